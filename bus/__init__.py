@@ -1,0 +1,1 @@
+"""Typed messages, and the ZeroMQ sockets that carry them."""

@@ -1,0 +1,139 @@
+"""Every message that crosses between processes. A message's topic is its class name.
+
+All but commands carry whole state, not changes, so a dropped one is mended by the next.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Point = tuple[float, float]
+
+
+class Message(Struct, frozen=True):
+    pass
+
+
+class Probe(Message, frozen=True):
+    """A link's own message to itself, which proves that it can send and hear."""
+
+    nonce: str
+
+
+class Hello(Message, frozen=True):
+    """A process has started. The others answer by sending their state again."""
+
+    process: Literal["vision", "engine"]
+
+
+# To vision
+
+
+class Watch(Message, frozen=True):
+    """Which camera and table to use. `camera` is a SOURCE as on the command line, "simulated" or "none"."""
+
+    camera: str
+    table_toml: str
+
+
+class Platform(Struct, frozen=True):
+    """Terrain of known height that a figure may stand on."""
+
+    name: str
+    outline_mm: tuple[Point, ...]
+    height_mm: float
+
+
+class InPlay(Message, frozen=True):
+    """What the game expects to see. While `open`, tags that nobody owns are looked for as keenly as `ids`."""
+
+    ids: tuple[int, ...] = ()
+    platforms: tuple[Platform, ...] = ()
+    open: bool = True
+
+
+class Miniature(Struct, frozen=True):
+    name: str
+    at_mm: Point
+    tag: int | None = None
+    heading_deg: float = 90.0
+    base_mm: float = 25.0
+    colour_rgb: tuple[int, int, int] = (120, 130, 110)
+    floor_mm: float = 0.0  # the height of what it stands on
+
+
+class Scenery(Struct, frozen=True):
+    kind: str
+    outline_mm: tuple[Point, ...]
+    height_mm: float
+
+
+class Stage(Message, frozen=True):
+    """What stands on the simulated table."""
+
+    miniatures: tuple[Miniature, ...] = ()
+    scenery: tuple[Scenery, ...] = ()
+
+
+# From vision
+
+
+class Piece(Struct, frozen=True):
+    """A settled tag. `at_mm` is the base's centre, and changes only when the piece really moves."""
+
+    id: int
+    at_mm: Point
+    heading_deg: float
+    on: str | None = None  # the platform that it stands on
+
+
+class Sightings(Message, frozen=True):
+    """Every tag now on the table, those under an arm included. Sent on each change, and once a second."""
+
+    pieces: tuple[Piece, ...]
+    error_mm: float = 2.0
+
+
+class Preview(Message, frozen=True):
+    """The camera's picture, with what was read drawn on it."""
+
+    jpeg: bytes
+
+
+class CameraHealth(Message, frozen=True):
+    """Sent on each change, and once a second. `message` is for players, and says what to do."""
+
+    state: Literal["off", "opening", "searching", "watching", "lost"]
+    message: str
+    advice: tuple[str, ...] = ()
+    size_px: tuple[int, int] | None = None
+    frames_per_s: float = 0.0
+    tag_px: float | None = None
+    fit_mm: float | None = None
+
+
+# To and from the engine. Bodies are JSON: their shapes belong to the engine, which the bus may not import.
+
+
+class Command(Message, frozen=True):
+    """Asks the engine to act, or to answer a question. Sent again until answered; one id runs once."""
+
+    id: str
+    seat: str
+    verb: Literal["act", "ask"]
+    body_json: bytes
+    revision: int | None = None  # the state that the sender saw; an action aimed at an older one is refused
+
+
+class Answer(Message, frozen=True):
+    id: str
+    revision: int
+    reasons: tuple[str, ...] = ()  # why it was refused; none means done
+    body_json: bytes = b"null"
+
+
+class Views(Message, frozen=True):
+    """What each seat may see, sent after the change is saved."""
+
+    revision: int
+    json_by_seat: dict[str, bytes]

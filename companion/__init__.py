@@ -1,0 +1,1 @@
+"""The command line, the Flask app and page, starting and watching the rest."""

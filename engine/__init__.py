@@ -1,0 +1,1 @@
+"""The referee: geometry, what all games share, and each game."""

@@ -1,0 +1,1 @@
+"""What all games share: figures, dice, the step, the log, undo, saves."""

@@ -1,0 +1,1 @@
+"""Distance, sight, cover, areas and routes, on squares or free ground."""

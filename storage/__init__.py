@@ -1,0 +1,1 @@
+"""The one forgiving reader and safe writer of our files."""

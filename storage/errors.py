@@ -1,0 +1,19 @@
+"""The one error that is shown to a person as it is, with no traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(Exception):
+    """Something a person gave us cannot be used. The message names the file, the place and the fix."""
+
+
+def suggest(typed: str, known: Iterable[str]) -> str:
+    """The sentence that follows "no such thing": the nearest known name, or else the list."""
+    by_folded = {name.casefold(): name for name in known}
+    near = difflib.get_close_matches(typed.casefold(), by_folded, n=1, cutoff=0.6)
+    near = near or [name for name in by_folded if typed and typed.casefold() in name]
+    if near:
+        return f'Did you mean "{by_folded[near[0]]}"?'
+    names = list(by_folded.values())
+    return f"Use one of: {', '.join(names[:30])}{', ...' if len(names) > 30 else ''}." if names else "There are none."

@@ -1,0 +1,46 @@
+"""The parts that table files and position files have in common."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+MAX_TABLE_MM = 10_000
+MAX_TERRAIN = 2_000
+MAX_VERTICES = 5_000
+
+Millimetres = Annotated[float, Meta(ge=-10 * MAX_TABLE_MM, le=10 * MAX_TABLE_MM)]
+Length = Annotated[float, Meta(gt=0, le=MAX_TABLE_MM)]
+Height = Annotated[float, Meta(ge=0, le=MAX_TABLE_MM)]
+Name = Annotated[str, Meta(max_length=80)]
+Spot = tuple[Millimetres, Millimetres]
+Index = Annotated[int, Meta(ge=-MAX_TABLE_MM, le=MAX_TABLE_MM)]
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A part of one of our files. A misspelt key is refused, not ignored."""
+
+
+class Mat(Record, frozen=True):
+    """The `[table]` section."""
+
+    width_mm: Length
+    depth_mm: Length
+    square_mm: Annotated[float, Meta(ge=5, le=MAX_TABLE_MM)] | None = None
+    dictionary: Name = "DICT_4X4_250"
+
+
+class Terrain(Record, frozen=True):
+    """One `[[terrain]]` entry. Its shape is whole squares, an outline, or an open line."""
+
+    kind: Name
+    name: Name = ""
+    squares: Annotated[tuple[tuple[Index, Index], ...], Meta(max_length=MAX_VERTICES)] = ()
+    outline_mm: Annotated[tuple[Spot, ...], Meta(max_length=MAX_VERTICES)] = ()
+    line_mm: Annotated[tuple[Spot, ...], Meta(max_length=MAX_VERTICES)] = ()
+    height_mm: Height | None = None
+    tag: Annotated[int, Meta(ge=0)] | None = None
+    tag_at_mm: Spot | None = None  # where the tag was when the shape was drawn
+    tag_heading_deg: float = 90.0
+
+
+TerrainList = Annotated[tuple[Terrain, ...], Meta(max_length=MAX_TERRAIN)]
