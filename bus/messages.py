@@ -120,7 +120,7 @@ class Command(Message, frozen=True):
 
     id: str
     seat: str
-    verb: Literal["act", "ask"]
+    verb: Literal["act", "ask", "suggest"]  # an Action; a Question, for a Focus; nothing, for a sensible next Action
     body_json: bytes
     revision: int | None = None  # the state that the sender saw; an action aimed at an older one is refused
 
