@@ -1,0 +1,88 @@
+"""The one photo loader: whatever was saved, it gives an upright BGR picture of bytes."""
+
+import importlib
+import io
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from calibration.camera import Array
+from storage.errors import InputError
+from storage.reading import read_bytes
+from storage.writing import write_bytes
+
+MAX_PHOTO_BYTES = 200_000_000
+MAX_PIXELS = 64_000_000
+READABLE = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "PPM", "AVIF")
+WRITABLE = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
+HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
+
+
+def read_photo(path: Path, *, grey: bool = False) -> Array:
+    return decode_photo(read_bytes(path, MAX_PHOTO_BYTES), str(path), grey=grey)
+
+
+def decode_photo(data: bytes, source: str, *, grey: bool = False) -> Array:
+    """BGR, or with `grey` one channel, which is quicker. What is transparent becomes white, as on paper."""
+    formats = _formats(data, source)
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=formats) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            if grey:
+                image.draft("L", image.size)
+            ImageOps.exif_transpose(image, in_place=True)
+            pixels = _eight_bits(image)
+    except Image.DecompressionBombError:
+        raise InputError(f"{source}: over the limit of {MAX_PIXELS // 10**6} megapixels. Save it smaller.") from None
+    except Image.UnidentifiedImageError:
+        raise InputError(f"{source}: this is not a picture that can be read. Save it as a JPEG or PNG.") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+        raise InputError(f"{source}: this picture is damaged or cut short. Copy or save it again.") from None
+    if grey:
+        return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    return cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR if pixels.ndim == 2 else cv2.COLOR_RGB2BGR)
+
+
+def to_grey(image: Array) -> Array:
+    """One channel, from grey, BGR or BGRA."""
+    if image.ndim == 2 or image.shape[2] == 1:
+        return image.reshape(image.shape[:2])
+    return cv2.cvtColor(image, cv2.COLOR_BGRA2GRAY if image.shape[2] == 4 else cv2.COLOR_BGR2GRAY)
+
+
+def check_writable(path: Path) -> None:
+    if path.suffix.lower() not in WRITABLE:
+        raise InputError(f"{path}: the name must say what kind of picture to write. End it with .png or .jpg.")
+
+
+def write_photo(path: Path, bgr: Array) -> None:
+    check_writable(path)
+    write_bytes(path, cv2.imencode(path.suffix.lower(), bgr)[1].tobytes())
+
+
+def _formats(data: bytes, source: str) -> tuple[str, ...]:
+    if data[4:8] != b"ftyp" or data[8:12] not in HEIF_BRANDS:
+        return READABLE
+    try:
+        importlib.import_module("pillow_heif").register_heif_opener()
+    except ImportError:
+        raise InputError(
+            f"{source}: this is a HEIC photo. Save it as a JPEG, or add the reader for it: pip install pillow-heif"
+        ) from None
+    return ("HEIF",)
+
+
+def _eight_bits(image: Image.Image) -> Array:
+    """Grey or RGB."""
+    if image.mode.startswith(("I", "F")):
+        deep = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
+        # Deep pictures often fill only their lowest 10 or 12 bits.
+        full = 2 ** max(1.0, np.ceil(np.log2(max(float(deep.max()), 0) + 1))) - 1
+        return cv2.convertScaleAbs(deep, alpha=255 / full)
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image if image.mode in ("L", "RGB") else image.convert("RGB"))

@@ -1,0 +1,77 @@
+"""Settle which code a patch shows, and how sure that is, by setting rival faces against the fitted one."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from calibration.camera import Array
+from vision import aruco
+from vision.reader import model
+from vision.reader.pixels import Patches
+
+RIVALS = 6
+
+
+@cache
+def turned_faces(dictionary_name: str) -> Array:
+    """Every face of a dictionary by its code: id * 4 + its quarter turns anticlockwise."""
+    faces = aruco.faces(dictionary_name)
+    return np.stack([np.rot90(faces, turn, (1, 2)) for turn in range(4)], 1).reshape(-1, *faces.shape[1:])
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    misfit: Array  # the share of the patch's contrast that the face leaves unexplained
+    rival: Array  # the dictionary's next best code
+    lead: Array  # how much worse that one fits, in units of the noise's variance
+    cell_lead: Array  # the same for the best face that differs in one cell: below zero, this is likely a decoy
+
+
+def judge(patches: Patches, faces: Array, codes: Array, looks: Array) -> Verdicts:
+    count, side = len(codes), faces.shape[1]
+    drawing = model.draw(patches, model.steps_of(faces[codes]), looks)
+    pull = model.stiffness(patches, drawing)
+    inverse = np.linalg.inv(model.normal_matrix(drawing, pull))
+    tension = (pull * (model.USUAL - looks))[:, None]
+    spans = -np.diff(drawing.edges[:, :, 1:-1], axis=2)
+    cell_light = (spans[:, 1, :, None] * spans[:, 0, None]).reshape(count, side * side, -1)
+    cell_light *= 1 - looks[:, model.INK, None, None]
+    seen = np.minimum(patches.values, model.CEILING)[:, None]
+
+    def errors_with(change: Array) -> Array:
+        shown = drawing.lamp[:, None] * np.sqrt(np.maximum(drawing.light[:, None] + change, 0.004))
+        return np.asarray((seen - np.minimum(shown, model.CEILING)) * patches.used[:, None])
+
+    def cost(errors: Array) -> Array:
+        """What is left once pose and light have had a step to suit that face."""
+        downhill = errors @ drawing.slopes.mT + tension
+        return np.asarray(np.einsum("nmk,nmk->nm", errors, errors) - ((downhill @ inverse) * downhill).sum(2))
+
+    bits = faces.reshape(len(faces), -1)
+    own = cost(drawing.errors[:, None])
+    flipped = errors_with(cell_light * (1 - 2 * bits[codes])[..., None])
+    flip_costs = cost(flipped) - own
+
+    # Flips add up nearly linearly, which is enough to short-list the whole dictionary.
+    effects = flipped - drawing.errors[:, None]
+    absorbed = effects @ drawing.slopes.mT
+    pairs = effects @ effects.mT - absorbed @ inverse @ absorbed.mT
+    pairs[:, np.arange(side * side), np.arange(side * side)] = flip_costs
+    signs = 1 - 2 * bits[codes]
+    linear = 2 * (pairs @ bits[codes][..., None])[..., 0] * signs
+    pairs *= signs[:, None] * signs[..., None]
+    upper = np.triu_indices(side * side)
+    weights = pairs[:, *upper] * np.where(upper[0] == upper[1], 1, 2).astype(np.float32)
+    rough = weights @ (bits[:, upper[0]] * bits[:, upper[1]]).T + linear @ bits.T
+    rough[np.arange(count), codes] = np.inf
+    rivals = np.argpartition(rough, RIVALS, axis=1)[:, :RIVALS]
+    rival_costs = cost(errors_with((bits[rivals] - bits[codes][:, None]) @ cell_light)) - own
+
+    pixels = patches.used.sum(1)
+    squares = (drawing.errors**2).sum(1)
+    variance = model.SHARED_NOISE * squares / pixels + 1e-5
+    mean = (seen[:, 0] * patches.used).sum(1) / pixels
+    contrast = ((seen[:, 0] - mean[:, None]) ** 2 * patches.used).sum(1) + 1e-6
+    rival = rivals[np.arange(count), rival_costs.argmin(1)]
+    return Verdicts(np.sqrt(squares / contrast), rival, rival_costs.min(1) / variance, flip_costs.min(1) / variance)

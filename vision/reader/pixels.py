@@ -1,0 +1,100 @@
+"""Getting at a picture's pixels at the scale that a tag needs."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from calibration.camera import Array
+
+# A tag's own frame counts cells from its centre, u to the right and v downwards. These are its corners, in sides.
+SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+
+MARGIN_CELLS = 0.8  # of white, sampled beyond each side
+DISC_SIDES = 0.745  # a topper's paper ends at a radius of 0.78 sides
+MAX_LEVEL = 7
+
+
+class Pyramid:
+    """A grey picture and its halvings, each made when first wanted. Pixel p lies at p / 2**level."""
+
+    def __init__(self, grey: Array) -> None:
+        self._levels = [grey if grey.dtype == np.uint8 else grey.astype(np.float32, copy=False)]
+
+    def __getitem__(self, level: int) -> Array:
+        while len(self._levels) <= level:
+            self._levels.append(cv2.pyrDown(self._levels[-1]))
+        return self._levels[level]
+
+    def sample(self, x_px: Array, y_px: Array, levels: Array) -> Array:
+        """Interpolated values at (n, k) points, each row from its own level."""
+        values = np.empty(x_px.shape, np.float32)
+        for level in set(levels.tolist()):
+            rows, shrink = levels == level, np.float32(0.5**level)
+            x, y = x_px[rows] * shrink, y_px[rows] * shrink
+            values[rows] = cv2.remap(self[level], x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return values
+
+
+def level_for(step_px: Array) -> Array:
+    """The level at which samples `step_px` apart miss little."""
+    return np.clip(np.ceil(np.log2(np.maximum(step_px, 1e-3) / 1.55)), 0, MAX_LEVEL).astype(int)
+
+
+@cache
+def paper_grid(cells: int, per_cell: float, margin_cells: float = MARGIN_CELLS) -> Array:
+    """Points (2, k) of a tag's frame that lie on its paper, whatever the mount."""
+    reach = cells / 2 + margin_cells
+    line = np.linspace(-reach, reach, round(2 * reach * per_cell) + 1)
+    points = np.stack(np.meshgrid(line, line)).reshape(2, -1)
+    return points[:, np.hypot(*points) < max(DISC_SIDES * cells, reach + 0.3)].astype(np.float32)
+
+
+def frames_of(corners_px: Array, cells: int) -> Array:
+    """The homographies (n, 3, 3) from tags' frames to pixels."""
+    square = (SQUARE * cells).astype(np.float32)
+    return np.array([cv2.getPerspectiveTransform(square, quad) for quad in corners_px.astype(np.float32)])
+
+
+def carry(frames: Array, points: Array) -> Array:
+    """Points (2, k) or (n, 2, k) taken through homographies (n, 3, 3)."""
+    carried = frames[:, :, :2] @ points + frames[:, :, 2:]
+    return np.asarray(carried[:, :2] / carried[:, 2:])
+
+
+@dataclass(frozen=True)
+class Patches:
+    """The pixels under each of n supposed tags, as the sensor gave them: interpolating would blur them further."""
+
+    frames: Array  # (n, 3, 3), from the tag's frame to pixels
+    uv: Array  # (n, 2, k)
+    values: Array  # (n, k), with the brightest near 1
+    used: Array  # (n, k), 0 for a repeated pixel or one outside the picture
+    cells_per_px: Array  # (n, 2), across u and v, in pixels of the level used
+    white: Array  # (n,), the grey level that 1 stands for
+
+    def __getitem__(self, rows: Array) -> "Patches":
+        return Patches(*(part[rows] for part in vars(self).values()))
+
+
+def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4) -> Patches:
+    frames = frames_of(corners_px, cells)
+    inverse = np.linalg.inv(frames)
+    slopes = inverse[:, :2, :2]  # at the tag's centre, where u and v are 0
+    cells_per_px = np.linalg.norm(slopes, axis=2)
+    levels = level_for(1 / np.sqrt(cells_per_px.prod(1)) / per_cell)
+    scales = 2.0 ** levels[:, None, None]
+    spots = np.rint(np.clip(carry(frames, paper_grid(cells, per_cell)) / scales, -1, 1e6)).astype(np.int64)
+    values, used = np.empty(spots[:, 0].shape, np.float32), np.empty(spots[:, 0].shape, np.float32)
+    for level in set(levels.tolist()):
+        rows, (height, width) = levels == level, picture[level].shape
+        x, y = np.clip(spots[rows, 0], 0, width - 1), np.clip(spots[rows, 1], 0, height - 1)
+        y, x = np.divmod(flat := np.sort(y * width + x, axis=1), width)
+        values[rows], used[rows] = picture[level][y, x], np.diff(flat, prepend=-1) > 0
+        spots[rows] = np.stack([x, y], 1)
+    order = np.argsort(-used, axis=1, kind="stable")[:, : int(used.sum(1).max())]
+    values, used = np.take_along_axis(values, order, 1), np.take_along_axis(used, order, 1)
+    uv = carry(inverse, np.take_along_axis(spots, order[:, None], 2) * scales).astype(np.float32)
+    white = np.maximum(values.max(1), 1)
+    return Patches(frames, uv, values / white[:, None], used, (cells_per_px * scales[:, 0]).astype(np.float32), white)
