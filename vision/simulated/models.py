@@ -1,0 +1,153 @@
+"""Miniatures, printed tags and the arm that moves them."""
+
+import math
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from bus.messages import Miniature, Point
+from calibration.table import TableFile, TagGroup, dictionary
+from vision.simulated.sprites import Model, Rgb, linear_bgr, tint
+from vision.simulated.view import Floats, Image
+
+PAPER: Rgb = (243, 243, 240)
+INK: Rgb = (48, 48, 52)
+SKIN: Rgb = (214, 164, 134)
+CELL_PX = 12
+TOPPER_PER_TAG = 25 / 16
+TERRAIN_TAG_MM = 25.0  # and larger
+TOKEN_BELOW_MM = 12.0
+SQUARE = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) / 2  # (ahead, left) of a tag's corners, clockwise from top left
+
+
+def placed(local_mm: Floats, at_mm: Point, heading_deg: float, height_mm: float = 0.0) -> Floats:
+    """Points given as (ahead, left) or (ahead, left, up) of a thing, on the table."""
+    local_mm = np.asarray(local_mm, float)
+    turn = math.radians(heading_deg)
+    flat_mm = local_mm[:, :2] @ [[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]] + at_mm
+    return np.column_stack([flat_mm, height_mm + (local_mm[:, 2] if local_mm.shape[1] > 2 else 0 * local_mm[:, 0])])
+
+
+def ring(radius_mm: float, count: int = 24) -> Floats:
+    turns = np.arange(count) * 2 * math.pi / count
+    return np.column_stack([np.cos(turns), np.sin(turns)]) * radius_mm
+
+
+def texture(cells: Image, dark: Rgb = INK, light: Rgb = PAPER) -> Image:
+    """A print of cells that are 0 for dark and 1 for light."""
+    inks = np.array([(*linear_bgr(dark), 1), (*linear_bgr(light), 1)], np.float32)
+    return cv2.resize(inks[cells.astype(int)], None, fx=CELL_PX, fy=CELL_PX, interpolation=cv2.INTER_NEAREST)
+
+
+@lru_cache(maxsize=16)
+def _book(name: str) -> cv2.aruco.Dictionary:
+    return dictionary(name)
+
+
+def tag_cells(table: TableFile, number: int) -> Image:
+    book = _book(table.table.dictionary)
+    return cv2.aruco.generateImageMarker(book, number, book.markerSize + 2) > 0
+
+
+def paper_tag(table: TableFile, number: int, corners_mm: Floats, model: Model | None = None) -> Model:
+    """A tag on a square of paper, with a cell's width of margin."""
+    model, cells = model or Model(oversample=3), tag_cells(table, number)
+    middle_mm = corners_mm.mean(0)
+    model.face(middle_mm + (corners_mm - middle_mm) * (1 + 2 / len(cells)), PAPER, shadow=False)
+    model.print(corners_mm, texture(cells))
+    return model
+
+
+def mount(table: TableFile, number: int | None) -> TagGroup | None:
+    return next((group for group in table.tags if number in group.numbers), None)
+
+
+def tag_corners_mm(miniature: Miniature, group: TagGroup) -> Floats:
+    return _on_mount(miniature, group, SQUARE * group.size_mm)
+
+
+def _is_topper(group: TagGroup) -> bool:
+    return group.height_mm >= TOKEN_BELOW_MM and group.size_mm < TERRAIN_TAG_MM
+
+
+def _on_mount(miniature: Miniature, group: TagGroup, local_mm: Floats) -> Floats:
+    """Points of the tag's plane. Each topper has its own lean, of some 4 degrees."""
+    slope = np.random.default_rng(miniature.tag).normal(0, 0.055, 2) * _is_topper(group)
+    local_mm = np.column_stack([local_mm[:, 0] - group.ahead_mm, local_mm[:, 1], local_mm @ slope])
+    return placed(local_mm, miniature.at_mm, miniature.heading_deg, miniature.floor_mm + group.height_mm)
+
+
+def miniature_model(miniature: Miniature, table: TableFile) -> Model:
+    """A figure with its tag mounted as the table file says. A terrain tag is its paper alone."""
+    model, group = Model(miniature.floor_mm), mount(table, miniature.tag)
+    if group is None or miniature.tag is None:
+        _figure(model, miniature)
+    elif _is_topper(group):
+        _figure(model, miniature, min(1.0, group.height_mm / 38))
+        corners_mm = tag_corners_mm(miniature, group)
+        model.rod((*miniature.at_mm, miniature.floor_mm + 25), corners_mm.mean(0) - (0, 0, 2), 0.7, (90, 90, 95))
+        model.face(_on_mount(miniature, group, ring(group.size_mm * TOPPER_PER_TAG / 2, 32)), PAPER)
+        model.print(corners_mm, texture(tag_cells(table, miniature.tag)))
+    else:
+        if not group.ahead_mm and group.size_mm < TERRAIN_TAG_MM:
+            _base(model, miniature, group.height_mm)
+            model.face(_on_mount(miniature, group, ring(group.size_mm * TOPPER_PER_TAG / 2, 32)), PAPER)
+            model.print(tag_corners_mm(miniature, group), texture(tag_cells(table, miniature.tag)))
+        else:
+            model.face(_on_mount(miniature, group, SQUARE * group.size_mm), PAPER, shadow=False)
+            paper_tag(table, miniature.tag, tag_corners_mm(miniature, group), model)
+        if group.ahead_mm:
+            _figure(model, miniature)
+    return model
+
+
+def _base(model: Model, miniature: Miniature, height_mm: float) -> None:
+    for share, rgb in ((0, (22, 22, 24)), (0.5, (28, 28, 30)), (1, tint(miniature.colour_rgb, 0.6))):
+        edge_mm = ring(miniature.base_mm / 2 - share * 0.7)
+        model.face(placed(edge_mm, miniature.at_mm, 0, miniature.floor_mm + share * height_mm), rgb)
+
+
+def _figure(model: Model, miniature: Miniature, stature: float = 1.0) -> None:
+    """Someone 32 mm tall on a 25 mm base, reaching ahead."""
+    rng = np.random.default_rng(list(miniature.name.encode()))
+    coat, scale = miniature.colour_rgb, np.array([miniature.base_mm / 25] * 2 + [stature])
+    skin: Rgb = SKIN if miniature.tag is not None else (176, 196, 150)
+    left_hand, right_hand = ((rng.uniform(7, 12), side * rng.uniform(2, 8), rng.uniform(19, 25)) for side in (1, -1))
+    parts = [
+        ((-3, 3, 4), (0, 2, 15), 2.3, (52, 56, 72)),
+        ((3, -3, 4), (0, -2, 15), 2.3, (60, 64, 82)),
+        ((0, 0, 16), (0, 0, 22), 4.2, tint(coat, 0.85)),
+        ((0, 6, 24), left_hand, 1.7, tint(coat, 1.1)),
+        ((0, -6, 24), right_hand, 1.7, tint(coat, 1.1)),
+        (left_hand, left_hand, 1.6, skin),
+        (right_hand, right_hand, 1.6, skin),
+        ((0, -4.5, 24), (0, 4.5, 24), 3.2, tint(coat, 1.3)),
+        ((1.5, 0, 29), (1.5, 0, 29), 3.0, skin),
+        ((0.3, 0, 30), (0.3, 0, 30), 2.2, tint((96, 72, 50), rng.uniform(0.5, 1.5))),
+    ]
+    _base(model, miniature, 3.0)
+    for start, end, radius_mm, rgb in parts:
+        ends_mm = placed(np.array([start, end]) * scale, miniature.at_mm, miniature.heading_deg, miniature.floor_mm)
+        model.rod(ends_mm[0], ends_mm[1], radius_mm * scale[0], rgb)
+
+
+def arm_model(
+    fingers_mm: Point, from_deg: float, length_mm: float, skin: Rgb = SKIN, sleeve: Rgb = (58, 84, 122)
+) -> Model:
+    """An arm whose fingers close over a point, from a shoulder that lies `length_mm` away towards `from_deg`."""
+    model = Model(oversample=1)
+    limbs = [((62, 30, 78), (22, 36, 62), 10.0, skin), ((22, 36, 62), (0, 20, 56), 8.5, skin)]
+    for left_mm, tip_mm in ((-31, 4), (-14, -12), (3, -20), (19, -14)):
+        limbs += [((40, left_mm * 0.85, 86), (tip_mm, left_mm * 0.8 - 4, 66), 8.6, skin)]
+    limbs += [
+        ((45, -4, 88), (85, 0, 92), 37.0, skin),
+        ((95, 0, 95), (215, 6, 120), 28.0, skin),
+        ((215, 6, 122), (330, 12, 150), 39.0, sleeve),
+        ((330, 12, 150), (max(length_mm, 400), -25, 240), 47.0, sleeve),
+    ]
+    for start, end, radius_mm, rgb in limbs:
+        start_mm, end_mm = placed(np.array([start, end]), fingers_mm, from_deg)
+        for width, light in ((1.0, 0.8), (0.88, 0.9), (0.68, 0.97), (0.4, 1.02)):  # rounded by shading
+            model.rod(start_mm, end_mm, radius_mm * width, tint(rgb, light), shadow=width == 1)
+    return model

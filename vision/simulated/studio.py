@@ -1,0 +1,164 @@
+"""Puts the picture together. What never moves is drawn once; after that only what changed is drawn again."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from bus.messages import Miniature, Scenery
+from calibration.table import TableFile
+from vision.simulated import models
+from vision.simulated.mats import MatPrint, ground_picture
+from vision.simulated.optics import Optics, develop, lighting
+from vision.simulated.scenery import scenery_model
+from vision.simulated.sprites import Box, Model, Sprite, draw
+from vision.simulated.view import Image, Viewpoint
+
+SHADOW_DEPTH = 0.6
+SAME_LEVEL_MM = 6.0
+ARM_ABOVE_MM = 200.0
+
+
+@dataclass(frozen=True)
+class Rig:
+    """All that stays the same while a game is played."""
+
+    table: TableFile
+    view: Viewpoint
+    optics: Optics
+    lamp_mm: tuple[float, float, float]
+    artwork: MatPrint
+    flat_things: Sequence[Model]  # anchors, and decoys
+    scenery: Sequence[Scenery] = ()
+
+
+@dataclass
+class Layers:
+    """Part of the picture, before it is lit."""
+
+    box: Box
+    colour: Image
+    height_mm: Image
+    shade: Image
+
+    def copy(self, box: Box) -> "Layers":
+        part = box.within(self.box)
+        return Layers(box, self.colour[part].copy(), self.height_mm[part].copy(), self.shade[part].copy())
+
+    def add(self, sprites: Iterable[Sprite]) -> None:
+        ordered = sorted(sprites, key=lambda sprite: sprite.top_mm)
+        for sprite in ordered:
+            self._paint(sprite)
+        for sprite in ordered:
+            self._darken(sprite)
+
+    def _paint(self, sprite: Sprite) -> None:
+        if not (box := sprite.box.clip(self.box)):
+            return
+        here, there = box.within(self.box), box.within(sprite.box)
+        in_front = sprite.height_mm[there] >= self.height_mm[here] - 1
+        cover = sprite.cover[there] * in_front
+        kept = cv2.multiply(self.colour[here], cv2.cvtColor(1 - cover, cv2.COLOR_GRAY2BGR))
+        self.colour[here] = cv2.add(kept, sprite.colour[there], kept, in_front.view(np.uint8))
+        np.copyto(self.height_mm[here], sprite.height_mm[there], where=cover > 0.5)
+        if sprite.top_mm > sprite.floor_mm + SAME_LEVEL_MM:
+            self.shade[here] *= 1 - cover
+
+    def _darken(self, sprite: Sprite) -> None:
+        if not (box := sprite.shadow_box.clip(self.box)):
+            return
+        here = box.within(self.box)
+        above_mm = self.height_mm[here] - sprite.floor_mm
+        lies_under = above_mm < 55 if sprite.top_mm > ARM_ABOVE_MM else np.abs(above_mm) < SAME_LEVEL_MM
+        if sprite.top_mm < sprite.floor_mm + SAME_LEVEL_MM:  # a token's shadow must not fall on the token
+            lies_under &= above_mm < 0.1
+        shadow = sprite.shadow[box.within(sprite.shadow_box)] * lies_under
+        np.maximum(self.shade[here], shadow, out=self.shade[here])
+
+
+class Studio:
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self._whole, self._lamp_mm = Box(0, 0, *rig.view.size_px), np.array(rig.lamp_mm)
+        level = np.zeros(self._whole.shape, np.float32)
+        self._backdrop = Layers(self._whole, ground_picture(rig.view, rig.artwork), level, level.copy())
+        camera_mm = np.array(rig.view.position_mm)
+        fixed = [*rig.flat_things, *(scenery_model(piece, camera_mm, self._lamp_mm) for piece in rig.scenery)]
+        self._backdrop.add(self._sprite(model) for model in fixed)
+        self._gain, self._glare = lighting(rig.view, self._lamp_mm, rig.optics)
+        self._miniatures: dict[Miniature, Sprite] = {}
+        self._shown: list[Sprite] = []
+        self._picture: Image | None = None
+
+    def picture(self, miniatures: Iterable[Miniature], extras: Iterable[Model] = ()) -> Image:
+        """The table before noise and compression. Each call gives a new array."""
+        self._miniatures = {
+            figure: self._miniatures.get(figure) or self._sprite(models.miniature_model(figure, self.rig.table))
+            for figure in miniatures
+        }
+        before, self._shown = self._shown, [*self._miniatures.values(), *map(self._sprite, extras)]
+        if self._picture is None:
+            self._picture = self._developed(self._whole)
+        else:
+            reach_px = self.rig.optics.reach_px
+            for box in _merged(sprite.reach.grow(reach_px) for sprite in set(before) ^ set(self._shown)):
+                if box := box.clip(self._whole):
+                    padded = box.grow(reach_px).clip(self._whole)
+                    self._picture[box.within(self._whole)] = self._developed(padded)[box.within(padded)]
+        return self._picture.copy()
+
+    def visible_share(self, miniature: Miniature) -> float:
+        """How much of its tag nothing hides, in the last picture."""
+        group = models.mount(self.rig.table, miniature.tag)
+        if group is None:
+            return 0.0
+        first, second, _, last = models.tag_corners_mm(miniature, group)
+        across, down = (share.reshape(-1, 1) for share in np.meshgrid(*[np.linspace(0, 1, 7)] * 2))
+        points_mm = first + across * (second - first) + down * (last - first)
+        xs, ys = np.rint(self.rig.view.project(points_mm)).astype(int).T
+        framed = (xs >= 0) & (ys >= 0) & (xs < self._whole.right) & (ys < self._whole.bottom)
+        if not framed.any():
+            return 0.0
+        xs, ys = xs[framed], ys[framed]
+        box = Box(xs.min(), ys.min(), xs.max() + 1, ys.max() + 1)
+        others = self._backdrop.copy(box)
+        others.add(sprite for sprite in self._shown if sprite is not self._miniatures[miniature])
+        hidden = others.height_mm[ys - box.top, xs - box.left] > points_mm[:, 2].mean() + 0.5
+        own = self._miniatures[miniature]
+        hidden |= own.height_mm[ys - own.box.top, xs - own.box.left] > points_mm[:, 2].mean() + 0.5
+        return float((~hidden).sum() / len(points_mm))
+
+    def _sprite(self, model: Model) -> Sprite:
+        return draw(model, self.rig.view, self._lamp_mm)
+
+    def _developed(self, box: Box) -> Image:
+        layers, part = self._backdrop.copy(box), box.within(self._whole)
+        layers.add(self._shown)
+        gain = self._gain[part] * (1 - SHADOW_DEPTH * layers.shade)
+        light = cv2.multiply(layers.colour, cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR), layers.colour)
+        if self.rig.optics.glare:
+            light += cv2.cvtColor(self._glare[part] * (1 - layers.shade), cv2.COLOR_GRAY2BGR)
+        return develop(light, self.rig.optics)
+
+
+def _merged(boxes: Iterable[Box]) -> list[Box]:
+    """The boxes, with those that overlap joined."""
+    merged: list[Box] = []
+    for box in boxes:
+        for other in [other for other in merged if other.clip(box)]:
+            merged.remove(other)
+            box = box.join(other)
+        merged.append(box)
+    return merged
+
+
+def anchor_models(table: TableFile, rng: np.random.Generator, error_mm: float = 0.4) -> list[Model]:
+    """The anchors as a careful person tapes them down: about half a millimetre and half a degree off."""
+    papers = []
+    for anchor in table.anchors:
+        x_mm, y_mm, turn_deg = rng.normal(0, error_mm, 3)
+        at_mm = (anchor.at_mm[0] + x_mm, anchor.at_mm[1] + y_mm)
+        corners_mm = models.placed(models.SQUARE * anchor.size_mm, at_mm, 90 + turn_deg)
+        papers.append(models.paper_tag(table, anchor.id, corners_mm))
+    return papers
