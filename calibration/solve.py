@@ -52,11 +52,15 @@ def solve(
     table: TableFile,
     size_px: tuple[int, int],
     lens: Lens | None = None,
+    *,
     height_mm: tuple[float, float] | None = None,
+    corner_px: float = CORNER_PX,
+    start: Camera | None = None,
 ) -> Solution | None:
     """The camera that sees the anchors so, forgiving turned ones and leaving out one that is misplaced.
 
     A `lens` is kept as it is. `height_mm`, a value and its standard deviation, stands in for the taped height.
+    `corner_px` is the corners' error in a 1080p picture. `start`, a camera near the answer, saves time.
     """
     anchors = [anchor for anchor in table.anchors if anchor.id in corners_px]
     if height_mm is None and table.camera.height_mm:
@@ -65,7 +69,8 @@ def solve(
     def fit(used: Sequence[Anchor], turns: dict[int, int]) -> Solution | None:
         upright_px = {anchor.id: np.roll(corners_px[anchor.id], -turns.get(anchor.id, 0), 0) for anchor in anchors}
         try:
-            found = _Problem(used, np.array([upright_px[a.id] for a in used], float), size_px, lens, height_mm).solve()
+            seen_px = np.array([upright_px[anchor.id] for anchor in used], float)
+            found = _Problem(used, seen_px, size_px, lens, height_mm, corner_px).solve(start)
         except (cv2.error, np.linalg.LinAlgError):
             return None
         if found is None:
@@ -115,6 +120,7 @@ class _Problem:
         size_px: tuple[int, int],
         lens: Lens | None,
         height_mm: tuple[float, float] | None,
+        corner_px: float,
     ) -> None:
         self.seen_px, self.height_mm, self.known_lens = seen_px, height_mm, lens is not None
         self.plan_mm = np.pad(anchor_corners_mm(anchors), ((0, 0), (0, 0), (0, 1)))
@@ -124,7 +130,7 @@ class _Problem:
         self.usual = lens or Lens(size_px, (USUAL_FOCAL_WIDTHS * width_px,) * 2, middle_px)
         spreads = np.array([FOCAL_LOG, *[CENTRE_WIDTHS * width_px] * 2, BEND_K1, BEND_K2]) * (1e-5 if lens else 1)
         self.priors = np.c_[np.zeros((6, 6)), np.diag(1 / np.r_[spreads, PRINT_SHARE])]
-        self.whiten = self._whitening(CORNER_PX * max(1, width_px / 1920))
+        self.whiten = self._whitening(corner_px * max(1, width_px / 1920))
 
     def _whitening(self, corner_px: float) -> Array:
         """An anchor laid a little off moves its four corners together, so its shape says more than its place."""
@@ -135,8 +141,8 @@ class _Problem:
         causes = np.concatenate([slides, twist], 1)
         return np.linalg.inv(np.linalg.cholesky(causes.mT @ causes + corner_px**2 * np.eye(8)))
 
-    def solve(self) -> Solution | None:
-        values = self._first_guess()
+    def solve(self, start: Camera | None) -> Solution | None:
+        values = self._values_of(start) if start else self._first_guess()
         misfit, slopes = self._misfit(values)
         damping = 1e-6
         for _ in range(60):
@@ -147,7 +153,7 @@ class _Problem:
             if gain > 0:
                 values, misfit, slopes = trial, new_misfit, new_slopes
             damping *= 0.1 if gain > 0 else 10
-            if abs(gain) < 1e-4 * (1 + misfit @ misfit):
+            if abs(gain) < 1e-3 * (1 + misfit @ misfit):
                 break
         camera, strain = self._camera(values), float(misfit @ misfit) / len(self.seen_px)
         if not (np.isfinite(strain) and camera.position_mm[2] > 0):
@@ -168,6 +174,14 @@ class _Problem:
 
         guesses = [posed(focal_log) for focal_log in ((0.0,) if self.known_lens else (-0.6, -0.2, 0.2, 0.8))]
         return min(guesses, key=lambda values: float((self._misfit(values)[0] ** 2).sum()))
+
+    def _values_of(self, camera: Camera) -> Array:
+        values = np.r_[camera.turn, -camera.rotation @ camera.position_mm, np.zeros(6)]
+        if not self.known_lens:
+            values[_FOCAL] = np.log(camera.lens.focal_px[0] / self.usual.focal_px[0])
+            values[_CENTRE] = np.subtract(camera.lens.centre_px, self.usual.centre_px)
+            values[_BEND] = camera.lens.terms[:2]
+        return np.asarray(values)
 
     def _lens(self, values: Array) -> Lens:
         if self.known_lens:

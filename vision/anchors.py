@@ -12,7 +12,7 @@ from calibration.table import Anchor, TableFile
 from vision import aruco
 from vision.reader import model
 from vision.reader.judge import judge, turned_faces
-from vision.reader.pixels import Pyramid, cut
+from vision.reader.pixels import Pyramid, cut, level_quads
 
 QUICK_WIDTH_PX = 1000
 MAX_SEARCH_PX = 4100
@@ -20,6 +20,7 @@ NEARBY_SIDES = 1.6  # how far from its expected centre an anchor is looked for
 NEARBY_PX_PER_CELL = 6
 MIN_FRESH, MIN_KNOWN = 3, 2
 MAX_MISFIT = 0.35
+ROUGH_CORNER_PX = 1.0
 LOOSE = np.where(np.isin(np.arange(len(model.LEEWAY)), (model.SCALE, model.SQUEEZE, model.SHEAR)), 0.2, model.LEEWAY)
 
 Corners = dict[int, Array]
@@ -88,24 +89,17 @@ def _complete(
     """Solve from the anchors seen, look for the others where they should then be, and solve again."""
     if len(seen) < MIN_KNOWN:
         return None
-    size_px, picture = (grey.shape[1], grey.shape[0]), Pyramid(grey)
-    seen = seen | _sharpened(picture, seen, table)
-    solution = solve(seen, table, size_px, lens)
-    for _ in range(2):
-        if solution is None:
-            return None
-        missing = [anchor for anchor in table.anchors if anchor.id not in seen or anchor.id in solution.left_out]
-        if not missing:
-            break
-        nearby = _nearby(grey, table, missing, solution.camera)
-        expected_px = solution.camera.project_at(anchor_corners_mm(missing))
-        guessed = {a.id: quad for a, quad in zip(missing, expected_px, strict=True) if _in_picture(quad, size_px)}
-        more = nearby | _sharpened(picture, guessed | nearby, table)
-        if not more:
-            break
-        seen = seen | more
-        solution = solve(seen, table, size_px, lens)
-    return Fix(solution, dict(sorted(seen.items())), mirrored) if solution and len(seen) >= least else None
+    size_px = (grey.shape[1], grey.shape[0])
+    rough = solve(seen, table, size_px, lens, corner_px=ROUGH_CORNER_PX)
+    if rough is None:
+        return None
+    missing = [anchor for anchor in table.anchors if anchor.id not in seen or anchor.id in rough.left_out]
+    seen = seen | _nearby(grey, table, missing, rough.camera)
+    expected_px = rough.camera.project_at(anchor_corners_mm(table.anchors))
+    guessed = {a.id: quad for a, quad in zip(table.anchors, expected_px, strict=True) if _in_picture(quad, size_px)}
+    seen |= _sharpened(Pyramid(grey), guessed | seen, table, rough.camera)
+    solution = solve(seen, table, size_px, lens, start=rough.camera) if len(seen) >= least else None
+    return Fix(solution, dict(sorted(seen.items())), mirrored) if solution else None
 
 
 def _in_picture(quad_px: Array, size_px: tuple[int, int]) -> bool:
@@ -114,6 +108,8 @@ def _in_picture(quad_px: Array, size_px: tuple[int, int]) -> bool:
 
 def _nearby(grey: Array, table: TableFile, anchors: Sequence[Anchor], camera: Camera) -> Corners:
     """Anchors found in small crops round where `camera` expects them."""
+    if not anchors:
+        return {}
     name, found = table.table.dictionary, {}
     cells = aruco.faces(name).shape[1] + 2
     for anchor, quad_px in zip(anchors, camera.project_at(anchor_corners_mm(anchors)), strict=True):
@@ -129,17 +125,16 @@ def _nearby(grey: Array, table: TableFile, anchors: Sequence[Anchor], camera: Ca
     return found
 
 
-def _sharpened(picture: Pyramid, rough: Corners, table: TableFile) -> Corners:
+def _sharpened(picture: Pyramid, rough: Corners, table: TableFile, camera: Camera) -> Corners:
     """Corners from fitting the whole face, which blur and glare do not bias. Faces that do not fit are left out."""
-    if not rough:
-        return {}
     faces = turned_faces(table.table.dictionary)
-    cells, codes, corners_px = faces.shape[1] + 2, np.array(list(rough)) * 4, np.array(list(rough.values()))
+    cells, codes = faces.shape[1] + 2, np.array(list(rough)) * 4
+    corners_px = level_quads(camera, np.array(list(rough.values())))
     looks = model.first_looks(len(codes))
-    for per_cell, rounds in ((2.0, 4), (5.0, 3)):
+    for per_cell, rounds in ((2.0, 3), (4.5, 3)):
         looks[:, : model.BLUR] = 0
         patches = cut(picture, corners_px, cells, per_cell)
-        looks = model.fit(patches, faces[codes], looks, rounds, LOOSE.astype(np.float32))
+        looks, _ = model.fit(patches, faces[codes], looks, rounds, LOOSE.astype(np.float32))
         corners_px = model.corners_of(patches, looks, cells)
     verdicts = judge(patches, faces, codes, looks)
     good = (verdicts.misfit < MAX_MISFIT) & (verdicts.cell_lead > 0)

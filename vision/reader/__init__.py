@@ -1,5 +1,6 @@
 """Our own reader, for tags too small for OpenCV's detector. docs/reading.md tells how it works."""
 
-from vision.reader.reader import Read, Reader
+from vision.reader.placing import Read
+from vision.reader.reader import Reader
 
 __all__ = ["Read", "Reader"]

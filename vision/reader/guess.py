@@ -1,10 +1,12 @@
 """A first guess at each candidate's id and pose, by correlation with blurred faces."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from calibration.camera import Array
+from vision.reader.judge import turned_faces
 from vision.reader.model import steps_of
 from vision.reader.pixels import Pyramid, level_for, paper_grid
 
@@ -65,3 +67,8 @@ class Bank:
 def _unit(rows: Array) -> Array:
     centred = rows - rows.mean(-1, keepdims=True)
     return np.asarray(centred / (np.sqrt(np.einsum("...k,...k", centred, centred))[..., None] + np.float32(1e-6)))
+
+
+@lru_cache(16)
+def bank_of(dictionary_name: str, ids: tuple[int, ...]) -> Bank:
+    return Bank(turned_faces(dictionary_name), (np.array(ids)[:, None] * 4 + np.arange(4)).ravel())

@@ -31,9 +31,8 @@ class Verdicts:
 def judge(patches: Patches, faces: Array, codes: Array, looks: Array) -> Verdicts:
     count, side = len(codes), faces.shape[1]
     drawing = model.draw(patches, model.steps_of(faces[codes]), looks)
-    pull = model.stiffness(patches, drawing)
-    inverse = np.linalg.inv(model.normal_matrix(drawing, pull))
-    tension = (pull * (model.USUAL - looks))[:, None]
+    normal, pull = model.balance(patches, drawing, looks)
+    inverse, tension = np.linalg.inv(normal), pull[:, None]
     spans = -np.diff(drawing.edges[:, :, 1:-1], axis=2)
     cell_light = (spans[:, 1, :, None] * spans[:, 0, None]).reshape(count, side * side, -1)
     cell_light *= 1 - looks[:, model.INK, None, None]
@@ -68,10 +67,6 @@ def judge(patches: Patches, faces: Array, codes: Array, looks: Array) -> Verdict
     rivals = np.argpartition(rough, RIVALS, axis=1)[:, :RIVALS]
     rival_costs = cost(errors_with((bits[rivals] - bits[codes][:, None]) @ cell_light)) - own
 
-    pixels = patches.used.sum(1)
-    squares = (drawing.errors**2).sum(1)
-    variance = model.SHARED_NOISE * squares / pixels + 1e-5
-    mean = (seen[:, 0] * patches.used).sum(1) / pixels
-    contrast = ((seen[:, 0] - mean[:, None]) ** 2 * patches.used).sum(1) + 1e-6
+    variance = model.SHARED_NOISE * (drawing.errors**2).sum(1) / patches.used.sum(1) + 1e-5
     rival = rivals[np.arange(count), rival_costs.argmin(1)]
-    return Verdicts(np.sqrt(squares / contrast), rival, rival_costs.min(1) / variance, flip_costs.min(1) / variance)
+    return Verdicts(model.misfit(patches, drawing), rival, rival_costs.min(1) / variance, flip_costs.min(1) / variance)

@@ -11,13 +11,29 @@ import numpy as np
 from calibration.camera import Array
 from vision.reader.pixels import SQUARE, Patches, carry
 
-# The columns of a look. The first six are an affine correction to the patch's frame.
+# A look is a row of these numbers. Each has its usual value, leeway, largest step, and lowest and highest values.
+_COLUMNS = (
+    (0, 1, 0.4, -2, 2),  # U, V, TWIST, SCALE, SQUEEZE and SHEAR are an affine correction to the patch's frame
+    (0, 1, 0.4, -2, 2),
+    (0, 0.3, 0.12, -0.5, 0.5),
+    (0, 0.025, 0.05, -0.3, 0.3),
+    (0, 0.025, 0.05, -0.2, 0.2),
+    (0, 0.025, 0.05, -0.2, 0.2),
+    (-0.1, 0.3, 0.3, -1.3, 1.1),  # BLUR: the log of its width in pixels
+    (0.05, 0.3, 0.25, -1, 1),  # GAIN: the log of the paper's brightness, which may be above what the camera shows
+    (0.08, 0.1, 0.15, -0.1, 0.8),  # INK: its light as a share of the paper's
+    (0, 0.015, 0.05, -0.12, 0.12),  # SLOPE_U and SLOPE_V: of the gain, per cell
+    (0, 0.015, 0.05, -0.12, 0.12),
+    (0.3, 0.4, 0.5, -2, 1.2),  # DISC and CARD: how much darker it is beyond a round paper, and beyond a square one
+    (0.1, 0.4, 0.5, -2, 1.2),
+    (0, 0.15, 0.4, -1, 1),  # SPREAD: ink that bled, or a camera with another gamma
+    (0.3, 0.3, 0.2, 0, 0.75),  # Only some looks go on to a shadow with a straight edge: its depth,
+    (0, 100, 0.4, -100, 100),  # the direction in which it lies,
+    (0, 5, 0.7, -6, 6),  # and how far off its edge is, in cells
+)
 U, V, TWIST, SCALE, SQUEEZE, SHEAR, BLUR, GAIN, INK, SLOPE_U, SLOPE_V, DISC, CARD, SPREAD = range(14)
-USUAL = np.array([0, 0, 0, 0, 0, 0, -0.3, 0, 0.08, 0, 0, 0.3, 0.1, 0], np.float32)
-LEEWAY = np.array([1, 1, 0.3, 0.03, 0.025, 0.025, 0.3, 0.3, 0.1, 0.02, 0.02, 0.4, 0.3, 0.2], np.float32)
-MAX_STEP = np.array([0.4, 0.4, 0.12, 0.05, 0.05, 0.05, 0.3, 0.25, 0.15, 0.05, 0.05, 0.5, 0.5, 0.4], np.float32)
-LOWEST = np.array([-2, -2, -0.5, -0.3, -0.2, -0.2, -1.3, -1, -0.1, -0.12, -0.12, -2, -2, -1], np.float32)
-HIGHEST = np.array([2, 2, 0.5, 0.3, 0.2, 0.2, 1.0, 1, 0.8, 0.12, 0.12, 1, 1, 1], np.float32)
+SHADE, SHADE_RAD, SHADE_CELLS = range(14, 17)
+USUAL, LEEWAY, MAX_STEP, LOWEST, HIGHEST = np.array(_COLUMNS, np.float32).T
 
 CEILING = 0.98  # picture and model are both clipped here, so it need not be known where the camera clips
 DISC_SIDES = 0.78
@@ -33,11 +49,11 @@ class Drawing:
     light: Array  # (n, k), linear
     lamp: Array  # (n, k): the picture is lamp * sqrt(light)
     errors: Array  # (n, k)
-    slopes: Array  # (n, 14, k)
+    slopes: Array  # (n, columns, k)
 
 
 def first_looks(count: int) -> Array:
-    return np.tile(USUAL, (count, 1))
+    return np.tile(USUAL[:SHADE], (count, 1))
 
 
 def steps_of(faces: Array) -> Array:
@@ -75,6 +91,10 @@ def draw(patches: Patches, steps: Array, looks: Array) -> Drawing:
     dark = ink + look[SPREAD] * fringe
     light = np.maximum(1 - (1 - look[INK]) * dark - look[DISC] * disc - look[CARD] * card, 0.004)
     lamp = np.exp(look[GAIN] + look[SLOPE_U] * u0 + look[SLOPE_V] * v0)
+    shaded = looks.shape[1] > SHADE
+    if shaded:
+        lit, by_shadow = _shadow(patches, looks, sharp.mean(1, keepdims=True))
+        lamp *= lit
     root = np.sqrt(light)
     shown, seen = lamp * root, np.minimum(patches.values, CEILING)
     live = patches.used * ((shown < CEILING) | (seen < CEILING))
@@ -87,30 +107,68 @@ def draw(patches: Patches, steps: Array, looks: Array) -> Drawing:
     geometry = [by_u, by_v, vu - uv_, uu + vv, uu - vv, vu + uv_, by_blur * by_ink]
     lighting = [by_gain, by_light * dark, by_gain * u0, by_gain * v0]
     paper = [-by_light * disc, -by_light * card, by_light * (look[INK] - 1) * fringe]
-    return Drawing(edges, light, lamp, errors, np.stack([*geometry, *lighting, *paper], 1))
+    shadow = [by_gain * slope for slope in by_shadow] if shaded else []
+    return Drawing(edges, light, lamp, errors, np.stack([*geometry, *lighting, *paper, *shadow], 1))
 
 
-def stiffness(patches: Patches, drawing: Drawing, leeway: Array = LEEWAY) -> Array:
-    """How hard each column is pulled to its usual value, against the pixels' squared errors."""
+def _shadow(patches: Patches, looks: Array, sharp: Array) -> tuple[Array, list[Array]]:
+    """The share of brightness that the shadow leaves, and the slopes of its log."""
+    depth, angle, offset = looks.T[SHADE:, :, None]
+    u, v, cos, sin = patches.uv[:, 0], patches.uv[:, 1], np.cos(angle), np.sin(angle)
+    edge = np.tanh((u * cos + v * sin - offset) * sharp)
+    lit = 1 - depth * (0.5 + 0.5 * edge)
+    by_offset = 0.5 * depth * sharp * (1 - edge * edge) / lit
+    return lit, [(-0.5 - 0.5 * edge) / lit, by_offset * (u * sin - v * cos), by_offset]
+
+
+def balance(patches: Patches, drawing: Drawing, looks: Array, leeway: Array = LEEWAY) -> tuple[Array, Array]:
+    """The normal matrices (n, c, c), and the pull (n, c) of each column towards its usual value."""
+    columns = looks.shape[1]
     variance = (drawing.errors**2).sum(1) / patches.used.sum(1) + 1e-5
-    return np.asarray(SHARED_NOISE * variance[:, None] / leeway**2)
+    stiffness = SHARED_NOISE * variance[:, None] / leeway[:columns] ** 2
+    normal = drawing.slopes @ drawing.slopes.mT
+    normal[:, range(columns), range(columns)] = normal.diagonal(0, 1, 2) * 1.0001 + stiffness
+    return normal, stiffness * (USUAL[:columns] - looks)
 
 
-def normal_matrix(drawing: Drawing, pull: Array) -> Array:
-    return np.asarray(drawing.slopes @ drawing.slopes.mT + pull[:, None] * np.eye(len(USUAL), dtype=np.float32))
+def misfit(patches: Patches, drawing: Drawing) -> Array:
+    """The share of each patch's contrast that its drawing leaves unexplained."""
+    seen = np.minimum(patches.values, CEILING) * patches.used
+    contrast = (seen * seen).sum(1) - seen.sum(1) ** 2 / patches.used.sum(1)
+    return np.asarray(np.sqrt(((drawing.errors**2).sum(1) + 1e-3) / (np.maximum(contrast, 0) + 1e-3)))
 
 
-def fit(patches: Patches, faces: Array, looks: Array, rounds: int, leeway: Array = LEEWAY) -> Array:
-    """Better looks, by Gauss-Newton."""
-    steps = steps_of(faces)
+def fit(patches: Patches, faces: Array, looks: Array, rounds: int, leeway: Array = LEEWAY) -> tuple[Array, Array]:
+    """Better looks, by Gauss-Newton, and the misfit before the last round."""
+    steps, columns = steps_of(faces), looks.shape[1]
     for _ in range(rounds):
         drawing = draw(patches, steps, looks)
-        pull = stiffness(patches, drawing, leeway)
-        downhill = drawing.slopes @ drawing.errors[..., None] + (pull * (USUAL - looks))[..., None]
-        step = np.linalg.solve(normal_matrix(drawing, pull), downhill)[..., 0]
-        step /= np.maximum(1, (np.abs(step) / MAX_STEP).max(1, keepdims=True))
-        looks = np.clip(looks + step, LOWEST, HIGHEST)
-    return looks
+        normal, pull = balance(patches, drawing, looks, leeway)
+        step = np.linalg.solve(normal, drawing.slopes @ drawing.errors[..., None] + pull[..., None])[..., 0]
+        step /= np.maximum(1, (np.abs(step) / MAX_STEP[:columns]).max(1, keepdims=True))
+        looks = np.clip(looks + step, LOWEST[:columns], HIGHEST[:columns])
+    return looks, misfit(patches, drawing)
+
+
+def with_shadows(patches: Patches, faces: Array, looks: Array) -> Array:
+    """The looks, each with the straight shadow that best explains what it got wrong."""
+    drawing = draw(patches, steps_of(faces), looks)
+    angles, offsets = (grid.ravel() for grid in np.meshgrid(np.arange(16) * np.pi / 8, (0.4, 1.3, 2.2, 3.0)))
+    directions = np.stack([np.cos(angles), np.sin(angles)], 1).astype(np.float32)
+    sides = np.clip(directions @ patches.uv + (0.5 - offsets[:, None]).astype(np.float32), 0, 1)
+    effects = sides * (np.minimum(drawing.lamp * np.sqrt(drawing.light), 1) * -patches.used)[:, None]
+    inverse = np.linalg.inv(balance(patches, drawing, looks)[0])
+    absorbed = effects @ drawing.slopes.mT
+    power = np.einsum("nmk,nmk->nm", effects, effects) - ((absorbed @ inverse) * absorbed).sum(2)
+    depths = (effects @ drawing.errors[..., None])[..., 0] / (np.maximum(power, 0) + 0.05)
+    best = (depths**2 * power).argmax(1)
+    depth = depths[np.arange(len(best)), best]
+    flip = np.where(depth < 0, -1, 1)  # a patch of light is a shadow on the other side
+    shadows = np.c_[np.clip(abs(depth), 0.1, 0.4), angles[best] + (depth < 0) * np.pi, offsets[best] * flip]
+    shaded = np.c_[looks, shadows].astype(np.float32)
+    shaded[:, GAIN] = np.maximum(shaded[:, GAIN], 0) + 0.1
+    shaded[:, [SLOPE_U, SLOPE_V, SPREAD]] = 0
+    return shaded
 
 
 def corners_of(patches: Patches, looks: Array, cells: int) -> Array:

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.camera import Array
+from calibration.camera import Array, Camera
 
 # A tag's own frame counts cells from its centre, u to the right and v downwards. These are its corners, in sides.
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
@@ -49,6 +49,12 @@ def paper_grid(cells: int, per_cell: float, margin_cells: float = MARGIN_CELLS) 
     line = np.linspace(-reach, reach, round(2 * reach * per_cell) + 1)
     points = np.stack(np.meshgrid(line, line)).reshape(2, -1)
     return points[:, np.hypot(*points) < max(DISC_SIDES * cells, reach + 0.3)].astype(np.float32)
+
+
+def level_quads(camera: Camera, corners_px: Array) -> Array:
+    """The nearest quads (n, 4, 2) that a level parallelogram could show. A fit leaves their perspective as it is."""
+    corners_mm, zigzag = camera.lift(corners_px), np.array([[1], [-1], [1], [-1]])
+    return camera.project_at(corners_mm - zigzag * (zigzag * corners_mm).mean(1, keepdims=True))
 
 
 def frames_of(corners_px: Array, cells: int) -> Array:

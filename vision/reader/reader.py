@@ -1,128 +1,147 @@
 """From a picture and a solved camera to the pieces on the table."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from bus.messages import Platform
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
-from vision.reader import model
-from vision.reader.guess import Bank
-from vision.reader.judge import judge, turned_faces
-from vision.reader.pixels import SQUARE, Pyramid, cut
+from vision.reader.guess import bank_of
+from vision.reader.judge import turned_faces
+from vision.reader.pixels import SQUARE, Pyramid, level_quads
+from vision.reader.placing import MAX_TERRAIN_MM, OFF_MAT_MM, Mounts, Read
 from vision.reader.search import Box, Plan
+from vision.reader.settle import settle
 
-DEBUG: dict = {}
+LAYER_SPAN = 1.1  # one search finds tags whose apparent sizes differ by up to this factor
+SAME_PLACE_SIDES = 0.5
 
 
-@dataclass(frozen=True)
-class Read:
-    id: int
-    at_mm: tuple[float, float]  # the base's centre
-    heading_deg: float
-    score: float  # from 0 to 1
-    corners_px: Array = field(compare=False)  # (4, 2), clockwise from the tag's top left
-    on: str | None = None  # the platform that it stands on
-    height_mm: float = 0.0
-    scale: float = 1.0
+class Layer(NamedTuple):
+    """One search: where, for what size as seen on the table's plane, and the size that each id would have."""
+
+    bounds_mm: Box
+    side_mm: float
+    sides_mm: dict[int, float]
 
 
 class Reader:
-    def __init__(self, table: TableFile, camera: Camera) -> None:
+    """Reads one table through one camera. `print_scale` is the anchors' measured size over their stated size."""
+
+    def __init__(self, table: TableFile, camera: Camera, print_scale: float = 1.0) -> None:
         self.table, self.camera = table, camera
-        self.faces = turned_faces(table.table.dictionary)
-        self.cells = self.faces.shape[1] + 2
-        self.groups = {n: g for g in table.tags for n in g.numbers}
-        self.plans = {}
+        self._faces = turned_faces(table.table.dictionary)
+        self._cells = self._faces.shape[1] + 2
+        self._mounts = Mounts(table, camera, print_scale)
+        self._platforms: Sequence[Platform] = ()
+        self._plan = lru_cache(32)(lambda bounds_mm, side_mm: Plan(camera, bounds_mm, side_mm, self._cells))
 
-    def read(self, grey, *, regions_px=None, ids=None, platforms=()):
-        picture = Pyramid(grey)
-        H = self.camera.position_mm[2]
-        sides = {n: g.size_mm * H / (H - g.height_mm) for n, g in self.groups.items() if ids is None or n in ids}
-        todo = sorted(sides, key=sides.get)
-        quads, codes, like = [], [], []
-        DEBUG["cand"] = []
-        while todo:
-            part = [n for n in todo if sides[n] < sides[todo[0]] * 1.12]
-            todo = todo[len(part) :]
-            side = (sides[part[0]] * sides[part[-1]]) ** 0.5
-            m = self.table.table
-            if tuple(part) not in self.plans:
-                self.plans[tuple(part)] = (
-                    Plan(self.camera, (-110, -110, m.width_mm + 110, m.depth_mm + 110), side, self.cells),
-                    Bank(self.faces, (np.array(part)[:, None] * 4 + np.arange(4)).ravel()),
-                )
-            plan, bank = self.plans[tuple(part)]
-            at, angle = plan.candidates(picture, regions_px)
-            if not len(at):
-                continue
-            c, s = np.cos(angle), np.sin(angle)
-            axes = self.camera.stretch(at) @ np.stack([c, s, s, -c], 1).reshape(-1, 2, 2) * side / self.cells
-            DEBUG["cand"].append(self.camera.project_at(at))
-            g = bank.guess(picture, self.camera.project_at(at), axes)
-            k = np.array([sides[n // 4] / side for n in g.codes])
-            quads.append(g.centres_px[:, None] + (SQUARE * self.cells) @ g.axes_px.mT * k[:, None, None])
-            codes.append(g.codes)
-            like.append(g.likeness)
-        if not codes or not len(np.concatenate(codes)):
+    def read(
+        self,
+        grey: Array,
+        *,
+        regions_px: Sequence[Box] | None = None,
+        ids: Collection[int] | None = None,
+        platforms: Sequence[Platform] = (),
+    ) -> list[Read]:
+        """The pieces in a picture (uint8, or float on the same scale), in order of id, each id once.
+
+        With `regions_px`, boxes of x0, y0, x1, y1, only tags that touch one are read.
+        """
+        picture, self._platforms = Pyramid(grey), platforms
+        wanted = sorted(number for number in self._mounts.groups if ids is None or number in ids)
+        guesses = [self._guess(picture, layer, regions_px) for layer in self._layers(wanted, platforms)]
+        if not guesses:
             return []
-        quads, codes, like = np.concatenate(quads), np.concatenate(codes), np.concatenate(like)
-        return self._settle(picture, quads, codes, like)
+        codes, corners_px = (np.concatenate(parts) for parts in zip(*guesses, strict=True))
+        matches = settle(picture, self._faces, codes, corners_px)
+        placed = self._mounts.place([match for match in matches if ids is None or match.id in ids], platforms)
+        return _distinct([read for read in placed if read and _touches(read, regions_px)])
 
-    def _settle(self, picture, quads, codes, like):
-        patches = cut(picture, quads, self.cells)
-        looks = model.fit(patches, self.faces[codes], model.first_looks(len(codes)), 4)
-        v = judge(patches, self.faces, codes, looks)
-        codes = np.where(v.lead < 0, v.rival, codes)
-        looks = model.fit(patches, self.faces[codes], looks, 3)
-        v = judge(patches, self.faces, codes, looks)
-        quads = model.corners_of(patches, looks, self.cells)
-        reads = {}
-        DEBUG["all"] = []
-        for i in np.argsort(v.misfit):
-            n, turn = divmod(int(codes[i]), 4)
-            if n not in self.groups:
-                continue
-            g = self.groups[n]
-            q = np.roll(quads[i], turn, 0)
-            mm = self.camera.lift(q, g.height_mm)
-            up, right = mm[0] + mm[1] - mm[2] - mm[3], mm[1] + mm[2] - mm[0] - mm[3]
-            scale = np.sqrt(abs(up[0] * right[1] - up[1] * right[0])) / 2 / g.size_mm
-            d = up + (-right[1], right[0])
-            d /= np.linalg.norm(d)
-            at = mm.mean(0) + d * g.ahead_mm
-            r = Read(
-                n,
-                tuple(at.tolist()),
-                float(np.degrees(np.arctan2(d[1], d[0])) % 360),
-                float(1 - v.misfit[i]),
-                q,
-                None,
-                g.height_mm,
-                float(scale),
-            )
-            DEBUG["all"].append((r, like[i], v.misfit[i], v.lead[i], v.cell_lead[i], looks[i], patches.white[i]))
-            if (
-                n not in reads
-                and v.misfit[i] < 0.3
-                and v.lead[i] > 15
-                and v.cell_lead[i] > -3
-                and abs(scale - 1) < 0.06
-            ):
-                reads[n] = r
-        return list(reads.values())
+    def verify(
+        self, grey: Array, reads: Sequence[Read], platforms: Sequence[Platform] | None = None
+    ) -> list[Read | None]:
+        """Each read as it is now, or None if it is hidden or has moved by more than about a cell.
 
-    def verify(self, grey, reads):
+        The platforms are those of the last `read`, unless given.
+        """
         if not reads:
             return []
-        got = self._settle(
-            Pyramid(grey),
-            np.array([r.corners_px for r in reads]),
-            np.array([r.id * 4 for r in reads]),
-            np.ones(len(reads)),
-        )
-        by_id = {r.id: r for r in got}
-        return [by_id.get(r.id) for r in reads]
+        corners_px = level_quads(self.camera, np.array([read.corners_px for read in reads]))
+        matches = settle(Pyramid(grey), self._faces, np.array([read.id * 4 for read in reads]), corners_px)
+        placed = self._mounts.place(matches, self._platforms if platforms is None else platforms)
+        fresh = [read for read in placed if read]
+        return [next((new for new in fresh if new.id == old.id and _together(new, old)), None) for old in reads]
+
+    def _layers(self, ids: Sequence[int], platforms: Sequence[Platform]) -> Iterator[Layer]:
+        mounts, mat = self._mounts, self.table.table
+        whole_mm = [(-OFF_MAT_MM, -OFF_MAT_MM), (mat.width_mm + OFF_MAT_MM, mat.depth_mm + OFF_MAT_MM)]
+        sizes = [(mounts.seeming_mm(number), number) for number in ids if number not in mounts.unknown_height]
+        floors_mm = (0.15 * MAX_TERRAIN_MM, 0.75 * MAX_TERRAIN_MM)
+        sizes += [(mounts.seeming_mm(n, floor), n) for n in ids if n in mounts.unknown_height for floor in floors_mm]
+        for side_mm, sides_mm in _alike(sizes):
+            yield Layer(
+                self._seeming_bounds(whole_mm, mounts.groups[max(sides_mm)].size_mm / side_mm), side_mm, sides_mm
+            )
+        for platform in platforms:
+            if len(platform.outline_mm) < 3 or platform.height_mm < 0.02 * self.camera.position_mm[2]:
+                continue  # so low that the search of the ground finds what stands on it
+            raised = [(mounts.seeming_mm(n, platform.height_mm), n) for n in ids if n not in mounts.terrain]
+            for side_mm, sides_mm in _alike(raised):
+                shrink = mounts.groups[max(sides_mm)].size_mm / side_mm
+                yield Layer(self._seeming_bounds(platform.outline_mm, shrink, 2 * side_mm), side_mm, sides_mm)
+
+    def _seeming_bounds(self, points_mm: Sequence[tuple[float, float]], shrink: float, rim_mm: float = 0.0) -> Box:
+        """The box that raised points fill on the table's plane."""
+        nadir_mm = np.array(self.camera.position_mm[:2])
+        seeming_mm = nadir_mm + (np.array(points_mm) - nadir_mm) / shrink
+        (west, south), (east, north) = (seeming_mm.min(0) - rim_mm).tolist(), (seeming_mm.max(0) + rim_mm).tolist()
+        return west, south, east, north
+
+    def _guess(self, picture: Pyramid, layer: Layer, regions_px: Sequence[Box] | None) -> tuple[Array, Array]:
+        """Codes (n,) and corners (n, 4, 2) of what may be the layer's tags."""
+        centres_mm, angles = self._plan(layer.bounds_mm, layer.side_mm).candidates(picture, regions_px)
+        cos, sin = np.cos(angles), np.sin(angles)
+        axes_mm = np.stack([cos, sin, sin, -cos], 1).reshape(-1, 2, 2) * layer.side_mm / self._cells
+        bank = bank_of(self.table.table.dictionary, tuple(sorted(layer.sides_mm)))
+        guesses = bank.guess(picture, self.camera.project_at(centres_mm), self.camera.stretch(centres_mm) @ axes_mm)
+        scales = np.array([layer.sides_mm[code // 4] / layer.side_mm for code in guesses.codes.tolist()])
+        spokes_px = (SQUARE * self._cells) @ guesses.axes_px.mT * scales[:, None, None]
+        return guesses.codes, level_quads(self.camera, guesses.centres_px[:, None] + spokes_px)
+
+
+def _alike(sizes: list[tuple[float, int]]) -> Iterator[tuple[float, dict[int, float]]]:
+    """Split pairs of apparent size and id into runs that one search can find."""
+    left = sorted(pair for pair in sizes if math.isfinite(pair[0]))
+    while left:
+        run = [pair for pair in left if pair[0] <= left[0][0] * LAYER_SPAN]
+        left = left[len(run) :]
+        yield math.sqrt(run[0][0] * run[-1][0]), {number: side_mm for side_mm, number in run}
+
+
+def _touches(read: Read, regions_px: Sequence[Box] | None) -> bool:
+    if regions_px is None:
+        return True
+    (left, top), (right, bottom) = read.corners_px.min(0), read.corners_px.max(0)
+    return any(right >= x0 and left <= x1 and bottom >= y0 and top <= y1 for x0, y0, x1, y1 in regions_px)
+
+
+def _together(one: Read, other: Read) -> bool:
+    side_px = math.dist(one.corners_px[0], one.corners_px[1])
+    return math.dist(one.corners_px.mean(0), other.corners_px.mean(0)) < SAME_PLACE_SIDES * side_px
+
+
+def _distinct(reads: list[Read]) -> list[Read]:
+    """The best read of each id, and of each place."""
+    if not reads:
+        return []
+    reads = sorted(reads, key=lambda read: -read.score)
+    corners = np.array([read.corners_px for read in reads]) @ (1, 1j)
+    centres, reach = corners.mean(1), SAME_PLACE_SIDES * abs(corners[:, 0] - corners[:, 1])
+    beaten = np.tril(abs(centres[:, None] - centres) < reach[:, None], -1).any(1)
+    best = {read.id: read for read, lost in zip(reads[::-1], beaten[::-1], strict=True) if not lost}
+    return [best[number] for number in sorted(best)]
