@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import click
+
+from companion.running.launch import Serving, run, serving_options
+from companion.running.session import Plan
+from engine import games
+from engine.core.settings import Settings
+
+
+@click.command()
+@click.option("--autoplay", is_flag=True, help="Play both sides, game after game.")
+@serving_options
+def command(autoplay: bool, game: str | None, host: str, port: int | None, no_browser: bool, data: Path) -> None:
+    """Play on a simulated table, with no camera or miniatures."""
+    game_id = None if game is None else games.find(game).id
+    settings = Settings(str(data / "saves" / "demo"), game_id, camera=True, demo=True)
+    run(Plan(data, settings), Serving(host, port, no_browser), autoplay=autoplay)

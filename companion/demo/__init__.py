@@ -1,0 +1,1 @@
+"""What stands in for people in the demo: a hand, and a player."""

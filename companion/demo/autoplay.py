@@ -1,0 +1,85 @@
+"""A player who does whatever the engine suggests, moving tagged figures by the demo's hand."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from bus.link import BusError
+from companion.running.session import Session
+from engine.core.action import Action
+from engine.core.view import View
+
+PAUSE_S = 0.9
+ORDERS_PAUSE_S = 2.5
+ENDING_PAUSE_S = 5.0
+SEEN_WITHIN_S = 10.0
+LOOK_EVERY_S = 0.05
+MAX_FAILURES = 2
+
+
+class Autoplayer:
+    def __init__(self, session: Session, stop: threading.Event) -> None:
+        assert session.hand
+        self._session, self._hand, self._stop = session, session.hand, stop
+
+    @property
+    def _view(self) -> View:
+        assert self._session.view
+        return self._session.view
+
+    def run(self) -> None:
+        failures = 0
+        while not self._stop.wait(_pause_s(self._view)):
+            with suppress(BusError):  # the engine is being started again
+                self._tidy_up()
+                revision = self._view.revision
+                if failures < MAX_FAILURES:
+                    self._play_suggestion()
+                else:
+                    self._press_on()
+                failures = failures + 1 if self._view.revision == revision else 0
+
+    def _tidy_up(self) -> None:
+        for dispute in self._view.disputes:
+            self._hand.carry(dispute.figure, dispute.belongs_mm)
+        self._wait_until(lambda: not self._hand.carrying)
+
+    def _play_suggestion(self) -> None:
+        answer = self._session.call("suggest")
+        if answer.reasons:
+            return
+        action = msgspec.json.decode(answer.body_json, type=Action)
+        figure = next((figure for figure in self._view.figures if figure.name == action.figure), None)
+        if action.kind != "move" or not action.at_mm or not figure or figure.tag is None:
+            self._act(action, answer.revision)
+        elif not self._hand.carry(figure.name, action.at_mm):
+            self._wait_until(lambda: self._view.revision != answer.revision or not self._hand.carrying)
+            self._session.await_revision(answer.revision + 1)
+            if self._view.revision == answer.revision:
+                self._hand.carry(figure.name, figure.at_mm)
+
+    def _press_on(self) -> None:
+        """The suggestion leads nowhere, perhaps to a spot that the camera cannot see. Give it up, as a player would."""
+        view = self._view
+        buttons = view.prompt.buttons if view.prompt else view.buttons
+        if button := min(buttons, key=lambda button: not button.primary, default=None):
+            self._act(button.action, view.revision)
+        if self._view.revision == view.revision:
+            self._play_suggestion()
+
+    def _act(self, action: Action, revision: int) -> None:
+        self._session.await_revision(self._session.call("act", action, revision).revision)
+
+    def _wait_until(self, done: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + SEEN_WITHIN_S
+        while not done() and time.monotonic() < deadline and not self._stop.wait(LOOK_EVERY_S):
+            pass
+
+
+def _pause_s(view: View) -> float:
+    if view.stage == "over":
+        return ENDING_PAUSE_S
+    return ORDERS_PAUSE_S if view.orders else PAUSE_S

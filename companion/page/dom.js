@@ -1,0 +1,61 @@
+// Builds elements, and brings the page up to date with them. A string is only ever text.
+
+const SVG = "http://www.w3.org/2000/svg";
+const HANDLERS = ["onclick"];
+
+export const html = (name, attributes, ...children) => fill(document.createElement(name), attributes, children);
+export const svg = (name, attributes, ...children) => fill(document.createElementNS(SVG, name), attributes, children);
+export const byId = (id) => document.getElementById(id);
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (HANDLERS.includes(name)) element[name] = value;
+    else if (name === "key") element.key = value;
+    else if (value !== undefined && value !== null) element.setAttribute(name, value);
+  }
+  element.append(...nodes(children));
+  return element;
+}
+
+function nodes(children) {
+  return children
+    .flat(Number.POSITIVE_INFINITY)
+    .filter((child) => child || child === 0)
+    .map((child) => (child instanceof Node ? child : document.createTextNode(child)));
+}
+
+/** Give `parent` these children, reusing those that it has, so that a finger, the focus or a scroll is not lost. */
+export function patch(parent, ...children) {
+  const spare = new Map();
+  for (const old of parent.childNodes) {
+    if (!spare.has(identity(old))) spare.set(identity(old), []);
+    spare.get(identity(old)).push(old);
+  }
+  const wanted = nodes(children).map((fresh) => update(spare.get(identity(fresh))?.shift(), fresh));
+  for (const old of [...spare.values()].flat()) old.remove();
+  let next = parent.firstChild;
+  for (const node of wanted) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+const identity = (node) => `${node.nodeName} ${node.key ?? ""}`;
+
+function update(old, fresh) {
+  if (!old) return fresh;
+  if (old.nodeType === Node.TEXT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return old;
+  }
+  for (const name of old.getAttributeNames()) {
+    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name); // a fold stays as the player left it
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  for (const name of HANDLERS) if (old[name] !== fresh[name]) old[name] = fresh[name];
+  patch(old, ...fresh.childNodes);
+  return old;
+}

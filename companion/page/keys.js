@@ -1,0 +1,45 @@
+// The keyboard. Every button is also reached with Tab.
+
+import { byId } from "./dom.js";
+import { lens } from "./map/lens.js";
+import { stepCursor, tap } from "./map/touch.js";
+import { tapFace, undo, unpick } from "./play.js";
+import { change, keep, state } from "./state.js";
+
+const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export const turnMap = () => keep({ turns: (state.turns + 1) % 4 });
+
+const ANYWHERE = {
+  u: undo,
+  r: turnMap,
+  f: () => lens.fit(),
+  "+": () => lens.zoomBy(1.4),
+  "=": () => lens.zoomBy(1.4),
+  "-": () => lens.zoomBy(1 / 1.4),
+  escape: unpick,
+};
+
+export const KEY_HELP =
+  "On the map, the arrows move a cursor and Enter taps there. U undoes, R turns the map, F fits it, + and − zoom, " +
+  "Esc drops what is picked, and digits enter real dice.";
+
+function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
+  if (ctrlKey || metaKey || altKey) return key === "z" && !altKey && !shiftKey && undo;
+  if (target === byId("map") && key in STEPS) return () => stepCursor(STEPS[key]);
+  if (target === byId("map") && key === "Enter" && state.cursor_mm) return () => tap(state.cursor_mm, 0);
+  const { prompt } = state.view;
+  if (prompt && key === "Backspace") return () => change({ faces: state.faces.slice(0, -1) });
+  if (prompt && /^[1-9]$/.test(key) && Number(key) <= prompt.sides) return () => tapFace(Number(key));
+  return ANYWHERE[key.toLowerCase()];
+}
+
+export function listenToKeys() {
+  addEventListener("keydown", (event) => {
+    const deed = state.view && !state.sheet && !event.target.matches("input, textarea, select") && meaning(event);
+    if (!deed) return;
+    event.preventDefault();
+    deed();
+  });
+  byId("map").addEventListener("blur", () => change({ cursor_mm: null }));
+}

@@ -1,0 +1,76 @@
+// The page's line to the server: one event stream in, and commands out.
+
+import { change, state } from "./state.js";
+
+const SILENT_AFTER_MS = 7000;
+const RECONNECT_MS = 1000;
+const ANSWER_WITHIN_MS = 10000;
+const TRIES = 3;
+
+const token = new URLSearchParams(location.search).get("token") ?? "";
+
+export const address = (route, more = {}) => `/api/${route}?${new URLSearchParams({ token, ...more })}`;
+
+/** Plain HTTP has no crypto.randomUUID. */
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Always gives an answer with `reasons`. A retry sends the same body, and so the same id. */
+export async function post(route, body) {
+  for (let tried = 1; tried <= TRIES; tried++) {
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), ANSWER_WITHIN_MS);
+    try {
+      const request = { method: "POST", body: JSON.stringify(body), signal: patience.signal };
+      const response = await fetch(address(route), { ...request, headers: { "Content-Type": "application/json" } });
+      return await response.json();
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, 300 * tried));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+  return { reasons: ["The computer did not answer. Check the Wi-Fi, then see whether it counted."] };
+}
+
+/** Hand each event to `handlers[topic]`. A new stream starts with the whole state, so nothing is missed. */
+export function listen(handlers) {
+  let stream = null;
+  let timer = null;
+
+  function close() {
+    clearTimeout(timer);
+    stream?.close();
+  }
+
+  function open() {
+    close();
+    if (document.hidden) return; // a browser has only six connections for all its tabs
+    stream = new EventSource(address("events"));
+    stream.onerror = lose;
+    for (const [topic, handle] of Object.entries({ ...handlers, beat() {} })) {
+      stream.addEventListener(topic, (event) => {
+        expectMore();
+        if (state.link !== "live") change({ link: "live" });
+        handle(JSON.parse(event.data));
+      });
+    }
+    expectMore();
+  }
+
+  function expectMore() {
+    clearTimeout(timer);
+    timer = setTimeout(lose, SILENT_AFTER_MS);
+  }
+
+  function lose() {
+    close();
+    change({ link: "lost" });
+    timer = setTimeout(open, RECONNECT_MS);
+  }
+
+  document.addEventListener("visibilitychange", open);
+  addEventListener("online", open);
+  addEventListener("offline", lose);
+  addEventListener("pageshow", (event) => event.persisted && open());
+  open();
+}

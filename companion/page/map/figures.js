@@ -1,0 +1,109 @@
+// Figures and tags. A team is told by its shape as well as its colour.
+
+import { classes, svg } from "../dom.js";
+import { figureNamed, looseTags, standsAt, state } from "../state.js";
+import { lens } from "./lens.js";
+import { linePath } from "./plane.js";
+
+const MIN_RADIUS_PX = 8;
+
+export function star(points, outer, inner) {
+  const corners = Array.from({ length: 2 * points }, (_, n) => {
+    const [radius, angle] = [n % 2 ? inner : outer, (Math.PI * n) / points];
+    return [radius * Math.sin(angle), -radius * Math.cos(angle)].map((value) => value.toFixed(2));
+  });
+  return `${linePath(corners)}Z`;
+}
+
+const OUTLINES = ["M-10 0a10 10 0 1 0 20 0a10 10 0 1 0 -20 0Z", star(3, 11, 11), star(2, 12, 8.5)];
+
+/** A figure's token, of radius 10. */
+export function token({ team, badge, down }) {
+  const look = Math.min(team, OUTLINES.length - 1);
+  return svg(
+    "g",
+    { class: classes("token", `team-${look}`, down && "down") },
+    svg("path", { class: "base", d: OUTLINES[look] }),
+    svg("text", { class: `letters-${badge.length}` }, badge),
+    down && svg("path", { class: "strike", d: "M-8 8L8 -8" }),
+  );
+}
+
+export const radiusPx = (figure) => Math.max((figure.base_mm / 2) * lens.px_per_mm, MIN_RADIUS_PX);
+export const placed = (figure, at_mm) => lens.sign(at_mm, radiusPx(figure) / 10);
+
+export function pill(at_mm, text, name, rise_px = 0) {
+  const width = 12 + text.length * 7.6;
+  return svg(
+    "g",
+    { class: `pill ${name}`, transform: `${lens.sign(at_mm)} translate(0 ${-rise_px})` },
+    svg("rect", { x: -width / 2, y: -9.5, width, height: 19, rx: 6 }),
+    svg("text", {}, text),
+  );
+}
+
+export function figures() {
+  const { view, question, order, drag, carrying } = state;
+  const ordered = view.orders.find((one) => one.number === order)?.figure;
+  const heroesLast = [...view.figures].sort((a, b) => b.team - a.team);
+  return heroesLast.filter(standsAt).map((figure) => {
+    const { name, health } = figure;
+    const picked = [question?.figure, state.target, ordered].includes(name);
+    const lifted = drag?.figure === name || Object.hasOwn(carrying, name);
+    return svg(
+      "g",
+      {
+        key: name,
+        "data-figure": name,
+        class: classes("figure", lifted && "lifted"),
+        transform: placed(figure, standsAt(figure)),
+      },
+      picked && svg("circle", { class: "halo", r: 15 }),
+      figure.team === 0 && figure.ready && svg("circle", { key: "ready", class: "ready-ring", r: 12 }),
+      token(figure),
+      health && health.value !== health.limit && pips(health),
+    );
+  });
+}
+
+function pips({ value, limit }) {
+  const count = Math.min(limit ?? value, 8);
+  const pip = (n) =>
+    svg("circle", { class: classes("pip", n < value && "full"), cx: 5.4 * (n - (count - 1) / 2), cy: 12, r: 2.4 });
+  return Array.from({ length: count }, (_, n) => pip(n));
+}
+
+/** A figure under a finger, or one that the demo's hand has put down and the camera has yet to see. */
+export function inTransit() {
+  const { drag, carrying } = state;
+  const places_mm = { ...carrying, ...(drag && !drag.astray && { [drag.figure]: drag.at_mm }) };
+  return Object.entries(places_mm).map(([name, at_mm]) => {
+    const figure = figureNamed(name);
+    if (!figure) return null;
+    const held = drag?.figure === name && !drag.dropped;
+    return svg(
+      "g",
+      { key: name, class: "transit", "data-transit": name },
+      svg("path", { class: "trail", d: linePath([standsAt(figure) ?? at_mm, at_mm]) }),
+      svg(
+        "g",
+        { transform: placed(figure, at_mm) },
+        svg("circle", { class: held ? "halo" : "waiting", r: held ? 320 / radiusPx(figure) : 15 }),
+        token(figure),
+      ),
+    );
+  });
+}
+
+export function tags() {
+  const unit_px = Math.max(lens.px_per_mm * 1.15, 0.85);
+  return looseTags().map(({ id, at_mm }) =>
+    svg(
+      "g",
+      { key: id, class: "tag", "data-tag": id, transform: lens.sign(at_mm, unit_px) },
+      state.question?.tag === id && svg("circle", { class: "halo", r: 19 }),
+      svg("rect", { x: -10, y: -9, width: 20, height: 18, rx: 2 }),
+      svg("text", { class: `letters-${String(id).length}` }, id),
+    ),
+  );
+}

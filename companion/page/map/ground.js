@@ -1,0 +1,108 @@
+// The mat and its terrain. Each kind has a texture of its own as well as a colour; an unknown kind is hatched.
+
+import { svg } from "../dom.js";
+import { state } from "../state.js";
+import { lens } from "./lens.js";
+import { bounds, rectangle, ringsPath } from "./plane.js";
+
+const BRICKS = [14, 12, "M0 0H14M0 6H14M3 0V6M10 6V12"];
+const LEAVES = [17, 15, "M1 5q3 4 6 0M9 12q3 4 6 0"];
+const TEXTURES = {
+  building: [12, 14, "M0 0H12M0 7H12M3 0V7M9 7V14"],
+  wall: BRICKS,
+  "low-wall": BRICKS,
+  hedge: LEAVES,
+  woods: [34, 30, "M3 4h12l-6 12zM20 17h11l-5.5 11z"],
+  tree: LEAVES,
+  fence: [7, 7, "M0 0L7 7M0 7L7 0"],
+  rubble: [24, 22, "M2 3l6-1 1 5-5 1zM14 12l6 2-2 5-5-2zM5 15l3 3M16 4l3 1"],
+  hill: [22, 16, "M2 4q5 7 10 0"],
+  water: [24, 12, "M0 6q6 5 12 0t12 0"],
+  other: [9, 9, "M0 0L9 9"],
+};
+const LEAFY = { hedge: 9, tree: 11, woods: 16 }; // the size of the outline's lobes, in millimetres
+const FITTINGS = { building: roof, vehicle: cabin };
+const PLAIN = ["vehicle", "door", "window"];
+const LETTER_PX = 7.2;
+
+export const textures = () =>
+  Object.entries(TEXTURES).map(([kind, [width, height, d]]) =>
+    svg("pattern", { id: `texture-${kind}`, patternUnits: "userSpaceOnUse", width, height }, svg("path", { d })),
+  );
+
+export function ground({ table, terrain }) {
+  const size = { width: table.width_mm, height: table.depth_mm };
+  return [
+    svg("rect", { class: "rim", ...size }),
+    svg("rect", { class: "mat", ...size }),
+    table.square_mm && [grid(table, 1, "grid"), grid(table, 6, "grid major")],
+    [...terrain].sort((a, b) => layer(a) - layer(b)).map(piece),
+  ];
+}
+
+const layer = ({ kind, height_mm }) => ({ water: -2, hill: -1, door: 1e6, window: 1e6 })[kind] ?? height_mm;
+
+function grid({ width_mm, depth_mm, square_mm }, every, name) {
+  const step_mm = square_mm * every;
+  const steps = (side_mm) => Array.from({ length: Math.ceil(side_mm / step_mm - 1.01) }, (_, n) => (n + 1) * step_mm);
+  const lines = [
+    ...steps(width_mm).map((x) => `M${x} 0V${depth_mm}`),
+    ...steps(depth_mm).map((y) => `M0 ${y}H${width_mm}`),
+  ];
+  return svg("path", { class: name, d: lines.join("") });
+}
+
+function piece({ kind, rings_mm, height_mm }) {
+  const d = ringsPath(rings_mm);
+  const box = Object.hasOwn(FITTINGS, kind) && rectangle(rings_mm);
+  const texture = Object.hasOwn(TEXTURES, kind) ? kind : !PLAIN.includes(kind) && "other";
+  const shadow_mm = Math.min(height_mm / 14, 7);
+  const lobe_mm = Object.hasOwn(LEAFY, kind) && LEAFY[kind];
+  const lobes = (name, width) =>
+    svg("path", { class: name, d, "stroke-width": width, "stroke-dasharray": `0 ${lobe_mm}` });
+  return svg(
+    "g",
+    { class: "terrain", "data-kind": kind },
+    svg("path", { class: "shadow", d, transform: `translate(${shadow_mm} ${-shadow_mm})` }),
+    lobe_mm && [lobes("lobes under", lobe_mm + 1), lobes("lobes", lobe_mm - 1.5)],
+    svg("path", { class: "body", d }),
+    texture && svg("path", { class: "texture", d, fill: `url(#texture-${texture})` }),
+    box &&
+      svg(
+        "g",
+        { transform: `translate(${box.centre}) rotate(${box.angle})` },
+        FITTINGS[kind](box.long / 2, box.short / 2),
+      ),
+  );
+}
+
+function roof(x, y) {
+  const ridge = x - y * 0.8;
+  return [
+    svg("path", { class: "slope dark", d: `M${-x} ${-y}L${-ridge} 0H${ridge}L${x} ${-y}Z` }),
+    svg("path", { class: "slope lit", d: `M${-x} ${y}L${-ridge} 0H${ridge}L${x} ${y}Z` }),
+    svg("path", {
+      class: "ridge",
+      d: `M${-x} ${-y}L${-ridge} 0L${-x} ${y}M${x} ${-y}L${ridge} 0L${x} ${y}M${-ridge} 0H${ridge}`,
+    }),
+  ];
+}
+
+function cabin(x, y) {
+  const panel = (name, from, to, half) =>
+    svg("rect", { class: name, x: from * x, y: -half * y, width: (to - from) * x, height: 2 * half * y, rx: y / 4 });
+  return [panel("glass", -0.68, 0.48, 0.76), panel("top", -0.48, 0.16, 0.66), panel("lamp", 0.84, 0.93, 0.72)];
+}
+
+/** Names, on the pieces that have room for theirs at this zoom. */
+export function terrainNames() {
+  return state.view.terrain.map(({ name, kind, rings_mm, label_mm }) => {
+    const { low, high } = bounds(rings_mm.flat());
+    const [width_px, height_px] = lens.turned([0, 1].map((axis) => (high[axis] - low[axis]) * lens.px_per_mm));
+    const text = name || kind;
+    const lines = text.length * LETTER_PX < width_px - 6 ? [text] : text.split(" ");
+    const fits = lines.every((line) => line.length * LETTER_PX < width_px - 6) && height_px > 20 + 14 * lines.length;
+    const rows = lines.map((line, row) => svg("text", { y: 14 * (row - (lines.length - 1) / 2) }, line));
+    return fits && svg("g", { class: "terrain-name", transform: lens.sign(label_mm) }, rows);
+  });
+}

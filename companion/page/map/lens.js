@@ -1,0 +1,102 @@
+// Which part of the table the map shows, and which way up. The table's y runs north; the screen's runs down.
+
+import { change } from "../state.js";
+import { clamp } from "./plane.js";
+
+const MARGIN_PX = 14;
+const MAX_PX_PER_MM = 4;
+
+class Lens {
+  zoom = 1; // 1 fits the whole table
+  #centre_mm = [0, 0];
+  #table_mm = [1, 1];
+  #size_px = [1, 1];
+  #turns = 0;
+
+  frame(table, turns, size_px) {
+    const table_mm = [table.width_mm, table.depth_mm];
+    if (String(table_mm) !== String(this.#table_mm)) this.zoom = 1;
+    [this.#table_mm, this.#turns, this.#size_px] = [table_mm, turns, size_px];
+    this.#keepInView();
+  }
+
+  /** A pair of lengths along the table's axes as along the screen's, or the other way round. */
+  turned(pair) {
+    return this.#turns % 2 ? [pair[1], pair[0]] : pair;
+  }
+
+  get #fit_px_per_mm() {
+    const room_px = this.turned(this.#size_px).map((side) => Math.max(side - 2 * MARGIN_PX, 1));
+    return Math.min(room_px[0] / this.#table_mm[0], room_px[1] / this.#table_mm[1]);
+  }
+
+  get px_per_mm() {
+    return this.#fit_px_per_mm * this.zoom;
+  }
+
+  get matrix() {
+    const [width, height] = this.#size_px;
+    return new DOMMatrix()
+      .translate(width / 2, height / 2)
+      .rotate(90 * this.#turns)
+      .scale(this.px_per_mm, -this.px_per_mm)
+      .translate(-this.#centre_mm[0], -this.#centre_mm[1]);
+  }
+
+  /** The transform for a sign at a place: upright however the map is turned, and `unit_px` to its unit. */
+  sign([x, y], unit_px = 1) {
+    const scale = unit_px / this.px_per_mm;
+    return `translate(${x} ${y}) scale(${scale} ${-scale}) rotate(${-90 * this.#turns})`;
+  }
+
+  mm(length_px) {
+    return length_px / this.px_per_mm;
+  }
+
+  toTable([x, y]) {
+    const point = this.matrix.inverse().transformPoint({ x, y });
+    return [point.x, point.y];
+  }
+
+  toScreen([x, y]) {
+    const point = this.matrix.transformPoint({ x, y });
+    return [point.x, point.y];
+  }
+
+  /** Zoom, and slide so that what was under `from_px` comes under `to_px`. */
+  pull(from_px, to_px, factor = 1) {
+    const held_mm = this.toTable(from_px);
+    this.zoom = clamp(this.zoom * factor, 1, Math.max(2, MAX_PX_PER_MM / this.#fit_px_per_mm));
+    const under_mm = this.toTable(to_px);
+    this.#centre_mm = this.#centre_mm.map((value, axis) => value + held_mm[axis] - under_mm[axis]);
+    this.#keepInView();
+    change();
+  }
+
+  zoomBy(factor, about_mm) {
+    const middle_px = this.#size_px.map((side) => side / 2);
+    this.pull(about_mm ? this.toScreen(about_mm) : middle_px, middle_px, factor);
+  }
+
+  fit() {
+    this.zoomBy(0);
+  }
+
+  reveal(at_mm) {
+    const at_px = this.toScreen(at_mm);
+    const inside_px = at_px.map((value, axis) => clamp(value, 60, this.#size_px[axis] - 60));
+    this.pull(at_px, inside_px);
+  }
+
+  #keepInView() {
+    const half_mm = this.turned(this.#size_px).map((side) =>
+      this.mm(side / 2 - MARGIN_PX * Math.min(this.zoom ** 3, 5)),
+    );
+    this.#centre_mm = this.#centre_mm.map((value, axis) => {
+      const side = this.#table_mm[axis];
+      return half_mm[axis] >= side / 2 ? side / 2 : clamp(value, half_mm[axis], side - half_mm[axis]);
+    });
+  }
+}
+
+export const lens = new Lens();

@@ -1,0 +1,65 @@
+// Points and paths on the table. Nothing here is a rule: the engine measures.
+
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const between = (a, b, share) => [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
+export const towards = (a, b, length) => between(a, b, length / (distance(a, b) || 1));
+export const bearing = (a, b) => (Math.atan2(b[1] - a[1], b[0] - a[0]) * 180) / Math.PI;
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+export const linePath = (points) => `M${points.join("L")}`;
+export const ringsPath = (rings) => rings.map((ring) => `${linePath(ring)}Z`).join("");
+
+/** Even-odd, as rings are filled. */
+export function contains(rings, [x, y]) {
+  let inside = false;
+  for (const ring of rings) {
+    ring.forEach(([x1, y1], index) => {
+      const [x0, y0] = ring.at(index - 1);
+      if (y0 > y !== y1 > y && x < x0 + ((x1 - x0) * (y - y0)) / (y1 - y0)) inside = !inside;
+    });
+  }
+  return inside;
+}
+
+export function bounds(points) {
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  return { low: [Math.min(...xs), Math.min(...ys)], high: [Math.max(...xs), Math.max(...ys)] };
+}
+
+/** A lone ring that is a rectangle at any angle, as its centre, sides and the long side's bearing. Otherwise null. */
+export function rectangle(rings) {
+  if (rings.length !== 1) return null;
+  const ring = rings[0].filter((point, index) => distance(point, rings[0].at(index - 1)) > 0.01);
+  const corners = ring.filter((point, index) => {
+    const [before, after] = [ring.at(index - 1), ring[(index + 1) % ring.length]];
+    return distance(before, point) + distance(point, after) - distance(before, after) > 0.01;
+  });
+  if (corners.length !== 4) return null;
+  const [a, b, c, d] = corners;
+  const centre = between(a, c, 0.5);
+  if (distance(centre, between(b, d, 0.5)) > 1 || Math.abs(distance(a, c) - distance(b, d)) > 2) return null;
+  const [long, short] = distance(a, b) >= distance(b, c) ? [a, c] : [c, a];
+  return { centre, long: distance(long, b), short: distance(short, b), angle: bearing(long, b) };
+}
+
+/** The line without the steps of a staircase: points within `slack` of a straighter line are dropped. */
+export function straighten(points, slack) {
+  const [first, last] = [points[0], points.at(-1)];
+  const [dx, dy, length] = [last[0] - first[0], last[1] - first[1], distance(first, last)];
+  const offsets = points.map((p) =>
+    length ? Math.abs((p[0] - first[0]) * dy - (p[1] - first[1]) * dx) / length : distance(p, first),
+  );
+  const worst = offsets.indexOf(Math.max(...offsets));
+  if (offsets[worst] <= slack) return [first, last];
+  return [...straighten(points.slice(0, worst + 1), slack).slice(0, -1), ...straighten(points.slice(worst), slack)];
+}
+
+export function roundedPath(points, radius) {
+  const bends = points.slice(1, -1).map((corner, index) => {
+    const [from, to] = [points[index], points[index + 2]].map((next) =>
+      towards(corner, next, Math.min(radius, distance(corner, next) / 2)),
+    );
+    return `L${from}Q${corner} ${to}`;
+  });
+  return `M${points[0]}${bends.join("")}L${points.at(-1)}`;
+}

@@ -1,0 +1,95 @@
+// What a tap or a drag at a place on the map means.
+
+import { aim, move, movesByHand, pickFigure, pickOrder, pickTag, pickTarget, unpick } from "../play.js";
+import { aimedTool, change, looseTags, pickedFigure, standsAt, state } from "../state.js";
+import { lens } from "./lens.js";
+import { orderMark } from "./orders.js";
+import { clamp, contains, distance } from "./plane.js";
+
+const FINGER_PX = 22; // anything this near is hit, so every target is 44 px across
+const NEAR_MISS_PX = 16; // this near a figure, a tap means the figure rather than the ground beside it
+
+const onTable = ([x, y]) => x >= 0 && y >= 0 && x <= state.view.table.width_mm && y <= state.view.table.depth_mm;
+
+function snap(at_mm) {
+  const { width_mm, depth_mm, square_mm, snaps } = state.view.table;
+  return [width_mm, depth_mm].map((side_mm, axis) => {
+    const inside_mm = clamp(at_mm[axis], 0.5, side_mm - 0.5);
+    const snapped_mm = snaps && square_mm ? (Math.floor(inside_mm / square_mm) + 0.5) * square_mm : inside_mm;
+    return Math.round(snapped_mm * 100) / 100;
+  });
+}
+
+function figureSpots() {
+  return state.view.figures.flatMap((figure) => {
+    const disputed_mm = state.view.disputes.find((dispute) => dispute.figure === figure.name)?.seen_mm;
+    const places_mm = [standsAt(figure), state.carrying[figure.name], disputed_mm].filter(Boolean);
+    return places_mm.map((at_mm) => ({ figure, at_mm, radius_mm: figure.base_mm / 2 }));
+  });
+}
+
+function nearest(spots, at_mm, within_px) {
+  const gap_mm = (spot) => distance(spot.at_mm, at_mm);
+  return spots
+    .filter((spot) => gap_mm(spot) <= Math.max(spot.radius_mm ?? 8, lens.mm(within_px)))
+    .sort((a, b) => gap_mm(a) - gap_mm(b))[0];
+}
+
+/** A figure that a real camera follows is moved on the table, so a stray tap must not move it here. */
+function tapMayMove(at_mm) {
+  const figure = pickedFigure();
+  if (!figure || (state.status.camera.state === "watching" && figure.tag !== null && !movesByHand(figure)))
+    return false;
+  return state.focus?.shapes.some((shape) => shape.style === "reach" && contains(shape.rings_mm, snap(at_mm)));
+}
+
+export function tap(at_mm, finger_px = FINGER_PX) {
+  if (!state.view) return;
+  if (aimedTool() && onTable(at_mm)) return aim(snap(at_mm));
+  const mayMove = onTable(at_mm) && tapMayMove(at_mm);
+  const spots = [
+    ...(mayMove ? [] : state.view.orders.map((order) => ({ order, at_mm: orderMark(order) }))),
+    ...figureSpots(),
+    ...looseTags().map((piece) => ({ piece, at_mm: piece.at_mm })),
+  ];
+  const hit = nearest(spots, at_mm, mayMove ? Math.min(finger_px, NEAR_MISS_PX) : finger_px);
+  if (hit?.order) pickOrder(hit.order.number);
+  else if (hit?.piece) pickTag(hit.piece.id);
+  else if (hit) tapFigure(hit.figure);
+  else if (mayMove) move(pickedFigure(), snap(at_mm));
+  else unpick();
+}
+
+function tapFigure(figure) {
+  const order = state.view.orders.find((one) => one.figure === figure.name);
+  if (figure.team !== 0 && state.focus?.targets.some((target) => target.figure === figure.name))
+    pickTarget(figure.name);
+  else if (figure === pickedFigure()) unpick();
+  else if (order && figure.team !== 0) pickOrder(order.number);
+  else pickFigure(figure.name);
+}
+
+export function grab(from_mm) {
+  if (!state.view) return null;
+  if (aimedTool()) return { move: (at_mm) => aimedTool() && aim(snap(at_mm)), drop() {}, cancel() {} };
+  const held = nearest(figureSpots(), from_mm, FINGER_PX);
+  if (!held) return null;
+  const { figure } = held;
+  if (figure.team === 0 && figure !== pickedFigure()) pickFigure(figure.name);
+  const cancel = () => change({ drag: null });
+  return {
+    cancel,
+    move: (at_mm) => change({ drag: { figure: figure.name, at_mm: snap(at_mm), astray: !onTable(at_mm) } }),
+    drop: (at_mm) => (onTable(at_mm) && distance(snap(at_mm), held.at_mm) > 1 ? move(figure, snap(at_mm)) : cancel()),
+  };
+}
+
+/** Move the keyboard's cursor one step, given in the screen's directions. */
+export function stepCursor([right, down]) {
+  const { width_mm, depth_mm, square_mm } = state.view.table;
+  const from_mm = state.cursor_mm ?? pickedFigure()?.at_mm ?? [width_mm / 2, depth_mm / 2];
+  const step_px = (square_mm ?? 12.7) * lens.px_per_mm;
+  const [x, y] = lens.toScreen(from_mm);
+  change({ cursor_mm: snap(lens.toTable([x + right * step_px, y + down * step_px])) });
+  lens.reveal(state.cursor_mm);
+}

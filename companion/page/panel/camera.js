@@ -1,0 +1,67 @@
+// The camera's picture, and its health in words.
+
+import { html } from "../dom.js";
+import { address } from "../link.js";
+import { change, state } from "../state.js";
+import { button, sentences } from "./widgets.js";
+
+let newest = null;
+let loading = false;
+
+/** One picture loads at a time, out of sight, so a slow link shows fewer and never half of one. */
+export function loadPicture(name) {
+  newest = name;
+  if (loading) return;
+  loading = true;
+  const image = new Image();
+  image.onload = image.onerror = ({ type }) => {
+    loading = false;
+    if (type === "load") change({ picture: image });
+    if (newest !== name) loadPicture(newest);
+  };
+  image.src = address("picture", { name });
+}
+
+export const picture = () =>
+  html("canvas", {
+    class: "picture",
+    role: "img",
+    "aria-label": "The camera's picture, with the tags that were read",
+    width: state.picture.naturalWidth,
+    height: state.picture.naturalHeight,
+  });
+
+export function paintPictures() {
+  for (const canvas of document.querySelectorAll("canvas.picture")) {
+    if (canvas.painted !== state.picture) canvas.getContext("2d").drawImage(state.picture, 0, 0);
+    canvas.painted = state.picture;
+  }
+}
+
+export function camera() {
+  const { has_camera, camera: health } = state.status;
+  if (!has_camera) return null;
+  const untroubled = health.state === "watching" && !health.advice.length;
+  return button(
+    { title: "Show the camera's picture large", onclick: () => change({ sheet: { name: "camera" } }) },
+    state.picture && picture(),
+    html("span", { class: untroubled ? "caption" : "caption troubled" }, health.advice[0] ?? health.message),
+  );
+}
+
+export function cameraSheet() {
+  const { message, advice, size_px, frames_per_s, tag_px, fit_mm } = state.status.camera;
+  const figures = [
+    size_px && `${size_px.join(" × ")} pixels`,
+    frames_per_s > 0 && `${frames_per_s.toFixed(0)} frames a second`,
+    tag_px !== null && `tags ${tag_px.toFixed(0)} pixels across`,
+    fit_mm !== null && `anchors fit within ${fit_mm.toFixed(1)} mm`,
+  ];
+  const body = [
+    state.picture && picture(),
+    html("p", {}, message),
+    sentences(advice),
+    html("small", {}, figures.filter(Boolean).join(" · ")),
+  ];
+  return { title: "Camera", body };
+}

@@ -1,0 +1,131 @@
+// What is always on screen: the headline, health, the players' figures, undo and the way forward.
+
+import { classes, html } from "../dom.js";
+import { turnMap } from "../keys.js";
+import { lens } from "../map/lens.js";
+import { pickFigure, undo, unpick } from "../play.js";
+import { change, pickedFigure, state } from "../state.js";
+import { button, gameButton, icon, iconButton, meter, portrait } from "./widgets.js";
+
+const CAMERA_WORDS = {
+  off: "No camera",
+  opening: "Opening",
+  searching: "Searching",
+  watching: "Watching",
+  lost: "Lost",
+};
+const LINK_WORDS = { connecting: "Connecting", live: "Live", lost: "Offline" };
+
+const open = (name) => () => change({ sheet: { name } });
+
+export function header() {
+  const { view, status } = state;
+  if (!view || !status) return [html("div", { class: "headline" }, html("h1", {}, "tablesight")), linkHealth()];
+  return [
+    html("div", { class: "headline" }, html("h1", {}, view.headline), html("p", {}, view.hint)),
+    html("dl", { class: "tracks" }, view.tracks.map(track)),
+    html("div", { key: "health", class: "healths" }, cameraHealth(), linkHealth()),
+    iconButton("menu", "Menu", open("menu")),
+  ];
+}
+
+const track = ({ label, value, limit }) =>
+  html("div", {}, html("dt", {}, label), html("dd", {}, value, limit !== null && html("small", {}, `/${limit}`)));
+
+function health(name, word, well) {
+  return [icon(well ? name : "warning"), html("span", { class: classes(well && "well") }, word)];
+}
+
+function cameraHealth() {
+  const { state: condition, advice } = state.status.camera;
+  const known = state.link === "live";
+  const well = known && (condition === "off" || (condition === "watching" && !advice.length));
+  const word = known ? CAMERA_WORDS[condition] : "Unknown";
+  return button(
+    {
+      id: "camera-health",
+      class: classes("health", well ? condition : "ill"),
+      "aria-label": `Camera: ${word}`,
+      onclick: open("camera"),
+    },
+    health("camera", word, well),
+  );
+}
+
+function linkHealth() {
+  const waiting = state.link === "live" && state.status?.engine_up === false;
+  const well = state.link === "live" && !waiting;
+  const word = waiting ? "Waiting" : LINK_WORDS[state.link];
+  return html(
+    "div",
+    {
+      key: "link",
+      id: "link-health",
+      class: classes("health", !well && "ill"),
+      role: "status",
+      "aria-label": `Connection: ${word}`,
+    },
+    health("link", word, well),
+  );
+}
+
+export function alerts() {
+  const lost = "No word from the computer. Check the Wi-Fi, and that tablesight is running. Still trying…";
+  const standing = state.link === "lost" ? [lost] : (state.status?.notices ?? []);
+  const alert = (text) => html("p", { key: text }, icon("warning"), text);
+  return [standing.map(alert), state.toast && alert(state.toast.join(" "))];
+}
+
+export function roster() {
+  return state.view.figures
+    .filter((figure) => figure.team === 0)
+    .map((figure) => {
+      const picked = figure === pickedFigure();
+      const spent = state.view.stage === "play" && !figure.ready;
+      function onclick() {
+        if (picked) return unpick();
+        pickFigure(figure.name);
+        lens.reveal(figure.at_mm);
+      }
+      return button(
+        {
+          key: figure.name,
+          class: classes(spent && "spent"),
+          "data-hero": figure.name,
+          "aria-pressed": picked,
+          onclick,
+        },
+        portrait(figure),
+        html("b", {}, figure.name),
+        figure.health && meter(figure.health),
+        html("small", {}, figure.status[0] ?? (figure.ready ? "ready" : "")),
+      );
+    });
+}
+
+export function dock() {
+  const { undo: back, buttons } = state.view;
+  const attributes = {
+    key: "undo",
+    id: "undo",
+    class: "offer",
+    disabled: back ? null : "",
+    "aria-disabled": state.busy || !back,
+  };
+  return [
+    button(
+      { ...attributes, onclick: undo },
+      html("span", {}, icon("undo"), "Undo"),
+      back?.detail && html("small", {}, back.detail),
+    ),
+    [...buttons].sort((a, b) => a.primary - b.primary).map((offer) => gameButton(offer)),
+  ];
+}
+
+export function mapTools() {
+  return [
+    lens.zoom > 1.01 && iconButton("fit", "Show the whole table", () => lens.fit()),
+    iconButton("plus", "Zoom in", () => lens.zoomBy(1.6, pickedFigure()?.at_mm)),
+    iconButton("turn", "Turn the map", turnMap),
+  ];
+}

@@ -1,0 +1,105 @@
+// The panel beside the map. What needs an answer comes first.
+
+import { byId, classes, html, patch } from "../dom.js";
+import { lens } from "../map/lens.js";
+import { orderMark, orderSign } from "../map/orders.js";
+import { carry, movesByHand, pickOrder, pickTag } from "../play.js";
+import { figureNamed, looseTags, openDisputes, state } from "../state.js";
+import { diceTray, storyLine } from "./dice.js";
+import { focusCard } from "./focus.js";
+import { button, card, emblem, gameButton, heading, icon, row, sentences } from "./widgets.js";
+
+let shownNews = "";
+let shownPick = null;
+
+export function drawPanel() {
+  const { view, question } = state;
+  const panel = byId("panel");
+  // What happened stays above the picked figure until the player picks afresh.
+  const newsLeads = !question || state.pickedAt !== view.revision;
+  const [news, focus] = [latest(), focusCard()];
+  patch(
+    panel,
+    view.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
+    diceTray(),
+    openDisputes().map(dispute),
+    newsLeads ? [news, focus] : [focus, news],
+    orders(),
+    tags(),
+  );
+  keepInSight(panel);
+}
+
+function keepInSight(panel) {
+  const { view, question } = state;
+  const news = JSON.stringify([view.revision, openDisputes().length, question?.figure, question?.tag]);
+  if (news !== shownNews) panel.scrollTop = 0;
+  const picked = panel.querySelector("li.picked");
+  if (picked && picked !== shownPick) picked.scrollIntoView({ block: "nearest" });
+  [shownNews, shownPick] = [news, picked];
+}
+
+function latest() {
+  const lines = state.view.latest;
+  return lines.length > 0 && card("latest", html("ul", { class: "story" }, lines.map(storyLine)));
+}
+
+function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, buttons }) {
+  const figure = figureNamed(name);
+  const byHand = (label, at_mm) => button({ key: label, class: "offer", onclick: () => carry(name, at_mm) }, label);
+  const handy = figure && movesByHand(figure);
+  const hasGhost = ghost_mm && seen_mm && String(ghost_mm) !== String(belongs_mm);
+  return card(
+    `dispute ${name}`,
+    heading(icon("warning"), text),
+    sentences(reasons, "lines"),
+    row(
+      handy && byHand("Put it back", belongs_mm),
+      handy && hasGhost && byHand("Go as far as allowed", ghost_mm),
+      buttons.map((offer) => gameButton(offer)),
+    ),
+  );
+}
+
+function orders() {
+  const list = state.view.orders;
+  return list.length > 0 && card("orders", html("ol", { class: "list" }, list.map(order)));
+}
+
+function order(one) {
+  const picked = state.order === one.number;
+  function onclick() {
+    pickOrder(one.number);
+    lens.reveal(orderMark(one));
+  }
+  return html(
+    "li",
+    { key: one.number, class: classes(picked && "picked") },
+    button(
+      { class: "entry", "aria-expanded": picked, onclick },
+      emblem(orderSign(one)),
+      html("span", { class: "words" }, one.text),
+    ),
+    picked && sentences([one.why]),
+  );
+}
+
+function tags() {
+  const ids = looseTags()
+    .map((piece) => piece.id)
+    .sort((a, b) => a - b);
+  const chip = (id) =>
+    button(
+      { key: id, "aria-label": `Tag ${id}`, "aria-pressed": state.question?.tag === id, onclick: () => pickTag(id) },
+      id,
+    );
+  return (
+    ids.length > 0 &&
+    card(
+      "tags",
+      heading(ids.length === 1 ? "1 tag has no figure yet" : `${ids.length} tags have no figure yet`),
+      html("p", {}, "Tap one, here or on the map, to say who it is."),
+      html("div", { class: "chips" }, ids.map(chip)),
+    )
+  );
+}

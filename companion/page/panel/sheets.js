@@ -1,0 +1,83 @@
+// Dialogs. Each gives a title and a body, and is opened by name through `state.sheet`.
+
+import { byId, html, patch } from "../dom.js";
+import { KEY_HELP } from "../keys.js";
+import { act, press } from "../play.js";
+import { change, keep, state } from "../state.js";
+import { cameraSheet } from "./camera.js";
+import { storyLine } from "./dice.js";
+import { button, gameButton, icon, iconButton, row } from "./widgets.js";
+
+const SHEETS = { menu, story, confirm, camera: cameraSheet };
+const THEMES = { auto: "As this device", light: "Light", dark: "Dark" };
+
+const close = () => change({ sheet: null });
+const group = (title, ...children) =>
+  html("section", { key: title, "aria-label": title }, html("h3", {}, title), children);
+
+export function startSheet() {
+  const dialog = byId("sheet");
+  dialog.addEventListener("close", () => dialog.open || close());
+  dialog.addEventListener("click", (event) => event.target === dialog && close());
+}
+
+export function drawSheet() {
+  const dialog = byId("sheet");
+  if (!state.sheet) {
+    dialog.close();
+    return patch(dialog);
+  }
+  const { name } = state.sheet;
+  const { title, body } = SHEETS[name](state.sheet);
+  dialog.className = `${name}-sheet`;
+  patch(
+    dialog,
+    html("header", {}, html("h2", { id: "sheet-title" }, title), iconButton("close", "Close", close)),
+    html("div", { key: name, class: "sheet-body" }, body),
+  );
+  if (!dialog.open) dialog.showModal();
+}
+
+function menu() {
+  const { title, menus } = state.view;
+  const theme = ([name, label]) =>
+    button(
+      { class: "offer", "aria-pressed": state.theme === name, onclick: () => keep({ theme: name }) },
+      html("span", {}, state.theme === name && icon("tick"), label),
+    );
+  function choice(offer, buttons) {
+    const isSetting = buttons.some((other) => other.chosen); // the menu stays open to show the new setting
+    function onpress() {
+      if (!isSetting) close();
+      press(offer);
+    }
+    return gameButton(offer, { onpress });
+  }
+  const body = [
+    menus.map(({ title: name, buttons }) => group(name, row(buttons.map((offer) => choice(offer, buttons))))),
+    group("Look", row(Object.entries(THEMES).map(theme))),
+    group(
+      "This game",
+      row(button({ class: "offer", onclick: () => change({ sheet: { name: "story" } }) }, "The story so far")),
+    ),
+    group("Keys", html("p", {}, KEY_HELP)),
+  ];
+  return { title, body };
+}
+
+function story() {
+  const lines = [...state.view.story, ...state.view.latest].reverse();
+  return { title: "The story, newest first", body: html("ul", { class: "story" }, lines.map(storyLine)) };
+}
+
+function confirm({ button: offer }) {
+  function onpress() {
+    close();
+    act(offer.action);
+  }
+  const answers = row(
+    button({ class: "offer", onclick: close }, "Cancel"),
+    gameButton(offer, { primary: true, onpress }),
+  );
+  return { title: offer.label, body: [html("p", {}, offer.confirm), answers] };
+}

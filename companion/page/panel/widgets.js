@@ -1,0 +1,67 @@
+// The small parts that every panel is made of.
+
+import { classes, html, svg } from "../dom.js";
+import { token } from "../map/figures.js";
+import { press } from "../play.js";
+import { state } from "../state.js";
+
+const ICONS = {
+  undo: "M9 5L4 10l5 5M4 10h10a5.5 5.5 0 0 1 0 11h-3",
+  menu: "M4 6h16M4 12h16M4 18h16",
+  close: "M6 6l12 12M18 6L6 18",
+  plus: "M12 5v14M5 12h14",
+  fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  turn: "M20 12a8 8 0 1 1-3-6.2M18 2v5h-5",
+  camera: "M3 7h12v11H3zM15 11l6-3v9l-6-3",
+  link: "M3 10a13 13 0 0 1 18 0M6.5 14a8 8 0 0 1 11 0M12 18.5v.1",
+  warning: "M12 3L2 21h20zM12 10v5M12 18v.1",
+  tick: "M5 13l5 5L20 7",
+};
+
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+export const emblem = (drawing) =>
+  svg("svg", { class: "emblem", viewBox: "-14 -14 28 28", "aria-hidden": true }, drawing);
+export const portrait = (figure) => figure && emblem(token(figure));
+
+export const button = (attributes, ...children) => html("button", { type: "button", ...attributes }, children);
+
+export const iconButton = (name, label, onclick) =>
+  button({ key: name, class: "square", "aria-label": label, title: label, onclick }, icon(name));
+
+/** One of the engine's buttons. Its action is posted back as it came. */
+export function gameButton(offer, { primary = offer.primary, ready = true, onpress = press } = {}) {
+  const resting = state.busy || !ready;
+  return button(
+    {
+      key: offer.label,
+      class: classes("offer", primary && "primary"),
+      "data-kind": offer.action.kind,
+      "aria-pressed": offer.chosen ? true : null,
+      "aria-disabled": resting,
+      onclick: () => resting || onpress(offer),
+    },
+    html("span", {}, offer.chosen && icon("tick"), offer.label),
+    offer.detail && html("small", {}, offer.detail),
+  );
+}
+
+export const row = (...children) => html("div", { class: "row" }, children);
+export const card = (name, ...children) =>
+  html("section", { key: name, class: `card ${name.split(" ")[0]}` }, children);
+export const heading = (...children) => html("h2", {}, children);
+export const sentences = (lines, name = "why") =>
+  lines.length > 0 &&
+  html(
+    "ul",
+    { class: name },
+    lines.map((line) => html("li", {}, line)),
+  );
+export const fold = (title, ...children) => html("details", { key: title }, html("summary", {}, title), children);
+
+export function meter({ label, value, limit }) {
+  const text = limit === null ? `${label} ${value}` : `${label} ${value} of ${limit}`;
+  if (limit === null || limit > 8) return html("small", {}, text);
+  const pips = Array.from({ length: limit }, (_, n) => html("i", { class: n < value ? "full" : null }));
+  return html("span", { class: "meter", role: "img", "aria-label": text, title: text }, pips);
+}

@@ -1,0 +1,144 @@
+// What a player can mean, whether by finger, mouse or key.
+
+import { newId, post } from "./link.js";
+import { change, figureNamed, state } from "./state.js";
+
+const DOUBLE_TAP_MS = 350;
+const TOAST_MS = 5000;
+const NOTHING_PICKED = { question: null, focus: null, target: null, order: null };
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+let onView = () => {};
+let asking = false;
+let toastTimer = null;
+
+export function showView(view) {
+  const before = state.view;
+  change({ view });
+  onView();
+  if (before?.revision === view.revision) {
+    if (state.question?.tag !== undefined && !isStillThere(state.question)) unpick();
+    return;
+  }
+  change({ faces: [], order: null, target: null, toast: null });
+  const mover = before?.save === view.save && before.rewinds === view.rewinds && soleMover(before, view);
+  const newOrders = view.orders.length && JSON.stringify(view.orders) !== JSON.stringify(before?.orders);
+  if (before?.save !== view.save || newOrders || view.stage === "over") unpick();
+  else if (mover && mover.name !== state.question?.figure) pick({ figure: mover.name }, null);
+  else if (state.question && isStillThere(state.question)) ask(state.question);
+  else unpick();
+}
+
+/** A hero moved by hand is picked, so that its odds are there when the player looks up. */
+function soleMover(before, view) {
+  const was = new Map(before.figures.map((figure) => [figure.name, String(figure.at_mm)]));
+  const moved = view.figures.filter((f) => f.team === 0 && was.has(f.name) && was.get(f.name) !== String(f.at_mm));
+  return moved.length === 1 && moved[0];
+}
+
+function isStillThere({ figure, tag }) {
+  return figure ? figureNamed(figure) : state.view.pieces.some((piece) => piece.id === tag && piece.owner === null);
+}
+
+export const unpick = () => change(NOTHING_PICKED);
+export const pickFigure = (figure) => pick({ figure });
+export const pickTag = (tag) => pick({ tag });
+export const pickTarget = (name) => change({ target: state.target === name ? null : name });
+export const pickOrder = (number) => change({ ...NOTHING_PICKED, order: state.order === number ? null : number });
+export const aim = (at_mm) => String(at_mm) === String(state.question.at_mm) || ask({ ...state.question, at_mm });
+
+export function pickTool(tool) {
+  ask({ figure: state.question.figure, tool });
+}
+
+function pick(question, pickedAt = state.view.revision) {
+  change({ ...NOTHING_PICKED, pickedAt });
+  ask(question);
+}
+
+/** One question is out at a time. While a finger drags an aim, those in between are skipped. */
+async function ask(question) {
+  change({ question: { ...question } });
+  if (asking) return;
+  asking = true;
+  let asked = null;
+  while (state.question && state.question !== asked) {
+    asked = state.question;
+    const { focus, reasons } = await post("ask", asked);
+    const now = state.question;
+    if (!now || now.figure !== asked.figure || now.tag !== asked.tag || now.tool !== asked.tool) continue;
+    if (!reasons.length) change({ focus: { ...focus, asked } });
+    else if (now === asked) {
+      unpick();
+      toast(reasons);
+    }
+  }
+  asking = false;
+}
+
+/** Is the focus the answer to the newest question? If not, its buttons belong to an older aim or state. */
+export const focusIsFresh = () => state.focus?.asked === state.question;
+
+export function press(button) {
+  if (button.confirm) change({ sheet: { name: "confirm", button } });
+  else act(button.action);
+}
+
+export function undo() {
+  if (state.view?.undo) act(state.view.undo.action, 0); // several quick taps are meant
+}
+
+/** Buttons rest for a moment afterwards: a double tap must not land on whatever has taken this one's place. */
+export async function act(action, rest_ms = DOUBLE_TAP_MS) {
+  if (state.busy) return;
+  change({ busy: true });
+  const rested = pause(rest_ms);
+  const aimed = state.question?.at_mm && state.question;
+  const { revision, reasons } = await post("act", { id: newId(), revision: state.view.revision, action });
+  if (!reasons.length) {
+    await viewReaches(revision);
+    if (aimed && state.question?.figure === aimed.figure) pick({ figure: aimed.figure }, null);
+  } else {
+    if (action.kind === "move") await pause(150); // a refused move may come as a dispute, which says it better
+    if (!state.view.disputes.some((dispute) => dispute.reasons.includes(reasons[0]))) toast(reasons);
+  }
+  change({ drag: state.drag?.dropped ? null : state.drag, faces: [] });
+  await rested;
+  change({ busy: false });
+}
+
+function viewReaches(revision) {
+  const arrived = new Promise((resolve) => {
+    onView = () => state.view.revision >= revision && resolve();
+    onView();
+  });
+  return Promise.race([arrived, pause(2000)]);
+}
+
+/** In the demo, a tagged figure is moved by the hand, and the game hears of it from the camera. */
+export const movesByHand = (figure) => state.status.demo && figure.tag !== null;
+
+export async function move(figure, at_mm) {
+  change({ drag: { figure: figure.name, at_mm, dropped: true } });
+  if (movesByHand(figure)) await carry(figure.name, at_mm);
+  else await act({ kind: "move", figure: figure.name, at_mm }, 0);
+  if (state.drag?.dropped) change({ drag: null });
+}
+
+export async function carry(figure, at_mm) {
+  const { reasons } = await post("hand", { figure, at_mm });
+  if (reasons.length) toast(reasons);
+}
+
+export function tapFace(face) {
+  const { prompt } = state.view;
+  if (state.busy) return;
+  change({ faces: [...state.faces, face] });
+  if (state.faces.length === prompt.count) act({ ...prompt.action, numbers: state.faces });
+}
+
+export function toast(lines) {
+  clearTimeout(toastTimer);
+  change({ toast: lines });
+  toastTimer = setTimeout(() => change({ toast: null }), TOAST_MS);
+}

@@ -1,0 +1,79 @@
+// All that this device knows. Every part of the page is drawn from it, and only `change` alters it.
+
+const KEPT = "tablesight";
+
+export const state = {
+  // From the server
+  view: null,
+  status: null,
+  carrying: {}, // demo: figure name -> where the hand put it, until the reader sees it
+  picture: null, // the newest camera image that has loaded
+  link: "connecting", // or "live", "lost"
+
+  // What the player has picked
+  question: null,
+  pickedAt: null, // the revision at which the player last picked a figure or tag
+  focus: null, // the engine's answer to the question
+  target: null, // a figure's name
+  order: null, // an order's number
+  faces: [], // real dice tapped so far
+  drag: null, // { figure, at_mm }
+  cursor_mm: null, // the keyboard's place on the map
+
+  busy: false, // an action is on its way
+  toast: null,
+  sheet: null, // { name, ... }: the open dialog
+
+  // Kept on this device
+  theme: "auto",
+  turns: 0, // quarter turns of the map, clockwise
+  ...kept(),
+};
+
+const listeners = [];
+let due = false;
+
+export const onChange = (listener) => listeners.push(listener);
+
+export function change(fields = {}) {
+  Object.assign(state, fields);
+  if (due) return;
+  due = true;
+  queueMicrotask(() => {
+    due = false;
+    for (const listener of listeners) listener();
+  });
+}
+
+export function keep(fields) {
+  change(fields);
+  try {
+    localStorage.setItem(KEPT, JSON.stringify({ format: 1, theme: state.theme, turns: state.turns }));
+  } catch {
+    // Private browsing: the choice lasts until the page is closed.
+  }
+}
+
+function kept() {
+  try {
+    const { theme, turns } = JSON.parse(localStorage.getItem(KEPT));
+    return Number.isInteger(turns) && typeof theme === "string" ? { theme, turns } : {};
+  } catch {
+    return {};
+  }
+}
+
+export const figureNamed = (name) => state.view.figures.find((figure) => figure.name === name);
+export const pickedFigure = () => figureNamed(state.question?.figure);
+export const pickedTarget = () => state.focus?.targets.find((target) => target.figure === state.target);
+export const aimedTool = () => state.focus?.tools.find((tool) => tool.chosen && tool.aimed);
+/** A miniature that the demo's hand is already moving needs no word from the player. */
+export const openDisputes = () => state.view.disputes.filter(({ figure }) => !Object.hasOwn(state.carrying, figure));
+export const looseTags = () => state.view.pieces.filter((piece) => piece.owner === null);
+
+/** Where a figure's miniature is. Until its orders are confirmed it is where they start, or (null) in the box. */
+export function standsAt(figure) {
+  const first = state.view.orders.find((order) => order.figure === figure.name && order.kind !== "attack");
+  if (first?.kind === "spawn") return null;
+  return first?.kind === "move" ? first.path_mm[0] : figure.at_mm;
+}

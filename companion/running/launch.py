@@ -1,0 +1,122 @@
+"""What `demo` and `play` share: their flags, and the run from start to Ctrl-C."""
+
+import os
+import signal
+import sys
+import threading
+import time
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+import segno
+
+from bus.link import BusError
+from companion.demo.autoplay import Autoplayer
+from companion.running import data_folder
+from companion.running.children import BadInputExitError
+from companion.running.session import Plan, Session
+from companion.web import network
+from companion.web.app import create_app
+from companion.web.server import DEFAULT_PORT, listen, serve
+
+START_WITHIN_S = 90.0
+MAX_FAILED_STARTS = 3
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Serving:
+    host: str
+    port: int | None
+    no_browser: bool
+
+
+def serving_options(command: F) -> F:
+    options = (
+        click.option("--game", metavar="ID", help="A game from `tablesight games`. By default, the last one played."),
+        click.option("--host", default=network.EVERYWHERE, help="The address to listen on. By default, all of them."),
+        click.option("--port", type=click.IntRange(0, 65535), help=f"By default {DEFAULT_PORT}; 0 picks a free one."),
+        click.option("--no-browser", is_flag=True, help="Do not open the page on this computer."),
+        click.option(
+            "--data",
+            type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+            default=data_folder.default_folder,
+            help="The folder for saves, settings and the token. By default, your user data folder.",
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def run(plan: Plan, serving: Serving, *, autoplay: bool = False) -> None:
+    try:
+        _run(plan, serving, _stop_on_signals(), autoplay)
+    except BadInputExitError:
+        sys.exit(1)
+    except BusError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _run(plan: Plan, serving: Serving, stop: threading.Event, autoplay: bool) -> None:
+    with data_folder.claim(plan.data), listen(serving.host, serving.port) as listener, Session(plan) as session:
+        token = data_folder.token(plan.data)
+        _await_first_view(session, stop)
+        if stop.is_set():
+            return
+        serve(create_app(session, token, serving.host), listener)
+        port = listener.getsockname()[1]
+        addresses = [network.page_address(host, port, token) for host in network.reachable_at(serving.host)]
+        _announce(addresses)
+        if not serving.no_browser:
+            threading.Thread(target=_open_browser, args=addresses[:1], name="browser", daemon=True).start()
+        if autoplay:
+            threading.Thread(target=Autoplayer(session, stop).run, name="autoplay", daemon=True).start()
+        while not stop.is_set():
+            session.pump()
+
+
+def _stop_on_signals() -> threading.Event:
+    stop = threading.Event()
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: stop.set())
+    return stop
+
+
+def _await_first_view(session: Session, stop: threading.Event) -> None:
+    deadline = time.monotonic() + START_WITHIN_S
+    while session.view is None and not stop.is_set():
+        if session.engine.deaths_in_a_row >= MAX_FAILED_STARTS:
+            raise click.ClickException("The game stops each time it starts. The lines above say why.")
+        if time.monotonic() > deadline:
+            raise click.ClickException(f"The game did not start within {START_WITHIN_S:g} s. Try again.")
+        session.pump()
+
+
+def _announce(addresses: list[str]) -> None:
+    click.echo(f"Open this on the tablet, or point its camera at the code:\n\n  {addresses[0]}\n")
+    code = segno.make_qr(addresses[0], error="l")
+    try:
+        "▀▄█".encode(sys.stdout.encoding or "ascii")
+    except UnicodeEncodeError:
+        code.terminal(border=2)
+    else:
+        code.terminal(compact=True, border=2)
+    for address in addresses[1:]:
+        click.echo(f"If the tablet cannot reach that, try {address}")
+    click.echo("\nEvery move is saved. Ctrl-C stops.")
+    sys.stdout.flush()
+
+
+def _open_browser(address: str) -> None:
+    with suppress(webbrowser.Error):
+        # With no desktop, Python would offer a text browser, which takes over the terminal.
+        if type(webbrowser.get()) is not webbrowser.GenericBrowser or "BROWSER" in os.environ:
+            webbrowser.open(address)

@@ -1,0 +1,164 @@
+"""The companion's end of the bus: it tends both children, and keeps the newest word from each."""
+
+import secrets
+import threading
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+import msgspec
+from msgspec import Struct, structs
+
+from bus.child import briefing_line
+from bus.commands import Caller
+from bus.hub import Hub
+from bus.link import Link
+from bus.messages import Answer, CameraHealth, Command, Hello, Message, Preview, Views, Watch
+from companion.demo.hand import Hand
+from companion.demo.stage import simulated_watch
+from companion.running.bulletin import Bulletin
+from companion.running.children import Child
+from engine.core.settings import Settings
+from engine.core.view import View
+
+SEAT = "host"
+SILENT_AFTER_S = 8.0
+RESTART_NEWS_S = 12.0
+REMIND_EVERY_S = 1.0
+NO_CAMERA = CameraHealth("off", "No camera. Drag the figures on the map.")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to run. The demo has no `watch`: its table is made to fit the game."""
+
+    data: Path
+    settings: Settings
+    watch: Watch | None = None
+
+
+class Status(Struct, frozen=True):
+    """What the page is told of the program, as opposed to the game."""
+
+    demo: bool
+    has_camera: bool
+    engine_up: bool
+    camera: CameraHealth
+    notices: tuple[str, ...]
+
+
+class Session:
+    """One thread calls `pump` again and again. Any thread may read the fields and `call` the engine."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.bulletin = Bulletin()
+        self.view: View | None = None
+        self.picture: bytes | None = None
+        self._shown = threading.Condition()
+        self._watch = plan.watch
+        self._health = CameraHealth("opening", "Starting the camera.")
+        self._heard_at = dict.fromkeys((Views, CameraHealth), time.monotonic())
+        self._reminded_at = 0.0
+        with ExitStack() as stack:
+            address = stack.enter_context(Hub()).address
+            self._link = stack.enter_context(Link(address, (Hello, Views, Answer, Preview, CameraHealth)))
+            self._caller = Caller(self._link)
+            self.hand = Hand(self._link.send, self.bulletin) if plan.settings.demo else None
+            self.engine = Child("engine.service", lambda: briefing_line(address, self._engine_settings()))
+            self.vision = Child("vision.service", lambda: briefing_line(address, {"data": str(plan.data)}))
+            for close in (self.engine.stop, self.vision.stop, self.bulletin.close):
+                stack.callback(close)
+            self._open = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    def call(
+        self,
+        verb: Literal["act", "ask", "suggest"],
+        body: object = None,
+        revision: int | None = None,
+        command_id: str = "",
+    ) -> Answer:
+        command = Command(command_id or secrets.token_hex(12), SEAT, verb, msgspec.json.encode(body), revision)
+        return self._caller.call(command)
+
+    def await_revision(self, revision: int, timeout_s: float = 2.0) -> None:
+        """An answer may overtake its view. Waiting for the view lets a caller read back what it has just done."""
+        with self._shown:
+            self._shown.wait_for(lambda: self.view is not None and self.view.revision >= revision, timeout_s)
+
+    def pump(self, timeout_s: float = 0.1) -> None:
+        for child in (self.engine, self.vision):
+            child.tend(time.monotonic())
+        for message in self._link.receive(timeout_s):
+            self._hear(message)
+        now = time.monotonic()
+        if self._health.state == "off" and self.plan.settings.camera and now - self._reminded_at > REMIND_EVERY_S:
+            self._brief_vision()  # it is up but idle, so the answer to its Hello was dropped
+        self.bulletin.post("status", self._status(now))
+
+    def _hear(self, message: Message) -> None:
+        match message:
+            case Answer():
+                self._caller.deliver(message)
+            case Hello(process="vision"):
+                self._brief_vision()
+            case Views():
+                self._heard_at[Views] = time.monotonic()
+                self._show(msgspec.json.decode(message.json_by_seat[SEAT], type=View))
+            case CameraHealth():
+                self._heard_at[CameraHealth], self._health = time.monotonic(), message
+            case Preview():
+                self.picture = message.jpeg
+                self.bulletin.post("picture", secrets.token_hex(6))
+
+    def _show(self, view: View) -> None:
+        if self.hand:
+            self.hand.follow(view)
+            if self.view is None or self.view.table != view.table:
+                self._watch = simulated_watch(view.table)
+                self._brief_vision()
+        with self._shown:
+            self.view = view
+            self._shown.notify_all()
+        self.bulletin.post("view", view)
+
+    def _brief_vision(self) -> None:
+        self._reminded_at = time.monotonic()
+        if self.hand:
+            self.hand.send_stage()
+        if self._watch:
+            self._link.send(self._watch)
+
+    def _engine_settings(self) -> Settings:
+        """After a crash, the game on the table is resumed, which may no longer be the one named at the start."""
+        return structs.replace(self.plan.settings, game=self.view.game) if self.view else self.plan.settings
+
+    def _status(self, now: float) -> Status:
+        settings, notices = self.plan.settings, []
+        engine_up = _is_up(self.engine, self._heard_at[Views], now)
+        if not engine_up:
+            notices.append("The game is not answering. Every move so far is saved; wait a moment.")
+        elif _died_lately(self.engine, now):
+            notices.append("The game stopped and was started again, from its last saved move.")
+        camera = self._health if settings.camera else NO_CAMERA
+        if settings.camera and not _is_up(self.vision, self._heard_at[CameraHealth], now):
+            camera = CameraHealth("lost", "The camera's reader is not answering. Wait a moment, or drag the figures.")
+        elif settings.camera and _died_lately(self.vision, now):
+            notices.append("The camera's reader stopped and was started again.")
+        return Status(settings.demo, settings.camera, engine_up, camera, tuple(notices))
+
+
+def _is_up(child: Child, heard_at: float, now: float) -> bool:
+    return now - heard_at < SILENT_AFTER_S and (child.died_at is None or heard_at > child.died_at)
+
+
+def _died_lately(child: Child, now: float) -> bool:
+    return child.died_at is not None and now - child.died_at < RESTART_NEWS_S

@@ -1,0 +1,55 @@
+"""Who gets in, and what a browser may do with the answer."""
+
+import hmac
+import re
+
+from flask import Flask, Response, abort, request
+
+from companion.web.network import is_this_machine
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "strict-origin",  # the address holds the token; "no-referrer" would blank our own Origin
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Gate:
+    """Every request needs the token.
+
+    Modules and style sheets cannot carry it, so the page is given a cookie. Browsers show a cookie to every port of
+    a host, so it is not the token, and it opens nothing but the page's own files.
+    """
+
+    def __init__(self, app: Flask, token: str, host: str) -> None:
+        self._token, self._host = token, host.lower()
+        self._file_pass = hmac.new(token.encode(), b"page files", "sha256").hexdigest()
+        self._cookie = f"tablesight-{self._file_pass[:8]}"  # two copies on one host must not share a name
+        app.before_request(self._check)
+        app.after_request(self._finish)
+
+    def _check(self) -> None:
+        host = request.headers.get("Host", "").lower()
+        parts = re.fullmatch(r"(?:\[([0-9a-f:]+)\]|([^:]+?)\.?)(?::\d{1,5})?", host)
+        if not parts or not ((name := parts[1] or parts[2]) == self._host or is_this_machine(name)):
+            abort(403, "That is not this computer's address. Use the one that tablesight printed.")
+        if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}":
+            abort(403, "Only tablesight's own page may ask this.")
+        has_pass = request.endpoint == "static" and _same(request.cookies.get(self._cookie, ""), self._file_pass)
+        if not has_pass and not _same(request.args.get("token", ""), self._token):
+            abort(403, "This address lacks the right token. Scan the QR code that tablesight printed when it started.")
+
+    def _finish(self, response: Response) -> Response:
+        response.headers.update(HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        if request.endpoint == "page" and response.status_code < 400:
+            response.set_cookie(self._cookie, self._file_pass, path="/page/", httponly=True, samesite="Strict")
+        return response
+
+
+def _same(given: str, wanted: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), wanted.encode())

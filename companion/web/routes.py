@@ -1,0 +1,86 @@
+"""The routes under /api. docs/routes.md describes them."""
+
+from typing import Annotated, TypeVar
+
+import msgspec
+from flask import Blueprint, Response, abort, request
+from msgspec import Meta
+
+from bus.messages import Answer
+from companion.demo.hand import Hand
+from companion.running.session import Session
+from companion.web.events import Streams
+from engine.core.action import Action, Question
+from storage.reading import parse_json
+from storage.shapes import Name, Record, Spot
+
+T = TypeVar("T")
+
+
+class Act(Record, frozen=True):
+    id: Annotated[str, Meta(min_length=1, max_length=64)]
+    revision: Annotated[int, Meta(ge=0, le=2**53)]
+    action: Action
+
+
+class Carry(Record, frozen=True):
+    figure: Name
+    at_mm: Spot
+
+
+def game_routes(session: Session) -> Blueprint:
+    routes = Blueprint("game", __name__, url_prefix="/api")
+    routes.add_url_rule("/events", "events", Streams(session.bulletin).open)
+
+    @routes.get("/state")
+    def state() -> Response:
+        view = session.view or abort(503, "The game is starting.")
+        figures = [{"name": figure.name, "at_mm": figure.at_mm} for figure in view.figures]
+        pieces = [{"id": piece.id, "at_mm": piece.at_mm} for piece in view.pieces]
+        return as_json({"revision": view.revision, "game": view.game, "figures": figures, "pieces": pieces})
+
+    @routes.get("/view")
+    def view() -> Response:
+        return as_json(session.view or abort(503, "The game is starting."))
+
+    @routes.get("/picture")
+    def picture() -> Response:
+        return Response(session.picture or abort(404, "The camera has sent no picture."), mimetype="image/jpeg")
+
+    @routes.post("/act")
+    def act() -> Response:
+        asked = _body(Act)
+        answer = session.call("act", asked.action, asked.revision, f"page-{asked.id}")
+        if not answer.reasons:
+            session.await_revision(answer.revision)
+        return _reply(answer)
+
+    @routes.post("/ask")
+    def ask() -> Response:
+        answer = session.call("ask", _body(Question))
+        return _reply(answer, focus=msgspec.Raw(answer.body_json))
+
+    return routes
+
+
+def hand_routes(hand: Hand) -> Blueprint:
+    routes = Blueprint("hand", __name__, url_prefix="/api")
+
+    @routes.post("/hand")
+    def carry() -> Response:
+        asked = _body(Carry)
+        return as_json({"reasons": hand.carry(asked.figure, asked.at_mm)})
+
+    return routes
+
+
+def as_json(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, mimetype="application/json")
+
+
+def _body(shape: type[T]) -> T:
+    return parse_json(request.get_data(), shape, "The request")
+
+
+def _reply(answer: Answer, **more: object) -> Response:
+    return as_json({"revision": answer.revision, "reasons": answer.reasons, **more})
