@@ -130,11 +130,9 @@ def _sharpened(picture: Pyramid, rough: Corners, table: TableFile, camera: Camer
     faces = turned_faces(table.table.dictionary)
     cells, codes = faces.shape[1] + 2, np.array(list(rough)) * 4
     corners_px = level_quads(camera, np.array(list(rough.values())))
-    looks = model.first_looks(len(codes))
-    for per_cell, rounds in ((2.0, 3), (4.5, 3)):
-        looks[:, : model.BLUR] = 0
+    for per_cell, rounds in ((2.0, 3), (4.0, 3)):
         patches = cut(picture, corners_px, cells, per_cell)
-        looks, _ = model.fit(patches, faces[codes], looks, rounds, LOOSE.astype(np.float32))
+        looks, _ = model.fit(patches, faces[codes], model.first_looks(patches), rounds, LOOSE.astype(np.float32))
         corners_px = model.corners_of(patches, looks, cells)
     verdicts = judge(patches, faces, codes, looks)
     good = (verdicts.misfit < MAX_MISFIT) & (verdicts.cell_lead > 0)

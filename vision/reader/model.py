@@ -20,13 +20,13 @@ _COLUMNS = (
     (0, 0.025, 0.05, -0.2, 0.2),
     (0, 0.025, 0.05, -0.2, 0.2),
     (-0.1, 0.3, 0.3, -1.3, 1.1),  # BLUR: the log of its width in pixels
-    (0.05, 0.3, 0.25, -1, 1),  # GAIN: the log of the paper's brightness, which may be above what the camera shows
+    (0.1, 0.3, 0.25, -1, 1),  # GAIN: the log of the paper's brightness, which may be above what the camera shows
     (0.08, 0.1, 0.15, -0.1, 0.8),  # INK: its light as a share of the paper's
     (0, 0.015, 0.05, -0.12, 0.12),  # SLOPE_U and SLOPE_V: of the gain, per cell
     (0, 0.015, 0.05, -0.12, 0.12),
-    (0.3, 0.4, 0.5, -2, 1.2),  # DISC and CARD: how much darker it is beyond a round paper, and beyond a square one
+    (0.5, 0.4, 0.5, -2, 1.5),  # DISC and CARD: how much darker it is beyond a round paper, and beyond a square one
     (0.1, 0.4, 0.5, -2, 1.2),
-    (0, 0.15, 0.4, -1, 1),  # SPREAD: ink that bled, or a camera with another gamma
+    (0, 0.1, 0.4, -1, 1),  # SPREAD: ink that bled, or a camera with another gamma
     (0.3, 0.3, 0.2, 0, 0.75),  # Only some looks go on to a shadow with a straight edge: its depth,
     (0, 100, 0.4, -100, 100),  # the direction in which it lies,
     (0, 5, 0.7, -6, 6),  # and how far off its edge is, in cells
@@ -35,7 +35,7 @@ U, V, TWIST, SCALE, SQUEEZE, SHEAR, BLUR, GAIN, INK, SLOPE_U, SLOPE_V, DISC, CAR
 SHADE, SHADE_RAD, SHADE_CELLS = range(14, 17)
 USUAL, LEEWAY, MAX_STEP, LOWEST, HIGHEST = np.array(_COLUMNS, np.float32).T
 
-CEILING = 0.98  # picture and model are both clipped here, so it need not be known where the camera clips
+CEILING = 0.96  # picture and model are both clipped here, so it need not be known where the camera clips
 DISC_SIDES = 0.78
 SHARED_NOISE = 2.0  # neighbouring pixels share their errors, so each is worth less than one sample
 STEEPNESS = 0.85  # tanh(0.85 x) is near to a unit Gaussian's edge
@@ -52,8 +52,13 @@ class Drawing:
     slopes: Array  # (n, columns, k)
 
 
-def first_looks(count: int) -> Array:
-    return np.tile(USUAL[:SHADE], (count, 1))
+def first_looks(patches: Patches) -> Array:
+    """The usual look, but brighter and softer the more of a patch is burnt out."""
+    burnt = ((patches.values > CEILING) * patches.used).sum(1) / patches.used.sum(1)
+    looks = np.tile(USUAL[:SHADE], (len(burnt), 1))
+    looks[:, GAIN] = 0.6 * burnt**2
+    looks[:, BLUR] += 0.5 * burnt**2
+    return looks
 
 
 def steps_of(faces: Array) -> Array:

@@ -11,7 +11,7 @@ from vision.reader.pixels import Patches, Pyramid, cut
 
 BATCH = 96  # small enough to stay in the processor's cache
 
-HOPELESS_MISFIT = 0.55
+HOPELESS_MISFIT = 0.6
 DOUBTFUL_MISFIT = 0.45
 MAX_MISFIT = 0.3
 MIN_LEAD = 20.0
@@ -35,7 +35,7 @@ def settle(picture: Pyramid, faces: Array, codes: Array, corners_px: Array) -> l
 
 
 def _settle(patches: Patches, faces: Array, codes: Array) -> list[Match]:
-    looks, misfit = model.fit(patches, faces[codes], model.first_looks(len(codes)), 2)
+    looks, misfit = model.fit(patches, faces[codes], model.first_looks(patches), 2)
     matches: list[Match] = []
     going = misfit < HOPELESS_MISFIT
     for step, (shadows, rounds) in enumerate(((False, 1), (False, 3), (True, 4), (False, 3))):

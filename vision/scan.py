@@ -1,0 +1,134 @@
+"""Read one photo afresh: find the camera, read the tags, and say how far to trust the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from bus.messages import Platform
+from calibration.camera import Array, Camera, Lens
+from calibration.solve import solve
+from calibration.table import TableFile
+from storage.errors import InputError
+from vision import aruco
+from vision.anchors import MIN_FRESH, Fix, locate
+from vision.reader import Read, Reader
+
+POOR_FIT_SHARE, USELESS_FIT_SHARE = 0.003, 0.04  # of the table's longer side
+GOOD_PX_PER_CELL = 1.75
+SIZE_BIAS_PX, SIZE_NOISE_PX = 0.04, 0.12  # in a tag's measured side: what all tags share, and each one's own
+
+
+@dataclass(frozen=True)
+class Scan:
+    """If `fix.mirrored`, pixels are those of the flipped photo."""
+
+    fix: Fix
+    reads: list[Read]
+    parallax_error_mm: float  # the most that doubt about the camera's height moves a piece, as a standard deviation
+    warnings: tuple[str, ...]
+
+
+def scan(grey: Array, table: TableFile, source: str = "the photo", lens: Lens | None = None) -> Scan:
+    fix = _usable_fix(grey, table, source, lens)
+    if fix.mirrored:
+        grey = cv2.flip(grey, 1)
+    platforms = platforms_of(table)
+    reads = Reader(table, fix.camera, fix.solution.print_scale).read(grey, platforms=platforms)
+    if table.camera.height_mm is None and lens is None and (height_mm := _height_by_tags(fix.camera, reads)):
+        solution = solve(fix.corners_px, table, fix.camera.size_px, height_mm=height_mm, start=fix.camera)
+        if solution:
+            fix = replace(fix, solution=solution)
+            reads = Reader(table, fix.camera, solution.print_scale).read(grey, platforms=platforms)
+    *nadir_mm, camera_mm = fix.camera.position_mm
+    shifts_mm = [np.hypot(*np.subtract(r.at_mm, nadir_mm)) * r.height_mm / (camera_mm - r.height_mm) for r in reads]
+    parallax_mm = float(max(shifts_mm, default=0.0)) * fix.solution.height_error_mm / camera_mm
+    return Scan(fix, reads, parallax_mm, tuple(_warnings(table, fix, parallax_mm)))
+
+
+def platforms_of(table: TableFile) -> list[Platform]:
+    """The table file's terrain that has an area and a height, and is not walked through."""
+    platforms = []
+    for index, piece in enumerate(table.terrain, 1):
+        if not piece.height_mm or piece.kind.casefold() not in ("building", "hill", "vehicle"):
+            continue
+        outlines = [piece.outline_mm] if piece.outline_mm else []
+        if piece.squares and table.table.square_mm:
+            outlines += _outlines_of(np.array(piece.squares), table.table.square_mm)
+        platforms += [Platform(piece.name or f"{piece.kind} {index}", each, piece.height_mm) for each in outlines]
+    return platforms
+
+
+def tag_px(table: TableFile, camera: Camera) -> float | None:
+    """The side of the smallest kind of tag, at the middle of the table."""
+    middle_mm = (table.table.width_mm / 2, table.table.depth_mm / 2)
+    return min((group.size_mm * camera.px_per_mm(middle_mm, group.height_mm) for group in table.tags), default=None)
+
+
+def _outlines_of(squares: Array, square_mm: float) -> list[tuple[tuple[float, float], ...]]:
+    import shapely  # slow to load, and few table files need it
+
+    x_mm, y_mm = squares.T * square_mm
+    merged = shapely.union_all(shapely.box(x_mm, y_mm, x_mm + square_mm * 1.0001, y_mm + square_mm * 1.0001))
+    return [tuple((x, y) for x, y in part.exterior.coords[:-1]) for part in shapely.get_parts(merged)]
+
+
+def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -> Fix:
+    fix = locate(grey, table, lens)
+    if fix is None:
+        raise InputError(
+            f"{source}: fewer than {MIN_FRESH} of the anchors ({_listed([anchor.id for anchor in table.anchors])}) "
+            f"can be seen. Check that they are in the picture, uncovered, and from {table.table.dictionary}."
+        )
+    if fix.fit_mm > USELESS_FIT_SHARE * max(table.table.width_mm, table.table.depth_mm):
+        raise InputError(
+            f"{source}: the anchors lie some {fix.fit_mm:.0f} mm from where the table file puts them. "
+            "Check each anchor's id, at_mm and size_mm, and that x runs east and y north."
+        )
+    return fix
+
+
+def _height_by_tags(camera: Camera, reads: Sequence[Read]) -> tuple[float, float] | None:
+    """The camera's height and its standard deviation, from how much larger raised tags look than they are."""
+    raised = [read for read in reads if read.height_mm > 0 and read.size_ratio]
+    if not raised:
+        return None
+    heights_mm, ratios = np.array([(read.height_mm, read.size_ratio) for read in raised]).T
+    sides_px = np.array([np.linalg.norm(read.corners_px[0] - read.corners_px[1]) for read in raised])
+    risen = 1 - (1 - heights_mm / camera.position_mm[2]) / ratios  # each tag's height over the camera's
+    noise, bias = np.hypot(SIZE_NOISE_PX / sides_px, 0.002), np.hypot(SIZE_BIAS_PX / sides_px, 0.002)
+    weights = np.linalg.solve(np.diag(noise**2) + np.outer(bias, bias), heights_mm)
+    per_mm, error = weights @ risen / (weights @ heights_mm), (weights @ heights_mm) ** -0.5
+    return (float(1 / per_mm), float(error / per_mm**2)) if per_mm > 3 * error else None
+
+
+def _warnings(table: TableFile, fix: Fix, parallax_mm: float) -> list[str]:
+    solution, found = fix.solution, []
+    if fix.mirrored:
+        found.append("The picture is mirrored, and was read flipped.")
+    if unseen := [anchor.id for anchor in table.anchors if anchor.id not in fix.corners_px]:
+        found.append(f"Anchors not seen: {_listed(unseen)}. Positions near them are less sure.")
+    for number in solution.left_out:
+        found.append(f"Anchor {number} is {solution.errors_mm[number]:.0f} mm from its place, and was left out.")
+    if solution.quarter_turns:
+        found.append(f"Anchors whose tops are not to the north: {_listed(list(solution.quarter_turns))}.")
+    if fix.fit_mm > POOR_FIT_SHARE * max(table.table.width_mm, table.table.depth_mm):
+        found.append(f"The anchors fit only to {fix.fit_mm:.0f} mm. Check their at_mm and size_mm.")
+    if table.camera.height_mm is None:
+        found.append(
+            f"No camera height is given. It seems to be {fix.camera.position_mm[2]:.0f} mm, give or take "
+            f"{solution.height_error_mm:.0f}, which may move raised tags by {parallax_mm:.1f} mm. "
+            "To be surer, tape it and add height_mm under [camera]."
+        )
+    side_px, cells = tag_px(table, fix.camera), aruco.faces(table.table.dictionary).shape[1] + 2
+    if side_px and side_px < GOOD_PX_PER_CELL * cells:
+        found.append(
+            f"The smallest tags get {side_px:.1f} pixels a side and need {GOOD_PX_PER_CELL * cells:.1f}, so some may "
+            "be missed. Fill the picture with the table, print larger tags, or use a camera with more pixels."
+        )
+    return found
+
+
+def _listed(ids: Sequence[int]) -> str:
+    return ", ".join(map(str, ids[:12])) + (", ..." if len(ids) > 12 else "")
