@@ -22,7 +22,10 @@ PLACING_RAD = 0.015
 TAPE_SHARE = 0.012
 PRINT_SHARE = 0.02
 USUAL_FOCAL_WIDTHS = 0.75
-FOCAL_LOG, BEND_K1, BEND_K2, CENTRE_WIDTHS = 0.4, 0.15, 0.02, 0.006
+# Of log focal length, the centre's x and y in picture widths, and the bend's k1 and k2.
+USUAL_LENS = (0.4, 0.006, 0.006, 0.15, 0.02)
+ODD_LENS = (0.6, 0.05, 0.05, 0.3, 0.15)  # a cropped photo, or a very wide lens
+ODD_LENS_PRICE = 10.0  # what it must save in the weighted sum of squares to be believed
 
 STRAINED = 6.0  # mean squared misfit per anchor, in standard deviations, past which something is wrong
 _TURN, _SHIFT, _FOCAL, _CENTRE, _BEND, _PRINT = slice(0, 3), slice(3, 6), 6, slice(7, 9), slice(9, 11), 11
@@ -66,11 +69,11 @@ def solve(
     if height_mm is None and table.camera.height_mm:
         height_mm = (table.camera.height_mm, TAPE_SHARE * table.camera.height_mm)
 
-    def fit(used: Sequence[Anchor], turns: dict[int, int]) -> Solution | None:
+    def fit(used: Sequence[Anchor], turns: dict[int, int], odd: bool = False) -> Solution | None:
         upright_px = {anchor.id: np.roll(corners_px[anchor.id], -turns.get(anchor.id, 0), 0) for anchor in anchors}
         try:
             seen_px = np.array([upright_px[anchor.id] for anchor in used], float)
-            found = _Problem(used, seen_px, size_px, lens, height_mm, corner_px).solve(start)
+            found = _Problem(used, seen_px, size_px, lens, height_mm, corner_px, odd).solve(start)
         except (cv2.error, np.linalg.LinAlgError):
             return None
         if found is None:
@@ -88,6 +91,8 @@ def solve(
     best = fit(anchors, {})
     if strain(best) > STRAINED and (turns := _quarter_turns(anchors, corners_px)):
         best = min(best, fit(anchors, turns), key=strain)
+    if best and not lens and best.strain * len(anchors) > ODD_LENS_PRICE + len(anchors):
+        best = min(best, fit(anchors, best.quarter_turns, odd=True), key=strain)
     if strain(best) > STRAINED and len(anchors) > 3:
         suspects = sorted(anchors, key=lambda anchor: -best.errors_mm[anchor.id] if best else 0)[:8]
         trials = [[anchor for anchor in anchors if anchor is not suspect] for suspect in suspects]
@@ -121,6 +126,7 @@ class _Problem:
         lens: Lens | None,
         height_mm: tuple[float, float] | None,
         corner_px: float,
+        odd: bool,
     ) -> None:
         self.seen_px, self.height_mm, self.known_lens = seen_px, height_mm, lens is not None
         self.plan_mm = np.pad(anchor_corners_mm(anchors), ((0, 0), (0, 0), (0, 1)))
@@ -128,21 +134,38 @@ class _Problem:
         width_px = max(size_px)
         middle_px = ((size_px[0] - 1) / 2, (size_px[1] - 1) / 2)
         self.usual = lens or Lens(size_px, (USUAL_FOCAL_WIDTHS * width_px,) * 2, middle_px)
-        spreads = np.array([FOCAL_LOG, *[CENTRE_WIDTHS * width_px] * 2, BEND_K1, BEND_K2]) * (1e-5 if lens else 1)
+        spreads = np.array(ODD_LENS if odd else USUAL_LENS) * (1, width_px, width_px, 1, 1) * (1e-5 if lens else 1)
+        self.price = ODD_LENS_PRICE * odd
         self.priors = np.c_[np.zeros((6, 6)), np.diag(1 / np.r_[spreads, PRINT_SHARE])]
-        self.whiten = self._whitening(corner_px * max(1, width_px / 1920))
-
-    def _whitening(self, corner_px: float) -> Array:
-        """An anchor laid a little off moves its four corners together, so its shape says more than its place."""
+        self.corner_px = corner_px * max(1, width_px / 1920)
+        # An anchor laid a little off moves its four corners together, so its shape says more than its place.
         spokes_px = self.seen_px - self.seen_px.mean(1, keepdims=True)
         to_px = np.linalg.pinv(self.spokes_mm[..., :2]) @ spokes_px
         slides = np.tile(to_px, 4) * PLACING_MM
         twist = (self.spokes_mm[..., 1::-1] * (-1, 1) @ to_px).reshape(-1, 1, 8) * PLACING_RAD
         causes = np.concatenate([slides, twist], 1)
-        return np.linalg.inv(np.linalg.cholesky(causes.mT @ causes + corner_px**2 * np.eye(8)))
+        self.variances, self.modes = np.linalg.eigh(causes.mT @ causes)  # the first five modes change its shape
+        self._weigh(np.ones(len(seen_px)))
+
+    def _weigh(self, roughness: Array) -> None:
+        self.whiten = self.modes.mT / np.sqrt(self.variances + self.corner_px**2 * roughness[:, None])[..., None]
 
     def solve(self, start: Camera | None) -> Solution | None:
-        values = self._values_of(start) if start else self._first_guess()
+        values, misfit, slopes = self._descend(self._values_of(start) if start else self._first_guess())
+        # A shadow or a curl warps one anchor's corners: trust those less, at a price.
+        roughness = (misfit[: self.seen_px.size].reshape(-1, 8)[:, :5] ** 2).mean(1)
+        if roughness.max() > 3:
+            self._weigh(roughness := np.maximum(roughness, 1))
+            values, misfit, slopes = self._descend(values)
+            self.price += float(np.log(roughness).sum()) * 3
+        camera, strain = self._camera(values), float(misfit @ misfit + self.price) / len(self.seen_px)
+        if not (np.isfinite(strain) and camera.position_mm[2] > 0):
+            return None
+        rise = self._height(values)[1]
+        variance = rise @ np.linalg.solve(slopes.T @ slopes, rise) * max(1.0, strain / 3)
+        return Solution(camera, {}, strain, float(np.sqrt(abs(variance))), 1 + float(values[_PRINT]))
+
+    def _descend(self, values: Array) -> tuple[Array, Array, Array]:
         misfit, slopes = self._misfit(values)
         damping = 1e-6
         for _ in range(60):
@@ -155,12 +178,7 @@ class _Problem:
             damping *= 0.1 if gain > 0 else 10
             if abs(gain) < 1e-3 * (1 + misfit @ misfit):
                 break
-        camera, strain = self._camera(values), float(misfit @ misfit) / len(self.seen_px)
-        if not (np.isfinite(strain) and camera.position_mm[2] > 0):
-            return None
-        rise = self._height(values)[1]
-        variance = rise @ np.linalg.solve(slopes.T @ slopes, rise) * max(1.0, strain / 3)
-        return Solution(camera, {}, strain, float(np.sqrt(abs(variance))), 1 + float(values[_PRINT]))
+        return values, misfit, slopes
 
     def _first_guess(self) -> Array:
         def posed(focal_log: float) -> Array:
@@ -172,7 +190,7 @@ class _Problem:
             values[_TURN], values[_SHIFT] = turn.ravel(), shift.ravel()
             return values
 
-        guesses = [posed(focal_log) for focal_log in ((0.0,) if self.known_lens else (-0.6, -0.2, 0.2, 0.8))]
+        guesses = [posed(focal_log) for focal_log in ((0.0,) if self.known_lens else (-0.5, 0.0, 0.7))]
         return min(guesses, key=lambda values: float((self._misfit(values)[0] ** 2).sum()))
 
     def _values_of(self, camera: Camera) -> Array:
@@ -197,9 +215,9 @@ class _Problem:
     def _height(self, values: Array) -> tuple[float, Array]:
         """The camera's height, and its slope along each unknown."""
         rotation, slopes = cv2.Rodrigues(values[_TURN])
-        return -float(rotation[:, 2] @ values[_SHIFT]), -np.r_[
-            slopes[:, 2::3] @ values[_SHIFT], rotation[:, 2], [0] * 6
-        ]
+        rise = np.zeros(len(values))
+        rise[_TURN], rise[_SHIFT] = -slopes[:, 2::3] @ values[_SHIFT], -rotation[:, 2]
+        return -float(rotation[:, 2] @ values[_SHIFT]), rise
 
     def _misfit(self, values: Array) -> tuple[Array, Array]:
         lens = self._lens(values)
@@ -207,7 +225,7 @@ class _Problem:
         shown_px, by = cv2.projectPoints(plan_mm, values[_TURN], values[_SHIFT], lens.matrix, np.array(lens.terms))
         shown_px = shown_px.reshape(-1, 4, 2)
         by_print = (shown_px - shown_px.mean(1, keepdims=True)).ravel()
-        by_all = np.c_[by[:, :6], by[:, 6:8] @ lens.focal_px, by[:, 8:12], by_print]
+        by_all = np.column_stack([by[:, :6], by[:, 6:8] @ lens.focal_px, by[:, 8:12], by_print])
         misfits = [(self.whiten @ (shown_px - self.seen_px).reshape(-1, 8, 1)).ravel(), self.priors @ values]
         slopes = [(self.whiten @ by_all.reshape(-1, 8, 12)).reshape(-1, 12), self.priors]
         if self.height_mm:

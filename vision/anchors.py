@@ -11,7 +11,7 @@ from calibration.solve import STRAINED, Solution, anchor_corners_mm, solve
 from calibration.table import Anchor, TableFile
 from vision import aruco
 from vision.reader import model
-from vision.reader.judge import judge, turned_faces
+from vision.reader.judge import book_of, judge
 from vision.reader.pixels import Pyramid, cut, level_quads
 
 QUICK_WIDTH_PX = 1000
@@ -21,7 +21,8 @@ NEARBY_PX_PER_CELL = 6
 MIN_FRESH, MIN_KNOWN = 3, 2
 MAX_MISFIT = 0.35
 ROUGH_CORNER_PX = 1.0
-LOOSE = np.where(np.isin(np.arange(len(model.LEEWAY)), (model.SCALE, model.SQUEEZE, model.SHEAR)), 0.2, model.LEEWAY)
+LOOSE = model.LEEWAY.copy()  # the camera is not known yet, so an anchor's shape is free
+LOOSE[model.SCALE : model.SHEAR + 1] = 0.2
 
 Corners = dict[int, Array]
 
@@ -127,13 +128,21 @@ def _nearby(grey: Array, table: TableFile, anchors: Sequence[Anchor], camera: Ca
 
 def _sharpened(picture: Pyramid, rough: Corners, table: TableFile, camera: Camera) -> Corners:
     """Corners from fitting the whole face, which blur and glare do not bias. Faces that do not fit are left out."""
-    faces = turned_faces(table.table.dictionary)
-    cells, codes = faces.shape[1] + 2, np.array(list(rough)) * 4
+    book = book_of(table.table.dictionary)
+    cells, codes = book.cells, np.array(list(rough)) * 4
     corners_px = level_quads(camera, np.array(list(rough.values())))
-    for per_cell, rounds in ((2.0, 3), (4.0, 3)):
-        patches = cut(picture, corners_px, cells, per_cell)
-        looks, _ = model.fit(patches, faces[codes], model.first_looks(patches), rounds, LOOSE.astype(np.float32))
-        corners_px = model.corners_of(patches, looks, cells)
-    verdicts = judge(patches, faces, codes, looks)
+    patches = cut(picture, corners_px, cells, 2.0)
+    looks, _ = model.fit(patches, book.faces[codes], model.first_looks(patches), 3, LOOSE)
+    patches = cut(picture, model.corners_of(patches, looks, cells), cells, 4.0)
+    looks[:, : model.BLUR] = 0
+    looks, _ = model.fit(patches, book.faces[codes], looks, 3, LOOSE)
+    corners_px, verdicts = model.corners_of(patches, looks, cells), judge(patches, book, codes, looks)
     good = (verdicts.misfit < MAX_MISFIT) & (verdicts.cell_lead > 0)
+    if (odd := np.flatnonzero(verdicts.misfit > max(0.12, 1.4 * verdicts.misfit.min()))).size:
+        patches, codes = patches[odd], codes[odd]
+        looks, _ = model.fit(
+            patches, book.faces[codes], model.with_shadows(patches, book.faces[codes], looks[odd]), 5, LOOSE
+        )
+        corners_px[odd], verdicts = model.corners_of(patches, looks, cells), judge(patches, book, codes, looks)
+        good[odd] = (verdicts.misfit < MAX_MISFIT) & (verdicts.cell_lead > 0)
     return {number: quad for number, quad, fits in zip(rough, corners_px, good, strict=True) if fits}

@@ -6,16 +6,19 @@ from functools import lru_cache
 import numpy as np
 
 from calibration.camera import Array
-from vision.reader.judge import turned_faces
+from vision.reader.judge import book_of
 from vision.reader.model import steps_of
 from vision.reader.pixels import Pyramid, level_for, paper_grid
 
 PER_CELL = 1.6
 MARGIN_CELLS = 0.55
-EXPOSURES = ((0.42, 1.0), (0.55, 1.9))  # blur in cells and light on white: a fair picture, and a burnt-out one
-# Each round tries these moves (u, v, angle) at a smaller scale, and drops what falls below its floor.
+EXPOSURES = ((0.42, 1.0), (0.55, 1.8), (0.65, 3.0))  # blur in cells and light on white, from fair to burnt out
 MOVES = np.array([(0, 0, 0), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 0.4), (0, 0, -0.4)], np.float32)
-ROUNDS = ((0.35, 0.6), (0.25, 0.68), (0.15, 0.74))
+# Each round tries moves (u, v, angle) on the guesses still in doubt, and drops those below its floor.
+ROUNDS = ((MOVES[:1], 0.5), (MOVES * np.float32(0.3), 0.66), (MOVES * np.float32(0.18), 0.74))
+GOOD = 0.91
+SHORTLIST = 24
+MAX_DOUBTFUL = 40
 
 
 @dataclass(frozen=True)
@@ -27,14 +30,14 @@ class Guesses:
 
 
 class Bank:
-    """The looks of some codes, as coordinates in the few directions in which such looks differ."""
+    """Blurred faces of some codes, sampled on one grid."""
 
     def __init__(self, faces: Array, codes: Array) -> None:
         self.cells = faces.shape[1] + 2
         self.grid = paper_grid(self.cells, PER_CELL, MARGIN_CELLS)
         self.codes = np.tile(codes, len(EXPOSURES))
         steps = steps_of(faces[codes]).reshape(len(codes), -1)
-        self.looks = np.ascontiguousarray(np.concatenate([self._drawn(steps, *each) for each in EXPOSURES]).T)
+        self.looks = np.concatenate([self._drawn(steps, *each) for each in EXPOSURES])
 
     def _drawn(self, steps: Array, blur_cells: float, light: float) -> Array:
         lines = np.arange(self.cells + 1, dtype=np.float32) - self.cells / 2
@@ -44,24 +47,33 @@ class Bank:
 
     def guess(self, picture: Pyramid, centres_px: Array, axes_px: Array) -> Guesses:
         centres, axes = centres_px.astype(np.float32), axes_px.astype(np.float32)
-        best, likeness = np.zeros(0, int), np.zeros(0)
-        for scale, floor in ROUNDS:
-            if not len(centres):
-                break
-            moves = MOVES * np.float32(scale)
-            cos, sin = np.cos(moves[:, 2]), np.sin(moves[:, 2])
-            turns = np.stack([cos, -sin, sin, cos], 1).reshape(-1, 2, 2)
-            grids = (turns @ self.grid + moves[:, :2, None]).transpose(1, 0, 2).reshape(2, -1)
-            spots = axes @ grids + centres[..., None]
-            levels = level_for(np.sqrt(np.abs(np.linalg.det(axes))) / PER_CELL / 1.2)
-            seen = _unit(picture.sample(spots[:, 0], spots[:, 1], levels).reshape(len(axes) * len(moves), -1))
-            scores = (seen @ self.looks).reshape(len(axes), -1)
-            top = scores.argmax(1)
-            likeness = scores[np.arange(len(top)), top]
-            move, best = np.divmod(top, len(self.codes))
-            centres, axes = centres + (axes @ moves[move, :2, None])[..., 0], axes @ turns[move]
-            centres, axes, best, likeness = (part[likeness > floor] for part in (centres, axes, best, likeness))
-        return Guesses(self.codes[best], centres, axes, likeness)
+        best, likeness = np.zeros(len(centres), int), np.zeros(len(centres))
+        rows = np.arange(len(centres))
+        for moves, floor in ROUNDS:
+            if len(rows):
+                best[rows], likeness[rows], centres[rows], axes[rows] = self._try(
+                    picture, centres[rows], axes[rows], moves
+                )
+                rows = rows[(likeness[rows] > floor) & (likeness[rows] < GOOD)]
+        rows = np.concatenate([np.flatnonzero(likeness >= GOOD), rows[np.argsort(-likeness[rows])[:MAX_DOUBTFUL]]])
+        return Guesses(self.codes[best[rows]], centres[rows], axes[rows], likeness[rows])
+
+    def _try(self, picture: Pyramid, centres: Array, axes: Array, moves: Array) -> tuple[Array, Array, Array, Array]:
+        """For each candidate the best look, its likeness, and the pose after the best move."""
+        cos, sin = np.cos(moves[:, 2]), np.sin(moves[:, 2])
+        turns = np.stack([cos, -sin, sin, cos], 1).reshape(-1, 2, 2)
+        grids = (turns @ self.grid + moves[:, :2, None]).transpose(1, 0, 2).reshape(2, -1)
+        spots = axes @ grids + centres[..., None]
+        levels = level_for(np.sqrt(np.abs(np.linalg.det(axes))) / PER_CELL / 1.2)
+        seen = _unit(picture.sample(spots[:, 0], spots[:, 1], levels).reshape(len(axes), len(moves), -1))
+        # A small move seldom promotes a look from far down, so only the leaders are tried at every move.
+        first = seen[:, 0] @ self.looks.T
+        count = min(SHORTLIST, len(self.looks))
+        leaders = np.argpartition(first, -count)[:, -count:] if len(moves) > 1 else first.argmax(1)[:, None]
+        scores = (seen @ self.looks[leaders].mT).reshape(len(axes), -1)
+        move, leader = np.divmod(scores.argmax(1), leaders.shape[1])
+        best = leaders[np.arange(len(axes)), leader]
+        return best, scores.max(1), centres + (axes @ moves[move, :2, None])[..., 0], axes @ turns[move]
 
 
 def _unit(rows: Array) -> Array:
@@ -71,4 +83,4 @@ def _unit(rows: Array) -> Array:
 
 @lru_cache(16)
 def bank_of(dictionary_name: str, ids: tuple[int, ...]) -> Bank:
-    return Bank(turned_faces(dictionary_name), (np.array(ids)[:, None] * 4 + np.arange(4)).ravel())
+    return Bank(book_of(dictionary_name).faces, (np.array(ids)[:, None] * 4 + np.arange(4)).ravel())

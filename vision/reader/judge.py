@@ -1,7 +1,7 @@
 """Settle which code a patch shows, and how sure that is, by setting rival faces against the fitted one."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,11 +13,21 @@ from vision.reader.pixels import Patches
 RIVALS = 6
 
 
-@cache
-def turned_faces(dictionary_name: str) -> Array:
-    """Every face of a dictionary by its code: id * 4 + its quarter turns anticlockwise."""
-    faces = aruco.faces(dictionary_name)
-    return np.stack([np.rot90(faces, turn, (1, 2)) for turn in range(4)], 1).reshape(-1, *faces.shape[1:])
+class Book:
+    """A dictionary's faces by code. A code is id * 4 + the face's quarter turns anticlockwise."""
+
+    def __init__(self, dictionary_name: str) -> None:
+        upright = aruco.faces(dictionary_name)
+        self.cells = upright.shape[1] + 2
+        self.faces = np.stack([np.rot90(upright, turn, (1, 2)) for turn in range(4)], 1).reshape(-1, *upright.shape[1:])
+        self.bits = self.faces.reshape(len(self.faces), -1)
+        # A quadratic form in a face's bits is a dot product with these.
+        self.upper = first, second = np.triu_indices(self.bits.shape[1])
+        self.both_white = self.bits.T[first] * self.bits.T[second]
+        self.both_white[first != second] *= 2
+
+
+book_of = lru_cache(4)(Book)
 
 
 @dataclass(frozen=True)
@@ -28,9 +38,9 @@ class Verdicts:
     cell_lead: Array  # the same for the best face that differs in one cell: below zero, this is likely a decoy
 
 
-def judge(patches: Patches, faces: Array, codes: Array, looks: Array) -> Verdicts:
-    count, side = len(codes), faces.shape[1]
-    drawing = model.draw(patches, model.steps_of(faces[codes]), looks)
+def judge(patches: Patches, book: Book, codes: Array, looks: Array) -> Verdicts:
+    count, side, bits = len(codes), book.cells - 2, book.bits
+    drawing = model.draw(patches, model.steps_of(book.faces[codes]), looks)
     normal, pull = model.balance(patches, drawing, looks)
     inverse, tension = np.linalg.inv(normal), pull[:, None]
     spans = -np.diff(drawing.edges[:, :, 1:-1], axis=2)
@@ -47,7 +57,6 @@ def judge(patches: Patches, faces: Array, codes: Array, looks: Array) -> Verdict
         downhill = errors @ drawing.slopes.mT + tension
         return np.asarray(np.einsum("nmk,nmk->nm", errors, errors) - ((downhill @ inverse) * downhill).sum(2))
 
-    bits = faces.reshape(len(faces), -1)
     own = cost(drawing.errors[:, None])
     flipped = errors_with(cell_light * (1 - 2 * bits[codes])[..., None])
     flip_costs = cost(flipped) - own
@@ -60,9 +69,8 @@ def judge(patches: Patches, faces: Array, codes: Array, looks: Array) -> Verdict
     signs = 1 - 2 * bits[codes]
     linear = 2 * (pairs @ bits[codes][..., None])[..., 0] * signs
     pairs *= signs[:, None] * signs[..., None]
-    upper = np.triu_indices(side * side)
-    weights = pairs[:, *upper] * np.where(upper[0] == upper[1], 1, 2).astype(np.float32)
-    rough = weights @ (bits[:, upper[0]] * bits[:, upper[1]]).T + linear @ bits.T
+    pairs[:, np.arange(side * side), np.arange(side * side)] += linear
+    rough = pairs[:, *book.upper] @ book.both_white
     rough[np.arange(count), codes] = np.inf
     rivals = np.argpartition(rough, RIVALS, axis=1)[:, :RIVALS]
     rival_costs = cost(errors_with((bits[rivals] - bits[codes][:, None]) @ cell_light)) - own

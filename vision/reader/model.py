@@ -21,18 +21,19 @@ _COLUMNS = (
     (0, 0.025, 0.05, -0.2, 0.2),
     (-0.1, 0.3, 0.3, -1.3, 1.1),  # BLUR: the log of its width in pixels
     (0.1, 0.3, 0.25, -1, 1),  # GAIN: the log of the paper's brightness, which may be above what the camera shows
-    (0.08, 0.1, 0.15, -0.1, 0.8),  # INK: its light as a share of the paper's
+    (0.07, 0.07, 0.15, -0.3, 0.8),  # INK: its light as a share of the paper's
     (0, 0.015, 0.05, -0.12, 0.12),  # SLOPE_U and SLOPE_V: of the gain, per cell
     (0, 0.015, 0.05, -0.12, 0.12),
     (0.5, 0.4, 0.5, -2, 1.5),  # DISC and CARD: how much darker it is beyond a round paper, and beyond a square one
     (0.1, 0.4, 0.5, -2, 1.2),
     (0, 0.1, 0.4, -1, 1),  # SPREAD: ink that bled, or a camera with another gamma
-    (0.3, 0.3, 0.2, 0, 0.75),  # Only some looks go on to a shadow with a straight edge: its depth,
+    (0.3, 0.3, 0.2, 0, 0.75),  # Only some looks go on to a shadow: its depth,
     (0, 100, 0.4, -100, 100),  # the direction in which it lies,
-    (0, 5, 0.7, -6, 6),  # and how far off its edge is, in cells
+    (0, 5, 0.7, -6, 6),  # how far off its edge is, in cells,
+    (0.04, 0.06, 0.06, -0.3, 0.4),  # and how much that edge curves
 )
 U, V, TWIST, SCALE, SQUEEZE, SHEAR, BLUR, GAIN, INK, SLOPE_U, SLOPE_V, DISC, CARD, SPREAD = range(14)
-SHADE, SHADE_RAD, SHADE_CELLS = range(14, 17)
+SHADE = 14
 USUAL, LEEWAY, MAX_STEP, LOWEST, HIGHEST = np.array(_COLUMNS, np.float32).T
 
 CEILING = 0.96  # picture and model are both clipped here, so it need not be known where the camera clips
@@ -118,12 +119,14 @@ def draw(patches: Patches, steps: Array, looks: Array) -> Drawing:
 
 def _shadow(patches: Patches, looks: Array, sharp: Array) -> tuple[Array, list[Array]]:
     """The share of brightness that the shadow leaves, and the slopes of its log."""
-    depth, angle, offset = looks.T[SHADE:, :, None]
+    depth, angle, offset, curve = looks.T[SHADE:, :, None]
     u, v, cos, sin = patches.uv[:, 0], patches.uv[:, 1], np.cos(angle), np.sin(angle)
-    edge = np.tanh((u * cos + v * sin - offset) * sharp)
+    into, along = u * cos + v * sin, v * cos - u * sin
+    edge = np.tanh((into - offset - curve * along * along) * sharp)
     lit = 1 - depth * (0.5 + 0.5 * edge)
     by_offset = 0.5 * depth * sharp * (1 - edge * edge) / lit
-    return lit, [(-0.5 - 0.5 * edge) / lit, by_offset * (u * sin - v * cos), by_offset]
+    by_angle = by_offset * along * (-1 - 2 * curve * into)
+    return lit, [(-0.5 - 0.5 * edge) / lit, by_angle, by_offset, by_offset * along * along]
 
 
 def balance(patches: Patches, drawing: Drawing, looks: Array, leeway: Array = LEEWAY) -> tuple[Array, Array]:
@@ -170,7 +173,7 @@ def with_shadows(patches: Patches, faces: Array, looks: Array) -> Array:
     depth = depths[np.arange(len(best)), best]
     flip = np.where(depth < 0, -1, 1)  # a patch of light is a shadow on the other side
     shadows = np.c_[np.clip(abs(depth), 0.1, 0.4), angles[best] + (depth < 0) * np.pi, offsets[best] * flip]
-    shaded = np.c_[looks, shadows].astype(np.float32)
+    shaded = np.column_stack([looks, shadows, np.full(len(best), USUAL[-1])]).astype(np.float32)
     shaded[:, GAIN] = np.maximum(shaded[:, GAIN], 0) + 0.1
     shaded[:, [SLOPE_U, SLOPE_V, SPREAD]] = 0
     return shaded

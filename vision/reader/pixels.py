@@ -76,7 +76,7 @@ class Patches:
     frames: Array  # (n, 3, 3), from the tag's frame to pixels
     uv: Array  # (n, 2, k)
     values: Array  # (n, k), with the brightest near 1
-    used: Array  # (n, k), 0 for a repeated pixel or one outside the picture
+    used: Array  # (n, k), 0 for a repeated pixel
     cells_per_px: Array  # (n, 2), across u and v, in pixels of the level used
     white: Array  # (n,), the grey level that 1 stands for
 
@@ -89,18 +89,18 @@ def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4) 
     inverse = np.linalg.inv(frames)
     slopes = inverse[:, :2, :2]  # at the tag's centre, where u and v are 0
     cells_per_px = np.linalg.norm(slopes, axis=2)
-    levels = level_for(1 / np.sqrt(cells_per_px.prod(1)) / per_cell)
-    scales = 2.0 ** levels[:, None, None]
-    spots = np.rint(np.clip(carry(frames, paper_grid(cells, per_cell)) / scales, -1, 1e6)).astype(np.int64)
-    values, used = np.empty(spots[:, 0].shape, np.float32), np.empty(spots[:, 0].shape, np.float32)
-    for level in set(levels.tolist()):
-        rows, (height, width) = levels == level, picture[level].shape
-        x, y = np.clip(spots[rows, 0], 0, width - 1), np.clip(spots[rows, 1], 0, height - 1)
-        y, x = np.divmod(flat := np.sort(y * width + x, axis=1), width)
-        values[rows], used[rows] = picture[level][y, x], np.diff(flat, prepend=-1) > 0
-        spots[rows] = np.stack([x, y], 1)
-    order = np.argsort(-used, axis=1, kind="stable")[:, : int(used.sum(1).max())]
-    values, used = np.take_along_axis(values, order, 1), np.take_along_axis(used, order, 1)
-    uv = carry(inverse, np.take_along_axis(spots, order[:, None], 2) * scales).astype(np.float32)
+    steps_px = 1 / np.sqrt(cells_per_px.prod(1)) / per_cell
+    levels = level_for(steps_px)
+    scales = (2.0**levels).astype(np.float32)[:, None, None]
+    # With pixels to spare, samples fall between four of them, so that none is wasted.
+    between = np.where(steps_px[:, None, None] > 1.1 * scales, np.float32(0.5), np.float32(0))
+    spots = np.rint(carry(frames.astype(np.float32), paper_grid(cells, per_cell)) / scales - between)
+    x, y = np.moveaxis(np.clip(spots, 0, 2**15 - 2).astype(np.int32), 1, 0)
+    keys = np.sort(y << 15 | x, axis=1)
+    keys[:, 1:] |= (keys[:, 1:] == keys[:, :-1]).astype(np.int32) << 30  # repeats sort last, and most are cut off
+    keys = np.sort(keys, axis=1)[:, : (keys < 2**30).sum(1).max()]
+    spots_px = (np.stack([keys & 2**15 - 1, keys >> 15 & 2**15 - 1], 1).astype(np.float32) + between) * scales
+    values, used = picture.sample(spots_px[:, 0], spots_px[:, 1], levels), (keys < 2**30).astype(np.float32)
     white = np.maximum(values.max(1), 1)
-    return Patches(frames, uv, values / white[:, None], used, (cells_per_px * scales[:, 0]).astype(np.float32), white)
+    uv = carry(inverse.astype(np.float32), spots_px)
+    return Patches(frames, uv, values / white[:, None], used, cells_per_px.astype(np.float32) * scales[:, 0], white)

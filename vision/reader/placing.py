@@ -15,7 +15,6 @@ from vision.reader.settle import Match
 FIRST_TERRAIN_ID, MIN_TERRAIN_TAG_MM = 200, 25.0  # as in the print kit
 MAX_TERRAIN_MM = 160.0  # the highest that terrain of unknown height is looked for
 OFF_MAT_MM = 110.0
-SIZE_SLACK, CLEAR_SIZE_SLACK = 0.045, 0.09
 SIZE_ERROR = 0.008  # of a measured size, as a share
 EDGE_SLACK_MM = 3.0
 
@@ -103,7 +102,7 @@ class Mounts:
         (x_mm, y_mm), ratio = base_at(height_mm), ratio_at(height_mm)
         off_size = min(abs(ratio - 1), abs(ratio / self._print_scale - 1))
         off_mat_mm = max(-x_mm, -y_mm, x_mm - self._mat.width_mm, y_mm - self._mat.depth_mm)
-        if not (off_size < (CLEAR_SIZE_SLACK if match.clear else SIZE_SLACK) and off_mat_mm < OFF_MAT_MM):
+        if not (off_size < match.size_slack and off_mat_mm < OFF_MAT_MM):
             return None
         heading_deg = math.degrees(math.atan2(heading.imag, heading.real)) % 360
         measured = None if match.id in self.unknown_height else ratio

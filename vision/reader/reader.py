@@ -11,7 +11,7 @@ from bus.messages import Platform
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.reader.guess import bank_of
-from vision.reader.judge import turned_faces
+from vision.reader.judge import book_of
 from vision.reader.pixels import SQUARE, Pyramid, level_quads
 from vision.reader.placing import MAX_TERRAIN_MM, OFF_MAT_MM, Mounts, Read
 from vision.reader.search import Box, Plan
@@ -34,8 +34,8 @@ class Reader:
 
     def __init__(self, table: TableFile, camera: Camera, print_scale: float = 1.0) -> None:
         self.table, self.camera = table, camera
-        self._faces = turned_faces(table.table.dictionary)
-        self._cells = self._faces.shape[1] + 2
+        self._book = book_of(table.table.dictionary)
+        self._cells = self._book.cells
         self._mounts = Mounts(table, camera, print_scale)
         self._platforms: Sequence[Platform] = ()
         self._plan = lru_cache(32)(lambda bounds_mm, side_mm: Plan(camera, bounds_mm, side_mm, self._cells))
@@ -58,7 +58,7 @@ class Reader:
         if not guesses:
             return []
         codes, corners_px = (np.concatenate(parts) for parts in zip(*guesses, strict=True))
-        matches = settle(picture, self._faces, codes, corners_px)
+        matches = settle(picture, self._book, codes, corners_px)
         placed = self._mounts.place([match for match in matches if ids is None or match.id in ids], platforms)
         return _distinct([read for read in placed if read and _touches(read, regions_px)])
 
@@ -72,7 +72,7 @@ class Reader:
         if not reads:
             return []
         corners_px = level_quads(self.camera, np.array([read.corners_px for read in reads]))
-        matches = settle(Pyramid(grey), self._faces, np.array([read.id * 4 for read in reads]), corners_px)
+        matches = settle(Pyramid(grey), self._book, np.array([read.id * 4 for read in reads]), corners_px)
         placed = self._mounts.place(matches, self._platforms if platforms is None else platforms)
         fresh = [read for read in placed if read]
         return [next((new for new in fresh if new.id == old.id and _together(new, old)), None) for old in reads]

@@ -18,11 +18,14 @@ Box = tuple[float, float, float, float]
 
 PX_PER_CELL = 1.5
 MESH_PX = 8  # the plan's mapping is exact this often, and interpolated between
-TILE_NODES = 256
+TILE_NODES = 160
 MIN_PX_PER_CELL = 0.9  # of the picture: nothing smaller can be read
 MAX_NODES = 1500
-MIN_RING, MIN_FRAME = 0.12, 0.55
-MAX_CANDIDATES = 4000
+MIN_RING = 0.26
+# Candidates are scored up to about 1.3. Of the faint ones only the best are kept, so a busy mat costs little time.
+FAINT, STRONG = 0.72, 0.95
+MAX_FAINT, MAX_CANDIDATES = 100, 1500
+BURNT_GREY, BURNT_BONUS = 215, 0.15  # a burnt-out tag keeps only a trace of its frame
 ANGLES = np.radians(np.arange(0, 90, 11.25))
 NUDGES_PX = np.array([(x, y) for x in (-0.7, 0, 0.7) for y in (-0.7, 0, 0.7)])
 
@@ -47,7 +50,8 @@ class Plan:
         """Centres (n, 2) on the table's plane, and angles (n,) known to within a quarter turn."""
         found = [self._search(picture, *window) for window in self._windows(regions_px)]
         rows = np.concatenate([np.empty((0, 4)), *found])
-        rows = rows[np.argsort(-rows[:, 3])[:MAX_CANDIDATES]]
+        rows = rows[rows[:, 3] > FAINT]
+        rows = rows[np.argsort(-rows[:, 3])[: min(MAX_CANDIDATES, (rows[:, 3] > STRONG).sum() + MAX_FAINT)]]
         return self._to_mm(rows[:, :2]), -rows[:, 2]
 
     def _to_mm(self, points: Array) -> Array:
@@ -77,35 +81,47 @@ class Plan:
         mesh = self.mesh_px[top : bottom + 2, left : right + 2] * np.float32(0.5**level)
         dense = cv2.resize(mesh, None, fx=MESH_PX, fy=MESH_PX)
         plan = cv2.remap(picture[level], dense, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-        rows = _frames(plan.astype(np.float32), self.cells)
+        rows = _frames(plan, self.cells)
         rows[:, :2] += (left * MESH_PX, top * MESH_PX)
         return rows
 
 
 def _frames(plan: Array, cells: int) -> Array:
+    """Peaks of the ring filter, each scored by the pose of a frame that suits it best."""
     ring, stencils, masks = _stencils(cells)
-    width = len(ring)
+    width = len(ring[0][0])
+    half, window = width // 2, (width - 2, width - 2)
     if min(plan.shape) <= width:
         return np.empty((0, 4))
-    window = (width - 2, width - 2)
-    mean = cv2.blur(plan, window)
-    spread = cv2.sqrt(np.abs(cv2.blur(plan * plan, window) - mean * mean) + 16)
-    ringed = cv2.filter2D(plan, -1, ring) / spread
-    peaks = (ringed > MIN_RING) & (ringed >= cv2.dilate(ringed, np.ones((3, 3), np.uint8)))
-    half = width // 2
-    y, x = np.nonzero(peaks[half:-half, half:-half])
-    patches = sliding_window_view(plan, ring.shape)[y, x].reshape(len(x), width * width)
-    patches -= patches.mean(1, keepdims=True)
+    plan = plan.astype(np.float32, copy=False)
+    ringed = cv2.sepFilter2D(plan, -1, *ring[0])
+    ringed += cv2.sepFilter2D(plan, -1, *ring[1])
+    means = cv2.blur(plan, window)
+    ringed = cv2.scaleAdd(means, -float(sum(row.sum() * column.sum() for row, column in ring)), ringed)
+    peaks = (ringed >= cv2.dilate(ringed, None)) & (ringed > 2)  # type: ignore[call-overload]
+    peaks[:half] = peaks[-half:] = peaks[:, :half] = peaks[:, -half:] = False
+    spots = np.flatnonzero(peaks)
+    mean = means.ravel()[spots]
+    spread = np.sqrt(abs(cv2.blur(plan * plan, window).ravel()[spots] - mean * mean) + 16)
+    rings, bonus = ringed.ravel()[spots] / spread, BURNT_BONUS * (mean > BURNT_GREY)
+    kept = rings + bonus / 2 > MIN_RING
+    y, x = np.divmod(spots[kept], plan.shape[1])
+    patches = sliding_window_view(plan, (width, width))[y - half, x - half].reshape(len(x), width * width)
+    patches -= mean[kept, None]
     variance = (patches * patches) @ masks - (patches @ masks) ** 2
     likeness = patches @ stencils / np.sqrt(np.maximum(variance, 0) + 4)
-    best, score = likeness.argmax(1), likeness.max(1)
-    nudge, angle = np.divmod(best, len(ANGLES))
-    return np.asarray(np.c_[np.c_[x, y] + half + NUDGES_PX[nudge], ANGLES[angle], score][score > MIN_FRAME])
+    nudge, angle = np.divmod(likeness.argmax(1), len(ANGLES))
+    scores = likeness.max(1) + rings[kept] / 2
+    scores = np.maximum(scores, np.minimum(scores + bonus[kept], STRONG))
+    return np.column_stack([np.column_stack([x, y]) + NUDGES_PX[nudge], ANGLES[angle], scores])
 
 
 @cache
-def _stencils(cells: int) -> tuple[Array, Array, Array]:
-    """A ring that answers to a tag at any angle, and for each pose a frame's stencil and the weights under it."""
+def _stencils(cells: int) -> tuple[list[tuple[Array, Array]], Array, Array]:
+    """A ring that answers to a tag at any angle, and for each pose a frame's stencil and the weights under it.
+
+    The ring comes as two separable filters, which are far quicker than the whole.
+    """
     half = int((cells * 0.75) * PX_PER_CELL + 0.5)
     y, x = np.mgrid[-half : half + 1, -half : half + 1]
 
@@ -113,7 +129,7 @@ def _stencils(cells: int) -> tuple[Array, Array, Array]:
         turned = (x - nudge[0] + 1j * (y - nudge[1])) * np.exp(-1j * angle) / PX_PER_CELL
         out = np.maximum(abs(turned.real), abs(turned.imag)) - cells / 2
         on_paper = np.clip(1.2 - out, 0, 1) * np.clip(max(0.76 * cells, cells / 2 + 1) + 0.3 - abs(turned), 0, 1)
-        mask = on_paper * np.clip(out + 1.3, 0, 1) ** 1
+        mask = on_paper * np.clip(out + 1.3, 0, 1)
         mask /= mask.sum()
         shade = np.tanh((out + 0.1) * 2.5)
         shade -= (shade * mask).sum()
@@ -121,5 +137,7 @@ def _stencils(cells: int) -> tuple[Array, Array, Array]:
 
     poses = np.array([stencil(nudge, angle) for nudge in NUDGES_PX for angle in ANGLES], np.float32)
     ring = np.mean([stencil(np.zeros(2), angle)[0] for angle in ANGLES], 0).astype(np.float32)
+    columns, strengths, rows = np.linalg.svd(ring)
+    parts = [(rows[n] * strengths[n], columns[:, n].copy()) for n in range(2)]
     flat = poses.reshape(len(poses), 2, -1)
-    return ring, np.ascontiguousarray(flat[:, 0].T), np.ascontiguousarray(flat[:, 1].T)
+    return parts, np.ascontiguousarray(flat[:, 0].T), np.ascontiguousarray(flat[:, 1].T)

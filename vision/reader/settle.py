@@ -6,59 +6,72 @@ import numpy as np
 
 from calibration.camera import Array
 from vision.reader import model
-from vision.reader.judge import Verdicts, judge
+from vision.reader.judge import Book, Verdicts, judge
 from vision.reader.pixels import Patches, Pyramid, cut
 
 BATCH = 96  # small enough to stay in the processor's cache
 
-HOPELESS_MISFIT = 0.6
-DOUBTFUL_MISFIT = 0.45
-MAX_MISFIT = 0.3
-MIN_LEAD = 20.0
-MIN_CELL_LEAD = -3.0
-LOG: list = []
+HOPELESS_MISFIT, DOUBTFUL_MISFIT = 0.62, 0.5
+MAX_SHADOWED = 40  # of a batch: the shadow's search is the slowest step
+# Whether each step adds a shadow, and its rounds of fitting.
+STEPS = ((False, 1), (False, 3), (True, 4), (False, 2))
+
+MAX_MISFIT, MIN_LEAD, MIN_CELL_LEAD = 0.35, 60.0, 3.0
+CLEAR_MISFIT, CLEAR_LEAD, CLEAR_CELL_LEAD = 0.22, 150.0, 30.0
+BURNT_GAIN, VERY_BURNT_GAIN = 0.1, 0.3
+SIZE_SLACK, WIDE_SIZE_SLACK = 0.04, 0.09
 
 
 class Match(NamedTuple):
     id: int
     corners_px: Array
     misfit: float
-    clear: bool  # far from every limit
+    size_slack: float  # the share by which its size may be off
 
 
-def settle(picture: Pyramid, faces: Array, codes: Array, corners_px: Array) -> list[Match]:
+def settle(picture: Pyramid, book: Book, codes: Array, corners_px: Array) -> list[Match]:
     """The tags that are surely at these guesses, with the ids that they really have."""
     order = np.argsort(np.linalg.norm(corners_px[:, 0] - corners_px[:, 2], axis=1))  # like sizes waste least padding
     batches = np.array_split(order, -(-len(order) // BATCH)) if len(order) else []
-    cells = faces.shape[1] + 2
-    return [match for rows in batches for match in _settle(cut(picture, corners_px[rows], cells), faces, codes[rows])]
+    cells = book.cells
+    return [match for rows in batches for match in _settle(cut(picture, corners_px[rows], cells), book, codes[rows])]
 
 
-def _settle(patches: Patches, faces: Array, codes: Array) -> list[Match]:
-    looks, misfit = model.fit(patches, faces[codes], model.first_looks(patches), 2)
+def _settle(patches: Patches, book: Book, codes: Array) -> list[Match]:
+    looks, misfit = model.fit(patches, book.faces[codes], model.first_looks(patches), 2)
     matches: list[Match] = []
     going = misfit < HOPELESS_MISFIT
-    for step, (shadows, rounds) in enumerate(((False, 1), (False, 3), (True, 4), (False, 3))):
+    for step, (shadows, rounds) in enumerate(STEPS):
         if not going.any():
             break
         patches, codes, looks = patches[going], codes[going], looks[going]
         if shadows:
-            looks = model.with_shadows(patches, faces[codes], looks)
-        looks, _ = model.fit(patches, faces[codes], looks, rounds)
-        verdicts = judge(patches, faces, codes, looks)
+            looks = model.with_shadows(patches, book.faces[codes], looks)
+        looks, _ = model.fit(patches, book.faces[codes], looks, rounds)
+        verdicts = judge(patches, book, codes, looks)
         sure, clear = _sureness(verdicts, looks)
         taken = clear if step == 0 else sure
-        corners_px = model.corners_of(patches, looks, faces.shape[1] + 2)
+        corners_px = model.corners_of(patches, looks, book.cells)
+        slack = np.where(clear | (looks[:, model.GAIN] > VERY_BURNT_GAIN), WIDE_SIZE_SLACK, SIZE_SLACK)
         for row in np.flatnonzero(taken):
             number, turns = divmod(int(codes[row]), 4)
             upright_px = corners_px[row, np.arange(4) - turns]
-            matches.append(Match(number, upright_px, float(verdicts.misfit[row]), bool(clear[row])))
-        LOG.append((step, codes // 4, corners_px.mean(1), verdicts, looks, taken, patches.white))
-        going = ~taken & (verdicts.misfit < DOUBTFUL_MISFIT)
+            matches.append(Match(number, upright_px, float(verdicts.misfit[row]), float(slack[row])))
+        going = ~(taken & (verdicts.misfit < CLEAR_MISFIT)) & (verdicts.misfit < DOUBTFUL_MISFIT)
+        if step:
+            going[np.argsort(np.where(going, verdicts.misfit - np.abs(verdicts.lead) / 500, np.inf))[MAX_SHADOWED:]] = (
+                False
+            )
         codes = np.where(verdicts.lead < 0, verdicts.rival, codes)
     return matches
 
 
 def _sureness(verdicts: Verdicts, looks: Array) -> tuple[Array, Array]:
-    sure = (verdicts.misfit < MAX_MISFIT) & (verdicts.lead > MIN_LEAD) & (verdicts.cell_lead > MIN_CELL_LEAD)
-    return sure, (verdicts.misfit < 0.22) & (verdicts.lead > 100) & (verdicts.cell_lead > 20)
+    """Which are sure, and which of those are far from every limit."""
+    # A coarser pattern mimics a tag whose ink has spread, so spread ink needs more proof.
+    lead = verdicts.lead / (1 + (np.maximum(looks[:, model.SPREAD] - 0.05, 0) / 0.2) ** 2)
+    # In a burnt-out tag a single cell says little either way.
+    burnt = (looks[:, model.GAIN] > BURNT_GAIN) & (verdicts.misfit < CLEAR_MISFIT) & (lead > CLEAR_LEAD)
+    cells_agree = verdicts.cell_lead > np.where(burnt, -0.04 * lead, MIN_CELL_LEAD)
+    sure = (verdicts.misfit < MAX_MISFIT) & (lead > MIN_LEAD) & cells_agree
+    return sure, (verdicts.misfit < CLEAR_MISFIT) & (lead > CLEAR_LEAD) & (verdicts.cell_lead > CLEAR_CELL_LEAD)
