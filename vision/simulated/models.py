@@ -8,6 +8,7 @@ import numpy as np
 
 from bus.messages import Miniature, Point
 from calibration.table import TableFile, TagGroup, dictionary
+from storage.shapes import Mat
 from vision.simulated.sprites import Model, Rgb, linear_bgr, tint
 from vision.simulated.view import Floats, Image
 
@@ -151,3 +152,19 @@ def arm_model(
         for width, light in ((1.0, 0.8), (0.88, 0.9), (0.68, 0.97), (0.4, 1.02)):  # rounded by shading
             model.rod(start_mm, end_mm, radius_mm * width, tint(rgb, light), shadow=width == 1)
     return model
+
+
+def nearest_side_deg(mat: Mat, at_mm: Point) -> float:
+    """The direction of the edge from which a player would reach this point."""
+    x_mm, y_mm = at_mm
+    return min((y_mm, 262.0), (mat.depth_mm - y_mm, 82.0), (x_mm + 150, 172.0), (mat.width_mm - x_mm + 150, 352.0))[1]
+
+
+def reach_model(mat: Mat, from_mm: Point, to_mm: Point, progress: float) -> Model:
+    """The arm, `progress` of the way through coming in, carrying something and leaving."""
+    side_deg = nearest_side_deg(mat, to_mm)
+    away_mm = np.interp(progress, (0, 0.3, 0.7, 1), (260, 0, 0, 260))
+    carried = np.interp(progress, (0.3, 0.7), (0, 1))
+    over_mm = np.array(from_mm) * (1 - carried) + np.array(to_mm) * carried
+    x_mm, y_mm, _ = placed(np.array([[away_mm - 25, 0]]), tuple(over_mm), side_deg)[0]
+    return arm_model((x_mm, y_mm), side_deg, max(mat.width_mm, mat.depth_mm) + 400)

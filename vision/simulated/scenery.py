@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -67,7 +68,7 @@ class Builder:
             light = 0.62 + 0.5 * max(0.0, float(outward @ to_lamp[:2] / np.linalg.norm(to_lamp)))
             shown = outward @ (self.camera_mm[:2] - start) > 0
             levels_mm = np.linspace(low_mm, high_mm, 2 + shown * min(int((high_mm - low_mm) / 12), 12))
-            for below_mm, above_mm in zip(levels_mm, levels_mm[1:], strict=False):  # bands, each with its own height
+            for below_mm, above_mm in pairwise(levels_mm):  # bands, each with its own height
                 self._upright(start, end, below_mm, above_mm, tint(rgb, light))
             if windows and shown:
                 self._windows(start, end, high_mm)

@@ -1,0 +1,109 @@
+"""The demo's camera: draws what is staged, with an arm that reaches in whenever a miniature changes place."""
+
+import math
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bus.messages import Miniature, Point, Scenery, Stage
+from calibration.table import TableFile
+from vision.simulated.models import reach_model
+from vision.simulated.optics import Grain, Optics
+from vision.simulated.street import street_print
+from vision.simulated.studio import Rig, Studio, anchor_models
+from vision.simulated.view import Image, Viewpoint, hang_camera
+
+OPTICS = Optics(blur_px=0.65, noise=1.6, vignette=0.18, exposure=1.05)
+FRAME_S = 1 / 15
+REACH_S = 0.5
+IDLE_S = 0.25
+TAG_PX = 17.0  # the picture is made large enough for this
+HEIGHTS_PX = (720, 2160)
+
+
+class SimulatedTable:
+    """A source of frames. It has a new one only while something changes."""
+
+    live = False
+
+    def __init__(self, table: TableFile) -> None:
+        self._table, self._view = table, _viewpoint(table)
+        self._grain = Grain(self._view.size_px, OPTICS.noise, seed=0)
+        self._news = threading.Condition()
+        self._wanted: Stage | None = None
+        self._shown: Stage | None = None
+        self._studio: Studio | None = None
+        self._reach: tuple[float, Stage, Point, Point] | None = None  # since when, to what end, from where to where
+        self._picture: Image | None = None
+        self._drawn_at = 0.0
+
+    def stage(self, stage: Stage) -> None:
+        with self._news:
+            self._wanted = stage
+            self._news.notify()
+
+    def grab(self) -> bool:
+        with self._news:
+            self._news.wait_for(lambda: self._reach or self._wanted != self._shown, IDLE_S)
+            wanted = self._wanted = self._wanted or Stage()
+        if self._studio is None or self._shown is None or wanted.scenery != self._shown.scenery:
+            self._studio, self._shown, self._reach = Studio(self._rig(wanted.scenery)), wanted, None
+        elif self._reach is None:
+            if wanted == self._shown:
+                return False
+            if path_mm := _errand(self._shown.miniatures, wanted.miniatures):
+                self._reach = (time.monotonic() - FRAME_S, wanted, *path_mm)
+            else:
+                self._shown = wanted
+        time.sleep(max(self._drawn_at + FRAME_S - time.monotonic(), 0))
+        self._drawn_at, arms = time.monotonic(), []
+        if self._reach:
+            began_at, goal, from_mm, to_mm = self._reach
+            progress = (self._drawn_at - began_at) / REACH_S
+            self._shown = goal if progress >= 0.5 else self._shown
+            if progress < 1:
+                arms.append(reach_model(self._table.table, from_mm, to_mm, progress))
+            else:
+                self._reach = None
+        self._picture = self._grain.over(self._studio.picture(self._shown.miniatures, arms))
+        return True
+
+    def retrieve(self) -> Image | None:
+        return self._picture
+
+    def close(self) -> None:
+        pass
+
+    def _rig(self, scenery: Sequence[Scenery]) -> Rig:
+        mat = self._table.table
+        lamp_mm = (-0.15 * mat.width_mm, 1.1 * mat.depth_mm, 1.6 * self._view.position_mm[2] + 300)
+        artwork = street_print(mat, scenery, self._view.px_per_mm * 1.3)
+        anchors = anchor_models(self._table, np.random.default_rng(0), error_mm=0.2)
+        return Rig(self._table, self._view, OPTICS, lamp_mm, artwork, anchors, scenery)
+
+
+def _viewpoint(table: TableFile) -> Viewpoint:
+    """A 4:3 camera, or a wider one for a long table, that leans in a little from the south."""
+    mat = table.table
+    height_mm = table.camera.height_mm or 1.3 * max(mat.width_mm, mat.depth_mm)
+    tag_mm = min((group.size_mm for group in table.tags), default=16.0)
+    aspect = max(4 / 3, (mat.width_mm + 200) / (mat.depth_mm + 60))
+    height_px = np.clip(max((mat.depth_mm + 60) * TAG_PX / tag_mm, 1080), *HEIGHTS_PX)
+    size_px = (min(round(height_px * aspect / 8) * 8, 3840), round(height_px / 8) * 8)
+    view = hang_camera(table, size_px, height_mm, lean_deg=6.0)
+    return replace(view, roll_deg=0.4, bend=(-0.03, 0.0)).framing(table, 0.98)
+
+
+def _errand(before: Sequence[Miniature], after: Sequence[Miniature]) -> tuple[Point, Point] | None:
+    """Where the hand picks up and puts down. When many miniatures change, it goes to one, tagged if there is any."""
+    was, now = ({one.name: one for one in miniatures} for miniatures in (before, after))
+    pairs = [(was.get(name), now.get(name)) for name in was | now]
+    trips = [
+        (first.tag is not None, math.dist(first.at_mm, last.at_mm), first.at_mm, last.at_mm)
+        for old, new in pairs
+        if (first := old or new) and (last := new or old) and not (old and new and old.at_mm == new.at_mm)
+    ]
+    return max(trips)[2:] if trips else None

@@ -1,0 +1,1 @@
+"""Frames in, settled changes out. docs/tracking.md tells how it works."""

@@ -1,0 +1,97 @@
+"""Where the camera is, and whether it is still there."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+
+from calibration.camera import Array, Lens
+from calibration.table import TableFile
+from vision.anchors import Fix, locate
+from vision.tracking.portraits import Likeness, Portrait
+
+SAME_LOOK = 0.8
+KNOCK_MM = 1.3
+LEAST_KNOCK_PX = 1.0
+BLURRED_BELOW = 0.55
+GOOD_FIT_MM = 3.0
+RETRY_S, SEARCH_EVERY_S, COMPLETE_EVERY_S = 0.15, 1.0, 3.0
+
+
+class Bearings:
+    def __init__(self, table: TableFile, lens: Lens | None) -> None:
+        self._table, self._lens = table, lens
+        self.fix: Fix | None = None  # the last one, even when the camera has since been knocked
+        self.steady = self.blurred = False
+        self.unseen_since: dict[int, float] = {}  # anchors
+        self._portraits: dict[int, Portrait] = {}
+        self._most_anchors = self._failures = 0
+        self._next_try_at = self._next_completion_at = 0.0
+
+    def upright(self, picture: Array) -> Array:
+        return cv2.flip(picture, 1) if self.fix and self.fix.mirrored else picture
+
+    def check(self, grey: Array, witnesses: Sequence[Portrait], t: float) -> bool:
+        """Look at an upright frame; with too few anchors in view, the pieces are witnesses. True for a new fix."""
+        self.steady = self._is_steady(grey, witnesses, t)
+        if self.steady:
+            self._failures = 0
+            return t >= self._next_completion_at and self._complete(grey, t)
+        if t < self._next_try_at:
+            return False
+        fix = locate(grey, self._table, self._lens, self.fix.camera if self.fix else None)
+        if fix and self.fix and fix.fit_mm > max(GOOD_FIT_MM, 2 * self.fix.fit_mm):  # the zoom may have changed
+            fix = min(fix, locate(grey, self._table, self._lens) or fix, key=lambda one: one.fit_mm)
+        self._failures = 0 if fix else self._failures + 1
+        self._next_try_at = t + min(RETRY_S * 2 ** min(self._failures, 8), SEARCH_EVERY_S)
+        if fix:
+            self._adopt(fix, grey, t)
+        return fix is not None
+
+    def _complete(self, grey: Array, t: float) -> bool:
+        """Solve again when an anchor that was hidden has come into view."""
+        self._next_completion_at = t + COMPLETE_EVERY_S
+        if not self.fix or len(self.fix.corners_px) == len(self._table.anchors) or self.blurred:
+            return False
+        fix = locate(grey, self._table, self._lens, self.fix.camera)
+        if not fix or len(fix.corners_px) <= len(self.fix.corners_px):
+            return False
+        if len(fix.corners_px) > self._most_anchors:  # enough for a better guess at the lens
+            fix = locate(grey, self._table, self._lens) or fix
+        self._adopt(fix, grey, t)
+        return True
+
+    def _adopt(self, fix: Fix, grey: Array, t: float) -> None:
+        grey = cv2.flip(grey, 1) if fix.mirrored else grey
+        self.fix = replace(fix, mirrored=fix.mirrored != bool(self.fix and self.fix.mirrored))
+        self._portraits = {number: Portrait(grey, quad, 36, 6) for number, quad in fix.corners_px.items()}
+        self._most_anchors = max(self._most_anchors, len(fix.corners_px))
+        self._next_completion_at = t + SEARCH_EVERY_S
+        self.steady, self.blurred = True, False
+        self._note_unseen(set(fix.corners_px), t)
+
+    def _is_steady(self, grey: Array, witnesses: Sequence[Portrait], t: float) -> bool:
+        if not self.fix or self.fix.camera.size_px != grey.shape[::-1]:
+            return False
+        mat = self._table.table
+        knock_px = max(KNOCK_MM * self.fix.camera.px_per_mm((mat.width_mm / 2, mat.depth_mm / 2)), LEAST_KNOCK_PX)
+
+        def stayed(likeness: Likeness) -> bool:
+            return likeness.score > SAME_LOOK and likeness.offset_px < knock_px
+
+        looks = {number: portrait.likeness(grey) for number, portrait in self._portraits.items()}
+        in_place = {number for number, likeness in looks.items() if stayed(likeness)}
+        shifted = sum(likeness.score > SAME_LOOK for likeness in looks.values()) - len(in_place)
+        self._note_unseen(in_place, t)
+        if in_place:
+            self.blurred = statistics.median(looks[number].sharpness for number in in_place) < BLURRED_BELOW
+        if shifted >= 2:
+            return False
+        if len(in_place) > len(looks) / 2:
+            return True
+        votes = sum(stayed(witness.likeness(grey)) for witness in witnesses)
+        return len(in_place) + votes >= 2 and votes >= len(witnesses) / 2
+
+    def _note_unseen(self, seen: set[int], t: float) -> None:
+        self.unseen_since = {a.id: self.unseen_since.get(a.id, t) for a in self._table.anchors if a.id not in seen}

@@ -1,0 +1,197 @@
+"""Where the picture differs from the table as it was last understood, and which of that is an arm.
+
+All of it works on a shrunken picture, whose cells are some 5 mm wide.
+"""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.camera import Array, Camera
+from storage.shapes import Mat
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
+
+CELL_MM = 4.5
+LEAST_DIFFERENCE = 9.0  # grey levels
+BRIGHTNESS_SHARE = 0.06
+EDGE_SHARE = 0.3  # of the contrast round a cell, so that a shaking camera changes nothing
+NOISE_MEDIANS = 4.5
+STIR_REACH_MM = 30.0
+WRIST_MM = 40.0  # thicker than any figure, thinner than any hand
+PALM_MM2 = 2500.0
+FINGERS_MM = 55.0
+GHOST_SHARE = 0.7
+SHADOW_TINT = 0.16
+NEVER = -1e6
+
+
+@dataclass(frozen=True)
+class Cover:
+    """Something large that has come between the camera and the table."""
+
+    cells: Array
+    is_arm: bool  # it reaches in from outside the picture
+    over_mat: bool
+    came_at: float
+    stirred_at: float
+
+
+class Changes:
+    def __init__(self, camera: Camera, mat: Mat, picture: Array, t: float) -> None:
+        self.camera = camera
+        px_per_mm = camera.px_per_mm((mat.width_mm / 2, mat.depth_mm / 2))
+        self.cell_px = 2 ** int(np.clip(round(math.log2(CELL_MM * px_per_mm)), 1, 4))
+        self.cell_mm = self.cell_px / px_per_mm
+        self._now = self._shrunk(picture)
+        self._reference, self._last_residual = self._now.astype(np.float32), np.zeros(self._now.shape, np.float32)
+        self._gain: Array = np.ones((3, 1, 1), np.float32)
+        self._reference_edges = _edges(self._now)
+        shape = self._now.shape[1:]
+        self.mat = self._cells_over(mat, 20.0)
+        self.play_area = self._cells_over(mat, 60.0)
+        self.foreign = np.zeros(shape, bool)  # differs from the reference
+        self.near_hand = np.zeros(shape, bool)
+        self.stirred_at = np.full(shape, t, np.float32)  # when something last moved in or beside each cell
+        self.changed_at = np.full(shape, t, np.float32)  # when the reference last took in a change
+        self._came_at = np.full(shape, t, np.float32)
+        self.covers: list[Cover] = []
+
+    def see(self, picture: Array, t: float) -> Array:
+        """Take in a frame. Gives the cells in or beside which something moved."""
+        self._now = self._shrunk(picture)
+        self._gain = _lighting(self._now, self._reference)
+        residual = self._now - self._reference * self._gain
+        edges, stir = _edges(self._now), np.abs(residual - self._last_residual).max(0)
+        least = max(LEAST_DIFFERENCE, NOISE_MEDIANS * float(np.median(stir[::5, ::5])))
+        tolerance = self._now.max(0) * np.float32(BRIGHTNESS_SHARE) + np.float32(least)
+        moved = stir > tolerance + edges * np.float32(EDGE_SHARE)
+        old_edges = self._reference_edges * np.float32(self._gain.mean())
+        foreign = np.abs(residual).max(0) > tolerance + np.minimum(edges, old_edges) * np.float32(EDGE_SHARE)
+        foreign, moved = _without_specks(foreign), _without_specks(moved)
+        np.copyto(self._last_residual, residual, where=moved)
+        self._came_at[foreign & ~self.foreign] = t
+        self.foreign, stirred = foreign, self.grown(moved, STIR_REACH_MM)
+        self.stirred_at[stirred] = t
+        self.covers = self._find_covers(edges, old_edges) if foreign.sum() * self.cell_mm**2 > PALM_MM2 else []
+        self.near_hand = self._find_hands()
+        return stirred
+
+    def accept(self, cells: Array, t: float) -> None:
+        """From now on, these cells are how the table looks."""
+        self.changed_at[self.grown(cells & self.foreign, 10.0)] = t
+        np.copyto(self._reference, self._now / self._gain, where=cells)
+        np.copyto(self._last_residual, 0, where=cells)
+        self._reference_edges = _edges(np.clip(self._reference, 0, 255).astype(np.uint8))
+        self.foreign = self.foreign & ~cells
+
+    def inherit(self, old: "Changes") -> None:
+        """Remember the table as another camera saw it, so that an arm now in the picture is still known for one."""
+        rows, columns = self.foreign.shape
+        xs, ys = ((np.arange(count // 4 + 2) * 4 + 2) * self.cell_px - 0.5 for count in (columns, rows))
+        there_px = old.camera.project_at(self.camera.lift(np.stack(np.meshgrid(xs, ys), -1)))
+        there = cv2.resize(((there_px + 0.5) / old.cell_px - 0.5).astype(np.float32), None, fx=4, fy=4)
+        xs, ys = there[:rows, :columns, 0].copy(), there[:rows, :columns, 1].copy()
+        for plane, old_plane in zip(self._reference, old._reference * old._gain, strict=True):
+            cv2.remap(old_plane, xs, ys, cv2.INTER_LINEAR, plane, cv2.BORDER_TRANSPARENT)
+        cv2.remap(old.changed_at, xs, ys, cv2.INTER_NEAREST, self.changed_at, cv2.BORDER_TRANSPARENT)
+        self._reference_edges = _edges(np.clip(self._reference, 0, 255).astype(np.uint8))
+
+    def cell(self, corners_px: Array) -> tuple[int, int]:
+        """The row and column under a tag's middle."""
+        x, y = corners_px.sum(0) / (len(corners_px) * self.cell_px)
+        return min(max(int(y), 0), self.foreign.shape[0] - 1), min(max(int(x), 0), self.foreign.shape[1] - 1)
+
+    def boxes_px(self, cells: Array, margin_mm: float) -> list[Box]:
+        _, _, stats, _ = cv2.connectedComponentsWithStats(self.grown(cells, margin_mm).view(np.uint8))
+        return [(x, y, x + w, y + h) for x, y, w, h in (stats[1:, :4] * self.cell_px).tolist()]
+
+    def grown(self, cells: Array, by_mm: float) -> Array:
+        return cv2.dilate(cells.view(np.uint8), self._brush(2 * by_mm)).view(bool)
+
+    def _brush(self, width_mm: float) -> Array:
+        return np.ones((2 * round(width_mm / self.cell_mm / 2) + 1,) * 2, np.uint8)
+
+    def _thick(self, cells: Array) -> Array:
+        return cv2.morphologyEx(cells, cv2.MORPH_OPEN, self._brush(0.8 * WRIST_MM)).view(bool)
+
+    def _closed(self, cells: Array) -> Array:
+        return cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_CLOSE, self._brush(18.0))
+
+    def _find_covers(self, edges: Array, old_edges: Array) -> list[Cover]:
+        blobs = self._closed(self.foreign)
+        count, labels = cv2.connectedComponents(blobs)
+        thick_mm2 = np.bincount(labels[self._thick(blobs)], minlength=count) * self.cell_mm**2
+        covers = []
+        for label in np.flatnonzero(thick_mm2 > PALM_MM2):
+            cells = labels == label
+            rim = self.grown(cells, self.cell_mm) & ~cells
+            if rim.any() and edges[rim].mean() < GHOST_SHARE * old_edges[rim].mean():
+                continue  # its outline is in the reference, not in the picture: something has been taken away
+            is_arm = cells[:2].any() or cells[-2:].any() or cells[:, :2].any() or cells[:, -2:].any()
+            came_at = float(np.median(self._came_at[cells & self.foreign]))
+            stirred_at = float(self.stirred_at[cells].max())
+            covers.append(Cover(cells, bool(is_arm), bool((cells & self.mat).any()), came_at, stirred_at))
+        return covers
+
+    def _find_hands(self) -> Array:
+        """The cells within a finger's reach of an arm. An arm's shadow, which only darkens, holds nothing."""
+        solid = np.zeros_like(self.foreign)
+        for cover in self.covers:
+            if cover.is_arm:
+                solid |= cover.cells
+        if not solid.any():
+            return solid
+        solid &= self.foreign
+        ratios = (self._now[:, solid] + 8.0) / ((self._reference * self._gain)[:, solid] + 8.0)
+        solid[solid] = (ratios.max(0) > 1) | (ratios.max(0) > ratios.min(0) * (1 + SHADOW_TINT))
+        return self.grown(self._thick(self._closed(solid)), FINGERS_MM)
+
+    def _shrunk(self, picture: Array) -> Array:
+        """Colour planes first. Halving again and again is several times quicker than one large step."""
+        height, width = (side - side % self.cell_px for side in picture.shape[:2])
+        picture = picture[:height, :width]
+        for _ in range(self.cell_px.bit_length() - 1):
+            picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return np.array(cv2.split(picture))
+
+    def _cells_over(self, mat: Mat, margin_mm: float) -> Array:
+        """The cells that see the mat, or the air above it up to a roof's height."""
+        west, south, east, north = -margin_mm, -margin_mm, mat.width_mm + margin_mm, mat.depth_mm + margin_mm
+        corners_mm = np.array([(west, south), (east, south), (east, north), (west, north)])
+        edge_mm = np.linspace(corners_mm, np.roll(corners_mm, -1, 0), 8).reshape(-1, 2)
+        edge_px = np.concatenate([self.camera.project_at(edge_mm, height_mm) for height_mm in (0, 2 * margin_mm)])
+        cells = np.zeros(self._now.shape[1:], np.uint8)
+        cv2.fillConvexPoly(cells, cv2.convexHull(np.clip(edge_px / self.cell_px, -1e4, 1e4).astype(np.int32)), (1,))
+        return cells.view(bool)
+
+
+def _edges(planes: Array) -> Array:
+    """The contrast round each cell."""
+    stacked = cv2.morphologyEx(planes.reshape(-1, planes.shape[2]), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return np.asarray(stacked.reshape(planes.shape).max(0))
+
+
+def _without_specks(cells: Array) -> Array:
+    return np.asarray(cells & (cv2.boxFilter(cells.view(np.uint8), -1, (3, 3), normalize=False) > 2))
+
+
+def _lighting(now: Array, reference: Array) -> Array:
+    """How much brighter each cell is for reasons of lamp and exposure: a colour cast, times a gentle slope."""
+    step = max(now.shape[2] // 40, 1)
+    ratios = np.log((now[:, ::step, ::step] + 2.0) / (reference[:, ::step, ::step] + 2.0))
+    cast = np.median(ratios.reshape(3, -1), axis=1)[:, None, None]
+    rest = (ratios - cast).mean(0)
+    if np.median(np.abs(rest)) < 0.02:
+        return np.asarray(np.exp(cast), np.float32)
+    xs, ys = np.meshgrid(np.linspace(-1, 1, rest.shape[1]), np.linspace(-1, 1, rest.shape[0]))
+    terms = np.stack([xs**0, xs, ys, xs * xs, xs * ys, ys * ys], -1).reshape(-1, 6)
+    slope = np.zeros(rest.size)
+    for _ in range(4):
+        misfit = np.abs(rest.ravel() - slope)
+        weighted = terms.T / (1 + (misfit / (1.5 * np.median(misfit) + 1e-3)) ** 4)
+        slope = terms @ np.linalg.solve(weighted @ terms + 1e-6 * np.eye(6), weighted @ rest.ravel())
+    field = cv2.resize(np.exp(slope).reshape(rest.shape).astype(np.float32), now.shape[:0:-1])
+    return np.asarray(np.exp(cast).astype(np.float32) * field)

@@ -1,0 +1,58 @@
+"""What to tell the players about the picture, and what to do about it."""
+
+from collections.abc import Collection
+
+from bus.messages import CameraHealth
+from calibration.camera import Camera
+from calibration.table import TableFile
+from vision.tracking.bearings import GOOD_FIT_MM
+from vision.tracking.tracker import Tracker
+
+FEWEST_TAG_PX = 10.0
+UNSEEN_S = 8.0  # an arm over an anchor is no news
+SLOW_FRAMES_PER_S = 7.0
+
+
+def picture_health(tracker: Tracker, size_px: tuple[int, int], frames_per_s: float | None, t: float) -> CameraHealth:
+    """`frames_per_s` is None for a source that is not a camera."""
+    bearings, rate = tracker.bearings, round(frames_per_s or 0.0)
+    if bearings.fix is None:
+        message = "Looking for the anchor tags. Aim the camera so that it sees the whole mat and the anchors round it."
+        return CameraHealth("searching", message, (), size_px, rate)
+    if not bearings.steady:
+        message = "The camera has moved or is blocked, so moves are paused. Let it see the mat and the anchors again."
+        return CameraHealth("searching", message, (), size_px, rate)
+    fix, advice = bearings.fix, []
+    tag_px = smallest_tag_px(tracker.table, fix.camera)
+    if unseen := [number for number, since in bearings.unseen_since.items() if t - since > UNSEEN_S]:
+        advice.append(f"{_anchors(unseen)} hidden, moved or out of the picture. Keep the anchors flat and in view.")
+    if fix.fit_mm > GOOD_FIT_MM:
+        advice.append(
+            f"The anchors lie about {fix.fit_mm:.0f} mm from where the table file puts them, so distances may be off. "
+            "Measure the mat and the anchors again."
+        )
+    if tag_px < FEWEST_TAG_PX:
+        advice.append(
+            f"The farthest tags get {tag_px:.0f} pixels, and need {FEWEST_TAG_PX:.0f}. "
+            "Bring the camera closer, use a sharper one, or print larger tags."
+        )
+    if bearings.blurred:
+        advice.append("The picture is out of focus. Turn the camera's autofocus off, or focus it on the mat.")
+    if fix.mirrored:
+        advice.append("The camera's picture is mirrored. It is being turned back, so there is nothing to do.")
+    if frames_per_s and frames_per_s < SLOW_FRAMES_PER_S:
+        advice.append("The camera sends few frames, so moves show late. Add light, or give it a USB port of its own.")
+    message = "Watching the table."
+    return CameraHealth("watching", message, tuple(advice), size_px, rate, round(tag_px, 1), round(fix.fit_mm, 1))
+
+
+def smallest_tag_px(table: TableFile, camera: Camera) -> float:
+    corners_mm = [(x_mm, y_mm) for x_mm in (0, table.table.width_mm) for y_mm in (0, table.table.depth_mm)]
+    group = min(table.tags, key=lambda group: (group.size_mm, group.height_mm), default=None)
+    size_mm, height_mm = (group.size_mm, group.height_mm) if group else (table.anchors[0].size_mm, 0.0)
+    return size_mm * min(camera.px_per_mm(corner_mm, height_mm) for corner_mm in corners_mm)
+
+
+def _anchors(numbers: Collection[int]) -> str:
+    *first, last = map(str, sorted(numbers))
+    return f"Anchors {', '.join(first)} and {last} are" if first else f"Anchor {last} is"

@@ -1,0 +1,124 @@
+"""The pieces on the table, and the rules for when one has appeared, moved or gone."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from bus.messages import Piece
+from calibration.camera import Array, Camera
+from calibration.table import TableFile
+from vision.reader import Read
+from vision.tracking.portraits import Portrait
+
+MOVED_MM = 3.0
+MOVED_IN_KNOCK_MM = 6.0  # two solutions for the camera disagree by more than two reads do
+TURNED_DEG, TERRAIN_TURNED_DEG = 15.0, 4.0
+TERRAIN_TAG_MM = 25.0
+BASES_APART_MM = 18.0
+SAME_LOOK = 0.88
+
+
+class Event(NamedTuple):
+    t: float
+    event: Literal["appeared", "moved", "turned", "missing"]
+    piece: Piece
+
+
+@dataclass
+class Track:
+    piece: Piece  # as last reported
+    read: Read  # where it was then, by the present camera
+    portrait: Portrait
+    height_mm: float
+    placed_at: float | None  # when it was seen to be put there; a print on the mat never is
+    seen_at: float
+    checked_at: float
+    lost_at: float | None = None  # when it stopped looking like its portrait
+    excused_at: float = 0.0  # the last time that there was a reason not to see it
+    obscured: bool = False  # unreadable, but thought to be there until something stirs beside it
+    knocked: bool = False  # not yet read since the camera moved
+
+    def see(self, t: float) -> None:
+        self.seen_at, self.checked_at, self.lost_at, self.obscured = t, t, None, False
+
+    def glance(self, grey: Array, t: float) -> bool:
+        """Compare it with its portrait. True if it has just been lost."""
+        self.checked_at, self.obscured = t, False
+        likeness = self.portrait.likeness(grey)
+        if likeness.score > SAME_LOOK:
+            self.see(t)
+        elif self.lost_at is None:
+            self.lost_at = self.excused_at = t
+            return True
+        return False
+
+
+class Roster:
+    def __init__(self, table: TableFile) -> None:
+        self._groups = {number: group for group in table.tags for number in group.numbers}
+        self.tracks: dict[int, Track] = {}
+        self.departed: dict[int, Track] = {}
+
+    def has_stayed(self, read: Read) -> bool:
+        """Whether this read is of a known piece, where and as it was."""
+        track = self.tracks.get(read.id)
+        return track is not None and self._change(track, read) is None
+
+    def refresh(self, read: Read, grey: Array, t: float) -> None:
+        track = self.tracks[read.id]
+        track.read = read if track.knocked else replace(track.read, corners_px=read.corners_px, score=read.score)
+        track.portrait, track.knocked = Portrait(grey, read.corners_px), False
+        track.see(t)
+
+    def place(self, read: Read, grey: Array, floor_mm: float, t: float, *, by_hand: bool) -> Event:
+        old = self.tracks.get(read.id)
+        kind = (self._change(old, read) or "moved") if old else "appeared"
+        at_mm = old.piece.at_mm if old and kind == "turned" else (round(read.at_mm[0], 1), round(read.at_mm[1], 1))
+        piece = Piece(read.id, at_mm, round(read.heading_deg, 1) % 360, read.on)
+        height_mm = floor_mm + self._groups[read.id].height_mm
+        portrait = Portrait(grey, read.corners_px)
+        self.tracks[read.id] = Track(piece, read, portrait, height_mm, t if by_hand else None, t, t)
+        self.departed.pop(read.id, None)
+        return Event(t, kind, piece)
+
+    def remove(self, track: Track, t: float) -> Event:
+        self.departed[track.piece.id] = self.tracks.pop(track.piece.id)
+        return Event(t, "missing", track.piece)
+
+    def change_camera(self, old: Camera, new: Camera) -> None:
+        for track in self.tracks.values():
+            corners_px = new.project_at(old.lift(track.read.corners_px, track.height_mm), track.height_mm)
+            track.read, track.knocked = replace(track.read, corners_px=corners_px), True
+            track.portrait.move_to(corners_px)
+
+    def is_displaced(self, track: Track) -> bool:
+        """Whether another piece now stands where it stood."""
+        return any(
+            math.dist(other.piece.at_mm, track.piece.at_mm) < BASES_APART_MM and other.piece.on == track.piece.on
+            for other in self._later_than(track)
+        )
+
+    def is_screened(self, track: Track, camera: Camera) -> bool:
+        """Whether a figure put down since it was last seen stands between its tag and the camera."""
+        tag_px = track.read.corners_px.mean(0)
+        for other in self._later_than(track):
+            top_mm = max(other.height_mm, 32.0 if self._groups[other.piece.id].ahead_mm else 0.0)
+            if top_mm > track.height_mm:
+                ray_mm = camera.lift([tag_px] * 6, np.linspace(track.height_mm, top_mm, 6))
+                if np.linalg.norm(ray_mm - other.piece.at_mm, axis=1).min() < BASES_APART_MM:
+                    return True
+        return False
+
+    def _later_than(self, track: Track) -> list[Track]:
+        others = (other for other in self.tracks.values() if other is not track and other.lost_at is None)
+        return [other for other in others if other.placed_at is not None and other.placed_at >= track.seen_at]
+
+    def _change(self, track: Track, read: Read) -> Literal["moved", "turned"] | None:
+        group = self._groups[read.id]
+        slack_mm = (MOVED_IN_KNOCK_MM if track.knocked else MOVED_MM) + group.ahead_mm * math.radians(3)
+        if read.on != track.read.on or math.dist(read.at_mm, track.read.at_mm) > slack_mm:
+            return "moved"
+        turn_deg = abs((read.heading_deg - track.read.heading_deg + 180) % 360 - 180)
+        return "turned" if turn_deg > (TERRAIN_TURNED_DEG if group.size_mm >= TERRAIN_TAG_MM else TURNED_DEG) else None

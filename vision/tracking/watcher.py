@@ -1,0 +1,84 @@
+"""One camera on one table: from its newest frame to the messages that vision sends."""
+
+import math
+import time
+from collections.abc import Callable
+
+import cv2
+
+from bus.messages import CameraHealth, InPlay, Message, Preview, Sightings, Stage
+from calibration.camera import Array, Lens
+from calibration.table import TableFile
+from vision.annotate import annotate
+from vision.simulated.live import SimulatedTable
+from vision.sources import opener
+from vision.sources.feed import Feed, Frame
+from vision.tracking.health import picture_health
+from vision.tracking.tracker import Tracker
+
+PREVIEW_WIDTH_PX, PREVIEW_QUALITY = 960, 82
+BUSY_PREVIEW_S, IDLE_PREVIEW_S = 0.3, 1.0
+KNOCK_NEWS_S = 1.0  # a knock that mends itself sooner is no news
+LEAST_ERROR_MM = 2.0
+
+
+class Watcher:
+    def __init__(
+        self, camera: str, table: TableFile, send: Callable[[Message], None], lens: Lens | None = None
+    ) -> None:
+        self._send, self._tracker = send, Tracker(table, lens)
+        self._simulated = simulated = SimulatedTable(table) if camera == "simulated" else None
+        self._feed = Feed((lambda: simulated) if simulated else opener(camera))
+        self._began_at = time.monotonic()
+        self._seen: Frame | None = None
+        self._previewed: object = None
+        self._previewed_at = self._steady_at = -math.inf
+
+    def expect(self, in_play: InPlay) -> None:
+        self._tracker.expect(in_play)
+
+    def stage(self, stage: Stage) -> None:
+        if self._simulated:
+            self._simulated.stage(stage)
+
+    def close(self) -> None:
+        self._feed.close()
+
+    def step(self, timeout_s: float) -> None:
+        """Wait a little for a frame, look at it, and send what is now known."""
+        frame, tracker = self._feed.newest(self._seen, timeout_s), self._tracker
+        t = time.monotonic() - self._began_at
+        if frame and (frame is not self._seen or (tracker.busy and frame.held)):
+            if tracker.wants(t) or (frame.held and frame is not self._seen):
+                tracker.see(frame.picture, t)
+            self._seen = frame
+        if tracker.settled and tracker.bearings.fix:
+            self._send(Sightings(tracker.pieces, max(LEAST_ERROR_MM, round(tracker.bearings.fix.fit_mm * 1.5, 1))))
+        self._report(frame, t)
+        if frame:
+            self._preview(frame, t)
+
+    def _report(self, frame: Frame | None, t: float) -> None:
+        if self._tracker.bearings.steady:
+            self._steady_at = t
+        if trouble := self._feed.trouble():
+            self._send(CameraHealth("lost", trouble))
+        elif frame is None:
+            self._send(CameraHealth("opening", "Opening the camera."))
+        elif self._tracker.bearings.steady or t - self._steady_at > KNOCK_NEWS_S:
+            height, width = frame.picture.shape[:2]
+            self._send(picture_health(self._tracker, (width, height), self._feed.frames_per_s, t))
+
+    def _preview(self, frame: Frame, t: float) -> None:
+        tracker = self._tracker
+        fix, reads = (tracker.bearings.fix, tracker.reads) if tracker.bearings.steady else (None, [])
+        shown = (frame.number, fix is None, [(read.id, read.at_mm) for read in reads])
+        every_s = BUSY_PREVIEW_S if tracker.busy or fix is None or frame.held else IDLE_PREVIEW_S
+        if shown != self._previewed and t - self._previewed_at >= every_s:
+            self._previewed, self._previewed_at = shown, t
+            width_px = min(PREVIEW_WIDTH_PX, frame.picture.shape[1])
+            self._send(Preview(_jpeg(annotate(frame.picture, tracker.table, fix, reads, width_px))))
+
+
+def _jpeg(picture: Array) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, PREVIEW_QUALITY])[1].tobytes()
