@@ -29,7 +29,8 @@ class Link:
 
     def __init__(self, address: Address, hears: Iterable[type[Message]], timeout_s: float = HANDSHAKE_S) -> None:
         self._key = address.key.encode()
-        self._decoders = {_topic(kind): msgspec.msgpack.Decoder(kind) for kind in (*hears, Probe)}
+        kinds: list[type[Message]] = [*hears, Probe]
+        self._decoders = {_topic(kind): msgspec.msgpack.Decoder(kind) for kind in kinds}
         self._early: list[Message] = []
         self._sending = threading.Lock()
         self._context = zmq.Context()

@@ -1,6 +1,10 @@
 """What a tablet, the camera or an automatic player asks the engine to do, or to tell."""
 
-from storage.shapes import Name, Record, Spot
+from typing import Annotated
+
+from msgspec import Meta
+
+from storage.shapes import Index, Name, Record, Spot
 
 
 class Action(Record, frozen=True):
@@ -14,7 +18,8 @@ class Action(Record, frozen=True):
     target: Name = ""
     tool: Name = ""  # a weapon, a profile, a setting: whatever the action is done with
     at_mm: Spot | None = None
-    numbers: tuple[int, ...] = ()  # dice as rolled, a count of dice, or a tag's id
+    heading_deg: float | None = None
+    numbers: Annotated[tuple[Index, ...], Meta(max_length=100)] = ()  # dice as rolled, a count of dice, or a tag's id
 
 
 class Question(Record, frozen=True):
@@ -24,3 +29,16 @@ class Question(Record, frozen=True):
     tool: Name = ""  # none means the figure's best
     at_mm: Spot | None = None  # where an area tool is aimed
     tag: int | None = None  # in place of a figure: a tag that nobody owns
+
+
+class RefusedError(Exception):
+    """An action that the rules do not allow, with every reason."""
+
+    def __init__(
+        self, *reasons: str, ghost_mm: Spot | None = None, overrulable: bool = False, for_now: bool = False
+    ) -> None:
+        super().__init__(" ".join(reasons))
+        self.reasons = reasons
+        self.ghost_mm = ghost_mm  # for a move: the nearest place that the figure may go
+        self.overrulable = overrulable  # the players may allow it all the same
+        self.for_now = for_now  # it only has to wait, for dice or for orders to be confirmed

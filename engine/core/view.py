@@ -5,9 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.core.action import Action
-
-Point = tuple[float, float]
-Ring = tuple[Point, ...]
+from engine.geometry.plane import Point, Ring
 
 
 class Shown(Struct, frozen=True):

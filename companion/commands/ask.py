@@ -1,0 +1,153 @@
+"""`tablesight ask`"""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.output import json_option, print_json
+from engine.core.game import Game
+from engine.core.play import Play
+from engine.core.position import is_on_table, read_position, set_out
+from engine.core.state import Figure, State
+from engine.core.terrain import grid_of, square_limits
+from engine.core.words import percent
+from engine.games import find
+from engine.geometry.plane import Point
+from storage.errors import InputError
+from storage.names import pick
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The file is read only once the question is parsed, so that a question's --help needs no file."""
+
+    path: Path
+    as_json: bool
+
+    def load(self, seed: int = 0) -> tuple[Game[Any], State[Any]]:
+        position = read_position(self.path)
+        game = find(position.game, str(self.path))
+        return game, set_out(game, position, str(self.path), seed)
+
+    def figure(self, state: State[Any], typed: str) -> Figure:
+        return state.figures[pick(typed, state.figures, "figure", str(self.path))]
+
+
+@click.group()
+@click.argument("position", type=click.Path(path_type=Path))
+@json_option
+@click.pass_context
+def command(context: click.Context, position: Path, as_json: bool) -> None:
+    """Rule on a position file, with default house rules and no history."""
+    context.obj = Asked(position, as_json)
+
+
+@command.command()
+@click.argument("shooter")
+@click.argument("target")
+@click.option("--weapon", help="Any of the game's weapons. By default, the shooter's own.")
+@json_option
+@click.pass_obj
+def shot(asked: Asked, shooter: str, target: str, weapon: str | None, as_json: bool) -> None:
+    """Range, sight, cover and the chance of a kill."""
+    game, state = asked.load()
+    attacker, victim = asked.figure(state, shooter), asked.figure(state, target)
+    if attacker is victim:
+        raise InputError(f"{attacker.name} cannot be its own target. Name two different figures.")
+    ruling = game.rule_shot(state, attacker, victim, weapon)
+    if as_json or asked.as_json:
+        print_json(
+            {
+                "distance": ruling.distance,
+                "unit": ruling.unit,
+                "in_range": ruling.in_range,
+                "sight": ruling.sight,
+                "obstructions": len(ruling.obstructed_by),
+                "obstructed_by": ruling.obstructed_by,
+                "kill_chance": str(ruling.kill_chance),
+                "weapon": ruling.weapon,
+                "why": " ".join(ruling.reasons),
+            }
+        )
+        return
+    click.echo(f"{attacker.name} at {victim.name}, with the {ruling.weapon}: sight is {ruling.sight}.")
+    for reason in ruling.reasons:
+        click.echo(f"  {reason}")
+    click.echo(f"Chance of a kill: {percent(ruling.kill_chance)} ({ruling.kill_chance})")
+
+
+@command.command()
+@click.option("--weapon", required=True, help="An explosive or a template weapon.")
+@click.option("--from", "thrower", metavar="FIGURE", help="Who attacks.")
+@click.option("--square", metavar="C,R", help="Where it bursts, as column and row.")
+@click.option("--at-mm", metavar="X,Y", help="Where it bursts, in millimetres.")
+@json_option
+@click.pass_obj
+def blast(asked: Asked, weapon: str, thrower: str | None, square: str | None, at_mm: str | None, as_json: bool) -> None:
+    """Who is caught, and who is shielded."""
+    game, state = asked.load()
+    source = asked.figure(state, thrower) if thrower else None
+    ruling = game.rule_blast(state, weapon, source, _spot(state, square, at_mm))
+    if as_json or asked.as_json:
+        print_json({"caught": ruling.caught, "shielded": ruling.shielded, "why": " ".join(ruling.reasons)})
+        return
+    click.echo(f"Caught: {', '.join(ruling.caught) or 'nobody'}\nShielded: {', '.join(ruling.shielded) or 'nobody'}")
+    for reason in ruling.reasons:
+        click.echo(f"  {reason}")
+
+
+@command.command()
+@click.option("--seed", type=int, default=0, show_default=True, help="Settles the dice and the ties.")
+@json_option
+@click.pass_obj
+def enemy(asked: Asked, seed: int, as_json: bool) -> None:
+    """The enemy's next moves, without spawns."""
+    game, state = asked.load(seed)
+    play = Play(state)
+    game.rule_enemy(play)
+    if as_json or asked.as_json:
+        orders = [
+            {
+                "figure": order.figure,
+                "kind": order.kind,
+                "to_mm": order.to_mm,
+                "path_mm": order.path_mm if order.kind == "move" else [order.to_mm],
+                "target": order.target,
+                "why": order.why,
+            }
+            for order in play.state.orders
+        ]
+        print_json({"orders": orders})
+        return
+    for number, order in enumerate(play.state.orders, 1):
+        click.echo(f"{number}. {order.text}\n   {order.why}")
+    click.echo(play.lines[-1].text)
+
+
+def _spot(state: State[Any], square: str | None, at_mm: str | None) -> Point:
+    if at_mm is not None and square is None:
+        spot_mm = _pair(at_mm, "--at-mm")
+        if not is_on_table(state.mat, spot_mm):
+            size = f"{state.mat.width_mm:g} by {state.mat.depth_mm:g} mm"
+            raise InputError(f"--at-mm {at_mm} is off the table, which is {size}.")
+        return spot_mm
+    if square is None or at_mm is not None:
+        raise click.UsageError("Say where it bursts, with either --square C,R or --at-mm X,Y.")
+    grid, (column, row) = grid_of(state.mat), _pair(square, "--square")
+    if column % 1 or row % 1 or (int(column), int(row)) not in grid:
+        raise InputError(f"--square {square} is not a square of this table. {square_limits(grid)}")
+    return grid.centre_mm((int(column), int(row)))
+
+
+def _pair(typed: str, flag: str) -> Point:
+    try:
+        first, second = map(float, re.split(r"[,;\s]+", typed.strip("[]() ")))
+    except ValueError:
+        first = second = math.nan
+    if not math.isfinite(first + second):
+        raise InputError(f'{flag} "{typed}" is not two numbers. Write them with a comma between, as in {flag} 10,12')
+    return first, second

@@ -1,0 +1,114 @@
+"""Resume the last game, or start a new one."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from engine.core.action import Action
+from engine.core.changes import restore
+from engine.core.game import Game
+from engine.core.journal import Entry, Journal
+from engine.core.position import read_position, set_out
+from engine.core.session import Session
+from engine.core.settings import Settings
+from engine.core.shelf import Shelf
+from engine.core.state import R, State
+from engine.core.step import step
+from engine.core.terrain import Feature, build_terrain
+from storage.errors import InputError
+from storage.writing import write_bytes
+
+FIRST_FIGURE_TAG = 10
+
+FindGame = Callable[[str | None], Game[Any]]
+
+
+def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list[str]]:
+    """The session, and what players should be told about it."""
+    shelf = Shelf(Path(settings.saves))
+    latest = shelf.latest()
+    revision, last = max(latest.values(), default=(0, None))
+    game = find(settings.game)
+    if settings.game:
+        _, last = latest.get(game.id, (0, None))
+    notices: list[str] = []
+    if last:
+        try:
+            session, notices = _resume(shelf, last, revision, find)
+        except InputError as error:
+            notices = [f"{error} A new game has been started."]
+        else:
+            if _same_table(session, settings):
+                return session, notices
+            game, notices = session.game, [f"This is another table, so a new game has begun. {last.name} is kept."]
+    state = _under_way(game, _first_state(game, settings), settings)
+    return Session(game, state, Journal.create(shelf.new_path(game.id), state, revision + 1)), notices
+
+
+def next_session(session: Session[R], settings: Settings, command: str) -> Session[R]:
+    """A new game on the same table, with the same line-up, tags and settings."""
+    game, old = session.game, session.state
+    own = own_map(game, _seed())
+    state = own if (own.mat, own.terrain) == (old.mat, old.terrain) else game.deploy(old.mat, old.terrain, _seed())
+    figures = {figure.name: figure for figure in old.lineup} or dict(old.figures)
+    state = structs.replace(state, figures=figures, switches=old.switches, by_hand=old.by_hand)
+    state = _under_way(game, state, settings)
+    path = Shelf(Path(settings.saves)).new_path(game.id)
+    return Session(game, state, Journal.create(path, state, session.journal.revision + 1, command))
+
+
+def own_map(game: Game[R], seed: int) -> State[R]:
+    return set_out(game, read_position(game.scenario), game.scenario.name, seed)
+
+
+def _resume(shelf: Shelf, path: Path, revision: int, find: FindGame) -> tuple[Session[Any], list[str]]:
+    loaded = Journal.load(path)
+    game = find(str(loaded.tree.get("game")))
+    try:
+        state = restore(loaded.tree, game.rules_type)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: this save is damaged ({error}).") from None
+    journal, notices = loaded.journal, []
+    if loaded.whole is not None:
+        journal.path = shelf.new_path(game.id)
+        write_bytes(journal.path, loaded.whole)
+        notices = [f"{path.name} was damaged or cut off. All before the damage is kept, and the file is untouched."]
+    if journal.revision < revision or notices:
+        journal.append(Entry(revision + 1), state)
+    return Session(game, state, journal), notices
+
+
+def _same_table(session: Session[Any], settings: Settings) -> bool:
+    if settings.mat is None:
+        return True
+    wanted = build_terrain(settings.mat, settings.terrain, "The table file", session.game.terrain_kinds)
+    return session.state.mat == settings.mat and _as_drawn(session.state.terrain) == _as_drawn(wanted)
+
+
+def _as_drawn(terrain: tuple[Feature, ...]) -> list[tuple[object, ...]]:
+    return [(f.name, f.kind, f.squares, f.outline_mm, f.line_mm, f.height_mm, f.tag) for f in terrain]
+
+
+def _first_state(game: Game[R], settings: Settings) -> State[R]:
+    if settings.mat:
+        terrain = build_terrain(settings.mat, settings.terrain, "The table file", game.terrain_kinds)
+        return game.deploy(settings.mat, terrain, _seed())
+    state = own_map(game, _seed())
+    if settings.demo:
+        players = [figure for figure in state.figures.values() if not game.is_automatic(figure)]
+        for tag, figure in enumerate(players, FIRST_FIGURE_TAG):
+            state.put(structs.replace(figure, tag=tag))
+    return state
+
+
+def _under_way(game: Game[R], state: State[R], settings: Settings) -> State[R]:
+    """The demo has no set-up."""
+    return step(game, state, Action("start"))[0] if settings.demo else state
+
+
+def _seed() -> int:
+    return secrets.randbits(52)

@@ -1,0 +1,30 @@
+"""Whole games with no table, played by each game's automatic player."""
+
+import hashlib
+from collections.abc import Iterator
+
+from engine.core.action import Action
+from engine.core.game import Game
+from engine.core.opening import own_map
+from engine.core.state import R, State
+from engine.core.step import step, suggest
+
+MAX_ACTIONS = 20_000  # a game still going after this many is reported as unfinished
+
+
+def played(game: Game[R], state: State[R]) -> Iterator[tuple[Action, State[R]]]:
+    for _ in range(MAX_ACTIONS):
+        if state.stage == "over":
+            return
+        action = suggest(game, state)
+        state, _ = step(game, state, action)
+        yield action, state
+
+
+def simulate(game: Game[R], games: int, seed: int) -> Iterator[State[R]]:
+    """Each game's last state."""
+    for number in range(games):
+        state = own_map(game, int.from_bytes(hashlib.blake2b(f"{seed}:{number}".encode(), digest_size=6).digest()))
+        for _, state in played(game, state):  # noqa: B007, B020 - only the last is wanted
+            pass
+        yield state

@@ -1,0 +1,115 @@
+"""Everything that a game is, at one moment."""
+
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import UNSET, Struct, UnsetType, structs
+
+from engine.core.action import Action, RefusedError
+from engine.core.terrain import Feature
+from engine.geometry.plane import Point
+from storage.shapes import Mat
+
+R = TypeVar("R")
+
+
+class Figure(Struct, frozen=True):
+    """`counters` and `notes` are the game's: what players would mark with tokens beside the miniature."""
+
+    name: str
+    profile: str
+    side: str
+    at_mm: Point
+    base_mm: float
+    tag: int | None = None
+    on: str | None = None
+    counters: dict[str, int] = {}
+    notes: dict[str, tuple[str, ...]] = {}
+
+    def count(self, counter: str) -> int:
+        return self.counters.get(counter, 0)
+
+    def noted(self, note: str) -> tuple[str, ...]:
+        return self.notes.get(note, ())
+
+    def adding(self, counter: str, amount: int) -> "Figure":
+        return structs.replace(self, counters={**self.counters, counter: self.count(counter) + amount})
+
+    def noting(self, note: str, entries: tuple[str, ...]) -> "Figure":
+        return structs.replace(self, notes={**self.notes, note: entries})
+
+    def moved_to(self, at_mm: Point) -> "Figure":
+        return structs.replace(self, at_mm=at_mm, on=None)
+
+
+class Order(Struct, frozen=True):
+    """Something for the players to do with a miniature. See `OrderView`."""
+
+    kind: Literal["move", "spawn", "attack", "remove"]
+    figure: str
+    to_mm: Point
+    path_mm: tuple[Point, ...]
+    text: str
+    why: str
+    target: str | None = None
+
+
+class Change(Struct, frozen=True):
+    """One value of the state, before and after. An unset side means that the key was not there."""
+
+    path: tuple[str, ...]
+    old: Any | UnsetType = UNSET
+    new: Any | UnsetType = UNSET
+
+
+class DiceRequest(Struct, frozen=True):
+    kind: str
+    label: str
+    count: int
+    sides: int
+    needs: int | None
+
+
+class Pending(Struct, frozen=True):
+    """An action that has stopped to wait for real dice. It is run again from its start with each new answer."""
+
+    action: Action
+    automatic: bool  # the game took it, not a player
+    request: DiceRequest
+    answers: tuple[tuple[int, ...], ...]  # an empty one lets the tablet roll
+    so_far: tuple[Change, ...]  # what it has done up to the request, to be taken back first
+    told: int  # lines of its story already shown
+
+
+class State(Struct, Generic[R]):
+    """A step changes only its own `draft`, and replaces values rather than changing them, so states share parts."""
+
+    game: str
+    mat: Mat
+    terrain: tuple[Feature, ...]
+    figures: dict[str, Figure]  # kept in order of name, so that a loaded game plays on as the live one would
+    rules: R  # the game's own
+    seed: int
+    throws: int = 0  # dice that the tablet has rolled: with the seed, the whole random state
+    stage: Literal["setup", "play", "over"] = "setup"
+    turn: int = 0
+    switches: tuple[str, ...] = ()  # house rules that are on
+    by_hand: tuple[str, ...] = ()  # kinds of roll made with real dice
+    orders: tuple[Order, ...] = ()
+    pending: Pending | None = None
+    lineup: tuple[Figure, ...] = ()  # as they stood at the start, for the next game
+    winner: str | None = None
+
+    def draft(self) -> "State[R]":
+        return structs.replace(self, figures=dict(self.figures))
+
+    def figure(self, name: str) -> Figure:
+        if name not in self.figures:
+            raise RefusedError(f"{name or 'That figure'} is not on the table.")
+        return self.figures[name]
+
+    def put(self, figure: Figure) -> Figure:
+        is_new = figure.name not in self.figures
+        self.figures[figure.name] = figure
+        if is_new:
+            self.figures = dict(sorted(self.figures.items()))
+        return figure

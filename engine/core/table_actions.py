@@ -1,0 +1,159 @@
+"""The actions that every game has: setting up, settings, tags, and confirming orders."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.action import Action, RefusedError
+from engine.core.game import Game
+from engine.core.play import Play
+from engine.core.position import MAX_FIGURES, is_on_table
+from engine.core.state import Figure, R, State
+from engine.geometry.plane import Point
+
+
+def act(game: Game[R], play: Play[R], action: Action) -> None:
+    state = play.state
+    if action.kind in _SHARED:
+        _SHARED[action.kind](game, play, action)
+    elif state.stage == "setup" and action.kind == "move":
+        place(game, state, state.figure(action.figure), spot_of(action))
+    elif state.stage != "play":
+        raise RefusedError("Start the game first." if state.stage == "setup" else "The game is over.")
+    elif state.orders and not (action.kind in ("move", "allow") and game.is_automatic(state.figure(action.figure))):
+        raise RefusedError("Carry out the orders and confirm them first.", for_now=True)
+    else:
+        game.act(play, action)
+
+
+def spot_of(action: Action) -> Point:
+    if action.at_mm is None:
+        raise RefusedError("Pick a place on the table.")
+    return action.at_mm
+
+
+def place(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
+    """Put a figure down by no rule of movement. An order that it has is bent to end there."""
+    if not is_on_table(state.mat, at_mm):
+        raise RefusedError("That is off the table.")
+    at_mm = game.snap(state.mat, at_mm)
+    if reasons := game.standing_room(state, figure, at_mm):
+        raise RefusedError(*reasons)
+    state.orders = tuple(
+        structs.replace(order, to_mm=at_mm, path_mm=(order.path_mm[0], at_mm), text=f"{figure.name}: as you put it")
+        if order.figure == figure.name and order.kind in ("move", "spawn")
+        else order
+        for order in state.orders
+    )
+    return state.put(figure.moved_to(at_mm))
+
+
+def _start(game: Game[R], play: Play[R], _: Action) -> None:
+    state = play.state
+    if state.stage != "setup":
+        raise RefusedError("The game has already started.")
+    if reasons := [reason for f in state.figures.values() for reason in game.standing_room(state, f, f.at_mm)]:
+        raise RefusedError(*reasons)
+    state.stage, state.lineup = "play", tuple(state.figures.values())
+    game.begin(play)
+
+
+def _confirm(_: Game[R], play: Play[R], __: Action) -> None:
+    if not play.state.orders:
+        raise RefusedError("There are no orders to confirm.")
+    play.state.orders = ()
+
+
+def _roll(_: Game[R], __: Play[R], ___: Action) -> None:
+    raise RefusedError("No dice are wanted now.")
+
+
+def _choose_dice(game: Game[R], play: Play[R], action: Action) -> None:
+    """`tool` is a kind of roll, to be switched over; or "all" or "none" by hand."""
+    if action.tool not in ("all", "none", *game.roll_kinds):
+        raise RefusedError(f"{game.title} has no such kind of roll.")
+    kinds = {"all": set(game.roll_kinds), "none": set()}.get(action.tool, set(play.state.by_hand) ^ {action.tool})
+    play.state.by_hand = tuple(sorted(kinds))
+    named = ", ".join(label.lower() for kind, label in game.roll_kinds.items() if kind in kinds)
+    play.say(f"You roll real dice for: {named}." if kinds else "The tablet rolls all the dice.")
+
+
+def _switch(game: Game[R], play: Play[R], action: Action) -> None:
+    if action.tool not in game.switches:
+        raise RefusedError(f"{game.title} has no such house rule.")
+    play.state.switches = tuple(sorted(set(play.state.switches) ^ {action.tool}))
+    play.say(f"House rule {'on' if action.tool in play.state.switches else 'off'}: {game.switches[action.tool].label}.")
+
+
+def _add(game: Game[R], play: Play[R], action: Action) -> None:
+    """A new figure of the profile `tool`, with the tag in `numbers` if there is one."""
+    state = play.state
+    if action.tool not in game.profiles:
+        raise RefusedError(f"{game.title} has no such profile.")
+    if len(state.figures) >= MAX_FIGURES:
+        raise RefusedError(f"The table holds at most {MAX_FIGURES} figures.")
+    figure = game.new_figure(state, action.tool, spot_of(action))
+    tag = _free_tag(state, action) if action.numbers else None
+    place(game, state, structs.replace(figure, tag=tag), spot_of(action))
+    play.say(f"{figure.name} joins the game{'' if tag is None else f', with tag {tag}'}.")
+
+
+def _assign(game: Game[R], play: Play[R], action: Action) -> None:
+    """Give a figure a tag, or with no `numbers` take its tag away. It goes to where the tag is."""
+    state = play.state
+    figure = state.figure(action.figure)
+    if action.numbers:
+        tag = _free_tag(state, action)
+        place(game, state, structs.replace(figure, tag=tag), spot_of(action))
+        play.say(f"Tag {tag} is {figure.name}.")
+    else:
+        state.put(structs.replace(figure, tag=None))
+        play.say(f"{figure.name} has no tag now.")
+
+
+def _free_tag(state: State[R], action: Action) -> int:
+    tag = action.numbers[0]
+    if owner := tag_owners(state).get(tag):
+        raise RefusedError(f"Tag {tag} already belongs to {owner}.")
+    return tag
+
+
+def tag_owners(state: State[R]) -> dict[int, str]:
+    owners = {feature.tag: feature.name for feature in state.terrain if feature.tag is not None}
+    return owners | {figure.tag: figure.name for figure in state.figures.values() if figure.tag is not None}
+
+
+def _remove(_: Game[R], play: Play[R], action: Action) -> None:
+    state = play.state
+    figure = state.figure(action.figure)
+    del state.figures[figure.name]
+    state.orders = tuple(order for order in state.orders if order.figure != figure.name)
+    play.say(f"{figure.name} leaves the game." + (" Players' call." if state.stage == "play" else ""))
+
+
+def _move_terrain(_: Game[R], play: Play[R], action: Action) -> None:
+    """The tag of the terrain `target` is at `at_mm`. A piece drawn without its tag's place learns it now."""
+    state = play.state
+    feature = next((f for f in state.terrain if f.name == action.target and f.tag is not None), None)
+    if feature is None or action.heading_deg is None:
+        raise RefusedError("Only terrain with a tag moves with it.")
+    if feature.tag_at_mm is None:
+        moved = structs.replace(feature, tag_at_mm=spot_of(action), tag_heading_deg=action.heading_deg)
+    else:
+        moved = structs.replace(feature, now_at_mm=spot_of(action), now_heading_deg=action.heading_deg)
+        play.say(f"Terrain moved: {feature.name}." + (" Players' call." if state.stage == "play" else ""))
+    state.terrain = tuple(moved if other is feature else other for other in state.terrain)
+
+
+_SHARED: dict[str, Callable[[Game[Any], Play[Any], Action], None]] = {
+    "start": _start,
+    "confirm": _confirm,
+    "roll": _roll,
+    "dice": _choose_dice,
+    "switch": _switch,
+    "add": _add,
+    "assign": _assign,
+    "remove": _remove,
+    "move-terrain": _move_terrain,
+}

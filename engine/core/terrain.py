@@ -1,0 +1,113 @@
+"""Terrain as the files describe it, checked and turned into shapes. What a kind does is each game's business."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import shapely
+from msgspec import structs
+from shapely import affinity
+from shapely.geometry.base import BaseGeometry
+
+from engine.geometry.grid import Grid
+from engine.geometry.plane import INCH_MM, Point
+from storage.errors import InputError
+from storage.names import pick
+from storage.shapes import Mat, Terrain
+
+MAX_SQUARES = 60_000
+
+HEIGHTS_MM = {
+    "wall": 50.0,
+    "low-wall": 15.0,
+    "hedge": 20.0,
+    "fence": 20.0,
+    "rubble": 5.0,
+    "building": 70.0,
+    "woods": 50.0,
+    "tree": 60.0,
+    "hill": 25.0,
+    "water": 0.0,
+    "vehicle": 25.0,
+    "door": 35.0,
+    "window": 35.0,
+}
+"""The kinds that every game knows, each with the height at which it is drawn when none is given."""
+
+
+class Feature(Terrain, frozen=True):
+    """A piece of terrain in a game: as drawn, and where its tag has carried it since."""
+
+    now_at_mm: Point | None = None
+    now_heading_deg: float = 90.0
+
+
+@lru_cache(maxsize=16)
+def grid_of(mat: Mat) -> Grid:
+    """A mat with no grid counts in inches."""
+    return Grid.over(mat.width_mm, mat.depth_mm, mat.square_mm or INCH_MM)
+
+
+@lru_cache(maxsize=4096)
+def shape_of(mat: Mat, feature: Feature) -> BaseGeometry:
+    shape: BaseGeometry
+    if feature.squares:
+        shape = grid_of(mat).area(feature.squares)
+    else:
+        shape = shapely.Polygon(feature.outline_mm) if feature.outline_mm else shapely.LineString(feature.line_mm)
+    if feature.tag_at_mm and feature.now_at_mm:
+        shape = affinity.rotate(shape, feature.now_heading_deg - feature.tag_heading_deg, origin=feature.tag_at_mm)
+        east_mm, north_mm = (now - then for now, then in zip(feature.now_at_mm, feature.tag_at_mm, strict=True))
+        shape = affinity.translate(shape, east_mm, north_mm)
+    return shape
+
+
+def build_terrain(
+    mat: Mat, terrain: Sequence[Terrain], source: str, kinds: Iterable[str] = HEIGHTS_MM
+) -> tuple[Feature, ...]:
+    """Check each piece, and give it a name of its own: "hedge", "hedge 2"."""
+    grid = grid_of(mat)
+    if grid.columns * grid.rows > MAX_SQUARES:
+        raise InputError(
+            f"{source}, table: {grid.columns} by {grid.rows} squares is over the limit of {MAX_SQUARES:,}. "
+            "Check that width_mm, depth_mm and square_mm are in millimetres."
+        )
+    features: dict[str, Feature] = {}
+    repeats: Counter[str] = Counter()
+    for number, piece in enumerate(terrain, 1):
+        place = f"{source}, terrain no. {number}" + (f' ("{piece.name}")' if piece.name else "")
+        kind = pick(piece.kind, kinds, "kind of terrain", place)
+        name = stem = piece.name.strip() or kind.replace("-", " ")
+        while name in features:
+            repeats[stem] += 1
+            name = f"{stem[:74]} {repeats[stem] + 1}"
+        feature = Feature(**{**structs.asdict(piece), "kind": kind, "name": name})
+        _check_shape(mat, feature, place)
+        if piece.tag is not None and any(other.tag == piece.tag for other in features.values()):
+            raise InputError(f"{place}: tag {piece.tag} is already on other terrain. Give each piece its own.")
+        features[name] = feature
+    return tuple(features.values())
+
+
+def _check_shape(mat: Mat, feature: Feature, place: str) -> None:
+    if sum(map(bool, (feature.squares, feature.outline_mm, feature.line_mm))) != 1:
+        raise InputError(f"{place}: give it exactly one of squares, outline_mm and line_mm.")
+    grid = grid_of(mat)
+    if outside := [list(square) for square in feature.squares if square not in grid]:
+        raise InputError(f"{place}: square {outside[0]} is off the table. {square_limits(grid)}")
+    if feature.outline_mm and len(set(feature.outline_mm)) < 3:
+        raise InputError(f"{place}: an outline needs three corners or more. For a thin wall, use line_mm.")
+    if feature.line_mm and len(set(feature.line_mm)) < 2:
+        raise InputError(f"{place}: a line needs two different points or more.")
+    shape = shape_of(mat, feature)
+    if feature.outline_mm and shape.convex_hull.area == 0:
+        raise InputError(f"{place}: the outline's corners lie in one line. For a thin wall, use line_mm.")
+    if not shape.is_valid:
+        where = shapely.is_valid_reason(shape).partition("[")[2].rstrip("]").replace(" ", ", ")
+        raise InputError(f"{place}: the outline crosses itself at [{where}]. List its corners in order round it.")
+    if not shape.intersects(shapely.box(0, 0, mat.width_mm, mat.depth_mm).buffer(1)):
+        raise InputError(f"{place}: it lies wholly off the table. Measure in millimetres from the south-west corner.")
+
+
+def square_limits(grid: Grid) -> str:
+    return f"Squares run from [0, 0] to [{grid.columns - 1}, {grid.rows - 1}]."

@@ -1,0 +1,162 @@
+"""Make a seat's view of a session: the game's summary, inside what all games share."""
+
+from functools import lru_cache
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.action import Action, Question
+from engine.core.game import Game
+from engine.core.session import Session
+from engine.core.state import Figure, State
+from engine.core.table_actions import tag_owners
+from engine.core.terrain import HEIGHTS_MM, Feature, grid_of, shape_of
+from engine.core.view import (
+    Button,
+    Focus,
+    Menu,
+    OrderView,
+    PieceView,
+    Prompt,
+    Shape,
+    TableView,
+    TerrainView,
+    View,
+)
+from engine.core.watching import Watcher
+from engine.geometry.plane import rings
+from storage.shapes import Mat
+
+STORY_LINES = 120
+
+
+def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
+    game, state = session.game, session.state
+    summary = game.summary(state, seat)
+    owners = tag_owners(state)
+    told = [entry.lines for entry in session.recent]
+    square_mm = grid_of(state.mat).square_mm if game.snaps else state.mat.square_mm
+    return View(
+        revision=session.journal.revision,
+        game=game.id,
+        title=game.title,
+        save=session.journal.path.stem,
+        seat=seat,
+        stage=state.stage,
+        headline=summary.headline,
+        hint=summary.hint,
+        table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, game.snaps),
+        terrain=tuple(_terrain_view(state.mat, feature) for feature in state.terrain),
+        figures=summary.figures,
+        pieces=tuple(
+            PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(watcher.seen.items())
+        ),
+        shapes=summary.shapes + _casualties(session),
+        tracks=summary.tracks,
+        buttons=_buttons(state, summary.buttons),
+        menus=_menus(game, state),
+        prompt=_prompt(state),
+        orders=tuple(
+            OrderView(number, order.kind, order.figure, order.to_mm, order.path_mm, order.text, order.why)
+            for number, order in enumerate(state.orders, 1)
+        ),
+        disputes=watcher.disputes(game, state),
+        latest=told[-1] if told else (),
+        story=tuple(line for lines in told[:-1] for line in lines)[-STORY_LINES:],
+        undo=Button("Undo", Action("undo"), _describe(session.recent[-1].action)) if session.recent else None,
+        rewinds=rewinds,
+        notices=notices,
+    )
+
+
+def focus_of(session: Session[Any], watcher: Watcher, seat: str, question: Question) -> Focus:
+    game, state = session.game, session.state
+    if question.tag is not None:
+        owner = tag_owners(state).get(question.tag)
+        if owner not in state.figures:
+            return Focus(owner) if owner else _tag_focus(game, state, watcher, question.tag)
+        question = Question(owner)
+    figure = state.figure(question.figure)
+    focus = game.focus(state, seat, question)
+    return structs.replace(focus, menus=(*focus.menus, _figure_menu(figure)))
+
+
+def _tag_focus(game: Game[Any], state: State[Any], watcher: Watcher, tag: int) -> Focus:
+    if tag not in watcher.seen:
+        return Focus(f"Tag {tag}", ("The camera no longer sees this tag.",))
+    at_mm = watcher.seen[tag].at_mm
+    untagged = [f for f in state.figures.values() if f.tag is None]
+    here = [f for f in untagged if f.at_mm == game.snap(state.mat, at_mm)]
+    offered = here or [f for f in untagged if not game.is_automatic(f)]
+    buttons = tuple(Button(f.name, Action("assign", f.name, at_mm=at_mm, numbers=(tag,))) for f in offered)
+    new = tuple(Button(profile, Action("add", tool=profile, at_mm=at_mm, numbers=(tag,))) for profile in game.profiles)
+    lines = ("No figure owns this tag yet. Who is it?",)
+    if not buttons:
+        return Focus(f"Tag {tag}", lines, buttons=new)
+    return Focus(f"Tag {tag}", lines, buttons=buttons, menus=(Menu("A new figure", new),))
+
+
+def _figure_menu(figure: Figure) -> Menu:
+    buttons = [Button("Take it out of the game", Action("remove", figure.name))]
+    if figure.tag is not None:
+        buttons.append(Button(f"Free tag {figure.tag}", Action("assign", figure.name), "Then move it by dragging"))
+    return Menu("Players' call", tuple(buttons))
+
+
+@lru_cache(maxsize=4096)
+def _terrain_view(mat: Mat, feature: Feature) -> TerrainView:
+    shape = shape_of(mat, feature)
+    label = shape.centroid if shape.contains(shape.centroid) else shape.representative_point()
+    height_mm = HEIGHTS_MM.get(feature.kind, 0.0) if feature.height_mm is None else feature.height_mm
+    return TerrainView(feature.name, feature.kind, rings(shape), (label.x, label.y), height_mm, feature.tag)
+
+
+def _casualties(session: Session[Any]) -> tuple[Shape, ...]:
+    """Mark where the last action took figures off, so that players take off the right miniatures."""
+    changes = session.recent[-1].changes if session.recent else ()
+    gone: list[Any] = [change.old for change in changes if change.path[:-1] == ("figures",) and not change.new]
+    return tuple(Shape("casualty", spot_mm=(old["at_mm"][0], old["at_mm"][1]), label=old["name"]) for old in gone)
+
+
+def _buttons(state: State[Any], own: tuple[Button, ...]) -> tuple[Button, ...]:
+    if state.pending:
+        return ()
+    if state.orders:
+        return (Button("Done", Action("confirm"), "The table matches the map", primary=True),)
+    if state.stage == "play":
+        return own
+    if state.stage == "setup":
+        return (Button("Start the game", Action("start"), primary=True),)
+    return (Button("New game", Action("new-game"), primary=True),)
+
+
+def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
+    dice = (
+        Button("The tablet rolls", Action("dice", tool="none"), chosen=not state.by_hand),
+        Button("Real dice", Action("dice", tool="all"), chosen=len(state.by_hand) == len(game.roll_kinds)),
+    )
+    kinds = tuple(
+        Button(label, Action("dice", tool=kind), chosen=kind in state.by_hand)
+        for kind, label in game.roll_kinds.items()
+    )
+    switches = tuple(
+        Button(switch.label, Action("switch", tool=key), switch.detail, chosen=key in state.switches)
+        for key, switch in game.switches.items()
+    )
+    new = Button("New game", Action("new-game"), confirm="Start a new game? This one stays saved, but ends here.")
+    menus = (Menu("Dice", dice), Menu("Real dice for", kinds), Menu("House rules", switches), Menu("Game", (new,)))
+    return tuple(menu for menu in menus if menu.buttons)
+
+
+def _prompt(state: State[Any]) -> Prompt | None:
+    if state.pending is None:
+        return None
+    request = state.pending.request
+    return Prompt(request.label, request.count, request.sides, Action("roll"), (Button("Roll for me", Action("roll")),))
+
+
+def _describe(action: Action | None) -> str:
+    if action is None:
+        return ""
+    doing = action.kind.replace("-", " ")
+    return f"{action.figure}: {doing}" if action.figure else doing.capitalize()

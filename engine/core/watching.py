@@ -1,0 +1,162 @@
+"""The camera observes; the engine decides. Sightings become proposed actions, or disputes."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from engine.core.action import Action, RefusedError
+from engine.core.game import Game
+from engine.core.state import Figure, State
+from engine.core.terrain import Feature, grid_of
+from engine.core.view import Button, Dispute
+from engine.geometry.plane import Point
+
+FREE_SLACK_MM = 3.0  # a nudge that is no move, beyond the camera's error
+TERRAIN_SLACK_MM = 6.0
+TERRAIN_SLACK_DEG = 5.0
+
+
+class Seen(Struct, frozen=True):
+    at_mm: Point
+    heading_deg: float
+
+
+class Watcher:
+    """Only a change on the table proposes a move. A miniature left behind by an undo is pointed out, not re-played."""
+
+    def __init__(self) -> None:
+        self.seen: dict[int, Seen] = {}
+        self._error_mm = 0.0
+        self._last: dict[int, Seen] = {}  # kept while a tag is lifted
+        self._moved: list[int] = []  # oldest first, and not yet ruled on
+        self._refused: dict[str, tuple[Point, RefusedError]] = {}
+        self._dragged: dict[str, tuple[Point, RefusedError]] = {}  # refused, but made on a tablet
+        self._dismissed: set[int] = set()
+
+    def observe(self, seen: dict[int, Seen], error_mm: float) -> None:
+        for tag, now in seen.items():
+            if self._last.setdefault(tag, now) != now:
+                self._last[tag] = now
+                self._dismissed.discard(tag)
+                self._moved = [*(other for other in self._moved if other != tag), tag]
+        self.seen, self._error_mm = seen, error_mm
+
+    def proposals(self, game: Game[Any], state: State[Any]) -> list[Action]:
+        """In set-up the game follows the table. In play, it takes the players' figures that have just moved."""
+        setting_up = state.stage == "setup"
+        astray = {figure.tag: (figure, seen) for figure, seen in self._astray(game, state)}
+        self._moved = [tag for tag in self._moved if tag in astray]
+        actions = [
+            _terrain_move(feature, seen)
+            for feature, seen in self._shifted(state)
+            if (setting_up or feature.tag_at_mm is None) and feature.tag not in self._dismissed
+        ]
+        for figure, seen in [astray[tag] for tag in (astray if setting_up else self._moved)]:
+            if (setting_up or not game.is_automatic(figure)) and figure.tag not in self._dismissed:
+                actions.append(Action("move", figure.name, at_mm=seen.at_mm))
+        return actions
+
+    def refuse_seen(self, state: State[Any], action: Action, refusal: RefusedError) -> None:
+        """Remember why a move on the table was refused. One that only has to wait is proposed again."""
+        if action.kind == "move" and action.at_mm:
+            self._refused[action.figure] = (action.at_mm, refusal)
+            if not refusal.for_now:
+                self._settle(state, action.figure)
+
+    def refuse_drag(self, action: Action, refusal: RefusedError) -> None:
+        if action.kind == "move" and action.at_mm and not refusal.for_now:
+            self._dragged = {action.figure: (action.at_mm, refusal)}
+
+    def acted(self, state: State[Any], action: Action) -> None:
+        """The game has moved on, so a refused drag is stale, and so is all that was known of this figure's move."""
+        self._dragged.clear()
+        self._refused.pop(action.figure, None)
+        self._settle(state, action.figure)
+
+    def _settle(self, state: State[Any], name: str) -> None:
+        if name in state.figures:
+            self._moved = [tag for tag in self._moved if tag != state.figures[name].tag]
+
+    def restart(self) -> None:
+        for memory in (self._moved, self._refused, self._dragged, self._dismissed):
+            memory.clear()
+
+    def rewound(self, state: State[Any]) -> None:
+        """After an undo the table is ahead of the game, and must not push it forward again."""
+        self.restart()
+        self._dismissed = set(self.seen) if state.stage == "setup" else set()
+
+    def dismiss(self, action: Action) -> None:
+        self._dragged.pop(action.figure, None)
+        self._dismissed.update(action.numbers)
+
+    def disputes(self, game: Game[Any], state: State[Any]) -> tuple[Dispute, ...]:
+        if state.stage == "over":
+            return ()
+        ordered = {order.figure for order in state.orders} | {state.pending.action.figure if state.pending else ""}
+        astray = {figure.name: seen.at_mm for figure, seen in self._astray(game, state) if figure.name not in ordered}
+        found = []
+        for figure in state.figures.values():
+            seen_mm = astray.get(figure.name)
+            tried_mm, refusal = self._refused.get(figure.name, (None, None))
+            if seen_mm:
+                found.append(_astray_dispute(state, figure, seen_mm, refusal if tried_mm == seen_mm else None))
+            elif figure.name in self._dragged:
+                found.append(
+                    _astray_dispute(state, figure, *self._dragged[figure.name], Action("dismiss", figure.name))
+                )
+        if state.stage == "play":
+            found += [_terrain_dispute(f, seen) for f, seen in self._shifted(state) if f.tag not in self._dismissed]
+        return tuple(found)
+
+    def _astray(self, game: Game[Any], state: State[Any]) -> Iterable[tuple[Figure, Seen]]:
+        for figure in state.figures.values():
+            if figure.tag in self.seen:
+                seen = self.seen[figure.tag]
+                east_mm, north_mm = (abs(a - b) for a, b in zip(seen.at_mm, figure.at_mm, strict=True))
+                if game.snaps:  # on a border it keeps its square, so it never flickers between two
+                    beyond_mm = max(east_mm, north_mm) - grid_of(state.mat).square_mm / 2
+                else:
+                    beyond_mm = math.hypot(east_mm, north_mm) - FREE_SLACK_MM
+                if beyond_mm > self._error_mm:
+                    yield figure, seen
+
+    def _shifted(self, state: State[Any]) -> Iterable[tuple[Feature, Seen]]:
+        for feature in state.terrain:
+            if feature.tag in self.seen:
+                seen = self.seen[feature.tag]
+                at_mm = feature.now_at_mm or feature.tag_at_mm
+                heading_deg = feature.now_heading_deg if feature.now_at_mm else feature.tag_heading_deg
+                turned_deg = abs((seen.heading_deg - heading_deg + 180) % 360 - 180)
+                if not at_mm or math.dist(at_mm, seen.at_mm) > TERRAIN_SLACK_MM or turned_deg > TERRAIN_SLACK_DEG:
+                    yield feature, seen
+
+
+def _terrain_move(feature: Feature, seen: Seen) -> Action:
+    return Action("move-terrain", target=feature.name, at_mm=seen.at_mm, heading_deg=seen.heading_deg)
+
+
+def _terrain_dispute(feature: Feature, seen: Seen) -> Dispute:
+    buttons = (
+        Button("Move it in the game", _terrain_move(feature, seen)),
+        Button("Leave it", Action("dismiss", numbers=(feature.tag or 0,)), "It is only a lifted roof, or a bump"),
+    )
+    belongs_mm = feature.now_at_mm or feature.tag_at_mm or seen.at_mm
+    return Dispute(feature.name, f"Terrain has moved: {feature.name}", (), seen.at_mm, belongs_mm, None, buttons)
+
+
+def _astray_dispute(
+    state: State[Any], figure: Figure, seen_mm: Point, refusal: RefusedError | None, dismissal: Action | None = None
+) -> Dispute:
+    if refusal is None:
+        keep = Button(
+            "It stands there", Action("allow", figure.name, at_mm=seen_mm), "The players' call. It is no move"
+        )
+        offered = (keep,) if state.stage == "play" and not (state.pending or state.orders) else ()
+        return Dispute(figure.name, f"Put {figure.name} back", (), seen_mm, figure.at_mm, None, offered)
+    allow = Button("Allow it", Action("allow", figure.name, tool="move", at_mm=seen_mm), "The players' call")
+    buttons = ([allow] if refusal.overrulable else []) + ([Button("Never mind", dismissal)] if dismissal else [])
+    text = f"{figure.name}'s move has to wait" if refusal.for_now else f"{figure.name} cannot move there"
+    return Dispute(figure.name, text, refusal.reasons, seen_mm, figure.at_mm, refusal.ghost_mm, tuple(buttons))

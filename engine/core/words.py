@@ -1,0 +1,27 @@
+"""Small helpers for sentences that players read."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from engine.geometry.grid import Square
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounded to impossible or certain."""
+    return f"{round(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)}%"
+
+
+def directions(start: Square, end: Square) -> str:
+    """As in "3 north, 1 east"."""
+    east, north = end[0] - start[0], end[1] - start[1]
+    parts = [(abs(north), "north" if north > 0 else "south"), (abs(east), "east" if east > 0 else "west")]
+    return ", ".join(f"{squares} {way}" for squares, way in parts if squares) or "nowhere"

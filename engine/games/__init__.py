@@ -1,0 +1,21 @@
+"""One folder for each rulebook. A folder's `game` module offers it as `GAME`; nothing else needs to list it."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+from engine.core.game import Game
+from storage.names import pick
+
+DEFAULT = "twilight-world"
+
+
+def game_ids() -> list[str]:
+    found = [module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__) if module.ispkg]
+    return sorted(found, key=lambda game_id: (game_id != DEFAULT, game_id))
+
+
+def find(typed: str | None, place: str = "") -> Game[Any]:
+    game_id = pick(DEFAULT if typed is None else typed, game_ids(), "game", place)
+    game: Game[Any] = importlib.import_module(f"{__name__}.{game_id.replace('-', '_')}.game").GAME
+    return game

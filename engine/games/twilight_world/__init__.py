@@ -1,0 +1,1 @@
+"""Twilight World: survivors and zombies on squares. Players need their own rulebook."""

@@ -1,0 +1,116 @@
+"""The rulebook's numbers."""
+
+from pathlib import Path
+from typing import Literal
+
+from msgspec import structs
+
+from engine.core.game import Switch
+from storage.names import pick
+from storage.reading import read_toml
+from storage.shapes import Record
+
+HEROES, ZOMBIES = "heroes", "zombies"
+MINION = "Zombies - Minions"
+BASE_MM = 25.0  # ours: the book gives no base size
+
+ZOMBIE_AP_DICE = 4
+SPOTTING_RANGE = 15
+CROWD, CROWD_RANGE = 3, 8
+PROXIMITY_RANGE = 8
+SPAWNS_ON = 5
+HEROES_FOR_DOUBLE_SPAWNS = 6
+POOR_EYESIGHT_RANGE = 10
+UNCONSCIOUS_BONUS = 2
+
+EIGHTHS_LEFT_BY_ROLL = {2: 0, 3: 0, 4: -1, 5: -2, 6: -3, 7: 4, 8: 4, 9: 4, 10: 3, 11: 2, 12: 1}
+"""Where a stray explosive goes, by 2D6, as a turn from the throw's own direction."""
+
+SAVE_PER_HIT, ONE_WOUND, ROLL_SINGLY, CHARGE = "save-per-hit", "one-wound", "roll-singly", "charge"
+SWITCHES = {
+    SAVE_PER_HIT: Switch("A save for each hit", "Otherwise one save cancels a whole attack"),
+    ONE_WOUND: Switch("One wound an attack", "Two on a double 6. Otherwise every die that hits wounds"),
+    ROLL_SINGLY: Switch("Roll dice one by one", "The second 1 stops the attack. Otherwise all dice count"),
+    CHARGE: Switch("Charges", "A hero may move and then fight hand to hand. Otherwise it is one or the other"),
+}
+ROLL_KINDS = {
+    "attack": "Heroes' attacks",
+    "save": "Saves",
+    "bite": "Zombies' attacks",
+    "spawn": "Noise and spawns",
+    "turn": "Initiative and action points",
+}
+
+
+class Weapon(Record, frozen=True):
+    kind: Literal["gun", "melee", "explosive", "flame"]
+    dice: int
+    to_hit: int
+    range: int = 0  # a melee weapon with a range may be thrown, and is then lost
+    min_range: int = 0
+    radius: int = 0
+    negates_saves: bool = False
+    club: bool = False
+    silent: bool = False
+    fuelled: bool = False
+    used_up: bool = False
+    one_shot: bool = False
+    copies: str = ""
+    also: tuple[str, ...] = ()
+    name: str = ""
+
+    @property
+    def noisy(self) -> bool:
+        return self.fuelled or (self.kind != "melee" and not self.silent)
+
+    @property
+    def runs_out(self) -> bool:
+        """Whether a double 1 empties it."""
+        return self.fuelled or self.kind in ("gun", "flame")
+
+
+class SpawnCount(Record, frozen=True):
+    sides: int
+    plus: int = 0
+
+
+class TerrainRule(Record, frozen=True):
+    sight: Literal["open", "covers", "blocks"] = "open"
+    going: Literal["open", "rough", "solid"] = "open"
+    shields: bool = False
+    hollow: bool = False  # only its walls are in the way
+    spawn: SpawnCount | None = None
+
+
+class Profile(Record, frozen=True):
+    move: int
+    wounds: int
+    generic: bool = False  # dies at its wound limit, where a Character falls unconscious
+    zombie: bool = False
+    traits: tuple[str, ...] = ()
+    gear: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+
+
+class Numbers(Record, frozen=True):
+    weapons: dict[str, Weapon]
+    saves: dict[str, int]
+    terrain: dict[str, TerrainRule]
+    profiles: dict[str, Profile]
+
+
+_NUMBERS = read_toml(Path(__file__).with_name("numbers.toml"), Numbers)
+SAVES, TERRAIN, PROFILES = _NUMBERS.saves, _NUMBERS.terrain, _NUMBERS.profiles
+WEAPONS = {
+    name: structs.replace(weapon, name=name) for key, weapon in _NUMBERS.weapons.items() for name in (key, *weapon.also)
+}
+"""By every name that the book uses, since its profiles and its tables spell them differently."""
+
+
+def weapon_named(typed: str) -> Weapon:
+    return WEAPONS[pick(typed, WEAPONS, "weapon")]
+
+
+def profile_named(typed: str, place: str) -> str:
+    names = {name: key for key, profile in PROFILES.items() for name in (key, *profile.also)}
+    return names[pick(typed, names, "profile", place)]

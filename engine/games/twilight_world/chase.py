@@ -1,0 +1,62 @@
+"""How a zombie gets nearer to what it wants."""
+
+import math
+
+from engine.core.state import Figure
+from engine.core.words import directions
+from engine.games.twilight_world.board import board_of
+from engine.games.twilight_world.book import PROFILES
+from engine.games.twilight_world.sheet import World, occupants
+from engine.geometry.grid import Square
+from engine.geometry.plane import Floats, Point
+
+
+class Chase:
+    """Moves zombies one after another, keeping track of who stands where."""
+
+    def __init__(self, state: World) -> None:
+        self._state, self.board = state, board_of(state)
+        self.standing = occupants(state)
+        self._barred: dict[str, frozenset[Square]] = {}
+        self._costs: dict[tuple[tuple[Square, ...], str], Floats] = {}
+
+    def path(self, zombie: Figure, goal: Square) -> list[Square]:
+        """To where least remains to reach `goal`, or contact with whoever is on it. Staying put is a path of one."""
+        steps, grid = self.board.steps, self.board.grid
+        start = grid.square_at(zombie.at_mm)
+        if zombie.side not in self._barred:
+            self._barred[zombie.side] = frozenset(s for s, other in self.standing.items() if other.side != zombie.side)
+        barred = self._barred[zombie.side]
+        reach = steps.reach(start, PROFILES[zombie.profile].move, barred)
+        ends = [square for square in reach.costs if square == start or square not in self.standing]
+        targets = list(steps.neighbours(goal)) if goal in self.standing and goal != start else [goal]
+        for goals in ([s for s in targets if s == start or s not in self.standing], targets):
+            remaining = self._costs_to(tuple(goals), zombie.side)
+            if remaining[grid.index(start)] < math.inf:
+                break
+
+        def rank(end: Square) -> tuple[float, ...]:
+            left, line = remaining[grid.index(end)], math.dist(end, goal)
+            return (left if left < math.inf else line), reach.costs[end], line, end[1], end[0]
+
+        return reach.path(min(ends, key=rank))
+
+    def move(self, zombie: Figure, path: list[Square]) -> tuple[Point, ...]:
+        self.standing.pop(path[0], None)
+        self.standing[path[-1]] = self._state.put(zombie.moved_to(self.board.grid.centre_mm(path[-1])))
+        return tuple(self.board.grid.centre_mm(square) for square in path)
+
+    def refresh(self) -> None:
+        """Call after a death."""
+        self.standing = occupants(self._state)
+        self._barred.clear()
+        self._costs.clear()
+
+    def describe(self, path: list[Square], prey: Figure | None) -> str:
+        beside = prey and self.board.in_contact(path[-1], self.board.grid.square_at(prey.at_mm))
+        return directions(path[0], path[-1]) + (f", next to {prey.name}" if prey and beside else "")
+
+    def _costs_to(self, goals: tuple[Square, ...], side: str) -> Floats:
+        if (goals, side) not in self._costs:
+            self._costs[goals, side] = self.board.steps.costs_to(goals, self._barred[side])
+        return self._costs[goals, side]

@@ -1,0 +1,118 @@
+"""Twilight World, as the core plays it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from engine.core.action import Action, Question
+from engine.core.game import BlastRuling, Game, ShotRuling, Summary
+from engine.core.state import Figure, State
+from engine.core.terrain import Feature
+from engine.core.view import Focus
+from engine.core.words import listed
+from engine.games.twilight_world import actions, autoplayer, blasts, book, horde, movement, sheet, shots, turn
+from engine.games.twilight_world.board import board_of
+from engine.games.twilight_world.focus import focus_on
+from engine.games.twilight_world.sheet import Go, Rules, World
+from engine.games.twilight_world.summary import summarise
+from engine.geometry.plane import Point
+from storage.errors import InputError
+from storage.reading import convert
+from storage.shapes import Mat, Record
+
+STARTING_PARTY = ("Kat", "Grant", "Ken", "Ashlee Campbell")
+
+
+class Scenario(Record, frozen=True):
+    escapes: Annotated[int, Meta(ge=1)] = 1
+
+
+class TwilightWorld(Game[Rules]):
+    id = "twilight-world"
+    title = "Twilight World"
+    rules_type = Rules
+    scenario = Path(__file__).with_name("street.toml")
+    sides = (book.HEROES, book.ZOMBIES)
+    profiles = tuple(book.PROFILES)
+    roll_kinds = book.ROLL_KINDS
+    switches = book.SWITCHES
+    terrain_kinds = tuple(book.TERRAIN)
+    snaps = True
+
+    profile_named = staticmethod(book.profile_named)
+    new_figure = staticmethod(sheet.new_figure)
+    standing_room = staticmethod(movement.standing_room)
+    begin = staticmethod(turn.begin)
+    due = staticmethod(turn.due)
+    proceed = staticmethod(turn.proceed)
+    is_automatic = staticmethod(sheet.is_zombie)
+    suggest = staticmethod(autoplayer.next_action)
+
+    def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
+        return Rules(escapes=convert(scenario, Scenario, source).escapes)
+
+    def deploy(self, mat: Mat, terrain: tuple[Feature, ...], seed: int) -> World:
+        """Four heroes, on the free squares nearest the middle of the south edge."""
+        state = State(self.id, mat, terrain, {}, Rules(), seed)
+        board = board_of(state)
+        free = [square for square in board.grid.squares if board.steps.is_open(square) and square not in board.indoors]
+        free.sort(key=lambda square: (square[1], abs(square[0] - board.grid.columns // 2)))
+        for profile, square in zip(STARTING_PARTY, free, strict=False):
+            state.put(sheet.new_figure(state, profile, board.grid.centre_mm(square)))
+        return state
+
+    def act(self, play: Go, action: Action) -> None:
+        actions.act(self, play, action)
+
+    def summary(self, state: World, seat: str) -> Summary:
+        return summarise(state)
+
+    def focus(self, state: World, seat: str, question: Question) -> Focus:
+        return focus_on(state, question)
+
+    def rule_shot(self, state: World, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
+        """With no weapon named, the shooter's first gun, or else its first weapon."""
+        carried = sheet.weapons(shooter)
+        used = book.weapon_named(weapon) if weapon else next((w for w in carried if w.kind == "gun"), carried[0])
+        aim = sheet.square_of(state, target)
+        shot = shots.judge(state, shooter, used, aim, target)
+        if used.radius:
+            odds = blasts.blast_kill_chance(
+                state, used, {} if shot.faults else blasts.landings(state, shooter, shot, aim), target
+            )
+        else:
+            odds = shots.kill_chance(state, shot, target, used.dice)
+        in_range, reasons = not shot.out_of_range, shots.explain(shot, target)
+        return ShotRuling(shot.distance, "squares", in_range, shot.sight, shot.obstructed_by, odds, used.name, reasons)
+
+    def rule_blast(self, state: World, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
+        used, board = book.weapon_named(weapon), board_of(state)
+        if not used.radius:
+            blasting = listed(name for name, other in book.WEAPONS.items() if other.radius and name not in other.also)
+            raise InputError(f"The {used.name} has no blast. These do: {blasting}.")
+        centre, standing = board.grid.nearest(at_mm), sheet.occupants(state)
+        inside = {
+            standing[s].name: shields
+            for s, shields in blasts.footprint(board, centre, used.radius).items()
+            if s in standing
+        }
+        side = 2 * used.radius + 1
+        reasons = [f"The blast covers {side} by {side} squares round {list(centre)} (book)."]
+        reasons += [
+            f"{name} is shielded by {listed(s.name for s in shields)}." for name, shields in inside.items() if shields
+        ]
+        if thrower:
+            reasons += [
+                f"{thrower.name} cannot aim there. {fault}"
+                for fault in shots.judge(state, thrower, used, centre).faults
+            ]
+        caught = tuple(sorted(name for name in inside if not inside[name]))
+        return BlastRuling(caught, tuple(sorted(inside.keys() - set(caught))), tuple(reasons))
+
+    def rule_enemy(self, play: Go) -> None:
+        horde.take_turn(play, roll_attacks=False)
+
+
+GAME = TwilightWorld()

@@ -1,0 +1,95 @@
+"""Which pieces of terrain a line passes through."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import substring
+
+from engine.geometry.plane import HAIR_MM, Floats, Point
+
+PROBE_MM = 0.05  # how far to each side of a grazed corner to look for a piece that closes the gap
+
+
+class Crossing(NamedTuple):
+    """Pieces by index. A pinch is a gap that two pieces close: those on the line's left, and those on its right."""
+
+    through: tuple[int, ...] = ()
+    pinches: tuple[tuple[frozenset[int], frozenset[int]], ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.through or self.pinches)
+
+
+class Obstacles:
+    """Polygons and thin lines. Grazing a piece does not count, unless another meets it there from the other side."""
+
+    def __init__(self, shapes: Sequence[BaseGeometry]) -> None:
+        self._shapes = np.array(shapes, dtype=object)
+        self._cores = np.array([_core(shape) for shape in shapes], dtype=object)
+        shapely.prepare(self._cores)
+        self._tree = shapely.STRtree(self._shapes)
+        self._joints = self._find_joints()
+
+    def crossing(self, start_mm: Point, end_mm: Point) -> Crossing:
+        return self.crossings([(start_mm, end_mm)])[0]
+
+    def crossings(self, lines_mm: Sequence[tuple[Point, Point]] | Floats) -> list[Crossing]:
+        ends_mm = np.asarray(lines_mm, float).reshape(-1, 2, 2)
+        lines = np.asarray(shapely.linestrings(ends_mm))
+        through: dict[int, list[int]] = defaultdict(list)
+        near_lines, near_pieces = self._tree.query(lines)
+        passes = shapely.intersects(self._cores[near_pieces], lines[near_lines])
+        for line, piece in zip(near_lines[passes].tolist(), near_pieces[passes].tolist(), strict=True):
+            through[line].append(piece)
+        found = [Crossing()] * len(lines)
+        for line, pieces in through.items():
+            found[line] = Crossing(tuple(sorted(pieces)))
+        for line, joint in self._joints.query(lines, predicate="dwithin", distance=HAIR_MM).T.tolist():
+            left, right = self._beside(self._joints.geometries[joint], ends_mm[line], found[line].through)
+            if left and right and (left, right) not in found[line].pinches:
+                found[line] = found[line]._replace(pinches=(*found[line].pinches, (left, right)))
+        return found
+
+    def touched(self, shapes: NDArray[Any], within_mm: float = HAIR_MM) -> NDArray[np.bool_]:
+        """For each shape, whether any piece comes that near to it."""
+        flags = np.zeros(len(shapes), bool)
+        flags[self._tree.query(shapes, predicate="dwithin", distance=within_mm)[0]] = True
+        return flags
+
+    def holding(self, point_mm: Point) -> frozenset[int]:
+        """The pieces that a point lies in or on."""
+        return frozenset(self._tree.query(shapely.Point(point_mm), predicate="dwithin", distance=HAIR_MM).tolist())
+
+    def _find_joints(self) -> shapely.STRtree:
+        """Corners at which two pieces meet, or a piece meets itself: the only places where a gap can close."""
+        corners_mm = []
+        for shape in self._shapes:
+            outlines = shapely.get_parts(shape.boundary if shape.area else shape)
+            corners_mm += [corner for line in outlines for corner in line.coords[: -1 if line.is_closed else None]]
+        unique_mm, repeats = np.unique(np.reshape(corners_mm, (-1, 2)), axis=0, return_counts=True)
+        corners = np.asarray(shapely.points(unique_mm))
+        touches = self._tree.query(corners, predicate="dwithin", distance=HAIR_MM)[0]
+        return shapely.STRtree(corners[(repeats > 1) | (np.bincount(touches, minlength=len(corners)) > 1)])
+
+    def _beside(self, joint: BaseGeometry, ends_mm: Floats, skip: Sequence[int]) -> list[frozenset[int]]:
+        along = (ends_mm[1] - ends_mm[0]) / max(math.dist(*ends_mm), HAIR_MM)
+        across = np.array([-along[1], along[0]])
+        box = np.array([(-1, 0.1), (1, 0.1), (1, 1), (-1, 1)]) * PROBE_MM
+        probes = [shapely.Polygon(shapely.get_coordinates(joint) + box @ [along, side * across]) for side in (1, -1)]
+        return [frozenset(self._tree.query(probe, predicate="intersects").tolist()) - set(skip) for probe in probes]
+
+
+def _core(shape: BaseGeometry) -> BaseGeometry:
+    """The shape without its very edge, so that a line which only grazes it misses."""
+    if shape.area:
+        return shape.buffer(-HAIR_MM, join_style="mitre")
+    lines = shapely.get_parts(shape)
+    return shapely.union_all(
+        [line if line.is_closed else substring(line, HAIR_MM * 10, -HAIR_MM * 10) for line in lines]
+    )

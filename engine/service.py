@@ -1,0 +1,118 @@
+"""The engine's process: the only part of it that knows the sockets."""
+
+import logging
+import sys
+import time
+from collections import OrderedDict
+from typing import Any
+
+import msgspec
+
+from bus.child import Briefing, join_parent
+from bus.link import BusError, Link
+from bus.messages import Answer, Command, Hello, InPlay, Platform, Sightings, Views
+from engine.core.action import Action, Question, RefusedError
+from engine.core.referee import Referee
+from engine.core.settings import Settings
+from engine.core.state import State
+from engine.core.table_actions import tag_owners
+from engine.core.terrain import shape_of
+from engine.core.watching import Seen
+from engine.games import find
+from engine.geometry.plane import rings
+from storage.errors import InputError
+
+HEARTBEAT_S = 1.0
+ANSWERS_KEPT = 256
+STANDABLE = ("building", "hill")
+
+log = logging.getLogger(__name__)
+
+
+class Service:
+    def __init__(self, referee: Referee, link: Link) -> None:
+        self._referee, self._link = referee, link
+        self._answers: OrderedDict[str, Answer] = OrderedDict()
+        self._views: Views | None = None
+        self._sent_at = 0.0
+
+    def run(self) -> None:
+        self._link.send(Hello("engine"))
+        self._publish()
+        while True:
+            for message in self._link.receive(HEARTBEAT_S / 4):
+                if isinstance(message, Command):
+                    self._link.send(self._answer(message))
+                elif isinstance(message, Sightings):
+                    seen = {piece.id: Seen(piece.at_mm, piece.heading_deg) for piece in message.pieces}
+                    self._referee.observe(seen, message.error_mm)
+                    self._publish()
+                else:
+                    self._publish(always=True)
+            if time.monotonic() - self._sent_at >= HEARTBEAT_S:
+                self._publish(always=True)
+
+    def _publish(self, *, always: bool = False) -> None:
+        encoded = {seat: msgspec.json.encode(view) for seat, view in self._referee.views().items()}
+        views = Views(self._referee.revision, encoded)
+        if always or views != self._views:
+            self._link.send(views)
+            self._link.send(_in_play(self._referee.session.state))
+            self._views, self._sent_at = views, time.monotonic()
+
+    def _answer(self, command: Command) -> Answer:
+        if command.id in self._answers:
+            return self._answers[command.id]
+        body, reasons = None, tuple[str, ...]()
+        try:
+            body = self._obey(command)
+        except RefusedError as refusal:
+            reasons = refusal.reasons
+        except msgspec.DecodeError as error:
+            reasons = (f"The game cannot read that command: {error}",)
+        except Exception:  # the step is pure, so a fault in one rule need not end the evening
+            log.exception("A command failed, and changed nothing")
+            reasons = ("tablesight has a fault, and could not do that. Nothing has changed.",)
+        answer = Answer(command.id, self._referee.revision, reasons, msgspec.json.encode(body))
+        if command.verb == "act":
+            self._publish()  # before the answer, so that whoever gets it can already see the new state
+            self._answers[command.id] = answer
+            if len(self._answers) > ANSWERS_KEPT:
+                self._answers.popitem(last=False)
+        return answer
+
+    def _obey(self, command: Command) -> object:
+        session = self._referee.session
+        if command.seat not in session.game.seats(session.state):
+            raise RefusedError("This game has no such seat.")
+        if command.verb == "ask":
+            return self._referee.ask(command.seat, msgspec.json.decode(command.body_json, type=Question))
+        if command.verb == "suggest":
+            return self._referee.suggest()
+        self._referee.act(msgspec.json.decode(command.body_json, type=Action), command.id, command.revision)
+        return None
+
+
+def _in_play(state: State[Any]) -> InPlay:
+    platforms = tuple(
+        Platform(feature.name, ring, feature.height_mm)
+        for feature in state.terrain
+        if feature.height_mm and feature.kind in STANDABLE
+        for ring in rings(shape_of(state.mat, feature))
+    )
+    return InPlay(tuple(sorted(tag_owners(state))), platforms, open=state.stage != "play")
+
+
+def main() -> None:
+    briefing = join_parent(Briefing[Settings])
+    try:
+        referee = Referee(briefing.settings, find)
+        with Link(briefing.address, (Command, Sightings, Hello)) as link:
+            Service(referee, link).run()
+    except (InputError, BusError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()
