@@ -96,6 +96,8 @@ def parse_json(data: bytes, shape: type[T], source: str) -> T:
 
 
 def check_format(version: object, source: str) -> None:
+    if isinstance(version, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", version):
+        version = int(version)
     if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
         raise InputError(f"{source}: format must be a whole number. Write: format = {FORMAT}")
     if version > FORMAT:

@@ -1,0 +1,59 @@
+"""Small Twilight World positions, and real dice to play them with."""
+
+from engine.core.action import Action
+from engine.core.play import Play
+from engine.core.position import Placement, Position, set_out
+from engine.core.step import step
+from engine.core.terrain import grid_of
+from engine.games import find
+from engine.games.twilight_world.sheet import amend
+from storage.shapes import Mat, Terrain
+
+GAME = find("twilight-world")
+MAT = Mat(762, 762, 25.4)
+GRID = grid_of(MAT)
+mm = GRID.centre_mm
+
+
+def piece(kind, *squares):
+    return Terrain(kind, squares=squares)
+
+
+def table(*terrain, seed=0, **figures):
+    """Figures are named for their profile, except that z, z2, ... are zombies."""
+    placements = tuple(
+        Placement("Zombie" if name[0] == "z" else name.replace("_", " "), name, square)
+        for name, square in figures.items()
+    )
+    return set_out(GAME, Position(GAME.id, MAT, terrain, placements), "position", seed)
+
+
+def heroes_turn(state, *, quiet=True, switches=()):
+    """The heroes' go, with the zombies' to follow, and all dice typed in. `quiet` spends every proximity check."""
+    state = state.draft()
+    state.stage, state.turn, state.by_hand, state.switches = "play", 1, tuple(GAME.roll_kinds), switches
+    checked = tuple(feature.name for feature in state.terrain) if quiet else ()
+    amend(state, to_act=("heroes", "zombies"), checked=checked, zombies_named=10)
+    return state
+
+
+def act(state, action, *throws):
+    state, lines = step(GAME, state, action)
+    for faces in throws:
+        state, more = step(GAME, state, Action("roll", numbers=faces))
+        lines += more
+    return state, " ".join(line.text for line in lines)
+
+
+def where(state, name):
+    return GRID.square_at(state.figures[name].at_mm)
+
+
+def zombies_move(state):
+    play = Play(state)
+    GAME.rule_enemy(play)
+    return play.state
+
+
+def shot(state, shooter, target, weapon=None):
+    return GAME.rule_shot(state, state.figures[shooter], state.figures[target], weapon)
