@@ -25,7 +25,7 @@ export function showView(view) {
   const newOrders = view.orders.length && JSON.stringify(view.orders) !== JSON.stringify(before?.orders);
   if (before?.save !== view.save || newOrders || view.stage === "over") unpick();
   else if (mover && mover.name !== state.question?.figure) pick({ figure: mover.name }, null);
-  else if (state.question && isStillThere(state.question)) ask(state.question);
+  else if (state.question && isStillThere(state.question) && (mover || !justSpent(before))) ask(state.question);
   else unpick();
 }
 
@@ -34,6 +34,12 @@ function soleMover(before, view) {
   const was = new Map(before.figures.map((figure) => [figure.name, String(figure.at_mm)]));
   const moved = view.figures.filter((f) => f.team === 0 && was.has(f.name) && was.get(f.name) !== String(f.at_mm));
   return moved.length === 1 && moved[0];
+}
+
+/** A figure that has had its go is put down, so that what it did can be seen on a clear map. */
+function justSpent(before) {
+  const { figure: name } = state.question;
+  return before.figures.find((figure) => figure.name === name)?.ready && !figureNamed(name).ready;
 }
 
 function isStillThere({ figure, tag }) {
@@ -48,6 +54,7 @@ export const pickOrder = (number) => change({ ...NOTHING_PICKED, order: state.or
 export const aim = (at_mm) => String(at_mm) === String(state.question.at_mm) || ask({ ...state.question, at_mm });
 
 export function pickTool(tool) {
+  change({ target: null });
   ask({ figure: state.question.figure, tool });
 }
 

@@ -66,6 +66,7 @@ function kept() {
 export const figureNamed = (name) => state.view.figures.find((figure) => figure.name === name);
 export const pickedFigure = () => figureNamed(state.question?.figure);
 export const pickedTarget = () => state.focus?.targets.find((target) => target.figure === state.target);
+export const shownShapes = () => [state.view, state.focus, pickedTarget()].flatMap((source) => source?.shapes ?? []);
 export const aimedTool = () => state.focus?.tools.find((tool) => tool.chosen && tool.aimed);
 /** A miniature that the demo's hand is already moving needs no word from the player. */
 export const openDisputes = () => state.view.disputes.filter(({ figure }) => !Object.hasOwn(state.carrying, figure));

@@ -11,7 +11,8 @@ from companion.demo.hand import Hand
 from companion.running.session import Session
 from companion.web.events import Streams
 from engine.core.action import Action, Question
-from storage.reading import parse_json
+from storage.errors import InputError
+from storage.reading import convert
 from storage.shapes import Name, Record, Spot
 
 T = TypeVar("T")
@@ -79,7 +80,11 @@ def as_json(value: object, status: int = 200) -> Response:
 
 
 def _body(shape: type[T]) -> T:
-    return parse_json(request.get_data(), shape, "The request")
+    try:
+        tree = msgspec.json.decode(request.get_data())
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"The request is not valid JSON ({error}).") from None
+    return convert(tree, shape, "The request")
 
 
 def _reply(answer: Answer, **more: object) -> Response:

@@ -32,12 +32,15 @@ export function token({ team, badge, down }) {
 export const radiusPx = (figure) => Math.max((figure.base_mm / 2) * lens.px_per_mm, MIN_RADIUS_PX);
 export const placed = (figure, at_mm) => lens.sign(at_mm, radiusPx(figure) / 10);
 
+export const PILL_HEIGHT_PX = 19;
+export const pillWidthPx = (text) => 14 + text.length * 6.8;
+
 export function pill(at_mm, text, name, rise_px = 0) {
-  const width = 12 + text.length * 7.6;
+  const [width, height] = [pillWidthPx(text), PILL_HEIGHT_PX];
   return svg(
     "g",
     { class: `pill ${name}`, transform: `${lens.sign(at_mm)} translate(0 ${-rise_px})` },
-    svg("rect", { x: -width / 2, y: -9.5, width, height: 19, rx: 6 }),
+    svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 6 }),
     svg("text", {}, text),
   );
 }

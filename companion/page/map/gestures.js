@@ -65,5 +65,7 @@ export function listenToGestures(element, { tap, grab }) {
     },
     { passive: false },
   );
+  // Otherwise Chromium takes a quick drag for a fling, and swallows the next tap as the one that stops it.
+  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   element.addEventListener("gesturestart", (event) => event.preventDefault()); // Safari would zoom the whole page
 }

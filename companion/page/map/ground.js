@@ -20,7 +20,7 @@ const TEXTURES = {
   water: [24, 12, "M0 6q6 5 12 0t12 0"],
   other: [9, 9, "M0 0L9 9"],
 };
-const LEAFY = { hedge: 9, tree: 11, woods: 16 }; // the size of the outline's lobes, in millimetres
+const LEAFY = { hedge: 9, tree: 8.7, woods: 16 }; // the size of the outline's lobes, in millimetres
 const FITTINGS = { building: roof, vehicle: cabin };
 const PLAIN = ["vehicle", "door", "window"];
 const LETTER_PX = 7.2;
@@ -53,8 +53,8 @@ function grid({ width_mm, depth_mm, square_mm }, every, name) {
 }
 
 function piece({ kind, rings_mm, height_mm }) {
-  const d = ringsPath(rings_mm);
-  const box = Object.hasOwn(FITTINGS, kind) && rectangle(rings_mm);
+  const box = rectangle(rings_mm);
+  const d = box && kind === "tree" && box.long < 1.2 * box.short ? crown(box) : ringsPath(rings_mm);
   const texture = Object.hasOwn(TEXTURES, kind) ? kind : !PLAIN.includes(kind) && "other";
   const shadow_mm = Math.min(height_mm / 14, 7);
   const lobe_mm = Object.hasOwn(LEAFY, kind) && LEAFY[kind];
@@ -68,12 +68,19 @@ function piece({ kind, rings_mm, height_mm }) {
     svg("path", { class: "body", d }),
     texture && svg("path", { class: "texture", d, fill: `url(#texture-${texture})` }),
     box &&
+      Object.hasOwn(FITTINGS, kind) &&
       svg(
         "g",
         { transform: `translate(${box.centre}) rotate(${box.angle})` },
         FITTINGS[kind](box.long / 2, box.short / 2),
       ),
   );
+}
+
+/** A tree that fills a square is drawn round, with its lobes reaching the square's sides. */
+function crown({ centre: [x, y], short }) {
+  const r = Math.max(short / 2 - 3, 2);
+  return `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
 }
 
 function roof(x, y) {

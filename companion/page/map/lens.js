@@ -1,9 +1,10 @@
 // Which part of the table the map shows, and which way up. The table's y runs north; the screen's runs down.
 
 import { change } from "../state.js";
-import { clamp } from "./plane.js";
+import { between, bounds, clamp } from "./plane.js";
 
 const MARGIN_PX = 14;
+const READABLE_PX_PER_MM = 1;
 const MAX_PX_PER_MM = 4;
 
 class Lens {
@@ -63,6 +64,10 @@ class Lens {
     return [point.x, point.y];
   }
 
+  shows({ at_px, half_px }) {
+    return at_px.every((value, axis) => value >= half_px[axis] && value <= this.#size_px[axis] - half_px[axis]);
+  }
+
   /** Zoom, and slide so that what was under `from_px` comes under `to_px`. */
   pull(from_px, to_px, factor = 1) {
     const held_mm = this.toTable(from_px);
@@ -80,6 +85,15 @@ class Lens {
 
   fit() {
     this.zoomBy(0);
+  }
+
+  /** Show all of these places, as close as they allow but no closer than is needed to read them. */
+  takeIn(places_mm) {
+    const { low, high } = bounds(places_mm);
+    const room_px = this.turned(this.#size_px).map((side) => side - 6 * MARGIN_PX);
+    const wanted = Math.min(READABLE_PX_PER_MM, ...room_px.map((side, axis) => side / (high[axis] - low[axis] + 1)));
+    const zoom = wanted / this.#fit_px_per_mm;
+    this.zoomBy(zoom > 1.3 ? zoom / this.zoom : 0, between(low, high, 0.5));
   }
 
   reveal(at_mm) {

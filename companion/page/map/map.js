@@ -5,9 +5,10 @@ import { change, state } from "../state.js";
 import { figures, inTransit, tags } from "./figures.js";
 import { listenToGestures } from "./gestures.js";
 import { ground, terrainNames, textures } from "./ground.js";
+import { labels } from "./labels.js";
 import { lens } from "./lens.js";
-import { orderArrows, orderNumbers } from "./orders.js";
-import { areas, cursor, disputes, shapeSigns, sightLines, targetBadges } from "./overlays.js";
+import { attackArrows, orderArrows, orderNumbers } from "./orders.js";
+import { areas, cursor, disputes, sightLines, spots } from "./overlays.js";
 import { grab, tap } from "./touch.js";
 
 const LAYERS = {
@@ -16,18 +17,20 @@ const LAYERS = {
   tags,
   sightLines,
   orderArrows,
-  shapeSigns,
+  spots,
   figures,
+  attackArrows,
   disputes,
   inTransit,
   orderNumbers,
-  targetBadges,
+  labels,
   cursor,
 };
 
 let drawnGround = "";
 let drawnView = null;
 let drawnLens = "";
+let framedOrders = false;
 
 export function startMap() {
   patch(byId("textures"), textures());
@@ -35,10 +38,21 @@ export function startMap() {
   new ResizeObserver(() => change()).observe(byId("map"));
 }
 
+/** New orders are brought into sight, and close enough to read. Once they are done, the whole table is back. */
+function followOrders({ orders, figures: all }) {
+  if (orders.length > 0 === framedOrders) return;
+  framedOrders = orders.length > 0;
+  const ordered_mm = orders.flatMap(({ kind, to_mm, path_mm }) => (kind === "spawn" ? [to_mm] : [to_mm, ...path_mm]));
+  const landmarks_mm = all.filter(({ team }) => team === 0).map(({ at_mm }) => at_mm);
+  if (framedOrders) lens.takeIn([...ordered_mm, ...landmarks_mm]);
+  else lens.fit();
+}
+
 export function drawMap() {
   const { view } = state;
   const map = byId("map");
   lens.frame(view.table, state.turns, [map.clientWidth, map.clientHeight]);
+  followOrders(view);
   const { a, b, c, d, e, f } = lens.matrix;
   byId("world").setAttribute("transform", `matrix(${[a, b, c, d, e, f]})`);
   const wantedGround = view === drawnView ? drawnGround : JSON.stringify([view.table, view.terrain]);

@@ -1,22 +1,31 @@
 // The orders as one picture. Each arrow runs from where a miniature stands to a numbered spot.
 
 import { classes, svg } from "../dom.js";
-import { figureNamed, state } from "../state.js";
+import { figureNamed, standsAt, state } from "../state.js";
 import { radiusPx, star } from "./figures.js";
 import { lens } from "./lens.js";
-import { bearing, between, distance, roundedPath, straighten, towards } from "./plane.js";
+import { bearing, between, contains, distance, roundedPath, taut, towards } from "./plane.js";
 
 const HEAD_PX = 10;
+const PROBE_EVERY_MM = 2;
 const SIGNS = {
   move: "M-10 0a10 10 0 1 0 20 0a10 10 0 1 0 -20 0Z",
   spawn: star(8, 14, 10),
-  attack: star(2, 11, 7.8),
+  attack: star(2, 12, 12),
   remove: "M-9 -9H9V9H-9Z",
 };
 
-/** Where an order's number stands. */
-export function orderMark({ kind, path_mm, to_mm }) {
-  return kind === "attack" && path_mm.length > 1 ? between(path_mm[0], path_mm.at(-1), 0.5) : to_mm;
+/** With a miniature on its spot, an order's number goes on that one's shoulder, so that neither hides the other. */
+function isCrowded({ kind, to_mm }) {
+  const isThere = (figure) => standsAt(figure) && distance(standsAt(figure), to_mm) < figure.base_mm / 2;
+  return kind === "attack" || state.view.figures.some(isThere);
+}
+
+/** Where an order's number stands. An attack's is on the attacker. */
+export function orderMark(order) {
+  if (!isCrowded(order)) return order.to_mm;
+  const [x, y] = lens.toScreen((order.kind === "attack" && order.path_mm[0]) || order.to_mm);
+  return lens.toTable([x + 0.9 * sizePx(order), y - 0.9 * sizePx(order)]);
 }
 
 export const orderSign = ({ kind, number }) =>
@@ -26,18 +35,41 @@ const sizePx = (order) => radiusPx(figureNamed(order.figure) ?? { base_mm: 25 })
 const standing = (order) =>
   classes("order", order.kind, state.order !== null && (state.order === order.number ? "picked" : "faded"));
 
-export const orderArrows = () => state.view.orders.map(arrow);
+export const orderArrows = () => state.view.orders.filter(({ kind }) => kind !== "attack").map(arrow);
+export const attackArrows = () => state.view.orders.filter(({ kind }) => kind === "attack").map(arrow);
+
+const routes = new WeakMap();
+
+/** Straight arrows can be told apart where a mob's true paths would merge, so one bends only to pass terrain. */
+function route(order) {
+  if (!routes.has(order)) {
+    const avoided = state.view.terrain.filter(({ rings_mm }) => !order.path_mm.some((at) => contains(rings_mm, at)));
+    function isClear(from, to) {
+      const count = Math.ceil(distance(from, to) / PROBE_EVERY_MM);
+      const probes = Array.from({ length: count }, (_, n) => between(from, to, n / count));
+      return !avoided.some(({ rings_mm }) => probes.some((at) => contains(rings_mm, at)));
+    }
+    routes.set(order, taut(order.path_mm, isClear));
+  }
+  return routes.get(order);
+}
 
 function arrow(order) {
   const { path_mm } = order;
-  if (path_mm.length < 2 || order.kind === "remove") return null;
-  const points = straighten(path_mm, (state.view.table.square_mm ?? 10) * 0.5);
+  const unasked = order.kind === "spawn" && state.order !== order.number; // it goes from the box straight to its spot
+  if (path_mm.length < 2 || order.kind === "remove" || unasked) return null;
+  const points = route(order);
   const [before, end] = points.slice(-2);
   const leg_mm = distance(before, end);
   if (!leg_mm) return null;
-  const tip = towards(end, before, Math.min(lens.mm(sizePx(order) * 0.9), leg_mm * 0.5));
+  const tip = towards(
+    end,
+    before,
+    Math.min(lens.mm(sizePx(order) * (order.kind === "attack" ? 0.55 : 0.9)), leg_mm * 0.5),
+  );
   const neck = towards(tip, before, Math.min(lens.mm(HEAD_PX * 0.7), leg_mm * 0.4));
-  const d = roundedPath([...points.slice(0, -1), neck], 14);
+  const tail = towards(points[0], points[1], Math.min(lens.mm(sizePx(order) * 0.8), distance(points[0], neck)));
+  const d = roundedPath([tail, ...points.slice(1, -1), neck], 14);
   return svg(
     "g",
     { key: order.number, class: standing(order) },
@@ -52,8 +84,9 @@ function arrow(order) {
 }
 
 export function orderNumbers() {
-  return state.view.orders.map((order) => {
-    const unit_px = Math.max(sizePx(order) / (order.kind === "attack" ? 14 : 11), 0.85);
+  const crowdedLast = [...state.view.orders].sort((a, b) => isCrowded(a) - isCrowded(b));
+  return crowdedLast.map((order) => {
+    const unit_px = Math.max(sizePx(order) / (isCrowded(order) ? 17 : 11), 0.75);
     const transform = lens.sign(orderMark(order), unit_px);
     return svg(
       "g",

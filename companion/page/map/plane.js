@@ -42,16 +42,12 @@ export function rectangle(rings) {
   return { centre, long: distance(long, b), short: distance(short, b), angle: bearing(long, b) };
 }
 
-/** The line without the steps of a staircase: points within `slack` of a straighter line are dropped. */
-export function straighten(points, slack) {
-  const [first, last] = [points[0], points.at(-1)];
-  const [dx, dy, length] = [last[0] - first[0], last[1] - first[1], distance(first, last)];
-  const offsets = points.map((p) =>
-    length ? Math.abs((p[0] - first[0]) * dy - (p[1] - first[1]) * dx) / length : distance(p, first),
-  );
-  const worst = offsets.indexOf(Math.max(...offsets));
-  if (offsets[worst] <= slack) return [first, last];
-  return [...straighten(points.slice(0, worst + 1), slack).slice(0, -1), ...straighten(points.slice(worst), slack)];
+/** The line pulled taut: each bend is skipped for as long as `isClear(from, to)` allows. */
+export function taut(points, isClear) {
+  if (points.length < 3) return points;
+  let farthest = points.length - 1;
+  while (farthest > 1 && !isClear(points[0], points[farthest])) farthest--;
+  return [points[0], ...taut(points.slice(farthest), isClear)];
 }
 
 export function roundedPath(points, radius) {

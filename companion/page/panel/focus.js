@@ -18,11 +18,11 @@ export function focusCard() {
   if (!focus) return null;
   return card(
     "focus",
-    html("header", {}, portrait(pickedFigure()), heading(focus.title), iconButton("close", "Close", unpick)),
+    html("header", {}, portrait(pickedFigure()), heading(focus.title), iconButton("close", "Deselect", unpick)),
+    aimedTool() && offers(focus.buttons),
     sentences(focus.lines, "lines"),
     focus.tools.length > 0 && html("div", { key: "tools", class: "row tools" }, focus.tools.map(tool)),
     aimedTool() && !question.at_mm && html("p", { class: "cue" }, "Tap the map to aim, or drag the aim across it."),
-    aimedTool() && offers(focus.buttons),
     focus.targets.length > 0 && html("ul", { key: "targets", class: "list" }, focus.targets.map(target)),
     !aimedTool() && offers(focus.buttons),
     focus.menus.map((menu) => fold(menu.title, offers(menu.buttons))),

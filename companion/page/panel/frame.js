@@ -4,8 +4,8 @@ import { classes, html } from "../dom.js";
 import { turnMap } from "../keys.js";
 import { lens } from "../map/lens.js";
 import { pickFigure, undo, unpick } from "../play.js";
-import { change, pickedFigure, state } from "../state.js";
-import { button, gameButton, icon, iconButton, meter, portrait } from "./widgets.js";
+import { change, pickedFigure, pickedTarget, state } from "../state.js";
+import { button, gameButton, icon, iconButton, meter, portrait, track } from "./widgets.js";
 
 const CAMERA_WORDS = {
   off: "No camera",
@@ -25,12 +25,15 @@ export function header() {
     html("div", { class: "headline" }, html("h1", {}, view.headline), html("p", {}, view.hint)),
     html("dl", { class: "tracks" }, view.tracks.map(track)),
     html("div", { key: "health", class: "healths" }, cameraHealth(), linkHealth()),
+    html(
+      "div",
+      { key: "lens", class: "lens-buttons" },
+      iconButton("plus", "Zoom in", () => lens.zoomBy(1.6, pickedFigure()?.at_mm)),
+      iconButton("turn", "Turn the map", turnMap),
+    ),
     iconButton("menu", "Menu", open("menu")),
   ];
 }
-
-const track = ({ label, value, limit }) =>
-  html("div", {}, html("dt", {}, label), html("dd", {}, value, limit !== null && html("small", {}, `/${limit}`)));
 
 function health(name, word, well) {
   return [icon(well ? name : "warning"), html("span", { class: classes(well && "well") }, word)];
@@ -105,6 +108,7 @@ export function roster() {
 
 export function dock() {
   const { undo: back, buttons } = state.view;
+  const upstaged = pickedTarget()?.buttons.length || state.focus?.buttons.some((offer) => offer.primary);
   const attributes = {
     key: "undo",
     id: "undo",
@@ -118,14 +122,11 @@ export function dock() {
       html("span", {}, icon("undo"), "Undo"),
       back?.detail && html("small", {}, back.detail),
     ),
-    [...buttons].sort((a, b) => a.primary - b.primary).map((offer) => gameButton(offer)),
+    [...buttons]
+      .sort((a, b) => a.primary - b.primary)
+      .map((offer) => gameButton(offer, { primary: offer.primary && !upstaged })),
   ];
 }
 
-export function mapTools() {
-  return [
-    lens.zoom > 1.01 && iconButton("fit", "Show the whole table", () => lens.fit()),
-    iconButton("plus", "Zoom in", () => lens.zoomBy(1.6, pickedFigure()?.at_mm)),
-    iconButton("turn", "Turn the map", turnMap),
-  ];
-}
+/** Only a zoomed map has a button on it, so that none ever hides a square that cannot be panned clear. */
+export const mapTools = () => lens.zoom > 1.01 && iconButton("fit", "Show the whole table", () => lens.fit());

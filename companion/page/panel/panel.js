@@ -7,7 +7,10 @@ import { carry, movesByHand, pickOrder, pickTag } from "../play.js";
 import { figureNamed, looseTags, openDisputes, state } from "../state.js";
 import { diceTray, storyLine } from "./dice.js";
 import { focusCard } from "./focus.js";
-import { button, card, emblem, gameButton, heading, icon, row, sentences } from "./widgets.js";
+import { button, card, emblem, fold, gameButton, heading, icon, row, sentences } from "./widgets.js";
+
+const LINES_BESIDE_ORDERS = 7;
+const LINES_ALONE = 12;
 
 let shownNews = "";
 let shownPick = null;
@@ -39,9 +42,14 @@ function keepInSight(panel) {
   [shownNews, shownPick] = [news, picked];
 }
 
+/** A long tale is cut to its outcomes, with the rest one tap away. */
 function latest() {
-  const lines = state.view.latest;
-  return lines.length > 0 && card("latest", html("ul", { class: "story" }, lines.map(storyLine)));
+  const { latest: lines, orders: list } = state.view;
+  const told = (some) => some.length > 0 && html("ul", { class: "story" }, some.map(storyLine));
+  if (lines.length <= (list.length ? LINES_BESIDE_ORDERS : LINES_ALONE))
+    return lines.length > 0 && card("latest", told(lines));
+  const loud = lines.filter((line) => line.loud);
+  return card("latest", told(loud.length ? loud : lines.slice(-1)), fold("Every roll", told(lines)));
 }
 
 function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, buttons }) {

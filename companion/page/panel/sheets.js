@@ -1,12 +1,12 @@
 // Dialogs. Each gives a title and a body, and is opened by name through `state.sheet`.
 
 import { byId, html, patch } from "../dom.js";
-import { KEY_HELP } from "../keys.js";
-import { act, press } from "../play.js";
+import { KEY_HELP, turnMap } from "../keys.js";
+import { act } from "../play.js";
 import { change, keep, state } from "../state.js";
 import { cameraSheet } from "./camera.js";
 import { storyLine } from "./dice.js";
-import { button, gameButton, icon, iconButton, row } from "./widgets.js";
+import { button, gameButton, icon, iconButton, row, track } from "./widgets.js";
 
 const SHEETS = { menu, story, confirm, camera: cameraSheet };
 const THEMES = { auto: "As this device", light: "Light", dark: "Dark" };
@@ -39,23 +39,16 @@ export function drawSheet() {
 }
 
 function menu() {
-  const { title, menus } = state.view;
+  const { title, menus, tracks } = state.view;
   const theme = ([name, label]) =>
     button(
       { class: "offer", "aria-pressed": state.theme === name, onclick: () => keep({ theme: name }) },
       html("span", {}, state.theme === name && icon("tick"), label),
     );
-  function choice(offer, buttons) {
-    const isSetting = buttons.some((other) => other.chosen); // the menu stays open to show the new setting
-    function onpress() {
-      if (!isSetting) close();
-      press(offer);
-    }
-    return gameButton(offer, { onpress });
-  }
   const body = [
-    menus.map(({ title: name, buttons }) => group(name, row(buttons.map((offer) => choice(offer, buttons))))),
-    group("Look", row(Object.entries(THEMES).map(theme))),
+    html("dl", { class: "tracks" }, tracks.map(track)),
+    menus.map(({ title: name, buttons }) => group(name, row(buttons.map((offer) => gameButton(offer))))),
+    group("Look", row(Object.entries(THEMES).map(theme), button({ class: "offer", onclick: turnMap }, "Turn the map"))),
     group(
       "This game",
       row(button({ class: "offer", onclick: () => change({ sheet: { name: "story" } }) }, "The story so far")),

@@ -59,6 +59,9 @@ export const sentences = (lines, name = "why") =>
   );
 export const fold = (title, ...children) => html("details", { key: title }, html("summary", {}, title), children);
 
+export const track = ({ label, value, limit }) =>
+  html("div", {}, html("dt", {}, label), html("dd", {}, value, limit !== null && html("small", {}, `/${limit}`)));
+
 export function meter({ label, value, limit }) {
   const text = limit === null ? `${label} ${value}` : `${label} ${value} of ${limit}`;
   if (limit === null || limit > 8) return html("small", {}, text);

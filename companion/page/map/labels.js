@@ -1,0 +1,80 @@
+// Words on the map, each put where it hides no figure and no earlier label.
+
+import { figureNamed, pickedTarget, shownShapes, standsAt, state } from "../state.js";
+import { PILL_HEIGHT_PX, pill, pillWidthPx, radiusPx } from "./figures.js";
+import { lens } from "./lens.js";
+import { between, bounds } from "./plane.js";
+
+const SPOT_RADIUS_PX = 13;
+
+/** The most wanted come first. One with no room is left out: the panel has them all. */
+export function labels() {
+  const taken = takenBoxes();
+  const isFree = (box) =>
+    lens.shows(box) &&
+    taken.every((other) =>
+      [0, 1].some(
+        (axis) => Math.abs(other.at_px[axis] - box.at_px[axis]) >= other.half_px[axis] + box.half_px[axis] - 2,
+      ),
+    );
+  return [...targetLabels(), ...shapeLabels()].map(({ text, look, places_px }) => {
+    const half_px = [pillWidthPx(text) / 2, PILL_HEIGHT_PX / 2];
+    const box = places_px(half_px)
+      .map((at_px) => ({ at_px, half_px }))
+      .find(isFree);
+    if (!box) return null;
+    taken.push(box);
+    return pill(lens.toTable(box.at_px), text, look);
+  });
+}
+
+function takenBoxes() {
+  const box = (at_mm, radius_px) => ({ at_px: lens.toScreen(at_mm), half_px: [radius_px, radius_px] });
+  return [
+    ...state.view.figures.filter(standsAt).map((figure) => box(standsAt(figure), radiusPx(figure))),
+    ...state.view.disputes.map(({ seen_mm, belongs_mm }) => box(seen_mm ?? belongs_mm, 2 * SPOT_RADIUS_PX)),
+    ...state.view.orders.map((order) => box(order.to_mm, SPOT_RADIUS_PX)),
+    ...shownShapes()
+      .filter(({ style }) => style === "casualty")
+      .flatMap(({ spot_mm }) => (spot_mm ? [box(spot_mm, 10)] : [])),
+  ];
+}
+
+function beside(at_mm, radius_px) {
+  const [x, y] = lens.toScreen(at_mm);
+  return ([across, down]) => [
+    [x, y - radius_px - down],
+    [x + radius_px + across, y],
+    [x - radius_px - across, y],
+    [x, y + radius_px + down],
+  ];
+}
+
+function targetLabels() {
+  return [...new Set([pickedTarget(), ...(state.focus?.targets ?? [])])].flatMap((target) => {
+    const figure = target?.badge && figureNamed(target.figure);
+    const at_mm = figure && standsAt(figure);
+    return at_mm ? [{ text: target.badge, look: target.verdict, places_px: beside(at_mm, radiusPx(figure)) }] : [];
+  });
+}
+
+function shapeLabels() {
+  return shownShapes()
+    .filter(({ label, spot_mm, rings_mm, line_mm }) => label && (spot_mm || rings_mm.length || line_mm.length))
+    .map((shape) => ({
+      text: shape.label,
+      look: "label",
+      places_px: shape.spot_mm ? beside(shape.spot_mm, SPOT_RADIUS_PX + 4) : () => along(shape),
+    }));
+}
+
+/** A goal is named inside it. Other areas are named on their rim, clear of what is in them. */
+function along({ style, rings_mm, line_mm }) {
+  const { low, high } = bounds([...rings_mm.flat(), ...line_mm].map((point) => lens.toScreen(point)));
+  const shares = [0.5, 0.25, 0.75];
+  if (style === "goal" || !rings_mm.length) {
+    const [x, y] = between(low, high, 0.5);
+    return [...shares.map((share) => between(low, high, share)), [x + 36, y], [x - 36, y]];
+  }
+  return [low[1], high[1]].flatMap((y) => shares.map((share) => [between(low, high, share)[0], y]));
+}

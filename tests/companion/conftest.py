@@ -1,0 +1,40 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.companion.program import Program
+from tests.companion.tablet import Tablet
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts the program, always on the same data folder, and stops it after the test."""
+    with ExitStack() as stack:
+        yield lambda *words: stack.enter_context(Program(tmp_path, *words))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH")
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, chromium_sandbox=not is_root)
+
+
+@pytest.fixture
+def open_tablet(browser, start):  # it names `start` so that pages close before their program does
+    tablets = []
+
+    def open_one(program, *size, **options):
+        tablets.append(Tablet(browser, program, *size, **options))
+        return tablets[-1]
+
+    yield open_one
+    for tablet in tablets:
+        tablet.context.close()
+    assert [error for tablet in tablets for error in tablet.errors] == []
