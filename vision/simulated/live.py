@@ -79,7 +79,7 @@ class SimulatedTable:
 
     def _rig(self, scenery: Sequence[Scenery]) -> Rig:
         mat = self._table.table
-        lamp_mm = (-0.15 * mat.width_mm, 1.1 * mat.depth_mm, 1.6 * self._view.position_mm[2] + 300)
+        lamp_mm = (-0.3 * mat.width_mm, 1.25 * mat.depth_mm, 1.2 * self._view.position_mm[2] + 300)
         artwork = street_print(mat, scenery, self._view.px_per_mm * 1.3)
         anchors = anchor_models(self._table, np.random.default_rng(0), error_mm=0.2)
         return Rig(self._table, self._view, OPTICS, lamp_mm, artwork, anchors, scenery)

@@ -33,7 +33,7 @@ class MatPrint:
         self.mat, self.look, self.px_per_mm = mat, look, px_per_mm
         self.rng = np.random.default_rng(look.seed)
         self.size_px = (max(round(mat.width_mm * px_per_mm), 2), max(round(mat.depth_mm * px_per_mm), 2))
-        self.picture = np.empty((*self.size_px[::-1], 3), np.uint8)
+        self.picture: Image = np.empty((*self.size_px[::-1], 3), np.uint8)
         cv2.rectangle(self.picture, (0, 0), self.size_px, look.rgb[::-1], cv2.FILLED)
         if look.pattern in ("flagstones", "chequer"):
             self._tiles(self.rng.uniform(14, 40), chequered=look.pattern == "chequer")
@@ -86,7 +86,7 @@ class MatPrint:
             self.line(np.array([[0, y_mm], [self.mat.width_mm, y_mm]]), 1.5, joint)
 
     def _fixed(self, points_mm: Floats) -> Image:
-        return np.rint((points_mm * self.px_per_mm - 0.5) * 16).astype(np.int32)
+        return np.asarray(np.rint((points_mm * self.px_per_mm - 0.5) * 16), np.int32)
 
 
 def clouds(rng: np.random.Generator, size_px: tuple[int, int], finest_px: float) -> Image:
@@ -95,7 +95,7 @@ def clouds(rng: np.random.Generator, size_px: tuple[int, int], finest_px: float)
     for octave in range(6, -1, -1):
         columns, rows = (int(side / finest_px / 2**octave) + 2 for side in size_px)
         total = cv2.resize(total, (columns, rows), interpolation=cv2.INTER_CUBIC)
-        total += rng.standard_normal((rows, columns), np.float32) * 0.42
+        total = total + rng.standard_normal((rows, columns), np.float32) * 0.42
     return cv2.resize(total, size_px)
 
 
@@ -107,10 +107,10 @@ def ground_picture(view: Viewpoint, artwork: MatPrint) -> Image:
     grain[::128] *= 0.7
     wood = np.clip(grain[..., None] * artwork.look.wood_rgb[::-1], 0, 255).astype(np.uint8)
     on_wood = cv2.transform(spots_mm, np.array([[0.04, 0, 50], [0, 0.9, 100]]))
-    picture = cv2.remap(wood, on_wood, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)  # type: ignore[call-overload]
+    picture = cv2.remap(wood, on_wood, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
     scale = artwork.px_per_mm
     on_mat = cv2.transform(spots_mm, np.array([[scale, 0, -0.5], [0, scale, -0.5]]))
-    cv2.remap(artwork.finish(), on_mat, None, cv2.INTER_LINEAR, picture, cv2.BORDER_TRANSPARENT)  # type: ignore[call-overload]
+    cv2.remap(artwork.finish(), on_mat, None, cv2.INTER_LINEAR, picture, cv2.BORDER_TRANSPARENT)
     return cv2.LUT(picture, TO_LINEAR)
 
 

@@ -12,6 +12,8 @@ from storage.shapes import Mat
 from vision.simulated.sprites import Model, Rgb, linear_bgr, tint
 from vision.simulated.view import Floats, Image
 
+Spot = tuple[float, float, float]  # ahead, left and up
+
 PAPER: Rgb = (243, 243, 240)
 INK: Rgb = (48, 48, 52)
 SKIN: Rgb = (214, 164, 134)
@@ -32,13 +34,13 @@ def placed(local_mm: Floats, at_mm: Point, heading_deg: float, height_mm: float 
 
 def ring(radius_mm: float, count: int = 24) -> Floats:
     turns = np.arange(count) * 2 * math.pi / count
-    return np.column_stack([np.cos(turns), np.sin(turns)]) * radius_mm
+    return np.column_stack([np.cos(turns) * radius_mm, np.sin(turns) * radius_mm])
 
 
 def texture(cells: Image, dark: Rgb = INK, light: Rgb = PAPER) -> Image:
     """A print of cells that are 0 for dark and 1 for light."""
     inks = np.array([(*linear_bgr(dark), 1), (*linear_bgr(light), 1)], np.float32)
-    return cv2.resize(inks[cells.astype(int)], None, fx=CELL_PX, fy=CELL_PX, interpolation=cv2.INTER_NEAREST)
+    return np.asarray(inks[cells.astype(int)].repeat(CELL_PX, 0).repeat(CELL_PX, 1))
 
 
 @lru_cache(maxsize=16)
@@ -138,19 +140,23 @@ def arm_model(
 ) -> Model:
     """An arm whose fingers close over a point, from a shoulder that lies `length_mm` away towards `from_deg`."""
     model = Model(oversample=1)
-    limbs = [((62, 30, 78), (22, 36, 62), 10.0, skin), ((22, 36, 62), (0, 20, 56), 8.5, skin)]
+    limbs: list[tuple[Spot, Spot, float, Rgb]] = [
+        ((62, 30, 78), (22, 36, 62), 10.0, skin),
+        ((22, 36, 62), (0, 20, 56), 8.5, skin),
+    ]
     for left_mm, tip_mm in ((-31, 4), (-14, -12), (3, -20), (19, -14)):
         limbs += [((40, left_mm * 0.85, 86), (tip_mm, left_mm * 0.8 - 4, 66), 8.6, skin)]
     limbs += [
-        ((45, -4, 88), (85, 0, 92), 37.0, skin),
-        ((95, 0, 95), (215, 6, 120), 28.0, skin),
+        ((52, -4, 88), (78, 0, 92), 35.0, skin),
+        ((95, 0, 95), (215, 6, 120), 25.0, skin),
         ((215, 6, 122), (330, 12, 150), 39.0, sleeve),
         ((330, 12, 150), (max(length_mm, 400), -25, 240), 47.0, sleeve),
     ]
-    for start, end, radius_mm, rgb in limbs:
-        start_mm, end_mm = placed(np.array([start, end]), fingers_mm, from_deg)
-        for width, light in ((1.0, 0.8), (0.88, 0.9), (0.68, 0.97), (0.4, 1.02)):  # rounded by shading
-            model.rod(start_mm, end_mm, radius_mm * width, tint(rgb, light), shadow=width == 1)
+    for part in (limbs[:-2], limbs[-2:]):
+        for width, light in ((1.0, 0.78), (0.92, 0.86), (0.8, 0.92), (0.62, 0.97), (0.38, 1.0)):  # rounded by shading
+            for start, end, radius_mm, rgb in part:
+                start_mm, end_mm = placed(np.array([start, end]), fingers_mm, from_deg)
+                model.rod(start_mm, end_mm, radius_mm * width, tint(rgb, light), shadow=width == 1)
     return model
 
 

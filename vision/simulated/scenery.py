@@ -58,7 +58,7 @@ class Builder:
         return spots_mm[shapely.contains_xy(inner, spots_mm[:, 0], spots_mm[:, 1])]
 
     def flat(self, outline_mm: Floats, height_mm: float, rgb: Rgb) -> None:
-        self.model.face(np.column_stack([outline_mm, np.full(len(outline_mm), height_mm)]), rgb)
+        self.model.face(np.column_stack([outline_mm, np.full(len(outline_mm), height_mm)]), rgb, shadow=height_mm > 1)
 
     def prism(self, outline_mm: Floats, low_mm: float, high_mm: float, rgb: Rgb, *, windows: bool = False) -> None:
         sides = zip(outline_mm, np.roll(outline_mm, -1, 0), strict=True)

@@ -108,7 +108,8 @@ def tint(rgb: Rgb, factor: float) -> Rgb:
 def draw(model: Model, view: Viewpoint, lamp_mm: Floats) -> Sprite:
     box, placed = _place(model.shapes, view, model.oversample)
     size = (max(box.shape[0], 1) * model.oversample, max(box.shape[1], 1) * model.oversample)
-    paint, heights_mm = np.zeros((*size, 4), np.float32), np.zeros(size, np.float32)
+    paint: Image = np.zeros((*size, 4), np.float32)
+    heights_mm: Image = np.zeros(size, np.float32)
     for shape, points_px, radius_px in placed:
         if shape.texture is not None:
             _paste(paint, shape.texture, points_px)
@@ -116,7 +117,7 @@ def draw(model: Model, view: Viewpoint, lamp_mm: Floats) -> Sprite:
             _fill(paint, points_px, radius_px, (*linear_bgr(shape.rgb), 1.0))
             _fill(heights_mm, points_px, radius_px, (float(shape.points_mm[:, 2].mean()) + shape.radius_mm,))
     paint = _shrink(paint, model.oversample)
-    colour = cv2.cvtColor(paint, cv2.COLOR_BGRA2BGR)
+    colour: Image = cv2.cvtColor(paint, cv2.COLOR_BGRA2BGR)
     if model.grain:
         colour *= 1 + model.grain * _grain(colour.shape[:2])[..., None]
     step = model.oversample
@@ -170,7 +171,8 @@ def _paste(canvas: Image, texture: Image, corners_px: Floats) -> None:
 
 def _shadow(model: Model, view: Viewpoint, lamp_mm: Floats) -> tuple[Box, Image]:
     def on_floor(points_mm: Floats) -> Floats:
-        return lamp_mm + (points_mm - lamp_mm) * (lamp_mm[2] - model.floor_mm) / (lamp_mm[2] - points_mm[:, 2:])
+        reach = (lamp_mm[2] - model.floor_mm) / np.maximum(lamp_mm[2] - points_mm[:, 2:], 50.0)
+        return np.asarray(lamp_mm + (points_mm - lamp_mm) * reach)
 
     cast = [shape._replace(points_mm=on_floor(shape.points_mm)) for shape in model.shapes if shape.casts_shadow]
     oversample = min(model.oversample, 2)

@@ -37,7 +37,7 @@ class Viewpoint:
 
     @cached_property
     def _centre_px(self) -> Floats:
-        return (np.array(self.size_px) - 1) / 2 + np.array(self.off_centre_px)
+        return np.asarray((np.array(self.size_px) - 1) / 2 + self.off_centre_px)
 
     @property
     def px_per_mm(self) -> float:
@@ -47,7 +47,7 @@ class Viewpoint:
     def project(self, points_mm: ArrayLike) -> Floats:
         seen = (np.asarray(points_mm, float) - self.position_mm) @ self._axes.T
         straight = seen[..., :2] / np.maximum(seen[..., 2:], 1.0)
-        return straight * self._stretch(straight) * self.focal_px + self._centre_px
+        return np.asarray(straight * self._stretch(straight) * self.focal_px + self._centre_px)
 
     def ground(self, points_px: ArrayLike) -> Floats:
         """The point of the table top that each pixel sees."""

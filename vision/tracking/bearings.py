@@ -14,7 +14,7 @@ from vision.tracking.portraits import Likeness, Portrait
 SAME_LOOK = 0.8
 KNOCK_MM = 1.3
 LEAST_KNOCK_PX = 1.0
-BLURRED_BELOW = 0.55
+BLURRED_BELOW = 0.8  # of the usual sharpness
 GOOD_FIT_MM = 3.0
 RETRY_S, SEARCH_EVERY_S, COMPLETE_EVERY_S = 0.15, 1.0, 3.0
 
@@ -27,6 +27,7 @@ class Bearings:
         self.unseen_since: dict[int, float] = {}  # anchors
         self._portraits: dict[int, Portrait] = {}
         self._most_anchors = self._failures = 0
+        self._usual_sharpness = 1.0
         self._next_try_at = self._next_completion_at = 0.0
 
     def upright(self, picture: Array) -> Array:
@@ -68,7 +69,7 @@ class Bearings:
         self._portraits = {number: Portrait(grey, quad, 36, 6) for number, quad in fix.corners_px.items()}
         self._most_anchors = max(self._most_anchors, len(fix.corners_px))
         self._next_completion_at = t + SEARCH_EVERY_S
-        self.steady, self.blurred = True, False
+        self.steady, self.blurred, self._usual_sharpness = True, False, 1.0
         self._note_unseen(set(fix.corners_px), t)
 
     def _is_steady(self, grey: Array, witnesses: Sequence[Portrait], t: float) -> bool:
@@ -85,13 +86,19 @@ class Bearings:
         shifted = sum(likeness.score > SAME_LOOK for likeness in looks.values()) - len(in_place)
         self._note_unseen(in_place, t)
         if in_place:
-            self.blurred = statistics.median(looks[number].sharpness for number in in_place) < BLURRED_BELOW
+            self._note_sharpness(statistics.median(looks[number].sharpness for number in in_place))
         if shifted >= 2:
             return False
         if len(in_place) > len(looks) / 2:
             return True
         votes = sum(stayed(witness.likeness(grey)) for witness in witnesses)
         return len(in_place) + votes >= 2 and votes >= len(witnesses) / 2
+
+    def _note_sharpness(self, sharpness: float) -> None:
+        """The usual rises quickly, as the portraits may have been taken in a shake, and sinks slowly, only so far."""
+        self.blurred = sharpness < BLURRED_BELOW * self._usual_sharpness
+        pull = 0.1 if sharpness > self._usual_sharpness else 0.005
+        self._usual_sharpness = max(self._usual_sharpness + pull * (sharpness - self._usual_sharpness), 0.85)
 
     def _note_unseen(self, seen: set[int], t: float) -> None:
         self.unseen_since = {a.id: self.unseen_since.get(a.id, t) for a in self._table.anchors if a.id not in seen}

@@ -49,11 +49,11 @@ class Changes:
         self._reference, self._last_residual = self._now.astype(np.float32), np.zeros(self._now.shape, np.float32)
         self._gain: Array = np.ones((3, 1, 1), np.float32)
         self._reference_edges = _edges(self._now)
-        shape = self._now.shape[1:]
+        shape: tuple[int, ...] = self._now.shape[1:]
         self.mat = self._cells_over(mat, 20.0)
         self.play_area = self._cells_over(mat, 60.0)
-        self.foreign = np.zeros(shape, bool)  # differs from the reference
-        self.near_hand = np.zeros(shape, bool)
+        self.foreign: Array = np.zeros(shape, bool)  # differs from the reference
+        self.near_hand: Array = np.zeros(shape, bool)
         self.stirred_at = np.full(shape, t, np.float32)  # when something last moved in or beside each cell
         self.changed_at = np.full(shape, t, np.float32)  # when the reference last took in a change
         self._came_at = np.full(shape, t, np.float32)
@@ -75,7 +75,7 @@ class Changes:
         self._came_at[foreign & ~self.foreign] = t
         self.foreign, stirred = foreign, self.grown(moved, STIR_REACH_MM)
         self.stirred_at[stirred] = t
-        self.covers = self._find_covers(edges, old_edges) if foreign.sum() * self.cell_mm**2 > PALM_MM2 else []
+        self.covers = self._find_covers(edges, old_edges) if foreign.any() else []
         self.near_hand = self._find_hands()
         return stirred
 
@@ -124,16 +124,17 @@ class Changes:
         blobs = self._closed(self.foreign)
         count, labels = cv2.connectedComponents(blobs)
         thick_mm2 = np.bincount(labels[self._thick(blobs)], minlength=count) * self.cell_mm**2
+        border = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+        border_mm = np.bincount(border, minlength=count) * self.cell_mm
         covers = []
-        for label in np.flatnonzero(thick_mm2 > PALM_MM2):
+        for label in np.flatnonzero((thick_mm2 > PALM_MM2)[1:] | (border_mm > WRIST_MM)[1:]) + 1:
             cells = labels == label
             rim = self.grown(cells, self.cell_mm) & ~cells
             if rim.any() and edges[rim].mean() < GHOST_SHARE * old_edges[rim].mean():
                 continue  # its outline is in the reference, not in the picture: something has been taken away
-            is_arm = cells[:2].any() or cells[-2:].any() or cells[:, :2].any() or cells[:, -2:].any()
             came_at = float(np.median(self._came_at[cells & self.foreign]))
             stirred_at = float(self.stirred_at[cells].max())
-            covers.append(Cover(cells, bool(is_arm), bool((cells & self.mat).any()), came_at, stirred_at))
+            covers.append(Cover(cells, bool(border_mm[label]), bool((cells & self.mat).any()), came_at, stirred_at))
         return covers
 
     def _find_hands(self) -> Array:

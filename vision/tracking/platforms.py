@@ -11,7 +11,9 @@ STOOD_IN = frozenset({"woods", "tree", "hedge", "fence", "water", "door", "windo
 
 def table_platforms(table: TableFile) -> tuple[Platform, ...]:
     return tuple(
-        Platform(piece.name or f"{piece.kind} {index}", tuple(part.exterior.coords[:-1]), piece.height_mm)
+        Platform(
+            piece.name or f"{piece.kind} {index}", tuple((x, y) for x, y in part.exterior.coords[:-1]), piece.height_mm
+        )
         for index, piece in enumerate(table.terrain, 1)
         if piece.height_mm and piece.kind.strip().casefold() not in STOOD_IN
         for part in shapely.get_parts(_footprint(piece, table.table.square_mm))

@@ -37,14 +37,21 @@ class Portrait:
         sharpness = _sharpness(patch[y : y + self._samples, x : x + self._samples]) / self._sharpness
         return Likeness(score, float(np.hypot(*(self._warp[:, :2] @ offset))), sharpness)
 
-    def best_half(self, grey: Array) -> float:
-        """How well its best half matches: high for a tag that a neighbour or a shadow's edge lies across."""
+    def same_face(self, grey: Array) -> float:
+        """The correlation of the inner cells alone. All tags have the same frame."""
+        patch, rim = self._cut(grey), self._samples // 4
+        inner = np.s_[rim:-rim, rim:-rim]
+        return float(cv2.matchTemplate(patch[inner], self._face[inner], cv2.TM_CCOEFF_NORMED).max())
+
+    def best_trace(self, grey: Array) -> float:
+        """The best correlation of a half, or of a blurred whole: high for a tag partly hidden or out of focus."""
         patch, half, slack = self._cut(grey), self._samples // 2, 2 * self._slack
         pairs = [
             (now[start : start + half + slack], then[start : start + half])
             for now, then in ((patch, self._face), (patch.T, self._face.T))
             for start in (0, half)
         ]
+        pairs += [(patch, cv2.GaussianBlur(self._face, (0, 0), blur)) for blur in (1.2, 2.4)]
         return max(float(cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED).max()) for now, then in pairs)
 
     def _cut(self, grey: Array) -> Array:

@@ -46,8 +46,7 @@ class Track:
     def glance(self, grey: Array, t: float) -> bool:
         """Compare it with its portrait. True if it has just been lost."""
         self.checked_at, self.obscured = t, False
-        likeness = self.portrait.likeness(grey)
-        if likeness.score > SAME_LOOK:
+        if self.portrait.same_face(grey) > SAME_LOOK:
             self.see(t)
         elif self.lost_at is None:
             self.lost_at = self.excused_at = t
@@ -60,11 +59,20 @@ class Roster:
         self._groups = {number: group for group in table.tags for number in group.numbers}
         self.tracks: dict[int, Track] = {}
         self.departed: dict[int, Track] = {}
+        self._doubles: dict[int, Read] = {}
 
     def has_stayed(self, read: Read) -> bool:
         """Whether this read is of a known piece, where and as it was."""
         track = self.tracks.get(read.id)
         return track is not None and self._change(track, read) is None
+
+    def note_double(self, read: Read) -> None:
+        """This id was read here while its piece stood elsewhere: a print on the mat, or a spare copy of the tag."""
+        self._doubles[read.id] = read
+
+    def is_double(self, read: Read) -> bool:
+        double = self._doubles.get(read.id)
+        return double is not None and math.dist(double.at_mm, read.at_mm) < MOVED_MM
 
     def refresh(self, read: Read, grey: Array, t: float) -> None:
         track = self.tracks[read.id]

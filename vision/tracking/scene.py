@@ -1,0 +1,225 @@
+"""When to read where, and what a read or its absence means, for as long as the camera stays put."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from bus.messages import InPlay
+from calibration.camera import Array
+from vision.reader import Read, Reader
+from vision.tracking.changes import Box, Changes, Cover
+from vision.tracking.roster import MOVED_MM, Event, Roster, Track
+
+SETTLE_S = 0.12
+SECOND_READ_S = 0.7  # by now there are frames enough to average
+MISSING_AFTER_S = 0.8
+RESTING_S = 5.0  # no hand holds a figure still for this long
+CARRYING_S = 15.0
+HIDDEN_BY_THING_S, HIDDEN_BY_ARM_S = 10.0, 600.0
+GLANCE_EVERY_S = 2.0
+SWEEP_EVERY_S, SWEEP_STRIPS = 3.0, 8
+FRAMES_AVERAGED = 8
+READ_MARGIN_MM = 22.0
+TRACE_ALIKE = 0.88
+
+
+class Scene:
+    def __init__(self, reader: Reader, changes: Changes, roster: Roster, t: float) -> None:
+        self.changes, self._reader, self._roster = changes, reader, roster
+        self.busy, self.settled, self.began_at = True, False, t
+        self._frames: deque[tuple[float, Array]] = deque(maxlen=FRAMES_AVERAGED)
+        self._reads_owed = changes.play_area * np.uint8(2)
+        self._arrivals: list[Read] = []  # read once, and waiting for another frame to agree
+        self._in_play = InPlay()
+        self._swept_at, self._sweeps = t, 0
+
+    def read_all(self) -> None:
+        self._reads_owed[self.changes.play_area] = 2
+        self.busy = True
+
+    def see(self, picture: Array, grey: Array, in_play: InPlay, t: float, *, sharp: bool) -> list[Event]:
+        changes, self._in_play = self.changes, in_play
+        self._frames.append((t, grey))
+        stirred = changes.see(picture, t)
+        self._reads_owed[stirred & changes.foreign & changes.play_area] = 2
+        self._glance(grey, stirred, t)
+        events = self._confirm_arrivals(t)
+        self._read_what_is_due(t)
+        self._accept_changes(t)
+        events += self._judge_the_lost(t, sharp=sharp)
+        waiting = any(track.lost_at is not None and not track.obscured for track in self._roster.tracks.values())
+        self.busy = bool(waiting or self._arrivals or self._reads_owed.any() or (changes.foreign & changes.mat).any())
+        if not self.busy and t - self._swept_at > SWEEP_EVERY_S:
+            self._sweep(t)
+        return events
+
+    def _glance(self, grey: Array, stirred: Array, t: float) -> None:
+        for track in self._roster.tracks.values():
+            cell = self.changes.cell(track.read.corners_px)
+            is_time = not track.obscured and (track.lost_at is not None or t - track.checked_at > GLANCE_EVERY_S)
+            if (stirred[cell] or is_time) and track.glance(grey, t):
+                self._reads_owed[cell] = 2
+            if track.lost_at is not None and not (track.obscured or track.knocked):
+                self.changes.changed_at[_around(cell)] = t  # one topper in another's place is too fine for the cells
+
+    def _sweep(self, t: float) -> None:
+        """Go over the table a strip at a time, for tags too faint to have been read so far."""
+        self._swept_at, self._sweeps = t, self._sweeps + 1
+        rows = np.array_split(np.arange(len(self._reads_owed)), SWEEP_STRIPS)[self._sweeps % SWEEP_STRIPS]
+        self._reads_owed[rows] = self.changes.play_area[rows]
+
+    def _at_rest(self, t: float) -> Array:
+        still_s = t - self.changes.stirred_at
+        return np.asarray((still_s >= SETTLE_S) & (~self.changes.near_hand | (still_s >= RESTING_S)))
+
+    def _read_what_is_due(self, t: float) -> None:
+        if not self._reads_owed.any():
+            return
+        changes, at_rest = self.changes, self._at_rest(t)
+        due = at_rest & ((self._reads_owed == 2) | (self._reads_owed == 1) & (t - changes.stirred_at >= SECOND_READ_S))
+        if not due.any():
+            return
+        self._reads_owed[due] -= 1
+        boxes_px = changes.boxes_px(due, READ_MARGIN_MM)
+        grey = self._averaged(boxes_px, due)
+        for read in self._reader.read(grey, regions_px=boxes_px, platforms=self._in_play.platforms):
+            if not at_rest[changes.cell(read.corners_px)]:
+                continue
+            if self._roster.has_stayed(read):
+                self._roster.refresh(read, grey, t)
+            elif not self._roster.is_double(read) and self._could_be_there(read, t):
+                self._arrivals.append(read)
+
+    def _could_be_there(self, read: Read, t: float) -> bool:
+        """A piece cannot have gone to a place whose look has not changed. What is read there is in the mat's print."""
+        changed_at = self._changed_at(read, t)
+        known = self._roster.tracks.get(read.id) or self._roster.departed.get(read.id)
+        if known is None:
+            return self._in_play.open or read.id in self._in_play.ids or t - changed_at < RESTING_S
+        return _overlap(read, known.read) or changed_at >= known.seen_at - SECOND_READ_S
+
+    def _changed_at(self, read: Read, t: float) -> float:
+        cell = self.changes.cell(read.corners_px)
+        return t if self.changes.foreign[_around(cell)].any() else float(self.changes.changed_at[cell])
+
+    def _confirm_arrivals(self, t: float) -> list[Event]:
+        if not self._arrivals:
+            self.settled = self.settled or t - self.began_at > SECOND_READ_S
+            return []
+        at_rest = self._at_rest(t)
+        arrivals = [read for read in self._arrivals if at_rest[self.changes.cell(read.corners_px)]]
+        self._arrivals, self.settled, events = [], True, []
+        rivals = [self._roster.tracks[read.id].read for read in arrivals if read.id in self._roster.tracks]
+        grey = self._averaged_round([*arrivals, *rivals])
+        still_there = {read.id: read for read in self._reader.verify(grey, rivals) if read}
+        for first, again in zip(arrivals, self._reader.verify(grey, arrivals), strict=True):
+            if again is None or math.dist(first.at_mm, again.at_mm) > MOVED_MM or self._roster.has_stayed(again):
+                continue
+            if (rival := still_there.get(again.id)) and not _overlap(again, rival):
+                # Of one id in two places, one that was put down beats one that was always there and reads worse.
+                beaten = self._roster.tracks[again.id].placed_at is None and again.score > rival.score
+                self._roster.note_double(rival if beaten else again)
+                if not beaten:
+                    continue
+            floor_mm = next((p.height_mm for p in self._in_play.platforms if p.name == again.on), 0.0)
+            by_hand = self._changed_at(again, t) > self.began_at + SETTLE_S
+            events.append(self._roster.place(again, grey, floor_mm, t, by_hand=by_hand))
+        return events
+
+    def _accept_changes(self, t: float) -> None:
+        changes = self.changes
+        if not changes.foreign.any():
+            return
+        done = changes.foreign & (self._reads_owed < 2) & (t - changes.stirred_at >= SETTLE_S)
+        for cover in changes.covers:
+            if t - cover.stirred_at < self._patience_s(cover):
+                done &= ~cover.cells
+        if done.any():
+            changes.accept(changes.grown(done, changes.cell_mm) & (done | ~changes.foreign), t)
+
+    def _patience_s(self, cover: Cover) -> float:
+        """How long something large must lie still before it counts as part of the table."""
+        lost = (track for track in self._roster.tracks.values() if track.lost_at is not None and not track.obscured)
+        if any(cover.cells[self.changes.cell(track.read.corners_px)] for track in lost):
+            return HIDDEN_BY_ARM_S if cover.is_arm else HIDDEN_BY_THING_S
+        return RESTING_S if cover.is_arm else SETTLE_S
+
+    def _judge_the_lost(self, t: float, *, sharp: bool) -> list[Event]:
+        lost = [track for track in self._roster.tracks.values() if track.lost_at is not None and not track.obscured]
+        for track in lost:
+            if not sharp or self._is_excused(track, t):
+                track.excused_at = t
+        overdue = [track for track in lost if t - track.excused_at >= MISSING_AFTER_S]
+        if not overdue:
+            return []
+        reads, events = [track.read for track in overdue], []
+        grey = self._averaged_round(reads)
+        for track, read in zip(overdue, self._reader.verify(grey, reads), strict=True):
+            if read and self._roster.has_stayed(read):
+                self._roster.refresh(read, grey, t)
+            elif read:
+                self._arrivals.append(read)
+                track.excused_at = t
+            elif self._is_only_obscured(track, grey, t):
+                track.obscured = True
+            else:
+                events.append(self._roster.remove(track, t))
+        return events
+
+    def _is_excused(self, track: Track, t: float) -> bool:
+        """Whether it may be under something, or in a hand that is still over the table."""
+        assert track.lost_at is not None
+        cell = self.changes.cell(track.read.corners_px)
+        if self.changes.stirred_at[cell] >= np.float32(t) or any(read.id == track.piece.id for read in self._arrivals):
+            return True
+        return any(
+            cover.cells[cell]
+            or (
+                cover.over_mat
+                and (cover.is_arm or t - cover.stirred_at < SETTLE_S)
+                and cover.came_at > track.lost_at - 1
+                and t - track.lost_at < CARRYING_S
+            )
+            for cover in self.changes.covers
+        )
+
+    def _is_only_obscured(self, track: Track, grey: Array, t: float) -> bool:
+        corners_px, camera = track.read.corners_px, self.changes.camera
+        if (corners_px < 0).any() or (corners_px >= camera.size_px).any():
+            return True
+        if self._roster.is_displaced(track):
+            return False
+        untouched = track.knocked and self._changed_at(track.read, t) < track.seen_at
+        return untouched or track.portrait.best_trace(grey) > TRACE_ALIKE or self._roster.is_screened(track, camera)
+
+    def _averaged_round(self, reads: Sequence[Read]) -> Array:
+        cells = np.zeros_like(self.changes.foreign)
+        for read in reads:
+            cells[self.changes.cell(read.corners_px)] = True
+        return self._averaged(self.changes.boxes_px(cells, READ_MARGIN_MM), cells)
+
+    def _averaged(self, boxes_px: Sequence[Box], cells: Array) -> Array:
+        """The newest frame, with each box replaced by the mean of the frames since its `cells` came to rest."""
+        grey = self._frames[-1][1].copy()
+        for left, top, right, bottom in boxes_px:
+            step = self.changes.cell_px
+            part = np.s_[top // step : bottom // step, left // step : right // step]
+            since = float(self.changes.stirred_at[part][cells[part]].max()) - 0.01
+            crops = [frame[top:bottom, left:right] for at, frame in self._frames if at >= since]
+            if len(crops) > 1:
+                total = np.zeros(crops[0].shape, np.float32)
+                for crop in crops:
+                    cv2.accumulate(crop, total)
+                grey[top:bottom, left:right] = cv2.convertScaleAbs(total, alpha=1 / len(crops))
+        return grey
+
+
+def _around(cell: tuple[int, int]) -> tuple[slice, slice]:
+    return slice(max(cell[0] - 2, 0), cell[0] + 3), slice(max(cell[1] - 2, 0), cell[1] + 3)
+
+
+def _overlap(one: Read, other: Read) -> bool:
+    return math.dist(one.corners_px.mean(0), other.corners_px.mean(0)) < math.dist(*one.corners_px[:2])
