@@ -1,34 +1,36 @@
-"""Solve the camera from the anchors' corners, weighing each thing by how well it is known.
-
-The fit is a small Levenberg-Marquardt of our own, since importing scipy's takes longer than reading a table.
-"""
+"""Solve the camera from the anchors' corners, forgiving what people do to anchors."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
 
+from calibration.adjust import Evidence, adjust
 from calibration.camera import Array, Camera, Lens
 from calibration.table import Anchor, TableFile
 
 # A tag's corners in OpenCV's order (clockwise from top left), in sides, with its top to the north.
 CORNERS = np.array([[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]])
 
-# Standard deviations of what people and lenses do.
-CORNER_PX = 0.15
-PLACING_MM = 0.6
-PLACING_RAD = 0.015
-TAPE_SHARE = 0.012
-PRINT_SHARE = 0.02
-USUAL_FOCAL_WIDTHS = 0.75
-# Of log focal length, the centre's x and y in picture widths, and the bend's k1 and k2.
-USUAL_LENS = (0.4, 0.006, 0.006, 0.15, 0.02)
-ODD_LENS = (0.6, 0.05, 0.05, 0.3, 0.15)  # a cropped photo, or a very wide lens
-ODD_LENS_PRICE = 10.0  # what it must save in the weighted sum of squares to be believed
+CORNER_PX, TAPE_SHARE = 0.15, 0.012  # standard deviations
+STRAINED = 6.0  # the strain past which something is wrong
+MEASURED_PLACING = 0.2  # of an anchor whose true place an earlier solution knows
+MAX_SUSPECTS = 8
 
-STRAINED = 6.0  # mean squared misfit per anchor, in standard deviations, past which something is wrong
-_TURN, _SHIFT, _FOCAL, _CENTRE, _BEND, _PRINT = slice(0, 3), slice(3, 6), 6, slice(7, 9), slice(9, 11), 11
+
+@dataclass(frozen=True)
+class _Story:
+    """What may be so of the rig. An unusual story is believed only if it saves more strain than its price."""
+
+    lens_spreads: tuple[float, ...] = (0.4, 0.006, 0.006, 0.15, 0.02)
+    placing: float = 1.0
+    price: float = 0.0
+    price_per_anchor: float = 0.0
+
+
+USUAL = _Story()
+ODD_LENS = _Story(lens_spreads=(0.6, 0.05, 0.05, 0.3, 0.15), price=10.0)  # a cropped photo, or a very wide lens
+HASTY = _Story(placing=6.0, price_per_anchor=3.0)  # anchors laid by eye
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class Solution:
     height_error_mm: float  # one standard deviation of the camera's height
     print_scale: float  # the anchors' size over their stated size
     left_out: tuple[int, ...] = ()
-    quarter_turns: dict[int, int] = field(default_factory=dict)  # of the anchors whose tops are not to the north
+    quarter_turns: dict[int, int] = field(default_factory=dict)  # anticlockwise, of tops not to the north
+    laid_mm: dict[int, Array] = field(default_factory=dict, compare=False)  # where their corners really lie
 
     @property
     def fit_mm(self) -> float:
@@ -59,177 +62,105 @@ def solve(
     height_mm: tuple[float, float] | None = None,
     corner_px: float = CORNER_PX,
     start: Camera | None = None,
+    earlier: Solution | None = None,
 ) -> Solution | None:
     """The camera that sees the anchors so, forgiving turned ones and leaving out one that is misplaced.
 
     A `lens` is kept as it is. `height_mm`, a value and its standard deviation, stands in for the taped height.
     `corner_px` is the corners' error in a 1080p picture. `start`, a camera near the answer, saves time.
+    With an `earlier` solution, anchors are expected where it saw them.
     """
     anchors = [anchor for anchor in table.anchors if anchor.id in corners_px]
     if height_mm is None and table.camera.height_mm:
         height_mm = (table.camera.height_mm, TAPE_SHARE * table.camera.height_mm)
 
-    def fit(used: Sequence[Anchor], turns: dict[int, int], odd: bool = False) -> Solution | None:
-        upright_px = {anchor.id: np.roll(corners_px[anchor.id], -turns.get(anchor.id, 0), 0) for anchor in anchors}
-        try:
-            seen_px = np.array([upright_px[anchor.id] for anchor in used], float)
-            found = _Problem(used, seen_px, size_px, lens, height_mm, corner_px, odd).solve(start)
-        except (cv2.error, np.linalg.LinAlgError):
-            return None
-        if found is None:
-            return None
-        gaps_mm = found.camera.lift(list(upright_px.values())) - anchor_corners_mm(anchors)
-        errors_mm = dict(zip(upright_px, np.sqrt((gaps_mm**2).sum(-1).mean(-1)).tolist(), strict=True))
-        left_out = tuple(anchor.id for anchor in anchors if anchor not in used)
-        return replace(found, errors_mm=errors_mm, left_out=left_out, quarter_turns=turns)
-
-    def strain(solution: Solution | None) -> float:
-        return solution.strain if solution else np.inf
-
     if len(anchors) < 2:
         return None
-    best = fit(anchors, {})
-    if strain(best) > STRAINED and (turns := _quarter_turns(anchors, corners_px)):
-        best = min(best, fit(anchors, turns), key=strain)
-    if best and not lens and best.strain * len(anchors) > ODD_LENS_PRICE + len(anchors):
-        best = min(best, fit(anchors, best.quarter_turns, odd=True), key=strain)
-    if strain(best) > STRAINED and len(anchors) > 3:
-        suspects = sorted(anchors, key=lambda anchor: -best.errors_mm[anchor.id] if best else 0)[:8]
-        trials = [[anchor for anchor in anchors if anchor is not suspect] for suspect in suspects]
-        fewer = min((fit(used, _quarter_turns(used, corners_px)) for used in trials), key=strain)
-        # Three anchors fit almost anything, so the fourth goes only if it is far out.
-        if strain(fewer) < strain(best) / (3 if len(anchors) > 4 else 30):
-            best = fewer
+    ids = np.array([anchor.id for anchor in anchors])
+    laid_mm, stated_mm = earlier.laid_mm if earlier else {}, anchor_corners_mm(anchors)
+    evidence = Evidence(
+        plan_mm=np.array([laid_mm.get(a.id, quad_mm) for a, quad_mm in zip(anchors, stated_mm, strict=True)]),
+        seen_px=np.array([corners_px[anchor.id] for anchor in anchors], float),
+        placing=np.where(np.isin(ids, list(laid_mm)), MEASURED_PLACING, 1.0),
+        corner_px=corner_px * max(1, max(size_px) / 1920),
+        size_px=size_px,
+        lens=lens,
+        lens_spreads=USUAL.lens_spreads,
+        height_mm=height_mm,
+    )
+    best = _Solver(ids, stated_mm, evidence, start).best(earlier.quarter_turns if earlier else {})
+    if best and earlier:
+        kept_mm = {number: quad_mm for number, quad_mm in laid_mm.items() if number not in best.left_out}
+        best = replace(best, laid_mm=best.laid_mm | kept_mm, print_scale=earlier.print_scale)
     return best
 
 
-def _quarter_turns(anchors: Sequence[Anchor], corners_px: Mapping[int, Array]) -> dict[int, int]:
-    """Which anchors lie turned, judged by the north that their centres imply."""
-    seen_px = np.array([corners_px[anchor.id] for anchor in anchors])
-    plan_mm = np.array([(*anchor.at_mm, 1.0) for anchor in anchors])
-    to_px, _, rank, _ = np.linalg.lstsq(plan_mm, seen_px.mean(1))
-    if rank < 3:
-        return {}
-    expected_px = CORNERS @ to_px[:2]
-    turns = np.argmax([(np.roll(seen_px, -turn, 1) * expected_px).sum((1, 2)) for turn in range(4)], 0)
-    return {anchor.id: int(turn) for anchor, turn in zip(anchors, turns, strict=True) if turn}
+@dataclass(frozen=True)
+class _Solver:
+    ids: Array
+    stated_mm: Array
+    evidence: Evidence
+    start: Camera | None
 
-
-class _Problem:
-    """The unknowns are turn, shift, log focal length, centre, two bend terms and the print's scale."""
-
-    def __init__(
-        self,
-        anchors: Sequence[Anchor],
-        seen_px: Array,
-        size_px: tuple[int, int],
-        lens: Lens | None,
-        height_mm: tuple[float, float] | None,
-        corner_px: float,
-        odd: bool,
-    ) -> None:
-        self.seen_px, self.height_mm, self.known_lens = seen_px, height_mm, lens is not None
-        self.plan_mm = np.pad(anchor_corners_mm(anchors), ((0, 0), (0, 0), (0, 1)))
-        self.spokes_mm = self.plan_mm - self.plan_mm.mean(1, keepdims=True)
-        width_px = max(size_px)
-        middle_px = ((size_px[0] - 1) / 2, (size_px[1] - 1) / 2)
-        self.usual = lens or Lens(size_px, (USUAL_FOCAL_WIDTHS * width_px,) * 2, middle_px)
-        spreads = np.array(ODD_LENS if odd else USUAL_LENS) * (1, width_px, width_px, 1, 1) * (1e-5 if lens else 1)
-        self.price = ODD_LENS_PRICE * odd
-        self.priors = np.c_[np.zeros((6, 6)), np.diag(1 / np.r_[spreads, PRINT_SHARE])]
-        self.corner_px = corner_px * max(1, width_px / 1920)
-        # An anchor laid a little off moves its four corners together, so its shape says more than its place.
-        spokes_px = self.seen_px - self.seen_px.mean(1, keepdims=True)
-        to_px = np.linalg.pinv(self.spokes_mm[..., :2]) @ spokes_px
-        slides = np.tile(to_px, 4) * PLACING_MM
-        twist = (self.spokes_mm[..., 1::-1] * (-1, 1) @ to_px).reshape(-1, 1, 8) * PLACING_RAD
-        causes = np.concatenate([slides, twist], 1)
-        self.variances, self.modes = np.linalg.eigh(causes.mT @ causes)  # the first five modes change its shape
-        self._weigh(np.ones(len(seen_px)))
-
-    def _weigh(self, roughness: Array) -> None:
-        self.whiten = self.modes.mT / np.sqrt(self.variances + self.corner_px**2 * roughness[:, None])[..., None]
-
-    def solve(self, start: Camera | None) -> Solution | None:
-        values, misfit, slopes = self._descend(self._values_of(start) if start else self._first_guess())
-        # A shadow or a curl warps one anchor's corners: trust those less, at a price.
-        roughness = (misfit[: self.seen_px.size].reshape(-1, 8)[:, :5] ** 2).mean(1)
-        if roughness.max() > 3:
-            self._weigh(roughness := np.maximum(roughness, 1))
-            values, misfit, slopes = self._descend(values)
-            self.price += float(np.log(roughness).sum()) * 3
-        camera, strain = self._camera(values), float(misfit @ misfit + self.price) / len(self.seen_px)
-        if not (np.isfinite(strain) and camera.position_mm[2] > 0):
+    def best(self, turns: dict[int, int]) -> Solution | None:
+        count, everyone = len(self.ids), np.ones(len(self.ids), bool)
+        best = self._fit(everyone, turns)
+        if _strain(best) > STRAINED and (found := self._quarter_turns(everyone)) != turns:
+            best = min(best, self._fit(everyone, found), key=_strain)
+        if _strain(best) > STRAINED and count > 3:
+            suspects = sorted(self.ids, key=lambda number: -best.errors_mm[number] if best else 0)[:MAX_SUSPECTS]
+            trials = [self.ids != suspect for suspect in suspects]
+            fewer = min((self._fit(used, self._quarter_turns(used)) for used in trials), key=_strain)
+            # Three anchors fit almost anything, so the fourth goes only if it is far out.
+            if _strain(fewer) < _strain(best) / (4 if count > 4 else 30):
+                best = fewer
+        if best is None:
             return None
-        rise = self._height(values)[1]
-        variance = rise @ np.linalg.solve(slopes.T @ slopes, rise) * max(1.0, strain / 3)
-        return Solution(camera, {}, strain, float(np.sqrt(abs(variance))), 1 + float(values[_PRINT]))
+        used = ~np.isin(self.ids, best.left_out)
+        for story in (HASTY,) if self.evidence.lens else (ODD_LENS, HASTY):
+            if best.strain > story.price / count + story.price_per_anchor + 1:
+                best = min(best, self._fit(used, best.quarter_turns, story) or best, key=_strain)
+        return best
 
-    def _descend(self, values: Array) -> tuple[Array, Array, Array]:
-        misfit, slopes = self._misfit(values)
-        damping = 1e-6
-        for _ in range(60):
-            normal = slopes.T @ slopes
-            trial = values - np.linalg.solve(normal + damping * np.diag(np.diag(normal)), slopes.T @ misfit)
-            new_misfit, new_slopes = self._misfit(trial)
-            gain = misfit @ misfit - new_misfit @ new_misfit
-            if gain > 0:
-                values, misfit, slopes = trial, new_misfit, new_slopes
-            damping *= 0.1 if gain > 0 else 10
-            if abs(gain) < 1e-3 * (1 + misfit @ misfit):
-                break
-        return values, misfit, slopes
+    def _fit(self, used: Array, turns: dict[int, int], story: _Story = USUAL) -> Solution | None:
+        ids, whole = self.ids.tolist(), self.evidence
+        upright_px = np.array(
+            [quad[(np.arange(4) + turns.get(n, 0)) % 4] for n, quad in zip(ids, whole.seen_px, strict=True)]
+        )
+        part = replace(
+            whole,
+            plan_mm=whole.plan_mm[used],
+            seen_px=upright_px[used],
+            placing=whole.placing[used] * story.placing,
+            lens_spreads=story.lens_spreads,
+        )
+        found = adjust(part, self.start)
+        if found is None:
+            return None
+        laid_mm = found.camera.lift(upright_px)
+        errors_mm = np.sqrt(((laid_mm - self.stated_mm) ** 2).sum(-1).mean(-1)).tolist()
+        return Solution(
+            camera=found.camera,
+            errors_mm=dict(zip(ids, errors_mm, strict=True)),
+            strain=(found.cost + story.price) / int(used.sum()) + story.price_per_anchor,
+            height_error_mm=found.height_error_mm,
+            print_scale=found.print_scale,
+            left_out=tuple(self.ids[~used].tolist()),
+            quarter_turns=turns,
+            laid_mm=dict(zip(self.ids[used].tolist(), laid_mm[used], strict=True)),
+        )
 
-    def _first_guess(self) -> Array:
-        def posed(focal_log: float) -> Array:
-            values = np.zeros(12)
-            values[_FOCAL] = focal_log
-            lens = self._lens(values)
-            plan_mm, seen_px = self.plan_mm.reshape(-1, 3), self.seen_px.reshape(-1, 2)
-            _, turn, shift = cv2.solvePnP(plan_mm, seen_px, lens.matrix, np.array(lens.terms), flags=cv2.SOLVEPNP_SQPNP)
-            values[_TURN], values[_SHIFT] = turn.ravel(), shift.ravel()
-            return values
+    def _quarter_turns(self, used: Array) -> dict[int, int]:
+        """Which anchors lie turned, judged by the north that their centres imply."""
+        seen_px = self.evidence.seen_px[used]
+        centres_mm = np.column_stack([self.stated_mm[used].mean(1), np.ones(len(seen_px))])
+        to_px, _, rank, _ = np.linalg.lstsq(centres_mm, seen_px.mean(1))
+        if rank < 3:
+            return {}
+        expected_px = CORNERS @ to_px[:2]
+        turns = np.argmax([(np.roll(seen_px, -turn, 1) * expected_px).sum((1, 2)) for turn in range(4)], 0)
+        return {int(number): int(turn) for number, turn in zip(self.ids[used], turns, strict=True) if turn}
 
-        guesses = [posed(focal_log) for focal_log in ((0.0,) if self.known_lens else (-0.5, 0.0, 0.7))]
-        return min(guesses, key=lambda values: float((self._misfit(values)[0] ** 2).sum()))
 
-    def _values_of(self, camera: Camera) -> Array:
-        values = np.r_[camera.turn, -camera.rotation @ camera.position_mm, np.zeros(6)]
-        if not self.known_lens:
-            values[_FOCAL] = np.log(camera.lens.focal_px[0] / self.usual.focal_px[0])
-            values[_CENTRE] = np.subtract(camera.lens.centre_px, self.usual.centre_px)
-            values[_BEND] = camera.lens.terms[:2]
-        return np.asarray(values)
-
-    def _lens(self, values: Array) -> Lens:
-        if self.known_lens:
-            return self.usual
-        focal_px = self.usual.focal_px[0] * float(np.exp(np.clip(values[_FOCAL], -3, 3)))
-        x_px, y_px = (self.usual.centre_px + values[_CENTRE]).tolist()
-        return Lens(self.usual.size_px, (focal_px, focal_px), (x_px, y_px), tuple(values[_BEND].tolist()))
-
-    def _camera(self, values: Array) -> Camera:
-        position_mm = -cv2.Rodrigues(values[_TURN])[0].T @ values[_SHIFT]
-        return Camera(self._lens(values), tuple(values[_TURN].tolist()), tuple(position_mm.tolist()))
-
-    def _height(self, values: Array) -> tuple[float, Array]:
-        """The camera's height, and its slope along each unknown."""
-        rotation, slopes = cv2.Rodrigues(values[_TURN])
-        rise = np.zeros(len(values))
-        rise[_TURN], rise[_SHIFT] = -slopes[:, 2::3] @ values[_SHIFT], -rotation[:, 2]
-        return -float(rotation[:, 2] @ values[_SHIFT]), rise
-
-    def _misfit(self, values: Array) -> tuple[Array, Array]:
-        lens = self._lens(values)
-        plan_mm = (self.plan_mm + values[_PRINT] * self.spokes_mm).reshape(-1, 3)
-        shown_px, by = cv2.projectPoints(plan_mm, values[_TURN], values[_SHIFT], lens.matrix, np.array(lens.terms))
-        shown_px = shown_px.reshape(-1, 4, 2)
-        by_print = (shown_px - shown_px.mean(1, keepdims=True)).ravel()
-        by_all = np.column_stack([by[:, :6], by[:, 6:8] @ lens.focal_px, by[:, 8:12], by_print])
-        misfits = [(self.whiten @ (shown_px - self.seen_px).reshape(-1, 8, 1)).ravel(), self.priors @ values]
-        slopes = [(self.whiten @ by_all.reshape(-1, 8, 12)).reshape(-1, 12), self.priors]
-        if self.height_mm:
-            (told_mm, spread_mm), (height_mm, rise) = self.height_mm, self._height(values)
-            misfits.append(np.array([(height_mm - told_mm) / spread_mm]))
-            slopes.append(rise[None] / spread_mm)
-        return np.concatenate(misfits), np.concatenate(slopes)
+def _strain(solution: Solution | None) -> float:
+    return solution.strain if solution else np.inf

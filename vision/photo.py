@@ -15,7 +15,7 @@ from storage.reading import read_bytes
 from storage.writing import write_bytes
 
 MAX_PHOTO_BYTES = 200_000_000
-MAX_PIXELS = 64_000_000
+MAX_PIXELS, MAX_SIDE_PX = 64_000_000, 20_000
 READABLE = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "PPM", "AVIF")
 WRITABLE = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
@@ -30,14 +30,16 @@ def decode_photo(data: bytes, source: str, *, grey: bool = False) -> Array:
     formats = _formats(data, source)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=formats) as image:
-            if image.width * image.height > MAX_PIXELS:
+            if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE_PX:
                 raise Image.DecompressionBombError
             if grey:
                 image.draft("L", image.size)
             ImageOps.exif_transpose(image, in_place=True)
             pixels = _eight_bits(image)
     except Image.DecompressionBombError:
-        raise InputError(f"{source}: over the limit of {MAX_PIXELS // 10**6} megapixels. Save it smaller.") from None
+        raise InputError(
+            f"{source}: over the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_SIDE_PX} a side. Save it smaller."
+        ) from None
     except Image.UnidentifiedImageError:
         raise InputError(f"{source}: this is not a picture that can be read. Save it as a JPEG or PNG.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):

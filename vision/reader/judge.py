@@ -8,7 +8,7 @@ import numpy as np
 from calibration.camera import Array
 from vision import aruco
 from vision.reader import model
-from vision.reader.pixels import Patches
+from vision.reader.pixels import CEILING, Patches
 
 RIVALS = 6
 
@@ -46,11 +46,11 @@ def judge(patches: Patches, book: Book, codes: Array, looks: Array) -> Verdicts:
     spans = -np.diff(drawing.edges[:, :, 1:-1], axis=2)
     cell_light = (spans[:, 1, :, None] * spans[:, 0, None]).reshape(count, side * side, -1)
     cell_light *= 1 - looks[:, model.INK, None, None]
-    seen = np.minimum(patches.values, model.CEILING)[:, None]
+    seen = np.minimum(patches.values, CEILING)[:, None]
 
     def errors_with(change: Array) -> Array:
         shown = drawing.lamp[:, None] * np.sqrt(np.maximum(drawing.light[:, None] + change, 0.004))
-        return np.asarray((seen - np.minimum(shown, model.CEILING)) * patches.used[:, None])
+        return np.asarray((seen - np.minimum(shown, CEILING)) * patches.used[:, None])
 
     def cost(errors: Array) -> Array:
         """What is left once pose and light have had a step to suit that face."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.camera import Array
-from vision.reader.pixels import SQUARE, Patches, carry
+from vision.reader.pixels import CEILING, SQUARE, Patches, carry
 
 # A look is a row of these numbers. Each has its usual value, leeway, largest step, and lowest and highest values.
 _COLUMNS = (
@@ -21,7 +21,7 @@ _COLUMNS = (
     (0, 0.025, 0.05, -0.2, 0.2),
     (-0.1, 0.3, 0.3, -1.3, 1.1),  # BLUR: the log of its width in pixels
     (0.1, 0.3, 0.25, -1, 1),  # GAIN: the log of the paper's brightness, which may be above what the camera shows
-    (0.07, 0.07, 0.15, -0.3, 0.8),  # INK: its light as a share of the paper's
+    (0.07, 0.1, 0.15, -0.3, 0.8),  # INK: its light as a share of the paper's
     (0, 0.015, 0.05, -0.12, 0.12),  # SLOPE_U and SLOPE_V: of the gain, per cell
     (0, 0.015, 0.05, -0.12, 0.12),
     (0.5, 0.4, 0.5, -2, 1.5),  # DISC and CARD: how much darker it is beyond a round paper, and beyond a square one
@@ -36,7 +36,6 @@ U, V, TWIST, SCALE, SQUEEZE, SHEAR, BLUR, GAIN, INK, SLOPE_U, SLOPE_V, DISC, CAR
 SHADE = 14
 USUAL, LEEWAY, MAX_STEP, LOWEST, HIGHEST = np.array(_COLUMNS, np.float32).T
 
-CEILING = 0.96  # picture and model are both clipped here, so it need not be known where the camera clips
 DISC_SIDES = 0.78
 SHARED_NOISE = 2.0  # neighbouring pixels share their errors, so each is worth less than one sample
 STEEPNESS = 0.85  # tanh(0.85 x) is near to a unit Gaussian's edge
@@ -54,11 +53,12 @@ class Drawing:
 
 
 def first_looks(patches: Patches) -> Array:
-    """The usual look, but brighter and softer the more of a patch is burnt out."""
+    """The usual look, but brighter and softer if a patch is burnt out, and with paler ink under glare."""
     burnt = ((patches.values > CEILING) * patches.used).sum(1) / patches.used.sum(1)
     looks = np.tile(USUAL[:SHADE], (len(burnt), 1))
     looks[:, GAIN] = 0.6 * burnt**2
     looks[:, BLUR] += 0.5 * burnt**2
+    looks[:, INK] = np.maximum(USUAL[INK], patches.values.min(1) ** 2 * (0.9 - burnt))
     return looks
 
 
@@ -159,7 +159,7 @@ def fit(patches: Patches, faces: Array, looks: Array, rounds: int, leeway: Array
 
 
 def with_shadows(patches: Patches, faces: Array, looks: Array) -> Array:
-    """The looks, each with the straight shadow that best explains what it got wrong."""
+    """The looks, each with the shadow that best explains what it got wrong."""
     drawing = draw(patches, steps_of(faces), looks)
     angles, offsets = (grid.ravel() for grid in np.meshgrid(np.arange(16) * np.pi / 8, (0.4, 1.3, 2.2, 3.0)))
     directions = np.stack([np.cos(angles), np.sin(angles)], 1).astype(np.float32)

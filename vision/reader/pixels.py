@@ -14,6 +14,8 @@ SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 MARGIN_CELLS = 0.8  # of white, sampled beyond each side
 DISC_SIDES = 0.745  # a topper's paper ends at a radius of 0.78 sides
 MAX_LEVEL = 7
+# Picture and model are both clipped just under a patch's brightest, so it need not be known where the camera clips.
+CEILING, CLIPPED_SHARE = 0.96, 0.055
 
 
 class Pyramid:
@@ -78,13 +80,13 @@ class Patches:
     values: Array  # (n, k), with the brightest near 1
     used: Array  # (n, k), 0 for a repeated pixel
     cells_per_px: Array  # (n, 2), across u and v, in pixels of the level used
-    white: Array  # (n,), the grey level that 1 stands for
 
     def __getitem__(self, rows: Array) -> "Patches":
         return Patches(*(part[rows] for part in vars(self).values()))
 
 
-def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4) -> Patches:
+def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4, gamma: float = 1.0) -> Patches:
+    """`gamma` is how much more contrast the camera gives than most do; it is taken out."""
     frames = frames_of(corners_px, cells)
     inverse = np.linalg.inv(frames)
     slopes = inverse[:, :2, :2]  # at the tag's centre, where u and v are 0
@@ -101,6 +103,7 @@ def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4) 
     keys = np.sort(keys, axis=1)[:, : (keys < 2**30).sum(1).max()]
     spots_px = (np.stack([keys & 2**15 - 1, keys >> 15 & 2**15 - 1], 1).astype(np.float32) + between) * scales
     values, used = picture.sample(spots_px[:, 0], spots_px[:, 1], levels), (keys < 2**30).astype(np.float32)
-    white = np.maximum(values.max(1), 1)
+    values = np.maximum(values, 0) ** np.float32(1 / gamma)
+    white = np.maximum(values.max(1) - CLIPPED_SHARE * np.ptp(values, axis=1), 1) / CEILING
     uv = carry(inverse.astype(np.float32), spots_px)
-    return Patches(frames, uv, values / white[:, None], used, cells_per_px.astype(np.float32) * scales[:, 0], white)
+    return Patches(frames, uv, values / white[:, None], used, cells_per_px.astype(np.float32) * scales[:, 0])

@@ -61,6 +61,7 @@ class Mounts:
         outward = np.exp(-1j * np.angle(centres))
         across_mm = np.hypot((ups * outward).imag, (rights * outward).imag)
         trust = abs(centres) ** 2 / (abs(centres) ** 2 + (0.15 * self._camera.position_mm[2]) ** 2)
+        trust *= [match.id not in self.terrain for match in matches]  # terrain tags lie flat
         sides_mm = trust * across_mm + (1 - trust) * (abs(ups) + abs(rights)) / 2
         headings = np.exp(1j * np.angle(ups + 1j * rights))
         outlines = [(platform, np.array(platform.outline_mm, np.float32)) for platform in platforms]

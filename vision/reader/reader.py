@@ -12,10 +12,11 @@ from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.reader.guess import bank_of
 from vision.reader.judge import book_of
+from vision.reader.known import sharpen
 from vision.reader.pixels import SQUARE, Pyramid, level_quads
 from vision.reader.placing import MAX_TERRAIN_MM, OFF_MAT_MM, Mounts, Read
 from vision.reader.search import Box, Plan
-from vision.reader.settle import settle
+from vision.reader.settle import Match, Settler
 
 LAYER_SPAN = 1.1  # one search finds tags whose apparent sizes differ by up to this factor
 SAME_PLACE_SIDES = 0.5
@@ -34,8 +35,8 @@ class Reader:
 
     def __init__(self, table: TableFile, camera: Camera, print_scale: float = 1.0) -> None:
         self.table, self.camera = table, camera
-        self._book = book_of(table.table.dictionary)
-        self._cells = self._book.cells
+        book = book_of(table.table.dictionary)
+        self._cells, self._settler = book.cells, Settler(book)
         self._mounts = Mounts(table, camera, print_scale)
         self._platforms: Sequence[Platform] = ()
         self._plan = lru_cache(32)(lambda bounds_mm, side_mm: Plan(camera, bounds_mm, side_mm, self._cells))
@@ -58,7 +59,7 @@ class Reader:
         if not guesses:
             return []
         codes, corners_px = (np.concatenate(parts) for parts in zip(*guesses, strict=True))
-        matches = settle(picture, self._book, codes, corners_px)
+        matches = self._settle(picture, codes, corners_px)
         placed = self._mounts.place([match for match in matches if ids is None or match.id in ids], platforms)
         return _distinct([read for read in placed if read and _touches(read, regions_px)])
 
@@ -72,10 +73,18 @@ class Reader:
         if not reads:
             return []
         corners_px = level_quads(self.camera, np.array([read.corners_px for read in reads]))
-        matches = settle(Pyramid(grey), self._book, np.array([read.id * 4 for read in reads]), corners_px)
+        matches = self._settle(Pyramid(grey), np.array([read.id * 4 for read in reads]), corners_px)
         placed = self._mounts.place(matches, self._platforms if platforms is None else platforms)
         fresh = [read for read in placed if read]
         return [next((new for new in fresh if new.id == old.id and _together(new, old)), None) for old in reads]
+
+    def _settle(self, picture: Pyramid, codes: Array, corners_px: Array) -> list[Match]:
+        """Matches. A tag whose size must give its height is measured again, more finely."""
+        matches = sorted(self._settler.settle(picture, codes, corners_px), key=lambda match: -match.misfit)
+        best = {match.id: match for match in matches if match.id in self._mounts.unknown_height}
+        rough_px = {number: match.corners_px for number, match in best.items()}
+        fine_px = sharpen(picture, rough_px, self.table.table.dictionary, self.camera)
+        return [m._replace(corners_px=fine_px[m.id]) if m.id in fine_px and m is best[m.id] else m for m in matches]
 
     def _layers(self, ids: Sequence[int], platforms: Sequence[Platform]) -> Iterator[Layer]:
         mounts, mat = self._mounts, self.table.table

@@ -20,10 +20,10 @@ PX_PER_CELL = 1.5
 MESH_PX = 8  # the plan's mapping is exact this often, and interpolated between
 TILE_NODES = 160
 MIN_PX_PER_CELL = 0.9  # of the picture: nothing smaller can be read
-MAX_NODES = 1500
+MAX_NODES = 1000
 MIN_RING = 0.26
 # Candidates are scored up to about 1.3. Of the faint ones only the best are kept, so a busy mat costs little time.
-FAINT, STRONG = 0.72, 0.95
+FAINT, STRONG = 0.69, 0.95
 MAX_FAINT, MAX_CANDIDATES = 100, 1500
 BURNT_GREY, BURNT_BONUS = 215, 0.15  # a burnt-out tag keeps only a trace of its frame
 ANGLES = np.radians(np.arange(0, 90, 11.25))
@@ -38,6 +38,10 @@ class Plan:
         west, south, east, north = bounds_mm
         self.mm_per_px = side_mm / cells / PX_PER_CELL
         self.origin_mm = np.array([west, north])
+        # No mesh is made for tags too small to read anywhere, which a slip in the table file would make vast.
+        probes_mm = np.stack(np.meshgrid(np.linspace(west, east, 9), np.linspace(south, north, 9)), -1)
+        if np.sqrt(abs(np.linalg.det(camera.stretch(probes_mm))).max()) * side_mm / cells < MIN_PX_PER_CELL / 2:
+            east, south = west, north
         counts = [min(int(mm / self.mm_per_px / MESH_PX) + 2, MAX_NODES) for mm in (east - west, north - south)]
         nodes = np.stack(np.meshgrid(*[np.arange(count) * MESH_PX + (MESH_PX - 1) / 2 for count in counts]), -1)
         self.mesh_px = camera.project_at(self._to_mm(nodes)).astype(np.float32)
@@ -75,7 +79,7 @@ class Plan:
         ]
 
     def _search(self, picture: Pyramid, left: int, top: int, right: int, bottom: int) -> Array:
-        """Rows of x, y, angle and likeness, in the plan's pixels."""
+        """Rows of x, y, angle and score, in the plan's pixels."""
         level = int(level_for(np.median(self.step_px[top:bottom, left:right]) / 1.2))
         left, top = max(left - 2, 0), max(top - 2, 0)
         mesh = self.mesh_px[top : bottom + 2, left : right + 2] * np.float32(0.5**level)
@@ -97,6 +101,7 @@ def _frames(plan: Array, cells: int) -> Array:
     ringed = cv2.sepFilter2D(plan, -1, *ring[0])
     ringed += cv2.sepFilter2D(plan, -1, *ring[1])
     means = cv2.blur(plan, window)
+    # Two parts are not the whole ring, and would answer a little to plain brightness.
     ringed = cv2.scaleAdd(means, -float(sum(row.sum() * column.sum() for row, column in ring)), ringed)
     peaks = (ringed >= cv2.dilate(ringed, None)) & (ringed > 2)  # type: ignore[call-overload]
     peaks[:half] = peaks[-half:] = peaks[:, :half] = peaks[:, -half:] = False
@@ -104,14 +109,14 @@ def _frames(plan: Array, cells: int) -> Array:
     mean = means.ravel()[spots]
     spread = np.sqrt(abs(cv2.blur(plan * plan, window).ravel()[spots] - mean * mean) + 16)
     rings, bonus = ringed.ravel()[spots] / spread, BURNT_BONUS * (mean > BURNT_GREY)
-    kept = rings + bonus / 2 > MIN_RING
+    kept = rings + bonus / 2 > MIN_RING * (6 / cells) ** 2.5  # a thin frame is a faint ring
     y, x = np.divmod(spots[kept], plan.shape[1])
     patches = sliding_window_view(plan, (width, width))[y - half, x - half].reshape(len(x), width * width)
     patches -= mean[kept, None]
     variance = (patches * patches) @ masks - (patches @ masks) ** 2
     likeness = patches @ stencils / np.sqrt(np.maximum(variance, 0) + 4)
     nudge, angle = np.divmod(likeness.argmax(1), len(ANGLES))
-    scores = likeness.max(1) + rings[kept] / 2
+    scores = likeness.max(1) + rings[kept] * cells / 12
     scores = np.maximum(scores, np.minimum(scores + bonus[kept], STRONG))
     return np.column_stack([np.column_stack([x, y]) + NUDGES_PX[nudge], ANGLES[angle], scores])
 

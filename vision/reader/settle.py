@@ -20,6 +20,7 @@ MAX_MISFIT, MIN_LEAD, MIN_CELL_LEAD = 0.35, 60.0, 3.0
 CLEAR_MISFIT, CLEAR_LEAD, CLEAR_CELL_LEAD = 0.22, 150.0, 30.0
 BURNT_GAIN, VERY_BURNT_GAIN = 0.1, 0.3
 SIZE_SLACK, WIDE_SIZE_SLACK = 0.04, 0.09
+MIN_WITNESSES, USUAL_SPREAD, GAMMA_PER_SPREAD = 4, 0.16, 1.25
 
 
 class Match(NamedTuple):
@@ -29,15 +30,30 @@ class Match(NamedTuple):
     size_slack: float  # the share by which its size may be off
 
 
-def settle(picture: Pyramid, book: Book, codes: Array, corners_px: Array) -> list[Match]:
-    """The tags that are surely at these guesses, with the ids that they really have."""
-    order = np.argsort(np.linalg.norm(corners_px[:, 0] - corners_px[:, 2], axis=1))  # like sizes waste least padding
-    batches = np.array_split(order, -(-len(order) // BATCH)) if len(order) else []
-    cells = book.cells
-    return [match for rows in batches for match in _settle(cut(picture, corners_px[rows], cells), book, codes[rows])]
+class Settler:
+    """Settles guesses for one camera, and learns its tone curve from the tags that are beyond doubt."""
+
+    def __init__(self, book: Book) -> None:
+        self._book, self._gamma = book, 1.0
+
+    def settle(self, picture: Pyramid, codes: Array, corners_px: Array) -> list[Match]:
+        """The tags that are surely at these guesses, with the ids that they really have."""
+        if not len(codes):
+            return []
+        order = np.argsort(np.linalg.norm(corners_px[:, 0] - corners_px[:, 2], axis=1))  # like sizes need least padding
+        for _ in range(2):
+            matches, spreads = list[Match](), list[float]()
+            for rows in np.array_split(order, -(-len(order) // BATCH)):
+                patches = cut(picture, corners_px[rows], self._book.cells, gamma=self._gamma)
+                matches += _settle(patches, self._book, codes[rows], spreads)
+            if len(spreads) < MIN_WITNESSES or abs(spread := float(np.median(spreads))) < USUAL_SPREAD:
+                break
+            self._gamma = float(np.clip(self._gamma * np.exp(spread * GAMMA_PER_SPREAD), 0.5, 3))
+        return matches
 
 
-def _settle(patches: Patches, book: Book, codes: Array) -> list[Match]:
+def _settle(patches: Patches, book: Book, codes: Array, spreads: list[float]) -> list[Match]:
+    """Adds to `spreads` those of the faces that fit well."""
     looks, misfit = model.fit(patches, book.faces[codes], model.first_looks(patches), 2)
     matches: list[Match] = []
     going = misfit < HOPELESS_MISFIT
@@ -50,6 +66,10 @@ def _settle(patches: Patches, book: Book, codes: Array) -> list[Match]:
         looks, _ = model.fit(patches, book.faces[codes], looks, rounds)
         verdicts = judge(patches, book, codes, looks)
         sure, clear = _sureness(verdicts, looks)
+        if step == 0:
+            spreads += looks[
+                (verdicts.lead > CLEAR_LEAD) & (verdicts.cell_lead > CLEAR_CELL_LEAD), model.SPREAD
+            ].tolist()
         taken = clear if step == 0 else sure
         corners_px = model.corners_of(patches, looks, book.cells)
         slack = np.where(clear | (looks[:, model.GAIN] > VERY_BURNT_GAIN), WIDE_SIZE_SLACK, SIZE_SLACK)

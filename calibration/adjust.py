@@ -1,0 +1,159 @@
+"""The least-squares fit of a camera to anchors' corners, weighing each thing by how well it is known.
+
+It is a small Levenberg-Marquardt of our own, since importing scipy's takes longer than reading a table.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from calibration.camera import Array, Camera, Lens
+
+USUAL_FOCAL_WIDTHS = 0.75
+PLACING_MM, PLACING_RAD, PRINT_SHARE = 0.6, 0.015, 0.02  # standard deviations of what people and printers do
+_TURN, _SHIFT, _FOCAL, _CENTRE, _BEND, _PRINT = slice(0, 3), slice(3, 6), 6, slice(7, 9), slice(9, 11), 11
+
+
+@dataclass(frozen=True)
+class Evidence:
+    plan_mm: Array  # (anchors, 4, 2)
+    seen_px: Array  # (anchors, 4, 2)
+    placing: Array  # (anchors,): how badly each may be laid, as a multiple of the usual
+    corner_px: float  # the corners' standard deviation
+    size_px: tuple[int, int]
+    lens: Lens | None  # kept as it is
+    lens_spreads: tuple[float, ...]  # else: of log focal length, the centre's x and y in widths, and k1 and k2
+    height_mm: tuple[float, float] | None  # and its standard deviation
+
+
+class Adjusted(NamedTuple):
+    camera: Camera
+    cost: float  # the weighted sum of squares
+    height_error_mm: float
+    print_scale: float
+
+
+def adjust(evidence: Evidence, start: Camera | None) -> Adjusted | None:
+    try:
+        with np.errstate(all="ignore"):
+            return _Problem(evidence).solve(start)
+    except (cv2.error, np.linalg.LinAlgError):
+        return None
+
+
+class _Problem:
+    """The unknowns are turn, shift, log focal length, centre, two bend terms and the print's scale."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        size_px, lens = evidence.size_px, evidence.lens
+        self.seen_px, self.height_mm, self.known_lens = evidence.seen_px, evidence.height_mm, lens is not None
+        self.plan_mm = np.dstack([evidence.plan_mm, np.zeros(evidence.plan_mm.shape[:2])])
+        self.spokes_mm = self.plan_mm - self.plan_mm.mean(1, keepdims=True)
+        width_px = max(size_px)
+        middle_px = ((size_px[0] - 1) / 2, (size_px[1] - 1) / 2)
+        self.usual = lens or Lens(size_px, (USUAL_FOCAL_WIDTHS * width_px,) * 2, middle_px)
+        spreads = np.array(evidence.lens_spreads) * (1, width_px, width_px, 1, 1) * (1e-5 if lens else 1)
+        self.priors = np.eye(12)[_FOCAL:] / np.append(spreads, PRINT_SHARE)[:, None]
+        self.corner_px = evidence.corner_px
+        # An anchor laid a little off moves its four corners together, so its shape says more than its place.
+        spokes_px = self.seen_px - self.seen_px.mean(1, keepdims=True)
+        to_px = np.linalg.pinv(self.spokes_mm[..., :2]) @ spokes_px
+        slides = np.tile(to_px, 4) * PLACING_MM
+        twist = (self.spokes_mm[..., 1::-1] * (-1, 1) @ to_px).reshape(-1, 1, 8) * PLACING_RAD
+        causes = np.concatenate([slides, twist], 1) * evidence.placing[:, None, None]
+        self.variances, self.modes = np.linalg.eigh(causes.mT @ causes)  # the first five modes change its shape
+        self._weigh(np.ones(len(causes)))
+
+    def _weigh(self, roughness: Array) -> None:
+        self.whiten = self.modes.mT / np.sqrt(self.variances + self.corner_px**2 * roughness[:, None])[..., None]
+
+    def solve(self, start: Camera | None) -> Adjusted | None:
+        values, misfit, slopes = self._descend(self._values_of(start) if start else self._first_guess())
+        # A shadow or a curl warps one anchor's corners: trust those less, at a price.
+        roughness = (misfit[: self.seen_px.size].reshape(-1, 8)[:, :5] ** 2).mean(1)
+        price = 0.0
+        if roughness.max() > 3:
+            self._weigh(roughness := np.maximum(roughness, 1))
+            values, misfit, slopes = self._descend(values)
+            price = 3 * float(np.log(roughness).sum())
+        camera, cost = self._camera(values), float(misfit @ misfit) + price
+        if not (np.isfinite(cost) and camera.position_mm[2] > 0):
+            return None
+        rise = self._height(values)[1]
+        variance = rise @ np.linalg.solve(slopes.T @ slopes, rise) * max(1.0, cost / len(self.seen_px) / 3)
+        return Adjusted(camera, cost, float(np.sqrt(abs(variance))), 1 + float(values[_PRINT]))
+
+    def _descend(self, values: Array) -> tuple[Array, Array, Array]:
+        misfit, slopes = self._misfit(values)
+        damping = 1e-6
+        for _ in range(60):
+            normal = slopes.T @ slopes
+            trial = values - np.linalg.solve(normal + damping * np.diag(np.diag(normal)), slopes.T @ misfit)
+            new_misfit, new_slopes = self._misfit(trial)
+            gain = misfit @ misfit - new_misfit @ new_misfit
+            if gain > 0:
+                values, misfit, slopes = trial, new_misfit, new_slopes
+            damping *= 0.1 if gain > 0 else 10
+            if abs(gain) < 1e-3 * (1 + misfit @ misfit):
+                break
+        return values, misfit, slopes
+
+    def _first_guess(self) -> Array:
+        def posed(focal_log: float) -> Array:
+            values = np.zeros(12)
+            values[_FOCAL] = focal_log
+            lens = self._lens(values)
+            plan_mm, seen_px = self.plan_mm.reshape(-1, 3), self.seen_px.reshape(-1, 2)
+            _, turn, shift = cv2.solvePnP(plan_mm, seen_px, lens.matrix, np.array(lens.terms), flags=cv2.SOLVEPNP_SQPNP)
+            values[_TURN], values[_SHIFT] = turn.ravel(), shift.ravel()
+            return values
+
+        if self.known_lens:
+            return posed(0.0)
+        if self.height_mm:  # the height grows in step with the focal length
+            return posed(float(np.clip(np.log(self.height_mm[0] / abs(self._height(posed(0.0))[0])), -1, 1.5)))
+        guesses = [posed(focal_log) for focal_log in (-0.5, 0.0, 0.7)]
+        return min(guesses, key=lambda values: float((self._misfit(values)[0] ** 2).sum()))
+
+    def _values_of(self, camera: Camera) -> Array:
+        values = np.r_[camera.turn, -camera.rotation @ camera.position_mm, np.zeros(6)]
+        if not self.known_lens:
+            values[_FOCAL] = np.log(camera.lens.focal_px[0] / self.usual.focal_px[0])
+            values[_CENTRE] = np.subtract(camera.lens.centre_px, self.usual.centre_px)
+            values[_BEND] = camera.lens.terms[:2]
+        return np.asarray(values)
+
+    def _lens(self, values: Array) -> Lens:
+        if self.known_lens:
+            return self.usual
+        focal_px = self.usual.focal_px[0] * float(np.exp(np.clip(values[_FOCAL], -3, 3)))
+        x_px, y_px = (self.usual.centre_px + values[_CENTRE]).tolist()
+        return Lens(self.usual.size_px, (focal_px, focal_px), (x_px, y_px), tuple(values[_BEND].tolist()))
+
+    def _camera(self, values: Array) -> Camera:
+        position_mm = -cv2.Rodrigues(values[_TURN])[0].T @ values[_SHIFT]
+        return Camera(self._lens(values), tuple(values[_TURN].tolist()), tuple(position_mm.tolist()))
+
+    def _height(self, values: Array) -> tuple[float, Array]:
+        """The camera's height, and its slope along each unknown."""
+        rotation, slopes = cv2.Rodrigues(values[_TURN])
+        rise = np.zeros(len(values))
+        rise[_TURN], rise[_SHIFT] = -slopes[:, 2::3] @ values[_SHIFT], -rotation[:, 2]
+        return -float(rotation[:, 2] @ values[_SHIFT]), rise
+
+    def _misfit(self, values: Array) -> tuple[Array, Array]:
+        lens = self._lens(values)
+        plan_mm = (self.plan_mm + values[_PRINT] * self.spokes_mm).reshape(-1, 3)
+        shown_px, by = cv2.projectPoints(plan_mm, values[_TURN], values[_SHIFT], lens.matrix, np.array(lens.terms))
+        shown_px = shown_px.reshape(-1, 4, 2)
+        by_print = (shown_px - shown_px.mean(1, keepdims=True)).ravel()
+        by_all = np.column_stack([by[:, :6], by[:, 6:8] @ lens.focal_px, by[:, 8:12], by_print])
+        misfits = [(self.whiten @ (shown_px - self.seen_px).reshape(-1, 8, 1)).ravel(), self.priors @ values]
+        slopes = [(self.whiten @ by_all.reshape(-1, 8, 12)).reshape(-1, 12), self.priors]
+        if self.height_mm:
+            (told_mm, spread_mm), (height_mm, rise) = self.height_mm, self._height(values)
+            misfits.append(np.array([(height_mm - told_mm) / spread_mm]))
+            slopes.append(rise[None] / spread_mm)
+        return np.concatenate(misfits), np.concatenate(slopes)

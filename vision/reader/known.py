@@ -1,0 +1,94 @@
+"""Find and measure level tags whose ids, and roughly whose places, are known, such as the anchors."""
+
+import cv2
+import numpy as np
+
+from calibration.camera import Array, Camera
+from vision import aruco
+from vision.reader import model
+from vision.reader.judge import book_of, judge
+from vision.reader.pixels import SQUARE, Pyramid, carry, cut, frames_of, level_for, level_quads
+
+Corners = dict[int, Array]
+
+REACH_SIDES = 1.6  # of the square searched, from where a tag is expected
+SLIDE_PX_PER_CELL, DETECT_PX_PER_CELL = 3, 6
+MIN_LIKENESS, MAX_MISFIT, SHADOWED_MISFIT = 0.5, 0.35, 0.12
+LOOSE = model.LEEWAY.copy()  # the camera is still in doubt, so a tag's shape is free
+LOOSE[model.SCALE : model.SHEAR + 1] = 0.2
+
+
+def find_near(picture: Pyramid, expected: Corners, dictionary_name: str, camera: Camera) -> Corners:
+    """Those tags that lie within about a side of where they are expected, in a uint8 picture."""
+    visible = {number: quad for number, quad in expected.items() if _worth_a_look(quad, camera.size_px)}
+    slid = {n: q for n, quad in visible.items() if (q := _slide(picture, n, quad, dictionary_name)) is not None}
+    found = sharpen(picture, slid, dictionary_name, camera)
+    askew = {
+        tag.id: tag.corners_px
+        for number in visible.keys() - found.keys()
+        for tag in _detect_round(picture[0], visible[number], dictionary_name)
+        if tag.id == number
+    }
+    return found | askew | sharpen(picture, askew, dictionary_name, camera)
+
+
+def sharpen(picture: Pyramid, rough: Corners, dictionary_name: str, camera: Camera) -> Corners:
+    """Corners from fitting the whole face, which blur and glare do not bias. Faces that do not fit are left out."""
+    if not rough:
+        return {}
+    book, codes = book_of(dictionary_name), np.array(list(rough)) * 4
+    faces, cells = book.faces[codes], book.cells
+    patches = cut(picture, level_quads(camera, np.array(list(rough.values()))), cells, 2.0)
+    looks, _ = model.fit(patches, faces, model.first_looks(patches), 3, LOOSE)
+    patches = cut(picture, model.corners_of(patches, looks, cells), cells, 4.0)
+    looks[:, : model.BLUR] = 0
+    looks, _ = model.fit(patches, faces, looks, 3, LOOSE)
+    corners_px, verdicts = model.corners_of(patches, looks, cells), judge(patches, book, codes, looks)
+    good = (verdicts.misfit < MAX_MISFIT) & (verdicts.cell_lead > 0)
+    odd = verdicts.misfit > max(SHADOWED_MISFIT, 1.4 * verdicts.misfit.min())
+    if odd.any():
+        patches, faces = patches[odd], faces[odd]
+        looks, _ = model.fit(patches, faces, model.with_shadows(patches, faces, looks[odd]), 5, LOOSE)
+        corners_px[odd], verdicts = model.corners_of(patches, looks, cells), judge(patches, book, codes[odd], looks)
+        good[odd] = (verdicts.misfit < MAX_MISFIT) & (verdicts.cell_lead > 0)
+    return {number: quad for number, quad, fits in zip(rough, corners_px, good, strict=True) if fits}
+
+
+def _side_px(quad_px: Array) -> float:
+    return float(np.sqrt(cv2.contourArea(quad_px.astype(np.float32))))
+
+
+def _worth_a_look(quad_px: Array, size_px: tuple[int, int]) -> bool:
+    side_px, middle_px = _side_px(quad_px), quad_px.mean(0)
+    return 6 < side_px < min(size_px) and bool(((middle_px > -side_px / 2) & (middle_px - side_px / 2 < size_px)).all())
+
+
+def _slide(picture: Pyramid, number: int, quad_px: Array, dictionary_name: str) -> Array | None:
+    """The quad, shifted and given quarter turns to where the tag's face correlates best."""
+    book = book_of(dictionary_name)
+    frame, half = frames_of(quad_px[None], book.cells), round(REACH_SIDES * book.cells * SLIDE_PX_PER_CELL)
+    line = (np.arange(2 * half) - half + 0.5) / SLIDE_PX_PER_CELL
+    x_px, y_px = carry(frame, np.stack(np.meshgrid(line, line)).reshape(2, -1)).astype(np.float32)[0]
+    levels = np.full(2 * half, level_for(np.array(_side_px(quad_px) / book.cells / SLIDE_PX_PER_CELL)))
+    plan = picture.sample(x_px.reshape(2 * half, -1), y_px.reshape(2 * half, -1), levels)
+    face = np.pad(np.pad(book.faces[number * 4], 1), 1, constant_values=1)
+    face = cv2.blur(face.repeat(SLIDE_PX_PER_CELL, 0).repeat(SLIDE_PX_PER_CELL, 1), (3, 3))[1:-1, 1:-1]
+    best, found = MIN_LIKENESS, None
+    for turns in range(4):
+        likeness = cv2.matchTemplate(plan, np.ascontiguousarray(np.rot90(face, turns)), cv2.TM_CCOEFF_NORMED)
+        _, peak, _, spot = cv2.minMaxLoc(likeness)
+        if peak > best:
+            shift = (np.array(spot) + len(face) / 2 - half) / SLIDE_PX_PER_CELL
+            best, found = peak, carry(frame, (np.roll(SQUARE, turns, 0) * book.cells + shift).T)[0].T
+        if best > 0.8:
+            break
+    return found
+
+
+def _detect_round(grey: Array, quad_px: Array, dictionary_name: str) -> list[aruco.Tag]:
+    side_px = _side_px(quad_px)
+    reach_px = np.array([[-1], [1]]) * REACH_SIDES * side_px
+    (x0, y0), (x1, y1) = np.clip(quad_px.mean(0) + reach_px, 0, grey.shape[::-1]).astype(int)
+    crop = cv2.normalize(grey[y0:y1, x0:x1], None, 0, 255, cv2.NORM_MINMAX)  # type: ignore[call-overload]
+    tags = aruco.detect(crop, dictionary_name, zoom=DETECT_PX_PER_CELL * book_of(dictionary_name).cells / side_px)
+    return [aruco.Tag(tag.id, tag.corners_px + np.array([x0, y0])) for tag in tags]
