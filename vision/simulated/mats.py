@@ -61,7 +61,9 @@ class MatPrint:
     def finish(self) -> Image:
         """The artwork, weathered, under its grid."""
         strength = self.look.mottle * (0.2 if self.look.pattern == "plain" else 1)
-        weather = clouds(self.rng, self.size_px, 2.5 * self.px_per_mm) * (128 * strength) + 128
+        weather = (
+            clouds(np.random.default_rng(self.look.seed), self.size_px, 2.5 * self.px_per_mm) * (128 * strength) + 128
+        )
         gains = cv2.cvtColor(cv2.convertScaleAbs(weather), cv2.COLOR_GRAY2BGR)
         picture: Image = cv2.multiply(self.picture, gains, scale=1 / 128)
         if self.mat.square_mm:

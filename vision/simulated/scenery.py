@@ -35,7 +35,8 @@ class Builder:
 
     def __init__(self, piece: Scenery, camera_mm: Floats, lamp_mm: Floats) -> None:
         self.model = Model(oversample=2, grain=0.07)
-        self.height_mm, self.camera_mm, self.lamp_mm = piece.height_mm, camera_mm, lamp_mm
+        self.camera_mm, self.lamp_mm = camera_mm, lamp_mm
+        self.height_mm = min(piece.height_mm, float(camera_mm[2]) / 2)  # nothing may reach the lens
         self.rng = np.random.default_rng([abs(round(value)) for point in piece.outline_mm for value in point])
         choices = COLOURS.get(piece.kind, ((150, 140, 128),))
         self.rgb = choices[self.rng.integers(len(choices))]

@@ -84,7 +84,10 @@ class Studio:
         level = np.zeros(self._whole.shape, np.float32)
         self._backdrop = Layers(self._whole, ground_picture(rig.view, rig.artwork), level, level.copy())
         camera_mm = np.array(rig.view.position_mm)
-        fixed = [*rig.flat_things, *(scenery_model(piece, camera_mm, self._lamp_mm) for piece in rig.scenery)]
+        fixed = [
+            *rig.flat_things,
+            *(scenery_model(piece, camera_mm, self._lamp_mm) for piece in rig.scenery if piece.outline_mm),
+        ]
         self._backdrop.add(self._sprite(model) for model in fixed)
         self._gain, self._glare = lighting(rig.view, self._lamp_mm, rig.optics)
         self._miniatures: dict[Miniature, Sprite] = {}

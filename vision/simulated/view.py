@@ -26,7 +26,7 @@ class Viewpoint:
     off_centre_px: tuple[float, float] = (0.0, 0.0)
 
     @cached_property
-    def _axes(self) -> Floats:
+    def axes(self) -> Floats:
         """Rows: the picture's right, its down, and the line of sight."""
         ahead = np.array([*self.aim_mm, 0.0]) - self.position_mm
         ahead /= np.linalg.norm(ahead)
@@ -45,7 +45,7 @@ class Viewpoint:
         return self.focal_px / math.dist(self.position_mm, (*self.aim_mm, 0.0))
 
     def project(self, points_mm: ArrayLike) -> Floats:
-        seen = (np.asarray(points_mm, float) - self.position_mm) @ self._axes.T
+        seen = (np.asarray(points_mm, float) - self.position_mm) @ self.axes.T
         straight = seen[..., :2] / np.maximum(seen[..., 2:], 1.0)
         return np.asarray(straight * self._stretch(straight) * self.focal_px + self._centre_px)
 
@@ -54,7 +54,7 @@ class Viewpoint:
         bent = straight = (np.asarray(points_px, float) - self._centre_px) / self.focal_px
         for _ in range(12):
             straight = bent / self._stretch(straight)
-        rays = straight @ self._axes[:2] + self._axes[2]
+        rays = straight @ self.axes[:2] + self.axes[2]
         reach = self.position_mm[2] / np.maximum(-rays[..., 2:], 0.05)
         spots_mm: Floats = np.array(self.position_mm[:2]) + rays[..., :2] * reach
         return spots_mm

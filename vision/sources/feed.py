@@ -54,7 +54,7 @@ class Feed:
         self._frame: Frame | None = None
         self._grabbed_at: deque[float] = deque(maxlen=30)
         self._problem: str | None = None
-        self._fresh_at = self._deadline = time.monotonic()
+        self._fresh_at = self._started_at = self._deadline = time.monotonic()
         self._threads: list[threading.Thread] = []
         self._dismissed = threading.Event()
         self._start()
@@ -70,7 +70,8 @@ class Feed:
         """The newest frame, after waiting up to `timeout_s` for one other than `seen`."""
         with self._news:
             self._news.wait_for(lambda: self._frame is not seen, timeout_s)
-            if time.monotonic() > self._deadline:
+            has_died = not self._threads[-1].is_alive() and time.monotonic() > self._started_at + REOPEN_FROZEN_S
+            if has_died or time.monotonic() > self._deadline:
                 self._problem = self._problem or SILENT
                 self._start()
             return self._frame
@@ -88,7 +89,8 @@ class Feed:
         if len(self._threads) >= MOST_STUCK_THREADS:
             return
         self._dismissed.set()
-        self._dismissed, self._deadline = threading.Event(), time.monotonic() + OPENING_S
+        self._dismissed, self._started_at = threading.Event(), time.monotonic()
+        self._deadline = self._started_at + OPENING_S
         self._threads.append(threading.Thread(target=self._run, args=[self._dismissed], name="feed", daemon=True))
         self._threads[-1].start()
 

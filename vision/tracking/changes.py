@@ -132,10 +132,17 @@ class Changes:
             rim = self.grown(cells, self.cell_mm) & ~cells
             if rim.any() and edges[rim].mean() < GHOST_SHARE * old_edges[rim].mean():
                 continue  # its outline is in the reference, not in the picture: something has been taken away
-            came_at = float(np.median(self._came_at[cells & self.foreign]))
-            stirred_at = float(self.stirred_at[cells].max())
+            came_at, stirred_at = (
+                self._latest(self._came_at[cells & self.foreign]),
+                self._latest(self.stirred_at[cells]),
+            )
             covers.append(Cover(cells, bool(border_mm[label]), bool((cells & self.mat).any()), came_at, stirred_at))
         return covers
+
+    def _latest(self, times: Array) -> float:
+        """The latest time that holds for a palm's worth of cells, or for half of them. A flicker does not count."""
+        rank = max(len(times) - round(2 * PALM_MM2 / self.cell_mm**2), len(times) // 2)
+        return float(np.partition(times, rank)[rank]) if len(times) else NEVER
 
     def _find_hands(self) -> Array:
         """The cells within a finger's reach of an arm. An arm's shadow, which only darkens, holds nothing."""

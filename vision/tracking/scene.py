@@ -152,7 +152,7 @@ class Scene:
         for track in lost:
             if not sharp or self._is_excused(track, t):
                 track.excused_at = t
-        overdue = [track for track in lost if t - track.excused_at >= MISSING_AFTER_S]
+        overdue = [track for track in lost if t - track.excused_at >= MISSING_AFTER_S and not self._may_yet_show(track)]
         if not overdue:
             return []
         reads, events = [track.read for track in overdue], []
@@ -168,6 +168,11 @@ class Scene:
             else:
                 events.append(self._roster.remove(track, t))
         return events
+
+    def _may_yet_show(self, track: Track) -> bool:
+        """Whether some place where it could have been put down has still to be read."""
+        unread = (self._reads_owed > 0) & ~self.changes.near_hand
+        return bool((np.abs(self.changes.stirred_at[unread] - track.excused_at) < 2 * SETTLE_S).any())
 
     def _is_excused(self, track: Track, t: float) -> bool:
         """Whether it may be under something, or in a hand that is still over the table."""

@@ -1,0 +1,113 @@
+import math
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+from msgspec import structs
+
+from bus.child import briefing_line
+from bus.hub import Hub
+from bus.link import Link
+from bus.messages import CameraHealth, Hello, InPlay, Miniature, Platform, Preview, Scenery, Sightings, Stage, Watch
+from calibration.table import kit_table
+from storage.shapes import Mat
+from storage.writing import as_toml
+from tests.vision.filming import small_layout
+from tests.vision.phone import Phone, jpeg, until
+from vision.simulated.videos import Film
+
+TABLE = as_toml(kit_table(Mat(762, 762, 25.4), 990))
+SHOP = ((450, 450), (650, 450), (650, 600), (450, 600))
+
+
+class Vision:
+    def __init__(self, link):
+        self.send, self._link, self.heard = link.send, link, []
+
+    def hear(self, kind, condition=lambda _: True):
+        def arrived():
+            news = self._link.receive(0.05)
+            self.heard += news
+            return next((message for message in news if isinstance(message, kind) and condition(message)), None)
+
+        return until(arrived)
+
+    def watch(self, camera, table=TABLE):
+        self.send(Watch("none", ""))
+        self.hear(CameraHealth, lambda health: health.state == "off")
+        self.heard.clear()
+        self.send(Watch(camera, table))
+
+    def see(self, places_mm):
+        def matches(sightings):
+            found_mm = {piece.id: piece.at_mm for piece in sightings.pieces}
+            return found_mm.keys() == places_mm.keys() and all(
+                math.dist(found_mm[n], places_mm[n]) < 2 for n in found_mm
+            )
+
+        return self.hear(Sightings, matches)
+
+
+@pytest.fixture(scope="module")
+def vision():
+    with Hub() as hub, Link(hub.address, [Hello, Sightings, Preview, CameraHealth]) as link:
+        with subprocess.Popen([sys.executable, "-m", "vision.service"], stdin=subprocess.PIPE) as process:
+            process.stdin.write(briefing_line(hub.address, {}))
+            process.stdin.flush()
+            vision = Vision(link)
+            assert vision.hear(Hello).process == "vision"
+            yield vision
+        assert process.returncode == 0
+
+
+def test_the_simulated_table_goes_through_the_reader(vision):
+    kat, bo, zombie = Miniature("Kat", (100, 200), 10), Miniature("Bo", (300, 200), 11), Miniature("Z", (325, 200))
+    scenery = (Scenery("building", SHOP, 70),)
+    vision.send(Stage((kat, bo, zombie), scenery))
+    vision.send(InPlay((10, 11), (Platform("shop", SHOP, 70),)))
+    vision.watch("simulated")
+    vision.see({10: (100, 200), 11: (300, 200)})
+
+    vision.heard.clear()
+    vision.send(Stage((structs.replace(kat, at_mm=(560, 520), floor_mm=70), bo, zombie), scenery))
+    assert [piece.on for piece in vision.see({10: (560, 520), 11: (300, 200)}).pieces] == ["shop", None]
+    assert all(len(message.pieces) == 2 for message in vision.heard if isinstance(message, Sightings))
+
+    vision.send(Stage((bo,)))
+    vision.see({11: (300, 200)})
+    vision.send(Hello("engine"))
+    assert cv2.imdecode(np.frombuffer(vision.hear(Preview).jpeg, np.uint8), cv2.IMREAD_COLOR).shape[1] == 960
+    health = vision.hear(CameraHealth)
+    assert (health.state, health.advice) == ("watching", ())
+
+
+def test_a_photo_is_a_still_video(vision, tmp_path):
+    film = Film(small_layout(figures=0))
+    (tmp_path / "table.jpg").write_bytes(jpeg(next(film.wait(1))))
+    vision.watch(str(tmp_path / "table.jpg"), as_toml(film.table))
+    vision.see({piece.id: piece.at_mm for piece in film.start})
+
+
+def test_a_phone_that_falls_silent_is_reported_while_the_pieces_and_the_heartbeat_stay(vision):
+    film = Film(small_layout(figures=0))
+    places_mm = {piece.id: piece.at_mm for piece in film.start}
+    with Phone([jpeg(frame) for frame in film.wait(0.5)]) as phone:
+        vision.watch(phone.url, as_toml(film.table))
+        vision.see(places_mm)
+        phone.mood = "silent"
+        vision.hear(CameraHealth, lambda health: health.state == "lost")
+        vision.see(places_mm)
+        phone.mood = "well"
+        assert vision.hear(CameraHealth, lambda health: health.state == "watching").size_px == (960, 600)
+
+
+def test_what_cannot_be_watched_is_explained(vision, tmp_path):
+    vision.watch("simulated", "[table]\nwidth_mm = -1")
+    assert "width_mm" in vision.hear(CameraHealth, lambda health: health.state == "lost").message
+    vision.watch(str(tmp_path / "gone.mp4"))
+    assert "no such file" in vision.hear(CameraHealth, lambda health: health.state == "lost").message
+    (tmp_path / "wall.jpg").write_bytes(jpeg(np.full((120, 160, 3), 128, np.uint8)))
+    vision.watch(str(tmp_path / "wall.jpg"))
+    assert "anchor" in vision.hear(CameraHealth, lambda health: health.state == "searching").message
