@@ -1,6 +1,5 @@
 """A player who does whatever the engine suggests, moving tagged figures by the demo's hand."""
 
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,9 +20,9 @@ MAX_FAILURES = 2
 
 
 class Autoplayer:
-    def __init__(self, session: Session, stop: threading.Event) -> None:
+    def __init__(self, session: Session) -> None:
         assert session.hand
-        self._session, self._hand, self._stop = session, session.hand, stop
+        self._session, self._hand = session, session.hand
 
     @property
     def _view(self) -> View:
@@ -31,8 +30,10 @@ class Autoplayer:
         return self._session.view
 
     def run(self) -> None:
+        """Play until the process ends."""
         failures = 0
-        while not self._stop.wait(_pause_s(self._view)):
+        while True:
+            time.sleep(_pause_s(self._view))
             with suppress(BusError):  # the engine is being started again
                 self._tidy_up()
                 revision = self._view.revision
@@ -75,8 +76,8 @@ class Autoplayer:
 
     def _wait_until(self, done: Callable[[], bool]) -> None:
         deadline = time.monotonic() + SEEN_WITHIN_S
-        while not done() and time.monotonic() < deadline and not self._stop.wait(LOOK_EVERY_S):
-            pass
+        while not done() and time.monotonic() < deadline:
+            time.sleep(LOOK_EVERY_S)
 
 
 def _pause_s(view: View) -> float:

@@ -57,18 +57,18 @@ def serving_options(command: F) -> F:
 
 def run(plan: Plan, serving: Serving, *, autoplay: bool = False) -> None:
     try:
-        _run(plan, serving, _stop_on_signals(), autoplay)
+        _run(plan, serving, _listen_for_stop(), autoplay)
     except BadInputExitError:
         sys.exit(1)
     except BusError as error:
         raise click.ClickException(str(error)) from None
 
 
-def _run(plan: Plan, serving: Serving, stop: threading.Event, autoplay: bool) -> None:
+def _run(plan: Plan, serving: Serving, told_to_stop: Callable[[], bool], autoplay: bool) -> None:
     with data_folder.claim(plan.data), listen(serving.host, serving.port) as listener, Session(plan) as session:
         token = data_folder.token(plan.data)
-        _await_first_view(session, stop)
-        if stop.is_set():
+        _await_first_view(session, told_to_stop)
+        if told_to_stop():
             return
         serve(create_app(session, token, serving.host), listener)
         port = listener.getsockname()[1]
@@ -77,22 +77,22 @@ def _run(plan: Plan, serving: Serving, stop: threading.Event, autoplay: bool) ->
         if not serving.no_browser:
             threading.Thread(target=_open_browser, args=addresses[:1], name="browser", daemon=True).start()
         if autoplay:
-            threading.Thread(target=Autoplayer(session, stop).run, name="autoplay", daemon=True).start()
-        while not stop.is_set():
+            threading.Thread(target=Autoplayer(session).run, name="autoplay", daemon=True).start()
+        while not told_to_stop():
             session.pump()
 
 
-def _stop_on_signals() -> threading.Event:
-    stop = threading.Event()
+def _listen_for_stop() -> Callable[[], bool]:
+    heard: list[int] = []  # not an Event: a second Ctrl-C could arrive while the first holds its lock
     for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
         if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: stop.set())
-    return stop
+            signal.signal(getattr(signal, name), lambda number, _: heard.append(number))
+    return lambda: bool(heard)
 
 
-def _await_first_view(session: Session, stop: threading.Event) -> None:
+def _await_first_view(session: Session, told_to_stop: Callable[[], bool]) -> None:
     deadline = time.monotonic() + START_WITHIN_S
-    while session.view is None and not stop.is_set():
+    while session.view is None and not told_to_stop():
         if session.engine.deaths_in_a_row >= MAX_FAILED_STARTS:
             raise click.ClickException("The game stops each time it starts. The lines above say why.")
         if time.monotonic() > deadline:
@@ -111,6 +111,8 @@ def _announce(addresses: list[str]) -> None:
         code.terminal(compact=True, border=2)
     for address in addresses[1:]:
         click.echo(f"If the tablet cannot reach that, try {address}")
+    if addresses[0].startswith((f"http://{network.LOOPBACK}:", "http://localhost:")):
+        click.echo("Only this computer can open that address. For a tablet, join its Wi-Fi and leave out --host.")
     click.echo("\nEvery move is saved. Ctrl-C stops.")
     sys.stdout.flush()
 

@@ -47,7 +47,7 @@ class Gate:
         response.headers.update(HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
         if request.endpoint == "page" and response.status_code < 400:
-            response.set_cookie(self._cookie, self._file_pass, path="/page/", httponly=True, samesite="Strict")
+            response.set_cookie(self._cookie, self._file_pass, path="/page/", httponly=True, samesite="Lax")
         return response
 
 

@@ -60,6 +60,21 @@ def test_a_videos_pieces_are_shown_followed_and_offered_for_assigning(start, ope
     expect(tablet.page.locator(f"[data-tag='{tag}']")).to_have_count(0)
 
 
+def test_a_photos_tag_is_assigned_from_the_list_and_undo_frees_it(start, open_tablet, fixtures):
+    folder = fixtures / "tables"
+    program = start("play", "--camera", folder / "720p.jpg", "--table", folder / "720p.toml")
+    tablet = open_tablet(program, PHONE)
+    chip = tablet.page.locator(".tags button").first
+    tag = int(chip.inner_text())
+    tablet.page.get_by_role("button", name=f"Tag {tag}", exact=True).tap()
+    tablet.press(tablet.page.locator(".focus").get_by_role("button", name="Kat", exact=True))
+    [piece] = [piece for piece in json.loads((folder / "720p.json").read_text())["pieces"] if piece["id"] == tag]
+    assert program.figure("Kat")["tag"] == tag
+    assert math.dist(program.figure("Kat")["at_mm"], piece["at_mm"]) < 22
+    tablet.press("Undo")
+    expect(tablet.page.locator(f"[data-tag='{tag}']")).to_be_visible()
+
+
 def test_figures_move_by_drag_tap_and_key_on_a_turned_map_and_a_phone_keeps_step(program, open_tablet):
     tablet, phone = open_tablet(program), open_tablet(program, PHONE)
     tablet.button("Turn the map").tap()

@@ -3,7 +3,7 @@
 import { classes, svg } from "../dom.js";
 import { figureNamed, looseTags, standsAt, state } from "../state.js";
 import { lens } from "./lens.js";
-import { linePath } from "./plane.js";
+import { distance, linePath } from "./plane.js";
 
 const MIN_RADIUS_PX = 8;
 
@@ -79,7 +79,7 @@ function pips({ value, limit }) {
 /** A figure under a finger, or one that the demo's hand has put down and the camera has yet to see. */
 export function inTransit() {
   const { drag, carrying } = state;
-  const places_mm = { ...carrying, ...(drag && !drag.astray && { [drag.figure]: drag.at_mm }) };
+  const places_mm = { ...awaitingDice(), ...carrying, ...(drag && !drag.astray && { [drag.figure]: drag.at_mm }) };
   return Object.entries(places_mm).map(([name, at_mm]) => {
     const figure = figureNamed(name);
     if (!figure) return null;
@@ -98,6 +98,14 @@ export function inTransit() {
   });
 }
 
+/** A move on the table does not count until the dice that it calls for are in. */
+function awaitingDice() {
+  const { prompt, pieces } = state.view;
+  const isAway = ({ owner, at_mm }) =>
+    figureNamed(owner) && distance(figureNamed(owner).at_mm, at_mm) > figureNamed(owner).base_mm * 0.75;
+  return prompt && Object.fromEntries(pieces.filter(isAway).map(({ owner, at_mm }) => [owner, at_mm]));
+}
+
 export function tags() {
   const unit_px = Math.max(lens.px_per_mm * 1.15, 0.85);
   return looseTags().map(({ id, at_mm }) =>
@@ -105,8 +113,8 @@ export function tags() {
       "g",
       { key: id, class: "tag", "data-tag": id, transform: lens.sign(at_mm, unit_px) },
       state.question?.tag === id && svg("circle", { class: "halo", r: 19 }),
-      svg("rect", { x: -10, y: -9, width: 20, height: 18, rx: 2 }),
-      svg("text", { class: `letters-${String(id).length}` }, id),
+      svg("rect", { x: id > 99 ? -12.5 : -10, y: -9, width: id > 99 ? 25 : 20, height: 18, rx: 2 }),
+      svg("text", {}, id),
     ),
   );
 }

@@ -4,7 +4,7 @@ import { svg } from "../dom.js";
 import { figureNamed, openDisputes, pickedTarget, shownShapes, state } from "../state.js";
 import { pill, placed, radiusPx, star, token } from "./figures.js";
 import { lens } from "./lens.js";
-import { clamp, linePath, ringsPath } from "./plane.js";
+import { clamp, distance, linePath, ringsPath } from "./plane.js";
 
 const CROSS = "M-6 -6L6 6M-6 6L6 -6";
 const SPOTS = {
@@ -17,9 +17,14 @@ const SPOTS = {
 const DOT = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0 -8 0Z";
 const MAX_SIGHT_LINES = 6;
 
+/** The hole that one figure makes in a reach says nothing that the figure does not. */
+const isNoFigure = (ring_mm) =>
+  !state.view.figures.some(({ at_mm, base_mm }) => ring_mm.every((corner) => distance(corner, at_mm) < base_mm));
+
 export function areas() {
   return shownShapes().map(({ style, rings_mm, line_mm }) => [
-    rings_mm.length > 0 && svg("path", { class: `area ${style}`, d: ringsPath(rings_mm) }),
+    rings_mm.length > 0 &&
+      svg("path", { class: `area ${style}`, d: ringsPath(style === "reach" ? rings_mm.filter(isNoFigure) : rings_mm) }),
     line_mm.length > 1 && svg("path", { class: `area line ${style}`, d: linePath(line_mm) }),
   ]);
 }

@@ -41,11 +41,11 @@ export function paintPictures() {
 export function camera() {
   const { has_camera, camera: health } = state.status;
   if (!has_camera) return null;
-  const untroubled = health.state === "watching" && !health.advice.length;
+  const untroubled = state.picture && health.state === "watching" && !health.advice.length;
   return button(
     { title: "Show the camera's picture large", onclick: () => change({ sheet: { name: "camera" } }) },
     state.picture && picture(),
-    html("span", { class: untroubled ? "caption" : "caption troubled" }, health.advice[0] ?? health.message),
+    html("span", { class: untroubled ? "unseen" : "caption" }, health.advice[0] ?? health.message),
   );
 }
 

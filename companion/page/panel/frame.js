@@ -75,7 +75,7 @@ function linkHealth() {
 export function alerts() {
   const lost = "No word from the computer. Check the Wi-Fi, and that tablesight is running. Still trying…";
   const standing = state.link === "lost" ? [lost] : (state.status?.notices ?? []);
-  const alert = (text) => html("p", { key: text }, icon("warning"), text);
+  const alert = (text) => html("p", { key: text, class: "alert" }, icon("warning"), text);
   return [standing.map(alert), state.toast && alert(state.toast.join(" "))];
 }
 

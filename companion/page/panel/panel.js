@@ -28,6 +28,7 @@ export function drawPanel() {
     openDisputes().map(dispute),
     newsLeads ? [news, focus] : [focus, news],
     orders(),
+    welcome(),
     tags(),
   );
   keepInSight(panel);
@@ -66,6 +67,21 @@ function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, b
       handy && hasGhost && byHand("Go as far as allowed", ghost_mm),
       buttons.map((offer) => gameButton(offer)),
     ),
+  );
+}
+
+/** Until the first move, say how one is made. */
+function welcome() {
+  const { view, status, question } = state;
+  if (view.undo || question || view.orders.length || (status.has_camera && !status.demo)) return null;
+  const [title, moving] = status.demo
+    ? ["A simulated table", "Drag a blue figure. That moves its miniature, and the game learns of it from the camera."]
+    : ["Playing with no camera", "Drag a figure on the map to move it."];
+  return card(
+    "welcome",
+    heading(title),
+    html("p", {}, moving),
+    html("p", {}, "Tap one to see its reach and its odds."),
   );
 }
 

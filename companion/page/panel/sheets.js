@@ -34,6 +34,7 @@ export function drawSheet() {
     dialog,
     html("header", {}, html("h2", { id: "sheet-title" }, title), iconButton("close", "Close", close)),
     html("div", { key: name, class: "sheet-body" }, body),
+    state.toast && html("p", { class: "alert", role: "alert" }, icon("warning"), state.toast.join(" ")),
   );
   if (!dialog.open) dialog.showModal();
 }
