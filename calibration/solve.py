@@ -24,12 +24,14 @@ class _Story:
 
     lens_spreads: tuple[float, ...] = (0.4, 0.006, 0.006, 0.15, 0.02)
     placing: float = 1.0
+    taped: bool = True
     price: float = 0.0
     price_per_anchor: float = 0.0
 
 
 USUAL = _Story()
 ODD_LENS = _Story(lens_spreads=(0.6, 0.05, 0.05, 0.3, 0.15), price=10.0)  # a cropped photo, or a very wide lens
+WRONG_TAPE = _Story(taped=False, price=20.0)  # inches or centimetres, say
 HASTY = _Story(placing=6.0, price_per_anchor=3.0)  # anchors laid by eye
 
 
@@ -107,6 +109,9 @@ class _Solver:
         best = self._fit(everyone, turns)
         if _strain(best) > STRAINED and (found := self._quarter_turns(everyone)) != turns:
             best = min(best, self._fit(everyone, found), key=_strain)
+        if _strain(best) > STRAINED and self.evidence.height_mm:
+            untaped = self._fit(everyone, best.quarter_turns if best else turns, WRONG_TAPE)
+            best = untaped if _strain(untaped) < min(_strain(best), 2 * STRAINED) else best
         if _strain(best) > STRAINED and count > 3:
             suspects = sorted(self.ids, key=lambda number: -best.errors_mm[number] if best else 0)[:MAX_SUSPECTS]
             trials = [self.ids != suspect for suspect in suspects]
@@ -133,8 +138,9 @@ class _Solver:
             seen_px=upright_px[used],
             placing=whole.placing[used] * story.placing,
             lens_spreads=story.lens_spreads,
+            height_mm=whole.height_mm if story.taped else None,
         )
-        found = adjust(part, self.start)
+        found = adjust(part, self.start if story.taped else None)
         if found is None:
             return None
         laid_mm = found.camera.lift(upright_px)

@@ -15,7 +15,8 @@ from vision import aruco
 from vision.anchors import MIN_FRESH, Fix, locate
 from vision.reader import Read, Reader
 
-POOR_FIT_SHARE, USELESS_FIT_SHARE = 0.003, 0.04  # of the table's longer side
+POOR_FIT_SHARE, USELESS_FIT_SHARE = 0.003, 0.04  # of the anchors' span
+TAPE_SLACK = 0.1
 GOOD_PX_PER_CELL = 1.75
 SIZE_BIAS_PX, SIZE_NOISE_PX = 0.04, 0.12  # in a tag's measured side: what all tags share, and each one's own
 
@@ -36,7 +37,8 @@ def scan(grey: Array, table: TableFile, source: str = "the photo", lens: Lens | 
         grey = cv2.flip(grey, 1)
     platforms = platforms_of(table)
     reads = Reader(table, fix.camera, fix.solution.print_scale).read(grey, platforms=platforms)
-    if table.camera.height_mm is None and lens is None and (height_mm := _height_by_tags(fix.camera, reads)):
+    height_mm = _height_by_tags(fix.camera, reads)
+    if height_mm and table.camera.height_mm is None and lens is None:
         solution = solve(fix.corners_px, table, fix.camera.size_px, height_mm=height_mm, start=fix.camera)
         if solution:
             fix = replace(fix, solution=solution)
@@ -44,7 +46,7 @@ def scan(grey: Array, table: TableFile, source: str = "the photo", lens: Lens | 
     *nadir_mm, camera_mm = fix.camera.position_mm
     shifts_mm = [np.hypot(*np.subtract(r.at_mm, nadir_mm)) * r.height_mm / (camera_mm - r.height_mm) for r in reads]
     parallax_mm = float(max(shifts_mm, default=0.0)) * fix.solution.height_error_mm / camera_mm
-    return Scan(fix, reads, parallax_mm, tuple(_warnings(table, fix, parallax_mm)))
+    return Scan(fix, reads, parallax_mm, (*_warnings(table, fix, parallax_mm), *_tape_warnings(table, fix, height_mm)))
 
 
 def platforms_of(table: TableFile) -> list[Platform]:
@@ -74,6 +76,10 @@ def _outlines_of(squares: Array, square_mm: float) -> list[tuple[tuple[float, fl
     return [tuple((x, y) for x, y in part.exterior.coords[:-1]) for part in shapely.get_parts(merged)]
 
 
+def _span_mm(table: TableFile) -> float:
+    return float(np.ptp([anchor.at_mm for anchor in table.anchors], axis=0).max())
+
+
 def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -> Fix:
     fix = locate(grey, table, lens)
     if fix is None:
@@ -81,7 +87,7 @@ def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -
             f"{source}: fewer than {MIN_FRESH} of the anchors ({_listed([anchor.id for anchor in table.anchors])}) "
             f"can be seen. Check that they are in the picture, uncovered, and from {table.table.dictionary}."
         )
-    if fix.fit_mm > USELESS_FIT_SHARE * max(table.table.width_mm, table.table.depth_mm):
+    if fix.fit_mm > USELESS_FIT_SHARE * _span_mm(table):
         raise InputError(
             f"{source}: the anchors lie some {fix.fit_mm:.0f} mm from where the table file puts them. "
             "Check each anchor's id, at_mm and size_mm, and that x runs east and y north."
@@ -113,7 +119,7 @@ def _warnings(table: TableFile, fix: Fix, parallax_mm: float) -> list[str]:
         found.append(f"Anchor {number} is {solution.errors_mm[number]:.0f} mm from its place, and was left out.")
     if solution.quarter_turns:
         found.append(f"Anchors whose tops are not to the north: {_listed(list(solution.quarter_turns))}.")
-    if fix.fit_mm > POOR_FIT_SHARE * max(table.table.width_mm, table.table.depth_mm):
+    if fix.fit_mm > POOR_FIT_SHARE * _span_mm(table):
         found.append(f"The anchors fit only to {fix.fit_mm:.0f} mm. Check their at_mm and size_mm.")
     if table.camera.height_mm is None:
         found.append(
@@ -128,6 +134,18 @@ def _warnings(table: TableFile, fix: Fix, parallax_mm: float) -> list[str]:
             "be missed. Fill the picture with the table, print larger tags, or use a camera with more pixels."
         )
     return found
+
+
+def _tape_warnings(table: TableFile, fix: Fix, by_tags_mm: tuple[float, float] | None) -> list[str]:
+    taped_mm, solved_mm = table.camera.height_mm, fix.camera.position_mm[2]
+    if taped_mm and abs(solved_mm / taped_mm - 1) > TAPE_SLACK:
+        return [f"By the anchors the camera is about {solved_mm:.0f} mm up, not {taped_mm:g}. Check its height_mm."]
+    if taped_mm and by_tags_mm and abs(by_tags_mm[0] - taped_mm) > max(4 * by_tags_mm[1], TAPE_SLACK * taped_mm):
+        return [
+            f"By the tags' sizes the camera is about {by_tags_mm[0]:.0f} mm up, not {taped_mm:g}. "
+            "Check its height_mm, and each tag group's size_mm and height_mm."
+        ]
+    return []
 
 
 def _listed(ids: Sequence[int]) -> str:

@@ -150,3 +150,10 @@ def test_roofs_in_the_table_file_are_platforms_and_woods_are_not():
     (inn,) = platforms_of(TableFile(Mat(500, 500, square_mm=25), terrain=terrain))
     assert (inn.name, inn.height_mm) == ("inn", 80)
     assert np.ptp(inn.outline_mm, axis=0) == pytest.approx((50, 25), abs=0.1)
+
+
+@pytest.mark.parametrize("taped_mm", [123, 2400])
+def test_a_tape_that_is_far_out_is_told(fixtures, taped_mm):
+    grey, table, _ = sample(fixtures, "720p")
+    (warning,) = scan(grey, structs.replace(table, camera=Mounting(taped_mm))).warnings
+    assert f"mm up, not {taped_mm}" in warning

@@ -9,12 +9,12 @@ from vision.reader import model
 from vision.reader.judge import Book, Verdicts, judge
 from vision.reader.pixels import Patches, Pyramid, cut
 
-BATCH = 96  # small enough to stay in the processor's cache
+BATCH = 128  # small enough to stay in the processor's cache
 
 HOPELESS_MISFIT, DOUBTFUL_MISFIT = 0.62, 0.5
 MAX_SHADOWED = 40  # of a batch: the shadow's search is the slowest step
 # Whether each step adds a shadow, and its rounds of fitting.
-STEPS = ((False, 1), (False, 3), (True, 4), (False, 2))
+STEPS = ((False, 1), (False, 2), (True, 4), (False, 2))
 
 MAX_MISFIT, MIN_LEAD, MIN_CELL_LEAD = 0.35, 60.0, 3.0
 CLEAR_MISFIT, CLEAR_LEAD, CLEAR_CELL_LEAD = 0.22, 150.0, 30.0
@@ -78,7 +78,9 @@ def _settle(patches: Patches, book: Book, codes: Array, spreads: list[float]) ->
             upright_px = corners_px[row, np.arange(4) - turns]
             matches.append(Match(number, upright_px, float(verdicts.misfit[row]), float(slack[row])))
         going = ~(taken & (verdicts.misfit < CLEAR_MISFIT)) & (verdicts.misfit < DOUBTFUL_MISFIT)
-        if step:
+        if shadows:  # the last step can only finish what is nearly done, or try a rival
+            going &= (verdicts.lead < 0) | (verdicts.lead > MIN_LEAD / 2) & (verdicts.cell_lead > -MIN_LEAD / 3)
+        elif step:
             going[np.argsort(np.where(going, verdicts.misfit - np.abs(verdicts.lead) / 500, np.inf))[MAX_SHADOWED:]] = (
                 False
             )
