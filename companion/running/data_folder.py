@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import click
 import platformdirs
 
 from storage.errors import InputError
@@ -20,8 +21,12 @@ class TokenFile(Record, frozen=True):
     token: str
 
 
-def default_folder() -> Path:
-    return platformdirs.user_data_path("tablesight", appauthor=False)
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    default=lambda: platformdirs.user_data_path("tablesight", appauthor=False),
+    help="The folder for saves, settings and the token. By default, your user data folder.",
+)
 
 
 @contextmanager

@@ -9,7 +9,6 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -43,12 +42,7 @@ def serving_options(command: F) -> F:
         click.option("--host", default=network.EVERYWHERE, help="The address to listen on. By default, all of them."),
         click.option("--port", type=click.IntRange(0, 65535), help=f"By default {DEFAULT_PORT}; 0 picks a free one."),
         click.option("--no-browser", is_flag=True, help="Do not open the page on this computer."),
-        click.option(
-            "--data",
-            type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
-            default=data_folder.default_folder,
-            help="The folder for saves, settings and the token. By default, your user data folder.",
-        ),
+        data_folder.data_option,
     )
     for option in reversed(options):
         command = option(command)
