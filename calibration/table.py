@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import cv2
 import numpy as np
@@ -18,6 +18,8 @@ MIN_ANCHORS = 4
 ANCHOR_MM = 50.0
 ANCHOR_OUTSET_MM = 45.0
 ANCHOR_INSET_MM = 40.0
+TERRAIN_TAG_MM = 30.0
+LOWEST_TOPPER_MM = 15.0
 
 TagId = Annotated[int, Meta(ge=0, le=MAX_TAG_ID)]
 DICTIONARIES = sorted({name.upper(): name for name in dir(cv2.aruco) if name.startswith("DICT_")}.values())
@@ -44,6 +46,14 @@ class TagGroup(Record, frozen=True):
     ahead_mm: Millimetres = 0.0
 
     @property
+    def mount(self) -> Literal["topper", "token", "tab", "terrain"]:
+        if self.ahead_mm:
+            return "tab"
+        if self.size_mm >= TERRAIN_TAG_MM:
+            return "terrain"
+        return "topper" if self.height_mm >= LOWEST_TOPPER_MM else "token"
+
+    @property
     def numbers(self) -> tuple[int, ...]:
         """`ids`, with ranges such as "10-199" or "10-19, 30" spelt out."""
         if not isinstance(self.ids, str):
@@ -57,7 +67,13 @@ class TagGroup(Record, frozen=True):
         return tuple(numbers)
 
 
-KIT_TAGS = (TagGroup("10-199", 16.0, 45.0), TagGroup("200-249", 30.0))
+USUAL_MAT = Mat(1219.2, 1219.2, 25.4)
+KIT_TAGS = (
+    TagGroup("10-129", 16.0, 45.0),  # toppers
+    TagGroup("130-175", 16.0, 3.2),  # tokens, on a base
+    TagGroup("176-199", 16.0, 0.5, 23.2),  # tabs
+    TagGroup("200-249", 30.0),  # terrain, of any height
+)
 
 
 class TableFile(Record, frozen=True):

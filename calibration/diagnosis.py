@@ -1,0 +1,165 @@
+"""Name the cause of a bad fit, by trying each mistake that people make and seeing which one explains the picture."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Literal
+
+import cv2
+import numpy as np
+from msgspec import structs
+
+from calibration.camera import Array, Lens
+from calibration.solve import STRAINED, Solution, anchor_corners_mm, solve
+from calibration.table import Mounting, TableFile
+
+OFF_SHARE = 0.03  # sizes nearer than this to the stated ones are within the measuring error
+MISPLACED_MM, MISPLACED_SHARE = 3.0, 0.003  # the larger of the two; the share is of the table's longer side
+SKEWED_DEG = 6.0
+SMALLEST_PRINT = 0.85  # "fit to page" goes no lower, so smaller anchors more likely mean a larger table
+
+
+@dataclass(frozen=True)
+class Finding:
+    cause: Literal["swapped", "misplaced", "turned", "print-scale", "table-size", "loose"]
+    anchors: tuple[int, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class _Case:
+    """One account of the rig: which anchor is which, and how far the layout is stretched east and north."""
+
+    table: TableFile
+    corners_px: Mapping[int, Array]
+    size_px: tuple[int, int]
+    lens: Lens | None
+    stretch: tuple[float, float] = (1.0, 1.0)
+
+    def solved(self) -> Solution | None:
+        (east, north), table = self.stretch, self.table
+        anchors = tuple(structs.replace(a, at_mm=(a.at_mm[0] * east, a.at_mm[1] * north)) for a in table.anchors)
+        table = structs.replace(table, anchors=anchors, camera=table.camera if self.stretch == (1, 1) else Mounting())
+        return solve(self.corners_px, table, self.size_px, self.lens)
+
+
+def diagnose(
+    table: TableFile, corners_px: Mapping[int, Array], solution: Solution, lens: Lens | None = None
+) -> list[Finding]:
+    """What is wrong with the anchors, with what to do. A sound rig gives nothing, at almost no cost."""
+    case = _Case(table, corners_px, solution.camera.size_px, lens)
+    if (_is_doubtful(table, solution) or solution.left_out) and (swap := _best_swap(case, solution)):
+        return [Finding("swapped", swap, "Anchors {} and {} are swapped. Change them over.".format(*swap))]
+    found = []
+    if _is_doubtful(table, solution):
+        stretched, better = _best_stretch(case)
+        if _cost(better) < _cost(solution) and max(abs(share - 1) for share in stretched.stretch) > OFF_SHARE:
+            return [_size_finding(stretched)]  # until that is put right, no anchor has a true place
+    elif abs(solution.print_scale - 1) > OFF_SHARE:
+        found.append(_size_finding(replace(case, stretch=(1 / solution.print_scale,) * 2)))
+    found += _anchor_findings(case, solution)
+    if not found and solution.fit_mm > _tolerance_mm(table):
+        text = (
+            f"The anchors fit only to {solution.fit_mm:.0f} mm, and no one of them is to blame. Check the table's "
+            "size and each anchor's place, and that they lie flat. For a very wide lens, run: tablesight calibrate"
+        )
+        found.append(Finding("loose", (), text))
+    return found
+
+
+def _tolerance_mm(table: TableFile) -> float:
+    return max(MISPLACED_MM, MISPLACED_SHARE * max(table.table.width_mm, table.table.depth_mm))
+
+
+def _is_doubtful(table: TableFile, solution: Solution) -> bool:
+    return solution.strain > STRAINED or solution.fit_mm > _tolerance_mm(table)
+
+
+def _cost(solution: Solution | None) -> float:
+    """Leaving an anchor out explains less than keeping it."""
+    return solution.strain + STRAINED * len(solution.left_out) if solution else math.inf
+
+
+def _best_swap(case: _Case, solution: Solution) -> tuple[int, int] | None:
+    """Rank every pair by how well a flat mapping then fits the corners, and solve only the best."""
+    stated = {
+        a.id: quad_mm for a, quad_mm in zip(case.table.anchors, anchor_corners_mm(case.table.anchors), strict=True)
+    }
+
+    def swapped(pair: tuple[int, int]) -> dict[int, Array]:
+        return {dict([pair, pair[::-1]]).get(number, number): quad for number, quad in case.corners_px.items()}
+
+    def roughness(pair: tuple[int, int]) -> float:
+        seen = swapped(pair)
+        plan_mm = np.vstack([stated[number] for number in seen])
+        return float(np.linalg.norm(_flattened(np.vstack(list(seen.values())), plan_mm) - plan_mm))
+
+    pair = min(combinations(sorted(stated), 2), key=roughness)
+    better = replace(case, corners_px=swapped(pair)).solved()
+    explains = better and not better.left_out and better.fit_mm < 2 * _tolerance_mm(case.table)
+    return pair if explains and _cost(better) < _cost(solution) else None
+
+
+def _flattened(points_px: Array, plan_mm: Array) -> Array:
+    matrix, _ = cv2.findHomography(points_px, plan_mm)
+    if matrix is None or not np.size(matrix):
+        return np.full_like(plan_mm, np.nan)
+    return np.asarray(cv2.perspectiveTransform(points_px[None].astype(float), matrix)[0])
+
+
+def _best_stretch(case: _Case) -> tuple[_Case, Solution | None]:
+    """Stretch the layout until the anchors, seen from above, are squares of their stated size.
+
+    A flat mapping gives the first guess. A solved lens would bend to hide the error, so proportions are then tried.
+    """
+    anchors = [anchor for anchor in case.table.anchors if anchor.id in case.corners_px]
+    seen_px, sizes_mm = np.array([case.corners_px[a.id] for a in anchors]), np.array([[a.size_mm] for a in anchors])
+    quads_mm = _flattened(seen_px.reshape(-1, 2), anchor_corners_mm(anchors).reshape(-1, 2)).reshape(-1, 4, 2)
+    shares = np.median(2 * quads_mm.std(1) / sizes_mm, axis=0)  # however a square is turned, this is its side
+    east, north = (1 / np.nan_to_num(shares, nan=1).clip(0.3, 3)).tolist()
+    for step in (0.03, 0.015, 0.007, 0.003):
+        trials = [replace(case, stretch=(east * (1 + k * step), north / (1 + k * step))) for k in (-2, -1, 0, 1, 2)]
+        case, solution = min(((trial, trial.solved()) for trial in trials), key=lambda tried: _cost(tried[1]))
+        east, north = (share / (solution.print_scale if solution else 1) for share in case.stretch)
+    return replace(case, stretch=(east, north)), solution
+
+
+def _size_finding(case: _Case) -> Finding:
+    (east, north), mat = case.stretch, case.table.table
+    (west_mm, south_mm), (east_mm, north_mm) = (f([a.at_mm for a in case.table.anchors], 0) for f in (np.min, np.max))
+    width_mm, depth_mm = (
+        mat.width_mm + (east - 1) * (east_mm - west_mm),
+        mat.depth_mm + (north - 1) * (north_mm - south_mm),
+    )
+    size = (
+        f"about {round(width_mm, -1):.0f} by {round(depth_mm, -1):.0f} mm, not {mat.width_mm:.0f} by {mat.depth_mm:.0f}"
+    )
+    printed = 1 / math.sqrt(east * north)
+    if abs(east / north - 1) < 1.5 * OFF_SHARE and SMALLEST_PRINT < printed < 1.1:
+        text = (
+            f"The anchors seem to be printed at {printed:.0%}. If the page's ruler measures {200 * printed:.0f} mm, "
+            f"print them and the tags again at 100%. If it measures 200, the table's size is wrong: it is {size}."
+        )
+        return Finding("print-scale", (), text)
+    return Finding("table-size", (), f"The table's size is wrong: by the anchors it is {size}. Measure it again.")
+
+
+def _anchor_findings(case: _Case, solution: Solution) -> list[Finding]:
+    found = []
+    for anchor in case.table.anchors:
+        if anchor.id not in case.corners_px:
+            continue
+        quad_mm = solution.camera.lift(case.corners_px[anchor.id])
+        east_mm, north_mm = quad_mm.mean(0) - anchor.at_mm
+        if anchor.id in solution.left_out and math.hypot(east_mm, north_mm) > _tolerance_mm(case.table):
+            ways = [(east_mm, "west" if east_mm > 0 else "east"), (north_mm, "south" if north_mm > 0 else "north")]
+            back = " and ".join(f"{abs(off_mm):.0f} mm {way}" for off_mm, way in ways if abs(off_mm) >= 2)
+            found.append(Finding("misplaced", (anchor.id,), f"Anchor {anchor.id} is misplaced. Move it about {back}."))
+        up = quad_mm[:2].mean(0) - quad_mm[2:].mean(0)
+        turn_deg = math.degrees(math.atan2(-up[0], up[1]))
+        if abs(turn_deg) > SKEWED_DEG:
+            way = "round" if abs(turn_deg) > 170 else "clockwise" if turn_deg > 0 else "anticlockwise"
+            text = f"Anchor {anchor.id} is turned. Turn it {abs(turn_deg):.0f}° {way}, so that its top points north."
+            found.append(Finding("turned", (anchor.id,), text))
+    return found
