@@ -1,8 +1,8 @@
 """How fast and how right the tracker is. Exits non-zero when a target is missed.
 
-python benchmarks/tracking.py speed VIDEO TABLE    beside OpenCV's stock detector on every frame
-python benchmarks/tracking.py films [--count N]    events on seeded films, against their truth
-python benchmarks/tracking.py live                 the vision process on a 4K stream: delays and memory
+python -m benchmarks.tracking speed VIDEO TABLE    beside OpenCV's stock detector on every frame
+python -m benchmarks.tracking films [--count N]    events on seeded films, against their truth
+python -m benchmarks.tracking live                 the vision process on a 4K stream: delays and memory
 """
 
 import statistics
@@ -17,8 +17,6 @@ from pathlib import Path
 import click
 import cv2
 import psutil
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # for the tests' stand-in phone
 
 from bus.child import briefing_line
 from bus.hub import Hub

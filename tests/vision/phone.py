@@ -10,7 +10,7 @@ import cv2
 
 
 def jpeg(picture):
-    return cv2.imencode(".jpg", picture)[1].tobytes()
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
 
 
 def until(condition, timeout_s=40):

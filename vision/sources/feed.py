@@ -14,9 +14,8 @@ import numpy as np
 from calibration.camera import Array
 from storage.errors import InputError
 
-DECODE_EVERY_S = 0.05  # the tracker wants no more
 SILENT_S = 2.0
-FROZEN_S = 2.0
+FROZEN_S = 1.8
 FIRST_FRAME_S = 6.0
 OPENING_S = 45.0  # some Windows drivers take most of this
 REOPEN_AFTER_S, REOPEN_FROZEN_S = 1.0, 5.0
@@ -49,6 +48,7 @@ class Feed:
     """A driver call that never returns costs one thread, which is left behind while another takes over."""
 
     def __init__(self, open_source: Callable[[], Source]) -> None:
+        self.decode_every_s = 0.05  # a camera's frames in between are dropped undecoded
         self._open_source = open_source
         self._news = threading.Condition()
         self._frame: Frame | None = None
@@ -111,7 +111,7 @@ class Feed:
 
     def _pump(self, source: Source, dismissed: threading.Event) -> str:
         """Pass frames on until something goes wrong, and say what."""
-        opened_at, decoded_at = time.monotonic(), 0.0
+        opened_at, decoded_at, caught_up_at = time.monotonic(), 0.0, 0.0
         if not dismissed.is_set():
             self._deadline = opened_at + FIRST_FRAME_S if source.live else float("inf")
         while not dismissed.is_set():
@@ -123,10 +123,12 @@ class Feed:
             if source.live:
                 with self._news:
                     self._grabbed_at.append(now)
-                if now - decoded_at < DECODE_EVERY_S:
+                may_be_frozen = self._fresh_at < decoded_at  # then the very next frame settles it
+                if now < max(decoded_at + (0 if may_be_frozen else self.decode_every_s), caught_up_at):
                     continue
             if (picture := source.retrieve()) is not None and not dismissed.is_set():
-                decoded_at = now
+                decoded_at, done_at = now, time.monotonic()
+                caught_up_at = done_at + (done_at - now) / 2  # time to drop the frames that queued up meanwhile
                 self._publish(picture, now, live=source.live)
             if self._problem == FROZEN and now - opened_at > REOPEN_FROZEN_S:
                 return FROZEN

@@ -5,15 +5,19 @@ MJPEG over HTTP, which most of them send, is read here: FFmpeg would study it fo
 
 import base64
 import http.client
+import math
 import re
 import time
+from collections.abc import Iterator
+from select import select
 from urllib.parse import quote, unquote, urlsplit
 
 import cv2
+import numpy as np
 
 from calibration.camera import Array
 from storage.errors import InputError
-from vision.photo import decode_photo
+from vision.photo import MAX_PIXELS
 from vision.sources.feed import Source
 from vision.sources.files import hush_opencv
 
@@ -21,7 +25,9 @@ SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 TIMEOUT_S = 4.0
 MAX_FRAME_BYTES = 32_000_000
 SNAPSHOT_EVERY_S = 0.1
+CATCH_UP_S = 0.2
 JPEG_START, JPEG_END = b"\xff\xd8\xff", b"\xff\xd9"
+FRAME_HEADERS, START_OF_SCAN = (0xC0, 0xC1, 0xC2), 0xDA
 
 
 def is_url(source: str) -> bool:
@@ -57,7 +63,7 @@ def open_stream(url: str) -> Source:
     response.close()
     if kind == "text/html":
         raise InputError(f"{shown(url)} is a web page. Give the address of its video, which often ends in /video.")
-    return Snapshots(url) if kind.startswith("image/") else OtherStream(url)
+    return Snapshots(url) if kind == "image/jpeg" else OtherStream(url)
 
 
 def _get(url: str) -> http.client.HTTPResponse:
@@ -85,10 +91,21 @@ def _no_answer(url: str) -> InputError:
 
 
 def _decoded(jpeg: bytes) -> Array | None:
-    try:
-        return decode_photo(jpeg, "stream")
-    except InputError:
-        return None  # one torn frame is no reason to hang up
+    """None for a frame that is torn or absurdly large, which is no reason to hang up."""
+    sizes = [jpeg[at + 5 : at + 9] for at in _segments(jpeg, 0) if jpeg[at + 1] in FRAME_HEADERS]
+    if not sizes or any(int.from_bytes(size[:2]) * int.from_bytes(size[2:]) > MAX_PIXELS for size in sizes):
+        return None
+    return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+
+
+def _segments(data: bytes | bytearray, start: int) -> Iterator[int]:
+    """Where each part of the header of the JPEG at `start` begins."""
+    at = start + 2
+    while at + 4 <= len(data) and data[at] == 0xFF:
+        yield at
+        if data[at + 1] == START_OF_SCAN:
+            return
+        at += 1 if data[at + 1] == 0xFF else 2 + int.from_bytes(data[at + 2 : at + 4])
 
 
 class Mjpeg:
@@ -100,19 +117,26 @@ class Mjpeg:
         self._response, self._buffer, self._jpeg = response, bytearray(), b""
 
     def grab(self) -> bool:
-        while (span := _first_jpeg(self._buffer)) is None:
-            try:
-                more = self._response.read1(1 << 20)
-            except (OSError, ValueError, http.client.HTTPException):
-                return False
-            if not more or len(self._buffer) > MAX_FRAME_BYTES:
-                return False
-            self._buffer += more
-        while span:  # if several have piled up, only the last matters
+        """Read on while more is waiting: if frames have piled up, only the last matters."""
+        enough_at = math.inf
+        try:
+            while enough_at == math.inf or (time.monotonic() < enough_at and select([self._response], [], [], 0)[0]):
+                more = self._response.read1(1 << 22)
+                if not more or len(self._buffer) > MAX_FRAME_BYTES:
+                    break
+                self._buffer += more
+                if self._buffer.find(JPEG_END, -len(more) - 1) >= 0 and self._take_frames():
+                    enough_at = min(enough_at, time.monotonic() + CATCH_UP_S)
+        except (OSError, ValueError, AttributeError, http.client.HTTPException):  # a closed response has no socket
+            return False
+        return enough_at < math.inf
+
+    def _take_frames(self) -> bool:
+        before = len(self._buffer)
+        while span := _first_jpeg(self._buffer):
             self._jpeg = bytes(self._buffer[span[0] : span[1]])
             del self._buffer[: span[1]]
-            span = _first_jpeg(self._buffer)
-        return True
+        return len(self._buffer) < before
 
     def retrieve(self) -> Array | None:
         return _decoded(self._jpeg)
@@ -125,10 +149,8 @@ def _first_jpeg(data: bytearray) -> tuple[int, int] | None:
     """Where the first whole JPEG starts and ends. Its header is stepped over, as a thumbnail may lie in it."""
     if (start := data.find(JPEG_START)) < 0:
         return None
-    at = start + 2
-    while at + 4 <= len(data) and data[at] == 0xFF and data[at + 1] != 0xDA:
-        at += 2 + int.from_bytes(data[at + 2 : at + 4])
-    end = data.find(JPEG_END, at)
+    last = max(_segments(data, start), default=start)
+    end = data.find(JPEG_END, last + 2 + int.from_bytes(data[last + 2 : last + 4]))
     return None if end < 0 else (start, end + 2)
 
 

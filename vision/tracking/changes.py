@@ -53,6 +53,7 @@ class Changes:
         self.mat = self._cells_over(mat, 20.0)
         self.play_area = self._cells_over(mat, 60.0)
         self.foreign: Array = np.zeros(shape, bool)  # differs from the reference
+        self.arms: Array = np.zeros(shape, bool)  # with their shadows
         self.near_hand: Array = np.zeros(shape, bool)
         self.stirred_at = np.full(shape, t, np.float32)  # when something last moved in or beside each cell
         self.changed_at = np.full(shape, t, np.float32)  # when the reference last took in a change
@@ -63,9 +64,10 @@ class Changes:
         """Take in a frame. Gives the cells in or beside which something moved."""
         self._now = self._shrunk(picture)
         self._gain = _lighting(self._now, self._reference)
-        residual = self._now - self._reference * self._gain
-        edges, stir = _edges(self._now), np.abs(residual - self._last_residual).max(0)
-        least = max(LEAST_DIFFERENCE, NOISE_MEDIANS * float(np.median(stir[::5, ::5])))
+        residual = self._now.astype(np.float32)
+        residual -= self._reference * self._gain
+        edges, stir = _edges(self._now), _furthest(residual, self._last_residual)
+        least = max(LEAST_DIFFERENCE, NOISE_MEDIANS * float(_median(stir[::7, ::7].ravel())))
         tolerance = self._now.max(0) * np.float32(BRIGHTNESS_SHARE) + np.float32(least)
         moved = stir > tolerance + edges * np.float32(EDGE_SHARE)
         old_edges = self._reference_edges * np.float32(self._gain.mean())
@@ -76,7 +78,8 @@ class Changes:
         self.foreign, stirred = foreign, self.grown(moved, STIR_REACH_MM)
         self.stirred_at[stirred] = t
         self.covers = self._find_covers(edges, old_edges) if foreign.any() else []
-        self.near_hand = self._find_hands()
+        self.arms = np.logical_or.reduce([np.zeros_like(foreign), *(c.cells for c in self.covers if c.is_arm)])
+        self.near_hand = self._find_hands(residual)
         return stirred
 
     def accept(self, cells: Array, t: float) -> None:
@@ -101,7 +104,7 @@ class Changes:
 
     def cell(self, corners_px: Array) -> tuple[int, int]:
         """The row and column under a tag's middle."""
-        x, y = corners_px.sum(0) / (len(corners_px) * self.cell_px)
+        x, y = ((corners_px[0] + corners_px[2]) / (2 * self.cell_px)).tolist()
         return min(max(int(y), 0), self.foreign.shape[0] - 1), min(max(int(x), 0), self.foreign.shape[1] - 1)
 
     def boxes_px(self, cells: Array, margin_mm: float) -> list[Box]:
@@ -144,16 +147,14 @@ class Changes:
         rank = max(len(times) - round(2 * PALM_MM2 / self.cell_mm**2), len(times) // 2)
         return float(np.partition(times, rank)[rank]) if len(times) else NEVER
 
-    def _find_hands(self) -> Array:
+    def _find_hands(self, residual: Array) -> Array:
         """The cells within a finger's reach of an arm. An arm's shadow, which only darkens, holds nothing."""
-        solid = np.zeros_like(self.foreign)
-        for cover in self.covers:
-            if cover.is_arm:
-                solid |= cover.cells
+        solid: Array = self.arms & self.foreign
         if not solid.any():
             return solid
-        solid &= self.foreign
-        ratios = (self._now[:, solid] + 8.0) / ((self._reference * self._gain)[:, solid] + 8.0)
+        cells = np.flatnonzero(solid)
+        now = self._now.reshape(3, -1)[:, cells]
+        ratios = (now + 8.0) / (now - residual.reshape(3, -1)[:, cells] + 8.0)
         solid[solid] = (ratios.max(0) > 1) | (ratios.max(0) > ratios.min(0) * (1 + SHADOW_TINT))
         return self.grown(self._thick(self._closed(solid)), FINGERS_MM)
 
@@ -186,20 +187,31 @@ def _without_specks(cells: Array) -> Array:
     return np.asarray(cells & (cv2.boxFilter(cells.view(np.uint8), -1, (3, 3), normalize=False) > 2))
 
 
+def _furthest(planes: Array, others: Array) -> Array:
+    """The largest difference in any colour."""
+    blue, green, red = map(cv2.absdiff, planes, others)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _median(values: Array) -> Array:
+    """Along the last axis, at a fraction of numpy's overhead."""
+    return np.sort(values)[..., values.shape[-1] // 2]
+
+
 def _lighting(now: Array, reference: Array) -> Array:
     """How much brighter each cell is for reasons of lamp and exposure: a colour cast, times a gentle slope."""
     step = max(now.shape[2] // 40, 1)
     ratios = np.log((now[:, ::step, ::step] + 2.0) / (reference[:, ::step, ::step] + 2.0))
-    cast = np.median(ratios.reshape(3, -1), axis=1)[:, None, None]
+    cast = _median(ratios.reshape(3, -1))[:, None, None]
     rest = (ratios - cast).mean(0)
-    if np.median(np.abs(rest)) < 0.02:
+    if _median(np.abs(rest).ravel()) < 0.02:
         return np.asarray(np.exp(cast), np.float32)
     xs, ys = np.meshgrid(np.linspace(-1, 1, rest.shape[1]), np.linspace(-1, 1, rest.shape[0]))
     terms = np.stack([xs**0, xs, ys, xs * xs, xs * ys, ys * ys], -1).reshape(-1, 6)
     slope = np.zeros(rest.size)
     for _ in range(4):
         misfit = np.abs(rest.ravel() - slope)
-        weighted = terms.T / (1 + (misfit / (1.5 * np.median(misfit) + 1e-3)) ** 4)
+        weighted = terms.T / (1 + (misfit / (1.5 * _median(misfit) + 1e-3)) ** 4)
         slope = terms @ np.linalg.solve(weighted @ terms + 1e-6 * np.eye(6), weighted @ rest.ravel())
     field = cv2.resize(np.exp(slope).reshape(rest.shape).astype(np.float32), now.shape[:0:-1])
     return np.asarray(np.exp(cast).astype(np.float32) * field)

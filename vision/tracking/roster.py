@@ -44,14 +44,13 @@ class Track:
         self.seen_at, self.checked_at, self.lost_at, self.obscured = t, t, None, False
 
     def glance(self, grey: Array, t: float) -> bool:
-        """Compare it with its portrait. True if it has just been lost."""
+        """Compare it with its portrait. True if it is still there."""
         self.checked_at, self.obscured = t, False
         if self.portrait.same_face(grey) > SAME_LOOK:
             self.see(t)
         elif self.lost_at is None:
             self.lost_at = self.excused_at = t
-            return True
-        return False
+        return self.lost_at is None
 
 
 class Roster:

@@ -13,7 +13,8 @@ from vision.reader import Read, Reader
 from vision.tracking.changes import Box, Changes, Cover
 from vision.tracking.roster import MOVED_MM, Event, Roster, Track
 
-SETTLE_S = 0.12
+SETTLE_S = 0.1
+SHADED_S = 0.4  # an arm's shadow mostly passes sooner
 SECOND_READ_S = 0.7  # by now there are frames enough to average
 MISSING_AFTER_S = 0.8
 RESTING_S = 5.0  # no hand holds a figure still for this long
@@ -21,7 +22,7 @@ CARRYING_S = 15.0
 HIDDEN_BY_THING_S, HIDDEN_BY_ARM_S = 10.0, 600.0
 GLANCE_EVERY_S = 2.0
 SWEEP_EVERY_S, SWEEP_STRIPS = 3.0, 8
-FRAMES_AVERAGED = 8
+FRAMES_AVERAGED, MOST_FRAME_BYTES = 8, 36_000_000
 READ_MARGIN_MM = 22.0
 TRACE_ALIKE = 0.88
 
@@ -30,14 +31,15 @@ class Scene:
     def __init__(self, reader: Reader, changes: Changes, roster: Roster, t: float) -> None:
         self.changes, self._reader, self._roster = changes, reader, roster
         self.busy, self.settled, self.began_at = True, False, t
-        self._frames: deque[tuple[float, Array]] = deque(maxlen=FRAMES_AVERAGED)
+        self._frames: deque[tuple[float, Array]] = deque(maxlen=_frames_kept(changes.camera.size_px))
         self._reads_owed = changes.play_area * np.uint8(2)
-        self._arrivals: list[Read] = []  # read once, and waiting for another frame to agree
+        self._asked = changes.play_area.copy()  # owed a read even if they look as they did
+        self._arrivals: list[Read] = []  # new ids, read once and waiting for another frame to agree
         self._in_play = InPlay()
         self._swept_at, self._sweeps = t, 0
 
     def read_all(self) -> None:
-        self._reads_owed[self.changes.play_area] = 2
+        self._ask(self.changes.play_area, 2)
         self.busy = True
 
     def see(self, picture: Array, grey: Array, in_play: InPlay, t: float, *, sharp: bool) -> list[Event]:
@@ -45,9 +47,13 @@ class Scene:
         self._frames.append((t, grey))
         stirred = changes.see(picture, t)
         self._reads_owed[stirred & changes.foreign & changes.play_area] = 2
+        self._reads_owed[(self._reads_owed == 2) & ~changes.foreign & ~self._asked] = 0  # an arm has passed over
         self._glance(grey, stirred, t)
-        events = self._confirm_arrivals(t)
-        self._read_what_is_due(t)
+        earlier, self._arrivals = self._arrivals, []
+        fresh = self._read_what_is_due(t)
+        self._arrivals = [read for read in fresh if read.id not in self._roster.tracks]
+        events = self._place([*earlier, *(read for read in fresh if read.id in self._roster.tracks)], t)
+        self.settled = self.settled or bool(earlier) or (not self._arrivals and t - self.began_at > SECOND_READ_S)
         self._accept_changes(t)
         events += self._judge_the_lost(t, sharp=sharp)
         waiting = any(track.lost_at is not None and not track.obscured for track in self._roster.tracks.values())
@@ -56,12 +62,19 @@ class Scene:
             self._sweep(t)
         return events
 
+    def _ask(self, cells: Array | tuple[int, int], reads: int) -> None:
+        self._reads_owed[cells], self._asked[cells] = reads, True
+
     def _glance(self, grey: Array, stirred: Array, t: float) -> None:
         for track in self._roster.tracks.values():
             cell = self.changes.cell(track.read.corners_px)
             is_time = not track.obscured and (track.lost_at is not None or t - track.checked_at > GLANCE_EVERY_S)
-            if (stirred[cell] or is_time) and track.glance(grey, t):
-                self._reads_owed[cell] = 2
+            if stirred[cell] or is_time:
+                was_lost = track.lost_at is not None
+                if not track.glance(grey, t) and (stirred[cell] or not was_lost):
+                    self._ask(cell, 2)
+                elif was_lost and track.lost_at is None and not track.knocked:
+                    self._asked[cell] = False
             if track.lost_at is not None and not (track.obscured or track.knocked):
                 self.changes.changed_at[_around(cell)] = t  # one topper in another's place is too fine for the cells
 
@@ -69,29 +82,37 @@ class Scene:
         """Go over the table a strip at a time, for tags too faint to have been read so far."""
         self._swept_at, self._sweeps = t, self._sweeps + 1
         rows = np.array_split(np.arange(len(self._reads_owed)), SWEEP_STRIPS)[self._sweeps % SWEEP_STRIPS]
-        self._reads_owed[rows] = self.changes.play_area[rows]
+        strip = np.zeros_like(self._asked)
+        strip[rows] = self.changes.play_area[rows]
+        self._ask(strip, 1)
 
     def _at_rest(self, t: float) -> Array:
         still_s = t - self.changes.stirred_at
-        return np.asarray((still_s >= SETTLE_S) & (~self.changes.near_hand | (still_s >= RESTING_S)))
+        at_rest: Array = still_s >= SETTLE_S
+        if self.changes.covers:
+            at_rest &= (~self.changes.arms | (still_s >= SHADED_S)) & (~self.changes.near_hand | (still_s >= RESTING_S))
+        return at_rest
 
-    def _read_what_is_due(self, t: float) -> None:
+    def _read_what_is_due(self, t: float) -> list[Read]:
+        """Gives the reads that are news."""
         if not self._reads_owed.any():
-            return
+            return []
         changes, at_rest = self.changes, self._at_rest(t)
         due = at_rest & ((self._reads_owed == 2) | (self._reads_owed == 1) & (t - changes.stirred_at >= SECOND_READ_S))
         if not due.any():
-            return
+            return []
         self._reads_owed[due] -= 1
+        self._asked[due] = False
         boxes_px = changes.boxes_px(due, READ_MARGIN_MM)
-        grey = self._averaged(boxes_px, due)
+        grey, news = self._averaged(boxes_px, due), []
         for read in self._reader.read(grey, regions_px=boxes_px, platforms=self._in_play.platforms):
             if not at_rest[changes.cell(read.corners_px)]:
                 continue
             if self._roster.has_stayed(read):
                 self._roster.refresh(read, grey, t)
             elif not self._roster.is_double(read) and self._could_be_there(read, t):
-                self._arrivals.append(read)
+                news.append(read)
+        return news
 
     def _could_be_there(self, read: Read, t: float) -> bool:
         """A piece cannot have gone to a place whose look has not changed. What is read there is in the mat's print."""
@@ -105,13 +126,12 @@ class Scene:
         cell = self.changes.cell(read.corners_px)
         return t if self.changes.foreign[_around(cell)].any() else float(self.changes.changed_at[cell])
 
-    def _confirm_arrivals(self, t: float) -> list[Event]:
-        if not self._arrivals:
-            self.settled = self.settled or t - self.began_at > SECOND_READ_S
+    def _place(self, reads: Sequence[Read], t: float) -> list[Event]:
+        """Check each read again, and the place that its piece has left."""
+        if not reads:
             return []
-        at_rest = self._at_rest(t)
-        arrivals = [read for read in self._arrivals if at_rest[self.changes.cell(read.corners_px)]]
-        self._arrivals, self.settled, events = [], True, []
+        at_rest, events = self._at_rest(t), []
+        arrivals = [read for read in reads if at_rest[self.changes.cell(read.corners_px)]]
         rivals = [self._roster.tracks[read.id].read for read in arrivals if read.id in self._roster.tracks]
         grey = self._averaged_round([*arrivals, *rivals])
         still_there = {read.id: read for read in self._reader.verify(grey, rivals) if read}
@@ -220,6 +240,10 @@ class Scene:
                     cv2.accumulate(crop, total)
                 grey[top:bottom, left:right] = cv2.convertScaleAbs(total, alpha=1 / len(crops))
         return grey
+
+
+def _frames_kept(size_px: tuple[int, int]) -> int:
+    return min(max(MOST_FRAME_BYTES // math.prod(size_px), 2), FRAMES_AVERAGED)
 
 
 def _around(cell: tuple[int, int]) -> tuple[slice, slice]:

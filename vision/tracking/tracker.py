@@ -43,6 +43,10 @@ class Tracker:
         """Whether the whole table has been read once."""
         return self._scene is not None and self._scene.settled
 
+    @property
+    def look_every_s(self) -> float:
+        return BUSY_LOOK_S if self.busy else IDLE_LOOK_S
+
     def expect(self, in_play: InPlay) -> None:
         before, self._in_play = self._in_play, in_play
         if self._scene and (before.platforms != in_play.platforms or set(in_play.ids) - set(before.ids)):
@@ -50,7 +54,7 @@ class Tracker:
 
     def wants(self, t: float) -> bool:
         """Whether a frame at this time is worth a look. A still table needs few."""
-        return t - self.looked_at >= (BUSY_LOOK_S if self.busy else IDLE_LOOK_S)
+        return t - self.looked_at >= self.look_every_s
 
     def see(self, picture: Array, t: float) -> list[Event]:
         """Look at a BGR frame, taken `t` seconds after some start."""

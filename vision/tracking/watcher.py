@@ -30,6 +30,7 @@ class Watcher:
         self._simulated = simulated = SimulatedTable(table) if camera == "simulated" else None
         self._feed = Feed((lambda: simulated) if simulated else opener(camera))
         self._began_at = time.monotonic()
+        self._offered: Frame | None = None
         self._seen: Frame | None = None
         self._previewed: object = None
         self._previewed_at = self._steady_at = -math.inf
@@ -46,17 +47,25 @@ class Watcher:
 
     def step(self, timeout_s: float) -> None:
         """Wait a little for a frame, look at it, and send what is now known."""
-        frame, tracker = self._feed.newest(self._seen, timeout_s), self._tracker
+        frame, tracker = self._feed.newest(self._offered, timeout_s), self._tracker
         t = time.monotonic() - self._began_at
-        if frame and (frame is not self._seen or (tracker.busy and frame.held)):
-            if tracker.wants(t) or (frame.held and frame is not self._seen):
-                tracker.see(frame.picture, t)
-            self._seen = frame
+        if frame and self._is_worth_a_look(frame, t):
+            tracker.see(frame.picture, t)
+            self._seen, self._feed.decode_every_s = frame, tracker.look_every_s
+        self._offered = frame
         if tracker.settled and tracker.bearings.fix:
             self._send(Sightings(tracker.pieces, max(LEAST_ERROR_MM, round(tracker.bearings.fix.fit_mm * 1.5, 1))))
         self._report(frame, t)
         if frame:
             self._preview(frame, t)
+
+    def _is_worth_a_look(self, frame: Frame, t: float) -> bool:
+        """A camera's frames are already thinned out. A held one is looked at again while that could bring news."""
+        if not frame.held:
+            return frame is not self._seen
+        tracker = self._tracker
+        is_lost = tracker.bearings.fix is not None and not tracker.bearings.steady
+        return tracker.wants(t) and (frame is not self._seen or tracker.busy or is_lost)
 
     def _report(self, frame: Frame | None, t: float) -> None:
         if self._tracker.bearings.steady:
