@@ -21,10 +21,10 @@ from engine.core.watching import Seen
 from engine.games import find
 from engine.geometry.plane import rings
 from storage.errors import InputError
+from storage.shapes import STANDABLE
 
 HEARTBEAT_S = 1.0
 ANSWERS_KEPT = 256
-STANDABLE = ("building", "hill")
 
 log = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ def main() -> None:
             Service(referee, link).run()
     except (InputError, BusError) as error:
         print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(2 if isinstance(error, InputError) else 1)  # 2 tells the parent that a restart would not help
 
 
 if __name__ == "__main__":

@@ -126,13 +126,15 @@ def _tidy(value: Any, info: inspect.Type, source: str, path: tuple[str | int, ..
         raise _too_deep(source)
     if isinstance(value, float) and not math.isfinite(value):
         raise InputError(f"{_place(source, path)}: {value} is not a usable number. Write a plain one, such as 25.4.")
+    if isinstance(value, str):
+        return _whole_letters(value)
     options = info.types if isinstance(info, inspect.UnionType) else (info,)
     if isinstance(value, dict):
         struct = next((option for option in options if isinstance(option, inspect.StructType)), None)
         if struct:
             return _tidy_struct(value, struct, source, path)
         inner = next((o.value_type for o in options if isinstance(o, inspect.DictType)), inspect.AnyType())
-        return {key: _tidy(item, inner, source, (*path, key)) for key, item in value.items()}
+        return {_whole_letters(key): _tidy(item, inner, source, (*path, key)) for key, item in value.items()}
     if isinstance(value, list):
         inner = next((o.item_type for o in options if isinstance(o, inspect.CollectionType)), inspect.AnyType())
         return [_tidy(item, inner, source, (*path, index)) for index, item in enumerate(value)]
@@ -142,7 +144,8 @@ def _tidy(value: Any, info: inspect.Type, source: str, path: tuple[str | int, ..
 def _tidy_struct(value: dict[str, Any], struct: inspect.StructType, source: str, path: tuple[str | int, ...]) -> Any:
     fields = {fold(field.encode_name): field for field in struct.fields}
     tidied = {}
-    for key, item in value.items():
+    for typed, item in value.items():
+        key = _whole_letters(typed)
         field = fields.get(fold(key))
         if field is None and struct.forbid_unknown_fields:
             hint = suggest(key[:80], (known.encode_name for known in struct.fields))
@@ -152,6 +155,11 @@ def _tidy_struct(value: dict[str, Any], struct: inspect.StructType, source: str,
                 raise InputError(f'{_place(source, path)}: "{field.encode_name}" is given twice. Keep one.')
             tidied[field.encode_name] = _tidy(item, field.type, source, (*path, field.encode_name))
     return tidied
+
+
+def _whole_letters(text: str) -> str:
+    """JSON can spell half of an emoji, which nothing else can store or print."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _place(source: str, path: tuple[str | int, ...]) -> str:

@@ -1,20 +1,17 @@
 from pathlib import Path
 
 import click
-from vision.sources import check_source
 
 from bus.messages import Watch
-from calibration.table import kit_table, read_table
+from calibration.table import USUAL_MAT, kit_table, read_table
 from companion.output import warn
 from companion.running.launch import Serving, run, serving_options
 from companion.running.session import Plan
 from engine import games
 from engine.core.settings import Settings
 from engine.core.terrain import build_terrain
-from storage.shapes import Mat
 from storage.writing import as_toml
-
-USUAL_MAT = Mat(1219.2, 1219.2, 25.4)
+from vision.sources import check_source
 
 
 @click.command()

@@ -9,6 +9,7 @@ from calibration.table import KIT_TAGS
 from companion.demo import stage
 from companion.running.bulletin import Bulletin
 from engine.core.view import FigureView, View
+from storage.shapes import STANDABLE
 
 SEEN_WITHIN_MM = 8.0
 OVERLAP_ALLOWED = 0.8  # bases on neighbouring squares touch
@@ -78,7 +79,7 @@ class Hand:
         if not (0 <= at_mm[0] <= self._view.table.width_mm and 0 <= at_mm[1] <= self._view.table.depth_mm):
             return ("That is off the table.",)
         for piece in stage.terrain_at(self._view, at_mm):
-            if piece.height_mm >= KIT_TAGS[0].height_mm and piece.kind not in stage.STANDABLE:
+            if piece.height_mm >= KIT_TAGS[0].height_mm and piece.kind not in STANDABLE:
                 return (f"No miniature will stand on {piece.name}.",)
         return tuple(
             f"{other.name} is standing there."

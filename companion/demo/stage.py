@@ -7,11 +7,10 @@ from shapely import Polygon, contains_xy
 from bus.messages import Miniature, Point, Scenery, Watch
 from calibration.table import kit_table
 from engine.core.view import FigureView, TableView, TerrainView, View
-from storage.shapes import Mat
+from storage.shapes import STANDABLE, Mat
 from storage.writing import as_toml
 
 CAMERA_HEIGHT_PER_SIDE = 1.3
-STANDABLE = ("building", "hill")
 TEAM_COLOURS_RGB = ((70, 120, 190), (150, 70, 55), (170, 140, 60))
 
 

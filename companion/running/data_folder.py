@@ -8,9 +8,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-import click
-import platformdirs
-
 from storage.errors import InputError
 from storage.reading import read_toml
 from storage.shapes import Record
@@ -19,14 +16,6 @@ from storage.writing import as_toml, cannot_write, write_bytes
 
 class TokenFile(Record, frozen=True):
     token: str
-
-
-data_option = click.option(
-    "--data",
-    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
-    default=lambda: platformdirs.user_data_path("tablesight", appauthor=False),
-    help="The folder for saves, settings and the token. By default, your user data folder.",
-)
 
 
 @contextmanager

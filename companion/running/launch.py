@@ -16,6 +16,7 @@ import segno
 
 from bus.link import BusError
 from companion.demo.autoplay import Autoplayer
+from companion.options import data_option
 from companion.running import data_folder
 from companion.running.children import BadInputExitError
 from companion.running.session import Plan, Session
@@ -42,7 +43,7 @@ def serving_options(command: F) -> F:
         click.option("--host", default=network.EVERYWHERE, help="The address to listen on. By default, all of them."),
         click.option("--port", type=click.IntRange(0, 65535), help=f"By default {DEFAULT_PORT}; 0 picks a free one."),
         click.option("--no-browser", is_flag=True, help="Do not open the page on this computer."),
-        data_folder.data_option,
+        data_option,
     )
     for option in reversed(options):
         command = option(command)

@@ -56,7 +56,7 @@ class Referee:
             if action.kind == "dismiss":
                 self._watcher.dismiss(action)
             elif action.kind == "undo":
-                self.session.undo(command)
+                self.session.undo_deed(command)
                 self._rewinds += 1
                 self._watcher.rewound(self.session.state)
             elif action.kind == "new-game":

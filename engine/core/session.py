@@ -28,6 +28,23 @@ class Session(Generic[R]):
             self.state = state
             self.recent.append(entry)
 
+    @property
+    def last_deed(self) -> list[Entry]:
+        """The last action, with the real dice that were typed in for it."""
+        entries: list[Entry] = []
+        for entry in reversed(self.recent):
+            entries.insert(0, entry)
+            if not (entry.action and entry.action.kind == "roll"):
+                break
+        return entries
+
+    def undo_deed(self, command: str = "") -> None:
+        """While dice are wanted, take back the last throw, which may be mistyped. Otherwise, the whole deed."""
+        whole = self.state.pending is None
+        self.undo(command)
+        while whole and self.state.pending and self.recent:
+            self.undo()
+
     def undo(self, command: str = "") -> None:
         """Take back the last action and all that it led to, dice included."""
         if not self.recent:

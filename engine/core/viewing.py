@@ -28,13 +28,15 @@ from engine.geometry.plane import rings
 from storage.shapes import Mat
 
 STORY_LINES = 120
+DEEDS = {"roll": "the last dice", "confirm": "show the orders again", "dice": "who rolls", "switch": "house rule"}
 
 
 def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
     game, state = session.game, session.state
     summary = game.summary(state, seat)
     owners = tag_owners(state)
-    told = [entry.lines for entry in session.recent]
+    deed = session.last_deed
+    earlier = list(session.recent)[: -len(deed)]
     square_mm = grid_of(state.mat).square_mm if game.snaps else state.mat.square_mm
     return View(
         revision=session.journal.revision,
@@ -61,9 +63,9 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
             for number, order in enumerate(state.orders, 1)
         ),
         disputes=watcher.disputes(game, state),
-        latest=told[-1] if told else (),
-        story=tuple(line for lines in told[:-1] for line in lines)[-STORY_LINES:],
-        undo=Button("Undo", Action("undo"), _describe(session.recent[-1].action)) if session.recent else None,
+        latest=tuple(line for entry in deed for line in entry.lines),
+        story=tuple(line for entry in earlier for line in entry.lines)[-STORY_LINES:],
+        undo=Button("Undo", Action("undo"), _describe(deed[-1 if state.pending else 0].action)) if deed else None,
         rewinds=rewinds,
         notices=notices,
     )
@@ -113,7 +115,7 @@ def _terrain_view(mat: Mat, feature: Feature) -> TerrainView:
 
 def _casualties(session: Session[Any]) -> tuple[Shape, ...]:
     """Mark where the last action took figures off, so that players take off the right miniatures."""
-    changes = session.recent[-1].changes if session.recent else ()
+    changes = [change for entry in session.last_deed for change in entry.changes]
     gone: list[Any] = [change.old for change in changes if change.path[:-1] == ("figures",) and not change.new]
     return tuple(Shape("casualty", spot_mm=(old["at_mm"][0], old["at_mm"][1]), label=old["name"]) for old in gone)
 
@@ -144,7 +146,12 @@ def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
         for key, switch in game.switches.items()
     )
     new = Button("New game", Action("new-game"), confirm="Start a new game? This one stays saved, but ends here.")
-    menus = (Menu("Dice", dice), Menu("Real dice for", kinds), Menu("House rules", switches), Menu("Game", (new,)))
+    menus = (
+        Menu("Who rolls", dice),
+        Menu("Or roll only these yourself", kinds),
+        Menu("House rules", switches),
+        Menu("Game", (new,)),
+    )
     return tuple(menu for menu in menus if menu.buttons)
 
 
@@ -158,5 +165,5 @@ def _prompt(state: State[Any]) -> Prompt | None:
 def _describe(action: Action | None) -> str:
     if action is None:
         return ""
-    doing = action.kind.replace("-", " ")
+    doing = DEEDS.get(action.kind, action.kind.replace("-", " "))
     return f"{action.figure}: {doing}" if action.figure else doing.capitalize()

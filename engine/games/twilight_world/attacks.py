@@ -86,7 +86,7 @@ def hurt(play: Go, attacker: Figure, target: Figure, weapon: Weapon, blow: Blow)
         failed = sum(face < save for face in play.roll("save", f"{target.name} saves on {save}+", due, needs=save))
     wounds = wounds_from(blow, failed, state.switches)
     if not wounds:
-        outcome = f"{target.name} saves" if due else f"{target.name} is missed"
+        outcome = f"{target.name} saves" if due else "A miss"
     elif wounds >= wounds_to_kill(target):
         outcome = _kill(play, attacker, target)
     else:

@@ -47,11 +47,11 @@ def _blow(hits: int, central: bool, critical: bool) -> Blow:
     return Blow(hits if central else min(hits, 1), critical)
 
 
-def damage_chance(state: World, weapon: Weapon, target: Figure, *, central: bool, critical: bool) -> Fraction:
-    """The chance that a figure which is caught dies."""
-    return _damage_chance(
-        weapon, save_against(target, weapon), wounds_to_kill(target), central, critical, state.switches
-    )
+def damage_chance(
+    state: World, weapon: Weapon, target: Figure, wounds: int, *, central: bool, critical: bool
+) -> Fraction:
+    """The chance that a figure which is caught takes at least so many wounds."""
+    return _damage_chance(weapon, save_against(target, weapon), wounds, central, critical, state.switches)
 
 
 @lru_cache(maxsize=1024)
@@ -82,11 +82,14 @@ def landings(state: World, thrower: Figure, shot: Shot, aim: Square) -> dict[Lan
     return odds
 
 
-def blast_kill_chance(state: World, weapon: Weapon, odds: dict[Landing, Fraction], target: Figure) -> Fraction:
-    """Over every landing, the stray ones too."""
+def blast_chance(
+    state: World, weapon: Weapon, odds: dict[Landing, Fraction], target: Figure, wounds: int = 0
+) -> Fraction:
+    """Of so many wounds, or by default of a kill, over every landing, the stray ones too."""
+    wounds = wounds or wounds_to_kill(target)
     square, total = square_of(state, target), Fraction()
     for (centre, critical), chance in odds.items():
         near = squares_apart(centre, square) <= weapon.radius
         if near and not footprint(board_of(state), centre, weapon.radius)[square]:
-            total += chance * damage_chance(state, weapon, target, central=centre == square, critical=critical)
+            total += chance * damage_chance(state, weapon, target, wounds, central=centre == square, critical=critical)
     return total

@@ -218,12 +218,13 @@ def _in_blast(
         return Target(
             figure.name, "shielded", "safe", (f"shielded by {names}",), (why,), line_mm, _obstacles(state, (*shields,))
         )
-    kill = percent(blasts.blast_kill_chance(state, weapon, odds, figure))
+    harm = "kill" if is_zombie(figure) else "wound"  # a hero seldom dies of one blast, but is far from safe
+    risk = percent(blasts.blast_chance(state, weapon, odds, figure, int(harm == "wound")))
     central = square_of(state, figure) == aim
     why = (
         "At the centre, each damage die that hits wounds (book)."
         if central
         else "Beside the centre: one wound at most (book)."
     )
-    facts = ("at the centre" if central else "in the blast", *([f"kill {kill}"] if odds else []))
-    return Target(figure.name, "caught", kill if odds else "", facts, (why,), line_mm)
+    facts = ("at the centre" if central else "in the blast", *([f"{harm} {risk}"] if odds else []))
+    return Target(figure.name, "caught", risk if odds else "", facts, (why,), line_mm)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from engine.core.action import Action, Question
 from engine.core.game import BlastRuling, Game, ShotRuling, Summary
@@ -60,7 +60,8 @@ class TwilightWorld(Game[Rules]):
         free = [square for square in board.grid.squares if board.steps.is_open(square) and square not in board.indoors]
         free.sort(key=lambda square: (square[1], abs(square[0] - board.grid.columns // 2)))
         for profile, square in zip(STARTING_PARTY, free, strict=False):
-            state.put(sheet.new_figure(state, profile, board.grid.centre_mm(square)))
+            figure = sheet.new_figure(state, profile, board.grid.centre_mm(square))
+            state.put(structs.replace(figure, name=profile.split()[0]))
         return state
 
     def act(self, play: Go, action: Action) -> None:
@@ -79,7 +80,7 @@ class TwilightWorld(Game[Rules]):
         aim = sheet.square_of(state, target)
         shot = shots.judge(state, shooter, used, aim, target)
         if used.radius:
-            odds = blasts.blast_kill_chance(
+            odds = blasts.blast_chance(
                 state, used, {} if shot.faults else blasts.landings(state, shooter, shot, aim), target
             )
         else:

@@ -58,7 +58,10 @@ def take_turn(play: Go, *, roll_attacks: bool = True) -> None:
             roll_attacks,
         )
     if points > left:
-        play.say(f"{counted(points - left, 'zombie acts', 'zombies act')}, with {points} action points.")
+        idle = len(zombies(state)) - (points - left)
+        rest = "have nothing to chase, or cannot get nearer" if left else "get none"
+        spending = f"{counted(points - left, 'zombie acts', 'zombies act')}, of {points} action points."
+        play.say(spending + (f" The rest {rest}." if idle else ""))
     else:
         play.say("No zombie stirs.")
     _look_around(state)
@@ -114,7 +117,7 @@ def _attack(play: Go, chase: Chase, zombie: Figure, victim: Figure, roll: bool) 
     if roll:
         weapon = weapons(zombie)[0]
         shot = judge(play.state, zombie, weapon, square_of(play.state, victim), victim)
-        text += ": " + strike(play, zombie, victim, shot, weapon.dice)[1]
+        text += ". " + strike(play, zombie, victim, shot, weapon.dice)[1]
     why = f"It is in contact with {victim.name}, so it attacks and does not move (our ruling)."
     play.order(Order("attack", zombie.name, zombie.at_mm, (zombie.at_mm, victim.at_mm), text, why, victim.name))
     if victim.name not in play.state.figures:

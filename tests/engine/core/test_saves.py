@@ -110,3 +110,18 @@ def test_what_cannot_be_saved_does_not_happen(referee, tmp_path):
     with pytest.raises(RefusedError, match="cannot be saved"):
         play(referee, 1)
     assert referee.session.state is before
+
+
+def test_one_undo_takes_back_an_action_with_all_its_real_dice_but_only_a_throw_while_more_are_wanted(tmp_path):
+    referee = opened(tmp_path)
+    referee.act(Action("dice", tool="all"))
+    before = referee.session.state
+    for action in (Action("start"), Action("roll", numbers=(1, 1)), Action("undo")):
+        referee.act(action)
+    assert referee.views()["host"].prompt.text.startswith("Initiative: heroes")
+    for faces in ((6, 6), (1, 1)):
+        referee.act(Action("roll", numbers=faces))
+    view = referee.views()["host"]
+    assert (view.undo.detail, [line.roll.faces for line in view.latest if line.roll]) == ("Start", [(6, 6), (1, 1)])
+    referee.act(Action("undo"))
+    assert referee.session.state == before

@@ -276,4 +276,5 @@ class TestFocus:
         focus = GAME.focus(state, "host", Question("Grant", "Grenade", mm((10, 10))))
         assert {t.figure: t.verdict for t in focus.targets} == {"Kat": "caught", "z": "shielded"}
         assert "It would catch Kat!" in focus.lines
+        assert "wound 89%" in focus.targets[0].facts
         assert {"blast", "shade"} <= {shape.style for shape in focus.shapes}

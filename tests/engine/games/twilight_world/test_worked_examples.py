@@ -151,7 +151,7 @@ def test_15_a_grenade():
     assert sum(odds.values()) - on_target - Fraction(7, 432) == Fraction(1, 18)
     assert set(blasts.footprint(board_of(state), (10, 10), 1)) == set(product((9, 10, 11), repeat=2))
     for central in (True, False):
-        assert blasts.damage_chance(state, GRENADE, state.figures["z"], central=central, critical=False) == Fraction(
+        assert blasts.damage_chance(state, GRENADE, state.figures["z"], 1, central=central, critical=False) == Fraction(
             5, 8
         )
 

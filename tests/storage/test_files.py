@@ -1,0 +1,55 @@
+import os
+import random
+
+import msgspec
+import pytest
+
+from engine.core.position import Position
+from storage.errors import InputError
+from storage.reading import parse_json, parse_toml, read_toml
+from storage.shapes import Terrain
+from storage.writing import write_bytes, write_toml
+
+
+def test_what_is_written_reads_back_and_carries_its_format(fixtures, tmp_path):
+    position = read_toml(fixtures / "position.toml", Position)
+    write_toml(tmp_path / "new" / "copy.toml", position)
+    assert read_toml(tmp_path / "new" / "copy.toml", Position) == position
+    assert (tmp_path / "new" / "copy.toml").read_text("utf-8").startswith("format = 1\n")
+
+
+def test_a_write_that_fails_says_so_and_leaves_no_litter(tmp_path):
+    (tmp_path / "taken").mkdir()
+    with pytest.raises(InputError, match="taken: cannot be written"):
+        write_bytes(tmp_path / "taken", b"x")
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_private_file_is_its_owners_alone(tmp_path):
+    write_bytes(tmp_path / "token", b"x", private=True)
+    assert (tmp_path / "token").stat().st_mode & 0o077 == 0
+
+
+def test_half_an_emoji_can_be_stored_and_shown():
+    assert b'"a?"' in msgspec.json.encode(parse_json(b'{"kind": "wall", "name": "a\\ud800"}', Terrain, "map"))
+    with pytest.raises(InputError) as refused:
+        parse_json(b'{"\\ud800": 1}', Terrain, "map")
+    assert b"not a key" in str(refused.value).encode()
+
+
+def test_a_mangled_file_is_read_or_refused_with_its_name(fixtures):
+    clean, luck, refusals = (fixtures / "position.toml").read_bytes(), random.Random(1), 0
+    for _ in range(600):
+        data = bytearray(clean)
+        for _ in range(luck.randint(1, 3)):
+            at = luck.randrange(len(data))
+            data[at : at + luck.randint(0, 9)] = luck.choice(
+                [b"", b"\n", b"[", b'"', b"\xff", b"\0", b"1e999", b"-", b"{"]
+            )
+        try:
+            parse_toml(bytes(data), Position, "mangled.toml")
+        except InputError as error:
+            refusals += 1
+            assert str(error).startswith("mangled.toml")
+    assert 300 < refusals < 600
