@@ -7,6 +7,7 @@ rigs    Cameras, tables and tag sizes that work.
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -21,6 +22,8 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import structs
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the product does, before numpy loads
 
 from benchmarks.scoring import Tally
 from calibration.table import read_table

@@ -27,17 +27,16 @@ def annotate(
     corners_mm = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (table.table.width_mm, table.table.depth_mm)
     edge_mm = np.linspace(corners_mm, np.roll(corners_mm, -1, 0), 16, axis=1).reshape(-1, 2)
     canvas.line(fix.camera.project_at(edge_mm), MAT_BGR)
-    for number, corners_px in fix.corners_px.items():
-        canvas.tag(number, corners_px, DOUBTED_BGR if number in fix.solution.left_out else ANCHOR_BGR)
-    for read in reads:
-        canvas.tag(read.id, read.corners_px, PIECE_BGR)
+    anchors = [
+        (Tag(n, quad), DOUBTED_BGR if n in fix.solution.left_out else ANCHOR_BGR) for n, quad in fix.corners_px.items()
+    ]
+    canvas.tags([*anchors, *((Tag(read.id, read.corners_px), PIECE_BGR) for read in reads)])
     return canvas.bgr
 
 
 def annotate_tags(bgr: Array, tags: Sequence[Tag]) -> Array:
     canvas = _Canvas(bgr, None)
-    for tag in tags:
-        canvas.tag(tag.id, tag.corners_px, PIECE_BGR)
+    canvas.tags([(tag, PIECE_BGR) for tag in tags])
     return canvas.bgr
 
 
@@ -54,13 +53,26 @@ class _Canvas:
         points = np.clip((points_px + 0.5) * self.zoom - 0.5, -30_000, 30_000) * 2**SUBPIXEL_BITS
         cv2.polylines(self.bgr, [points.astype(np.int32)], True, colour, self.pen_px, cv2.LINE_AA, SUBPIXEL_BITS)
 
-    def tag(self, number: int, corners_px: Array, colour: Colour) -> None:
-        """An outline with a point on the side that the tag faces, and its id beside it."""
-        middle_px = corners_px.mean(0)
-        outline_px = middle_px + 1.2 * (corners_px - middle_px)
-        self.line(np.insert(outline_px, 1, middle_px + 1.7 * (outline_px[:2].mean(0) - middle_px), 0), colour)
-        text, font = str(number), cv2.FONT_HERSHEY_SIMPLEX
-        (width, height), _ = cv2.getTextSize(text, font, self.text_scale, self.pen_px)
-        x, y = int(outline_px[:, 0].max() * self.zoom) + 3, int(middle_px[1] * self.zoom) + height // 2
-        cv2.rectangle(self.bgr, (x - 1, y - height), (x + width, y + 1), (0, 0, 0), cv2.FILLED)
-        cv2.putText(self.bgr, text, (x, y), font, self.text_scale, colour, self.pen_px, cv2.LINE_AA)
+    def tags(self, tags: Sequence[tuple[Tag, Colour]]) -> None:
+        """Outlines with a point on the side that each tag faces, and each id on the side where it hides least."""
+        taken = np.zeros(self.bgr.shape[:2], np.uint8)
+        boxes = []
+        for tag, colour in tags:
+            middle_px = tag.corners_px.mean(0)
+            outline_px = middle_px + 1.2 * (tag.corners_px - middle_px)
+            self.line(np.insert(outline_px, 1, middle_px + 1.7 * (outline_px[:2].mean(0) - middle_px), 0), colour)
+            boxes.append(cv2.boundingRect((outline_px * self.zoom).astype(np.int32)))
+            cv2.rectangle(taken, boxes[-1], 1, cv2.FILLED)
+        for (tag, colour), box in zip(tags, boxes, strict=True):
+            self._label(str(tag.id), colour, box, taken)
+
+    def _label(self, text: str, colour: Colour, box: Sequence[int], taken: Array) -> None:
+        font, (left, top, across, down) = cv2.FONT_HERSHEY_SIMPLEX, box
+        width, height = (side + 2 for side in cv2.getTextSize(text, font, self.text_scale, self.pen_px)[0])
+        xs, ys = (left + across, left - width, left + (across - width) // 2), (top - height, top + down)
+        spots = [(x, top + (down - height) // 2) for x in xs[:2]] + [(x, y) for x in xs[::-1] for y in ys]
+        spots = [(max(0, min(x, taken.shape[1] - width)), max(0, min(y, taken.shape[0] - height))) for x, y in spots]
+        x, y = min(spots, key=lambda spot: int(taken[spot[1] : spot[1] + height, spot[0] : spot[0] + width].sum()))
+        cv2.rectangle(taken, (x, y, width, height), 3, cv2.FILLED)
+        cv2.rectangle(self.bgr, (x, y, width, height), (0, 0, 0), cv2.FILLED)
+        cv2.putText(self.bgr, text, (x + 1, y + height - 2), font, self.text_scale, colour, self.pen_px, cv2.LINE_AA)

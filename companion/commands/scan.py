@@ -1,9 +1,12 @@
 """`tablesight scan`: read the tags in photos."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: on a busy machine its threads triple the time
 
 from calibration.table import TableFile, dictionary, read_table
 from companion.output import json_option, print_json, warn
