@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
@@ -112,7 +113,8 @@ class Service:
         except InputError as error:
             self._outbox.post(CameraHealth("lost", str(error)))
             return
-        self._watcher = Watcher(watch.camera, table, self._outbox.post)
+        data = Path(self._settings.data) if self._settings.data else None
+        self._watcher = Watcher(watch.camera, table, self._outbox.post, data)
         for kind in (InPlay, Stage):
             if kind in self._latest:
                 self._obey(self._latest[kind])

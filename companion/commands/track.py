@@ -1,9 +1,14 @@
+import os
 from contextlib import closing
 from pathlib import Path
 
 import click
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: its idle threads spin
+
+from calibration.lens_file import read_lens
 from calibration.table import read_table
+from companion.options import FILE
 from companion.output import json_option, print_json, warn
 from companion.progress import progress
 from storage.errors import InputError
@@ -17,14 +22,14 @@ WHOLE_SHARE = 0.9  # a file's own count of its frames is only roughly right
 
 
 @click.command()
-@click.argument("path", metavar="VIDEO", type=click.Path(path_type=Path))
-@click.option(
-    "--table", "table_path", required=True, type=click.Path(path_type=Path), metavar="FILE", help="The table file."
-)
+@click.argument("path", metavar="VIDEO", type=FILE)
+@click.option("--table", "table_path", required=True, type=FILE, metavar="FILE", help="The table file.")
+@click.option("--lens", "lens_path", type=FILE, metavar="FILE", help="A lens file from: tablesight calibrate --out")
 @json_option
-def command(path: Path, table_path: Path, as_json: bool) -> None:
+def command(path: Path, table_path: Path, lens_path: Path | None, as_json: bool) -> None:
     """Follow the pieces through a video, and print each change once it has settled."""
-    tracker = Tracker(read_table(table_path))
+    lens = read_lens(lens_path) if lens_path else None
+    tracker = Tracker(read_table(table_path), lens)
     with closing(Video(path)) as video, progress(path.name, video.frames) as report:
         for events in track_video(video, tracker):
             report(video.grabbed)
@@ -40,7 +45,10 @@ def command(path: Path, table_path: Path, as_json: bool) -> None:
         )
     if video.frames and video.grabbed < WHOLE_SHARE * video.frames:
         warn(f"{path}: only {video.grabbed} of its {video.frames} frames could be read. It may be cut short.")
-    health = picture_health(tracker, tracker.bearings.fix.camera.size_px, None, video.t)
+    size_px = tracker.bearings.fix.camera.size_px
+    if lens and lens.size_px != size_px:
+        warn(f"{lens_path}: this lens is for another picture size, so it was not used. Calibrate at the video's size.")
+    health = picture_health(tracker, size_px, None, video.t)
     for line in health.advice if health.state == "watching" else [health.message]:
         warn(f"{path}: {line}")
 

@@ -8,13 +8,12 @@ from msgspec import structs
 
 from bus.messages import InPlay, Miniature
 from calibration.table import kit_table
-from storage.shapes import Mat, Terrain
 from tests.vision.filming import Showing, small_layout
 from vision.simulated.models import SQUARE, paper_tag, placed
 from vision.simulated.optics import Optics
 from vision.simulated.scenes import Layout
 from vision.tracking.health import picture_health
-from vision.tracking.platforms import table_platforms
+from vision.tracking.tracker import Tracker
 
 
 def staged(*figures, seed=1, prints=(), **choices):
@@ -195,14 +194,27 @@ def test_tags_with_too_few_pixels_are_mentioned():
     assert any("print larger tags" in line for line in health(showing).advice)
 
 
-def test_platforms_come_from_terrain_with_a_floor():
-    terrain = (
-        Terrain("building", "shop", squares=((1, 1), (2, 1)), height_mm=60),
-        Terrain("hill", outline_mm=((0, 0), (90, 0), (0, 90)), height_mm=30),
-        Terrain("woods", squares=((5, 5),), height_mm=70),
-        Terrain("building", squares=((7, 7),)),
-        Terrain("wall", line_mm=((0, 0), (50, 0)), height_mm=40),
-    )
-    shop, hill = table_platforms(structs.replace(kit_table(Mat(500, 500, 20)), terrain=terrain))
-    assert (shop.name, shop.height_mm, set(shop.outline_mm)) == ("shop", 60, {(20, 20), (60, 20), (60, 40), (20, 40)})
-    assert (hill.name, hill.height_mm) == ("hill 2", 30)
+def test_terrain_of_unknown_height_stays_put_however_its_height_is_read():
+    showing = Showing(7, figures=0, optics=Optics(noise=6))
+    showing.tracker = Tracker(kit_table(showing.film.table.table, showing.film.table.camera.height_mm))
+    film = showing.begun().film
+    assert showing.show(film.knock(), film.wait(1), film.dim(), film.blur(0.6), film.wait(1)) == []
+
+
+def test_a_roof_declared_later_lifts_the_figure_on_it():
+    showing = Showing(6, on_roofs=1, figures=1)
+    film, (truth,) = showing.film, (piece for piece in showing.film.start if piece.on)
+    showing.tracker.expect(InPlay())
+    showing.show(film.wait(1))
+    showing.tracker.expect(InPlay(platforms=film.platforms))
+    showing.show(film.wait(0.6))
+    assert [piece.on for piece in showing.tracker.pieces if math.dist(piece.at_mm, truth.at_mm) < 2] == [truth.on]
+
+
+def test_swapped_anchors_are_named():
+    showing = Showing(1)
+    table = showing.film.table
+    anchors = [structs.replace(anchor, id={1: 2, 2: 1}.get(anchor.id, anchor.id)) for anchor in table.anchors]
+    showing.tracker = Tracker(structs.replace(table, anchors=tuple(anchors)))
+    showing.show(showing.film.wait(0.1))
+    assert any("1 and 2 are swapped" in line for line in health(showing).advice)

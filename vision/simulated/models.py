@@ -19,8 +19,6 @@ INK: Rgb = (48, 48, 52)
 SKIN: Rgb = (214, 164, 134)
 CELL_PX = 12
 TOPPER_PER_TAG = 25 / 16
-TERRAIN_TAG_MM = 25.0  # and larger
-TOKEN_BELOW_MM = 12.0
 SQUARE = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) / 2  # (ahead, left) of a tag's corners, clockwise from top left
 
 
@@ -70,13 +68,9 @@ def tag_corners_mm(miniature: Miniature, group: TagGroup) -> Floats:
     return _on_mount(miniature, group, SQUARE * group.size_mm)
 
 
-def _is_topper(group: TagGroup) -> bool:
-    return group.height_mm >= TOKEN_BELOW_MM and group.size_mm < TERRAIN_TAG_MM
-
-
 def _on_mount(miniature: Miniature, group: TagGroup, local_mm: Floats) -> Floats:
     """Points of the tag's plane. Each topper has its own lean, of some 4 degrees."""
-    slope = np.random.default_rng(miniature.tag).normal(0, 0.055, 2) * _is_topper(group)
+    slope = np.random.default_rng(miniature.tag).normal(0, 0.055, 2) * (group.mount == "topper")
     local_mm = np.column_stack([local_mm[:, 0] - group.ahead_mm, local_mm[:, 1], local_mm @ slope])
     return placed(local_mm, miniature.at_mm, miniature.heading_deg, miniature.floor_mm + group.height_mm)
 
@@ -86,14 +80,14 @@ def miniature_model(miniature: Miniature, table: TableFile) -> Model:
     model, group = Model(miniature.floor_mm), mount(table, miniature.tag)
     if group is None or miniature.tag is None:
         _figure(model, miniature)
-    elif _is_topper(group):
+    elif group.mount == "topper":
         _figure(model, miniature, min(1.0, group.height_mm / 38))
         corners_mm = tag_corners_mm(miniature, group)
         model.rod((*miniature.at_mm, miniature.floor_mm + 25), corners_mm.mean(0) - (0, 0, 2), 0.7, (90, 90, 95))
         model.face(_on_mount(miniature, group, ring(group.size_mm * TOPPER_PER_TAG / 2, 32)), PAPER)
         model.print(corners_mm, texture(tag_cells(table, miniature.tag)))
     else:
-        if not group.ahead_mm and group.size_mm < TERRAIN_TAG_MM:
+        if group.mount == "token":
             _base(model, miniature, group.height_mm)
             model.face(_on_mount(miniature, group, ring(group.size_mm * TOPPER_PER_TAG / 2, 32)), PAPER)
             model.print(tag_corners_mm(miniature, group), texture(tag_cells(table, miniature.tag)))

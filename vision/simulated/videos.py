@@ -220,7 +220,7 @@ class Film:
         figures = list(self.miniatures.values())
         for index in map(int, self._rng.permutation(len(figures))):
             figure, group = figures[index], models.mount(self.table, figures[index].tag)
-            if group is None or group.size_mm >= models.TERRAIN_TAG_MM or figure == like:
+            if group is None or group.mount == "terrain" or figure == like:
                 continue
             if (not like or group == models.mount(self.table, like.tag)) and self._shows(figure):
                 return figure

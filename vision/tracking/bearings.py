@@ -7,6 +7,7 @@ from dataclasses import replace
 import cv2
 
 from calibration.camera import Array, Lens
+from calibration.diagnosis import Finding, diagnose
 from calibration.table import TableFile
 from vision.anchors import Fix, locate
 from vision.tracking.portraits import Likeness, Portrait
@@ -15,20 +16,29 @@ SAME_LOOK = 0.8
 KNOCK_MM = 1.3
 LEAST_KNOCK_PX = 1.0
 BLURRED_BELOW = 0.8  # of the usual sharpness
-GOOD_FIT_MM = 3.0
+POOR_FIT_MM = 3.0
 RETRY_S, SEARCH_EVERY_S, COMPLETE_EVERY_S = 0.15, 1.0, 3.0
 
 
 class Bearings:
     def __init__(self, table: TableFile, lens: Lens | None) -> None:
-        self._table, self._lens = table, lens
+        self._table, self.lens = table, lens
         self.fix: Fix | None = None  # the last one, even when the camera has since been knocked
         self.steady = self.blurred = False
+        self._findings: list[Finding] | None = None
         self.unseen_since: dict[int, float] = {}  # anchors
         self._portraits: dict[int, Portrait] = {}
         self._most_anchors = self._failures = 0
         self._usual_sharpness = 1.0
         self._next_try_at = self._next_completion_at = 0.0
+
+    @property
+    def findings(self) -> list[Finding]:
+        """What is wrong with the way that the anchors lie."""
+        if self._findings is None and self.fix:
+            lens = self.lens if self.lens and self.lens.size_px == self.fix.camera.size_px else None
+            self._findings = diagnose(self._table, self.fix.corners_px, self.fix.solution, lens)
+        return self._findings or []
 
     def upright(self, picture: Array) -> Array:
         return cv2.flip(picture, 1) if self.fix and self.fix.mirrored else picture
@@ -41,9 +51,9 @@ class Bearings:
             return t >= self._next_completion_at and self._complete(grey, t)
         if t < self._next_try_at:
             return False
-        fix = locate(grey, self._table, self._lens, self.fix.camera if self.fix else None)
-        if fix and self.fix and fix.fit_mm > max(GOOD_FIT_MM, 2 * self.fix.fit_mm):  # the zoom may have changed
-            fix = min(fix, locate(grey, self._table, self._lens) or fix, key=lambda one: one.fit_mm)
+        fix = locate(grey, self._table, self.lens, self.fix)
+        if fix and self.fix and fix.fit_mm > max(POOR_FIT_MM, 2 * self.fix.fit_mm):  # the zoom may have changed
+            fix = min(fix, locate(grey, self._table, self.lens) or fix, key=lambda one: one.fit_mm)
         self._failures = 0 if fix else self._failures + 1
         self._next_try_at = t + min(RETRY_S * 2 ** min(self._failures, 8), SEARCH_EVERY_S)
         if fix:
@@ -55,11 +65,11 @@ class Bearings:
         self._next_completion_at = t + COMPLETE_EVERY_S
         if not self.fix or len(self.fix.corners_px) == len(self._table.anchors) or self.blurred:
             return False
-        fix = locate(grey, self._table, self._lens, self.fix.camera)
+        fix = locate(grey, self._table, self.lens, self.fix)
         if not fix or len(fix.corners_px) <= len(self.fix.corners_px):
             return False
         if len(fix.corners_px) > self._most_anchors:  # enough for a better guess at the lens
-            fix = locate(grey, self._table, self._lens) or fix
+            fix = locate(grey, self._table, self.lens) or fix
         self._adopt(fix, grey, t)
         return True
 
@@ -68,7 +78,7 @@ class Bearings:
         self.fix = replace(fix, mirrored=fix.mirrored != bool(self.fix and self.fix.mirrored))
         self._portraits = {number: Portrait(grey, quad, 36, 6) for number, quad in fix.corners_px.items()}
         self._most_anchors = max(self._most_anchors, len(fix.corners_px))
-        self._next_completion_at = t + SEARCH_EVERY_S
+        self._next_completion_at, self._findings = t + SEARCH_EVERY_S, None
         self.steady, self.blurred, self._usual_sharpness = True, False, 1.0
         self._note_unseen(set(fix.corners_px), t)
 

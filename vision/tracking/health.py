@@ -5,10 +5,10 @@ from collections.abc import Collection
 from bus.messages import CameraHealth
 from calibration.camera import Camera
 from calibration.table import TableFile
-from vision.tracking.bearings import GOOD_FIT_MM
+from vision import aruco
+from vision.scan import GOOD_PX_PER_CELL
 from vision.tracking.tracker import Tracker
 
-FEWEST_TAG_PX = 10.0
 UNSEEN_S = 8.0  # an arm over an anchor is no news
 SLOW_FRAMES_PER_S = 7.0
 
@@ -26,14 +26,11 @@ def picture_health(tracker: Tracker, size_px: tuple[int, int], frames_per_s: flo
     tag_px = smallest_tag_px(tracker.table, fix.camera)
     if unseen := [number for number, since in bearings.unseen_since.items() if t - since > UNSEEN_S]:
         advice.append(f"{_anchors(unseen)} hidden, moved or out of the picture. Keep the anchors flat and in view.")
-    if fix.fit_mm > GOOD_FIT_MM:
+    advice += [finding.text for finding in bearings.findings]
+    needed_px = GOOD_PX_PER_CELL * (aruco.faces(tracker.table.table.dictionary).shape[1] + 2)
+    if tag_px < needed_px:
         advice.append(
-            f"The anchors lie about {fix.fit_mm:.0f} mm from where the table file puts them, so distances may be off. "
-            "Measure the mat and the anchors again."
-        )
-    if tag_px < FEWEST_TAG_PX:
-        advice.append(
-            f"The farthest tags get {tag_px:.0f} pixels, and need {FEWEST_TAG_PX:.0f}. "
+            f"The farthest tags get {tag_px:.1f} pixels a side, and need {needed_px:.1f}. "
             "Bring the camera closer, use a sharper one, or print larger tags."
         )
     if bearings.blurred:

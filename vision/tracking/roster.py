@@ -15,7 +15,6 @@ from vision.tracking.portraits import Portrait
 MOVED_MM = 3.0
 MOVED_IN_KNOCK_MM = 6.0  # two solutions for the camera disagree by more than two reads do
 TURNED_DEG, TERRAIN_TURNED_DEG = 15.0, 4.0
-TERRAIN_TAG_MM = 25.0
 BASES_APART_MM = 18.0
 SAME_LOOK = 0.88
 
@@ -31,7 +30,6 @@ class Track:
     piece: Piece  # as last reported
     read: Read  # where it was then, by the present camera
     portrait: Portrait
-    height_mm: float
     placed_at: float | None  # when it was seen to be put there; a print on the mat never is
     seen_at: float
     checked_at: float
@@ -39,6 +37,7 @@ class Track:
     excused_at: float = 0.0  # the last time that there was a reason not to see it
     obscured: bool = False  # unreadable, but thought to be there until something stirs beside it
     knocked: bool = False  # not yet read since the camera moved
+    refloored: bool = False  # nor since the platforms changed
 
     def see(self, t: float) -> None:
         self.seen_at, self.checked_at, self.lost_at, self.obscured = t, t, None, False
@@ -75,18 +74,18 @@ class Roster:
 
     def refresh(self, read: Read, grey: Array, t: float) -> None:
         track = self.tracks[read.id]
-        track.read = read if track.knocked else replace(track.read, corners_px=read.corners_px, score=read.score)
-        track.portrait, track.knocked = Portrait(grey, read.corners_px), False
+        if track.knocked:
+            track.read = replace(track.read, corners_px=read.corners_px)
+        track.portrait, track.knocked, track.refloored = Portrait(grey, read.corners_px), False, False
         track.see(t)
 
-    def place(self, read: Read, grey: Array, floor_mm: float, t: float, *, by_hand: bool) -> Event:
+    def place(self, read: Read, grey: Array, t: float, *, by_hand: bool) -> Event:
         old = self.tracks.get(read.id)
         kind = (self._change(old, read) or "moved") if old else "appeared"
         at_mm = old.piece.at_mm if old and kind == "turned" else (round(read.at_mm[0], 1), round(read.at_mm[1], 1))
         piece = Piece(read.id, at_mm, round(read.heading_deg, 1) % 360, read.on)
-        height_mm = floor_mm + self._groups[read.id].height_mm
         portrait = Portrait(grey, read.corners_px)
-        self.tracks[read.id] = Track(piece, read, portrait, height_mm, t if by_hand else None, t, t)
+        self.tracks[read.id] = Track(piece, read, portrait, t if by_hand else None, t, t)
         self.departed.pop(read.id, None)
         return Event(t, kind, piece)
 
@@ -96,9 +95,13 @@ class Roster:
 
     def change_camera(self, old: Camera, new: Camera) -> None:
         for track in self.tracks.values():
-            corners_px = new.project_at(old.lift(track.read.corners_px, track.height_mm), track.height_mm)
+            corners_px = new.project_at(old.lift(track.read.corners_px, track.read.height_mm), track.read.height_mm)
             track.read, track.knocked = replace(track.read, corners_px=corners_px), True
             track.portrait.move_to(corners_px)
+
+    def change_platforms(self) -> None:
+        for track in self.tracks.values():
+            track.refloored = True
 
     def is_displaced(self, track: Track) -> bool:
         """Whether another piece now stands where it stood."""
@@ -111,9 +114,9 @@ class Roster:
         """Whether a figure put down since it was last seen stands between its tag and the camera."""
         tag_px = track.read.corners_px.mean(0)
         for other in self._later_than(track):
-            top_mm = max(other.height_mm, 32.0 if self._groups[other.piece.id].ahead_mm else 0.0)
-            if top_mm > track.height_mm:
-                ray_mm = camera.lift([tag_px] * 6, np.linspace(track.height_mm, top_mm, 6))
+            top_mm = max(other.read.height_mm, 32.0 if self._groups[other.piece.id].ahead_mm else 0.0)
+            if top_mm > track.read.height_mm:
+                ray_mm = camera.lift([tag_px] * 6, np.linspace(track.read.height_mm, top_mm, 6))
                 if np.linalg.norm(ray_mm - other.piece.at_mm, axis=1).min() < BASES_APART_MM:
                     return True
         return False
@@ -123,9 +126,15 @@ class Roster:
         return [other for other in others if other.placed_at is not None and other.placed_at >= track.seen_at]
 
     def _change(self, track: Track, read: Read) -> Literal["moved", "turned"] | None:
-        group = self._groups[read.id]
-        slack_mm = (MOVED_IN_KNOCK_MM if track.knocked else MOVED_MM) + group.ahead_mm * math.radians(3)
-        if read.on != track.read.on or math.dist(read.at_mm, track.read.at_mm) > slack_mm:
+        """Judged in the picture, since a tag's height, and so its place, may be read differently from time to time."""
+        group, old = self._groups[read.id], track.read
+        shift_sides = math.dist(read.corners_px.mean(0), old.corners_px.mean(0)) / math.dist(*old.corners_px[:2])
+        shifted = shift_sides * group.size_mm > (MOVED_IN_KNOCK_MM if track.knocked else MOVED_MM)
+        turn_deg = abs((read.heading_deg - old.heading_deg + 180) % 360 - 180)
+        turned = turn_deg > (TERRAIN_TURNED_DEG if group.mount == "terrain" else TURNED_DEG)
+        elsewhere = math.dist(read.at_mm, old.at_mm) > MOVED_MM
+        if group.mount == "tab" and turned:  # it swings round the base
+            shifted = elsewhere
+        if shifted or (track.refloored and (read.on != old.on or (elsewhere and read.on is not None))):
             return "moved"
-        turn_deg = abs((read.heading_deg - track.read.heading_deg + 180) % 360 - 180)
-        return "turned" if turn_deg > (TERRAIN_TURNED_DEG if group.size_mm >= TERRAIN_TAG_MM else TURNED_DEG) else None
+        return "turned" if turned else None

@@ -11,7 +11,7 @@ from bus.messages import InPlay
 from calibration.camera import Array
 from vision.reader import Read, Reader
 from vision.tracking.changes import Box, Changes, Cover
-from vision.tracking.roster import MOVED_MM, Event, Roster, Track
+from vision.tracking.roster import Event, Roster, Track
 
 SETTLE_S = 0.1
 SHADED_S = 0.4  # an arm's shadow mostly passes sooner
@@ -134,9 +134,9 @@ class Scene:
         arrivals = [read for read in reads if at_rest[self.changes.cell(read.corners_px)]]
         rivals = [self._roster.tracks[read.id].read for read in arrivals if read.id in self._roster.tracks]
         grey = self._averaged_round([*arrivals, *rivals])
-        still_there = {read.id: read for read in self._reader.verify(grey, rivals) if read}
-        for first, again in zip(arrivals, self._reader.verify(grey, arrivals), strict=True):
-            if again is None or math.dist(first.at_mm, again.at_mm) > MOVED_MM or self._roster.has_stayed(again):
+        still_there = {read.id: read for read in self._reader.verify(grey, rivals, self._in_play.platforms) if read}
+        for again in self._reader.verify(grey, arrivals, self._in_play.platforms):
+            if again is None or self._roster.has_stayed(again):
                 continue
             if (rival := still_there.get(again.id)) and not _overlap(again, rival):
                 # Of one id in two places, one that was put down beats one that was always there and reads worse.
@@ -144,9 +144,8 @@ class Scene:
                 self._roster.note_double(rival if beaten else again)
                 if not beaten:
                     continue
-            floor_mm = next((p.height_mm for p in self._in_play.platforms if p.name == again.on), 0.0)
             by_hand = self._changed_at(again, t) > self.began_at + SETTLE_S
-            events.append(self._roster.place(again, grey, floor_mm, t, by_hand=by_hand))
+            events.append(self._roster.place(again, grey, t, by_hand=by_hand))
         return events
 
     def _accept_changes(self, t: float) -> None:
@@ -177,7 +176,7 @@ class Scene:
             return []
         reads, events = [track.read for track in overdue], []
         grey = self._averaged_round(reads)
-        for track, read in zip(overdue, self._reader.verify(grey, reads), strict=True):
+        for track, read in zip(overdue, self._reader.verify(grey, reads, self._in_play.platforms), strict=True):
             if read and self._roster.has_stayed(read):
                 self._roster.refresh(read, grey, t)
             elif read:

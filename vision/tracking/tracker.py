@@ -7,9 +7,9 @@ from calibration.camera import Array, Lens
 from calibration.table import TableFile
 from vision.photo import to_grey
 from vision.reader import Read, Reader
+from vision.scan import platforms_of
 from vision.tracking.bearings import Bearings
 from vision.tracking.changes import Changes
-from vision.tracking.platforms import table_platforms
 from vision.tracking.roster import Event, Roster
 from vision.tracking.scene import Scene
 
@@ -20,7 +20,7 @@ class Tracker:
     def __init__(self, table: TableFile, lens: Lens | None = None) -> None:
         self.table, self.bearings = table, Bearings(table, lens)
         self._roster = Roster(table)
-        self._in_play = InPlay(platforms=table_platforms(table))
+        self._in_play = InPlay(platforms=tuple(platforms_of(table)))
         self._scene: Scene | None = None
         self.looked_at = -math.inf
 
@@ -49,6 +49,8 @@ class Tracker:
 
     def expect(self, in_play: InPlay) -> None:
         before, self._in_play = self._in_play, in_play
+        if before.platforms != in_play.platforms:
+            self._roster.change_platforms()
         if self._scene and (before.platforms != in_play.platforms or set(in_play.ids) - set(before.ids)):
             self._scene.read_all()
 
@@ -75,7 +77,9 @@ class Tracker:
     def _begin_scene(self, picture: Array, t: float) -> None:
         assert self.bearings.fix
         old, changes = self._scene, Changes(self.bearings.fix.camera, self.table.table, picture, t)
-        self._scene = Scene(Reader(self.table, changes.camera), changes, self._roster, t)
+        self._scene = Scene(
+            Reader(self.table, changes.camera, self.bearings.fix.solution.print_scale), changes, self._roster, t
+        )
         if old:
             changes.inherit(old.changes)
             self._roster.change_camera(old.changes.camera, changes.camera)

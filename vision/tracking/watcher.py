@@ -3,16 +3,21 @@
 import math
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import cv2
+from msgspec import structs
 
 from bus.messages import CameraHealth, InPlay, Message, Preview, Sightings, Stage
-from calibration.camera import Array, Lens
+from calibration.camera import Array
+from calibration.lens_file import stored_lens
 from calibration.table import TableFile
+from storage.errors import InputError
 from vision.annotate import annotate
 from vision.simulated.live import SimulatedTable
 from vision.sources import opener
 from vision.sources.feed import Feed, Frame
+from vision.sources.naming import lasting_name
 from vision.tracking.health import picture_health
 from vision.tracking.tracker import Tracker
 
@@ -24,9 +29,10 @@ LEAST_ERROR_MM = 2.0
 
 class Watcher:
     def __init__(
-        self, camera: str, table: TableFile, send: Callable[[Message], None], lens: Lens | None = None
+        self, camera: str, table: TableFile, send: Callable[[Message], None], data: Path | None = None
     ) -> None:
-        self._send, self._tracker = send, Tracker(table, lens)
+        self._send, self._tracker = send, Tracker(table)
+        self._camera, self._data, self._lens_advice = camera, data, list[str]()
         self._simulated = simulated = SimulatedTable(table) if camera == "simulated" else None
         self._feed = Feed((lambda: simulated) if simulated else opener(camera))
         self._began_at = time.monotonic()
@@ -50,6 +56,8 @@ class Watcher:
         frame, tracker = self._feed.newest(self._offered, timeout_s), self._tracker
         t = time.monotonic() - self._began_at
         if frame and self._is_worth_a_look(frame, t):
+            if self._seen is None or self._seen.picture.shape != frame.picture.shape:
+                self._fit_lens(frame)
             tracker.see(frame.picture, t)
             self._seen, self._feed.decode_every_s = frame, tracker.look_every_s
         self._offered = frame
@@ -67,6 +75,17 @@ class Watcher:
         is_lost = tracker.bearings.fix is not None and not tracker.bearings.steady
         return tracker.wants(t) and (frame is not self._seen or tracker.busy or is_lost)
 
+    def _fit_lens(self, frame: Frame) -> None:
+        """Use the lens kept for this camera at this size, if there is one."""
+        if self._data is None or self._simulated:
+            return
+        height, width = frame.picture.shape[:2]
+        self._tracker.bearings.lens, self._lens_advice = None, []
+        try:
+            self._tracker.bearings.lens = stored_lens(self._data, lasting_name(self._camera), (width, height))
+        except InputError as error:
+            self._lens_advice = [f"{error} The lens is not used until you run: tablesight calibrate"]
+
     def _report(self, frame: Frame | None, t: float) -> None:
         if self._tracker.bearings.steady:
             self._steady_at = t
@@ -76,7 +95,8 @@ class Watcher:
             self._send(CameraHealth("opening", "Opening the camera."))
         elif self._tracker.bearings.steady or t - self._steady_at > KNOCK_NEWS_S:
             height, width = frame.picture.shape[:2]
-            self._send(picture_health(self._tracker, (width, height), self._feed.frames_per_s, t))
+            health = picture_health(self._tracker, (width, height), self._feed.frames_per_s, t)
+            self._send(structs.replace(health, advice=(*health.advice, *self._lens_advice)))
 
     def _preview(self, frame: Frame, t: float) -> None:
         tracker = self._tracker
