@@ -10,10 +10,10 @@ T = TypeVar("T")
 
 
 @contextmanager
-def progress(label: str, total: float | None, done: float = 0) -> Iterator[Callable[[float], None]]:
+def progress(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with how much is done so far. With no `total`, the bar only pulses.
 
-    A line printed meanwhile lands on the bar, so print afterwards, or use `each`.
+    What is printed meanwhile appears above the bar at the next call.
     """
     if not sys.stderr.isatty():
         yield lambda done: None
@@ -22,22 +22,39 @@ def progress(label: str, total: float | None, done: float = 0) -> Iterator[Calla
     from rich.markup import escape
     from rich.progress import Progress
 
+    # rich's own redirection will not do: click writes past it, and it sends stdout's lines to stderr.
     bar = Progress(console=Console(file=sys.stderr), transient=True, redirect_stdout=False, redirect_stderr=False)
-    task = bar.add_task(escape(label), total=total, completed=int(done))
-    with bar:
-        yield lambda done: bar.update(task, completed=done)
+    task = bar.add_task(escape(label), total=total)
+    out, err = io.StringIO(), io.StringIO()
+    held = ((err, sys.stderr), (out, sys.stdout))
+
+    def release() -> None:
+        bar.stop()
+        for text, stream in held:
+            print(text.getvalue(), end="", file=stream, flush=True)
+            text.seek(0)
+            text.truncate()
+
+    def report(done: float) -> None:
+        bar.update(task, completed=done)
+        if out.tell() or err.tell():
+            release()
+            bar.start()
+
+    try:
+        bar.start()
+        with redirect_stdout(out), redirect_stderr(err):
+            yield report
+    finally:
+        release()
 
 
 def each(items: Collection[T], label: str) -> Iterator[T]:
-    """The items in turn, under a bar if there are several. What is printed about one appears when it is done."""
-    if len(items) < 2 or not sys.stderr.isatty():
+    """The items in turn, under a bar if there are several."""
+    if len(items) < 2:
         yield from items
         return
-    for done, item in enumerate(items):
-        out, err = io.StringIO(), io.StringIO()
-        try:
-            with progress(label, len(items), done), redirect_stdout(out), redirect_stderr(err):
-                yield item
-        finally:
-            print(err.getvalue(), end="", file=sys.stderr, flush=True)
-            print(out.getvalue(), end="", flush=True)
+    with progress(label, len(items)) as report:
+        for done, item in enumerate(items, 1):
+            yield item
+            report(done)

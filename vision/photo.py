@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from calibration.camera import Array
 from storage.errors import InputError
@@ -40,7 +40,7 @@ def decode_photo(data: bytes, source: str, *, grey: bool = False) -> Array:
         raise InputError(
             f"{source}: over the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_SIDE_PX} a side. Save it smaller."
         ) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(f"{source}: this is not a picture that can be read. Save it as a JPEG or PNG.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise InputError(f"{source}: this picture is damaged or cut short. Copy or save it again.") from None

@@ -89,6 +89,6 @@ def _detect_round(grey: Array, quad_px: Array, dictionary_name: str) -> list[aru
     side_px = _side_px(quad_px)
     reach_px = np.array([[-1], [1]]) * REACH_SIDES * side_px
     (x0, y0), (x1, y1) = np.clip(quad_px.mean(0) + reach_px, 0, grey.shape[::-1]).astype(int)
-    crop = cv2.normalize(grey[y0:y1, x0:x1], None, 0, 255, cv2.NORM_MINMAX)  # type: ignore[call-overload]
+    crop = cv2.normalize(grey[y0:y1, x0:x1], None, 0, 255, cv2.NORM_MINMAX)
     tags = aruco.detect(crop, dictionary_name, zoom=DETECT_PX_PER_CELL * book_of(dictionary_name).cells / side_px)
     return [aruco.Tag(tag.id, tag.corners_px + np.array([x0, y0])) for tag in tags]

@@ -84,7 +84,7 @@ class Plan:
         left, top = max(left - 2, 0), max(top - 2, 0)
         mesh = self.mesh_px[top : bottom + 2, left : right + 2] * np.float32(0.5**level)
         dense = cv2.resize(mesh, None, fx=MESH_PX, fy=MESH_PX)
-        plan = cv2.remap(picture[level], dense, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        plan = cv2.remap(picture[level], dense, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         rows = _frames(plan, self.cells)
         rows[:, :2] += (left * MESH_PX, top * MESH_PX)
         return rows
@@ -99,7 +99,7 @@ def _frames(plan: Array, cells: int) -> Array:
         return np.empty((0, 4))
     plan = plan.astype(np.float32, copy=False)
     ringed = cv2.sepFilter2D(plan, -1, *ring[0])
-    ringed += cv2.sepFilter2D(plan, -1, *ring[1])
+    ringed = cv2.add(ringed, cv2.sepFilter2D(plan, -1, *ring[1]))
     means = cv2.blur(plan, window)
     # Two parts are not the whole ring, and would answer a little to plain brightness.
     ringed = cv2.scaleAdd(means, -float(sum(row.sum() * column.sum() for row, column in ring)), ringed)

@@ -67,9 +67,8 @@ def _settle(patches: Patches, book: Book, codes: Array, spreads: list[float]) ->
         verdicts = judge(patches, book, codes, looks)
         sure, clear = _sureness(verdicts, looks)
         if step == 0:
-            spreads += looks[
-                (verdicts.lead > CLEAR_LEAD) & (verdicts.cell_lead > CLEAR_CELL_LEAD), model.SPREAD
-            ].tolist()
+            witnesses = (verdicts.lead > CLEAR_LEAD) & (verdicts.cell_lead > CLEAR_CELL_LEAD)
+            spreads += looks[witnesses, model.SPREAD].tolist()
         taken = clear if step == 0 else sure
         corners_px = model.corners_of(patches, looks, book.cells)
         slack = np.where(clear | (looks[:, model.GAIN] > VERY_BURNT_GAIN), WIDE_SIZE_SLACK, SIZE_SLACK)
@@ -81,9 +80,8 @@ def _settle(patches: Patches, book: Book, codes: Array, spreads: list[float]) ->
         if shadows:  # the last step can only finish what is nearly done, or try a rival
             going &= (verdicts.lead < 0) | (verdicts.lead > MIN_LEAD / 2) & (verdicts.cell_lead > -MIN_LEAD / 3)
         elif step:
-            going[np.argsort(np.where(going, verdicts.misfit - np.abs(verdicts.lead) / 500, np.inf))[MAX_SHADOWED:]] = (
-                False
-            )
+            hope = np.where(going, abs(verdicts.lead) / 500 - verdicts.misfit, -np.inf)
+            going[np.argsort(-hope)[MAX_SHADOWED:]] = False
         codes = np.where(verdicts.lead < 0, verdicts.rival, codes)
     return matches
 
