@@ -36,6 +36,12 @@ class Watch(Message, frozen=True):
     table_toml: str
 
 
+class Photo(Message, frozen=True):
+    """A picture file taken by hand, for a Watch whose camera is "photos"."""
+
+    data: bytes
+
+
 class Platform(Struct, frozen=True):
     """Terrain of known height that a figure may stand on."""
 
@@ -100,6 +106,19 @@ class Preview(Message, frozen=True):
     jpeg: bytes
 
 
+class Overhead(Message, frozen=True):
+    """The picture straightened at table level, north up, with nothing drawn on it."""
+
+    jpeg: bytes
+    bounds_mm: tuple[float, float, float, float]  # the picture's outer edges: west, south, east, north
+    camera_mm: tuple[float, float, float]  # where the lens is, for correcting what is traced on a roof
+
+
+class AnchorState(Struct, frozen=True):
+    id: int
+    state: Literal["seen", "unseen", "wrong"]
+
+
 class CameraHealth(Message, frozen=True):
     """Sent on each change, and once a second. `message` is for players, and says what to do."""
 
@@ -110,6 +129,7 @@ class CameraHealth(Message, frozen=True):
     frames_per_s: float = 0.0
     tag_px: float | None = None
     fit_mm: float | None = None
+    anchors: tuple[AnchorState, ...] = ()
 
 
 # To and from the engine. Bodies are JSON: their shapes belong to the engine, which the bus may not import.
