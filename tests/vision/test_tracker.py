@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -101,6 +102,15 @@ def test_a_players_shadow_neither_hides_pieces_nor_holds_up_a_move():
     showing.show(shaded(film.wait(1)), shaded(film.put(hero(11, 200, 150), hero(11, 120, 250))), shaded(film.wait(7)))
     showing.show(film.wait(2))
     assert len(showing.assert_faultless().delays_s) == 1
+
+
+def test_the_bands_of_a_flickering_lamp_hold_nothing_up():
+    showing = Showing(2, pattern="plain").begun()
+    rows = np.arange(600, dtype=np.float32)[:, None, None]
+    frames = enumerate(chain(showing.film.casualty(), showing.film.wait(1.5)))
+    showing.show(cv2.convertScaleAbs(frame * (1 + 0.1 * np.sin(rows / 40 + 2 * index))) for index, frame in frames)
+    assert len(showing.assert_faultless().delays_s) == 1
+    assert not showing.tracker.busy
 
 
 def test_a_mirrored_feed_is_turned_back_and_mentioned():

@@ -50,7 +50,8 @@ class SimulatedTable:
             self._news.wait_for(lambda: self._reach or self._wanted != self._shown, IDLE_S)
             wanted = self._wanted = self._wanted or Stage()
         if self._studio is None or self._shown is None or wanted.scenery != self._shown.scenery:
-            self._studio, self._shown, self._reach = Studio(self._rig(wanted.scenery)), wanted, None
+            self._studio = Studio(self._rig(wanted.scenery), blind_spots=False)
+            self._shown, self._reach = wanted, None
         elif self._reach is None:
             if wanted == self._shown:
                 return False

@@ -13,6 +13,7 @@ from vision.simulated.sprites import Model, Rgb, tint
 from vision.simulated.view import Floats
 
 GLASS: Rgb = (62, 88, 108)
+ROOFS: tuple[Rgb, ...] = ((122, 120, 122), (150, 100, 84), (104, 124, 118), (142, 130, 110), (100, 110, 130))
 COLOURS: dict[str, tuple[Rgb, ...]] = {
     "building": ((168, 98, 76), (186, 170, 140), (140, 128, 120), (156, 112, 88)),
     "wall": ((170, 150, 130),),
@@ -107,7 +108,7 @@ def _plain(b: Builder) -> None:
 
 def _building(b: Builder) -> None:
     """A flat roof, so that figures can stand on it."""
-    top_mm, felt = b.height_mm, tint((112, 110, 112), b.rng.uniform(0.85, 1.25))
+    top_mm, felt = b.height_mm, ROOFS[b.rng.integers(len(ROOFS))]
     b.prism(b.outline_mm(), 0, top_mm, b.rgb, windows=True)
     b.flat(b.outline_mm(1), top_mm, (200, 192, 178))
     b.flat(b.outline_mm(4.5), top_mm, tint(felt, 0.65))

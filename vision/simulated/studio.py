@@ -53,6 +53,12 @@ class Layers:
         for sprite in ordered:
             self._darken(sprite)
 
+    def cut_away(self, sprite: Sprite) -> None:
+        """Lower whatever would hide the top of this sprite."""
+        if box := sprite.box.clip(self.box):
+            here_mm, own_mm = self.height_mm[box.within(self.box)], sprite.height_mm[box.within(sprite.box)]
+            np.minimum(here_mm, own_mm, out=here_mm, where=own_mm > sprite.top_mm - SAME_LEVEL_MM)
+
     def _paint(self, sprite: Sprite) -> None:
         if not (box := sprite.box.clip(self.box)):
             return
@@ -78,8 +84,10 @@ class Layers:
 
 
 class Studio:
-    def __init__(self, rig: Rig) -> None:
-        self.rig = rig
+    """With `blind_spots` off, scenery never hides a tag. That is not physical, but a demo has nobody to peer round."""
+
+    def __init__(self, rig: Rig, *, blind_spots: bool = True) -> None:
+        self.rig, self._blind_spots = rig, blind_spots
         self._whole, self._lamp_mm = Box(0, 0, *rig.view.size_px), np.array(rig.lamp_mm)
         level = np.zeros(self._whole.shape, np.float32)
         self._backdrop = Layers(self._whole, ground_picture(rig.view, rig.artwork), level, level.copy())
@@ -137,6 +145,10 @@ class Studio:
 
     def _developed(self, box: Box) -> Image:
         layers, part = self._backdrop.copy(box), box.within(self._whole)
+        if not self._blind_spots:
+            for figure, sprite in self._miniatures.items():
+                if figure.tag is not None:
+                    layers.cut_away(sprite)
         layers.add(self._shown)
         gain = self._gain[part] * (1 - SHADOW_DEPTH * layers.shade)
         light = cv2.multiply(layers.colour, cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR), layers.colour)

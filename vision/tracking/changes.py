@@ -11,6 +11,7 @@ import numpy as np
 
 from calibration.camera import Array, Camera
 from storage.shapes import Mat
+from vision.tracking.lighting import lighting, median
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
 
@@ -63,11 +64,11 @@ class Changes:
     def see(self, picture: Array, t: float) -> Array:
         """Take in a frame. Gives the cells in or beside which something moved."""
         self._now = self._shrunk(picture)
-        self._gain = _lighting(self._now, self._reference)
+        self._gain = lighting(self._now, self._reference)
         residual = self._now.astype(np.float32)
         residual -= self._reference * self._gain
         edges, stir = _edges(self._now), _furthest(residual, self._last_residual)
-        least = max(LEAST_DIFFERENCE, NOISE_MEDIANS * float(_median(stir[::7, ::7].ravel())))
+        least = max(LEAST_DIFFERENCE, NOISE_MEDIANS * float(median(stir[::7, ::7].ravel())))
         tolerance = self._now.max(0) * np.float32(BRIGHTNESS_SHARE) + np.float32(least)
         moved = stir > tolerance + edges * np.float32(EDGE_SHARE)
         old_edges = self._reference_edges * np.float32(self._gain.mean())
@@ -191,27 +192,3 @@ def _furthest(planes: Array, others: Array) -> Array:
     """The largest difference in any colour."""
     blue, green, red = map(cv2.absdiff, planes, others)
     return cv2.max(cv2.max(blue, green), red)
-
-
-def _median(values: Array) -> Array:
-    """Along the last axis, at a fraction of numpy's overhead."""
-    return np.sort(values)[..., values.shape[-1] // 2]
-
-
-def _lighting(now: Array, reference: Array) -> Array:
-    """How much brighter each cell is for reasons of lamp and exposure: a colour cast, times a gentle slope."""
-    step = max(now.shape[2] // 40, 1)
-    ratios = np.log((now[:, ::step, ::step] + 2.0) / (reference[:, ::step, ::step] + 2.0))
-    cast = _median(ratios.reshape(3, -1))[:, None, None]
-    rest = (ratios - cast).mean(0)
-    if _median(np.abs(rest).ravel()) < 0.02:
-        return np.asarray(np.exp(cast), np.float32)
-    xs, ys = np.meshgrid(np.linspace(-1, 1, rest.shape[1]), np.linspace(-1, 1, rest.shape[0]))
-    terms = np.stack([xs**0, xs, ys, xs * xs, xs * ys, ys * ys], -1).reshape(-1, 6)
-    slope = np.zeros(rest.size)
-    for _ in range(4):
-        misfit = np.abs(rest.ravel() - slope)
-        weighted = terms.T / (1 + (misfit / (1.5 * _median(misfit) + 1e-3)) ** 4)
-        slope = terms @ np.linalg.solve(weighted @ terms + 1e-6 * np.eye(6), weighted @ rest.ravel())
-    field = cv2.resize(np.exp(slope).reshape(rest.shape).astype(np.float32), now.shape[:0:-1])
-    return np.asarray(np.exp(cast).astype(np.float32) * field)
