@@ -1,0 +1,67 @@
+"""The fields of a Universal VTT file that we use. The picture, which may be nearly all of it, is never copied."""
+
+import codecs
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from storage.errors import InputError
+from storage.names import fold
+from storage.reading import decode_text, parse_json
+
+MAX_MAP_BYTES = 250_000_000
+MAX_DRAWING_BYTES = 8_000_000
+EXPORT_IT = "Export the map as Universal VTT (.dd2vtt, .uvtt or .df2vtt)."
+
+Squares = Annotated[float, Meta(ge=-1e6, le=1e6)]
+
+
+class Pair(Struct, frozen=True):
+    x: Squares
+    y: Squares
+
+
+class Resolution(Struct, frozen=True):
+    map_size: Pair
+    map_origin: Pair | None = None
+
+
+class Portal(Struct, frozen=True):
+    bounds: tuple[Pair, ...] | None = None
+    closed: bool | None = None
+
+
+class Drawing(Struct, frozen=True):
+    """In squares, with y pointing down. The `format` number is not checked: all versions share these fields."""
+
+    resolution: Resolution
+    line_of_sight: tuple[tuple[Pair, ...], ...] | None = None
+    objects_line_of_sight: tuple[tuple[Pair, ...], ...] | None = None
+    portals: tuple[Portal, ...] | None = None
+
+
+def parse_drawing(data: bytes, source: str) -> Drawing:
+    if len(data) > MAX_MAP_BYTES:
+        raise InputError(f"{source}: larger than the limit of {MAX_MAP_BYTES / 1e6:g} MB. Export it with fewer pixels.")
+    try:
+        sections = msgspec.json.decode(_as_utf8(data, source), type=dict[str, msgspec.Raw])
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        raise InputError(f"{source}: this is not a map file, or it is damaged or cut short. {EXPORT_IT}") from None
+    wanted = {fold(name) for name in Drawing.__struct_fields__}
+    sections = {name: raw for name, raw in sections.items() if fold(name) in wanted}
+    if "resolution" not in map(fold, sections):
+        raise InputError(f'{source}: it has no "resolution", so it is not a Universal VTT map. {EXPORT_IT}')
+    if sum(map(len, sections.values())) > MAX_DRAWING_BYTES:
+        raise InputError(
+            f"{source}: its walls and doors alone are over the limit of {MAX_DRAWING_BYTES / 1e6:g} MB. "
+            "Export a simpler map."
+        )
+    return parse_json(msgspec.json.encode(sections), Drawing, source)
+
+
+def _as_utf8(data: bytes, source: str) -> memoryview:
+    if b"\0" in data[:4]:
+        data = decode_text(data, source).encode()
+    start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+    return memoryview(data)[start : len(data) - data.endswith(b"\x1a")]
