@@ -140,7 +140,7 @@ class Command(Message, frozen=True):
 
     id: str
     seat: str
-    verb: Literal["act", "ask", "suggest"]  # an Action; a Question, for a Focus; nothing, for a sensible next Action
+    verb: Literal["act", "ask", "suggest", "open"]  # an Action; a Question; nothing; a Position, for a new game
     body_json: bytes
     revision: int | None = None  # the state that the sender saw; an action aimed at an older one is refused
 

@@ -14,8 +14,8 @@ from bus.messages import Answer, Command, Hello, InPlay, Platform, Sightings, Vi
 from engine.core.action import Action, Question, RefusedError
 from engine.core.referee import Referee
 from engine.core.settings import Settings
+from engine.core.setup import Position
 from engine.core.state import State
-from engine.core.table_actions import tag_owners
 from engine.core.terrain import shape_of
 from engine.core.watching import Seen
 from engine.games import find
@@ -68,13 +68,15 @@ class Service:
             body = self._obey(command)
         except RefusedError as refusal:
             reasons = refusal.reasons
+        except InputError as error:
+            reasons = (str(error),)
         except msgspec.DecodeError as error:
             reasons = (f"The game cannot read that command: {error}",)
         except Exception:  # the step is pure, so a fault in one rule need not end the evening
             log.exception("A command failed, and changed nothing")
             reasons = ("tablesight has a fault, and could not do that. Nothing has changed.",)
         answer = Answer(command.id, self._referee.revision, reasons, msgspec.json.encode(body))
-        if command.verb == "act":
+        if command.verb in ("act", "open"):
             self._publish()  # before the answer, so that whoever gets it can already see the new state
             self._answers[command.id] = answer
             if len(self._answers) > ANSWERS_KEPT:
@@ -89,7 +91,10 @@ class Service:
             return self._referee.ask(command.seat, msgspec.json.decode(command.body_json, type=Question))
         if command.verb == "suggest":
             return self._referee.suggest()
-        self._referee.act(msgspec.json.decode(command.body_json, type=Action), command.id, command.revision)
+        if command.verb == "open":
+            self._referee.open(msgspec.json.decode(command.body_json, type=Position), command.id)
+        else:
+            self._referee.act(msgspec.json.decode(command.body_json, type=Action), command.id, command.revision)
         return None
 
 
@@ -100,7 +105,7 @@ def _in_play(state: State[Any]) -> InPlay:
         if feature.height_mm and feature.kind in STANDABLE
         for ring in rings(shape_of(state.mat, feature))
     )
-    return InPlay(tuple(sorted(tag_owners(state))), platforms, open=state.stage != "play")
+    return InPlay(tuple(sorted(state.tag_owners())), platforms, open=state.stage != "play")
 
 
 def main() -> None:

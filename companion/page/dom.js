@@ -1,7 +1,7 @@
 // Builds elements, and brings the page up to date with them. A string is only ever text.
 
 const SVG = "http://www.w3.org/2000/svg";
-const HANDLERS = ["onclick"];
+const HANDLERS = ["onclick", "onchange"];
 
 export const html = (name, attributes, ...children) => fill(document.createElement(name), attributes, children);
 export const svg = (name, attributes, ...children) => fill(document.createElementNS(SVG, name), attributes, children);

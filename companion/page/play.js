@@ -9,6 +9,7 @@ const NOTHING_PICKED = { question: null, focus: null, target: null, order: null 
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let onView = () => {};
+const dials = {};
 let asking = false;
 let toastTimer = null;
 
@@ -53,6 +54,12 @@ export const pickTarget = (name) => change({ target: state.target === name ? nul
 export const pickOrder = (number) => change({ ...NOTHING_PICKED, order: state.order === number ? null : number });
 export const aim = (at_mm) => String(at_mm) === String(state.question.at_mm) || ask({ ...state.question, at_mm });
 
+/** Sizes are kept from one figure to the next, as a real template is. */
+export function setDial({ key, low, high }, value) {
+  if (Number.isFinite(value)) dials[key] = Math.min(Math.max(Math.round(value * 100) / 100, low), high);
+  ask(state.question);
+}
+
 export function pickTool(tool) {
   change({ target: null });
   ask({ figure: state.question.figure, tool });
@@ -71,7 +78,7 @@ async function ask(question) {
   let asked = null;
   while (state.question && state.question !== asked) {
     asked = state.question;
-    const { focus, reasons } = await post("ask", asked);
+    const { focus, reasons } = await post("ask", { ...asked, dials });
     const now = state.question;
     if (!now || now.figure !== asked.figure || now.tag !== asked.tag || now.tool !== asked.tool) continue;
     if (!reasons.length) change({ focus: { ...focus, asked } });

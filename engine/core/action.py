@@ -28,6 +28,7 @@ class Question(Record, frozen=True):
     figure: Name = ""
     tool: Name = ""  # none means the figure's best
     at_mm: Spot | None = None  # where an area tool is aimed
+    dials: Annotated[dict[Name, float], Meta(max_length=100)] = {}  # noqa: RUF012 - by each `Dial`'s key
     tag: int | None = None  # in place of a figure: a tag that nobody owns
 
 

@@ -1,7 +1,7 @@
 """What a rulebook must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Generic, Literal
@@ -10,11 +10,14 @@ from msgspec import Struct
 
 from engine.core.action import Action, Question
 from engine.core.play import Play
+from engine.core.setup import Homebrew, Position
 from engine.core.state import Figure, R, State
-from engine.core.terrain import HEIGHTS_MM, Feature, grid_of
-from engine.core.view import Button, FigureView, Focus, Shape, Track
+from engine.core.terrain import HEIGHTS_MM, grid_of
+from engine.core.view import Button, FigureView, Focus, Menu, Shape, Track
 from engine.geometry.plane import Point
+from storage.errors import InputError
 from storage.names import pick
+from storage.reading import read_toml
 from storage.shapes import Mat
 
 HOST = "host"
@@ -27,6 +30,24 @@ class Switch(Struct, frozen=True):
     detail: str
 
 
+class Field(Struct, frozen=True):
+    """One value of a profile or weapon that players write themselves.
+
+    A "choice" is one of `options`. "several" is a list of them, in which one may come twice if `repeats`; the names
+    in the homebrew section `also_from` are options too.
+    """
+
+    key: str
+    label: str
+    kind: Literal["number", "flag", "choice", "several"]
+    default: int | bool | str | tuple[str, ...]
+    low: int = 0
+    high: int = 99
+    options: tuple[str, ...] = ()
+    also_from: str = ""
+    repeats: bool = False
+
+
 class Summary(Struct, frozen=True):
     """The game's share of a view, for one seat."""
 
@@ -36,6 +57,7 @@ class Summary(Struct, frozen=True):
     shapes: tuple[Shape, ...] = ()
     tracks: tuple[Track, ...] = ()
     buttons: tuple[Button, ...] = ()
+    menus: tuple[Menu, ...] = ()
 
 
 class ShotRuling(Struct, frozen=True):
@@ -60,23 +82,44 @@ class Game(ABC, Generic[R]):
 
     id: str
     title: str
+    about: str
     rules_type: type[R]
-    scenario: Path  # a position file: the game's own map
-    sides: tuple[str, ...]
-    profiles: tuple[str, ...]
-    roll_kinds: Mapping[str, str]  # each kind, with its name for players
+    scenario_files: Mapping[str, Path]  # position files, by id; the first is the default
+    open_table = "open-table"  # the scenario with no terrain of its own
+    sides: tuple[str, ...] = ()
+    roll_kinds: Mapping[str, str] = {}  # each kind, with its name for players
     switches: Mapping[str, Switch] = {}
-    terrain_kinds: Iterable[str] = HEIGHTS_MM
+    forms: Mapping[str, tuple[Field, ...]] = {}  # by section of the homebrew
+    terrain_kinds: tuple[str, ...] = tuple(HEIGHTS_MM)
+    mark_kinds: tuple[str, ...] = ()
     snaps = False  # played on squares
+    has_enemy = True  # it runs one side itself
+    listed = True  # it follows a rulebook
+    adopts_tags = False  # a figure's tag that nobody owns becomes a figure of the first profile, unasked
 
     # Setting up
+
+    def scenarios(self, seed: int = 0) -> dict[str, Position]:
+        """`seed` is for those that are made at random."""
+        return {key: read_toml(path, Position) for key, path in self.scenario_files.items()}
+
+    @abstractmethod
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        """Each profile's name, and whether the game plays it."""
+
+    def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
+        return pick(typed, self.profiles(homebrew), "profile", place)
+
+    def book(self) -> Homebrew:
+        """The rulebook's own entries, in the shape of `forms`, for players to start from."""
+        return {}
+
+    @abstractmethod
+    def check_homebrew(self, homebrew: Homebrew, source: str) -> None: ...
 
     @abstractmethod
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> R:
         """The game's own part of a new state, from a position file's `[scenario]` section."""
-
-    def profile_named(self, typed: str, place: str) -> str:
-        return pick(typed, self.profiles, "profile", place)
 
     @abstractmethod
     def new_figure(self, state: State[R], profile: str, at_mm: Point) -> Figure:
@@ -87,10 +130,6 @@ class Game(ABC, Generic[R]):
         """Why the figure cannot stand there, if it cannot."""
 
     @abstractmethod
-    def deploy(self, mat: Mat, terrain: tuple[Feature, ...], seed: int) -> State[R]:
-        """A new game on the players' own table."""
-
-    @abstractmethod
     def begin(self, play: Play[R]) -> None: ...
 
     # Playing
@@ -99,21 +138,21 @@ class Game(ABC, Generic[R]):
     def act(self, play: Play[R], action: Action) -> None:
         """A player's action. Every game takes "move", and "allow" for a move that the players insist on."""
 
-    @abstractmethod
     def due(self, state: State[R]) -> Action | None:
         """What happens next by itself, such as the enemy's turn."""
+        return None
 
-    @abstractmethod
     def proceed(self, play: Play[R], action: Action) -> None:
         """Carry out what was `due`. Players cannot send these."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def is_automatic(self, figure: Figure) -> bool:
+    def is_automatic(self, state: State[R], figure: Figure) -> bool:
         """Whether the game, not a player, decides its moves."""
+        return False
 
-    @abstractmethod
     def suggest(self, state: State[R]) -> Action:
         """A sensible player's next action, in play, with no orders or dice waiting."""
+        raise InputError(f"{self.title} has no automatic player.")
 
     # Showing
 
@@ -128,15 +167,15 @@ class Game(ABC, Generic[R]):
 
     # Ruling on a position
 
-    @abstractmethod
-    def rule_shot(self, state: State[R], shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling: ...
+    def rule_shot(self, state: State[R], shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
+        raise InputError(f"{self.title} has no rules for shots.")
 
-    @abstractmethod
-    def rule_blast(self, state: State[R], weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling: ...
+    def rule_blast(self, state: State[R], weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
+        raise InputError(f"{self.title} has no rules for blasts.")
 
-    @abstractmethod
     def rule_enemy(self, play: Play[R]) -> None:
         """Give the enemy's next orders, without spawns or purchases."""
+        raise InputError(f"{self.title} runs no enemy.")
 
     # The same for all games
 

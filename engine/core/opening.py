@@ -12,14 +12,17 @@ from engine.core.action import Action
 from engine.core.changes import restore
 from engine.core.game import Game
 from engine.core.journal import Entry, Journal
-from engine.core.position import read_position, set_out
+from engine.core.position import set_out
+from engine.core.scenarios import compose
 from engine.core.session import Session
 from engine.core.settings import Settings
+from engine.core.setup import Position
 from engine.core.shelf import Shelf
 from engine.core.state import R, State
 from engine.core.step import step
 from engine.core.terrain import Feature, build_terrain
 from storage.errors import InputError
+from storage.names import pick
 from storage.writing import write_bytes
 
 FIRST_FIGURE_TAG = 10
@@ -45,24 +48,46 @@ def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list
             if _same_table(session, settings):
                 return session, notices
             game, notices = session.game, [f"This is another table, so a new game has begun. {last.name} is kept."]
-    state = _under_way(game, _first_state(game, settings), settings)
-    return Session(game, state, Journal.create(shelf.new_path(game.id), state, revision + 1)), notices
+    return _begin(game, _under_way(game, _first_state(game, settings), settings), settings, revision), notices
 
 
 def next_session(session: Session[R], settings: Settings, command: str) -> Session[R]:
-    """A new game on the same table, with the same line-up, tags and settings."""
+    """A new game on the same table, with the same scenario, line-up, tags and settings."""
     game, old = session.game, session.state
-    own = own_map(game, _seed())
-    state = own if (own.mat, own.terrain) == (old.mat, old.terrain) else game.deploy(old.mat, old.terrain, _seed())
-    figures = {figure.name: figure for figure in old.lineup} or dict(old.figures)
-    state = structs.replace(state, figures=figures, switches=old.switches, by_hand=old.by_hand)
-    state = _under_way(game, state, settings)
+    state = structs.replace(
+        old,
+        figures={figure.name: figure for figure in old.lineup} or dict(old.figures),
+        rules=game.new_rules(old.scenario, "The scenario"),
+        seed=_seed(),
+        throws=0,
+        stage="setup",
+        turn=0,
+        orders=(),
+        pending=None,
+        winner=None,
+    )
+    return _begin(game, _under_way(game, state, settings), settings, session.journal.revision, command)
+
+
+def session_from(
+    position: Position, last: Session[Any], settings: Settings, find: FindGame, command: str
+) -> Session[Any]:
+    """A new game from a set-up. Who rolls the dice is the players' habit, so it carries over."""
+    game = find(position.game)
+    state = set_out(game, position, "The set-up", _seed(), make_room=True)
+    state.by_hand = last.state.by_hand if game is last.game else ()
+    return _begin(game, state, settings, last.journal.revision, command)
+
+
+def _begin(game: Game[R], state: State[R], settings: Settings, revision: int, command: str = "") -> Session[R]:
     path = Shelf(Path(settings.saves)).new_path(game.id)
-    return Session(game, state, Journal.create(path, state, session.journal.revision + 1, command))
+    return Session(game, state, Journal.create(path, state, revision + 1, command))
 
 
-def own_map(game: Game[R], seed: int) -> State[R]:
-    return set_out(game, read_position(game.scenario), game.scenario.name, seed)
+def own_map(game: Game[R], seed: int, scenario: str | None = None) -> State[R]:
+    scenarios = game.scenarios(seed)
+    key = pick(scenario, scenarios, "scenario") if scenario else next(iter(scenarios))
+    return set_out(game, scenarios[key], key, seed)
 
 
 def _resume(shelf: Shelf, path: Path, revision: int, find: FindGame) -> tuple[Session[Any], list[str]]:
@@ -95,11 +120,11 @@ def _as_drawn(terrain: tuple[Feature, ...]) -> list[tuple[object, ...]]:
 
 def _first_state(game: Game[R], settings: Settings) -> State[R]:
     if settings.mat:
-        terrain = build_terrain(settings.mat, settings.terrain, "The table file", game.terrain_kinds)
-        return game.deploy(settings.mat, terrain, _seed())
+        position = compose(game, game.scenarios()[game.open_table], settings.mat, settings.terrain)
+        return set_out(game, position, "The table file", _seed(), make_room=True)
     state = own_map(game, _seed())
     if settings.demo:
-        players = [figure for figure in state.figures.values() if not game.is_automatic(figure)]
+        players = [figure for figure in state.figures.values() if not game.is_automatic(state, figure)]
         for tag, figure in enumerate(players, FIRST_FIGURE_TAG):
             state.put(structs.replace(figure, tag=tag))
     return state

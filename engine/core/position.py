@@ -1,39 +1,21 @@
-"""The position file: a table with terrain and figures on it. A game's own maps are position files too."""
+"""From a position file to a state, with every mistake in it named."""
 
+import math
 from pathlib import Path
-from typing import Annotated, Any
 
-from msgspec import Meta, structs
+from msgspec import structs
 
 from engine.core.game import Game
+from engine.core.setup import Mark, Placement, Position
 from engine.core.state import Figure, R, State
 from engine.core.terrain import build_terrain, grid_of, square_limits
 from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.names import fold, pick
 from storage.reading import read_toml
-from storage.shapes import Index, Length, Mat, Name, Record, Spot, TerrainList
+from storage.shapes import Mat
 
-MAX_FIGURES = 2_000
-
-
-class Placement(Record, frozen=True):
-    profile: Name
-    name: Name = ""
-    square: tuple[Index, Index] | None = None
-    at_mm: Spot | None = None
-    base_mm: Length | None = None
-    side: Name = ""
-    on: Name = ""
-    tag: Annotated[int, Meta(ge=0)] | None = None
-
-
-class Position(Record, frozen=True):
-    game: Name
-    table: Mat
-    terrain: TerrainList = ()
-    figures: Annotated[tuple[Placement, ...], Meta(max_length=MAX_FIGURES)] = ()
-    scenario: dict[str, Any] = {}  # noqa: RUF012 - msgspec makes a new one each time
+__all__ = ["Mark", "Placement", "Position", "is_on_table", "read_position", "set_out"]
 
 
 def read_position(path: Path) -> Position:
@@ -44,27 +26,56 @@ def is_on_table(mat: Mat, at_mm: Point) -> bool:
     return 0 <= at_mm[0] <= mat.width_mm and 0 <= at_mm[1] <= mat.depth_mm
 
 
-def set_out(game: Game[R], position: Position, source: str, seed: int = 0) -> State[R]:
-    terrain = build_terrain(position.table, position.terrain, source, game.terrain_kinds)
-    rules = game.new_rules(position.scenario, f"{source}, scenario")
-    state = State(game.id, position.table, terrain, {}, rules, seed)
+def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, make_room: bool = False) -> State[R]:
+    """With `make_room`, a figure whose place is taken, or not given, goes to the nearest free one."""
+    game.check_homebrew(position.homebrew, source)
+    for number, mark in enumerate(position.marks, 1):
+        _check_on_table(position.table, mark.at_mm, f"{source}, marks no. {number}")
+    state = State(
+        game=game.id,
+        mat=position.table,
+        terrain=build_terrain(position.table, position.terrain, source, game.terrain_kinds),
+        figures={},
+        rules=game.new_rules(position.scenario, f"{source}, scenario"),
+        seed=seed,
+        title=position.title,
+        scenario=position.scenario,
+        homebrew=position.homebrew,
+        marks=position.marks,
+        miniatures=position.miniatures,
+        switches=tuple(sorted({pick(name, game.switches, "house rule", source) for name in position.switches})),
+    )
     sides = {fold(side): side for side in game.sides}
     for number, placement in enumerate(position.figures, 1):
         place = f"{source}, figures no. {number}" + (f' ("{placement.name}")' if placement.name else "")
+        if make_room and placement.square is None and placement.at_mm is None:
+            placement = structs.replace(placement, at_mm=(state.mat.width_mm / 2, min(20, state.mat.depth_mm)))
         figure = _figure(game, state, placement, place)
         figure = structs.replace(figure, side=sides.setdefault(fold(figure.side) or figure.side, figure.side))
-        if figure.name in state.figures:
-            raise InputError(f"{place}: another figure has this name. Give each its own.")
-        if figure.tag is not None and any(other.tag == figure.tag for other in state.figures.values()):
-            raise InputError(f"{place}: tag {figure.tag} is already on another figure. Give each its own.")
-        if reasons := game.standing_room(state, figure, figure.at_mm):
-            raise InputError(f"{place}: {' '.join(reasons)} Move it to a free place.")
-        state.put(figure)
+        _add(game, state, _with_room(game, state, figure) if make_room else figure, place)
     return state
 
 
+def _add(game: Game[R], state: State[R], figure: Figure, place: str) -> None:
+    if figure.name in state.figures:
+        raise InputError(f"{place}: another figure has this name. Give each its own.")
+    if figure.tag is not None and figure.tag in state.tag_owners():
+        raise InputError(f"{place}: tag {figure.tag} is already on {state.tag_owners()[figure.tag]}. Use each once.")
+    if reasons := game.standing_room(state, figure, figure.at_mm):
+        raise InputError(f"{place}: {' '.join(reasons)} Move it to a free place.")
+    state.put(figure)
+
+
+def _with_room(game: Game[R], state: State[R], figure: Figure) -> Figure:
+    if not game.standing_room(state, figure, figure.at_mm):
+        return figure
+    grid = grid_of(state.mat)
+    spots_mm = sorted(map(grid.centre_mm, grid.squares), key=lambda spot_mm: math.dist(spot_mm, figure.at_mm))
+    return figure.moved_to(next((s for s in spots_mm if not game.standing_room(state, figure, s)), figure.at_mm))
+
+
 def _figure(game: Game[R], state: State[R], placement: Placement, place: str) -> Figure:
-    profile = game.profile_named(placement.profile, place)
+    profile = game.profile_named(placement.profile, state.homebrew, place)
     figure = game.new_figure(state, profile, game.snap(state.mat, _spot(state.mat, placement, place)))
     return structs.replace(
         figure,
@@ -84,9 +95,11 @@ def _spot(mat: Mat, placement: Placement, place: str) -> Point:
         return grid.centre_mm(placement.square)
     if placement.at_mm is None or placement.square is not None:
         raise InputError(f"{place}: give it either square = [column, row] or at_mm = [x, y].")
-    if not is_on_table(mat, placement.at_mm):
-        raise InputError(
-            f"{place}: {list(placement.at_mm)} is off the table. "
-            f"Keep it between [0, 0] and [{mat.width_mm:g}, {mat.depth_mm:g}]."
-        )
+    _check_on_table(mat, placement.at_mm, place)
     return placement.at_mm
+
+
+def _check_on_table(mat: Mat, at_mm: Point, place: str) -> None:
+    if not is_on_table(mat, at_mm):
+        limits = f"[0, 0] and [{mat.width_mm:g}, {mat.depth_mm:g}]"
+        raise InputError(f"{place}: {list(at_mm)} is off the table. Keep it between {limits}.")

@@ -1,8 +1,9 @@
 """One table's whole engine, without its sockets: commands and sightings in, views out."""
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.opening import FindGame, next_session, open_session
+from engine.core.opening import FindGame, next_session, open_session, session_from
 from engine.core.settings import Settings
+from engine.core.setup import Position
 from engine.core.step import suggest
 from engine.core.view import Focus, View
 from engine.core.viewing import focus_of, view_of
@@ -14,7 +15,7 @@ STALE = "The game has moved on since this was shown. Look again, then tap."
 
 class Referee:
     def __init__(self, settings: Settings, find: FindGame) -> None:
-        self._settings = settings
+        self._settings, self._find = settings, find
         self.session, notices = open_session(settings, find)
         self._notices = tuple(notices)
         self._watcher = Watcher()
@@ -36,6 +37,14 @@ class Referee:
             self._watcher.refuse_drag(action, refusal)
             raise
         self._follow_table()
+
+    def open(self, position: Position, command: str = "") -> None:
+        """Start a new game from a set-up. Raises `InputError`."""
+        if not (command and command in self.session.journal.commands):
+            self.session = session_from(position, self.session, self._settings, self._find, command)
+            self._notices = ()
+            self._watcher.restart()
+            self._follow_table()
 
     def observe(self, seen: dict[int, Seen], error_mm: float) -> None:
         self._watcher.observe(seen, error_mm)

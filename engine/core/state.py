@@ -5,6 +5,7 @@ from typing import Any, Generic, Literal, TypeVar
 from msgspec import UNSET, Struct, UnsetType, structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.setup import Homebrew, Mark
 from engine.core.terrain import Feature
 from engine.geometry.plane import Point
 from storage.shapes import Mat
@@ -89,6 +90,11 @@ class State(Struct, Generic[R]):
     figures: dict[str, Figure]  # kept in order of name, so that a loaded game plays on as the live one would
     rules: R  # the game's own
     seed: int
+    title: str = ""  # the scenario's
+    scenario: dict[str, Any] = {}  # what `rules` was made from, for the next game
+    homebrew: Homebrew = {}
+    marks: tuple[Mark, ...] = ()
+    miniatures: int | None = None  # how many of the enemy the players own
     throws: int = 0  # dice that the tablet has rolled: with the seed, the whole random state
     stage: Literal["setup", "play", "over"] = "setup"
     turn: int = 0
@@ -106,6 +112,10 @@ class State(Struct, Generic[R]):
         if name not in self.figures:
             raise RefusedError(f"{name or 'That figure'} is not on the table.")
         return self.figures[name]
+
+    def tag_owners(self) -> dict[int, str]:
+        owners = {feature.tag: feature.name for feature in self.terrain if feature.tag is not None}
+        return owners | {figure.tag: figure.name for figure in self.figures.values() if figure.tag is not None}
 
     def put(self, figure: Figure) -> Figure:
         is_new = figure.name not in self.figures

@@ -8,7 +8,8 @@ from msgspec import structs
 from engine.core.action import Action, RefusedError
 from engine.core.game import Game
 from engine.core.play import Play
-from engine.core.position import MAX_FIGURES, is_on_table
+from engine.core.position import is_on_table
+from engine.core.setup import MAX_FIGURES
 from engine.core.state import Figure, R, State
 from engine.geometry.plane import Point
 
@@ -21,7 +22,9 @@ def act(game: Game[R], play: Play[R], action: Action) -> None:
         place(game, state, state.figure(action.figure), spot_of(action))
     elif state.stage != "play":
         raise RefusedError("Start the game first." if state.stage == "setup" else "The game is over.")
-    elif state.orders and not (action.kind in ("move", "allow") and game.is_automatic(state.figure(action.figure))):
+    elif state.orders and not (
+        action.kind in ("move", "allow") and game.is_automatic(state, state.figure(action.figure))
+    ):
         raise RefusedError("Carry out the orders and confirm them first.", for_now=True)
     else:
         game.act(play, action)
@@ -89,12 +92,14 @@ def _switch(game: Game[R], play: Play[R], action: Action) -> None:
 def _add(game: Game[R], play: Play[R], action: Action) -> None:
     """A new figure of the profile `tool`, with the tag in `numbers` if there is one."""
     state = play.state
-    if action.tool not in game.profiles:
+    if action.tool not in game.profiles(state.homebrew):
         raise RefusedError(f"{game.title} has no such profile.")
     if len(state.figures) >= MAX_FIGURES:
         raise RefusedError(f"The table holds at most {MAX_FIGURES} figures.")
     figure = game.new_figure(state, action.tool, spot_of(action))
     tag = _free_tag(state, action) if action.numbers else None
+    if game.adopts_tags and tag is not None and f"Tag {tag}" not in state.figures:
+        figure = structs.replace(figure, name=f"Tag {tag}")
     place(game, state, structs.replace(figure, tag=tag), spot_of(action))
     play.say(f"{figure.name} joins the game{'' if tag is None else f', with tag {tag}'}.")
 
@@ -114,14 +119,9 @@ def _assign(game: Game[R], play: Play[R], action: Action) -> None:
 
 def _free_tag(state: State[R], action: Action) -> int:
     tag = action.numbers[0]
-    if owner := tag_owners(state).get(tag):
+    if owner := state.tag_owners().get(tag):
         raise RefusedError(f"Tag {tag} already belongs to {owner}.")
     return tag
-
-
-def tag_owners(state: State[R]) -> dict[int, str]:
-    owners = {feature.tag: feature.name for feature in state.terrain if feature.tag is not None}
-    return owners | {figure.tag: figure.name for figure in state.figures.values() if figure.tag is not None}
 
 
 def _remove(_: Game[R], play: Play[R], action: Action) -> None:

@@ -16,6 +16,9 @@ from storage.names import pick
 from storage.shapes import Mat, Terrain
 
 MAX_SQUARES = 60_000
+HOLLOW, OPENINGS = ("building", "shed"), ("door", "window")
+WALL_MM = 1.0  # the thickness given to a building's walls
+OPENING_MM = 2.0  # a wall this near to a door's or window's line is taken to be part of it
 
 HEIGHTS_MM = {
     "wall": 50.0,
@@ -60,6 +63,24 @@ def shape_of(mat: Mat, feature: Feature) -> BaseGeometry:
         east_mm, north_mm = (now - then for now, then in zip(feature.now_at_mm, feature.tag_at_mm, strict=True))
         shape = affinity.translate(shape, east_mm, north_mm)
     return shape
+
+
+@lru_cache(maxsize=8)
+def bodies_of(mat: Mat, terrain: tuple[Feature, ...]) -> tuple[tuple[Feature, BaseGeometry], ...]:
+    """What is really in the way: a building is only its walls, and a door or window is a hole in a wall."""
+    openings = [shape_of(mat, feature) for feature in terrain if feature.kind in OPENINGS]
+    holes = shapely.union_all([each if each.area else each.buffer(OPENING_MM, cap_style="flat") for each in openings])
+    bodies = []
+    for feature in terrain:
+        body = shape_of(mat, feature)
+        if feature.kind in HOLLOW and body.area:
+            body -= body.buffer(-WALL_MM, join_style="mitre")
+        elif feature.kind in OPENINGS and not body.area:
+            body = body.buffer(OPENING_MM, cap_style="flat")  # it fills its hole, though drawn a little off the wall
+        if feature.kind in (*HOLLOW, "wall") and body.intersects(holes):
+            body -= holes
+        bodies.append((feature, body))
+    return tuple((feature, body) for feature, body in bodies if not body.is_empty)
 
 
 def build_terrain(

@@ -29,7 +29,9 @@ class Menu(Shown, frozen=True):
 class Shape(Shown, frozen=True):
     """An overlay. Rings are filled even-odd; a line is open; a spot is a small sign at one point."""
 
-    style: Literal["reach", "range", "blast", "shade", "goal", "noise", "obstacle", "casualty", "path"]
+    style: Literal[
+        "reach", "range", "blast", "shade", "goal", "noise", "obstacle", "casualty", "path", "seen", "spawn", "threat"
+    ]
     rings_mm: tuple[Ring, ...] = ()
     line_mm: tuple[Point, ...] = ()
     spot_mm: Point | None = None
@@ -168,6 +170,18 @@ class Tool(Shown, frozen=True):
     chosen: bool = False
 
 
+class Dial(Shown, frozen=True):
+    """A size that the player may set. The page asks again with the new value under `key`."""
+
+    key: str
+    label: str
+    value: float
+    low: float
+    high: float
+    step: float
+    unit: str
+
+
 class Target(Shown, frozen=True):
     """One figure, as the picked figure's tool finds it."""
 
@@ -190,4 +204,5 @@ class Focus(Shown, frozen=True):
     shapes: tuple[Shape, ...] = ()
     targets: tuple[Target, ...] = ()  # best first
     buttons: tuple[Button, ...] = ()
+    dials: tuple[Dial, ...] = ()
     menus: tuple[Menu, ...] = ()  # rarer things, folded away

@@ -9,7 +9,6 @@ from engine.core.action import Action, Question
 from engine.core.game import Game
 from engine.core.session import Session
 from engine.core.state import Figure, State
-from engine.core.table_actions import tag_owners
 from engine.core.terrain import HEIGHTS_MM, Feature, grid_of, shape_of
 from engine.core.view import (
     Button,
@@ -34,7 +33,7 @@ DEEDS = {"roll": "the last dice", "confirm": "show the orders again", "dice": "w
 def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
     game, state = session.game, session.state
     summary = game.summary(state, seat)
-    owners = tag_owners(state)
+    owners = state.tag_owners()
     deed = session.last_deed
     earlier = list(session.recent)[: -len(deed)]
     square_mm = grid_of(state.mat).square_mm if game.snaps else state.mat.square_mm
@@ -48,7 +47,7 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
         headline=summary.headline,
         hint=summary.hint,
         table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, game.snaps),
-        terrain=tuple(_terrain_view(state.mat, feature) for feature in state.terrain),
+        terrain=tuple(terrain_view(state.mat, feature) for feature in state.terrain),
         figures=summary.figures,
         pieces=tuple(
             PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(watcher.seen.items())
@@ -56,7 +55,7 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
         shapes=summary.shapes + _casualties(session),
         tracks=summary.tracks,
         buttons=_buttons(state, summary.buttons),
-        menus=_menus(game, state),
+        menus=summary.menus + _menus(game, state),
         prompt=_prompt(state),
         orders=tuple(
             OrderView(number, order.kind, order.figure, order.to_mm, order.path_mm, order.text, order.why)
@@ -74,7 +73,7 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
 def focus_of(session: Session[Any], watcher: Watcher, seat: str, question: Question) -> Focus:
     game, state = session.game, session.state
     if question.tag is not None:
-        owner = tag_owners(state).get(question.tag)
+        owner = state.tag_owners().get(question.tag)
         if owner not in state.figures:
             return Focus(owner) if owner else _tag_focus(game, state, watcher, question.tag)
         question = Question(owner)
@@ -89,9 +88,12 @@ def _tag_focus(game: Game[Any], state: State[Any], watcher: Watcher, tag: int) -
     at_mm = watcher.seen[tag].at_mm
     untagged = [f for f in state.figures.values() if f.tag is None]
     here = [f for f in untagged if f.at_mm == game.snap(state.mat, at_mm)]
-    offered = here or [f for f in untagged if not game.is_automatic(f)]
+    offered = here or [f for f in untagged if not game.is_automatic(state, f)]
     buttons = tuple(Button(f.name, Action("assign", f.name, at_mm=at_mm, numbers=(tag,))) for f in offered)
-    new = tuple(Button(profile, Action("add", tool=profile, at_mm=at_mm, numbers=(tag,))) for profile in game.profiles)
+    new = tuple(
+        Button(profile, Action("add", tool=profile, at_mm=at_mm, numbers=(tag,)))
+        for profile in game.profiles(state.homebrew)
+    )
     lines = ("No figure owns this tag yet. Who is it?",)
     if not buttons:
         return Focus(f"Tag {tag}", lines, buttons=new)
@@ -106,7 +108,7 @@ def _figure_menu(figure: Figure) -> Menu:
 
 
 @lru_cache(maxsize=4096)
-def _terrain_view(mat: Mat, feature: Feature) -> TerrainView:
+def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
     shape = shape_of(mat, feature)
     label = shape.centroid if shape.contains(shape.centroid) else shape.representative_point()
     height_mm = HEIGHTS_MM.get(feature.kind, 0.0) if feature.height_mm is None else feature.height_mm
@@ -147,7 +149,7 @@ def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
     )
     new = Button("New game", Action("new-game"), confirm="Start a new game? This one stays saved, but ends here.")
     menus = (
-        Menu("Who rolls", dice),
+        Menu("Who rolls", dice if kinds else ()),
         Menu("Or roll only these yourself", kinds),
         Menu("House rules", switches),
         Menu("Game", (new,)),

@@ -13,6 +13,7 @@ from engine.core.terrain import Feature, grid_of
 from engine.core.view import Button, Dispute
 from engine.geometry.plane import Point
 
+FIRST_TERRAIN_TAG = 200
 FREE_SLACK_MM = 3.0  # a nudge that is no move, beyond the camera's error
 TERRAIN_SLACK_MM = 6.0
 TERRAIN_SLACK_DEG = 5.0
@@ -54,8 +55,16 @@ class Watcher:
             if (setting_up or feature.tag_at_mm is None) and feature.tag not in self._dismissed
         ]
         for figure, seen in [astray[tag] for tag in (astray if setting_up else self._moved)]:
-            if (setting_up or not game.is_automatic(figure)) and figure.tag not in self._dismissed:
+            if (setting_up or not game.is_automatic(state, figure)) and figure.tag not in self._dismissed:
                 actions.append(Action("move", figure.name, at_mm=seen.at_mm))
+        if game.adopts_tags:
+            loose = sorted(self.seen.keys() - state.tag_owners().keys() - self._dismissed)
+            profile = next(iter(game.profiles(state.homebrew)))
+            actions += [
+                Action("add", tool=profile, at_mm=self.seen[n].at_mm, numbers=(n,))
+                for n in loose
+                if n < FIRST_TERRAIN_TAG
+            ]
         return actions
 
     def refuse_seen(self, state: State[Any], action: Action, refusal: RefusedError) -> None:
@@ -74,6 +83,9 @@ class Watcher:
         self._dragged.clear()
         self._refused.pop(action.figure, None)
         self._settle(state, action.figure)
+        if action.kind in ("remove", "assign"):  # a tag that the players have just freed is not taken up again unasked
+            self._dismissed |= self.seen.keys() - state.tag_owners().keys()
+            self._dismissed -= set(action.numbers)
 
     def _settle(self, state: State[Any], name: str) -> None:
         if name in state.figures:
@@ -86,7 +98,7 @@ class Watcher:
     def rewound(self, state: State[Any]) -> None:
         """After an undo the table is ahead of the game, and must not push it forward again."""
         self.restart()
-        self._dismissed = set(self.seen) if state.stage == "setup" else set()
+        self._dismissed = set(self.seen) if state.stage == "setup" else self.seen.keys() - state.tag_owners().keys()
 
     def dismiss(self, action: Action) -> None:
         self._dragged.pop(action.figure, None)

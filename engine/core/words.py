@@ -25,3 +25,9 @@ def directions(start: Square, end: Square) -> str:
     east, north = end[0] - start[0], end[1] - start[1]
     parts = [(abs(north), "north" if north > 0 else "south"), (abs(east), "east" if east > 0 else "west")]
     return ", ".join(f"{squares} {way}" for squares, way in parts if squares) or "nowhere"
+
+
+def badge(name: str) -> str:
+    """For a figure's base: the number or capitals that end its name, or else how the name begins."""
+    words = [word for word in name.split() if not word.endswith(".")] or ["?"]
+    return words[-1] if len(words[-1]) <= 3 and words[-1] == words[-1].upper() else words[0][:3]

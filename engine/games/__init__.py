@@ -10,12 +10,17 @@ from storage.names import pick
 DEFAULT = "twilight-world"
 
 
-def game_ids() -> list[str]:
+def game_ids(*, unlisted: bool = False) -> list[str]:
+    """The rulebooks; with `unlisted`, the modes that have none too."""
     found = [module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__) if module.ispkg]
-    return sorted(found, key=lambda game_id: (game_id != DEFAULT, game_id))
+    shown = [game_id for game_id in found if unlisted or _load(game_id).listed]
+    return sorted(shown, key=lambda game_id: (game_id != DEFAULT, game_id))
 
 
 def find(typed: str | None, place: str = "") -> Game[Any]:
-    game_id = pick(DEFAULT if typed is None else typed, game_ids(), "game", place)
+    return _load(pick(DEFAULT if typed is None else typed, game_ids(unlisted=True), "game", place))
+
+
+def _load(game_id: str) -> Game[Any]:
     game: Game[Any] = importlib.import_module(f"{__name__}.{game_id.replace('-', '_')}.game").GAME
     return game

@@ -62,7 +62,7 @@ export function tap(at_mm, finger_px = FINGER_PX) {
 
 function tapFigure(figure) {
   const order = state.view.orders.find((one) => one.figure === figure.name);
-  if (figure.team !== 0 && state.focus?.targets.some((target) => target.figure === figure.name))
+  if (state.focus?.targets.some((target) => target.figure === figure.name))
     pickTarget(figure.name);
   else if (figure === pickedFigure()) unpick();
   else if (order && figure.team !== 0) pickOrder(order.number);

@@ -1,7 +1,7 @@
 // The picked figure or tag: its tools, its targets and what it may do.
 
 import { classes, html } from "../dom.js";
-import { focusIsFresh, pickTarget, pickTool, unpick } from "../play.js";
+import { focusIsFresh, pickTarget, pickTool, setDial, unpick } from "../play.js";
 import { aimedTool, figureNamed, pickedFigure, state } from "../state.js";
 import { button, card, fold, gameButton, heading, iconButton, portrait, row, sentences } from "./widgets.js";
 
@@ -22,6 +22,7 @@ export function focusCard() {
     aimedTool() && offers(focus.buttons),
     sentences(focus.lines, "lines"),
     focus.tools.length > 0 && html("div", { key: "tools", class: "row tools" }, focus.tools.map(tool)),
+    focus.dials.map(dial),
     aimedTool() && !question.at_mm && html("p", { class: "cue" }, "Tap the map to aim, or drag the aim across it."),
     focus.targets.length > 0 && html("ul", { key: "targets", class: "list" }, focus.targets.map(target)),
     !aimedTool() && offers(focus.buttons),
@@ -38,6 +39,22 @@ function tool({ name, detail, chosen }) {
     onclick: () => pickTool(name),
   };
   return button(attributes, html("span", {}, name), detail && html("small", {}, detail));
+}
+
+function dial(setting) {
+  const { key, label, value, step, unit } = setting;
+  const nudge = (sign, name, by) =>
+    button({ class: "square", "aria-label": `${label}: ${name}`, onclick: () => setDial(setting, value + by) }, sign);
+  const typed = (event) => setDial(setting, Number.parseFloat(event.target.value.replace(",", ".")));
+  return html(
+    "div",
+    { key, class: "dial" },
+    html("span", {}, label),
+    nudge("−", "less", -step),
+    html("input", { key: value, type: "text", inputmode: "decimal", "aria-label": label, value, onchange: typed }),
+    nudge("+", "more", step),
+    html("span", {}, unit),
+  );
 }
 
 function target({ figure, verdict, badge, facts, why, buttons }) {

@@ -60,15 +60,15 @@ def cannot_attack(state: World, hero: Figure, weapon: Weapon, *, hand_to_hand: b
     return reasons
 
 
-def carried(figure: Figure, name: str) -> Weapon:
-    weapon = next((weapon for weapon in weapons(figure) if weapon.name == name), None)
+def carried(state: World, figure: Figure, name: str) -> Weapon:
+    weapon = next((weapon for weapon in weapons(state, figure) if weapon.name == name), None)
     if weapon is None:
         raise RefusedError(f"{figure.name} has no {name or 'such weapon'}.")
     return weapon
 
 
 def _attack(play: Go, hero: Figure, action: Action) -> None:
-    state, weapon = play.state, carried(hero, action.tool)
+    state, weapon = play.state, carried(play.state, hero, action.tool)
     target = None if weapon.radius else state.figure(action.target)
     aim = square_of(state, target) if target else board_of(state).grid.nearest(spot_of(action))
     dice = action.numbers[0] if action.numbers and target else weapon.dice

@@ -4,7 +4,7 @@ from engine.core.state import Figure
 from engine.core.words import counted, directions
 from engine.games.twilight_world import blasts
 from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.book import PROFILES, Weapon
+from engine.games.twilight_world.book import Weapon
 from engine.games.twilight_world.dice import AUTOMATIC_HIT, Blow, Throw, read_throw, saves_due, wounds_from
 from engine.games.twilight_world.sheet import (
     EMPTY,
@@ -13,6 +13,7 @@ from engine.games.twilight_world.sheet import (
     Go,
     amend,
     has,
+    is_character,
     is_down,
     is_zombie,
     occupants,
@@ -100,7 +101,7 @@ def hurt(play: Go, attacker: Figure, target: Figure, weapon: Weapon, blow: Blow)
 def _kill(play: Go, attacker: Figure, target: Figure) -> str:
     state = play.state
     del state.figures[target.name]
-    if has(attacker, "The Blight") and not PROFILES[target.profile].generic:
+    if has(attacker, "The Blight") and is_character(target):
         amend(state, rising=(*state.rules.rising, target.at_mm))
         return f"{target.name} is killed, and will rise next turn"
     return f"{target.name} is killed: take it off the table"

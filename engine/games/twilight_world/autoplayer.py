@@ -6,9 +6,9 @@ from engine.core.action import Action
 from engine.core.state import Figure
 from engine.games.twilight_world import blasts, movement, shots
 from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.book import PROFILES
 from engine.games.twilight_world.sheet import (
     EMPTY,
+    MOVE,
     SPARE_AMMO,
     World,
     heroes,
@@ -42,7 +42,7 @@ def _best_move(state: World, hero: Figure) -> list[tuple[float, Action]]:
     way_out = board.grid.edge(state.rules.exit_edge)
     remaining = board.steps.costs_to(way_out).clip(max=len(board.grid.squares))
     horde = [square_of(state, zombie) for zombie in zombies(state)]
-    horde = [square for square in horde if squares_apart(start, square) <= PROFILES[hero.profile].move + NEAR]
+    horde = [square for square in horde if squares_apart(start, square) <= hero.count(MOVE) + NEAR]
 
     def cost(square: Square) -> float:
         if square in way_out:
@@ -63,7 +63,7 @@ def _attacks(state: World, hero: Figure) -> list[tuple[float, Action]]:
     board, start, standing = board_of(state), square_of(state, hero), occupants(state)
     near = sorted((s for s, f in standing.items() if is_zombie(f)), key=lambda square: squares_apart(start, square))[:3]
     options = []
-    for weapon in weapons(hero):
+    for weapon in weapons(state, hero):
         for square in near if not is_empty(hero, weapon) else ():
             if squares_apart(start, square) > max(weapon.range, 1):
                 continue

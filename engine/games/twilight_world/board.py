@@ -7,7 +7,7 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.core.terrain import Feature, grid_of, shape_of
+from engine.core.terrain import HOLLOW, Feature, bodies_of, grid_of, shape_of
 from engine.games.twilight_world.book import PROXIMITY_RANGE, TERRAIN, TerrainRule
 from engine.games.twilight_world.sheet import World
 from engine.geometry.grid import Square, squares_apart
@@ -15,9 +15,6 @@ from engine.geometry.obstacles import Crossing, Obstacles
 from engine.geometry.plane import HAIR_MM, Point
 from engine.geometry.steps import Steps
 from storage.shapes import Mat
-
-WALL_MM = 1.0  # the thickness given to a building's walls
-WINDOW_CUT_MM = 3.0  # how far from a window's line the wall is taken to be the window
 
 
 class Sight(NamedTuple):
@@ -47,9 +44,7 @@ class Layer:
 class Board:
     def __init__(self, mat: Mat, terrain: tuple[Feature, ...]) -> None:
         self.mat, self.terrain, self.grid = mat, terrain, grid_of(mat)
-        windows = [shape_of(mat, feature) for feature in terrain if feature.kind == "window"]
-        cuts = shapely.union_all([w if w.area else w.buffer(WINDOW_CUT_MM, cap_style="flat") for w in windows])
-        self._bodies = [(feature, _body(shape_of(mat, feature), TERRAIN[feature.kind], cuts)) for feature in terrain]
+        self._bodies = bodies_of(mat, terrain)
         self._opaque = self._layer(lambda rule: rule.sight == "blocks")
         self._visible = self._layer(lambda rule: rule.sight != "open")
         self._shields = self._layer(lambda rule: rule.shields)
@@ -57,7 +52,7 @@ class Board:
         self._hills = self._layer(lambda rule: rule.sight == "blocks" and rule.going != "solid")
 
     def _layer(self, wanted: Callable[[TerrainRule], bool]) -> Layer:
-        return Layer([(f, body) for f, body in self._bodies if wanted(TERRAIN[f.kind]) and not body.is_empty])
+        return Layer([(f, body) for f, body in self._bodies if wanted(TERRAIN[f.kind])])
 
     @cached_property
     def steps(self) -> Steps:
@@ -65,7 +60,7 @@ class Board:
 
     @cached_property
     def indoors(self) -> frozenset[Square]:
-        hollow = shapely.union_all([shape_of(self.mat, f) for f in self.terrain if TERRAIN[f.kind].hollow])
+        hollow = shapely.union_all([shape_of(self.mat, f) for f in self.terrain if f.kind in HOLLOW])
         inside = shapely.contains_xy(hollow, self.grid.centres_mm[:, 0], self.grid.centres_mm[:, 1])
         return frozenset(square for square, flag in zip(self.grid.squares, inside, strict=True) if flag)
 
@@ -92,7 +87,7 @@ class Board:
         if self.steps.is_open(square):
             return None
         centre = shapely.Point(self.grid.centre_mm(square))
-        solid = [(f, body) for f, body in self._bodies if TERRAIN[f.kind].going == "solid" and not body.is_empty]
+        solid = [(f, body) for f, body in self._bodies if TERRAIN[f.kind].going == "solid"]
         return min(solid, key=lambda piece: piece[1].distance(centre))[0]
 
     def sight(self, start: Square, end: Square, ignoring: Collection[str] = ()) -> Sight:
@@ -141,14 +136,6 @@ class Board:
 
 def _covering(features: Sequence[Feature]) -> list[Feature]:
     return [feature for feature in features if TERRAIN[feature.kind].sight == "covers"]
-
-
-def _body(shape: BaseGeometry, rule: TerrainRule, window_cuts: BaseGeometry) -> BaseGeometry:
-    if rule.hollow and shape.area:
-        shape = shape - shape.buffer(-WALL_MM, join_style="mitre")
-    if rule.sight == "blocks" and rule.going == "solid" and shape.intersects(window_cuts):
-        shape = shape - window_cuts
-    return shape
 
 
 _board = lru_cache(maxsize=8)(Board)

@@ -1,12 +1,11 @@
 """The rulebook's numbers."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import structs
+from msgspec import Meta, structs
 
 from engine.core.game import Switch
-from storage.names import pick
 from storage.reading import read_toml
 from storage.shapes import Record
 
@@ -42,13 +41,16 @@ ROLL_KINDS = {
 }
 
 
+Squares = Annotated[int, Meta(ge=0, le=99)]
+
+
 class Weapon(Record, frozen=True):
     kind: Literal["gun", "melee", "explosive", "flame"]
-    dice: int
-    to_hit: int
-    range: int = 0  # a melee weapon with a range may be thrown, and is then lost
-    min_range: int = 0
-    radius: int = 0
+    dice: Annotated[int, Meta(ge=1, le=6)]
+    to_hit: Annotated[int, Meta(ge=2, le=6)]
+    range: Squares = 0  # a melee weapon with a range may be thrown, and is then lost
+    min_range: Squares = 0
+    radius: Annotated[int, Meta(ge=0, le=5)] = 0
     negates_saves: bool = False
     club: bool = False
     silent: bool = False
@@ -58,6 +60,7 @@ class Weapon(Record, frozen=True):
     copies: str = ""
     also: tuple[str, ...] = ()
     name: str = ""
+    own: bool = False  # the players wrote it
 
     @property
     def noisy(self) -> bool:
@@ -78,13 +81,12 @@ class TerrainRule(Record, frozen=True):
     sight: Literal["open", "covers", "blocks"] = "open"
     going: Literal["open", "rough", "solid"] = "open"
     shields: bool = False
-    hollow: bool = False  # only its walls are in the way
     spawn: SpawnCount | None = None
 
 
 class Profile(Record, frozen=True):
-    move: int
-    wounds: int
+    move: Annotated[int, Meta(ge=0, le=30)]
+    wounds: Annotated[int, Meta(ge=1, le=20)]
     generic: bool = False  # dies at its wound limit, where a Character falls unconscious
     zombie: bool = False
     traits: tuple[str, ...] = ()
@@ -107,10 +109,9 @@ WEAPONS = {
 """By every name that the book uses, since its profiles and its tables spell them differently."""
 
 
-def weapon_named(typed: str) -> Weapon:
-    return WEAPONS[pick(typed, WEAPONS, "weapon")]
-
-
-def profile_named(typed: str, place: str) -> str:
-    names = {name: key for key, profile in PROFILES.items() for name in (key, *profile.also)}
-    return names[pick(typed, names, "profile", place)]
+TRAITS = (
+    *("Advance Spot Hidden", "Ambidextrous", "Brawler", "Can't Drive", "Car Thief", "Fast Runner", "Hide", "Inhuman"),
+    *("Jump", "Leader", "Limited Mobility", "Lucky", "Medic", "Monster", "Night Vision", "Poor Eyesight"),
+    *("Regeneration", "Scout", "Small Build", "Sneaky", "Special Attack", "The Blight", "Tough as Nails"),
+)
+GEAR = ("Bullet-Proof Vest", "Tactical Armour")

@@ -5,8 +5,7 @@ import math
 from engine.core.state import Figure
 from engine.core.words import directions
 from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.book import PROFILES
-from engine.games.twilight_world.sheet import World, occupants
+from engine.games.twilight_world.sheet import MOVE, World, occupants
 from engine.geometry.grid import Square
 from engine.geometry.plane import Floats, Point
 
@@ -27,7 +26,7 @@ class Chase:
         if zombie.side not in self._barred:
             self._barred[zombie.side] = frozenset(s for s, other in self.standing.items() if other.side != zombie.side)
         barred = self._barred[zombie.side]
-        reach = steps.reach(start, PROFILES[zombie.profile].move, barred)
+        reach = steps.reach(start, zombie.count(MOVE), barred)
         ends = [square for square in reach.costs if square == start or square not in self.standing]
         targets = list(steps.neighbours(goal)) if goal in self.standing and goal != start else [goal]
         for goals in ([s for s in targets if s == start or s not in self.standing], targets):

@@ -13,13 +13,16 @@ from engine.games.twilight_world import blasts, movement, shots
 from engine.games.twilight_world.actions import cannot_attack
 from engine.games.twilight_world.attacks import needing
 from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.book import PROFILES, Weapon
+from engine.games.twilight_world.book import Weapon
 from engine.games.twilight_world.dice import chance
 from engine.games.twilight_world.sheet import (
     EMPTY,
     GEAR,
+    MOVE,
     SPARE_AMMO,
     SPOTTED,
+    TRAITS,
+    WOUND_LIMIT,
     World,
     enemies,
     is_down,
@@ -40,14 +43,14 @@ UNREFEREED = ("Ambidextrous", "Car Thief", "Hide", "Jump", "Lucky", "Medic", "Sc
 def focus_on(state: World, question: Question) -> Focus:
     figure = state.figure(question.figure)
     if is_zombie(figure):
-        return Focus(figure.name, _zombie_lines(figure), shapes=_reach(state, figure, PROFILES[figure.profile].move))
-    weapon = next((w for w in weapons(figure) if w.name == question.tool), None) or best_weapon(state, figure)
+        return Focus(figure.name, _zombie_lines(figure), shapes=_reach(state, figure, figure.count(MOVE)))
+    weapon = next((w for w in weapons(state, figure) if w.name == question.tool), None) or best_weapon(state, figure)
     can_reload = state.stage == "play" and figure.count(SPARE_AMMO) and not is_down(figure)
     reloads = [name for name in dict.fromkeys(figure.noted(EMPTY)) if can_reload]
     focus = Focus(
         figure.name,
         _hero_lines(state, figure),
-        tools=tuple(Tool(w.name, _detail(figure, w), bool(w.radius), w == weapon) for w in weapons(figure)),
+        tools=tuple(Tool(w.name, _detail(figure, w), bool(w.radius), w == weapon) for w in weapons(state, figure)),
         buttons=tuple(
             Button(f"Reload the {name}", Action("reload", figure.name, tool=name), "Free") for name in reloads
         ),
@@ -62,7 +65,7 @@ def focus_on(state: World, question: Question) -> Focus:
 def best_weapon(state: World, hero: Figure) -> Weapon:
     """The likeliest to kill the nearest enemy, or else the longest gun. Nothing that is thrown away is chosen."""
     start = square_of(state, hero)
-    usable = [weapon for weapon in weapons(hero) if not weapon.radius and not is_empty(hero, weapon)]
+    usable = [weapon for weapon in weapons(state, hero) if not weapon.radius and not is_empty(hero, weapon)]
     enemy = min(enemies(state, hero), key=lambda e: squares_apart(start, square_of(state, e)), default=None)
 
     def merit(weapon: Weapon) -> tuple[Fraction, int]:
@@ -76,27 +79,28 @@ def best_weapon(state: World, hero: Figure) -> Weapon:
 
 
 def _zombie_lines(zombie: Figure) -> tuple[str, ...]:
-    profile, spotted = PROFILES[zombie.profile], zombie.noted(SPOTTED)
+    spotted = zombie.noted(SPOTTED)
     return (
-        f"Moves {profile.move}. {counted(wounds_left(zombie), 'wound')} left. {listed(profile.traits)}.",
+        f"Moves {zombie.count(MOVE)}. {counted(wounds_left(zombie), 'wound')} left. {', '.join(zombie.noted(TRAITS))}",
         f"It has spotted {listed(spotted)}." if spotted else "It has spotted nobody yet.",
     )
 
 
 def _hero_lines(state: World, hero: Figure) -> tuple[str, ...]:
-    profile = PROFILES[hero.profile]
     doing = movement.cannot_act(state, hero) or (
         f"Has moved, so cannot shoot. {counted(movement.movement_left(state, hero), 'square')} of movement left."
         if hero.name in state.rules.moved
-        else f"May move {profile.move} squares, or attack."
+        else f"May move {hero.count(MOVE)} squares, or attack."
     )
-    carrying = [item for item in hero.noted(GEAR) if all(item != weapon.name for weapon in weapons(hero))]
+    carrying = [item for item in hero.noted(GEAR) if all(item != weapon.name for weapon in weapons(state, hero))]
     carrying += [f"Spare Ammo ×{hero.count(SPARE_AMMO)}"] if hero.count(SPARE_AMMO) else []
     lines = [
         doing,
-        " · ".join([f"{max(wounds_left(hero), 0)} of {profile.wounds} wounds left", *carrying, *profile.traits]),
+        " · ".join(
+            [f"{max(wounds_left(hero), 0)} of {hero.count(WOUND_LIMIT)} wounds left", *carrying, *hero.noted(TRAITS)]
+        ),
     ]
-    if unrefereed := [trait for trait in profile.traits if trait in UNREFEREED]:
+    if unrefereed := [trait for trait in hero.noted(TRAITS) if trait in UNREFEREED]:
         lines.append(f"The tablet does not referee {listed(unrefereed)}.")
     return tuple(lines)
 

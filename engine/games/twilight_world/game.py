@@ -4,25 +4,26 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec import Meta, structs
+from msgspec import Meta
 
 from engine.core.action import Action, Question
 from engine.core.game import BlastRuling, Game, ShotRuling, Summary
-from engine.core.state import Figure, State
-from engine.core.terrain import Feature
+from engine.core.setup import Homebrew
+from engine.core.state import Figure
 from engine.core.view import Focus
 from engine.core.words import listed
 from engine.games.twilight_world import actions, autoplayer, blasts, book, horde, movement, sheet, shots, turn
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.focus import focus_on
+from engine.games.twilight_world.homebrew import FORMS, book_entries, catalogue
 from engine.games.twilight_world.sheet import Go, Rules, World
 from engine.games.twilight_world.summary import summarise
 from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.reading import convert
-from storage.shapes import Mat, Record
+from storage.shapes import Record
 
-STARTING_PARTY = ("Kat", "Grant", "Ken", "Ashlee Campbell")
+SCENARIOS = ("cross-the-street", "open-table")
 
 
 class Scenario(Record, frozen=True):
@@ -33,36 +34,38 @@ class TwilightWorld(Game[Rules]):
     id = "twilight-world"
     title = "Twilight World"
     rules_type = Rules
-    scenario = Path(__file__).with_name("street.toml")
+    about = "Survivors against a horde, on squares. Solo or co-op: the tablet runs the zombies."
+    scenario_files: Mapping[str, Path] = {key: Path(__file__).parent / "scenarios" / f"{key}.toml" for key in SCENARIOS}
     sides = (book.HEROES, book.ZOMBIES)
-    profiles = tuple(book.PROFILES)
+    forms = FORMS
+    mark_kinds = ("spawn", "objective", "exit")
     roll_kinds = book.ROLL_KINDS
     switches = book.SWITCHES
     terrain_kinds = tuple(book.TERRAIN)
     snaps = True
 
-    profile_named = staticmethod(book.profile_named)
+    book = staticmethod(book_entries)
     new_figure = staticmethod(sheet.new_figure)
     standing_room = staticmethod(movement.standing_room)
     begin = staticmethod(turn.begin)
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
-    is_automatic = staticmethod(sheet.is_zombie)
     suggest = staticmethod(autoplayer.next_action)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
         return Rules(escapes=convert(scenario, Scenario, source).escapes)
 
-    def deploy(self, mat: Mat, terrain: tuple[Feature, ...], seed: int) -> World:
-        """Four heroes, on the free squares nearest the middle of the south edge."""
-        state = State(self.id, mat, terrain, {}, Rules(), seed)
-        board = board_of(state)
-        free = [square for square in board.grid.squares if board.steps.is_open(square) and square not in board.indoors]
-        free.sort(key=lambda square: (square[1], abs(square[0] - board.grid.columns // 2)))
-        for profile, square in zip(STARTING_PARTY, free, strict=False):
-            figure = sheet.new_figure(state, profile, board.grid.centre_mm(square))
-            state.put(structs.replace(figure, name=profile.split()[0]))
-        return state
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        return {name: profile.zombie for name, profile in catalogue(homebrew).profiles.items()}
+
+    def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
+        return catalogue(homebrew).profile_named(typed, place)
+
+    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
+        catalogue(homebrew, source)
+
+    def is_automatic(self, state: World, figure: Figure) -> bool:
+        return sheet.is_zombie(figure)
 
     def act(self, play: Go, action: Action) -> None:
         actions.act(self, play, action)
@@ -75,8 +78,12 @@ class TwilightWorld(Game[Rules]):
 
     def rule_shot(self, state: World, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
         """With no weapon named, the shooter's first gun, or else its first weapon."""
-        carried = sheet.weapons(shooter)
-        used = book.weapon_named(weapon) if weapon else next((w for w in carried if w.kind == "gun"), carried[0])
+        carried = sheet.weapons(state, shooter)
+        used = (
+            catalogue(state.homebrew).weapon_named(weapon)
+            if weapon
+            else next((w for w in carried if w.kind == "gun"), carried[0])
+        )
         aim = sheet.square_of(state, target)
         shot = shots.judge(state, shooter, used, aim, target)
         if used.radius:
@@ -89,7 +96,7 @@ class TwilightWorld(Game[Rules]):
         return ShotRuling(shot.distance, "squares", in_range, shot.sight, shot.obstructed_by, odds, used.name, reasons)
 
     def rule_blast(self, state: World, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
-        used, board = book.weapon_named(weapon), board_of(state)
+        used, board = catalogue(state.homebrew).weapon_named(weapon), board_of(state)
         if not used.radius:
             blasting = listed(name for name, other in book.WEAPONS.items() if other.radius and name not in other.also)
             raise InputError(f"The {used.name} has no blast. These do: {blasting}.")

@@ -115,7 +115,7 @@ def _activate(
 def _attack(play: Go, chase: Chase, zombie: Figure, victim: Figure, roll: bool) -> None:
     text = f"{zombie.name} attacks {victim.name}"
     if roll:
-        weapon = weapons(zombie)[0]
+        weapon = weapons(play.state, zombie)[0]
         shot = judge(play.state, zombie, weapon, square_of(play.state, victim), victim)
         text += ". " + strike(play, zombie, victim, shot, weapon.dice)[1]
     why = f"It is in contact with {victim.name}, so it attacks and does not move (our ruling)."

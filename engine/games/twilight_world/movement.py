@@ -7,8 +7,16 @@ from engine.core.position import is_on_table
 from engine.core.state import Figure, Order
 from engine.core.words import counted, directions
 from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.book import PROFILES
-from engine.games.twilight_world.sheet import Go, World, amend, enemies, has, is_down, square_of
+from engine.games.twilight_world.sheet import (
+    MOVE,
+    Go,
+    World,
+    amend,
+    enemies,
+    has,
+    is_down,
+    square_of,
+)
 from engine.games.twilight_world.spawns import check_terrain
 from engine.geometry.grid import Square
 from engine.geometry.plane import Point
@@ -24,7 +32,7 @@ def cannot_act(state: World, hero: Figure) -> str:
 
 def movement_left(state: World, hero: Figure) -> int:
     """A move may be made in several hops, as a hand does."""
-    return 0 if cannot_act(state, hero) else max(0, PROFILES[hero.profile].move - state.rules.moved.get(hero.name, 0))
+    return 0 if cannot_act(state, hero) else max(0, hero.count(MOVE) - state.rules.moved.get(hero.name, 0))
 
 
 def reach_of(state: World, figure: Figure, allowance: float) -> Reach:
@@ -68,7 +76,7 @@ def move(play: Go, hero: Figure, at_mm: Point) -> None:
             return
     spent = state.rules.moved.get(hero.name, 0) + reach.costs[end]
     amend(state, moved={**state.rules.moved, hero.name: spent})
-    play.say(f"{hero.name} moves {directions(reach.path(end)[0], end)}: {spent} of {PROFILES[hero.profile].move}.")
+    play.say(f"{hero.name} moves {directions(reach.path(end)[0], end)}: {spent} of {hero.count(MOVE)}.")
     _leave_if_out(play, hero)
 
 

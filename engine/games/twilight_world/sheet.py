@@ -11,12 +11,14 @@ from engine.core.play import Play
 from engine.core.state import Figure, State
 from engine.core.terrain import grid_of
 from engine.games.twilight_world import book
-from engine.games.twilight_world.book import PROFILES, WEAPONS, Weapon
+from engine.games.twilight_world.book import WEAPONS, Weapon
+from engine.games.twilight_world.homebrew import catalogue
 from engine.geometry.grid import Square
 from engine.geometry.plane import Point
 
 WOUNDS, SPARE_AMMO = "wounds", "spare ammo"
-GEAR, EMPTY, SPOTTED = "gear", "empty", "spotted"
+MOVE, WOUND_LIMIT = "move", "wound limit"
+GEAR, TRAITS, NATURE, EMPTY, SPOTTED = "gear", "traits", "nature", "empty", "spotted"
 
 
 class Rules(Struct, frozen=True):
@@ -51,7 +53,11 @@ def occupants(state: World) -> dict[Square, Figure]:
 
 
 def is_zombie(figure: Figure) -> bool:
-    return PROFILES[figure.profile].zombie
+    return "zombie" in figure.noted(NATURE)
+
+
+def is_character(figure: Figure) -> bool:
+    return "generic" not in figure.noted(NATURE)
 
 
 def heroes(state: World) -> list[Figure]:
@@ -67,15 +73,15 @@ def enemies(state: World, figure: Figure) -> list[Figure]:
 
 
 def has(figure: Figure, trait: str) -> bool:
-    return trait in PROFILES[figure.profile].traits
+    return trait in figure.noted(TRAITS)
 
 
 def wounds_left(figure: Figure) -> int:
-    return PROFILES[figure.profile].wounds - figure.count(WOUNDS)
+    return figure.count(WOUND_LIMIT) - figure.count(WOUNDS)
 
 
 def wounds_to_kill(figure: Figure) -> int:
-    return wounds_left(figure) + (not PROFILES[figure.profile].generic)
+    return wounds_left(figure) + is_character(figure)
 
 
 def is_down(figure: Figure) -> bool:
@@ -83,15 +89,16 @@ def is_down(figure: Figure) -> bool:
 
 
 def save_against(figure: Figure, weapon: Weapon) -> int | None:
-    protections = (*PROFILES[figure.profile].traits, *figure.noted(GEAR))
+    protections = (*figure.noted(TRAITS), *figure.noted(GEAR))
     return None if weapon.negates_saves else min((book.SAVES[p] for p in protections if p in book.SAVES), default=None)
 
 
-def weapons(figure: Figure) -> list[Weapon]:
+def weapons(state: World, figure: Figure) -> list[Weapon]:
     """What it carries, empty or not; then a gun held as a club, and its hands."""
-    carried = [WEAPONS[name] for name in dict.fromkeys(figure.noted(GEAR)) if name in WEAPONS]
+    known = catalogue(state.homebrew).weapons
+    carried = [known[name] for name in dict.fromkeys(figure.noted(GEAR)) if name in known]
     if is_zombie(figure):
-        return carried
+        return [weapon for weapon in carried if weapon.kind == "melee"] or [WEAPONS["Zombie Attacks"]]
     club = [WEAPONS["Club"]] if any(weapon.club for weapon in carried) else []
     return [*carried, *club, WEAPONS["Brawling" if has(figure, "Brawler") else "Bare Hands"]]
 
@@ -106,17 +113,21 @@ def without_one(figure: Figure, note: str, entry: str) -> Figure:
 
 
 def new_figure(state: World, profile: str, at_mm: Point) -> Figure:
-    numbers = PROFILES[profile]
+    """Its numbers travel with it, so that a later change to a profile cannot rewrite a saved game."""
+    known = catalogue(state.homebrew)
+    numbers = known.profiles[profile]
     if numbers.zombie:
         kind = "Zombie" if profile == book.MINION else profile
         names = (f"{kind} {letters(index)}" for index in count(state.rules.zombies_named))
     else:
         names = (profile if index == 1 else f"{profile} {index}" for index in count(1))
     name = next(name for name in names if name not in state.figures)
-    reloads = any(WEAPONS[item].runs_out or WEAPONS[item].one_shot for item in numbers.gear if item in WEAPONS)
+    reloads = any(w.runs_out or w.one_shot for item in numbers.gear if (w := known.weapons.get(item)))
+    counters = {MOVE: numbers.move, WOUND_LIMIT: numbers.wounds} | ({SPARE_AMMO: 1} if reloads else {})
+    nature = ("zombie",) * numbers.zombie + ("generic",) * numbers.generic
+    notes = {GEAR: numbers.gear, TRAITS: numbers.traits, NATURE: nature}
     side = book.ZOMBIES if numbers.zombie else book.HEROES
-    counters = {SPARE_AMMO: 1} if reloads else {}
-    return Figure(name, profile, side, at_mm, book.BASE_MM, counters=counters, notes={GEAR: numbers.gear})
+    return Figure(name, profile, side, at_mm, book.BASE_MM, counters=counters, notes=notes)
 
 
 def letters(index: int) -> str:

@@ -77,7 +77,9 @@ def explain(shot: Shot, target: Figure | None) -> tuple[str, ...]:
     if shot.faults:
         return (*shot.faults, *(["Sight runs from centre to centre (our ruling)."] if shot.blockers else []))
     reach = "In contact" if shot.hand_to_hand else f"{counted(shot.distance, 'square')} away, in range"
-    reasons = [f"{reach}. {weapon.name}: {weapon.dice} dice, To Hit {weapon.to_hit} (book)."]
+    reasons = [
+        f"{reach}. {weapon.name}: {weapon.dice} dice, To Hit {weapon.to_hit} ({'yours' if weapon.own else 'book'})."
+    ]
     if weapon.copies:
         reasons.append(f"The book gives no numbers for the {weapon.name}, so it counts as a {weapon.copies} (ours).")
     reasons += [

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from engine.core.position import MAX_FIGURES
+from engine.core.setup import MAX_FIGURES
 from engine.core.state import Figure, Order
 from engine.core.terrain import Feature, shape_of
 from engine.core.words import counted, directions

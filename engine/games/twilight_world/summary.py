@@ -4,10 +4,19 @@ from engine.core.action import Action
 from engine.core.game import Summary
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
-from engine.core.words import counted, listed
+from engine.core.words import badge, counted, listed
 from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.book import HEROES, PROFILES
-from engine.games.twilight_world.sheet import EMPTY, World, heroes, is_down, is_zombie, wounds_left, zombies
+from engine.games.twilight_world.book import HEROES
+from engine.games.twilight_world.sheet import (
+    EMPTY,
+    WOUND_LIMIT,
+    World,
+    heroes,
+    is_down,
+    is_zombie,
+    wounds_left,
+    zombies,
+)
 from engine.games.twilight_world.turn import can_still_act, far_edge
 from engine.geometry.plane import rings
 
@@ -54,15 +63,14 @@ def _headline(state: World, waiting: list[str], edge: str) -> tuple[str, str]:
 
 
 def _figure_view(state: World, figure: Figure, ready: bool) -> FigureView:
-    limit = PROFILES[figure.profile].wounds
+    limit = figure.count(WOUND_LIMIT)
     status = ["unconscious"] if is_down(figure) else []
     status += [f"{name} empty" for name in dict.fromkeys(figure.noted(EMPTY))]
     if figure.name in state.rules.moved:
         status.append(f"moved {state.rules.moved[figure.name]}")
-    words = figure.name.split() or ["?"]
     return FigureView(
         name=figure.name,
-        badge=(words[-1] if is_zombie(figure) else next((w for w in words if not w.endswith(".")), words[0]))[:3],
+        badge=badge(figure.name),
         profile=figure.profile,
         side=figure.side,
         team=int(is_zombie(figure)),

@@ -45,7 +45,7 @@ def test_nothing_overlaps_leaves_the_table_or_passes_through_a_wall(game, seed):
             assert game.standing_room(state, figure, figure.at_mm) == []
             assert 0 < figure.at_mm[0] < state.mat.width_mm and 0 < figure.at_mm[1] < state.mat.depth_mm
         for order in state.orders:
-            if order.figure in state.figures and game.is_automatic(state.figures[order.figure]):
+            if order.figure in state.figures and game.is_automatic(state, state.figures[order.figure]):
                 assert not any(walls.intersects(shapely.LineString(leg)) for leg in pairwise(order.path_mm))
 
 

@@ -1,0 +1,44 @@
+"""The position file: a whole set-up. Scenarios, and what the guide hands to the engine, have this shape too."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from storage.shapes import Index, Length, Mat, Name, Record, Spot, TerrainList
+
+MAX_FIGURES = 2_000
+
+Homebrew = dict[str, dict[str, dict[str, Any]]]
+"""The players' own numbers: by section ("profiles", "weapons"), then by name."""
+
+
+class Placement(Record, frozen=True):
+    profile: Name
+    name: Name = ""
+    square: tuple[Index, Index] | None = None
+    at_mm: Spot | None = None
+    base_mm: Length | None = None
+    side: Name = ""
+    on: Name = ""
+    tag: Annotated[int, Meta(ge=0)] | None = None
+
+
+class Mark(Record, frozen=True):
+    kind: Literal["spawn", "objective", "exit"]
+    at_mm: Spot
+    name: Name = ""
+    radius_mm: Length = 40.0
+
+
+class Position(Record, frozen=True):
+    game: Name
+    table: Mat
+    terrain: TerrainList = ()
+    figures: Annotated[tuple[Placement, ...], Meta(max_length=MAX_FIGURES)] = ()
+    marks: Annotated[tuple[Mark, ...], Meta(max_length=200)] = ()
+    title: Name = ""
+    about: Annotated[str, Meta(max_length=1_000)] = ""
+    switches: tuple[Name, ...] = ()
+    miniatures: Annotated[int, Meta(ge=1, le=MAX_FIGURES)] | None = None  # of the enemy, that the players own
+    scenario: dict[str, Any] = {}  # noqa: RUF012 - msgspec makes a new one each time
+    homebrew: Homebrew = {}  # noqa: RUF012

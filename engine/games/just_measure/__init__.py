@@ -1,0 +1,1 @@
+"""Just measure: distances, sight and templates for any miniatures game, with no rulebook."""

@@ -1,0 +1,133 @@
+"""Just measure, as the core plays it: every move is legal, and nothing else happens."""
+
+import math
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any, get_args
+
+from msgspec import Meta, structs
+
+from engine.core.action import Action, Question, RefusedError
+from engine.core.game import Field, Game, Summary
+from engine.core.play import Play
+from engine.core.setup import Homebrew
+from engine.core.state import Figure
+from engine.core.table_actions import place, spot_of
+from engine.core.view import Button, FigureView, Focus, Menu, Shape
+from engine.core.words import badge
+from engine.games.just_measure.ruler import Ruler, Table, Unit, span
+from engine.games.just_measure.tools import focus_on
+from engine.geometry.plane import Point
+from storage.reading import convert
+from storage.shapes import Record
+
+BASES_MM = (25, 20, 32, 40, 50, 60, 100)
+MOVED_MM = 1.0
+
+
+class Profile(Record, frozen=True):
+    base_mm: Annotated[float, Meta(ge=5, le=300)]
+
+
+class OwnNumbers(Record, frozen=True):
+    profiles: dict[str, Profile] = {}  # noqa: RUF012 - msgspec makes a new one each time
+
+
+def _bases_mm(homebrew: Homebrew, source: str = "homebrew") -> dict[str, float]:
+    own = convert(homebrew, OwnNumbers, source).profiles
+    return {f"{size} mm base": float(size) for size in BASES_MM} | {name: own[name].base_mm for name in own}
+
+
+class JustMeasure(Game[Ruler]):
+    id = "just-measure"
+    title = "Just measure"
+    about = "No rulebook: distances, sight, range rings and templates, for any miniatures game."
+    rules_type = Ruler
+    scenario_files: Mapping[str, Path] = {
+        key: Path(__file__).with_name(f"{key}.toml") for key in ("example", "open-table")
+    }
+    forms: Mapping[str, tuple[Field, ...]] = {"profiles": (Field("base_mm", "Base, mm across", "number", 25, 5, 300),)}
+    has_enemy = listed = False
+    adopts_tags = True
+
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        return dict.fromkeys(_bases_mm(homebrew), False)
+
+    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
+        _bases_mm(homebrew, f"{source}, homebrew")
+
+    def new_rules(self, scenario: Mapping[str, Any], source: str) -> Ruler:
+        return Ruler()
+
+    def new_figure(self, state: Table, profile: str, at_mm: Point) -> Figure:
+        stem = profile if profile in state.homebrew.get("profiles", {}) else "Figure"
+        name = next(name for number in count(1) if (name := f"{stem} {number}") not in state.figures)
+        return Figure(name, profile, "players", at_mm, _bases_mm(state.homebrew)[profile])
+
+    def standing_room(self, state: Table, figure: Figure, at_mm: Point) -> list[str]:
+        return []
+
+    def begin(self, play: Play[Ruler]) -> None:
+        self.act(play, Action("mark"))
+
+    def act(self, play: Play[Ruler], action: Action) -> None:
+        state, ruler = play.state, play.state.rules
+        if action.kind in ("move", "allow"):
+            figure = state.figure(action.figure)
+            marked_mm = ruler.marked_mm.get(figure.name, figure.at_mm)
+            state.rules = structs.replace(ruler, marked_mm={**ruler.marked_mm, figure.name: marked_mm})
+            figure = place(self, state, figure, spot_of(action))
+            play.say(f"{figure.name} is {span(state, marked_mm, figure.at_mm)} from its mark.")
+        elif action.kind == "mark":
+            state.rules = structs.replace(ruler, marked_mm={name: f.at_mm for name, f in state.figures.items()})
+            play.say("Marked. Moves are measured from here.")
+        elif action.kind == "unit" and action.tool in get_args(Unit):
+            state.rules = structs.replace(ruler, unit=action.tool)
+        elif action.kind == "measure-from":
+            state.rules = structs.replace(ruler, from_edges=action.tool == "edges")
+        elif action.kind == "base" and action.tool in self.profiles(state.homebrew):
+            base_mm = _bases_mm(state.homebrew)[action.tool]
+            state.put(structs.replace(state.figure(action.figure), profile=action.tool, base_mm=base_mm))
+        else:
+            raise RefusedError(f'There is no action "{action.kind}" here.')
+
+    def summary(self, state: Table, seat: str) -> Summary:
+        ruler, figures, trails = state.rules, [], []
+        for figure in state.figures.values():
+            marked_mm = ruler.marked_mm.get(figure.name, figure.at_mm)
+            moved = [span(state, marked_mm, figure.at_mm)] if math.dist(marked_mm, figure.at_mm) > MOVED_MM else []
+            trails += [Shape("path", line_mm=(marked_mm, figure.at_mm), label=far) for far in moved]
+            status = tuple(f"moved {far}" for far in moved)
+            shown = (figure.name, badge(figure.name), figure.profile, figure.side, 0, figure.at_mm, figure.base_mm)
+            figures.append(FigureView(*shown, figure.tag, status=status, ready=not moved))
+        units = [Button(u.capitalize(), Action("unit", tool=u), chosen=u == ruler.unit) for u in get_args(Unit)]
+        ends = [
+            Button(f"Base {end}", Action("measure-from", tool=end), chosen=(end == "edges") == ruler.from_edges)
+            for end in ("edges", "centres")
+        ]
+        middle_mm = (state.mat.width_mm / 2, state.mat.depth_mm / 2)
+        add = Button("Add a figure", Action("add", tool=next(iter(self.profiles({}))), at_mm=middle_mm), "With no tag")
+        settings = (Menu("Measure in", (*units,)), Menu("Measure from", (*ends,))) if state.stage == "play" else ()
+        return Summary(
+            self.title,
+            "Tap one figure, then another."
+            if len(figures) > 1
+            else "Put tagged figures down, or add some from the menu.",
+            tuple(figures),
+            shapes=tuple(trails),
+            buttons=(Button("Mark", Action("mark"), "Measure moves from here", primary=True),),
+            menus=(*settings, Menu("Figures", (add,))),
+        )
+
+    def focus(self, state: Table, seat: str, question: Question) -> Focus:
+        figure = state.figure(question.figure)
+        bases = tuple(
+            Button(name, Action("base", figure.name, tool=name), chosen=name == figure.profile)
+            for name in self.profiles(state.homebrew)
+        )
+        menus = (Menu("Base size", bases),) if state.stage == "play" else ()
+        return structs.replace(focus_on(state, question), menus=menus)
+
+
+GAME = JustMeasure()

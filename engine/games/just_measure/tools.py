@@ -1,0 +1,169 @@
+"""What a picked figure's tools show."""
+
+import math
+from dataclasses import dataclass
+
+import shapely
+from msgspec import structs
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.action import Question
+from engine.core.state import Figure
+from engine.core.terrain import bodies_of, shape_of
+from engine.core.view import Dial, Focus, Shape, Target, Tool
+from engine.core.words import counted, listed
+from engine.games.just_measure.ruler import Table, apart_mm, base_of, length, rim_mm, span, unit_mm
+from engine.geometry import templates
+from engine.geometry.free_sight import sight_line
+from engine.geometry.plane import HAIR_MM, Point, distances_to_segment_mm, rings
+from engine.geometry.visibility import visible_area
+
+TALL = ("wall", "building", "door", "hill")
+TOOLS = (
+    Tool("Distance", "to each figure"),
+    Tool("Sight", "all that it sees"),
+    Tool("Rings", "of range"),
+    Tool("Circle", "template", aimed=True),
+    Tool("Cone", "template", aimed=True),
+    Tool("Line", "template", aimed=True),
+)
+DIALS = {  # each size's label and its first value, in inches or degrees
+    "Rings": {"every": ("A ring every", 6)},
+    "Circle": {"across": ("Across", 5)},
+    "Cone": {"long": ("Long", 8), "angle": ("Angle", 45)},
+    "Line": {"long": ("Long", 12), "wide": ("Wide", 1)},
+}
+MOST_RINGS = 12
+RIM_VIEWPOINTS = 12
+
+
+@dataclass(frozen=True)
+class Pick:
+    state: Table
+    figure: Figure
+
+    @property
+    def others(self) -> list[Figure]:
+        others = [other for other in self.state.figures.values() if other is not self.figure]
+        return sorted(others, key=lambda other: apart_mm(self.state, self.figure, other))
+
+    def walls(self, *figures: Figure) -> dict[str, BaseGeometry]:
+        """What blocks sight. A hill hides nothing from, or on, itself."""
+        spots = shapely.MultiPoint([figure.at_mm for figure in (self.figure, *figures)])
+        return {
+            feature.name: body
+            for feature, body in bodies_of(self.state.mat, self.state.terrain)
+            if feature.kind in TALL and not (feature.kind == "hill" and body.intersects(spots))
+        }
+
+
+def focus_on(state: Table, question: Question) -> Focus:
+    pick = Pick(state, state.figure(question.figure))
+    tool = next((tool for tool in TOOLS if tool.name == question.tool), TOOLS[0])
+    dials = tuple(_dial(state, question, tool.name, key) for key in DIALS.get(tool.name, ()))
+    sizes = [dial.value * (1 if dial.unit == "°" else unit_mm(state)) for dial in dials]
+    moved = f"Moved {span(state, state.rules.marked_mm.get(pick.figure.name, pick.figure.at_mm), pick.figure.at_mm)}"
+    focus = Focus(
+        pick.figure.name,
+        (f"{moved} since the last mark. Its base is {pick.figure.base_mm:g} mm.",),
+        tuple(structs.replace(each, chosen=each is tool) for each in TOOLS),
+        dials=dials,
+    )
+    if tool.aimed:
+        return _template(pick, focus, tool.name, sizes, question.at_mm) if question.at_mm else focus
+    shapes = _seen_area(pick) if tool.name == "Sight" else _rings(pick, *sizes) if tool.name == "Rings" else ()
+    return structs.replace(focus, shapes=shapes, targets=tuple(_target(pick, other) for other in pick.others))
+
+
+def _dial(state: Table, question: Question, tool: str, key: str) -> Dial:
+    label, first = DIALS[tool][key]
+    if key == "angle":
+        dial = Dial(f"{tool} angle", label, first, 1, 180, 5, "°")
+    else:
+        unit = state.rules.unit
+        dial = Dial(f"{tool} {key} {unit}", label, first * 2.5 if unit == "cm" else first, 0.1, 500, 0.5, unit)
+    return structs.replace(dial, value=min(max(question.dials.get(dial.key, dial.value), dial.low), dial.high))
+
+
+def _target(pick: Pick, other: Figure) -> Target:
+    state, figure, walls = pick.state, pick.figure, pick.walls(other)
+    centres_mm = (figure.at_mm, other.at_mm)
+    centre_line = shapely.LineString(centres_mm)
+    crossed = {
+        f.name: shape_of(state.mat, f)
+        for f, body in bodies_of(state.mat, state.terrain)
+        if body.intersects(centre_line) and (f.kind not in TALL or f.name in walls)
+    }
+    others = [third for third in state.figures.values() if third is not figure and third is not other]
+    for third, gap_mm in zip(others, distances_to_segment_mm([o.at_mm for o in others], *centres_mm), strict=True):
+        if gap_mm < third.base_mm / 2:
+            crossed[third.name] = shapely.Point(third.at_mm).buffer(third.base_mm / 2)
+    line_mm: tuple[Point, Point] | None = centres_mm
+    if crossed.keys() & walls.keys():
+        line_mm = sight_line(base_of(figure), base_of(other), list(walls.values())) if state.rules.from_edges else None
+    distance = span(state, *centres_mm, apart_mm(state, figure, other))
+    edges = "Edge to edge" if rim_mm(state, figure) else "Centre to centre"
+    why = [f"{edges}, in a straight line: {length(state, apart_mm(state, figure, other))}."]
+    if crossed:
+        why.append(f"The line between their centres crosses {listed(crossed)}.")
+    if line_mm != centres_mm:
+        why.append("The line drawn, from base to base, is clear." if line_mm else "Tall terrain hides it.")
+    return Target(
+        figure=other.name,
+        verdict="blocked" if line_mm is None else "obscured" if crossed else "clear",
+        badge=distance.replace(" squares", "").replace(" square", ""),
+        facts=(
+            distance,
+            "hidden" if line_mm is None else "in sight",
+            *([f"past {listed(crossed)}"] if crossed else []),
+        ),
+        why=tuple(why),
+        line_mm=line_mm or centres_mm,
+        shapes=tuple(Shape("obstacle", rings(shape), label=name) for name, shape in crossed.items()),
+    )
+
+
+def _mat(state: Table) -> BaseGeometry:
+    return shapely.box(0, 0, state.mat.width_mm, state.mat.depth_mm)
+
+
+def _seen_area(pick: Pick) -> tuple[Shape, ...]:
+    (x_mm, y_mm), radius_mm = pick.figure.at_mm, pick.figure.base_mm / 2
+    walls = list(pick.walls().values())
+    turns = [math.tau * index / RIM_VIEWPOINTS for index in range(RIM_VIEWPOINTS * pick.state.rules.from_edges)]
+    rim = [(x_mm + radius_mm * math.cos(turn), y_mm + radius_mm * math.sin(turn)) for turn in turns]
+    eyes_mm = [eye for eye in rim if not shapely.intersects(shapely.LineString([(x_mm, y_mm), eye]), walls).any()]
+    seen = shapely.union_all([visible_area(eye_mm, walls, _mat(pick.state)) for eye_mm in [(x_mm, y_mm), *eyes_mm]])
+    return (Shape("seen", rings(seen)), Shape("shade", rings(_mat(pick.state) - seen)))
+
+
+def _rings(pick: Pick, every_mm: float) -> tuple[Shape, ...]:
+    state, shapes = pick.state, []
+    for count in range(1, MOST_RINGS + 1):
+        area = templates.circle(pick.figure.at_mm, count * every_mm + rim_mm(state, pick.figure))
+        if area.covers(_mat(state)):
+            break
+        shapes.append(Shape("range", rings(area & _mat(state)), label=length(state, count * every_mm)))
+    return tuple(shapes)
+
+
+def _template(pick: Pick, focus: Focus, tool: str, sizes: list[float], aim_mm: Point) -> Focus:
+    state, figure = pick.state, pick.figure
+    if tool == "Circle":
+        area, under = templates.circle(aim_mm, sizes[0] / 2), [figure, *pick.others]
+    else:
+        make = templates.cone if tool == "Cone" else templates.strip
+        area, under = make(base_of(figure), aim_mm, *sizes), pick.others
+    targets = []
+    for other in under:
+        centre = shapely.Point(other.at_mm)
+        if area.distance(centre) <= other.base_mm / 2 + HAIR_MM:
+            wholly = area.contains(centre) and area.boundary.distance(centre) >= other.base_mm / 2 - HAIR_MM
+            share = "wholly" if wholly else "partly"
+            centred = "Its centre is under the template." if area.covers(centre) else "Its centre is outside."
+            targets.append(Target(other.name, "caught", share, (f"{share} under",), (centred,)))
+    away = span(state, figure.at_mm, aim_mm, max(math.dist(figure.at_mm, aim_mm) - rim_mm(state, figure), 0))
+    lines = (
+        f"{counted(len(targets), 'figure')} under it." + (f" Its centre is {away} away." if tool == "Circle" else ""),
+    )
+    return structs.replace(focus, lines=lines, shapes=(Shape("blast", rings(area)),), targets=tuple(targets))

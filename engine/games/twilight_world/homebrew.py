@@ -1,0 +1,92 @@
+"""The book's profiles and weapons, with those that the players have written."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import msgspec
+from msgspec import structs
+
+from engine.core.game import Field
+from engine.core.setup import Homebrew
+from engine.games.twilight_world.book import GEAR, PROFILES, TRAITS, WEAPONS, Profile, Weapon
+from storage.errors import InputError
+from storage.names import pick
+from storage.reading import convert
+from storage.shapes import Name, Record
+
+BOOK_WEAPONS = tuple(name for name, weapon in WEAPONS.items() if name not in weapon.also)
+FORMS = {
+    "profiles": (
+        Field("move", "Move", "number", 6, 0, 30),
+        Field("wounds", "Wounds", "number", 3, 1, 20),
+        Field(
+            "gear", "Weapons and gear", "several", (), options=(*BOOK_WEAPONS, *GEAR), also_from="weapons", repeats=True
+        ),
+        Field("traits", "Traits", "several", (), options=TRAITS),
+        Field("generic", "Dies at its last wound", "flag", False),
+        Field("zombie", "A zombie", "flag", False),
+    ),
+    "weapons": (
+        Field("kind", "Kind", "choice", "gun", options=("gun", "melee", "explosive", "flame")),
+        Field("dice", "Dice", "number", 2, 1, 6),
+        Field("to_hit", "To Hit", "number", 5, 2, 6),
+        Field("range", "Range", "number", 10),
+        Field("radius", "Blast radius", "number", 0, 0, 5),
+        Field("negates_saves", "Negates saves", "flag", False),
+        Field("silent", "Silent", "flag", False),
+        Field("used_up", "Used up when thrown", "flag", False),
+    ),
+}
+
+
+class OwnNumbers(Record, frozen=True):
+    profiles: dict[Name, Profile] = {}  # noqa: RUF012 - msgspec makes a new one each time
+    weapons: dict[Name, Weapon] = {}  # noqa: RUF012
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    profiles: dict[str, Profile]
+    weapons: dict[str, Weapon]
+
+    def weapon_named(self, typed: str) -> Weapon:
+        return self.weapons[pick(typed, self.weapons, "weapon")]
+
+    def profile_named(self, typed: str, place: str) -> str:
+        names = {name: key for key, profile in self.profiles.items() for name in (key, *profile.also)}
+        return typed if typed in self.profiles else names[pick(typed, names, "profile", place)]
+
+
+def catalogue(homebrew: Homebrew, source: str = "The game") -> Catalogue:
+    return _catalogue(msgspec.json.encode(homebrew), source)
+
+
+@lru_cache(maxsize=16)
+def _catalogue(homebrew_json: bytes, source: str) -> Catalogue:
+    """An entry with one of the book's names replaces the book's."""
+    own = convert(msgspec.json.decode(homebrew_json), OwnNumbers, f"{source}, homebrew")
+    weapons = dict(WEAPONS)
+    for name, weapon in own.weapons.items():
+        blasts = weapon.kind in ("explosive", "flame")
+        if weapon.radius and not blasts:
+            raise InputError(
+                f'{source}, weapon "{name}": only an explosive or a flame has a blast. Set its radius to 0.'
+            )
+        weapons[name] = structs.replace(weapon, name=name, radius=max(weapon.radius, blasts), own=True)
+    profiles = dict(PROFILES)
+    for name, profile in own.profiles.items():
+        place = f'{source}, profile "{name}"'
+        gear = tuple(pick(item, (*weapons, *GEAR), "weapon or gear", place) for item in profile.gear)
+        traits = tuple(pick(trait, TRAITS, "trait", place) for trait in profile.traits)
+        profiles[name] = structs.replace(profile, gear=gear, traits=traits, generic=profile.generic or profile.zombie)
+    return Catalogue(profiles, weapons)
+
+
+def book_entries() -> Homebrew:
+    def entry(section: str, numbers: object) -> dict[str, object]:
+        return {field.key: getattr(numbers, field.key) for field in FORMS[section]}
+
+    return {
+        "profiles": {name: entry("profiles", profile) for name, profile in PROFILES.items()},
+        "weapons": {name: entry("weapons", WEAPONS[name]) for name in BOOK_WEAPONS},
+    }
