@@ -5,6 +5,7 @@ python -m benchmarks.tracking films [--count N]    events on seeded films, again
 python -m benchmarks.tracking live                 the vision process on a 4K stream: delays and memory
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -13,6 +14,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `track` and the vision process do
 
 import click
 import cv2

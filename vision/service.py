@@ -102,6 +102,7 @@ class Service:
         self._watcher = None
         if watch.camera.strip().casefold() == "none":
             self._outbox.start_afresh(OFF)
+            self._link.send(Sightings(()))
             return
         self._outbox.start_afresh(CameraHealth("opening", "Opening the camera."))
         # OpenCV loads only now: it is slow to, and must find the environment that main() sets.

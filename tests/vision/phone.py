@@ -52,8 +52,8 @@ class _Handler(BaseHTTPRequestHandler):
         elif self.path == "/video":
             with suppress(OSError):
                 self._stream(phone)
-        elif self.path == "/shot.jpg":
-            self._begin("image/jpeg")
+        elif kind := {"/shot.jpg": "image/jpeg", "/clip.avi": "video/x-msvideo"}.get(self.path):
+            self._begin(kind)
             self.wfile.write(phone.next_frame())
         else:
             self._begin("text/html")

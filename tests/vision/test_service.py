@@ -11,12 +11,15 @@ from bus.child import briefing_line
 from bus.hub import Hub
 from bus.link import Link
 from bus.messages import CameraHealth, Hello, InPlay, Miniature, Platform, Preview, Scenery, Sightings, Stage, Watch
+from calibration.camera import Lens
+from calibration.lens_file import lens_path, write_lens
 from calibration.table import kit_table
 from storage.shapes import Mat
 from storage.writing import as_toml
 from tests.vision.filming import small_layout
 from tests.vision.phone import Phone, jpeg, until
 from vision.simulated.videos import Film
+from vision.sources.naming import lasting_name
 
 TABLE = as_toml(kit_table(Mat(762, 762, 25.4), 990))
 SHOP = ((450, 450), (650, 450), (650, 600), (450, 600))
@@ -51,10 +54,15 @@ class Vision:
 
 
 @pytest.fixture(scope="module")
-def vision():
+def data(tmp_path_factory):
+    return tmp_path_factory.mktemp("data")
+
+
+@pytest.fixture(scope="module")
+def vision(data):
     with Hub() as hub, Link(hub.address, [Hello, Sightings, Preview, CameraHealth]) as link:
         with subprocess.Popen([sys.executable, "-m", "vision.service"], stdin=subprocess.PIPE) as process:
-            process.stdin.write(briefing_line(hub.address, {}))
+            process.stdin.write(briefing_line(hub.address, {"data": str(data)}))
             process.stdin.flush()
             vision = Vision(link)
             assert vision.hear(Hello).process == "vision"
@@ -88,6 +96,23 @@ def test_a_photo_is_a_still_video(vision, tmp_path):
     (tmp_path / "table.jpg").write_bytes(jpeg(next(film.wait(1))))
     vision.watch(str(tmp_path / "table.jpg"), as_toml(film.table))
     vision.see({piece.id: piece.at_mm for piece in film.start})
+
+
+def test_the_lens_kept_for_a_camera_is_used_and_a_damaged_one_is_mentioned(vision, data, tmp_path):
+    film, photo = Film(small_layout(figures=0)), tmp_path / "table.jpg"
+    photo.write_bytes(jpeg(next(film.wait(1))))
+    path = lens_path(data, lasting_name(str(photo)), (960, 600))
+
+    def health():
+        vision.watch(str(photo), as_toml(film.table))
+        return vision.hear(CameraHealth, lambda health: health.state == "watching")
+
+    write_lens(path, Lens((960, 600), (900, 990), (480, 300)), "photo", 0.2)  # pixels a tenth too tall
+    wrong_fit_mm = health().fit_mm
+    path.write_text("focal_px = 3")
+    unused = health()
+    assert unused.fit_mm < 1.5 < wrong_fit_mm
+    assert any(path.name in line for line in unused.advice)
 
 
 def test_a_phone_that_falls_silent_is_reported_while_the_pieces_and_the_heartbeat_stay(vision):

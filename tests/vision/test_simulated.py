@@ -69,7 +69,7 @@ def test_a_tall_building_hides_what_stands_behind_it_but_not_what_stands_on_it()
     forgiving = Studio(studio.rig, blind_spots=False)
     x, y = studio.rig.view.project((615, 280, 45)).round().astype(int)
     tag = np.s_[y - 6 : y + 6, x - 6 : x + 6]
-    assert np.ptp(forgiving.picture(figures)[tag]) > 2 * np.ptp(studio.picture(figures)[tag])
+    assert forgiving.picture(figures)[tag].std() > 2 * studio.picture(figures)[tag].std()
 
 
 def test_the_live_table_draws_any_scenery_and_rests_between_moves():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -57,34 +57,9 @@ class Layout:
     platforms: tuple[Platform, ...]
 
 
-def random_scene(
-    seed: int,
-    *,
-    size_px: tuple[int, int] | None = None,
-    table_mm: tuple[float, float] | None = None,
-    lean_deg: float | None = None,
-    figures: int | None = None,
-    mounts: Sequence[str] | None = None,
-    optics: Optics | None = None,
-    pattern: str | None = None,
-    decoys: int = 40,
-    on_roofs: int = 0,
-    tags: str = "DICT_4X4_250",
-) -> Scene:
-    """One photo of a table. Whatever is not given is drawn from the seed, among set-ups that a player might have."""
-    layout = random_layout(
-        seed,
-        size_px=size_px,
-        table_mm=table_mm,
-        lean_deg=lean_deg,
-        figures=figures,
-        mounts=mounts,
-        optics=optics,
-        pattern=pattern,
-        decoys=decoys,
-        on_roofs=on_roofs,
-        tags=tags,
-    )
+def random_scene(seed: int, **choices: Any) -> Scene:
+    """One photo of a table. The choices are those of `random_layout`."""
+    layout = random_layout(seed, **choices)
     rig, studio = layout.rig, Studio(layout.rig)
     picture = Grain(rig.view.size_px, rig.optics.noise, seed).over(studio.picture(layout.miniatures))
     truth = truth_of(studio, layout.miniatures, layout.platforms)
@@ -114,6 +89,7 @@ def random_layout(
     on_roofs: int = 0,
     tags: str = "DICT_4X4_250",
 ) -> Layout:
+    """Whatever is not given is drawn from the seed, among set-ups that a player might have."""
     rng = np.random.default_rng(seed)
     size_px, table_mm = _sizes(rng, size_px, table_mm)
     mat = Mat(*table_mm, square_mm=25.4 if rng.random() < 0.7 else None, dictionary=tags)

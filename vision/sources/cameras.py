@@ -9,10 +9,9 @@ from pathlib import Path
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
-from calibration.camera import Array
 from storage.errors import InputError, suggest
 from storage.names import fold
-from vision.sources.files import hush_opencv
+from vision.sources.capture import Capture, hush_opencv
 
 BACKENDS = {"win32": (cv2.CAP_MSMF, cv2.CAP_DSHOW), "darwin": (cv2.CAP_AVFOUNDATION,), "linux": (cv2.CAP_V4L2,)}
 SIZES_PX = ((3840, 2160), (2560, 1440), (1920, 1080), (1280, 720))
@@ -84,7 +83,7 @@ def ask_permission(typed: str) -> None:
             cv2.VideoCapture(*find(typed).doors[0]).release()
 
 
-class Webcam:
+class Webcam(Capture):
     live = True
 
     def __init__(self, typed: str) -> None:
@@ -105,13 +104,6 @@ class Webcam:
             self._lock_focus_at = None
             self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)  # or it would chase every hand
         return self._capture.grab()
-
-    def retrieve(self) -> Array | None:
-        ok, picture = self._capture.retrieve()
-        return picture if ok else None
-
-    def close(self) -> None:
-        self._capture.release()
 
     def _negotiate(self) -> bool:
         """Take the largest size that real frames prove, at a usable rate. Drivers ignore requests without a word."""

@@ -10,6 +10,7 @@ import cv2
 from calibration.camera import Array
 from storage.errors import InputError
 from vision.photo import MAX_PIXELS, read_photo
+from vision.sources.capture import Capture, hush_opencv
 from vision.sources.feed import Source
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".heic", ".heif", ".avif", ".ppm")
@@ -19,13 +20,7 @@ IDLE_S = 0.2
 MOST_FRAMES_SKIPPED = 5
 
 
-def hush_opencv() -> None:
-    """Its complaints about a file or a camera would come on top of ours, in words that help no player."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-
-
-class Video:
+class Video(Capture):
     """A video file, frame by frame. `t` is the time of the frame last grabbed, in seconds."""
 
     def __init__(self, path: Path) -> None:
@@ -54,13 +49,6 @@ class Video:
             self.t = stamp_s if stamp_s > self.t else self.t + self._frame_s
         self.grabbed += 1
         return True
-
-    def retrieve(self) -> Array | None:
-        ok, picture = self._capture.retrieve()
-        return picture if ok else None
-
-    def close(self) -> None:
-        self._capture.release()
 
 
 class PacedVideo(Video):

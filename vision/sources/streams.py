@@ -18,8 +18,8 @@ import numpy as np
 from calibration.camera import Array
 from storage.errors import InputError
 from vision.photo import MAX_PIXELS
+from vision.sources.capture import Capture, hush_opencv
 from vision.sources.feed import Source
-from vision.sources.files import hush_opencv
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 TIMEOUT_S = 4.0
@@ -178,7 +178,7 @@ class Snapshots:
         pass
 
 
-class OtherStream:
+class OtherStream(Capture):
     """RTSP and the rest, through FFmpeg."""
 
     live = True
@@ -190,13 +190,3 @@ class OtherStream:
         self._capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, limits)
         if not self._capture.isOpened():
             raise _no_answer(url)
-
-    def grab(self) -> bool:
-        return self._capture.grab()
-
-    def retrieve(self) -> Array | None:
-        ok, picture = self._capture.retrieve()
-        return picture if ok else None
-
-    def close(self) -> None:
-        self._capture.release()

@@ -4,7 +4,7 @@ All of it works on a shrunken picture, whose cells are some 5 mm wide.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -23,7 +23,7 @@ NOISE_MEDIANS = 4.5
 STIR_REACH_MM = 30.0
 WRIST_MM = 40.0  # thicker than any figure, thinner than any hand
 PALM_MM2 = 2500.0
-FINGERS_MM = 55.0
+FINGERS_MM, FOREARM_MM = 55.0, 300.0
 GHOST_SHARE = 0.7
 SHADOW_TINT = 0.16
 NEVER = -1e6
@@ -141,7 +141,15 @@ class Changes:
                 self._latest(self.stirred_at[cells]),
             )
             covers.append(Cover(cells, bool(border_mm[label]), bool((cells & self.mat).any()), came_at, stirred_at))
-        return covers
+        sleeves = [cover.cells for cover in covers if cover.is_arm]
+        return [replace(cover, is_arm=True) if self._is_hand_of(cover, sleeves) else cover for cover in covers]
+
+    def _is_hand_of(self, cover: Cover, sleeves: list[Array]) -> bool:
+        """Skin can vanish against a wooden table, which parts a hand at the mat's edge from its sleeve."""
+        if cover.is_arm or not sleeves or self.mat[self.grown(cover.cells, WRIST_MM)].all():
+            return False
+        reach = self.grown(cover.cells, FOREARM_MM)
+        return any(sleeve[reach].any() for sleeve in sleeves)
 
     def _latest(self, times: Array) -> float:
         """The latest time that holds for a palm's worth of cells, or for half of them. A flicker does not count."""

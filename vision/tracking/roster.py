@@ -93,11 +93,12 @@ class Roster:
         self.departed[track.piece.id] = self.tracks.pop(track.piece.id)
         return Event(t, "missing", track.piece)
 
-    def change_camera(self, old: Camera, new: Camera) -> None:
+    def change_camera(self, old: Camera, new: Camera, t: float) -> None:
         for track in self.tracks.values():
             corners_px = new.project_at(old.lift(track.read.corners_px, track.read.height_mm), track.read.height_mm)
             track.read, track.knocked = replace(track.read, corners_px=corners_px), True
             track.portrait.move_to(corners_px)
+            track.obscured, track.excused_at = False, t
 
     def change_platforms(self) -> None:
         for track in self.tracks.values():

@@ -162,8 +162,8 @@ class Scene:
     def _patience_s(self, cover: Cover) -> float:
         """How long something large must lie still before it counts as part of the table."""
         lost = (track for track in self._roster.tracks.values() if track.lost_at is not None and not track.obscured)
-        if any(cover.cells[self.changes.cell(track.read.corners_px)] for track in lost):
-            return HIDDEN_BY_ARM_S if cover.is_arm else HIDDEN_BY_THING_S
+        if hidden := [cell for track in lost if cover.cells[cell := self.changes.cell(track.read.corners_px)]]:
+            return HIDDEN_BY_ARM_S if any(self.changes.near_hand[cell] for cell in hidden) else HIDDEN_BY_THING_S
         return RESTING_S if cover.is_arm else SETTLE_S
 
     def _judge_the_lost(self, t: float, *, sharp: bool) -> list[Event]:

@@ -82,5 +82,5 @@ class Tracker:
         )
         if old:
             changes.inherit(old.changes)
-            self._roster.change_camera(old.changes.camera, changes.camera)
+            self._roster.change_camera(old.changes.camera, changes.camera, t)
             self._scene.settled, self._scene.began_at = old.settled, old.began_at
