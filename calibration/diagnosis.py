@@ -54,11 +54,12 @@ def diagnose(
     found = []
     if _is_doubtful(table, solution):
         stretched, better = _best_stretch(case)
-        if _cost(better) < _cost(solution) and max(abs(share - 1) for share in stretched.stretch) > OFF_SHARE:
+        if _explains(table, better, solution) and max(abs(share - 1) for share in stretched.stretch) > OFF_SHARE:
             return [_size_finding(stretched)]  # until that is put right, no anchor has a true place
     elif abs(solution.print_scale - 1) > OFF_SHARE:
         found.append(_size_finding(replace(case, stretch=(1 / solution.print_scale,) * 2)))
-    found += _anchor_findings(case, solution)
+    if solution.fit_mm < 3 * _tolerance_mm(table):
+        found += _anchor_findings(case, solution)
     if not found and solution.fit_mm > _tolerance_mm(table):
         text = (
             f"The anchors fit only to {solution.fit_mm:.0f} mm, and no one of them is to blame. Check the table's "
@@ -97,8 +98,13 @@ def _best_swap(case: _Case, solution: Solution) -> tuple[int, int] | None:
 
     pair = min(combinations(sorted(stated), 2), key=roughness)
     better = replace(case, corners_px=swapped(pair)).solved()
-    explains = better and not better.left_out and better.fit_mm < 2 * _tolerance_mm(case.table)
-    return pair if explains and _cost(better) < _cost(solution) else None
+    return pair if _explains(case.table, better, solution) else None
+
+
+def _explains(table: TableFile, trial: Solution | None, before: Solution) -> bool:
+    """Better is not enough: a cause is named only if putting it right makes every anchor fit."""
+    fits = trial is not None and not trial.left_out and trial.fit_mm < 3 * _tolerance_mm(table)
+    return fits and _cost(trial) < _cost(before)
 
 
 def _flattened(points_px: Array, plan_mm: Array) -> Array:

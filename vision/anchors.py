@@ -82,9 +82,15 @@ class _Search:
             picture = cv2.flip(grey, 1) if mirrored else grey
             tags = aruco.detect(picture, self.table.table.dictionary, zoom=look_px / width_px, quick=quick)
             best = _best([best, self._complete(Pyramid(picture), _largest(tags, anchors), least, mirrored)])
-            if best and len(best.corners_px) > len(anchors) / 2 and best.fit_mm < min(a.size_mm for a in anchors) / 2:
+            if best and self._will_do(best, quick):
                 break
         return best
+
+    def _will_do(self, fix: Fix, quick: bool) -> bool:
+        """An anchor that is far from its place is not found beside the others, so a quick look must find them all."""
+        anchors = self.table.anchors
+        fits = fix.fit_mm < min(anchor.size_mm for anchor in anchors) / 2
+        return len(fix.corners_px) == len(anchors) or (not quick and fits and len(fix.corners_px) > len(anchors) / 2)
 
     def _complete(self, picture: Pyramid, seen: Corners, least: int, mirrored: bool) -> Fix | None:
         """Solve from the anchors detected, look for the others where they should then be, and solve again."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from bus.messages import Platform
 from calibration.camera import Array, Camera, Lens
+from calibration.diagnosis import diagnose
 from calibration.solve import solve
 from calibration.table import TableFile
 from storage.errors import InputError
@@ -15,7 +16,7 @@ from vision import aruco
 from vision.anchors import MIN_FRESH, Fix, locate
 from vision.reader import Read, Reader
 
-POOR_FIT_SHARE, USELESS_FIT_SHARE = 0.003, 0.04  # of the anchors' span
+USELESS_FIT_SHARE = 0.04  # of the anchors' span
 TAPE_SLACK = 0.1
 GOOD_PX_PER_CELL = 1.75
 SIZE_BIAS_PX, SIZE_NOISE_PX = 0.04, 0.12  # in a tag's measured side: what all tags share, and each one's own
@@ -32,6 +33,9 @@ class Scan:
 
 
 def scan(grey: Array, table: TableFile, source: str = "the photo", lens: Lens | None = None) -> Scan:
+    if lens and lens.size_px != grey.shape[::-1]:
+        sizes = "{}x{} pixels, and the lens was measured at {}x{}".format(*grey.shape[::-1], *lens.size_px)
+        raise InputError(f"{source}: it is {sizes}. Calibrate at this size, or leave the lens out.")
     fix = _usable_fix(grey, table, source, lens)
     if fix.mirrored:
         grey = cv2.flip(grey, 1)
@@ -46,7 +50,9 @@ def scan(grey: Array, table: TableFile, source: str = "the photo", lens: Lens | 
     *nadir_mm, camera_mm = fix.camera.position_mm
     shifts_mm = [np.hypot(*np.subtract(r.at_mm, nadir_mm)) * r.height_mm / (camera_mm - r.height_mm) for r in reads]
     parallax_mm = float(max(shifts_mm, default=0.0)) * fix.solution.height_error_mm / camera_mm
-    return Scan(fix, reads, parallax_mm, (*_warnings(table, fix, parallax_mm), *_tape_warnings(table, fix, height_mm)))
+    return Scan(
+        fix, reads, parallax_mm, (*_warnings(table, fix, lens, parallax_mm), *_tape_warnings(table, fix, height_mm))
+    )
 
 
 def platforms_of(table: TableFile) -> list[Platform]:
@@ -88,10 +94,11 @@ def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -
             f"can be seen. Check that they are in the picture, uncovered, and from {table.table.dictionary}."
         )
     if fix.fit_mm > USELESS_FIT_SHARE * _span_mm(table):
-        raise InputError(
-            f"{source}: the anchors lie some {fix.fit_mm:.0f} mm from where the table file puts them. "
-            "Check each anchor's id, at_mm and size_mm, and that x runs east and y north."
-        )
+        causes = [
+            f.text for f in diagnose(table, fix.corners_px, fix.solution, lens) if f.cause in ("swapped", "table-size")
+        ]
+        advice = " ".join(causes) or "Check each anchor's id, at_mm and size_mm, and that x runs east and y north."
+        raise InputError(f"{source}: the anchors are far from where the table file puts them. {advice}")
     return fix
 
 
@@ -109,18 +116,13 @@ def _height_by_tags(camera: Camera, reads: Sequence[Read]) -> tuple[float, float
     return (float(1 / per_mm), float(error / per_mm**2)) if per_mm > 3 * error else None
 
 
-def _warnings(table: TableFile, fix: Fix, parallax_mm: float) -> list[str]:
+def _warnings(table: TableFile, fix: Fix, lens: Lens | None, parallax_mm: float) -> list[str]:
     solution, found = fix.solution, []
     if fix.mirrored:
         found.append("The picture is mirrored, and was read flipped.")
     if unseen := [anchor.id for anchor in table.anchors if anchor.id not in fix.corners_px]:
         found.append(f"Anchors not seen: {_listed(unseen)}. Positions near them are less sure.")
-    for number in solution.left_out:
-        found.append(f"Anchor {number} is {solution.errors_mm[number]:.0f} mm from its place, and was left out.")
-    if solution.quarter_turns:
-        found.append(f"Anchors whose tops are not to the north: {_listed(list(solution.quarter_turns))}.")
-    if fix.fit_mm > POOR_FIT_SHARE * _span_mm(table):
-        found.append(f"The anchors fit only to {fix.fit_mm:.0f} mm. Check their at_mm and size_mm.")
+    found += [finding.text for finding in diagnose(table, fix.corners_px, solution, lens)]
     if table.camera.height_mm is None:
         found.append(
             f"No camera height is given. It seems to be {fix.camera.position_mm[2]:.0f} mm, give or take "

@@ -1,14 +1,14 @@
 """`tablesight scan`: read the tags in photos."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: on a busy machine its threads triple the time
-
+from calibration.camera import Lens
+from calibration.lens_file import read_lens
 from calibration.table import TableFile, dictionary, read_table
+from companion.options import FILE
 from companion.output import json_option, print_json, warn
 from companion.progress import each
 from storage.errors import InputError
@@ -18,29 +18,34 @@ from vision.photo import check_writable, read_photo, write_photo
 from vision.reader import Read
 from vision.scan import scan, tag_px
 
-FILE = click.Path(path_type=Path, readable=False)
-
 
 @click.command()
 @click.argument("photos", metavar="PHOTO...", nargs=-1, required=True, type=FILE)
 @click.option("--table", "table_path", metavar="FILE", type=FILE, help="The table file: says where each piece stands.")
 @click.option("--dictionary", "dictionary_name", metavar="NAME", help="With no table: lists tags, as DICT_4X4_250.")
 @click.option("--out", metavar="FILE", type=FILE, help="Draw what was read on the photo. Several are numbered.")
+@click.option("--lens", "lens_path", type=FILE, metavar="FILE", help="A lens file from: tablesight calibrate --out")
 @json_option
 def command(
-    photos: tuple[Path, ...], table_path: Path | None, dictionary_name: str | None, out: Path | None, as_json: bool
+    photos: tuple[Path, ...],
+    table_path: Path | None,
+    dictionary_name: str | None,
+    out: Path | None,
+    lens_path: Path | None,
+    as_json: bool,
 ) -> None:
     """Read the tags in photos of a table."""
     if (table_path is None) == (dictionary_name is None):
         raise click.UsageError("Give either --table FILE, to place the pieces, or --dictionary NAME, to list tags.")
     table = read_table(table_path) if table_path else None
+    lens = read_lens(lens_path) if lens_path else None
     if dictionary_name is not None:
         dictionary(dictionary_name, "--dictionary")
     failed = False
     for photo, drawing in each(list(zip(photos, _drawings(photos, out), strict=True)), "Reading photos"):
         try:
             if table:
-                _scan_table(photo, table, drawing, as_json)
+                _scan_table(photo, table, lens, drawing, as_json)
             elif dictionary_name:
                 _scan_tags(photo, dictionary_name, drawing, as_json)
         except InputError as error:
@@ -62,8 +67,8 @@ def _drawings(photos: Sequence[Path], out: Path | None) -> Sequence[Path | None]
     return paths
 
 
-def _scan_table(photo: Path, table: TableFile, drawing: Path | None, as_json: bool) -> None:
-    found = scan(read_photo(photo, grey=True), table, str(photo))
+def _scan_table(photo: Path, table: TableFile, lens: Lens | None, drawing: Path | None, as_json: bool) -> None:
+    found = scan(read_photo(photo, grey=True), table, str(photo), lens)
     fix = found.fix
     for warning in found.warnings:
         warn(f"{photo}: {warning}")

@@ -1,0 +1,132 @@
+import random
+
+import pytest
+import shapely
+
+from engine.core.action import Action, Question
+from engine.core.referee import Referee
+from engine.core.settings import Settings
+from engine.core.setup import Placement, Position
+from engine.core.watching import Seen
+from engine.games import find, game_ids
+from engine.geometry.visibility import visible_area
+from storage.shapes import Mat, Terrain
+
+FIGURES = {"A": (100, 100), "B": (379, 100), "C": (100, 400), "D": (100, 250), "E": (400, 400), "F": (412, 395)}
+TERRAIN = (
+    Terrain("hedge", outline_mm=((200, 80), (210, 80), (210, 120), (200, 120))),
+    Terrain("wall", line_mm=((220, 280), (253, 247))),
+    Terrain("building", outline_mm=((500, 50), (600, 50), (600, 150), (500, 150))),
+)
+
+
+@pytest.fixture
+def table(tmp_path):
+    referee = Referee(Settings(str(tmp_path)), find)
+    figures = tuple(Placement("25 mm base", name, at_mm=at_mm) for name, at_mm in FIGURES.items())
+    referee.open(Position("just-measure", Mat(762, 762, 25.4), TERRAIN, figures))
+    referee.act(Action("start"))
+    return referee
+
+
+def targets(table, tool="", at_mm=None, **dials):
+    dials = {f"{tool} {key}{'' if key == 'angle' else ' inches'}": value for key, value in dials.items()}
+    return {t.figure: t for t in table.ask("host", Question("A", tool, at_mm, dials)).targets}
+
+
+def area(shape):
+    return shapely.Polygon(shape.rings_mm[0])
+
+
+def test_it_is_not_listed_among_the_rulebooks():
+    assert "just-measure" in set(game_ids(unlisted=True)) - set(game_ids())
+
+
+def test_distance_by_edge_or_centre_in_each_unit(table):
+    assert targets(table)["B"].facts[0] == '10"'
+    table.act(Action("unit", tool="cm"))
+    assert targets(table)["B"].facts[0] == "25.4 cm"
+    table.act(Action("measure-from", tool="centres"))
+    assert targets(table)["B"].facts[0] == "27.9 cm"
+    table.act(Action("unit", tool="squares"))
+    assert [targets(table)[name].facts[0] for name in "BE"] == ["11 squares", "12 squares"]
+
+
+def test_what_is_in_the_way(table):
+    found = targets(table)
+    assert (found["B"].facts[1:], found["C"].facts[1:]) == (("in sight", "past hedge"), ("in sight", "past D"))
+    assert found["D"].verdict == "clear"
+
+
+def test_a_wall_across_the_centres_may_leave_a_line_between_the_bases(table):
+    seen = targets(table)["E"]
+    assert seen.verdict == "obscured" and not shapely.LineString(seen.line_mm).intersects(
+        shapely.LineString(TERRAIN[1].line_mm)
+    )
+    table.act(Action("measure-from", tool="centres"))
+    assert targets(table)["E"].verdict == "blocked"
+
+
+def test_moves_are_measured_from_the_last_mark(table):
+    def status():
+        return table.views()["host"].figures[0].status
+
+    for at_mm in ((100, 150.8), (176.2, 201.6)):
+        table.act(Action("move", "A", at_mm=at_mm))
+    assert status() == ('moved 5"',)
+    table.act(Action("mark"))
+    assert status() == ()
+
+
+def test_the_shaded_area_ends_at_a_building(table):
+    seen = next(s for s in table.ask("host", Question("A", "Sight")).shapes if s.style == "seen")
+    assert [area(seen).contains(shapely.Point(x_mm, 100)) for x_mm in (300, 490, 550, 700)] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+
+
+def test_rings_start_at_the_bases_edge(table):
+    first, second, *_ = table.ask("host", Question("A", "Rings", dials={"Rings every inches": 4})).shapes
+    assert (first.label, second.label) == ('4"', '8"')
+    assert area(first).bounds[2] == pytest.approx(100 + 12.5 + 101.6, abs=0.05)
+
+
+def test_templates_of_any_size_say_who_is_under_them(table):
+    assert {name: t.badge for name, t in targets(table, "Circle", (390, 400), across=2).items()} == {
+        "E": "wholly",
+        "F": "partly",
+    }
+    assert set(targets(table, "Line", (100, 700), long=10.7, wide=0.5)) == {"D"}
+    assert set(targets(table, "Line", (100, 700), long=10.9, wide=0.5)) == {"D", "C"}
+    assert set(targets(table, "Cone", (400, 400), long=20, angle=20)) == {"E", "F"}
+    assert set(targets(table, "Cone", (400, 400), long=20, angle=120)) == {"B", "C", "D", "E", "F"}
+
+
+def test_tags_become_figures_unasked_and_stay_out_once_removed(table):
+    seen = {12: Seen((600, 600), 0), 200: Seen((300, 600), 0)}
+    table.observe(seen, 2.0)
+    assert table.session.state.tag_owners() == {12: "Tag 12"}
+    table.observe(seen | {12: Seen((600, 650.8), 0)}, 2.0)
+    assert table.views()["host"].figures[-1].status == ('moved 2"',)
+    table.act(Action("remove", "Tag 12"))
+    assert table.session.state.tag_owners() == {}
+
+
+def test_the_visible_area_agrees_with_drawing_each_line():
+    luck, mat = random.Random(2), shapely.box(0, 0, 500, 500)
+
+    def spot():
+        return luck.uniform(0, 500), luck.uniform(0, 500)
+
+    for _ in range(20):
+        eye_mm = spot()
+        walls = [shapely.LineString([spot(), spot()]), shapely.Polygon([spot(), spot(), spot()]).boundary]
+        seen = visible_area(eye_mm, walls, mat)
+        for at_mm in (spot() for _ in range(50)):
+            assert (
+                seen.contains(shapely.Point(at_mm))
+                != shapely.intersects(shapely.LineString([eye_mm, at_mm]), walls).any()
+            )
