@@ -33,7 +33,11 @@ def neat_outline(area: shapely.Polygon, drawn_mm: Array) -> Array:
     squared = (c for c in _squared(ring_mm, was_drawn) if len(c) <= len(free_mm) and _miss(c, drawn_mm, size_mm) < 1)
     shapes = [*list(squared)[-1:], _oval(ring_mm)]
     best_mm = min(shapes, key=lambda corners_mm: _miss(corners_mm, drawn_mm, size_mm))
-    return best_mm if _miss(best_mm, drawn_mm, size_mm) < 1 else free_mm
+    if _miss(best_mm, drawn_mm, size_mm) < 1:
+        return best_mm
+    straight = (_straightened(_simplified(ring_mm, area, share * size_mm), drawn_mm) for share in (0.16, 0.1, 0.06))
+    near = (c for c in straight if shapely.distance(area.exterior, shapely.points(c)).max() < WORST_MISS * size_mm)
+    return next((corners_mm for corners_mm in near if _miss(corners_mm, drawn_mm, size_mm) < 0.7), free_mm)
 
 
 def neat_corners(taps_mm: Array) -> Array:
@@ -69,8 +73,26 @@ def _miss(corners_mm: Array, drawn_mm: Array, size_mm: float) -> float:
 
 def _simplified(ring_mm: Array, area: shapely.Polygon, slack_mm: float) -> Array:
     farthest = np.linalg.norm(ring_mm - ring_mm.mean(0), axis=1).argmax()  # a true corner, to start from
-    smooth = shapely.Polygon(np.roll(ring_mm, -farthest, 0))
-    return shapely.get_coordinates((smooth if smooth.is_valid else area).simplify(slack_mm))[:-1]
+    lap = shapely.LineString([*ring_mm[farthest:], *ring_mm[: farthest + 1]])
+    corners_mm = shapely.get_coordinates(lap.simplify(slack_mm, preserve_topology=False))[:-1]
+    if len(corners_mm) > 2 and shapely.Polygon(corners_mm).is_valid:
+        return corners_mm
+    return shapely.get_coordinates(area.simplify(slack_mm))[:-1]
+
+
+def _straightened(corners_mm: Array, drawn_mm: Array) -> Array:
+    """Fit each side to the stroke beside it, which gives back the corners that the finger cut."""
+    sides = shapely.linestrings(np.stack([corners_mm, np.roll(corners_mm, -1, 0)], 1))
+    nearest = shapely.distance(sides[:, None], shapely.points(drawn_mm)).argmin(0)
+    lines = []
+    for side in range(len(sides)):
+        if len(points_mm := drawn_mm[nearest == side]) < 5:
+            return corners_mm
+        normal = np.linalg.svd(points_mm - points_mm.mean(0), full_matrices=False)[2][1]
+        lines.append([*normal, -normal @ points_mm.mean(0)])
+    meetings = np.cross(lines, np.roll(lines, 1, 0))
+    is_corner = abs(meetings[:, 2:]) > 0.3  # sides that are nearly in line could meet anywhere
+    return np.where(is_corner, meetings[:, :2] / np.where(is_corner, meetings[:, 2:], 1), corners_mm)
 
 
 def _oval(ring_mm: Array) -> Array:
@@ -82,7 +104,9 @@ def _oval(ring_mm: Array) -> Array:
     spreads, axes = np.linalg.eigh(((here + there).T * slices) @ (here + there) * np.sign(slices.sum()))
     ratio = float(np.sqrt(abs(spreads[1]) / max(abs(spreads[0]), 1e-9)))
     turns = np.arange(ROUND_CORNERS) * 2 * np.pi / ROUND_CORNERS
-    unit = np.column_stack([np.cos(turns), np.sin(turns)]) * (ratio ** np.array([-0.5, 0.5]) if ratio > NEARLY_CIRCLE else 1)
+    unit = np.column_stack([np.cos(turns), np.sin(turns)]) * (
+        ratio ** np.array([-0.5, 0.5]) if ratio > NEARLY_CIRCLE else 1
+    )
     return np.asarray(middle_mm + unit @ axes.T * np.sqrt(shape.area / shapely.Polygon(unit).area))
 
 
@@ -98,7 +122,9 @@ def _squared(ring_mm: Array, was_drawn: Array) -> Iterator[Array]:
     order = np.roll(np.arange(len(ring)), -starts[0])
     sides = [(bool(upright[run[0]]), run) for run in np.split(order, starts[1:] - starts[0])]
     while len(sides) >= 4:
-        corners = _corners([(up, ring[run[was_drawn[run]] if was_drawn[run].any() else run]) for up, run in sides], turn)
+        corners = _corners(
+            [(up, ring[run[was_drawn[run]] if was_drawn[run].any() else run]) for up, run in sides], turn
+        )
         if len(sides) <= MOST_SQUARE_CORNERS:
             yield np.column_stack([corners.real, corners.imag])
         shortest = int(abs(np.roll(corners, -1) - corners).argmin())

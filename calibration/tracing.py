@@ -149,7 +149,7 @@ def _one_lap(stroke_mm: Array) -> Array:
     reach, step_mm = len(stroke_mm) // 3, shapely.LineString(stroke_mm).length / len(stroke_mm)
     gaps_mm = np.linalg.norm(stroke_mm[:reach, None] - stroke_mm[::-1][:reach], axis=2)
     lost_mm = np.add.outer(np.arange(reach), np.arange(reach)) * step_mm
-    first, last = np.unravel_index(np.argmin(gaps_mm + 0.1 * lost_mm), gaps_mm.shape)
+    first, last = np.unravel_index(np.argmin(gaps_mm + 0.4 * lost_mm), gaps_mm.shape)
     return stroke_mm[first : len(stroke_mm) - last]
 
 

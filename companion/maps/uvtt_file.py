@@ -1,6 +1,7 @@
 """The fields of a Universal VTT file that we use. The picture, which may be nearly all of it, is never copied."""
 
 import codecs
+import re
 from typing import Annotated
 
 import msgspec
@@ -44,10 +45,7 @@ class Drawing(Struct, frozen=True):
 def parse_drawing(data: bytes, source: str) -> Drawing:
     if len(data) > MAX_MAP_BYTES:
         raise InputError(f"{source}: larger than the limit of {MAX_MAP_BYTES / 1e6:g} MB. Export it with fewer pixels.")
-    try:
-        sections = msgspec.json.decode(_as_utf8(data, source), type=dict[str, msgspec.Raw])
-    except (ValueError, RecursionError, msgspec.DecodeError):
-        raise InputError(f"{source}: this is not a map file, or it is damaged or cut short. {EXPORT_IT}") from None
+    sections = _sections(decode_text(data, source).encode() if b"\0" in data[:4] else data, source)
     wanted = {fold(name) for name in Drawing.__struct_fields__}
     sections = {name: raw for name, raw in sections.items() if fold(name) in wanted}
     if "resolution" not in map(fold, sections):
@@ -60,8 +58,16 @@ def parse_drawing(data: bytes, source: str) -> Drawing:
     return parse_json(msgspec.json.encode(sections), Drawing, source)
 
 
-def _as_utf8(data: bytes, source: str) -> memoryview:
-    if b"\0" in data[:4]:
-        data = decode_text(data, source).encode()
-    start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
-    return memoryview(data)[start : len(data) - data.endswith(b"\x1a")]
+def _sections(utf8: bytes, source: str) -> dict[str, msgspec.Raw]:
+    start = len(codecs.BOM_UTF8) if utf8.startswith(codecs.BOM_UTF8) else 0
+    text = memoryview(utf8)[start : len(utf8) - utf8.endswith(b"\x1a")]
+    try:
+        return msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        problem = "this is not a map file"
+        if "truncated" in str(error):
+            problem = "the file is cut short" if text else "the file is empty"
+        elif (found := re.search(r"malformed: (.+) \(byte (\d+)\)", str(error))) and int(found[2]):
+            line = utf8.count(b"\n", 0, start + int(found[2])) + 1
+            problem = f"line {line} is not valid JSON ({found[1]})"
+        raise InputError(f"{source}: {problem}. {EXPORT_IT}") from None
