@@ -18,6 +18,8 @@ class Action(Record, frozen=True):
     target: Name = ""
     tool: Name = ""  # a weapon, a profile, a setting: whatever the action is done with
     at_mm: Spot | None = None
+    others: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()  # further targets
+    call: Name = ""  # the ruling that the players put in place of the game's
     heading_deg: float | None = None
     numbers: Annotated[tuple[Index, ...], Meta(max_length=100)] = ()  # dice as rolled, a count of dice, or a tag's id
 

@@ -150,6 +150,17 @@ class Game(ABC, Generic[R]):
         """Whether the game, not a player, decides its moves."""
         return False
 
+    def noun(self, figure: Figure) -> str:
+        """What players call a miniature that they cannot tell from others like it, as in "zombie". Else nothing."""
+        return ""
+
+    def reroll_offer(self, state: State[R]) -> str:
+        """The name of a re-roll that the rules allow now, such as "Sola's luck". Else nothing."""
+        return ""
+
+    def spend_reroll(self, play: Play[R]) -> None:
+        raise NotImplementedError
+
     def suggest(self, state: State[R]) -> Action:
         """A sensible player's next action, in play, with no orders or dice waiting."""
         raise InputError(f"{self.title} has no automatic player.")

@@ -56,6 +56,7 @@ def next_session(session: Session[R], settings: Settings, command: str) -> Sessi
     game, old = session.game, session.state
     state = structs.replace(
         old,
+        terrain=old.first_terrain or old.terrain,
         figures={figure.name: figure for figure in old.lineup} or dict(old.figures),
         rules=game.new_rules(old.scenario, "The scenario"),
         seed=_seed(),
@@ -111,7 +112,8 @@ def _same_table(session: Session[Any], settings: Settings) -> bool:
     if settings.mat is None:
         return True
     wanted = build_terrain(settings.mat, settings.terrain, "The table file", session.game.terrain_kinds)
-    return session.state.mat == settings.mat and _as_drawn(session.state.terrain) == _as_drawn(wanted)
+    state = session.state
+    return state.mat == settings.mat and _as_drawn(state.first_terrain or state.terrain) == _as_drawn(wanted)
 
 
 def _as_drawn(terrain: tuple[Feature, ...]) -> list[tuple[object, ...]]:

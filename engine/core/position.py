@@ -52,6 +52,8 @@ def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, ma
             placement = structs.replace(placement, at_mm=(state.mat.width_mm / 2, min(20, state.mat.depth_mm)))
         figure = _figure(game, state, placement, place)
         figure = structs.replace(figure, side=sides.setdefault(fold(figure.side) or figure.side, figure.side))
+        if make_room and _box_is_empty(game, state, figure):
+            continue
         _add(game, state, _with_room(game, state, figure) if make_room else figure, place)
     return state
 
@@ -64,6 +66,13 @@ def _add(game: Game[R], state: State[R], figure: Figure, place: str) -> None:
     if reasons := game.standing_room(state, figure, figure.at_mm):
         raise InputError(f"{place}: {' '.join(reasons)} Move it to a free place.")
     state.put(figure)
+
+
+def _box_is_empty(game: Game[R], state: State[R], figure: Figure) -> bool:
+    """A scenario gets no more of the enemy than the players own."""
+    if state.miniatures is None or not game.is_automatic(state, figure):
+        return False
+    return sum(game.is_automatic(state, other) for other in state.figures.values()) >= state.miniatures
 
 
 def _with_room(game: Game[R], state: State[R], figure: Figure) -> Figure:

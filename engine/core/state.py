@@ -52,6 +52,8 @@ class Order(Struct, frozen=True):
     text: str
     why: str
     target: str | None = None
+    note: str = ""  # what the directions alone do not say, such as "stopped short"
+    reused_mm: Point | None = None  # for a spawn with the box empty: where its miniature is taken from
 
 
 class Change(Struct, frozen=True):
@@ -103,6 +105,7 @@ class State(Struct, Generic[R]):
     orders: tuple[Order, ...] = ()
     pending: Pending | None = None
     lineup: tuple[Figure, ...] = ()  # as they stood at the start, for the next game
+    first_terrain: tuple[Feature, ...] = ()  # likewise: doors get broken, and cars driven
     winner: str | None = None
 
     def draft(self) -> "State[R]":

@@ -59,6 +59,7 @@ def _start(game: Game[R], play: Play[R], _: Action) -> None:
     if reasons := [reason for f in state.figures.values() for reason in game.standing_room(state, f, f.at_mm)]:
         raise RefusedError(*reasons)
     state.stage, state.lineup = "play", tuple(state.figures.values())
+    state.first_terrain = state.terrain
     game.begin(play)
 
 

@@ -16,7 +16,7 @@ from storage.names import pick
 from storage.shapes import Mat, Terrain
 
 MAX_SQUARES = 60_000
-HOLLOW, OPENINGS = ("building", "shed"), ("door", "window")
+HOLLOW, OPENINGS = ("building", "shed"), ("door", "window", "locked-door", "barred-window", "doorway")
 WALL_MM = 1.0  # the thickness given to a building's walls
 OPENING_MM = 2.0  # a wall this near to a door's or window's line is taken to be part of it
 

@@ -98,7 +98,7 @@ class JustMeasure(Game[Ruler]):
             marked_mm = ruler.marked_mm.get(figure.name, figure.at_mm)
             moved = [span(state, marked_mm, figure.at_mm)] if math.dist(marked_mm, figure.at_mm) > MOVED_MM else []
             trails += [Shape("path", line_mm=(marked_mm, figure.at_mm), label=far) for far in moved]
-            status = tuple(f"moved {far}" for far in moved)
+            status = tuple(moved)
             shown = (figure.name, badge(figure.name), figure.profile, figure.side, 0, figure.at_mm, figure.base_mm)
             figures.append(FigureView(*shown, figure.tag, status=status, ready=not moved))
         units = [Button(u.capitalize(), Action("unit", tool=u), chosen=u == ruler.unit) for u in get_args(Unit)]

@@ -67,6 +67,9 @@ class TwilightWorld(Game[Rules]):
     def is_automatic(self, state: World, figure: Figure) -> bool:
         return sheet.is_zombie(figure)
 
+    def noun(self, figure: Figure) -> str:
+        return ("zombie" if figure.profile == book.MINION else figure.profile) if sheet.is_zombie(figure) else ""
+
     def act(self, play: Go, action: Action) -> None:
         actions.act(self, play, action)
 

@@ -73,7 +73,7 @@ def test_moves_are_measured_from_the_last_mark(table):
 
     for at_mm in ((100, 150.8), (176.2, 201.6)):
         table.act(Action("move", "A", at_mm=at_mm))
-    assert status() == ('moved 5"',)
+    assert status() == ('5"',)
     table.act(Action("mark"))
     assert status() == ()
 
@@ -110,7 +110,7 @@ def test_tags_become_figures_unasked_and_stay_out_once_removed(table):
     table.observe(seen, 2.0)
     assert table.session.state.tag_owners() == {12: "Tag 12"}
     table.observe(seen | {12: Seen((600, 650.8), 0)}, 2.0)
-    assert table.views()["host"].figures[-1].status == ('moved 2"',)
+    assert table.views()["host"].figures[-1].status == ('2"',)
     table.act(Action("remove", "Tag 12"))
     assert table.session.state.tag_owners() == {}
 
