@@ -62,7 +62,7 @@ def test_a_tall_building_hides_what_stands_behind_it_but_not_what_stands_on_it()
     figures = [
         Miniature("a", (615, 280), 10),
         Miniature("b", (480, 280), 11),
-        Miniature("c", (550, 280), 12, floor_mm=200),
+        Miniature("c", (550, 225), 12, floor_mm=200),
     ]
     studio.picture(figures)
     assert [studio.visible_share(figure) for figure in figures] == [0, 1, 1]

@@ -104,10 +104,10 @@ def test_a_driver_that_never_returns_is_left_behind(hasty):
 
 
 def test_a_stream_that_is_not_mjpeg_goes_through_ffmpeg(tmp_path):
-    with Phone([write_video(tmp_path / "clip.avi", 30).read_bytes()]) as phone:
-        with closing(opener(phone.url.replace("/video", "/clip.avi"))()) as source:
-            assert source.grab()
-            assert source.retrieve().shape == (48, 64, 3)
+    clip = write_video(tmp_path / "clip.avi", 25).read_bytes()
+    with Phone([clip]) as phone, closing(opener(phone.url.replace("/video", "/clip.avi"))()) as source:
+        assert source.grab()
+        assert source.retrieve().shape == (48, 64, 3)
 
 
 def test_a_login_is_sent_and_never_shown():
