@@ -104,6 +104,16 @@ def test_a_players_shadow_neither_hides_pieces_nor_holds_up_a_move():
     assert len(showing.assert_faultless().delays_s) == 1
 
 
+def test_a_piece_under_a_box_is_missing_only_after_a_while():
+    showing = staged(hero(10, 350, 280), hero(11, 100, 100)).begun()
+
+    def boxed(seconds):
+        return (cv2.rectangle(frame, (410, 230), (550, 370), (40, 40, 200), -1) for frame in showing.film.wait(seconds))
+
+    assert showing.show(boxed(9)) == []
+    assert showing.show(boxed(3)) == [("missing", 10)]
+
+
 def test_the_bands_of_a_flickering_lamp_hold_nothing_up():
     showing = Showing(2, pattern="plain").begun()
     rows = np.arange(600, dtype=np.float32)[:, None, None]

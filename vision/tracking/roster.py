@@ -64,6 +64,9 @@ class Roster:
         track = self.tracks.get(read.id)
         return track is not None and self._change(track, read) is None
 
+    def usual_score(self) -> float:
+        return float(np.median([track.read.score for track in self.tracks.values()])) if self.tracks else 0.0
+
     def note_double(self, read: Read) -> None:
         """This id was read here while its piece stood elsewhere: a print on the mat, or a spare copy of the tag."""
         self._doubles[read.id] = read

@@ -24,6 +24,7 @@ GLANCE_EVERY_S = 2.0
 SWEEP_EVERY_S, SWEEP_STRIPS = 3.0, 8
 FRAMES_AVERAGED, MOST_FRAME_BYTES = 8, 36_000_000
 READ_MARGIN_MM = 22.0
+FAINTER_BY = 0.1  # than the usual score: a tag found late, that nobody put down, is more likely a print
 TRACE_ALIKE = 0.88
 
 
@@ -35,7 +36,7 @@ class Scene:
         self._reads_owed = changes.play_area * np.uint8(2)
         self._asked = changes.play_area.copy()  # owed a read even if they look as they did
         self._arrivals: list[Read] = []  # new ids, read once and waiting for another frame to agree
-        self._in_play = InPlay()
+        self._in_play, self._was_sharp = InPlay(), True
         self._swept_at, self._sweeps = t, 0
 
     def read_all(self) -> None:
@@ -44,7 +45,10 @@ class Scene:
 
     def see(self, picture: Array, grey: Array, in_play: InPlay, t: float, *, sharp: bool) -> list[Event]:
         changes, self._in_play = self.changes, in_play
+        if not (sharp and self._was_sharp):
+            self._frames.clear()
         self._frames.append((t, grey))
+        self._was_sharp = sharp
         stirred = changes.see(picture, t)
         self._reads_owed[stirred & changes.foreign & changes.play_area] = 2
         self._reads_owed[(self._reads_owed == 2) & ~changes.foreign & ~self._asked] = 0  # an arm has passed over
@@ -119,7 +123,9 @@ class Scene:
         changed_at = self._changed_at(read, t)
         known = self._roster.tracks.get(read.id) or self._roster.departed.get(read.id)
         if known is None:
-            return self._in_play.open or read.id in self._in_play.ids or t - changed_at < RESTING_S
+            if read.id in self._in_play.ids or (t - changed_at < RESTING_S and self._was_sharp):
+                return True
+            return self._in_play.open and read.score > self._roster.usual_score() - FAINTER_BY
         return _overlap(read, known.read) or changed_at >= known.seen_at - SECOND_READ_S
 
     def _changed_at(self, read: Read, t: float) -> float:

@@ -1,0 +1,189 @@
+"""A table that is seen only in photos, each taken by hand from somewhere else."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import cv2
+import numpy as np
+from msgspec import structs
+
+from bus.messages import CameraHealth, InPlay, Message, Piece, Sightings
+from calibration.camera import Array, Camera
+from calibration.diagnosis import diagnose
+from calibration.table import Mounting, TableFile
+from storage.errors import InputError
+from vision import aruco
+from vision.anchors import MAX_SEARCH_PX, MIN_FRESH, Fix, locate
+from vision.annotate import preview
+from vision.overhead import straighten
+from vision.photo import decode_photo, to_grey
+from vision.reader import Read
+from vision.scan import GOOD_PX_PER_CELL, Scan, is_usable, platforms_of, read_through
+from vision.tracking.checkup import FOR_PHOTO, Checkup, anchor_states, check_up
+from vision.tracking.roster import BASES_APART_MM, TERRAIN_TURNED_DEG, TURNED_DEG
+
+MOVED_MM, MOST_MOVED_MM = 5.0, 12.0  # two photos disagree by more than two frames do
+LEAST_ERROR_MM = 3.0
+WAITING = "Take a photo from above, with the whole mat and its anchors in it."
+AGAIN = "Nothing has changed. Take another."
+
+
+class Album:
+    def __init__(self, table: TableFile, send: Callable[[Message], None]) -> None:
+        self._table, self._send = _untaped(table), send
+        self._platforms = tuple(platforms_of(table))
+        self._pieces: dict[int, Piece] = {}
+        self._heights_mm: dict[int, float] = {}  # of each piece's tag
+        self._errors_mm: dict[int, float] = {}  # of each piece's place
+        self._last: tuple[int, Array] | None = None  # the last photo that could be read, and its number
+        self._refused: tuple[int, Array] | None = None  # a later one, which another table file might suit
+
+        self._newest: bytes | None = None
+        self._count = 0
+        self._wait()
+
+    def add(self, data: bytes) -> bool:
+        """False for the same photo as last time, which is not read again."""
+        if data == self._newest:
+            return False
+        self._count, self._newest = self._count + 1, data
+        try:
+            photo = (self._count, _manageable(decode_photo(data, f"Photo {self._count}")))
+        except InputError as error:
+            self._send(CameraHealth("searching", str(error), anchors=anchor_states(self._table, (), ())))
+        else:
+            self._refused = None if self._read(*photo) else photo
+        return True
+
+    def expect(self, in_play: InPlay) -> None:
+        before, self._platforms = self._platforms, in_play.platforms
+        if before != self._platforms and self._last:
+            self._read(*self._last)
+
+    def change_table(self, table: TableFile) -> None:
+        """Pieces keep their places among the anchors, and the last photo is read again."""
+        carry, self._table = _carrier(self._table, table), _untaped(table)
+        known = {number for group in table.tags for number in group.numbers}
+        self._pieces = {n: structs.replace(p, at_mm=carry(p.at_mm)) for n, p in self._pieces.items() if n in known}
+        if self._refused and self._read(*self._refused):
+            self._refused = None
+        elif self._last:
+            self._read(*self._last, afresh=True)
+        elif not self._refused:
+            self._wait()
+
+    def _wait(self) -> None:
+        self._send(CameraHealth("searching", WAITING, anchors=anchor_states(self._table, (), ())))
+
+    def _read(self, number: int, picture: Array, *, afresh: bool = False) -> bool:
+        """Send what a photo shows, or else why it will not do."""
+        table, grey = self._table, to_grey(picture)
+        fix = locate(grey, table)
+        upright, grey = (cv2.flip(each, 1) if fix and fix.mirrored else each for each in (picture, grey))
+        findings = diagnose(table, fix.corners_px, fix.solution) if fix else []
+        checkup = check_up(grey, table, fix)
+        advice = [*(FOR_PHOTO[fault] for fault in checkup.faults), *(finding.text for finding in findings)]
+        anchors, size_px = anchor_states(table, checkup.seen, findings), (grey.shape[1], grey.shape[0])
+        is_trusted = not any(finding.cause in ("swapped", "table-size") for finding in findings)
+        scan = read_through(grey, table, fix, self._platforms) if fix and is_trusted and is_usable(table, fix) else None
+        if scan is None or self._misses_too_much(scan, checkup):
+            message = f"Photo {number} could not be used. {advice[0] if advice else _framing(fix)} {AGAIN}"
+            self._send(preview(picture, table, None, ()))
+            self._send(CameraHealth("searching", message, tuple(advice[1:]), size_px, anchors=anchors))
+            return False
+        kept = self._take(scan, checkup, afresh=afresh)
+        self._last = (number, picture)
+        if kept:
+            advice.append(f"Not shown well enough, and so left where they were: tags {', '.join(map(str, kept))}.")
+        error_mm = round(max([LEAST_ERROR_MM, *(self._errors_mm[n] for n in self._pieces)]), 1)
+        self._send(Sightings(tuple(piece for _, piece in sorted(self._pieces.items())), error_mm))
+        self._send(preview(picture, table, scan.fix, scan.reads))
+        self._send(straighten(upright, table, scan.fix.camera))
+        message = f"Photo {number} shows {len(scan.reads)} {'tag' if len(scan.reads) == 1 else 'tags'}."
+        fit_mm = round(scan.fix.fit_mm, 1)
+        self._send(CameraHealth("watching", message, tuple(advice), size_px, fit_mm=fit_mm, anchors=anchors))
+        return True
+
+    def _misses_too_much(self, scan: Scan, checkup: Checkup) -> bool:
+        """A dark or blurred photo is judged by what it shows: a sharp camera has detail to spare."""
+        if not {"dark", "blurred"} & set(checkup.faults):
+            return False
+        expected = sum(self._covers(scan.fix.camera, piece) for piece in self._pieces.values())
+        return len(scan.reads) <= expected / 2
+
+    def _take(self, scan: Scan, checkup: Checkup, *, afresh: bool) -> list[int]:
+        """Gives the ids of the pieces that are kept although they were not read."""
+        error_mm = 1.5 * math.hypot(scan.fix.fit_mm, scan.parallax_error_mm)
+        unread = dict(self._pieces)
+        for read in scan.reads:
+            old = unread.pop(read.id, None)
+            self._pieces[read.id] = self._settled(read, None if afresh else old, error_mm)
+            self._heights_mm[read.id], self._errors_mm[read.id] = read.height_mm, error_mm
+        for number, piece in unread.items():
+            is_shown = not checkup.faults and self._covers(scan.fix.camera, piece)
+            if is_shown or _is_displaced(piece, scan.reads):
+                del self._pieces[number]
+        return sorted(unread.keys() & self._pieces.keys())
+
+    def _settled(self, read: Read, old: Piece | None, error_mm: float) -> Piece:
+        new = Piece(read.id, _rounded(read.at_mm), round(read.heading_deg, 1) % 360, read.on)
+        if old is None or old.on != new.on:
+            return new
+        slack_mm = MOVED_MM + math.hypot(error_mm, self._errors_mm[read.id])
+        is_terrain = any(read.id in group.numbers for group in self._table.tags if group.mount == "terrain")
+        is_by_size = read.size_ratio is None  # its height, and so its place, is only judged from its size
+        if math.dist(old.at_mm, new.at_mm) > min(slack_mm, MOST_MOVED_MM) * (2 if is_by_size else 1):
+            return new
+        turn_deg = abs((new.heading_deg - old.heading_deg + 180) % 360 - 180)
+        has_turned = turn_deg > (TERRAIN_TURNED_DEG if is_terrain else TURNED_DEG)
+        return structs.replace(old, heading_deg=new.heading_deg) if has_turned else old
+
+    def _covers(self, camera: Camera, piece: Piece) -> bool:
+        """Whether its tag would be in the picture, large enough to read, and not behind terrain."""
+        group, height_mm = next(g for g in self._table.tags if piece.id in g.numbers), self._heights_mm[piece.id]
+        reach_mm = group.size_mm + abs(group.ahead_mm)
+        box_px = camera.project_at(piece.at_mm + reach_mm * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]), height_mm)
+        side_px = group.size_mm * np.linalg.svd(camera.stretch(piece.at_mm, height_mm), compute_uv=False)[1]
+        needed_px = GOOD_PX_PER_CELL * (aruco.faces(self._table.table.dictionary).shape[1] + 2)
+        if (box_px < 0).any() or (box_px >= camera.size_px).any() or side_px < needed_px:
+            return False
+        return not any(
+            cv2.pointPolygonTest(np.array(platform.outline_mm, np.float32), spot_mm, True) > -reach_mm
+            for platform in self._platforms
+            if platform.height_mm > height_mm and len(platform.outline_mm) > 2
+            for spot_mm in camera.lift([box_px.mean(0)] * 4, np.linspace(platform.height_mm, height_mm, 4, False))
+        )
+
+
+def _untaped(table: TableFile) -> TableFile:
+    return structs.replace(table, camera=Mounting())
+
+
+def _manageable(picture: Array) -> Array:
+    zoom = MAX_SEARCH_PX / max(picture.shape[:2])
+    size_px = [max(1, round(side * zoom)) for side in picture.shape[1::-1]]
+    return cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA) if zoom < 1 else picture
+
+
+def _framing(fix: Fix | None) -> str:
+    if fix:
+        return "The anchors are not where the table's size puts them. Check the size, and each anchor's place."
+    return f"It must show {MIN_FRESH} anchors or more. Step back until the whole mat and its anchors are in it."
+
+
+def _is_displaced(piece: Piece, reads: Sequence[Read]) -> bool:
+    return any(read.on == piece.on and math.dist(read.at_mm, piece.at_mm) < BASES_APART_MM / 2 for read in reads)
+
+
+def _rounded(at_mm: Sequence[float]) -> tuple[float, float]:
+    return round(at_mm[0], 1), round(at_mm[1], 1)
+
+
+def _carrier(old: TableFile, new: TableFile) -> Callable[[tuple[float, float]], tuple[float, float]]:
+    """From places on the old table to the same places, among the anchors, on the new one."""
+    before_mm = {anchor.id: anchor.at_mm for anchor in old.anchors}
+    shared = [anchor for anchor in new.anchors if anchor.id in before_mm]
+    known = np.array([(*before_mm[anchor.id], 1) for anchor in shared]).reshape(-1, 3)
+    shifts_mm = np.array([anchor.at_mm for anchor in shared]).reshape(-1, 2) - known[:, :2]
+    to_shift = np.linalg.lstsq(known, shifts_mm)[0]
+    return lambda at_mm: _rounded((at_mm + np.array([*at_mm, 1]) @ to_shift).tolist())

@@ -1,0 +1,141 @@
+"""Plain advice on the picture and the anchors, whether or not the camera has been solved."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from bus.messages import AnchorState
+from calibration.camera import Array
+from calibration.diagnosis import Finding
+from calibration.solve import anchor_corners_mm
+from calibration.table import TableFile
+from vision import aruco
+from vision.anchors import PLAIN_WIDTH_PX, Fix
+from vision.photo import to_grey
+from vision.quality import Fault, faults
+from vision.reader.known import Corners
+from vision.tracking.bearings import Bearings
+
+SURE_SLACK, ROUGH_SLACK = 0.01, 0.4  # how far a place may be misjudged, as a share of its distance from what is seen
+EAGER_S, CALM_S = 0.6, 2.0  # between checkups
+SIDES = ("left", "top", "right", "bottom")
+
+GLARE = "Glare is burning out part of the table. Move the lamp to one side, or soften it."
+FOR_CAMERA: dict[Fault, str] = {
+    "dark": "The picture is too dark. Turn on more light, and check that nothing covers the lens.",
+    "glare": GLARE,
+    "blurred": "The picture is blurred. Wipe the lens, and focus the camera on the mat with its autofocus off.",
+}
+FOR_PHOTO: dict[Fault, str] = {
+    "dark": "The photo is too dark. Turn on more light.",
+    "glare": "Glare is burning out part of the table. Turn the flash off, or stand somewhere else.",
+    "blurred": "The photo is blurred. Tap the mat on the screen to focus, and hold still.",
+}
+
+
+@dataclass(frozen=True)
+class Checkup:
+    seen: frozenset[int] = frozenset()  # anchors
+    faults: tuple[Fault, ...] = ()
+    aim: str | None = None  # which anchors are out of view, and how to bring them in
+    out_of_view: frozenset[int] = frozenset()
+
+
+class Rounds:
+    """Checkups of one camera. A live one's fault must show twice running, since exposure and focus come and go."""
+
+    def __init__(self, table: TableFile) -> None:
+        self._table = table
+        self._found = self._told = Checkup()
+        self._picture: Array | None = None
+        self._fix: Fix | None = None
+        self._due_at = 0.0
+
+    def latest(self, picture: Array, bearings: Bearings, t: float, *, held: bool) -> Checkup:
+        fix = bearings.fix if bearings.steady else None
+        if fix is self._fix and (t < self._due_at or picture is self._picture):
+            return self._told
+        grey = to_grey(bearings.upright(picture) if fix else picture)
+        before, found = self._found, check_up(grey, self._table, fix, hidden=bearings.unseen_since if fix else ())
+        self._found, self._picture, self._fix = found, picture, fix
+        self._told = replace(found, faults=tuple(fault for fault in found.faults if held or fault in before.faults))
+        self._due_at = t + (CALM_S if fix and not found.faults else EAGER_S)
+        return self._told
+
+
+def check_up(grey: Array, table: TableFile, fix: Fix | None, hidden: Collection[int] = ()) -> Checkup:
+    """With a fix, `grey` is as its camera sees it: a mirrored picture has been turned back."""
+    plan_mm = anchor_corners_mm(table.anchors)
+    if fix:
+        mat_mm = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (table.table.width_mm, table.table.depth_mm)
+        corners_px, shown_px = fix.corners_px, [quad for n, quad in fix.corners_px.items() if n not in hidden]
+        found = faults(grey, shown_px, fix.camera.project_at(mat_mm))
+    else:
+        corners_px = _anchors_in(grey, table)
+        found = faults(grey, list(corners_px.values()))
+    seen = np.array([anchor.id in corners_px for anchor in table.anchors])
+    if not seen.any() or seen.all():
+        return Checkup(frozenset(corners_px), found)
+    seen_px = np.array([corners_px[anchor.id] for anchor in table.anchors if anchor.id in corners_px])
+    if fix and _is_spread(plan_mm[seen]):
+        expected_px, slack = fix.camera.project_at(plan_mm), SURE_SLACK
+    elif (rough_px := _roughly(plan_mm, plan_mm[seen], seen_px)) is not None:
+        expected_px, slack = rough_px, ROUGH_SLACK
+    else:
+        return Checkup(frozenset(corners_px), found)
+    reach_px = np.linalg.norm(expected_px.mean(1)[:, None] - seen_px.mean(1), axis=2).min(1)
+    beyond_px = np.hstack([-expected_px.min(1), expected_px.max(1) - grey.shape[::-1]])  # by anchor and side
+    out = (beyond_px > slack * reach_px[:, None]) & ~seen[:, None]
+    numbers = frozenset(anchor.id for anchor, sides in zip(table.anchors, out, strict=True) if sides.any())
+    fits = slack == ROUGH_SLACK or bool((beyond_px.max(0)[:2] + beyond_px.max(0)[2:] < 0).all())
+    return Checkup(frozenset(corners_px), found, _aim(numbers, out.any(0), fits=fits) if numbers else None, numbers)
+
+
+def anchor_states(table: TableFile, seen: Collection[int], findings: Collection[Finding]) -> tuple[AnchorState, ...]:
+    blamed = {number for finding in findings for number in finding.anchors}
+
+    def state(number: int) -> Literal["seen", "unseen", "wrong"]:
+        return "unseen" if number not in seen else "wrong" if number in blamed else "seen"
+
+    return tuple(AnchorState(anchor.id, state(anchor.id)) for anchor in table.anchors)
+
+
+def anchors_are(numbers: Collection[int]) -> str:
+    *first, last = map(str, sorted(numbers))
+    return f"Anchors {', '.join(first)} and {last} are" if first else f"Anchor {last} is"
+
+
+def _anchors_in(grey: Array, table: TableFile) -> Corners:
+    """From the picture or its mirror image, whichever shows more tags."""
+    wanted, zoom = {anchor.id for anchor in table.anchors}, min(1.0, PLAIN_WIDTH_PX / max(grey.shape))
+    tags = aruco.detect(grey, table.table.dictionary, zoom=zoom)
+    if not any(tag.id in wanted for tag in tags):
+        flipped = aruco.detect(cv2.flip(grey, 1), table.table.dictionary, zoom=zoom)
+        if len(flipped) > len(tags):
+            tags = [aruco.Tag(tag.id, tag.corners_px * (-1, 1) + (grey.shape[1] - 1, 0)) for tag in flipped]
+    return {tag.id: tag.corners_px for tag in tags if tag.id in wanted}
+
+
+def _is_spread(quads_mm: Array) -> bool:
+    """Anchors in one line say little about the far side of the table."""
+    centres_mm = quads_mm.mean(1)
+    return bool(np.linalg.svd(centres_mm - centres_mm.mean(0), compute_uv=False)[1] > math.dist(*quads_mm[0, :2]))
+
+
+def _roughly(plan_mm: Array, seen_mm: Array, seen_px: Array) -> Array | None:
+    """Where the plan would lie with no perspective, if the anchors seen agree on it."""
+    known = np.column_stack([seen_mm.reshape(-1, 2), np.ones(4 * len(seen_mm))])
+    to_px = np.linalg.lstsq(known, seen_px.reshape(-1, 2))[0]
+    misfit_px, side_px = np.abs(known @ to_px - seen_px.reshape(-1, 2)).max(), np.ptp(seen_px[0], axis=0).max()
+    return np.asarray(plan_mm @ to_px[:2] + to_px[2]) if misfit_px < side_px / 3 else None
+
+
+def _aim(numbers: Collection[int], sides: Array, *, fits: bool) -> str:
+    if not fits or (sides[:2] & sides[2:]).any():
+        return f"{anchors_are(numbers)} out of view. Move the camera higher, or zoom out."
+    way = " ".join(SIDES[side] for side in (1, 3, 0, 2) if sides[side])
+    return f"{anchors_are(numbers)} out of view. Turn the camera towards the {way} of its picture."
