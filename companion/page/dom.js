@@ -56,6 +56,8 @@ function update(old, fresh) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   for (const name of HANDLERS) if (old[name] !== fresh[name]) old[name] = fresh[name];
+  const { value } = fresh;
   patch(old, ...fresh.childNodes);
+  if (old.matches("input, select") && old !== document.activeElement) old.value = value; // never under a typing finger
   return old;
 }

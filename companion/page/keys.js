@@ -1,6 +1,7 @@
 // The keyboard. Every button is also reached with Tab.
 
 import { byId } from "./dom.js";
+import { letGo, undoEdit } from "./guide/talk.js";
 import { lens } from "./map/lens.js";
 import { stepCursor, tap } from "./map/touch.js";
 import { tapFace, undo, unpick } from "./play.js";
@@ -10,14 +11,16 @@ const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowD
 
 export const turnMap = () => keep({ turns: (state.turns + 1) % 4 });
 
+const takeBack = () => (state.guide ? undoEdit() : undo());
+
 const ANYWHERE = {
-  u: undo,
+  u: takeBack,
   r: turnMap,
   f: () => lens.fit(),
   "+": () => lens.zoomBy(1.4),
   "=": () => lens.zoomBy(1.4),
   "-": () => lens.zoomBy(1 / 1.4),
-  escape: unpick,
+  escape: () => (state.guide ? letGo() : unpick()),
 };
 
 export const KEY_HELP =
@@ -25,10 +28,10 @@ export const KEY_HELP =
   "Esc drops what is picked, and digits enter real dice.";
 
 function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
-  if (ctrlKey || metaKey || altKey) return key === "z" && !altKey && !shiftKey && undo;
+  if (ctrlKey || metaKey || altKey) return key === "z" && !altKey && !shiftKey && takeBack;
   if (target === byId("map") && key in STEPS) return () => stepCursor(STEPS[key]);
   if (target === byId("map") && key === "Enter" && state.cursor_mm) return () => tap(state.cursor_mm, 0);
-  const { prompt } = state.view;
+  const prompt = !state.guide && state.view.prompt;
   if (prompt && key === "Backspace") return () => change({ faces: state.faces.slice(0, -1) });
   if (prompt && /^[1-9]$/.test(key) && Number(key) <= prompt.sides) return () => tapFace(Number(key));
   return ANYWHERE[key.toLowerCase()];
@@ -40,6 +43,10 @@ export function listenToKeys() {
     if (!deed) return;
     event.preventDefault();
     deed();
+  });
+  // Safari leaves the focus in a field when a button is tapped, so what was typed would not count.
+  addEventListener("pointerdown", ({ target }) => {
+    if (document.activeElement.matches("input") && target !== document.activeElement) document.activeElement.blur();
   });
   byId("map").addEventListener("blur", () => change({ cursor_mm: null }));
 }

@@ -6,6 +6,7 @@ const SILENT_AFTER_MS = 7000;
 const RECONNECT_MS = 1000;
 const ANSWER_WITHIN_MS = 10000;
 const TRIES = 3;
+const MAX_UPLOAD_BYTES = 30e6;
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
@@ -30,6 +31,25 @@ export async function post(route, body) {
     }
   }
   return { reasons: ["The computer did not answer. Check the Wi-Fi, then see whether it counted."] };
+}
+
+/** Send a file, once. */
+export async function upload(route, file, name = file.name) {
+  if (file.size > MAX_UPLOAD_BYTES) return { reasons: [`${name} is over the limit of ${MAX_UPLOAD_BYTES / 1e6} MB.`] };
+  try {
+    return await (await fetch(address(route, { name }), { method: "POST", body: file })).json();
+  } catch {
+    return { reasons: [`${name} did not reach the computer. Check the Wi-Fi, and try again.`] };
+  }
+}
+
+/** Call this inside a tap. With `capture`, a tablet opens its camera: plain HTTP has no other way to it. */
+export function chooseFile({ accept = "", capture }, use) {
+  const input = document.getElementById("file");
+  Object.assign(input, { accept, value: "", onchange: () => input.files[0] && use(input.files[0]) });
+  if (capture) input.setAttribute("capture", capture);
+  else input.removeAttribute("capture");
+  input.click();
 }
 
 /** Hand each event to `handlers[topic]`. A new stream starts with the whole state, so nothing is missed. */

@@ -1,6 +1,9 @@
 import { byId, patch } from "./dom.js";
+import { drawGuide } from "./guide/guide.js";
+import { showGuide } from "./guide/talk.js";
 import { listenToKeys } from "./keys.js";
 import { listen } from "./link.js";
+import { loadOverhead } from "./map/backdrop.js";
 import { drawMap, startMap } from "./map/map.js";
 import { camera, loadPicture, paintPictures } from "./panel/camera.js";
 import { alerts, dock, header, mapTools, roster } from "./panel/frame.js";
@@ -19,14 +22,23 @@ function draw() {
   if (!state.view || !state.status) return;
   document.title = `${state.view.title} · tablesight`;
   document.body.dataset.revision = state.view.revision;
-  document.body.setAttribute("aria-busy", state.busy);
+  document.body.setAttribute("aria-busy", state.busy || state.waiting > 0);
+  document.body.dataset.step = state.guide?.step ?? "";
+  document.body.classList.toggle("guiding", Boolean(state.guide));
   document.body.classList.toggle("has-camera", state.status.has_camera);
-  for (const [id, part] of Object.entries({ roster, camera, dock, "map-tools": mapTools })) patch(byId(id), part());
-  patch(byId("spoken"), [state.view.headline, ...state.view.latest.map((line) => line.text)].join(" "));
-  drawPanel();
+  patch(byId("map-tools"), mapTools());
+  if (state.guide) drawGuide();
+  else drawGame();
   drawSheet();
   paintPictures();
   drawMap();
+}
+
+function drawGame() {
+  for (const [id, part] of Object.entries({ roster, camera, dock })) patch(byId(id), part());
+  patch(byId("stage"));
+  patch(byId("spoken"), [state.view.headline, ...state.view.latest.map((line) => line.text)].join(" "));
+  drawPanel();
 }
 
 onChange(draw);
@@ -39,5 +51,7 @@ listen({
   status: (status) => change({ status }),
   carrying: (carrying) => change({ carrying }),
   picture: loadPicture,
+  overhead: loadOverhead,
+  guide: showGuide,
 });
 draw();

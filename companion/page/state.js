@@ -8,6 +8,8 @@ export const state = {
   status: null,
   carrying: {}, // demo: figure name -> where the hand put it, until the reader sees it
   picture: null, // the newest camera image that has loaded
+  overhead: null, // the newest straightened one: { href, bounds_mm, nudge_mm }
+  guide: null, // while the guide is open
   link: "connecting", // or "live", "lost"
 
   // What the player has picked
@@ -20,6 +22,18 @@ export const state = {
   drag: null, // { figure, at_mm }
   cursor_mm: null, // the keyboard's place on the map
 
+  // In the guide
+  tool: "trace",
+  kinds: { area: "building", line: "wall" }, // what is drawn next
+  piece: null, // { name, fresh }: the terrain in hand, and whether it has just been drawn
+  sketch: null, // the shape under a finger
+  corners: [], // those tapped so far
+  member: null, // { tag }: the figure being named
+  mark: null, // the kind that a tap puts down
+  unit: "inches",
+  notes: [], // what the last edit had to say
+  waiting: 0, // edits and photos on their way
+
   busy: false, // an action is on its way
   toast: null,
   sheet: null, // { name, ... }: the open dialog
@@ -27,6 +41,8 @@ export const state = {
   // Kept on this device
   theme: "auto",
   turns: 0, // quarter turns of the map, clockwise
+  overPicture: false, // in play, the map lies over the camera's picture
+  overPictureInGuide: true,
   ...kept(),
 };
 
@@ -48,7 +64,8 @@ export function change(fields = {}) {
 export function keep(fields) {
   change(fields);
   try {
-    localStorage.setItem(KEPT, JSON.stringify({ format: 1, theme: state.theme, turns: state.turns }));
+    const { theme, turns, overPicture } = state;
+    localStorage.setItem(KEPT, JSON.stringify({ format: 1, theme, turns, overPicture }));
   } catch {
     // Private browsing: the choice lasts until the page is closed.
   }
@@ -56,13 +73,19 @@ export function keep(fields) {
 
 function kept() {
   try {
-    const { theme, turns } = JSON.parse(localStorage.getItem(KEPT));
-    return Number.isInteger(turns) && typeof theme === "string" ? { theme, turns } : {};
+    const { theme, turns, overPicture } = JSON.parse(localStorage.getItem(KEPT));
+    return Number.isInteger(turns) && typeof theme === "string"
+      ? { theme, turns, overPicture: overPicture === true }
+      : {};
   } catch {
     return {};
   }
 }
 
+export const isSettingUp = () => Boolean(state.guide) && state.guide.step !== "welcome";
+export const shownTable = () => (isSettingUp() ? state.guide : state.view).table;
+export const pictureSetting = () => (state.guide ? "overPictureInGuide" : "overPicture");
+export const showsPicture = () => Boolean(state.overhead) && state[pictureSetting()];
 export const figureNamed = (name) => state.view.figures.find((figure) => figure.name === name);
 export const pickedFigure = () => figureNamed(state.question?.figure);
 export const pickedTarget = () => state.focus?.targets.find((target) => target.figure === state.target);

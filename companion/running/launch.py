@@ -16,6 +16,7 @@ import segno
 
 from bus.link import BusError
 from companion.demo.autoplay import Autoplayer
+from companion.guide.guide import Guide
 from companion.options import data_option
 from companion.running import data_folder
 from companion.running.children import BadInputExitError
@@ -62,10 +63,13 @@ def run(plan: Plan, serving: Serving, *, autoplay: bool = False) -> None:
 def _run(plan: Plan, serving: Serving, told_to_stop: Callable[[], bool], autoplay: bool) -> None:
     with data_folder.claim(plan.data), listen(serving.host, serving.port) as listener, Session(plan) as session:
         token = data_folder.token(plan.data)
+        guide = None if plan.settings.demo else Guide(session)
+        if guide:
+            guide.begin(plan.camera, plan.table, guided=plan.guided)
         _await_first_view(session, told_to_stop)
         if told_to_stop():
             return
-        serve(create_app(session, token, serving.host), listener)
+        serve(create_app(session, guide, token, serving.host), listener)
         port = listener.getsockname()[1]
         addresses = [network.page_address(host, port, token) for host in network.reachable_at(serving.host)]
         _announce(addresses)
@@ -75,6 +79,8 @@ def _run(plan: Plan, serving: Serving, told_to_stop: Callable[[], bool], autopla
             threading.Thread(target=Autoplayer(session).run, name="autoplay", daemon=True).start()
         while not told_to_stop():
             session.pump()
+            if guide:
+                guide.tend()
 
 
 def _listen_for_stop() -> Callable[[], bool]:

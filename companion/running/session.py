@@ -15,11 +15,13 @@ from bus.child import briefing_line
 from bus.commands import Caller
 from bus.hub import Hub
 from bus.link import Link
-from bus.messages import Answer, CameraHealth, Command, Hello, Message, Preview, Views, Watch
+from bus.messages import Answer, CameraHealth, Command, Hello, Message, Overhead, Preview, Sightings, Views
+from calibration.table import TableFile, parse_table
 from companion.demo.hand import Hand
 from companion.demo.stage import simulated_watch
 from companion.running.bulletin import Bulletin
 from companion.running.children import Child
+from companion.running.eye import Eye
 from engine.core.settings import Settings
 from engine.core.view import View
 
@@ -32,11 +34,13 @@ NO_CAMERA = CameraHealth("off", "No camera. Drag the figures on the map.")
 
 @dataclass(frozen=True)
 class Plan:
-    """What to run. The demo has no `watch`: its table is made to fit the game."""
+    """What the command line asked for. The demo has no camera or table: they are made to fit the game."""
 
     data: Path
     settings: Settings
-    watch: Watch | None = None
+    camera: str | None = None
+    table: TableFile | None = None
+    guided: bool = False
 
 
 class Status(Struct, frozen=True):
@@ -47,6 +51,7 @@ class Status(Struct, frozen=True):
     engine_up: bool
     camera: CameraHealth
     notices: tuple[str, ...]
+    takes_photos: bool
 
 
 class Session:
@@ -56,15 +61,15 @@ class Session:
         self.plan = plan
         self.bulletin = Bulletin()
         self.view: View | None = None
-        self.picture: bytes | None = None
         self._shown = threading.Condition()
-        self._watch = plan.watch
-        self._health = CameraHealth("opening", "Starting the camera.")
         self._heard_at = dict.fromkeys((Views, CameraHealth), time.monotonic())
         self._reminded_at = 0.0
+        self._vision_idle = False
         with ExitStack() as stack:
             address = stack.enter_context(Hub()).address
-            self._link = stack.enter_context(Link(address, (Hello, Views, Answer, Preview, CameraHealth)))
+            heard = (Hello, Views, Answer, Preview, Overhead, Sightings, CameraHealth)
+            self._link = stack.enter_context(Link(address, heard))
+            self.eye = Eye(self._link.send, self.bulletin)
             self._caller = Caller(self._link)
             self.hand = Hand(self._link.send, self.bulletin) if plan.settings.demo else None
             self.engine = Child("engine.service", lambda: briefing_line(address, self._engine_settings()))
@@ -81,7 +86,7 @@ class Session:
 
     def call(
         self,
-        verb: Literal["act", "ask", "suggest"],
+        verb: Literal["act", "ask", "suggest", "open"],
         body: object = None,
         revision: int | None = None,
         command_id: str = "",
@@ -100,7 +105,7 @@ class Session:
         for message in self._link.receive(timeout_s):
             self._hear(message)
         now = time.monotonic()
-        if self._health.state == "off" and self.plan.settings.camera and now - self._reminded_at > REMIND_EVERY_S:
+        if self._vision_idle and self.eye.watch and now - self._reminded_at > REMIND_EVERY_S:
             self._brief_vision()  # it is up but idle, so the answer to its Hello was dropped
         self.bulletin.post("status", self._status(now))
 
@@ -114,17 +119,18 @@ class Session:
                 self._heard_at[Views] = time.monotonic()
                 self._show(msgspec.json.decode(message.json_by_seat[SEAT], type=View))
             case CameraHealth():
-                self._heard_at[CameraHealth], self._health = time.monotonic(), message
-            case Preview():
-                self.picture = message.jpeg
-                self.bulletin.post("picture", secrets.token_hex(6))
+                self._heard_at[CameraHealth], self._vision_idle = time.monotonic(), message.state == "off"
+                self.eye.hear(message)
+            case _:
+                self.eye.hear(message)
 
     def _show(self, view: View) -> None:
         if self.hand:
             self.hand.follow(view)
             if self.view is None or self.view.table != view.table:
-                self._watch = simulated_watch(view.table)
-                self._brief_vision()
+                watch = simulated_watch(view.table)
+                self.hand.send_stage()
+                self.eye.look(watch.camera, parse_table(watch.table_toml.encode(), "The simulated table"))
         with self._shown:
             self.view = view
             self._shown.notify_all()
@@ -134,26 +140,26 @@ class Session:
         self._reminded_at = time.monotonic()
         if self.hand:
             self.hand.send_stage()
-        if self._watch:
-            self._link.send(self._watch)
+        self.eye.brief()
 
     def _engine_settings(self) -> Settings:
         """After a crash, the game on the table is resumed, which may no longer be the one named at the start."""
-        return structs.replace(self.plan.settings, game=self.view.game) if self.view else self.plan.settings
+        settings = self.plan.settings
+        return structs.replace(settings, game=self.view.game, mat=None, terrain=()) if self.view else settings
 
     def _status(self, now: float) -> Status:
-        settings, notices = self.plan.settings, []
+        has_camera, notices = self.eye.watch is not None, []
         engine_up = _is_up(self.engine, self._heard_at[Views], now)
         if not engine_up:
             notices.append("The game is not answering. Every move so far is saved; wait a moment.")
         elif _died_lately(self.engine, now):
             notices.append("The game stopped and was started again, from its last saved move.")
-        camera = self._health if settings.camera else NO_CAMERA
-        if settings.camera and not _is_up(self.vision, self._heard_at[CameraHealth], now):
+        camera = self.eye.health if has_camera else NO_CAMERA
+        if has_camera and not _is_up(self.vision, self._heard_at[CameraHealth], now):
             camera = CameraHealth("lost", "The camera's reader is not answering. Wait a moment, or drag the figures.")
-        elif settings.camera and _died_lately(self.vision, now):
+        elif has_camera and _died_lately(self.vision, now):
             notices.append("The camera's reader stopped and was started again.")
-        return Status(settings.demo, settings.camera, engine_up, camera, tuple(notices))
+        return Status(self.plan.settings.demo, has_camera, engine_up, camera, tuple(notices), self.eye.takes_photos)
 
 
 def _is_up(child: Child, heard_at: float, now: float) -> bool:

@@ -7,21 +7,25 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from bus.link import BusError
+from companion.guide.guide import Guide
 from companion.running.session import Session
 from companion.web.gate import Gate
+from companion.web.guide_routes import guide_routes
 from companion.web.routes import as_json, game_routes, hand_routes
 from storage.errors import InputError
 
 PAGE = Path(__file__).resolve().parent.parent / "page"
 
 
-def create_app(session: Session, token: str, host: str) -> Flask:
+def create_app(session: Session, guide: Guide | None, token: str, host: str) -> Flask:
     for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(kind, suffix)  # Windows' registry may call them text/plain, which browsers then refuse
     app = Flask(__name__, static_folder=PAGE, static_url_path="/page")
     Gate(app, token, host)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.register_blueprint(game_routes(session))
+    if guide:
+        app.register_blueprint(guide_routes(guide))
     if session.hand:
         app.register_blueprint(hand_routes(session.hand))
     app.register_error_handler(HTTPException, lambda error: _refusal(error.description, error.code))

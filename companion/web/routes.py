@@ -10,10 +10,12 @@ from bus.messages import Answer
 from companion.demo.hand import Hand
 from companion.running.session import Session
 from companion.web.events import Streams
+from companion.web.server import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 from engine.core.action import Action, Question
 from storage.errors import InputError
 from storage.reading import convert
 from storage.shapes import Name, Record, Spot
+from vision.photo import decode_photo
 
 T = TypeVar("T")
 
@@ -46,11 +48,23 @@ def game_routes(session: Session) -> Blueprint:
 
     @routes.get("/picture")
     def picture() -> Response:
-        return Response(session.picture or abort(404, "The camera has sent no picture."), mimetype="image/jpeg")
+        return Response(session.eye.picture or abort(404, "The camera has sent no picture."), mimetype="image/jpeg")
+
+    @routes.get("/overhead")
+    def overhead() -> Response:
+        found = session.eye.overhead or abort(404, "The camera has not found the table.")
+        return Response(found.jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=60"})
+
+    @routes.post("/photo")
+    def photo() -> Response:
+        data, name = upload(MAX_UPLOAD_BYTES)
+        decode_photo(data, name, grey=True)
+        session.eye.show(data)
+        return as_json({"reasons": []})
 
     @routes.post("/act")
     def act() -> Response:
-        asked = _body(Act)
+        asked = json_body(Act)
         answer = session.call("act", asked.action, asked.revision, f"page-{asked.id}")
         if not answer.reasons:
             session.await_revision(answer.revision)
@@ -58,7 +72,7 @@ def game_routes(session: Session) -> Blueprint:
 
     @routes.post("/ask")
     def ask() -> Response:
-        answer = session.call("ask", _body(Question))
+        answer = session.call("ask", json_body(Question))
         return _reply(answer, focus=msgspec.Raw(answer.body_json))
 
     return routes
@@ -69,7 +83,7 @@ def hand_routes(hand: Hand) -> Blueprint:
 
     @routes.post("/hand")
     def carry() -> Response:
-        asked = _body(Carry)
+        asked = json_body(Carry)
         return as_json({"reasons": hand.carry(asked.figure, asked.at_mm)})
 
     return routes
@@ -79,7 +93,17 @@ def as_json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, mimetype="application/json")
 
 
-def _body(shape: type[T]) -> T:
+def upload(max_bytes: int) -> tuple[bytes, str]:
+    """The body, and the name that the player knows the file by. The name is only ever shown."""
+    name = request.args.get("name", "")[:70].strip() or "The file"
+    if (request.content_length or 0) > max_bytes:
+        abort(413, f"{name}: larger than the limit of {max_bytes / 1e6:g} MB. Check that it is the right file.")
+    return request.get_data(), name
+
+
+def json_body(shape: type[T]) -> T:
+    if (request.content_length or 0) > MAX_BODY_BYTES:
+        abort(413, f"The request is over the limit of {MAX_BODY_BYTES // 1000} kB.")
     try:
         tree = msgspec.json.decode(request.get_data())
     except (ValueError, msgspec.DecodeError, RecursionError) as error:

@@ -15,6 +15,7 @@ DEFAULT_PORT = 8642
 SPARE_PORTS = 9
 SPARE_THREADS = 12  # each stream holds a thread; these answer everything else
 MAX_BODY_BYTES = 64_000
+MAX_UPLOAD_BYTES = 30_000_000
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -42,7 +43,7 @@ def serve(app: Flask, listener: socket.socket) -> None:
         connection_limit=300,
         channel_request_lookahead=1,
         outbuf_high_watermark=64_000,
-        max_request_body_size=MAX_BODY_BYTES,
+        max_request_body_size=MAX_UPLOAD_BYTES + 1,
         max_request_header_size=32_000,
         log_socket_errors=False,
         ident="tablesight",

@@ -15,7 +15,7 @@ CHILDREN = ("engine.service", "vision.service")
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 0), ("SIGTERM", 0), ("SIGKILL", -9)])
 def test_no_child_outlives_the_parent_and_the_game_resumes(start, name, status):
-    program = start("play")
+    program = start("play", "--camera", "none")
     program.act(kind="start")
     state, children = program.api("state"), [program.child(module) for module in CHILDREN]
     program.await_event("beat")

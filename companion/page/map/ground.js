@@ -102,8 +102,8 @@ function cabin(x, y) {
 }
 
 /** Names, on the pieces that have room for theirs at this zoom. */
-export function terrainNames() {
-  return state.view.terrain.map(({ name, kind, rings_mm, label_mm }) => {
+export function terrainNames(terrain = state.view.terrain) {
+  return terrain.map(({ name, kind, rings_mm, label_mm }) => {
     const { low, high } = bounds(rings_mm.flat());
     const [width_px, height_px] = lens.turned([0, 1].map((axis) => (high[axis] - low[axis]) * lens.px_per_mm));
     const text = name || kind;

@@ -13,11 +13,12 @@ class Lens {
   #table_mm = [1, 1];
   #size_px = [1, 1];
   #turns = 0;
+  #margin_mm = 0; // shown round the table
 
-  frame(table, turns, size_px) {
+  frame(table, turns, size_px, margin_mm = 0) {
     const table_mm = [table.width_mm, table.depth_mm];
     if (String(table_mm) !== String(this.#table_mm)) this.zoom = 1;
-    [this.#table_mm, this.#turns, this.#size_px] = [table_mm, turns, size_px];
+    [this.#table_mm, this.#turns, this.#size_px, this.#margin_mm] = [table_mm, turns, size_px, margin_mm];
     this.#keepInView();
   }
 
@@ -26,9 +27,16 @@ class Lens {
     return this.#turns % 2 ? [pair[1], pair[0]] : pair;
   }
 
+  /** A step in the screen's directions, as one on the table. */
+  along([right, down]) {
+    let step = [right, -down];
+    for (let turn = 0; turn < this.#turns; turn++) step = [-step[1], step[0]];
+    return step;
+  }
+
   get #fit_px_per_mm() {
     const room_px = this.turned(this.#size_px).map((side) => Math.max(side - 2 * MARGIN_PX, 1));
-    return Math.min(room_px[0] / this.#table_mm[0], room_px[1] / this.#table_mm[1]);
+    return Math.min(...room_px.map((side, axis) => side / (this.#table_mm[axis] + 2 * this.#margin_mm)));
   }
 
   get px_per_mm() {
@@ -103,8 +111,8 @@ class Lens {
   }
 
   #keepInView() {
-    const half_mm = this.turned(this.#size_px).map((side) =>
-      this.mm(side / 2 - MARGIN_PX * Math.min(this.zoom ** 3, 5)),
+    const half_mm = this.turned(this.#size_px).map(
+      (side) => this.mm(side / 2 - MARGIN_PX * Math.min(this.zoom ** 3, 5)) - this.#margin_mm,
     );
     this.#centre_mm = this.#centre_mm.map((value, axis) => {
       const side = this.#table_mm[axis];

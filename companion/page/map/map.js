@@ -1,7 +1,9 @@
 // The map: the ground, which seldom changes, and the marks on it.
 
 import { byId, patch, svg } from "../dom.js";
-import { change, state } from "../state.js";
+import { currentStep } from "../guide/guide.js";
+import { change, isSettingUp, showsPicture, state } from "../state.js";
+import { backdrop } from "./backdrop.js";
 import { figures, inTransit, tags } from "./figures.js";
 import { listenToGestures } from "./gestures.js";
 import { ground, terrainNames, textures } from "./ground.js";
@@ -28,7 +30,7 @@ const LAYERS = {
 };
 
 let drawnGround = "";
-let drawnView = null;
+let drawnSource = null;
 let drawnLens = "";
 let framedOrders = false;
 
@@ -48,19 +50,31 @@ function followOrders({ orders, figures: all }) {
   else lens.fit();
 }
 
+/** The game's map, or the guide's. */
+function scene() {
+  if (!isSettingUp())
+    return { source: state.view, table: state.view.table, terrain: state.view.terrain, layers: LAYERS };
+  const { guide } = state;
+  const { terrain = guide.terrain, margin_mm, layers } = currentStep().scene?.() ?? {};
+  const all = { terrainNames: () => terrainNames(terrain), ...layers, cursor };
+  return { source: guide, table: guide.table, terrain, margin_mm, layers: all };
+}
+
 export function drawMap() {
-  const { view } = state;
+  const { source, table, terrain, margin_mm, layers } = scene();
   const map = byId("map");
-  lens.frame(view.table, state.turns, [map.clientWidth, map.clientHeight]);
-  followOrders(view);
+  lens.frame(table, state.turns, [map.clientWidth, map.clientHeight], margin_mm);
+  followOrders(isSettingUp() ? { orders: [], figures: [] } : state.view);
   const { a, b, c, d, e, f } = lens.matrix;
   byId("world").setAttribute("transform", `matrix(${[a, b, c, d, e, f]})`);
-  const wantedGround = view === drawnView ? drawnGround : JSON.stringify([view.table, view.terrain]);
-  if (wantedGround !== drawnGround) patch(byId("ground"), ground(view));
+  const wantedGround = source === drawnSource ? drawnGround : JSON.stringify([table, terrain]);
+  if (wantedGround !== drawnGround) patch(byId("ground"), ground({ table, terrain }));
+  patch(byId("backdrop"), backdrop());
+  map.classList.toggle("over-picture", showsPicture());
   map.classList.toggle("steady", drawnLens === String([a, b])); // figures glide when they move, not when the lens does
-  [drawnView, drawnGround, drawnLens] = [view, wantedGround, String([a, b])];
+  [drawnSource, drawnGround, drawnLens] = [source, wantedGround, String([a, b])];
   patch(
     byId("marks"),
-    Object.entries(LAYERS).map(([name, layer]) => svg("g", { key: name }, layer())),
+    Object.entries(layers).map(([name, layer]) => svg("g", { key: name }, layer())),
   );
 }

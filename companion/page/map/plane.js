@@ -59,3 +59,12 @@ export function roundedPath(points, radius) {
   });
   return `M${points[0]}${bends.join("")}L${points.at(-1)}`;
 }
+
+/** How far a point is from the nearest side of any ring. */
+export function edgeDistance(rings, point) {
+  const toSide = (a, b) => {
+    const along = ((point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])) / (distance(a, b) ** 2 || 1);
+    return distance(point, between(a, b, clamp(along, 0, 1)));
+  };
+  return Math.min(...rings.flatMap((ring) => ring.map((corner, index) => toSide(ring.at(index - 1), corner))));
+}

@@ -1,7 +1,8 @@
 // What a tap or a drag at a place on the map means.
 
+import { currentStep } from "../guide/guide.js";
 import { aim, move, movesByHand, pickFigure, pickOrder, pickTag, pickTarget, unpick } from "../play.js";
-import { aimedTool, change, looseTags, pickedFigure, standsAt, state } from "../state.js";
+import { aimedTool, change, looseTags, pickedFigure, shownTable, standsAt, state } from "../state.js";
 import { lens } from "./lens.js";
 import { orderMark } from "./orders.js";
 import { clamp, contains, distance } from "./plane.js";
@@ -12,7 +13,7 @@ const NEAR_MISS_PX = 16; // this near a figure, a tap means the figure rather th
 const onTable = ([x, y]) => x >= 0 && y >= 0 && x <= state.view.table.width_mm && y <= state.view.table.depth_mm;
 
 function snap(at_mm) {
-  const { width_mm, depth_mm, square_mm, snaps } = state.view.table;
+  const { width_mm, depth_mm, square_mm, snaps } = shownTable();
   return [width_mm, depth_mm].map((side_mm, axis) => {
     const inside_mm = clamp(at_mm[axis], 0.5, side_mm - 0.5);
     const snapped_mm = snaps && square_mm ? (Math.floor(inside_mm / square_mm) + 0.5) * square_mm : inside_mm;
@@ -45,6 +46,7 @@ function tapMayMove(at_mm) {
 
 export function tap(at_mm, finger_px = FINGER_PX) {
   if (!state.view) return;
+  if (state.guide) return currentStep().tap?.(at_mm);
   if (aimedTool() && onTable(at_mm)) return aim(snap(at_mm));
   const mayMove = onTable(at_mm) && tapMayMove(at_mm);
   const spots = [
@@ -62,8 +64,7 @@ export function tap(at_mm, finger_px = FINGER_PX) {
 
 function tapFigure(figure) {
   const order = state.view.orders.find((one) => one.figure === figure.name);
-  if (state.focus?.targets.some((target) => target.figure === figure.name))
-    pickTarget(figure.name);
+  if (state.focus?.targets.some((target) => target.figure === figure.name)) pickTarget(figure.name);
   else if (figure === pickedFigure()) unpick();
   else if (order && figure.team !== 0) pickOrder(order.number);
   else pickFigure(figure.name);
@@ -71,6 +72,7 @@ function tapFigure(figure) {
 
 export function grab(from_mm) {
   if (!state.view) return null;
+  if (state.guide) return currentStep().grab?.(from_mm);
   if (aimedTool()) return { move: (at_mm) => aimedTool() && aim(snap(at_mm)), drop() {}, cancel() {} };
   const held = nearest(figureSpots(), from_mm, FINGER_PX);
   if (!held) return null;
@@ -85,11 +87,10 @@ export function grab(from_mm) {
 }
 
 /** Move the keyboard's cursor one step, given in the screen's directions. */
-export function stepCursor([right, down]) {
-  const { width_mm, depth_mm, square_mm } = state.view.table;
+export function stepCursor(step) {
+  const { width_mm, depth_mm, square_mm } = shownTable();
   const from_mm = state.cursor_mm ?? pickedFigure()?.at_mm ?? [width_mm / 2, depth_mm / 2];
-  const step_px = (square_mm ?? 12.7) * lens.px_per_mm;
-  const [x, y] = lens.toScreen(from_mm);
-  change({ cursor_mm: snap(lens.toTable([x + right * step_px, y + down * step_px])) });
+  const step_mm = lens.along(step).map((unit) => unit * (square_mm ?? 12.7));
+  change({ cursor_mm: snap(from_mm.map((value, axis) => value + step_mm[axis])) });
   lens.reveal(state.cursor_mm);
 }

@@ -1,9 +1,10 @@
 // The camera's picture, and its health in words.
 
 import { html } from "../dom.js";
-import { address } from "../link.js";
+import { address, chooseFile, upload } from "../link.js";
+import { toast } from "../play.js";
 import { change, state } from "../state.js";
-import { button, sentences } from "./widgets.js";
+import { button, icon, sentences } from "./widgets.js";
 
 let newest = null;
 let loading = false;
@@ -11,12 +12,13 @@ let loading = false;
 /** One picture loads at a time, out of sight, so a slow link shows fewer and never half of one. */
 export function loadPicture(name) {
   newest = name;
+  if (!name) return change({ picture: null });
   if (loading) return;
   loading = true;
   const image = new Image();
   image.onload = image.onerror = ({ type }) => {
     loading = false;
-    if (type === "load") change({ picture: image });
+    if (type === "load" && newest) change({ picture: image });
     if (newest !== name) loadPicture(newest);
   };
   image.src = address("picture", { name });
@@ -37,6 +39,26 @@ export function paintPictures() {
     canvas.painted = state.picture;
   }
 }
+
+async function sendPhoto(file) {
+  change({ waiting: state.waiting + 1, toast: null });
+  const { reasons } = await upload("photo", file, "The photo");
+  change({ waiting: state.waiting - 1 });
+  if (reasons.length) toast(reasons);
+}
+
+export const photoButton = () =>
+  state.status.takes_photos &&
+  button(
+    {
+      key: "photo",
+      id: "take-photo",
+      class: "offer",
+      onclick: () => chooseFile({ accept: "image/*", capture: "environment" }, sendPhoto),
+    },
+    icon("photo"),
+    "Take a photo",
+  );
 
 export function camera() {
   const { has_camera, camera: health } = state.status;

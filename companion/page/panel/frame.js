@@ -1,10 +1,12 @@
 // What is always on screen: the headline, health, the players' figures, undo and the way forward.
 
 import { classes, html } from "../dom.js";
+import { currentStep } from "../guide/guide.js";
 import { turnMap } from "../keys.js";
 import { lens } from "../map/lens.js";
 import { pickFigure, undo, unpick } from "../play.js";
-import { change, pickedFigure, pickedTarget, state } from "../state.js";
+import { change, keep, pickedFigure, pickedTarget, pictureSetting, showsPicture, state } from "../state.js";
+import { photoButton } from "./camera.js";
 import { button, gameButton, icon, iconButton, meter, portrait, track } from "./widgets.js";
 
 const CAMERA_WORDS = {
@@ -16,18 +18,34 @@ const CAMERA_WORDS = {
 };
 const LINK_WORDS = { connecting: "Connecting", live: "Live", lost: "Offline" };
 
+export const OVER_PICTURE = "Map over the camera's picture";
+export const togglePicture = () => keep({ [pictureSetting()]: !showsPicture() });
+
 const open = (name) => () => change({ sheet: { name } });
 
 export function header() {
   const { view, status } = state;
   if (!view || !status) return [html("div", { class: "headline" }, html("h1", {}, "tablesight")), linkHealth()];
+  const [headline, hint] = state.guide ? [currentStep().title, currentStep().hint()] : [view.headline, view.hint];
   return [
-    html("div", { class: "headline" }, html("h1", {}, view.headline), html("p", {}, view.hint)),
-    html("dl", { class: "tracks" }, view.tracks.map(track)),
+    html("div", { class: "headline" }, html("h1", {}, headline), html("p", {}, hint)),
+    !state.guide && html("dl", { class: "tracks" }, view.tracks.map(track)),
     html("div", { key: "health", class: "healths" }, cameraHealth(), linkHealth()),
     html(
       "div",
       { key: "lens", class: "lens-buttons" },
+      state.overhead &&
+        button(
+          {
+            key: "picture",
+            class: "square",
+            "aria-label": OVER_PICTURE,
+            title: OVER_PICTURE,
+            "aria-pressed": showsPicture(),
+            onclick: togglePicture,
+          },
+          icon("picture"),
+        ),
       iconButton("plus", "Zoom in", () => lens.zoomBy(1.6, pickedFigure()?.at_mm)),
       iconButton("turn", "Turn the map", turnMap),
     ),
@@ -122,6 +140,7 @@ export function dock() {
       html("span", {}, icon("undo"), "Undo"),
       back?.detail && html("small", {}, back.detail),
     ),
+    photoButton(),
     [...buttons]
       .sort((a, b) => a.primary - b.primary)
       .map((offer) => gameButton(offer, { primary: offer.primary && !upstaged })),

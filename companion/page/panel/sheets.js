@@ -1,11 +1,14 @@
 // Dialogs. Each gives a title and a body, and is opened by name through `state.sheet`.
 
 import { byId, html, patch } from "../dom.js";
+import { choice } from "../guide/fields.js";
+import { guideOffers, guideSheets } from "../guide/menu.js";
 import { KEY_HELP, turnMap } from "../keys.js";
 import { act } from "../play.js";
-import { change, keep, state } from "../state.js";
+import { change, keep, showsPicture, state } from "../state.js";
 import { cameraSheet } from "./camera.js";
 import { storyLine } from "./dice.js";
+import { OVER_PICTURE, togglePicture } from "./frame.js";
 import { button, gameButton, icon, iconButton, row, track } from "./widgets.js";
 
 const SHEETS = { menu, story, confirm, camera: cameraSheet };
@@ -28,7 +31,7 @@ export function drawSheet() {
     return patch(dialog);
   }
   const { name } = state.sheet;
-  const { title, body } = SHEETS[name](state.sheet);
+  const { title, body } = (SHEETS[name] ?? guideSheets[name])(state.sheet);
   dialog.className = `${name}-sheet`;
   patch(
     dialog,
@@ -41,22 +44,32 @@ export function drawSheet() {
 
 function menu() {
   const { title, menus, tracks } = state.view;
+  const playing = !state.guide;
   const theme = ([name, label]) =>
     button(
       { class: "offer", "aria-pressed": state.theme === name, onclick: () => keep({ theme: name }) },
       html("span", {}, state.theme === name && icon("tick"), label),
     );
   const body = [
-    html("dl", { class: "tracks" }, tracks.map(track)),
-    menus.map(({ title: name, buttons }) => group(name, row(buttons.map((offer) => gameButton(offer))))),
-    group("Look", row(Object.entries(THEMES).map(theme), button({ class: "offer", onclick: turnMap }, "Turn the map"))),
+    playing && html("dl", { class: "tracks" }, tracks.map(track)),
+    playing && menus.map(({ title: name, buttons }) => group(name, row(buttons.map((offer) => gameButton(offer))))),
+    row(guideOffers()),
     group(
-      "This game",
-      row(button({ class: "offer", onclick: () => change({ sheet: { name: "story" } }) }, "The story so far")),
+      "Look",
+      row(
+        Object.entries(THEMES).map(theme),
+        button({ class: "offer", onclick: turnMap }, "Turn the map"),
+        state.overhead && choice({ label: OVER_PICTURE, chosen: showsPicture() }, togglePicture),
+      ),
     ),
+    playing &&
+      group(
+        "This game",
+        row(button({ class: "offer", onclick: () => change({ sheet: { name: "story" } }) }, "The story so far")),
+      ),
     group("Keys", html("p", {}, KEY_HELP)),
   ];
-  return { title, body };
+  return { title: playing ? title : "Setting up", body };
 }
 
 function story() {

@@ -15,6 +15,9 @@ const ICONS = {
   camera: "M3 7h12v11H3zM15 11l6-3v9l-6-3",
   link: "M3 10a13 13 0 0 1 18 0M6.5 14a8 8 0 0 1 11 0M12 18.5v.1",
   warning: "M12 3L2 21h20zM12 10v5M12 18v.1",
+  more: "M5 12v.1M12 12v.1M19 12v.1",
+  photo: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 1 0 .1 0",
+  picture: "M3 5h18v14H3zM3 16l5-5 4 4 3-3 6 5M16 9v.1",
   tick: "M5 13l5 5L20 7",
 };
 

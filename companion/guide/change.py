@@ -1,0 +1,40 @@
+"""What every edit has in common."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+from bus.messages import Piece as SeenTag
+from companion.guide.setup import Setup
+from storage.shapes import Record
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What is known of the real table."""
+
+    tags: Mapping[int, SeenTag]
+    camera_mm: tuple[float, float, float] | None = None
+    has_camera: bool = False
+    seed: int = 0
+    settled: bool = True  # the tags were read with the table as it now is
+
+
+@dataclass(frozen=True)
+class Change:
+    setup: Setup
+    picked: str | None = None  # the piece that the player now has in hand
+    notes: tuple[str, ...] = ()
+
+
+class Request(Record, frozen=True, kw_only=True):
+    id: Annotated[str, Meta(max_length=64)] = ""  # one that is sent again with the same id runs once
+
+
+class Edit(Request, frozen=True):
+    """A change to the set-up, which can be undone."""
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        raise NotImplementedError

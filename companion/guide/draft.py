@@ -1,0 +1,54 @@
+"""The guide's own file: where the players have got to, and what the last game was played with."""
+
+import itertools
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, structs
+
+from calibration.table import TableFile
+from companion.guide.setup import BARE, Setup, checked
+from companion.guide.shelf import readable_again
+from companion.running.eye import NONE
+from storage.errors import InputError
+from storage.reading import read_toml
+from storage.shapes import Record
+from storage.writing import as_toml, cannot_write, write_bytes
+
+Step = Literal["welcome", "camera", "table", "terrain", "figures", "game"]
+Source = Annotated[str, Meta(max_length=4_000)]
+
+
+class Rig(Record, frozen=True):
+    camera: Source = NONE
+    table: TableFile | None = None
+
+
+class Draft(Record, frozen=True):
+    step: Step = "camera"
+    unfinished: bool = False  # changed since the last game began
+    camera: Source = NONE
+    given: Source = ""  # the last stream or file named on the command line
+    playing: Rig | None = None  # none until a game has been played
+    setup: Setup = BARE
+
+
+def read_draft(path: Path) -> tuple[Draft, list[str]]:
+    """The draft, and what to tell the players. One that cannot be read is set aside, never written over."""
+    if not path.exists():
+        return Draft(), []
+    try:
+        draft = read_toml(path, Draft)
+        return structs.replace(draft, setup=checked(draft.setup, str(path))), []
+    except InputError as error:
+        asides = (path.with_name(f"{path.stem}-unread-{number}.toml") for number in itertools.count(1))
+        aside = next(free for free in asides if not free.exists())
+        try:
+            path.rename(aside)
+        except OSError as failure:
+            raise cannot_write(aside, failure) from None
+        return Draft(), [f"{error} It is kept as {aside.name}, and the guide starts afresh."]
+
+
+def write_draft(path: Path, draft: Draft) -> None:
+    write_bytes(path, readable_again(as_toml(draft)), private=True)  # a stream's URL may hold a password

@@ -1,0 +1,164 @@
+"""The edits of the table, figures and game steps."""
+
+import math
+from typing import Annotated, Any
+
+from msgspec import UNSET, Meta, UnsetType, structs
+
+from calibration.table import Mounting, TagId
+from companion.guide import pieces
+from companion.guide.change import Change, Edit, Scene
+from companion.guide.composing import position_of, scenarios
+from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Piece, Setup, features, fits
+from companion.guide.terrain_edits import with_only
+from engine import games
+from engine.core.position import Mark, is_on_table
+from engine.geometry.plane import Point
+from storage.errors import InputError
+from storage.names import fold, pick
+from storage.shapes import MAX_TABLE_MM, Name, Spot
+
+Side = Annotated[float, Meta(ge=100, le=MAX_TABLE_MM)]
+MAX_NUDGE_MM = 100.0
+MAX_HOMEBREW = 200
+
+
+class Measure(Edit, frozen=True):
+    size_mm: tuple[Side, Side] | None = None
+    square_mm: Annotated[float, Meta(ge=5, le=500)] | UnsetType | None = UNSET
+    camera_height_mm: Annotated[float, Meta(ge=200, le=MAX_TABLE_MM)] | UnsetType | None = UNSET
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        mat = setup.table
+        if self.size_mm and self.size_mm != (mat.width_mm, mat.depth_mm):
+            mat = structs.replace(mat, width_mm=self.size_mm[0], depth_mm=self.size_mm[1])
+            setup = structs.replace(setup, anchors=(), marks=None)
+        if self.square_mm is not UNSET:
+            mat = structs.replace(mat, square_mm=self.square_mm)
+        if self.camera_height_mm is not UNSET:
+            setup = structs.replace(setup, camera=Mounting(self.camera_height_mm))
+        features(mat, ())  # refuses a grid that is too fine
+        terrain = [piece for piece in setup.terrain if fits(mat, piece)]
+        lost = len(setup.terrain) - len(terrain)
+        notes = (f"Terrain that is now off the table has gone: {lost} in all. Undo brings it back.",) if lost else ()
+        return Change(with_only(structs.replace(setup, table=mat), terrain), notes=notes)
+
+
+class Nudge(Edit, frozen=True):
+    """Slide the grid over the picture. What was traced stays on the thing that it was traced from."""
+
+    by_mm: Spot
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        [nudge_mm] = pieces.tidy([(setup.nudge_mm[0] + self.by_mm[0], setup.nudge_mm[1] + self.by_mm[1])])
+        if max(map(abs, nudge_mm)) > MAX_NUDGE_MM:
+            raise InputError(f"The grid moves {MAX_NUDGE_MM:g} mm at most. Check the table's size and the anchors.")
+        terrain = [_left_behind(piece, self.by_mm) for piece in setup.terrain]
+        nudged = structs.replace(setup, nudge_mm=nudge_mm)
+        return Change(with_only(nudged, (piece for piece in terrain if fits(setup.table, piece))))
+
+
+def _left_behind(piece: Piece, by_mm: Point) -> Piece:
+    return pieces.carried(piece, by_mm, (0.0, 0.0)) if piece.traced and not piece.tag_at_mm else piece
+
+
+class Enlist(Edit, frozen=True):
+    """Say who a tag is, or add a figure that has none."""
+
+    profile: Name
+    tag: TagId | None = None
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        profile = pick(self.profile, setup.rules.profiles(setup.army.homebrew), "profile")
+        if self.tag in setup.terrain_tags:
+            raise InputError(f"Tag {self.tag} is a terrain tag. Give the figure a topper, a token or a tab.")
+        others = tuple(member for member in setup.army.figures if self.tag is None or member.tag != self.tag)
+        if len(others) >= MAX_FIGURES:
+            raise InputError(f"The guide holds at most {MAX_FIGURES} figures. Remove one first.")
+        return Change(setup.with_army(figures=(*others, Member(profile, self.tag))))
+
+
+class Dismiss(Edit, frozen=True):
+    profile: Name
+    tag: TagId | None = None
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        figures = list(setup.army.figures)
+        if Member(self.profile, self.tag) in figures:
+            figures.remove(Member(self.profile, self.tag))
+        return Change(setup.with_army(figures=tuple(figures)))
+
+
+class Own(Edit, frozen=True):
+    miniatures: Count | None
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        return Change(setup.with_army(miniatures=self.miniatures))
+
+
+class Brew(Edit, frozen=True):
+    """Write one of the players' own profiles or weapons. `was` names the one being edited; no `values` deletes it."""
+
+    section: Name
+    name: Name
+    values: dict[str, Any] | None
+    was: Name = ""
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        game, army, name = setup.rules, setup.army, self.name.strip()
+        section = pick(self.section, game.forms, "section")
+        entries = {key: values for key, values in army.homebrew.get(section, {}).items() if key != self.was}
+        if self.values is not None:
+            if not fold(name):
+                raise InputError("Give it a name.")
+            if any(fold(name) == fold(other) for other in (*entries, *game.book().get(section, ()))):
+                raise InputError(f'There is already one called "{name}". Give this one another name.')
+            if len(entries) >= MAX_HOMEBREW:
+                raise InputError(f"You have {MAX_HOMEBREW} of these, which is the limit. Delete one first.")
+            entries[name] = {key: value for key, value in self.values.items() if value is not None}
+        homebrew = {key: kept for key, kept in {**army.homebrew, section: entries}.items() if kept}
+        game.check_homebrew(homebrew, "Your own")
+        profiles = game.profiles(homebrew)
+        renamed = (m if m.profile in profiles else structs.replace(m, profile=name) for m in army.figures)
+        return Change(setup.with_army(homebrew=homebrew, figures=tuple(m for m in renamed if m.profile in profiles)))
+
+
+class Choose(Edit, frozen=True):
+    game: Name | None = None
+    scenario: Name | None = None
+    scenario_terrain: bool | None = None
+    switches: dict[Name, bool] = {}  # noqa: RUF012 - msgspec makes a new one each time
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        if self.game is not None and (game_id := games.find(self.game).id) != setup.game:
+            setup = structs.replace(setup, game=game_id, scenario="", scenario_terrain=False, switches=(), marks=None)
+        if self.scenario is not None:
+            scenario = pick(self.scenario, scenarios(setup.game, scene.seed), "scenario")
+            setup = structs.replace(setup, scenario=scenario, marks=None)
+        if self.scenario_terrain is not None:
+            setup = structs.replace(setup, scenario_terrain=self.scenario_terrain)
+        wanted = dict.fromkeys(setup.switches, True) | self.switches
+        return Change(structs.replace(setup, switches=tuple(key for key in setup.rules.switches if wanted.get(key))))
+
+
+class PutMark(Edit, frozen=True):
+    """Add a mark to the scenario's own, or take away the one within `reach_mm`."""
+
+    kind: Name
+    at_mm: Spot
+    reach_mm: Annotated[float, Meta(ge=0, le=MAX_TABLE_MM)] = 0.0
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        marks = list(position_of(setup, scene).marks if setup.marks is None else setup.marks)
+        spot = pieces.tidy([self.at_mm])[0]
+        nearest = min(marks, key=lambda mark: math.dist(mark.at_mm, spot), default=None)
+        if nearest and math.dist(nearest.at_mm, spot) <= self.reach_mm:
+            marks.remove(nearest)
+        elif not is_on_table(setup.table, spot):
+            raise InputError("That is off the table.")
+        elif len(marks) >= MAX_MARKS:
+            raise InputError(f"A table holds at most {MAX_MARKS} marks. Tap one to take it away.")
+        else:
+            kind: Any = pick(self.kind, setup.rules.mark_kinds, "kind of mark")
+            marks.append(Mark(kind=kind, at_mm=spot))
+        return Change(structs.replace(setup, marks=tuple(marks)))

@@ -1,0 +1,275 @@
+"""The guide itself: one draft, shared by every tablet and saved as it changes."""
+
+import secrets
+import threading
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct, structs
+
+from calibration.table import TableFile
+from companion.guide import cameras, composing, view
+from companion.guide.change import Change, Scene
+from companion.guide.draft import Rig, Step, read_draft, write_draft
+from companion.guide.edits import Choose
+from companion.guide.pieces import following_tags
+from companion.guide.setup import BARE, Setup, checked, essence, of_table_file, taken_up, watched_table
+from companion.guide.shelf import Shelf
+from companion.running.eye import NONE, PHOTOS
+from companion.running.session import Session
+from engine.core.action import Action
+from storage.errors import InputError
+
+UNDO_DEPTH = 200
+ANSWERS_KEPT = 256
+SETTLE_S = 0.6  # a run of nudges restarts the reader once
+
+
+class Outcome(Struct, frozen=True):
+    reasons: tuple[str, ...] = ()
+    picked: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+class Guide:
+    """Requests come through `once`, from any thread. The thread that pumps the session calls `tend`."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._path = session, session.plan.data / "guide.toml"
+        self.shelf = Shelf(session.plan.data / "tables")
+        self._draft, notices = read_draft(self._path)
+        self._notices = (*notices, *self.shelf.unreadable)
+        self._lock = threading.Lock()
+        self._answers: OrderedDict[str, Outcome] = OrderedDict()
+        self._history: deque[tuple[Step, Setup]] = deque(maxlen=UNDO_DEPTH)
+        self._devices: list[cameras.Offer] = []
+        self._step: Step | None = None  # none while the game is shown
+        self._seed = secrets.randbits(32)
+        self._changed_at: float | None = None
+        self._shown_scene: Scene | None = None
+        if self._draft.playing is None and any(session.plan.data.glob("saves/play/*.jsonl")):
+            self._draft = structs.replace(self._draft, playing=Rig())
+
+    @property
+    def setup(self) -> Setup:
+        return self._draft.setup
+
+    def begin(self, camera: str | None, table: TableFile | None, *, guided: bool) -> None:
+        """Take up what the command line says."""
+        is_new = not self._path.exists() and not self._draft.playing and not self.shelf.setups
+        if camera is not None:
+            given = self._draft.given if camera in (NONE, PHOTOS) else camera
+            self._store(camera=camera, given=given)
+        if table and (guided or not self._draft.unfinished):
+            self._take_up(of_table_file(table))
+        if guided and (game := self._session.plan.settings.game):
+            self._store(setup=Choose(game=game).apply(self.setup, self._scene()).setup)
+        if not guided:
+            self._store(playing=Rig(camera or NONE, table))
+            self.carry_on()
+        elif is_new or camera or table:
+            self.go("camera")
+        else:
+            self.go("welcome" if self._draft.playing or self.shelf.setups else self._draft.step)
+        self._show()
+
+    def once(self, request_id: str, deed: Callable[[], Outcome | None]) -> Outcome:
+        with self._lock:
+            if request_id in self._answers:
+                return self._answers[request_id]
+            try:
+                outcome = deed() or Outcome()
+            finally:
+                self._show()
+            if request_id:
+                self._answers[request_id] = outcome
+                if len(self._answers) > ANSWERS_KEPT:
+                    self._answers.popitem(last=False)
+            return outcome
+
+    def tend(self) -> None:
+        if not self._lock.acquire(blocking=False):
+            return  # a request may be waiting for the engine, whose answer only this thread can deliver
+        try:
+            if self._changed_at is not None and time.monotonic() - self._changed_at > SETTLE_S:
+                self._aim_camera()
+            if self._step and self._scene() != self._shown_scene:
+                self._show()
+            elif self._session.eye.tags and self._awaits_a_tag():
+                self._follow_tags(self._scene())
+        finally:
+            self._lock.release()
+
+    # Finding one's way
+
+    def go(self, step: Step) -> None:
+        if step == "camera" or self._step is None:
+            self._devices = cameras.plugged_in()
+        if step != "welcome":
+            self._store(step=step)
+        self._step = step
+        if step != "welcome":
+            self._aim_camera()
+
+    def carry_on(self) -> None:
+        rig = self._draft.playing
+        if rig is None:
+            raise InputError("No game has been played yet. Go through the guide to start one.")
+        self._session.eye.look(rig.camera, rig.table)
+        self._step, self._changed_at, self._notices = None, None, ()
+
+    def choose_camera(self, key: str) -> None:
+        offer = next((offer for offer in self._offers() if offer.key == key), None)
+        if offer is None:
+            raise InputError("That camera is not on offer. Pick one from the list.")
+        self._store(camera=offer.source)
+        self._aim_camera()
+
+    def start(self) -> Outcome:
+        """Open the game, and begin play too if the table already matches the map."""
+        self._check_open()
+        self._aim_camera()
+        scene = self._shown_scene or self._scene()
+        position = composing.position_of(self.setup, scene)
+        answer = self._session.call("open", position)
+        if answer.reasons:
+            return Outcome(answer.reasons)
+        self._session.await_revision(answer.revision)
+        if not composing.needs_laying_out(self.setup, scene, position):
+            answer = self._session.call("act", Action("start"))
+            self._session.await_revision(answer.revision)
+        self._step, self._seed, self._notices = None, secrets.randbits(32), ()
+        self._history.clear()
+        self._store(playing=Rig(self._draft.camera, watched_table(self.setup)), unfinished=False)
+        if not self.setup.name:
+            with suppress(InputError):  # a full shelf must not hold up the game; the draft has it all
+                self._store(setup=self._kept(self.setup))
+        return Outcome(answer.reasons)
+
+    # Changing the set-up
+
+    def edit(self, make: Callable[[Setup, Scene], Change]) -> Outcome:
+        self._check_open()
+        change = make(self.setup, self._shown_scene or self._scene())
+        self._replace(change.setup)
+        return Outcome(picked=change.picked, notes=change.notes)
+
+    def undo(self) -> None:
+        if not self._can_undo():
+            raise InputError("There is nothing to undo in this step.")
+        self._store(setup=structs.replace(self._history[-1][1], name=self.setup.name))
+        self._history.pop()
+        self._changed_at = time.monotonic()
+
+    def save(self, name: str, *, replace: bool) -> None:
+        if not name.strip():
+            raise InputError("Give the table a name.")
+        setup = structs.replace(self.setup, name=name.strip())
+        self.shelf.save(setup, replace=replace)
+        self._store(setup=setup)
+
+    def load(self, name: str) -> Outcome:
+        outcome = self._take_up(checked(self.shelf.get(name), f'"{name}"'))
+        self.go("game")
+        return outcome
+
+    def start_afresh(self) -> Outcome:
+        """The same rig and collection, with nothing on the table."""
+        old = self.setup
+        outcome = self._take_up(Setup(old.table, "", old.camera, old.anchors, old.tags, old.nudge_mm, game=old.game))
+        self.go("camera")
+        return outcome
+
+    def add_saved(self, setup: Setup, file_name: str) -> Outcome:
+        kept = self.shelf.keep(setup, setup.name.strip() or file_name)
+        return Outcome(notes=(f'Imported as "{kept.name}".',))
+
+    def _take_up(self, setup: Setup) -> Outcome:
+        """Put another set-up in the draft's place. Work that is not saved yet is saved first."""
+        old, notes = self.setup, []
+        if self._draft.unfinished and essence(old) != essence(BARE) and not self.shelf.holds(old):
+            notes.append(f'What you were working on is saved as "{self._kept(old).name}".')
+        self._store(setup=taken_up(setup, old), unfinished=False)
+        self._history.clear()
+        return Outcome(notes=tuple(notes))
+
+    def _kept(self, setup: Setup) -> Setup:
+        return self.shelf.keep(setup, setup.name or f"My {view.size_in_words(setup.table)} table")
+
+    def _replace(self, setup: Setup) -> None:
+        old = self.setup
+        if self._step and setup != old:
+            self._store(setup=setup, unfinished=True)
+            self._history.append((self._step, old))
+            self._changed_at = time.monotonic()
+
+    def _store(self, **changes: Any) -> None:
+        draft = structs.replace(self._draft, **changes)
+        if draft != self._draft:
+            write_draft(self._path, draft)
+            self._draft = draft
+
+    def _check_open(self) -> None:
+        if self._step is None:
+            raise InputError("The guide has been closed. Open it again from the menu.")
+
+    def _can_undo(self) -> bool:
+        return bool(self._history) and self._history[-1][0] == self._step
+
+    # The camera, and the page
+
+    def _offers(self) -> list[cameras.Offer]:
+        return cameras.offers(self._devices, self._draft.given, self._draft.camera)
+
+    def _aim_camera(self) -> None:
+        self._changed_at = None
+        self._session.eye.look(self._draft.camera, watched_table(self.setup), self.setup.nudge_mm)
+
+    def _scene(self) -> Scene:
+        """While the reader starts again with a changed table, the tags stay where they were last seen."""
+        has_camera, tags, overhead = self._draft.camera != NONE, self._session.eye.tags, self._session.eye.overhead
+        settled = tags is not None and self._changed_at is None
+        if tags is None:
+            tags = self._shown_scene.tags if self._shown_scene and has_camera else {}
+        return Scene(tags, overhead.camera_mm if overhead else None, has_camera, self._seed, settled)
+
+    def _awaits_a_tag(self) -> bool:
+        """A game may start before the reader has placed a newly traced piece's tag."""
+        unplaced = any(piece.tag is not None and not piece.tag_at_mm for piece in self.setup.terrain)
+        return unplaced and self._step is None and not self._draft.unfinished
+
+    def _follow_tags(self, scene: Scene) -> None:
+        if scene.settled:
+            with suppress(InputError):  # a full disk is reported by the players' next edit
+                self._store(setup=following_tags(self.setup, scene))
+
+    def _show(self) -> None:
+        if self._step is None:
+            self._session.bulletin.post("guide", None)
+            return
+        self._shown_scene = scene = self._scene()
+        if self._step != "welcome":
+            self._follow_tags(scene)
+        self._session.bulletin.post("guide", self._view(self._step, scene))
+
+    def _view(self, step: Step, scene: Scene) -> view.GuideView:
+        draft, setup = self._draft, self.setup
+        return view.GuideView(
+            step=step,
+            name=setup.name,
+            is_saved=self.shelf.holds(setup),
+            saved=tuple(map(view.saved_option, self.shelf.setups)),
+            last_game=cameras.label(draft.playing.camera) if draft.playing else None,
+            unfinished=draft.step if draft.unfinished else None,
+            can_undo=self._can_undo(),
+            notices=self._notices,
+            cameras=tuple(view.Option(o.key, o.label, o.detail, o.source == draft.camera) for o in self._offers()),
+            games=view.game_options(setup),
+            table=view.table_view(setup),
+            terrain=view.terrain_views(setup),
+            rig=view.rig_view(setup),
+            part=view.part_for(step, setup, scene),
+        )

@@ -1,0 +1,123 @@
+"""A piece's shape: moved, turned, raised, and carried by its tag."""
+
+import math
+from collections.abc import Iterable
+
+import shapely
+from msgspec import structs
+from shapely.geometry.base import BaseGeometry
+
+from companion.guide.change import Scene
+from companion.guide.setup import Piece, Setup, fits, named, plain
+from engine.core.terrain import HEIGHTS_MM, OPENINGS, Feature, grid_of, shape_of
+from engine.geometry.plane import Point
+from storage.errors import InputError
+from storage.shapes import Mat
+
+TAG_REACH_MM = 15.0  # until its height is known, a terrain tag is placed only roughly
+UNKNOWN_HEIGHT_MM = 40.0
+
+
+def usual_height_mm(kind: str) -> float:
+    return HEIGHTS_MM.get(kind, UNKNOWN_HEIGHT_MM)
+
+
+def height_of(piece: Piece) -> float:
+    return usual_height_mm(piece.kind) if piece.height_mm is None else piece.height_mm
+
+
+def shape(mat: Mat, piece: Piece) -> BaseGeometry:
+    return shape_of(mat, Feature(**structs.asdict(plain(piece))))
+
+
+def tidy(points_mm: Iterable[tuple[float, ...]]) -> tuple[Point, ...]:
+    return tuple((round(float(x), 2), round(float(y), 2)) for x, y in points_mm)
+
+
+def carried(piece: Piece, from_mm: Point, to_mm: Point, turn_deg: float = 0.0, scale: float = 1.0) -> Piece:
+    """Turned and scaled about `from_mm`, which then goes to `to_mm`."""
+    cos, sin = (scale * part(math.radians(turn_deg)) for part in (math.cos, math.sin))
+
+    def carry(points_mm: tuple[Point, ...]) -> tuple[Point, ...]:
+        offsets = ((x - from_mm[0], y - from_mm[1]) for x, y in points_mm)
+        return tidy((to_mm[0] + x * cos - y * sin, to_mm[1] + x * sin + y * cos) for x, y in offsets)
+
+    return structs.replace(piece, outline_mm=carry(piece.outline_mm), line_mm=carry(piece.line_mm))
+
+
+def shifted(mat: Mat, piece: Piece, by_mm: Point, turn_deg: float) -> Piece:
+    """Whole squares stay whole squares."""
+    if not piece.squares:
+        centre = shape(mat, piece).centroid
+        return carried(piece, (centre.x, centre.y), (centre.x + by_mm[0], centre.y + by_mm[1]), turn_deg)
+    square_mm = grid_of(mat).square_mm
+    pivot = piece.squares[len(piece.squares) // 2]
+    offsets = [(column - pivot[0], row - pivot[1]) for column, row in piece.squares]
+    for _ in range(round(turn_deg / 90) % 4):
+        offsets = [(-north, east) for east, north in offsets]
+    column, row = (pivot[axis] + round(by_mm[axis] / square_mm) for axis in (0, 1))
+    return structs.replace(piece, squares=tuple((column + east, row + north) for east, north in offsets))
+
+
+def raised(piece: Piece, height_mm: float, scene: Scene) -> Piece:
+    """At another height, a traced roof stays where it is in the picture, so it is the footprint that moves."""
+    was_mm = height_of(piece)
+    if height_mm == was_mm:
+        return piece
+    if scene.camera_mm and (piece.traced or piece.tag_at_mm):
+        x_mm, y_mm, z_mm = scene.camera_mm
+        if max(height_mm, was_mm) > z_mm / 2:
+            raise InputError(f"The camera is {z_mm:.0f} mm up, so no piece can be {height_mm:.0f} mm tall. Lower it.")
+        scale = (z_mm - height_mm) / (z_mm - was_mm)
+        piece = carried(piece, (x_mm, y_mm), (x_mm, y_mm), scale=scale)
+    if piece.tag in scene.tags:
+        piece = structs.replace(piece, tag_at_mm=None)  # it is read afresh, at its new height
+    return structs.replace(piece, height_mm=height_mm)
+
+
+def loose_tags(setup: Setup, scene: Scene) -> list[int]:
+    owned = {piece.tag for piece in (*setup.terrain, *setup.collection)}
+    return sorted(setup.terrain_tags & scene.tags.keys() - owned)
+
+
+def tag_on(setup: Setup, piece: Piece, scene: Scene) -> int | None:
+    """The terrain tag that lies on this outline, if there is one."""
+    area = shape(setup.table, piece)
+    spots = {tag: shapely.Point(scene.tags[tag].at_mm) for tag in loose_tags(setup, scene)}
+    near = [tag for tag, spot in spots.items() if area.distance(spot) <= TAG_REACH_MM]
+    return min(near, key=lambda tag: area.centroid.distance(spots[tag]), default=None)
+
+
+def let_in(mat: Mat, terrain: Iterable[Piece], at_mm: Point, reach_mm: float, width_mm: float) -> tuple[Point, ...]:
+    """An opening's two ends, along the nearest side of any piece."""
+    spot, sides = shapely.Point(at_mm), []
+    for piece in (piece for piece in terrain if piece.kind not in OPENINGS):
+        whole = shape(mat, piece).simplify(0.1)
+        for edge in shapely.get_parts(whole if piece.line_mm else whole.boundary):
+            sides += [shapely.LineString(ends) for ends in zip(edge.coords, edge.coords[1:], strict=False)]
+    side = min(sides, key=spot.distance, default=None)
+    if side is None or side.distance(spot) > reach_mm:
+        raise InputError("Tap on a wall or on a building's side, or drag a line where the opening is.")
+    half_mm = min(width_mm, side.length) / 2
+    middle_mm = min(max(side.project(spot), half_mm), side.length - half_mm)
+    return tidy(side.interpolate(middle_mm + along_mm).coords[0] for along_mm in (-half_mm, half_mm))
+
+
+def following_tags(setup: Setup, scene: Scene) -> Setup:
+    """Each tagged piece where its tag now is. One from the collection joins the table when its tag is seen."""
+
+    def follow(piece: Piece) -> Piece | None:
+        seen = None if piece.tag is None else scene.tags.get(piece.tag)
+        if seen is None or (seen.at_mm, seen.heading_deg) == (piece.tag_at_mm, piece.tag_heading_deg):
+            return piece if seen else None
+        if piece.tag_at_mm:
+            piece = carried(piece, piece.tag_at_mm, seen.at_mm, seen.heading_deg - piece.tag_heading_deg)
+        piece = structs.replace(piece, tag_at_mm=seen.at_mm, tag_heading_deg=seen.heading_deg)
+        return piece if fits(setup.table, piece) else None
+
+    found = [piece for piece in map(follow, setup.collection) if piece and fits(setup.table, piece)]
+    terrain = (*(follow(piece) or piece for piece in setup.terrain), *found)
+    if terrain == setup.terrain:
+        return setup
+    boxed = tuple(piece for piece in setup.collection if piece.tag not in {one.tag for one in found})
+    return structs.replace(setup, terrain=named(setup.table, terrain), collection=boxed)

@@ -1,0 +1,175 @@
+"""A set-up: all that the guide asks but the camera. It is the draft, and the file that is saved and exported."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Annotated, Any
+
+from msgspec import Meta, structs
+
+from calibration.table import KIT_TAGS, USUAL_MAT, Anchor, Mounting, TableFile, TagGroup, TagId, kit_table, parse_table
+from engine import games
+from engine.core.game import Game
+from engine.core.position import Mark
+from engine.core.terrain import HEIGHTS_MM, Feature, build_terrain
+from storage.errors import InputError
+from storage.shapes import MAX_TERRAIN, Mat, Name, Record, Spot, Terrain
+from storage.writing import as_toml
+
+MAX_FIGURES = 500
+MAX_MARKS = 100
+
+Count = Annotated[int, Meta(ge=1, le=2_000)]
+
+
+class Piece(Terrain, frozen=True):
+    """Its name is unique in the set-up, and is how an edit finds it."""
+
+    traced: bool = False  # drawn round its top on the picture, so its footprint depends on its height
+
+
+class Member(Record, frozen=True):
+    profile: Name
+    tag: TagId | None = None
+
+
+class Army(Record, frozen=True):
+    """What the players own for one game."""
+
+    figures: Annotated[tuple[Member, ...], Meta(max_length=MAX_FIGURES)] = ()
+    miniatures: Count | None = None  # of the enemy; none means as many as it takes
+    homebrew: dict[Name, dict[Name, dict[str, Any]]] = {}  # noqa: RUF012 - msgspec makes a new one each time
+
+
+class Setup(Record, frozen=True):
+    table: Mat
+    name: Name = ""
+    camera: Mounting = Mounting()
+    anchors: Annotated[tuple[Anchor, ...], Meta(max_length=200)] = ()  # none means the kit's
+    tags: Annotated[tuple[TagGroup, ...], Meta(max_length=500)] = ()  # likewise
+    nudge_mm: Spot = (0.0, 0.0)  # from where the anchors say that the grid is, to where it is printed
+    terrain: Annotated[tuple[Piece, ...], Meta(max_length=MAX_TERRAIN)] = ()
+    collection: Annotated[tuple[Piece, ...], Meta(max_length=MAX_TERRAIN)] = ()  # tagged pieces not on this table
+    game: Name = games.DEFAULT
+    scenario: Name = ""  # none means the usual one for this table
+    scenario_terrain: bool = False  # lay out the scenario's terrain, although the players have their own
+    switches: Annotated[tuple[Name, ...], Meta(max_length=200)] = ()
+    marks: Annotated[tuple[Mark, ...], Meta(max_length=MAX_MARKS)] | None = None  # none means the scenario's
+    armies: dict[Name, Army] = {}  # noqa: RUF012
+
+    @property
+    def rules(self) -> Game[Any]:
+        return games.find(self.game)
+
+    @property
+    def army(self) -> Army:
+        return self.armies.get(self.game, Army())
+
+    @property
+    def terrain_tags(self) -> frozenset[int]:
+        owned = {piece.tag for piece in (*self.terrain, *self.collection) if piece.tag is not None}
+        return _terrain_tags(self.tags or KIT_TAGS) | owned
+
+    def with_army(self, **changes: Any) -> "Setup":
+        return structs.replace(self, armies={**self.armies, self.game: structs.replace(self.army, **changes)})
+
+
+BARE = Setup(USUAL_MAT)
+
+
+@lru_cache(maxsize=8)
+def _terrain_tags(groups: tuple[TagGroup, ...]) -> frozenset[int]:
+    return frozenset(number for group in groups if group.mount == "terrain" for number in group.numbers)
+
+
+@lru_cache(maxsize=1)
+def all_kinds() -> tuple[str, ...]:
+    """Terrain is drawn before the game is chosen, so it may be of any game's kinds."""
+    added = (kind for game_id in games.game_ids(unlisted=True) for kind in games.find(game_id).terrain_kinds)
+    return tuple(dict.fromkeys((*HEIGHTS_MM, *added)))
+
+
+def plain(piece: Terrain) -> Terrain:
+    return Terrain(**{field: getattr(piece, field) for field in Terrain.__struct_fields__})
+
+
+def as_piece(terrain: Terrain) -> Piece:
+    return Piece(**structs.asdict(plain(terrain)))
+
+
+@lru_cache(maxsize=4)
+def features(mat: Mat, terrain: tuple[Piece, ...], source: str = "The table") -> tuple[Feature, ...]:
+    return build_terrain(mat, [plain(piece) for piece in terrain], source, all_kinds())
+
+
+def fits(mat: Mat, piece: Piece) -> bool:
+    try:
+        build_terrain(mat, [plain(piece)], "", all_kinds())
+    except InputError:
+        return False
+    return True
+
+
+def named(mat: Mat, terrain: Iterable[Piece], source: str = "The table") -> tuple[Piece, ...]:
+    """The pieces, checked, and each with a name of its own."""
+    pieces = tuple(terrain)
+    if len(pieces) > MAX_TERRAIN:
+        raise InputError(f"{source}: a table holds at most {MAX_TERRAIN:,} pieces of terrain. Delete some.")
+    built = features(mat, pieces, source)
+    return tuple(structs.replace(p, name=f.name, kind=f.kind) for p, f in zip(pieces, built, strict=True))
+
+
+def printed_table(setup: Setup) -> TableFile:
+    """The table as the kit is printed and taped down."""
+    kit = kit_table(setup.table)
+    return TableFile(setup.table, setup.camera, setup.anchors or kit.anchors, setup.tags or kit.tags)
+
+
+def watched_table(setup: Setup) -> TableFile:
+    """What the camera needs: the anchors as measured from the nudged grid, and how high each terrain tag lies."""
+    table, (east_mm, north_mm) = printed_table(setup), setup.nudge_mm
+    anchors = tuple(structs.replace(a, at_mm=(a.at_mm[0] - east_mm, a.at_mm[1] - north_mm)) for a in table.anchors)
+    tagged = {p.tag: p.height_mm for p in (*setup.collection, *setup.terrain) if p.tag is not None}
+    heights = tuple(Terrain("wall", tag=tag, height_mm=tagged[tag]) for tag in sorted(tagged))
+    return structs.replace(table, anchors=anchors, terrain=heights)
+
+
+def of_table_file(table: TableFile) -> Setup:
+    own_anchors = () if table.anchors == kit_table(table.table).anchors else table.anchors
+    terrain = named(table.table, map(as_piece, table.terrain))
+    return Setup(table.table, camera=table.camera, anchors=own_anchors, tags=table.tags, terrain=terrain)
+
+
+def checked(setup: Setup, source: str) -> Setup:
+    """A set-up from a file, with its names as we spell them. Raises `InputError` if it cannot be used."""
+    parse_table(as_toml(printed_table(setup)).encode(), source, for_camera=False)
+    armies = {games.find(game_id, f"{source}, armies").id: army for game_id, army in setup.armies.items()}
+    for game_id, army in armies.items():
+        games.find(game_id).check_homebrew(army.homebrew, source)
+    for number, piece in enumerate(setup.collection, 1):
+        if piece.tag is None or piece.tag_at_mm is None or len(piece.outline_mm or piece.line_mm) < 2:
+            raise InputError(f"{source}, collection no. {number}: give it a tag, tag_at_mm, and outline_mm or line_mm.")
+    game_id = games.find(setup.game, f"{source}, game").id
+    return structs.replace(setup, game=game_id, armies=armies, terrain=named(setup.table, setup.terrain, source))
+
+
+def taken_up(new: Setup, old: Setup) -> Setup:
+    """`new`, still remembering the tagged pieces, tagged figures and homebrew of `old` that it does not redefine."""
+    known = {piece.tag for piece in (*new.terrain, *new.collection)}
+    kept = tuple(p for p in (*old.terrain, *old.collection) if p.tag_at_mm and p.tag not in known | {None})
+    armies = dict(new.armies)
+    for game_id, was in old.armies.items():
+        now = armies.get(game_id, Army())
+        tags = {member.tag for member in now.figures} | {None}
+        figures = (*now.figures, *(member for member in was.figures if member.tag not in tags))[:MAX_FIGURES]
+        sections = {**was.homebrew, **now.homebrew}
+        homebrew = {name: was.homebrew.get(name, {}) | now.homebrew.get(name, {}) for name in sections}
+        armies[game_id] = Army(figures, now.miniatures or was.miniatures, homebrew)
+    return structs.replace(new, collection=(*new.collection, *kept)[:MAX_TERRAIN], armies=armies)
+
+
+def essence(setup: Setup) -> object:
+    """What makes two set-ups the same: not the name, nor where the tagged pieces happen to stand."""
+    pieces = (*setup.terrain, *setup.collection)
+    tagged = {piece.tag: (piece.kind, piece.height_mm) for piece in pieces if piece.tag is not None}
+    untagged = tuple(piece for piece in setup.terrain if piece.tag is None)
+    return structs.replace(setup, name="", terrain=untagged, collection=()), tagged

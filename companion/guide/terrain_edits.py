@@ -1,0 +1,180 @@
+"""The edits of the terrain step."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import UNSET, Meta, UnsetType, structs
+
+from calibration.table import TagId
+from calibration.tracing import footprint, on_roof
+from companion.guide import pieces
+from companion.guide.change import Change, Edit, Scene
+from companion.guide.setup import Piece, Setup, all_kinds, as_piece, fits, named
+from companion.maps.uvtt import ImportedMap
+from engine.core.terrain import grid_of
+from engine.geometry.plane import INCH_MM
+from storage.errors import InputError
+from storage.names import pick
+from storage.shapes import Length, Name, Record, Spot
+
+Points = Annotated[tuple[Spot, ...], Meta(min_length=1, max_length=2_000)]
+OFF_TABLE = "That is off the table, or too small to be a piece."
+
+
+class Draw(Edit, frozen=True):
+    """A new piece, as it was drawn. On the picture that is its top, not its footprint."""
+
+    kind: Name
+    shape: Literal["outline", "line", "opening"]  # an opening is one tap, near a side
+    points_mm: Points
+    on_picture: bool = False
+    reach_mm: Length = 25.0
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        kind = pick(self.kind, all_kinds(), "kind of terrain")
+        camera_mm = scene.camera_mm if self.on_picture else None
+        piece = Piece(kind, height_mm=pieces.usual_height_mm(kind), traced=bool(camera_mm) and self.shape != "opening")
+        if self.shape == "opening":
+            width_mm = setup.table.square_mm or INCH_MM
+            line_mm = pieces.let_in(setup.table, setup.terrain, self.points_mm[0], self.reach_mm, width_mm)
+            piece = structs.replace(piece, line_mm=line_mm)
+        else:
+            closed = self.shape == "outline"
+            points_mm = pieces.tidy(footprint(self.points_mm, pieces.height_of(piece), camera_mm, closed=closed))
+            piece = structs.replace(piece, **{"outline_mm" if closed else "line_mm": points_mm})
+        if not fits(setup.table, piece):
+            raise InputError(OFF_TABLE)
+        if piece.traced and piece.outline_mm:
+            piece = structs.replace(piece, tag=pieces.tag_on(setup, piece, scene))
+        return _with_last(setup, setup.terrain, piece)
+
+
+class Paint(Edit, frozen=True):
+    """Stamp the squares under these points, into `piece` or a new one. One square that it has already is lifted."""
+
+    kind: Name
+    points_mm: Points
+    piece: Name | None = None
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        kind, grid = pick(self.kind, all_kinds(), "kind of terrain"), grid_of(setup.table)
+        piece = next((one for one in setup.terrain if one.name == self.piece and one.squares), None)
+        others = [other for other in setup.terrain if other is not piece]
+        piece = piece or Piece(kind, height_mm=pieces.usual_height_mm(kind))
+        had, stamped = set(piece.squares), {grid.nearest(at_mm) for at_mm in self.points_mm}
+        squares = had ^ stamped if len(stamped) == 1 else had | stamped
+        if not squares:
+            return Change(structs.replace(setup, terrain=tuple(others)))
+        return _with_last(setup, others, structs.replace(piece, squares=tuple(sorted(squares))))
+
+
+class Shift(Edit, frozen=True):
+    piece: Name
+    by_mm: Spot = (0.0, 0.0)
+    turn_deg: Annotated[float, Meta(ge=-360, le=360)] = 0.0
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        piece, others = _taken_out(setup, self.piece)
+        piece = pieces.shifted(setup.table, piece, self.by_mm, self.turn_deg)
+        if not fits(setup.table, piece):
+            raise InputError("That would take it off the table.")
+        return _with_last(setup, others, piece)
+
+
+class Describe(Edit, frozen=True):
+    piece: Name
+    kind: Name | None = None
+    name: Name | None = None
+    height_mm: Annotated[float, Meta(ge=0, le=1_000)] | None = None
+    tag: TagId | UnsetType | None = UNSET
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        piece, others = _taken_out(setup, self.piece)
+        if self.kind is not None:
+            piece = _of_kind(piece, pick(self.kind, all_kinds(), "kind of terrain"), scene)
+        if self.height_mm is not None:
+            piece = pieces.raised(piece, self.height_mm, scene)
+        if self.name is not None:
+            piece = structs.replace(piece, name=self.name)
+        if self.tag is not UNSET and self.tag != piece.tag:
+            if self.tag is not None and (piece.squares or self.tag not in pieces.loose_tags(setup, scene)):
+                raise InputError(f"Tag {self.tag} cannot carry this piece. Trace it, with a free terrain tag on top.")
+            piece = structs.replace(piece, tag=self.tag, tag_at_mm=None)
+        return _with_last(setup, others, piece)
+
+
+class Delete(Edit, frozen=True):
+    """A tagged piece goes back to the collection, unless its tag is on the table and would bring it straight back."""
+
+    piece: Name
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        piece, others = _taken_out(setup, self.piece)
+        boxed = (piece,) if piece.tag_at_mm and piece.tag not in scene.tags else ()
+        return Change(structs.replace(setup, terrain=tuple(others), collection=setup.collection + boxed))
+
+
+class Clear(Edit, frozen=True):
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        return Change(with_only(setup, ()))
+
+
+class Forget(Edit, frozen=True):
+    tag: TagId
+
+    def apply(self, setup: Setup, scene: Scene) -> Change:
+        return Change(structs.replace(setup, collection=tuple(p for p in setup.collection if p.tag != self.tag)))
+
+
+def with_only(setup: Setup, terrain: Iterable[Piece]) -> Setup:
+    """Tagged pieces that leave the table are kept in the collection."""
+    kept = named(setup.table, terrain)
+    tags = {piece.tag for piece in kept} | {None}
+    boxed = tuple(piece for piece in setup.terrain if piece.tag not in tags and piece.tag_at_mm)
+    return structs.replace(setup, terrain=kept, collection=setup.collection + boxed)
+
+
+def with_map(setup: Setup, imported: ImportedMap, scene: Scene) -> Change:
+    """The table takes the map's size, unless a camera watches it: then the anchors have fixed its size."""
+    size = f"{imported.table.width_mm:.0f} by {imported.table.depth_mm:.0f} mm"
+    if not scene.has_camera:
+        setup = structs.replace(setup, table=imported.table, anchors=(), marks=None)
+    terrain = [piece for piece in map(as_piece, imported.terrain) if fits(setup.table, piece)]
+    notes = [f"{len(terrain)} pieces imported. The map is {size}.", *imported.notes]
+    if len(terrain) < len(imported.terrain):
+        notes.append(f"{len(imported.terrain) - len(terrain)} more lie beyond your table, and are left out.")
+    return Change(with_only(setup, terrain), notes=tuple(notes))
+
+
+class Roof(Record, frozen=True):
+    """Where the camera sees a piece's top."""
+
+    name: str
+    points_mm: tuple[Spot, ...]
+    closed: bool
+
+
+def roof_of(piece: Piece, scene: Scene) -> Roof:
+    points_mm = on_roof(piece.outline_mm or piece.line_mm, pieces.height_of(piece), scene.camera_mm)
+    return Roof(piece.name, pieces.tidy(points_mm), bool(piece.outline_mm))
+
+
+def _of_kind(piece: Piece, kind: str, scene: Scene) -> Piece:
+    """A name and a height that the player has not chosen follow the kind."""
+    if pieces.height_of(piece) == pieces.usual_height_mm(piece.kind):
+        piece = pieces.raised(piece, pieces.usual_height_mm(kind), scene)
+    unnamed = piece.name.rstrip("0123456789 ") == piece.kind.replace("-", " ")
+    return structs.replace(piece, kind=kind, name="" if unnamed else piece.name, height_mm=pieces.height_of(piece))
+
+
+def _taken_out(setup: Setup, name: str) -> tuple[Piece, list[Piece]]:
+    piece = next((piece for piece in setup.terrain if piece.name == name), None)
+    if piece is None:
+        raise InputError("That piece is no longer on the table.")
+    return piece, [other for other in setup.terrain if other is not piece]
+
+
+def _with_last(setup: Setup, others: Iterable[Piece], piece: Piece) -> Change:
+    """Being last, it is the one that gives way if two want a name."""
+    terrain = named(setup.table, (*others, piece))
+    return Change(structs.replace(setup, terrain=terrain), terrain[-1].name)

@@ -1,0 +1,187 @@
+"""What the page is told of the guide."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from calibration.table import Anchor
+from companion.guide import composing, pieces
+from companion.guide.change import Scene
+from companion.guide.draft import Step
+from companion.guide.setup import Setup, all_kinds, features, printed_table
+from companion.guide.terrain_edits import Roof, roof_of
+from engine import games
+from engine.core.game import Field, Switch
+from engine.core.position import Mark, is_on_table
+from engine.core.scenarios import Layout, layout
+from engine.core.view import TableView, TerrainView
+from engine.core.viewing import terrain_view
+from engine.core.words import badge
+from engine.geometry.plane import INCH_MM, Point
+from storage.errors import InputError
+from storage.shapes import Mat
+
+
+class Option(Struct, frozen=True):
+    key: str
+    label: str
+    detail: str = ""
+    chosen: bool = False
+
+
+class RigView(Struct, frozen=True):
+    anchors: tuple[Anchor, ...]
+    camera_height_mm: float | None
+    nudge_mm: Point
+
+
+class TerrainStep(Struct, frozen=True):
+    kinds: tuple[str, ...]
+    roofs: tuple[Roof, ...]
+    squared: tuple[str, ...]  # the pieces that are made of whole squares
+    loose_tags: dict[int, Point]
+    collection: dict[int, str]  # the tagged pieces that are not on the table
+
+
+class MemberView(Struct, frozen=True):
+    profile: str
+    badge: str
+    team: int
+    tag: int | None
+    at_mm: Point | None  # where its tag is
+    playing: bool
+
+
+class FiguresStep(Struct, frozen=True):
+    members: tuple[MemberView, ...]
+    loose_tags: dict[int, Point]
+    profiles: dict[str, bool]
+    has_enemy: bool
+    miniatures: int | None
+    forms: Mapping[str, tuple[Field, ...]]
+    book: Mapping[str, Any]
+    homebrew: Mapping[str, Any]
+
+
+class GameStep(Struct, frozen=True):
+    scenarios: tuple[Option, ...]
+    scenario_terrain: bool | None  # none when there is nothing to choose between
+    switches: tuple[Option, ...]
+    mark_kinds: tuple[str, ...]
+    marks: tuple[Mark, ...] = ()
+    layout: Layout | None = None
+    to_lay_out: bool = False
+    problem: str = ""  # why the game cannot start
+
+
+class GuideView(Struct, frozen=True):
+    """Only the step that is open has its part."""
+
+    step: Step
+    name: str
+    is_saved: bool
+    saved: tuple[Option, ...]
+    last_game: str | None  # what it was played with, if there is one to go back to
+    unfinished: Step | None
+    can_undo: bool
+    notices: tuple[str, ...]
+    cameras: tuple[Option, ...]
+    games: tuple[Option, ...]
+    table: TableView
+    terrain: tuple[TerrainView, ...]
+    rig: RigView
+    part: TerrainStep | FiguresStep | GameStep | None
+
+
+def size_in_words(mat: Mat) -> str:
+    sides_mm = (mat.width_mm, mat.depth_mm)
+    for unit, unit_mm in (("ft", 12 * INCH_MM), ("in", INCH_MM)):
+        if all(abs(side_mm / unit_mm - round(side_mm / unit_mm)) < 0.001 for side_mm in sides_mm):
+            return f"{sides_mm[0] / unit_mm:.0f} × {sides_mm[1] / unit_mm:.0f} {unit}"
+    return f"{sides_mm[0] / 10:g} × {sides_mm[1] / 10:g} cm"
+
+
+def saved_option(setup: Setup) -> Option:
+    count = len(setup.terrain)
+    return Option(
+        setup.name, setup.name, f"{size_in_words(setup.table)} · {count} piece{'s' * (count != 1)} of terrain"
+    )
+
+
+def game_options(setup: Setup) -> tuple[Option, ...]:
+    found = map(games.find, games.game_ids(unlisted=True))
+    return tuple(Option(game.id, game.title, game.about, game.id == setup.game) for game in found)
+
+
+def table_view(setup: Setup) -> TableView:
+    return TableView(setup.table.width_mm, setup.table.depth_mm, setup.table.square_mm, snaps=False)
+
+
+def terrain_views(setup: Setup) -> tuple[TerrainView, ...]:
+    return tuple(terrain_view(setup.table, feature) for feature in features(setup.table, setup.terrain))
+
+
+def rig_view(setup: Setup) -> RigView:
+    return RigView(printed_table(setup).anchors, setup.camera.height_mm, setup.nudge_mm)
+
+
+def part_for(step: Step, setup: Setup, scene: Scene) -> TerrainStep | FiguresStep | GameStep | None:
+    if step == "terrain":
+        return _terrain_step(setup, scene)
+    if step == "figures":
+        return _figures_step(setup, scene)
+    return _game_step(setup, scene) if step == "game" else None
+
+
+def _terrain_step(setup: Setup, scene: Scene) -> TerrainStep:
+    highest_mm = scene.camera_mm[2] / 2 if scene.camera_mm else 0.0
+    return TerrainStep(
+        kinds=all_kinds(),
+        roofs=tuple(roof_of(p, scene) for p in setup.terrain if p.traced and pieces.height_of(p) < highest_mm),
+        squared=tuple(piece.name for piece in setup.terrain if piece.squares),
+        loose_tags={tag: scene.tags[tag].at_mm for tag in pieces.loose_tags(setup, scene)},
+        collection={piece.tag: piece.name for piece in setup.collection if piece.tag is not None},
+    )
+
+
+def _figures_step(setup: Setup, scene: Scene) -> FiguresStep:
+    game, army = setup.rules, setup.army
+    profiles = game.profiles(army.homebrew)
+    places_mm = {tag: seen.at_mm for tag, seen in sorted(scene.tags.items()) if is_on_table(setup.table, seen.at_mm)}
+    taken = setup.terrain_tags | {member.tag for member in army.figures}
+    members = tuple(
+        MemberView(
+            member.profile,
+            badge(member.profile),
+            int(profiles.get(member.profile, False)),
+            member.tag,
+            None if member.tag is None else places_mm.get(member.tag),
+            composing.is_playing(member, setup, scene),
+        )
+        for member in army.figures
+    )
+    loose_mm = {tag: at_mm for tag, at_mm in places_mm.items() if tag not in taken}
+    return FiguresStep(
+        members, loose_mm, profiles, game.has_enemy, army.miniatures, game.forms, game.book(), army.homebrew
+    )
+
+
+def _game_step(setup: Setup, scene: Scene) -> GameStep:
+    game, known, chosen = setup.rules, composing.scenarios(setup.game, scene.seed), composing.scenario_id(setup, scene)
+    choices = (
+        tuple(Option(key, one.title or key, one.about, key == chosen) for key, one in known.items()),
+        setup.scenario_terrain if setup.terrain and known[chosen].terrain else None,
+        tuple(_switch_option(key, switch, setup) for key, switch in game.switches.items()),
+        game.mark_kinds,
+    )
+    try:
+        position = composing.position_of(setup, scene)
+        to_lay_out = composing.needs_laying_out(setup, scene, position)
+        return GameStep(*choices, position.marks, layout(game, position), to_lay_out)
+    except InputError as error:
+        return GameStep(*choices, marks=setup.marks or (), problem=str(error))
+
+
+def _switch_option(key: str, switch: Switch, setup: Setup) -> Option:
+    return Option(key, switch.label, switch.detail, key in setup.switches)

@@ -1,0 +1,167 @@
+// Step 4: who each tag is, and how many enemy miniatures there are.
+
+import { html, svg } from "../dom.js";
+import { placed, token } from "../map/figures.js";
+import { lens } from "../map/lens.js";
+import { distance } from "../map/plane.js";
+import { button, card, fold, heading, iconButton, portrait, row } from "../panel/widgets.js";
+import { change, state } from "../state.js";
+import { choice, grid, note, numberField, offer, selectField } from "./fields.js";
+import { homebrewCard } from "./homebrew.js";
+import { send } from "./talk.js";
+
+const FINGER_PX = 22;
+const BASE_MM = 25;
+
+const part = () => state.guide.part;
+const looseIds = () => Object.keys(part().loose_tags).map(Number);
+const playing = () => part().members.filter((member) => member.playing);
+
+export const figuresStep = {
+  name: "Figures",
+  title: "Who is playing?",
+  hint: () =>
+    state.status.has_camera
+      ? "Put a tagged figure on the table, then say who it is. It is remembered for next time."
+      : "Tap who you want to play, or leave it to the scenario.",
+  panel: () => [who(), lineUp(), miniatures(), homebrewCard(), games()],
+  scene: () => ({ layers: { tags: () => tagSigns(part().loose_tags, askedTag()), members } }),
+  onward: () => ({ detail: !playing().length && "The scenario will give the figures" }),
+  tap,
+};
+
+/** The tag that was tapped; or the only one with no name, so that one figure put down costs one tap. */
+function askedTag() {
+  const ids = looseIds();
+  return state.member?.tag !== undefined ? state.member.tag : ids.length === 1 && !state.member ? ids[0] : null;
+}
+
+function tap(at_mm) {
+  const named = part().members.filter((member) => member.at_mm);
+  const [hit] = [...looseIds().map((tag) => ({ tag, at_mm: part().loose_tags[tag] })), ...named]
+    .filter((spot) => distance(spot.at_mm, at_mm) <= Math.max(lens.mm(FINGER_PX), BASE_MM))
+    .sort((a, b) => distance(a.at_mm, at_mm) - distance(b.at_mm, at_mm));
+  change({ member: hit ? { tag: hit.tag } : null });
+}
+
+function who() {
+  const tag = askedTag();
+  if (tag === null && state.status.has_camera && !state.member) return waiting();
+  const { profiles, members: all } = part();
+  const had = (profile) =>
+    playing().some((member) => member.profile === profile && (tag === null || member.tag === tag));
+  function enlist(profile) {
+    const member = all.find((one) => one.profile === profile && one.playing);
+    const drops = tag === null && member && part().has_enemy && !profiles[profile];
+    send(drops ? "dismiss" : "enlist", { profile, tag: drops ? member.tag : tag });
+    if (tag !== null) change({ member: null });
+  }
+  const names = Object.keys(profiles).sort(
+    (a, b) => profiles[a] - profiles[b] || a.localeCompare(b, "en", { numeric: true }),
+  );
+  return card(
+    "who",
+    html(
+      "header",
+      {},
+      heading(tag === null ? "Tap each figure that plays" : `Who is tag ${tag}?`),
+      state.member && iconButton("close", "Close", () => change({ member: null })),
+    ),
+    grid(
+      "names",
+      names.map((name) =>
+        choice({ label: name, detail: profiles[name] && "enemy", chosen: had(name) }, () => enlist(name)),
+      ),
+    ),
+  );
+}
+
+function waiting() {
+  const ids = looseIds();
+  const chip = (tag) =>
+    button({ key: tag, "aria-label": `Tag ${tag}`, onclick: () => change({ member: { tag } }) }, tag);
+  return card(
+    "waiting",
+    html(
+      "p",
+      { class: "cue" },
+      ids.length ? "Tap a numbered tag on the map, then who it is." : "Put a tagged figure on the table.",
+    ),
+    ids.length > 0 && fold("Or pick it by number", html("div", { class: "chips" }, ids.map(chip))),
+    offer("Add a figure that has no tag", () => change({ member: { tag: null } }), { class: "offer quiet" }),
+  );
+}
+
+function lineUp() {
+  const resting = part().members.filter((member) => !member.playing);
+  const entry = (member, index) =>
+    html(
+      "li",
+      { key: index, class: "entry" },
+      portrait(member),
+      html("span", { class: "words" }, member.profile, member.tag !== null && html("small", {}, `Tag ${member.tag}`)),
+      iconButton("close", `Remove ${member.profile}`, () =>
+        send("dismiss", { profile: member.profile, tag: member.tag }),
+      ),
+    );
+  return (
+    part().members.length > 0 &&
+    card(
+      "line-up",
+      heading(`Playing: ${playing().length}`),
+      html("ul", {}, playing().map(entry)),
+      resting.length > 0 && fold("Remembered, but not on the table", html("ul", {}, resting.map(entry))),
+    )
+  );
+}
+
+function miniatures() {
+  const { has_enemy, miniatures: value } = part();
+  const field = {
+    label: "Zombie miniatures you own",
+    value,
+    placeholder: "plenty",
+    step: 1,
+    low: 1,
+    high: 2000,
+    first: 20,
+  };
+  return (
+    has_enemy &&
+    card(
+      "miniatures",
+      numberField(field, (count) => send("own", { miniatures: count && Math.round(count) })),
+      note("They need no tags. No more than this will be on the table at once."),
+    )
+  );
+}
+
+function games() {
+  const { games: all } = state.guide;
+  const options = all.map(({ key, label }) => [key, label]);
+  const chosen = all.find((game) => game.chosen).key;
+  return card("which", row(selectField("Figures for", options, chosen, (game) => send("choose", { game }))));
+}
+
+export function tagSigns(places_mm, picked) {
+  const unit_px = Math.max(lens.px_per_mm * 1.15, 0.85);
+  return Object.entries(places_mm).map(([id, at_mm]) =>
+    svg(
+      "g",
+      { key: id, class: "tag", "data-tag": id, transform: lens.sign(at_mm, unit_px) },
+      String(picked) === id && svg("circle", { class: "halo", r: 19 }),
+      svg("rect", { x: id > 99 ? -12.5 : -10, y: -9, width: id > 99 ? 25 : 20, height: 18, rx: 2 }),
+      svg("text", {}, id),
+    ),
+  );
+}
+
+export const figureSign = (figure, at_mm, picked) =>
+  svg(
+    "g",
+    { class: "placed", "data-profile": figure.profile, transform: placed({ base_mm: BASE_MM, ...figure }, at_mm) },
+    picked && svg("circle", { class: "halo", r: 15 }),
+    token(figure),
+  );
+
+const members = () => part().members.map((one) => one.at_mm && figureSign(one, one.at_mm, one.tag === askedTag()));

@@ -1,0 +1,104 @@
+// Step 5: the game, its scenario and house rules, and the marks on the table.
+
+import { html, svg } from "../dom.js";
+import { pill } from "../map/figures.js";
+import { lens } from "../map/lens.js";
+import { between, bounds, linePath, ringsPath } from "../map/plane.js";
+import { card, fold, heading, icon } from "../panel/widgets.js";
+import { change, state } from "../state.js";
+import { capital, choice, grid, note } from "./fields.js";
+import { figureSign } from "./figures.js";
+import { saveCard } from "./saved.js";
+import { send } from "./talk.js";
+
+const FINGER_PX = 22;
+const MARK_NAMES = { spawn: "Spawn point" };
+
+const part = () => state.guide.part;
+const choose = (fields) => () => send("choose", fields);
+const markName = (kind) => MARK_NAMES[kind] ?? capital(kind);
+
+export const gameStep = {
+  name: "Game",
+  title: "What are you playing?",
+  hint: () => (part().to_lay_out ? "The map shows where everything goes." : "Pick a game and a scenario, then start."),
+  panel: () => [problem(), games(), scenarios(), marks(), houseRules(), saveCard()],
+  scene: () => ({ terrain: part().layout?.terrain ?? state.guide.terrain, layers: { goals, figures } }),
+  onward: () => ({
+    label: part().to_lay_out ? "Lay out the table" : "Start the game",
+    detail: part().to_lay_out && "Then start, once it matches the map",
+    blocked: Boolean(part().problem),
+  }),
+  tap(at_mm) {
+    const { mark_kinds } = part();
+    if (mark_kinds.includes(state.mark)) send("mark", { kind: state.mark, at_mm, reach_mm: lens.mm(FINGER_PX) });
+  },
+};
+
+const problem = () => part().problem && card("notice", html("p", {}, icon("warning"), part().problem));
+
+/** Only the chosen one is described, to keep the list short. */
+const described = (name, title, options, fields) =>
+  card(
+    name,
+    heading(title),
+    grid(
+      "pairs",
+      options.map((option) => choice({ ...option, detail: "" }, choose(fields(option.key)))),
+    ),
+    note(options.find((option) => option.chosen).detail),
+  );
+
+const games = () => described("games", "Game", state.guide.games, (game) => ({ game }));
+
+function scenarios() {
+  const { scenarios: all, scenario_terrain } = part();
+  const terrain = (label, value) =>
+    choice({ label, chosen: scenario_terrain === value }, choose({ scenario_terrain: value }));
+  return [
+    described("scenarios", "Scenario", all, (scenario) => ({ scenario })),
+    scenario_terrain !== null &&
+      card("whose", grid("pairs", terrain("My terrain", false), terrain("The scenario's", true))),
+  ];
+}
+
+function marks() {
+  const { mark_kinds } = part();
+  const kind = (name) =>
+    choice({ label: markName(name), chosen: state.mark === name }, () =>
+      change({ mark: state.mark === name ? null : name }),
+    );
+  return (
+    mark_kinds.length > 0 &&
+    card(
+      "marks",
+      grid("three", mark_kinds.map(kind)),
+      mark_kinds.includes(state.mark)
+        ? html("p", { class: "cue" }, "Tap the map to mark one. Tap a mark to take it away.")
+        : note("To mark your own, pick one and tap the map."),
+    )
+  );
+}
+
+function houseRules() {
+  const { switches } = part();
+  const rule = (one) => choice(one, choose({ switches: { [one.key]: !one.chosen } }));
+  const on = switches.filter((one) => one.chosen).map((one) => one.label);
+  return (
+    switches.length > 0 &&
+    card("rules", fold("House rules", grid("wide", switches.map(rule))), on.length > 0 && note(`On: ${on.join("; ")}.`))
+  );
+}
+
+function goals() {
+  return (part().layout?.shapes ?? []).map(({ style, rings_mm, line_mm, spot_mm, label }) => {
+    const { low, high } = bounds([...rings_mm.flat(), ...line_mm, ...(spot_mm ? [spot_mm] : [])]);
+    return [
+      rings_mm.length > 0 && svg("path", { class: `area ${style}`, d: ringsPath(rings_mm) }),
+      line_mm.length > 1 && svg("path", { class: `area line ${style}`, d: linePath(line_mm) }),
+      label && pill(between(low, high, 0.5), label, "label"),
+    ];
+  });
+}
+
+const figures = () => (part().layout?.figures ?? []).map((figure) => figureSign(figure, figure.at_mm));

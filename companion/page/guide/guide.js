@@ -1,0 +1,80 @@
+// The guide's frame. Each step gives its own words, panel, map layers and touches.
+
+import { byId, classes, html, patch } from "../dom.js";
+import { photoButton } from "../panel/camera.js";
+import { button, card, icon, sentences } from "../panel/widgets.js";
+import { state } from "../state.js";
+import { cameraStep } from "./camera.js";
+import { figuresStep } from "./figures.js";
+import { gameStep } from "./game.js";
+import { welcomeStep } from "./saved.js";
+import { tableStep } from "./table.js";
+import { go, moveOn, undoEdit } from "./talk.js";
+import { terrainStep } from "./terrain.js";
+
+const STEPS = { camera: cameraStep, table: tableStep, terrain: terrainStep, figures: figuresStep, game: gameStep };
+const ORDER = Object.keys(STEPS);
+
+let shownPlace = "";
+
+export const currentStep = () => STEPS[state.guide.step] ?? welcomeStep;
+
+export function drawGuide() {
+  const { guide, notes } = state;
+  const step = currentStep();
+  patch(byId("roster"), guide.step !== "welcome" && ORDER.map(stepButton));
+  patch(byId("stage"), step.stage?.());
+  patch(byId("camera"));
+  patch(byId("spoken"), step.title);
+  patch(byId("dock"), guide.step !== "welcome" && dock(step));
+  patch(
+    byId("panel"),
+    guide.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
+    notes.length > 0 && card("notes", sentences(notes, "lines")),
+    step.panel(),
+  );
+  const place = JSON.stringify([guide.step, state.piece && true, state.member, notes]);
+  if (place !== shownPlace) byId("panel").scrollTop = 0;
+  shownPlace = place;
+}
+
+function stepButton(name, index) {
+  const here = ORDER.indexOf(state.guide.step);
+  return button(
+    {
+      key: name,
+      class: classes("step", index < here && "passed"),
+      "data-step": name,
+      "aria-current": index === here ? "step" : null,
+      onclick: () => go(name),
+    },
+    html("i", {}, index + 1),
+    STEPS[name].name,
+  );
+}
+
+function dock(step) {
+  const { guide, corners, busy } = state;
+  const next = ORDER[ORDER.indexOf(guide.step) + 1];
+  const { label, detail, blocked } = step.onward?.() ?? {};
+  const canUndo = guide.can_undo || corners.length > 0;
+  return [
+    button(
+      { key: "undo", id: "undo", class: "offer", disabled: canUndo ? null : "", onclick: undoEdit },
+      html("span", {}, icon("undo"), "Undo"),
+    ),
+    photoButton(),
+    button(
+      {
+        key: "next",
+        id: "next",
+        class: "offer primary",
+        disabled: blocked ? "" : null,
+        "aria-disabled": busy,
+        onclick: () => (next ? go(next) : moveOn("start")),
+      },
+      html("span", {}, label ?? `Next: ${STEPS[next].name}`),
+      detail && html("small", {}, detail),
+    ),
+  ];
+}

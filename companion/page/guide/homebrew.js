@@ -1,0 +1,83 @@
+// The players' own profiles and weapons. The game describes each field, so nothing here names a game.
+
+import { html } from "../dom.js";
+import { card, fold, row } from "../panel/widgets.js";
+import { change, state } from "../state.js";
+import { capital, choice, grid, note, numberField, offer, selectField, textField } from "./fields.js";
+import { send } from "./talk.js";
+
+const singular = (section) => section.replace(/s$/, "");
+const own = (section) => state.guide.part.homebrew[section] ?? {};
+
+function open(section, was = "") {
+  const usual = Object.fromEntries(state.guide.part.forms[section].map((field) => [field.key, field.default]));
+  change({ sheet: { name: "homebrew", section, was, called: was, values: { ...usual, ...own(section)[was] } } });
+}
+
+export function homebrewCard() {
+  const sections = Object.keys(state.guide.part.forms);
+  const written = (section) =>
+    Object.keys(own(section)).map((name) => offer(`Edit ${name}`, () => open(section, name), { key: section + name }));
+  return (
+    sections.length > 0 &&
+    card(
+      "homebrew",
+      row(sections.map((section) => offer(`New ${singular(section)}`, () => open(section)))),
+      row(sections.map(written)),
+    )
+  );
+}
+
+export function homebrewSheet({ section, was, called, values }) {
+  const { forms, book } = state.guide.part;
+  const amend = (fields) => change({ sheet: { ...state.sheet, ...fields } });
+  const set = (key) => (value) => amend({ values: { ...state.sheet.values, [key]: value } });
+  async function write(kept) {
+    const { reasons } = await send("brew", { section, was, name: state.sheet.called, values: kept });
+    if (!reasons.length) change({ sheet: null });
+  }
+  const models = Object.keys(book[section] ?? {}).map((name) => [name, name]);
+  const copy = (name) =>
+    name && amend({ values: book[section][name], called: state.sheet.called || `My ${name}`, model: name });
+  const body = [
+    textField("Name", called, (name) => amend({ called: name })),
+    !was && models.length > 0 && selectField("Start from", [["", "Nothing"], ...models], state.sheet.model ?? "", copy),
+    forms[section].map((field) => control(field, values[field.key] ?? field.default, set(field.key))),
+    row(
+      was && offer("Delete", () => write(null)),
+      offer("Save", () => write(state.sheet.values), { class: "offer primary" }),
+    ),
+  ];
+  return { title: was || `New ${singular(section)}`, body };
+}
+
+function control(field, value, set) {
+  const { key, label, kind, low, high, options } = field;
+  if (kind === "flag") return choice({ key, label, chosen: value }, () => set(!value));
+  if (kind === "number")
+    return numberField({ label, value, low, high, step: 1 }, (typed) => set(Math.round(typed ?? field.default)));
+  if (kind === "several") return several(field, value, set);
+  return row(options.map((option) => choice({ label: capital(option), chosen: option === value }, () => set(option))));
+}
+
+function several({ label, options, also_from, repeats }, chosen, set) {
+  const all = [...Object.keys(own(also_from)), ...options].filter((name) => repeats || !chosen.includes(name));
+  const drop = (name, index) =>
+    offer(`${name} ×`, () => set(chosen.filter((_, at) => at !== index)), {
+      key: index,
+      "aria-label": `Remove ${name}`,
+    });
+  return html(
+    "section",
+    { key: label, class: "several" },
+    html("h3", {}, label),
+    chosen.length ? row(chosen.map(drop)) : note("None."),
+    fold(
+      `Add ${label.toLowerCase()}`,
+      grid(
+        "names",
+        all.map((name) => offer(name, () => set([...chosen, name]))),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,21 @@
+// The guide's share of the menu, and its dialogs.
+
+import { change, state } from "../state.js";
+import { offer } from "./fields.js";
+import { homebrewSheet } from "./homebrew.js";
+import { carryOn, savedSheets } from "./saved.js";
+import { go } from "./talk.js";
+
+export const guideSheets = { ...savedSheets, homebrew: homebrewSheet };
+
+const sheet = (name, more) => () => change({ sheet: { name, ...more } });
+
+export function guideOffers() {
+  const { guide, status } = state;
+  if (!guide) return !status.demo && offer("Set up a table or another game", () => go("game"));
+  return [
+    guide.last_game !== null && offer("Back to the game", carryOn),
+    offer("Save by name", sheet("save", { called: guide.name })),
+    offer("Saved tables", sheet("tables")),
+  ];
+}

@@ -1,0 +1,158 @@
+// Step 2: the mat's size and grid, the kit, and the anchors.
+
+import { html, svg } from "../dom.js";
+import { lens } from "../map/lens.js";
+import { distance } from "../map/plane.js";
+import { picture } from "../panel/camera.js";
+import { card, fold, heading, icon, row, sentences } from "../panel/widgets.js";
+import { change, state } from "../state.js";
+import { arrows, choice, download, grid, note, numberField, offer } from "./fields.js";
+import { send } from "./talk.js";
+
+const FOOT_MM = 304.8;
+const UNITS_MM = { inches: 25.4, cm: 10 };
+const SIZES_FT = [
+  [2, 2],
+  [3, 3],
+  [4, 4],
+  [6, 4],
+];
+const SQUARES_MM = { "1 inch": 25.4, "25 mm": 25, "No grid": null };
+const ANCHOR_MARGIN_MM = 85;
+const SIGNS = { seen: "M-5 0l4 4 7-8", wrong: "M-4 -4l8 8M4 -4l-8 8", unseen: "M-4 -3a4 4 0 1 1 4 4v1M0 5.5v.1" };
+const WORDS = { seen: "seen", wrong: "misplaced", unseen: "not seen" };
+
+const measure = (fields) => send("measure", fields);
+const stateOf = (id) => state.status.camera.anchors.find((anchor) => anchor.id === id)?.state ?? "unseen";
+const allSeen = () => state.guide.rig.anchors.every(({ id }) => stateOf(id) === "seen");
+
+export const tableStep = {
+  name: "Table",
+  title: "How big is the table?",
+  hint: () =>
+    state.status.has_camera
+      ? "Pick the mat's size. Each anchor gets a green tick when the camera sees it."
+      : "Pick the size of the mat, and its grid if it has one.",
+  panel: () => [size(), state.status.has_camera && [anchors(), state.overhead && nudging(), height()]],
+  scene: () => ({ margin_mm: state.status.has_camera ? ANCHOR_MARGIN_MM : 0, terrain: [], layers: { anchorSigns } }),
+};
+
+function size() {
+  const { width_mm, depth_mm, square_mm } = state.guide.table;
+  const unit_mm = UNITS_MM[state.unit];
+  function preset(feet) {
+    const size_mm = feet.map((side) => Math.round(side * FOOT_MM * 10) / 10);
+    const chosen = distance(size_mm, [width_mm, depth_mm]) < 0.1;
+    return choice({ label: `${feet.join(" × ")} ft`, chosen }, () => measure({ size_mm }));
+  }
+  const side = (label, value_mm, sized) =>
+    numberField(
+      { label, value: value_mm / unit_mm, unit: state.unit, low: 100 / unit_mm + 0.01, high: 9999 / unit_mm },
+      (value) => value && measure({ size_mm: sized(Math.round(value * unit_mm * 10) / 10) }),
+    );
+  return card(
+    "size",
+    grid("sizes", SIZES_FT.map(preset)),
+    grid(
+      "three",
+      Object.entries(SQUARES_MM).map(([label, value]) =>
+        choice({ label, detail: value && "squares", chosen: value === square_mm }, () => measure({ square_mm: value })),
+      ),
+    ),
+    fold(
+      "Another size",
+      row(
+        Object.keys(UNITS_MM).map((unit) =>
+          choice({ label: unit, chosen: unit === state.unit }, () => change({ unit })),
+        ),
+      ),
+      side("Width", width_mm, (mm) => [mm, depth_mm]),
+      side("Depth", depth_mm, (mm) => [width_mm, mm]),
+      numberField({ label: "Square", unit: "mm", value: square_mm, placeholder: "none", low: 5, high: 500 }, (value) =>
+        measure({ square_mm: value }),
+      ),
+    ),
+  );
+}
+
+function anchors() {
+  const { anchors: all } = state.guide.rig;
+  const { message, advice, state: condition } = state.status.camera;
+  const seen = all.filter(({ id }) => stateOf(id) === "seen");
+  const amiss = all.filter(({ id }) => stateOf(id) !== "seen").map(({ id }) => `Anchor ${id}: ${WORDS[stateOf(id)]}.`);
+  return card(
+    "anchors",
+    heading(icon(allSeen() ? "tick" : "warning"), `${seen.length} of ${all.length} anchors seen`),
+    condition !== "watching" && html("p", {}, message),
+    sentences(advice, "lines"),
+    html("p", { class: "unseen" }, amiss.join(" ")),
+    !allSeen() && note("Anchors are printed cards. Print the kit, and tape them round the mat as the map shows."),
+    row(
+      download("Print kit, A4", "guide/kit", { paper: "a4" }),
+      download("Print kit, Letter", "guide/kit", { paper: "letter" }),
+    ),
+    !state.overhead && state.picture && picture(),
+  );
+}
+
+function nudging() {
+  const { table, rig } = state.guide;
+  const nudged = rig.nudge_mm.some(Boolean);
+  return card(
+    "nudge",
+    heading(table.square_mm ? "Does the grid lie on the mat's?" : "Does the outline lie on the mat's edge?"),
+    note("If not, nudge it, a millimetre at a time. Pinch to look closely."),
+    arrows("Nudge the grid", (step) => send("nudge", { by_mm: lens.along(step) })),
+    nudged &&
+      offer(`Nudged ${distance(rig.nudge_mm, [0, 0]).toFixed(0)} mm: put it back`, () =>
+        send("nudge", { by_mm: rig.nudge_mm.map((value) => -value) }),
+      ),
+  );
+}
+
+function height() {
+  const { camera_height_mm, anchors: all } = state.guide.rig;
+  const unit_mm = UNITS_MM[state.unit];
+  const value = camera_height_mm && camera_height_mm / unit_mm;
+  const [first, last] = [all[0], all.at(-1)];
+  const apart_mm = distance(first.at_mm, last.at_mm);
+  return card(
+    "tape",
+    fold(
+      "With a tape measure, for the best accuracy",
+      numberField(
+        {
+          label: "Lens to table",
+          unit: state.unit,
+          value,
+          placeholder: "unknown",
+          low: 201 / unit_mm,
+          high: 9999 / unit_mm,
+        },
+        (typed) => measure({ camera_height_mm: typed && Math.round(typed * unit_mm) }),
+      ),
+      note(
+        `The middles of anchors ${first.id} and ${last.id} should be ${(apart_mm / 10).toFixed(1)} cm apart, `,
+        `or ${(apart_mm / 25.4).toFixed(1)} inches. If they are not, the size is wrong.`,
+      ),
+    ),
+  );
+}
+
+function anchorSigns() {
+  const { anchors: all, nudge_mm } = state.guide.rig;
+  if (!state.status.has_camera) return null;
+  return all.map(({ id, size_mm, at_mm }) => {
+    const [x, y] = at_mm.map((value, axis) => value - nudge_mm[axis]);
+    const half_mm = size_mm * 0.7;
+    const half_px = Math.max(half_mm * lens.px_per_mm, 12);
+    return svg(
+      "g",
+      { key: id, class: `anchor ${stateOf(id)}-anchor`, "data-anchor": id, transform: lens.sign([x, y]) },
+      svg("rect", { x: -half_px, y: -half_px, width: 2 * half_px, height: 2 * half_px, rx: 4 }),
+      svg("circle", { r: 10 }),
+      svg("path", { d: SIGNS[stateOf(id)] }),
+      svg("text", { y: half_px + 10 }, id),
+    );
+  });
+}

@@ -1,0 +1,45 @@
+// The guide's line to the server, which keeps the draft. Requests go one at a time, in the order they were made.
+
+import { newId, post, upload } from "../link.js";
+import { lens } from "../map/lens.js";
+import { toast } from "../play.js";
+import { change, state } from "../state.js";
+
+const DOUBLE_TAP_MS = 350;
+const NOTHING_IN_HAND = { piece: null, sketch: null, corners: [], member: null, cursor_mm: null };
+
+let queue = Promise.resolve();
+
+export function showGuide(guide) {
+  const moved = guide?.step !== state.guide?.step;
+  change({ guide, ...(moved && { ...NOTHING_IN_HAND, sheet: null }) });
+  if (moved) lens.fit();
+}
+
+function inTurn(ask, quiet) {
+  change({ waiting: state.waiting + 1, toast: null });
+  queue = queue.then(ask).then((answer) => {
+    if (answer.reasons.length && !quiet) toast(answer.reasons);
+    change({ waiting: state.waiting - 1, notes: answer.notes ?? [] });
+    return answer;
+  });
+  return queue;
+}
+
+export const send = (verb, body = {}, { quiet = false } = {}) =>
+  inTurn(() => post(`guide/${verb}`, { id: newId(), ...body }), quiet);
+
+export const sendFile = (verb, file, name = file.name) => inTurn(() => upload(`guide/${verb}`, file, name));
+
+/** Another screen takes this one's place, so a double tap must not land on it. */
+export async function moveOn(verb, body) {
+  if (state.busy) return;
+  change({ busy: true });
+  await Promise.all([send(verb, body), new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS))]);
+  change({ busy: false });
+}
+
+export const go = (step) => moveOn("go", { step });
+export const letGo = () => change(NOTHING_IN_HAND);
+export const undoEdit = () =>
+  state.corners.length ? change({ corners: state.corners.slice(0, -1) }) : state.guide.can_undo && send("undo");

@@ -1,0 +1,132 @@
+"""The routes under /api/guide. docs/routes.md describes them."""
+
+import io
+import re
+from collections.abc import Callable
+from functools import partial
+
+from flask import Blueprint, Response, abort, request, send_file
+
+from calibration.kit.pages import PAPERS, kit_pdf
+from companion.guide import edits, terrain_edits
+from companion.guide.change import Edit, Request
+from companion.guide.draft import Step
+from companion.guide.guide import Guide, Outcome
+from companion.guide.setup import Setup, checked, printed_table
+from companion.guide.shelf import NameTakenError
+from companion.maps.uvtt import parse_map
+from companion.web.routes import as_json, json_body, upload
+from companion.web.server import MAX_UPLOAD_BYTES
+from storage.errors import InputError
+from storage.names import pick
+from storage.reading import MAX_TEXT_BYTES, parse_toml
+from storage.shapes import Name
+from storage.writing import as_toml
+
+EDITS: dict[str, type[Edit]] = {
+    "measure": edits.Measure,
+    "nudge": edits.Nudge,
+    "draw": terrain_edits.Draw,
+    "paint": terrain_edits.Paint,
+    "shift": terrain_edits.Shift,
+    "describe": terrain_edits.Describe,
+    "delete": terrain_edits.Delete,
+    "clear": terrain_edits.Clear,
+    "forget": terrain_edits.Forget,
+    "enlist": edits.Enlist,
+    "dismiss": edits.Dismiss,
+    "own": edits.Own,
+    "brew": edits.Brew,
+    "choose": edits.Choose,
+    "mark": edits.PutMark,
+}
+
+
+class Go(Request, frozen=True):
+    step: Step
+
+
+class Named(Request, frozen=True):
+    name: Name
+    replace: bool = False
+
+
+def guide_routes(guide: Guide) -> Blueprint:
+    routes = Blueprint("guide", __name__, url_prefix="/api/guide")
+    plain: dict[str, Callable[[], Outcome | None]] = {
+        "undo": guide.undo,
+        "start": guide.start,
+        "carry-on": guide.carry_on,
+        "afresh": guide.start_afresh,
+    }
+    by_name: dict[str, Callable[[str], Outcome | None]] = {
+        "camera": guide.choose_camera,
+        "load": guide.load,
+        "discard": guide.shelf.delete,
+    }
+
+    @routes.post("/go")
+    def go() -> Response:
+        asked = json_body(Go)
+        return as_json(guide.once(asked.id, partial(guide.go, asked.step)))
+
+    @routes.post("/save")
+    def save() -> Response:
+        asked = json_body(Named)
+        try:
+            return as_json(guide.once(asked.id, partial(guide.save, asked.name, replace=asked.replace)))
+        except NameTakenError as error:
+            return as_json({"reasons": [str(error)], "taken": True})
+
+    @routes.post("/<verb>")
+    def do(verb: str) -> Response:
+        if verb in plain:
+            return _answer(guide, json_body(Request).id, plain[verb])
+        if verb in by_name:
+            asked = json_body(Named)
+            return _answer(guide, asked.id, partial(by_name[verb], asked.name))
+        edit = json_body(EDITS.get(verb) or abort(404, "The guide has no such route."))
+        return _answer(guide, edit.id, partial(guide.edit, edit.apply))
+
+    _add_file_routes(routes, guide)
+    return routes
+
+
+def _add_file_routes(routes: Blueprint, guide: Guide) -> None:
+    @routes.post("/map")
+    def import_map() -> Response:
+        data, name = upload(MAX_UPLOAD_BYTES)
+        imported = parse_map(data, name)
+        return _answer(guide, "", lambda: guide.edit(lambda old, scene: terrain_edits.with_map(old, imported, scene)))
+
+    @routes.post("/import")
+    def import_table() -> Response:
+        data, name = upload(MAX_TEXT_BYTES)
+        setup = checked(parse_toml(data, Setup, name), name)
+        return _answer(guide, "", partial(guide.add_saved, setup, name.removesuffix(".toml")))
+
+    @routes.get("/export")
+    def export_table() -> Response:
+        setup = guide.shelf.get(request.args["name"]) if "name" in request.args else guide.setup
+        return _download(as_toml(setup).encode(), f"{setup.name or 'table'}.toml", "application/toml")
+
+    @routes.get("/kit")
+    def kit() -> Response:
+        setup = guide.setup
+        names = {piece.tag: piece.name for piece in (*setup.terrain, *setup.collection) if piece.tag is not None}
+        names |= {member.tag: member.profile for member in setup.army.figures if member.tag is not None}
+        pdf, _ = kit_pdf(printed_table(setup), pick(request.args.get("paper", "a4"), PAPERS, "paper"), names)
+        return _download(pdf, "tablesight-kit.pdf", "application/pdf")
+
+
+def _answer(guide: Guide, request_id: str, deed: Callable[[], Outcome | None]) -> Response:
+    """As with the game, a well-formed request that cannot be met is answered with its reasons."""
+    try:
+        return as_json(guide.once(request_id, deed))
+    except InputError as error:
+        return as_json(Outcome((str(error),)))
+
+
+def _download(data: bytes, name: str, kind: str) -> Response:
+    safe_name = re.sub(r"[^\w.()-]+", "-", name).lstrip(".-")
+    return send_file(io.BytesIO(data), kind, as_attachment=True, download_name=safe_name)
