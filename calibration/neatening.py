@@ -15,6 +15,7 @@ MOST_SQUARE_CORNERS = 16
 USUAL_MISS, WORST_MISS, FREE_MISS = 0.04, 0.1, 0.025
 MOST_SIZE_MM = 160.0  # a larger piece does not make a hand shake more
 NEARLY_CIRCLE = 1.12
+LEAST_GRAIN = 0.4  # how well a stroke keeps to two square directions; a lobed wood does not, and is no L
 
 
 def resampled(line_mm: Array) -> Array:
@@ -114,7 +115,9 @@ def _squared(ring_mm: Array, was_drawn: Array) -> Iterator[Array]:
     """Ever simpler shapes whose corners are all square, down to a rectangle."""
     ring = ring_mm @ (1, 1j)
     steps = np.roll(ring, -4) - np.roll(ring, 4)
-    turn = np.exp(1j * np.angle((np.exp(4j * np.angle(steps)) * was_drawn).sum()) / 4)
+    grain = (np.exp(4j * np.angle(steps)) * was_drawn).mean()
+    turn = np.exp(1j * np.angle(grain) / 4)
+    most_corners = MOST_SQUARE_CORNERS if abs(grain) > LEAST_GRAIN else 4
     upright = abs((steps / turn).imag) > abs((steps / turn).real)
     starts = np.flatnonzero(upright != np.roll(upright, 1))
     if len(starts) < 4:
@@ -125,7 +128,7 @@ def _squared(ring_mm: Array, was_drawn: Array) -> Iterator[Array]:
         corners = _corners(
             [(up, ring[run[was_drawn[run]] if was_drawn[run].any() else run]) for up, run in sides], turn
         )
-        if len(sides) <= MOST_SQUARE_CORNERS:
+        if len(sides) <= most_corners:
             yield np.column_stack([corners.real, corners.imag])
         shortest = int(abs(np.roll(corners, -1) - corners).argmin())
         before, _, after, *rest = sides[shortest - 1 :] + sides[: shortest - 1]

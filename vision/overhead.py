@@ -16,6 +16,7 @@ MARGIN_MM = 90.0  # a roof at the mat's edge leans out over it
 MESH_PX = 8  # the camera model is asked at this spacing, and what lies between is interpolated
 UNSEEN_BGR = (60, 60, 60)
 EVERY_S, GLANCE_EVERY_S = 1.0, 0.4
+PATIENCE_S = 15.0  # under a flickering lamp the picture never comes to rest
 GLANCE_PX, GLANCE_CELL_PX = 384, 4
 CHANGED_LEVELS, SHARPER = 14, 1.3
 
@@ -48,6 +49,7 @@ class OverheadTimer:
         self._sent: Array | None = None
         self._detail = self._sent_detail = 0.0
         self._glanced_at = self._sent_at = -math.inf
+        self._true_at = -math.inf  # when the picture last sent still showed the table as it was
 
     def is_due(self, picture: Array, camera: Camera, t: float, *, mirrored: bool = False) -> bool:
         """Once it has said yes, it takes that picture to have been sent."""
@@ -62,14 +64,16 @@ class OverheadTimer:
         now = before if before is not None and picture is self._picture else self._glance(picture)
         self._picture, self._last, self._glanced_at = picture, now, t
         is_news = _differ(now, self._sent) or self._detail > SHARPER * self._sent_detail
-        is_first = self._sent_at == -math.inf
-        if not is_first and (not is_news or _differ(now, before) or t - self._sent_at < EVERY_S):
+        if not is_news:
+            self._true_at = t
+        is_calm = not _differ(now, before) or t - self._true_at > PATIENCE_S
+        if not (is_news and is_calm and t - self._sent_at >= EVERY_S):
             return False
-        self._sent, self._sent_detail, self._sent_at = now, self._detail, t
+        self._sent, self._sent_detail, self._sent_at, self._true_at = now, self._detail, t, t
         return True
 
     def _glance(self, picture: Array) -> Array:
-        plan = cv2.remap(picture, self._sources_px, np.empty(0), cv2.INTER_LINEAR)
+        plan = cv2.remap(picture, self._sources_px[..., 0], self._sources_px[..., 1], cv2.INTER_LINEAR)
         self._detail = cv2.norm(plan[1:], plan[:-1])
         return cv2.resize(plan, (GLANCE_PX // GLANCE_CELL_PX,) * 2, interpolation=cv2.INTER_AREA)
 

@@ -21,6 +21,8 @@ from vision.simulated.studio import Studio
 
 ELL = [(0, 0), (160, 0), (160, 60), (70, 60), (70, 140), (0, 140)]
 YARD = [(0, 0), (180, 0), (180, 130), (125, 130), (125, 55), (55, 55), (55, 130), (0, 130)]
+TURNS = np.linspace(0, 2 * np.pi, 200, endpoint=False)
+LOBES_MM = 70 + 18 * np.sin(3 * TURNS) + 12 * np.cos(2 * TURNS + 1)
 SHAPES = {  # and the corners that it should get
     "house": (shapely.box(0, 0, 170, 120), [4]),
     "square": (shapely.box(0, 0, 90, 90), [4]),
@@ -29,6 +31,7 @@ SHAPES = {  # and the corners that it should get
     "yard": (shapely.Polygon(YARD), [8]),
     "wood": (shapely.Point(0, 0).buffer(70), [16]),
     "pond": (affinity.scale(shapely.Point(0, 0).buffer(60), 1.7, 1), [16]),
+    "copse": (shapely.Polygon(np.column_stack([np.cos(TURNS), np.sin(TURNS)]) * LOBES_MM[:, None]), range(7, 25)),
     "wedge": (shapely.Polygon([(0, 0), (190, 0), (60, 140)]), [3, 4]),
 }
 
@@ -52,7 +55,7 @@ def test_a_wobbly_stroke_becomes_the_shape_that_was_meant(name):
         true = laid(name, seed)
         corners_mm = footprint(stroke(true.exterior, seed), 0, None)
         assert len(corners_mm) in SHAPES[name][1], seed
-        assert is_square_cornered(corners_mm) == (name not in ("wood", "pond", "wedge")), seed
+        assert is_square_cornered(corners_mm) == (name not in ("wood", "pond", "copse", "wedge")), seed
         assert shapely.Polygon(corners_mm).symmetric_difference(true).area / true.length < 3, seed
 
 
@@ -80,9 +83,6 @@ def test_on_roof_undoes_the_correction():
     assert on_roof([(600, 900)], 100, camera_mm) == ((600, 1000),)
     assert footprint(on_roof(wedge, 110, camera_mm), 110, camera_mm) == wedge
     assert on_roof(wedge, 110, None) == wedge
-
-
-TURNS = np.linspace(0, 2 * np.pi, 200)
 
 
 @pytest.mark.parametrize(
