@@ -87,8 +87,8 @@ def speed(video: Path, table_path: Path) -> None:
 
 
 @benchmark.command()
-@click.option("--count", default=12)
-@click.option("--first", default=100, help="The first seed.")
+@click.option("--count", default=14)
+@click.option("--first", default=200, help="The first seed.")
 def films(count: int, first: int) -> None:
     delays_s: list[tuple[str, float]] = []
     missed = false = unread = pieces = 0

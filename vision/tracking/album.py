@@ -24,6 +24,7 @@ from vision.tracking.roster import BASES_APART_MM, TERRAIN_TURNED_DEG, TURNED_DE
 
 MOVED_MM, MOST_MOVED_MM = 5.0, 12.0  # two photos disagree by more than two frames do
 LEAST_ERROR_MM = 3.0
+FIGURE_MM, SCREEN_MM = 32.0, 30.0  # how tall a figure is, and how near a line of sight it may hide a token or tab
 WAITING = "Take a photo from above, with the whole mat and its anchors in it."
 AGAIN = "Nothing has changed. Take another."
 
@@ -121,7 +122,8 @@ class Album:
             self._heights_mm[read.id], self._errors_mm[read.id] = read.height_mm, error_mm
         for number, piece in unread.items():
             is_shown = not checkup.faults and self._covers(scan.fix.camera, piece)
-            if is_shown or _is_displaced(piece, scan.reads):
+            is_screened = _is_screened(piece, self._heights_mm[number], scan)
+            if (is_shown and not is_screened) or _is_displaced(piece, scan.reads):
                 del self._pieces[number]
         return sorted(unread.keys() & self._pieces.keys())
 
@@ -173,6 +175,18 @@ def _framing(fix: Fix | None) -> str:
 
 def _is_displaced(piece: Piece, reads: Sequence[Read]) -> bool:
     return any(read.on == piece.on and math.dist(read.at_mm, piece.at_mm) < BASES_APART_MM / 2 for read in reads)
+
+
+def _is_screened(piece: Piece, height_mm: float, scan: Scan) -> bool:
+    """Whether another figure stands between the camera and a tag that lies lower than its head."""
+    camera = scan.fix.camera
+    tag_px = camera.project_at(piece.at_mm, height_mm)
+    for read in scan.reads:
+        if (top_mm := max(read.height_mm, FIGURE_MM)) > height_mm + 1:
+            ray_mm = camera.lift([tag_px] * 6, np.linspace(height_mm, top_mm, 6))
+            if np.linalg.norm(ray_mm - read.at_mm, axis=1).min() < SCREEN_MM:
+                return True
+    return False
 
 
 def _rounded(at_mm: Sequence[float]) -> tuple[float, float]:

@@ -1,6 +1,5 @@
 """Plain advice on the picture and the anchors, whether or not the camera has been solved."""
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -11,16 +10,18 @@ import numpy as np
 from bus.messages import AnchorState
 from calibration.camera import Array
 from calibration.diagnosis import Finding
-from calibration.solve import anchor_corners_mm
-from calibration.table import TableFile
+from calibration.solve import anchor_corners_mm, solve
+from calibration.table import MIN_ANCHORS, TableFile
 from vision import aruco
-from vision.anchors import PLAIN_WIDTH_PX, Fix
+from vision.anchors import PLAIN_WIDTH_PX, QUICK_WIDTH_PX, ROUGH_CORNER_PX, Fix
 from vision.photo import to_grey
 from vision.quality import Fault, faults
 from vision.reader.known import Corners
 from vision.tracking.bearings import Bearings
 
-SURE_SLACK, ROUGH_SLACK = 0.01, 0.4  # how far a place may be misjudged, as a share of its distance from what is seen
+# How far a place may be misjudged, as a share of its distance from what is seen: by many anchors, a few, or one.
+SURE_SLACK, ROUGH_SLACK, LONE_SLACK = 0.01, 0.05, 0.4
+AGREED_MM = 5.0
 EAGER_S, CALM_S = 0.6, 2.0  # between checkups
 SIDES = ("left", "top", "right", "bottom")
 
@@ -69,7 +70,6 @@ class Rounds:
 
 def check_up(grey: Array, table: TableFile, fix: Fix | None, hidden: Collection[int] = ()) -> Checkup:
     """With a fix, `grey` is as its camera sees it: a mirrored picture has been turned back."""
-    plan_mm = anchor_corners_mm(table.anchors)
     if fix:
         mat_mm = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (table.table.width_mm, table.table.depth_mm)
         corners_px, shown_px = fix.corners_px, [quad for n, quad in fix.corners_px.items() if n not in hidden]
@@ -80,18 +80,14 @@ def check_up(grey: Array, table: TableFile, fix: Fix | None, hidden: Collection[
     seen = np.array([anchor.id in corners_px for anchor in table.anchors])
     if not seen.any() or seen.all():
         return Checkup(frozenset(corners_px), found)
-    seen_px = np.array([corners_px[anchor.id] for anchor in table.anchors if anchor.id in corners_px])
-    if fix and _is_spread(plan_mm[seen]):
-        expected_px, slack = fix.camera.project_at(plan_mm), SURE_SLACK
-    elif (rough_px := _roughly(plan_mm, plan_mm[seen], seen_px)) is not None:
-        expected_px, slack = rough_px, ROUGH_SLACK
-    else:
+    if (expected := _expected(table, corners_px, (grey.shape[1], grey.shape[0]), fix)) is None:
         return Checkup(frozenset(corners_px), found)
+    (expected_px, slack), seen_px = expected, np.array(list(corners_px.values()))
     reach_px = np.linalg.norm(expected_px.mean(1)[:, None] - seen_px.mean(1), axis=2).min(1)
     beyond_px = np.hstack([-expected_px.min(1), expected_px.max(1) - grey.shape[::-1]])  # by anchor and side
     out = (beyond_px > slack * reach_px[:, None]) & ~seen[:, None]
     numbers = frozenset(anchor.id for anchor, sides in zip(table.anchors, out, strict=True) if sides.any())
-    fits = slack == ROUGH_SLACK or bool((beyond_px.max(0)[:2] + beyond_px.max(0)[2:] < 0).all())
+    fits = slack > SURE_SLACK or bool((beyond_px.max(0)[:2] + beyond_px.max(0)[2:] < 0).all())
     return Checkup(frozenset(corners_px), found, _aim(numbers, out.any(0), fits=fits) if numbers else None, numbers)
 
 
@@ -111,27 +107,36 @@ def anchors_are(numbers: Collection[int]) -> str:
 
 def _anchors_in(grey: Array, table: TableFile) -> Corners:
     """From the picture or its mirror image, whichever shows more tags."""
-    wanted, zoom = {anchor.id for anchor in table.anchors}, min(1.0, PLAIN_WIDTH_PX / max(grey.shape))
-    tags = aruco.detect(grey, table.table.dictionary, zoom=zoom)
+    wanted = {anchor.id for anchor in table.anchors}
+    zooms = sorted({min(1.0, width_px / max(grey.shape)) for width_px in (QUICK_WIDTH_PX, PLAIN_WIDTH_PX)})
+
+    def tags_in(picture: Array) -> list[aruco.Tag]:
+        rim_px = max(grey.shape) // 50  # or the detector drops a tag whose paper comes near the picture's edge
+        picture = np.pad(picture, rim_px, "edge")
+        tags = [tag for zoom in zooms for tag in aruco.detect(picture, table.table.dictionary, zoom=zoom)]
+        return [aruco.Tag(tag.id, tag.corners_px - rim_px) for tag in tags]
+
+    tags = tags_in(grey)
     if not any(tag.id in wanted for tag in tags):
-        flipped = aruco.detect(cv2.flip(grey, 1), table.table.dictionary, zoom=zoom)
+        flipped = tags_in(cv2.flip(grey, 1))
         if len(flipped) > len(tags):
             tags = [aruco.Tag(tag.id, tag.corners_px * (-1, 1) + (grey.shape[1] - 1, 0)) for tag in flipped]
     return {tag.id: tag.corners_px for tag in tags if tag.id in wanted}
 
 
-def _is_spread(quads_mm: Array) -> bool:
-    """Anchors in one line say little about the far side of the table."""
-    centres_mm = quads_mm.mean(1)
-    return bool(np.linalg.svd(centres_mm - centres_mm.mean(0), compute_uv=False)[1] > math.dist(*quads_mm[0, :2]))
-
-
-def _roughly(plan_mm: Array, seen_mm: Array, seen_px: Array) -> Array | None:
-    """Where the plan would lie with no perspective, if the anchors seen agree on it."""
-    known = np.column_stack([seen_mm.reshape(-1, 2), np.ones(4 * len(seen_mm))])
-    to_px = np.linalg.lstsq(known, seen_px.reshape(-1, 2))[0]
-    misfit_px, side_px = np.abs(known @ to_px - seen_px.reshape(-1, 2)).max(), np.ptp(seen_px[0], axis=0).max()
-    return np.asarray(plan_mm @ to_px[:2] + to_px[2]) if misfit_px < side_px / 3 else None
+def _expected(
+    table: TableFile, corners_px: Corners, size_px: tuple[int, int], fix: Fix | None
+) -> tuple[Array, float] | None:
+    """Where every anchor should lie, and the slack to allow. None if those in sight disagree with the table file."""
+    plan_mm = anchor_corners_mm(table.anchors)
+    if len(corners_px) == 1:  # too little to judge perspective by
+        known = np.column_stack([plan_mm[[a.id in corners_px for a in table.anchors]][0], np.ones(4)])
+        to_px = np.linalg.lstsq(known, next(iter(corners_px.values())))[0]
+        return plan_mm @ to_px[:2] + to_px[2], LONE_SLACK
+    solution = fix.solution if fix else solve(corners_px, table, size_px, corner_px=ROUGH_CORNER_PX)
+    if solution is None or solution.fit_mm > AGREED_MM:
+        return None
+    return solution.camera.project_at(plan_mm), SURE_SLACK if len(corners_px) >= MIN_ANCHORS else ROUGH_SLACK
 
 
 def _aim(numbers: Collection[int], sides: Array, *, fits: bool) -> str:
