@@ -27,6 +27,7 @@ class Rig(Record, frozen=True):
 class Draft(Record, frozen=True):
     step: Step = "camera"
     unfinished: bool = False  # changed since the last game began
+    edited: bool = False  # changed since it was opened or saved
     camera: Source = NONE
     given: Source = ""  # the last stream or file named on the command line
     playing: Rig | None = None  # none until a game has been played

@@ -16,7 +16,7 @@ from companion.guide.change import Change, Scene
 from companion.guide.draft import Rig, Step, read_draft, write_draft
 from companion.guide.edits import Choose
 from companion.guide.pieces import following_tags
-from companion.guide.setup import BARE, Setup, checked, essence, of_table_file, taken_up, watched_table
+from companion.guide.setup import BARE, Setup, checked, handiwork, of_table_file, taken_up, watched_table
 from companion.guide.shelf import Shelf
 from companion.running.eye import NONE, PHOTOS
 from companion.running.session import Session
@@ -146,7 +146,7 @@ class Guide:
         self._store(playing=Rig(self._draft.camera, watched_table(self.setup)), unfinished=False)
         if not self.setup.name:
             with suppress(InputError):  # a full shelf must not hold up the game; the draft has it all
-                self._store(setup=self._kept(self.setup))
+                self._store(setup=self._kept(self.setup), edited=False)
         return Outcome(answer.reasons)
 
     # Changing the set-up
@@ -160,7 +160,7 @@ class Guide:
     def undo(self) -> None:
         if not self._can_undo():
             raise InputError("There is nothing to undo in this step.")
-        self._store(setup=structs.replace(self._history[-1][1], name=self.setup.name))
+        self._store(setup=structs.replace(self._history[-1][1], name=self.setup.name), edited=True)
         self._history.pop()
         self._changed_at = time.monotonic()
 
@@ -169,7 +169,7 @@ class Guide:
             raise InputError("Give the table a name.")
         setup = structs.replace(self.setup, name=name.strip())
         self.shelf.save(setup, replace=replace)
-        self._store(setup=setup)
+        self._store(setup=setup, edited=False)
 
     def load(self, name: str) -> Outcome:
         outcome = self._take_up(checked(self.shelf.get(name), f'"{name}"'))
@@ -190,9 +190,10 @@ class Guide:
     def _take_up(self, setup: Setup) -> Outcome:
         """Put another set-up in the draft's place. Work that is not saved yet is saved first."""
         old, notes = self.setup, []
-        if self._draft.unfinished and essence(old) != essence(BARE) and not self.shelf.holds(old):
+        safe = [handiwork(other) for other in (BARE, *self.shelf.setups)]
+        if self._draft.edited and handiwork(old) not in safe:
             notes.append(f'What you were working on is saved as "{self._kept(old).name}".')
-        self._store(setup=taken_up(setup, old), unfinished=False)
+        self._store(setup=taken_up(setup, old), unfinished=False, edited=False)
         self._history.clear()
         return Outcome(notes=tuple(notes))
 
@@ -202,7 +203,7 @@ class Guide:
     def _replace(self, setup: Setup) -> None:
         old = self.setup
         if self._step and setup != old:
-            self._store(setup=setup, unfinished=True)
+            self._store(setup=setup, unfinished=True, edited=True)
             self._history.append((self._step, old))
             self._changed_at = time.monotonic()
 
@@ -260,7 +261,7 @@ class Guide:
         return view.GuideView(
             step=step,
             name=setup.name,
-            is_saved=self.shelf.holds(setup),
+            is_saved=not draft.edited and any(kept.name == setup.name for kept in self.shelf.setups),
             saved=tuple(map(view.saved_option, self.shelf.setups)),
             last_game=cameras.label(draft.playing.camera) if draft.playing else None,
             unfinished=draft.step if draft.unfinished else None,

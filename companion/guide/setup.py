@@ -173,3 +173,9 @@ def essence(setup: Setup) -> object:
     tagged = {piece.tag: (piece.kind, piece.height_mm) for piece in pieces if piece.tag is not None}
     untagged = tuple(piece for piece in setup.terrain if piece.tag is None)
     return structs.replace(setup, name="", terrain=untagged, collection=()), tagged
+
+
+def handiwork(setup: Setup) -> object:
+    """What took trouble to make, and would be missed if another set-up took this one's place."""
+    brewed = {game_id: army.homebrew for game_id, army in setup.armies.items() if army.homebrew}
+    return tuple(piece for piece in setup.terrain if piece.tag is None), setup.marks or (), brewed

@@ -44,7 +44,7 @@ class Draw(Edit, frozen=True):
             piece = structs.replace(piece, **{"outline_mm" if closed else "line_mm": points_mm})
         if not fits(setup.table, piece):
             raise InputError(OFF_TABLE)
-        if piece.traced and piece.outline_mm:
+        if piece.outline_mm:
             piece = structs.replace(piece, tag=pieces.tag_on(setup, piece, scene))
         return _with_last(setup, setup.terrain, piece)
 

@@ -99,6 +99,16 @@ class Program:
     def view(self):
         return self.api("view")
 
+    @property
+    def guide(self):
+        return self.await_event("guide")
+
+    def guided(self, verb, **body):
+        """Ask the guide for something that it should grant."""
+        answer = self.api(f"guide/{verb}", {"id": secrets.token_hex(8), **body})
+        assert not answer["reasons"]
+        return answer
+
     def figure(self, name):
         return next(figure for figure in self.view["figures"] if figure["name"] == name)
 

@@ -6,6 +6,10 @@ from playwright.sync_api import expect
 
 from tests.companion.program import PATIENCE_S
 
+MISFITS = """() => [...document.querySelectorAll("button, summary, a, select, input")].filter((control) => {
+    const { width, height } = control.getBoundingClientRect();
+    return width > 0 && Math.min(width, height) < 43.5;
+}).map((control) => control.outerHTML)"""
 LANDSCAPE, PORTRAIT, PHONE = (1180, 820), (820, 1180), (390, 760)
 
 expect.set_options(timeout=PATIENCE_S * 1000)
@@ -48,6 +52,12 @@ class Tablet:
                 for number, ((x0, y0), (x1, y1)) in enumerate(fingers)
             ]
             self._touch("touchMove" if step else "touchStart", points)
+        self._touch("touchEnd", [])
+
+    def stroke(self, points_mm):
+        """One finger, through all these places on the table."""
+        for index, (x, y) in enumerate([self.point_px(at_mm) for at_mm in points_mm]):
+            self._touch("touchMove" if index else "touchStart", [{"x": x, "y": y}])
         self._touch("touchEnd", [])
 
     def _touch(self, kind, points):

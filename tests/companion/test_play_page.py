@@ -7,12 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.companion.program import wait_for
-from tests.companion.tablet import LANDSCAPE, PHONE, PORTRAIT, squares_from
-
-MISFITS = """() => [...document.querySelectorAll("button, summary")].filter((control) => {
-    const { width, height } = control.getBoundingClientRect();
-    return width > 0 && Math.min(width, height) < 43.5;
-}).map((control) => control.outerHTML)"""
+from tests.companion.tablet import LANDSCAPE, MISFITS, PHONE, PORTRAIT, squares_from
 
 
 @pytest.fixture

@@ -7,6 +7,9 @@ import { state } from "../state.js";
 import { choice, grid, note, offer } from "./fields.js";
 import { send } from "./talk.js";
 
+// The size is asked for next, so it is too early to be told that it is wrong, or what follows from that.
+const [WRONG_SIZE, TAG_PIXELS] = [/table's size/, /pixels a side/];
+
 export const cameraStep = {
   name: "Camera",
   title: "What watches the table?",
@@ -30,7 +33,9 @@ function cameras() {
 }
 
 function verdict() {
-  const { state: condition, message, advice } = state.status.camera;
+  const { state: condition, message, advice: all } = state.status.camera;
+  const unsized = all.some((line) => WRONG_SIZE.test(line));
+  const advice = all.filter((line) => !unsized || !(WRONG_SIZE.test(line) || TAG_PIXELS.test(line)));
   const well = condition === "watching" && !advice.length;
   const early = state.picture && !well;
   return card(
@@ -38,7 +43,8 @@ function verdict() {
     heading(icon(well ? "tick" : "camera"), well ? "The camera sees the table well" : "The picture"),
     !well && html("p", {}, message),
     sentences(advice, "lines"),
-    early && note("Get the whole table into the picture. Its size and the anchors come next."),
+    unsized && note("The anchors are in sight. Next, say how big the table is."),
+    early && !unsized && note("Get the whole table into the picture. Its size and the anchors come next."),
   );
 }
 
@@ -59,12 +65,8 @@ function rigDrawing() {
     anchors,
     shape("house", "M226 236v-34l23-15 23 15v34z"),
     [figure(150, 278, "ours"), figure(184, 286, "ours"), figure(160, 226, "theirs"), figure(290, 266, "theirs")],
-    state.status.has_camera && shape("beam", "M200 62L22 300H378Z"),
-    svg(
-      "g",
-      { class: state.status.has_camera ? null : "absent" },
-      shape("arm", "M200 30V16H392"),
-      shape("webcam", "M176 30h48v22h-14v10h-20v-10h-14z"),
-    ),
+    shape("beam", "M200 62L22 300H378Z"),
+    shape("arm", "M200 30V16H392V300"),
+    shape("webcam", "M176 30h48v22h-14v10h-20v-10h-14z"),
   );
 }

@@ -10,11 +10,18 @@ export const grid = (name, ...children) => html("div", { class: `options ${name}
 
 export const offer = (label, onclick, more = {}) => button({ key: label, class: "offer", onclick, ...more }, label);
 
-/** One of a set, or a switch. A tick tells the chosen one, as well as its colour. */
+/** One of a set. A tick tells the chosen one, as well as its colour. */
 export const choice = ({ key, label, detail, chosen }, onclick) =>
   button(
     { key: key ?? label, class: "offer", "aria-pressed": Boolean(chosen), onclick },
     html("span", {}, chosen && icon("tick"), label),
+    detail && html("small", {}, detail),
+  );
+
+export const toggle = ({ key, label, detail, chosen }, onclick) =>
+  button(
+    { key, class: "offer toggle", "aria-pressed": Boolean(chosen), onclick },
+    html("span", {}, html("i", {}, chosen && icon("tick")), label),
     detail && html("small", {}, detail),
   );
 

@@ -24,7 +24,7 @@ export const figuresStep = {
     state.status.has_camera
       ? "Put a tagged figure on the table, then say who it is. It is remembered for next time."
       : "Tap who you want to play, or leave it to the scenario.",
-  panel: () => [who(), lineUp(), miniatures(), homebrewCard(), games()],
+  panel: () => [askedTag() === null && miniatures(), who(), lineUp(), homebrewCard(), games()],
   scene: () => ({ layers: { tags: () => tagSigns(part().loose_tags, askedTag()), members } }),
   onward: () => ({ detail: !playing().length && "The scenario will give the figures" }),
   tap,
@@ -70,7 +70,9 @@ function who() {
     grid(
       "names",
       names.map((name) =>
-        choice({ label: name, detail: profiles[name] && "enemy", chosen: had(name) }, () => enlist(name)),
+        choice({ label: name.replace("/", "/\u200b"), detail: profiles[name] && "enemy", chosen: had(name) }, () =>
+          enlist(name),
+        ),
       ),
     ),
   );

@@ -6,7 +6,7 @@ import { lens } from "../map/lens.js";
 import { between, bounds, linePath, ringsPath } from "../map/plane.js";
 import { card, fold, heading, icon } from "../panel/widgets.js";
 import { change, state } from "../state.js";
-import { capital, choice, grid, note } from "./fields.js";
+import { capital, choice, grid, note, toggle } from "./fields.js";
 import { figureSign } from "./figures.js";
 import { saveCard } from "./saved.js";
 import { send } from "./talk.js";
@@ -82,7 +82,7 @@ function marks() {
 
 function houseRules() {
   const { switches } = part();
-  const rule = (one) => choice(one, choose({ switches: { [one.key]: !one.chosen } }));
+  const rule = (one) => toggle(one, choose({ switches: { [one.key]: !one.chosen } }));
   const on = switches.filter((one) => one.chosen).map((one) => one.label);
   return (
     switches.length > 0 &&

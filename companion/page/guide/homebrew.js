@@ -3,7 +3,7 @@
 import { html } from "../dom.js";
 import { card, fold, row } from "../panel/widgets.js";
 import { change, state } from "../state.js";
-import { capital, choice, grid, note, numberField, offer, selectField, textField } from "./fields.js";
+import { capital, choice, grid, note, numberField, offer, selectField, textField, toggle } from "./fields.js";
 import { send } from "./talk.js";
 
 const singular = (section) => section.replace(/s$/, "");
@@ -53,7 +53,7 @@ export function homebrewSheet({ section, was, called, values }) {
 
 function control(field, value, set) {
   const { key, label, kind, low, high, options } = field;
-  if (kind === "flag") return choice({ key, label, chosen: value }, () => set(!value));
+  if (kind === "flag") return toggle({ key, label, chosen: value }, () => set(!value));
   if (kind === "number")
     return numberField({ label, value, low, high, step: 1 }, (typed) => set(Math.round(typed ?? field.default)));
   if (kind === "several") return several(field, value, set);

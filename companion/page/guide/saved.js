@@ -19,7 +19,7 @@ export const welcomeStep = {
   title: "Welcome back",
   hint: () => "Carry on where you stopped, or set up a new game.",
   panel() {
-    const { last_game, unfinished, saved } = state.guide;
+    const { last_game, unfinished, is_saved, saved } = state.guide;
     const { title, headline } = state.view;
     return [
       card(
@@ -27,6 +27,7 @@ export const welcomeStep = {
         last_game !== null &&
           big("Carry on the last game", `${title} · ${headline} · ${last_game}`, carryOn, "primary"),
         unfinished && big("Finish setting up", `You had got to: ${capital(unfinished)}`, () => go(unfinished)),
+        !unfinished && !is_saved && big("A new game on the last table", "As it was last set up", () => go("game")),
       ),
       saved.length > 0 && card("saved", heading("A new game on a saved table"), savedList()),
       card(

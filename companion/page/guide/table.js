@@ -1,6 +1,7 @@
 // Step 2: the mat's size and grid, the kit, and the anchors.
 
 import { html, svg } from "../dom.js";
+import { pill } from "../map/figures.js";
 import { lens } from "../map/lens.js";
 import { distance } from "../map/plane.js";
 import { picture } from "../panel/camera.js";
@@ -34,7 +35,11 @@ export const tableStep = {
       ? "Pick the mat's size. Each anchor gets a green tick when the camera sees it."
       : "Pick the size of the mat, and its grid if it has one.",
   panel: () => [size(), state.status.has_camera && [anchors(), state.overhead && nudging(), height()]],
-  scene: () => ({ margin_mm: state.status.has_camera ? ANCHOR_MARGIN_MM : 0, terrain: [], layers: { anchorSigns } }),
+  scene: () => ({
+    margin_mm: state.status.has_camera ? ANCHOR_MARGIN_MM : 0,
+    terrain: [],
+    layers: { anchorSigns, sides },
+  }),
 };
 
 function size() {
@@ -137,6 +142,15 @@ function height() {
       ),
     ),
   );
+}
+
+function sides() {
+  const { width_mm, depth_mm } = state.guide.table;
+  const length = (side_mm) => `${Math.round(side_mm / 2.54) / 10} in · ${Math.round(side_mm) / 10} cm`;
+  return [
+    pill([width_mm / 2, lens.mm(22)], `${length(width_mm)} wide`, "label"),
+    pill([lens.mm(90), depth_mm * 0.75], `${length(depth_mm)} deep`, "label"),
+  ];
 }
 
 function anchorSigns() {

@@ -19,6 +19,7 @@ const TOOLS = {
   window: ["M4 4h16v16H4zM12 4v16M4 12h16", "Tap a wall or a building's side, where the window is."],
 };
 const LINE_KINDS = ["wall", "low-wall", "hedge", "fence"];
+const COMMON_KINDS = ["building", "wall", "hedge", "woods", "vehicle"];
 const SMALL_MAP_BYTES = 1e6;
 
 export const terrainStep = {
@@ -113,7 +114,9 @@ function pieceCard() {
     ),
     grid(
       "kinds",
-      kinds.map((kind) => choice({ label: capital(kind), chosen: kind === piece.kind }, () => setKind(kind))),
+      [...new Set([...COMMON_KINDS, ...kinds])].map((kind) =>
+        choice({ label: capital(kind), chosen: kind === piece.kind }, () => setKind(kind)),
+      ),
     ),
     numberField(
       { label: "Height", unit: "mm", value: piece.height_mm, step: 5, high: 1000 },
