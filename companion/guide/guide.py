@@ -128,8 +128,8 @@ class Guide:
         self._store(camera=offer.source)
         self._aim_camera()
 
-    def start(self) -> Outcome:
-        """Open the game, and begin play too if the table already matches the map."""
+    def start(self, *, hold: bool = False) -> Outcome:
+        """Open the game, and begin play too if the table already matches the map, unless told to `hold`."""
         self._check_open()
         self._aim_camera()
         scene = self._shown_scene or self._scene()
@@ -138,7 +138,7 @@ class Guide:
         if answer.reasons:
             return Outcome(answer.reasons)
         self._session.await_revision(answer.revision)
-        if not composing.needs_laying_out(self.setup, scene, position):
+        if not hold and not composing.needs_laying_out(self.setup, scene, position):
             answer = self._session.call("act", Action("start"))
             self._session.await_revision(answer.revision)
         self._step, self._seed, self._notices = None, secrets.randbits(32), ()

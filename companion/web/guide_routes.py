@@ -56,6 +56,7 @@ def guide_routes(guide: Guide) -> Blueprint:
     plain: dict[str, Callable[[], Outcome | None]] = {
         "undo": guide.undo,
         "start": guide.start,
+        "lay-out": partial(guide.start, hold=True),
         "carry-on": guide.carry_on,
         "afresh": guide.start_afresh,
     }

@@ -162,7 +162,7 @@ def test_a_table_is_drawn_saved_and_back_in_one_tap_after_a_restart(start, open_
     onward(tablet, "game")
     tap(tablet, "Spawn point")
     tablet.tap_map((500, 500))
-    wait_for(lambda: program.guide["part"]["marks"], "the mark")
+    expect(phone.page.locator(".pill.mark")).to_have_text("Spawn point")
     tap(tablet, "Save by name")
     page.get_by_role("textbox", name="Name").fill("Nan's yard")
     tap(tablet, "Save", "dialog")
@@ -239,3 +239,16 @@ def test_the_tablets_photos_are_the_camera_and_the_map_lies_over_them_in_play(st
     expect(page.locator("#backdrop image")).to_have_count(0)
     tap(tablet, "Map over the camera's picture")
     expect(page.locator("#backdrop image")).to_have_count(1)
+
+
+def test_terrain_is_drawn_and_undone_by_keyboard(start, open_tablet):
+    program = start("play")
+    program.guided("go", step="terrain")
+    page = open_tablet(program).page
+    page.get_by_role("button", name="Box").press("Enter")
+    for key in ("ArrowUp", "Enter", "ArrowRight", "ArrowRight", "ArrowUp", "Enter"):
+        page.locator("#map").press(key)
+    expect(page.locator(".piece h2")).to_have_text("Building")
+    assert footprint(program.guide["terrain"], "building").area == pytest.approx(2 * 25.4**2, rel=0.01)
+    page.keyboard.press("u")
+    expect(page.locator("#ground .terrain")).to_have_count(0)

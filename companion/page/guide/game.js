@@ -3,15 +3,16 @@
 import { html, svg } from "../dom.js";
 import { pill } from "../map/figures.js";
 import { lens } from "../map/lens.js";
-import { between, bounds, linePath, ringsPath } from "../map/plane.js";
+import { between, bounds, distance, linePath, ringsPath } from "../map/plane.js";
 import { card, fold, heading, icon } from "../panel/widgets.js";
 import { change, state } from "../state.js";
-import { capital, choice, grid, note, toggle } from "./fields.js";
+import { capital, choice, grid, note, offer, toggle } from "./fields.js";
 import { figureSign } from "./figures.js";
 import { saveCard } from "./saved.js";
-import { send } from "./talk.js";
+import { moveOn, send } from "./talk.js";
 
 const FINGER_PX = 22;
+const SAME_PLACE_MM = 20;
 const MARK_NAMES = { spawn: "Spawn point" };
 
 const part = () => state.guide.part;
@@ -22,8 +23,8 @@ export const gameStep = {
   name: "Game",
   title: "What are you playing?",
   hint: () => (part().to_lay_out ? "The map shows where everything goes." : "Pick a game and a scenario, then start."),
-  panel: () => [problem(), games(), scenarios(), marks(), houseRules(), saveCard()],
-  scene: () => ({ terrain: part().layout?.terrain ?? state.guide.terrain, layers: { goals, figures } }),
+  panel: () => [problem(), games(), scenarios(), marks(), houseRules(), placing(), saveCard()],
+  scene: () => ({ terrain: part().layout?.terrain ?? state.guide.terrain, layers: { goals, markSigns, figures } }),
   onward: () => ({
     label: part().to_lay_out ? "Lay out the table" : "Start the game",
     detail: part().to_lay_out && "Then start, once it matches the map",
@@ -90,9 +91,26 @@ function houseRules() {
   );
 }
 
+const placing = () =>
+  !state.status.has_camera &&
+  !part().problem &&
+  card(
+    "placing",
+    offer("Place the figures first", () => moveOn("lay-out"), { class: "offer quiet" }),
+  );
+
+function markSigns() {
+  return part().marks.map(({ kind, name, at_mm, radius_mm = 40 }) => [
+    svg("circle", { class: `area ${kind === "spawn" ? "blast" : "goal"}`, cx: at_mm[0], cy: at_mm[1], r: radius_mm }),
+    pill(at_mm, name || markName(kind), "label mark"),
+  ]);
+}
+
+/** What the scenario draws, other than the marks, which are drawn alike whatever a game makes of them. */
 function goals() {
   return (part().layout?.shapes ?? []).map(({ style, rings_mm, line_mm, spot_mm, label }) => {
     const { low, high } = bounds([...rings_mm.flat(), ...line_mm, ...(spot_mm ? [spot_mm] : [])]);
+    if (part().marks.some(({ at_mm }) => distance(at_mm, between(low, high, 0.5)) < SAME_PLACE_MM)) return null;
     return [
       rings_mm.length > 0 && svg("path", { class: `area ${style}`, d: ringsPath(rings_mm) }),
       line_mm.length > 1 && svg("path", { class: `area line ${style}`, d: linePath(line_mm) }),

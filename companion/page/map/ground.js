@@ -3,7 +3,7 @@
 import { svg } from "../dom.js";
 import { state } from "../state.js";
 import { lens } from "./lens.js";
-import { bounds, rectangle, ringsPath } from "./plane.js";
+import { bounds, edgeDistance, rectangle, ringsPath } from "./plane.js";
 
 const BRICKS = [14, 12, "M0 0H14M0 6H14M3 0V6M10 6V12"];
 const LEAVES = [17, 15, "M1 5q3 4 6 0M9 12q3 4 6 0"];
@@ -110,6 +110,7 @@ export function terrainNames(terrain = state.view.terrain) {
     const lines = text.length * LETTER_PX < width_px - 6 ? [text] : text.split(" ");
     const fits = lines.every((line) => line.length * LETTER_PX < width_px - 6) && height_px > 20 + 14 * lines.length;
     const rows = lines.map((line, row) => svg("text", { y: 14 * (row - (lines.length - 1) / 2) }, line));
-    return fits && svg("g", { class: "terrain-name", transform: lens.sign(label_mm) }, rows);
+    const isThin = edgeDistance(rings_mm, label_mm) * lens.px_per_mm < LETTER_PX;
+    return fits && !isThin && svg("g", { class: "terrain-name", transform: lens.sign(label_mm) }, rows);
   });
 }
