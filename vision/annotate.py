@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from bus.messages import Preview
 from calibration.camera import Array
 from calibration.table import TableFile
 from vision.anchors import Fix
@@ -15,6 +16,7 @@ Colour = tuple[int, int, int]
 
 MAT_BGR, ANCHOR_BGR, DOUBTED_BGR, PIECE_BGR = (255, 255, 255), (255, 200, 40), (60, 60, 255), (60, 255, 120)
 SUBPIXEL_BITS = 4
+PREVIEW_WIDTH_PX, PREVIEW_QUALITY = 960, 82
 
 
 def annotate(
@@ -32,6 +34,11 @@ def annotate(
     ]
     canvas.tags([*anchors, *((Tag(read.id, read.corners_px), PIECE_BGR) for read in reads)])
     return canvas.bgr
+
+
+def preview(bgr: Array, table: TableFile, fix: Fix | None, reads: Sequence[Read]) -> Preview:
+    picture = annotate(bgr, table, fix, reads, min(PREVIEW_WIDTH_PX, bgr.shape[1]))
+    return Preview(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, PREVIEW_QUALITY])[1].tobytes())
 
 
 def annotate_tags(bgr: Array, tags: Sequence[Tag]) -> Array:

@@ -37,9 +37,17 @@ def scan(grey: Array, table: TableFile, source: str = "the photo", lens: Lens | 
         sizes = "{}x{} pixels, and the lens was measured at {}x{}".format(*grey.shape[::-1], *lens.size_px)
         raise InputError(f"{source}: it is {sizes}. Calibrate at this size, or leave the lens out.")
     fix = _usable_fix(grey, table, source, lens)
-    if fix.mirrored:
-        grey = cv2.flip(grey, 1)
-    platforms = platforms_of(table)
+    return read_through(cv2.flip(grey, 1) if fix.mirrored else grey, table, fix, platforms_of(table), lens)
+
+
+def is_usable(table: TableFile, fix: Fix) -> bool:
+    return fix.fit_mm <= USELESS_FIT_SHARE * _span_mm(table)
+
+
+def read_through(
+    grey: Array, table: TableFile, fix: Fix, platforms: Sequence[Platform], lens: Lens | None = None
+) -> Scan:
+    """`grey` is as the fix's camera sees it: a mirrored picture has been turned back."""
     reads = Reader(table, fix.camera, fix.solution.print_scale).read(grey, platforms=platforms)
     height_mm = _height_by_tags(fix.camera, reads)
     if height_mm and table.camera.height_mm is None and lens is None:
@@ -93,7 +101,7 @@ def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -
             f"{source}: fewer than {MIN_FRESH} of the anchors ({_listed([anchor.id for anchor in table.anchors])}) "
             f"can be seen. Check that they are in the picture, uncovered, and from {table.table.dictionary}."
         )
-    if fix.fit_mm > USELESS_FIT_SHARE * _span_mm(table):
+    if not is_usable(table, fix):
         causes = [
             f.text for f in diagnose(table, fix.corners_px, fix.solution, lens) if f.cause in ("swapped", "table-size")
         ]

@@ -1,56 +1,19 @@
-import math
-import subprocess
-import sys
-
 import cv2
 import numpy as np
 import pytest
 from msgspec import structs
 
-from bus.child import briefing_line
-from bus.hub import Hub
-from bus.link import Link
-from bus.messages import CameraHealth, Hello, InPlay, Miniature, Platform, Preview, Scenery, Sightings, Stage, Watch
+from bus.messages import CameraHealth, Hello, InPlay, Miniature, Platform, Preview, Scenery, Sightings, Stage
 from calibration.camera import Lens
 from calibration.lens_file import lens_path, write_lens
-from calibration.table import kit_table
-from storage.shapes import Mat
 from storage.writing import as_toml
 from tests.vision.filming import small_layout
-from tests.vision.phone import Phone, jpeg, until
+from tests.vision.phone import Phone, jpeg
+from tests.vision.process import running_vision
 from vision.simulated.videos import Film
 from vision.sources.naming import lasting_name
 
-TABLE = as_toml(kit_table(Mat(762, 762, 25.4), 990))
 SHOP = ((450, 450), (650, 450), (650, 600), (450, 600))
-
-
-class Vision:
-    def __init__(self, link):
-        self.send, self._link, self.heard = link.send, link, []
-
-    def hear(self, kind, condition=lambda _: True):
-        def arrived():
-            news = self._link.receive(0.05)
-            self.heard += news
-            return next((message for message in news if isinstance(message, kind) and condition(message)), None)
-
-        return until(arrived)
-
-    def watch(self, camera, table=TABLE):
-        self.send(Watch("none", ""))
-        self.hear(CameraHealth, lambda health: health.state == "off")
-        self.heard.clear()
-        self.send(Watch(camera, table))
-
-    def see(self, places_mm):
-        def matches(sightings):
-            found_mm = {piece.id: piece.at_mm for piece in sightings.pieces}
-            return found_mm.keys() == places_mm.keys() and all(
-                math.dist(found_mm[n], places_mm[n]) < 2 for n in found_mm
-            )
-
-        return self.hear(Sightings, matches)
 
 
 @pytest.fixture(scope="module")
@@ -60,14 +23,8 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def vision(data):
-    with Hub() as hub, Link(hub.address, [Hello, Sightings, Preview, CameraHealth]) as link:
-        with subprocess.Popen([sys.executable, "-m", "vision.service"], stdin=subprocess.PIPE) as process:
-            process.stdin.write(briefing_line(hub.address, {"data": str(data)}))
-            process.stdin.flush()
-            vision = Vision(link)
-            assert vision.hear(Hello).process == "vision"
-            yield vision
-        assert process.returncode == 0
+    with running_vision(data=str(data)) as vision:
+        yield vision
 
 
 def test_the_simulated_table_goes_through_the_reader(vision):

@@ -10,7 +10,7 @@ from vision.sources.feed import Source
 
 def check_source(source: str) -> None:
     """Raise InputError for a SOURCE that cannot work. A stream is not tried: the phone may be started later."""
-    if source.strip().casefold() in ("none", "simulated"):
+    if source.strip().casefold() in ("none", "simulated", "photos"):
         return
     if streams.is_url(source):
         streams.check_url(source.strip())

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
+import numpy as np
 
 from calibration.camera import Array, Lens
 from calibration.diagnosis import Finding, diagnose
-from calibration.table import TableFile
+from calibration.table import MIN_ANCHORS, TableFile
 from vision.anchors import Fix, locate
 from vision.tracking.portraits import Likeness, Portrait
 
@@ -18,6 +19,8 @@ LEAST_KNOCK_PX = 1.0
 BLURRED_BELOW = 0.8  # of the usual sharpness
 POOR_FIT_MM = 3.0
 RETRY_S, SEARCH_EVERY_S, COMPLETE_EVERY_S = 0.15, 1.0, 3.0
+SETTING_UP_S = 300.0  # for this long, a player may be waiting for an anchor to turn green
+RELAID_PX = 1.5
 
 
 class Bearings:
@@ -61,14 +64,17 @@ class Bearings:
         return fix is not None
 
     def _complete(self, grey: Array, t: float) -> bool:
-        """Solve again when an anchor that was hidden has come into view."""
-        self._next_completion_at = t + COMPLETE_EVERY_S
-        if not self.fix or len(self.fix.corners_px) == len(self._table.anchors) or self.blurred:
+        """Solve again when an anchor that was hidden has come into view, or one has been laid somewhere else."""
+        self._next_completion_at = t + (SEARCH_EVERY_S if t < SETTING_UP_S else COMPLETE_EVERY_S)
+        if not self.fix or not self.unseen_since or self.blurred:
             return False
-        fix = locate(grey, self._table, self.lens, self.fix)
-        if not fix or len(fix.corners_px) <= len(self.fix.corners_px):
+        before_px, is_doubtful = self.fix.corners_px, bool(self.findings) or len(self.fix.corners_px) < MIN_ANCHORS
+        fix = locate(grey, self._table, self.lens, None if is_doubtful else self.fix)
+        if not fix or len(fix.corners_px) < min(len(before_px), MIN_ANCHORS):
             return False
-        if len(fix.corners_px) > self._most_anchors:  # enough for a better guess at the lens
+        if not any(_is_news(fix.corners_px.get(number), before_px.get(number)) for number in self.unseen_since):
+            return False
+        if len(fix.corners_px) > self._most_anchors and not is_doubtful:  # enough for a better guess at the lens
             fix = locate(grey, self._table, self.lens) or fix
         self._adopt(fix, grey, t)
         return True
@@ -112,3 +118,11 @@ class Bearings:
 
     def _note_unseen(self, seen: set[int], t: float) -> None:
         self.unseen_since = {a.id: self.unseen_since.get(a.id, t) for a in self._table.anchors if a.id not in seen}
+
+
+def _is_news(now_px: Array | None, before_px: Array | None) -> bool:
+    if now_px is None or before_px is None:
+        return now_px is not None
+    return bool(
+        np.linalg.norm(now_px - before_px, axis=1).mean() > RELAID_PX * max(1, np.ptp(now_px, axis=0).max() / 50)
+    )

@@ -1,31 +1,34 @@
 """What to tell the players about the picture, and what to do about it."""
 
-from collections.abc import Collection
-
 from bus.messages import CameraHealth
 from calibration.camera import Camera
 from calibration.table import TableFile
 from vision import aruco
 from vision.scan import GOOD_PX_PER_CELL
+from vision.tracking.checkup import FOR_CAMERA, Checkup, anchor_states, anchors_are
 from vision.tracking.tracker import Tracker
 
 UNSEEN_S = 8.0  # an arm over an anchor is no news
+FLICKER_S = 2.0  # nor does it take the anchor's green away at once
 SLOW_FRAMES_PER_S = 7.0
+BLOCKED = "The camera has moved or is blocked, so moves are paused. Let it see the mat and the anchors again."
 
 
-def picture_health(tracker: Tracker, size_px: tuple[int, int], frames_per_s: float | None, t: float) -> CameraHealth:
+def picture_health(
+    tracker: Tracker, size_px: tuple[int, int], frames_per_s: float | None, t: float, checkup: Checkup | None = None
+) -> CameraHealth:
     """`frames_per_s` is None for a source that is not a camera."""
-    bearings, rate = tracker.bearings, round(frames_per_s or 0.0)
-    if bearings.fix is None:
-        message = "Looking for the anchor tags. Aim the camera so that it sees the whole mat and the anchors round it."
-        return CameraHealth("searching", message, (), size_px, rate)
-    if not bearings.steady:
-        message = "The camera has moved or is blocked, so moves are paused. Let it see the mat and the anchors again."
-        return CameraHealth("searching", message, (), size_px, rate)
-    fix, advice = bearings.fix, []
-    tag_px = smallest_tag_px(tracker.table, fix.camera)
-    if unseen := [number for number, since in bearings.unseen_since.items() if t - since > UNSEEN_S]:
-        advice.append(f"{_anchors(unseen)} hidden, moved or out of the picture. Keep the anchors flat and in view.")
+    bearings, rate, checkup = tracker.bearings, round(frames_per_s or 0.0), checkup or Checkup()
+    advice = [*(FOR_CAMERA[fault] for fault in checkup.faults), *filter(None, [checkup.aim])]
+    if bearings.fix is None or not bearings.steady:
+        anchors = anchor_states(tracker.table, checkup.seen, ())
+        message = BLOCKED if bearings.fix else _searching(len(checkup.seen), len(anchors))
+        return CameraHealth("searching", message, tuple(advice), size_px, rate, anchors=anchors)
+    fix, tag_px = bearings.fix, smallest_tag_px(tracker.table, bearings.fix.camera)
+    unseen_s = {number: t - since for number, since in bearings.unseen_since.items()}
+    seen = [number for number in fix.corners_px if unseen_s.get(number, 0) < FLICKER_S]
+    if unseen := {number for number in unseen_s if unseen_s[number] > UNSEEN_S} - checkup.out_of_view:
+        advice.append(f"{anchors_are(unseen)} hidden, moved or out of the picture. Keep the anchors flat and in view.")
     advice += [finding.text for finding in bearings.findings]
     needed_px = GOOD_PX_PER_CELL * (aruco.faces(tracker.table.table.dictionary).shape[1] + 2)
     if tag_px < needed_px:
@@ -33,14 +36,16 @@ def picture_health(tracker: Tracker, size_px: tuple[int, int], frames_per_s: flo
             f"The farthest tags get {tag_px:.1f} pixels a side, and need {needed_px:.1f}. "
             "Bring the camera closer, use a sharper one, or print larger tags."
         )
-    if bearings.blurred:
+    if bearings.blurred and "blurred" not in checkup.faults:
         advice.append("The picture is out of focus. Turn the camera's autofocus off, or focus it on the mat.")
     if fix.mirrored:
         advice.append("The camera's picture is mirrored. It is being turned back, so there is nothing to do.")
     if frames_per_s and frames_per_s < SLOW_FRAMES_PER_S:
         advice.append("The camera sends few frames, so moves show late. Add light, or give it a USB port of its own.")
-    message = "Watching the table."
-    return CameraHealth("watching", message, tuple(advice), size_px, rate, round(tag_px, 1), round(fix.fit_mm, 1))
+    message, anchors = "Watching the table.", anchor_states(tracker.table, seen, bearings.findings)
+    return CameraHealth(
+        "watching", message, tuple(advice), size_px, rate, round(tag_px, 1), round(fix.fit_mm, 1), anchors
+    )
 
 
 def smallest_tag_px(table: TableFile, camera: Camera) -> float:
@@ -50,6 +55,7 @@ def smallest_tag_px(table: TableFile, camera: Camera) -> float:
     return size_mm * min(camera.px_per_mm(corner_mm, height_mm) for corner_mm in corners_mm)
 
 
-def _anchors(numbers: Collection[int]) -> str:
-    *first, last = map(str, sorted(numbers))
-    return f"Anchors {', '.join(first)} and {last} are" if first else f"Anchor {last} is"
+def _searching(seen: int, count: int) -> str:
+    if seen:
+        return f"The camera sees {seen} of the {count} anchors. Lay the rest where it can see them."
+    return "Looking for the anchor tags. Aim the camera so that it sees the whole mat and the anchors round it."

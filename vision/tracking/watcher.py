@@ -5,23 +5,22 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import cv2
 from msgspec import structs
 
-from bus.messages import CameraHealth, InPlay, Message, Preview, Sightings, Stage
-from calibration.camera import Array
+from bus.messages import CameraHealth, InPlay, Message, Sightings, Stage
 from calibration.lens_file import stored_lens
 from calibration.table import TableFile
 from storage.errors import InputError
-from vision.annotate import annotate
+from vision.annotate import preview
+from vision.overhead import OverheadTimer, straighten
 from vision.simulated.live import SimulatedTable
 from vision.sources import opener
 from vision.sources.feed import Feed, Frame
 from vision.sources.naming import lasting_name
+from vision.tracking.checkup import Rounds
 from vision.tracking.health import picture_health
 from vision.tracking.tracker import Tracker
 
-PREVIEW_WIDTH_PX, PREVIEW_QUALITY = 960, 82
 BUSY_PREVIEW_S, IDLE_PREVIEW_S = 0.3, 1.0
 KNOCK_NEWS_S = 1.0  # a knock that mends itself sooner is no news
 LEAST_ERROR_MM = 2.0
@@ -31,10 +30,15 @@ class Watcher:
     def __init__(
         self, camera: str, table: TableFile, send: Callable[[Message], None], data: Path | None = None
     ) -> None:
-        self._send, self._tracker = send, Tracker(table)
+        self._send = send
         self._camera, self._data, self._lens_advice = camera, data, list[str]()
         self._simulated = simulated = SimulatedTable(table) if camera == "simulated" else None
         self._feed = Feed((lambda: simulated) if simulated else opener(camera))
+        self.change_table(table)
+
+    def change_table(self, table: TableFile) -> None:
+        """Begin again, with the camera left open."""
+        self._tracker, self._rounds, self._overhead = Tracker(table), Rounds(table), OverheadTimer(table)
         self._began_at = time.monotonic()
         self._offered: Frame | None = None
         self._seen: Frame | None = None
@@ -66,6 +70,7 @@ class Watcher:
         self._report(frame, t)
         if frame:
             self._preview(frame, t)
+            self._straighten(frame, t)
 
     def _is_worth_a_look(self, frame: Frame, t: float) -> bool:
         """A camera's frames are already thinned out. A held one is looked at again while that could bring news."""
@@ -95,7 +100,8 @@ class Watcher:
             self._send(CameraHealth("opening", "Opening the camera."))
         elif self._tracker.bearings.steady or t - self._steady_at > KNOCK_NEWS_S:
             height, width = frame.picture.shape[:2]
-            health = picture_health(self._tracker, (width, height), self._feed.frames_per_s, t)
+            checkup = self._rounds.latest(frame.picture, self._tracker.bearings, t, held=frame.held)
+            health = picture_health(self._tracker, (width, height), self._feed.frames_per_s, t, checkup)
             self._send(structs.replace(health, advice=(*health.advice, *self._lens_advice)))
 
     def _preview(self, frame: Frame, t: float) -> None:
@@ -105,9 +111,10 @@ class Watcher:
         every_s = BUSY_PREVIEW_S if tracker.busy or fix is None or frame.held else IDLE_PREVIEW_S
         if shown != self._previewed and t - self._previewed_at >= every_s:
             self._previewed, self._previewed_at = shown, t
-            width_px = min(PREVIEW_WIDTH_PX, frame.picture.shape[1])
-            self._send(Preview(_jpeg(annotate(frame.picture, tracker.table, fix, reads, width_px))))
+            self._send(preview(frame.picture, tracker.table, fix, reads))
 
-
-def _jpeg(picture: Array) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, PREVIEW_QUALITY])[1].tobytes()
+    def _straighten(self, frame: Frame, t: float) -> None:
+        bearings, fix = self._tracker.bearings, self._tracker.bearings.fix
+        is_solved = bearings.steady and fix is not None and fix.camera.size_px == frame.picture.shape[1::-1]
+        if fix and is_solved and self._overhead.is_due(frame.picture, fix.camera, t, mirrored=fix.mirrored):
+            self._send(straighten(bearings.upright(frame.picture), self._tracker.table, fix.camera))
