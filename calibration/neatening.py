@@ -31,7 +31,11 @@ def neat_outline(area: shapely.Polygon, drawn_mm: Array) -> Array:
     size_mm = min(shapely.LinearRing(ring_mm).length / 4, MOST_SIZE_MM)
     free_mm = _simplified(ring_mm, area, FREE_MISS * size_mm)
     was_drawn = shapely.distance(shapely.MultiPoint(drawn_mm), shapely.points(ring_mm)) < USUAL_MISS * size_mm
-    squared = (c for c in _squared(ring_mm, was_drawn) if len(c) <= len(free_mm) and _miss(c, drawn_mm, size_mm) < 1)
+    squared = (
+        c
+        for c in _squared(ring_mm, np.asarray(was_drawn))
+        if len(c) <= len(free_mm) and _miss(c, drawn_mm, size_mm) < 1
+    )
     shapes = [*list(squared)[-1:], _oval(ring_mm)]
     best_mm = min(shapes, key=lambda corners_mm: _miss(corners_mm, drawn_mm, size_mm))
     if _miss(best_mm, drawn_mm, size_mm) < 1:
@@ -83,7 +87,7 @@ def _simplified(ring_mm: Array, area: shapely.Polygon, slack_mm: float) -> Array
 
 def _straightened(corners_mm: Array, drawn_mm: Array) -> Array:
     """Fit each side to the stroke beside it, which gives back the corners that the finger cut."""
-    sides = shapely.linestrings(np.stack([corners_mm, np.roll(corners_mm, -1, 0)], 1))
+    sides = np.asarray(shapely.linestrings(np.stack([corners_mm, np.roll(corners_mm, -1, 0)], 1)))
     nearest = shapely.distance(sides[:, None], shapely.points(drawn_mm)).argmin(0)
     lines = []
     for side in range(len(sides)):
