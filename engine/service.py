@@ -10,7 +10,7 @@ import msgspec
 
 from bus.child import Briefing, join_parent
 from bus.link import BusError, Link
-from bus.messages import Answer, Command, Hello, InPlay, Platform, Sightings, Views
+from bus.messages import Answer, CameraHealth, Command, Hello, InPlay, Platform, Sightings, Views
 from engine.core.action import Action, Question, RefusedError
 from engine.core.referee import Referee
 from engine.core.settings import Settings
@@ -35,6 +35,7 @@ class Service:
         self._answers: OrderedDict[str, Answer] = OrderedDict()
         self._views: Views | None = None
         self._sent_at = 0.0
+        self._camera_off = False
 
     def run(self) -> None:
         self._link.send(Hello("engine"))
@@ -43,14 +44,23 @@ class Service:
             for message in self._link.receive(HEARTBEAT_S / 4):
                 if isinstance(message, Command):
                     self._link.send(self._answer(message))
+                elif isinstance(message, CameraHealth):
+                    self._camera_off = message.state == "off"
                 elif isinstance(message, Sightings):
-                    seen = {piece.id: Seen(piece.at_mm, piece.heading_deg) for piece in message.pieces}
-                    self._referee.observe(seen, message.error_mm)
-                    self._publish()
+                    self._observe(message)
                 else:
                     self._publish(always=True)
             if time.monotonic() - self._sent_at >= HEARTBEAT_S:
                 self._publish(always=True)
+
+    def _observe(self, sightings: Sightings) -> None:
+        """No tags from no camera is not an empty table."""
+        if self._camera_off and not sightings.pieces:
+            self._referee.camera_off()
+        else:
+            seen = {piece.id: Seen(piece.at_mm, piece.heading_deg) for piece in sightings.pieces}
+            self._referee.observe(seen, sightings.error_mm, time.monotonic())
+        self._publish()
 
     def _publish(self, *, always: bool = False) -> None:
         encoded = {seat: msgspec.json.encode(view) for seat, view in self._referee.views().items()}
@@ -88,7 +98,7 @@ class Service:
         if command.seat not in session.game.seats(session.state):
             raise RefusedError("This game has no such seat.")
         if command.verb == "ask":
-            return self._referee.ask(command.seat, msgspec.json.decode(command.body_json, type=Question))
+            return self._tell(command.seat, msgspec.json.decode(command.body_json, type=Question))
         if command.verb == "suggest":
             return self._referee.suggest()
         if command.verb == "open":
@@ -96,6 +106,11 @@ class Service:
         else:
             self._referee.act(msgspec.json.decode(command.body_json, type=Action), command.id, command.revision)
         return None
+
+    def _tell(self, seat: str, question: Question) -> object:
+        if question.scene is not None:
+            return self._referee.scene(seat, question.scene)
+        return self._referee.chapters() if question.story else self._referee.ask(seat, question)
 
 
 def _in_play(state: State[Any]) -> InPlay:
@@ -105,14 +120,15 @@ def _in_play(state: State[Any]) -> InPlay:
         if feature.height_mm and feature.kind in STANDABLE
         for ring in rings(shape_of(state.mat, feature))
     )
-    return InPlay(tuple(sorted(state.tag_owners())), platforms, open=state.stage != "play")
+    spawning = any(order.kind == "spawn" for order in state.orders)  # a new miniature may bring a tag
+    return InPlay(tuple(sorted(state.tag_owners())), platforms, open=state.stage != "play" or spawning)
 
 
 def main() -> None:
     briefing = join_parent(Briefing[Settings])
     try:
         referee = Referee(briefing.settings, find)
-        with Link(briefing.address, (Command, Sightings, Hello)) as link:
+        with Link(briefing.address, (Command, Sightings, CameraHealth, Hello)) as link:
             Service(referee, link).run()
     except (InputError, BusError) as error:
         print(f"Error: {error}", file=sys.stderr)

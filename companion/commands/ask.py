@@ -9,6 +9,8 @@ from typing import Any
 import click
 
 from companion.output import json_option, print_json
+from engine.core.directing import direct
+from engine.core.errands import work_of
 from engine.core.game import Game
 from engine.core.play import Play
 from engine.core.position import is_on_table, read_position, set_out
@@ -123,8 +125,9 @@ def enemy(asked: Asked, seed: int, as_json: bool) -> None:
         ]
         print_json({"orders": orders})
         return
-    for number, order in enumerate(play.state.orders, 1):
-        click.echo(f"{number}. {order.text}\n   {order.why}")
+    for number, direction in enumerate(direct(game, play.state, work_of(play.state)), 1):
+        reasons = dict.fromkeys(errand.order.why for errand in direction.errands)
+        click.echo("\n   ".join((f"{number}. {direction.text}", *reasons)))
     click.echo(play.lines[-1].text)
 
 

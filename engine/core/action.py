@@ -22,6 +22,8 @@ class Action(Record, frozen=True):
     call: Name = ""  # the ruling that the players put in place of the game's
     heading_deg: float | None = None
     numbers: Annotated[tuple[Index, ...], Meta(max_length=100)] = ()  # dice as rolled, a count of dice, or a tag's id
+    roll: Index | None = None  # which of the last action's rolls, from 0
+    tags: dict[Name, Index] = {}  # noqa: RUF012 - the tag that each figure is now seen to have
 
 
 class Question(Record, frozen=True):
@@ -32,6 +34,9 @@ class Question(Record, frozen=True):
     at_mm: Spot | None = None  # where an area tool is aimed
     dials: Annotated[dict[Name, float], Meta(max_length=100)] = {}  # noqa: RUF012 - by each `Dial`'s key
     tag: int | None = None  # in place of a figure: a tag that nobody owns
+    roll: Index | None = None  # or one of the last action's rolls, to overrule
+    story: bool = False  # or the whole log, answered with `Chapter`s
+    scene: Annotated[int, Meta(ge=0)] | None = None  # or the table after so many deeds, answered with a `Scene`
 
 
 class RefusedError(Exception):

@@ -92,6 +92,7 @@ class Game(ABC, Generic[R]):
     forms: Mapping[str, tuple[Field, ...]] = {}  # by section of the homebrew
     terrain_kinds: tuple[str, ...] = tuple(HEIGHTS_MM)
     mark_kinds: tuple[str, ...] = ()
+    anytime_kinds: tuple[str, ...] = ()  # its actions that are taken in set-up and while orders wait, too
     snaps = False  # played on squares
     has_enemy = True  # it runs one side itself
     listed = True  # it follows a rulebook

@@ -95,6 +95,12 @@ class Journal:
         """The number of actions that can be undone."""
         return len(self._offsets)
 
+    def first_tree(self) -> dict[str, Any]:
+        """The state that the game began from, not yet typed."""
+        with self.path.open("rb") as file:
+            lines = (line.removeprefix(codecs.BOM_UTF8) for line in file)
+            return msgspec.json.decode(_decode(next(filter(bytes.strip, lines))).state, type=dict[str, Any])
+
     def last(self, count: int) -> list[Entry]:
         """The latest actions not undone, oldest first."""
         entries = []

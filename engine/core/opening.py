@@ -10,6 +10,7 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.changes import restore
+from engine.core.checking import FIRST_TERRAIN_TAG
 from engine.core.game import Game
 from engine.core.journal import Entry, Journal
 from engine.core.position import set_out
@@ -127,7 +128,8 @@ def _first_state(game: Game[R], settings: Settings) -> State[R]:
     state = own_map(game, _seed())
     if settings.demo:
         players = [figure for figure in state.figures.values() if not game.is_automatic(state, figure)]
-        for tag, figure in enumerate(players, FIRST_FIGURE_TAG):
+        enemy = [figure for figure in state.figures.values() if settings.tag_enemy and figure not in players]
+        for tag, figure in zip(range(FIRST_FIGURE_TAG, FIRST_TERRAIN_TAG), players + enemy, strict=False):
             state.put(structs.replace(figure, tag=tag))
     return state
 

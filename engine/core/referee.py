@@ -1,12 +1,14 @@
 """One table's whole engine, without its sockets: commands and sightings in, views out."""
 
+from engine.core import overruling
 from engine.core.action import Action, Question, RefusedError
 from engine.core.opening import FindGame, next_session, open_session, session_from
 from engine.core.settings import Settings
 from engine.core.setup import Position
 from engine.core.step import suggest
-from engine.core.view import Focus, View
-from engine.core.viewing import focus_of, view_of
+from engine.core.story import Story
+from engine.core.view import Chapter, Focus, Scene, View
+from engine.core.viewing import focus_of, scene_of, view_of
 from engine.core.watching import Seen, Watcher
 from storage.errors import InputError
 
@@ -18,7 +20,11 @@ class Referee:
         self._settings, self._find = settings, find
         self.session, notices = open_session(settings, find)
         self._notices = tuple(notices)
-        self._watcher = Watcher()
+        self._watcher = Watcher(remembers=not settings.demo)
+        self._steward = self._watcher.steward
+        if len(self.session.journal):
+            self._steward.resumed()
+        self._story: Story | None = None
         self._rewinds = 0
 
     @property
@@ -43,15 +49,27 @@ class Referee:
         if not (command and command in self.session.journal.commands):
             self.session = session_from(position, self.session, self._settings, self._find, command)
             self._notices = ()
-            self._watcher.restart()
+            self._restart()
             self._follow_table()
 
-    def observe(self, seen: dict[int, Seen], error_mm: float) -> None:
-        self._watcher.observe(seen, error_mm)
+    def observe(self, seen: dict[int, Seen], error_mm: float, now_s: float = 0.0) -> None:
+        self._watcher.observe(seen)
+        seen_mm = {tag: one.at_mm for tag, one in seen.items()}
+        self._steward.observe(self.session.game, self.session.state, seen_mm, error_mm, now_s)
         self._follow_table()
+
+    def camera_off(self) -> None:
+        self._watcher.observe({})
+        self._steward.camera_off()
 
     def ask(self, seat: str, question: Question) -> Focus:
         return focus_of(self.session, self._watcher, seat, question)
+
+    def chapters(self) -> tuple[Chapter, ...]:
+        return self._told().chapters()
+
+    def scene(self, seat: str, number: int) -> Scene:
+        return scene_of(self.session, self._told(), seat, number)
 
     def suggest(self) -> Action:
         return suggest(self.session.game, self.session.state)
@@ -60,33 +78,72 @@ class Referee:
         seats = self.session.game.seats(self.session.state)
         return {seat: view_of(self.session, self._watcher, seat, self._rewinds, self._notices) for seat in seats}
 
-    def _take(self, action: Action, command: str) -> None:
+    def _told(self) -> Story:
+        if self._story is None or self._story.revision != self.revision:
+            self._story = Story(self.session.journal)
+        return self._story
+
+    def _restart(self) -> None:
+        self._watcher.restart()
+        self._steward.restart()
+
+    def _take(self, action: Action, command: str, *, seen: bool = False) -> None:
+        game, before = self.session.game, self.session.state
         try:
             if action.kind == "dismiss":
                 self._watcher.dismiss(action)
-            elif action.kind == "undo":
-                self.session.undo_deed(command)
-                self._rewinds += 1
-                self._watcher.rewound(self.session.state)
+            elif action.kind == "tidied":
+                self._steward.tidied()
+            elif action.kind == "set-out":
+                self._steward.packed_away(before)
+            elif action.kind in ("undo", *overruling.KINDS):
+                self._jump(action, command)
             elif action.kind == "new-game":
                 self.session = next_session(self.session, self._settings, command)
-                self._watcher.restart()
+                self._restart()
             else:
+                if action.kind == "confirm":
+                    self._retag()
+                    before = self.session.state
                 self.session.act(action, command)
                 self._watcher.acted(self.session.state, action)
+                self._steward.acted(game, before, self.session.state, action, seen=seen)
         except InputError as error:
             self._notices = (f"The game cannot be saved, so it waits. {error}",)
             raise RefusedError(*self._notices, for_now=True) from None
         self._notices = ()
+
+    def _jump(self, action: Action, command: str) -> None:
+        """The game changes in a way that the table has not."""
+        before = self.session.state
+        if action.kind == "undo":
+            self.session.undo_deed(command)
+        else:
+            self.session.act(action, command)
+        self._rewinds += 1
+        self._watcher.rewound(self.session.state)
+        self._steward.jumped(before, self.session.state, undone=action.kind == "undo")
+
+    def _retag(self) -> None:
+        if action := self._watcher.retag(self.session.game, self.session.state):
+            self.session.act(action)
+
+    def _proposals(self) -> list[Action]:
+        game, state = self.session.game, self.session.state
+        if self._steward.has_seen_it_done(game, state):
+            return [Action("confirm", tool="seen")]
+        if not state.orders and (retag := self._watcher.retag(game, state)):
+            return [retag]
+        return self._watcher.proposals(game, state)
 
     def _follow_table(self) -> None:
         """Take the moves that the camera proposes. One may clear the way for another, so go round until none does."""
         while True:
             refusals = []
             before = self.revision
-            for action in self._watcher.proposals(self.session.game, self.session.state):
+            for action in self._proposals():
                 try:
-                    self._take(action, "")
+                    self._take(action, "", seen=True)
                 except RefusedError as refusal:
                     refusals.append((action, refusal))
             if self.revision == before:

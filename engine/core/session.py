@@ -1,8 +1,9 @@
 """A game being played: its state, kept in step with its save."""
 
-from collections import deque
+from collections.abc import Sequence
 from typing import Generic
 
+from engine.core import overruling
 from engine.core.action import Action, RefusedError
 from engine.core.changes import changed, changes_between, reversed_changes
 from engine.core.game import Game
@@ -10,7 +11,10 @@ from engine.core.journal import Entry, Journal
 from engine.core.state import R, State
 from engine.core.step import step
 
-RECENT_ACTIONS = 25
+
+def follows_on(entry: Entry) -> bool:
+    """Whether it belongs to the deed before it: real dice, an overruled roll, or tags that have changed places."""
+    return entry.action is not None and entry.action.kind in ("roll", "retag", *overruling.KINDS)
 
 
 class Session(Generic[R]):
@@ -18,38 +22,42 @@ class Session(Generic[R]):
 
     def __init__(self, game: Game[R], state: State[R], journal: Journal) -> None:
         self.game, self.state, self.journal = game, state, journal
-        self.recent = deque(journal.last(RECENT_ACTIONS), RECENT_ACTIONS)
+        self.deed = self._recall()  # the last action, and all that follows on from it
 
     def act(self, action: Action, command: str = "") -> None:
-        state, lines = step(self.game, self.state, action)
-        if changes := changes_between(self.state, state):
+        if action.kind in overruling.KINDS:
+            state, lines = overruling.overrule(self.game, self.state, self.deed, action)
+        else:
+            state, lines = step(self.game, self.state, action)
+        if (changes := changes_between(self.state, state)) or action.kind in overruling.KINDS:
             entry = Entry(self.journal.revision + 1, command=command, action=action, changes=changes, lines=(*lines,))
             self.journal.append(entry, state)
             self.state = state
-            self.recent.append(entry)
+            self.deed = [*self.deed, entry] if follows_on(entry) else [entry]
 
     @property
-    def last_deed(self) -> list[Entry]:
-        """The last action, with the real dice that were typed in for it."""
-        entries: list[Entry] = []
-        for entry in reversed(self.recent):
-            entries.insert(0, entry)
-            if not (entry.action and entry.action.kind == "roll"):
-                break
-        return entries
+    def last_deed(self) -> Sequence[Entry]:
+        """The last action or overruling, with the real dice that were typed in for it."""
+        return overruling.as_it_stands(self.deed)
 
     def undo_deed(self, command: str = "") -> None:
         """While dice are wanted, take back the last throw, which may be mistyped. Otherwise, the whole deed."""
-        whole = self.state.pending is None
+        more = 0 if self.state.pending else len(self.last_deed) - 1
         self.undo(command)
-        while whole and self.state.pending and self.recent:
+        for _ in range(more):
             self.undo()
 
     def undo(self, command: str = "") -> None:
         """Take back the last action and all that it led to, dice included."""
-        if not self.recent:
+        if not self.deed:
             raise RefusedError("There is nothing to take back.")
-        state = changed(self.state, reversed_changes(self.recent[-1].changes))
+        state = changed(self.state, reversed_changes(self.deed[-1].changes))
         self.journal.append(Entry(self.journal.revision + 1, command=command, undo=True), state)
         self.state = state
-        self.recent = deque(self.journal.last(RECENT_ACTIONS), RECENT_ACTIONS)
+        self.deed = self.deed[:-1] or self._recall()
+
+    def _recall(self) -> list[Entry]:
+        count = 4
+        while all(map(follows_on, entries := self.journal.last(count))) and count < len(self.journal):
+            count *= 4
+        return entries[max((n for n, entry in enumerate(entries) if not follows_on(entry)), default=0) :]

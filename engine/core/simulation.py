@@ -21,10 +21,12 @@ def played(game: Game[R], state: State[R]) -> Iterator[tuple[Action, State[R]]]:
         yield action, state
 
 
-def simulate(game: Game[R], games: int, seed: int) -> Iterator[State[R]]:
+def simulate(game: Game[R], games: int, seed: int, scenario: str | None = None) -> Iterator[State[R]]:
     """Each game's last state."""
     for number in range(games):
-        state = own_map(game, int.from_bytes(hashlib.blake2b(f"{seed}:{number}".encode(), digest_size=6).digest()))
+        state = own_map(
+            game, int.from_bytes(hashlib.blake2b(f"{seed}:{number}".encode(), digest_size=6).digest()), scenario
+        )
         for _, state in played(game, state):  # noqa: B007, B020 - only the last is wanted
             pass
         yield state

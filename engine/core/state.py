@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType, structs
 from engine.core.action import Action, RefusedError
 from engine.core.setup import Homebrew, Mark
 from engine.core.terrain import Feature
+from engine.core.view import Roll
 from engine.geometry.plane import Point
 from storage.shapes import Mat
 
@@ -54,6 +55,7 @@ class Order(Struct, frozen=True):
     target: str | None = None
     note: str = ""  # what the directions alone do not say, such as "stopped short"
     reused_mm: Point | None = None  # for a spawn with the box empty: where its miniature is taken from
+    taken: Figure | None = None  # for a removal: the figure as it was. `Play.order` fills it in
 
 
 class Change(Struct, frozen=True):
@@ -81,6 +83,7 @@ class Pending(Struct, frozen=True):
     answers: tuple[tuple[int, ...], ...]  # an empty one lets the tablet roll
     so_far: tuple[Change, ...]  # what it has done up to the request, to be taken back first
     told: int  # lines of its story already shown
+    kept: tuple[Roll, ...] = ()  # rolls that stand, from before the players overruled one
 
 
 class State(Struct, Generic[R]):

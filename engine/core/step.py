@@ -8,22 +8,26 @@ from engine.core.changes import changed, changes_between, reversed_changes
 from engine.core.game import Game
 from engine.core.play import DiceWanted, Play
 from engine.core.state import Pending, R, State
-from engine.core.view import Line
+from engine.core.view import Line, Roll
+from engine.core.words import counted
 
 MAX_AUTOMATIC_STEPS = 1_000
 
 
-def step(game: Game[R], state: State[R], action: Action) -> tuple[State[R], list[Line]]:
-    """Take the action, then all that follows by itself, until players are needed. Raises `RefusedError`."""
+def step(game: Game[R], state: State[R], action: Action, kept: tuple[Roll, ...] = ()) -> tuple[State[R], list[Line]]:
+    """Take the action, then all that follows by itself, until players are needed. Raises `RefusedError`.
+
+    `kept` are rolls already made, for an action that is played again.
+    """
     if state.pending:
-        state, lines = _answer(game, state, state.pending, action)
+        state, lines, kept = _answer(game, state, state.pending, action)
     else:
-        state, lines = _run(game, state, action, automatic=False)
+        state, lines, kept = _run(game, state, action, kept, automatic=False)
     for _ in range(MAX_AUTOMATIC_STEPS):
         due = game.due(state) if state.stage == "play" and not (state.pending or state.orders) else None
         if due is None:
             return state, lines
-        state, more = _run(game, state, due, automatic=True)
+        state, more, kept = _run(game, state, due, kept, automatic=True)
         lines += more
     raise RuntimeError(f"{game.title} keeps playing by itself, and never comes back to the players")
 
@@ -36,22 +40,35 @@ def suggest(game: Game[R], state: State[R]) -> Action:
     return game.suggest(state) if state.stage == "play" else Action("start" if state.stage == "setup" else "new-game")
 
 
-def _answer(game: Game[R], state: State[R], pending: Pending, action: Action) -> tuple[State[R], list[Line]]:
+def check_faces(faces: tuple[int, ...], count: int, sides: int) -> None:
+    if len(faces) != count or not all(1 <= face <= sides for face in faces):
+        raise RefusedError(f"Enter {counted(count, 'die', 'dice')}, each from 1 to {sides}.")
+
+
+def _answer(
+    game: Game[R], state: State[R], pending: Pending, action: Action
+) -> tuple[State[R], list[Line], tuple[Roll, ...]]:
     request = pending.request
     if action.kind != "roll":
         raise RefusedError(f"The dice come first: {request.label}.", for_now=True)
-    faces = action.numbers
-    if faces and (len(faces) != request.count or not all(1 <= face <= request.sides for face in faces)):
-        raise RefusedError(f"Enter {request.count} dice, each from 1 to {request.sides}.")
+    if action.numbers:
+        check_faces(action.numbers, request.count, request.sides)
     before = changed(structs.replace(state, pending=None), reversed_changes(pending.so_far))
-    state, lines = _run(game, before, pending.action, automatic=pending.automatic, answers=(*pending.answers, faces))
-    return state, lines[pending.told :]
+    answers = (*pending.answers, action.numbers)
+    state, lines, kept = _run(game, before, pending.action, pending.kept, automatic=pending.automatic, answers=answers)
+    return state, lines[pending.told :], kept
 
 
 def _run(
-    game: Game[R], state: State[R], action: Action, *, automatic: bool, answers: tuple[tuple[int, ...], ...] = ()
-) -> tuple[State[R], list[Line]]:
-    play = Play(state, answers)
+    game: Game[R],
+    state: State[R],
+    action: Action,
+    kept: tuple[Roll, ...],
+    *,
+    automatic: bool,
+    answers: tuple[tuple[int, ...], ...] = (),
+) -> tuple[State[R], list[Line], tuple[Roll, ...]]:
+    play = Play(state, answers, kept)
     try:
         if automatic:
             game.proceed(play, action)
@@ -59,5 +76,5 @@ def _run(
             table_actions.act(game, play, action)
     except DiceWanted as wanted:
         so_far = changes_between(state, play.state)
-        play.state.pending = Pending(action, automatic, wanted.request, answers, so_far, len(play.lines))
-    return play.state, play.lines
+        play.state.pending = Pending(action, automatic, wanted.request, answers, so_far, len(play.lines), kept)
+    return play.state, play.lines, tuple(play.kept)

@@ -6,11 +6,14 @@ from typing import Any
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.directing import direct
+from engine.core.errands import work_of
 from engine.core.game import Game
 from engine.core.play import Play
 from engine.core.position import is_on_table
 from engine.core.setup import MAX_FIGURES
 from engine.core.state import Figure, R, State
+from engine.core.view import Line
 from engine.geometry.plane import Point
 
 
@@ -18,16 +21,22 @@ def act(game: Game[R], play: Play[R], action: Action) -> None:
     state = play.state
     if action.kind in _SHARED:
         _SHARED[action.kind](game, play, action)
+    elif action.kind in game.anytime_kinds and state.stage != "over":
+        game.act(play, action)
     elif state.stage == "setup" and action.kind == "move":
         place(game, state, state.figure(action.figure), spot_of(action))
     elif state.stage != "play":
         raise RefusedError("Start the game first." if state.stage == "setup" else "The game is over.")
-    elif state.orders and not (
-        action.kind in ("move", "allow") and game.is_automatic(state, state.figure(action.figure))
-    ):
+    elif state.orders and not _is_correction(game, state, action):
         raise RefusedError("Carry out the orders and confirm them first.", for_now=True)
     else:
         game.act(play, action)
+
+
+def _is_correction(game: Game[R], state: State[R], action: Action) -> bool:
+    if action.kind == "allow" and not action.tool:
+        return True
+    return action.kind in ("move", "allow") and game.is_automatic(state, state.figure(action.figure))
 
 
 def spot_of(action: Action) -> Point:
@@ -63,10 +72,31 @@ def _start(game: Game[R], play: Play[R], _: Action) -> None:
     game.begin(play)
 
 
-def _confirm(_: Game[R], play: Play[R], __: Action) -> None:
-    if not play.state.orders:
+def _confirm(game: Game[R], play: Play[R], action: Action) -> None:
+    """With the `tool` "seen" the camera confirms. Nobody may have read the attacks yet, so they are told again."""
+    state = play.state
+    if not state.orders:
         raise RefusedError("There are no orders to confirm.")
-    play.state.orders = ()
+    if action.tool == "seen":
+        attacks = (d.text for d in direct(game, state, work_of(state)) if d.errands[0].kind == "attack")
+        play.lines += [Line(f"{text}.", loud=True, turn=state.turn, echo=True) for text in attacks]
+        play.lines.append(Line("The camera has seen the orders carried out.", turn=state.turn, echo=True))
+    state.orders = ()
+
+
+def _retag(_: Game[R], play: Play[R], action: Action) -> None:
+    """Like miniatures have changed places. A figure that loses its tag gets one of those set free, if there is one."""
+    state, taken = play.state, set(action.tags.values())
+    if len(taken) < len(action.tags) or any(feature.tag in taken for feature in state.terrain):
+        raise RefusedError("A tag belongs to one figure only.")
+    gaining = [state.figure(name) for name in action.tags]
+    freed = [figure for figure in gaining if figure.tag is not None and figure.tag not in taken]
+    for figure in [f for f in state.figures.values() if f.tag in taken and f.name not in action.tags]:
+        like = next((other for other in freed if other.profile == figure.profile), None)
+        freed = [other for other in freed if other is not like]
+        state.put(structs.replace(figure, tag=like.tag if like else None))
+    for figure in gaining:
+        state.put(structs.replace(figure, tag=action.tags[figure.name]))
 
 
 def _roll(_: Game[R], __: Play[R], ___: Action) -> None:
@@ -150,6 +180,7 @@ def _move_terrain(_: Game[R], play: Play[R], action: Action) -> None:
 _SHARED: dict[str, Callable[[Game[Any], Play[Any], Action], None]] = {
     "start": _start,
     "confirm": _confirm,
+    "retag": _retag,
     "roll": _roll,
     "dice": _choose_dice,
     "switch": _switch,

@@ -7,6 +7,9 @@ from msgspec import Struct
 from engine.core.action import Action
 from engine.geometry.plane import Point, Ring
 
+Check = Literal["unchecked", "waiting", "done", "wrong"]
+"""What the camera makes of an order. It cannot check one whose miniature has no tag."""
+
 
 class Shown(Struct, frozen=True):
     pass
@@ -19,6 +22,7 @@ class Button(Shown, frozen=True):
     primary: bool = False
     chosen: bool = False  # the current one of a set of settings
     confirm: str = ""  # ask this before sending
+    placing: str = ""  # ask this, and send the action with the place that is tapped as its `at_mm`
 
 
 class Menu(Shown, frozen=True):
@@ -76,7 +80,7 @@ class FigureView(Shown, frozen=True):
 
 
 class OrderView(Shown, frozen=True):
-    """One thing for the players to do with the miniatures.
+    """One thing for the players to do with one miniature. Those of one `number` are one order, with one `text`.
 
     The state already has the figure at `to_mm`. Until the orders are confirmed, its miniature is at `path_mm[0]`, or,
     for a spawn, still in the box. An attack's `path_mm` runs from the attacker to the victim.
@@ -89,6 +93,10 @@ class OrderView(Shown, frozen=True):
     path_mm: tuple[Point, ...]
     text: str
     why: str
+    reused_mm: Point | None = None  # for a spawn with the box empty: where its miniature is taken from
+    check: Check = "unchecked"
+    seen_mm: Point | None = None  # the wrong place that it was put
+    buttons: tuple[Button, ...] = ()
 
 
 class Prompt(Shown, frozen=True):
@@ -119,6 +127,9 @@ class Roll(Shown, frozen=True):
     sides: int = 6
     needs: int | None = None  # faces of this or more succeeded
     by_hand: bool = False
+    throws: int = 0  # the state's count after it
+    was: tuple[int, ...] = ()  # what it showed before the players overruled it
+    void: bool = False  # it was rolled again
 
 
 class Line(Shown, frozen=True):
@@ -127,6 +138,14 @@ class Line(Shown, frozen=True):
     text: str
     roll: Roll | None = None
     loud: bool = False
+    turn: int = 0
+    echo: bool = False  # it repeats what has been told, to keep it in sight
+
+
+class Chapter(Shown, frozen=True):
+    turn: int
+    scene: int  # the first that tells of it
+    lines: tuple[Line, ...]
 
 
 class PieceView(Shown, frozen=True):
@@ -157,10 +176,21 @@ class View(Shown, frozen=True):
     orders: tuple[OrderView, ...]
     disputes: tuple[Dispute, ...]
     latest: tuple[Line, ...]  # what the last action led to
-    story: tuple[Line, ...]  # the lines before those, oldest first; only the most recent
     undo: Button | None  # none when there is nothing to take back
     rewinds: int  # rises with each undo
     notices: tuple[str, ...] = ()  # trouble outside the game, such as a damaged save
+    turn: int = 0
+    deed: int = 0  # the revision at which `latest` begins
+    put_back: tuple[OrderView, ...] = ()  # what to do until the table matches the game
+    put_back_buttons: tuple[Button, ...] = ()
+
+
+class Scene(Shown, frozen=True):
+    """A moment of the replay. Its view has no buttons."""
+
+    number: int
+    last: int
+    view: View
 
 
 class Tool(Shown, frozen=True):
@@ -193,6 +223,7 @@ class Target(Shown, frozen=True):
     line_mm: tuple[Point, ...] = ()
     shapes: tuple[Shape, ...] = ()  # what is in the way; drawn when this target is picked
     buttons: tuple[Button, ...] = ()  # the first is the usual attack
+    calls: tuple[Button, ...] = ()  # the same attack, with the ruling overruled
 
 
 class Focus(Shown, frozen=True):
@@ -206,3 +237,4 @@ class Focus(Shown, frozen=True):
     buttons: tuple[Button, ...] = ()
     dials: tuple[Dial, ...] = ()
     menus: tuple[Menu, ...] = ()  # rarer things, folded away
+    prompt: Prompt | None = None  # dice to enter

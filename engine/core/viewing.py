@@ -1,22 +1,29 @@
 """Make a seat's view of a session: the game's summary, inside what all games share."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from msgspec import structs
 
 from engine.core.action import Action, Question
-from engine.core.game import Game
+from engine.core.changes import restore
+from engine.core.directing import direct, order_views
+from engine.core.errands import work_of
+from engine.core.game import Game, Summary
+from engine.core.journal import Entry
+from engine.core.overruling import as_it_stands, roll_focus
 from engine.core.session import Session
 from engine.core.state import Figure, State
+from engine.core.story import Story
 from engine.core.terrain import HEIGHTS_MM, Feature, grid_of, shape_of
 from engine.core.view import (
     Button,
     Focus,
     Menu,
-    OrderView,
     PieceView,
     Prompt,
+    Scene,
     Shape,
     TableView,
     TerrainView,
@@ -26,16 +33,54 @@ from engine.core.watching import Watcher
 from engine.geometry.plane import rings
 from storage.shapes import Mat
 
-STORY_LINES = 120
-DEEDS = {"roll": "the last dice", "confirm": "show the orders again", "dice": "who rolls", "switch": "house rule"}
+DEEDS = {
+    "roll": "the last dice",
+    "confirm": "show the orders again",
+    "dice": "who rolls",
+    "switch": "house rule",
+    "overrule": "the overruled roll",
+    "reroll": "the re-roll",
+    "allow": "players' call",
+}
+PLAYERS_CALL = "Players' call"
+TIDIED = Button("It is all in place", Action("tidied"), "The camera cannot check these")
 
 
 def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
-    game, state = session.game, session.state
-    summary = game.summary(state, seat)
-    owners = state.tag_owners()
-    deed = session.last_deed
-    earlier = list(session.recent)[: -len(deed)]
+    game, state, deed = session.game, session.state, session.last_deed
+    summary, owners = game.summary(state, seat), state.tag_owners()
+    put_back = watcher.put_back(game, state)
+    return structs.replace(
+        _picture(session, state, summary, seat, session.deed),
+        pieces=tuple(
+            PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(watcher.seen.items())
+        ),
+        buttons=_buttons(state, summary.buttons),
+        menus=summary.menus + _menus(game, state),
+        prompt=_prompt(state),
+        orders=watcher.steward.orders(game, state),
+        disputes=watcher.disputes(game, state),
+        undo=Button("Undo", Action("undo"), _describe(deed[-1 if state.pending else 0].action)) if deed else None,
+        rewinds=rewinds,
+        notices=notices,
+        turn=state.turn,
+        deed=deed[0].revision if deed else 0,
+        put_back=put_back,
+        put_back_buttons=(TIDIED,) if any(errand.check == "unchecked" for errand in put_back) else (),
+    )
+
+
+def scene_of(session: Session[Any], story: Story, seat: str, number: int) -> Scene:
+    game, number = session.game, min(number, len(story.deeds))
+    state = restore(story.tree_at(number), game.rules_type)
+    view = _picture(session, state, game.summary(state, seat), seat, story.deeds[number - 1] if number else ())
+    orders = order_views(direct(game, state, work_of(state)))
+    return Scene(number, len(story.deeds), structs.replace(view, orders=orders))
+
+
+def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: str, deed: Sequence[Entry]) -> View:
+    """A view with nothing to press."""
+    game = session.game
     square_mm = grid_of(state.mat).square_mm if game.snaps else state.mat.square_mm
     return View(
         revision=session.journal.revision,
@@ -49,29 +94,24 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
         table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, game.snaps),
         terrain=tuple(terrain_view(state.mat, feature) for feature in state.terrain),
         figures=summary.figures,
-        pieces=tuple(
-            PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(watcher.seen.items())
-        ),
-        shapes=summary.shapes + _casualties(session),
+        pieces=(),
+        shapes=summary.shapes + _casualties(state, deed),
         tracks=summary.tracks,
-        buttons=_buttons(state, summary.buttons),
-        menus=summary.menus + _menus(game, state),
-        prompt=_prompt(state),
-        orders=tuple(
-            OrderView(number, order.kind, order.figure, order.to_mm, order.path_mm, order.text, order.why)
-            for number, order in enumerate(state.orders, 1)
-        ),
-        disputes=watcher.disputes(game, state),
-        latest=tuple(line for entry in deed for line in entry.lines),
-        story=tuple(line for entry in earlier for line in entry.lines)[-STORY_LINES:],
-        undo=Button("Undo", Action("undo"), _describe(deed[-1 if state.pending else 0].action)) if deed else None,
-        rewinds=rewinds,
-        notices=notices,
+        buttons=(),
+        menus=(),
+        prompt=None,
+        orders=(),
+        disputes=(),
+        latest=tuple(line for entry in as_it_stands(deed) for line in entry.lines),
+        undo=None,
+        rewinds=0,
     )
 
 
 def focus_of(session: Session[Any], watcher: Watcher, seat: str, question: Question) -> Focus:
     game, state = session.game, session.state
+    if question.roll is not None:
+        return roll_focus(game, state, session.deed, question.roll)
     if question.tag is not None:
         owner = state.tag_owners().get(question.tag)
         if owner not in state.figures:
@@ -79,7 +119,9 @@ def focus_of(session: Session[Any], watcher: Watcher, seat: str, question: Quest
         question = Question(owner)
     figure = state.figure(question.figure)
     focus = game.focus(state, seat, question)
-    return structs.replace(focus, menus=(*focus.menus, _figure_menu(figure)))
+    theirs = tuple(button for menu in focus.menus if menu.title == PLAYERS_CALL for button in menu.buttons)
+    others = (menu for menu in focus.menus if menu.title != PLAYERS_CALL)
+    return structs.replace(focus, menus=(*others, Menu(PLAYERS_CALL, theirs + _calls(state, figure))))
 
 
 def _tag_focus(game: Game[Any], state: State[Any], watcher: Watcher, tag: int) -> Focus:
@@ -100,11 +142,15 @@ def _tag_focus(game: Game[Any], state: State[Any], watcher: Watcher, tag: int) -
     return Focus(f"Tag {tag}", lines, buttons=buttons, menus=(Menu("A new figure", new),))
 
 
-def _figure_menu(figure: Figure) -> Menu:
-    buttons = [Button("Take it out of the game", Action("remove", figure.name))]
+def _calls(state: State[Any], figure: Figure) -> tuple[Button, ...]:
+    buttons = []
+    if state.stage == "play":
+        placing = f"Tap where {figure.name} stands."
+        buttons.append(Button("Put it somewhere else", Action("allow", figure.name), "It is no move", placing=placing))
+    buttons.append(Button("Take it out of the game", Action("remove", figure.name)))
     if figure.tag is not None:
         buttons.append(Button(f"Free tag {figure.tag}", Action("assign", figure.name), "Then move it by dragging"))
-    return Menu("Players' call", tuple(buttons))
+    return tuple(buttons)
 
 
 @lru_cache(maxsize=4096)
@@ -115,11 +161,16 @@ def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
     return TerrainView(feature.name, feature.kind, rings(shape), (label.x, label.y), height_mm, feature.tag)
 
 
-def _casualties(session: Session[Any]) -> tuple[Shape, ...]:
+def _casualties(state: State[Any], deed: Sequence[Entry]) -> tuple[Shape, ...]:
     """Mark where the last action took figures off, so that players take off the right miniatures."""
-    changes = [change for entry in session.last_deed for change in entry.changes]
-    gone: list[Any] = [change.old for change in changes if change.path[:-1] == ("figures",) and not change.new]
-    return tuple(Shape("casualty", spot_mm=(old["at_mm"][0], old["at_mm"][1]), label=old["name"]) for old in gone)
+    changes = [change for entry in deed for change in entry.changes if change.path[:-1] == ("figures",)]
+    first = {change.path[-1]: change for change in reversed(changes)}  # an overruled roll may unmake a new figure
+    gone: list[Any] = [change.old for name, change in first.items() if change.old and name not in state.figures]
+    reused_mm = {order.reused_mm for order in state.orders}
+    places_mm = {old["name"]: (old["at_mm"][0], old["at_mm"][1]) for old in gone}
+    return tuple(
+        Shape("casualty", spot_mm=at_mm, label=name) for name, at_mm in places_mm.items() if at_mm not in reused_mm
+    )
 
 
 def _buttons(state: State[Any], own: tuple[Button, ...]) -> tuple[Button, ...]:
@@ -148,11 +199,12 @@ def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
         for key, switch in game.switches.items()
     )
     new = Button("New game", Action("new-game"), confirm="Start a new game? This one stays saved, but ends here.")
+    set_out = Button("Set the table out", Action("set-out"), "List where every miniature goes")
     menus = (
         Menu("Who rolls", dice if kinds else ()),
         Menu("Or roll only these yourself", kinds),
         Menu("House rules", switches),
-        Menu("Game", (new,)),
+        Menu("Game", (set_out, new) if state.stage == "play" else (new,)),
     )
     return tuple(menu for menu in menus if menu.buttons)
 

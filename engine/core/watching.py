@@ -7,14 +7,14 @@ from typing import Any
 from msgspec import Struct
 
 from engine.core.action import Action, RefusedError
+from engine.core.checking import FIRST_TERRAIN_TAG
 from engine.core.game import Game
 from engine.core.state import Figure, State
-from engine.core.terrain import Feature, grid_of
-from engine.core.view import Button, Dispute
+from engine.core.steward import Steward
+from engine.core.terrain import Feature
+from engine.core.view import Button, Dispute, OrderView
 from engine.geometry.plane import Point
 
-FIRST_TERRAIN_TAG = 200
-FREE_SLACK_MM = 3.0  # a nudge that is no move, beyond the camera's error
 TERRAIN_SLACK_MM = 6.0
 TERRAIN_SLACK_DEG = 5.0
 
@@ -27,22 +27,22 @@ class Seen(Struct, frozen=True):
 class Watcher:
     """Only a change on the table proposes a move. A miniature left behind by an undo is pointed out, not re-played."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, remembers: bool = True) -> None:
+        self.steward = Steward(remembers=remembers)
         self.seen: dict[int, Seen] = {}
-        self._error_mm = 0.0
         self._last: dict[int, Seen] = {}  # kept while a tag is lifted
         self._moved: list[int] = []  # oldest first, and not yet ruled on
         self._refused: dict[str, tuple[Point, RefusedError]] = {}
         self._dragged: dict[str, tuple[Point, RefusedError]] = {}  # refused, but made on a tablet
         self._dismissed: set[int] = set()
 
-    def observe(self, seen: dict[int, Seen], error_mm: float) -> None:
+    def observe(self, seen: dict[int, Seen]) -> None:
         for tag, now in seen.items():
             if self._last.setdefault(tag, now) != now:
                 self._last[tag] = now
                 self._dismissed.discard(tag)
                 self._moved = [*(other for other in self._moved if other != tag), tag]
-        self.seen, self._error_mm = seen, error_mm
+        self.seen = seen
 
     def proposals(self, game: Game[Any], state: State[Any]) -> list[Action]:
         """In set-up the game follows the table. In play, it takes the players' figures that have just moved."""
@@ -66,6 +66,9 @@ class Watcher:
                 if n < FIRST_TERRAIN_TAG
             ]
         return actions
+
+    def retag(self, game: Game[Any], state: State[Any]) -> Action | None:
+        return self.steward.retag(game, state, self._dismissed)
 
     def refuse_seen(self, state: State[Any], action: Action, refusal: RefusedError) -> None:
         """Remember why a move on the table was refused. One that only has to wait is proposed again."""
@@ -107,33 +110,46 @@ class Watcher:
     def disputes(self, game: Game[Any], state: State[Any]) -> tuple[Dispute, ...]:
         if state.stage == "over":
             return ()
-        ordered = {order.figure for order in state.orders} | {state.pending.action.figure if state.pending else ""}
-        astray = {figure.name: seen.at_mm for figure, seen in self._astray(game, state) if figure.name not in ordered}
+        astray = self._unordered(game, state)
         found = []
         for figure in state.figures.values():
             seen_mm = astray.get(figure.name)
             tried_mm, refusal = self._refused.get(figure.name, (None, None))
-            if seen_mm:
-                found.append(_astray_dispute(state, figure, seen_mm, refusal if tried_mm == seen_mm else None))
-            elif figure.name in self._dragged:
+            if seen_mm and refusal and tried_mm == seen_mm:
+                found.append(_refusal_dispute(figure, seen_mm, refusal))
+            elif seen_mm and state.orders:
                 found.append(
-                    _astray_dispute(state, figure, *self._dragged[figure.name], Action("dismiss", figure.name))
+                    Dispute(figure.name, f"Put {_called(game, figure)} back", (), seen_mm, figure.at_mm, None, ())
                 )
+            elif figure.name in self._dragged:
+                found.append(_refusal_dispute(figure, *self._dragged[figure.name], Action("dismiss", figure.name)))
         if state.stage == "play":
             found += [_terrain_dispute(f, seen) for f, seen in self._shifted(state) if f.tag not in self._dismissed]
         return tuple(found)
 
+    def put_back(self, game: Game[Any], state: State[Any]) -> tuple[OrderView, ...]:
+        """A miniature that is merely somewhere else. While there are orders it is a dispute, so as not to hide them."""
+        astray = {} if state.orders else self._unordered(game, state)
+        unexplained = {name for name, at_mm in astray.items() if self._refused.get(name, (None,))[0] != at_mm}
+        return self.steward.put_back(game, state, unexplained)
+
+    def _unordered(self, game: Game[Any], state: State[Any]) -> dict[str, Point]:
+        """The astray, but for those that orders or dice account for. Any of a pool may be filling an order."""
+        ordered = {order.figure for order in state.orders if order.kind != "attack"}
+        look = self.steward.look(game, state)
+        pools = {f.profile for f in state.figures.values() if f.name in ordered and look.is_pooled(f)}
+        ordered.add(state.pending.action.figure if state.pending else "")
+        return {
+            figure.name: seen.at_mm
+            for figure, seen in self._astray(game, state)
+            if figure.name not in ordered and figure.profile not in pools
+        }
+
     def _astray(self, game: Game[Any], state: State[Any]) -> Iterable[tuple[Figure, Seen]]:
+        look = self.steward.look(game, state)
         for figure in state.figures.values():
-            if figure.tag in self.seen:
-                seen = self.seen[figure.tag]
-                east_mm, north_mm = (abs(a - b) for a, b in zip(seen.at_mm, figure.at_mm, strict=True))
-                if game.snaps:  # on a border it keeps its square, so it never flickers between two
-                    beyond_mm = max(east_mm, north_mm) - grid_of(state.mat).square_mm / 2
-                else:
-                    beyond_mm = math.hypot(east_mm, north_mm) - FREE_SLACK_MM
-                if beyond_mm > self._error_mm:
-                    yield figure, seen
+            if figure.tag in self.seen and not look.stands_at(figure, figure.at_mm):
+                yield figure, self.seen[figure.tag]
 
     def _shifted(self, state: State[Any]) -> Iterable[tuple[Feature, Seen]]:
         for feature in state.terrain:
@@ -159,15 +175,11 @@ def _terrain_dispute(feature: Feature, seen: Seen) -> Dispute:
     return Dispute(feature.name, f"Terrain has moved: {feature.name}", (), seen.at_mm, belongs_mm, None, buttons)
 
 
-def _astray_dispute(
-    state: State[Any], figure: Figure, seen_mm: Point, refusal: RefusedError | None, dismissal: Action | None = None
-) -> Dispute:
-    if refusal is None:
-        keep = Button(
-            "It stands there", Action("allow", figure.name, at_mm=seen_mm), "The players' call. It is no move"
-        )
-        offered = (keep,) if state.stage == "play" and not (state.pending or state.orders) else ()
-        return Dispute(figure.name, f"Put {figure.name} back", (), seen_mm, figure.at_mm, None, offered)
+def _called(game: Game[Any], figure: Figure) -> str:
+    return f"the {noun} that the map marks" if (noun := game.noun(figure)) else figure.name
+
+
+def _refusal_dispute(figure: Figure, seen_mm: Point, refusal: RefusedError, dismissal: Action | None = None) -> Dispute:
     allow = Button("Allow it", Action("allow", figure.name, tool="move", at_mm=seen_mm), "The players' call")
     buttons = ([allow] if refusal.overrulable else []) + ([Button("Never mind", dismissal)] if dismissal else [])
     text = f"{figure.name}'s move has to wait" if refusal.for_now else f"{figure.name} cannot move there"

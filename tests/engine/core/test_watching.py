@@ -105,7 +105,7 @@ def test_an_undone_move_is_not_taken_again_but_pointed_out(playing):
     playing.put(10, mm((2, 5)))
     playing.referee.act(Action("undo"))
     playing.put(10, mm((2, 5)))
-    assert (where(playing.state, "Kat"), [d.text for d in playing.view.disputes]) == ((2, 1), ["Put Kat back"])
+    assert (where(playing.state, "Kat"), [e.text for e in playing.view.put_back]) == ((2, 1), ["Kat: 4 south"])
 
 
 def test_undo_works_in_set_up_although_the_table_has_not_changed(setting_up):
@@ -114,10 +114,10 @@ def test_undo_works_in_set_up_although_the_table_has_not_changed(setting_up):
     assert where(setting_up.state, "Kat") == (2, 1)
 
 
-def test_a_resumed_game_does_not_take_a_cleared_table_for_moves(playing, tmp_path):
+def test_a_resumed_game_does_not_take_a_changed_table_for_moves(playing, tmp_path):
     resumed = Referee(Settings(str(tmp_path), camera=True), find)
     resumed.observe({10: Seen(mm((4, 4)), 90)}, 2.0)
-    assert [dispute.text for dispute in resumed.views()["host"].disputes] == ["Put Kat back"]
+    assert [e.text for e in resumed.views()["host"].put_back if e.figure == "Kat"] == ["Kat: 3 south, 2 west"]
 
 
 def test_one_hero_may_step_into_the_square_that_another_just_left(playing):

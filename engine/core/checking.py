@@ -1,0 +1,139 @@
+"""The camera checks the work. Like tagged miniatures are a pool: any of them may stand for any like figure."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Any
+
+import numpy as np
+
+from engine.core.directing import Direction
+from engine.core.errands import Errand, same_place
+from engine.core.game import Game
+from engine.core.state import Figure, State
+from engine.core.terrain import grid_of
+from engine.core.view import Check
+from engine.geometry.plane import Point
+
+FIRST_TERRAIN_TAG = 200
+FREE_SLACK_MM = 3.0  # a nudge that is no move, beyond the camera's error
+PLACED_SLACK_MM = 10.0  # on free ground, a miniature that is put down by eye, to spoken half inches
+
+
+class Look:
+    """One state, against one sighting of the tags."""
+
+    def __init__(self, game: Game[Any], state: State[Any], seen_mm: Mapping[int, Point], error_mm: float) -> None:
+        self._game, self._state, self._error_mm = game, state, error_mm
+        self.seen_mm = seen_mm
+        self._owners = {figure.tag: figure for figure in state.figures.values() if figure.tag is not None}
+        taken = state.tag_owners()
+        self._tags = [tag for tag in seen_mm if tag in self._owners or (tag < FIRST_TERRAIN_TAG and tag not in taken)]
+        self._places_mm = np.array([seen_mm[tag] for tag in self._tags], dtype=float).reshape(-1, 2)
+
+    def is_pooled(self, figure: Figure) -> bool:
+        return bool(figure.profile and self._game.noun(figure))
+
+    def is_loose(self, tag: int) -> bool:
+        return tag in self.seen_mm and tag not in self._owners
+
+    def stands_at(self, figure: Figure, at_mm: Point) -> bool:
+        seen_mm = None if figure.tag is None else self.seen_mm.get(figure.tag)
+        return seen_mm is not None and self._is_near(figure, seen_mm, at_mm)
+
+    def tags_at(self, figure: Figure, at_mm: Point) -> list[int]:
+        """Those that could be this figure: its own first, then like figures' and nobody's."""
+        if not self.is_pooled(figure):
+            return [figure.tag] if figure.tag is not None and self.stands_at(figure, at_mm) else []
+        rough_mm = grid_of(self._state.mat).square_mm + PLACED_SLACK_MM + self._error_mm
+        near = (self._tags[i] for i in np.flatnonzero(np.abs(self._places_mm - at_mm).max(axis=1) <= rough_mm))
+        found = [tag for tag in near if self._is_like(figure, tag) and self._is_near(figure, self.seen_mm[tag], at_mm)]
+        return sorted(found, key=lambda tag: (tag != figure.tag, math.dist(self.seen_mm[tag], at_mm)))
+
+    def retags(self, ignored: Set[int]) -> dict[str, int]:
+        """For each pooled figure on whose place another's tag stands, that tag. Loose ones may be `ignored`."""
+        if not self._tags:
+            return {}
+        pool = [figure for figure in self._state.figures.values() if self.is_pooled(figure)]
+        kept = {figure.tag for figure in pool if self.stands_at(figure, figure.at_mm)}
+        kept_out = {tag for tag in ignored if self.is_loose(tag)}
+        found: dict[str, int] = {}
+        for figure in (figure for figure in pool if figure.tag is None or not self.stands_at(figure, figure.at_mm)):
+            if free := [tag for tag in self.tags_at(figure, figure.at_mm) if tag not in kept and tag not in kept_out]:
+                found[figure.name] = free[0]
+                kept.add(free[0])
+        return found
+
+    def checks(self, directions: Sequence[Direction], leaving: Mapping[str, int]) -> list[tuple[Check, Point | None]]:
+        """For each errand: how it stands, and where its miniature is if that is wrong.
+
+        `leaving` has the tags of figures that have left the game.
+        """
+        errands = [errand for direction in directions for errand in direction.errands]
+        if not (self.seen_mm or leaving):
+            return [("unchecked", None)] * len(errands)
+        checks = self._progress(errands, leaving)
+        wrong = self._misplaced(errands, checks)
+        return [("wrong", wrong[n]) if n in wrong else (check, None) for n, check in enumerate(checks)]
+
+    def _progress(self, errands: Sequence[Errand], leaving: Mapping[str, int]) -> list[Check]:
+        ends = {errand.miniature.name: errand for errand in errands if errand.kind != "attack"}
+        new = {errand.order.figure for errand in errands if errand.kind == "spawn"}
+        all_tagged = _wholly_tagged(figure for figure in self._state.figures.values() if figure.name not in new)
+        unvacated: set[Point] = set()  # a tag on one of these has not arrived: it has yet to leave
+        checks: list[Check] = []
+        for errand in errands:
+            end, figure = ends.get(errand.miniature.name), errand.miniature
+            tag = leaving.get(figure.name, figure.tag)
+            if end is None or errand.kind == "attack":
+                checks.append("unchecked")
+                continue
+            if end.to_mm is None:
+                done = tag is not None and tag not in self.seen_mm
+            else:
+                done = bool(self.tags_at(figure, end.to_mm)) and (errand.aside or end.to_mm not in unvacated)
+            expected = tag is not None or (figure.name in new and figure.profile in all_tagged)
+            checks.append("done" if done else "waiting" if expected else "unchecked")
+            if not done and errand.from_mm and expected and not errand.aside:
+                unvacated.add(errand.from_mm)
+        return checks
+
+    def _misplaced(self, errands: Sequence[Errand], checks: Sequence[Check]) -> dict[int, Point]:
+        """A tag that is neither where an order starts nor where any like figure ends was meant for the nearest."""
+        open_ones = {n: e for n, e in enumerate(errands) if checks[n] == "waiting" and e.to_mm}
+        if not open_ones:
+            return {}
+        proper = [(figure, figure.at_mm) for figure in self._state.figures.values()]
+        proper += [(errand.miniature, errand.from_mm) for errand in errands if errand.from_mm]
+        placed = {tag for figure, at_mm in proper for tag in self.tags_at(figure, at_mm)}
+        wrong = {}
+        for tag in (tag for tag in self._tags if tag not in placed):
+            gaps_mm = {n: math.dist(self.seen_mm[tag], e.order.to_mm) for n, e in open_ones.items() if n not in wrong}
+            if meant := [n for n in gaps_mm if self._was_meant(tag, open_ones[n], gaps_mm[n])]:
+                wrong[min(meant, key=lambda n: gaps_mm[n])] = self._game.snap(self._state.mat, self.seen_mm[tag])
+        return wrong
+
+    def _was_meant(self, tag: int, errand: Errand, gap_mm: float) -> bool:
+        """Spare tags may lie about the table, so one counts only near a spawn."""
+        figure = errand.miniature
+        if tag not in self._owners:
+            return errand.kind == "spawn" and gap_mm <= 3 * figure.base_mm
+        return tag == figure.tag or (self.is_pooled(figure) and self._is_like(figure, tag))
+
+    def _is_like(self, figure: Figure, tag: int) -> bool:
+        owner = self._owners.get(tag)
+        return owner is None or (owner.profile, owner.side) == (figure.profile, figure.side)
+
+    def _is_near(self, figure: Figure, seen_mm: Point, at_mm: Point) -> bool:
+        east_mm, north_mm = abs(seen_mm[0] - at_mm[0]), abs(seen_mm[1] - at_mm[1])
+        if self._game.snaps:  # on a border it keeps its square, so it never flickers between two
+            return max(east_mm, north_mm) <= grid_of(self._state.mat).square_mm / 2 + self._error_mm
+        slack_mm = PLACED_SLACK_MM if self._game.is_automatic(self._state, figure) else FREE_SLACK_MM
+        return same_place(seen_mm, at_mm) or math.hypot(east_mm, north_mm) <= slack_mm + self._error_mm
+
+
+def _wholly_tagged(figures: Iterable[Figure]) -> set[str]:
+    """The profiles of which every miniature has a tag, so that a new one will have one too."""
+    tagged: dict[str, bool] = {}
+    for figure in figures:
+        tagged[figure.profile] = tagged.get(figure.profile, True) and figure.tag is not None
+    return {profile for profile in tagged if tagged[profile]}

@@ -1,0 +1,83 @@
+"""Overrule a roll: play the last deed again from its start, with every other roll as it was."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from engine.core.action import Action, RefusedError
+from engine.core.changes import changed, reversed_changes
+from engine.core.game import Game
+from engine.core.journal import Entry
+from engine.core.play import Play
+from engine.core.state import R, State
+from engine.core.step import check_faces, step
+from engine.core.view import Button, Focus, Line, Prompt, Roll
+from engine.core.words import listed
+
+KINDS = ("overrule", "reroll")
+
+
+def as_it_stands(entries: Sequence[Entry]) -> Sequence[Entry]:
+    """Of a deed's entries, those since it was last played again."""
+    again = [n for n, entry in enumerate(entries) if entry.action and entry.action.kind in KINDS]
+    return entries[max(again, default=0) :]
+
+
+def overrule(game: Game[R], state: State[R], deed: Sequence[Entry], action: Action) -> tuple[State[R], list[Line]]:
+    rolls = _rolls(deed)
+    roll, before = _picked(rolls, action.roll), _before(game, state, deed)
+    earlier, later = rolls[: action.roll], rolls[(action.roll or 0) + 1 :]
+    if action.kind == "overrule":
+        check_faces(action.numbers, len(roll.faces), roll.sides)
+        if action.numbers == roll.faces:
+            raise RefusedError("That is what the dice show already.")
+        rolls = [*earlier, structs.replace(roll, faces=action.numbers, was=roll.was or roll.faces), *later]
+        call = f"Players' call: {_faces(action.numbers)}, not {_faces(roll.faces)}."
+    elif offer := game.reroll_offer(before):
+        before = _spent(game, before)
+        # A later roll of the same name would be taken for this one's second throw.
+        rolls = [*earlier, structs.replace(roll, void=True), *(r for r in later if r.label != roll.label)]
+        call = f"{offer}: {_faces(roll.faces)} is rolled again."
+    else:
+        raise RefusedError("The rules allow no re-roll now.")
+    assert deed[0].action
+    after, lines = step(game, before, deed[0].action, tuple(rolls))
+    return after, [Line(call, loud=True, turn=before.turn), *lines]
+
+
+def roll_focus(game: Game[R], state: State[R], deed: Sequence[Entry], number: int) -> Focus:
+    roll = _picked(_rolls(deed), number)
+    offer = game.reroll_offer(_before(game, state, deed))
+    buttons = (Button("Roll it again", Action("reroll", roll=number), f"Uses {offer}"),) if offer else ()
+    prompt = Prompt(roll.label, len(roll.faces), roll.sides, Action("overrule", roll=number), buttons)
+    return Focus(
+        "Overrule a roll", (f"It showed {_faces(roll.faces)}. All that followed is played again.",), prompt=prompt
+    )
+
+
+def _rolls(deed: Sequence[Entry]) -> list[Roll]:
+    return [line.roll for entry in as_it_stands(deed) for line in entry.lines if line.roll]
+
+
+def _picked(rolls: Sequence[Roll], number: int | None) -> Roll:
+    if number is None or not 0 <= number < len(rolls) or rolls[number].void:
+        raise RefusedError("Only a roll of the last action can be overruled. Undo to reach an earlier one.")
+    return rolls[number]
+
+
+def _before(game: Game[R], state: State[R], deed: Sequence[Entry]) -> State[R]:
+    """The state that the deed began from, less the re-rolls that it has used."""
+    before = changed(state, reversed_changes([change for entry in deed for change in entry.changes]))
+    for _ in (roll for roll in _rolls(deed) if roll.void):
+        before = _spent(game, before)
+    return before
+
+
+def _spent(game: Game[R], state: State[R]) -> State[R]:
+    play = Play(state)
+    game.spend_reroll(play)
+    return play.state
+
+
+def _faces(faces: Sequence[int]) -> str:
+    return listed(map(str, faces))

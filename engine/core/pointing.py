@@ -1,0 +1,120 @@
+"""Words that single out nameless miniatures, or a place, for someone who looks at the table."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.core.layout import Anchor, Layout
+from engine.geometry.plane import Floats, Point
+
+TOUCHING, APART = 1.5, 1.9  # a diagonal neighbour is within the first; one with a square between is past the second
+BY, BY_MARGIN = 3.5, 1.5
+NEAREST, NEAREST_MARGIN = 12.0, 0.25  # the margin is a share of the distance: far things are harder to compare
+SAME_PART = 6.0  # "by the taxi" could be taken to mean any this near to it
+FARTHEST_MARGIN = 1.9
+LANDMARKS_TRIED = 5
+WAYS = {"north": (1, 1), "south": (1, -1), "east": (0, 1), "west": (0, -1)}  # an axis and its sign
+
+
+def one(layout: Layout, name: str) -> str:
+    """Never fails: at worst it counts the way from something that players know."""
+    if noun := layout.nouns[name]:
+        return next(_descriptions(layout, [name]), "") or f"the {noun} standing {place(layout, layout.place_of(name))}"
+    return name
+
+
+def several(layout: Layout, names: Sequence[str]) -> str:
+    """Nothing, if no short phrase means these and no others."""
+    if found := next(_descriptions(layout, names), ""):
+        return found
+    like = layout.like(layout.nouns[names[0]])
+    members = {layout.index[name] for name in names}
+    for name in names:
+        distances = layout.distances(layout.place_of(name))
+        if all(set(np.flatnonzero(like & (distances <= within))) == members for within in (TOUCHING, APART)):
+            return f"{one(layout, name)} and the {'one' if len(names) == 2 else len(names) - 1} next to it"
+    return ""
+
+
+def place(layout: Layout, at_mm: Point, *, mover: str = "", also: Sequence[Anchor] = ()) -> str:
+    """As in "3 north, 1 east of Kat"."""
+
+    def effort(anchor: Anchor) -> float:
+        return (abs(at_mm[0] - anchor.at_mm[0]) + abs(at_mm[1] - anchor.at_mm[1])) / layout.unit_mm + anchor.cost
+
+    anchor = min((anchor for anchor in (*also, *layout.anchors()) if anchor.name != mover), key=effort)
+    offset = way(layout, anchor.at_mm, at_mm)
+    return f"{offset} of {anchor.name}" if offset else f"at {anchor.name}"
+
+
+def way(layout: Layout, from_mm: Point, to_mm: Point) -> str:
+    """As in "3 north, 1 east"; on free ground "3.5 inches north, 1 east", to the half inch. Nothing for no way."""
+    parts: list[str] = []
+    for name, (axis, sign) in WAYS.items():
+        length = sign * (to_mm[axis] - from_mm[axis]) / layout.unit_mm
+        length = round(length) if layout.snaps else round(length * 2) / 2
+        if length > 0:
+            unit = "" if layout.snaps or parts else " inch" if length == 1 else " inches"
+            parts.append(f"{length:g}{unit} {name}")
+    return ", ".join(parts)
+
+
+def near(layout: Layout, one_mm: Point, other_mm: Point, within: float) -> bool:
+    return math.dist(one_mm, other_mm) / layout.unit_mm <= within
+
+
+def touches(layout: Layout, one_mm: Point, other_mm: Point) -> bool:
+    return near(layout, one_mm, other_mm, TOUCHING if layout.snaps else 1.25)
+
+
+def _descriptions(layout: Layout, names: Sequence[str]) -> Iterator[str]:
+    """The easiest to follow first. Each leaves a margin that the eye can see."""
+    noun, mine = layout.nouns[names[0]], [layout.index[name] for name in names]
+    rivals = layout.like(noun)
+    rivals[mine] = False
+    the, kind = ("the", noun) if len(names) == 1 else (f"the {len(names)}", f"{noun}s")
+    if not rivals.any():
+        yield f"{the} {kind}"
+        return
+    marks = list(layout.landmarks(layout.place_of(names[0]), NEAREST, LANDMARKS_TRIED))
+    spans = [(name, distances[mine].max(), distances[rivals].min()) for name, distances in marks]
+    for landmark, farthest, rival in spans:
+        if farthest <= TOUCHING and rival > APART and landmark in layout.index:
+            yield f"{the} {kind} next to {landmark}"
+        elif farthest <= BY and rival >= max(farthest + BY_MARGIN, BY):
+            yield f"{the} {kind} by {landmark}"
+    for landmark, farthest, rival in spans:
+        if _is_clearly_nearer(farthest, rival):
+            yield f"{the} {kind} nearest {landmark}"
+    for side in _sides(layout, layout.at_mm[mine], layout.at_mm[rivals], FARTHEST_MARGIN):
+        yield f"{the} {side}ernmost {kind}"
+    for landmark, distances in (mark for mark in marks if len(names) == 1 and mark[0] in layout.index):
+        sides = _bearings(layout, layout.place_of(landmark), distances, mine[0], rivals)
+        yield from (f"the nearest {noun} {side} of {landmark}" for side in sides)
+    for landmark, distances in marks:
+        if distances[mine].max() <= BY:
+            for side in _sides(layout, layout.at_mm[mine], layout.at_mm[rivals & (distances <= SAME_PART)], 0.9):
+                yield f"{the} {side}ernmost {kind} by {landmark}"
+
+
+def _bearings(layout: Layout, from_mm: Point, distances: Floats, mine: int, rivals: NDArray[np.bool_]) -> Iterator[str]:
+    """It lies squarely that way, and no rival that lies even roughly that way is as near."""
+    offsets_mm = layout.at_mm - from_mm
+    for side, (axis, sign) in WAYS.items():
+        along_mm, across_mm = sign * offsets_mm[:, axis], np.abs(offsets_mm[:, 1 - axis])
+        rival = distances[rivals & (along_mm >= across_mm / 2 - 1)].min(initial=math.inf)
+        if along_mm[mine] >= 2 * across_mm[mine] - 1 and _is_clearly_nearer(distances[mine], rival):
+            yield side
+
+
+def _is_clearly_nearer(distance: float, rival: float) -> bool:
+    return distance <= NEAREST and rival - distance >= max(0.99, NEAREST_MARGIN * distance)
+
+
+def _sides(layout: Layout, mine_mm: Floats, rivals_mm: Floats, margin: float) -> Iterator[str]:
+    for side, (axis, sign) in WAYS.items():
+        lead_mm = (sign * mine_mm[:, axis]).min() - (sign * rivals_mm[:, axis]).max(initial=-math.inf)
+        if lead_mm >= margin * layout.unit_mm:
+            yield side

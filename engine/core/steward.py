@@ -1,0 +1,155 @@
+"""Keeps the miniatures and the game together: words the orders, checks them, and lists what to put back."""
+
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.action import Action
+from engine.core.checking import Look
+from engine.core.directing import Direction, direct, order_views
+from engine.core.errands import Work, work_of
+from engine.core.game import Game
+from engine.core.state import State
+from engine.core.tidying import Tidier
+from engine.core.view import Button, Check, OrderView
+from engine.geometry.plane import Point
+
+ATTACKS_SHOWN_S = 4.0  # orders that need no hand stay this long, so that they are seen
+SETTINGS = ("dice", "switch", "retag")
+
+
+class Steward:
+    def __init__(self, *, remembers: bool = True) -> None:
+        self._remembers = remembers  # not in the demo, whose hand puts everything back
+        self._tidier = Tidier()
+        self._seen_mm: dict[int, Point] = {}
+        self._error_mm = 0.0
+        self._camera = False
+        self._resumed = False  # and the camera has yet to see the table
+        self._leaving: dict[str, int] = {}  # tags of the figures that are ordered off the table
+        self._shown_s: float | None = None  # when the camera first saw the table under these orders
+        self._now_s = 0.0
+        self._held = False  # the orders were brought back by an undo, and nothing has been moved since
+        self._directed: tuple[State[Any], tuple[Direction, ...]] | None = None
+        self._listed: tuple[Work, tuple[Direction, ...]] | None = None
+
+    # What happens
+
+    def resumed(self) -> None:
+        self._resumed = self._remembers
+
+    def restart(self) -> None:
+        self._tidier.forget()
+        self._resumed, self._held, self._leaving = False, False, {}
+
+    def observe(
+        self, game: Game[Any], state: State[Any], seen_mm: dict[int, Point], error_mm: float, now_s: float
+    ) -> None:
+        self._held &= seen_mm == self._seen_mm
+        self._seen_mm, self._error_mm, self._now_s = seen_mm, error_mm, now_s
+        self._shown_s = now_s if self._shown_s is None else self._shown_s
+        self._camera = True
+        if self._resumed:
+            self._judge_table(game, state)
+
+    def camera_off(self) -> None:
+        self._camera, self._seen_mm = False, {}
+
+    def acted(self, game: Game[Any], before: State[Any], after: State[Any], action: Action, *, seen: bool) -> None:
+        """Players who go on from the tablet have done with the list. A figure moved by hand says no such thing."""
+        if action.kind in SETTINGS:
+            return
+        nameless_moved = any(f.tag is None and before.figures.get(f.name) != f for f in after.figures.values())
+        if not seen or nameless_moved or after.orders:
+            self._tidier.left, self._resumed = None, False
+        if action.kind == "confirm":
+            errands = (errand for direction in self._directions(game, before) for errand in direction.errands)
+            checks = zip(errands, self._checks(game, before), strict=True)
+            undone = [errand for errand, (check, _) in checks if check in ("waiting", "wrong")]
+            self._tidier.awaited |= {errand.order.figure for errand in undone if errand.kind == "spawn"}
+            if spare := {e.miniature.name: e.miniature for e in undone if e.kind == "remove" and not e.aside}:
+                self._tidier.left = after.figures | spare
+        self._new_orders(after)
+
+    def jumped(self, before: State[Any], after: State[Any], *, undone: bool) -> None:
+        if self._remembers and after.stage != "setup":
+            self._tidier.jumped(before, after, camera=self._camera)
+        else:
+            self._tidier.forget()
+        self._new_orders(after)
+        self._held = undone
+
+    def tidied(self) -> None:
+        self._tidier.forget()
+        self._resumed = False
+
+    def packed_away(self, state: State[Any]) -> None:
+        self._tidier.packed_away(state)
+
+    # What follows
+
+    def look(self, game: Game[Any], state: State[Any]) -> Look:
+        return Look(game, state, self._seen_mm, self._error_mm)
+
+    def retag(self, game: Game[Any], state: State[Any], ignored: set[int]) -> Action | None:
+        tags = self.look(game, state).retags(ignored) if state.stage == "play" and not state.pending else {}
+        return Action("retag", tags=tags) if tags else None
+
+    def has_seen_it_done(self, game: Game[Any], state: State[Any]) -> bool:
+        if not (state.orders and self._seen_mm) or state.pending or self._held:
+            return False
+        errands = [errand for direction in self._directions(game, state) for errand in direction.errands]
+        checks = [c for e, (c, _) in zip(errands, self._checks(game, state), strict=True) if e.kind != "attack"]
+        if checks:
+            return all(check == "done" for check in checks)
+        shown_s = 0.0 if self._shown_s is None else self._now_s - self._shown_s
+        return shown_s >= ATTACKS_SHOWN_S and all(errand.miniature.tag in self._seen_mm for errand in errands)
+
+    # What is shown
+
+    def orders(self, game: Game[Any], state: State[Any]) -> tuple[OrderView, ...]:
+        views = zip(order_views(self._directions(game, state)), self._checks(game, state), strict=True)
+        return tuple(structs.replace(view, check=check, seen_mm=seen_mm) for view, (check, seen_mm) in views)
+
+    def put_back(self, game: Game[Any], state: State[Any], astray: set[str]) -> tuple[OrderView, ...]:
+        if state.stage == "over" or (self._tidier.left is None and not (astray or self._tidier.awaited)):
+            return ()
+        look = self.look(game, state)
+        self._tidier.notice(state, look)
+        work = self._tidier.work(game, state, look, astray, camera=self._camera)
+        if self._listed is None or self._listed[0] != work:
+            self._listed = work, direct(game, state, work)
+        may_stay = state.stage == "play" and not (state.pending or state.orders)
+        views = []
+        for view in order_views(self._listed[1]):
+            if view.figure in astray:
+                seen_mm = look.seen_mm[state.figures[view.figure].tag or 0]
+                stay = Button("It stands there", Action("allow", view.figure, at_mm=seen_mm), "The players' call")
+                view = structs.replace(view, check="waiting", buttons=(stay,) if may_stay else ())
+            views.append(view)
+        return tuple(views)
+
+    def _judge_table(self, game: Game[Any], state: State[Any]) -> None:
+        """Untagged miniatures cannot be seen. If most tagged ones are where they were left, so are they."""
+        look, tagged = self.look(game, state), [f for f in work_of(state).table.values() if f.tag is not None]
+        in_place = sum(bool(look.tags_at(figure, figure.at_mm)) for figure in tagged)
+        if state.stage == "play" and tagged and 2 * in_place <= len(tagged):
+            self._tidier.packed_away(state)
+        else:
+            self._tidier.forget()
+        self._resumed = False
+
+    def _new_orders(self, state: State[Any]) -> None:
+        taken = (order.taken for order in state.orders if order.taken)
+        self._leaving = {
+            figure.name: figure.tag for figure in taken if figure.tag in self._seen_mm and figure.tag is not None
+        }
+        self._shown_s, self._held = None, False
+
+    def _directions(self, game: Game[Any], state: State[Any]) -> tuple[Direction, ...]:
+        if self._directed is None or self._directed[0] is not state:
+            self._directed = state, direct(game, state, work_of(state))
+        return self._directed[1]
+
+    def _checks(self, game: Game[Any], state: State[Any]) -> list[tuple[Check, Point | None]]:
+        return self.look(game, state).checks(self._directions(game, state), self._leaving) if state.orders else []

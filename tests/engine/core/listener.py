@@ -1,0 +1,120 @@
+"""A player who knows no zombie's name, and does what each order's words say on a table of their own."""
+
+import math
+import re
+
+import shapely
+
+from engine.core.terrain import grid_of, shape_of
+
+WAYS = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}
+WAY = r"(?:[\d.]+(?: inch(?:es)?)? (?:north|south|east|west)(?:, (?=\d))?)+"
+
+
+class Listener:
+    def __init__(self, game, state, figures):
+        self.snaps, self.unit_mm = game.snaps, grid_of(state.mat).square_mm if game.snaps else 25.4
+        self.named = {f.name: f.at_mm for f in figures if not game.noun(f)}
+        self.nameless = [[game.noun(f), f.at_mm] for f in figures if game.noun(f)]
+        self.shapes = {f.name.removeprefix("the "): shape_of(state.mat, f) for f in state.terrain}
+        self.shapes["table"] = shapely.box(0, 0, state.mat.width_mm, state.mat.depth_mm)
+
+    def places(self):
+        return [*self.named.values(), *(at_mm for _, at_mm in self.nameless)]
+
+    def who(self, words):
+        """The places of the miniatures meant. It fails if the words could mean others."""
+        if words in self.named:
+            return [self.named[words]]
+        if found := re.fullmatch(r"(.*) and the (one|\d+) next to it", words):
+            [centre_mm] = self.who(found[1])
+            noun = next(noun for noun, at_mm in self.nameless if at_mm == centre_mm)
+            group = [at for other, at in self.nameless if other == noun and self._apart(at, centre_mm) < 1.7]
+            assert len(group) == 1 + int(found[2].replace("one", "1")), words
+            return group
+        nouns = "|".join(re.escape(noun) for noun, _ in self.nameless)
+        if found := re.fullmatch(rf"[Tt]he nearest ({nouns}) (\w+) of (.*)", words):
+            return self._nearest_that_way(*found.groups())
+        pattern = rf"[Tt]he (?:(\d+) )?(?:(\w+)ernmost )?({nouns})s?(?: (next to|by|nearest|standing) (.*))?"
+        count, side, noun, relation, landmark = re.fullmatch(pattern, words).groups()
+        count, like = int(count or 1), [at_mm for other, at_mm in self.nameless if other == noun]
+        if relation == "standing":
+            like = [at_mm for at_mm in like if self._apart(at_mm, self.place(landmark)) < 0.4]
+        elif relation:
+            like.sort(key=lambda at_mm: self._from(landmark, at_mm))
+            away = [self._from(landmark, at_mm) for at_mm in like]
+            limit = away[count - 1] + 0.9 if relation == "nearest" else 1.7 if relation == "next to" else 3.5
+            like = [at_mm for at_mm, far in zip(like, away, strict=True) if far <= limit]
+        if side:
+            along = {at_mm: sum(a * b for a, b in zip(at_mm, WAYS[side], strict=True)) for at_mm in like}
+            like = [at for at in like if along[at] > sorted(along.values())[-count] - 0.8 * self.unit_mm]
+        assert len(like) == count, words
+        return like
+
+    def _nearest_that_way(self, noun, side, landmark):
+        def along(at_mm):
+            return sum((a - b) * way for a, b, way in zip(at_mm, self.named[landmark], WAYS[side], strict=True))
+
+        away = {at_mm: self._from(landmark, at_mm) for other, at_mm in self.nameless if other == noun}
+        away = {at_mm: far for at_mm, far in away.items() if along(at_mm) / self.unit_mm > far / 2}
+        [nearest_mm] = [at_mm for at_mm, far in away.items() if far < min(away.values()) + 0.9]
+        return [nearest_mm]
+
+    def place(self, words, that_mm=None):
+        way, anchor = re.fullmatch(rf"(?:({WAY}) of|at) (.*)", words).groups()
+        if anchor == "that" or anchor in self.named:
+            return self.shifted(self.named.get(anchor, that_mm), way)
+        row, column, name = re.fullmatch(r"(?:the (\w+)-(\w+) corner of )?(.*)", anchor).groups()
+        inset_mm = self.unit_mm / 2 if self.snaps else 0
+        west, south, east, north = self.shapes[name.removeprefix("the ")].bounds
+        x_mm = east - inset_mm if column == "east" else west + inset_mm
+        return self.shifted((x_mm, north - inset_mm if row == "north" else south + inset_mm), way)
+
+    def shifted(self, at_mm, way):
+        for length, side in re.findall(r"([\d.]+)(?: inch(?:es)?)? (\w+)", way or ""):
+            at_mm = tuple(a + float(length) * self.unit_mm * b for a, b in zip(at_mm, WAYS[side], strict=True))
+        return at_mm
+
+    def understand(self, text):
+        """From where (none for the box or the hand) to where (none for off the table)."""
+        if found := re.match(r"(?:Take (.*) off the table|Pick up (.*), to make room)", text):
+            return [(at_mm, None) for at_mm in self.who(found[1] or found[2])]
+        if found := re.match(r"The box is empty, so take (.*)\. Put it (.*), as a new one", text):
+            return [(*self.who(found[1]), self.place(found[2]))]
+        if found := re.match(r"(?:Add|Put down) [^:]*: (.*?)(?:\. [A-Z].*)?$", text):
+            places_mm = [None]
+            for words in found[1].split("; then "):
+                places_mm.append(self.place(words, places_mm[-1]))
+            return [(None, at_mm) for at_mm in places_mm[1:]]
+        who, way = re.match(rf"([^:]*): (?:move it |move them )?({WAY}|a nudge)", text).groups()
+        return [(at_mm, self.shifted(at_mm, way)) for at_mm in self.who(who)]
+
+    def follow(self, game, direction):
+        """Check that the words mean the errands, and that each has room. Then run them."""
+        errands = [errand for errand in direction.errands if errand.kind != "attack"]
+        understood = self.understand(direction.text) if errands else []
+        assert len(understood) == len(errands), direction.text
+        for errand in errands:
+            wanted = (errand.from_mm, errand.to_mm)
+            assert any(all(map(self._agree, one, wanted)) for one in understood), direction.text
+            self.named = {name: at_mm for name, at_mm in self.named.items() if at_mm != errand.from_mm}
+            self.nameless = [one for one in self.nameless if one[1] != errand.from_mm]
+            if errand.to_mm:
+                assert all(self._apart(at_mm, errand.to_mm) > 0.5 for at_mm in self.places()), direction.text
+                if noun := game.noun(errand.miniature):
+                    self.nameless.append([noun, errand.to_mm])
+                else:
+                    self.named[errand.miniature.name] = errand.to_mm
+
+    def _agree(self, one_mm, other_mm):
+        if one_mm is None or other_mm is None:
+            return one_mm == other_mm
+        return self._apart(one_mm, other_mm) < (0.01 if self.snaps else 0.75)
+
+    def _apart(self, one_mm, other_mm):
+        return math.dist(one_mm, other_mm) / self.unit_mm
+
+    def _from(self, landmark, at_mm):
+        if landmark in self.named:
+            return self._apart(self.named[landmark], at_mm)
+        return self.shapes[landmark.removeprefix("the ")].distance(shapely.Point(at_mm)) / self.unit_mm + 0.5

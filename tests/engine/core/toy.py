@@ -1,0 +1,152 @@
+"""The least game that gives orders and rolls dice, so that the core is tested apart from any rulebook."""
+
+from msgspec import Struct, structs
+
+from engine.core.action import Action
+from engine.core.game import Game, Summary
+from engine.core.journal import Journal
+from engine.core.referee import Referee
+from engine.core.settings import Settings
+from engine.core.state import Figure, Order, State
+from engine.core.table_actions import place
+from engine.core.terrain import build_terrain
+from engine.core.view import FigureView, Focus
+from engine.core.watching import Seen
+from tests.engine.tables import MAT, mm
+
+
+class Luck(Struct, frozen=True):
+    rerolls: int = 0
+
+
+class Toy(Game[Luck]):
+    """On "go" it gives the orders in `script`. On "shoot" it rolls, draws a victim, and rolls twice more."""
+
+    id = title = about = "toy"
+    rules_type = Luck
+    roll_kinds = {"shot": "Shots"}  # noqa: RUF012
+    script = ()
+    profiles = check_homebrew = new_rules = new_figure = begin = staticmethod(lambda *_: {})
+
+    def __init__(self, *, snaps=True):
+        self.snaps = snaps
+
+    def noun(self, figure):
+        return "" if figure.profile == "hero" else figure.profile
+
+    def is_automatic(self, state, figure):
+        return figure.profile != "hero"
+
+    def standing_room(self, state, figure, at_mm):
+        return ["Taken."] if any(o.at_mm == at_mm and o.name != figure.name for o in state.figures.values()) else []
+
+    def reroll_offer(self, state):
+        return "Luck" if state.rules.rerolls else ""
+
+    def spend_reroll(self, play):
+        play.state.rules = Luck(play.state.rules.rerolls - 1)
+
+    def act(self, play, action):
+        if action.kind == "go":
+            play.say("They shamble.")
+            for order in self.script:
+                obey(play, order)
+        elif action.kind == "shoot":
+            play.roll("shot", "Aim", 2)
+            victim = play.draw([name for name in play.state.figures if name[0] == "z"])
+            play.say(f"At {victim}.")
+            if play.roll("shot", "Hit", needs=4)[0] >= 4 and play.roll("shot", "Save", needs=7)[0] < 7:
+                del play.state.figures[victim]
+            play.state.turn += sum(play.roll("shot", "Noise", 3))
+        else:
+            place(self, play.state, play.state.figure(action.figure), action.at_mm)
+
+    def summary(self, state, seat):
+        figures = (FigureView(f.name, "", f.profile, f.side, 0, f.at_mm, 25, f.tag) for f in state.figures.values())
+        return Summary("", "", tuple(figures))
+
+    def focus(self, state, seat, question):
+        return Focus(question.figure)
+
+
+def figure(name, at_mm, tag=None):
+    """Names that begin with z are zombies, and with d dogs."""
+    profile = {"z": "zombie", "d": "dog"}.get(name[0], "hero")
+    return Figure(name, profile, profile, at_mm, 25.0, tag)
+
+
+def world(*terrain, tags=None, **squares):
+    figures = {name: figure(name, mm(square), (tags or {}).get(name)) for name, square in sorted(squares.items())}
+    return State("toy", MAT, build_terrain(MAT, terrain, "test"), figures, Luck(), 1, stage="play")
+
+
+def move(name, start, end, **more):
+    return Order("move", name, mm(end), (mm(start), mm(end)), f"{name} moves", f"{name} is hungry", **more)
+
+
+def spawn(name, square, **more):
+    return Order("spawn", name, mm(square), (mm(square),), f"{name} appears", "noise", **more)
+
+
+def attack(name, square, victim, outcome):
+    return Order("attack", name, mm(square), (mm(square),), f"{name} attacks {victim}. {outcome}", "contact", victim)
+
+
+def obey(play, order):
+    state = play.state
+    if order.kind == "remove" or order.reused_mm:
+        gone = next(f for f in state.figures.values() if f.at_mm == (order.reused_mm or order.to_mm))
+        del state.figures[gone.name]
+    if order.kind in ("move", "spawn"):
+        state.put(structs.replace(state.figures.get(order.figure) or figure(order.figure, None), at_mm=order.to_mm))
+    play.order(order)
+
+
+class Table:
+    """A referee for the toy game, under a camera if any figure has a tag."""
+
+    def __init__(self, folder, state):
+        self.game, self.folder, self.now_s = Toy(), folder, 0.0
+        Journal.create(folder / "0001-toy.jsonl", state, 1)
+        self.restart()
+        self.seen = {f.tag: Seen(f.at_mm, 90) for f in state.figures.values() if f.tag}
+        if self.seen:
+            self.look()
+
+    def restart(self):
+        self.referee = Referee(Settings(str(self.folder)), lambda _: self.game)
+
+    @property
+    def view(self):
+        return self.referee.views()["host"]
+
+    @property
+    def state(self):
+        return self.referee.session.state
+
+    @property
+    def checks(self):
+        return [order.check for order in self.view.orders]
+
+    @property
+    def put_back(self):
+        return list(dict.fromkeys(errand.text for errand in self.view.put_back))
+
+    def act(self, kind, *more, **fields):
+        self.referee.act(Action(kind, *more, **fields))
+
+    def go(self, *orders):
+        self.game.script = orders
+        self.act("go")
+
+    def look(self, after_s=0.0):
+        self.now_s += after_s
+        self.referee.observe(dict(self.seen), 2.0, self.now_s)
+
+    def put(self, tag, square):
+        self.seen[tag] = Seen(mm(square), 90)
+        self.look()
+
+    def lift(self, tag):
+        del self.seen[tag]
+        self.look()
