@@ -1,0 +1,77 @@
+"""`tablesight replay`"""
+
+from pathlib import Path
+
+import click
+
+from companion.options import FILE, data_option
+from companion.output import json_option, print_json, warn
+from engine import games
+from engine.core.journal import Journal
+from engine.core.story import Story
+from engine.core.view import Line
+from storage.errors import InputError
+
+SAVES_SUGGESTED = 5
+FOLDERS = ("play", "demo", "demo-tagged")
+
+
+@click.command()
+@click.argument("save", type=FILE)
+@data_option
+@json_option
+def command(save: Path, data: Path, as_json: bool) -> None:
+    """Tell a saved game's story. SAVE is a file, or a save's name such as 0007-twilight-world."""
+    path = _find(save, data / "saves")
+    loaded = Journal.load(path)
+    game = games.find(str(loaded.tree.get("game")), str(path))
+    if loaded.whole is not None:
+        warn(f"{path}: this save is damaged or cut off. The story ends where the damage starts.")
+    chapters = Story(loaded.journal).chapters()
+    facts = {key: loaded.tree.get(key) for key in ("title", "stage", "winner")}
+    if as_json:
+        turns = [{"turn": chapter.turn, "lines": [_as_data(line) for line in chapter.lines]} for chapter in chapters]
+        print_json({"game": game.id, **facts, "turns": turns})
+        return
+    click.secho(_printable(f"{game.title}: {facts['title']}" if facts["title"] else game.title), bold=True)
+    for chapter in chapters:
+        click.secho(f"\nTurn {chapter.turn}" if chapter.turn else "\nThe start", bold=True)
+        for line in chapter.lines:
+            click.secho(f"  {_printable(_as_text(line))}", bold=line.loud or None)
+    if facts["stage"] != "over":
+        click.echo("\nThe game is not over." if chapters else "\nNothing has happened yet.")
+
+
+def _find(save: Path, saves: Path) -> Path:
+    """The demo numbers its saves apart. Where a name is in both, the real game is meant."""
+    if save.exists() or save.parent.name not in ("", *FOLDERS):
+        return save
+    kept = [path for folder in FOLDERS for path in sorted((saves / folder).glob("*.jsonl"), reverse=True)]
+    name = save.name.casefold().removesuffix(".jsonl")
+    for path in (path for path in kept if save.parent.name in ("", path.parent.name)):
+        if name == path.stem or name.zfill(4) == path.stem.partition("-")[0]:
+            return path
+    newest = ", ".join(f"{path.parent.name}/{path.stem}" for path in kept[:SAVES_SUGGESTED])
+    advice = f"The newest there are {newest}." if kept else "Give a save's path, or name its data folder with --data."
+    raise InputError(f"{save}: there is no such file, and no save of that name in {saves}. {advice}")
+
+
+def _as_text(line: Line) -> str:
+    if line.roll is None:
+        return line.text
+    roll = line.roll
+    note = (
+        " (rolled again)" if roll.void else f" (players' call; was {' '.join(map(str, roll.was))})" if roll.was else ""
+    )
+    return f"{line.text}  [{' '.join(map(str, roll.faces))}]{note}"
+
+
+def _as_data(line: Line) -> dict[str, object]:
+    roll = line.roll
+    dice = {"faces": roll.faces, "by_hand": roll.by_hand, "was": roll.was, "void": roll.void} if roll else {}
+    return {"text": line.text, "loud": line.loud, **dice}
+
+
+def _printable(text: str) -> str:
+    """A name in a save must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
