@@ -35,8 +35,10 @@ class Autoplayer:
         while True:
             time.sleep(_pause_s(self._view))
             with suppress(BusError):  # the engine is being started again
-                self._tidy_up()
                 revision = self._view.revision
+                self._tidy_up()
+                if self._view.revision != revision:  # the camera has seen the orders carried out
+                    continue
                 if failures < MAX_FAILURES:
                     self._play_suggestion()
                 else:
@@ -46,6 +48,9 @@ class Autoplayer:
     def _tidy_up(self) -> None:
         for dispute in self._view.disputes:
             self._hand.carry(dispute.figure, dispute.belongs_mm)
+        for order in self._view.put_back or self._view.orders:
+            if order.check in ("waiting", "wrong") and order.kind != "remove":
+                self._hand.carry(order.figure, order.to_mm)
         self._wait_until(lambda: not self._hand.carrying)
 
     def _play_suggestion(self) -> None:

@@ -4,10 +4,14 @@ import math
 import threading
 from collections.abc import Callable
 
+from msgspec import structs
+
 from bus.messages import Miniature, Point, Stage
 from calibration.table import KIT_TAGS
 from companion.demo import stage
 from companion.running.bulletin import Bulletin
+from engine.core.checking import FIRST_TERRAIN_TAG
+from engine.core.opening import FIRST_FIGURE_TAG
 from engine.core.view import FigureView, View
 from storage.shapes import STANDABLE
 
@@ -18,7 +22,8 @@ OVERLAP_ALLOWED = 0.8  # bases on neighbouring squares touch
 class Hand:
     """Any thread may call. It posts "carrying": the tagged miniatures that the reader has yet to see put down."""
 
-    def __init__(self, send: Callable[[Stage], None], bulletin: Bulletin) -> None:
+    def __init__(self, send: Callable[[Stage], None], bulletin: Bulletin, *, idle: bool = False) -> None:
+        self._idle = idle  # every miniature has a tag, and stays where it is until a player moves it
         self._send, self._bulletin = send, bulletin
         self._lock = threading.RLock()
         self._view: View | None = None
@@ -35,7 +40,8 @@ class Hand:
                 return reasons
             assert self._view
             figure = next(figure for figure in self._view.figures if figure.name == name)
-            self._miniatures[name] = stage.miniature(figure, at_mm, self._view)
+            tag = self._miniatures[name].tag if name in self._miniatures else figure.tag or self._spare_tag()
+            self._miniatures[name] = stage.miniature(structs.replace(figure, tag=tag), at_mm, self._view)
             self._carried_to_mm[name] = [*self._carried_to_mm.get(name, [])[-3:], at_mm]
             self._publish()
             return ()
@@ -44,20 +50,47 @@ class Hand:
         """Match the table to whatever the game did by itself."""
         with self._lock:
             before, self._view = self._view, view
-            if before is None or (before.save, before.rewinds) != (view.save, view.rewinds):
+            if before is None or before.save != view.save or (before.rewinds != view.rewinds and not self._idle):
                 self._miniatures, self._places_mm, self._carried_to_mm = {}, {}, {}
             places_mm = stage.standing_places(view)
-            figures = [figure for figure in view.figures if figure.name in places_mm]
-            self._miniatures = {
-                figure.name: stage.miniature(figure, self._follow(figure, places_mm[figure.name], view), view)
-                for figure in figures
-            }
+            self._miniatures = (self._left_standing if self._idle else self._matched)(view, places_mm)
             self._publish()
 
     def send_stage(self) -> None:
         with self._lock:
             if self._stage:
                 self._send(self._stage)
+
+    def _matched(self, view: View, places_mm: dict[str, Point]) -> dict[str, Miniature]:
+        return {
+            figure.name: stage.miniature(figure, self._follow(figure, places_mm[figure.name], view), view)
+            for figure in view.figures
+            if figure.name in places_mm
+        }
+
+    def _left_standing(self, view: View, places_mm: dict[str, Point]) -> dict[str, Miniature]:
+        """Miniatures go by their tags, which the game may give to other figures. The dead are taken off."""
+        by_tag = {one.tag: one for one in self._miniatures.values()}
+        owned = {figure.tag for figure in view.figures}
+        loose = {name: one for name, one in self._miniatures.items() if one.tag not in owned}
+        reused_mm = {order.figure: order.reused_mm for order in view.orders if order.reused_mm}
+        standing = {}
+        for figure in view.figures:
+            name = figure.name
+            one = by_tag.get(figure.tag) or loose.get(name)
+            if not one and name in reused_mm:
+                one = next((o for o in loose.values() if math.dist(o.at_mm, reused_mm[name]) < o.base_mm / 2), None)
+            if one:
+                standing[name] = structs.replace(one, name=name)
+            elif figure.tag is not None and name in places_mm:
+                standing[name] = stage.miniature(figure, places_mm[name], view)
+        return standing
+
+    def _spare_tag(self) -> int | None:
+        assert self._view
+        used = {one.tag for one in self._miniatures.values()} | {figure.tag for figure in self._view.figures}
+        used |= {piece.id for piece in self._view.pieces}
+        return next((tag for tag in range(FIRST_FIGURE_TAG, FIRST_TERRAIN_TAG) if tag not in used), None)
 
     def _follow(self, figure: FigureView, place_mm: Point, view: View) -> Point:
         name, standing = figure.name, self._miniatures.get(figure.name)
@@ -73,8 +106,8 @@ class Hand:
         return place_mm
 
     def _hindrances(self, name: str, at_mm: Point) -> tuple[str, ...]:
-        moved = self._miniatures.get(name)
-        if not self._view or not moved or moved.tag is None:
+        moved = next((figure for figure in self._view.figures if figure.name == name), None) if self._view else None
+        if not self._view or not moved or not (self._idle or (moved.tag is not None and name in self._miniatures)):
             return (f'There is no tagged miniature called "{name}" on the table.',)
         if not (0 <= at_mm[0] <= self._view.table.width_mm and 0 <= at_mm[1] <= self._view.table.depth_mm):
             return ("That is off the table.",)
@@ -84,7 +117,7 @@ class Hand:
         return tuple(
             f"{other.name} is standing there."
             for other in self._miniatures.values()
-            if other is not moved
+            if other.name != name
             and math.dist(other.at_mm, at_mm) < OVERLAP_ALLOWED * (other.base_mm + moved.base_mm) / 2
         )
 

@@ -42,7 +42,9 @@ def standing_places(view: View) -> dict[str, Point]:
     """Where each miniature should be now. Until its orders are confirmed, it is where they start, or in the box."""
     places_mm = {figure.name: figure.at_mm for figure in view.figures}
     for order in reversed(view.orders):
-        if order.kind == "spawn":
+        if order.reused_mm and order.figure in places_mm:
+            places_mm[order.figure] = order.reused_mm
+        elif order.kind == "spawn":
             places_mm.pop(order.figure, None)
         elif order.kind == "move" and order.figure in places_mm:
             places_mm[order.figure] = order.path_mm[0]

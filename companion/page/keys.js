@@ -5,7 +5,8 @@ import { letGo, undoEdit } from "./guide/talk.js";
 import { lens } from "./map/lens.js";
 import { stepCursor, tap } from "./map/touch.js";
 import { tapFace, undo, unpick } from "./play.js";
-import { change, keep, state } from "./state.js";
+import { sayAgain } from "./speech.js";
+import { change, keep, shownPrompt, state } from "./state.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -16,6 +17,7 @@ const takeBack = () => (state.guide ? undoEdit() : undo());
 const ANYWHERE = {
   u: takeBack,
   r: turnMap,
+  s: sayAgain,
   f: () => lens.fit(),
   "+": () => lens.zoomBy(1.4),
   "=": () => lens.zoomBy(1.4),
@@ -25,13 +27,13 @@ const ANYWHERE = {
 
 export const KEY_HELP =
   "On the map, the arrows move a cursor and Enter taps there. U undoes, R turns the map, F fits it, + and − zoom, " +
-  "Esc drops what is picked, and digits enter real dice.";
+  "S says the orders again, Esc drops what is picked, and digits enter real dice.";
 
 function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
   if (ctrlKey || metaKey || altKey) return key === "z" && !altKey && !shiftKey && takeBack;
   if (target === byId("map") && key in STEPS) return () => stepCursor(STEPS[key]);
   if (target === byId("map") && key === "Enter" && state.cursor_mm) return () => tap(state.cursor_mm, 0);
-  const prompt = !state.guide && state.view.prompt;
+  const prompt = !state.guide && shownPrompt();
   if (prompt && key === "Backspace") return () => change({ faces: state.faces.slice(0, -1) });
   if (prompt && /^[1-9]$/.test(key) && Number(key) <= prompt.sides) return () => tapFace(Number(key));
   return ANYWHERE[key.toLowerCase()];

@@ -10,6 +10,7 @@ import { alerts, dock, header, mapTools, roster } from "./panel/frame.js";
 import { drawPanel } from "./panel/panel.js";
 import { drawSheet, startSheet } from "./panel/sheets.js";
 import { showView } from "./play.js";
+import { speakNews, startSpeech } from "./speech.js";
 import { change, onChange, state } from "./state.js";
 
 const prefersLight = matchMedia("(prefers-color-scheme: light)");
@@ -25,6 +26,7 @@ function draw() {
   document.body.setAttribute("aria-busy", state.busy || state.waiting > 0);
   document.body.dataset.step = state.guide?.step ?? "";
   document.body.classList.toggle("guiding", Boolean(state.guide));
+  document.body.classList.toggle("replaying", Boolean(state.replay));
   document.body.classList.toggle("has-camera", state.status.has_camera);
   patch(byId("map-tools"), mapTools());
   if (state.guide) drawGuide();
@@ -42,9 +44,11 @@ function drawGame() {
 }
 
 onChange(draw);
+onChange(speakNews);
 prefersLight.addEventListener("change", draw);
 startMap();
 startSheet();
+startSpeech();
 listenToKeys();
 listen({
   view: showView,

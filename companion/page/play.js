@@ -1,11 +1,11 @@
 // What a player can mean, whether by finger, mouse or key.
 
 import { newId, post } from "./link.js";
-import { change, figureNamed, state } from "./state.js";
+import { change, figureNamed, isPlayable, shownPrompt, state } from "./state.js";
 
 const DOUBLE_TAP_MS = 350;
 const TOAST_MS = 5000;
-const NOTHING_PICKED = { question: null, focus: null, target: null, order: null };
+const NOTHING_PICKED = { question: null, focus: null, target: null, order: null, placing: null };
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let onView = () => {};
@@ -14,26 +14,30 @@ let asking = false;
 let toastTimer = null;
 
 export function showView(view) {
+  if (state.replay?.live.save === view.save) return change({ replay: { ...state.replay, live: view } });
   const before = state.view;
-  change({ view });
+  change({ view, replay: null });
   onView();
   if (before?.revision === view.revision) {
     if (state.question?.tag !== undefined && !isStillThere(state.question)) unpick();
     return;
   }
-  change({ faces: [], order: null, target: null, toast: null });
+  change({ faces: [], order: null, target: null, toast: null, placing: null });
   const mover = before?.save === view.save && before.rewinds === view.rewinds && soleMover(before, view);
-  const newOrders = view.orders.length && JSON.stringify(view.orders) !== JSON.stringify(before?.orders);
+  const newOrders = view.orders.length && gist(view.orders) !== gist(before?.orders ?? []);
   if (before?.save !== view.save || newOrders || view.stage === "over") unpick();
   else if (mover && mover.name !== state.question?.figure) pick({ figure: mover.name }, null);
   else if (state.question && isStillThere(state.question) && (mover || !justSpent(before))) ask(state.question);
   else unpick();
 }
 
+const gist = (orders) => JSON.stringify(orders.map(({ figure, to_mm }) => [figure, to_mm]));
+
 /** A hero moved by hand is picked, so that its odds are there when the player looks up. */
 function soleMover(before, view) {
   const was = new Map(before.figures.map((figure) => [figure.name, String(figure.at_mm)]));
-  const moved = view.figures.filter((f) => f.team === 0 && was.has(f.name) && was.get(f.name) !== String(f.at_mm));
+  const playable = new Set(before.figures.filter(isPlayable).map(({ name }) => name));
+  const moved = view.figures.filter((f) => playable.has(f.name) && was.get(f.name) !== String(f.at_mm));
   return moved.length === 1 && moved[0];
 }
 
@@ -47,9 +51,10 @@ function isStillThere({ figure, tag }) {
   return figure ? figureNamed(figure) : state.view.pieces.some((piece) => piece.id === tag && piece.owner === null);
 }
 
-export const unpick = () => change(NOTHING_PICKED);
+export const unpick = () => change({ ...NOTHING_PICKED, faces: state.focus?.prompt ? [] : state.faces });
 export const pickFigure = (figure) => pick({ figure });
 export const pickTag = (tag) => pick({ tag });
+export const pickRoll = (roll) => (state.question?.roll === roll ? unpick() : pick({ roll }));
 export const pickTarget = (name) => change({ target: state.target === name ? null : name });
 export const pickOrder = (number) => change({ ...NOTHING_PICKED, order: state.order === number ? null : number });
 export const aim = (at_mm) => String(at_mm) === String(state.question.at_mm) || ask({ ...state.question, at_mm });
@@ -66,7 +71,8 @@ export function pickTool(tool) {
 }
 
 function pick(question, pickedAt = state.view.revision) {
-  change({ ...NOTHING_PICKED, pickedAt });
+  if (state.replay) return;
+  change({ ...NOTHING_PICKED, pickedAt, faces: [] });
   ask(question);
 }
 
@@ -80,7 +86,7 @@ async function ask(question) {
     asked = state.question;
     const { focus, reasons } = await post("ask", { ...asked, dials });
     const now = state.question;
-    if (!now || now.figure !== asked.figure || now.tag !== asked.tag || now.tool !== asked.tool) continue;
+    if (!now || ["figure", "tag", "tool", "roll"].some((key) => now[key] !== asked[key])) continue;
     if (!reasons.length) change({ focus: { ...focus, asked } });
     else if (now === asked) {
       unpick();
@@ -95,8 +101,11 @@ export const focusIsFresh = () => state.focus?.asked === state.question;
 
 export function press(button) {
   if (button.confirm) change({ sheet: { name: "confirm", button } });
+  else if (button.placing) change({ placing: button });
   else act(button.action);
 }
+
+export const place = (at_mm) => act({ ...state.placing.action, at_mm });
 
 export function undo() {
   if (state.view?.undo) act(state.view.undo.action, 0); // several quick taps are meant
@@ -104,7 +113,7 @@ export function undo() {
 
 /** Buttons rest for a moment afterwards: a double tap must not land on whatever has taken this one's place. */
 export async function act(action, rest_ms = DOUBLE_TAP_MS) {
-  if (state.busy) return;
+  if (state.busy || state.replay) return;
   change({ busy: true });
   const rested = pause(rest_ms);
   const aimed = state.question?.at_mm && state.question;
@@ -130,7 +139,9 @@ function viewReaches(revision) {
 }
 
 /** In the demo, a tagged figure is moved by the hand, and the game hears of it from the camera. */
-export const movesByHand = (figure) => state.status.demo && figure.tag !== null;
+export const movesByHand = (figure) =>
+  state.status.demo &&
+  (figure.tag !== null || state.view.orders.some((one) => one.figure === figure.name && one.check !== "unchecked"));
 
 export async function move(figure, at_mm) {
   change({ drag: { figure: figure.name, at_mm, dropped: true } });
@@ -145,7 +156,7 @@ export async function carry(figure, at_mm) {
 }
 
 export function tapFace(face) {
-  const { prompt } = state.view;
+  const prompt = shownPrompt();
   if (state.busy) return;
   change({ faces: [...state.faces, face] });
   if (state.faces.length === prompt.count) act({ ...prompt.action, numbers: state.faces });

@@ -18,6 +18,8 @@ export const state = {
   focus: null, // the engine's answer to the question
   target: null, // a figure's name
   order: null, // an order's number
+  placing: null, // a button whose action waits for a place on the map
+  replay: null, // { number, last, playing, live }
   faces: [], // real dice tapped so far
   drag: null, // { figure, at_mm }
   cursor_mm: null, // the keyboard's place on the map
@@ -43,6 +45,8 @@ export const state = {
   turns: 0, // quarter turns of the map, clockwise
   overPicture: false, // in play, the map lies over the camera's picture
   overPictureInGuide: true,
+  speaks: true,
+  showsThreat: true,
   ...kept(),
 };
 
@@ -64,8 +68,8 @@ export function change(fields = {}) {
 export function keep(fields) {
   change(fields);
   try {
-    const { theme, turns, overPicture } = state;
-    localStorage.setItem(KEPT, JSON.stringify({ format: 1, theme, turns, overPicture }));
+    const { theme, turns, overPicture, speaks, showsThreat } = state;
+    localStorage.setItem(KEPT, JSON.stringify({ format: 1, theme, turns, overPicture, speaks, showsThreat }));
   } catch {
     // Private browsing: the choice lasts until the page is closed.
   }
@@ -73,9 +77,15 @@ export function keep(fields) {
 
 function kept() {
   try {
-    const { theme, turns, overPicture } = JSON.parse(localStorage.getItem(KEPT));
+    const { theme, turns, overPicture, speaks, showsThreat } = JSON.parse(localStorage.getItem(KEPT));
     return Number.isInteger(turns) && typeof theme === "string"
-      ? { theme, turns, overPicture: overPicture === true }
+      ? {
+          theme,
+          turns,
+          overPicture: overPicture === true,
+          speaks: speaks !== false,
+          showsThreat: showsThreat !== false,
+        }
       : {};
   } catch {
     return {};
@@ -89,15 +99,39 @@ export const showsPicture = () => Boolean(state.overhead) && state[pictureSettin
 export const figureNamed = (name) => state.view.figures.find((figure) => figure.name === name);
 export const pickedFigure = () => figureNamed(state.question?.figure);
 export const pickedTarget = () => state.focus?.targets.find((target) => target.figure === state.target);
-export const shownShapes = () => [state.view, state.focus, pickedTarget()].flatMap((source) => source?.shapes ?? []);
+export const allShapes = () => [state.view, state.focus, pickedTarget()].flatMap((source) => source?.shapes ?? []);
+export const shownShapes = () => allShapes().filter(({ style }) => state.showsThreat || style !== "threat");
+/** Besides the players' own side, any figure that the game says may act. */
+export const isPlayable = ({ team, ready }) => team === 0 || ready;
+export const shownPrompt = () => state.focus?.prompt ?? state.view.prompt;
 export const aimedTool = () => state.focus?.tools.find((tool) => tool.chosen && tool.aimed);
 /** A miniature that the demo's hand is already moving needs no word from the player. */
 export const openDisputes = () => state.view.disputes.filter(({ figure }) => !Object.hasOwn(state.carrying, figure));
+export const putBack = () => state.view.put_back.filter(({ figure }) => !Object.hasOwn(state.carrying, figure));
+/** The table is put back before any orders are carried out. */
+export const shownOrders = () => (putBack().length ? putBack() : state.view.orders);
 export const looseTags = () => state.view.pieces.filter((piece) => piece.owner === null);
 
-/** Where a figure's miniature is. Until its orders are confirmed it is where they start, or (null) in the box. */
+/** One entry for each number. It is done when all its parts are, and wrong when any is. */
+export function numbered(orders) {
+  const groups = new Map();
+  for (const order of orders) groups.set(order.number, [...(groups.get(order.number) ?? []), order]);
+  return [...groups.values()].map((parts) => {
+    const worst = ["wrong", "waiting", "unchecked", "done"].find((check) => parts.some((part) => part.check === check));
+    return { ...parts[0], check: worst, parts };
+  });
+}
+
+const firstOrders = new WeakMap();
+
+/** Where a figure's miniature is. Until its order is carried out it is where that starts, or (null) in the box. */
 export function standsAt(figure) {
-  const first = state.view.orders.find((order) => order.figure === figure.name && order.kind !== "attack");
-  if (first?.kind === "spawn") return null;
-  return first?.kind === "move" ? first.path_mm[0] : figure.at_mm;
+  const { orders } = state.view;
+  if (!firstOrders.has(orders)) {
+    const moves = orders.filter(({ kind, check }) => kind !== "attack" && check !== "done").reverse();
+    firstOrders.set(orders, new Map(moves.map((order) => [order.figure, order])));
+  }
+  const first = firstOrders.get(orders).get(figure.name);
+  if (!first || first.kind === "remove" || putBack().length) return figure.at_mm;
+  return first.seen_mm ?? (first.kind === "spawn" ? first.reused_mm : first.path_mm[0]);
 }

@@ -71,7 +71,8 @@ class Session:
             self._link = stack.enter_context(Link(address, heard))
             self.eye = Eye(self._link.send, self.bulletin)
             self._caller = Caller(self._link)
-            self.hand = Hand(self._link.send, self.bulletin) if plan.settings.demo else None
+            idle = plan.settings.tag_enemy
+            self.hand = Hand(self._link.send, self.bulletin, idle=idle) if plan.settings.demo else None
             self.engine = Child("engine.service", lambda: briefing_line(address, self._engine_settings()))
             self.vision = Child("vision.service", lambda: briefing_line(address, {"data": str(plan.data)}))
             for close in (self.engine.stop, self.vision.stop, self.bulletin.close):

@@ -1,7 +1,7 @@
 // Figures and tags. A team is told by its shape as well as its colour.
 
 import { classes, svg } from "../dom.js";
-import { figureNamed, looseTags, standsAt, state } from "../state.js";
+import { figureNamed, looseTags, shownOrders, standsAt, state } from "../state.js";
 import { lens } from "./lens.js";
 import { distance, linePath } from "./plane.js";
 
@@ -47,22 +47,23 @@ export function pill(at_mm, text, name, rise_px = 0) {
 
 export function figures() {
   const { view, question, order, drag, carrying } = state;
-  const ordered = view.orders.find((one) => one.number === order)?.figure;
+  const ordered = shownOrders().flatMap((one) => (one.number === order ? [one.figure] : []));
+  const misplaced = view.orders.flatMap((one) => (one.check === "wrong" ? [one.figure] : []));
   const heroesLast = [...view.figures].sort((a, b) => b.team - a.team);
   return heroesLast.filter(standsAt).map((figure) => {
     const { name, health } = figure;
-    const picked = [question?.figure, state.target, ordered].includes(name);
+    const picked = [question?.figure, state.target, ...ordered].includes(name);
     const lifted = drag?.figure === name || Object.hasOwn(carrying, name);
     return svg(
       "g",
       {
         key: name,
         "data-figure": name,
-        class: classes("figure", lifted && "lifted"),
+        class: classes("figure", lifted && "lifted", misplaced.includes(name) && "astray"),
         transform: placed(figure, standsAt(figure)),
       },
       picked && svg("circle", { class: "halo", r: 15 }),
-      figure.team === 0 && figure.ready && svg("circle", { key: "ready", class: "ready-ring", r: 12 }),
+      figure.ready && svg("circle", { key: "ready", class: "ready-ring", r: 12 }),
       token(figure),
       health && health.value !== health.limit && pips(health),
     );

@@ -1,6 +1,6 @@
 // Words on the map, each put where it hides no figure and no earlier label.
 
-import { figureNamed, pickedTarget, shownShapes, standsAt, state } from "../state.js";
+import { figureNamed, pickedTarget, shownOrders, shownShapes, standsAt, state } from "../state.js";
 import { PILL_HEIGHT_PX, pill, pillWidthPx, radiusPx } from "./figures.js";
 import { lens } from "./lens.js";
 import { between, bounds } from "./plane.js";
@@ -17,7 +17,7 @@ export function labels() {
         (axis) => Math.abs(other.at_px[axis] - box.at_px[axis]) >= other.half_px[axis] + box.half_px[axis] - 2,
       ),
     );
-  return [...targetLabels(), ...shapeLabels()].map(({ text, look, places_px }) => {
+  return [...orderLabels(), ...targetLabels(), ...shapeLabels()].map(({ text, look, places_px }) => {
     const half_px = [pillWidthPx(text) / 2, PILL_HEIGHT_PX / 2];
     const box = places_px(half_px)
       .map((at_px) => ({ at_px, half_px }))
@@ -33,7 +33,7 @@ function takenBoxes() {
   return [
     ...state.view.figures.filter(standsAt).map((figure) => box(standsAt(figure), radiusPx(figure))),
     ...state.view.disputes.map(({ seen_mm, belongs_mm }) => box(seen_mm ?? belongs_mm, 2 * SPOT_RADIUS_PX)),
-    ...state.view.orders.map((order) => box(order.to_mm, SPOT_RADIUS_PX)),
+    ...shownOrders().map((order) => box(order.to_mm, SPOT_RADIUS_PX)),
     ...shownShapes()
       .filter(({ style }) => style === "casualty")
       .flatMap(({ spot_mm }) => (spot_mm ? [box(spot_mm, 10)] : [])),
@@ -48,6 +48,14 @@ function beside(at_mm, radius_px) {
     [x - radius_px - across, y],
     [x, y + radius_px + down],
   ];
+}
+
+function orderLabels() {
+  return shownOrders().flatMap(({ check, seen_mm, reused_mm }) => {
+    const label = (text, look, at_mm) => [{ text, look, places_px: beside(at_mm, SPOT_RADIUS_PX + 4) }];
+    if (check === "wrong") return label("Not here", "warning", seen_mm);
+    return reused_mm && check !== "done" ? label("Reuse this one", "clear", reused_mm) : [];
+  });
 }
 
 function targetLabels() {

@@ -9,16 +9,18 @@ import { listenToGestures } from "./gestures.js";
 import { ground, terrainNames, textures } from "./ground.js";
 import { labels } from "./labels.js";
 import { lens } from "./lens.js";
-import { attackArrows, orderArrows, orderNumbers } from "./orders.js";
-import { areas, cursor, disputes, sightLines, spots } from "./overlays.js";
+import { attackArrows, leftBehind, orderArrows, orderNumbers } from "./orders.js";
+import { areas, cursor, disputes, hatching, sightLines, spots } from "./overlays.js";
 import { grab, tap } from "./touch.js";
 
 const LAYERS = {
+  hatching,
   areas,
   terrainNames,
   tags,
   sightLines,
   orderArrows,
+  leftBehind,
   spots,
   figures,
   attackArrows,
@@ -44,7 +46,9 @@ export function startMap() {
 function followOrders({ orders, figures: all }) {
   if (orders.length > 0 === framedOrders) return;
   framedOrders = orders.length > 0;
-  const ordered_mm = orders.flatMap(({ kind, to_mm, path_mm }) => (kind === "spawn" ? [to_mm] : [to_mm, ...path_mm]));
+  const ordered_mm = orders.flatMap(({ kind, to_mm, path_mm, reused_mm }) =>
+    kind === "spawn" ? [to_mm, reused_mm ?? to_mm] : [to_mm, ...path_mm],
+  );
   const landmarks_mm = all.filter(({ team }) => team === 0).map(({ at_mm }) => at_mm);
   if (framedOrders) lens.takeIn([...ordered_mm, ...landmarks_mm]);
   else lens.fit();
@@ -64,7 +68,7 @@ export function drawMap() {
   const { source, table, terrain, margin_mm, layers } = scene();
   const map = byId("map");
   lens.frame(table, state.turns, [map.clientWidth, map.clientHeight], margin_mm);
-  followOrders(isSettingUp() ? { orders: [], figures: [] } : state.view);
+  followOrders(isSettingUp() || state.replay ? { orders: [], figures: [] } : state.view);
   const { a, b, c, d, e, f } = lens.matrix;
   byId("world").setAttribute("transform", `matrix(${[a, b, c, d, e, f]})`);
   const wantedGround = source === drawnSource ? drawnGround : JSON.stringify([table, terrain]);

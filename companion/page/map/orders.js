@@ -1,8 +1,8 @@
 // The orders as one picture. Each arrow runs from where a miniature stands to a numbered spot.
 
 import { classes, svg } from "../dom.js";
-import { figureNamed, standsAt, state } from "../state.js";
-import { radiusPx, star } from "./figures.js";
+import { figureNamed, putBack, shownOrders, standsAt, state } from "../state.js";
+import { placed, radiusPx, star, token } from "./figures.js";
 import { lens } from "./lens.js";
 import { bearing, between, contains, distance, roundedPath, taut, towards } from "./plane.js";
 
@@ -15,10 +15,15 @@ const SIGNS = {
   remove: "M-9 -9H9V9H-9Z",
 };
 
+const TICK = "M-5 0.5L-1.5 4L5 -4";
+
+const crowding = new WeakMap();
+
 /** With a miniature on its spot, an order's number goes on that one's shoulder, so that neither hides the other. */
-function isCrowded({ kind, to_mm }) {
-  const isThere = (figure) => standsAt(figure) && distance(standsAt(figure), to_mm) < figure.base_mm / 2;
-  return kind === "attack" || state.view.figures.some(isThere);
+function isCrowded(order) {
+  const isThere = (figure) => standsAt(figure) && distance(standsAt(figure), order.to_mm) < figure.base_mm / 2;
+  if (!crowding.has(order)) crowding.set(order, order.kind === "attack" || state.view.figures.some(isThere));
+  return crowding.get(order);
 }
 
 /** Where an order's number stands. An attack's is on the attacker. */
@@ -28,15 +33,38 @@ export function orderMark(order) {
   return lens.toTable([x + 0.9 * sizePx(order), y - 0.9 * sizePx(order)]);
 }
 
-export const orderSign = ({ kind, number }) =>
-  svg("g", { class: `order-sign ${kind}` }, svg("path", { d: SIGNS[kind] }), svg("text", {}, number));
+/** One that the camera has seen done is a tick, so that green is not the only sign of it. */
+export const orderSign = ({ kind, number, check }) =>
+  check === "done"
+    ? svg("g", { class: "order-sign done" }, svg("path", { d: SIGNS.move }), svg("path", { class: "tick", d: TICK }))
+    : svg("g", { class: `order-sign ${kind}` }, svg("path", { d: SIGNS[kind] }), svg("text", {}, number));
 
 const sizePx = (order) => radiusPx(figureNamed(order.figure) ?? { base_mm: 25 });
-const standing = (order) =>
-  classes("order", order.kind, state.order !== null && (state.order === order.number ? "picked" : "faded"));
+const keyOf = ({ kind, figure, number }) => `${number} ${kind} ${figure}`;
+const standing = ({ kind, check, number }) =>
+  classes("order", kind, check, state.order !== null && (state.order === number ? "picked" : "faded"));
 
-export const orderArrows = () => state.view.orders.filter(({ kind }) => kind !== "attack").map(arrow);
-export const attackArrows = () => state.view.orders.filter(({ kind }) => kind === "attack").map(arrow);
+export const orderArrows = () =>
+  shownOrders()
+    .filter(({ kind, check }) => kind !== "attack" && check !== "done")
+    .map(arrow);
+export const attackArrows = () =>
+  shownOrders()
+    .filter(({ kind }) => kind === "attack")
+    .map(arrow);
+
+/** While the table is put back, the map shows the game as it is, and faint figures where miniatures were left. */
+export const leftBehind = () =>
+  putBack().map(
+    ({ kind, figure, path_mm }) =>
+      kind === "move" &&
+      figureNamed(figure) &&
+      svg(
+        "g",
+        { key: figure, class: "ghost", transform: placed(figureNamed(figure), path_mm[0]) },
+        token(figureNamed(figure)),
+      ),
+  );
 
 const routes = new WeakMap();
 
@@ -55,10 +83,10 @@ function route(order) {
 }
 
 function arrow(order) {
-  const { path_mm } = order;
+  const lifted_mm = order.seen_mm ?? order.reused_mm; // it is carried, not walked
   const unasked = order.kind === "spawn" && state.order !== order.number; // it goes from the box straight to its spot
-  if (path_mm.length < 2 || order.kind === "remove" || unasked) return null;
-  const points = route(order);
+  if (!lifted_mm && (order.path_mm.length < 2 || order.kind === "remove" || unasked)) return null;
+  const points = lifted_mm ? [lifted_mm, order.to_mm] : route(order);
   const [before, end] = points.slice(-2);
   const leg_mm = distance(before, end);
   if (!leg_mm) return null;
@@ -72,7 +100,7 @@ function arrow(order) {
   const d = roundedPath([tail, ...points.slice(1, -1), neck], 14);
   return svg(
     "g",
-    { key: order.number, class: standing(order) },
+    { key: keyOf(order), class: classes(standing(order), order.reused_mm && "reused") },
     svg("path", { class: "casing", d }),
     svg("path", { class: "shaft", d }),
     svg("path", {
@@ -84,13 +112,13 @@ function arrow(order) {
 }
 
 export function orderNumbers() {
-  const crowdedLast = [...state.view.orders].sort((a, b) => isCrowded(a) - isCrowded(b));
+  const crowdedLast = [...shownOrders()].sort((a, b) => isCrowded(a) - isCrowded(b));
   return crowdedLast.map((order) => {
     const unit_px = Math.max(sizePx(order) / (isCrowded(order) ? 17 : 11), 0.75);
     const transform = lens.sign(orderMark(order), unit_px);
     return svg(
       "g",
-      { key: order.number, class: standing(order), "data-order": order.number, transform },
+      { key: keyOf(order), class: standing(order), "data-order": order.number, transform },
       orderSign(order),
     );
   });

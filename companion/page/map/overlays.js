@@ -13,6 +13,7 @@ const SPOTS = {
   obstacle: CROSS,
   blast: "M0 -12V-4M0 12V4M-12 0H-4M12 0H4",
   goal: star(5, 10, 4.5),
+  spawn: `${star(8, 11, 7.5)}M0 -3.5V0.5M0 3.5v0.1`,
 };
 const DOT = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0 -8 0Z";
 const MAX_SIGHT_LINES = 6;
@@ -21,10 +22,21 @@ const MAX_SIGHT_LINES = 6;
 const isNoFigure = (ring_mm) =>
   !state.view.figures.some(({ at_mm, base_mm }) => ring_mm.every((corner) => distance(corner, at_mm) < base_mm));
 
+/** The stripes keep their size on the screen at any zoom. */
+export function hatching() {
+  const size = { width: 9, height: 9, patternUnits: "userSpaceOnUse" };
+  const patternTransform = `rotate(45) scale(${lens.mm(1)})`;
+  return svg("pattern", { id: "hatching", ...size, patternTransform }, svg("rect", { width: 1.4, height: 9 }));
+}
+
 export function areas() {
-  return shownShapes().map(({ style, rings_mm, line_mm }) => [
+  const threatFirst = shownShapes().sort((a, b) => (b.style === "threat") - (a.style === "threat"));
+  return threatFirst.map(({ style, rings_mm, line_mm }) => [
     rings_mm.length > 0 &&
-      svg("path", { class: `area ${style}`, d: ringsPath(style === "reach" ? rings_mm.filter(isNoFigure) : rings_mm) }),
+      svg("path", {
+        class: `area ${style}`,
+        d: ringsPath(["reach", "threat"].includes(style) ? rings_mm.filter(isNoFigure) : rings_mm),
+      }),
     line_mm.length > 1 && svg("path", { class: `area line ${style}`, d: linePath(line_mm) }),
   ]);
 }

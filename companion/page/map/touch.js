@@ -1,8 +1,19 @@
 // What a tap or a drag at a place on the map means.
 
 import { currentStep } from "../guide/guide.js";
-import { aim, move, movesByHand, pickFigure, pickOrder, pickTag, pickTarget, unpick } from "../play.js";
-import { aimedTool, change, looseTags, pickedFigure, shownTable, standsAt, state } from "../state.js";
+import { aim, move, movesByHand, pickFigure, pickOrder, pickTag, pickTarget, place, unpick } from "../play.js";
+import {
+  aimedTool,
+  change,
+  isPlayable,
+  looseTags,
+  pickedFigure,
+  putBack,
+  shownOrders,
+  shownTable,
+  standsAt,
+  state,
+} from "../state.js";
 import { lens } from "./lens.js";
 import { orderMark } from "./orders.js";
 import { clamp, contains, distance } from "./plane.js";
@@ -24,7 +35,8 @@ function snap(at_mm) {
 function figureSpots() {
   return state.view.figures.flatMap((figure) => {
     const disputed_mm = state.view.disputes.find((dispute) => dispute.figure === figure.name)?.seen_mm;
-    const places_mm = [standsAt(figure), state.carrying[figure.name], disputed_mm].filter(Boolean);
+    const left_mm = movesByHand(figure) && putBack().find((errand) => errand.figure === figure.name)?.path_mm[0];
+    const places_mm = [standsAt(figure), state.carrying[figure.name], disputed_mm, left_mm].filter(Boolean);
     return places_mm.map((at_mm) => ({ figure, at_mm, radius_mm: figure.base_mm / 2 }));
   });
 }
@@ -47,10 +59,11 @@ function tapMayMove(at_mm) {
 export function tap(at_mm, finger_px = FINGER_PX) {
   if (!state.view) return;
   if (state.guide) return currentStep().tap?.(at_mm);
+  if (state.placing) return onTable(at_mm) ? place(snap(at_mm)) : unpick();
   if (aimedTool() && onTable(at_mm)) return aim(snap(at_mm));
   const mayMove = onTable(at_mm) && tapMayMove(at_mm);
   const spots = [
-    ...(mayMove ? [] : state.view.orders.map((order) => ({ order, at_mm: orderMark(order) }))),
+    ...(mayMove ? [] : shownOrders().map((order) => ({ order, at_mm: orderMark(order) }))),
     ...figureSpots(),
     ...looseTags().map((piece) => ({ piece, at_mm: piece.at_mm })),
   ];
@@ -66,18 +79,19 @@ function tapFigure(figure) {
   const order = state.view.orders.find((one) => one.figure === figure.name);
   if (state.focus?.targets.some((target) => target.figure === figure.name)) pickTarget(figure.name);
   else if (figure === pickedFigure()) unpick();
-  else if (order && figure.team !== 0) pickOrder(order.number);
+  else if (order && !isPlayable(figure) && !putBack().length && state.order !== order.number) pickOrder(order.number);
   else pickFigure(figure.name);
 }
 
 export function grab(from_mm) {
   if (!state.view) return null;
   if (state.guide) return currentStep().grab?.(from_mm);
+  if (state.replay) return null;
   if (aimedTool()) return { move: (at_mm) => aimedTool() && aim(snap(at_mm)), drop() {}, cancel() {} };
   const held = nearest(figureSpots(), from_mm, FINGER_PX);
   if (!held) return null;
   const { figure } = held;
-  if (figure.team === 0 && figure !== pickedFigure()) pickFigure(figure.name);
+  if (isPlayable(figure) && figure !== pickedFigure()) pickFigure(figure.name);
   const cancel = () => change({ drag: null });
   return {
     cancel,

@@ -1,9 +1,9 @@
 // Dice, drawn as dice: those rolled, and the tray for entering real ones.
 
 import { classes, html, svg } from "../dom.js";
-import { tapFace } from "../play.js";
-import { change, state } from "../state.js";
-import { button, card, gameButton, heading, row } from "./widgets.js";
+import { tapFace, unpick } from "../play.js";
+import { change, shownPrompt, state } from "../state.js";
+import { button, card, gameButton, heading, iconButton, row, sentences } from "./widgets.js";
 
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"]; // cells of a three-by-three grid
 
@@ -17,21 +17,34 @@ function die(face, sides, outcome) {
   );
 }
 
-export function storyLine({ text, roll, loud }) {
+/** With `overrule`, its dice can be tapped. */
+export function storyLine({ text, roll, loud }, overrule = null) {
   const outcome = (face) => roll.needs !== null && (face >= roll.needs ? "success" : "failure");
   const dice = roll?.faces.map((face) => die(face, roll.sides, outcome(face)));
+  const note = roll?.void ? " (rolled again)" : roll?.was.length > 0 && ` (players' call; was ${roll.was.join(" ")})`;
   return html(
     "li",
-    { class: classes(loud && "loud") },
-    html("span", {}, text || roll?.label),
-    roll && html("span", { class: "dice", title: roll.label }, dice),
+    { class: classes(loud && "loud", roll?.void && "void") },
+    html("span", {}, text || roll?.label, note && html("small", {}, note)),
+    overrule
+      ? button(
+          {
+            class: "dice",
+            title: "Overrule this roll",
+            "aria-label": `Overrule ${roll.faces.join(", ")}: ${roll.label}`,
+            onclick: overrule,
+          },
+          dice,
+        )
+      : roll && html("span", { class: "dice", title: roll.label }, dice),
   );
 }
 
 export function diceTray() {
-  const { prompt } = state.view;
+  const prompt = shownPrompt();
   if (!prompt) return null;
   const { faces } = state;
+  const overruling = prompt !== state.view.prompt;
   const slots = Array.from({ length: prompt.count }, (_, n) => die(faces[n], prompt.sides, !faces[n] && "empty"));
   const takeBack = () => change({ faces: faces.slice(0, -1) });
   const face = (value) =>
@@ -41,7 +54,9 @@ export function diceTray() {
     );
   return card(
     "prompt",
-    heading(prompt.text),
+    overruling &&
+      html("header", {}, heading(state.focus.title), iconButton("close", "Leave the roll as it is", unpick)),
+    overruling ? sentences([prompt.text, ...state.focus.lines], "lines") : heading(prompt.text),
     html(
       "div",
       { class: "faces" },
@@ -51,7 +66,9 @@ export function diceTray() {
       "div",
       { class: "entered" },
       html("span", { class: "dice" }, slots),
-      faces.length ? button({ onclick: takeBack }, "Wrong die") : html("small", {}, "Tap what each die shows."),
+      faces.length
+        ? button({ onclick: takeBack }, "Wrong die")
+        : html("small", {}, overruling ? "Tap what each die should show." : "Tap what each die shows."),
     ),
     row(prompt.buttons.map((offer) => gameButton(offer))),
   );

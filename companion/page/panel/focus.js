@@ -2,8 +2,8 @@
 
 import { classes, html } from "../dom.js";
 import { focusIsFresh, pickTarget, pickTool, setDial, unpick } from "../play.js";
-import { aimedTool, figureNamed, pickedFigure, state } from "../state.js";
-import { button, card, fold, gameButton, heading, iconButton, portrait, row, sentences } from "./widgets.js";
+import { aimedTool, allShapes, figureNamed, keep, pickedFigure, state } from "../state.js";
+import { button, card, fold, gameButton, heading, icon, iconButton, portrait, row, sentences } from "./widgets.js";
 
 const offers = (buttons, firstLeads = false) =>
   buttons.length > 0 &&
@@ -15,7 +15,7 @@ const offers = (buttons, firstLeads = false) =>
 
 export function focusCard() {
   const { focus, question } = state;
-  if (!focus) return null;
+  if (!focus || focus.prompt) return null;
   return card(
     "focus",
     html("header", {}, portrait(pickedFigure()), heading(focus.title), iconButton("close", "Deselect", unpick)),
@@ -26,9 +26,21 @@ export function focusCard() {
     aimedTool() && !question.at_mm && html("p", { class: "cue" }, "Tap the map to aim, or drag the aim across it."),
     focus.targets.length > 0 && html("ul", { key: "targets", class: "list" }, focus.targets.map(target)),
     !aimedTool() && offers(focus.buttons),
+    allShapes().some(({ style }) => style === "threat") && row(threatSwitch()),
     focus.menus.map((menu) => fold(menu.title, offers(menu.buttons))),
   );
 }
+
+export const threatSwitch = () =>
+  button(
+    {
+      key: "threat",
+      class: "offer",
+      "aria-pressed": state.showsThreat,
+      onclick: () => keep({ showsThreat: !state.showsThreat }),
+    },
+    html("span", {}, state.showsThreat && icon("tick"), "Show the enemy's reach"),
+  );
 
 function tool({ name, detail, chosen }) {
   const attributes = {
@@ -57,7 +69,7 @@ function dial(setting) {
   );
 }
 
-function target({ figure, verdict, badge, facts, why, buttons }) {
+function target({ figure, verdict, badge, facts, why, buttons, calls }) {
   const picked = state.target === figure;
   return html(
     "li",
@@ -68,6 +80,6 @@ function target({ figure, verdict, badge, facts, why, buttons }) {
       html("span", { class: "words" }, html("b", {}, figure), html("small", {}, facts.join(" · "))),
       html("span", { class: `verdict ${verdict}` }, badge || verdict),
     ),
-    picked && [offers(buttons, true), sentences(why)],
+    picked && [offers(buttons, true), sentences(why), calls.length > 0 && fold("Overrule this ruling", offers(calls))],
   );
 }

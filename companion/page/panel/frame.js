@@ -5,8 +5,9 @@ import { currentStep } from "../guide/guide.js";
 import { turnMap } from "../keys.js";
 import { lens } from "../map/lens.js";
 import { pickFigure, undo, unpick } from "../play.js";
-import { change, keep, pickedFigure, pickedTarget, pictureSetting, showsPicture, state } from "../state.js";
+import { change, isPlayable, keep, pickedFigure, pickedTarget, pictureSetting, showsPicture, state } from "../state.js";
 import { photoButton } from "./camera.js";
+import { replayDock } from "./story.js";
 import { button, gameButton, icon, iconButton, meter, portrait, track } from "./widgets.js";
 
 const CAMERA_WORDS = {
@@ -99,7 +100,8 @@ export function alerts() {
 
 export function roster() {
   return state.view.figures
-    .filter((figure) => figure.team === 0)
+    .filter(isPlayable)
+    .sort((a, b) => b.team - a.team) // another side is listed only while it may act, and then it comes first
     .map((figure) => {
       const picked = figure === pickedFigure();
       const spent = state.view.stage === "play" && !figure.ready;
@@ -125,6 +127,7 @@ export function roster() {
 }
 
 export function dock() {
+  if (state.replay) return replayDock();
   const { undo: back, buttons } = state.view;
   const upstaged = pickedTarget()?.buttons.length || state.focus?.buttons.some((offer) => offer.primary);
   const attributes = {

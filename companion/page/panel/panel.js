@@ -1,15 +1,15 @@
 // The panel beside the map. What needs an answer comes first.
 
-import { byId, classes, html, patch } from "../dom.js";
-import { lens } from "../map/lens.js";
-import { orderMark, orderSign } from "../map/orders.js";
-import { carry, movesByHand, pickOrder, pickTag } from "../play.js";
+import { byId, html, patch } from "../dom.js";
+import { carry, movesByHand, pickRoll, pickTag, unpick } from "../play.js";
 import { figureNamed, looseTags, openDisputes, state } from "../state.js";
 import { diceTray, storyLine } from "./dice.js";
 import { focusCard } from "./focus.js";
-import { button, card, emblem, fold, gameButton, heading, icon, row, sentences } from "./widgets.js";
+import { ordersCard, putBackCard } from "./orders.js";
+import { replayCard } from "./story.js";
+import { button, card, fold, gameButton, heading, icon, row, sentences } from "./widgets.js";
 
-const LINES_BESIDE_ORDERS = 7;
+const LINES_BESIDE_ORDERS = 4;
 const LINES_ALONE = 12;
 
 let shownNews = "";
@@ -24,10 +24,12 @@ export function drawPanel() {
   patch(
     panel,
     view.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
+    state.replay && replayCard(),
+    placing(),
     diceTray(),
     openDisputes().map(dispute),
-    newsLeads ? [news, focus] : [focus, news],
-    orders(),
+    newsLeads ? [putBackCard(), news, focus] : [focus, putBackCard(), news],
+    ordersCard(),
     welcome(),
     tags(),
   );
@@ -36,7 +38,16 @@ export function drawPanel() {
 
 function keepInSight(panel) {
   const { view, question } = state;
-  const news = JSON.stringify([view.revision, openDisputes().length, question?.figure, question?.tag]);
+  const news = JSON.stringify([
+    view.revision,
+    openDisputes().length,
+    question?.figure,
+    question?.tag,
+    question?.roll,
+    !state.placing,
+    view.put_back.length > 0,
+    state.replay?.number,
+  ]);
   if (news !== shownNews) panel.scrollTop = 0;
   const picked = panel.querySelector("li.picked");
   if (picked && picked !== shownPick) picked.scrollIntoView({ block: "nearest" });
@@ -46,11 +57,24 @@ function keepInSight(panel) {
 /** A long tale is cut to its outcomes, with the rest one tap away. */
 function latest() {
   const { latest: lines, orders: list } = state.view;
-  const told = (some) => some.length > 0 && html("ul", { class: "story" }, some.map(storyLine));
+  const rolls = lines.filter(({ roll }) => roll);
+  const overrule = (line) => line.roll && !line.roll.void && !state.replay && (() => pickRoll(rolls.indexOf(line)));
+  const told = (some) =>
+    some.length > 0 &&
+    html(
+      "ul",
+      { class: "story" },
+      some.map((line) => storyLine(line, overrule(line))),
+    );
   if (lines.length <= (list.length ? LINES_BESIDE_ORDERS : LINES_ALONE))
     return lines.length > 0 && card("latest", told(lines));
   const loud = lines.filter((line) => line.loud);
   return card("latest", told(loud.length ? loud : lines.slice(-1)), fold("Every roll", told(lines)));
+}
+
+function placing() {
+  const cancel = button({ class: "offer", onclick: unpick }, "Never mind");
+  return state.placing && card("prompt placing", heading(state.placing.placing), row(cancel));
 }
 
 function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, buttons }) {
@@ -73,7 +97,7 @@ function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, b
 /** Until the first move, say how one is made. */
 function welcome() {
   const { view, status, question } = state;
-  if (view.undo || question || view.orders.length || (status.has_camera && !status.demo)) return null;
+  if (view.undo || state.replay || question || view.orders.length || (status.has_camera && !status.demo)) return null;
   const [title, moving] = status.demo
     ? ["A simulated table", "Drag a blue figure. That moves its miniature, and the game learns of it from the camera."]
     : ["Playing with no camera", "Drag a figure on the map to move it."];
@@ -82,29 +106,6 @@ function welcome() {
     heading(title),
     html("p", {}, moving),
     html("p", {}, "Tap one to see its reach and its odds."),
-  );
-}
-
-function orders() {
-  const list = state.view.orders;
-  return list.length > 0 && card("orders", html("ol", { class: "list" }, list.map(order)));
-}
-
-function order(one) {
-  const picked = state.order === one.number;
-  function onclick() {
-    pickOrder(one.number);
-    lens.reveal(orderMark(one));
-  }
-  return html(
-    "li",
-    { key: one.number, class: classes(picked && "picked") },
-    button(
-      { class: "entry", "aria-expanded": picked, onclick },
-      emblem(orderSign(one)),
-      html("span", { class: "words" }, one.text),
-    ),
-    picked && sentences([one.why]),
   );
 }
 

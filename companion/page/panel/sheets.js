@@ -5,13 +5,16 @@ import { choice } from "../guide/fields.js";
 import { guideOffers, guideSheets } from "../guide/menu.js";
 import { KEY_HELP, turnMap } from "../keys.js";
 import { act } from "../play.js";
+import { openStory } from "../replay.js";
+import { canSpeak, sayAgain, toggleSpeech } from "../speech.js";
 import { change, keep, showsPicture, state } from "../state.js";
 import { cameraSheet } from "./camera.js";
-import { storyLine } from "./dice.js";
+import { threatSwitch } from "./focus.js";
 import { OVER_PICTURE, togglePicture } from "./frame.js";
+import { storySheet } from "./story.js";
 import { button, gameButton, icon, iconButton, row, track } from "./widgets.js";
 
-const SHEETS = { menu, story, confirm, camera: cameraSheet };
+const SHEETS = { menu, story: storySheet, confirm, camera: cameraSheet };
 const THEMES = { auto: "As this device", light: "Light", dark: "Dark" };
 
 const close = () => change({ sheet: null });
@@ -54,27 +57,28 @@ function menu() {
     playing && html("dl", { class: "tracks" }, tracks.map(track)),
     playing && menus.map(({ title: name, buttons }) => group(name, row(buttons.map((offer) => gameButton(offer))))),
     row(guideOffers()),
+    playing &&
+      canSpeak() &&
+      group(
+        "Voice",
+        row(
+          choice({ label: "Speak the orders", chosen: state.speaks }, toggleSpeech),
+          button({ class: "offer", onclick: sayAgain }, "Say it again"),
+        ),
+      ),
     group(
       "Look",
       row(
         Object.entries(THEMES).map(theme),
         button({ class: "offer", onclick: turnMap }, "Turn the map"),
         state.overhead && choice({ label: OVER_PICTURE, chosen: showsPicture() }, togglePicture),
+        playing && threatSwitch(),
       ),
     ),
-    playing &&
-      group(
-        "This game",
-        row(button({ class: "offer", onclick: () => change({ sheet: { name: "story" } }) }, "The story so far")),
-      ),
+    playing && group("This game", row(button({ class: "offer", onclick: openStory }, "The story so far"))),
     group("Keys", html("p", {}, KEY_HELP)),
   ];
   return { title: playing ? title : "Setting up", body };
-}
-
-function story() {
-  const lines = [...state.view.story, ...state.view.latest].reverse();
-  return { title: "The story, newest first", body: html("ul", { class: "story" }, lines.map(storyLine)) };
 }
 
 function confirm({ button: offer }) {
