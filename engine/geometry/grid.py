@@ -80,7 +80,20 @@ class Grid:
         return [(0 if side == "west" else self.columns - 1, row) for row in range(self.rows)]
 
     def area(self, squares: Iterable[Square]) -> BaseGeometry:
-        return shapely.union_all(self._boxes(np.array(list(squares)).reshape(-1, 2))).simplify(HAIR_MM)
+        """Squares side by side are joined first, since a union's time grows with its parts."""
+        runs: list[list[int]] = []
+        for row, column in sorted({(row, column) for column, row in squares}):
+            if runs and runs[-1][1:3] == [row, column]:
+                runs[-1][2] += 1
+            else:
+                runs.append([column, row, column + 1, row + 1])
+        return shapely.union_all(shapely.box(*np.reshape(runs, (-1, 4)).T * self.square_mm)).simplify(HAIR_MM)
+
+    def within(self, squares: Iterable[Square], radius: int) -> frozenset[Square]:
+        near = np.zeros((self.rows, self.columns), bool)
+        for column, row in squares:
+            near[max(row - radius, 0) : row + radius + 1, max(column - radius, 0) : column + radius + 1] = True
+        return frozenset(self.squares[index] for index in np.flatnonzero(near).tolist())
 
     def under(self, shape: BaseGeometry) -> list[Square]:
         """The squares that a shape reaches into. A line between two squares is under both."""
@@ -94,6 +107,6 @@ class Grid:
             (column, row) for column, row in near[shapely.intersects(inner, self._boxes(near, HAIR_MM / 2))].tolist()
         ]
 
-    def _boxes(self, squares: NDArray[Any], inset_mm: float = 0.0) -> NDArray[Any]:
+    def _boxes(self, squares: NDArray[Any], inset_mm: float) -> NDArray[Any]:
         low_mm, high_mm = squares * self.square_mm + inset_mm, (squares + 1) * self.square_mm - inset_mm
         return np.asarray(shapely.box(low_mm[:, 0], low_mm[:, 1], high_mm[:, 0], high_mm[:, 1]))

@@ -80,15 +80,24 @@ class Steps:
 
     def costs_to(self, goals: Iterable[Square], barred: Iterable[Square] = ()) -> Floats:
         """For every square, by index, the least cost to any goal. It is infinite where there is no route."""
+        return self._costs_along(self._ends, self._starts, goals, barred)
+
+    def costs_from(self, starts: Iterable[Square], barred: Iterable[Square] = ()) -> Floats:
+        """Likewise, the least cost from any start."""
+        return self._costs_along(self._starts, self._ends, starts, barred)
+
+    def _costs_along(
+        self, tails: np.ndarray, heads: np.ndarray, roots: Iterable[Square], barred: Iterable[Square]
+    ) -> Floats:
         count = len(self.grid.squares)
-        indices = [self.grid.index(goal) for goal in goals]
+        indices = [self.grid.index(root) for root in roots]
         if not indices:
             return np.full(count, math.inf)
         allowed = np.ones(count, bool)
         allowed[[self.grid.index(square) for square in barred]] = False
         keep = allowed[self._ends]
-        backwards = csr_matrix((self._costs[keep], (self._ends[keep], self._starts[keep])), shape=(count, count))
-        return np.asarray(dijkstra(backwards, indices=indices, min_only=True), float)
+        graph = csr_matrix((self._costs[keep], (tails[keep], heads[keep])), shape=(count, count))
+        return np.asarray(dijkstra(graph, indices=indices, min_only=True), float)
 
     def _candidate_steps(self) -> tuple[np.ndarray, np.ndarray]:
         columns, rows = self.grid.columns, self.grid.rows

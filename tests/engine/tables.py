@@ -1,6 +1,9 @@
 """Small Twilight World positions, and real dice to play them with."""
 
-from engine.core.action import Action
+import pytest
+from msgspec import structs
+
+from engine.core.action import Action, Question, RefusedError
 from engine.core.play import Play
 from engine.core.position import Placement, Position, set_out
 from engine.core.step import step
@@ -33,8 +36,47 @@ def heroes_turn(state, *, quiet=True, switches=()):
     state = state.draft()
     state.stage, state.turn, state.by_hand, state.switches = "play", 1, tuple(GAME.roll_kinds), switches
     checked = tuple(feature.name for feature in state.terrain) if quiet else ()
-    amend(state, to_act=("heroes", "zombies"), checked=checked, zombies_named=10)
+    amend(state, to_act=("heroes", "zombies"), side_begun=True, checked=checked, entered=checked, zombies_named=10)
     return state
+
+
+def go_on(state):
+    """The heroes' next turn, with nothing having happened in between."""
+    state = structs.replace(state, orders=(), pending=None, turn=state.turn + 1)
+    amend(state, to_act=("heroes", "zombies"), side_begun=True, moved={}, done=(), activated=(), flurries={})
+    return state
+
+
+def move(name, square):
+    return Action("move", name, at_mm=mm(square))
+
+
+def refusal(state, action):
+    with pytest.raises(RefusedError) as refused:
+        act(state, action)
+    return refused.value
+
+
+def buttons(state, name):
+    focus = GAME.focus(state, "host", Question(name))
+    return {
+        button.label: button.action for button in (*focus.buttons, *(b for menu in focus.menus for b in menu.buttons))
+    }
+
+
+def press(state, name, label, *throws):
+    return act(state, buttons(state, name)[label], *throws)[0]
+
+
+def given(state, name, **notes):
+    """Add to a figure's gear, traits or other notes."""
+    for note, entries in notes.items():
+        state.put(state.figures[name].noting(note, state.figures[name].noted(note) + tuple(entries)))
+    return state
+
+
+def wounds(state, name):
+    return state.figures[name].count("wounds")
 
 
 def act(state, action, *throws):

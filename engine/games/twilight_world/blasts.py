@@ -8,10 +8,11 @@ from itertools import product
 
 from engine.core.state import Figure
 from engine.core.terrain import Feature
+from engine.games.twilight_world.arms import save_against
 from engine.games.twilight_world.board import Board, board_of
 from engine.games.twilight_world.book import EIGHTHS_LEFT_BY_ROLL, Weapon
 from engine.games.twilight_world.dice import Blow, Throw, blow_chance, read_throw, throw_odds
-from engine.games.twilight_world.sheet import World, save_against, square_of, wounds_to_kill
+from engine.games.twilight_world.sheet import World, is_aboard, square_of, wounds_to_kill
 from engine.games.twilight_world.shots import Shot
 from engine.geometry.grid import COMPASS, Square, bearing, squares_apart
 
@@ -89,7 +90,7 @@ def blast_chance(
     wounds = wounds or wounds_to_kill(target)
     square, total = square_of(state, target), Fraction()
     for (centre, critical), chance in odds.items():
-        near = squares_apart(centre, square) <= weapon.radius
+        near = squares_apart(centre, square) <= weapon.radius and not is_aboard(target)
         if near and not footprint(board_of(state), centre, weapon.radius)[square]:
             total += chance * damage_chance(state, weapon, target, wounds, central=centre == square, critical=critical)
     return total

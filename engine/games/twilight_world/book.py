@@ -9,7 +9,8 @@ from engine.core.game import Switch
 from storage.reading import read_toml
 from storage.shapes import Record
 
-HEROES, ZOMBIES = "heroes", "zombies"
+HEROES, VILLAINS, ZOMBIES = "heroes", "villains", "zombies"
+HOSTILES, NEUTRALS = "hostile survivors", "neutral survivors"
 MINION = "Zombies - Minions"
 BASE_MM = 25.0  # ours: the book gives no base size
 
@@ -21,22 +22,43 @@ SPAWNS_ON = 5
 HEROES_FOR_DOUBLE_SPAWNS = 6
 POOR_EYESIGHT_RANGE = 10
 UNCONSCIOUS_BONUS = 2
+NIGHT_RANGE = 10
+SPOT, KEEN_SPOT = 5, 3
+SCOUT_ARRIVES_ON, SCOUT_RANGE = 5, 10
+MEDIC_TURNS = SECURING_TURNS = HOT_WIRE_TURNS = 3
+TACTICAL_ARMOUR_SLOWS, LASER_DICE = 2, 2
+MOST_HEAVY, MOST_HOLSTERS = 2, 4
+
+BARRIER_SAVES = {"locked-door": 4, "barred-window": 4, "barricade": 5}
+DEMOLITION_BONUS = 2
+SIEGE, BREAKS_IN_ON = 3, 6
+LURE_RANGE, LURED_ON = 8, 5
+
+VEHICLE_SAVE, VEHICLE_WOUNDS, CRASH_SAVE = 4, 3, 5
+ACCELERATION, TOP_SPEED, TOP_REVERSE_SPEED = 10, 25, 10
+RAMMING_SPEED, RAMS_ON, SPEED_PER_WOUND = 10, 4, 10
+SPEED_PER_SKID, DRIVERLESS_SLOWING = 5, 5
 
 EIGHTHS_LEFT_BY_ROLL = {2: 0, 3: 0, 4: -1, 5: -2, 6: -3, 7: 4, 8: 4, 9: 4, 10: 3, 11: 2, 12: 1}
 """Where a stray explosive goes, by 2D6, as a turn from the throw's own direction."""
 
 SAVE_PER_HIT, ONE_WOUND, ROLL_SINGLY, CHARGE = "save-per-hit", "one-wound", "roll-singly", "charge"
+NIGHT, NO_ZOMBIES, PLAYED_ZOMBIES = "night", "no-zombies", "played-zombies"
 SWITCHES = {
     SAVE_PER_HIT: Switch("A save for each hit", "Otherwise one save cancels a whole attack"),
     ONE_WOUND: Switch("One wound an attack", "Two on a double 6. Otherwise every die that hits wounds"),
     ROLL_SINGLY: Switch("Roll dice one by one", "The second 1 stops the attack. Otherwise all dice count"),
     CHARGE: Switch("Charges", "A hero may move and then fight hand to hand. Otherwise it is one or the other"),
+    NIGHT: Switch("Night", "Shots reach 10 squares at most, without Night Vision"),
+    PLAYED_ZOMBIES: Switch("A player runs the zombies", "Otherwise the tablet does"),
+    NO_ZOMBIES: Switch("No zombies", "For heroes against villains"),
 }
 ROLL_KINDS = {
     "attack": "Heroes' attacks",
     "save": "Saves",
     "bite": "Zombies' attacks",
     "spawn": "Noise and spawns",
+    "search": "Searches",
     "turn": "Initiative and action points",
 }
 
@@ -52,7 +74,12 @@ class Weapon(Record, frozen=True):
     min_range: Squares = 0
     radius: Annotated[int, Meta(ge=0, le=5)] = 0
     negates_saves: bool = False
+    heavy: int = 0  # how many of a figure's two heavy items it counts as
     club: bool = False
+    takes_scope: bool = False
+    takes_laser: bool = False
+    one_target: bool = False
+    uses: tuple[str, ...] = ()  # for a pair, or a gun with a sight: the gear that it is made of
     silent: bool = False
     fuelled: bool = False
     used_up: bool = False
@@ -114,4 +141,4 @@ TRAITS = (
     *("Jump", "Leader", "Limited Mobility", "Lucky", "Medic", "Monster", "Night Vision", "Poor Eyesight"),
     *("Regeneration", "Scout", "Small Build", "Sneaky", "Special Attack", "The Blight", "Tough as Nails"),
 )
-GEAR = ("Bullet-Proof Vest", "Tactical Armour")
+GEAR = ("Bullet-Proof Vest", "Tactical Armour", "Scope", "Laser Sight", "Backpack", "Holster", "Car Keys")

@@ -5,17 +5,21 @@ import math
 from engine.core.state import Figure
 from engine.core.words import directions
 from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.sheet import MOVE, World, occupants
+from engine.games.twilight_world.sheet import World, is_aboard, move_of, occupants
 from engine.geometry.grid import Square
 from engine.geometry.plane import Floats, Point
 
 
 class Chase:
-    """Moves zombies one after another, keeping track of who stands where."""
+    """Moves figures one after another, keeping track of who stands where."""
 
     def __init__(self, state: World) -> None:
-        self._state, self.board = state, board_of(state)
-        self.standing = occupants(state)
+        self._state = state
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Call after a death, or anything else that moves figures or terrain."""
+        self.board, self.standing = board_of(self._state), occupants(self._state)
         self._barred: dict[str, frozenset[Square]] = {}
         self._costs: dict[tuple[tuple[Square, ...], str], Floats] = {}
 
@@ -25,10 +29,9 @@ class Chase:
         start = grid.square_at(zombie.at_mm)
         if zombie.side not in self._barred:
             self._barred[zombie.side] = frozenset(s for s, other in self.standing.items() if other.side != zombie.side)
-        barred = self._barred[zombie.side]
-        reach = steps.reach(start, zombie.count(MOVE), barred)
+        reach = steps.reach(start, move_of(zombie), self._barred[zombie.side])
         ends = [square for square in reach.costs if square == start or square not in self.standing]
-        targets = list(steps.neighbours(goal)) if goal in self.standing and goal != start else [goal]
+        targets = self.round_about(goal) if goal in self.standing and goal != start else [goal]
         for goals in ([s for s in targets if s == start or s not in self.standing], targets):
             remaining = self._costs_to(tuple(goals), zombie.side)
             if remaining[grid.index(start)] < math.inf:
@@ -40,19 +43,20 @@ class Chase:
 
         return reach.path(min(ends, key=rank))
 
+    def round_about(self, square: Square) -> list[Square]:
+        """The squares in contact with whoever is there, or with the vehicle that they are in."""
+        figure = self.standing.get(square)
+        if figure and is_aboard(figure):
+            return sorted(self.board.alongside(figure.on or ""))
+        return list(self.board.steps.neighbours(square))
+
     def move(self, zombie: Figure, path: list[Square]) -> tuple[Point, ...]:
         self.standing.pop(path[0], None)
         self.standing[path[-1]] = self._state.put(zombie.moved_to(self.board.grid.centre_mm(path[-1])))
         return tuple(self.board.grid.centre_mm(square) for square in path)
 
-    def refresh(self) -> None:
-        """Call after a death."""
-        self.standing = occupants(self._state)
-        self._barred.clear()
-        self._costs.clear()
-
     def describe(self, path: list[Square], prey: Figure | None) -> str:
-        beside = prey and self.board.in_contact(path[-1], self.board.grid.square_at(prey.at_mm))
+        beside = prey and path[-1] in self.round_about(self.board.grid.square_at(prey.at_mm))
         return directions(path[0], path[-1]) + (f", next to {prey.name}" if prey and beside else "")
 
     def _costs_to(self, goals: tuple[Square, ...], side: str) -> Floats:

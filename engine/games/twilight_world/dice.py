@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
-from math import comb
+from math import comb, prod
 from typing import NamedTuple, cast
 
 import icepool
@@ -52,7 +52,7 @@ def wounds_from(blow: Blow, failed_saves: int, switches: Collection[str]) -> int
 @lru_cache(maxsize=1024)
 def throw_odds(dice: int, needs: int, switches: tuple[str, ...] = ()) -> dict[Throw, Fraction]:
     odds: dict[Throw, Fraction] = defaultdict(Fraction)
-    for faces, ways in _throws(dice, in_order=ROLL_SINGLY in switches):
+    for faces, ways in _throws(dice, needs, in_order=ROLL_SINGLY in switches):
         odds[read_throw(faces, needs, switches)] += Fraction(ways, 6**dice)
     return dict(odds)
 
@@ -76,7 +76,10 @@ def attack_chance(dice: int, needs: int, save: int | None, wounds: int, switches
     return sum((odds * blow_chance(Blow(t.hits, t.critical), save, wounds, switches) for t, odds in throws), Fraction())
 
 
-def _throws(dice: int, *, in_order: bool) -> Iterator[tuple[tuple[int, ...], int]]:
+def _throws(dice: int, needs: int, *, in_order: bool) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Faces that mean the same are counted together, so that eight dice stay quick."""
+    die: icepool.Die[int] = icepool.Die([face if face in (1, 6) else 5 if face >= needs else 2 for face in range(1, 7)])
     if in_order:
-        return ((faces, 1) for faces in product(range(1, 7), repeat=dice))
-    return iter(cast("icepool.Die[tuple[int, ...]]", icepool.d(6).pool(dice).expand()).items())
+        ways = dict(die.items())
+        return ((faces, prod(ways[face] for face in faces)) for faces in product(ways, repeat=dice))
+    return iter(cast("icepool.Die[tuple[int, ...]]", die.pool(dice).expand()).items())

@@ -2,39 +2,34 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
-
-from msgspec import Meta
+from typing import Any
 
 from engine.core.action import Action, Question
 from engine.core.game import BlastRuling, Game, ShotRuling, Summary
-from engine.core.setup import Homebrew
+from engine.core.setup import Homebrew, Position
 from engine.core.state import Figure
 from engine.core.view import Focus
 from engine.core.words import listed
-from engine.games.twilight_world import actions, autoplayer, blasts, book, horde, movement, sheet, shots, turn
+from engine.games.twilight_world import actions, arms, autoplayer, blasts, book, horde, movement, sheet, shots, turn
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.focus import focus_on
 from engine.games.twilight_world.homebrew import FORMS, book_entries, catalogue
-from engine.games.twilight_world.sheet import Go, Rules, World
+from engine.games.twilight_world.sheet import LUCK_SPENT, Go, Goal, Rules, World
+from engine.games.twilight_world.streets import random_street
 from engine.games.twilight_world.summary import summarise
 from engine.geometry.plane import Point
 from storage.errors import InputError
+from storage.names import pick
 from storage.reading import convert
-from storage.shapes import Record
 
-SCENARIOS = ("cross-the-street", "open-table")
-
-
-class Scenario(Record, frozen=True):
-    escapes: Annotated[int, Meta(ge=1)] = 1
+SCENARIOS = ("cross-the-street", "search-and-get-out", "hold-the-chapel", "gang-fight", "open-table")
 
 
 class TwilightWorld(Game[Rules]):
     id = "twilight-world"
     title = "Twilight World"
     rules_type = Rules
-    about = "Survivors against a horde, on squares. Solo or co-op: the tablet runs the zombies."
+    about = "Survivors against a horde, on squares. Solo, co-op or against each other."
     scenario_files: Mapping[str, Path] = {key: Path(__file__).parent / "scenarios" / f"{key}.toml" for key in SCENARIOS}
     sides = (book.HEROES, book.ZOMBIES)
     forms = FORMS
@@ -42,6 +37,7 @@ class TwilightWorld(Game[Rules]):
     roll_kinds = book.ROLL_KINDS
     switches = book.SWITCHES
     terrain_kinds = tuple(book.TERRAIN)
+    anytime_kinds = ("call",)
     snaps = True
 
     book = staticmethod(book_entries)
@@ -50,10 +46,11 @@ class TwilightWorld(Game[Rules]):
     begin = staticmethod(turn.begin)
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
+    is_automatic = staticmethod(sheet.is_automatic)
     suggest = staticmethod(autoplayer.next_action)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
-        return Rules(escapes=convert(scenario, Scenario, source).escapes)
+        return Rules(convert(scenario, Goal, source))
 
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
         return {name: profile.zombie for name, profile in catalogue(homebrew).profiles.items()}
@@ -64,8 +61,16 @@ class TwilightWorld(Game[Rules]):
     def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
         catalogue(homebrew, source)
 
-    def is_automatic(self, state: World, figure: Figure) -> bool:
-        return sheet.is_zombie(figure)
+    def scenarios(self, seed: int = 0) -> dict[str, Position]:
+        written = super().scenarios()
+        return written | {"random-street": random_street(written[SCENARIOS[0]], seed)}
+
+    def reroll_offer(self, state: World) -> str:
+        return next((f"{figure.name}'s luck" for figure in _lucky(state)), "")
+
+    def spend_reroll(self, play: Go) -> None:
+        for figure in _lucky(play.state)[:1]:
+            play.state.put(sheet.flagged(figure, LUCK_SPENT))
 
     def noun(self, figure: Figure) -> str:
         return ("zombie" if figure.profile == book.MINION else figure.profile) if sheet.is_zombie(figure) else ""
@@ -81,9 +86,10 @@ class TwilightWorld(Game[Rules]):
 
     def rule_shot(self, state: World, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
         """With no weapon named, the shooter's first gun, or else its first weapon."""
-        carried = sheet.weapons(state, shooter)
+        carried = arms.weapons(state, shooter)
+        known = catalogue(state.homebrew).weapons | {way.name: way for way in carried}
         used = (
-            catalogue(state.homebrew).weapon_named(weapon)
+            known[pick(weapon, known, "weapon")]
             if weapon
             else next((w for w in carried if w.kind == "gun"), carried[0])
         )
@@ -124,6 +130,11 @@ class TwilightWorld(Game[Rules]):
 
     def rule_enemy(self, play: Go) -> None:
         horde.take_turn(play, roll_attacks=False)
+
+
+def _lucky(state: World) -> list[Figure]:
+    holders = (figure for figure in sheet.people(state) if sheet.has(figure, "Lucky") and not sheet.is_stranger(figure))
+    return [figure for figure in holders if not sheet.is_flagged(figure, LUCK_SPENT) and not sheet.is_down(figure)]
 
 
 GAME = TwilightWorld()

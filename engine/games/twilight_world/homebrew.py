@@ -8,7 +8,7 @@ from msgspec import structs
 
 from engine.core.game import Field
 from engine.core.setup import Homebrew
-from engine.games.twilight_world.book import GEAR, PROFILES, TRAITS, WEAPONS, Profile, Weapon
+from engine.games.twilight_world.book import GEAR, MOST_HEAVY, MOST_HOLSTERS, PROFILES, TRAITS, WEAPONS, Profile, Weapon
 from storage.errors import InputError
 from storage.names import pick
 from storage.reading import convert
@@ -32,6 +32,7 @@ FORMS = {
         Field("to_hit", "To Hit", "number", 5, 2, 6),
         Field("range", "Range", "number", 10),
         Field("radius", "Blast radius", "number", 0, 0, 5),
+        Field("heavy", "Counts as so many heavy items", "number", 0, 0, 2),
         Field("negates_saves", "Negates saves", "flag", False),
         Field("silent", "Silent", "flag", False),
         Field("used_up", "Used up when thrown", "flag", False),
@@ -77,9 +78,22 @@ def _catalogue(homebrew_json: bytes, source: str) -> Catalogue:
     for name, profile in own.profiles.items():
         place = f'{source}, profile "{name}"'
         gear = tuple(pick(item, (*weapons, *GEAR), "weapon or gear", place) for item in profile.gear)
+        _check_load(gear, weapons, place)
         traits = tuple(pick(trait, TRAITS, "trait", place) for trait in profile.traits)
         profiles[name] = structs.replace(profile, gear=gear, traits=traits, generic=profile.generic or profile.zombie)
     return Catalogue(profiles, weapons)
+
+
+def _check_load(gear: tuple[str, ...], weapons: dict[str, Weapon], place: str) -> None:
+    """The book sets no limit on light items."""
+    heavy = {item: weapons[item].heavy if item in weapons else int(item == "Backpack") for item in gear}
+    if sum(heavy[item] for item in gear) > MOST_HEAVY:
+        names = ", ".join(item for item in gear if heavy[item])
+        raise InputError(
+            f"{place}: nobody can carry more than two heavy items, and some count twice. Drop one of: {names}."
+        )
+    if gear.count("Holster") > MOST_HOLSTERS:
+        raise InputError(f"{place}: nobody can wear more than four holsters.")
 
 
 def book_entries() -> Homebrew:

@@ -6,23 +6,28 @@ from typing import NamedTuple
 
 from engine.core.state import Figure, Order
 from engine.core.words import counted
-from engine.games.twilight_world import book
-from engine.games.twilight_world.attacks import strike
+from engine.games.twilight_world import book, sieges
+from engine.games.twilight_world.arms import weapons
+from engine.games.twilight_world.attacks import Aim, strike
 from engine.games.twilight_world.board import board_of
+from engine.games.twilight_world.book import Weapon
 from engine.games.twilight_world.chase import Chase
 from engine.games.twilight_world.sheet import (
+    HIDDEN,
+    LURED_BY,
+    RESTS_ON,
     SPOTTED,
     Go,
     World,
-    amend,
     has,
-    heroes,
+    is_flagged,
     is_zombie,
+    people,
+    record,
     square_of,
-    weapons,
     zombies,
 )
-from engine.games.twilight_world.shots import judge
+from engine.games.twilight_world.shots import can_touch, judge
 from engine.geometry.grid import Square, squares_apart
 
 
@@ -35,130 +40,147 @@ class Urge(NamedTuple):
 def take_turn(play: Go, *, roll_attacks: bool = True) -> None:
     """One action point buys one zombie a move or an attack. Those nearest a hero get them first."""
     state = play.state
-    in_sight = _look_around(state)
-    chase = Chase(state)
-    prey = heroes(state)
-    prey_squares = [square_of(state, hero) for hero in prey]
+    sieges.break_in(play)
+    turn = _Turn(play, roll_attacks)
+    prey_squares = [square_of(state, figure) for figure in people(state)]
 
     def precedence(zombie: Figure) -> tuple[int, int, int]:
         square = square_of(state, zombie)
         return min((squares_apart(square, other) for other in prey_squares), default=0), square[1], square[0]
 
-    eager = sorted((z for z in zombies(state) if z.noted(SPOTTED) or state.rules.noises), key=precedence)
-    points = left = _action_points(play) if eager else 0
+    stirred = (zombie for zombie in zombies(state) if zombie.noted(SPOTTED) or state.rules.noises)
+    eager = sorted((zombie for zombie in stirred if not is_resting(state, zombie)), key=precedence)
+    points = left = action_points(play) if eager else 0
     for zombie in eager:
-        if not left:
-            break
-        left -= _activate(
-            play,
-            chase,
-            zombie,
-            [state.figures[h.name] for h in prey if h.name in state.figures],
-            in_sight,
-            roll_attacks,
-        )
+        if left and zombie.name in state.figures and turn.activate(zombie):
+            record(state, "activated", zombie.name)
+            left -= 1
     if points > left:
-        idle = len(zombies(state)) - (points - left)
         rest = "have nothing to chase, or cannot get nearer" if left else "get none"
         spending = f"{counted(points - left, 'zombie acts', 'zombies act')}, of {points} action points."
-        play.say(spending + (f" The rest {rest}." if idle else ""))
+        play.say(spending + (f" The rest {rest}." if len(zombies(state)) > points - left else ""))
     else:
         play.say("No zombie stirs.")
-    _look_around(state)
-    amend(state, noises=())
+    look_around(state, [state.figures[name] for name in state.rules.activated if name in state.figures])
 
 
-def _action_points(play: Go) -> int:
+def is_resting(state: World, zombie: Figure) -> bool:
+    return zombie.count(RESTS_ON) == state.turn > 0
+
+
+def action_points(play: Go) -> int:
     dice = book.ZOMBIE_AP_DICE + sum(has(zombie, "Leader") for zombie in zombies(play.state))
     return sum(play.roll("turn", "The zombies' action points", dice))
 
 
-def _look_around(state: World) -> set[tuple[str, str]]:
-    """Each zombie spots the heroes that it can see, and forgets those too far away. Gives who sees whom."""
-    horde, people = zombies(state), [(hero, square_of(state, hero)) for hero in heroes(state)]
+def look_around(state: World, figures: Sequence[Figure]) -> set[tuple[str, str]]:
+    """Each zombie spots those in sight, unless they hide, and forgets those too far away. Gives who sees whom."""
+    horde = [figure for figure in figures if is_zombie(figure)]
+    living = [(figure, square_of(state, figure)) for figure in people(state)]
     near = [
-        (zombie, hero, (start, end))
+        (zombie, prey, (start, end))
         for zombie, start in ((zombie, square_of(state, zombie)) for zombie in horde)
-        for hero, end in people
-        if hero.side != zombie.side and squares_apart(start, end) <= book.SPOTTING_RANGE
+        for prey, end in living
+        if prey.side != zombie.side and squares_apart(start, end) <= book.SPOTTING_RANGE
     ]
-    blocked = board_of(state).blocked([line for *_, line in near], [{z.on or "", h.on or ""} for z, h, _ in near])
-    in_sight = {(zombie.name, hero.name) for (zombie, hero, _), hidden in zip(near, blocked, strict=True) if not hidden}
-    known: dict[str, tuple[str, ...]] = {}
-    for zombie, hero, _ in near:
-        if (zombie.name, hero.name) in in_sight or hero.name in zombie.noted(SPOTTED):
-            known[zombie.name] = (*known.get(zombie.name, ()), hero.name)
+    blocked = board_of(state).blocked([line for *_, line in near], [{z.on or "", p.on or ""} for z, p, _ in near])
+    in_sight, known = set(), dict[str, tuple[str, ...]]()
+    for (zombie, prey, line), hidden in zip(near, blocked, strict=True):
+        if not hidden and not is_flagged(prey, HIDDEN):
+            in_sight.add((zombie.name, prey.name))
+        touching = squares_apart(*line) == 1 and can_touch(state, zombie, prey)
+        if (zombie.name, prey.name) in in_sight or touching or prey.name in zombie.noted(SPOTTED):
+            known[zombie.name] = (*known.get(zombie.name, ()), prey.name)
     for zombie in horde:
         if known.get(zombie.name, ()) != zombie.noted(SPOTTED):
             state.put(zombie.noting(SPOTTED, known.get(zombie.name, ())))
     return in_sight
 
 
-def _activate(
-    play: Go, chase: Chase, zombie: Figure, people: list[Figure], in_sight: set[tuple[str, str]], roll_attacks: bool
-) -> bool:
-    """Whether it did anything. One that has nowhere better to be costs no action point."""
-    state, start = play.state, square_of(play.state, zombie)
-    prey = [hero for hero in people if hero.side != zombie.side]
-    if touching := [hero for hero in prey if chase.board.in_contact(start, square_of(state, hero))]:
-        _attack(play, chase, zombie, play.draw(touching), roll_attacks)
-        return True
-    urge = _urge(play, chase, zombie, prey, in_sight)
-    if urge is None or len(path := chase.path(zombie, urge.goal)) == 1:
-        return False
-    path_mm = chase.move(zombie, path)
-    text = f"{zombie.name}: {chase.describe(path, urge.prey)}"
-    play.order(Order("move", zombie.name, path_mm[-1], path_mm, text, urge.why, urge.prey.name if urge.prey else None))
-    return True
+class _Turn:
+    def __init__(self, play: Go, roll_attacks: bool) -> None:
+        self._play, self._roll_attacks = play, roll_attacks
+        self._in_sight = look_around(play.state, zombies(play.state))
+        self._chase, self._people = Chase(play.state), [figure.name for figure in people(play.state)]
+        self._besieging = sieges.besieging(play.state)
 
+    def activate(self, zombie: Figure) -> bool:
+        """Whether it did anything. One that has nowhere better to be costs no action point."""
+        play, state = self._play, self._play.state
+        prey = [figure for name in self._people if (figure := state.figures.get(name)) and figure.side != zombie.side]
+        if touching := [figure for figure in prey if can_touch(state, zombie, figure)]:
+            why = "It is in contact, so it attacks and does not move (our ruling)."
+            order_attack(
+                play, self._chase, zombie, play.draw(touching), weapons(state, zombie)[0], why, self._roll_attacks
+            )
+            return True
+        urge = None if zombie.name in self._besieging else self._urge(zombie, prey)
+        return urge is not None and order_move(play, self._chase, zombie, urge)
 
-def _attack(play: Go, chase: Chase, zombie: Figure, victim: Figure, roll: bool) -> None:
-    text = f"{zombie.name} attacks {victim.name}"
-    if roll:
-        weapon = weapons(play.state, zombie)[0]
-        shot = judge(play.state, zombie, weapon, square_of(play.state, victim), victim)
-        text += ". " + strike(play, zombie, victim, shot, weapon.dice)[1]
-    why = f"It is in contact with {victim.name}, so it attacks and does not move (our ruling)."
-    play.order(Order("attack", zombie.name, zombie.at_mm, (zombie.at_mm, victim.at_mm), text, why, victim.name))
-    if victim.name not in play.state.figures:
-        why = f"{zombie.name} has killed {victim.name}."
-        play.order(
-            Order("remove", victim.name, victim.at_mm, (victim.at_mm,), f"Take {victim.name} off the table", why)
-        )
-        chase.refresh()
+    def _urge(self, zombie: Figure, prey: list[Figure]) -> Urge | None:
+        play, state, start = self._play, self._play.state, square_of(self._play.state, zombie)
+        squares = {square_of(state, figure): figure for figure in prey}
+        spotted = [square for square, figure in squares.items() if figure.name in zombie.noted(SPOTTED)]
+        if lures := [square for square in spotted if zombie.noted(LURED_BY) == (squares[square].name,)]:
+            return Urge(lures[0], squares[lures[0]], f"{squares[lures[0]].name}'s shot lured it from the siege (book).")
+        if spotted:
+            return self._hunt(zombie, nearest(play, start, spotted), squares)
+        if state.rules.noises:
+            goal = nearest(play, start, state.rules.noises)
+            away = counted(squares_apart(start, goal), "square")
+            return Urge(goal, None, f"It has spotted nobody, but heard a noise {away} away (book).")
+        return None
 
-
-def _urge(play: Go, chase: Chase, zombie: Figure, prey: list[Figure], in_sight: set[tuple[str, str]]) -> Urge | None:
-    state, start = play.state, square_of(play.state, zombie)
-    squares = {square_of(state, hero): hero for hero in prey}
-    if spotted := [square for square, hero in squares.items() if hero.name in zombie.noted(SPOTTED)]:
-        goal = nearest(play, start, spotted)
-        hero, distance = squares[goal], squares_apart(start, goal)
-        if distance <= book.CROWD_RANGE and _is_crowded(chase, goal):
-            others = [
-                s for s in squares if squares_apart(start, s) <= book.SPOTTING_RANGE and not _is_crowded(chase, s)
-            ]
-            if others:
-                goal = nearest(play, start, others)
-                why = f"Three zombies have {hero.name}, so it takes the next nearest, {squares[goal].name} (book)."
+    def _hunt(self, zombie: Figure, goal: Square, squares: dict[Square, Figure]) -> Urge:
+        start = square_of(self._play.state, zombie)
+        prey, distance = squares[goal], squares_apart(start, goal)
+        if distance <= book.CROWD_RANGE and self._is_crowded(goal):
+            near = [s for s in squares if squares_apart(start, s) <= book.SPOTTING_RANGE and not self._is_crowded(s)]
+            if others := [square for square in near if not is_flagged(squares[square], HIDDEN)]:
+                goal = nearest(self._play, start, others)
+                why = f"Three zombies have {prey.name}, so it takes the next nearest, {squares[goal].name} (book)."
                 return Urge(goal, squares[goal], why)
-        away = counted(distance, "square")
-        if (zombie.name, hero.name) in in_sight:
-            return Urge(goal, hero, f"It sees {hero.name}, {away} away, and has spotted nobody nearer (book).")
-        return Urge(goal, hero, f"It spotted {hero.name} earlier, and keeps up the chase within 15 squares (book).")
-    if state.rules.noises:
-        goal = nearest(play, start, state.rules.noises)
-        away = counted(squares_apart(start, goal), "square")
-        return Urge(goal, None, f"It has spotted nobody, but heard a noise {away} away (book).")
-    return None
+        if (zombie.name, prey.name) in self._in_sight:
+            away = counted(distance, "square")
+            return Urge(goal, prey, f"It sees {prey.name}, {away} away, and has spotted nobody nearer (book).")
+        return Urge(goal, prey, f"It spotted {prey.name} earlier, and keeps up the chase within 15 squares (book).")
+
+    def _is_crowded(self, square: Square) -> bool:
+        beside = (self._chase.standing.get(other) for other in self._chase.round_about(square))
+        return sum(figure is not None and is_zombie(figure) for figure in beside) >= book.CROWD
+
+
+def order_move(play: Go, chase: Chase, figure: Figure, urge: Urge) -> bool:
+    path = chase.path(figure, urge.goal)
+    if len(path) > 1:
+        path_mm, text = chase.move(figure, path), f"{figure.name}: {chase.describe(path, urge.prey)}"
+        play.order(
+            Order("move", figure.name, path_mm[-1], path_mm, text, urge.why, urge.prey.name if urge.prey else None)
+        )
+    return len(path) > 1
+
+
+def order_attack(
+    play: Go, chase: Chase, figure: Figure, victim: Figure, weapon: Weapon, why: str, roll: bool = True
+) -> int:
+    """Gives the dice rolled."""
+    state, rolled, text = play.state, 0, f"{figure.name} attacks {victim.name}"
+    given, count = len(state.orders), len(state.figures)
+    if roll:
+        shot = judge(state, figure, weapon, square_of(state, victim), victim)
+        rolled, outcome = strike(play, figure, [Aim(victim, shot, weapon.dice)])
+        text += f". {outcome}"
+    orders = [Order("attack", figure.name, figure.at_mm, (figure.at_mm, victim.at_mm), text, why, victim.name)]
+    if victim.name not in state.figures:
+        text, why = f"Take {victim.name} off the table", f"{figure.name} has killed {victim.name}."
+        orders.append(Order("remove", victim.name, victim.at_mm, (victim.at_mm,), text, why))
+    if len(state.figures) != count or len(state.orders) != given:
+        chase.refresh()
+    state.orders = (*state.orders[:given], *orders, *state.orders[given:])
+    return rolled
 
 
 def nearest(play: Go, start: Square, squares: Sequence[Square]) -> Square:
     """Ties are settled at random."""
     least = min((squares_apart(start, square) for square in squares), default=math.inf)
     return play.draw([square for square in squares if squares_apart(start, square) == least])
-
-
-def _is_crowded(chase: Chase, square: Square) -> bool:
-    beside = (chase.standing.get(other) for other in chase.board.steps.neighbours(square))
-    return sum(figure is not None and is_zombie(figure) for figure in beside) >= book.CROWD

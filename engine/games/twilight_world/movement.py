@@ -1,48 +1,73 @@
-"""A hero's move."""
+"""A player's figure's move."""
 
 import math
 
 from engine.core.action import RefusedError
 from engine.core.position import is_on_table
 from engine.core.state import Figure, Order
-from engine.core.words import counted, directions
+from engine.core.words import counted, directions, listed
+from engine.games.twilight_world import book, buildings, goals
+from engine.games.twilight_world.activation import activate, cannot_act, finish
 from engine.games.twilight_world.board import board_of
+from engine.games.twilight_world.harm import SPARE_AMMO_ITEM
 from engine.games.twilight_world.sheet import (
-    MOVE,
+    ARRIVING,
+    GOAL_ITEMS,
+    SPARE_AMMO,
     Go,
     World,
     amend,
     enemies,
+    flagged,
     has,
-    is_down,
+    is_aboard,
+    is_flagged,
+    is_zombie,
+    move_of,
     square_of,
+    with_one,
 )
 from engine.games.twilight_world.spawns import check_terrain
-from engine.geometry.grid import Square
+from engine.geometry.grid import Square, squares_apart
 from engine.geometry.plane import Point
 from engine.geometry.steps import Reach
 
 
-def cannot_act(state: World, hero: Figure) -> str:
-    """Why the hero can do nothing more this turn, if so."""
-    if is_down(hero):
-        return f"{hero.name} is unconscious."
-    return f"{hero.name}'s turn is over: one move or one attack a turn." if hero.name in state.rules.done else ""
-
-
-def movement_left(state: World, hero: Figure) -> int:
+def movement_left(state: World, figure: Figure) -> int:
     """A move may be made in several hops, as a hand does."""
-    return 0 if cannot_act(state, hero) else max(0, hero.count(MOVE) - state.rules.moved.get(hero.name, 0))
+    if cannot_act(state, figure) or is_aboard(figure):
+        return 0
+    return max(0, move_of(figure) - state.rules.moved.get(figure.name, 0))
 
 
-def reach_of(state: World, figure: Figure, allowance: float) -> Reach:
-    barred = set() if has(figure, "Sneaky") else {square_of(state, enemy) for enemy in enemies(state, figure)}
-    return board_of(state).steps.reach(square_of(state, figure), allowance, barred)
+class Routes:
+    """Where a figure may end a move, at what cost, and by which squares."""
+
+    def __init__(self, state: World, figure: Figure, allowance: float) -> None:
+        board, start = board_of(state), square_of(state, figure)
+        barred = set() if has(figure, "Sneaky") else {square_of(state, enemy) for enemy in enemies(state, figure)}
+        self._walk: Reach = board.steps.reach(start, allowance, barred)
+        self._leaps: dict[Square, int] = {}
+        if has(figure, "Jump"):  # over anything, but it lands outdoors, so that nobody jumps through a roof
+            leaps = board.leaps.reach(start, allowance, barred).costs
+            landings = {
+                s: cost for s, cost in leaps.items() if board.steps.is_open(s) and board.indoors.isdisjoint({s, start})
+            }
+            self._leaps = {s: cost for s, cost in landings.items() if cost < self._walk.costs.get(s, math.inf)}
+        self.costs = self._walk.costs | self._leaps
+        taken = {square_of(state, other) for other in state.figures.values() if other.name != figure.name}
+        self.ends = [square for square in self.costs if square not in taken]
+        self._start = start
+
+    def path(self, end: Square) -> list[Square]:
+        return [self._start, end] if end in self._leaps else self._walk.path(end)
 
 
-def free_ends(state: World, figure: Figure, reach: Reach) -> list[Square]:
-    taken = {square_of(state, other) for other in state.figures.values() if other.name != figure.name}
-    return [square for square in reach.costs if square not in taken]
+def arrival_squares(state: World, scout: Figure) -> list[Square]:
+    board, foes = board_of(state), [square_of(state, enemy) for enemy in enemies(state, scout)]
+    taken = {square_of(state, other) for other in state.figures.values() if other.name != scout.name}
+    free = (s for s in board.grid.squares if board.steps.is_open(s) and s not in taken and s not in board.indoors)
+    return [square for square in free if all(squares_apart(square, foe) >= book.SCOUT_RANGE for foe in foes)]
 
 
 def standing_room(state: World, figure: Figure, at_mm: Point) -> list[str]:
@@ -58,68 +83,92 @@ def standing_room(state: World, figure: Figure, at_mm: Point) -> list[str]:
     return reasons
 
 
-def move(play: Go, hero: Figure, at_mm: Point) -> None:
+def move(play: Go, figure: Figure, at_mm: Point) -> None:
     state, grid = play.state, board_of(play.state).grid
-    end, left = grid.nearest(at_mm), movement_left(state, hero)
+    start, end = square_of(state, figure), grid.nearest(at_mm)
     if not is_on_table(state.mat, at_mm):
         raise RefusedError("That is off the table.")
-    if end == square_of(state, hero):
+    if end == start:
         return
-    reach = reach_of(state, hero, left)
-    crowded = standing_room(state, hero, at_mm)
-    if crowded or end not in reach.costs:
-        raise _refusal(state, hero, end, reach, crowded)
-    for square in reach.path(end)[1:]:
-        hero = state.put(hero.moved_to(grid.centre_mm(square)))
-        if not standing_room(state, hero, hero.at_mm) and check_terrain(play, hero, square):
-            _halt(play, hero, square, end)
+    if is_flagged(figure, ARRIVING) and not cannot_act(state, figure):
+        _arrive(play, figure, end)
+        return
+    routes = Routes(state, figure, movement_left(state, figure))
+    if end not in routes.ends:
+        raise _refusal(state, figure, end, routes)
+    figure, path = activate(state, figure), routes.path(end)
+    for square in path[1:]:
+        figure = _pick_up(play, state.put(figure.moved_to(grid.centre_mm(square))))
+        if not standing_room(state, figure, figure.at_mm) and _is_stopped(play, figure):
+            _halt(play, figure, square, end)
             return
-    spent = state.rules.moved.get(hero.name, 0) + reach.costs[end]
-    amend(state, moved={**state.rules.moved, hero.name: spent})
-    play.say(f"{hero.name} moves {directions(reach.path(end)[0], end)}: {spent} of {hero.count(MOVE)}.")
-    _leave_if_out(play, hero)
+    spent = state.rules.moved.get(figure.name, 0) + routes.costs[end]
+    amend(state, moved={**state.rules.moved, figure.name: spent})
+    play.say(f"{figure.name} moves {directions(start, end)}: {spent} of {move_of(figure)}.")
+    goals.leave_if_out(play, figure, [end])
 
 
-def arrive_by_fiat(play: Go, hero: Figure) -> None:
-    """The players have allowed a move that the rules refuse. It is the hero's whole turn."""
-    finish(play.state, hero)
-    if not check_terrain(play, hero, square_of(play.state, hero)):
-        _leave_if_out(play, hero)
+def arrive_by_fiat(play: Go, figure: Figure) -> None:
+    """The players have allowed a move that the rules refuse. It is the figure's whole turn."""
+    figure = _pick_up(play, finish(play.state, figure))
+    if not _is_stopped(play, figure):
+        goals.leave_if_out(play, figure, [square_of(play.state, figure)])
 
 
-def finish(state: World, hero: Figure) -> None:
-    amend(state, done=tuple(sorted({*state.rules.done, hero.name})))
+def _is_stopped(play: Go, figure: Figure) -> bool:
+    if is_zombie(figure):
+        return False
+    return buildings.enter(play, figure) | check_terrain(play, figure, square_of(play.state, figure))
 
 
-def _halt(play: Go, hero: Figure, square: Square, wanted: Square) -> None:
-    finish(play.state, hero)
-    play.say(f"{hero.name} stops there, and can do no more this turn.")
+def _arrive(play: Go, scout: Figure, square: Square) -> None:
+    """A Scout's first move puts it anywhere, and is free."""
+    if square not in arrival_squares(play.state, scout):
+        raise RefusedError(
+            "A Scout arrives outdoors, on a free square 10 or more from every enemy (book).", overrulable=True
+        )
+    play.state.put(flagged(scout.moved_to(board_of(play.state).grid.centre_mm(square)), ARRIVING, on=False))
+    play.say(f"{scout.name} arrives, and may act.")
+
+
+def _pick_up(play: Go, figure: Figure) -> Figure:
+    state, square = play.state, square_of(play.state, figure)
+    found = [item.name for item in state.rules.items if item.square == square]
+    if not found or is_zombie(figure):
+        return figure
+    amend(state, items=tuple(item for item in state.rules.items if item.square != square))
+    for name in found:
+        figure = figure.adding(SPARE_AMMO, 1) if name == SPARE_AMMO_ITEM else with_one(figure, GOAL_ITEMS, name)
+    play.say(f"{figure.name} picks up {listed(found)}.", loud=True)
+    return state.put(figure)
+
+
+def _halt(play: Go, figure: Figure, square: Square, wanted: Square) -> None:
+    finish(play.state, figure)
+    play.say(f"{figure.name} stops there, and can do no more this turn.")
     if square != wanted:
-        path_mm = (board_of(play.state).grid.centre_mm(wanted), hero.at_mm)
-        text = f"{hero.name} is stopped short: go back {directions(wanted, square)}"
-        why = "A hero whose approach brings out zombies stops where the check was made (book)."
-        play.state.orders = (Order("move", hero.name, hero.at_mm, path_mm, text, why), *play.state.orders)
+        path_mm = (board_of(play.state).grid.centre_mm(wanted), figure.at_mm)
+        text = f"{figure.name} is stopped short: go back {directions(wanted, square)}"
+        why = "A hero stops on bringing zombies out, or on being the first into a building (book)."
+        play.state.orders = (
+            Order("move", figure.name, figure.at_mm, path_mm, text, why, note="stopped short"),
+            *play.state.orders,
+        )
 
 
-def _leave_if_out(play: Go, hero: Figure) -> None:
-    state = play.state
-    if square_of(state, hero) in board_of(state).grid.edge(state.rules.exit_edge):
-        del state.figures[hero.name]
-        amend(state, escaped=(*state.rules.escaped, hero.name))
-        play.say(f"{hero.name} gets away: take the miniature off the table.", loud=True)
-
-
-def _refusal(state: World, hero: Figure, end: Square, reach: Reach, crowded: list[str]) -> RefusedError:
-    reasons, left = list(crowded), movement_left(state, hero)
-    ends = free_ends(state, hero, reach)
-    whole = reach_of(state, hero, math.inf)
-    if spent := cannot_act(state, hero):
+def _refusal(state: World, figure: Figure, end: Square, routes: Routes) -> RefusedError:
+    grid, left = board_of(state).grid, movement_left(state, figure)
+    crowded = standing_room(state, figure, grid.centre_mm(end))
+    reasons, whole = list(crowded), Routes(state, figure, math.inf)
+    if spent := cannot_act(state, figure):
         reasons.append(spent)
-    elif end in whole.costs and end not in reach.costs:
-        has_left = f"has {left} left" if hero.name in state.rules.moved else f"has {left}"
-        reasons.append(f"That takes {counted(whole.costs[end], 'square')} of movement, and {hero.name} {has_left}.")
+    elif is_aboard(figure):
+        reasons.append(f"{figure.name} is in {figure.on}. Tap the figure, and drive or get out.")
+    elif end in whole.costs and end not in routes.costs:
+        has_left = f"has {left} left" if figure.name in state.rules.moved else f"has {left}"
+        reasons.append(f"That takes {counted(whole.costs[end], 'square')} of movement, and {figure.name} {has_left}.")
     elif not crowded:
         reasons.append("Walls or enemies bar every route there.")
-    on_route = [square for square in whole.path(end) if square in ends] if end in whole.costs else ends
-    ghost = on_route[-1] if end in whole.costs else min(ends, key=lambda square: math.dist(square, end))
-    return RefusedError(*reasons, ghost_mm=board_of(state).grid.centre_mm(ghost), overrulable=not crowded)
+    on_route = [square for square in whole.path(end) if square in routes.ends] if end in whole.costs else []
+    ghost = on_route[-1] if on_route[1:] else min(routes.ends, key=lambda square: math.dist(square, end))
+    return RefusedError(*reasons, ghost_mm=grid.centre_mm(ghost), overrulable=not crowded)

@@ -3,36 +3,92 @@
 from collections import Counter
 from itertools import count
 from string import ascii_uppercase
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct, structs
+from msgspec import Meta, Struct, structs
 
 from engine.core.play import Play
 from engine.core.state import Figure, State
-from engine.core.terrain import grid_of
+from engine.core.terrain import Feature, grid_of
 from engine.games.twilight_world import book
-from engine.games.twilight_world.book import WEAPONS, Weapon
 from engine.games.twilight_world.homebrew import catalogue
 from engine.geometry.grid import Square
 from engine.geometry.plane import Point
+from storage.shapes import Name, Record
 
-WOUNDS, SPARE_AMMO = "wounds", "spare ammo"
-MOVE, WOUND_LIMIT = "move", "wound limit"
-GEAR, TRAITS, NATURE, EMPTY, SPOTTED = "gear", "traits", "nature", "empty", "spotted"
+# Counters
+MOVE, WOUND_LIMIT, WOUNDS = "move", "wound limit", "wounds"
+SPARE_AMMO, SUPPLIES = "spare ammo", "medical supplies"
+SEAT = "seat"  # from 1, in the order of getting in to the vehicle that it is `on`
+RESTS_ON = "rests on turn"  # a zombie found indoors stays put for the turn
+TASK_TURNS, TASK_LAST_TURN = "task turns", "task last turn"
+# Notes
+GEAR, TRAITS, NATURE, EMPTY, GOAL_ITEMS = "gear", "traits", "nature", "empty", "goal items"
+SPOTTED, LURED_BY, LEADER, BAND, TASK = "spotted", "lured by", "leader", "band", "task"
+FLAGS = "flags"
+HIDDEN, ARRIVING, TREATED, PATCHED, LUCK_SPENT = "hidden", "arriving", "treated", "patched", "luck spent"
+
+
+class Goal(Record, frozen=True):
+    """A position file's `[scenario]` section. The book has no goals: all of this is ours."""
+
+    goal: Literal["escape", "hold", "fight"] = "escape"
+    escapes: Annotated[int, Meta(ge=1)] = 1  # heroes who must get away, with every objective
+    searches: Annotated[int, Meta(ge=0)] = 0  # buildings to search first
+    turns: Annotated[int, Meta(ge=1, le=200)] = 10  # to hold out for
+    building: Name = ""  # to hold; by default the one nearest the middle
+    reinforcements: Annotated[int, Meta(ge=0, le=50)] = 0  # zombies that come each turn
+    keys: bool = False  # a hero starts with Car Keys
+
+
+class Car(Struct, frozen=True):
+    speed: int = 0
+    facing: Square | None = None  # none until it first moves
+    wounds: int = 0
+    running: bool = False
+    moved_on_turn: int = 0
+
+
+class Item(Struct, frozen=True):
+    name: str
+    square: Square
+
+
+class Flurry(Struct, frozen=True):
+    """A Special Attack under way."""
+
+    weapon: str
+    dice_used: int
+    attacks: int
 
 
 class Rules(Struct, frozen=True):
-    escapes: int = 1  # heroes who must get off the far edge
+    goal: Goal
     exit_edge: str = "north"
     escaped: tuple[str, ...] = ()
-    to_act: tuple[str, ...] = ()  # the side whose go it is, then any still to come this turn
-    moved: dict[str, int] = {}  # movement that each hero has spent this turn
-    done: tuple[str, ...] = ()  # heroes whose turn is over
-    checked: tuple[str, ...] = ()  # terrain whose one spawn check is spent
+    carried_off: tuple[str, ...] = ()
+    doubled_spawns: bool = False
+    zombies_named: int = 0
+    # This turn
+    to_act: tuple[str, ...] = ()  # the side whose go it is, then any still to come
+    side_begun: bool = False
+    points: int = 0  # action points left to that side's minions
+    activated: tuple[str, ...] = ()
+    moved: dict[str, int] = {}  # movement spent
+    done: tuple[str, ...] = ()
+    engaged: tuple[str, ...] = ()  # began their go in contact
+    flurries: dict[str, Flurry] = {}
     noises: tuple[Square, ...] = ()
     rising: tuple[Point, ...] = ()  # where the Blight's victims fell
-    zombies_named: int = 0
-    doubled_spawns: bool = False
+    # Terrain, by name
+    checked: tuple[str, ...] = ()  # its one spawn check is spent
+    entered: tuple[str, ...] = ()
+    searched: tuple[str, ...] = ()
+    secured: tuple[str, ...] = ()
+    cars: dict[str, Car] = {}
+    keys_fit: str | None = None  # none until it is rolled for; nothing if they fit no vehicle
+    items: tuple[Item, ...] = ()  # lying on the table
+    scouts: tuple[Figure, ...] = ()  # yet to arrive
 
 
 World = State[Rules]
@@ -41,6 +97,12 @@ Go = Play[Rules]
 
 def amend(state: World, **values: Any) -> None:
     state.rules = structs.replace(state.rules, **values)
+
+
+def record(state: World, field: str, entry: object) -> None:
+    """Add to one of the rules' lists, once."""
+    if entry not in (entries := getattr(state.rules, field)):
+        amend(state, **{field: (*entries, entry)})
 
 
 def square_of(state: World, figure: Figure) -> Square:
@@ -52,6 +114,14 @@ def occupants(state: World) -> dict[Square, Figure]:
     return {grid.square_at(figure.at_mm): figure for figure in state.figures.values()}
 
 
+def feature_named(state: World, name: str) -> Feature:
+    return next(feature for feature in state.terrain if feature.name == name)
+
+
+def change_terrain(state: World, old: Feature, **values: Any) -> None:
+    state.terrain = tuple(structs.replace(old, **values) if each.name == old.name else each for each in state.terrain)
+
+
 def is_zombie(figure: Figure) -> bool:
     return "zombie" in figure.noted(NATURE)
 
@@ -60,12 +130,29 @@ def is_character(figure: Figure) -> bool:
     return "generic" not in figure.noted(NATURE)
 
 
-def heroes(state: World) -> list[Figure]:
+def is_stranger(figure: Figure) -> bool:
+    """A survivor who has not joined the heroes."""
+    return figure.side in (book.HOSTILES, book.NEUTRALS)
+
+
+def is_automatic(state: World, figure: Figure) -> bool:
+    return book.PLAYED_ZOMBIES not in state.switches if is_zombie(figure) else is_stranger(figure)
+
+
+def is_aboard(figure: Figure) -> bool:
+    return bool(figure.on and figure.count(SEAT))
+
+
+def people(state: World) -> list[Figure]:
     return [figure for figure in state.figures.values() if not is_zombie(figure)]
 
 
 def zombies(state: World) -> list[Figure]:
     return [figure for figure in state.figures.values() if is_zombie(figure)]
+
+
+def side(state: World, name: str) -> list[Figure]:
+    return [figure for figure in state.figures.values() if figure.side == name]
 
 
 def enemies(state: World, figure: Figure) -> list[Figure]:
@@ -74,6 +161,20 @@ def enemies(state: World, figure: Figure) -> list[Figure]:
 
 def has(figure: Figure, trait: str) -> bool:
     return trait in figure.noted(TRAITS)
+
+
+def is_flagged(figure: Figure, flag: str) -> bool:
+    return flag in figure.noted(FLAGS)
+
+
+def flagged(figure: Figure, flag: str, on: bool = True) -> Figure:
+    if is_flagged(figure, flag) == on:
+        return figure
+    return figure.noting(FLAGS, tuple(sorted({*figure.noted(FLAGS)} ^ {flag})))
+
+
+def move_of(figure: Figure) -> int:
+    return max(figure.count(MOVE) - book.TACTICAL_ARMOUR_SLOWS * ("Tactical Armour" in figure.noted(GEAR)), 0)
 
 
 def wounds_left(figure: Figure) -> int:
@@ -88,24 +189,8 @@ def is_down(figure: Figure) -> bool:
     return wounds_left(figure) <= 0
 
 
-def save_against(figure: Figure, weapon: Weapon) -> int | None:
-    protections = (*figure.noted(TRAITS), *figure.noted(GEAR))
-    return None if weapon.negates_saves else min((book.SAVES[p] for p in protections if p in book.SAVES), default=None)
-
-
-def weapons(state: World, figure: Figure) -> list[Weapon]:
-    """What it carries, empty or not; then a gun held as a club, and its hands."""
-    known = catalogue(state.homebrew).weapons
-    carried = [known[name] for name in dict.fromkeys(figure.noted(GEAR)) if name in known]
-    if is_zombie(figure):
-        return [weapon for weapon in carried if weapon.kind == "melee"] or [WEAPONS["Zombie Attacks"]]
-    club = [WEAPONS["Club"]] if any(weapon.club for weapon in carried) else []
-    return [*carried, *club, WEAPONS["Brawling" if has(figure, "Brawler") else "Bare Hands"]]
-
-
-def is_empty(figure: Figure, weapon: Weapon) -> bool:
-    """With two alike, only when both are."""
-    return 0 < figure.noted(GEAR).count(weapon.name) <= figure.noted(EMPTY).count(weapon.name)
+def with_one(figure: Figure, note: str, entry: str) -> Figure:
+    return figure.noting(note, (*figure.noted(note), entry))
 
 
 def without_one(figure: Figure, note: str, entry: str) -> Figure:
@@ -126,8 +211,8 @@ def new_figure(state: World, profile: str, at_mm: Point) -> Figure:
     counters = {MOVE: numbers.move, WOUND_LIMIT: numbers.wounds} | ({SPARE_AMMO: 1} if reloads else {})
     nature = ("zombie",) * numbers.zombie + ("generic",) * numbers.generic
     notes = {GEAR: numbers.gear, TRAITS: numbers.traits, NATURE: nature}
-    side = book.ZOMBIES if numbers.zombie else book.HEROES
-    return Figure(name, profile, side, at_mm, book.BASE_MM, counters=counters, notes=notes)
+    allegiance = book.ZOMBIES if numbers.zombie else book.HEROES
+    return Figure(name, profile, allegiance, at_mm, book.BASE_MM, counters=counters, notes=notes)
 
 
 def letters(index: int) -> str:

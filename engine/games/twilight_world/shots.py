@@ -1,20 +1,40 @@
 """Rule on an attack before it is made: range, sight, cover and the odds."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
+
+import numpy as np
 
 from engine.core.state import Figure
 from engine.core.terrain import Feature
 from engine.core.words import counted, listed
 from engine.games.twilight_world import book
-from engine.games.twilight_world.board import board_of
+from engine.games.twilight_world.arms import range_of, save_against
+from engine.games.twilight_world.board import Sight, board_of
 from engine.games.twilight_world.book import Weapon
 from engine.games.twilight_world.dice import AUTOMATIC_HIT, attack_chance
-from engine.games.twilight_world.sheet import World, has, is_down, save_against, square_of, wounds_to_kill
+from engine.games.twilight_world.sheet import (
+    HIDDEN,
+    World,
+    has,
+    is_aboard,
+    is_down,
+    is_flagged,
+    square_of,
+    wounds_to_kill,
+)
 from engine.geometry.grid import Square, squares_apart
 from engine.geometry.plane import HAIR_MM, distances_to_segment_mm
+
+CALLS = {
+    "clear": "the shot counts as clear",
+    "cover": "there is one more piece of cover",
+    "allow": "the attack is allowed",
+}
+"""What the players may rule in place of the game."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +47,7 @@ class Shot:
     cover: tuple[Feature, ...]
     screens: tuple[Figure, ...]  # figures in the way, nearest first
     needs: int
+    spots_on: int | None = None  # the roll to find a hidden target first
 
     @property
     def obstructed_by(self) -> tuple[str, ...]:
@@ -34,7 +55,7 @@ class Shot:
 
     @property
     def sight(self) -> Literal["clear", "obscured", "blocked"]:
-        return "blocked" if self.blockers else "obscured" if self.obstructed_by else "clear"
+        return "blocked" if self.blockers else "obscured" if self.cover or self.screens else "clear"
 
     @property
     def faults(self) -> tuple[str, ...]:
@@ -42,79 +63,123 @@ class Shot:
         blocked = f"Sight is blocked by {listed(piece.name for piece in self.blockers)}." if self.blockers else ""
         return tuple(filter(None, (self.out_of_range, blocked)))
 
+    def overruled(self, call: str) -> "Shot":
+        if call == "clear":
+            return replace(self, cover=(), screens=(), needs=max(self.needs - len(self.obstructed_by), 2))
+        if call == "cover":
+            return replace(self, needs=self.needs + 1)
+        return replace(self, out_of_range="", blockers=()) if call == "allow" else self
+
 
 def judge(state: World, attacker: Figure, weapon: Weapon, aim: Square, target: Figure | None = None) -> Shot:
     """`target` is the figure on the square aimed at, for a weapon that attacks figures."""
+    return judge_all(state, attacker, weapon, [(aim, target)])[0]
+
+
+def judge_all(
+    state: World, attacker: Figure, weapon: Weapon, aims: Sequence[tuple[Square, Figure | None]]
+) -> list[Shot]:
+    board, start = board_of(state), square_of(state, attacker)
+    ignoring = [{figure.on for figure in (attacker, target) if figure and figure.on} for _, target in aims]
+    sights = board.sights(start, [aim for aim, _ in aims], ignoring)
+    crowd = _Crowd(state, attacker)
+    return [_shot(state, attacker, weapon, *aim, sight, crowd) for aim, sight in zip(aims, sights, strict=True)]
+
+
+def can_touch(state: World, attacker: Figure, target: Figure) -> bool:
+    """Those in a vehicle reach only their own window. It is the vehicle that others reach."""
+    start, end = square_of(state, attacker), square_of(state, target)
+    if is_aboard(attacker):
+        return math.dist(start, end) == 1
+    board = board_of(state)
+    return start in board.alongside(target.on or "") if is_aboard(target) else board.in_contact(start, end)
+
+
+class _Crowd:
+    """The figures that might be in an attacker's way."""
+
+    def __init__(self, state: World, attacker: Figure) -> None:
+        self._start_mm, self._grid = attacker.at_mm, board_of(state).grid
+        self._figures = [f for f in state.figures.values() if f.name != attacker.name and not is_aboard(f)]
+        self._centres_mm = np.array([figure.at_mm for figure in self._figures])
+        self._radii_mm = np.array([figure.base_mm / 2 - HAIR_MM for figure in self._figures])
+
+    def screening(self, aim: Square) -> tuple[Figure, ...]:
+        """Those whose bases the line passes over."""
+        end_mm = self._grid.centre_mm(aim)
+        crossed = np.flatnonzero(distances_to_segment_mm(self._centres_mm, self._start_mm, end_mm) < self._radii_mm)
+        between = [self._figures[index] for index in crossed.tolist() if self._figures[index].at_mm != end_mm]
+        return tuple(sorted(between, key=lambda figure: math.dist(figure.at_mm, self._start_mm)))
+
+
+def _shot(
+    state: World, attacker: Figure, weapon: Weapon, aim: Square, target: Figure | None, sight: Sight, crowd: _Crowd
+) -> Shot:
     board, start = board_of(state), square_of(state, attacker)
     distance = squares_apart(start, aim)
-    hand_to_hand = weapon.kind == "melee" and (not weapon.range or board.in_contact(start, aim))
-    sight = board.sight(start, aim, {figure.on for figure in (attacker, target) if figure and figure.on})
-    screens = _screens(state, start, aim)
-    cover = tuple(piece for piece in sight.cover if not (hand_to_hand and piece in board.cover_at(start)))
-    needs = weapon.to_hit + len(cover) + len(screens)
-    if target and is_down(target):
+    touching = weapon.kind == "melee" and target is not None and can_touch(state, attacker, target)
+    hand_to_hand = weapon.kind == "melee" and (touching or not weapon.range)
+    screens = () if touching else crowd.screening(aim)
+    cover = tuple(piece for piece in sight.cover if not (touching and piece in board.cover_at(start)))
+    needs = max(2, weapon.to_hit + len(cover) + len(screens))
+    if target and is_down(target) and not is_aboard(target):
         needs = AUTOMATIC_HIT if hand_to_hand else max(2, needs - book.UNCONSCIOUS_BONUS)
     if hand_to_hand:
-        fault = "" if board.in_contact(start, aim) else f"{weapon.name} needs contact, with no wall or corner between."
+        fault = "" if touching else f"{weapon.name} needs contact, with no wall or corner between."
     else:
-        fault = _range_fault(attacker, weapon, distance)
-    return Shot(weapon, distance, fault, hand_to_hand, sight.blockers, cover, screens, needs)
-
-
-def reach_of(attacker: Figure, weapon: Weapon) -> int:
-    return min(weapon.range, book.POOR_EYESIGHT_RANGE) if has(attacker, "Poor Eyesight") else weapon.range
+        fault = _range_fault(state, attacker, weapon, distance)
+    spots_on = None
+    if target and is_flagged(target, HIDDEN):
+        spots_on = book.KEEN_SPOT if has(attacker, "Advance Spot Hidden") else book.SPOT
+    return Shot(
+        weapon, distance, fault, hand_to_hand, () if touching else sight.blockers, cover, screens, needs, spots_on
+    )
 
 
 def kill_chance(state: World, shot: Shot, target: Figure, dice: int) -> Fraction:
-    if shot.faults:
+    if shot.faults or is_aboard(target):
         return Fraction()
-    return attack_chance(dice, shot.needs, save_against(target, shot.weapon), wounds_to_kill(target), state.switches)
+    chance = attack_chance(dice, shot.needs, save_against(target, shot.weapon), wounds_to_kill(target), state.switches)
+    return chance * Fraction(7 - shot.spots_on, 6) if shot.spots_on else chance
 
 
 def explain(shot: Shot, target: Figure | None) -> tuple[str, ...]:
     """Every step of the ruling, saying which are the book's and which ours."""
     weapon = shot.weapon
-    if shot.faults:
-        return (*shot.faults, *(["Sight runs from centre to centre (our ruling)."] if shot.blockers else []))
+    if faults := shot.faults:
+        return (*faults, *(["Sight runs from centre to centre (our ruling)."] if shot.blockers else []))
     reach = "In contact" if shot.hand_to_hand else f"{counted(shot.distance, 'square')} away, in range"
-    reasons = [
-        f"{reach}. {weapon.name}: {weapon.dice} dice, To Hit {weapon.to_hit} ({'yours' if weapon.own else 'book'})."
-    ]
+    source = "yours" if weapon.own else "book"
+    reasons = [f"{reach}. {weapon.name}: {counted(weapon.dice, 'die', 'dice')}, To Hit {weapon.to_hit} ({source})."]
     if weapon.copies:
         reasons.append(f"The book gives no numbers for the {weapon.name}, so it counts as a {weapon.copies} (ours).")
     reasons += [
         f"In the way: {name}, +1 To Hit (book; one for each piece is our ruling)." for name in shot.obstructed_by
     ]
-    if target and is_down(target):
+    if shot.needs > 6:
+        reasons.append("Only a double 6 hits (book).")
+    return (*reasons, *(_about_target(shot, target) if target else ()))
+
+
+def _about_target(shot: Shot, target: Figure) -> list[str]:
+    save = save_against(target, shot.weapon)
+    saving = f"saves on {save}+" if save else "gets no save"
+    if is_aboard(target):
+        return [f"{target.name} is safe inside {target.on}, which takes the hits and {saving} (book)."]
+    reasons = (
+        [f"{target.name} is hiding, and must first be spotted on {shot.spots_on}+ (book)."] if shot.spots_on else []
+    )
+    if is_down(target):
         reasons.append(
             f"{target.name} is unconscious: {'no roll to hit' if shot.hand_to_hand else '+2 to hit'} (book)."
         )
-    if shot.needs > 6:
-        reasons.append("Only a double 6 hits (book).")
-    if target:
-        save = save_against(target, weapon)
-        saving = f"saves on {save}+" if save else "gets no save"
-        reasons.append(f"{target.name} {saving}, and dies of {counted(wounds_to_kill(target), 'more wound')} (book).")
-    return tuple(reasons)
+    return [*reasons, f"{target.name} {saving}, and dies of {counted(wounds_to_kill(target), 'more wound')} (book)."]
 
 
-def _range_fault(attacker: Figure, weapon: Weapon, distance: int) -> str:
-    reach = reach_of(attacker, weapon)
+def _range_fault(state: World, attacker: Figure, weapon: Weapon, distance: int) -> str:
+    reach, limit = range_of(state, attacker, weapon)
     if distance > reach:
-        limit = f"the {weapon.name} reaches" if reach == weapon.range else "Poor Eyesight allows"
         return f"Out of range: it is {counted(distance, 'square')} away, and {limit} {reach}."
     if distance < weapon.min_range:
         return f"Too close: the {weapon.name} needs {weapon.min_range} squares or more."
     return ""
-
-
-def _screens(state: World, start: Square, end: Square) -> tuple[Figure, ...]:
-    """Those whose bases the line passes over."""
-    if squares_apart(start, end) < 2:
-        return ()
-    grid = board_of(state).grid
-    start_mm, end_mm = grid.centre_mm(start), grid.centre_mm(end)
-    others = [figure for figure in state.figures.values() if figure.at_mm not in (start_mm, end_mm)]
-    apart_mm = distances_to_segment_mm([figure.at_mm for figure in others], start_mm, end_mm).tolist()
-    crossed = [figure for figure, gap_mm in zip(others, apart_mm, strict=True) if gap_mm < figure.base_mm / 2 - HAIR_MM]
-    return tuple(sorted(crossed, key=lambda figure: math.dist(figure.at_mm, start_mm)))

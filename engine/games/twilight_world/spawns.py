@@ -1,28 +1,46 @@
-"""New zombies: from terrain that a hero nears, from noise, and from the dead."""
+"""New zombies: from terrain that a hero nears or enters, from noise, from the scenario, and from the dead."""
 
 import math
 from collections.abc import Iterable
 
+from msgspec import structs
+
+from engine.core.box import miniature_to_reuse
 from engine.core.setup import MAX_FIGURES
 from engine.core.state import Figure, Order
-from engine.core.terrain import Feature, shape_of
+from engine.core.terrain import HOLLOW, Feature, shape_of
 from engine.core.words import counted, directions
 from engine.games.twilight_world import book
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.chase import Chase
-from engine.games.twilight_world.horde import nearest
-from engine.games.twilight_world.sheet import SPOTTED, Go, World, amend, heroes, new_figure, square_of
-from engine.geometry.grid import Square, squares_apart
+from engine.games.twilight_world.horde import look_around, nearest
+from engine.games.twilight_world.openings import openings_of
+from engine.games.twilight_world.sheet import (
+    RESTS_ON,
+    SPOTTED,
+    Go,
+    World,
+    amend,
+    new_figure,
+    people,
+    record,
+    square_of,
+    zombies,
+)
+from engine.geometry.grid import COMPASS, Square, squares_apart
 
 EDGES = ("north", "east", "south", "west")
-OPENING_MM = 3.0  # a door or window this near to a building is one of its own
+
+
+def terrain_to_check(state: World, square: Square) -> list[Feature]:
+    return [] if book.NO_ZOMBIES in state.switches else board_of(state).concealing_near(square, state.rules.checked)
 
 
 def check_terrain(play: Go, hero: Figure, square: Square) -> bool:
     """Roll once for each unchecked piece that the hero has come near. Whether any zombie appeared."""
     state, appeared = play.state, False
-    for feature in board_of(state).concealing_near(square, state.rules.checked):
-        amend(state, checked=(*state.rules.checked, feature.name))
+    for feature in terrain_to_check(state, square):
+        record(state, "checked", feature.name)
         label = f"{hero.name} nears {feature.name}: zombies on 5+"
         if play.roll("spawn", label, needs=book.SPAWNS_ON)[0] < book.SPAWNS_ON:
             continue
@@ -37,16 +55,58 @@ def check_terrain(play: Go, hero: Figure, square: Square) -> bool:
 
 def make_noise(play: Go, maker: Figure, source: Square, dice: int) -> None:
     state = play.state
-    amend(state, noises=tuple(dict.fromkeys((*state.rules.noises, source))))
+    if book.NO_ZOMBIES in state.switches:
+        return
+    record(state, "noises", source)
     faces = play.roll("spawn", "Noise: a zombie comes for each 5+", dice, needs=book.SPAWNS_ON)
     count = sum(face >= book.SPAWNS_ON for face in faces) * (2 if state.rules.doubled_spawns else 1)
-    if count and heroes(state):
+    if count and people(state):
         play.say(f"The noise draws {counted(count, 'zombie')}.", loud=True)
-        why = f"{maker.name} made a noise, and the check rolled 5 or 6. The edge is chosen at random (book)."
+        why = f"{maker.name} made a noise, and the check rolled 5 or 6 (book). Where it enters is chosen at random."
         chase = Chase(state)
         for _ in range(count):
-            edge = play.draw(EDGES)
-            _spawn(play, chase, _by_nearness(chase.board.grid.edge(edge), source), f"from the {edge} edge", why)
+            if not _spawn_at_a_mark(play, chase, why):
+                edge = play.draw(EDGES)
+                _spawn(play, chase, _outdoors(state, chase.board.grid.edge(edge), source), f"from the {edge} edge", why)
+
+
+def reinforce(play: Go) -> None:
+    """The scenario's own zombies: at its spawn points; or out of everyone's sight; or on an edge, beside nobody."""
+    state = play.state
+    why = "The scenario brings more zombies every turn (ours)."
+    for _ in range(state.rules.goal.reinforcements if people(state) and book.NO_ZOMBIES not in state.switches else 0):
+        chase = Chase(state)
+        if _spawn_at_a_mark(play, chase, why):
+            continue
+        board, living = chase.board, [square_of(state, figure) for figure in people(state)]
+        edge = play.draw(EDGES)
+        free = [s for s in board.grid.edge(edge) if all(squares_apart(s, other) > 1 for other in living)]
+        rim = [square for name in EDGES for square in board.grid.edge(name) if square not in chase.standing]
+        for other in living:
+            rim = [
+                s
+                for s, hidden in zip(rim, board.blocked([(s, other) for s in rim], [()] * len(rim)), strict=True)
+                if hidden
+            ]
+        unseen = [square for square in rim if board.steps.is_open(square) and square not in board.indoors]
+        spots, origin = (unseen, "out of sight") if unseen else (free, f"on the {edge} edge")
+        _spawn(play, chase, _outdoors(state, spots, play.draw(spots)) if spots else [], origin, why, runs=False)
+
+
+def spawn_indoors(play: Go, building: str, count: int, why: str) -> None:
+    """Against the wall that is farthest from those inside. They stay put for the rest of the turn."""
+    state, chase = play.state, Chase(play.state)
+    inside = chase.board.buildings[building]
+    visitors = [square for figure in people(state) if (square := square_of(state, figure)) in inside]
+
+    def rank(square: Square) -> tuple[bool, float, Square]:
+        walled = any((square[0] + east, square[1] + north) not in inside for east, north in COMPASS[::2])
+        return not walled, -min(math.dist(square, visitor) for visitor in visitors), square
+
+    play.say(f"{counted(count, 'zombie is', 'zombies are')} inside.", loud=True)
+    for _ in range(count):
+        if _spawn(play, chase, sorted(inside, key=rank), f"inside {building}", why, runs=False):
+            state.put(state.figures[state.orders[-1].figure].adding(RESTS_ON, state.turn))
 
 
 def raise_dead(play: Go) -> None:
@@ -55,8 +115,8 @@ def raise_dead(play: Go) -> None:
         chase = Chase(state)
         fell = chase.board.grid.square_at(at_mm)
         why = "A Character killed by the Blight rises at the start of the next turn (book)."
-        if _spawn(play, chase, _by_nearness(chase.board.grid.around(fell, 3), fell), "the dead rise", why, risen=True):
-            play.say("A fallen hero rises as a zombie.", loud=True)
+        if _spawn(play, chase, _by_nearness(chase.board.grid.around(fell, 3), fell), "the dead rise", why, runs=False):
+            play.say("The fallen rise as zombies.", loud=True)
     amend(state, rising=())
 
 
@@ -71,39 +131,62 @@ def _count(play: Go, feature: Feature) -> int:
 def _mouths(state: World, feature: Feature, hero: Square) -> list[Square]:
     """Where zombies may come out, best first: at a door or window, or else at the edge nearest the hero."""
     board = board_of(state)
-    under, shape = board.footprints[feature], shape_of(state.mat, feature)
-    openings = [shape_of(state.mat, piece) for piece in state.terrain if piece.kind in ("door", "window")]
-    doorways = [square for o in openings if o.distance(shape) <= OPENING_MM for square in board.grid.under(o)]
+    under, has_area = board.footprints[feature], bool(shape_of(state.mat, feature).area)
+    openings = openings_of(state, feature.name) if feature.kind in HOLLOW and has_area else []
+    doorways = [square for opening in openings for square in board.grid.under(shape_of(state.mat, opening))]
 
     def beside(squares: list[Square]) -> list[Square]:
         around = {near for square in squares for near in board.grid.around(square, 1)}
-        return _by_nearness(around - set(under) if shape.area else around, hero)
+        return _outdoors(state, around - set(under) if has_area else around, hero)
 
     return beside(doorways) + beside(under)
+
+
+def _outdoors(state: World, squares: Iterable[Square], near: Square) -> list[Square]:
+    return _by_nearness(set(squares) - board_of(state).indoors, near)
 
 
 def _by_nearness(squares: Iterable[Square], to: Square) -> list[Square]:
     return sorted(squares, key=lambda square: (math.dist(square, to), square[1], square[0]))
 
 
-def _spawn(play: Go, chase: Chase, squares: list[Square], origin: str, why: str, *, risen: bool = False) -> bool:
-    """Put a zombie on the first free square. Unless it is only just rising, it runs at the nearest hero."""
+def _spawn_at_a_mark(play: Go, chase: Chase, why: str) -> bool:
+    """Spawn points that the players or the scenario have marked take the place of the table's edges."""
+    marks = [mark for mark in play.state.marks if mark.kind == "spawn"]
+    if marks:
+        mark = play.draw(marks)
+        square = chase.board.grid.nearest(mark.at_mm)
+        squares = _outdoors(play.state, chase.board.grid.around(square, 3), square)
+        _spawn(play, chase, squares, f"from {mark.name or 'a spawn point'}", why)
+    return bool(marks)
+
+
+def _spawn(play: Go, chase: Chase, squares: list[Square], origin: str, why: str, *, runs: bool = True) -> bool:
+    """Put a zombie on the first free square. One that `runs` goes at once for the nearest of the living."""
     state, board = play.state, chase.board
-    free = (
-        s for s in squares if board.steps.is_open(s) and s not in chase.standing and (risen or s not in board.indoors)
-    )
-    start = next(free, None)
-    if start is None or len(state.figures) >= MAX_FIGURES:
+    start = next((square for square in squares if board.steps.is_open(square) and square not in chase.standing), None)
+    if start is None or len(state.figures) >= MAX_FIGURES or not people(state):
         play.say(f"There is no room for a zombie ({origin}), so it is skipped (our ruling).")
         return False
-    people = {square_of(state, hero): hero for hero in heroes(state)}
-    goal = nearest(play, start, list(people))
-    zombie = new_figure(state, book.MINION, board.grid.centre_mm(start))
+    zombie, reused = new_figure(state, book.MINION, board.grid.centre_mm(start)), None
+    if state.miniatures is not None and len(horde := zombies(state)) >= state.miniatures:
+        idle = [
+            z for z in horde if z.profile == book.MINION and not z.noted(SPOTTED) and z.count(RESTS_ON) != state.turn
+        ]
+        if (reused := miniature_to_reuse(state, idle, people(state))) is None:
+            play.say(f"The box is empty and no zombie is idle, so one ({origin}) is skipped (ours).", loud=True)
+            return False
+        del state.figures[reused.name]
+        chase.refresh()
+        zombie = structs.replace(zombie, tag=reused.tag)
+        play.say("The box is empty, so the farthest idle zombie is used again (ours).")
     amend(state, zombies_named=state.rules.zombies_named + 1)
-    path = [start] if risen else chase.path(zombie, goal)
-    if squares_apart(path[-1], goal) <= book.SPOTTING_RANGE and not board.blocked([(path[-1], goal)], [()])[0]:
-        zombie = zombie.noting(SPOTTED, (people[goal].name,))
+    living = {square_of(state, figure): figure for figure in people(state)}
+    goal = nearest(play, start, list(living))
+    path = chase.path(zombie, goal) if runs else [start]
     path_mm = chase.move(zombie, path)
-    text = f"New: {zombie.name}, {origin}. Put it {directions(goal, path[-1])} of {people[goal].name}"
-    play.order(Order("spawn", zombie.name, path_mm[-1], path_mm, text, why, people[goal].name))
+    look_around(state, [state.figures[zombie.name]])
+    text = f"New: {zombie.name}, {origin}. Put it {directions(goal, path[-1])} of {living[goal].name}"
+    order = Order("spawn", zombie.name, path_mm[-1], path_mm, text, why, living[goal].name, origin)
+    play.order(structs.replace(order, reused_mm=reused and reused.at_mm))
     return True

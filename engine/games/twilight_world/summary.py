@@ -5,75 +5,120 @@ from engine.core.game import Summary
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import badge, counted, listed
+from engine.games.twilight_world import book, goals
 from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.book import HEROES
+from engine.games.twilight_world.book import HEROES, ZOMBIES
+from engine.games.twilight_world.harm import is_wrecked
 from engine.games.twilight_world.sheet import (
+    ARRIVING,
     EMPTY,
+    FLAGS,
+    GOAL_ITEMS,
+    HIDDEN,
     WOUND_LIMIT,
     World,
-    heroes,
+    is_aboard,
+    is_automatic,
+    is_character,
     is_down,
     is_zombie,
+    side,
     wounds_left,
     zombies,
 )
-from engine.games.twilight_world.turn import can_still_act, far_edge
+from engine.games.twilight_world.turn import can_still_act
 from engine.geometry.plane import rings
+
+NAMES_IN_A_HINT = 6
 
 
 def summarise(state: World) -> Summary:
-    rules, grid = state.rules, board_of(state).grid
-    playing = state.stage == "play" and rules.to_act[:1] == (HEROES,) and not _zombies_ordered(state)
-    ready = [hero.name for hero in heroes(state) if playing and can_still_act(state, hero)]
-    edge = far_edge(state) if state.stage == "setup" else rules.exit_edge
-    shapes = [Shape("goal", rings(grid.area(grid.edge(edge))), label="Way out")]
-    shapes += [Shape("noise", spot_mm=grid.centre_mm(square), label="Noise") for square in rules.noises]
-    waiting = [name for name in ready if name not in rules.moved]
+    if state.stage == "setup":  # show the goal as it would be if the game began now
+        state = state.draft()
+        goals.settle(state)
+    rules = state.rules
+    current = rules.to_act[0] if rules.to_act and rules.side_begun and state.stage == "play" else ""
+    ready = {f.name for f in side(state, current) if not is_automatic(state, f) and can_still_act(state, f)}
+    waiting = sorted(ready - set(rules.activated))
     end_turn = Button("End turn", Action("end-turn"), f"{len(waiting)} yet to act" if waiting else "", primary=True)
     return Summary(
-        *_headline(state, waiting, edge),
+        *_headline(state, current, waiting),
         figures=tuple(_figure_view(state, figure, figure.name in ready) for figure in state.figures.values()),
-        shapes=tuple(shapes),
-        tracks=(Track("Got away", len(rules.escaped), rules.escapes), Track("Zombies", len(zombies(state)))),
+        shapes=_shapes(state),
+        tracks=_tracks(state, current),
         buttons=(end_turn,),
     )
 
 
-def _zombies_ordered(state: World) -> bool:
-    return any(
-        o.kind != "spawn" and o.figure in state.figures and is_zombie(state.figures[o.figure]) for o in state.orders
-    )
+def _shapes(state: World) -> tuple[Shape, ...]:
+    rules, board = state.rules, board_of(state)
+    grid, shapes = board.grid, []
+    if way_out := goals.way_out(state):
+        shapes.append(
+            Shape("goal", rings(grid.area(way_out)), label="Way out" + (", later" if goals.chores_left(state) else ""))
+        )
+    if rules.goal.goal == "hold" and rules.goal.building in board.buildings:
+        shapes.append(Shape("goal", rings(grid.area(board.buildings[rules.goal.building]))))
+    shapes += [Shape("goal", spot_mm=grid.centre_mm(item.square), label=item.name) for item in rules.items]
+    shapes += [Shape("spawn", spot_mm=mark.at_mm, label=mark.name) for mark in state.marks if mark.kind == "spawn"]
+    shapes += [Shape("noise", spot_mm=grid.centre_mm(square), label="Noise") for square in rules.noises]
+    for name, car in rules.cars.items():
+        hurt = f"{counted(car.wounds, 'wound')}, " if car.wounds else ""
+        label = (
+            "wrecked" if is_wrecked(car) else f"{hurt}{f'speed {car.speed}' if car.running or car.speed else 'parked'}"
+        )
+        shapes.append(Shape("range", rings(grid.area(board.vehicles[name])), label=label))
+    return tuple(shapes)
 
 
-def _headline(state: World, waiting: list[str], edge: str) -> tuple[str, str]:
+def _tracks(state: World, current: str) -> tuple[Track, ...]:
+    rules, tracks = state.rules, []
+    if rules.goal.goal == "escape":
+        tracks.append(Track("Got away", len(rules.escaped), rules.goal.escapes))
+    if rules.goal.goal == "hold":
+        tracks.append(Track("Turn", state.turn, rules.goal.turns))
+    if not all(map(is_character, side(state, current))):
+        tracks.append(Track("Action points", rules.points))
+    if book.NO_ZOMBIES not in state.switches:
+        tracks.append(Track("Zombies", len(zombies(state)), state.miniatures))
+    return tuple(tracks)
+
+
+def _headline(state: World, current: str, waiting: list[str]) -> tuple[str, str]:
+    turn = f"Turn {state.turn}{', night' if book.NIGHT in state.switches else ''}"
     if state.stage == "setup":
-        goal = counted(min(state.rules.escapes, max(len(heroes(state)), 1)), "hero", "heroes")
-        return "Set up", f"Stand the heroes along one edge. The goal (ours) is to get {goal} to the {edge} edge."
+        return state.title or "Set up", f"Stand the figures where they start. {goals.describe(state)} The goal is ours."
     if state.stage == "over":
-        return f"The {state.winner} win", f"It took {counted(state.turn, 'turn')}."
+        return f"The {state.winner} win" if state.winner else "Nobody wins", f"It took {counted(state.turn, 'turn')}."
     if state.pending:
-        return f"Turn {state.turn} · Dice", "Roll, and tap what the dice show."
+        return f"{turn} · Dice", "Roll, and tap what the dice show."
     if state.orders:
-        title = "Zombies" if _zombies_ordered(state) else "New zombies"
-        return f"Turn {state.turn} · {title}", "Move the miniatures as the map shows, then tap Done."
-    hint = (
-        f"Move a hero, or tap one to attack. Yet to act: {listed(waiting)}." if waiting else "End the turn when ready."
-    )
-    return f"Turn {state.turn} · Heroes", hint
+        kinds = {
+            order.kind
+            for order in state.orders
+            if order.figure in state.figures and is_zombie(state.figures[order.figure])
+        }
+        title = "Zombies" if kinds - {"spawn"} and not current else "New zombies" if "spawn" in kinds else "To do"
+        return f"{turn} · {title}", "Move the miniatures as the map shows, then tap Done."
+    names = f"Yet to act: {listed(waiting)}. " if 0 < len(waiting) <= NAMES_IN_A_HINT else ""
+    aim = "Move or attack with one zombie for each action point." if current == ZOMBIES else goals.describe(state)
+    return f"{turn} · {current.capitalize()}", names + aim
 
 
 def _figure_view(state: World, figure: Figure, ready: bool) -> FigureView:
     limit = figure.count(WOUND_LIMIT)
     status = ["unconscious"] if is_down(figure) else []
+    status += [flag for flag in figure.noted(FLAGS) if flag in (HIDDEN, ARRIVING)]
     status += [f"{name} empty" for name in dict.fromkeys(figure.noted(EMPTY))]
-    if figure.name in state.rules.moved:
-        status.append(f"moved {state.rules.moved[figure.name]}")
+    status += [f"moved {state.rules.moved[figure.name]}"] if figure.name in state.rules.moved else []
+    status += [f"in {figure.on}"] if is_aboard(figure) else []
+    status += [f"has {item}" for item in figure.noted(GOAL_ITEMS)]
     return FigureView(
         name=figure.name,
         badge=badge(figure.name),
         profile=figure.profile,
         side=figure.side,
-        team=int(is_zombie(figure)),
+        team=1 if is_zombie(figure) else 0 if figure.side == HEROES else 2,
         at_mm=figure.at_mm,
         base_mm=figure.base_mm,
         tag=figure.tag,

@@ -6,29 +6,19 @@ from itertools import product
 import pytest
 from msgspec import structs
 
-from engine.core.action import Action, Question, RefusedError
+from engine.core.action import Action, Question
 from engine.games.twilight_world import book
 from engine.games.twilight_world.sheet import SPOTTED, amend
 from storage.shapes import Terrain
-from tests.engine.tables import GAME, GRID, act, heroes_turn, mm, piece, shot, table, where, zombies_move
+from tests.engine.tables import GAME, GRID, act, heroes_turn, mm, move, piece, refusal, shot, table, where, zombies_move
 
 QUIET = (1, 1)  # noise dice that draw nothing
 HOUSE = piece("building", *product(range(5, 10), range(3, 8)))
 
 
-def move(name, square):
-    return Action("move", name, at_mm=mm(square))
-
-
-def refusal(state, action):
-    with pytest.raises(RefusedError) as refused:
-        act(state, action)
-    return refused.value
-
-
 def test_every_profile_carries_only_known_gear():
     assert len(book.PROFILES) == 27
-    assert {item for profile in book.PROFILES.values() for item in profile.gear} <= {*book.WEAPONS, *book.SAVES}
+    assert {item for profile in book.PROFILES.values() for item in profile.gear} <= {*book.WEAPONS, *book.GEAR}
 
 
 class TestSight:
@@ -247,7 +237,7 @@ class TestZombies:
         assert state.orders[0].path_mm[0] == mm((8, 8))
 
     def test_six_heroes_double_the_spawns(self):
-        party = {name: (column, 0) for column, name in enumerate(["Kat", "Ken", "Eve", "Jess", "Sola", "Maria"])}
+        party = {name: (column, 0) for column, name in enumerate(["Kat", "Ken", "Eve", "Jess", "Harby", "Maria"])}
         state, _ = act(
             structs.replace(table(**party, z=(0, 4)), by_hand=tuple(GAME.roll_kinds)), Action("start"), (6, 6), (1, 1)
         )

@@ -1,0 +1,133 @@
+"""Going into buildings, securing them, and breaking down what is in the way."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from engine.core.action import Action
+from engine.core.state import Figure
+from engine.core.terrain import OPENINGS, Feature
+from engine.core.words import counted
+from engine.games.twilight_world import book
+from engine.games.twilight_world.activation import Offer, finish, is_fresh, turns_worked, work
+from engine.games.twilight_world.arms import is_empty, weapons
+from engine.games.twilight_world.attacks import needing, wear
+from engine.games.twilight_world.board import board_of
+from engine.games.twilight_world.book import Weapon
+from engine.games.twilight_world.dice import Blow
+from engine.games.twilight_world.harm import unsaved
+from engine.games.twilight_world.openings import openings_of
+from engine.games.twilight_world.sheet import (
+    Go,
+    World,
+    amend,
+    change_terrain,
+    feature_named,
+    is_zombie,
+    record,
+    square_of,
+)
+from engine.games.twilight_world.spawns import make_noise, spawn_indoors
+
+BARRED = {"door": "locked-door", "doorway": "locked-door", "window": "barred-window"}
+UNBARRED = {"locked-door": "door", "barred-window": "window"}
+
+
+def inside(state: World, building: str) -> list[Figure]:
+    squares = board_of(state).buildings[building]
+    return [figure for figure in state.figures.values() if square_of(state, figure) in squares]
+
+
+def is_cleared(state: World, building: str) -> bool:
+    return not any(map(is_zombie, inside(state, building)))
+
+
+def enter(play: Go, hero: Figure) -> bool:
+    """The first to go in stops, and may find zombies. Whether this was that first time."""
+    state = play.state
+    building = board_of(state).building_at(square_of(state, hero))
+    if building is None or building in state.rules.entered:
+        return False
+    record(state, "entered", building)
+    play.say(f"{hero.name} is the first into {building}. Lift its roof off.", loud=True)
+    label = f"Inside {building}: zombies on 5+"
+    if book.NO_ZOMBIES not in state.switches and play.roll("spawn", label, needs=book.SPAWNS_ON)[0] >= book.SPAWNS_ON:
+        is_shed = feature_named(state, building).kind == "shed"
+        count = 1 if is_shed else max(play.roll("spawn", "How many: 1D6-3, and at least 1")[0] - 3, 1)
+        spawn_indoors(play, building, count, f"{hero.name} was the first in, and the check rolled 5 or 6 (book).")
+    return True
+
+
+def offers(state: World, hero: Figure) -> Iterator[Offer]:
+    board, square = board_of(state), square_of(state, hero)
+    building = board.building_at(square)
+    if building in state.rules.secured:
+        yield Offer("Unbar the doors", "Free (ours)", Action("unbar", hero.name, building or ""), _unbar, is_free=True)
+    elif building and is_cleared(state, building):
+        workers = _workers(state, hero, building)
+        worked = max(turns_worked(state, worker, "secure", building) for worker in [hero, *workers])
+        helped = f", with {counted(len(workers) - 1, 'helper')}" if len(workers) > 1 else ""
+        detail = f"Turn {worked + 1} of {max(_turns_to_secure(workers), worked + 1)}{helped}"
+        yield Offer("Secure the building", detail, Action("secure", hero.name, building), _secure)
+    for barrier in board.facing(square, book.BARRIER_SAVES):
+        usable = [weapon for weapon in weapons(state, hero) if not is_empty(hero, weapon) and not weapon.uses]
+        best = min((w for w in usable if not w.radius), key=lambda w: (not w.fuelled, w.to_hit, w.kind != "melee"))
+        for weapon in (best, *(weapon for weapon in usable if weapon.kind == "explosive")):
+            action = Action("break", hero.name, barrier.name, weapon.name)
+            yield Offer(
+                f"Break {barrier.name}", f"{weapon.name}: one die, and noise", action, partial(_break, barrier, weapon)
+            )
+
+
+def _workers(state: World, hero: Figure, building: str) -> list[Figure]:
+    """Everyone of the side who is inside and has not acted lends a hand (ours)."""
+    return [figure for figure in inside(state, building) if figure.side == hero.side and is_fresh(state, figure)]
+
+
+def _turns_to_secure(workers: list[Figure]) -> int:
+    return max(book.SECURING_TURNS - max(len(workers) - 1, 0), 1)
+
+
+def _secure(play: Go, hero: Figure) -> None:
+    state = play.state
+    building = board_of(state).building_at(square_of(state, hero)) or ""
+    workers = [hero, *_workers(state, hero, building)]
+    worked = max(work(state, finish(state, worker), "secure", building) for worker in workers)
+    if worked < _turns_to_secure(workers):
+        play.say(f"Securing {building}: turn {worked} of {_turns_to_secure(workers)}.")
+        return
+    record(state, "secured", building)
+    _refit(state, building, BARRED)
+    play.say(f"The doors and windows of {building} are barred.", loud=True)
+
+
+def _unbar(play: Go, hero: Figure) -> None:
+    state = play.state
+    building = board_of(state).building_at(square_of(state, hero)) or ""
+    amend(state, secured=tuple(name for name in state.rules.secured if name != building))
+    _refit(state, building, UNBARRED)
+    play.say(f"{hero.name} unbars {building}.")
+
+
+def _refit(state: World, building: str, kinds: dict[str, str]) -> None:
+    for opening in openings_of(state, building):
+        change_terrain(state, opening, kind=kinds.get(opening.kind, opening.kind))
+
+
+def _break(barrier: Feature, weapon: Weapon, play: Go, hero: Figure) -> None:
+    """One die. Only a chainsaw or an explosive allows no save, and the explosive harms nothing else (ours)."""
+    state, explosive = play.state, weapon.kind == "explosive"
+    needs = max(weapon.to_hit - book.DEMOLITION_BONUS * explosive, 2)
+    hit = play.roll("attack", f"{hero.name} attacks {barrier.name}: {needing(needs)}", needs=needs)[0] >= needs
+    wear(play, hero, weapon, 0, lost=weapon.used_up)
+    if unsaved(
+        play, barrier.name, Blow(hit), None if explosive or weapon.fuelled else book.BARRIER_SAVES[barrier.kind]
+    ):
+        amend(state, secured=tuple(name for name in state.rules.secured if barrier not in openings_of(state, name)))
+        if barrier.kind in OPENINGS:
+            change_terrain(state, barrier, kind="doorway")
+        else:
+            state.terrain = tuple(feature for feature in state.terrain if feature != barrier)
+        play.say(f"It gives way: take {barrier.name} off the table.", loud=True)
+    else:
+        play.say("It holds.", loud=True)
+    make_noise(play, hero, square_of(state, hero), 1)

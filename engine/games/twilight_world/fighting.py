@@ -1,0 +1,105 @@
+"""An attack as a player's action: whether it may be made, and all that follows from it."""
+
+from engine.core.action import Action, RefusedError
+from engine.core.state import Figure
+from engine.core.table_actions import spot_of
+from engine.games.twilight_world import attacks, book, searching, sieges
+from engine.games.twilight_world.activation import activate, cannot_act, finish
+from engine.games.twilight_world.arms import is_empty, weapons
+from engine.games.twilight_world.board import board_of
+from engine.games.twilight_world.book import Weapon
+from engine.games.twilight_world.harm import car_of, provoke
+from engine.games.twilight_world.sheet import Flurry, Go, World, amend, has, is_aboard, square_of
+from engine.games.twilight_world.shots import CALLS, judge
+from engine.games.twilight_world.spawns import make_noise
+from engine.games.twilight_world.vehicles import driver_of
+
+
+def has_special_attack(state: World, figure: Figure) -> bool:
+    """It has moved a square or more, having begun out of contact."""
+    return has(figure, "Special Attack") and figure.name in state.rules.moved and figure.name not in state.rules.engaged
+
+
+def dice_left(state: World, figure: Figure, weapon: Weapon) -> int:
+    """The two attacks of a Special Attack share one weapon's dice."""
+    flurry = state.rules.flurries.get(figure.name)
+    if flurry is None:
+        return weapon.dice
+    return weapon.dice - flurry.dice_used if flurry.weapon == weapon.name and flurry.attacks < 2 else 0
+
+
+def cannot_attack(state: World, figure: Figure, weapon: Weapon, *, hand_to_hand: bool) -> list[str]:
+    """What stops the figure from using this weapon now, whatever the target."""
+    reasons = []
+    may_follow_a_move = has_special_attack(state, figure) or (hand_to_hand and book.CHARGE in state.switches)
+    if spent := cannot_act(state, figure):
+        reasons.append(spent)
+    elif figure.name in state.rules.moved and not may_follow_a_move:
+        reasons.append(f"{figure.name} has moved: it is one move or one attack a turn (book).")
+    elif not dice_left(state, figure, weapon):
+        reasons.append("A Special Attack is two attacks at most, sharing one weapon's dice (our ruling).")
+    if is_empty(figure, weapon):
+        reasons.append(f"The {weapon.name} is empty.")
+    if is_aboard(figure):
+        car = car_of(state, figure.on or "")
+        if car.running and driver_of(state, figure.on or "") == figure:
+            reasons.append("A driver cannot attack (book).")
+        elif car.speed >= book.RAMMING_SPEED:
+            reasons.append("Passengers cannot attack at speed 10 or more (book).")
+    return reasons
+
+
+def attack(play: Go, figure: Figure, action: Action) -> None:
+    state = play.state
+    weapon = next((weapon for weapon in weapons(state, figure) if weapon.name == action.tool), None)
+    if weapon is None:
+        raise RefusedError(f"{figure.name} has no {action.tool or 'such weapon'}.")
+    before = list(state.figures.values())
+    if action.call in CALLS:
+        play.say(f"Players' call: {CALLS[action.call]}.")
+    source, dice = (_area_attack if weapon.radius else _aimed_attack)(play, figure, weapon, action)
+    searching.loot_bands(play, figure, before)
+    if weapon.noisy and dice:
+        make_noise(play, figure, source, dice)
+        sieges.lure(play, figure)
+
+
+def _area_attack(play: Go, figure: Figure, weapon: Weapon, action: Action) -> tuple[tuple[int, int], int]:
+    state = play.state
+    aim = board_of(state).grid.nearest(spot_of(action))
+    shot = judge(state, figure, weapon, aim).overruled(action.call)
+    if reasons := [*cannot_attack(state, figure, weapon, hand_to_hand=False), *shot.faults]:
+        raise RefusedError(*reasons)
+    return attacks.bomb(play, finish(state, figure), aim, shot), weapon.dice
+
+
+def _aimed_attack(play: Go, figure: Figure, weapon: Weapon, action: Action) -> tuple[tuple[int, int], int]:
+    state, left = play.state, dice_left(play.state, figure, weapon)
+    targets = [state.figure(name) for name in (action.target, *action.others)]
+    shares = action.numbers or (left,)
+    shots = [
+        judge(state, figure, weapon, square_of(state, target), target).overruled(action.call) for target in targets
+    ]
+    reasons = cannot_attack(state, figure, weapon, hand_to_hand=all(shot.hand_to_hand for shot in shots))
+    reasons += [fault for shot in shots for fault in shot.faults]
+    reasons += [f"{target.name} is on the same side." for target in targets if target.side == figure.side]
+    if left and (len(shares) != len(targets) or min(shares) < 1 or sum(shares) > left):
+        reasons.append(f"The {weapon.name} has {left} dice to roll, and each target needs one or more.")
+    if len(targets) > 1 and (weapon.one_target or (weapon.kind == "melee" and not all(s.hand_to_hand for s in shots))):
+        reasons.append(f"The {weapon.name} takes one target.")
+    if reasons:
+        raise RefusedError(*reasons)
+    special = has_special_attack(state, figure)
+    figure = activate(state, figure)
+    for target in targets:
+        if state.figures[target.name].side == book.NEUTRALS:
+            provoke(play, target)
+    rolled, _ = attacks.strike(play, figure, [attacks.Aim(*aim) for aim in zip(targets, shots, shares, strict=True)])
+    if special and not any(target.name in state.figures for target in targets):
+        made = state.rules.flurries.get(figure.name, Flurry(weapon.name, 0, 0))
+        flurry = Flurry(weapon.name, made.dice_used + sum(shares), made.attacks + 1)
+        amend(state, flurries={**state.rules.flurries, figure.name: flurry})
+        play.say(f"Special Attack: {figure.name} may move on.")
+    elif figure.name in state.figures:
+        finish(state, state.figures[figure.name])
+    return square_of(state, figure), rolled
