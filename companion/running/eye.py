@@ -60,9 +60,10 @@ class Eye:
             self._doubt_until = time.monotonic() + SWITCHES_WITHIN_S
             self.watch, self._nudge_mm, self._size_mm = watch, nudge_mm, size_mm
             self.tags, self.health = None, OPENING
-            self.brief()
+            self._send(watch or Watch(NONE, ""))
 
     def brief(self) -> None:
+        """Tell a reader that has just started all that it has missed."""
         with self._lock:
             self._send(self.watch or Watch(NONE, ""))
             if self._photo:

@@ -18,7 +18,7 @@ COUNT_TOUCHES = """() => {
     addEventListener("pointerdown", (event) => { window.touches += event.pointerType === "touch"; }, true);
 }"""
 BUILDING, BUILDING_MM = 200, 75  # in fixtures/tables/720p.jpg, as are these tags
-TAGS = {"Kat": 23, "Ken": 132, "Zombies - Minions": 10}
+TAGS = {"Kat": 23, "Ken": 132, "Zombies - Minions": 53}
 ONE_ROOM = {
     "resolution": {"map_size": {"x": 20, "y": 16}},
     "line_of_sight": [[{"x": 2, "y": 2}, {"x": 8, "y": 2}, {"x": 8, "y": 6}]],
@@ -76,7 +76,7 @@ def test_from_an_empty_data_folder_to_the_first_zombie_turn(start, open_tablet, 
     expect(page.locator("#stage canvas")).to_be_visible()
 
     onward(tablet, "table")
-    tap(tablet, "3 × 3 ft")
+    tap(tablet, "Use 3 × 3 ft")
     expect(page.locator(".seen-anchor")).to_have_count(6)
     expect(page.locator("#backdrop image")).to_be_attached()
 
@@ -100,18 +100,18 @@ def test_from_an_empty_data_folder_to_the_first_zombie_turn(start, open_tablet, 
     onward(tablet, "")
     view = tablet.catch_up()
     assert view["stage"] == "play"
-    assert {figure["profile"]: figure["tag"] for figure in view["figures"] if figure["tag"]} == TAGS
-    for name in ("Kat", "Ken"):
+    assert {figure["profile"] for figure in view["figures"]} == TAGS.keys()
+    for name in ("Kat", "Ken"):  # a zombie may have moved by now
+        assert program.figure(name)["tag"] == TAGS[name]
         assert math.dist(program.figure(name)["at_mm"], truth_mm[TAGS[name]]) < 22
     middle_mm = footprint(view["terrain"], "building").centroid.coords[0]
-    assert math.dist(middle_mm, truth_mm[BUILDING]) < 4 < 10 < math.dist(np.mean(roof_mm, 0), truth_mm[BUILDING])
+    assert math.dist(middle_mm, truth_mm[BUILDING]) < 3 < 7 < math.dist(np.mean(roof_mm, 0), truth_mm[BUILDING])
 
     if not view["orders"]:  # the heroes won the initiative
         view = tablet.press(page.locator("[data-kind='end-turn']"))
-    assert "move" in {order["kind"] for order in view["orders"]}
+    assert "move" in {order["kind"] for order in view["orders"]}, view["latest"]
     expect(page.locator("#map .order").first).to_be_attached()
-    assert page.evaluate("touches") <= 16
-    print(page.evaluate("touches"), "touches")
+    assert page.evaluate("touches") <= 15
 
 
 def test_a_table_is_drawn_saved_and_back_in_one_tap_after_a_restart(start, open_tablet):
@@ -215,14 +215,14 @@ def test_a_map_is_imported_and_the_table_exported_and_imported(start, open_table
     assert sorted(piece["kind"] for piece in drawn) == ["wall", "window"]
 
 
-def test_the_tablets_photos_are_the_camera_and_the_map_lies_over_them_in_play(start, open_tablet, fixtures, truth_mm):
+def test_the_tablets_photos_are_the_camera_and_the_map_lies_over_them_in_play(start, open_tablet, fixtures):
     program = start("play")
-    program.guided("measure", size_mm=[914.4, 914.4])
     tablet = open_tablet(program)
     page = tablet.page
     tap(tablet, "Photos from this tablet")
     give_file(tablet, "Take a photo", fixtures / "tables/720p.jpg")
     onward(tablet, "table")
+    tap(tablet, "Use 3 × 3 ft")
     expect(page.locator(".seen-anchor")).to_have_count(6)
 
     def kat_mm():

@@ -4,11 +4,9 @@ import { html, svg } from "../dom.js";
 import { picture } from "../panel/camera.js";
 import { card, heading, icon, sentences } from "../panel/widgets.js";
 import { state } from "../state.js";
+import { cameraAdvice } from "./advice.js";
 import { choice, grid, note, offer } from "./fields.js";
 import { send } from "./talk.js";
-
-// The size is asked for next, so it is too early to be told that it is wrong, or what follows from that.
-const [WRONG_SIZE, TAG_PIXELS] = [/table's size/, /pixels a side/];
 
 export const cameraStep = {
   name: "Camera",
@@ -33,10 +31,9 @@ function cameras() {
 }
 
 function verdict() {
-  const { state: condition, message, advice: all } = state.status.camera;
-  const unsized = all.some((line) => WRONG_SIZE.test(line));
-  const advice = all.filter((line) => !unsized || !(WRONG_SIZE.test(line) || TAG_PIXELS.test(line)));
-  const well = condition === "watching" && !advice.length;
+  const { state: condition } = state.status.camera;
+  const { message, advice, size_mm: unsized } = cameraAdvice();
+  const well = (condition === "watching" || unsized) && !advice.length;
   const early = state.picture && !well;
   return card(
     "advice",

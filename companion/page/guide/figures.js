@@ -4,7 +4,7 @@ import { html, svg } from "../dom.js";
 import { placed, token } from "../map/figures.js";
 import { lens } from "../map/lens.js";
 import { distance } from "../map/plane.js";
-import { button, card, fold, heading, iconButton, portrait, row } from "../panel/widgets.js";
+import { button, card, fold, heading, iconButton, portrait } from "../panel/widgets.js";
 import { change, state } from "../state.js";
 import { choice, grid, note, numberField, offer, selectField } from "./fields.js";
 import { homebrewCard } from "./homebrew.js";
@@ -24,9 +24,9 @@ export const figuresStep = {
     state.status.has_camera
       ? "Put a tagged figure on the table, then say who it is. It is remembered for next time."
       : "Tap who you want to play, or leave it to the scenario.",
-  panel: () => [askedTag() === null && miniatures(), who(), lineUp(), homebrewCard(), games()],
+  panel: () => [state.status.has_camera ? [who(), owned()] : [owned(), who()], lineUp(), homebrewCard()],
   scene: () => ({ layers: { tags: () => tagSigns(part().loose_tags, askedTag()), members } }),
-  onward: () => ({ detail: !playing().length && "The scenario will give the figures" }),
+  onward: () => ({ detail: !playing().length && "Skip choosing" }),
   tap,
 };
 
@@ -89,6 +89,7 @@ function waiting() {
       { class: "cue" },
       ids.length ? "Tap a numbered tag on the map, then who it is." : "Put a tagged figure on the table.",
     ),
+    !playing().length && note("Or skip this, and a scenario will give the figures."),
     ids.length > 0 && fold("Or pick it by number", html("div", { class: "chips" }, ids.map(chip))),
     offer("Add a figure that has no tag", () => change({ member: { tag: null } }), { class: "offer quiet" }),
   );
@@ -117,8 +118,11 @@ function lineUp() {
   );
 }
 
-function miniatures() {
+/** Profiles belong to a game, so it can be chosen here as well as in the last step. */
+function owned() {
+  const { games } = state.guide;
   const { has_enemy, miniatures: value } = part();
+  const options = games.map(({ key, label }) => [key, label]);
   const field = {
     label: "Zombie miniatures you own",
     value,
@@ -128,21 +132,12 @@ function miniatures() {
     high: 2000,
     first: 20,
   };
-  return (
-    has_enemy &&
-    card(
-      "miniatures",
-      numberField(field, (count) => send("own", { miniatures: count && Math.round(count) })),
-      note("They need no tags. No more than this will be on the table at once."),
-    )
+  return card(
+    "owned",
+    selectField("Figures for", options, games.find((game) => game.chosen).key, (game) => send("choose", { game })),
+    has_enemy && numberField(field, (count) => send("own", { miniatures: count && Math.round(count) })),
+    has_enemy && state.status.has_camera && note("Zombies need no tags."),
   );
-}
-
-function games() {
-  const { games: all } = state.guide;
-  const options = all.map(({ key, label }) => [key, label]);
-  const chosen = all.find((game) => game.chosen).key;
-  return card("which", row(selectField("Figures for", options, chosen, (game) => send("choose", { game }))));
 }
 
 export function tagSigns(places_mm, picked) {

@@ -27,7 +27,7 @@ export const gameStep = {
   scene: () => ({ terrain: part().layout?.terrain ?? state.guide.terrain, layers: { goals, markSigns, figures } }),
   onward: () => ({
     label: part().to_lay_out ? "Lay out the table" : "Start the game",
-    detail: part().to_lay_out && "Then start, once it matches the map",
+    detail: part().to_lay_out && "To match the map",
     blocked: Boolean(part().problem),
   }),
   tap(at_mm) {
@@ -44,7 +44,7 @@ const described = (name, title, options, fields) =>
     name,
     heading(title),
     grid(
-      "pairs",
+      options.length > 4 ? "three" : "pairs",
       options.map((option) => choice({ ...option, detail: "" }, choose(fields(option.key)))),
     ),
     note(options.find((option) => option.chosen).detail),

@@ -7,6 +7,7 @@ import { distance } from "../map/plane.js";
 import { picture } from "../panel/camera.js";
 import { card, fold, heading, icon, row, sentences } from "../panel/widgets.js";
 import { change, state } from "../state.js";
+import { cameraAdvice } from "./advice.js";
 import { arrows, choice, download, grid, note, numberField, offer } from "./fields.js";
 import { send } from "./talk.js";
 
@@ -19,6 +20,7 @@ const SIZES_FT = [
   [6, 4],
 ];
 const SQUARES_MM = { "1 inch": 25.4, "25 mm": 25, "No grid": null };
+const NEAR_SHARE = 0.02;
 const ANCHOR_MARGIN_MM = 85;
 const SIGNS = { seen: "M-5 0l4 4 7-8", wrong: "M-4 -4l8 8M4 -4l-8 8", unseen: "M-4 -3a4 4 0 1 1 4 4v1M0 5.5v.1" };
 const WORDS = { seen: "seen", wrong: "misplaced", unseen: "not seen" };
@@ -34,7 +36,8 @@ export const tableStep = {
     state.status.has_camera
       ? "Pick the mat's size. Each anchor gets a green tick when the camera sees it."
       : "Pick the size of the mat, and its grid if it has one.",
-  panel: () => [size(), state.status.has_camera && [anchors(), state.overhead && nudging(), height()]],
+  onward: () => ({ detail: cameraAdvice().size_mm && "The size looks wrong" }),
+  panel: () => [wrongSize(), size(), state.status.has_camera && [anchors(), state.overhead && nudging(), height()]],
   scene: () => ({
     margin_mm: state.status.has_camera ? ANCHOR_MARGIN_MM : 0,
     terrain: [],
@@ -42,11 +45,28 @@ export const tableStep = {
   }),
 };
 
+const inMillimetres = (feet) => feet.map((side) => Math.round(side * FOOT_MM * 10) / 10);
+
+/** The anchors give the size only roughly, so a usual one that is near it is the better guess. */
+function wrongSize() {
+  const { size_mm: seen_mm } = cameraAdvice();
+  if (!seen_mm) return null;
+  const feet = seen_mm.map((side_mm) => Math.round(side_mm / FOOT_MM));
+  const isUsual = inMillimetres(feet).every((side_mm, axis) => Math.abs(side_mm / seen_mm[axis] - 1) < NEAR_SHARE);
+  const words = isUsual ? `${feet.join(" × ")} ft` : `${seen_mm.map((side_mm) => side_mm / 10).join(" × ")} cm`;
+  return card(
+    "notice",
+    html("p", {}, icon("warning"), `By its anchors, the table is about ${words}.`),
+    offer(`Use ${words}`, () => measure({ size_mm: isUsual ? inMillimetres(feet) : seen_mm })),
+    note("If it is not, the kit was not printed at 100%. Check its ruler."),
+  );
+}
+
 function size() {
   const { width_mm, depth_mm, square_mm } = state.guide.table;
   const unit_mm = UNITS_MM[state.unit];
   function preset(feet) {
-    const size_mm = feet.map((side) => Math.round(side * FOOT_MM * 10) / 10);
+    const size_mm = inMillimetres(feet);
     const chosen = distance(size_mm, [width_mm, depth_mm]) < 0.1;
     return choice({ label: `${feet.join(" × ")} ft`, chosen }, () => measure({ size_mm }));
   }
@@ -82,13 +102,14 @@ function size() {
 
 function anchors() {
   const { anchors: all } = state.guide.rig;
-  const { message, advice, state: condition } = state.status.camera;
+  const { state: condition } = state.status.camera;
+  const { message, advice } = cameraAdvice();
   const seen = all.filter(({ id }) => stateOf(id) === "seen");
   const amiss = all.filter(({ id }) => stateOf(id) !== "seen").map(({ id }) => `Anchor ${id}: ${WORDS[stateOf(id)]}.`);
   return card(
     "anchors",
     heading(icon(allSeen() ? "tick" : "warning"), `${seen.length} of ${all.length} anchors seen`),
-    condition !== "watching" && html("p", {}, message),
+    condition !== "watching" && message && html("p", {}, message),
     sentences(advice, "lines"),
     html("p", { class: "unseen" }, amiss.join(" ")),
     !allSeen() && note("Anchors are printed cards. Print the kit, and tape them round the mat as the map shows."),

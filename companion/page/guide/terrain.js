@@ -28,7 +28,7 @@ export const terrainStep = {
   hint: () => `${TOOLS[state.tool][1]} Two fingers move the map.`,
   panel: () => [tools(), cornersCard(), pieceCard() || [howTo(), pieces()]],
   scene: () => ({ layers: { roofs, tags: () => tagSigns(state.guide.part.loose_tags), sketch } }),
-  onward: () => ({ detail: !state.guide.terrain.length && "A scenario will give the terrain" }),
+  onward: () => ({ detail: !state.guide.terrain.length && "Skip drawing" }),
   tap,
   grab,
 };
@@ -70,7 +70,11 @@ function howTo() {
       html("p", { class: "cue" }, TOOLS[state.tool][1]),
       showsPicture() && note("Follow the roof, as you see it. Its footprint is worked out from its height."),
       loose > 0 && note("A piece with a numbered tag is traced once. From then on it is found wherever you put it."),
-      state.guide.terrain.length > 0 && note("Tap a piece to change, move or delete it."),
+      note(
+        state.guide.terrain.length
+          ? "Tap a piece to change, move or delete it."
+          : "Or skip this, and a scenario will give the terrain.",
+      ),
     )
   );
 }

@@ -21,8 +21,8 @@ const TEXTURES = {
   other: [9, 9, "M0 0L9 9"],
 };
 const LEAFY = { hedge: 9, tree: 8.7, woods: 16 }; // the size of the outline's lobes, in millimetres
-const FITTINGS = { building: roof, vehicle: cabin };
-const PLAIN = ["vehicle", "door", "window"];
+const FITTINGS = { building: roof, shed: roof, vehicle: cabin };
+const PLAIN = ["vehicle", "door", "window", "doorway", "locked-door", "barred-window", "shed"];
 const LETTER_PX = 7.2;
 
 export const textures = () =>
@@ -40,7 +40,7 @@ export function ground({ table, terrain }) {
   ];
 }
 
-const layer = ({ kind, height_mm }) => ({ water: -2, hill: -1, door: 1e6, window: 1e6 })[kind] ?? height_mm;
+const layer = ({ kind, height_mm }) => (/door|window/.test(kind) ? 1e6 : ({ water: -2, hill: -1 }[kind] ?? height_mm));
 
 function grid({ width_mm, depth_mm, square_mm }, every, name) {
   const step_mm = square_mm * every;

@@ -55,8 +55,8 @@ function menu() {
     );
   const body = [
     playing && html("dl", { class: "tracks" }, tracks.map(track)),
-    playing && menus.map(({ title: name, buttons }) => group(name, row(buttons.map((offer) => gameButton(offer))))),
     row(guideOffers()),
+    playing && menus.map(({ title: name, buttons }) => group(name, row(buttons.map((offer) => gameButton(offer))))),
     playing &&
       canSpeak() &&
       group(
