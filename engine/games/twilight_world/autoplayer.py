@@ -31,6 +31,7 @@ from engine.geometry.grid import Square, squares_apart
 NEAR = 5  # a zombie this near reaches a hero next turn
 CONTACT_COST, THREAT_COST = 3.0, 0.4  # in squares of progress, for each zombie beside or near a square
 KILL_WORTH, NOISE_COST = 6.0, 0.4  # likewise, for a kill and for each noisy die
+SHELTER_WORTH = 5.0  # each square from the building that must be held
 ALWAYS = ("reload", "search", "patch-up", "get-out")
 
 Option = tuple[float, Action]
@@ -93,13 +94,19 @@ def _best_move(state: World, figure: Figure) -> list[Option]:
     horde = [square for square in horde if squares_apart(start, square) <= move_of(figure) + NEAR]
     wins = set(destinations) if state.rules.goal.goal == "escape" and figure.side == HEROES else set()
 
+    urgency = SHELTER_WORTH if state.rules.goal.goal == "hold" else 1.0
+
     def cost(square: Square) -> float:
         near = [(squares_apart(square, other), other) for other in horde if squares_apart(square, other) <= NEAR]
         walled = [board.building_at(square) != board.building_at(other) for _, other in near]
         danger = sum(
             CONTACT_COST if gap == 1 else THREAT_COST for (gap, _), safe in zip(near, walled, strict=True) if not safe
         )
-        return min(float(remaining[board.grid.index(square)]), 999) + danger - 10 * (square in wins and square != start)
+        return (
+            urgency * min(float(remaining[board.grid.index(square)]), 999)
+            + danger
+            - 10 * (square in wins and square != start)
+        )
 
     best = min(movement.Routes(state, figure, movement.movement_left(state, figure)).ends, key=cost)
     return (

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from msgspec import structs
 
-from engine.core.action import Question
+from engine.core.action import Action, Question
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Menu, Shape, Tool
-from engine.core.words import counted, listed
+from engine.core.words import counted, listed, percent
 from engine.games.twilight_world import aiming, calls, movement, shots, threats
 from engine.games.twilight_world.actions import offers
 from engine.games.twilight_world.activation import cannot_act
@@ -34,7 +34,7 @@ from engine.games.twilight_world.sheet import (
     square_of,
     wounds_left,
 )
-from engine.games.twilight_world.targets import Targets
+from engine.games.twilight_world.targets import Targets, hindrances
 from engine.geometry.grid import Square, squares_apart
 from engine.geometry.plane import rings
 
@@ -45,7 +45,8 @@ def focus_on(state: World, question: Question) -> Focus:
     figure = state.figure(question.figure)
     if is_automatic(state, figure):
         reach = _reach(state, movement.Routes(state, figure, move_of(figure)).ends)
-        return Focus(figure.name, _automatic_lines(state, figure), shapes=reach, menus=calls.menus(state, figure))
+        lines, menus = _automatic_lines(state, figure), calls.menus(state, figure)
+        return Focus(figure.name, lines, shapes=reach, buttons=_attacks_on(state, figure), menus=menus)
     carried, drives = weapons(state, figure), can_drive(state, figure)
     weapon = next((weapon for weapon in carried if weapon.name == question.tool), None) or best_weapon(state, figure)
     tools = [Tool(w.name, _detail(state, figure, w), bool(w.radius), w == weapon) for w in carried]
@@ -81,11 +82,31 @@ def _with_moves(state: World, figure: Figure, focus: Focus) -> Focus:
     return structs.replace(focus, shapes=shapes, lines=(*focus.lines, *warning))
 
 
-def best_weapon(state: World, hero: Figure) -> Weapon:
-    """The likeliest to kill the nearest enemy, or else the longest gun. Nothing that is thrown away is chosen."""
+def _attacks_on(state: World, foe: Figure) -> tuple[Button, ...]:
+    """So that two taps settle an attack even with nobody picked: the target, then who attacks it."""
+    rated = []
+    for hero in enemies(state, foe) if state.stage == "play" else ():
+        if is_automatic(state, hero) or cannot_act(state, hero):
+            continue
+        weapon = best_weapon(state, hero, foe)
+        shot, dice = shots.judge(state, hero, weapon, square_of(state, foe), foe), dice_left(state, hero, weapon)
+        usable = (weapon.kind == "gun" or shot.hand_to_hand) and not shot.faults
+        if usable and not hindrances(state, hero, weapon, hand_to_hand=shot.hand_to_hand):
+            odds, friends = (
+                shots.kill_chance(state, shot, foe, dice),
+                [f.name for f in shot.screens if f.side == hero.side],
+            )
+            label = f"{hero.name} {'attacks' if shot.hand_to_hand else 'shoots'}"
+            detail = f"{weapon.name}, kill {percent(odds)}" + (f", may hit {listed(friends)}" if friends else "")
+            rated.append((odds, Button(label, Action("attack", hero.name, foe.name, weapon.name), detail)))
+    return tuple(button for _, button in sorted(rated, key=lambda each: -each[0]))
+
+
+def best_weapon(state: World, hero: Figure, foe: Figure | None = None) -> Weapon:
+    """The likeliest to kill `foe`, or the nearest enemy; or else the longest gun. Nothing thrown is chosen."""
     start, carried = square_of(state, hero), weapons(state, hero)
     usable = [weapon for weapon in carried if not weapon.radius and not is_empty(hero, weapon)] or carried
-    enemy = min(enemies(state, hero), key=lambda e: squares_apart(start, square_of(state, e)), default=None)
+    enemy = foe or min(enemies(state, hero), key=lambda e: squares_apart(start, square_of(state, e)), default=None)
 
     def merit(weapon: Weapon) -> tuple[bool, Fraction, int]:
         odds = Fraction()

@@ -59,6 +59,7 @@ def _shapes(state: World) -> tuple[Shape, ...]:
         )
     if rules.goal.goal == "hold" and rules.goal.building in board.buildings:
         shapes.append(Shape("goal", rings(grid.area(board.buildings[rules.goal.building]))))
+    shapes += [Shape("shade", rings(grid.area(board.buildings[name]))) for name in rules.entered]  # the roof is off
     shapes += [Shape("goal", spot_mm=grid.centre_mm(item.square), label=item.name) for item in rules.items]
     shapes += [Shape("spawn", spot_mm=mark.at_mm, label=mark.name) for mark in state.marks if mark.kind == "spawn"]
     shapes += [Shape("noise", spot_mm=grid.centre_mm(square), label="Noise") for square in rules.noises]

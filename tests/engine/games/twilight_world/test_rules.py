@@ -187,6 +187,33 @@ class TestZombies:
         state, _ = act(heroes_turn(table(Kat=(2, 5), **horde)), Action("end-turn"), (1, 1, 1, 1))
         assert [order.figure for order in state.orders] == ["z5", "z4", "z3", "z6"]
 
+    def test_those_that_stay_still_cost_no_action_points(self):
+        boxed_in = piece("wall", *(square for square in GRID.around((4, 5), 1) if square != (4, 5)))
+        state = heroes_turn(table(boxed_in, Kat=(1, 5), z=(4, 5), **{f"z{n}": (1, 10 + n) for n in range(5)}))
+        amend(state, noises=((1, 5),))
+        assert [order.figure for order in act(state, Action("end-turn"), (1, 1, 1, 1))[0].orders] == [
+            "z0",
+            "z1",
+            "z2",
+            "z3",
+        ]
+
+    def test_it_spots_through_cover(self):
+        assert zombies_move(table(piece("hedge", (4, 5)), piece("vehicle", (6, 5)), Kat=(2, 5), z=(12, 5))).orders
+
+    def test_equal_ways_round_go_to_the_lowest_row(self):
+        assert where(zombies_move(table(piece("vehicle", (7, 5)), Kat=(2, 5), z=(11, 5))), "z") == (7, 4)
+
+    def test_it_changes_target_for_a_nearer_one(self):
+        state = table(Kat=(2, 5), Ken=(16, 5), z=(10, 5))
+        state.put(state.figures["z"].noting(SPOTTED, ("Kat",)))
+        assert zombies_move(state).orders[0].target == "Ken"
+
+    def test_it_goes_for_the_nearest_noise_through_walls(self):
+        state = table(piece("wall", (25, 10)), Kat=(0, 0), z=(25, 12))
+        amend(state, noises=((25, 29), (25, 2)))
+        assert where(zombies_move(state), "z")[1] == 8
+
     def test_a_brain_zombie_adds_a_die(self):
         state, _ = act(heroes_turn(table(Kat=(2, 5), Brain_Zombie=(12, 5))), Action("end-turn"))
         assert state.pending.request.count == 5
@@ -251,6 +278,15 @@ class TestZombies:
 
 
 class TestFocus:
+    def test_tapping_a_zombie_offers_each_hero_who_can_attack_it_best_first(self):
+        state = heroes_turn(table(Kat=(7, 5), Grant=(8, 12), Ken=(25, 25), z=(8, 5)))
+        offered = GAME.focus(state, "host", Question("z")).buttons
+        assert [(b.label, b.detail) for b in offered] == [
+            ("Kat attacks", "Sword, kill 75%"),
+            ("Grant shoots", "SMG, kill 58%"),
+        ]
+        assert act(state, offered[1].action)[0].pending.request.count == 3
+
     def test_a_hero_shows_each_enemys_odds_and_every_button_is_legal(self):
         state = heroes_turn(table(piece("wall", (2, 8)), Kat=(2, 5), z=(8, 5), z2=(2, 10), z3=(20, 6)))
         focus = GAME.focus(state, "host", Question("Kat"))
