@@ -9,11 +9,11 @@ from calibration.table import Mounting, TagId
 from companion.guide import pieces
 from companion.guide.change import Change, Edit, Scene
 from companion.guide.composing import position_of, scenarios
-from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Piece, Setup, features, fits
+from companion.guide.openings import moved_along
+from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Setup, features, fits
 from companion.guide.terrain_edits import with_only
 from engine import games
 from engine.core.position import Mark, is_on_table
-from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.names import fold, pick
 from storage.shapes import MAX_TABLE_MM, Name, Spot
@@ -53,13 +53,14 @@ class Nudge(Edit, frozen=True):
         [nudge_mm] = pieces.tidy([(setup.nudge_mm[0] + self.by_mm[0], setup.nudge_mm[1] + self.by_mm[1])])
         if max(map(abs, nudge_mm)) > MAX_NUDGE_MM:
             raise InputError(f"The grid moves {MAX_NUDGE_MM:g} mm at most. Check the table's size and the anchors.")
-        terrain = [_left_behind(piece, self.by_mm) for piece in setup.terrain]
+        terrain = list(setup.terrain)
+        for index, piece in enumerate(setup.terrain):
+            if piece.traced and not piece.tag_at_mm and terrain[index] == piece:
+                left_behind = pieces.carried(piece, self.by_mm, (0.0, 0.0))
+                terrain = moved_along(setup.table, piece, left_behind, terrain)
+                terrain[index] = left_behind
         nudged = structs.replace(setup, nudge_mm=nudge_mm)
         return Change(with_only(nudged, (piece for piece in terrain if fits(setup.table, piece))))
-
-
-def _left_behind(piece: Piece, by_mm: Point) -> Piece:
-    return pieces.carried(piece, by_mm, (0.0, 0.0)) if piece.traced and not piece.tag_at_mm else piece
 
 
 class Enlist(Edit, frozen=True):

@@ -15,9 +15,10 @@ from companion.guide import cameras, composing, view
 from companion.guide.change import Change, Scene
 from companion.guide.draft import Rig, Step, read_draft, write_draft
 from companion.guide.edits import Choose
-from companion.guide.pieces import following_tags
+from companion.guide.following import following_tags
 from companion.guide.setup import BARE, Setup, checked, handiwork, of_table_file, taken_up, watched_table
 from companion.guide.shelf import Shelf
+from companion.guide.terrain_edits import with_only
 from companion.running.eye import NONE, PHOTOS
 from companion.running.session import Session
 from engine.core.action import Action
@@ -193,7 +194,7 @@ class Guide:
         safe = [handiwork(other) for other in (BARE, *self.shelf.setups)]
         if self._draft.edited and handiwork(old) not in safe:
             notes.append(f'What you were working on is saved as "{self._kept(old).name}".')
-        self._store(setup=taken_up(setup, old), unfinished=False, edited=False)
+        self._store(setup=taken_up(setup, with_only(old, ())), unfinished=False, edited=False)
         self._history.clear()
         return Outcome(notes=tuple(notes))
 

@@ -1,4 +1,4 @@
-"""A piece's shape: moved, turned, raised, and carried by its tag."""
+"""A piece's shape: moved, turned or raised."""
 
 import math
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from msgspec import structs
 from shapely.geometry.base import BaseGeometry
 
 from companion.guide.change import Scene
-from companion.guide.setup import Piece, Setup, fits, named, plain
+from companion.guide.setup import Piece, Setup, plain
 from engine.core.terrain import HEIGHTS_MM, OPENINGS, Feature, grid_of, shape_of
 from engine.geometry.plane import Point
 from storage.errors import InputError
@@ -101,23 +101,3 @@ def let_in(mat: Mat, terrain: Iterable[Piece], at_mm: Point, reach_mm: float, wi
     half_mm = min(width_mm, side.length) / 2
     middle_mm = min(max(side.project(spot), half_mm), side.length - half_mm)
     return tidy(side.interpolate(middle_mm + along_mm).coords[0] for along_mm in (-half_mm, half_mm))
-
-
-def following_tags(setup: Setup, scene: Scene) -> Setup:
-    """Each tagged piece where its tag now is. One from the collection joins the table when its tag is seen."""
-
-    def follow(piece: Piece) -> Piece | None:
-        seen = None if piece.tag is None else scene.tags.get(piece.tag)
-        if seen is None or (seen.at_mm, seen.heading_deg) == (piece.tag_at_mm, piece.tag_heading_deg):
-            return piece if seen else None
-        if piece.tag_at_mm:
-            piece = carried(piece, piece.tag_at_mm, seen.at_mm, seen.heading_deg - piece.tag_heading_deg)
-        piece = structs.replace(piece, tag_at_mm=seen.at_mm, tag_heading_deg=seen.heading_deg)
-        return piece if fits(setup.table, piece) else None
-
-    found = [piece for piece in map(follow, setup.collection) if piece and fits(setup.table, piece)]
-    terrain = (*(follow(piece) or piece for piece in setup.terrain), *found)
-    if terrain == setup.terrain:
-        return setup
-    boxed = tuple(piece for piece in setup.collection if piece.tag not in {one.tag for one in found})
-    return structs.replace(setup, terrain=named(setup.table, terrain), collection=boxed)

@@ -12,7 +12,7 @@ from engine.core.game import Game
 from engine.core.position import Mark
 from engine.core.terrain import HEIGHTS_MM, Feature, build_terrain
 from storage.errors import InputError
-from storage.shapes import MAX_TERRAIN, Mat, Name, Record, Spot, Terrain
+from storage.shapes import MAX_TERRAIN, Mat, Name, Record, Spot, Terrain, TerrainList
 from storage.writing import as_toml
 
 MAX_FIGURES = 500
@@ -25,6 +25,7 @@ class Piece(Terrain, frozen=True):
     """Its name is unique in the set-up, and is how an edit finds it."""
 
     traced: bool = False  # drawn round its top on the picture, so its footprint depends on its height
+    openings: TerrainList = ()  # its doors and windows, while it is in the collection
 
 
 class Member(Record, frozen=True):
@@ -153,9 +154,9 @@ def checked(setup: Setup, source: str) -> Setup:
 
 
 def taken_up(new: Setup, old: Setup) -> Setup:
-    """`new`, still remembering the tagged pieces, tagged figures and homebrew of `old` that it does not redefine."""
+    """`new`, still remembering the collection, tagged figures and homebrew of `old` that it does not redefine."""
     known = {piece.tag for piece in (*new.terrain, *new.collection)}
-    kept = tuple(p for p in (*old.terrain, *old.collection) if p.tag_at_mm and p.tag not in known | {None})
+    kept = tuple(piece for piece in old.collection if piece.tag not in known)
     armies = dict(new.armies)
     for game_id, was in old.armies.items():
         now = armies.get(game_id, Army())

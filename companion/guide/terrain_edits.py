@@ -9,6 +9,7 @@ from calibration.table import TagId
 from calibration.tracing import footprint, on_roof
 from companion.guide import pieces
 from companion.guide.change import Change, Edit, Scene
+from companion.guide.openings import moved_along, openings_in, packed
 from companion.guide.setup import Piece, Setup, all_kinds, as_piece, fits, named
 from companion.maps.uvtt import ImportedMap
 from engine.core.terrain import grid_of
@@ -75,10 +76,11 @@ class Shift(Edit, frozen=True):
 
     def apply(self, setup: Setup, scene: Scene) -> Change:
         piece, others = _taken_out(setup, self.piece)
-        piece = pieces.shifted(setup.table, piece, self.by_mm, self.turn_deg)
-        if not fits(setup.table, piece):
-            raise InputError("That would take it off the table.")
-        return _with_last(setup, others, piece)
+        moved = pieces.shifted(setup.table, piece, self.by_mm, self.turn_deg)
+        carried = moved_along(setup.table, piece, moved, others)
+        if not all(fits(setup.table, one) for one in (moved, *set(carried) - set(others))):
+            raise InputError("That would take it, or a door of it, off the table.")
+        return _with_last(setup, carried, moved)
 
 
 class Describe(Edit, frozen=True):
@@ -90,6 +92,7 @@ class Describe(Edit, frozen=True):
 
     def apply(self, setup: Setup, scene: Scene) -> Change:
         piece, others = _taken_out(setup, self.piece)
+        old = piece
         if self.kind is not None:
             piece = _of_kind(piece, pick(self.kind, all_kinds(), "kind of terrain"), scene)
         if self.height_mm is not None:
@@ -100,7 +103,7 @@ class Describe(Edit, frozen=True):
             if self.tag is not None and (piece.squares or self.tag not in pieces.loose_tags(setup, scene)):
                 raise InputError(f"Tag {self.tag} cannot carry this piece. Trace it, with a free terrain tag on top.")
             piece = structs.replace(piece, tag=self.tag, tag_at_mm=None)
-        return _with_last(setup, others, piece)
+        return _with_last(setup, moved_along(setup.table, old, piece, others), piece)
 
 
 class Delete(Edit, frozen=True):
@@ -110,8 +113,10 @@ class Delete(Edit, frozen=True):
 
     def apply(self, setup: Setup, scene: Scene) -> Change:
         piece, others = _taken_out(setup, self.piece)
-        boxed = (piece,) if piece.tag_at_mm and piece.tag not in scene.tags else ()
-        return Change(structs.replace(setup, terrain=tuple(others), collection=setup.collection + boxed))
+        boxed = (packed(setup.table, piece, others),) if piece.tag_at_mm and piece.tag not in scene.tags else ()
+        own = openings_in(setup.table, piece, others)
+        kept = tuple(other for other in others if other not in own)
+        return Change(structs.replace(setup, terrain=kept, collection=setup.collection + boxed))
 
 
 class Clear(Edit, frozen=True):
@@ -130,7 +135,7 @@ def with_only(setup: Setup, terrain: Iterable[Piece]) -> Setup:
     """Tagged pieces that leave the table are kept in the collection."""
     kept = named(setup.table, terrain)
     tags = {piece.tag for piece in kept} | {None}
-    boxed = tuple(piece for piece in setup.terrain if piece.tag not in tags and piece.tag_at_mm)
+    boxed = tuple(packed(setup.table, p, setup.terrain) for p in setup.terrain if p.tag not in tags and p.tag_at_mm)
     return structs.replace(setup, terrain=kept, collection=setup.collection + boxed)
 
 

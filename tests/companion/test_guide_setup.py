@@ -13,7 +13,8 @@ from companion.guide.change import Scene
 from companion.guide.composing import needs_laying_out, position_of
 from companion.guide.draft import Draft, read_draft
 from companion.guide.edits import Brew, Enlist, Measure, Nudge
-from companion.guide.pieces import following_tags, shape
+from companion.guide.following import following_tags
+from companion.guide.pieces import shape
 from companion.guide.setup import BARE, Setup, checked, taken_up, watched_table
 from companion.guide.shelf import Shelf
 from companion.guide.terrain_edits import Clear, Delete, Describe, Draw, Paint, Shift, roof_of
@@ -64,6 +65,25 @@ def test_a_tagged_piece_is_traced_once_and_found_wherever_it_is_put():
         (900 - half_mm[0], 800 - half_mm[1], 900 + half_mm[0], 800 + half_mm[1]), abs=0.1
     )
     assert following_tags(elsewhere, scene()) == elsewhere  # a lifted roof takes nothing away
+
+
+def test_a_door_stays_in_its_building_wherever_that_goes():
+    def door_is_in_it(setup):
+        shapes = {piece.kind: shape(setup.table, piece) for piece in setup.terrain}
+        return shapes["building"].boundary.buffer(0.1).covers(shapes["door"])
+
+    seen = scene((200, (218.67, 171.0), 90.0))
+    setup = after(traced(seen), seen, Draw("door", "opening", ((220, 120),)))
+    for edit in (Describe("building", height_mm=150), Shift("building", (40.0, 10.0), 15)):
+        setup = after(setup, seen, edit)
+        assert door_is_in_it(setup)
+    setup = following_tags(setup, scene((200, (500.0, 500.0), 20.0)))
+    assert door_is_in_it(setup)
+    boxed = after(setup, scene(), Delete("building"))
+    assert boxed.terrain == ()
+    assert door_is_in_it(following_tags(boxed, scene((200, (900.0, 300.0), 200.0))))
+    untagged = after(traced(scene()), scene(), Draw("door", "opening", ((220, 120),)), Nudge((0.0, 5.0)))
+    assert door_is_in_it(untagged)
 
 
 def test_a_deleted_piece_does_not_come_back_with_its_tag():

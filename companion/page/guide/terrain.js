@@ -25,7 +25,7 @@ const SMALL_MAP_BYTES = 1e6;
 export const terrainStep = {
   name: "Terrain",
   title: "What stands on the table?",
-  hint: () => `${TOOLS[state.tool][1]} Two fingers move the map.`,
+  hint: () => `${TOOLS[state.tool][1]} Pinch to zoom.`,
   panel: () => [tools(), cornersCard(), pieceCard() || [howTo(), pieces()]],
   scene: () => ({ layers: { roofs, tags: () => tagSigns(state.guide.part.loose_tags), sketch } }),
   onward: () => ({ detail: !state.guide.terrain.length && "Skip drawing" }),
