@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+import msgspec
 
 from companion.options import FILE, data_option
 from companion.output import json_option, print_json, warn
@@ -27,7 +28,10 @@ def command(save: Path, data: Path, as_json: bool) -> None:
     game = games.find(str(loaded.tree.get("game")), str(path))
     if loaded.whole is not None:
         warn(f"{path}: this save is damaged or cut off. The story ends where the damage starts.")
-    chapters = Story(loaded.journal).chapters()
+    try:
+        chapters = Story(loaded.journal).chapters()
+    except (KeyError, TypeError, AttributeError, msgspec.DecodeError):
+        raise InputError(f"{path}: this save is too damaged to tell.") from None
     facts = {key: loaded.tree.get(key) for key in ("title", "stage", "winner")}
     if as_json:
         turns = [{"turn": chapter.turn, "lines": [_as_data(line) for line in chapter.lines]} for chapter in chapters]

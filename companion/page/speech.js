@@ -19,9 +19,9 @@ function news() {
     loud && !echo && !isOrdered(text) ? [{ keys: [`${deed} ${n}`], text, lasting: true }] : [],
   );
   const keysOf = ({ parts }, list) => parts.map(({ kind, figure, to_mm }) => `${list} ${kind} ${figure} ${to_mm}`);
-  const mistake = ({ number, seen_mm }) => ({
+  const mistake = ({ seen_mm, fix }) => ({
     keys: [`wrong ${seen_mm}`],
-    text: `Number ${number} is in the wrong place.`,
+    text: `That one is in the wrong place. Move it ${fix}.`,
   });
   return [
     ...outcomes,
@@ -30,6 +30,7 @@ function news() {
       text: [`${text}.`, ...reasons].join(" "),
       amiss: true,
     })),
+    ...(putBack().length ? [{ keys: ["back"], text: "The table does not match the game.", amiss: true }] : []),
     ...numbered(putBack())
       .slice(0, MOST_PUT_BACK)
       .map((one) => ({ keys: keysOf(one, "back"), text: `${one.text}.`, amiss: true })),

@@ -132,6 +132,6 @@ export function standsAt(figure) {
     firstOrders.set(orders, new Map(moves.map((order) => [order.figure, order])));
   }
   const first = firstOrders.get(orders).get(figure.name);
-  if (!first || first.kind === "remove" || putBack().length) return figure.at_mm;
+  if (!first || first.kind === "remove") return figure.at_mm;
   return first.seen_mm ?? (first.kind === "spawn" ? first.reused_mm : first.path_mm[0]);
 }

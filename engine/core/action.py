@@ -23,7 +23,7 @@ class Action(Record, frozen=True):
     heading_deg: float | None = None
     numbers: Annotated[tuple[Index, ...], Meta(max_length=100)] = ()  # dice as rolled, a count of dice, or a tag's id
     roll: Index | None = None  # which of the last action's rolls, from 0
-    tags: dict[Name, Index] = {}  # noqa: RUF012 - the tag that each figure is now seen to have
+    tags: tuple[tuple[Name, Index], ...] = ()  # the tag that each figure is now seen to have
 
 
 class Question(Record, frozen=True):

@@ -51,7 +51,8 @@ class Look:
 
     def retags(self, ignored: Set[int]) -> dict[str, int]:
         """For each pooled figure on whose place another's tag stands, that tag. Loose ones may be `ignored`."""
-        if not self._tags:
+        owners = ((tag, self._owners.get(tag)) for tag in self._tags)
+        if all(self.stands_at(owner, owner.at_mm) if owner else tag in ignored for tag, owner in owners):
             return {}
         pool = [figure for figure in self._state.figures.values() if self.is_pooled(figure)]
         kept = {figure.tag for figure in pool if self.stands_at(figure, figure.at_mm)}
@@ -63,19 +64,16 @@ class Look:
                 kept.add(free[0])
         return found
 
-    def checks(self, directions: Sequence[Direction], leaving: Mapping[str, int]) -> list[tuple[Check, Point | None]]:
-        """For each errand: how it stands, and where its miniature is if that is wrong.
-
-        `leaving` has the tags of figures that have left the game.
-        """
+    def checks(self, directions: Sequence[Direction]) -> list[tuple[Check, Point | None]]:
+        """For each errand: how it stands, and where its miniature is if that is wrong."""
         errands = [errand for direction in directions for errand in direction.errands]
-        if not (self.seen_mm or leaving):
+        if not self.seen_mm:
             return [("unchecked", None)] * len(errands)
-        checks = self._progress(errands, leaving)
+        checks = self._progress(errands)
         wrong = self._misplaced(errands, checks)
         return [("wrong", wrong[n]) if n in wrong else (check, None) for n, check in enumerate(checks)]
 
-    def _progress(self, errands: Sequence[Errand], leaving: Mapping[str, int]) -> list[Check]:
+    def _progress(self, errands: Sequence[Errand]) -> list[Check]:
         ends = {errand.miniature.name: errand for errand in errands if errand.kind != "attack"}
         new = {errand.order.figure for errand in errands if errand.kind == "spawn"}
         all_tagged = _wholly_tagged(figure for figure in self._state.figures.values() if figure.name not in new)
@@ -83,7 +81,7 @@ class Look:
         checks: list[Check] = []
         for errand in errands:
             end, figure = ends.get(errand.miniature.name), errand.miniature
-            tag = leaving.get(figure.name, figure.tag)
+            tag = figure.tag
             if end is None or errand.kind == "attack":
                 checks.append("unchecked")
                 continue
@@ -98,7 +96,7 @@ class Look:
         return checks
 
     def _misplaced(self, errands: Sequence[Errand], checks: Sequence[Check]) -> dict[int, Point]:
-        """A tag that is neither where an order starts nor where any like figure ends was meant for the nearest."""
+        """A tag that is on no like figure's start or end was meant for its own order, or else for the nearest."""
         open_ones = {n: e for n, e in enumerate(errands) if checks[n] == "waiting" and e.to_mm}
         if not open_ones:
             return {}
@@ -109,7 +107,8 @@ class Look:
         for tag in (tag for tag in self._tags if tag not in placed):
             gaps_mm = {n: math.dist(self.seen_mm[tag], e.order.to_mm) for n, e in open_ones.items() if n not in wrong}
             if meant := [n for n in gaps_mm if self._was_meant(tag, open_ones[n], gaps_mm[n])]:
-                wrong[min(meant, key=lambda n: gaps_mm[n])] = self._game.snap(self._state.mat, self.seen_mm[tag])
+                likeliest = min((open_ones[n].miniature.tag != tag, gaps_mm[n], n) for n in meant)[-1]
+                wrong[likeliest] = self._game.snap(self._state.mat, self.seen_mm[tag])
         return wrong
 
     def _was_meant(self, tag: int, errand: Errand, gap_mm: float) -> bool:

@@ -43,6 +43,7 @@ class _Director:
     def __init__(self, layout: Layout, errands: Sequence[Errand]) -> None:
         self._layout, self._errands = layout, list(errands)
         self._left: dict[str, deque[int]] = {name: deque() for name in layout.names}  # each miniature's, in turn
+        self._box_told = False  # the last order said that the box is empty
         self._attacks: dict[str | None, list[int]] = {}
         for number, errand in enumerate(errands):
             self._left[errand.miniature.name].append(number)
@@ -90,7 +91,8 @@ class _Director:
             names = [errand.miniature.name for errand in group]
             who = pointing.several(layout, names) if len(group) > 1 else pointing.one(layout, names[0])
             group = group if who else group[:-1]
-        text = phrasing.phrase(layout, group, who)
+        text = phrasing.phrase(layout, group, who, box_told=self._box_told)
+        self._box_told = first.order.reused_mm is not None
         for errand in group:
             self._left[errand.miniature.name].popleft()
             layout.run(errand)

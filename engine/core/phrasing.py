@@ -9,7 +9,7 @@ from engine.core.layout import Anchor, Layout
 from engine.core.words import listed
 
 
-def phrase(layout: Layout, group: Sequence[Errand], who: str) -> str:
+def phrase(layout: Layout, group: Sequence[Errand], who: str, *, box_told: bool = False) -> str:
     """`layout` is as it stands before the order, and `who` singles its miniatures out, if they are on the table."""
     first = group[0]
     noun = layout.nouns[first.miniature.name]
@@ -22,7 +22,8 @@ def phrase(layout: Layout, group: Sequence[Errand], who: str) -> str:
             f"Put down {f'the {noun} that you picked up' if noun else first.miniature.name}: {_places(layout, group)}"
         )
     elif first.order.reused_mm:
-        text = f"The box is empty, so take {who}. Put it {_places(layout, group)}, as a new one"
+        take = f"Take {who} too" if box_told else f"The box is empty, so take {who}"
+        text = f"{take}. Put it {_places(layout, group)}, as a new one"
     elif first.kind == "spawn":
         new = f"a {noun}" if len(group) == 1 else f"{len(group)} {noun}s"
         text = f"Add {new if noun else first.miniature.name}: {_places(layout, group)}"

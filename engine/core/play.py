@@ -25,7 +25,6 @@ class Play(Generic[R]):
         self.lines: list[Line] = []
         self.kept = list(kept)  # rolls already made, each to be used when a rule asks for it again
         self._answers = iter(answers)
-        self._figures_before = state.figures
 
     def roll(self, kind: str, label: str, count: int = 1, sides: int = 6, needs: int | None = None) -> tuple[int, ...]:
         while old := next((r for r in self.kept if (r.label, len(r.faces), r.sides) == (label, count, sides)), None):
@@ -49,9 +48,6 @@ class Play(Generic[R]):
         self.lines.append(Line(text, loud=loud, turn=self.state.turn))
 
     def order(self, order: Order) -> None:
-        if order.kind == "remove" and order.taken is None:
-            taken = self.state.figures.get(order.figure) or self._figures_before.get(order.figure)
-            order = structs.replace(order, taken=taken)
         self.state.orders += (order,)
 
     def finish(self, winner: str | None, text: str) -> None:

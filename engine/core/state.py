@@ -55,7 +55,7 @@ class Order(Struct, frozen=True):
     target: str | None = None
     note: str = ""  # what the directions alone do not say, such as "stopped short"
     reused_mm: Point | None = None  # for a spawn with the box empty: where its miniature is taken from
-    taken: Figure | None = None  # for a removal: the figure as it was. `Play.order` fills it in
+    taken: Figure | None = None  # for a removal: the figure as it was. The step fills it in
 
 
 class Change(Struct, frozen=True):

@@ -7,7 +7,7 @@ from engine.core.action import Action, RefusedError
 from engine.core.changes import changed, changes_between, reversed_changes
 from engine.core.game import Game
 from engine.core.play import DiceWanted, Play
-from engine.core.state import Pending, R, State
+from engine.core.state import Order, Pending, R, State
 from engine.core.view import Line, Roll
 from engine.core.words import counted
 
@@ -74,7 +74,15 @@ def _run(
             game.proceed(play, action)
         else:
             table_actions.act(game, play, action)
+        play.state.orders = tuple(_with_figure(order, state) for order in play.state.orders)
     except DiceWanted as wanted:
         so_far = changes_between(state, play.state)
         play.state.pending = Pending(action, automatic, wanted.request, answers, so_far, len(play.lines), kept)
     return play.state, play.lines, tuple(play.kept)
+
+
+def _with_figure(order: Order, before: State[R]) -> Order:
+    """A figure that has left the game is still on the table until its order is carried out."""
+    if order.kind != "remove" or order.taken:
+        return order
+    return structs.replace(order, taken=before.figures.get(order.figure))

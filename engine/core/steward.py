@@ -9,6 +9,8 @@ from engine.core.checking import Look
 from engine.core.directing import Direction, direct, order_views
 from engine.core.errands import Work, work_of
 from engine.core.game import Game
+from engine.core.layout import Layout
+from engine.core.pointing import way
 from engine.core.state import State
 from engine.core.tidying import Tidier
 from engine.core.view import Button, Check, OrderView
@@ -26,7 +28,6 @@ class Steward:
         self._error_mm = 0.0
         self._camera = False
         self._resumed = False  # and the camera has yet to see the table
-        self._leaving: dict[str, int] = {}  # tags of the figures that are ordered off the table
         self._shown_s: float | None = None  # when the camera first saw the table under these orders
         self._now_s = 0.0
         self._held = False  # the orders were brought back by an undo, and nothing has been moved since
@@ -40,7 +41,7 @@ class Steward:
 
     def restart(self) -> None:
         self._tidier.forget()
-        self._resumed, self._held, self._leaving = False, False, {}
+        self._resumed, self._held = False, False
 
     def observe(
         self, game: Game[Any], state: State[Any], seen_mm: dict[int, Point], error_mm: float, now_s: float
@@ -60,7 +61,7 @@ class Steward:
         if action.kind in SETTINGS:
             return
         nameless_moved = any(f.tag is None and before.figures.get(f.name) != f for f in after.figures.values())
-        if not seen or nameless_moved or after.orders:
+        if action.kind != "roll" and (not seen or nameless_moved or after.orders):
             self._tidier.left, self._resumed = None, False
         if action.kind == "confirm":
             errands = (errand for direction in self._directions(game, before) for errand in direction.errands)
@@ -69,14 +70,14 @@ class Steward:
             self._tidier.awaited |= {errand.order.figure for errand in undone if errand.kind == "spawn"}
             if spare := {e.miniature.name: e.miniature for e in undone if e.kind == "remove" and not e.aside}:
                 self._tidier.left = after.figures | spare
-        self._new_orders(after)
+        self._new_orders()
 
     def jumped(self, before: State[Any], after: State[Any], *, undone: bool) -> None:
         if self._remembers and after.stage != "setup":
             self._tidier.jumped(before, after, camera=self._camera)
         else:
             self._tidier.forget()
-        self._new_orders(after)
+        self._new_orders()
         self._held = undone
 
     def tidied(self) -> None:
@@ -93,7 +94,7 @@ class Steward:
 
     def retag(self, game: Game[Any], state: State[Any], ignored: set[int]) -> Action | None:
         tags = self.look(game, state).retags(ignored) if state.stage == "play" and not state.pending else {}
-        return Action("retag", tags=tags) if tags else None
+        return Action("retag", tags=tuple(tags.items())) if tags else None
 
     def has_seen_it_done(self, game: Game[Any], state: State[Any]) -> bool:
         if not (state.orders and self._seen_mm) or state.pending or self._held:
@@ -109,23 +110,27 @@ class Steward:
 
     def orders(self, game: Game[Any], state: State[Any]) -> tuple[OrderView, ...]:
         views = zip(order_views(self._directions(game, state)), self._checks(game, state), strict=True)
-        return tuple(structs.replace(view, check=check, seen_mm=seen_mm) for view, (check, seen_mm) in views)
+        checked = [structs.replace(view, check=check, seen_mm=seen_mm) for view, (check, seen_mm) in views]
+        return tuple(_with_fix(game, state, view) for view in checked)
 
     def put_back(self, game: Game[Any], state: State[Any], astray: set[str]) -> tuple[OrderView, ...]:
-        if state.stage == "over" or (self._tidier.left is None and not (astray or self._tidier.awaited)):
+        nothing_known = self._tidier.left is None and not (astray or self._tidier.awaited)
+        if state.stage == "over" or state.pending or nothing_known:
             return ()
         look = self.look(game, state)
         self._tidier.notice(state, look)
         work = self._tidier.work(game, state, look, astray, camera=self._camera)
         if self._listed is None or self._listed[0] != work:
             self._listed = work, direct(game, state, work)
-        may_stay = state.stage == "play" and not (state.pending or state.orders)
+        may_stay = state.stage == "play" and not state.orders
         views = []
         for view in order_views(self._listed[1]):
             if view.figure in astray:
                 seen_mm = look.seen_mm[state.figures[view.figure].tag or 0]
                 stay = Button("It stands there", Action("allow", view.figure, at_mm=seen_mm), "The players' call")
                 view = structs.replace(view, check="waiting", buttons=(stay,) if may_stay else ())
+            elif view.figure in self._tidier.awaited and self._camera:
+                view = structs.replace(view, check="waiting")
             views.append(view)
         return tuple(views)
 
@@ -139,11 +144,7 @@ class Steward:
             self._tidier.forget()
         self._resumed = False
 
-    def _new_orders(self, state: State[Any]) -> None:
-        taken = (order.taken for order in state.orders if order.taken)
-        self._leaving = {
-            figure.name: figure.tag for figure in taken if figure.tag in self._seen_mm and figure.tag is not None
-        }
+    def _new_orders(self) -> None:
         self._shown_s, self._held = None, False
 
     def _directions(self, game: Game[Any], state: State[Any]) -> tuple[Direction, ...]:
@@ -152,4 +153,10 @@ class Steward:
         return self._directed[1]
 
     def _checks(self, game: Game[Any], state: State[Any]) -> list[tuple[Check, Point | None]]:
-        return self.look(game, state).checks(self._directions(game, state), self._leaving) if state.orders else []
+        return self.look(game, state).checks(self._directions(game, state)) if state.orders else []
+
+
+def _with_fix(game: Game[Any], state: State[Any], order: OrderView) -> OrderView:
+    if order.seen_mm is None:
+        return order
+    return structs.replace(order, fix=way(Layout(game, state, Work({}, ())), order.seen_mm, order.to_mm) or "a little")

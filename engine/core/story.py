@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from engine.core.changes import apply_changes, reversed_changes
 from engine.core.journal import Entry, Journal
 from engine.core.overruling import as_it_stands
@@ -41,13 +43,23 @@ class _Told(NamedTuple):
 
 def lines_of(deed: Sequence[Entry]) -> list[Line]:
     """What the rules said, then the moves that they ordered."""
-    lines = [line for entry in as_it_stands(deed) for line in entry.lines if not line.echo]
+    lines = _without_repeats(line for entry in as_it_stands(deed) for line in entry.lines if not line.echo)
     changes = [change for entry in deed for change in entry.changes if change.path == ("orders",)]
     if not changes or not lines or (deed[0].action and deed[0].action.kind in ("move", "allow") and changes[0].old):
         return lines  # an order that the players have bent is no new one
     new: Any = changes[-1].new
     given = [order for order in new if order["kind"] in ("move", "spawn")]
     return lines + [Line(order["text"].rstrip(".") + ".", turn=lines[-1].turn) for order in given]
+
+
+def _without_repeats(lines: Iterable[Line]) -> list[Line]:
+    told = []
+    for line, same in groupby(lines):
+        times = len(list(same))
+        told += (
+            [line] * times if line.roll or times == 1 else [structs.replace(line, text=f"{line.text} ({times} times)")]
+        )
+    return told
 
 
 def _deeds(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

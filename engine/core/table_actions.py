@@ -86,17 +86,18 @@ def _confirm(game: Game[R], play: Play[R], action: Action) -> None:
 
 def _retag(_: Game[R], play: Play[R], action: Action) -> None:
     """Like miniatures have changed places. A figure that loses its tag gets one of those set free, if there is one."""
-    state, taken = play.state, set(action.tags.values())
-    if len(taken) < len(action.tags) or any(feature.tag in taken for feature in state.terrain):
+    state, tags = play.state, dict(action.tags)
+    taken = set(tags.values())
+    if len(taken) < len(tags) or any(feature.tag in taken for feature in state.terrain):
         raise RefusedError("A tag belongs to one figure only.")
-    gaining = [state.figure(name) for name in action.tags]
+    gaining = [state.figure(name) for name in tags]
     freed = [figure for figure in gaining if figure.tag is not None and figure.tag not in taken]
-    for figure in [f for f in state.figures.values() if f.tag in taken and f.name not in action.tags]:
+    for figure in [f for f in state.figures.values() if f.tag in taken and f.name not in tags]:
         like = next((other for other in freed if other.profile == figure.profile), None)
         freed = [other for other in freed if other is not like]
         state.put(structs.replace(figure, tag=like.tag if like else None))
     for figure in gaining:
-        state.put(structs.replace(figure, tag=action.tags[figure.name]))
+        state.put(structs.replace(figure, tag=tags[figure.name]))
 
 
 def _roll(_: Game[R], __: Play[R], ___: Action) -> None:

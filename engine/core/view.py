@@ -96,6 +96,7 @@ class OrderView(Shown, frozen=True):
     reused_mm: Point | None = None  # for a spawn with the box empty: where its miniature is taken from
     check: Check = "unchecked"
     seen_mm: Point | None = None  # the wrong place that it was put
+    fix: str = ""  # the way from there, as in "1 south"
     buttons: tuple[Button, ...] = ()
 
 

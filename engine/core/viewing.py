@@ -21,6 +21,7 @@ from engine.core.view import (
     Button,
     Focus,
     Menu,
+    OrderView,
     PieceView,
     Prompt,
     Scene,
@@ -42,23 +43,22 @@ DEEDS = {
     "reroll": "the re-roll",
     "allow": "players' call",
 }
-PLAYERS_CALL = "Players' call"
-TIDIED = Button("It is all in place", Action("tidied"), "The camera cannot check these")
+TIDIED = Button("It is all in place", Action("tidied"))
 
 
 def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
     game, state, deed = session.game, session.state, session.last_deed
     summary, owners = game.summary(state, seat), state.tag_owners()
-    put_back = watcher.put_back(game, state)
+    orders, put_back = watcher.steward.orders(game, state), watcher.put_back(game, state)
     return structs.replace(
         _picture(session, state, summary, seat, session.deed),
         pieces=tuple(
             PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(watcher.seen.items())
         ),
-        buttons=_buttons(state, summary.buttons),
+        buttons=_buttons(state, summary.buttons, orders),
         menus=summary.menus + _menus(game, state),
         prompt=_prompt(state),
-        orders=watcher.steward.orders(game, state),
+        orders=orders,
         disputes=watcher.disputes(game, state),
         undo=Button("Undo", Action("undo"), _describe(deed[-1 if state.pending else 0].action)) if deed else None,
         rewinds=rewinds,
@@ -66,7 +66,7 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
         turn=state.turn,
         deed=deed[0].revision if deed else 0,
         put_back=put_back,
-        put_back_buttons=(TIDIED,) if any(errand.check == "unchecked" for errand in put_back) else (),
+        put_back_buttons=(TIDIED,) if any(e.check == "unchecked" or e.kind == "spawn" for e in put_back) else (),
     )
 
 
@@ -119,9 +119,7 @@ def focus_of(session: Session[Any], watcher: Watcher, seat: str, question: Quest
         question = Question(owner)
     figure = state.figure(question.figure)
     focus = game.focus(state, seat, question)
-    theirs = tuple(button for menu in focus.menus if menu.title == PLAYERS_CALL for button in menu.buttons)
-    others = (menu for menu in focus.menus if menu.title != PLAYERS_CALL)
-    return structs.replace(focus, menus=(*others, Menu(PLAYERS_CALL, theirs + _calls(state, figure))))
+    return structs.replace(focus, menus=(*focus.menus, Menu("Players' call", _calls(state, figure))))
 
 
 def _tag_focus(game: Game[Any], state: State[Any], watcher: Watcher, tag: int) -> Focus:
@@ -173,11 +171,14 @@ def _casualties(state: State[Any], deed: Sequence[Entry]) -> tuple[Shape, ...]:
     )
 
 
-def _buttons(state: State[Any], own: tuple[Button, ...]) -> tuple[Button, ...]:
+def _buttons(state: State[Any], own: tuple[Button, ...], orders: Sequence[OrderView]) -> tuple[Button, ...]:
     if state.pending:
         return ()
     if state.orders:
-        return (Button("Done", Action("confirm"), "The table matches the map", primary=True),)
+        checks = {order.check for order in orders if order.kind != "attack"}
+        watched = "unchecked" not in checks and checks & {"waiting", "wrong"}
+        detail = "Or let the camera go on by itself" if watched else "The table matches the map"
+        return (Button("Done", Action("confirm"), detail, primary=not watched),)
     if state.stage == "play":
         return own
     if state.stage == "setup":

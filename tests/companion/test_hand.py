@@ -100,3 +100,20 @@ def test_a_miniature_stands_on_a_roof(table):
 def test_what_no_hand_could_do_is_refused(table, name, at_mm, reason):
     assert reason in table.hand.carry(name, at_mm)[0]
     assert table.places == {"Kat": A, "Z1": D}
+
+
+def tagged(name, at_mm, tag):
+    return replace(zombie(at_mm, name), tag=tag)
+
+
+def test_with_the_enemy_tagged_miniatures_stay_where_players_put_them_whoever_gets_their_tags():
+    stages = []
+    hand = Hand(stages.append, Bulletin(), idle=True)
+    hand.follow(view(tagged("Z1", A, 10), tagged("Z2", B, 11)))
+    hand.follow(view(tagged("Z1", C, 11), tagged("Z2", A, 10), zombie(D, "Z3"), rewinds=1))
+    assert hand.carry("Z3", D) == ()
+    assert [(one.name, one.at_mm, one.tag) for one in stages[-1].miniatures] == [
+        ("Z1", B, 11),
+        ("Z2", A, 10),
+        ("Z3", D, 12),
+    ]

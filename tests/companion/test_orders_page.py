@@ -50,9 +50,10 @@ def test_the_camera_checks_tagged_zombies_and_the_turn_goes_on_by_itself(start, 
     assert {order["check"] for order in orders} == {"waiting"}
 
     taken_mm = [at_mm for order in orders for at_mm in (order["to_mm"], order["path_mm"][0])]
+    taken_mm += [figure["at_mm"] for figure in program.view["figures"]]
     beside_mm = [squares_from(first["to_mm"], east, north) for east, north in ((1, 0), (-1, 0), (0, -1), (0, 1))]
     tablet.drag(first["path_mm"][0], next(a for a in beside_mm if all(math.dist(a, b) > 20 for b in taken_mm)))
-    expect(page.locator(".orders li.wrong")).to_have_count(1)
+    expect(page.locator(".orders li.check-wrong")).to_have_count(1)
     wait_for(lambda: any("in the wrong place" in text for text in said()), "the mistake to be spoken")
 
     [wrong] = [order for order in program.view["orders"] if order["check"] == "wrong"]

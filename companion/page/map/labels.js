@@ -51,10 +51,10 @@ function beside(at_mm, radius_px) {
 }
 
 function orderLabels() {
-  return shownOrders().flatMap(({ check, seen_mm, reused_mm }) => {
+  return shownOrders().flatMap(({ check, number, seen_mm, reused_mm }) => {
     const label = (text, look, at_mm) => [{ text, look, places_px: beside(at_mm, SPOT_RADIUS_PX + 4) }];
     if (check === "wrong") return label("Not here", "warning", seen_mm);
-    return reused_mm && check !== "done" ? label("Reuse this one", "clear", reused_mm) : [];
+    return reused_mm && check !== "done" ? label(`Take for ${number}`, "clear", reused_mm) : [];
   });
 }
 

@@ -42,7 +42,12 @@ export const orderSign = ({ kind, number, check }) =>
 const sizePx = (order) => radiusPx(figureNamed(order.figure) ?? { base_mm: 25 });
 const keyOf = ({ kind, figure, number }) => `${number} ${kind} ${figure}`;
 const standing = ({ kind, check, number }) =>
-  classes("order", kind, check, state.order !== null && (state.order === number ? "picked" : "faded"));
+  classes(
+    "order",
+    kind,
+    check === "wrong" && check,
+    state.order !== null && (state.order === number ? "picked" : "faded"),
+  );
 
 export const orderArrows = () =>
   shownOrders()

@@ -35,7 +35,7 @@ export function areas() {
     rings_mm.length > 0 &&
       svg("path", {
         class: `area ${style}`,
-        d: ringsPath(["reach", "threat"].includes(style) ? rings_mm.filter(isNoFigure) : rings_mm),
+        d: ringsPath(["reach", "threat", "spawn"].includes(style) ? rings_mm.filter(isNoFigure) : rings_mm),
       }),
     line_mm.length > 1 && svg("path", { class: `area line ${style}`, d: linePath(line_mm) }),
   ]);

@@ -9,19 +9,18 @@ import { numbered, putBack, shownOrders, state } from "../state.js";
 import { button, card, emblem, gameButton, heading, row, sentences } from "./widgets.js";
 
 const MOST_LISTED = 150;
-const CHECKS = { done: "The camera sees it there", wrong: "It is in the wrong place: see the map" };
 
 export function ordersCard() {
   const list = shownOrders();
   if (!list.length || putBack().length) return null;
-  return card("orders", entries(list), helpers(list));
+  return card("orders", offers(list), entries(list), again());
 }
 
 export function putBackCard() {
   const list = putBack();
   if (!list.length) return null;
   const buttons = state.view.put_back_buttons.map((offer) => gameButton(offer));
-  return card("put-back", heading("Put the table back"), entries(list), helpers(list, buttons));
+  return card("put-back", heading("Put the table back"), offers(list, buttons), entries(list), again());
 }
 
 function entries(list) {
@@ -34,6 +33,7 @@ function entries(list) {
 
 function entry(order) {
   const { number, text, check, parts } = order;
+  const fixes = parts.map(({ fix }) => fix).filter(Boolean);
   const picked = state.order === number;
   function onclick() {
     pickOrder(number);
@@ -41,11 +41,16 @@ function entry(order) {
   }
   return html(
     "li",
-    { key: number, class: classes(picked && "picked", check) },
+    { key: number, class: classes(picked && "picked", `check-${check}`) },
     button(
       { class: "entry", "aria-expanded": picked, onclick },
       emblem(orderSign(order)),
-      html("span", { class: "words" }, text, CHECKS[check] && html("small", {}, CHECKS[check])),
+      html(
+        "span",
+        { class: "words" },
+        text,
+        fixes.map((fix) => html("b", {}, `In the wrong place: move it ${fix}.`)),
+      ),
     ),
     picked && sentences([...new Set(parts.map(({ why }) => why))]),
     (picked || putBack().length === 1) &&
@@ -53,17 +58,14 @@ function entry(order) {
   );
 }
 
-function helpers(list, buttons = []) {
-  if (state.replay) return null;
+function offers(list, buttons = []) {
   const open = list.filter(({ check, kind }) => (check === "waiting" || check === "wrong") && kind !== "remove");
   async function moveThem() {
     for (const { figure, to_mm } of open) await carry(figure, to_mm);
   }
-  return row(
-    buttons,
-    state.status.demo &&
-      open.length > 0 &&
-      button({ key: "hand", class: "offer", onclick: moveThem }, "Move them for me"),
-    canSpeak() && button({ key: "again", class: "offer", onclick: sayAgain }, "Say it again"),
-  );
+  const hand = button({ key: "hand", class: "offer", onclick: moveThem }, "Move them for me");
+  return row(buttons, state.status.demo && open.length > 0 && hand);
 }
+
+const again = () =>
+  canSpeak() && !state.replay && row(button({ key: "again", class: "offer", onclick: sayAgain }, "Say it again"));

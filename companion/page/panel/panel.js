@@ -14,6 +14,7 @@ const LINES_ALONE = 12;
 
 let shownNews = "";
 let shownPick = null;
+let shownNext = null;
 
 export function drawPanel() {
   const { view, question } = state;
@@ -51,7 +52,10 @@ function keepInSight(panel) {
   if (news !== shownNews) panel.scrollTop = 0;
   const picked = panel.querySelector("li.picked");
   if (picked && picked !== shownPick) picked.scrollIntoView({ block: "nearest" });
-  [shownNews, shownPick] = [news, picked];
+  // As the camera ticks orders off, the list moves on to the one that needs a hand.
+  const next = panel.querySelector(".check-wrong") ?? panel.querySelector(".check-done ~ li:not(.check-done)");
+  if (next && next !== shownNext) next.scrollIntoView({ block: "center" });
+  [shownNews, shownPick, shownNext] = [news, picked, next];
 }
 
 /** A long tale is cut to its outcomes, with the rest one tap away. */

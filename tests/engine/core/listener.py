@@ -79,7 +79,7 @@ class Listener:
         """From where (none for the box or the hand) to where (none for off the table)."""
         if found := re.match(r"(?:Take (.*) off the table|Pick up (.*), to make room)", text):
             return [(at_mm, None) for at_mm in self.who(found[1] or found[2])]
-        if found := re.match(r"The box is empty, so take (.*)\. Put it (.*), as a new one", text):
+        if found := re.match(r"(?:The box is empty, so t|T)ake (.*?)(?: too)?\. Put it (.*), as a new one", text):
             return [(*self.who(found[1]), self.place(found[2]))]
         if found := re.match(r"(?:Add|Put down) [^:]*: (.*?)(?:\. [A-Z].*)?$", text):
             places_mm = [None]

@@ -64,6 +64,7 @@ def test_a_wrong_square_and_a_skipped_order_are_pointed_out_also_after_done(tagg
     tagged.go(*MOVES)
     tagged.put(21, (6, 8))
     assert [(order.check, order.seen_mm) for order in tagged.view.orders] == [("wrong", mm((6, 8))), ("waiting", None)]
+    assert tagged.view.orders[0].fix == "1 west"
     tagged.act("confirm")
     assert tagged.put_back == ["The zombie by Kat: 1 west", "The northernmost zombie: 4 west"]
     tagged.put(22, (5, 8))
