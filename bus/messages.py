@@ -145,6 +145,12 @@ class Command(Message, frozen=True):
     revision: int | None = None  # the state that the sender saw; an action aimed at an older one is refused
 
 
+class Pause(Message, frozen=True):
+    """While the players set up another game, what they move on the table is no move in this one."""
+
+    on: bool
+
+
 class Answer(Message, frozen=True):
     id: str
     revision: int

@@ -10,7 +10,7 @@ import msgspec
 
 from bus.child import Briefing, join_parent
 from bus.link import BusError, Link
-from bus.messages import Answer, CameraHealth, Command, Hello, InPlay, Platform, Sightings, Views
+from bus.messages import Answer, CameraHealth, Command, Hello, InPlay, Pause, Platform, Sightings, Views
 from engine.core.action import Action, Question, RefusedError
 from engine.core.referee import Referee
 from engine.core.settings import Settings
@@ -44,6 +44,8 @@ class Service:
             for message in self._link.receive(HEARTBEAT_S / 4):
                 if isinstance(message, Command):
                     self._link.send(self._answer(message))
+                elif isinstance(message, Pause):
+                    self._referee.pause(message.on)
                 elif isinstance(message, CameraHealth):
                     self._camera_off = message.state == "off"
                 elif isinstance(message, Sightings):
@@ -67,7 +69,7 @@ class Service:
         views = Views(self._referee.revision, encoded)
         if always or views != self._views:
             self._link.send(views)
-            self._link.send(_in_play(self._referee.session.state))
+            self._link.send(InPlay() if self._referee.paused else _in_play(self._referee.session.state))
             self._views, self._sent_at = views, time.monotonic()
 
     def _answer(self, command: Command) -> Answer:
@@ -128,7 +130,7 @@ def main() -> None:
     briefing = join_parent(Briefing[Settings])
     try:
         referee = Referee(briefing.settings, find)
-        with Link(briefing.address, (Command, Sightings, CameraHealth, Hello)) as link:
+        with Link(briefing.address, (Command, Pause, Sightings, CameraHealth, Hello)) as link:
             Service(referee, link).run()
     except (InputError, BusError) as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -249,6 +249,7 @@ class Guide:
                 self._store(setup=following_tags(self.setup, scene))
 
     def _show(self) -> None:
+        self._session.pause(self._step is not None)
         if self._step is None:
             self._session.bulletin.post("guide", None)
             return

@@ -15,7 +15,7 @@ from bus.child import briefing_line
 from bus.commands import Caller
 from bus.hub import Hub
 from bus.link import Link
-from bus.messages import Answer, CameraHealth, Command, Hello, Message, Overhead, Preview, Sightings, Views
+from bus.messages import Answer, CameraHealth, Command, Hello, Message, Overhead, Pause, Preview, Sightings, Views
 from calibration.table import TableFile, parse_table
 from companion.demo.hand import Hand
 from companion.demo.stage import simulated_watch
@@ -64,7 +64,7 @@ class Session:
         self._shown = threading.Condition()
         self._heard_at = dict.fromkeys((Views, CameraHealth), time.monotonic())
         self._reminded_at = 0.0
-        self._vision_idle = False
+        self._vision_idle = self._paused = False
         with ExitStack() as stack:
             address = stack.enter_context(Hub()).address
             heard = (Hello, Views, Answer, Preview, Overhead, Sightings, CameraHealth)
@@ -95,6 +95,11 @@ class Session:
         command = Command(command_id or secrets.token_hex(12), SEAT, verb, msgspec.json.encode(body), revision)
         return self._caller.call(command)
 
+    def pause(self, on: bool) -> None:
+        if on != self._paused:
+            self._paused = on
+            self._link.send(Pause(on))
+
     def await_revision(self, revision: int, timeout_s: float = 2.0) -> None:
         """An answer may overtake its view. Waiting for the view lets a caller read back what it has just done."""
         with self._shown:
@@ -118,6 +123,7 @@ class Session:
                 self._brief_vision()
             case Views():
                 self._heard_at[Views] = time.monotonic()
+                self._link.send(Pause(self._paused))  # the engine may have started since it was last told
                 self._show(msgspec.json.decode(message.json_by_seat[SEAT], type=View))
             case CameraHealth():
                 self._heard_at[CameraHealth], self._vision_idle = time.monotonic(), message.state == "off"

@@ -88,12 +88,17 @@ class Look:
             if end.to_mm is None:
                 done = tag is not None and tag not in self.seen_mm
             else:
-                done = bool(self.tags_at(figure, end.to_mm)) and (errand.aside or end.to_mm not in unvacated)
+                done = self._is_filled(figure, end.from_mm, end.to_mm) and (errand.aside or end.to_mm not in unvacated)
             expected = tag is not None or (figure.name in new and figure.profile in all_tagged)
             checks.append("done" if done else "waiting" if expected else "unchecked")
             if not done and errand.from_mm and expected and not errand.aside:
                 unvacated.add(errand.from_mm)
         return checks
+
+    def _is_filled(self, figure: Figure, from_mm: Point | None, to_mm: Point) -> bool:
+        """A spare tag that lies there is not this miniature, so long as this one still stands where it was."""
+        has_stayed = from_mm is not None and self.stands_at(figure, from_mm)
+        return any(not (has_stayed and self.is_loose(tag)) for tag in self.tags_at(figure, to_mm))
 
     def _misplaced(self, errands: Sequence[Errand], checks: Sequence[Check]) -> dict[int, Point]:
         """A tag that is on no like figure's start or end was meant for its own order, or else for the nearest."""

@@ -26,6 +26,7 @@ class Referee:
             self._steward.resumed()
         self._story: Story | None = None
         self._rewinds = 0
+        self.paused = False
 
     @property
     def revision(self) -> int:
@@ -57,6 +58,13 @@ class Referee:
         seen_mm = {tag: one.at_mm for tag, one in seen.items()}
         self._steward.observe(self.session.game, self.session.state, seen_mm, error_mm, now_s)
         self._follow_table()
+
+    def pause(self, on: bool) -> None:
+        """What is moved meanwhile is pointed out afterwards, and never played."""
+        was_paused, self.paused = self.paused, on
+        if was_paused and not on:
+            self._watcher.restart()
+            self._follow_table()
 
     def camera_off(self) -> None:
         self._watcher.observe({})
@@ -130,6 +138,8 @@ class Referee:
 
     def _proposals(self) -> list[Action]:
         game, state = self.session.game, self.session.state
+        if self.paused:
+            return []
         if self._steward.has_seen_it_done(game, state):
             return [Action("confirm", tool="seen")]
         if not state.orders and (retag := self._watcher.retag(game, state)):

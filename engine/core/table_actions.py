@@ -13,6 +13,7 @@ from engine.core.play import Play
 from engine.core.position import is_on_table
 from engine.core.setup import MAX_FIGURES
 from engine.core.state import Figure, R, State
+from engine.core.terrain import HOLLOW, OPENING_MM, OPENINGS, Feature, shape_of
 from engine.core.view import Line
 from engine.geometry.plane import Point
 
@@ -174,8 +175,20 @@ def _move_terrain(_: Game[R], play: Play[R], action: Action) -> None:
         moved = structs.replace(feature, tag_at_mm=spot_of(action), tag_heading_deg=action.heading_deg)
     else:
         moved = structs.replace(feature, now_at_mm=spot_of(action), now_heading_deg=action.heading_deg)
+        state.terrain = tuple(_carried(state, other, feature, moved) for other in state.terrain)
         play.say(f"Terrain moved: {feature.name}." + (" Players' call." if state.stage == "play" else ""))
     state.terrain = tuple(moved if other is feature else other for other in state.terrain)
+
+
+def _carried(state: State[R], piece: Feature, was: Feature, now: Feature) -> Feature:
+    """A door or window goes with the building or wall that it is in."""
+    is_its_own = piece.kind in OPENINGS and piece.tag is None and was.kind in (*HOLLOW, "wall")
+    if not is_its_own or shape_of(state.mat, piece).distance(shape_of(state.mat, was)) > OPENING_MM:
+        return piece
+    if piece.tag_at_mm is None:
+        heading_deg = was.now_heading_deg if was.now_at_mm else was.tag_heading_deg
+        piece = structs.replace(piece, tag_at_mm=was.now_at_mm or was.tag_at_mm, tag_heading_deg=heading_deg)
+    return structs.replace(piece, now_at_mm=now.now_at_mm, now_heading_deg=now.now_heading_deg)
 
 
 _SHARED: dict[str, Callable[[Game[Any], Play[Any], Action], None]] = {

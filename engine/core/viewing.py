@@ -8,6 +8,7 @@ from msgspec import structs
 
 from engine.core.action import Action, Question
 from engine.core.changes import restore
+from engine.core.checking import FIRST_TERRAIN_TAG
 from engine.core.directing import direct, order_views
 from engine.core.errands import work_of
 from engine.core.game import Game, Summary
@@ -134,6 +135,9 @@ def _tag_focus(game: Game[Any], state: State[Any], watcher: Watcher, tag: int) -
         Button(profile, Action("add", tool=profile, at_mm=at_mm, numbers=(tag,)))
         for profile in game.profiles(state.homebrew)
     )
+    if tag >= FIRST_TERRAIN_TAG:
+        advice = "In the print kit this is a terrain tag. To use it, trace its piece in the guide's Terrain step."
+        return Focus(f"Tag {tag}", (advice,), menus=(Menu("It is on a figure", buttons + new),))
     lines = ("No figure owns this tag yet. Who is it?",)
     if not buttons:
         return Focus(f"Tag {tag}", lines, buttons=new)

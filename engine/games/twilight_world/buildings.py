@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
+import shapely
+
 from engine.core.action import Action
 from engine.core.state import Figure
-from engine.core.terrain import OPENINGS, Feature
+from engine.core.terrain import OPENING_MM, OPENINGS, Feature, shape_of
 from engine.core.words import counted
 from engine.games.twilight_world import book
 from engine.games.twilight_world.activation import Offer, finish, is_fresh, turns_worked, work
@@ -27,6 +29,7 @@ from engine.games.twilight_world.sheet import (
     square_of,
 )
 from engine.games.twilight_world.spawns import make_noise, spawn_indoors
+from engine.geometry.steps import STANDING_ROOM
 
 BARRED = {"door": "locked-door", "doorway": "locked-door", "window": "barred-window"}
 UNBARRED = {"locked-door": "door", "barred-window": "window"}
@@ -62,7 +65,7 @@ def offers(state: World, hero: Figure) -> Iterator[Offer]:
     building = board.building_at(square)
     if building in state.rules.secured:
         yield Offer("Unbar the doors", "Free (ours)", Action("unbar", hero.name, building or ""), _unbar, is_free=True)
-    elif building and is_cleared(state, building):
+    elif building and is_cleared(state, building) and not _has_someone_in_a_doorway(state, building):
         workers = _workers(state, hero, building)
         worked = max(turns_worked(state, worker, "secure", building) for worker in [hero, *workers])
         helped = f", with {counted(len(workers) - 1, 'helper')}" if len(workers) > 1 else ""
@@ -76,6 +79,12 @@ def offers(state: World, hero: Figure) -> Iterator[Offer]:
             yield Offer(
                 f"Break {barrier.name}", f"{weapon.name}: one die, and noise", action, partial(_break, barrier, weapon)
             )
+
+
+def _has_someone_in_a_doorway(state: World, building: str) -> bool:
+    room_mm = STANDING_ROOM * board_of(state).grid.square_mm + OPENING_MM
+    spots = shapely.MultiPoint([figure.at_mm for figure in state.figures.values()])
+    return any(shape_of(state.mat, opening).distance(spots) <= room_mm for opening in openings_of(state, building))
 
 
 def _workers(state: World, hero: Figure, building: str) -> list[Figure]:

@@ -130,16 +130,12 @@ def damage_car(play: Go, name: str, wounds: int) -> str:
 
 
 def free_square_near(state: World, square: Square, avoiding: frozenset[Square] = frozenset()) -> Square | None:
-    """The nearest that can be stood on, on the same side of a building's walls."""
+    """The nearest that can be stood on, on the same side of a building's walls if there is one."""
     board, standing = board_of(state), occupants(state)
-    for radius in (2, 6, max(board.grid.columns, board.grid.rows)):
-        free = [
-            s
-            for s in board.grid.around(square, radius)
-            if board.steps.is_open(s) and s not in standing and s not in avoiding
-        ]
-        if free := [s for s in free if board.building_at(s) == board.building_at(square)]:
-            return min(free, key=lambda other: math.dist(other, square))
+    for radius in (2, max(board.grid.columns, board.grid.rows)):
+        near = (other for other in board.grid.around(square, radius) if other not in standing and other not in avoiding)
+        if free := list(filter(board.steps.is_open, near)):
+            return min(free, key=lambda s: (board.building_at(s) != board.building_at(square), math.dist(s, square)))
     return None
 
 

@@ -78,7 +78,7 @@ def standing_room(state: World, figure: Figure, at_mm: Point) -> list[str]:
         f"{o.name} is on that square." for o in state.figures.values() if o.at_mm == centre_mm and o.name != figure.name
     ]
     solid = board.solid_at(square)
-    if solid and not (figure.on == solid.name and figure.at_mm == centre_mm):
+    if solid and not (figure.on and figure.at_mm == centre_mm):
         reasons.append(f"There is no room for {figure.name} on that square, because of {solid.name}.")
     return reasons
 

@@ -116,6 +116,8 @@ def due(state: World) -> Action | None:
         return Action("automatic-side")
     if not rules.side_begun:
         return Action("begin-side")
+    if not rules.activated and rules.to_act[0] in player_sides(state)[:1]:
+        return None  # even if nobody can act, or the turns would run on for ever
     return None if any(_has_something_to_do(state, f) for f in side(state, rules.to_act[0])) else Action("end-turn")
 
 

@@ -55,6 +55,12 @@ def test_any_like_miniature_may_fill_an_order_but_no_other(tagged):
     assert (tagged.checks, tagged.put_back, tags(tagged)) == ([], [], TAGS | {"z1": 22, "z2": 21})
 
 
+def test_a_spare_tag_that_lies_on_the_square_does_not_fill_a_move_that_was_not_made(tagged):
+    tagged.put(99, (5, 8))
+    tagged.go(MOVES[0])
+    assert tagged.checks == ["waiting"]
+
+
 def test_a_miniature_that_has_yet_to_leave_a_square_has_not_arrived_on_it(tagged):
     tagged.go(move("z1", (5, 12), (5, 8)), move("z2", (20, 12), (5, 12)))
     assert tagged.checks == ["waiting", "waiting"]

@@ -158,3 +158,30 @@ def test_in_play_moved_terrain_asks_first(playing):
     playing.put(200, (350, 400))
     playing.press(playing.view.disputes[0].buttons, "Move it in the game")
     assert shape_of(MAT, playing.state.terrain[0]).bounds == pytest.approx((300, 390, 400, 410))
+
+
+def test_what_is_moved_while_the_game_is_paused_is_no_move(playing):
+    playing.referee.pause(True)
+    playing.put(10, mm((2, 5)))
+    playing.referee.pause(False)
+    assert where(playing.state, "Kat") == (2, 1)
+    playing.put(10, mm((2, 4)))
+    assert where(playing.state, "Kat") == (2, 4)
+
+
+def test_a_terrain_tag_is_not_offered_as_a_hero_first(setting_up):
+    setting_up.put(201, (300, 300))
+    focus = setting_up.referee.ask("host", Question(tag=201))
+    assert (focus.buttons, "terrain tag" in focus.lines[0], bool(focus.menus[0].buttons)) == ((), True, True)
+
+
+def test_a_door_goes_with_its_building_each_time_that_moves(tmp_path):
+    house = Terrain(
+        "building", outline_mm=((300, 300), (400, 300), (400, 400), (300, 400)), tag=200, tag_at_mm=(350, 350)
+    )
+    doors = (Terrain("door", line_mm=((340, 300), (360, 300))), Terrain("door", line_mm=((40, 600), (60, 600))))
+    referee = Referee(Settings(str(tmp_path), mat=MAT, terrain=(house, *doors), camera=True), find)
+    for seen in (Seen((450, 350), 90), Seen((500, 500), 180)):
+        referee.observe({200: seen}, 2.0)
+    own, other = (shape_of(MAT, door).bounds for door in referee.session.state.terrain[1:])
+    assert (own, other) == (pytest.approx((550, 490, 550, 510)), (40, 600, 60, 600))

@@ -137,6 +137,10 @@ class TestSieges:
             state = go_on(press(state, "Kat", "Secure the building"))
         assert state.rules.secured == ()
 
+    def test_not_with_someone_standing_in_the_door(self):
+        state = heroes_turn(table(HOUSE, piece("door", (10, 12)), Kat=(12, 12), Ken=(10, 12)))
+        assert "Secure the building" not in buttons(state, "Kat")
+
     def test_not_with_a_zombie_inside(self):
         offered = buttons(heroes_turn(table(HOUSE, DOOR, Kat=(12, 12), z=(14, 14))), "Kat")
         assert not {"Secure the building", "Search"} & set(offered)

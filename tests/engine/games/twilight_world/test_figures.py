@@ -205,6 +205,10 @@ class TestSides:
         assert where(act(state, move("Doctor", (4, 3)))[0], "Doctor") == (4, 3)
         assert "action point" in str(refusal(state, move("Lab_Technician", (6, 2))))
 
+    def test_with_nobody_able_to_act_the_turn_waits_for_the_players(self):
+        state, _ = act(table(Doctor=(4, 0)), Action("start"))
+        assert (state.turn, "action point" in str(refusal(state, move("Doctor", (4, 1))))) == (1, True)
+
     def test_minions_leave_when_their_leader_dies(self):
         state = self.party(1)
         for _ in range(4):
