@@ -74,6 +74,13 @@ def test_orders_are_spoken_once_and_the_table_is_put_back_after_undo(start, open
     to_heroes_turn(program)
     tablet = open_tablet(program, PHONE)
     page, said = tablet.page, listen(tablet)
+    kat_mm = program.figure("Kat")["at_mm"]
+    tablet.drag(kat_mm, squares_from(kat_mm, -9, 0))
+    expect(page.locator(".card.dispute")).to_contain_text("Kat cannot move there")
+    tablet.button("Never mind").tap()
+    expect(page.locator(".card.dispute")).to_have_count(0)
+    assert [text.partition(".")[0] for text in said()] == ["Kat cannot move there"]
+
     orders = to_moves(program)
     tablet.catch_up()
     wait_for(lambda: [text for text in said() if text in sentences(orders)] == sentences(orders), "the orders")

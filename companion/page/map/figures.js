@@ -15,7 +15,7 @@ export function star(points, outer, inner) {
   return `${linePath(corners)}Z`;
 }
 
-const OUTLINES = ["M-10 0a10 10 0 1 0 20 0a10 10 0 1 0 -20 0Z", star(3, 11, 11), star(2, 12, 8.5)];
+const OUTLINES = ["M-10 0a10 10 0 1 0 20 0a10 10 0 1 0 -20 0Z", star(3, 11, 11), "M-9 -9H9V9H-9Z"];
 
 /** A figure's token, of radius 10. */
 export function token({ team, badge, down }) {
