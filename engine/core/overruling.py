@@ -37,7 +37,7 @@ def overrule(game: Game[R], state: State[R], deed: Sequence[Entry], action: Acti
         before = _spent(game, before)
         # A later roll of the same name would be taken for this one's second throw.
         rolls = [*earlier, structs.replace(roll, void=True), *(r for r in later if r.label != roll.label)]
-        call = f"{offer}: {_faces(roll.faces)} is rolled again."
+        call = f"{offer}: a re-roll of {_faces(roll.faces)}."
     else:
         raise RefusedError("The rules allow no re-roll now.")
     assert deed[0].action

@@ -75,6 +75,8 @@ class Steward:
     def jumped(self, before: State[Any], after: State[Any], *, undone: bool) -> None:
         if self._remembers and after.stage != "setup":
             self._tidier.jumped(before, after, camera=self._camera)
+            if not undone:  # those that an overruled roll kills are announced and marked like any casualty
+                self._tidier.taken_off(before.figures.keys() - work_of(after).table.keys())
         else:
             self._tidier.forget()
         self._new_orders()

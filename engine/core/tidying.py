@@ -36,6 +36,9 @@ class Tidier:
             self.left = {name: structs.replace(figure, tag=None) for name, figure in self.left.items()}
         self.awaited |= {f.name for f in after.figures.values() if f.tag is not None and f.name not in before.figures}
 
+    def taken_off(self, names: set[str]) -> None:
+        self.left = {name: figure for name, figure in (self.left or {}).items() if name not in names}
+
     def packed_away(self, state: State[Any]) -> None:
         self.left, self.awaited = {}, {figure.name for figure in state.figures.values() if figure.tag is not None}
 

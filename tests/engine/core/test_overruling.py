@@ -47,6 +47,7 @@ def test_an_overruled_roll_is_played_again_with_all_else_kept_and_is_one_undo_st
     assert [rolls(table)[label] for label in ("Aim", "Hit", "Noise")] == [before["Aim"], (face,), before["Noise"]]
     assert (victim(table), aimed_at in table.state.figures) == (aimed_at, face == 1)
     assert table.view.latest[0].text == f"Players' call: {face}, not {before['Hit'][0]}."
+    assert [errand.kind for errand in table.view.put_back] == (["spawn"] if face == 1 else [])
     overruled = table.state
     table.restart()
     assert table.state == overruled
