@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 import threading
 import time
 from contextlib import closing
@@ -149,12 +152,21 @@ def test_a_videos_frames_carry_their_times(tmp_path):
         ("broken.png", b"not really", "not a picture"),
     ],
 )
-def test_a_file_that_cannot_be_a_camera_is_refused(tmp_path, capfd, name, content, words):
+def test_a_file_that_cannot_be_a_camera_is_refused(tmp_path, name, content, words):
     if content is not None:
         (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=f"{name}.*{words}"):
         check_source(str(tmp_path / name))
-    assert capfd.readouterr() == ("", "")
+
+
+def test_ffmpeg_adds_no_words_of_its_own(fixtures, tmp_path):
+    """In a process of its own, since FFmpeg's log level is fixed when it is first used."""
+    (tmp_path / "empty.mp4").write_bytes(b"")
+    words = ["track", tmp_path / "empty.mp4", "--table", fixtures / "tables/720p.toml"]
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("OPENCV")}
+    result = subprocess.run([sys.executable, "-m", "companion", *words], capture_output=True, text=True, env=plain)
+    (said,) = result.stderr.splitlines()
+    assert "not a video" in said
 
 
 @pytest.mark.parametrize("url", ["http://", "http://127.0.0.1:port/video", "ftp://127.0.0.1/video"])
