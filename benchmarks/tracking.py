@@ -2,18 +2,24 @@
 
 python -m benchmarks.tracking speed VIDEO TABLE    beside OpenCV's stock detector on every frame
 python -m benchmarks.tracking films [--count N]    events on seeded films, against their truth
-python -m benchmarks.tracking live                 the vision process on a 4K stream: delays and memory
+python -m benchmarks.tracking live                 `play` on a 4K stream: delays to the page's events, and memory
 """
 
+import json
+import math
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from http.client import HTTPException, HTTPResponse
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `track` and the vision process do
 
@@ -21,12 +27,9 @@ import click
 import cv2
 import psutil
 
-from bus.child import briefing_line
-from bus.hub import Hub
-from bus.link import Link
-from bus.messages import CameraHealth, Hello, Message, Sightings, Watch
 from calibration.table import TableFile, dictionary, read_table
 from storage.writing import as_toml
+from tests.companion.program import Program
 from tests.vision.phone import Phone, jpeg, until
 from vision.simulated.marking import mark
 from vision.simulated.scenes import random_layout
@@ -36,7 +39,7 @@ from vision.tracking.recording import track_video
 from vision.tracking.tracker import Tracker
 
 MOST_OF_STOCK = 0.75
-MOST_DELAY_S, MOST_TO_NOTICE_S, MOST_MEMORY_MB = 0.5, 3.0, 500
+MOST_DELAY_S, MOST_TO_NOTICE_S, MOST_TO_REOPEN_S, MOST_MEMORY_MB = 0.5, 3.0, 10.0, 500
 
 
 @click.group(help=__doc__)
@@ -111,66 +114,78 @@ def films(count: int, first: int) -> None:
     sys.exit(missed + false > 0)
 
 
+class Tablet:
+    """Hears the running program's events as the page does, and notes how much memory its vision takes."""
+
+    def __init__(self, program: Program) -> None:
+        self.latest: dict[str, Any] = {}
+        self.vision: psutil.Process = until(lambda: program.child("vision.service"))
+        self.most_memory_mb = 0.0
+        stream = program.request(f"/api/events?token={program.token}")
+        threading.Thread(target=self._listen, args=[stream], daemon=True).start()
+
+    def seconds_until(self, holds: Callable[[], bool] = bool, limit_s: float = 30) -> float:
+        began_at = time.monotonic()
+        while time.monotonic() - began_at < limit_s and not holds():
+            self.most_memory_mb = max(self.most_memory_mb, self.vision.memory_info().rss / 1e6)
+            time.sleep(0.005)
+        return time.monotonic() - began_at
+
+    def shows(self, change: Change) -> bool:
+        pieces = self.latest["view"]["pieces"]
+        return any(piece["id"] == change.id and math.dist(piece["at_mm"], change.at_mm) < 5 for piece in pieces)
+
+    def camera_is(self, state: str) -> bool:
+        return bool(self.latest["status"]["camera"]["state"] == state)
+
+    def _listen(self, stream: HTTPResponse) -> None:
+        with stream, suppress(OSError, HTTPException):
+            for line in stream:
+                if line.startswith(b"event: "):
+                    self.latest[line[7:].strip().decode()] = json.loads(stream.readline()[6:])
+
+
 @contextmanager
-def vision_process() -> Iterator[tuple[Link, psutil.Process]]:
-    with (
-        Hub() as hub,
-        Link(hub.address, [Hello, Sightings, CameraHealth]) as link,
-        subprocess.Popen([sys.executable, "-m", "vision.service"], stdin=subprocess.PIPE) as child,
-    ):
-        assert child.stdin
-        child.stdin.write(briefing_line(hub.address, {}))
-        child.stdin.flush()
-        until(lambda: link.receive(0.1))
-        yield link, psutil.Process(child.pid)
+def playing(url: str, table: TableFile) -> Iterator[Tablet]:
+    with tempfile.TemporaryDirectory() as name:
+        table_path = Path(name) / "table.toml"
+        table_path.write_text(as_toml(table))
+        with Program(Path(name), "play", "--camera", url, "--table", table_path) as program:
+            tablet = Tablet(program)
+            until(lambda: "status" in tablet.latest and tablet.latest.get("view", {}).get("pieces"))
+            yield tablet
 
 
 @benchmark.command()
 @click.option("--height", default=2160, help="Of the picture, in pixels.")
-def live(height: int) -> None:
+@click.option("--moves", default=8)
+def live(height: int, moves: int) -> None:
     film = Film(random_layout(4, size_px=(height * 16 // 9, height), table_mm=(1219.2, 1219.2)), 4)
     scenes = [[jpeg(frame) for frame in film.wait(0.2)]]
-    for _ in range(5):
-        scenes += [[jpeg(frame) for frame in film.move()][8:10], [jpeg(frame) for frame in film.wait(0.2)]]
-    memory_mb: list[float] = []
-
-    def seconds_until(is_it: Callable[[Message], bool], limit_s: float = 30) -> float:
-        began_at = time.monotonic()
-        while time.monotonic() - began_at < limit_s and not any(map(is_it, link.receive(0.01))):
-            memory_mb.append(process.memory_info().rss / 1e6)
-        return time.monotonic() - began_at
-
-    def shows(change: Change) -> Callable[[Message], bool]:
-        return lambda message: (
-            isinstance(message, Sightings)
-            and any(p.id == change.id and cv2.norm(p.at_mm, change.at_mm) < 5 for p in message.pieces)
-        )
-
-    def is_in(state: str) -> Callable[[Message], bool]:
-        return lambda message: isinstance(message, CameraHealth) and message.state == state
-
-    with Phone(scenes[0], frame_s=1 / FRAMES_PER_S) as phone, vision_process() as (link, process):
-        link.send(Watch(phone.url, as_toml(film.table)))
-        seconds_until(lambda message: isinstance(message, Sightings))
-        delays_s, notice_s = [], []
+    for _ in range(moves):
+        scenes += [[jpeg(frame) for frame in islice(film.move(), 8, None)][:2], list(map(jpeg, film.wait(0.2)))]
+    with Phone(scenes[0], frame_s=1 / FRAMES_PER_S) as phone, playing(phone.url, film.table) as tablet:
+        delays_s, notice_s, back_s = [], [], []
         for change, arm, after in zip(film.changes, scenes[1::2], scenes[2::2], strict=True):
-            seconds_until(lambda _: False, 2)
+            tablet.seconds_until(limit_s=2)
             phone.frames = arm
-            seconds_until(lambda _: False, 1)
+            tablet.seconds_until(limit_s=1)
             phone.frames = after
-            delays_s.append(seconds_until(shows(change)))
-        seconds_until(lambda _: False, 2)
-        process.cpu_percent()
-        seconds_until(lambda _: False, 5)
-        print(f"A still table takes {process.cpu_percent():.0f}% of one core")
+            delays_s.append(tablet.seconds_until(partial(tablet.shows, change)))
+        tablet.seconds_until(limit_s=2)
+        tablet.vision.cpu_percent()
+        tablet.seconds_until(limit_s=5)
+        print(f"A still table takes {tablet.vision.cpu_percent():.0f}% of one core")
         for mood in ("gone", "silent", "frozen"):
             phone.mood = mood
-            notice_s.append(seconds_until(is_in("lost")))
+            notice_s.append(tablet.seconds_until(partial(tablet.camera_is, "lost")))
             phone.mood = "well"
-            print(f"Camera {mood}: told in {notice_s[-1]:.1f} s, back in {seconds_until(is_in('watching')):.1f} s")
-    print(f"Hand gone to sighting sent: median {statistics.median(delays_s):.2f} s, longest {max(delays_s):.2f} s")
-    print(f"Most memory: {max(memory_mb):.0f} MB")
-    sys.exit(max(delays_s) > MOST_DELAY_S or max(notice_s) > MOST_TO_NOTICE_S or max(memory_mb) > MOST_MEMORY_MB)
+            back_s.append(tablet.seconds_until(partial(tablet.camera_is, "watching")))
+            print(f"Camera {mood}: told in {notice_s[-1]:.1f} s, back in {back_s[-1]:.1f} s")
+    print(f"Hand gone to the page's event: median {statistics.median(delays_s):.2f} s, longest {max(delays_s):.2f} s")
+    print(f"Most memory in vision: {tablet.most_memory_mb:.0f} MB")
+    is_slow = max(delays_s) > MOST_DELAY_S or max(notice_s) > MOST_TO_NOTICE_S or max(back_s) > MOST_TO_REOPEN_S
+    sys.exit(is_slow or tablet.most_memory_mb > MOST_MEMORY_MB)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from calibration.table import Mounting, TableFile
 OFF_SHARE = 0.03  # sizes nearer than this to the stated ones are within the measuring error
 MISPLACED_MM, MISPLACED_SHARE = 3.0, 0.003  # the larger of the two; the share is of the table's longer side
 SKEWED_DEG = 6.0
+WAYS = ("north", "west", "south", "east")  # by quarter turns anticlockwise
 SMALLEST_PRINT = 0.85  # "fit to page" goes no lower, so smaller anchors more likely mean a larger table
 
 
@@ -168,4 +169,11 @@ def _anchor_findings(case: _Case, solution: Solution) -> list[Finding]:
             way = "round" if abs(turn_deg) > 170 else "clockwise" if turn_deg > 0 else "anticlockwise"
             text = f"Anchor {anchor.id} is turned. Turn it {abs(turn_deg):.0f}° {way}, so that its top points north."
             found.append(Finding("turned", (anchor.id,), text))
+    turns = {solution.quarter_turns.get(number, 0) for number in case.corners_px}
+    if len(turns) == 1 and (turn := turns.pop()):
+        text = (
+            f"Every anchor's top points {WAYS[turn]}, not north. "
+            "Pieces are placed by the anchors' at_mm, so check that north is where you mean it to be."
+        )
+        return [*(each for each in found if each.cause != "turned"), Finding("turned", tuple(case.corners_px), text)]
     return found

@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from msgspec import structs
 
 from bus.messages import Platform
 from calibration.camera import Array, Camera, Lens
 from calibration.diagnosis import diagnose
 from calibration.solve import solve
-from calibration.table import TableFile
+from calibration.table import LOWEST_TOPPER_MM, TableFile
 from storage.errors import InputError
-from vision import aruco
+from storage.shapes import STANDABLE
 from vision.anchors import MIN_FRESH, Fix, locate
+from vision.cautions import anchors_too_central, listed, too_few_pixels, wrong_mounts
 from vision.reader import Read, Reader
 
 USELESS_FIT_SHARE = 0.04  # of the anchors' span
 TAPE_SLACK = 0.1
-GOOD_PX_PER_CELL = 1.75
 SIZE_BIAS_PX, SIZE_NOISE_PX = 0.04, 0.12  # in a tag's measured side: what all tags share, and each one's own
 
 
@@ -58,16 +59,15 @@ def read_through(
     *nadir_mm, camera_mm = fix.camera.position_mm
     shifts_mm = [np.hypot(*np.subtract(r.at_mm, nadir_mm)) * r.height_mm / (camera_mm - r.height_mm) for r in reads]
     parallax_mm = float(max(shifts_mm, default=0.0)) * fix.solution.height_error_mm / camera_mm
-    return Scan(
-        fix, reads, parallax_mm, (*_warnings(table, fix, lens, parallax_mm), *_tape_warnings(table, fix, height_mm))
-    )
+    sizes = _tape_warnings(table, fix, height_mm) or wrong_mounts(table, fix.solution, reads)
+    return Scan(fix, reads, parallax_mm, (*_warnings(table, fix, lens, parallax_mm), *sizes))
 
 
 def platforms_of(table: TableFile) -> list[Platform]:
     """The table file's terrain that has an area and a height, and is not walked through."""
     platforms = []
     for index, piece in enumerate(table.terrain, 1):
-        if not piece.height_mm or piece.kind.casefold() not in ("building", "hill", "vehicle"):
+        if not piece.height_mm or piece.kind.casefold() not in STANDABLE:
             continue
         outlines = [piece.outline_mm] if piece.outline_mm else []
         if piece.squares and table.table.square_mm:
@@ -96,9 +96,14 @@ def _span_mm(table: TableFile) -> float:
 
 def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -> Fix:
     fix = locate(grey, table, lens)
+    if not (fix and is_usable(table, fix)) and _fits_backwards(grey, table, lens):
+        raise InputError(
+            f"{source}: the anchors lie as a mirror image of the table file's at_mm. Seen from above, with x to the "
+            "right, y must run away from you. Check that x and y, or the two sides' anchors, are not swapped."
+        )
     if fix is None:
         raise InputError(
-            f"{source}: fewer than {MIN_FRESH} of the anchors ({_listed([anchor.id for anchor in table.anchors])}) "
+            f"{source}: fewer than {MIN_FRESH} of the anchors ({listed([anchor.id for anchor in table.anchors])}) "
             f"can be seen. Check that they are in the picture, uncovered, and from {table.table.dictionary}."
         )
     if not is_usable(table, fix):
@@ -110,9 +115,15 @@ def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -
     return fix
 
 
+def _fits_backwards(grey: Array, table: TableFile, lens: Lens | None) -> bool:
+    anchors = tuple(structs.replace(anchor, at_mm=(-anchor.at_mm[0], anchor.at_mm[1])) for anchor in table.anchors)
+    fix = locate(grey, structs.replace(table, anchors=anchors), lens)
+    return fix is not None and is_usable(table, fix) and not fix.solution.left_out
+
+
 def _height_by_tags(camera: Camera, reads: Sequence[Read]) -> tuple[float, float] | None:
     """The camera's height and its standard deviation, from how much larger raised tags look than they are."""
-    raised = [read for read in reads if read.height_mm > 0 and read.size_ratio]
+    raised = [read for read in reads if read.height_mm >= LOWEST_TOPPER_MM and read.size_ratio]
     if not raised:
         return None
     heights_mm, ratios = np.array([(read.height_mm, read.size_ratio) for read in raised]).T
@@ -129,7 +140,7 @@ def _warnings(table: TableFile, fix: Fix, lens: Lens | None, parallax_mm: float)
     if fix.mirrored:
         found.append("The picture is mirrored, and was read flipped.")
     if unseen := [anchor.id for anchor in table.anchors if anchor.id not in fix.corners_px]:
-        found.append(f"Anchors not seen: {_listed(unseen)}. Positions near them are less sure.")
+        found.append(f"Anchors not seen: {listed(unseen)}. Positions near them are less sure.")
     found += [finding.text for finding in diagnose(table, fix.corners_px, solution, lens)]
     if table.camera.height_mm is None:
         found.append(
@@ -137,13 +148,7 @@ def _warnings(table: TableFile, fix: Fix, lens: Lens | None, parallax_mm: float)
             f"{solution.height_error_mm:.0f}, which may move raised tags by {parallax_mm:.1f} mm. "
             "To be surer, tape it and add height_mm under [camera]."
         )
-    side_px, cells = tag_px(table, fix.camera), aruco.faces(table.table.dictionary).shape[1] + 2
-    if side_px and side_px < GOOD_PX_PER_CELL * cells:
-        found.append(
-            f"The smallest tags get {side_px:.1f} pixels a side and need {GOOD_PX_PER_CELL * cells:.1f}, so some may "
-            "be missed. Fill the picture with the table, print larger tags, or use a camera with more pixels."
-        )
-    return found
+    return [*found, *([] if lens else anchors_too_central(table)), *too_few_pixels(table, fix.camera)]
 
 
 def _tape_warnings(table: TableFile, fix: Fix, by_tags_mm: tuple[float, float] | None) -> list[str]:
@@ -156,7 +161,3 @@ def _tape_warnings(table: TableFile, fix: Fix, by_tags_mm: tuple[float, float] |
             "Check its height_mm, and each tag group's size_mm and height_mm."
         ]
     return []
-
-
-def _listed(ids: Sequence[int]) -> str:
-    return ", ".join(map(str, ids[:12])) + (", ..." if len(ids) > 12 else "")

@@ -1,10 +1,7 @@
-import os
 from contextlib import closing
 from pathlib import Path
 
 import click
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: its idle threads spin
 
 from calibration.lens_file import read_lens
 from calibration.table import read_table

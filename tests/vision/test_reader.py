@@ -11,8 +11,11 @@ from benchmarks.scoring import Tally
 from calibration.table import KIT_TAGS, TagGroup
 from tests.vision.samples import SMALL, assert_well_read, sample, scored, seeded
 from vision.anchors import locate
+from vision.photo import to_grey
 from vision.reader import Reader
-from vision.simulated.optics import Optics
+from vision.simulated.optics import Optics, compressed
+from vision.simulated.scenes import random_layout
+from vision.simulated.videos import Film
 
 
 def read_all(grey, table, **options):
@@ -147,3 +150,10 @@ def test_terrain_of_unknown_height_is_placed_by_its_tag_s_size(rig):
     for guess, known in zip(guessed, [read for read in reads if read.id >= 200], strict=True):
         assert guess.height_mm == pytest.approx(known.height_mm, abs=7)
         assert math.dist(guess.at_mm, known.at_mm) < 2
+
+
+def test_a_shadow_along_one_side_does_not_make_a_tag_too_large():
+    film = Film(random_layout(113, size_px=(1280, 720)), 113)
+    for frame in film.wait(0.4):
+        reads = read_all(to_grey(compressed(frame, 82)), film.table, ids=[173])
+        assert [read.size_ratio for read in reads] == [pytest.approx(1, abs=0.02)]

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 import subprocess
 import sys
 
@@ -18,6 +19,8 @@ from tests.vision.samples import assert_well_read, sample, scored, seeded
 from vision.annotate import PIECE_BGR
 from vision.photo import read_photo, write_photo
 from vision.scan import platforms_of, scan
+from vision.tracking.health import picture_health
+from vision.tracking.tracker import Tracker
 
 BOARD_MM = dict(enumerate((c * 40 + 20, 260 - r * 40) for r in range(7) for c in range(5) if (r + c) % 2))
 
@@ -136,10 +139,42 @@ def test_shuffled_anchors_are_refused_rather_than_believed(fixtures):
         scan(grey, structs.replace(table, anchors=shuffled))
 
 
-def test_too_few_pixels_are_told(fixtures):
+def test_a_table_file_with_x_and_y_swapped_is_named(fixtures):
     grey, table, _ = sample(fixtures, "720p")
-    found = scan(cv2.resize(grey, None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA), table)
-    assert "pixels a side" in found.warnings[-1]
+    swapped = tuple(structs.replace(anchor, at_mm=anchor.at_mm[::-1]) for anchor in table.anchors)
+    with pytest.raises(InputError, match="mirror image of the table file"):
+        scan(grey, structs.replace(table, anchors=swapped))
+
+
+def test_anchors_that_all_point_south_get_one_warning(fixtures):
+    grey, table, _ = sample(fixtures, "720p")
+    size_mm = table.table.width_mm, table.table.depth_mm
+    turned = tuple(structs.replace(a, at_mm=tuple(np.subtract(size_mm, a.at_mm))) for a in table.anchors)
+    (warning,) = scan(grey, structs.replace(table, anchors=turned)).warnings
+    assert "Every anchor's top points south" in warning
+
+
+def test_toppers_taken_for_tokens_are_named_with_their_height(fixtures):
+    grey, table, _ = sample(fixtures, "720p")
+    toppers, *terrain = table.tags
+    (warning,) = scan(grey, structs.replace(table, tags=(structs.replace(toppers, height_mm=3.2), *terrain))).warnings
+    assert int(re.search(r"as if (\d+) mm up and not 3.2", warning)[1]) == pytest.approx(45, abs=10)
+
+
+def test_a_mat_far_larger_than_its_ring_of_anchors_is_doubted(fixtures):
+    grey, table, _ = sample(fixtures, "720p")
+    found = scan(grey, structs.replace(table, table=structs.replace(table.table, depth_mm=1300)))
+    assert any("beyond the anchors" in warning for warning in found.warnings)
+
+
+@pytest.mark.parametrize(("zoom", "told"), [(0.9, 0), (0.7, 1)])
+def test_too_few_pixels_are_told_alike_for_a_photo_and_a_camera(fixtures, zoom, told):
+    grey, table, _ = sample(fixtures, "720p")
+    grey, tracker = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), Tracker(table)
+    tracker.see(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), 0)
+    warnings = scan(grey, table).warnings
+    assert ["pixels a side" in warning for warning in warnings] == [True] * told
+    assert picture_health(tracker, grey.shape[::-1], None, 0).advice == warnings
 
 
 def test_roofs_in_the_table_file_are_platforms_and_woods_are_not():

@@ -101,3 +101,12 @@ def test_marking_refuses_what_is_late_misplaced_or_misnamed(wrong):
     change = Change(5, "moved", 10, (50, 50))
     marks = mark([wrong], [Truth(10, (0, 0), 90, 1)], [change])
     assert (marks.missed, marks.false, marks.unread) == ([change], [wrong], [10])
+
+
+def test_a_tab_that_lies_under_another_is_not_fully_visible():
+    rig = replace(small_layout(mounts=["tab"]).rig, scenery=())
+    tabs = [Miniature(f"hero {tag}", (300, 300 + 26 * n), tag, -40 + 80 * n) for n, tag in enumerate((10, 11))]
+    studio = Studio(rig)
+    studio.picture(tabs)
+    under, over = map(studio.visible_share, tabs)
+    assert under < 0.9 < over

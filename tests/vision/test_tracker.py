@@ -12,7 +12,7 @@ from calibration.table import kit_table
 from tests.vision.filming import Showing, small_layout
 from vision.simulated.models import SQUARE, paper_tag, placed
 from vision.simulated.optics import Optics
-from vision.simulated.scenes import Layout
+from vision.simulated.scenes import Layout, random_layout
 from vision.tracking.health import picture_health
 from vision.tracking.tracker import Tracker
 
@@ -238,3 +238,20 @@ def test_swapped_anchors_are_named():
     showing.tracker = Tracker(structs.replace(table, anchors=tuple(anchors)))
     showing.show(showing.film.wait(0.1))
     assert any("1 and 2 are swapped" in line for line in health(showing).advice)
+
+
+def test_a_swap_is_followed_though_no_arm_is_seen_at_the_second_place():
+    showing = Showing(103, random_layout(103, size_px=(1280, 720)))
+    film = showing.film
+    showing.show(film.wait(1.2))
+    film.miniatures |= {a: structs.replace(film.miniatures[b], tag=a) for a, b in [(62, 146), (146, 62)]}
+    assert sorted(showing.show(film.wait(1.5))) == [("moved", 62), ("moved", 146)]
+
+
+def test_a_figure_held_by_fingertips_as_brown_as_the_table_has_not_moved():
+    showing = Showing(43, random_layout(43, size_px=(1280, 720)))
+    film = showing.film
+    showing.show(film.wait(1))
+    figure = film.miniatures[102]
+    to = structs.replace(figure, at_mm=(857.6, 887.6))
+    assert showing.show(film.put(figure, to, hold_s=1.2), film.wait(0.5)) == [("moved", 102)]

@@ -20,6 +20,7 @@ MAX_MISFIT, MIN_LEAD, MIN_CELL_LEAD = 0.35, 60.0, 3.0
 CLEAR_MISFIT, CLEAR_LEAD, CLEAR_CELL_LEAD = 0.22, 150.0, 30.0
 BURNT_GAIN, VERY_BURNT_GAIN = 0.1, 0.3
 SIZE_SLACK, WIDE_SIZE_SLACK = 0.04, 0.09
+USUAL_SKEW = 0.03
 MIN_WITNESSES, USUAL_SPREAD, GAMMA_PER_SPREAD = 4, 0.16, 1.25
 
 
@@ -76,7 +77,10 @@ def _settle(patches: Patches, book: Book, codes: Array, spreads: list[float]) ->
             number, turns = divmod(int(codes[row]), 4)
             upright_px = corners_px[row, np.arange(4) - turns]
             matches.append(Match(number, upright_px, float(verdicts.misfit[row]), float(slack[row])))
-        going = ~(taken & (verdicts.misfit < CLEAR_MISFIT)) & (verdicts.misfit < DOUBTFUL_MISFIT)
+        # A shadow along one side can pass for a larger, skewed tag, so that must wait for the shadow's step.
+        skewed = np.hypot(looks[:, model.SQUEEZE], looks[:, model.SHEAR]) > USUAL_SKEW
+        done = taken & (verdicts.misfit < CLEAR_MISFIT) & (~skewed | (looks.shape[1] > model.SHADE))
+        going = ~done & (verdicts.misfit < DOUBTFUL_MISFIT)
         if shadows:  # the last step can only finish what is nearly done, or try a rival
             going &= (verdicts.lead < 0) | (verdicts.lead > MIN_LEAD / 2) & (verdicts.cell_lead > -MIN_LEAD / 3)
         elif step:

@@ -138,6 +138,10 @@ class Studio:
         hidden = others.height_mm[ys - box.top, xs - box.left] > points_mm[:, 2].mean() + 0.5
         own = self._miniatures[miniature]
         hidden |= own.height_mm[ys - own.box.top, xs - own.box.left] > points_mm[:, 2].mean() + 0.5
+        painted = sorted(self._shown, key=lambda sprite: sprite.top_mm)
+        others.height_mm[:] = -np.inf
+        others.add(painted[painted.index(own) + 1 :])  # of two tabs at one height, the later lies on top
+        hidden |= others.height_mm[ys - box.top, xs - box.left] > points_mm[:, 2].mean() - 0.5
         return float((~hidden).sum() / len(points_mm))
 
     def _sprite(self, model: Model) -> Sprite:

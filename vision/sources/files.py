@@ -33,7 +33,9 @@ class Video(Capture):
             raise InputError(f"{path}: over the limit of {MAX_PIXELS // 10**6} megapixels. Save it smaller.")
         if is_text or not capture.grab():
             capture.release()
-            raise InputError(f"{path}: this is not a video that can be read. Copy it again, or save it as an MP4.")
+            raise InputError(
+                f"{path}: this is not a video that can be read, or it is cut short. Copy it again, or save it as MP4."
+            )
         rate = capture.get(cv2.CAP_PROP_FPS)
         self._frame_s = 1 / (rate if math.isfinite(rate) and 0.1 < rate <= 1000 else USUAL_FRAMES_PER_S)
         count = capture.get(cv2.CAP_PROP_FRAME_COUNT)

@@ -18,12 +18,13 @@ from vision.annotate import preview
 from vision.overhead import straighten
 from vision.photo import decode_photo, to_grey
 from vision.reader import Read
-from vision.scan import GOOD_PX_PER_CELL, Scan, is_usable, platforms_of, read_through
+from vision.scan import Scan, is_usable, platforms_of, read_through
 from vision.tracking.checkup import FOR_PHOTO, Checkup, anchor_states, check_up
 from vision.tracking.roster import BASES_APART_MM, TERRAIN_TURNED_DEG, TURNED_DEG
 
 MOVED_MM, MOST_MOVED_MM = 5.0, 12.0  # two photos disagree by more than two frames do
 LEAST_ERROR_MM = 3.0
+SURE_PX_PER_CELL = 1.75  # a tag that is not read, and would be smaller than this, may still be there
 FIGURE_MM, SCREEN_MM = 32.0, 30.0  # how tall a figure is, and how near a line of sight it may hide a token or tab
 WAITING = "Take a photo from above, with the whole mat and its anchors in it."
 AGAIN = "Nothing has changed. Take another."
@@ -146,7 +147,7 @@ class Album:
         reach_mm = group.size_mm + abs(group.ahead_mm)
         box_px = camera.project_at(piece.at_mm + reach_mm * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]), height_mm)
         side_px = group.size_mm * np.linalg.svd(camera.stretch(piece.at_mm, height_mm), compute_uv=False)[1]
-        needed_px = GOOD_PX_PER_CELL * (aruco.faces(self._table.table.dictionary).shape[1] + 2)
+        needed_px = SURE_PX_PER_CELL * (aruco.faces(self._table.table.dictionary).shape[1] + 2)
         if (box_px < 0).any() or (box_px >= camera.size_px).any() or side_px < needed_px:
             return False
         return not any(

@@ -26,6 +26,8 @@ PALM_MM2 = 2500.0
 FINGERS_MM, FOREARM_MM = 55.0, 300.0
 GHOST_SHARE = 0.7
 SHADOW_TINT = 0.16
+TIPS_DEEP_MM, TIPS_WIDE_MM = 30.0, 150.0
+TIPS_SHARE, TIPS_TINT = 0.35, 0.04  # of the usual tolerance; between colours
 NEVER = -1e6
 
 
@@ -53,6 +55,8 @@ class Changes:
         shape: tuple[int, ...] = self._now.shape[1:]
         self.mat = self._cells_over(mat, 20.0)
         self.play_area = self._cells_over(mat, 60.0)
+        self._rim = self.grown(np.pad(np.zeros(np.subtract(shape, 2), bool), 1, constant_values=True), TIPS_DEEP_MM)
+        self._rim &= self.grown(self.mat, FINGERS_MM)
         self.foreign: Array = np.zeros(shape, bool)  # differs from the reference
         self.arms: Array = np.zeros(shape, bool)  # with their shadows
         self.near_hand: Array = np.zeros(shape, bool)
@@ -72,15 +76,19 @@ class Changes:
         tolerance = self._now.max(0) * np.float32(BRIGHTNESS_SHARE) + np.float32(least)
         moved = stir > tolerance + edges * np.float32(EDGE_SHARE)
         old_edges = self._reference_edges * np.float32(self._gain.mean())
-        foreign = np.abs(residual).max(0) > tolerance + np.minimum(edges, old_edges) * np.float32(EDGE_SHARE)
-        foreign, moved = _without_specks(foreign), _without_specks(moved)
+        edge_slack = np.minimum(edges, old_edges) * np.float32(EDGE_SHARE)
+        foreign, moved = _without_specks(np.abs(residual).max(0) > tolerance + edge_slack), _without_specks(moved)
+        tips = self._find_fingertips(residual, tolerance + edge_slack)
+        foreign |= tips
         np.copyto(self._last_residual, residual, where=moved)
         self._came_at[foreign & ~self.foreign] = t
         self.foreign, stirred = foreign, self.grown(moved, STIR_REACH_MM)
         self.stirred_at[stirred] = t
-        self.covers = self._find_covers(edges, old_edges) if foreign.any() else []
+        self.covers = self._find_covers(edges, old_edges, tips) if foreign.any() else []
         self.arms = np.logical_or.reduce([np.zeros_like(foreign), *(c.cells for c in self.covers if c.is_arm)])
         self.near_hand = self._find_hands(residual)
+        if tips.any():
+            self.near_hand |= self.grown(tips & self.arms, FINGERS_MM)
         return stirred
 
     def accept(self, cells: Array, t: float) -> None:
@@ -124,7 +132,22 @@ class Changes:
     def _closed(self, cells: Array) -> Array:
         return cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_CLOSE, self._brush(18.0))
 
-    def _find_covers(self, edges: Array, old_edges: Array) -> list[Cover]:
+    def _find_fingertips(self, residual: Array, tolerance: Array) -> Array:
+        """Where the mat comes near the picture's edge, all that shows of a hand may be a faint tint on the wood."""
+        tips, rim = np.zeros_like(self._rim), np.flatnonzero(self._rim)
+        if not len(rim):
+            return tips
+        change = np.array([cv2.blur(plane, (3, 3)).ravel()[rim] for plane in residual])
+        tinted = _tint(self._now.reshape(3, -1)[:, rim], change) > TIPS_TINT
+        tips.flat[rim] = tinted & (np.abs(change).max(0) > TIPS_SHARE * tolerance.ravel()[rim])
+        if not tips.any():
+            return tips
+        faint = cv2.morphologyEx(tips.view(np.uint8), cv2.MORPH_OPEN, self._brush(TIPS_DEEP_MM / 2))
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(faint)
+        is_narrow = stats[:, 2:4].max(1) * self.cell_mm < TIPS_WIDE_MM  # a player's shadow is wider
+        return np.asarray(is_narrow[labels] & (labels > 0))
+
+    def _find_covers(self, edges: Array, old_edges: Array, tips: Array) -> list[Cover]:
         blobs = self._closed(self.foreign)
         count, labels = cv2.connectedComponents(blobs)
         thick_mm2 = np.bincount(labels[self._thick(blobs)], minlength=count) * self.cell_mm**2
@@ -140,7 +163,8 @@ class Changes:
                 self._latest(self._came_at[cells & self.foreign]),
                 self._latest(self.stirred_at[cells]),
             )
-            covers.append(Cover(cells, bool(border_mm[label]), bool((cells & self.mat).any()), came_at, stirred_at))
+            over_mat = bool((cells & (self.mat | tips)).any())
+            covers.append(Cover(cells, bool(border_mm[label]), over_mat, came_at, stirred_at))
         sleeves = [cover.cells for cover in covers if cover.is_arm]
         return [replace(cover, is_arm=True) if self._is_hand_of(cover, sleeves) else cover for cover in covers]
 
@@ -162,9 +186,8 @@ class Changes:
         if not solid.any():
             return solid
         cells = np.flatnonzero(solid)
-        now = self._now.reshape(3, -1)[:, cells]
-        ratios = (now + 8.0) / (now - residual.reshape(3, -1)[:, cells] + 8.0)
-        solid[solid] = (ratios.max(0) > 1) | (ratios.max(0) > ratios.min(0) * (1 + SHADOW_TINT))
+        change = residual.reshape(3, -1)[:, cells]
+        solid[solid] = (change.max(0) > 0) | (_tint(self._now.reshape(3, -1)[:, cells], change) > SHADOW_TINT)
         return self.grown(self._thick(self._closed(solid)), FINGERS_MM)
 
     def _shrunk(self, picture: Array) -> Array:
@@ -188,8 +211,14 @@ class Changes:
 
 def _edges(planes: Array) -> Array:
     """The contrast round each cell."""
-    stacked = cv2.morphologyEx(planes.reshape(-1, planes.shape[2]), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return np.asarray(stacked.reshape(planes.shape).max(0))
+    blue, green, red = (cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) for plane in planes)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _tint(now: Array, change: Array) -> Array:
+    """By what share one colour has changed more than another. A shadow dims them all alike."""
+    ratios = (now + 8.0) / np.maximum(now - change + 8.0, 1)
+    return np.asarray(ratios.max(0) / ratios.min(0) - 1)
 
 
 def _without_specks(cells: Array) -> Array:

@@ -1,10 +1,7 @@
 """What to tell the players about the picture, and what to do about it."""
 
 from bus.messages import CameraHealth
-from calibration.camera import Camera
-from calibration.table import TableFile
-from vision import aruco
-from vision.scan import GOOD_PX_PER_CELL
+from vision.cautions import smallest_tag_px, too_few_pixels
 from vision.tracking.checkup import FOR_CAMERA, Checkup, anchor_states, anchors_are
 from vision.tracking.tracker import Tracker
 
@@ -30,12 +27,7 @@ def picture_health(
     if unseen := {number for number in unseen_s if unseen_s[number] > UNSEEN_S} - checkup.out_of_view:
         advice.append(f"{anchors_are(unseen)} hidden, moved or out of the picture. Keep the anchors flat and in view.")
     advice += [finding.text for finding in bearings.findings]
-    needed_px = GOOD_PX_PER_CELL * (aruco.faces(tracker.table.table.dictionary).shape[1] + 2)
-    if tag_px < needed_px:
-        advice.append(
-            f"The farthest tags get {tag_px:.1f} pixels a side, and need {needed_px:.1f}. "
-            "Bring the camera closer, use a sharper one, or print larger tags."
-        )
+    advice += too_few_pixels(tracker.table, fix.camera)
     if bearings.blurred and "blurred" not in checkup.faults:
         advice.append("The picture is out of focus. Turn the camera's autofocus off, or focus it on the mat.")
     if fix.mirrored:
@@ -46,13 +38,6 @@ def picture_health(
     return CameraHealth(
         "watching", message, tuple(advice), size_px, rate, round(tag_px, 1), round(fix.fit_mm, 1), anchors
     )
-
-
-def smallest_tag_px(table: TableFile, camera: Camera) -> float:
-    corners_mm = [(x_mm, y_mm) for x_mm in (0, table.table.width_mm) for y_mm in (0, table.table.depth_mm)]
-    group = min(table.tags, key=lambda group: (group.size_mm, group.height_mm), default=None)
-    size_mm, height_mm = (group.size_mm, group.height_mm) if group else (table.anchors[0].size_mm, 0.0)
-    return size_mm * min(camera.px_per_mm(corner_mm, height_mm) for corner_mm in corners_mm)
 
 
 def _searching(seen: int, count: int) -> str:

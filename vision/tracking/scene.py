@@ -70,13 +70,17 @@ class Scene:
         self._reads_owed[cells], self._asked[cells] = reads, True
 
     def _glance(self, grey: Array, stirred: Array, t: float) -> None:
+        # A lost piece may stand in the place of one that looks much like it, so once the arm has gone all are checked.
+        lost = (track for track in self._roster.tracks.values() if track.lost_at is not None and not track.obscured)
+        stale_at = max([t - GLANCE_EVERY_S, *(track.excused_at for track in lost if not self.changes.covers)])
         for track in self._roster.tracks.values():
             cell = self.changes.cell(track.read.corners_px)
-            is_time = not track.obscured and (track.lost_at is not None or t - track.checked_at > GLANCE_EVERY_S)
+            is_time = not track.obscured and (track.lost_at is not None or track.checked_at < stale_at)
             if stirred[cell] or is_time:
                 was_lost = track.lost_at is not None
                 if not track.glance(grey, t) and (stirred[cell] or not was_lost):
                     self._ask(cell, 2)
+                    self.changes.stirred_at[_around(cell)] = t  # or frames from before would be averaged in
                 elif was_lost and track.lost_at is None and not track.knocked:
                     self._asked[cell] = False
             if track.lost_at is not None and not (track.obscured or track.knocked):
@@ -203,7 +207,9 @@ class Scene:
         """Whether it may be under something, or in a hand that is still over the table."""
         assert track.lost_at is not None
         cell = self.changes.cell(track.read.corners_px)
-        if self.changes.stirred_at[cell] >= np.float32(t) or any(read.id == track.piece.id for read in self._arrivals):
+        # Noise alone stirs a cell now and then, but leaves nothing foreign.
+        stirred = self.changes.stirred_at[cell] >= np.float32(t) and self.changes.foreign[_around(cell, 6)].any()
+        if stirred or any(read.id == track.piece.id for read in self._arrivals):
             return True
         return any(
             cover.cells[cell]
@@ -251,8 +257,8 @@ def _frames_kept(size_px: tuple[int, int]) -> int:
     return min(max(MOST_FRAME_BYTES // math.prod(size_px), 2), FRAMES_AVERAGED)
 
 
-def _around(cell: tuple[int, int]) -> tuple[slice, slice]:
-    return slice(max(cell[0] - 2, 0), cell[0] + 3), slice(max(cell[1] - 2, 0), cell[1] + 3)
+def _around(cell: tuple[int, int], by: int = 2) -> tuple[slice, slice]:
+    return slice(max(cell[0] - by, 0), cell[0] + by + 1), slice(max(cell[1] - by, 0), cell[1] + by + 1)
 
 
 def _overlap(one: Read, other: Read) -> bool:
