@@ -1,6 +1,7 @@
 """Write files so that a crash leaves the old one or the new one, never half of either."""
 
 import os
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ import tomli_w
 
 from storage.errors import InputError
 from storage.reading import FORMAT
+
+_SPREAD_NUMBERS = re.compile(r"\[\n((?: ++(?:[-+\d.e]++|\[[-+\d.e, ]++\]),\n)++) *+\]")
 
 
 def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -36,7 +39,11 @@ def write_toml(path: Path, value: msgspec.Struct) -> None:
 
 
 def as_toml(value: msgspec.Struct) -> str:
-    return tomli_w.dumps({"format": FORMAT, **_without_none(msgspec.to_builtins(value, str_keys=True))})
+    """Numbers, and lists of points, stay on one line, as a person would write them."""
+    text = tomli_w.dumps({"format": FORMAT, **_without_none(msgspec.to_builtins(value, str_keys=True))})
+    for _ in range(2):
+        text = _SPREAD_NUMBERS.sub(lambda found: f"[{' '.join(found[1].split()).rstrip(',')}]", text)
+    return text
 
 
 def cannot_write(path: Path, error: OSError) -> InputError:

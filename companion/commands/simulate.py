@@ -1,27 +1,37 @@
 """`tablesight simulate`"""
 
+from pathlib import Path
+
 import click
 
+from companion.guide.own_scenarios import read_scenario
 from companion.output import json_option, print_json
+from companion.progress import progress
 from engine.core.simulation import simulate
 from engine.games import find
+from storage.errors import InputError
 
 
 @click.command()
 @click.argument("game_id", metavar="GAME")
 @click.option("--games", type=click.IntRange(1, 100_000), default=100, show_default=True, help="How many to play.")
 @click.option("--seed", type=int, default=0, show_default=True, help="One seed gives one result.")
-@click.option("--scenario", metavar="ID", help="One of the game's scenarios. By default, its first.")
+@click.option("--scenario", metavar="ID", help="A scenario's id, or a .toml file. By default, its first.")
 @json_option
 def command(game_id: str, games: int, seed: int, scenario: str | None, as_json: bool) -> None:
     """Play whole games with no table, both sides automatically."""
     game = find(game_id)
+    own = read_scenario(Path(scenario)) if scenario and scenario.lower().endswith(".toml") else None
+    if own and own.game != game.id:
+        raise InputError(f"{scenario}: this is a scenario for {own.game}. Name that game, or another scenario.")
     wins, finished, turns = dict.fromkeys(game.sides, 0), 0, 0
-    for state in simulate(game, games, seed, scenario):
-        turns += state.turn
-        finished += state.stage == "over"
-        if state.winner:
-            wins[state.winner] = wins.get(state.winner, 0) + 1
+    with progress("Playing", games) as report:
+        for number, state in enumerate(simulate(game, games, seed, own or scenario), 1):
+            turns += state.turn
+            finished += state.stage == "over"
+            if state.winner:
+                wins[state.winner] = wins.get(state.winner, 0) + 1
+            report(number)
     if as_json:
         print_json({"games": games, "finished": finished, "wins": wins, "turns_mean": round(turns / games, 2)})
         return

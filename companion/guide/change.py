@@ -1,13 +1,14 @@
 """What every edit has in common."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from msgspec import Meta
 
 from bus.messages import Piece as SeenTag
 from companion.guide.setup import Setup
+from engine.core.setup import Position
 from storage.shapes import Record
 
 
@@ -20,6 +21,7 @@ class Scene:
     has_camera: bool = False
     seed: int = 0
     settled: bool = True  # the tags were read with the table as it now is
+    own_scenarios: Mapping[str, Position] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,17 @@ from engine.core.position import Placement, Position, is_on_table
 from engine.core.scenarios import compose
 
 
+def scenarios(game_id: str, scene: Scene) -> dict[str, Position]:
+    return _shipped(game_id, scene.seed) | {key: own for key, own in scene.own_scenarios.items() if own.game == game_id}
+
+
 @lru_cache(maxsize=8)
-def scenarios(game_id: str, seed: int) -> dict[str, Position]:
+def _shipped(game_id: str, seed: int) -> dict[str, Position]:
     return games.find(game_id).scenarios(seed)
 
 
 def scenario_id(setup: Setup, scene: Scene) -> str:
-    game, known = setup.rules, scenarios(setup.game, scene.seed)
+    game, known = setup.rules, scenarios(setup.game, scene)
     if setup.scenario in known:
         return setup.scenario
     as_it_stands = setup.terrain or (scene.has_camera and not game.has_enemy)
@@ -25,7 +29,7 @@ def scenario_id(setup: Setup, scene: Scene) -> str:
 
 
 def uses_scenario_terrain(setup: Setup, scene: Scene) -> bool:
-    has_some = bool(scenarios(setup.game, scene.seed)[scenario_id(setup, scene)].terrain)
+    has_some = bool(scenarios(setup.game, scene)[scenario_id(setup, scene)].terrain)
     return has_some and (setup.scenario_terrain or not setup.terrain)
 
 
@@ -38,7 +42,7 @@ def is_playing(member: Member, setup: Setup, scene: Scene) -> bool:
 
 def position_of(setup: Setup, scene: Scene) -> Position:
     game, army = setup.rules, setup.army
-    scenario = scenarios(setup.game, scene.seed)[scenario_id(setup, scene)]
+    scenario = scenarios(setup.game, scene)[scenario_id(setup, scene)]
     sections = {**scenario.homebrew, **army.homebrew}
     homebrew = {name: scenario.homebrew.get(name, {}) | army.homebrew.get(name, {}) for name in sections}
     laid_out = uses_scenario_terrain(setup, scene)

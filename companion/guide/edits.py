@@ -134,7 +134,7 @@ class Choose(Edit, frozen=True):
         if self.game is not None and (game_id := games.find(self.game).id) != setup.game:
             setup = structs.replace(setup, game=game_id, scenario="", scenario_terrain=False, switches=(), marks=None)
         if self.scenario is not None:
-            scenario = pick(self.scenario, scenarios(setup.game, scene.seed), "scenario")
+            scenario = pick(self.scenario, scenarios(setup.game, scene), "scenario")
             setup = structs.replace(setup, scenario=scenario, marks=None)
         if self.scenario_terrain is not None:
             setup = structs.replace(setup, scenario_terrain=self.scenario_terrain)

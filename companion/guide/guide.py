@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from calibration.table import TableFile
-from companion.guide import cameras, composing, view
+from companion.guide import cameras, composing, own_scenarios, view
 from companion.guide.change import Change, Scene
 from companion.guide.draft import Rig, Step, read_draft, write_draft
 from companion.guide.edits import Choose
@@ -22,6 +22,7 @@ from companion.guide.terrain_edits import with_only
 from companion.running.eye import NONE, PHOTOS
 from companion.running.session import Session
 from engine.core.action import Action
+from engine.core.setup import Position
 from storage.errors import InputError
 
 UNDO_DEPTH = 200
@@ -48,6 +49,8 @@ class Guide:
         self._history: deque[tuple[Step, Setup]] = deque(maxlen=UNDO_DEPTH)
         self._devices: list[cameras.Offer] = []
         self._step: Step | None = None  # none while the game is shown
+        self._own_scenarios: dict[str, Position] = {}
+        self._scenario_problems: tuple[str, ...] = ()
         self._seed = secrets.randbits(32)
         self._changed_at: float | None = None
         self._shown_scene: Scene | None = None
@@ -109,6 +112,8 @@ class Guide:
     def go(self, step: Step) -> None:
         if step == "camera" or self._step is None:
             self._devices = cameras.plugged_in()
+        if step == "game" or self._step is None:
+            self._own_scenarios, self._scenario_problems = own_scenarios.read_all(self._session.plan.data)
         if step != "welcome":
             self._store(step=step)
         self._step = step
@@ -236,7 +241,9 @@ class Guide:
         settled = tags is not None and self._changed_at is None
         if tags is None:
             tags = self._shown_scene.tags if self._shown_scene and has_camera else {}
-        return Scene(tags, overhead.camera_mm if overhead else None, has_camera, self._seed, settled)
+        return Scene(
+            tags, overhead.camera_mm if overhead else None, has_camera, self._seed, settled, self._own_scenarios
+        )
 
     def _awaits_a_tag(self) -> bool:
         """A game may start before the reader has placed a newly traced piece's tag."""
@@ -268,7 +275,7 @@ class Guide:
             last_game=cameras.label(draft.playing.camera) if draft.playing else None,
             unfinished=draft.step if draft.unfinished else None,
             can_undo=self._can_undo(),
-            notices=self._notices,
+            notices=self._notices + (self._scenario_problems if step == "game" else ()),
             cameras=tuple(view.Option(o.key, o.label, o.detail, o.source == draft.camera) for o in self._offers()),
             games=view.game_options(setup),
             table=view.table_view(setup),

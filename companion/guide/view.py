@@ -168,7 +168,7 @@ def _figures_step(setup: Setup, scene: Scene) -> FiguresStep:
 
 
 def _game_step(setup: Setup, scene: Scene) -> GameStep:
-    game, known, chosen = setup.rules, composing.scenarios(setup.game, scene.seed), composing.scenario_id(setup, scene)
+    game, known, chosen = setup.rules, composing.scenarios(setup.game, scene), composing.scenario_id(setup, scene)
     choices = (
         tuple(Option(key, one.title or key, one.about, key == chosen) for key, one in known.items()),
         setup.scenario_terrain if setup.terrain and known[chosen].terrain else None,

@@ -86,7 +86,9 @@ def _begin(game: Game[R], state: State[R], settings: Settings, revision: int, co
     return Session(game, state, Journal.create(path, state, revision + 1, command))
 
 
-def own_map(game: Game[R], seed: int, scenario: str | None = None) -> State[R]:
+def own_map(game: Game[R], seed: int, scenario: str | Position | None = None) -> State[R]:
+    if isinstance(scenario, Position):
+        return set_out(game, scenario, scenario.title, seed)
     scenarios = game.scenarios(seed)
     key = pick(scenario, scenarios, "scenario") if scenario else next(iter(scenarios))
     return set_out(game, scenarios[key], key, seed)

@@ -3,11 +3,13 @@
 import hashlib
 from collections.abc import Iterator
 
-from engine.core.action import Action
+from engine.core.action import Action, RefusedError
 from engine.core.game import Game
 from engine.core.opening import own_map
+from engine.core.setup import Position
 from engine.core.state import R, State
 from engine.core.step import step, suggest
+from storage.errors import InputError
 
 MAX_ACTIONS = 20_000  # a game still going after this many is reported as unfinished
 
@@ -21,12 +23,16 @@ def played(game: Game[R], state: State[R]) -> Iterator[tuple[Action, State[R]]]:
         yield action, state
 
 
-def simulate(game: Game[R], games: int, seed: int, scenario: str | None = None) -> Iterator[State[R]]:
+def simulate(game: Game[R], games: int, seed: int, scenario: str | Position | None = None) -> Iterator[State[R]]:
     """Each game's last state."""
     for number in range(games):
         state = own_map(
             game, int.from_bytes(hashlib.blake2b(f"{seed}:{number}".encode(), digest_size=6).digest()), scenario
         )
+        try:
+            state, _ = step(game, state, Action("start"))
+        except RefusedError as refusal:
+            raise InputError(f"{state.title} cannot be played. {refusal}") from None
         for _, state in played(game, state):  # noqa: B007, B020 - only the last is wanted
             pass
         yield state

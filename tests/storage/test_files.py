@@ -15,7 +15,8 @@ def test_what_is_written_reads_back_and_carries_its_format(fixtures, tmp_path):
     position = read_toml(fixtures / "position.toml", Position)
     write_toml(tmp_path / "new" / "copy.toml", position)
     assert read_toml(tmp_path / "new" / "copy.toml", Position) == position
-    assert (tmp_path / "new" / "copy.toml").read_text("utf-8").startswith("format = 1\n")
+    text = (tmp_path / "new" / "copy.toml").read_text("utf-8")
+    assert text.startswith("format = 1\n") and "squares = [[4, 5], [4, 6]]\n" in text
 
 
 def test_a_write_that_fails_says_so_and_leaves_no_litter(tmp_path):
