@@ -16,6 +16,7 @@ CORNER_PX, TAPE_SHARE = 0.15, 0.012  # standard deviations
 STRAINED = 6.0  # the strain past which something is wrong
 MEASURED_PLACING = 0.2  # of an anchor whose true place an earlier solution knows
 MAX_SUSPECTS = 8
+SENSOR_SHAPES = (5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9)
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ class _Solver:
             plan_mm=whole.plan_mm[used],
             seen_px=upright_px[used],
             placing=whole.placing[used] * story.placing,
-            lens_spreads=story.lens_spreads,
+            lens_spreads=_lens_spreads(story, whole.size_px),
             height_mm=whole.height_mm if story.taped else None,
         )
         found = adjust(part, self.start if story.taped else None)
@@ -166,6 +167,14 @@ class _Solver:
         expected_px = CORNERS @ to_px[:2]
         turns = np.argmax([(np.roll(seen_px, -turn, 1) * expected_px).sum((1, 2)) for turn in range(4)], 0)
         return {int(number): int(turn) for number, turn in zip(self.ids[used], turns, strict=True) if turn}
+
+
+def _lens_spreads(story: _Story, size_px: tuple[int, int]) -> tuple[float, ...]:
+    """A picture shaped like no sensor has been cropped, so the lens's axis may be far from its middle."""
+    if any(abs(max(size_px) / min(size_px) / shape - 1) < 0.015 for shape in SENSOR_SHAPES):
+        return story.lens_spreads
+    focal, _, _, *bend = story.lens_spreads
+    return (focal, *ODD_LENS.lens_spreads[1:3], *bend)
 
 
 def _strain(solution: Solution | None) -> float:

@@ -192,3 +192,12 @@ def test_a_tape_that_is_far_out_is_told(fixtures, taped_mm):
     grey, table, _ = sample(fixtures, "720p")
     (warning,) = scan(grey, structs.replace(table, camera=Mounting(taped_mm))).warnings
     assert f"mm up, not {taped_mm}" in warning
+
+
+def test_a_photo_cropped_through_two_anchors_is_still_placed_well(fixtures):
+    grey, table, truth = sample(fixtures, "720p")
+    top_px = int(sorted(quad[:, 1].mean() for quad in scan(grey, table).fix.corners_px.values())[1])
+    found = scan(grey[top_px:], structs.replace(table, camera=Mounting()))
+    tally = scored(found.reads, truth)
+    assert (len(found.fix.corners_px), tally.wrong_ids, tally.phantoms) == (4, 0, 0)
+    assert tally.found > 40 and tally.p95_mm < 2
