@@ -12,7 +12,7 @@ import msgspec
 from msgspec import inspect
 
 from storage.errors import InputError, suggest
-from storage.names import fold
+from storage.names import fold, pick
 
 T = TypeVar("T")
 
@@ -127,7 +127,10 @@ def _tidy(value: Any, info: inspect.Type, source: str, path: tuple[str | int, ..
     if isinstance(value, float) and not math.isfinite(value):
         raise InputError(f"{_place(source, path)}: {value} is not a usable number. Write a plain one, such as 25.4.")
     if isinstance(value, str):
-        return _whole_letters(value)
+        text = _whole_letters(value)
+        if isinstance(info, inspect.LiteralType):
+            return pick(text, map(str, info.values), "choice", _place(source, path))
+        return text
     options = info.types if isinstance(info, inspect.UnionType) else (info,)
     if isinstance(value, dict):
         struct = next((option for option in options if isinstance(option, inspect.StructType)), None)

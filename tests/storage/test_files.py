@@ -4,7 +4,7 @@ import random
 import msgspec
 import pytest
 
-from engine.core.position import Position
+from engine.core.position import Mark, Position
 from storage.errors import InputError
 from storage.reading import parse_json, parse_toml, read_toml
 from storage.shapes import Terrain
@@ -54,3 +54,9 @@ def test_a_mangled_file_is_read_or_refused_with_its_name(fixtures):
             refusals += 1
             assert str(error).startswith("mangled.toml")
     assert 300 < refusals < 600
+
+
+def test_one_of_a_few_choices_may_be_in_any_case_and_a_misspelt_one_gets_a_suggestion():
+    assert parse_toml(b'kind = "EXIT"\nat_mm = [1, 2]', Mark, "marks").kind == "exit"
+    with pytest.raises(InputError, match=r'marks, kind: .* Did you mean "objective"'):
+        parse_toml(b'kind = "objectve"\nat_mm = [1, 2]', Mark, "marks")
