@@ -1,16 +1,23 @@
 """`tablesight replay`"""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from companion.cli import tablesight
+from engine.core.action import Action
 from engine.core.journal import Journal
 from engine.core.opening import own_map
+from engine.core.referee import Referee
 from engine.core.session import Session
+from engine.core.settings import Settings
 from engine.core.simulation import played
 from engine.games import find
+
+SAMPLE = Path(__file__).parents[2] / "fixtures" / "saves" / "0001-twilight-world.jsonl"
 
 
 @pytest.fixture(scope="module")
@@ -65,3 +72,16 @@ def test_a_file_that_is_no_save_or_a_newer_one_gets_a_clear_message(tmp_path, co
     result = replay(tmp_path / "odd.jsonl", "--json")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "odd.jsonl" in result.stderr and said in result.stderr
+
+
+def test_the_sample_save_opens_whole_and_can_be_told_replayed_and_undone(tmp_path):
+    shutil.copy(SAMPLE, tmp_path)
+    referee = Referee(Settings(str(tmp_path)), find)
+    view = referee.views()["host"]
+    assert (view.save, view.notices, view.turn, bool(view.orders)) == (SAMPLE.stem, (), 3, True)
+    result = replay(SAMPLE)
+    assert ("Players' call" in result.stdout, "Turn 3" in result.stdout, result.stderr) == (True, True, "")
+    first = referee.scene("host", 0).view
+    while referee.views()["host"].undo:
+        referee.act(Action("undo"))
+    assert (first.stage, referee.views()["host"].figures) == ("setup", first.figures)
