@@ -211,8 +211,8 @@ class Film:
         raise ValueError("No free place is within reach. Use fewer figures.")
 
     def _shows(self, figure: Miniature) -> bool:
-        others = [other for other in self.miniatures.values() if other.tag != figure.tag]
-        self._studio.picture([*others, figure], self._resting)
+        assert figure.tag is not None
+        self._studio.picture((self.miniatures | {figure.tag: figure}).values(), self._resting)  # in the film's order
         return self._studio.visible_share(figure) == 1
 
     def _in_plain_view(self, like: Miniature | None = None) -> Miniature:

@@ -39,6 +39,10 @@ class Scene:
         self._in_play, self._was_sharp = InPlay(), True
         self._swept_at, self._sweeps = t, 0
 
+    @property
+    def owes_a_first_read(self) -> bool:
+        return bool((self._reads_owed == 2).any())
+
     def read_all(self) -> None:
         self._ask(self.changes.play_area, 2)
         self.busy = True

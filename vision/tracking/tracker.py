@@ -39,6 +39,11 @@ class Tracker:
         return self.bearings.steady and self._scene is not None and self._scene.busy
 
     @property
+    def hurried(self) -> bool:
+        """Whether a move may be about to show, so that slow work had better wait."""
+        return self.busy and self._scene is not None and self._scene.owes_a_first_read
+
+    @property
     def settled(self) -> bool:
         """Whether the whole table has been read once."""
         return self._scene is not None and self._scene.settled

@@ -23,6 +23,7 @@ from vision.tracking.tracker import Tracker
 
 BUSY_PREVIEW_S, IDLE_PREVIEW_S = 0.3, 1.0
 KNOCK_NEWS_S = 1.0  # a knock that mends itself sooner is no news
+LONGEST_HURRY_S = 5.0
 LEAST_ERROR_MM = 2.0
 
 
@@ -43,7 +44,7 @@ class Watcher:
         self._offered: Frame | None = None
         self._seen: Frame | None = None
         self._previewed: object = None
-        self._previewed_at = self._steady_at = -math.inf
+        self._previewed_at = self._steady_at = self._unhurried_at = -math.inf
 
     def expect(self, in_play: InPlay) -> None:
         self._tracker.expect(in_play)
@@ -115,6 +116,10 @@ class Watcher:
 
     def _straighten(self, frame: Frame, t: float) -> None:
         bearings, fix = self._tracker.bearings, self._tracker.bearings.fix
+        if not self._tracker.hurried:
+            self._unhurried_at = t
+        elif t - self._unhurried_at < LONGEST_HURRY_S:
+            return  # it takes as long as two frames
         is_solved = bearings.steady and fix is not None and fix.camera.size_px == frame.picture.shape[1::-1]
         if fix and is_solved and self._overhead.is_due(frame.picture, fix.camera, t, mirrored=fix.mirrored):
             self._send(straighten(bearings.upright(frame.picture), self._tracker.table, fix.camera))
