@@ -13,10 +13,17 @@ from engine.core.settings import Settings
 @click.option("--tag-zombies", is_flag=True, help="Tag the enemy too. You move it, and the camera checks.")
 @serving_options
 def command(
-    autoplay: bool, tag_zombies: bool, game: str | None, host: str, port: int | None, no_browser: bool, data: Path
+    autoplay: bool,
+    tag_zombies: bool,
+    game: str | None,
+    host: str,
+    port: int | None,
+    no_browser: bool,
+    seed: int | None,
+    data: Path,
 ) -> None:
     """Play on a simulated table, with no camera or miniatures."""
     game_id = None if game is None else games.find(game).id
     saves = data / "saves" / ("demo-tagged" if tag_zombies else "demo")
-    settings = Settings(str(saves), game_id, camera=True, demo=True, tag_enemy=tag_zombies)
+    settings = Settings(str(saves), game_id, camera=True, demo=True, tag_enemy=tag_zombies, seed=seed)
     run(Plan(data, settings), Serving(host, port, no_browser), autoplay=autoplay)

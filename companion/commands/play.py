@@ -27,6 +27,7 @@ def command(
     host: str,
     port: int | None,
     no_browser: bool,
+    seed: int | None,
     data: Path,
 ) -> None:
     """Play on a real table. With no --camera or --table, a guide on the tablet sets it up."""
@@ -45,5 +46,5 @@ def command(
         table = kit_table(USUAL_MAT)
         warn("No --table was given, so this is taken to be a 4x4 foot mat with the print kit's anchors.")
     mat, terrain = (table.table, table.terrain) if table and not guided else (None, ())
-    settings = Settings(str(data / "saves" / "play"), game_id, mat, terrain, camera=has_camera)
+    settings = Settings(str(data / "saves" / "play"), game_id, mat, terrain, camera=has_camera, seed=seed)
     run(Plan(data, settings, camera, table, guided), Serving(host, port, no_browser))

@@ -44,6 +44,7 @@ def serving_options(command: F) -> F:
         click.option("--host", default=network.EVERYWHERE, help="The address to listen on. By default, all of them."),
         click.option("--port", type=click.IntRange(0, 65535), help=f"By default {DEFAULT_PORT}; 0 picks a free one."),
         click.option("--no-browser", is_flag=True, help="Do not open the page on this computer."),
+        click.option("--seed", type=click.IntRange(0, 2**52), help="Give a new game the same dice each time."),
         data_option,
     )
     for option in reversed(options):

@@ -60,7 +60,7 @@ def next_session(session: Session[R], settings: Settings, command: str) -> Sessi
         terrain=old.first_terrain or old.terrain,
         figures={figure.name: figure for figure in old.lineup} or dict(old.figures),
         rules=game.new_rules(old.scenario, "The scenario"),
-        seed=_seed(),
+        seed=_seed(settings, session.journal.revision),
         throws=0,
         stage="setup",
         turn=0,
@@ -76,7 +76,7 @@ def session_from(
 ) -> Session[Any]:
     """A new game from a set-up. Who rolls the dice is the players' habit, so it carries over."""
     game = find(position.game)
-    state = set_out(game, position, "The set-up", _seed(), make_room=True)
+    state = set_out(game, position, "The set-up", _seed(settings, last.journal.revision), make_room=True)
     state.by_hand = last.state.by_hand if game is last.game else ()
     return _begin(game, state, settings, last.journal.revision, command)
 
@@ -126,8 +126,8 @@ def _as_drawn(terrain: tuple[Feature, ...]) -> list[tuple[object, ...]]:
 def _first_state(game: Game[R], settings: Settings) -> State[R]:
     if settings.mat:
         position = compose(game, game.scenarios()[game.open_table], settings.mat, settings.terrain)
-        return set_out(game, position, "The table file", _seed(), make_room=True)
-    state = own_map(game, _seed())
+        return set_out(game, position, "The table file", _seed(settings), make_room=True)
+    state = own_map(game, _seed(settings))
     if settings.demo:
         players = [figure for figure in state.figures.values() if not game.is_automatic(state, figure)]
         enemy = [figure for figure in state.figures.values() if settings.tag_enemy and figure not in players]
@@ -141,5 +141,5 @@ def _under_way(game: Game[R], state: State[R], settings: Settings) -> State[R]:
     return step(game, state, Action("start"))[0] if settings.demo else state
 
 
-def _seed() -> int:
-    return secrets.randbits(52)
+def _seed(settings: Settings, revision: int = 0) -> int:
+    return secrets.randbits(52) if settings.seed is None else settings.seed + revision

@@ -37,7 +37,7 @@ from storage.shapes import Mat
 
 DEEDS = {
     "roll": "the last dice",
-    "confirm": "show the orders again",
+    "confirm": "the orders",
     "dice": "who rolls",
     "switch": "house rule",
     "overrule": "the overruled roll",

@@ -24,7 +24,7 @@ def wait_for(look, what, patience_s=PATIENCE_S):
 
 
 def command_line(data, *words):
-    usual = ["--host", "127.0.0.1", "--port", "0", "--no-browser", "--data", str(data)]
+    usual = ["--host", "127.0.0.1", "--port", "0", "--no-browser", "--seed", "1", "--data", str(data)]
     return [sys.executable, "-m", "companion", words[0], *usual, *map(str, words[1:])]
 
 

@@ -102,3 +102,27 @@ def test_autoplay_moves_a_hero_past_the_reader(start):
 
     wait_for(a_hero_has_moved, "a hero to move")
     assert program.stderr == ""
+
+
+def test_two_taps_settle_an_attack_and_real_dice_add_one_tap_a_die(start, open_tablet):
+    program = start("play", "--camera", "none")
+    program.act(kind="start")
+    while program.view["orders"]:
+        program.act(kind="confirm")
+    tablet = open_tablet(program)
+    grant_mm = places(program.view)["Grant"]
+    nearest = min((f for f in program.view["figures"] if f["team"] == 1), key=lambda f: math.dist(f["at_mm"], grant_mm))
+
+    def attack():
+        tablet.tap_map(nearest["at_mm"])
+        return tablet.press("Grant shoots")
+
+    assert len(attack()["latest"][0]["roll"]["faces"]) == 3
+    program.act(kind="undo")
+    program.act(kind="dice", tool="attack")
+    tablet.catch_up()
+    asked = attack()
+    for face in (1, 2, 3):
+        tablet.button(f"Rolled {face}").tap()
+    view = tablet.moved_on(asked["revision"])
+    assert (view["prompt"], view["latest"][0]["roll"]["faces"]) == (None, [1, 2, 3])

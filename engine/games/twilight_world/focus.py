@@ -77,7 +77,9 @@ def _with_moves(state: World, figure: Figure, focus: Focus) -> Focus:
     if is_zombie(figure) or len(ends) < 2:
         return structs.replace(focus, shapes=_reach(state, ends) + focus.shapes)
     checks = threats.checks_set_off(state, ends[1:])
-    shapes = threats.threat_shapes(state) + _reach(state, ends) + threats.check_shapes(state, checks) + focus.shapes
+    shapes = (
+        threats.threat_shapes(state, figure) + _reach(state, ends) + threats.check_shapes(state, checks) + focus.shapes
+    )
     warning = [f"A move could set off a spawn check: {listed(checks)}."] if checks else []
     return structs.replace(focus, shapes=shapes, lines=(*focus.lines, *warning))
 

@@ -2,20 +2,22 @@
 
 from fractions import Fraction
 
+from engine.core.state import Figure
 from engine.core.view import Shape
 from engine.core.words import counted, percent
 from engine.games.twilight_world import book
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.sheet import SPOTTED, World, move_of, people, square_of, zombies
-from engine.geometry.grid import Square
+from engine.geometry.grid import Square, squares_apart
 from engine.geometry.plane import rings
 
 LISTENERS_DRAWN = 30
 
 
-def zombie_reach(state: World) -> list[Square]:
-    """Every square that some zombie could move to in its next turn."""
-    board, horde = board_of(state), zombies(state)
+def zombie_reach(state: World, hero: Figure) -> list[Square]:
+    """Every square that a zombie could move to in its next turn, leaving out those too far off to matter to `hero`."""
+    board, start = board_of(state), square_of(state, hero)
+    horde = [z for z in zombies(state) if squares_apart(start, square_of(state, z)) <= move_of(hero) + move_of(z) + 1]
     barred, reached = [square_of(state, figure) for figure in people(state)], set[int]()
     for move in {move_of(zombie) for zombie in horde}:
         costs = board.steps.costs_from(
@@ -25,8 +27,8 @@ def zombie_reach(state: World) -> list[Square]:
     return [board.grid.squares[index] for index in sorted(reached)]
 
 
-def threat_shapes(state: World) -> tuple[Shape, ...]:
-    squares = zombie_reach(state)
+def threat_shapes(state: World, hero: Figure) -> tuple[Shape, ...]:
+    squares = zombie_reach(state, hero)
     return (Shape("threat", rings(board_of(state).grid.area(squares))),) if squares else ()
 
 

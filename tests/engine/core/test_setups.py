@@ -49,6 +49,11 @@ def test_the_players_figures_take_the_heroes_places_and_step_aside_from_their_te
     assert {f.name: f.at_mm for f in layout(GAME, position).figures} == {"Eve": mm((11, 0)), "Sola": mm((3, 3))}
 
 
+def test_a_scenario_sets_out_no_more_zombies_than_the_players_own():
+    figures = layout(GAME, structs.replace(SCENARIOS["cross-the-street"], miniatures=7)).figures
+    assert [sum(figure.team == team for figure in figures) for team in (0, 1)] == [4, 7]
+
+
 def test_the_players_own_numbers_are_played_saved_and_kept_for_the_next_game(tmp_path):
     figures = (Placement("joiner", square=(2, 5)), Placement("Zombie", "z", (5, 5)))
     referee = Referee(Settings(str(tmp_path)), find)

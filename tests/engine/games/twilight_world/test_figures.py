@@ -7,7 +7,9 @@ import shapely
 from msgspec import structs
 
 from engine.core.action import Action, Question
+from engine.core.journal import Journal
 from engine.core.play import Play
+from engine.core.session import Session
 from engine.core.setup import Mark
 from engine.games.twilight_world import book, dice
 from engine.games.twilight_world.sheet import Goal, amend
@@ -171,6 +173,18 @@ class TestTraits:
         GAME.spend_reroll(play)
         assert GAME.reroll_offer(play.state) == ""
 
+    def test_luck_rolls_an_attack_again(self, tmp_path):
+        state = structs.replace(heroes_turn(table(Sola=(2, 5), Ken=(0, 0), z=(8, 5))), by_hand=("attack",))
+        session = Session(GAME, state, Journal.create(tmp_path / "save.jsonl", state, 1))
+        for action in (
+            Action("attack", "Sola", "z", "Handgun"),
+            Action("roll", numbers=(1, 1)),
+            Action("reroll", roll=0),
+        ):
+            session.act(action)
+        session.act(Action("roll", numbers=(2, 3)))
+        assert (session.state.figures["Sola"].noted("empty"), GAME.reroll_offer(session.state)) == ((), "")
+
     def test_a_scout_arrives_on_5_plus_ten_from_enemies_and_acts(self):
         start = table(Kat=(2, 0), Morgan=(3, 0), z=(20, 20))
         assert "Morgan" not in started(start, (4,)).figures
@@ -295,8 +309,8 @@ class TestPreviews:
         )
         return set(GRID.under(area))
 
-    def test_where_the_zombies_could_reach(self):
-        assert self.squares("threat") == {*GRID.around((8, 5), 4), *GRID.around((29, 29), 4)}
+    def test_where_the_zombies_that_are_near_could_reach(self):
+        assert self.squares("threat") == set(GRID.around((8, 5), 4))
 
     def test_which_squares_would_set_off_a_check(self):
         assert {column for column, _ in self.squares("spawn")} == {7, 8}
