@@ -140,7 +140,7 @@ def main() -> None:
         parser.error(f"{options.shared} has no yardstick.py. Name its folder with --shared, or run only: scenes")
     fast_enough = "speed" not in options.parts or speed(options.shared, options.repeats)
     if "scenes" in options.parts:
-        scenes(options.scenes)
+        scenes(max(options.scenes, 1))
     if "rigs" in options.parts:
         rigs(options.repeats)
     sys.exit(not fast_enough)

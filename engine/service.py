@@ -60,7 +60,7 @@ class Service:
         if self._camera_off and not sightings.pieces:
             self._referee.camera_off()
         else:
-            seen = {piece.id: Seen(piece.at_mm, piece.heading_deg) for piece in sightings.pieces}
+            seen = {piece.id: Seen(piece.at_mm, piece.heading_deg, piece.on) for piece in sightings.pieces}
             self._referee.observe(seen, sightings.error_mm, time.monotonic())
         self._publish()
 

@@ -20,6 +20,7 @@ from engine.core.story import Story
 from engine.core.terrain import HEIGHTS_MM, Feature, grid_of, shape_of
 from engine.core.view import (
     Button,
+    FigureView,
     Focus,
     Menu,
     OrderView,
@@ -53,6 +54,7 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
     orders, put_back = watcher.steward.orders(game, state), watcher.put_back(game, state)
     return structs.replace(
         _picture(session, state, summary, seat, session.deed),
+        figures=tuple(_with_height(figure, watcher) for figure in summary.figures),
         pieces=tuple(
             PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(watcher.seen.items())
         ),
@@ -69,6 +71,11 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
         put_back=put_back,
         put_back_buttons=(TIDIED,) if any(e.check == "unchecked" or e.kind == "spawn" for e in put_back) else (),
     )
+
+
+def _with_height(figure: FigureView, watcher: Watcher) -> FigureView:
+    seen = None if figure.tag is None else watcher.seen.get(figure.tag)
+    return structs.replace(figure, status=(*figure.status, f"up on {seen.on}")) if seen and seen.on else figure
 
 
 def scene_of(session: Session[Any], story: Story, seat: str, number: int) -> Scene:

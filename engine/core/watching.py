@@ -22,6 +22,7 @@ TERRAIN_SLACK_DEG = 5.0
 class Seen(Struct, frozen=True):
     at_mm: Point
     heading_deg: float
+    on: str | None = None  # the roof or hill that it stands on
 
 
 class Watcher:

@@ -185,3 +185,8 @@ def test_a_door_goes_with_its_building_each_time_that_moves(tmp_path):
         referee.observe({200: seen}, 2.0)
     own, other = (shape_of(MAT, door).bounds for door in referee.session.state.terrain[1:])
     assert (own, other) == (pytest.approx((550, 490, 550, 510)), (40, 600, 60, 600))
+
+
+def test_a_figure_that_is_seen_on_a_roof_or_hill_is_shown_as_up_there(setting_up):
+    setting_up.referee.observe({10: Seen(mm((9, 9)), 90, "the knoll")}, 2.0)
+    assert {figure.name: figure.status for figure in setting_up.view.figures}["Kat"] == ("up on the knoll",)
