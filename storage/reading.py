@@ -70,10 +70,6 @@ def read_toml(path: Path, shape: type[T]) -> T:
     return parse_toml(read_bytes(path, MAX_TEXT_BYTES), shape, str(path))
 
 
-def read_json(path: Path, shape: type[T], max_bytes: int = MAX_TEXT_BYTES) -> T:
-    return parse_json(read_bytes(path, max_bytes), shape, str(path))
-
-
 def parse_toml(data: bytes, shape: type[T], source: str) -> T:
     text = decode_text(data, source).replace("\u00a0", " ")
     try:

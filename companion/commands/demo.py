@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from companion.running.data_folder import DEMO, DEMO_TAGGED, SAVES
 from companion.running.launch import Serving, run, serving_options
 from companion.running.session import Plan
 from engine import games
@@ -24,6 +25,6 @@ def command(
 ) -> None:
     """Play on a simulated table, with no camera or miniatures."""
     game_id = None if game is None else games.find(game).id
-    saves = data / "saves" / ("demo-tagged" if tag_zombies else "demo")
+    saves = data / SAVES / (DEMO_TAGGED if tag_zombies else DEMO)
     settings = Settings(str(saves), game_id, camera=True, demo=True, tag_enemy=tag_zombies, seed=seed)
     run(Plan(data, settings), Serving(host, port, no_browser), autoplay=autoplay)

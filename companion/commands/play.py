@@ -5,6 +5,7 @@ import click
 from calibration.table import USUAL_MAT, kit_table, read_table
 from companion.guide.cameras import lasting_source
 from companion.output import warn
+from companion.running.data_folder import PLAY, SAVES
 from companion.running.eye import NONE, PHOTOS
 from companion.running.launch import Serving, run, serving_options
 from companion.running.session import Plan
@@ -46,5 +47,5 @@ def command(
         table = kit_table(USUAL_MAT)
         warn("No --table was given, so this is taken to be a 4x4 foot mat with the print kit's anchors.")
     mat, terrain = (table.table, table.terrain) if table and not guided else (None, ())
-    settings = Settings(str(data / "saves" / "play"), game_id, mat, terrain, camera=has_camera, seed=seed)
+    settings = Settings(str(data / SAVES / PLAY), game_id, mat, terrain, camera=has_camera, seed=seed)
     run(Plan(data, settings, camera, table, guided), Serving(host, port, no_browser))

@@ -7,6 +7,7 @@ import msgspec
 
 from companion.options import FILE, data_option
 from companion.output import json_option, print_json, warn
+from companion.running.data_folder import SAVE_FOLDERS, SAVES
 from engine import games
 from engine.core.journal import Journal
 from engine.core.story import Story
@@ -14,7 +15,6 @@ from engine.core.view import Line
 from storage.errors import InputError
 
 SAVES_SUGGESTED = 5
-FOLDERS = ("play", "demo", "demo-tagged")
 
 
 @click.command()
@@ -23,7 +23,7 @@ FOLDERS = ("play", "demo", "demo-tagged")
 @json_option
 def command(save: Path, data: Path, as_json: bool) -> None:
     """Tell a saved game's story. SAVE is a file, or a save's name such as 0007-twilight-world."""
-    path = _find(save, data / "saves")
+    path = _find(save, data / SAVES)
     loaded = Journal.load(path)
     game = games.find(str(loaded.tree.get("game")), str(path))
     if loaded.whole is not None:
@@ -48,9 +48,9 @@ def command(save: Path, data: Path, as_json: bool) -> None:
 
 def _find(save: Path, saves: Path) -> Path:
     """The demo numbers its saves apart. Where a name is in both, the real game is meant."""
-    if save.exists() or save.parent.name not in ("", *FOLDERS):
+    if save.exists() or save.parent.name not in ("", *SAVE_FOLDERS):
         return save
-    kept = [path for folder in FOLDERS for path in sorted((saves / folder).glob("*.jsonl"), reverse=True)]
+    kept = [path for folder in SAVE_FOLDERS for path in sorted((saves / folder).glob("*.jsonl"), reverse=True)]
     name = save.name.casefold().removesuffix(".jsonl")
     for path in (path for path in kept if save.parent.name in ("", path.parent.name)):
         if name == path.stem or name.zfill(4) == path.stem.partition("-")[0]:

@@ -7,8 +7,9 @@ from msgspec import structs
 from companion.guide.change import Scene
 from companion.guide.setup import Member, Setup, plain
 from engine import games
-from engine.core.position import Placement, Position, is_on_table
+from engine.core.position import is_on_table
 from engine.core.scenarios import compose
+from engine.core.setup import Placement, Position
 
 
 def scenarios(game_id: str, scene: Scene) -> dict[str, Position]:

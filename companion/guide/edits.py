@@ -13,7 +13,8 @@ from companion.guide.openings import moved_along
 from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Setup, features, fits
 from companion.guide.terrain_edits import with_only
 from engine import games
-from engine.core.position import Mark, is_on_table
+from engine.core.position import is_on_table
+from engine.core.setup import Mark
 from storage.errors import InputError
 from storage.names import fold, pick
 from storage.shapes import MAX_TABLE_MM, Name, Spot

@@ -9,7 +9,7 @@ from msgspec import Meta, structs
 from calibration.table import KIT_TAGS, USUAL_MAT, Anchor, Mounting, TableFile, TagGroup, TagId, kit_table, parse_table
 from engine import games
 from engine.core.game import Game
-from engine.core.position import Mark
+from engine.core.setup import Mark
 from engine.core.terrain import HEIGHTS_MM, Feature, build_terrain
 from storage.errors import InputError
 from storage.shapes import MAX_TERRAIN, Mat, Name, Record, Spot, Terrain, TerrainList

@@ -13,8 +13,9 @@ from companion.guide.setup import Setup, all_kinds, features, printed_table
 from companion.guide.terrain_edits import Roof, roof_of
 from engine import games
 from engine.core.game import Field, Switch
-from engine.core.position import Mark, is_on_table
+from engine.core.position import is_on_table
 from engine.core.scenarios import Layout, layout
+from engine.core.setup import Mark
 from engine.core.view import TableView, TerrainView
 from engine.core.viewing import terrain_view
 from engine.core.words import badge

@@ -13,6 +13,9 @@ from storage.reading import read_toml
 from storage.shapes import Record
 from storage.writing import as_toml, cannot_write, write_bytes
 
+SAVES = "saves"
+PLAY, DEMO, DEMO_TAGGED = SAVE_FOLDERS = ("play", "demo", "demo-tagged")
+
 
 class TokenFile(Record, frozen=True):
     token: str

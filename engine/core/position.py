@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import structs
 
 from engine.core.game import Game
-from engine.core.setup import Mark, Placement, Position
+from engine.core.setup import Placement, Position
 from engine.core.state import Figure, R, State
 from engine.core.terrain import build_terrain, grid_of, square_limits
 from engine.geometry.plane import Point
@@ -14,8 +14,6 @@ from storage.errors import InputError
 from storage.names import fold, pick
 from storage.reading import read_toml
 from storage.shapes import Mat
-
-__all__ = ["Mark", "Placement", "Position", "is_on_table", "read_position", "set_out"]
 
 
 def read_position(path: Path) -> Position:

@@ -5,7 +5,8 @@ from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
 from engine.core.play import Play
-from engine.core.position import Placement, Position, set_out
+from engine.core.position import set_out
+from engine.core.setup import Placement, Position
 from engine.core.step import step
 from engine.core.terrain import grid_of
 from engine.games import find

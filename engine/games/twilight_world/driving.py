@@ -16,9 +16,9 @@ from engine.games.twilight_world.activation import Offer, cannot_act, finish, is
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.dice import Blow
 from engine.games.twilight_world.harm import car_of, crew_of, damage_car, hurt, is_wrecked, put_aside, set_car, unsaved
-from engine.games.twilight_world.sheet import Go, World, change_terrain, feature_named, is_aboard, occupants, square_of
+from engine.games.twilight_world.sheet import Go, World, change_terrain, feature_named, occupants, square_of
 from engine.games.twilight_world.spawns import check_terrain
-from engine.games.twilight_world.vehicles import driver_of
+from engine.games.twilight_world.vehicles import can_drive, driver_of
 from engine.geometry.grid import Square
 from engine.geometry.plane import Point
 
@@ -37,11 +37,6 @@ class Run(NamedTuple):
     swept: list[Square]  # in the order reached
     ends_on: list[Square]
     obstacle: Feature | None
-
-
-def can_drive(state: World, figure: Figure) -> bool:
-    car = figure.on or ""
-    return is_aboard(figure) and car_of(state, car).running and driver_of(state, car) == figure
 
 
 def plan(state: World, name: str, aim_mm: Point) -> Run:

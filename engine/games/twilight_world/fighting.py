@@ -12,7 +12,7 @@ from engine.games.twilight_world.harm import car_of, provoke
 from engine.games.twilight_world.sheet import Flurry, Go, World, amend, has, is_aboard, square_of
 from engine.games.twilight_world.shots import CALLS, judge
 from engine.games.twilight_world.spawns import make_noise
-from engine.games.twilight_world.vehicles import driver_of
+from engine.games.twilight_world.vehicles import can_drive
 
 
 def has_special_attack(state: World, figure: Figure) -> bool:
@@ -40,12 +40,10 @@ def cannot_attack(state: World, figure: Figure, weapon: Weapon, *, hand_to_hand:
         reasons.append("A Special Attack is two attacks at most, sharing one weapon's dice (our ruling).")
     if is_empty(figure, weapon):
         reasons.append(f"The {weapon.name} is empty.")
-    if is_aboard(figure):
-        car = car_of(state, figure.on or "")
-        if car.running and driver_of(state, figure.on or "") == figure:
-            reasons.append("A driver cannot attack (book).")
-        elif car.speed >= book.RAMMING_SPEED:
-            reasons.append("Passengers cannot attack at speed 10 or more (book).")
+    if can_drive(state, figure):
+        reasons.append("A driver cannot attack (book).")
+    elif is_aboard(figure) and car_of(state, figure.on or "").speed >= book.RAMMING_SPEED:
+        reasons.append("Passengers cannot attack at speed 10 or more (book).")
     return reasons
 
 

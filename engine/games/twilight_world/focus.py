@@ -14,7 +14,6 @@ from engine.games.twilight_world.activation import cannot_act
 from engine.games.twilight_world.arms import is_empty, range_of, weapons
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.book import Weapon
-from engine.games.twilight_world.driving import can_drive
 from engine.games.twilight_world.fighting import dice_left, has_special_attack
 from engine.games.twilight_world.sheet import (
     ARRIVING,
@@ -35,6 +34,7 @@ from engine.games.twilight_world.sheet import (
     wounds_left,
 )
 from engine.games.twilight_world.targets import Targets, hindrances
+from engine.games.twilight_world.vehicles import can_drive
 from engine.geometry.grid import Square, squares_apart
 from engine.geometry.plane import rings
 

@@ -36,6 +36,11 @@ def driver_of(state: World, car: str) -> Figure | None:
     )
 
 
+def can_drive(state: World, figure: Figure) -> bool:
+    car = figure.on or ""
+    return is_aboard(figure) and car_of(state, car).running and driver_of(state, car) == figure
+
+
 def offers(state: World, hero: Figure) -> Iterator[Offer]:
     if is_aboard(hero):
         yield from _offers_aboard(state, hero, hero.on or "")
