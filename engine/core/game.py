@@ -191,6 +191,10 @@ class Game(ABC, Generic[R]):
 
     # The same for all games
 
+    def settle(self, state: State[R], figure: Figure, at_mm: Point) -> Point:
+        """Where a miniature seen at `at_mm` counts as standing: on its square, or in contact with what it touches."""
+        return self.snap(state.mat, at_mm)
+
     def snap(self, mat: Mat, at_mm: Point) -> Point:
         grid = grid_of(mat)
         return grid.centre_mm(grid.nearest(at_mm)) if self.snaps else at_mm

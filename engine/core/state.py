@@ -26,6 +26,7 @@ class Figure(Struct, frozen=True):
     on: str | None = None
     counters: dict[str, int] = {}
     notes: dict[str, tuple[str, ...]] = {}
+    square: bool = False  # its base is a tray, `base_mm` a side, kept square to the table's edges
 
     def count(self, counter: str) -> int:
         return self.counters.get(counter, 0)
@@ -110,6 +111,8 @@ class State(Struct, Generic[R]):
     lineup: tuple[Figure, ...] = ()  # as they stood at the start, for the next game
     first_terrain: tuple[Feature, ...] = ()  # likewise: doors get broken, and cars driven
     winner: str | None = None
+    error_mm: float = 0.0  # allowed for the camera on free ground; none in a position that is only ruled on
+    close_enough_mm: float = 12.7  # on free ground, a miniature put this near to its ordered place has arrived
 
     def draft(self) -> "State[R]":
         return structs.replace(self, figures=dict(self.figures))

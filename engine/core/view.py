@@ -62,6 +62,7 @@ class Track(Shown, frozen=True):
     label: str
     value: int
     limit: int | None = None
+    detail: str = ""  # what the value means just now
 
 
 class FigureView(Shown, frozen=True):
@@ -77,6 +78,7 @@ class FigureView(Shown, frozen=True):
     status: tuple[str, ...] = ()
     ready: bool = False  # may still act this turn
     down: bool = False
+    square: bool = False  # a tray
 
 
 class OrderView(Shown, frozen=True):
