@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 MAX_TABLE_MM = 10_000
 MAX_TERRAIN = 2_000
 MAX_VERTICES = 5_000
-STANDABLE = ("building", "hill", "vehicle")  # the kinds of terrain on top of which figures are looked for
+STANDABLE = ("building", "hill", "vehicle", "tower")  # the kinds of terrain on top of which figures are looked for
 
 Millimetres = Annotated[float, Meta(ge=-10 * MAX_TABLE_MM, le=10 * MAX_TABLE_MM)]
 Length = Annotated[float, Meta(gt=0, le=MAX_TABLE_MM)]

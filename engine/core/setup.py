@@ -24,7 +24,9 @@ class Placement(Record, frozen=True):
 
 
 class Mark(Record, frozen=True):
-    kind: Literal["spawn", "objective", "exit"]
+    """A place that the rules care about. A "search" mark that is named like a piece of terrain means that piece."""
+
+    kind: Literal["spawn", "edge-spawn", "objective", "exit", "search", "stairs"]
     at_mm: Spot
     name: Name = ""
     radius_mm: Length = 40.0

@@ -37,6 +37,18 @@ HEIGHTS_MM = {
 }
 """The kinds that every game knows, each with the height at which it is drawn when none is given."""
 
+STREET_HEIGHTS_MM = {
+    "doorway": 35.0,
+    "road": 0.0,
+    "dumpster": 28.0,
+    "barricade": 18.0,
+    "scatter": 15.0,
+    "pumps": 30.0,
+    "tower": 100.0,
+}
+"""More kinds that the page and the simulated table can draw, for a game to add to its own."""
+PAINT = ("road",)  # flat, and too wide to say where anything is
+
 
 class Feature(Terrain, frozen=True):
     """A piece of terrain in a game: as drawn, and where its tag has carried it since."""
