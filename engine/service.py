@@ -12,6 +12,7 @@ from bus.child import Briefing, join_parent
 from bus.link import BusError, Link
 from bus.messages import Answer, CameraHealth, Command, Hello, InPlay, Pause, Platform, Sightings, Views
 from engine.core.action import Action, Question, RefusedError
+from engine.core.game import HOST
 from engine.core.referee import Referee
 from engine.core.settings import Settings
 from engine.core.setup import Position
@@ -99,6 +100,8 @@ class Service:
         session = self._referee.session
         if command.seat not in session.game.seats(session.state):
             raise RefusedError("This game has no such seat.")
+        if command.verb in ("suggest", "open") and command.seat != HOST:
+            raise RefusedError("Only the host's page can do that.")
         if command.verb == "ask":
             return self._tell(command.seat, msgspec.json.decode(command.body_json, type=Question))
         if command.verb == "suggest":
@@ -106,7 +109,8 @@ class Service:
         if command.verb == "open":
             self._referee.open(msgspec.json.decode(command.body_json, type=Position), command.id)
         else:
-            self._referee.act(msgspec.json.decode(command.body_json, type=Action), command.id, command.revision)
+            action = msgspec.json.decode(command.body_json, type=Action)
+            self._referee.act(action, command.id, command.revision, command.seat)
         return None
 
     def _tell(self, seat: str, question: Question) -> object:

@@ -1,7 +1,7 @@
 """What a rulebook must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Generic, Literal
@@ -21,6 +21,8 @@ from storage.reading import read_toml
 from storage.shapes import Mat
 
 HOST = "host"
+HOSTS_OWN = ("new-game", "dice", "switch")
+CARDS = "cards"  # among `roll_kinds`: the players may draw from their own deck
 
 
 class Switch(Struct, frozen=True):
@@ -163,13 +165,23 @@ class Game(ABC, Generic[R]):
         raise NotImplementedError
 
     def suggest(self, state: State[R]) -> Action:
-        """A sensible player's next action, in play, with no orders or dice waiting."""
+        """A sensible player's next action, in play, with no orders, dice or choice waiting."""
         raise InputError(f"{self.title} has no automatic player.")
 
-    # Showing
+    # Seats
 
-    def seats(self, state: State[R]) -> Sequence[str]:
-        return (HOST,)
+    def seats(self, state: State[R]) -> Mapping[str, str]:
+        """Each seat's id and its name for players, the host first. Each gets a link and a view of its own."""
+        return {HOST: "Host"}
+
+    def forbids(self, state: State[R], seat: str, action: Action) -> str:
+        """Why the seat may not do this, or nothing. Its buttons for what is forbidden are left out, so be quick.
+
+        Not asked about what the camera sees, nor about the answer to a choice, which is its own seat's or the host's.
+        """
+        return "Only the host's page can do that." if seat != HOST and action.kind in HOSTS_OWN else ""
+
+    # Showing
 
     @abstractmethod
     def summary(self, state: State[R], seat: str) -> Summary: ...

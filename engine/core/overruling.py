@@ -1,4 +1,4 @@
-"""Overrule a roll: play the last deed again from its start, with every other roll as it was."""
+"""Overrule a roll: play the last deed again from its start, with every other roll and choice as it was."""
 
 from collections.abc import Sequence
 
@@ -41,7 +41,8 @@ def overrule(game: Game[R], state: State[R], deed: Sequence[Entry], action: Acti
     else:
         raise RefusedError("The rules allow no re-roll now.")
     assert deed[0].action
-    after, lines = step(game, before, deed[0].action, tuple(rolls))
+    choices = [line for entry in as_it_stands(deed) for line in entry.lines if line.choice]
+    after, lines = step(game, before, deed[0].action, (*(Line(r.label, r) for r in rolls), *choices))
     return after, [Line(call, loud=True, turn=before.turn), *lines]
 
 

@@ -2,7 +2,9 @@
 
 from engine.core import overruling
 from engine.core.action import Action, Question, RefusedError
+from engine.core.game import HOST
 from engine.core.opening import FindGame, next_session, open_session, session_from
+from engine.core.seating import Seat
 from engine.core.settings import Settings
 from engine.core.setup import Position
 from engine.core.step import suggest
@@ -32,16 +34,18 @@ class Referee:
     def revision(self) -> int:
         return self.session.journal.revision
 
-    def act(self, action: Action, command: str = "", revision: int | None = None) -> None:
+    def act(self, action: Action, command: str = "", revision: int | None = None, seat: str = HOST) -> None:
         """Raises `RefusedError`. A command that is already in the save is done, and does not run again."""
         if command and command in self.session.journal.commands:
             return
         if revision is not None and revision != self.revision:
             raise RefusedError(STALE)
+        if refusal := Seat(self.session, seat).forbids(action):
+            raise RefusedError(refusal)
         try:
             self._take(action, command)
-        except RefusedError as refusal:
-            self._watcher.refuse_drag(action, refusal)
+        except RefusedError as error:
+            self._watcher.refuse_drag(action, error)
             raise
         self._follow_table()
 

@@ -13,8 +13,8 @@ from engine.core.step import step
 
 
 def follows_on(entry: Entry) -> bool:
-    """Whether it belongs to the deed before it: real dice, an overruled roll, or tags that have changed places."""
-    return entry.action is not None and entry.action.kind in ("roll", "retag", *overruling.KINDS)
+    """Whether it belongs to the deed before it: dice, a choice, an overruled roll, or tags that changed places."""
+    return entry.action is not None and entry.action.kind in ("roll", "answer", "retag", *overruling.KINDS)
 
 
 class Session(Generic[R]):
@@ -37,12 +37,18 @@ class Session(Generic[R]):
 
     @property
     def last_deed(self) -> Sequence[Entry]:
-        """The last action or overruling, with the real dice that were typed in for it."""
+        """The last action or overruling, with the real dice and the choices that were given for it."""
         return overruling.as_it_stands(self.deed)
 
+    @property
+    def undoable(self) -> Sequence[Entry]:
+        """While the game waits, the last answer, which may be mistyped. Otherwise the deed, back to its last choice."""
+        deed = self.last_deed
+        choices = [n for n, entry in enumerate(deed) if entry.action and entry.action.kind == "answer"]
+        return deed[-1 if self.state.pending else max(choices, default=0) :]
+
     def undo_deed(self, command: str = "") -> None:
-        """While dice are wanted, take back the last throw, which may be mistyped. Otherwise, the whole deed."""
-        more = 0 if self.state.pending else len(self.last_deed) - 1
+        more = len(self.undoable) - 1
         self.undo(command)
         for _ in range(more):
             self.undo()

@@ -7,7 +7,7 @@ from msgspec import UNSET, Struct, UnsetType, structs
 from engine.core.action import Action, RefusedError
 from engine.core.setup import Homebrew, Mark
 from engine.core.terrain import Feature
-from engine.core.view import Roll
+from engine.core.view import Line
 from engine.geometry.plane import Point
 from storage.shapes import Mat
 
@@ -67,24 +67,35 @@ class Change(Struct, frozen=True):
     new: Any | UnsetType = UNSET
 
 
-class DiceRequest(Struct, frozen=True):
-    kind: str
+class Option(Struct, frozen=True):
     label: str
-    count: int
-    sides: int
-    needs: int | None
+    detail: str = ""
+
+
+class Request(Struct, frozen=True):
+    """What a rule asks of the players: real dice, or one of `options`. See `Play.roll` and `Play.choose`."""
+
+    label: str
+    kind: str = ""
+    count: int = 0
+    sides: int = 0
+    needs: int | None = None
+    options: tuple[Option, ...] = ()
+    seat: str = ""
+    figure: str = ""
+    default: int = 0
 
 
 class Pending(Struct, frozen=True):
-    """An action that has stopped to wait for real dice. It is run again from its start with each new answer."""
+    """An action that has stopped to wait for dice or a choice. It is run again from its start with each new answer."""
 
     action: Action
     automatic: bool  # the game took it, not a player
-    request: DiceRequest
-    answers: tuple[tuple[int, ...], ...]  # an empty one lets the tablet roll
+    request: Request
+    answers: tuple[tuple[int, ...], ...]  # faces, or an option's index; an empty one lets the tablet roll
     so_far: tuple[Change, ...]  # what it has done up to the request, to be taken back first
     told: int  # lines of its story already shown
-    kept: tuple[Roll, ...] = ()  # rolls that stand, from before the players overruled one
+    kept: tuple[Line, ...] = ()  # rolls and choices that stand, from before the players overruled a roll
 
 
 class State(Struct, Generic[R]):

@@ -6,21 +6,23 @@ from engine.core import table_actions
 from engine.core.action import Action, RefusedError
 from engine.core.changes import changed, changes_between, reversed_changes
 from engine.core.game import Game
-from engine.core.play import DiceWanted, Play
-from engine.core.state import Order, Pending, R, State
-from engine.core.view import Line, Roll
+from engine.core.play import AnswerWanted, Play
+from engine.core.state import Order, Pending, R, Request, State
+from engine.core.view import Line
 from engine.core.words import counted
 
 MAX_AUTOMATIC_STEPS = 1_000
 
 
-def step(game: Game[R], state: State[R], action: Action, kept: tuple[Roll, ...] = ()) -> tuple[State[R], list[Line]]:
+def step(game: Game[R], state: State[R], action: Action, kept: tuple[Line, ...] = ()) -> tuple[State[R], list[Line]]:
     """Take the action, then all that follows by itself, until players are needed. Raises `RefusedError`.
 
-    `kept` are rolls already made, for an action that is played again.
+    `kept` are rolls and choices already made, for an action that is played again.
     """
     if state.pending:
         state, lines, kept = _answer(game, state, state.pending, action)
+    elif action.kind == "answer":
+        raise RefusedError("There is nothing to choose now.")
     else:
         state, lines, kept = _run(game, state, action, kept, automatic=False)
     for _ in range(MAX_AUTOMATIC_STEPS):
@@ -34,7 +36,8 @@ def step(game: Game[R], state: State[R], action: Action, kept: tuple[Roll, ...] 
 
 def suggest(game: Game[R], state: State[R]) -> Action:
     if state.pending:
-        return Action("roll")
+        request = state.pending.request
+        return Action("answer", numbers=(request.default,)) if request.options else Action("roll")
     if state.orders:
         return Action("confirm")
     return game.suggest(state) if state.stage == "play" else Action("start" if state.stage == "setup" else "new-game")
@@ -45,14 +48,22 @@ def check_faces(faces: tuple[int, ...], count: int, sides: int) -> None:
         raise RefusedError(f"Enter {counted(count, 'die', 'dice')}, each from 1 to {sides}.")
 
 
+def _check_answer(request: Request, action: Action) -> None:
+    if request.options:
+        if action.kind != "answer":
+            raise RefusedError(f"A choice comes first: {request.label}", for_now=True)
+        if len(action.numbers) != 1 or not 0 <= action.numbers[0] < len(request.options):
+            raise RefusedError(f"Pick one of the {len(request.options)} options.")
+    elif action.kind != "roll":
+        raise RefusedError(f"The dice come first: {request.label}.", for_now=True)
+    elif action.numbers:
+        check_faces(action.numbers, request.count, request.sides)
+
+
 def _answer(
     game: Game[R], state: State[R], pending: Pending, action: Action
-) -> tuple[State[R], list[Line], tuple[Roll, ...]]:
-    request = pending.request
-    if action.kind != "roll":
-        raise RefusedError(f"The dice come first: {request.label}.", for_now=True)
-    if action.numbers:
-        check_faces(action.numbers, request.count, request.sides)
+) -> tuple[State[R], list[Line], tuple[Line, ...]]:
+    _check_answer(pending.request, action)
     before = changed(structs.replace(state, pending=None), reversed_changes(pending.so_far))
     answers = (*pending.answers, action.numbers)
     state, lines, kept = _run(game, before, pending.action, pending.kept, automatic=pending.automatic, answers=answers)
@@ -63,11 +74,11 @@ def _run(
     game: Game[R],
     state: State[R],
     action: Action,
-    kept: tuple[Roll, ...],
+    kept: tuple[Line, ...],
     *,
     automatic: bool,
     answers: tuple[tuple[int, ...], ...] = (),
-) -> tuple[State[R], list[Line], tuple[Roll, ...]]:
+) -> tuple[State[R], list[Line], tuple[Line, ...]]:
     play = Play(state, answers, kept)
     try:
         if automatic:
@@ -75,7 +86,7 @@ def _run(
         else:
             table_actions.act(game, play, action)
         play.state.orders = tuple(_with_figure(order, state) for order in play.state.orders)
-    except DiceWanted as wanted:
+    except AnswerWanted as wanted:
         so_far = changes_between(state, play.state)
         play.state.pending = Pending(action, automatic, wanted.request, answers, so_far, len(play.lines), kept)
     return play.state, play.lines, tuple(play.kept)

@@ -23,6 +23,7 @@ class Button(Shown, frozen=True):
     chosen: bool = False  # the current one of a set of settings
     confirm: str = ""  # ask this before sending
     placing: str = ""  # ask this, and send the action with the place that is tapped as its `at_mm`
+    off: str = ""  # why it cannot be pressed just now
 
 
 class Menu(Shown, frozen=True):
@@ -103,13 +104,15 @@ class OrderView(Shown, frozen=True):
 
 
 class Prompt(Shown, frozen=True):
-    """Real dice are wanted. Send `action` with their faces as its `numbers`, or press one of `buttons`."""
+    """The game waits for an answer: one of `buttons`, or `action` with the faces of real dice as its `numbers`."""
 
     text: str
-    count: int
+    count: int  # of dice; none for a choice
     sides: int
     action: Action
     buttons: tuple[Button, ...]
+    figure: str = ""  # the one that it is about
+    note: str = ""  # whose answer it is, if not this seat's
 
 
 class Dispute(Shown, frozen=True):
@@ -135,6 +138,13 @@ class Roll(Shown, frozen=True):
     void: bool = False  # it was rolled again
 
 
+class Choice(Shown, frozen=True):
+    question: str
+    figure: str
+    answer: str  # the option's label
+    index: int
+
+
 class Line(Shown, frozen=True):
     """A sentence of the game's story. `loud` marks an outcome that players must not miss."""
 
@@ -143,6 +153,7 @@ class Line(Shown, frozen=True):
     loud: bool = False
     turn: int = 0
     echo: bool = False  # it repeats what has been told, to keep it in sight
+    choice: Choice | None = None
 
 
 class Chapter(Shown, frozen=True):
@@ -186,6 +197,7 @@ class View(Shown, frozen=True):
     deed: int = 0  # the revision at which `latest` begins
     put_back: tuple[OrderView, ...] = ()  # what to do until the table matches the game
     put_back_buttons: tuple[Button, ...] = ()
+    seats: dict[str, str] = {}  # each one's name for players, the host first
 
 
 class Scene(Shown, frozen=True):

@@ -11,9 +11,10 @@ from engine.core.changes import restore
 from engine.core.checking import FIRST_TERRAIN_TAG
 from engine.core.directing import direct, order_views
 from engine.core.errands import work_of
-from engine.core.game import Game, Summary
+from engine.core.game import CARDS, Game, Summary
 from engine.core.journal import Entry
 from engine.core.overruling import as_it_stands, roll_focus
+from engine.core.seating import Seat
 from engine.core.session import Session
 from engine.core.state import Figure, State
 from engine.core.story import Story
@@ -38,6 +39,7 @@ from storage.shapes import Mat
 
 DEEDS = {
     "roll": "the last dice",
+    "answer": "the last choice",
     "confirm": "the orders",
     "dice": "who rolls",
     "switch": "house rule",
@@ -52,7 +54,7 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
     game, state, deed = session.game, session.state, session.last_deed
     summary, owners = game.summary(state, seat), state.tag_owners()
     orders, put_back = watcher.steward.orders(game, state), watcher.put_back(game, state)
-    return structs.replace(
+    view = structs.replace(
         _picture(session, state, summary, seat, session.deed),
         figures=tuple(_with_height(figure, watcher) for figure in summary.figures),
         pieces=tuple(
@@ -63,14 +65,16 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
         prompt=_prompt(state),
         orders=orders,
         disputes=watcher.disputes(game, state),
-        undo=Button("Undo", Action("undo"), _describe(deed[-1 if state.pending else 0].action)) if deed else None,
+        undo=Button("Undo", Action("undo"), _describe(session.undoable[0].action)) if deed else None,
         rewinds=rewinds,
         notices=notices,
         turn=state.turn,
         deed=deed[0].revision if deed else 0,
         put_back=put_back,
         put_back_buttons=(TIDIED,) if any(e.check == "unchecked" or e.kind == "spawn" for e in put_back) else (),
+        seats=dict(game.seats(state)),
     )
+    return Seat(session, seat).view(view)
 
 
 def _with_height(figure: FigureView, watcher: Watcher) -> FigureView:
@@ -83,7 +87,7 @@ def scene_of(session: Session[Any], story: Story, seat: str, number: int) -> Sce
     state = restore(story.tree_at(number), game.rules_type)
     view = _picture(session, state, game.summary(state, seat), seat, story.deeds[number - 1] if number else ())
     orders = order_views(direct(game, state, work_of(state)))
-    return Scene(number, len(story.deeds), structs.replace(view, orders=orders))
+    return Scene(number, len(story.deeds), Seat(session, seat).view(structs.replace(view, orders=orders)))
 
 
 def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: str, deed: Sequence[Entry]) -> View:
@@ -117,6 +121,10 @@ def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: s
 
 
 def focus_of(session: Session[Any], watcher: Watcher, seat: str, question: Question) -> Focus:
+    return Seat(session, seat).focus(_focus(session, watcher, seat, question))
+
+
+def _focus(session: Session[Any], watcher: Watcher, seat: str, question: Question) -> Focus:
     game, state = session.game, session.state
     if question.roll is not None:
         return roll_focus(game, state, session.deed, question.roll)
@@ -198,9 +206,10 @@ def _buttons(state: State[Any], own: tuple[Button, ...], orders: Sequence[OrderV
 
 
 def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
+    rolls, real = ("rolls and draws", "Real dice and cards") if CARDS in game.roll_kinds else ("rolls", "Real dice")
     dice = (
-        Button("The tablet rolls", Action("dice", tool="none"), chosen=not state.by_hand),
-        Button("Real dice", Action("dice", tool="all"), chosen=len(state.by_hand) == len(game.roll_kinds)),
+        Button(f"The tablet {rolls}", Action("dice", tool="none"), chosen=not state.by_hand),
+        Button(real, Action("dice", tool="all"), chosen=len(state.by_hand) == len(game.roll_kinds)),
     )
     kinds = tuple(
         Button(label, Action("dice", tool=kind), chosen=kind in state.by_hand)
@@ -213,8 +222,8 @@ def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
     new = Button("New game", Action("new-game"), confirm="Start a new game? This one stays saved, but ends here.")
     set_out = Button("Set the table out", Action("set-out"), "List where every miniature goes")
     menus = (
-        Menu("Who rolls", dice if kinds else ()),
-        Menu("Or roll only these yourself", kinds),
+        Menu(f"Who {rolls}", dice if kinds else ()),
+        Menu(f"Or {'do' if CARDS in game.roll_kinds else 'roll'} only these yourself", kinds),
         Menu("House rules", switches),
         Menu("Game", (set_out, new) if state.stage == "play" else (new,)),
     )
@@ -225,6 +234,12 @@ def _prompt(state: State[Any]) -> Prompt | None:
     if state.pending is None:
         return None
     request = state.pending.request
+    if request.options:
+        options = tuple(
+            Button(option.label, Action("answer", numbers=(n,)), option.detail, primary=n == request.default)
+            for n, option in enumerate(request.options)
+        )
+        return Prompt(request.label, 0, 0, Action("answer"), options, request.figure)
     return Prompt(request.label, request.count, request.sides, Action("roll"), (Button("Roll for me", Action("roll")),))
 
 
