@@ -1,38 +1,32 @@
-"""Shortest routes for a round base on free ground."""
+"""Moving a base on free ground."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 
-import numpy as np
 import shapely
-from scipy.sparse import csr_matrix
-from scipy.sparse.csgraph import dijkstra
 from shapely.geometry.base import BaseGeometry
 
-from engine.geometry.plane import HAIR_MM, Floats, Point
+from engine.geometry.bases import Base, gap_mm, gap_to_mm
+from engine.geometry.blocks import TOUCH_MM, round_base, round_edge, side_of
+from engine.geometry.goals import Goal, spot
+from engine.geometry.plane import HAIR_MM, Point, segments
+from engine.geometry.reach import reach_area
+from engine.geometry.room import Room, Terrain
+from engine.geometry.rough import Rough
+from engine.geometry.route import Route
+from engine.geometry.route_tracing import Step, charged, shortest
 
-ARC_STEPS = 8  # per quarter turn round a corner; the base then cuts it by at most 0.5% of its radius
+__all__ = ["Ground", "Route"]
 
-
-@dataclass(frozen=True)
-class Route:
-    points_mm: tuple[Point, ...]
-    costs_mm: tuple[float, ...]  # spent on reaching each point
-
-    @property
-    def cost_mm(self) -> float:
-        return self.costs_mm[-1]
-
-    def after(self, allowance_mm: float) -> Point:
-        """Where a figure that follows the route runs out of movement."""
-        x_mm, y_mm = (float(np.interp(allowance_mm, self.costs_mm, axis)) for axis in zip(*self.points_mm, strict=True))
-        return x_mm, y_mm
+ROUNDING_MM = 0.01  # an overlap or a gap this small is contact
+HORIZON_MARGIN_MM = 25.0  # so that a move does not end in a dead end just ahead
 
 
 class Ground:
-    """The table as one size of base finds it. Routes bend only at the corners of solid or rough terrain."""
+    """The table as one size of base finds it. Ground is rough while the base's centre is in it.
+
+    In every method `bases` are the other figures, which may be touched but not overlapped.
+    """
 
     def __init__(
         self,
@@ -41,50 +35,112 @@ class Ground:
         rough: Sequence[BaseGeometry],
         radius_mm: float,
         rough_cost: float = 2.0,
+        square: bool = False,
     ) -> None:
-        room = table.buffer(-radius_mm) - shapely.union_all(solid).buffer(radius_mm, ARC_STEPS)
-        self._room = room.buffer(HAIR_MM, join_style="mitre")  # so that a route may run along an edge
-        self._rough = shapely.union_all(rough).buffer(-HAIR_MM, join_style="mitre")
-        self._extra = rough_cost - 1
-        shapely.prepare([self._room, self._rough])
-        corners_mm = np.unique(shapely.get_coordinates([room, shapely.union_all(rough) & room]), axis=0)
-        self._corners_mm = corners_mm
-        one, other = np.triu_indices(len(corners_mm), 1)
-        self._legs = self._cost_legs(corners_mm, one, other)
+        if rough_cost < 1:
+            raise ValueError(f"Rough ground cannot cost less than open ground, but its cost is {rough_cost:g}.")
+        self._mover = Base((0.0, 0.0), radius_mm, square)
+        self._terrain = Terrain(table, solid, self._mover)
+        self._rough = Rough(rough, rough_cost)
+        self._across_mm = math.dist(table.bounds[:2], table.bounds[2:])
 
-    def route(self, start_mm: Point, end_mm: Point) -> Route | None:
-        count = len(self._corners_mm)
-        points_mm = np.vstack([self._corners_mm, start_mm, end_mm])
-        others = np.r_[np.arange(count), np.arange(count + 1)]
-        fresh = self._cost_legs(points_mm, np.r_[np.full(count, count), np.full(count + 1, count + 1)], others)
-        one, other, costs = (np.r_[old, new] for old, new in zip(self._legs, fresh, strict=True))
-        graph = csr_matrix((costs + 1e-9, (one, other)), shape=(count + 2, count + 2))  # a zero would mean no edge
-        (spent,), (came_from,) = dijkstra(graph, directed=False, indices=[count], return_predecessors=True)
-        if math.isinf(spent[-1]):
+    def route(self, start_mm: Point, end_mm: Point, bases: Sequence[Base] = ()) -> Route | None:
+        """The cheapest way to a place where the base fits."""
+        room = Room(self._terrain, bases, start_mm)
+        free_end_mm = room.nearest_free(end_mm, self._leeway_mm) if room.free(end_mm, None, ROUNDING_MM) else None
+        if free_end_mm is None:
             return None
-        path = [count + 1]
-        while path[-1] != count:
-            path.append(int(came_from[path[-1]]))
-        return self._charge(points_mm[path[::-1]])
+        if math.dist(start_mm, end_mm) < TOUCH_MM:
+            return Route((start_mm,), (0.0,))
+        steps = self._steps(room, start_mm, spot(free_end_mm))
+        return None if steps is None else charged(self._rough, start_mm, [*steps[:-1], (end_mm, 1.0)])
 
-    def _cost_legs(self, points_mm: Floats, one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, ...]:
-        lines = np.asarray(shapely.linestrings(np.stack([points_mm[one], points_mm[other]], axis=1)))
-        clear = shapely.covers(self._room, lines)
-        lines = lines[clear]
-        costs = shapely.length(lines)
-        slowed = shapely.intersects(self._rough, lines)
-        costs[slowed] += self._extra * shapely.length(shapely.intersection(lines[slowed], self._rough))
-        return one[clear], other[clear], costs
+    def approach(
+        self,
+        start_mm: Point,
+        goal: Base | BaseGeometry,
+        bases: Sequence[Base] = (),
+        *,
+        within_mm: float = 0.0,
+        horizon_mm: float = math.inf,
+    ) -> Route | None:
+        """The cheapest way to any free place with the base's edge `within_mm` from the goal.
 
-    def _charge(self, path_mm: Floats) -> Route:
-        """Add a point wherever the going changes, so that cost grows evenly between points."""
-        points_mm: list[Point] = [(float(path_mm[0, 0]), float(path_mm[0, 1]))]
-        costs_mm = [0.0]
-        for start, end in pairwise(path_mm):
-            borders = shapely.get_coordinates(shapely.LineString([start, end]) & self._rough).tolist()
-            for x_mm, y_mm in [*sorted(borders, key=lambda border: math.dist(start, border)), end.tolist()]:
-                middle = shapely.Point((points_mm[-1][0] + x_mm) / 2, (points_mm[-1][1] + y_mm) / 2)
-                rate = 1 + self._extra * self._rough.contains(middle)
-                costs_mm.append(costs_mm[-1] + rate * math.dist(points_mm[-1], (x_mm, y_mm)))
-                points_mm.append((x_mm, y_mm))
-        return Route(tuple(points_mm), tuple(costs_mm))
+        Contact with a base never counts through a wall; a wider gap does. Figures that could not matter in the first
+        `horizon_mm` of the route are ignored.
+        """
+        mover = self._mover._replace(centre_mm=start_mm)
+        room = Room(self._terrain, bases, start_mm, horizon_mm + HORIZON_MARGIN_MM)
+        if isinstance(goal, Base):
+            apart_mm = gap_mm(mover, goal)
+            target = Goal([round_base(goal, mover, within_mm)], None if within_mm else goal.centre_mm)
+        elif goal.is_empty:
+            return None
+        else:
+            apart_mm = gap_to_mm(mover, goal)
+            target = Goal([round_edge(edge, mover, within_mm) for edge in segments(goal)])
+        if apart_mm <= within_mm + ROUNDING_MM and target.counts(room, start_mm):
+            return Route((start_mm,), (0.0,))
+        if isinstance(goal, Base):
+            room.add(goal)
+        steps = self._steps(room, start_mm, target)
+        return None if steps is None else charged(self._rough, start_mm, steps)
+
+    def straight(self, start_mm: Point, toward_mm: Point, bases: Sequence[Base] = ()) -> Route:
+        """The straight line, as far as the first terrain, base or table edge."""
+        x, y, east, north, length = side = side_of(start_mm, toward_mm)
+        run_mm = Room(self._terrain, bases, start_mm, length).run_mm(*side)
+        end_mm = toward_mm if run_mm == length else (x + run_mm * east, y + run_mm * north)
+        return charged(self._rough, start_mm, [(end_mm, 1.0)])
+
+    def reach(self, start_mm: Point, allowance_mm: float, bases: Sequence[Base] = ()) -> BaseGeometry:
+        """Where the centre can get to, as an area to draw. It is empty if the base cannot move."""
+        room = Room(self._terrain, bases, start_mm, allowance_mm + self._leeway_mm)
+        free_mm = room.nearest_free(start_mm, self._leeway_mm)
+        if free_mm is None or allowance_mm <= math.dist(start_mm, free_mm):
+            return shapely.Polygon()
+        return reach_area(room, self._rough, free_mm, allowance_mm - math.dist(start_mm, free_mm))
+
+    def fits(self, at_mm: Point, bases: Sequence[Base] = ()) -> bool:
+        return Room(self._terrain, bases, at_mm, 0).free(at_mm, None, ROUNDING_MM)
+
+    def nearest_free(self, at_mm: Point, bases: Sequence[Base] = ()) -> Point | None:
+        if self._terrain.floor.is_empty:
+            return None
+        range_mm = self._across_mm + self._terrain.floor.distance(shapely.Point(at_mm))
+        return Room(self._terrain, bases, at_mm).nearest_free(at_mm, range_mm)
+
+    def settle(self, at_mm: Point, bases: Sequence[Base], slack_mm: Sequence[float], terrain_slack_mm: float) -> Point:
+        """Where a figure that the camera saw at `at_mm` really stands.
+
+        It is put in contact with the bases that are within their slack of it, two if it can be, and out of terrain
+        that it overlaps by no more than the terrain's slack. It is never moved by more than twice the slack.
+        """
+        mover, room = self._mover._replace(centre_mm=at_mm), Room(self._terrain, bases, at_mm)
+        gaps = [(gap_mm(mover, base), slack, base) for base, slack in zip(bases, slack_mm, strict=True)]
+        sunk_mm = -min((block.gap(*at_mm) for block in room.terrain_near(*at_mm, 0)), default=0.0)
+        if sunk_mm > terrain_slack_mm + TOUCH_MM or any(gap < -slack - TOUCH_MM for gap, slack, _ in gaps):
+            return at_mm
+        close = [(slack, base) for gap, slack, base in gaps if gap <= slack]
+        slacks_mm = [slack for slack, _ in close] + ([terrain_slack_mm] if sunk_mm > TOUCH_MM else [])
+        if not slacks_mm:
+            return at_mm
+
+        def contacts(spot_mm: Point) -> int:
+            return min(2, sum(gap_mm(mover._replace(centre_mm=spot_mm), base) <= HAIR_MM for _, base in close))
+
+        spots_mm = [at_mm] * room.free(at_mm) + list(room.free_spots(at_mm, 2 * max(slacks_mm)))
+        return max(spots_mm, key=contacts, default=at_mm)
+
+    @property
+    def _leeway_mm(self) -> float:
+        """How far a figure that overlaps something may be eased out before it moves."""
+        return max(self._mover.radius_mm, 1.0)
+
+    def _steps(self, room: Room, start_mm: Point, goal: Goal) -> list[Step] | None:
+        free_mm = room.nearest_free(start_mm, self._leeway_mm)
+        steps = None if free_mm is None else shortest(room, self._rough, free_mm, goal)
+        if free_mm is None or steps is None or free_mm == start_mm:
+            return steps
+        first = side_of(start_mm, steps[0][0])
+        return steps if room.run_mm(*first) == first[4] else [(free_mm, 1.0), *steps]

@@ -1,87 +1,131 @@
-"""Range, sight and blasts on free ground, between round bases."""
+"""Sight and blasts on free ground."""
 
 import math
 from collections.abc import Sequence
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.geometry.plane import HAIR_MM, Disc, Floats, Point, distances_to_segment_mm
+from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline, square_corners
+from engine.geometry.plane import HAIR_MM, Point, Segment, segments
+from engine.geometry.sight_gaps import GRAZE_MM, Shadows
+
+ROOT_TWO = math.sqrt(2)
 
 
-def gap_mm(one: Disc, other: Disc) -> float:
-    """Edge to edge. It is never below zero."""
-    return max(0.0, math.dist(one.centre_mm, other.centre_mm) - one.radius_mm - other.radius_mm)
-
-
-def under_blast(source: BaseGeometry, radius_mm: float, bases: Sequence[Disc]) -> list[int]:
+def under_blast(source: BaseGeometry, radius_mm: float, bases: Sequence[Base]) -> list[int]:
     """The bases within `radius_mm` of a point or an outline, the limit included."""
-    return [
-        index
-        for index, base in enumerate(bases)
-        if source.distance(shapely.Point(base.centre_mm)) - base.radius_mm <= radius_mm + HAIR_MM
-    ]
+    return [index for index, base in enumerate(bases) if gap_to_mm(base, source) <= radius_mm + HAIR_MM]
 
 
-def sight_line(
-    looker: Disc, target: Disc, walls: Sequence[BaseGeometry], bases: Sequence[Disc] = ()
-) -> tuple[Point, Point] | None:
-    """A clear line from any point of one base to any point of the other, if there is one. Touching blocks.
+class Walls:
+    """Whatever terrain blocks sight: polygons of any shape, and thin lines."""
 
-    Seen along one direction, each blocker casts a shadow on the axis across it, and sight is a gap between shadows.
-    Gaps open and close only at directions tangent to two things, so one direction between each such pair settles it.
-    """
-    if gap_mm(looker, target) <= HAIR_MM:
-        return looker.centre_mm, target.centre_mm
-    ends = np.array([(*base.centre_mm, base.radius_mm) for base in (looker, target)])
-    discs = np.array([(*base.centre_mm, base.radius_mm) for base in bases]).reshape(-1, 3)
-    apart_mm = distances_to_segment_mm(discs[:, :2], looker.centre_mm, target.centre_mm)
-    discs = discs[apart_mm <= discs[:, 2] + ends[:, 2].max()]
-    hulls = _hulls_between(looker, target, walls)
-    angles = _telling_angles(ends, np.vstack([ends, discs, *(np.c_[hull, np.zeros(len(hull))] for hull in hulls)]))
-    along, across = np.c_[np.cos(angles), np.sin(angles)], np.c_[-np.sin(angles), np.cos(angles)]
+    def __init__(self, shapes: Sequence[BaseGeometry]) -> None:
+        self._shapes = list(shapes)
+        self._boxed = [(*shape.bounds, segments(shape), shape) for shape in shapes if not shape.is_empty]
 
-    end_offsets, end_depths = across @ ends[:, :2].T, along @ ends[:, :2].T
-    floor, ceiling = (end_offsets - ends[:, 2]).max(1)[:, None], (end_offsets + ends[:, 2]).min(1)[:, None]
-    offsets, depths = across @ discs[:, :2].T, along @ discs[:, :2].T
-    offsets[(depths < end_depths[:, :1]) | (depths > end_depths[:, 1:])] = math.inf  # behind either base
-    shadows = [across @ hull.T for hull in hulls]
-    lows = np.column_stack([offsets - discs[:, 2], *(shadow.min(1) for shadow in shadows), ceiling])
-    highs = np.column_stack([offsets + discs[:, 2], *(shadow.max(1) for shadow in shadows), ceiling])
-    order = lows.argsort(1)
-    lows, highs = np.minimum(np.take_along_axis(lows, order, 1), ceiling), np.take_along_axis(highs, order, 1)
-    shaded_to = np.maximum.accumulate(np.c_[floor, highs[:, :-1]], axis=1)
-    widths = lows - shaded_to
-    best, slot = np.unravel_index(widths.argmax(), widths.shape)
-    if widths[best, slot] <= HAIR_MM / 100:
-        return None
-    offset = shaded_to[best, slot] + widths[best, slot] / 2
-    half_chords = np.sqrt(ends[:, 2] ** 2 - (offset - end_offsets[best]) ** 2)
-    start, end = (offset * across[best] + depth * along[best] for depth in end_depths[best] + half_chords * (1, -1))
-    return (float(start[0]), float(start[1])), (float(end[0]), float(end[1]))
+    def sight_line(self, looker: Base, target: Base, bases: Sequence[Base] = ()) -> Segment | None:
+        """A clear line from any point of one base to any point of the other, if there is one. Touching blocks.
+
+        It runs from rim to rim, along the centre line if that is clear. Bases in contact give their centres.
+        """
+        lane = _Lane(looker, target)
+        edges = self._edges_in(lane)
+        if edges is None:
+            return None
+        if edges:
+            looker, target = _clear_of(looker, edges), _clear_of(target, edges)
+        if gap_mm(looker, target) <= (0 if edges else HAIR_MM):
+            return looker.centre_mm, target.centre_mm
+        discs = []
+        for base in lane.bases_among(bases):
+            if base.square:  # a line that crosses a square crosses one of its diagonals
+                corners = square_corners(base.centre_mm, base.radius_mm)
+                edges += [(corners[0], corners[2]), (corners[1], corners[3])]
+            else:
+                discs.append(base)
+        return Shadows(looker, target, edges, discs).clear_line()
+
+    def in_the_way(self, looker: Base, target: Base, bases: Sequence[Base] = ()) -> tuple[list[int], list[int]]:
+        """The walls, and the bases, that intrude on the ground between two bases."""
+        ends = [outline(looker), outline(target)]
+        between = shapely.GeometryCollection(ends).convex_hull
+        for end in ends:
+            between -= end.buffer(10 * HAIR_MM)
+        if between.is_empty:
+            return [], []
+        return (
+            [index for index, shape in enumerate(self._shapes) if shape.distance(between) <= HAIR_MM],
+            [index for index, base in enumerate(bases) if gap_to_mm(base, between) <= HAIR_MM],
+        )
+
+    def _edges_in(self, lane: "_Lane") -> list[Segment] | None:
+        """The edges that may matter, or None if one wall is plainly enough to hide the target."""
+        (x, y), (east, north), width, length = lane.start, lane.heading, lane.width, lane.length
+        lane_left, lane_low, lane_right, lane_high = lane.box
+        found = []
+        for left, low, right, high, edges, shape in self._boxed:
+            if left > lane_right or right < lane_left or low > lane_high or high < lane_low:
+                continue
+            aside = (low + high - 2 * y) * east - (left + right - 2 * x) * north
+            if abs(aside) > (high - low) * abs(east) + (right - left) * abs(north) + 2 * width:
+                continue
+            for edge in edges:
+                (ax, ay), (bx, by) = edge
+                a_side, b_side = (ay - y) * east - (ax - x) * north, (by - y) * east - (bx - x) * north
+                if (a_side > width and b_side > width) or (a_side < -width and b_side < -width):
+                    continue
+                a_depth, b_depth = (ax - x) * east + (ay - y) * north, (bx - x) * east + (by - y) * north
+                if max(a_depth, b_depth) < -width or min(a_depth, b_depth) > length + width:
+                    continue
+                if abs(a_side) > width < abs(b_side):
+                    slope = (b_depth - a_depth) / (b_side - a_side)
+                    if width * (1 + abs(slope)) < a_depth - slope * a_side < length - width * (1 + abs(slope)):
+                        return None
+                found.append(edge)
+            if left < x < right and low < y < high and shapely.contains_xy(shape, x, y):
+                return None
+        return found
 
 
-def _hulls_between(looker: Disc, target: Disc, walls: Sequence[BaseGeometry]) -> list[Floats]:
-    """The corners of each connected part of the walls that lies between the bases."""
-    footprints = shapely.union_all([shapely.Point(b.centre_mm).buffer(b.radius_mm, 64) for b in (looker, target)])
-    corridor = footprints.convex_hull.buffer(10 * HAIR_MM, join_style="mitre") - footprints.buffer(
-        20 * HAIR_MM, join_style="mitre"
-    )
-    parts = shapely.get_parts(shapely.intersection(np.array(walls, dtype=object), corridor))
-    return [shapely.get_coordinates(part.convex_hull) for part in parts if not part.is_empty]
+class _Lane:
+    """A strip along the centre line, wide enough to hold every line between two bases."""
+
+    def __init__(self, looker: Base, target: Base) -> None:
+        self.start = x, y = looker.centre_mm
+        end_x, end_y = target.centre_mm
+        self.length = length = math.hypot(end_x - x, end_y - y)
+        self.heading = ((end_x - x) / length, (end_y - y) / length) if length else (1.0, 0.0)
+        self.width = width = HAIR_MM + max(r * ROOT_TWO if square else r for _, r, square in (looker, target))
+        self.box = min(x, end_x) - width, min(y, end_y) - width, max(x, end_x) + width, max(y, end_y) + width
+
+    def bases_among(self, bases: Sequence[Base]) -> list[Base]:
+        (x, y), (east, north), width = self.start, self.heading, self.width
+        across, found = y * east - x * north, []
+        for base in bases:
+            (base_x, base_y), radius, square = base
+            room = width + (radius * ROOT_TWO if square else radius)
+            if (
+                -room <= base_y * east - base_x * north - across <= room
+                and -room <= (base_x - x) * east + (base_y - y) * north <= self.length + room
+            ):
+                found.append(base)
+        return found
 
 
-def _telling_angles(ends: Floats, circles: Floats) -> Floats:
-    """One direction from each stretch between common tangents, among the directions that meet both bases."""
-    east, north = ends[1, :2] - ends[0, :2]
-    ahead, spread = math.atan2(north, east), math.asin(ends[:, 2].sum() / math.hypot(east, north))
-    one, other = (circles[indices] for indices in np.triu_indices(len(circles), 1))
-    offsets = other[:, :2] - one[:, :2]
-    lengths = np.maximum(np.linalg.norm(offsets, axis=1), HAIR_MM)
-    sines = np.array([a * one[:, 2] + b * other[:, 2] for a in (1, -1) for b in (1, -1)]) / lengths
-    tangents = np.arctan2(offsets[:, 1], offsets[:, 0]) + np.arcsin(np.clip(sines, -1, 1)) - ahead
-    turns = (tangents.ravel() + math.pi / 2) % math.pi - math.pi / 2
-    turns = np.unique(np.r_[turns[abs(turns) < spread], -spread, spread])
-    angles: Floats = ahead + np.r_[0.0, (turns[1:] + turns[:-1]) / 2]
-    return angles
+def _clear_of(base: Base, edges: Sequence[Segment]) -> Base:
+    """Shrink a base that laps over a wall, so that it cannot peep through."""
+    radius = min(base.radius_mm, min(_room_mm(base.centre_mm, edge, base.square) for edge in edges) - 2 * GRAZE_MM)
+    return base if radius == base.radius_mm else Base(base.centre_mm, max(radius, 0.0), base.square)
+
+
+def _room_mm(centre: Point, edge: Segment, square: bool) -> float:
+    """The radius of the largest disc, or square, that fits beside an edge."""
+    (ax, ay), (bx, by) = edge
+    x, y, east, north = ax - centre[0], ay - centre[1], bx - ax, by - ay
+    if square:
+        across = abs(x * north - y * east) / (abs(east) + abs(north) or 1)
+        return max(across, min(x, x + east), -max(x, x + east), min(y, y + north), -max(y, y + north))
+    share = min(1.0, max(0.0, -(x * east + y * north) / (east * east + north * north or 1)))
+    return math.hypot(x + share * east, y + share * north)

@@ -1,14 +1,15 @@
 """Points, and shapely's shapes as plain rings."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from shapely.geometry.base import BaseGeometry
+from shapely.geometry.base import BaseGeometry, BaseMultipartGeometry
 
 Point = tuple[float, float]
+Segment = tuple[Point, Point]
 Ring = tuple[Point, ...]
 Floats = NDArray[np.float64]
 
@@ -17,9 +18,14 @@ HAIR_MM = 1e-3  # far below what a table can show, far above rounding error
 DRAWN_LINE_MM = 3.0
 
 
-class Disc(NamedTuple):
-    centre_mm: Point
-    radius_mm: float
+def segments(shape: BaseGeometry) -> list[Segment]:
+    """Every edge of a shape's outlines, holes and lines. A point is an edge of no length."""
+    if isinstance(shape, BaseMultipartGeometry):
+        return [segment for part in shape.geoms for segment in segments(part)]
+    if isinstance(shape, shapely.Polygon):
+        return [segment for ring in shapely.get_rings(shape) for segment in segments(ring)]
+    points = [(x, y) for x, y in shapely.get_coordinates(shape).tolist()]
+    return [(a, b) for a, b in pairwise(points) if a != b] or [(point, point) for point in points[:1]]
 
 
 def rings(shape: BaseGeometry) -> tuple[Ring, ...]:

@@ -8,9 +8,9 @@ from msgspec import Struct
 from engine.core.state import Figure, State
 from engine.core.terrain import grid_of
 from engine.core.words import counted
-from engine.geometry.free_sight import gap_mm
+from engine.geometry.bases import Base, gap_mm
 from engine.geometry.grid import squares_apart
-from engine.geometry.plane import INCH_MM, Disc, Point
+from engine.geometry.plane import INCH_MM, Point
 
 Unit = Literal["inches", "cm", "squares"]
 
@@ -33,8 +33,8 @@ def length(state: Table, length_mm: float) -> str:
     return f"{round(length_mm / unit_mm(state), 1):g}{sign}"
 
 
-def base_of(figure: Figure) -> Disc:
-    return Disc(figure.at_mm, figure.base_mm / 2)
+def base_of(figure: Figure) -> Base:
+    return Base(figure.at_mm, figure.base_mm / 2)
 
 
 def rim_mm(state: Table, figure: Figure) -> float:
@@ -43,7 +43,7 @@ def rim_mm(state: Table, figure: Figure) -> float:
 
 
 def apart_mm(state: Table, one: Figure, other: Figure) -> float:
-    return gap_mm(*(Disc(figure.at_mm, rim_mm(state, figure)) for figure in (one, other)))
+    return max(0.0, gap_mm(*(Base(figure.at_mm, rim_mm(state, figure)) for figure in (one, other))))
 
 
 def span(state: Table, start_mm: Point, end_mm: Point, straight_mm: float | None = None) -> str:

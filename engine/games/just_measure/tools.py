@@ -14,7 +14,7 @@ from engine.core.view import Dial, Focus, Shape, Target, Tool
 from engine.core.words import counted, listed
 from engine.games.just_measure.ruler import Table, apart_mm, base_of, length, rim_mm, span, unit_mm
 from engine.geometry import templates
-from engine.geometry.free_sight import sight_line
+from engine.geometry.free_sight import Walls
 from engine.geometry.plane import HAIR_MM, Point, distances_to_segment_mm, rings
 from engine.geometry.visibility import visible_area
 
@@ -100,7 +100,8 @@ def _target(pick: Pick, other: Figure) -> Target:
             crossed[third.name] = shapely.Point(third.at_mm).buffer(third.base_mm / 2)
     line_mm: tuple[Point, Point] | None = centres_mm
     if crossed.keys() & walls.keys():
-        line_mm = sight_line(base_of(figure), base_of(other), list(walls.values())) if state.rules.from_edges else None
+        ends = base_of(figure), base_of(other)
+        line_mm = Walls(list(walls.values())).sight_line(*ends) if state.rules.from_edges else None
     distance = span(state, *centres_mm, apart_mm(state, figure, other))
     edges = "Edge to edge" if rim_mm(state, figure) else "Centre to centre"
     why = [f"{edges}, in a straight line: {length(state, apart_mm(state, figure, other))}."]

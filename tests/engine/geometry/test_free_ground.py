@@ -6,20 +6,20 @@ import pytest
 import shapely
 from shapely import affinity
 
+from engine.geometry.bases import Base, gap_mm
 from engine.geometry.free_routes import Ground
-from engine.geometry.free_sight import gap_mm, sight_line, under_blast
-from engine.geometry.plane import Disc
+from engine.geometry.free_sight import Walls, under_blast
 
 TABLE = shapely.box(-500, -500, 700, 700)
 
 
 def base(x_mm, y_mm):
-    return Disc((x_mm, y_mm), 12.5)
+    return Base((x_mm, y_mm), 12.5)
 
 
 def test_range_is_edge_to_edge():
     assert gap_mm(base(0, 0), base(329.8, 0)) == pytest.approx(304.8)
-    assert gap_mm(base(0, 0), base(20, 0)) == 0
+    assert gap_mm(base(0, 0), base(20, 0)) == -5
 
 
 def test_a_blast_takes_any_base_that_it_touches():
@@ -42,7 +42,9 @@ def test_a_blast_takes_any_base_that_it_touches():
     ],
 )
 def test_sight_between_bases(walls, others, visible):
-    line = sight_line(base(0, 0), base(200, 0), [shapely.box(*wall) for wall in walls], [base(*at) for at in others])
+    line = Walls([shapely.box(*wall) for wall in walls]).sight_line(
+        base(0, 0), base(200, 0), [base(*at) for at in others]
+    )
     assert (line is not None) == visible
 
 
@@ -60,7 +62,7 @@ def test_sight_is_proved_by_its_line_and_never_misses_what_sampling_finds():
             off_bases = [shapely.distance(lines, shapely.Point(other.centre_mm)) > 12.5 for other in others]
             return np.all([*off_bases, ~shapely.intersects(lines, shapely.union_all(walls))], axis=0)
 
-        line = sight_line(looker, target, walls, others)
+        line = Walls(walls).sight_line(looker, target, others)
         outcomes.add(line is None)
         if line:
             assert clear(shapely.LineString(line))

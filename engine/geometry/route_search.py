@@ -1,0 +1,232 @@
+"""A* over the tangents between circles.
+
+The search starts in an empty world and learns of an obstacle only by running into it. A route that is shortest among
+the obstacles known, and hits no other, is shortest among them all.
+"""
+
+import heapq
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count, pairwise
+from typing import Any
+
+from engine.geometry.blocks import TOUCH_MM, Bend, Block, side_of
+from engine.geometry.goals import Goal
+from engine.geometry.plane import Point
+from engine.geometry.room import Room
+from engine.geometry.rough import Patch, Rough
+
+TURN_ROUNDING = 1e-6
+COST_ROUNDING_MM = 1e-6
+
+
+@dataclass(slots=True, eq=False)
+class Visit:
+    """An arrival at a bend: round the bend before, and then straight."""
+
+    bend: Bend
+    spin: float  # the bend's radius, negative if the route goes clockwise round it
+    heading: float
+    cost: float
+    before: "Visit | None" = None
+    turned: float = 0.0  # round the bend before
+    length: float = 0.0
+    most_turn: float = math.tau  # before it runs into something, or a cheaper visit takes over
+    rough: bool = False  # whether there is rough ground near the circle
+
+    def at(self, turn: float, out: float = 1.0) -> Point:
+        """Where the route is after turning so far; `out` scales the radius."""
+        heading, spin = self.heading + math.copysign(turn, self.spin), self.spin * out
+        return self.bend.x + spin * math.sin(heading), self.bend.y - spin * math.cos(heading)
+
+    def turn_to(self, heading: float) -> float:
+        turn = heading - self.heading if self.spin > 0 else self.heading - heading
+        return (turn + TURN_ROUNDING) % math.tau - TURN_ROUNDING
+
+    def legs(self) -> list[tuple["Visit", "Visit", Point, Point]]:
+        """From the start: each pair of visits, with the ends of the straight between them."""
+        if self.before is None:
+            return []
+        x, y = start = self.before.at(self.turned) if self.turned >= 0 else self.before.at(0)
+        end = x + self.length * math.cos(self.heading), y + self.length * math.sin(self.heading)
+        return [*self.before.legs(), (self.before, self, start, end if self.bend.short_mm else self.at(0))]
+
+
+class Search:
+    def __init__(self, room: Room, rough: Rough, start_mm: Point, goal: Goal | None, most_mm: float = math.inf) -> None:
+        """With no goal, it visits all that `most_mm` can reach."""
+        self._room, self._rough, self._start, self._goal, self._most = room, rough, start_mm, goal, most_mm
+        self._aim = (goal.x, goal.y, goal.bound) if goal else (0.0, 0.0, math.inf)
+        self._queue: list[tuple[Any, ...]] = []
+        self._order = count()
+        self._bends: list[Bend] = list(goal.ends) if goal else []
+        self._known: set[Bend] = set()
+        self._arrivals: dict[tuple[Bend, float], list[Visit]] = {}
+        self._stops: dict[Bend, list[tuple[float, Block]]] = {}
+        self._gated = False
+        self.visits: list[Visit] = []
+
+    def run(self, gates: Sequence[Bend] | None = None) -> Visit | None:
+        """Given `gates`, a route bends at the edge of rough ground only there."""
+        self._gated = gates is not None
+        self._expand(Visit(Bend(*self._start), 0.0, 0.0, 0.0))
+        self.learn(gates or ())
+        while self._queue:
+            _, _, step, *details = heapq.heappop(self._queue)
+            if arrived := step(self, *details):
+                return arrived if isinstance(arrived, Visit) else None
+        return None
+
+    def learn(self, bends: Iterable[Bend]) -> None:
+        """Bring bends in, each at the moment when a route by way of it could first be the best."""
+        for bend in bends:
+            if bend not in self._known:
+                self._known.add(bend)
+                at = bend.x, bend.y
+                self._push(
+                    math.dist(self._start, at) - bend.radius + max(0.0, self._to_go(at) - bend.radius),
+                    Search._add,
+                    bend,
+                )
+
+    def arc_cost(self, visit: Visit, turn: float) -> float:
+        length = abs(visit.spin) * turn
+        if not visit.rough or length < TOUCH_MM:
+            return length
+        steps = math.ceil(turn / 0.4)
+        chords = [side_of(*ends) for ends in pairwise(visit.at(turn * step / steps) for step in range(steps + 1))]
+        slowed = sum(last - first for chord in chords for first, last, *_ in self._rough.stretches(*chord))
+        return length * (1 + (self._rough.cost - 1) * slowed / (steps * chords[0][4]))
+
+    def _to_go(self, at: Point) -> float:
+        x, y, bound = self._aim
+        return max(0.0, math.hypot(at[0] - x, at[1] - y) - bound)
+
+    def _push(self, estimate: float, *step: object) -> None:
+        if estimate <= self._most:
+            heapq.heappush(self._queue, (estimate, next(self._order), *step))
+
+    def _add(self, bend: Bend) -> None:
+        self._bends.append(bend)
+        for visit in self.visits:
+            self._link(visit, (bend,))
+
+    def _link(self, visit: Visit, bends: Iterable[Bend]) -> None:
+        """Queue the tangents to these bends, untested. Most of a search's time is spent here."""
+        own, own_spin, spent = visit.bend, visit.spin, visit.cost
+        x, y, (aim_x, aim_y, bound), sign = own.x, own.y, self._aim, math.copysign(1, own_spin)
+        for bend in bends:
+            dx, dy, radius = bend.x - x, bend.y - y, bend.radius
+            apart = dx * dx + dy * dy
+            if bend is own or not apart:
+                continue
+            for spin in (radius, -radius) if radius else (0.0,):
+                shift = spin - own_spin
+                if (squared := apart - shift * shift) > 0:
+                    length, scale = math.sqrt(squared), apart
+                elif squared > -2 * TOUCH_MM * abs(shift):
+                    length, scale = 0.0, math.sqrt(apart) * abs(shift)
+                else:
+                    continue
+                east, north = (length * dx + shift * dy) / scale, (length * dy - shift * dx) / scale
+                if spin * (north * bend.facing[0] - east * bend.facing[1]) < radius * (bend.spread - TURN_ROUNDING):
+                    continue
+                heading, length = math.atan2(north, east), length - bend.short_mm
+                turn = (
+                    (sign * (heading - visit.heading) + TURN_ROUNDING) % math.tau - TURN_ROUNDING if own_spin else 0.0
+                )
+                if turn > visit.most_turn or length < 0:
+                    continue
+                cost = spent + turn * own.radius + length
+                to_go = math.hypot(bend.x + spin * north - aim_x, bend.y - spin * east - aim_y) - bound
+                estimate = cost + to_go if to_go > 0 else cost
+                if estimate <= self._most:
+                    step = (estimate, next(self._order), Search._test, bend, spin, heading, cost, visit, turn, length)
+                    heapq.heappush(self._queue, step)
+
+    def _link_faces(self, visit: Visit, goal: Goal) -> None:
+        for ax, ay, east, north, width in goal.faces:
+            heading = math.atan2(east, -north)
+            turn = visit.turn_to(heading) if visit.spin else 0.0
+            x, y = visit.at(turn)
+            length, along = (x - ax) * north - (y - ay) * east, (x - ax) * east + (y - ay) * north
+            if turn <= visit.most_turn and length >= 0 and 0 <= along <= width:
+                end = Bend(ax + along * east, ay + along * north, rail=(ax, ay, east, north, width), final=True)
+                cost = visit.cost + turn * visit.bend.radius + length
+                self._push(cost, Search._test, end, 0.0, heading, cost, visit, turn, length)
+
+    def _beaten(self, bend: Bend, spin: float, heading: float, cost: float) -> bool:
+        for rival in self._arrivals.get((bend, spin), ()):
+            if rival.cost <= cost + COST_ROUNDING_MM:
+                turn = rival.turn_to(heading) if spin else 0.0
+                if turn <= rival.most_turn and rival.cost + self.arc_cost(rival, turn) <= cost + COST_ROUNDING_MM:
+                    return True
+        return False
+
+    def _test(
+        self, bend: Bend, spin: float, heading: float, cost: float, before: Visit, turn: float, length: float
+    ) -> Visit | None:
+        if self._beaten(bend, spin, heading, cost):
+            return None
+        east, north = math.cos(heading), math.sin(heading)
+        x, y = before.bend.x + before.spin * north, before.bend.y - before.spin * east
+        extra = self.arc_cost(before, turn) - turn * before.bend.radius
+        patches: list[Patch] = []
+        for first, last, patch, _, _ in self._rough.stretches(x, y, east, north, length):
+            extra += (self._rough.cost - 1) * (last - first)
+            patches.append(patch)
+        if patches and not self._gated:
+            self.learn(gate for patch in patches for gate in patch.bends)
+        end = x + length * east, y + length * north
+        visit = Visit(bend, spin, heading, cost + extra, before, turn, length)
+        if extra > COST_ROUNDING_MM:
+            self._push(visit.cost + self._to_go(end), Search._arrive, visit, (x, y, east, north, length))
+            return None
+        return self._arrive(visit, (x, y, east, north, length))
+
+    def _arrive(self, visit: Visit, leg: tuple[float, float, float, float, float]) -> Visit | None:
+        if self._beaten(visit.bend, visit.spin, visit.heading, visit.cost):
+            return None
+        if block := next(self._room.cut_by(*leg), None):
+            self.learn(block.bends)
+        elif not visit.bend.final:
+            self._expand(visit)
+        elif self._goal and self._goal.counts(self._room, (leg[0] + leg[4] * leg[2], leg[1] + leg[4] * leg[3])):
+            return visit
+        return None
+
+    def _expand(self, visit: Visit) -> None:
+        rivals = self._arrivals.setdefault((visit.bend, visit.spin), [])
+        if visit.spin:
+            self._limit(visit, rivals)
+        rivals.append(visit)
+        self.visits.append(visit)
+        self._link(visit, self._bends)
+        if self._goal:
+            self._link_faces(visit, self._goal)
+
+    def _limit(self, visit: Visit, rivals: Sequence[Visit]) -> None:
+        """Find how far round its circle a visit can usefully go."""
+        x, y, radius = (bend := visit.bend).x, bend.y, bend.radius
+        if bend not in self._stops:
+            self._stops[bend] = [
+                (math.atan2(at_y - y, at_x - x), block)
+                for block in self._room.near(x, y, radius)
+                for at_x, at_y in block.on_circle(x, y, radius, TOUCH_MM)
+            ]
+        patches = self._rough.near(x, y, radius)
+        visit.rough = bool(patches)
+        if not self._gated:
+            self.learn(gate for patch in patches for gate in patch.bends)
+        quarter, stopper = math.copysign(math.pi / 2, visit.spin), None
+        for angle, block in self._stops[bend]:
+            if (turn := visit.turn_to(angle + quarter)) < visit.most_turn:
+                visit.most_turn, stopper = turn, block
+        for rival in rivals:
+            turn = visit.turn_to(rival.heading)
+            if turn < visit.most_turn and rival.cost <= visit.cost + turn * radius:
+                visit.most_turn, stopper = turn, None
+        if stopper:
+            estimate = visit.cost + visit.most_turn * radius + self._to_go(visit.at(visit.most_turn))
+            self._push(estimate, Search.learn, stopper.bends)

@@ -1,0 +1,106 @@
+"""The shortest route, from the first guess to the points that are drawn."""
+
+import math
+from collections.abc import Sequence
+
+from engine.geometry.blocks import TOUCH_MM, Bend, Side, side_of
+from engine.geometry.goals import Goal
+from engine.geometry.plane import Point
+from engine.geometry.room import Room
+from engine.geometry.rough import Rough, refract
+from engine.geometry.route import Route
+from engine.geometry.route_search import Search, Visit
+
+Step = tuple[Point, float]  # a point, and the true length of the way to it over that of the line drawn
+
+ARC_STEP = 0.15  # radians
+REFINEMENTS = 3
+WORTH_REFINING_MM = 0.02
+
+
+def shortest(room: Room, rough: Rough, start_mm: Point, goal: Goal) -> list[Step] | None:
+    """From a free place."""
+    end_mm = goal.nearest(start_mm)
+    direct = side_of(start_mm, end_mm)
+    if not (rough.stretches(*direct) or any(room.cut_by(*direct))) and goal.counts(room, end_mm):
+        return [(end_mm, 1.0)]
+    if not (goal.ends or goal.survey(room)):
+        return None
+    best = Search(room, rough, start_mm, goal).run()
+    if best is None:
+        return None
+    for _ in range(REFINEMENTS):
+        gates = _better_gates(rough, best)
+        better = Search(room, rough, start_mm, goal, best.cost - TOUCH_MM).run(gates) if gates else None
+        if better is None:
+            break
+        gain_mm, best = best.cost - better.cost, better
+        if gain_mm < WORTH_REFINING_MM:
+            break
+    steps: list[Step] = []
+    for before, visit, _, end in best.legs():
+        steps += [*_arc(room, before, visit.turned), (end, 1.0)]
+    return steps
+
+
+def charged(rough: Rough, start_mm: Point, steps: Sequence[Step]) -> Route:
+    """Add a point wherever the going changes, so that cost grows evenly between points."""
+    points_mm, costs_mm = [start_mm], [0.0]
+    for end_mm, scale in steps:
+        for at_mm, rate, _ in rough.split(points_mm[-1], end_mm):
+            if (length := math.dist(points_mm[-1], at_mm)) > 1e-9:
+                costs_mm.append(costs_mm[-1] + rate * scale * length)
+                points_mm.append(at_mm)
+    return Route(tuple(points_mm), tuple(costs_mm))
+
+
+def _better_gates(rough: Rough, last: Visit) -> list[Bend]:
+    """Where the route would rather meet the edges of rough ground, if nothing were in the way."""
+    legs = last.legs()
+    points: list[Point] = [legs[0][2]]
+    rails: list[Side | None] = [None]
+    rates: list[float] = []
+    for before, visit, start, end in legs:
+        parts = [(start, 1.0, None)] if before.spin else []
+        for at, rate, edge in parts + rough.split(start, end):
+            points.append(at)
+            rates.append(rate)
+            rails.append(side_of(*edge) if edge else None)
+        rails[-1] = visit.bend.rail
+    if not any(rails[:-1]):
+        return []
+    if last.bend.short_mm:
+        points[-1] = last.bend.x, last.bend.y
+    slid = refract(points, rails, rates)
+    if max(map(math.dist, points, slid)) < WORTH_REFINING_MM:
+        return []
+    corners = [visit.bend for _, visit, _, _ in legs[:-1] if not (visit.spin or visit.bend.rail)]
+    return corners + [Bend(*at, rail=rail) for at, rail in zip(slid[:-1], rails, strict=False) if rail]
+
+
+def _arc(room: Room, visit: Visit, turn: float) -> list[Step]:
+    """Short tangents, which stay outside the circle. They are shorter where the way is too tight for them."""
+    radius = abs(visit.spin)
+    if radius * turn < 10 * TOUCH_MM * math.pi:
+        return []
+    count = math.ceil(turn / ARC_STEP)
+    bulge = radius / math.cos(turn / count / 2) - radius
+    others = [
+        block
+        for block in room.near(visit.bend.x, visit.bend.y, radius + bulge)
+        if visit.bend not in block.bends or block.gap(visit.bend.x, visit.bend.y) > 0
+    ]
+    steps: list[Step] = []
+    for index in range(count):
+        middle = visit.at(turn * (index + 0.5) / count)
+        reach = radius * turn / count / 2
+        tight = any(
+            block.gap(*middle) < reach
+            and min(block.gap(*visit.at(turn * (index + part / 4) / count)) for part in range(5)) < 2 * bulge
+            for block in others
+        )
+        parts = 6 if tight else 1
+        half = turn / count / parts / 2
+        for part in range(parts):
+            steps.append((visit.at(half * (2 * (index * parts + part) + 1), 1 / math.cos(half)), half / math.tan(half)))
+    return [*steps, (visit.at(turn), steps[-1][1])]
