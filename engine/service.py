@@ -12,7 +12,7 @@ from bus.child import Briefing, join_parent
 from bus.link import BusError, Link
 from bus.messages import Answer, CameraHealth, Command, Hello, InPlay, Pause, Platform, Sightings, Views
 from engine.core.action import Action, Question, RefusedError
-from engine.core.game import HOST
+from engine.core.game import HOST, HOSTS_ONLY, NO_SEAT
 from engine.core.referee import Referee
 from engine.core.settings import Settings
 from engine.core.setup import Position
@@ -99,9 +99,9 @@ class Service:
     def _obey(self, command: Command) -> object:
         session = self._referee.session
         if command.seat not in session.game.seats(session.state):
-            raise RefusedError("This game has no such seat.")
+            raise RefusedError(NO_SEAT)
         if command.verb in ("suggest", "open") and command.seat != HOST:
-            raise RefusedError("Only the host's page can do that.")
+            raise RefusedError(HOSTS_ONLY)
         if command.verb == "ask":
             return self._tell(command.seat, msgspec.json.decode(command.body_json, type=Question))
         if command.verb == "suggest":

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import click
 import segno
@@ -113,7 +114,7 @@ def _announce(addresses: list[str]) -> None:
         code.terminal(compact=True, border=2)
     for address in addresses[1:]:
         click.echo(f"If the tablet cannot reach that, try {address}")
-    if addresses[0].startswith((f"http://{network.LOOPBACK}:", "http://localhost:")):
+    if network.is_loopback(urlsplit(addresses[0]).hostname or ""):
         click.echo("Only this computer can open that address. For a tablet, join its Wi-Fi and leave out --host.")
     click.echo("\nEvery move is saved. Ctrl-C stops.")
     sys.stdout.flush()

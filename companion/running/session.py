@@ -22,10 +22,10 @@ from companion.demo.stage import simulated_watch
 from companion.running.bulletin import Bulletin
 from companion.running.children import Child
 from companion.running.eye import Eye
+from engine.core.game import HOST
 from engine.core.settings import Settings
 from engine.core.view import View
 
-SEAT = "host"
 SILENT_AFTER_S = 8.0
 RESTART_NEWS_S = 12.0
 REMIND_EVERY_S = 1.0
@@ -60,7 +60,7 @@ class Session:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.bulletin = Bulletin()
-        self.view: View | None = None
+        self.views: dict[str, View] = {}
         self._shown = threading.Condition()
         self._heard_at = dict.fromkeys((Views, CameraHealth), time.monotonic())
         self._reminded_at = 0.0
@@ -85,14 +85,19 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self._open.close()
 
+    @property
+    def view(self) -> View | None:
+        return self.views.get(HOST)
+
     def call(
         self,
         verb: Literal["act", "ask", "suggest", "open"],
         body: object = None,
         revision: int | None = None,
         command_id: str = "",
+        seat: str = HOST,
     ) -> Answer:
-        command = Command(command_id or secrets.token_hex(12), SEAT, verb, msgspec.json.encode(body), revision)
+        command = Command(command_id or secrets.token_hex(12), seat, verb, msgspec.json.encode(body), revision)
         return self._caller.call(command)
 
     def pause(self, on: bool) -> None:
@@ -124,14 +129,15 @@ class Session:
             case Views():
                 self._heard_at[Views] = time.monotonic()
                 self._link.send(Pause(self._paused))  # the engine may have started since it was last told
-                self._show(msgspec.json.decode(message.json_by_seat[SEAT], type=View))
+                self._show({seat: msgspec.json.decode(json, type=View) for seat, json in message.json_by_seat.items()})
             case CameraHealth():
                 self._heard_at[CameraHealth], self._vision_idle = time.monotonic(), message.state == "off"
                 self.eye.hear(message)
             case _:
                 self.eye.hear(message)
 
-    def _show(self, view: View) -> None:
+    def _show(self, views: dict[str, View]) -> None:
+        view = views[HOST]
         if self.hand:
             self.hand.follow(view)
             if self.view is None or self.view.table != view.table:
@@ -139,9 +145,9 @@ class Session:
                 self.hand.send_stage()
                 self.eye.look(watch.camera, parse_table(watch.table_toml.encode(), "The simulated table"))
         with self._shown:
-            self.view = view
+            self.views = views
             self._shown.notify_all()
-        self.bulletin.post("view", view)
+        self.bulletin.post_views(views)
 
     def _brief_vision(self) -> None:
         self._reminded_at = time.monotonic()

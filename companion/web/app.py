@@ -11,6 +11,7 @@ from companion.guide.guide import Guide
 from companion.running.session import Session
 from companion.web.gate import Gate
 from companion.web.guide_routes import guide_routes
+from companion.web.invites import invite_routes
 from companion.web.routes import as_json, game_routes, hand_routes
 from storage.errors import InputError
 
@@ -24,10 +25,11 @@ def create_app(session: Session, guide: Guide | None, token: str, host: str) -> 
     Gate(app, token, host)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.register_blueprint(game_routes(session))
+    app.register_blueprint(invite_routes(session, token, host))
     if guide:
         app.register_blueprint(guide_routes(guide))
     if session.hand:
-        app.register_blueprint(hand_routes(session.hand))
+        app.register_blueprint(hand_routes(session, session.hand))
     app.register_error_handler(HTTPException, lambda error: _refusal(error.description, error.code))
     app.register_error_handler(InputError, lambda error: _refusal(str(error), 400))
     app.register_error_handler(BusError, lambda error: _refusal(str(error), 503))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from flask import Response, abort, request
 
 from companion.running.bulletin import Bulletin
+from companion.web.gate import seat
 
 MAX_STREAMS = 16
 BEAT_EVERY_S = 2.0
@@ -22,16 +23,16 @@ class Streams:
         if not self._places.acquire(blocking=False):
             abort(503, f"{MAX_STREAMS} pages are open already. Close one.")
         gone = request.environ.get("waitress.client_disconnected", lambda: False)
-        response = Response(self._events(gone), mimetype="text/event-stream")
+        response = Response(self._events(seat(), gone), mimetype="text/event-stream")
         response.call_on_close(self._places.release)
         return response
 
-    def _events(self, gone: Callable[[], bool]) -> Iterator[bytes]:
+    def _events(self, reader: str, gone: Callable[[], bool]) -> Iterator[bytes]:
         """Every topic at first, then each as it changes. The beat is an event because scripts never see comments."""
         sent: dict[str, bytes] = {}
         beat_due_at = 0.0
         while not self._bulletin.closed and not gone():
-            news = self._bulletin.news(sent, LOOK_EVERY_S)
+            news = self._bulletin.news(reader, sent, LOOK_EVERY_S)
             sent |= news
             if time.monotonic() >= beat_due_at:
                 beat_due_at = time.monotonic() + BEAT_EVERY_S

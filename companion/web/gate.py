@@ -3,9 +3,11 @@
 import hmac
 import re
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, g, request
 
 from companion.web.network import is_this_machine
+from companion.web.tokens import same, seat_of
+from engine.core.game import HOST, HOSTS_ONLY
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -19,7 +21,7 @@ HEADERS = {
 
 
 class Gate:
-    """Every request needs the token.
+    """Every request needs a token, which alone says whose seat it comes from.
 
     Modules and style sheets cannot carry it, so the page is given a cookie. Browsers show a cookie to every port of
     a host, so it is not the token, and it opens nothing but the page's own files.
@@ -39,8 +41,9 @@ class Gate:
             abort(403, "That is not this computer's address. Use the one that tablesight printed.")
         if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}":
             abort(403, "Only tablesight's own page may ask this.")
-        has_pass = request.endpoint == "static" and _same(request.cookies.get(self._cookie, ""), self._file_pass)
-        if not has_pass and not _same(request.args.get("token", ""), self._token):
+        g.seat = seat_of(request.args.get("token", ""), self._token)
+        has_pass = request.endpoint == "static" and same(request.cookies.get(self._cookie, ""), self._file_pass)
+        if not has_pass and g.seat is None:
             abort(403, "This address lacks the right token. Scan the QR code that tablesight printed when it started.")
 
     def _finish(self, response: Response) -> Response:
@@ -51,5 +54,12 @@ class Gate:
         return response
 
 
-def _same(given: str, wanted: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), wanted.encode())
+def seat() -> str:
+    """Whose request this is."""
+    found: str = g.seat
+    return found
+
+
+def hosts_only() -> None:
+    if seat() != HOST:
+        abort(403, HOSTS_ONLY)

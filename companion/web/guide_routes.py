@@ -15,6 +15,7 @@ from companion.guide.guide import Guide, Outcome
 from companion.guide.setup import Setup, checked, printed_table
 from companion.guide.shelf import NameTakenError
 from companion.maps.uvtt import parse_map
+from companion.web.gate import hosts_only
 from companion.web.routes import as_json, json_body, upload
 from companion.web.server import MAX_UPLOAD_BYTES
 from storage.errors import InputError
@@ -53,6 +54,7 @@ class Named(Request, frozen=True):
 
 def guide_routes(guide: Guide) -> Blueprint:
     routes = Blueprint("guide", __name__, url_prefix="/api/guide")
+    routes.before_request(hosts_only)
     plain: dict[str, Callable[[], Outcome | None]] = {
         "undo": guide.undo,
         "start": guide.start,

@@ -5,6 +5,7 @@ import socket
 import struct
 import sys
 from contextlib import suppress
+from urllib.parse import quote
 
 EVERYWHERE = "0.0.0.0"
 LOOPBACK = "127.0.0.1"
@@ -31,14 +32,18 @@ def likeliest_first(interfaces: list[tuple[str, str]]) -> list[str]:
 
 
 def page_address(host: str, port: int, token: str) -> str:
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}/?token={token}"
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/?token={quote(token)}"
+
+
+def is_loopback(name: str) -> bool:
+    return name in ("localhost", LOOPBACK, "::1")
 
 
 def is_this_machine(name: str) -> bool:
     """Addresses are listed afresh, since a laptop may join the Wi-Fi after the game has begun."""
     full = socket.gethostname().lower()
     short = full.partition(".")[0]
-    if name in ("localhost", LOOPBACK, "::1", full, short, f"{short}.local"):
+    if is_loopback(name) or name in (full, short, f"{short}.local"):
         return True
     return any(name == address for _, address in _interfaces())
 

@@ -10,8 +10,11 @@ from bus.messages import Answer
 from companion.demo.hand import Hand
 from companion.running.session import Session
 from companion.web.events import Streams
+from companion.web.gate import seat
 from companion.web.server import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 from engine.core.action import Action, Question
+from engine.core.game import NO_SEAT
+from engine.core.view import View
 from storage.errors import InputError
 from storage.reading import convert
 from storage.shapes import Name, Record, Spot
@@ -35,16 +38,21 @@ def game_routes(session: Session) -> Blueprint:
     routes = Blueprint("game", __name__, url_prefix="/api")
     routes.add_url_rule("/events", "events", Streams(session.bulletin).open)
 
+    @routes.before_request
+    def check_seat() -> None:
+        if request.endpoint != "game.events":  # the stream stays open, to tell the page when its seat is back
+            seats_view(session)
+
     @routes.get("/state")
     def state() -> Response:
-        view = session.view or abort(503, "The game is starting.")
+        view = seats_view(session)
         figures = [{"name": figure.name, "at_mm": figure.at_mm} for figure in view.figures]
         pieces = [{"id": piece.id, "at_mm": piece.at_mm} for piece in view.pieces]
         return as_json({"revision": view.revision, "game": view.game, "figures": figures, "pieces": pieces})
 
     @routes.get("/view")
     def view() -> Response:
-        return as_json(session.view or abort(503, "The game is starting."))
+        return as_json(seats_view(session))
 
     @routes.get("/picture")
     def picture() -> Response:
@@ -65,28 +73,35 @@ def game_routes(session: Session) -> Blueprint:
     @routes.post("/act")
     def act() -> Response:
         asked = json_body(Act)
-        answer = session.call("act", asked.action, asked.revision, f"page-{asked.id}")
+        answer = session.call("act", asked.action, asked.revision, f"page-{seat()}-{asked.id}", seat())
         if not answer.reasons:
             session.await_revision(answer.revision)
         return _reply(answer)
 
     @routes.post("/ask")
     def ask() -> Response:
-        answer = session.call("ask", json_body(Question))
+        answer = session.call("ask", json_body(Question), seat=seat())
         return _reply(answer, focus=msgspec.Raw(answer.body_json))
 
     return routes
 
 
-def hand_routes(hand: Hand) -> Blueprint:
+def hand_routes(session: Session, hand: Hand) -> Blueprint:
     routes = Blueprint("hand", __name__, url_prefix="/api")
 
     @routes.post("/hand")
     def carry() -> Response:
+        seats_view(session)
         asked = json_body(Carry)
         return as_json({"reasons": hand.carry(asked.figure, asked.at_mm)})
 
     return routes
+
+
+def seats_view(session: Session) -> View:
+    """The view of whoever asks. A seat that the game lacks is turned away."""
+    views = session.views or abort(503, "The game is starting.")
+    return views.get(seat()) or abort(404, NO_SEAT)
 
 
 def as_json(value: object, status: int = 200) -> Response:

@@ -21,6 +21,8 @@ from storage.reading import read_toml
 from storage.shapes import Mat
 
 HOST = "host"
+HOSTS_ONLY = "Only the host's page can do that."
+NO_SEAT = "The game on the table has no place for this seat just now."
 HOSTS_OWN = ("new-game", "dice", "switch")
 CARDS = "cards"  # among `roll_kinds`: the players may draw from their own deck
 
@@ -179,7 +181,7 @@ class Game(ABC, Generic[R]):
 
         Not asked about what the camera sees, nor about the answer to a choice, which is its own seat's or the host's.
         """
-        return "Only the host's page can do that." if seat != HOST and action.kind in HOSTS_OWN else ""
+        return HOSTS_ONLY if seat != HOST and action.kind in HOSTS_OWN else ""
 
     # Showing
 

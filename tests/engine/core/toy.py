@@ -3,11 +3,11 @@
 from msgspec import Struct, structs
 
 from engine.core.action import Action
-from engine.core.game import Game, Summary
+from engine.core.game import HOST, Game, Summary, Switch
 from engine.core.journal import Journal
 from engine.core.referee import Referee
 from engine.core.settings import Settings
-from engine.core.state import Figure, Order, State
+from engine.core.state import Figure, Option, Order, State
 from engine.core.table_actions import place
 from engine.core.terrain import build_terrain
 from engine.core.view import FigureView, Focus
@@ -20,11 +20,15 @@ class Luck(Struct, frozen=True):
 
 
 class Toy(Game[Luck]):
-    """On "go" it gives the orders in `script`. On "shoot" it rolls, draws a victim, and rolls twice more."""
+    """On "go" it gives the orders in `script`. On "shoot" it rolls, draws a victim, and rolls twice more.
+
+    On "raid" it rolls, offers to re-roll one die, and has the seat "boss" pick a victim.
+    """
 
     id = title = about = "toy"
     rules_type = Luck
     roll_kinds = {"shot": "Shots"}  # noqa: RUF012
+    switches = {"boss": Switch("A boss", "")}  # noqa: RUF012
     script = ()
     profiles = check_homebrew = new_rules = new_figure = begin = staticmethod(lambda *_: {})
 
@@ -46,6 +50,23 @@ class Toy(Game[Luck]):
     def spend_reroll(self, play):
         play.state.rules = Luck(play.state.rules.rerolls - 1)
 
+    def seats(self, state):
+        return {HOST: "Heroes"} | ({"boss": "The boss", "pal": "A pal"} if "boss" in state.switches else {})
+
+    def forbids(self, state, seat, action):
+        return "Pals only watch." if seat == "pal" else super().forbids(state, seat, action)
+
+    def raid(self, play):
+        faces = list(play.roll("shot", "Raid", 3))
+        if again := play.choose("Re-roll one?", [Option("No"), *(Option(f"The {face}") for face in faces)]):
+            faces[again - 1] = play.roll("shot", "Again")[0]
+        play.state.turn += sum(faces)
+        names = list(play.state.figures)
+        victim = play.choose(
+            "Who falls?", [Option(name) for name in names], seat="boss", figure=names[0], default=len(names) - 1
+        )
+        del play.state.figures[names[victim]]
+
     def act(self, play, action):
         if action.kind == "go":
             play.say("They shamble.")
@@ -58,6 +79,8 @@ class Toy(Game[Luck]):
             if play.roll("shot", "Hit", needs=4)[0] >= 4 and play.roll("shot", "Save", needs=7)[0] < 7:
                 del play.state.figures[victim]
             play.state.turn += sum(play.roll("shot", "Noise", 3))
+        elif action.kind == "raid":
+            self.raid(play)
         else:
             place(self, play.state, play.state.figure(action.figure), action.at_mm)
 
