@@ -33,7 +33,7 @@ function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
   if (ctrlKey || metaKey || altKey) return key === "z" && !altKey && !shiftKey && takeBack;
   if (target === byId("map") && key in STEPS) return () => stepCursor(STEPS[key]);
   if (target === byId("map") && key === "Enter" && state.cursor_mm) return () => tap(state.cursor_mm, 0);
-  const prompt = !state.guide && shownPrompt();
+  const prompt = !state.guide && shownPrompt()?.count && shownPrompt();
   if (prompt && key === "Backspace") return () => change({ faces: state.faces.slice(0, -1) });
   if (prompt && /^[1-9]$/.test(key) && Number(key) <= prompt.sides) return () => tapFace(Number(key));
   return ANYWHERE[key.toLowerCase()];

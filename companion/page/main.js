@@ -6,7 +6,7 @@ import { listen } from "./link.js";
 import { loadOverhead } from "./map/backdrop.js";
 import { drawMap, startMap } from "./map/map.js";
 import { camera, loadPicture, paintPictures } from "./panel/camera.js";
-import { alerts, dock, header, mapTools, roster } from "./panel/frame.js";
+import { alerts, dock, header, mapTools, roster, seatName } from "./panel/frame.js";
 import { drawPanel } from "./panel/panel.js";
 import { drawSheet, startSheet } from "./panel/sheets.js";
 import { showView } from "./play.js";
@@ -20,8 +20,11 @@ function draw() {
   document.documentElement.dataset.theme = light ? "light" : "dark";
   patch(byId("header"), header());
   patch(byId("alerts"), alerts());
+  byId("unseated").hidden = !state.unseated;
+  document.body.classList.toggle("unseated", state.unseated);
+  if (state.unseated) drawSheet();
   if (!state.view || !state.status) return;
-  document.title = `${state.view.title} · tablesight`;
+  document.title = [seatName(), state.view.title, "tablesight"].filter(Boolean).join(" · ");
   document.body.dataset.revision = state.view.revision;
   document.body.setAttribute("aria-busy", state.busy || state.waiting > 0);
   document.body.dataset.step = state.guide?.step ?? "";
@@ -39,7 +42,10 @@ function draw() {
 function drawGame() {
   for (const [id, part] of Object.entries({ roster, camera, dock })) patch(byId(id), part());
   patch(byId("stage"));
-  patch(byId("spoken"), [state.view.headline, ...state.view.latest.map((line) => line.text)].join(" "));
+  patch(
+    byId("spoken"),
+    [state.view.headline, ...state.view.latest.map((line) => line.text), state.view.prompt?.text].join(" "),
+  );
   drawPanel();
 }
 

@@ -1,6 +1,7 @@
 // What a player can mean, whether by finger, mouse or key.
 
 import { newId, post } from "./link.js";
+import { lens } from "./map/lens.js";
 import { change, figureNamed, isPlayable, shownPrompt, state } from "./state.js";
 
 const DOUBLE_TAP_MS = 350;
@@ -14,9 +15,10 @@ let asking = false;
 let toastTimer = null;
 
 export function showView(view) {
+  if (!view) return change({ ...NOTHING_PICKED, unseated: true, view: null, replay: null, sheet: null });
   if (state.replay?.live.save === view.save) return change({ replay: { ...state.replay, live: view } });
   const before = state.view;
-  change({ view, replay: null });
+  change({ view, replay: null, unseated: false });
   onView();
   if (before?.revision === view.revision) {
     if (state.question?.tag !== undefined && !isStillThere(state.question)) unpick();
@@ -29,6 +31,14 @@ export function showView(view) {
   else if (mover && mover.name !== state.question?.figure) pick({ figure: mover.name }, null);
   else if (state.question && isStillThere(state.question) && (mover || !justSpent(before))) ask(state.question);
   else unpick();
+  pointOut(figureNamed(view.prompt?.figure));
+}
+
+/** The figure that a choice is about is ringed. Whoever was picked stays picked, to carry on afterwards. */
+function pointOut(figure) {
+  if (!figure) return;
+  change({ target: figure.name });
+  if (lens.zoom > 1.01) lens.reveal(figure.at_mm);
 }
 
 const gist = (orders) => JSON.stringify(orders.map(({ figure, to_mm }) => [figure, to_mm]));
@@ -123,7 +133,7 @@ export async function act(action, rest_ms = DOUBLE_TAP_MS) {
     if (aimed && state.question?.figure === aimed.figure) pick({ figure: aimed.figure }, null);
   } else {
     if (action.kind === "move") await pause(150); // a refused move may come as a dispute, which says it better
-    if (!state.view.disputes.some((dispute) => dispute.reasons.includes(reasons[0]))) toast(reasons);
+    if (!state.view?.disputes.some((dispute) => dispute.reasons.includes(reasons[0]))) toast(reasons);
   }
   change({ drag: state.drag?.dropped ? null : state.drag, faces: [] });
   await rested;
@@ -132,7 +142,7 @@ export async function act(action, rest_ms = DOUBLE_TAP_MS) {
 
 function viewReaches(revision) {
   const arrived = new Promise((resolve) => {
-    onView = () => state.view.revision >= revision && resolve();
+    onView = () => state.view?.revision >= revision && resolve();
     onView();
   });
   return Promise.race([arrived, pause(2000)]);
@@ -155,10 +165,10 @@ export async function carry(figure, at_mm) {
   if (reasons.length) toast(reasons);
 }
 
-export function tapFace(face) {
+export function tapFace(face, times = 1) {
   const prompt = shownPrompt();
   if (state.busy) return;
-  change({ faces: [...state.faces, face] });
+  change({ faces: [...state.faces, ...Array(times).fill(face)] });
   if (state.faces.length === prompt.count) act({ ...prompt.action, numbers: state.faces });
 }
 

@@ -12,7 +12,7 @@ let queued = [];
 
 /** All that there is to say now. A `lasting` one is still said if the game moves on before its turn comes. */
 function news() {
-  const { latest, deed, turn, orders, prompt } = state.view;
+  const { latest, deed, turn, orders, prompt, revision } = state.view;
   const given = prompt ? [] : numbered(orders);
   const isOrdered = (text) => given.some((order) => order.text.includes(text.replace(/\.$/, "")));
   const outcomes = latest.flatMap(({ text, loud, echo }, n) =>
@@ -25,6 +25,7 @@ function news() {
   });
   return [
     ...outcomes,
+    ...(prompt?.action.kind === "answer" ? [{ keys: [`choice ${revision}`], text: prompt.text }] : []),
     ...openDisputes().map(({ text, reasons, seen_mm }) => ({
       keys: [`${text} ${seen_mm}`],
       text: [`${text}.`, ...reasons].join(" "),

@@ -5,6 +5,7 @@ const KEPT = "tablesight";
 export const state = {
   // From the server
   view: null,
+  unseated: false, // the game has no place for this link's seat
   status: null,
   carrying: {}, // demo: figure name -> where the hand put it, until the reader sees it
   picture: null, // the newest camera image that has loaded
@@ -92,6 +93,7 @@ function kept() {
   }
 }
 
+export const isHost = () => state.view.seat === "host";
 export const isSettingUp = () => Boolean(state.guide) && state.guide.step !== "welcome";
 export const shownTable = () => (isSettingUp() ? state.guide : state.view).table;
 export const pictureSetting = () => (state.guide ? "overPictureInGuide" : "overPicture");

@@ -5,6 +5,7 @@ import { tapFace, unpick } from "../play.js";
 import { change, shownPrompt, state } from "../state.js";
 import { button, card, gameButton, heading, iconButton, row, sentences } from "./widgets.js";
 
+const LARGE_POOL = 5;
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"]; // cells of a three-by-three grid
 
 function die(face, sides, outcome) {
@@ -42,11 +43,16 @@ export function storyLine({ text, roll, loud }, overrule = null) {
 
 export function diceTray() {
   const prompt = shownPrompt();
-  if (!prompt) return null;
+  if (!prompt?.count) return null;
   const { faces } = state;
   const overruling = prompt !== state.view.prompt;
   const slots = Array.from({ length: prompt.count }, (_, n) => die(faces[n], prompt.sides, !faces[n] && "empty"));
   const takeBack = () => change({ faces: faces.slice(0, -1) });
+  const left = prompt.count - faces.length;
+  const rest = button(
+    { key: "rest", class: "offer", onclick: () => tapFace(faces.at(-1), left) },
+    `The other ${left} are ${faces.at(-1)}s too`,
+  );
   const face = (value) =>
     button(
       { "aria-label": `Rolled ${value}`, "aria-disabled": state.busy, onclick: () => tapFace(value) },
@@ -64,12 +70,15 @@ export function diceTray() {
     ),
     html(
       "div",
-      { class: "entered" },
+      { class: classes("entered", prompt.count >= LARGE_POOL && "pool") },
       html("span", { class: "dice" }, slots),
       faces.length
         ? button({ onclick: takeBack }, "Wrong die")
         : html("small", {}, overruling ? "Tap what each die should show." : "Tap what each die shows."),
     ),
-    row(prompt.buttons.map((offer) => gameButton(offer))),
+    row(
+      prompt.count >= LARGE_POOL && faces.length > 0 && left > 1 && rest,
+      prompt.buttons.map((offer) => gameButton(offer)),
+    ),
   );
 }

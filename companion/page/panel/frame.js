@@ -7,8 +7,9 @@ import { lens } from "../map/lens.js";
 import { pickFigure, undo, unpick } from "../play.js";
 import { change, isPlayable, keep, pickedFigure, pickedTarget, pictureSetting, showsPicture, state } from "../state.js";
 import { photoButton } from "./camera.js";
+import { docked } from "./choices.js";
 import { replayDock } from "./story.js";
-import { button, gameButton, icon, iconButton, meter, portrait, track } from "./widgets.js";
+import { button, gameButton, gauge, icon, iconButton, meter, portrait, track } from "./widgets.js";
 
 const CAMERA_WORDS = {
   off: "No camera",
@@ -30,7 +31,7 @@ export function header() {
   const [headline, hint] = state.guide ? [currentStep().title, currentStep().hint()] : [view.headline, view.hint];
   return [
     html("div", { class: "headline" }, html("h1", {}, headline), html("p", {}, hint)),
-    !state.guide && html("dl", { class: "tracks" }, view.tracks.map(track)),
+    !state.guide && [gauges(), html("dl", { class: "tracks" }, plainTracks().map(track))],
     html("div", { key: "health", class: "healths" }, cameraHealth(), linkHealth()),
     html(
       "div",
@@ -53,6 +54,23 @@ export function header() {
     iconButton("menu", "Menu", open("menu")),
   ];
 }
+
+const isGauge = ({ limit, detail }) => limit !== null || detail;
+export const plainTracks = () => state.view.tracks.filter((one) => !isGauge(one));
+
+/** Nothing, where there is only one seat. */
+export function seatName() {
+  const { seats, seat } = state.replay?.live ?? state.view;
+  return Object.keys(seats).length > 1 ? seats[seat] : "";
+}
+
+const gauges = () =>
+  html(
+    "div",
+    { key: "gauges", class: "gauges" },
+    seatName() && html("b", { id: "seat", title: "This page's seat" }, seatName()),
+    state.view.tracks.filter(isGauge).map(gauge),
+  );
 
 function health(name, word, well) {
   return [icon(well ? name : "warning"), html("span", { class: classes(well && "well") }, word)];
@@ -128,7 +146,7 @@ export function roster() {
 
 export function dock() {
   if (state.replay) return replayDock();
-  const { undo: back, buttons } = state.view;
+  const { undo: back } = state.view;
   const upstaged = pickedTarget()?.buttons.length || state.focus?.buttons.some((offer) => offer.primary);
   const attributes = {
     key: "undo",
@@ -144,7 +162,7 @@ export function dock() {
       back?.detail && html("small", {}, back.detail),
     ),
     photoButton(),
-    [...buttons]
+    docked()
       .sort((a, b) => a.primary - b.primary)
       .map((offer) => gameButton(offer, { primary: offer.primary && !upstaged })),
   ];

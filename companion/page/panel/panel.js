@@ -2,7 +2,8 @@
 
 import { byId, html, patch } from "../dom.js";
 import { carry, movesByHand, pickRoll, pickTag, unpick } from "../play.js";
-import { figureNamed, looseTags, openDisputes, state } from "../state.js";
+import { figureNamed, isHost, looseTags, openDisputes, state } from "../state.js";
+import { choiceCard, offersCard, undocked } from "./choices.js";
 import { diceTray, storyLine } from "./dice.js";
 import { focusCard } from "./focus.js";
 import { ordersCard, putBackCard } from "./orders.js";
@@ -28,9 +29,11 @@ export function drawPanel() {
     state.replay && replayCard(),
     placing(),
     diceTray(),
+    choiceCard(),
     openDisputes().map(dispute),
     newsLeads ? [putBackCard(), news, focus] : [focus, putBackCard(), news],
     ordersCard(),
+    offersCard(),
     welcome(),
     tags(),
   );
@@ -70,7 +73,7 @@ function latest() {
       { class: "story" },
       some.map((line) => storyLine(line, overrule(line))),
     );
-  if (lines.length <= (list.length ? LINES_BESIDE_ORDERS : LINES_ALONE))
+  if (lines.length <= (list.length || undocked().length ? LINES_BESIDE_ORDERS : LINES_ALONE))
     return lines.length > 0 && card("latest", told(lines));
   const loud = lines.filter((line) => line.loud);
   return card("latest", told(loud.length ? loud : lines.slice(-1)), fold("Every roll", told(lines)));
@@ -101,7 +104,8 @@ function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, b
 /** Until the first move, say how one is made. */
 function welcome() {
   const { view, status, question } = state;
-  if (view.undo || state.replay || question || view.orders.length || (status.has_camera && !status.demo)) return null;
+  if (view.undo || !isHost() || state.replay || question || view.orders.length || (status.has_camera && !status.demo))
+    return null;
   const [title, moving] = status.demo
     ? ["A simulated table", "Drag a blue figure. That moves its miniature, and the game learns of it from the camera."]
     : ["Playing with no camera", "Drag a figure on the map to move it."];

@@ -7,14 +7,15 @@ import { KEY_HELP, turnMap } from "../keys.js";
 import { act } from "../play.js";
 import { openStory } from "../replay.js";
 import { canSpeak, sayAgain, toggleSpeech } from "../speech.js";
-import { change, keep, showsPicture, state } from "../state.js";
+import { change, isHost, keep, showsPicture, state } from "../state.js";
 import { cameraSheet } from "./camera.js";
 import { threatSwitch } from "./focus.js";
-import { OVER_PICTURE, togglePicture } from "./frame.js";
+import { OVER_PICTURE, plainTracks, togglePicture } from "./frame.js";
+import { invitesSheet, openInvites } from "./invites.js";
 import { storySheet } from "./story.js";
 import { button, gameButton, icon, iconButton, row, track } from "./widgets.js";
 
-const SHEETS = { menu, story: storySheet, confirm, camera: cameraSheet };
+const SHEETS = { menu, story: storySheet, confirm, camera: cameraSheet, invites: invitesSheet };
 const THEMES = { auto: "As this device", light: "Light", dark: "Dark" };
 
 const close = () => change({ sheet: null });
@@ -46,7 +47,7 @@ export function drawSheet() {
 }
 
 function menu() {
-  const { title, menus, tracks } = state.view;
+  const { title, menus } = state.view;
   const playing = !state.guide;
   const theme = ([name, label]) =>
     button(
@@ -54,8 +55,8 @@ function menu() {
       html("span", {}, state.theme === name && icon("tick"), label),
     );
   const body = [
-    playing && html("dl", { class: "tracks" }, tracks.map(track)),
-    row(guideOffers()),
+    playing && html("dl", { class: "tracks" }, plainTracks().map(track)),
+    isHost() && row(guideOffers(), playing && button({ class: "offer", onclick: openInvites }, "Invite")),
     playing && menus.map(({ title: name, buttons }) => group(name, row(buttons.map((offer) => gameButton(offer))))),
     playing &&
       canSpeak() &&

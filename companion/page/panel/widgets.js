@@ -34,11 +34,11 @@ export const iconButton = (name, label, onclick) =>
 
 /** One of the engine's buttons. Its action is posted back as it came. */
 export function gameButton(offer, { primary = offer.primary, ready = true, onpress = press } = {}) {
-  const resting = state.busy || !ready;
+  const resting = state.busy || !ready || Boolean(offer.off);
   return button(
     {
       key: offer.label,
-      class: classes("offer", primary && "primary"),
+      class: classes("offer", primary && !offer.off && "primary", offer.off && "off"),
       "data-kind": offer.action.kind,
       "aria-pressed": offer.chosen ? true : null,
       "aria-disabled": resting,
@@ -46,6 +46,7 @@ export function gameButton(offer, { primary = offer.primary, ready = true, onpre
     },
     html("span", {}, offer.chosen && icon("tick"), offer.label),
     offer.detail && html("small", {}, offer.detail),
+    offer.off && html("small", { class: "reason" }, offer.off),
   );
 }
 
@@ -64,6 +65,18 @@ export const fold = (title, ...children) => html("details", { key: title }, html
 
 export const track = ({ label, value, limit }) =>
   html("div", {}, html("dt", {}, label), html("dd", {}, value, limit !== null && html("small", {}, `/${limit}`)));
+
+export function gauge({ label, value, limit, detail }) {
+  const share = `${limit > 0 ? 100 * Math.min(Math.max(value / limit, 0), 1) : 0}%`;
+  return html(
+    "div",
+    { key: label, class: "gauge", "data-track": label },
+    html("span", {}, label),
+    html("b", {}, value, limit !== null && html("small", {}, `/${limit}`)),
+    limit !== null && svg("svg", { "aria-hidden": true }, svg("rect", { width: share, height: "100%" })),
+    detail && html("p", {}, detail),
+  );
+}
 
 export function meter({ label, value, limit }) {
   const text = limit === null ? `${label} ${value}` : `${label} ${value} of ${limit}`;

@@ -1,0 +1,40 @@
+// Lists to pick from: the options of a choice, and a game's buttons when the dock cannot hold them.
+
+import { classes, html } from "../dom.js";
+import { figureNamed, shownPrompt, state } from "../state.js";
+import { card, gameButton, heading, portrait } from "./widgets.js";
+
+const MOST_IN_DOCK = 2;
+const FEW = 6;
+const SHORT_LETTERS = 12;
+
+/** A prompt with no dice to enter: a choice, or another seat's answer to wait for. */
+export function choiceCard() {
+  const prompt = shownPrompt();
+  if (!prompt || prompt.count) return null;
+  return card(
+    "prompt question",
+    heading(portrait(figureNamed(prompt.figure)), prompt.text),
+    prompt.note && html("p", { class: "cue" }, prompt.note),
+    prompt.buttons.length > 0 && options(prompt.buttons),
+  );
+}
+
+export const docked = () =>
+  state.view.buttons.filter(({ primary }) => primary || state.view.buttons.length <= MOST_IN_DOCK);
+
+export function undocked() {
+  const inDock = docked();
+  return state.view.buttons.filter((offer) => !inDock.includes(offer));
+}
+
+export const offersCard = () => undocked().length > 0 && !state.placing && card("offers", options(undocked()));
+
+function options(buttons) {
+  const short = buttons.every(({ label, detail, off }) => label.length <= SHORT_LETTERS && !detail && !off);
+  return html(
+    "div",
+    { class: classes("picks", short && "short", buttons.length > FEW && "many") },
+    buttons.map((offer) => gameButton(offer)),
+  );
+}
