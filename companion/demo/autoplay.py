@@ -1,5 +1,6 @@
 """A player who does whatever the engine suggests, moving tagged figures by the demo's hand."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,7 +10,8 @@ import msgspec
 from bus.link import BusError
 from companion.running.session import Session
 from engine.core.action import Action
-from engine.core.view import View
+from engine.core.checking import NUDGE_MM
+from engine.core.view import FigureView, View
 
 PAUSE_S = 0.9
 ORDERS_PAUSE_S = 2.5
@@ -59,13 +61,23 @@ class Autoplayer:
             return
         action = msgspec.json.decode(answer.body_json, type=Action)
         figure = next((figure for figure in self._view.figures if figure.name == action.figure), None)
-        if action.kind != "move" or not action.at_mm or not figure or figure.tag is None:
+        if (
+            action.kind != "move"
+            or not action.at_mm
+            or not figure
+            or figure.tag is None
+            or self._is_slight(figure, action)
+        ):
             self._act(action, answer.revision)
         elif not self._hand.carry(figure.name, action.at_mm):
             self._wait_until(lambda: self._view.revision != answer.revision or not self._hand.carrying)
             self._session.await_revision(answer.revision + 1)
             if self._view.revision == answer.revision:
                 self._hand.carry(figure.name, figure.at_mm)
+
+    def _is_slight(self, figure: FigureView, action: Action) -> bool:
+        """The camera might take it for a nudge, so it is made on the tablet."""
+        return not self._view.table.snaps and math.dist(figure.at_mm, action.at_mm or figure.at_mm) < 2 * NUDGE_MM
 
     def _press_on(self) -> None:
         """The suggestion leads nowhere, perhaps to a spot that the camera cannot see. Give it up, as a player would."""

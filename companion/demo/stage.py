@@ -1,16 +1,22 @@
 """A game's view, as things on the simulated table."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
-from shapely import Polygon, contains_xy
+from shapely import LineString, Polygon, contains_xy, union_all
+from shapely.geometry.base import BaseGeometry
 
 from bus.messages import Miniature, Point, Scenery, Watch
 from calibration.table import kit_table
+from engine.core.terrain import OPENINGS
 from engine.core.view import FigureView, TableView, TerrainView, View
+from engine.geometry.plane import Ring, rings
 from storage.shapes import STANDABLE, Mat
 from storage.writing import as_toml
 
 CAMERA_HEIGHT_PER_SIDE = 1.3
+CUTAWAY_MM = 35.0  # walls lower than a topper hide none
 TEAM_COLOURS_RGB = ((70, 120, 190), (150, 70, 55), (170, 140, 60))
 
 
@@ -20,12 +26,41 @@ def simulated_watch(table: TableView) -> Watch:
 
 
 def scenery(view: View) -> tuple[Scenery, ...]:
-    return tuple(Scenery(piece.kind, ring, piece.height_mm) for piece in view.terrain for ring in piece.rings_mm)
+    return _scenery(view.terrain, view.table.snaps)
+
+
+@lru_cache(maxsize=4)
+def _scenery(terrain: tuple[TerrainView, ...], snaps: bool) -> tuple[Scenery, ...]:
+    pieces, roofless = [], _roofless(terrain, snaps)
+    holes = union_all([Polygon(p.rings_mm[0]).buffer(1, join_style="mitre") for p in terrain if p.kind in OPENINGS])
+    for piece in terrain:
+        if piece in roofless:
+            pieces += [Scenery("floor", piece.rings_mm[0], 0.0), *_walls(piece.rings_mm[0], holes)]
+        elif snaps or piece.kind != "doorway":
+            pieces += [Scenery(piece.kind, ring, piece.height_mm) for ring in piece.rings_mm]
+    return tuple(pieces)
+
+
+@lru_cache(maxsize=4)
+def _roofless(terrain: tuple[TerrainView, ...], snaps: bool) -> tuple[TerrainView, ...]:
+    """On free ground, players lift the roof off a building that stands open, and figures walk on its floor."""
+    doorways = union_all([Polygon(piece.rings_mm[0]) for piece in terrain if piece.kind == "doorway" and not snaps])
+    return tuple(
+        piece for piece in terrain if piece.kind == "building" and doorways.intersects(Polygon(piece.rings_mm[0]))
+    )
+
+
+def _walls(ring_mm: Ring, holes: BaseGeometry) -> Iterator[Scenery]:
+    for side_mm in pairwise((*ring_mm, ring_mm[0])):
+        for wall_mm in rings(LineString(side_mm).difference(holes)):
+            yield Scenery("wall", wall_mm, CUTAWAY_MM)
 
 
 def miniature(figure: FigureView, at_mm: Point, view: View) -> Miniature:
     colour_rgb = TEAM_COLOURS_RGB[min(figure.team, len(TEAM_COLOURS_RGB) - 1)]
-    floor_mm = max((piece.height_mm for piece in terrain_at(view, at_mm) if piece.kind in STANDABLE), default=0.0)
+    roofless = _roofless(view.terrain, view.table.snaps)
+    under = (piece for piece in terrain_at(view, at_mm) if piece.kind in STANDABLE and piece not in roofless)
+    floor_mm = max((piece.height_mm for piece in under), default=0.0)
     return Miniature(figure.name, at_mm, figure.tag, base_mm=figure.base_mm, colour_rgb=colour_rgb, floor_mm=floor_mm)
 
 

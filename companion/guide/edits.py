@@ -9,6 +9,7 @@ from calibration.table import Mounting, TagId
 from companion.guide import pieces
 from companion.guide.change import Change, Edit, Scene
 from companion.guide.composing import position_of, scenarios
+from companion.guide.marks import named
 from companion.guide.openings import moved_along
 from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Setup, features, fits
 from companion.guide.terrain_edits import with_only
@@ -155,12 +156,14 @@ class PutMark(Edit, frozen=True):
         spot = pieces.tidy([self.at_mm])[0]
         nearest = min(marks, key=lambda mark: math.dist(mark.at_mm, spot), default=None)
         if nearest and math.dist(nearest.at_mm, spot) <= self.reach_mm:
-            marks.remove(nearest)
+            here = (mark for mark in marks if mark.at_mm == nearest.at_mm and mark.kind == self.kind)
+            marks.remove(next(here, nearest))
         elif not is_on_table(setup.table, spot):
             raise InputError("That is off the table.")
         elif len(marks) >= MAX_MARKS:
             raise InputError(f"A table holds at most {MAX_MARKS} marks. Tap one to take it away.")
         else:
             kind: Any = pick(self.kind, setup.rules.mark_kinds, "kind of mark")
-            marks.append(Mark(kind=kind, at_mm=spot))
+            new = Mark(kind=kind, at_mm=spot)
+            marks.append(new if setup.rules.snaps else named(new, marks, setup, scene))
         return Change(structs.replace(setup, marks=tuple(marks)))

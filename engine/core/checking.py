@@ -15,8 +15,9 @@ from engine.core.view import Check
 from engine.geometry.plane import Point
 
 FIRST_TERRAIN_TAG = 200
-FREE_SLACK_MM = 3.0  # a nudge that is no move, beyond the camera's error
-PLACED_SLACK_MM = 10.0  # on free ground, a miniature that is put down by eye, to spoken half inches
+# On free ground, and beyond the camera's error:
+JITTER_MM = 3.0  # no move, even where moves cost nothing
+NUDGE_MM = 10.0  # no move where they do
 
 
 class Look:
@@ -26,6 +27,7 @@ class Look:
         self._game, self._state, self._error_mm = game, state, error_mm
         self.seen_mm = seen_mm
         self._owners = {figure.tag: figure for figure in state.figures.values() if figure.tag is not None}
+        self._ordered = {order.figure for order in state.orders if order.kind in ("move", "spawn")}
         taken = state.tag_owners()
         self._tags = [tag for tag in seen_mm if tag in self._owners or (tag < FIRST_TERRAIN_TAG and tag not in taken)]
         self._places_mm = np.array([seen_mm[tag] for tag in self._tags], dtype=float).reshape(-1, 2)
@@ -44,9 +46,10 @@ class Look:
         """Those that could be this figure: its own first, then like figures' and nobody's."""
         if not self.is_pooled(figure):
             return [figure.tag] if figure.tag is not None and self.stands_at(figure, at_mm) else []
-        rough_mm = grid_of(self._state.mat).square_mm + PLACED_SLACK_MM + self._error_mm
+        rough_mm = grid_of(self._state.mat).square_mm + self._state.close_enough_mm + self._error_mm
         near = (self._tags[i] for i in np.flatnonzero(np.abs(self._places_mm - at_mm).max(axis=1) <= rough_mm))
         found = [tag for tag in near if self._is_like(figure, tag) and self._is_near(figure, self.seen_mm[tag], at_mm)]
+        found = [tag for tag in found if self._game.snaps or not self._is_anothers(figure, tag, at_mm)]
         return sorted(found, key=lambda tag: (tag != figure.tag, math.dist(self.seen_mm[tag], at_mm)))
 
     def retags(self, ignored: Set[int]) -> dict[str, int]:
@@ -62,6 +65,16 @@ class Look:
             if free := [tag for tag in self.tags_at(figure, figure.at_mm) if tag not in kept and tag not in kept_out]:
                 found[figure.name] = free[0]
                 kept.add(free[0])
+        return found
+
+    def offsets_mm(self, retags: Mapping[str, int]) -> dict[str, Point]:
+        """For each ordered figure whose miniature is close enough, but not just there: how far east and north."""
+        found, taken = {}, set(retags.values())
+        for figure in (f for f in self._state.figures.values() if f.name in self._ordered and not self._game.snaps):
+            tag = retags.get(figure.name, None if figure.tag in taken else figure.tag)
+            seen_mm, at_mm = None if tag is None else self.seen_mm.get(tag), figure.at_mm
+            if seen_mm and self._is_near(figure, seen_mm, at_mm) and not same_place(seen_mm, at_mm):
+                found[figure.name] = seen_mm[0] - at_mm[0], seen_mm[1] - at_mm[1]
         return found
 
     def checks(self, directions: Sequence[Direction]) -> list[tuple[Check, Point | None]]:
@@ -88,7 +101,8 @@ class Look:
             if end.to_mm is None:
                 done = tag is not None and tag not in self.seen_mm
             else:
-                done = self._is_filled(figure, end.from_mm, end.to_mm) and (errand.aside or end.to_mm not in unvacated)
+                blocked = not errand.aside and any(self._is_near(figure, at_mm, end.to_mm) for at_mm in unvacated)
+                done = not blocked and self._is_filled(figure, end.from_mm, end.to_mm)
             expected = tag is not None or (figure.name in new and figure.profile in all_tagged)
             checks.append("done" if done else "waiting" if expected else "unchecked")
             if not done and errand.from_mm and expected and not errand.aside:
@@ -123,6 +137,12 @@ class Look:
             return errand.kind == "spawn" and gap_mm <= 3 * figure.base_mm
         return tag == figure.tag or (self.is_pooled(figure) and self._is_like(figure, tag))
 
+    def _is_anothers(self, figure: Figure, tag: int, at_mm: Point) -> bool:
+        """Close enough may reach two neighbours' places. A tag fills the nearer one only."""
+        seen_mm, away_mm = self.seen_mm[tag], math.dist(self.seen_mm[tag], at_mm)
+        like = (f for f in self._state.figures.values() if f.profile == figure.profile and f.name != figure.name)
+        return away_mm > figure.base_mm / 2 - 1 and any(math.dist(seen_mm, f.at_mm) < away_mm for f in like)
+
     def _is_like(self, figure: Figure, tag: int) -> bool:
         owner = self._owners.get(tag)
         return owner is None or (owner.profile, owner.side) == (figure.profile, figure.side)
@@ -131,8 +151,18 @@ class Look:
         east_mm, north_mm = abs(seen_mm[0] - at_mm[0]), abs(seen_mm[1] - at_mm[1])
         if self._game.snaps:  # on a border it keeps its square, so it never flickers between two
             return max(east_mm, north_mm) <= grid_of(self._state.mat).square_mm / 2 + self._error_mm
-        slack_mm = PLACED_SLACK_MM if self._game.is_automatic(self._state, figure) else FREE_SLACK_MM
-        return same_place(seen_mm, at_mm) or math.hypot(east_mm, north_mm) <= slack_mm + self._error_mm
+        away_mm, state = math.hypot(east_mm, north_mm) - self._error_mm, self._state
+        if away_mm <= JITTER_MM:
+            return True
+        if not counts_moves(self._game, state):
+            return away_mm <= NUDGE_MM and same_place(self._game.settle(state, figure, seen_mm), at_mm)
+        by_eye = figure.name in self._ordered or self._game.is_automatic(state, figure)
+        return away_mm <= (state.close_enough_mm if by_eye else NUDGE_MM)
+
+
+def counts_moves(game: Game[Any], state: State[Any]) -> bool:
+    """Whether a move on free ground has a price, so that a nudge must not be taken for one."""
+    return game.listed and not game.snaps and state.stage != "setup"
 
 
 def _wholly_tagged(figures: Iterable[Figure]) -> set[str]:

@@ -43,6 +43,7 @@ class _Director:
     def __init__(self, layout: Layout, errands: Sequence[Errand]) -> None:
         self._layout, self._errands = layout, list(errands)
         self._left: dict[str, deque[int]] = {name: deque() for name in layout.names}  # each miniature's, in turn
+        self._manners: dict[str, str] = {}  # of each miniature's next errand, for as long as it holds
         self._box_told = False  # the last order said that the box is empty
         self._attacks: dict[str | None, list[int]] = {}
         for number, errand in enumerate(errands):
@@ -70,7 +71,7 @@ class _Director:
         """One that is staying put is no blocker: waiting for it would not help."""
         if errand.kind == "attack" or errand.to_mm is None:
             return None
-        others = self._layout.in_the_way(errand.miniature, errand.to_mm)
+        others = self._layout.in_the_way(errand.miniature.name, errand.to_mm)
         return next((name for name in others if self._left[name] and name not in gone), None)
 
     def _lift(self, name: str) -> Direction:
@@ -81,8 +82,15 @@ class _Director:
         lift = Errand(errand.miniature, order, at_mm, aside=True)
         self._errands[number] = structs.replace(errand, from_mm=None, aside=True)
         text = phrasing.phrase(self._layout, [lift], pointing.one(self._layout, name))
-        self._layout.run(lift)
+        self._run(lift)
         return Direction(text, (lift,))
+
+    def _run(self, errand: Errand) -> None:
+        """A figure with a name is a landmark, so the words for others may change when it moves."""
+        self._layout.run(errand)
+        self._manners.pop(errand.miniature.name, None)
+        if not self._layout.nouns[errand.miniature.name]:
+            self._manners.clear()
 
     def _gather(self, first: Errand) -> Direction:
         layout, group = self._layout, self._attackers(first) if first.kind == "attack" else self._alike(first)
@@ -95,7 +103,7 @@ class _Director:
         self._box_told = first.order.reused_mm is not None
         for errand in group:
             self._left[errand.miniature.name].popleft()
-            layout.run(errand)
+            self._run(errand)
         return Direction(text, tuple(group))
 
     def _attackers(self, first: Errand) -> list[Errand]:
@@ -128,11 +136,16 @@ class _Director:
 
     def _joins(self, first: Errand, name: str, gone: Sequence[str]) -> bool:
         """One with more to do afterwards keeps its turn, since it might stop where another must pass first."""
-        if len(self._left[name]) != 1 or self._manner(errand := self._next(name)) != self._manner(first):
+        if len(self._left[name]) != 1 or self._sort(errand := self._next(name)) != self._sort(first):
             return False
-        return self._blocker(errand, gone) is None
+        return self._blocker(errand, gone) is None and self._manner(errand) == self._manner(first)
 
-    def _manner(self, errand: Errand) -> tuple[object, ...]:
-        way = pointing.way(self._layout, errand.from_mm, errand.to_mm) if errand.from_mm and errand.to_mm else ""
+    def _sort(self, errand: Errand) -> tuple[object, ...]:
         order = errand.order
-        return order.kind, self._layout.nouns[errand.miniature.name], way, order.note, order.reused_mm, errand.aside
+        return order.kind, self._layout.nouns[errand.miniature.name], order.note, order.reused_mm, errand.aside
+
+    def _manner(self, errand: Errand) -> str:
+        name = errand.miniature.name
+        if name not in self._manners:
+            self._manners[name] = phrasing.manner(self._layout, errand)
+        return self._manners[name]

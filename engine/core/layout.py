@@ -1,33 +1,22 @@
 """The miniatures as they stand while errands are run, and the landmarks that players can see among them."""
 
 import math
-import re
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from shapely.geometry.base import BaseGeometry
 
+from engine.core.close_enough import TOUCH_MM
 from engine.core.errands import Errand, Work
 from engine.core.game import Game
-from engine.core.state import Figure, State
-from engine.core.terrain import Feature, grid_of, shape_of
+from engine.core.landmarks import Anchor, base_reach_mm, called, landmarks_of
+from engine.core.state import State
+from engine.core.terrain import ROOFED, enclosure_at, grid_of, roof_at
 from engine.geometry.plane import INCH_MM, Floats, Point
-from storage.shapes import Mat
 
 OVERLAP = 0.9  # of two bases' radii: nearer than this, there is no room for both
-CORNER_COSTS = 4.0  # a corner takes longer to say and to find than a figure: this many squares of counting
-
-
-class Anchor(NamedTuple):
-    """A point to count from."""
-
-    name: str
-    at_mm: Point
-    cost: float = 0.0
 
 
 class Layout:
@@ -43,10 +32,12 @@ class Layout:
         self._noun_of = np.array(list(self.nouns.values()), dtype=str)
         self._named = [index for index, name in enumerate(figures) if not self.nouns[name]]
         self._radii_mm = np.array([figure.base_mm / 2 for figure in figures.values()])
+        self._trays = np.array([figure.square for figure in figures.values()], dtype=bool)
         nowhere = (math.inf, math.inf)
         places_mm = [figure.at_mm if name in work.table else nowhere for name, figure in figures.items()]
         self.at_mm = np.array(places_mm, dtype=float).reshape(-1, 2)
-        self._terrain, self._corners = _landmarks(state.mat, state.terrain, self.snaps)
+        self._state, self.known = state, landmarks_of(state.mat, state.terrain, state.marks, self.snaps)
+        self._terrain = self.known.shapes
         self._from_terrain: dict[str, tuple[Floats, Floats]] = {}
 
     def run(self, errand: Errand) -> None:
@@ -70,10 +61,40 @@ class Layout:
     def near(self, at_mm: Point, within: float) -> list[str]:
         return [self.names[index] for index in np.flatnonzero(self.distances(at_mm) <= within)]
 
-    def in_the_way(self, miniature: Figure, at_mm: Point) -> list[str]:
-        room = 0.5 if self.snaps else OVERLAP * (self._radii_mm + miniature.base_mm / 2) / self.unit_mm
-        found = (self.names[index] for index in np.flatnonzero(self.distances(at_mm) < room))
-        return [name for name in found if name != miniature.name]
+    def in_the_way(self, name: str, at_mm: Point) -> list[str]:
+        if self.snaps:
+            crowded = self.distances(at_mm) < 0.5
+        else:
+            crowded = self.gaps_mm(name, at_mm) < (OVERLAP - 1) * (self._radii_mm + self._radii_mm[self.index[name]])
+        return [self.names[index] for index in np.flatnonzero(crowded) if self.names[index] != name]
+
+    def gaps_mm(self, name: str, at_mm: Point) -> Floats:
+        """From its base, if it stood there, to each miniature's. Less than nothing where they would overlap."""
+        own = self.index[name]
+        flat_mm, round_mm = self._radii_mm * self._trays, self._radii_mm * ~self._trays
+        apart_mm = np.abs(self.at_mm - at_mm) - (flat_mm + flat_mm[own])[:, None]
+        found: Floats = np.hypot(*apart_mm.clip(0).T) + apart_mm.max(axis=1).clip(None, 0) - round_mm - round_mm[own]
+        return found
+
+    def touched(self, name: str, at_mm: Point) -> list[str]:
+        """The figures with names that it would be in contact with there."""
+        gaps_mm = self.gaps_mm(name, at_mm)
+        return [self.names[n] for n in self._named if abs(gaps_mm[n]) <= TOUCH_MM and self.names[n] != name]
+
+    def reach_mm(self, name: str) -> tuple[float, ...]:
+        return base_reach_mm(2 * float(self._radii_mm[self.index[name]]), square=bool(self._trays[self.index[name]]))
+
+    def roof(self, at_mm: Point) -> str | None:
+        return roof_at(self._state.mat, self._state.terrain, at_mm)
+
+    def enclosure(self, at_mm: Point) -> str:
+        """As in "inside the Garage". Nothing in the open."""
+        found = enclosure_at(self._state.mat, self._state.terrain, at_mm)
+        return f"{'on top of' if found.kind in ROOFED else 'inside'} {called(found)}" if found else ""
+
+    def anchor_named(self, name: str | None) -> Anchor | None:
+        """A figure that players know, or a mark."""
+        return next((anchor for anchor in self._figures() if anchor.name == name), self.known.marks.get(name or ""))
 
     def landmarks(self, at_mm: Point, within: float, most: int) -> Iterator[tuple[str, Floats]]:
         """The nearest first, each with every miniature's distance from it. One that touches it is 1 away."""
@@ -85,12 +106,13 @@ class Layout:
             yield name, self.distances(figures[name]) if name in figures else self._distances_from(name)
 
     def anchors(self) -> list[Anchor]:
-        return [*self._figures(), *self._corners]
+        return [*self._figures(), *self.known.anchors]
 
     def _figures(self) -> Iterator[Anchor]:
         for index in self._named:
             if math.isfinite(self.at_mm[index, 0]):
-                yield Anchor(self.names[index], self.place_of(self.names[index]))
+                name = self.names[index]
+                yield Anchor(name, self.place_of(name), reach_mm=self.reach_mm(name))
 
     def _distances_from(self, terrain: str) -> Floats:
         """Only the miniatures that have moved are measured again."""
@@ -103,39 +125,3 @@ class Layout:
         distances[moved] = gaps_mm / self.unit_mm + 0.5
         self._from_terrain[terrain] = self.at_mm.copy(), distances
         return distances
-
-
-@lru_cache(maxsize=8)
-def _landmarks(mat: Mat, terrain: tuple[Feature, ...], snaps: bool) -> tuple[dict[str, BaseGeometry], list[Anchor]]:
-    """Terrain that players know by name. "hedge" and "hedge 2" look alike on the table, so neither will do."""
-    stems = [re.sub(r" \d+$", "", feature.name) for feature in terrain]
-    shapes = {
-        _with_article(stem): shape_of(mat, feature)
-        for feature, stem in zip(terrain, stems, strict=True)
-        if stem == feature.name and stems.count(stem) == 1
-    }
-    grid = grid_of(mat)
-    inset_mm = grid.square_mm / 2 if snaps else 0.0
-    size_mm = (grid.columns * grid.square_mm, grid.rows * grid.square_mm) if snaps else (mat.width_mm, mat.depth_mm)
-    anchors = _corners("the table", (0.0, 0.0, *size_mm), inset_mm)
-    for name, shape in shapes.items():
-        on_lines = all(abs(math.remainder(side_mm, grid.square_mm)) < 1 for side_mm in shape.bounds)
-        if shape.area > 0.99 * shape.envelope.area and (on_lines or not snaps):
-            anchors += _corners(name, shape.bounds, inset_mm)
-    return shapes, anchors
-
-
-def _corners(name: str, bounds_mm: tuple[float, float, float, float], inset_mm: float) -> list[Anchor]:
-    """On squares, a corner is its corner square."""
-    west, south, east, north = bounds_mm
-    if max(east - west, north - south) < 3 * inset_mm:
-        return [Anchor(name, (west + inset_mm, south + inset_mm))]
-    return [
-        Anchor(f"the {row}-{column} corner of {name}", (x_mm, y_mm), CORNER_COSTS)
-        for row, y_mm in (("south", south + inset_mm), ("north", north - inset_mm))
-        for column, x_mm in (("west", west + inset_mm), ("east", east - inset_mm))
-    ]
-
-
-def _with_article(name: str) -> str:
-    return f"the {name}" if name[:1].islower() and name.split()[0] not in ("the", "a", "an") else name

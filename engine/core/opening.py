@@ -27,6 +27,7 @@ from storage.names import pick
 from storage.writing import write_bytes
 
 FIRST_FIGURE_TAG = 10
+FREE_GROUND_ERROR_MM = 3.0
 
 FindGame = Callable[[str | None], Game[Any]]
 
@@ -74,15 +75,17 @@ def next_session(session: Session[R], settings: Settings, command: str) -> Sessi
 def session_from(
     position: Position, last: Session[Any], settings: Settings, find: FindGame, command: str
 ) -> Session[Any]:
-    """A new game from a set-up. Who rolls the dice is the players' habit, so it carries over."""
+    """A new game from a set-up. Who rolls, and what is close enough, are the players' habits, so they carry over."""
     game = find(position.game)
     state = set_out(game, position, "The set-up", _seed(settings, last.journal.revision), make_room=True)
     state.by_hand = last.state.by_hand if game is last.game else ()
+    state.close_enough_mm = last.state.close_enough_mm
     return _begin(game, state, settings, last.journal.revision, command)
 
 
 def _begin(game: Game[R], state: State[R], settings: Settings, revision: int, command: str = "") -> Session[R]:
     path = Shelf(Path(settings.saves)).new_path(game.id)
+    state = structs.replace(state, error_mm=0.0 if game.snaps else FREE_GROUND_ERROR_MM)
     return Session(game, state, Journal.create(path, state, revision + 1, command))
 
 

@@ -5,7 +5,10 @@ from itertools import groupby
 
 from engine.core import pointing
 from engine.core.errands import Errand
-from engine.core.layout import Anchor, Layout
+from engine.core.landmarks import Anchor
+from engine.core.layout import Layout
+from engine.core.locating import place, way
+from engine.core.steering import NUDGE, steer
 from engine.core.words import listed
 
 
@@ -35,20 +38,29 @@ def phrase(layout: Layout, group: Sequence[Errand], who: str, *, box_told: bool 
     return ". ".join((text, *notes))
 
 
+def manner(layout: Layout, errand: Errand) -> str:
+    """How it moves, in words. Nothing if it comes from the box, or leaves the table."""
+    if errand.from_mm is None or errand.to_mm is None or errand.kind == "attack":
+        return ""
+    return way(layout, errand.from_mm, errand.to_mm) if layout.snaps else steer(layout, errand).words
+
+
 def _move(layout: Layout, group: Sequence[Errand]) -> str:
-    order = group[0].order
-    way = pointing.way(layout, group[0].from_mm or order.to_mm, order.to_mm) or "a nudge, as the map shows"
-    if order.target not in layout.index or layout.nouns[order.target]:
-        return way
-    arrive = all(pointing.touches(layout, errand.order.to_mm, layout.place_of(order.target)) for errand in group)
-    return f"{way}, next to {order.target}" if arrive else way
+    if not layout.snaps:
+        words, more = steer(layout, group[0])
+        return words + more if len(group) == 1 else words
+    words, target = manner(layout, group[0]) or NUDGE, group[0].order.target
+    if target not in layout.index or layout.nouns[target]:
+        return words
+    arrive = all(pointing.near(layout, e.order.to_mm, layout.place_of(target), pointing.TOUCHING) for e in group)
+    return f"{words}, next to {target}" if arrive else words
 
 
 def _places(layout: Layout, group: Sequence[Errand]) -> str:
     places, last = [], list[Anchor]()
     for errand in group:
-        places.append(pointing.place(layout, errand.order.to_mm, mover=errand.miniature.name, also=last))
-        last = [Anchor("that", errand.order.to_mm, cost=-1.0)]
+        places.append(place(layout, errand.order.to_mm, errand.miniature.name, last).words)
+        last = [Anchor("that", errand.order.to_mm, -1.0, layout.reach_mm(errand.miniature.name))]
     return "; then ".join(places)
 
 

@@ -1,4 +1,4 @@
-"""Words that single out nameless miniatures, or a place, for someone who looks at the table."""
+"""Words that single out nameless miniatures, for someone who looks at the table."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.core.layout import Anchor, Layout
+from engine.core.layout import Layout
+from engine.core.locating import WAYS, place
 from engine.geometry.plane import Floats, Point
 
 TOUCHING, APART = 1.5, 1.9  # a diagonal neighbour is within the first; one with a square between is past the second
@@ -15,13 +16,13 @@ NEAREST, NEAREST_MARGIN = 12.0, 0.25  # the margin is a share of the distance: f
 SAME_PART = 6.0  # "by the taxi" could be taken to mean any this near to it
 FARTHEST_MARGIN = 1.9
 LANDMARKS_TRIED = 5
-WAYS = {"north": (1, 1), "south": (1, -1), "east": (0, 1), "west": (0, -1)}  # an axis and its sign
 
 
 def one(layout: Layout, name: str) -> str:
     """Never fails: at worst it counts the way from something that players know."""
     if noun := layout.nouns[name]:
-        return next(_descriptions(layout, [name]), "") or f"the {noun} standing {place(layout, layout.place_of(name))}"
+        found = next(_descriptions(layout, [name]), "")
+        return found or f"the {noun} standing {place(layout, layout.place_of(name), name).words}"
     return name
 
 
@@ -38,35 +39,8 @@ def several(layout: Layout, names: Sequence[str]) -> str:
     return ""
 
 
-def place(layout: Layout, at_mm: Point, *, mover: str = "", also: Sequence[Anchor] = ()) -> str:
-    """As in "3 north, 1 east of Kat"."""
-
-    def effort(anchor: Anchor) -> float:
-        return (abs(at_mm[0] - anchor.at_mm[0]) + abs(at_mm[1] - anchor.at_mm[1])) / layout.unit_mm + anchor.cost
-
-    anchor = min((anchor for anchor in (*also, *layout.anchors()) if anchor.name != mover), key=effort)
-    offset = way(layout, anchor.at_mm, at_mm)
-    return f"{offset} of {anchor.name}" if offset else f"at {anchor.name}"
-
-
-def way(layout: Layout, from_mm: Point, to_mm: Point) -> str:
-    """As in "3 north, 1 east"; on free ground "3.5 inches north, 1 east", to the half inch. Nothing for no way."""
-    parts: list[str] = []
-    for name, (axis, sign) in WAYS.items():
-        length = sign * (to_mm[axis] - from_mm[axis]) / layout.unit_mm
-        length = round(length) if layout.snaps else round(length * 2) / 2
-        if length > 0:
-            unit = "" if layout.snaps or parts else " inch" if length == 1 else " inches"
-            parts.append(f"{length:g}{unit} {name}")
-    return ", ".join(parts)
-
-
 def near(layout: Layout, one_mm: Point, other_mm: Point, within: float) -> bool:
     return math.dist(one_mm, other_mm) / layout.unit_mm <= within
-
-
-def touches(layout: Layout, one_mm: Point, other_mm: Point) -> bool:
-    return near(layout, one_mm, other_mm, TOUCHING if layout.snaps else 1.25)
 
 
 def _descriptions(layout: Layout, names: Sequence[str]) -> Iterator[str]:

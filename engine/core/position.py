@@ -1,6 +1,7 @@
 """From a position file to a state, with every mistake in it named."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import structs
@@ -8,12 +9,14 @@ from msgspec import structs
 from engine.core.game import Game
 from engine.core.setup import Placement, Position
 from engine.core.state import Figure, R, State
-from engine.core.terrain import build_terrain, grid_of, square_limits
+from engine.core.terrain import build_terrain, grid_of, roof_at, square_limits
 from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.names import fold, pick
 from storage.reading import read_toml
 from storage.shapes import Mat
+
+FINEST_STEP_MM = 4.0
 
 
 def read_position(path: Path) -> Position:
@@ -76,21 +79,43 @@ def _box_is_empty(game: Game[R], state: State[R], figure: Figure) -> bool:
 def _with_room(game: Game[R], state: State[R], figure: Figure) -> Figure:
     if not game.standing_room(state, figure, figure.at_mm):
         return figure
-    grid = grid_of(state.mat)
-    spots_mm = sorted(map(grid.centre_mm, grid.squares), key=lambda spot_mm: math.dist(spot_mm, figure.at_mm))
-    return figure.moved_to(next((s for s in spots_mm if not game.standing_room(state, figure, s)), figure.at_mm))
+    candidates = (standing_at(state, figure, spot_mm) for spot_mm in _spots_round(game, state.mat, figure.at_mm))
+    return next((moved for moved in candidates if not game.standing_room(state, moved, moved.at_mm)), figure)
+
+
+def _spots_round(game: Game[R], mat: Mat, at_mm: Point) -> Iterator[Point]:
+    """The nearest first: squares, or on free ground rings that grow coarser as they widen."""
+    if game.snaps:
+        grid = grid_of(mat)
+        yield from sorted(map(grid.centre_mm, grid.squares), key=lambda spot_mm: math.dist(spot_mm, at_mm))
+        return
+    radius_mm = 0.0
+    while radius_mm < math.hypot(mat.width_mm, mat.depth_mm):
+        step_mm = max(FINEST_STEP_MM, radius_mm / 12)
+        radius_mm += step_mm
+        count = math.ceil(math.tau * radius_mm / step_mm / 4) * 4
+        for turn in (math.tau * number / count for number in range(count)):
+            spot_mm = round(at_mm[0] + radius_mm * math.cos(turn), 2), round(at_mm[1] + radius_mm * math.sin(turn), 2)
+            if is_on_table(mat, spot_mm):
+                yield spot_mm
+
+
+def standing_at(state: State[R], figure: Figure, at_mm: Point) -> Figure:
+    """The figure as it would be there: on the ground, or on a tower's roof."""
+    return structs.replace(figure, at_mm=at_mm, on=roof_at(state.mat, state.terrain, at_mm))
 
 
 def _figure(game: Game[R], state: State[R], placement: Placement, place: str) -> Figure:
     profile = game.profile_named(placement.profile, state.homebrew, place)
     figure = game.new_figure(state, profile, game.snap(state.mat, _spot(state.mat, placement, place)))
+    on = pick(placement.on, (piece.name for piece in state.terrain), "terrain", place) if placement.on else None
     return structs.replace(
         figure,
         name=placement.name.strip() or figure.name,
         side=placement.side.strip() or figure.side,
         base_mm=placement.base_mm or figure.base_mm,
         tag=placement.tag,
-        on=pick(placement.on, (piece.name for piece in state.terrain), "terrain", place) if placement.on else None,
+        on=on or roof_at(state.mat, state.terrain, figure.at_mm),
     )
 
 

@@ -6,18 +6,19 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.checking import Look
+from engine.core.close_enough import retag_action
 from engine.core.directing import Direction, direct, order_views
 from engine.core.errands import Work, work_of
 from engine.core.game import Game
 from engine.core.layout import Layout
-from engine.core.pointing import way
+from engine.core.locating import way
 from engine.core.state import State
 from engine.core.tidying import Tidier
 from engine.core.view import Button, Check, OrderView
 from engine.geometry.plane import Point
 
 ATTACKS_SHOWN_S = 4.0  # orders that need no hand stay this long, so that they are seen
-SETTINGS = ("dice", "switch", "retag")
+SETTINGS = ("dice", "switch", "close-enough", "retag")
 
 
 class Steward:
@@ -95,8 +96,12 @@ class Steward:
         return Look(game, state, self._seen_mm, self._error_mm)
 
     def retag(self, game: Game[Any], state: State[Any], ignored: set[int]) -> Action | None:
-        tags = self.look(game, state).retags(ignored) if state.stage == "play" and not state.pending else {}
-        return Action("retag", tags=tuple(tags.items())) if tags else None
+        """Which tag is whose, and, for orders that are about to be confirmed, where each really stands."""
+        if state.stage != "play" or state.pending:
+            return None
+        look = self.look(game, state)
+        tags = look.retags(ignored)
+        return retag_action(state, tags, look.offsets_mm(tags))
 
     def has_seen_it_done(self, game: Game[Any], state: State[Any]) -> bool:
         if not (state.orders and self._seen_mm) or state.pending or self._held:

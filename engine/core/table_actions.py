@@ -6,11 +6,12 @@ from typing import Any
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.close_enough import adopt_places, set_close_enough
 from engine.core.directing import direct
 from engine.core.errands import work_of
 from engine.core.game import Game
 from engine.core.play import Play
-from engine.core.position import is_on_table
+from engine.core.position import is_on_table, standing_at
 from engine.core.setup import MAX_FIGURES
 from engine.core.state import Figure, R, State
 from engine.core.terrain import HOLLOW, OPENING_MM, OPENINGS, Feature, shape_of
@@ -50,8 +51,9 @@ def place(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figur
     """Put a figure down by no rule of movement. An order that it has is bent to end there."""
     if not is_on_table(state.mat, at_mm):
         raise RefusedError("That is off the table.")
-    at_mm = game.snap(state.mat, at_mm)
-    if reasons := game.standing_room(state, figure, at_mm):
+    at_mm = game.settle(state, figure, at_mm)
+    moved = standing_at(state, figure, at_mm)
+    if reasons := game.standing_room(state, structs.replace(figure, on=moved.on), at_mm):
         raise RefusedError(*reasons)
     state.orders = tuple(
         structs.replace(order, to_mm=at_mm, path_mm=(order.path_mm[0], at_mm), text=f"{figure.name}: as you put it")
@@ -59,7 +61,7 @@ def place(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figur
         else order
         for order in state.orders
     )
-    return state.put(figure.moved_to(at_mm))
+    return state.put(moved)
 
 
 def _start(game: Game[R], play: Play[R], _: Action) -> None:
@@ -85,7 +87,7 @@ def _confirm(game: Game[R], play: Play[R], action: Action) -> None:
     state.orders = ()
 
 
-def _retag(_: Game[R], play: Play[R], action: Action) -> None:
+def _retag(game: Game[R], play: Play[R], action: Action) -> None:
     """Like miniatures have changed places. A figure that loses its tag gets one of those set free, if there is one."""
     state, tags = play.state, dict(action.tags)
     taken = set(tags.values())
@@ -99,6 +101,7 @@ def _retag(_: Game[R], play: Play[R], action: Action) -> None:
         state.put(structs.replace(figure, tag=like.tag if like else None))
     for figure in gaining:
         state.put(structs.replace(figure, tag=tags[figure.name]))
+    adopt_places(game, state, action)
 
 
 def _roll(_: Game[R], __: Play[R], ___: Action) -> None:
@@ -198,6 +201,7 @@ _SHARED: dict[str, Callable[[Game[Any], Play[Any], Action], None]] = {
     "roll": _roll,
     "dice": _choose_dice,
     "switch": _switch,
+    "close-enough": set_close_enough,
     "add": _add,
     "assign": _assign,
     "remove": _remove,

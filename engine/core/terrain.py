@@ -48,6 +48,8 @@ STREET_HEIGHTS_MM = {
 }
 """More kinds that the page and the simulated table can draw, for a game to add to its own."""
 PAINT = ("road",)  # flat, and too wide to say where anything is
+ROOFED = ("tower",)  # solid, so that a figure within its outline is on its roof
+ENCLOSURES = (*HOLLOW, *ROOFED)
 
 
 class Feature(Terrain, frozen=True):
@@ -75,6 +77,16 @@ def shape_of(mat: Mat, feature: Feature) -> BaseGeometry:
         east_mm, north_mm = (now - then for now, then in zip(feature.now_at_mm, feature.tag_at_mm, strict=True))
         shape = affinity.translate(shape, east_mm, north_mm)
     return shape
+
+
+def enclosure_at(mat: Mat, terrain: Sequence[Feature], at_mm: Point) -> Feature | None:
+    """The building that a place is in, or the tower that it is on."""
+    return next((f for f in terrain if f.kind in ENCLOSURES and shapely.contains_xy(shape_of(mat, f), *at_mm)), None)
+
+
+def roof_at(mat: Mat, terrain: Sequence[Feature], at_mm: Point) -> str | None:
+    enclosure = enclosure_at(mat, terrain, at_mm)
+    return enclosure.name if enclosure and enclosure.kind in ROOFED else None
 
 
 @lru_cache(maxsize=8)

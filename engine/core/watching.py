@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from engine.core.action import Action, RefusedError
-from engine.core.checking import FIRST_TERRAIN_TAG
+from engine.core.checking import FIRST_TERRAIN_TAG, NUDGE_MM, counts_moves
 from engine.core.game import Game
 from engine.core.state import Figure, State
 from engine.core.steward import Steward
@@ -32,7 +32,7 @@ class Watcher:
         self.steward = Steward(remembers=remembers)
         self.seen: dict[int, Seen] = {}
         self._last: dict[int, Seen] = {}  # kept while a tag is lifted
-        self._moved: list[int] = []  # oldest first, and not yet ruled on
+        self._moved: dict[int, float] = {}  # oldest first, and not yet ruled on: each tag's longest hop, in mm
         self._refused: dict[str, tuple[Point, RefusedError]] = {}
         self._dragged: dict[str, tuple[Point, RefusedError]] = {}  # refused, but made on a tablet
         self._dismissed: set[int] = set()
@@ -40,16 +40,20 @@ class Watcher:
     def observe(self, seen: dict[int, Seen]) -> None:
         for tag, now in seen.items():
             if self._last.setdefault(tag, now) != now:
-                self._last[tag] = now
+                hop_mm, self._last[tag] = math.dist(self._last[tag].at_mm, now.at_mm), now
                 self._dismissed.discard(tag)
-                self._moved = [*(other for other in self._moved if other != tag), tag]
+                self._moved[tag] = max(self._moved.pop(tag, 0.0), hop_mm)
         self.seen = seen
 
     def proposals(self, game: Game[Any], state: State[Any]) -> list[Action]:
         """In set-up the game follows the table. In play, it takes the players' figures that have just moved."""
         setting_up = state.stage == "setup"
         astray = {figure.tag: (figure, seen) for figure, seen in self._astray(game, state)}
-        self._moved = [tag for tag in self._moved if tag in astray]
+        self._moved = {
+            tag: hop_mm
+            for tag, hop_mm in self._moved.items()
+            if tag in astray and self._is_meant(game, state, astray[tag][0], hop_mm)
+        }
         actions = [
             _terrain_move(feature, seen)
             for feature, seen in self._shifted(state)
@@ -67,6 +71,13 @@ class Watcher:
                 if n < FIRST_TERRAIN_TAG
             ]
         return actions
+
+    def _is_meant(self, game: Game[Any], state: State[Any], figure: Figure, hop_mm: float) -> bool:
+        """Nudges never add up to a move, though one may mend a refused move. Nor is obeying an order a move."""
+        if not counts_moves(game, state):
+            return True
+        is_ordered = any(order.figure == figure.name and order.kind != "attack" for order in state.orders)
+        return not is_ordered and (hop_mm > NUDGE_MM or figure.name in self._refused)
 
     def retag(self, game: Game[Any], state: State[Any]) -> Action | None:
         return self.steward.retag(game, state, self._dismissed)
@@ -92,8 +103,8 @@ class Watcher:
             self._dismissed -= set(action.numbers)
 
     def _settle(self, state: State[Any], name: str) -> None:
-        if name in state.figures:
-            self._moved = [tag for tag in self._moved if tag != state.figures[name].tag]
+        if name in state.figures and (tag := state.figures[name].tag) is not None:
+            self._moved.pop(tag, None)
 
     def restart(self) -> None:
         for memory in (self._moved, self._refused, self._dragged, self._dismissed):

@@ -1,9 +1,13 @@
 """Small helpers for sentences that players read."""
 
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 
 from engine.geometry.grid import Square
+from engine.geometry.plane import Point
+
+COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -25,6 +29,16 @@ def directions(start: Square, end: Square) -> str:
     east, north = end[0] - start[0], end[1] - start[1]
     parts = [(abs(north), "north" if north > 0 else "south"), (abs(east), "east" if east > 0 else "west")]
     return ", ".join(f"{squares} {way}" for squares, way in parts if squares) or "nowhere"
+
+
+def compass(from_mm: Point, to_mm: Point, points: int = 8) -> str:
+    """The nearest of eight points, or of four."""
+    turns = math.atan2(to_mm[1] - from_mm[1], to_mm[0] - from_mm[0]) / math.tau
+    return COMPASS[round(turns * points) % points * (8 // points)]
+
+
+def inches(length: float) -> str:
+    return "half an inch" if length == 0.5 else "1 inch" if length == 1 else f"{length:g} inches"
 
 
 def badge(name: str) -> str:

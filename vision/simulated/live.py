@@ -12,7 +12,7 @@ from bus.messages import Miniature, Point, Scenery, Stage
 from calibration.table import TableFile
 from vision.simulated.models import reach_model
 from vision.simulated.optics import Grain, Optics
-from vision.simulated.street import street_print
+from vision.simulated.street import PRINTED, street_print
 from vision.simulated.studio import Rig, Studio, anchor_models
 from vision.simulated.view import Image, Viewpoint, hang_camera
 
@@ -83,7 +83,8 @@ class SimulatedTable:
         lamp_mm = (-0.3 * mat.width_mm, 1.25 * mat.depth_mm, 1.2 * self._view.position_mm[2] + 300)
         artwork = street_print(mat, scenery, self._view.px_per_mm * 1.3)
         anchors = anchor_models(self._table, np.random.default_rng(0), error_mm=0.2)
-        return Rig(self._table, self._view, OPTICS, lamp_mm, artwork, anchors, scenery)
+        standing = [piece for piece in scenery if piece.kind not in PRINTED]
+        return Rig(self._table, self._view, OPTICS, lamp_mm, artwork, anchors, standing)
 
 
 def _viewpoint(table: TableFile) -> Viewpoint:

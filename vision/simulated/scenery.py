@@ -28,6 +28,11 @@ COLOURS: dict[str, tuple[Rgb, ...]] = {
     "hill": ((112, 140, 72),),
     "door": ((128, 78, 42),),
     "window": ((150, 196, 216),),
+    "tower": ((176, 182, 188),),
+    "dumpster": ((58, 104, 84),),
+    "barricade": ((190, 140, 70),),
+    "scatter": ((120, 126, 130),),
+    "pumps": ((190, 60, 48),),
 }
 
 
@@ -197,6 +202,7 @@ def _hill(b: Builder) -> None:
 
 DRESSERS: dict[str, Callable[[Builder], None]] = {
     "building": _building,
+    "tower": _building,
     "vehicle": _vehicle,
     "hedge": _hedge,
     "fence": _fence,

@@ -12,7 +12,9 @@ from vision.simulated.sprites import Rgb
 
 LOOK = MatLook("mottled", (92, 93, 98), mottle=0.075, grid_rgb=(150, 150, 146), wood_rgb=(146, 102, 64), seed=3)
 PAVING, KERB, GRASS, VERGE, PAINT = (158, 152, 142), (190, 186, 176), (98, 120, 66), (112, 112, 78), (214, 206, 170)
-BUILT = ("building", "wall", "low-wall")
+TARMAC, BOARDS = (70, 71, 76), (150, 126, 98)
+PRINTED = ("road", "floor")  # these are part of the mat
+BUILT = ("building", "floor", "tower", "wall", "low-wall")
 GROWN = ("hedge", "fence", "tree", "woods", "hill", "water")
 NARROWEST_ROAD_MM = 90.0
 
@@ -22,10 +24,13 @@ def street_print(mat: Mat, scenery: Sequence[Scenery], px_per_mm: float) -> MatP
     built, grown = (_footprints(scenery, kinds) for kinds in (BUILT, GROWN))
     paved = built.buffer(55, join_style="mitre").buffer(-30, join_style="mitre")
     green = grown.buffer(60).buffer(-42)
-    for along in (0, 1):
+    roads = _footprints(scenery, ("road",))
+    _lay(artwork, roads, TARMAC)
+    for along in (0, 1) if roads.is_empty else ():
         _mark_road(artwork, paved.union(green), along)
     for area, rgb in ((paved, KERB), (paved.buffer(-2.5), PAVING), (green, VERGE), (green.buffer(-3), GRASS)):
         _lay(artwork, area, rgb)
+    _lay(artwork, _footprints(scenery, ("floor",)), BOARDS)
     return artwork
 
 

@@ -1,9 +1,9 @@
 // Step 5: the game, its scenario and house rules, and the marks on the table.
 
 import { html, svg } from "../dom.js";
-import { pill } from "../map/figures.js";
+import { pill, pillWidthPx } from "../map/figures.js";
 import { lens } from "../map/lens.js";
-import { between, bounds, distance, linePath, ringsPath } from "../map/plane.js";
+import { between, bounds, clamp, distance, linePath, ringsPath } from "../map/plane.js";
 import { card, fold, heading, icon } from "../panel/widgets.js";
 import { change, state } from "../state.js";
 import { capital, choice, grid, note, offer, toggle } from "./fields.js";
@@ -13,7 +13,8 @@ import { moveOn, send } from "./talk.js";
 
 const FINGER_PX = 22;
 const SAME_PLACE_MM = 20;
-const MARK_NAMES = { spawn: "Spawn point" };
+const MARK_NAMES = { spawn: "Spawn point", "edge-spawn": "Edge spawn point", search: "Place to search" };
+const MARK_LOOKS = { spawn: "spawn", "edge-spawn": "spawn", search: "range" };
 
 const part = () => state.guide.part;
 const choose = (fields) => () => send("choose", fields);
@@ -100,10 +101,18 @@ const placing = () =>
   );
 
 function markSigns() {
-  return part().marks.map(({ kind, name, at_mm, radius_mm = 40 }) => [
-    svg("circle", { class: `area ${kind === "spawn" ? "blast" : "goal"}`, cx: at_mm[0], cy: at_mm[1], r: radius_mm }),
-    pill(at_mm, name || markName(kind), "label mark"),
-  ]);
+  const { marks: all } = part();
+  const isFirstOfItsName = (mark) =>
+    mark === all.find(({ name, at_mm }) => name === mark.name && distance(at_mm, mark.at_mm) < SAME_PLACE_MM);
+  const ring = ({ kind, at_mm: [cx, cy], radius_mm: r = 40 }) =>
+    svg("circle", { class: `area ${MARK_LOOKS[kind] ?? "goal"}`, cx, cy, r });
+  function label({ kind, name, at_mm, radius_mm = 40 }) {
+    const text = kind === "search" ? "Search" : name || markName(kind);
+    const [half_mm, { width_mm }] = [lens.mm(pillWidthPx(text) / 2), state.guide.table];
+    const rise_px = radius_mm < 40 ? -(radius_mm * lens.px_per_mm + 11) : 0; // a small one would be hidden
+    return pill([clamp(at_mm[0], half_mm, width_mm - half_mm), at_mm[1]], text, "label mark", rise_px);
+  }
+  return [all.map(ring), all.filter(isFirstOfItsName).map(label)];
 }
 
 /** What the scenario draws, other than the marks, which are drawn alike whatever a game makes of them. */

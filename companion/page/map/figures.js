@@ -16,14 +16,15 @@ export function star(points, outer, inner) {
 }
 
 const OUTLINES = ["M-10 0a10 10 0 1 0 20 0a10 10 0 1 0 -20 0Z", star(3, 11, 11), "M-9 -9H9V9H-9Z"];
+const TRAY = "M-10 -10H10V10H-10Z";
 
 /** A figure's token, of radius 10. */
-export function token({ team, badge, down }) {
+export function token({ team, badge, down, square }) {
   const look = Math.min(team, OUTLINES.length - 1);
   return svg(
     "g",
     { class: classes("token", `team-${look}`, down && "down") },
-    svg("path", { class: "base", d: OUTLINES[look] }),
+    svg("path", { class: "base", d: square ? TRAY : OUTLINES[look] }),
     svg("text", { class: `letters-${badge.length}` }, badge),
     down && svg("path", { class: "strike", d: "M-8 8L8 -8" }),
   );
@@ -62,7 +63,7 @@ export function figures() {
         class: classes("figure", lifted && "lifted", misplaced.includes(name) && "astray"),
         transform: placed(figure, standsAt(figure)),
       },
-      picked && svg("circle", { class: "halo", r: 15 }),
+      picked && svg("circle", { class: "halo", r: figure.square ? 16.5 : 15 }),
       figure.ready && svg("circle", { key: "ready", class: "ready-ring", r: 12 }),
       token(figure),
       health && health.value !== health.limit && pips(health),

@@ -18,12 +18,29 @@ const TEXTURES = {
   rubble: [24, 22, "M2 3l6-1 1 5-5 1zM14 12l6 2-2 5-5-2zM5 15l3 3M16 4l3 1"],
   hill: [22, 16, "M2 4q5 7 10 0"],
   water: [24, 12, "M0 6q6 5 12 0t12 0"],
+  barricade: [10, 10, "M0 0L10 10M-1 9L1 11M9 -1L11 1"],
+  scatter: [9, 9, "M1 4.5a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0"],
+  tower: [50.8, 50.8, "M0 0H50.8M0 0V50.8"],
+  floor: [25.4, 25.4, "M0 0H25.4M0 0V25.4"],
   other: [9, 9, "M0 0L9 9"],
 };
 const LEAFY = { hedge: 9, tree: 8.7, woods: 16 }; // the size of the outline's lobes, in millimetres
-const FITTINGS = { building: roof, shed: roof, vehicle: cabin };
-const PLAIN = ["vehicle", "door", "window", "doorway", "locked-door", "barred-window", "shed"];
+const FITTINGS = { building: roof, shed: roof, vehicle: cabin, road: lanes, dumpster: lids, pumps, tower: parapet };
+const PLAIN = [
+  "vehicle",
+  "door",
+  "window",
+  "doorway",
+  "locked-door",
+  "barred-window",
+  "shed",
+  "road",
+  "dumpster",
+  "pumps",
+];
+const COLOURS = ["red", "yellow", "green", "blue", "white", "black"]; // a piece that is called by one is painted so
 const LETTER_PX = 7.2;
+const NAMED_FROM_PX_PER_MM = 0.45; // smaller than this, names beside small pieces would bury the map
 
 export const textures = () =>
   Object.entries(TEXTURES).map(([kind, [width, height, d]]) =>
@@ -36,11 +53,12 @@ export function ground({ table, terrain }) {
     svg("rect", { class: "rim", ...size }),
     svg("rect", { class: "mat", ...size }),
     table.square_mm && [grid(table, 1, "grid"), grid(table, 6, "grid major")],
-    [...terrain].sort((a, b) => layer(a) - layer(b)).map(piece),
+    [...terrain].sort((a, b) => layer(a) - layer(b)).map((one) => piece(one, !table.snaps && isWalkIn(one, terrain))),
   ];
 }
 
-const layer = ({ kind, height_mm }) => (/door|window/.test(kind) ? 1e6 : ({ water: -2, hill: -1 }[kind] ?? height_mm));
+const layer = ({ kind, height_mm }) =>
+  /door|window/.test(kind) ? 1e6 : ({ road: -3, water: -2, hill: -1 }[kind] ?? height_mm);
 
 function grid({ width_mm, depth_mm, square_mm }, every, name) {
   const step_mm = square_mm * every;
@@ -52,7 +70,12 @@ function grid({ width_mm, depth_mm, square_mm }, every, name) {
   return svg("path", { class: name, d: lines.join("") });
 }
 
-function piece({ kind, rings_mm, height_mm }) {
+/** A building that stands open is drawn as a floor plan, since figures go inside. */
+const isWalkIn = ({ kind, rings_mm }, terrain) =>
+  kind === "building" && terrain.some((one) => one.kind === "doorway" && edgeDistance(rings_mm, one.label_mm) < 3);
+
+function piece({ name, kind: drawnKind, rings_mm, height_mm }, walkIn) {
+  const kind = walkIn ? "floor" : drawnKind;
   const box = rectangle(rings_mm);
   const d = box && kind === "tree" && box.long < 1.2 * box.short ? crown(box) : ringsPath(rings_mm);
   const texture = Object.hasOwn(TEXTURES, kind) ? kind : !PLAIN.includes(kind) && "other";
@@ -62,7 +85,7 @@ function piece({ kind, rings_mm, height_mm }) {
     svg("path", { class: name, d, "stroke-width": width, "stroke-dasharray": `0 ${lobe_mm}` });
   return svg(
     "g",
-    { class: "terrain", "data-kind": kind },
+    { class: "terrain", "data-kind": kind, "data-colour": COLOURS.find((colour) => name?.startsWith(`${colour} `)) },
     svg("path", { class: "shadow", d, transform: `translate(${shadow_mm} ${-shadow_mm})` }),
     lobe_mm && [lobes("lobes under", lobe_mm + 1), lobes("lobes", lobe_mm - 1.5)],
     svg("path", { class: "body", d }),
@@ -101,9 +124,29 @@ function cabin(x, y) {
   return [panel("glass", -0.68, 0.48, 0.76), panel("top", -0.48, 0.16, 0.66), panel("lamp", 0.84, 0.93, 0.72)];
 }
 
-/** Names, on the pieces that have room for theirs at this zoom. */
+function lanes(x) {
+  return svg("path", { class: "lane", d: `M${-x} 0H${x}` });
+}
+
+function lids(x, y) {
+  return svg("path", { class: "ridge", d: `M${3 - x} ${3 - y}H${x - 3}V${y - 3}H${3 - x}ZM0 ${3 - y}V${y - 3}` });
+}
+
+function pumps(x, y) {
+  const pump = (middle) =>
+    svg("rect", { class: "pump", x: (middle - 0.22) * x, y: -0.7 * y, width: 0.44 * x, height: 1.4 * y, rx: 2 });
+  return [pump(-0.55), pump(0.55)];
+}
+
+function parapet(x, y) {
+  return svg("rect", { class: "ridge", x: 7 - x, y: 7 - y, width: 2 * x - 14, height: 2 * y - 14 });
+}
+
+/** Names, on the pieces that have room for theirs at this zoom. Off the grid, orders are given by them. */
 export function terrainNames(terrain = state.view.terrain) {
+  const { table, shapes = [] } = state.guide ?? state.view;
   return terrain.map(({ name, kind, rings_mm, label_mm }) => {
+    if (kind === "road") return null;
     const { low, high } = bounds(rings_mm.flat());
     const [width_px, height_px] = lens.turned([0, 1].map((axis) => (high[axis] - low[axis]) * lens.px_per_mm));
     const text = name || kind;
@@ -111,6 +154,11 @@ export function terrainNames(terrain = state.view.terrain) {
     const fits = lines.every((line) => line.length * LETTER_PX < width_px - 6) && height_px > 20 + 14 * lines.length;
     const rows = lines.map((line, row) => svg("text", { y: 14 * (row - (lines.length - 1) / 2) }, line));
     const isThin = edgeDistance(rings_mm, label_mm) * lens.px_per_mm < LETTER_PX;
-    return fits && !isThin && svg("g", { class: "terrain-name", transform: lens.sign(label_mm) }, rows);
+    const sign = (shift_px, content) =>
+      svg("g", { class: "terrain-name", transform: `${lens.sign(label_mm)} translate(0 ${shift_px})` }, content);
+    const holdsFigures = !table.snaps && (kind === "tower" || isWalkIn({ kind, rings_mm }, terrain));
+    if (fits && !isThin) return sign(holdsFigures ? height_px / 2 - 7 * lines.length - 6 : 0, rows);
+    const isLandmark = !table.snaps && !text.startsWith(kind) && lens.px_per_mm > NAMED_FROM_PX_PER_MM;
+    return isLandmark && !shapes.some(({ label }) => label === name) && sign(height_px / 2 + 8, svg("text", {}, text));
   });
 }

@@ -9,7 +9,7 @@ import { listenToGestures } from "./gestures.js";
 import { ground, terrainNames, textures } from "./ground.js";
 import { labels } from "./labels.js";
 import { lens } from "./lens.js";
-import { attackArrows, leftBehind, orderArrows, orderNumbers } from "./orders.js";
+import { attackArrows, footprints, leftBehind, orderArrows, orderNumbers } from "./orders.js";
 import { areas, cursor, disputes, hatching, sightLines, spots } from "./overlays.js";
 import { grab, tap } from "./touch.js";
 
@@ -19,6 +19,7 @@ const LAYERS = {
   terrainNames,
   tags,
   sightLines,
+  footprints,
   orderArrows,
   leftBehind,
   spots,

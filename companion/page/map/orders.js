@@ -75,6 +75,7 @@ const routes = new WeakMap();
 
 /** Straight arrows can be told apart where a mob's true paths would merge, so one bends only to pass terrain. */
 function route(order) {
+  if (!state.view.table.snaps) return order.path_mm; // off the grid it is taut already
   if (!routes.has(order)) {
     const avoided = state.view.terrain.filter(({ rings_mm }) => !order.path_mm.some((at) => contains(rings_mm, at)));
     function isClear(from, to) {
@@ -116,10 +117,23 @@ function arrow(order) {
   );
 }
 
+/** Off the grid, the outline of each base where it is to stand: no square shows how much room it takes. */
+export const footprints = () =>
+  !state.view.table.snaps &&
+  shownOrders().map((order) => {
+    const figure = figureNamed(order.figure);
+    if (!figure || order.kind === "attack" || order.kind === "remove") return null;
+    const [[x, y], r] = [order.to_mm, figure.base_mm / 2];
+    const look = { class: classes(standing(order), "footprint", order.check === "done" && "done") };
+    return figure.square
+      ? svg("rect", { ...look, x: x - r, y: y - r, width: 2 * r, height: 2 * r })
+      : svg("circle", { ...look, cx: x, cy: y, r });
+  });
+
 export function orderNumbers() {
   const crowdedLast = [...shownOrders()].sort((a, b) => isCrowded(a) - isCrowded(b));
   return crowdedLast.map((order) => {
-    const unit_px = Math.max(sizePx(order) / (isCrowded(order) ? 17 : 11), 0.75);
+    const unit_px = Math.max(Math.min(sizePx(order), 13 * lens.px_per_mm) / (isCrowded(order) ? 17 : 11), 0.75);
     const transform = lens.sign(orderMark(order), unit_px);
     return svg(
       "g",

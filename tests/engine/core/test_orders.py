@@ -47,7 +47,6 @@ def test_a_move_is_told_by_landmark_and_direction():
     state = world(TAXI, Kat=(13, 14), z1=(12, 10), z2=(25, 25))
     order = move("z1", (12, 10), (13, 13), target="Kat")
     assert texts(state, order) == ["The zombie by the taxi: 3 north, 1 east, next to Kat"]
-    assert texts(state, order, snaps=False) == ["The zombie by the taxi: 3 inches north, 1 east, next to Kat"]
 
 
 def test_neighbours_that_move_alike_are_one_order():

@@ -128,8 +128,8 @@ def obey(play, order):
 class Table:
     """A referee for the toy game, under a camera if any figure has a tag."""
 
-    def __init__(self, folder, state):
-        self.game, self.folder, self.now_s = Toy(), folder, 0.0
+    def __init__(self, folder, state, game=None):
+        self.game, self.folder, self.now_s = game or Toy(), folder, 0.0
         Journal.create(folder / "0001-toy.jsonl", state, 1)
         self.restart()
         self.seen = {f.tag: Seen(f.at_mm, 90) for f in state.figures.values() if f.tag}

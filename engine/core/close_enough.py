@@ -1,0 +1,94 @@
+"""On free ground a miniature is put down by eye. Close enough counts, and its real place is then used."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.action import Action, RefusedError
+from engine.core.game import Game
+from engine.core.play import Play
+from engine.core.position import is_on_table, standing_at
+from engine.core.state import Figure, Order, R, State
+from engine.core.terrain import enclosure_at
+from engine.core.view import Button, Menu
+from engine.geometry.bases import Base, gap_mm
+from engine.geometry.plane import HAIR_MM, Point
+
+TENTHS = 10  # an action's numbers are whole, so lengths travel in tenths of a millimetre
+CHOICES = {64: "A quarter of an inch", 127: "Half an inch", 254: "An inch"}
+LEAST, MOST = 30, 254
+MOST_ADOPTED = 50  # an action holds a hundred numbers
+TOUCH_MM = 0.5
+SLIDES = 12
+
+
+def close_enough_menu(state: State[Any]) -> Menu:
+    now = round(state.close_enough_mm * TENTHS)
+    buttons = (Button(label, Action("close-enough", numbers=(n,)), chosen=n == now) for n, label in CHOICES.items())
+    return Menu("Close enough to an ordered place", tuple(buttons))
+
+
+def set_close_enough(_: Game[R], play: Play[R], action: Action) -> None:
+    if len(action.numbers) != 1 or not LEAST <= action.numbers[0] <= MOST:
+        raise RefusedError(f"Close enough is from {LEAST / TENTHS:g} to {MOST / TENTHS:g} mm.")
+    play.state.close_enough_mm = action.numbers[0] / TENTHS
+    named = CHOICES.get(action.numbers[0], f"{play.state.close_enough_mm:g} mm")
+    play.say(f"Close enough is now {named.lower()}.")
+
+
+def retag_action(state: State[Any], tags: Mapping[str, int], offsets_mm: Mapping[str, Point]) -> Action | None:
+    """`numbers` are how far east and north of their ordered places the first of its `tags` are seen."""
+    off = sorted(offsets_mm, key=lambda name: -math.hypot(*offsets_mm[name]))[:MOST_ADOPTED]
+    pairs = {name: state.figures[name].tag or 0 for name in off} | dict(tags)
+    numbers = tuple(round(TENTHS * part_mm) for name in off for part_mm in offsets_mm[name])
+    return Action("retag", numbers=numbers, tags=tuple(pairs.items())) if pairs else None
+
+
+def adopt_places(game: Game[R], state: State[R], action: Action) -> None:
+    """Each goes to where its miniature is, if the rules have room for it there. One may make room for another."""
+    ordered = {order.figure for order in state.orders if order.kind in ("move", "spawn")}
+    offsets = zip(action.tags, action.numbers[::2], action.numbers[1::2], strict=False)
+    seen_mm = {
+        name: (state.figures[name].at_mm[0] + east / TENTHS, state.figures[name].at_mm[1] + north / TENTHS)
+        for (name, _), east, north in offsets
+        if name in ordered and not game.snaps and math.hypot(east, north) <= 2 * MOST
+    }
+    while adopted := [name for name, at_mm in seen_mm.items() if _adopt(game, state, state.figures[name], at_mm)]:
+        seen_mm = {name: at_mm for name, at_mm in seen_mm.items() if name not in adopted}
+
+
+def _adopt(game: Game[R], state: State[R], figure: Figure, seen_mm: Point) -> bool:
+    foes = [_base(other, other.at_mm) for other in state.figures.values() if other.side != figure.side]
+    touched = [foe for foe in foes if gap_mm(_base(figure, figure.at_mm), foe) <= TOUCH_MM]
+    at_mm = game.settle(state, figure, seen_mm)
+    if touched:
+        at_mm = _slid_to(figure, at_mm, touched[0])
+    moved = standing_at(state, figure, at_mm)
+    is_parted = any(gap_mm(_base(figure, at_mm), foe) > HAIR_MM for foe in touched)
+    was_in, is_in = (enclosure_at(state.mat, state.terrain, one.at_mm) for one in (figure, moved))
+    if is_parted or was_in != is_in or not is_on_table(state.mat, at_mm) or game.standing_room(state, moved, at_mm):
+        return False
+    state.put(moved)
+    state.orders = tuple(_bent(order, figure, at_mm) for order in state.orders)
+    return True
+
+
+def _slid_to(figure: Figure, at_mm: Point, other: Base) -> Point:
+    """Straight toward the other base, or away from it, until the two just touch."""
+    for _ in range(SLIDES):
+        share = gap_mm(_base(figure, at_mm), other) / max(math.dist(at_mm, other.centre_mm), 1.0)
+        at_mm = at_mm[0] + share * (other.centre_mm[0] - at_mm[0]), at_mm[1] + share * (other.centre_mm[1] - at_mm[1])
+    return at_mm
+
+
+def _bent(order: Order, figure: Figure, at_mm: Point) -> Order:
+    """The orders stay true to the state, since an undo may show them again."""
+    if order.figure != figure.name or order.kind == "attack" or order.to_mm != figure.at_mm:
+        return order
+    return structs.replace(order, to_mm=at_mm, path_mm=(*order.path_mm[:-1], at_mm))
+
+
+def _base(figure: Figure, at_mm: Point) -> Base:
+    return Base(at_mm, figure.base_mm / 2, figure.square)
