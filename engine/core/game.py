@@ -180,6 +180,7 @@ class Game(ABC, Generic[R]):
         """Why the seat may not do this, or nothing. Its buttons for what is forbidden are left out, so be quick.
 
         Not asked about what the camera sees, nor about the answer to a choice, which is its own seat's or the host's.
+        A seat may always undo its own answer.
         """
         return HOSTS_ONLY if seat != HOST and action.kind in HOSTS_OWN else ""
 

@@ -56,7 +56,7 @@ class Play(Generic[R]):
             if answer is None:
                 raise AnswerWanted(Request(question, options=(*options,), seat=seat, figure=figure, default=default))
             index = answer[0]
-        choice = Choice(question, figure, options[index].label, index)
+        choice = Choice(question, figure, options[index].label, index, seat)
         self.lines.append(Line(f"{question} {choice.answer.rstrip('.')}.", turn=self.state.turn, choice=choice))
         return index
 

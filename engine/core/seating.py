@@ -16,12 +16,15 @@ class Seat:
 
     def __init__(self, session: Session[Any], seat: str) -> None:
         self._game, self._state, self._seat = session.game, session.state, seat
-        self._undoable = next((entry.action for entry in session.undoable), None)
+        self._undoable = next(iter(session.undoable), None)
 
     def forbids(self, action: Action) -> str:
-        """Why this seat may not do it, or nothing. A choice names its own seat, so the game is not asked again."""
-        if action.kind == "undo" and self._undoable and self._undoable.kind in HOSTS_OWN:
-            action = self._undoable  # to take a setting back is to change it
+        """Why this seat may not do it, or nothing. A seat may always make, and take back, a choice of its own."""
+        if action.kind == "undo" and (last := self._undoable) and last.action:
+            if last.action.kind in HOSTS_OWN:
+                action = last.action  # to take a setting back is to change it
+            elif last.action.kind == "answer" and (made := last.lines[0].choice) and made.seat == self._seat:
+                return ""
         if action.kind != "answer":
             return self._game.forbids(self._state, self._seat, action)
         return "" if self._seat == HOST or self._chooser in ("", self._seat) else self._waiting
@@ -72,7 +75,8 @@ class Seat:
         return structs.replace(prompt, buttons=self._buttons(prompt.buttons), note=note)
 
     def _buttons(self, buttons: Iterable[Button]) -> tuple[Button, ...]:
-        return tuple(button for button in buttons if not self.forbids(button.action))
+        """One that is off cannot be pressed anyway, and is there to be read."""
+        return tuple(button for button in buttons if button.off or not self.forbids(button.action))
 
     def _menus(self, menus: Iterable[Menu]) -> tuple[Menu, ...]:
         return tuple(Menu(menu.title, left) for menu in menus if (left := self._buttons(menu.buttons)))

@@ -143,6 +143,7 @@ class Choice(Shown, frozen=True):
     figure: str
     answer: str  # the option's label
     index: int
+    seat: str = ""  # the one that was asked
 
 
 class Line(Shown, frozen=True):

@@ -5,7 +5,7 @@ import { figureNamed, shownPrompt, state } from "../state.js";
 import { card, gameButton, heading, portrait } from "./widgets.js";
 
 const MOST_IN_DOCK = 2;
-const FEW = 6;
+const FEW = 8;
 const SHORT_LETTERS = 12;
 
 /** A prompt with no dice to enter: a choice, or another seat's answer to wait for. */
