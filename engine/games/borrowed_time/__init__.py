@@ -1,0 +1,1 @@
+"""Borrowed Time: free measurement, and a Director that plays itself."""

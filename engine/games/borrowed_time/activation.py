@@ -1,0 +1,59 @@
+"""Whose activation it is, and its Action Points."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.core.action import Action, RefusedError
+from engine.core.state import Figure
+from engine.core.words import counted
+from engine.games.borrowed_time import harm, sheet
+from engine.games.borrowed_time.sheet import HUNKERED, MARKERS, POINTS, SPENT, Activation, Go, World, amend
+
+BEGUN = "activation"
+
+
+class Offer(NamedTuple):
+    """Something that a Survivor may do now, besides moving and attacking."""
+
+    label: str
+    action: Action
+    points: int
+    do: Callable[[Go, Figure], object]
+    detail: str = ""
+
+
+def cannot_act(state: World, figure: Figure, points: int = 1) -> str:
+    if state.stage != "play" or state.rules.phase != "survivors":
+        return "It is not the Survivors' phase."
+    if sheet.is_down(state, figure):
+        return f"{figure.name} is Downed, and must be revived first."
+    left = figure.count(POINTS)
+    if left >= points:
+        return ""
+    if left:
+        return f"That takes {points} AP, and {figure.name} has {left}."
+    return f"{figure.name}'s activation is over. Survivors act one at a time, with {counted(3, 'AP', 'AP')} each."
+
+
+def activate(play: Go, figure: Figure) -> Figure | None:
+    """End whoever was acting. None if the figure is felled by the fire that it starts in."""
+    state, name = play.state, figure.name
+    if state.rules.active.name != name:
+        if last := state.figures.get(state.rules.active.name):
+            state.put(last.adding(POINTS, -last.count(POINTS)))
+        amend(state, active=Activation(name))
+    if BEGUN not in figure.noted(SPENT):
+        figure = state.put(sheet.with_one(sheet.without_one(figure, MARKERS, HUNKERED), SPENT, BEGUN))
+        harm.burn(play, figure, (figure.at_mm,))
+    now = state.figures.get(name)
+    return None if now is None or sheet.is_down(state, now) else now
+
+
+def pay(play: Go, figure: Figure, points: int) -> Figure | None:
+    """For anything but a Move, whose unused inches are lost now."""
+    if reason := cannot_act(play.state, figure, points):
+        raise RefusedError(reason)
+    if (ready := activate(play, figure)) is None:
+        return None
+    sheet.amend_active(play.state, stride_mm=0.0, withdrawal_mm=None)
+    return play.state.put(ready.adding(POINTS, -points))

@@ -1,0 +1,57 @@
+"""The players overrule the game, or play an event of their own. Each is logged as their call."""
+
+from engine.core.action import Action, RefusedError
+from engine.core.state import Figure
+from engine.core.view import Button, Menu
+from engine.games.borrowed_time import book, harm, sheet
+from engine.games.borrowed_time.sheet import CARDS, POINTS, WOUNDS, Go, World, amend
+
+TRACK_CALLS = {"Heat +1": (1, 0), "Heat -1": (-1, 0), "Threat +1": (0, 1), "Threat -1": (0, -1)}
+
+
+def tracks_menu() -> Menu:
+    return Menu("Your own events", tuple(Button(label, Action("call", tool=label)) for label in TRACK_CALLS))
+
+
+def menus(state: World, figure: Figure) -> tuple[Menu, ...]:
+    def button(label: str, tool: str, target: str = "") -> Button:
+        return Button(label, Action("call", figure.name, target, tool))
+
+    health = (button("One more Wound", "wound"), *([button("One Wound fewer", "heal")] if figure.count(WOUNDS) else []))
+    if sheet.is_zombie(state, figure):
+        return (Menu("Overrule its Wounds", health),)
+    cards = sorted(
+        {
+            card
+            for deck in book.DECKS.values()
+            for card in deck
+            if card in book.ITEMS or card in book.catalogue(state.homebrew).weapons
+        }
+    )
+    kit = [button(f"Lose the {item}", "lose", item) for item in dict.fromkeys(sheet.items(figure))]
+    kit += [button(f"Gain {card}", "gain", card) for card in cards]
+    return Menu("Overrule its Wounds or AP", (*health, button("One more AP", "point"))), Menu(
+        "Change its gear", (*kit,)
+    )
+
+
+def overrule(play: Go, action: Action) -> None:
+    state, rules = play.state, play.state.rules
+    if action.tool in TRACK_CALLS:
+        heat, threat = TRACK_CALLS[action.tool]
+        amend(state, heat=min(max(rules.heat + heat, 0), book.MOST_HEAT), threat=max(rules.threat + threat, 0))
+        play.say(f"Players' call: {action.tool}.")
+        return
+    figure = state.figure(action.figure)
+    label = next((b.label for menu in menus(state, figure) for b in menu.buttons if b.action == action), None)
+    if label is None:
+        raise RefusedError(f"That call does not apply to {figure.name}.")
+    play.say(f"Players' call, for {figure.name}: {label}.")
+    if action.tool == "wound":
+        harm.wound(play, figure.name, 1)
+    elif action.tool == "gain":
+        state.put(sheet.with_one(figure, CARDS, action.target))
+    elif action.tool == "lose":
+        state.put(sheet.without_item(figure, action.target))
+    else:
+        state.put(figure.adding(WOUNDS, -1) if action.tool == "heal" else figure.adding(POINTS, 1))

@@ -1,0 +1,200 @@
+"""Spending the Heat: by a player, from the menu, or by our list of priorities."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from engine.core.field import apart_mm
+from engine.core.state import Figure, Option
+from engine.core.walking import inches
+from engine.core.words import counted
+from engine.games.borrowed_time import board, book, horde, roof, sheet, spawns
+from engine.games.borrowed_time.book import HORDE, SHAMBLER, SPECIALS
+from engine.games.borrowed_time.horde import Intent
+from engine.games.borrowed_time.sheet import Go, World, amend
+from engine.geometry.plane import INCH_MM, Point
+
+LUNGE, FACADE, REANIMATE, EVENT, HELL = (
+    "Sudden Lunge",
+    "Crumbling Facade",
+    "Reanimate",
+    "Minor event",
+    "All Hell Breaks Loose",
+)
+PRICES = {LUNGE: 1, SHAMBLER: 2, FACADE: 2, REANIMATE: 3, EVENT: 4, HORDE: 5, **dict.fromkeys(SPECIALS, 7), HELL: 10}
+LUNGE_MM, WORTH_RAISING_MM = 3 * INCH_MM, 4 * INCH_MM
+MOST_OPTIONS = 12
+
+
+class Purchase(NamedTuple):
+    entry: str
+    why: str
+    make: Callable[[Go, str], object]
+
+
+def affordable(state: World) -> str:
+    """The dearest thing that the Heat would buy."""
+    heat = state.rules.heat
+    steps = ((HELL, HELL), (SPECIALS[0], "a Special"), (HORDE, "a Horde"), (SHAMBLER, "a Shambler"), (LUNGE, "a Lunge"))
+    return next((f"Buys {what}" for entry, what in steps if PRICES[entry] <= heat), "Buys nothing")
+
+
+def spend_heat(play: Go) -> None:
+    state, bought, late = play.state, list[str](), 0
+    while state.rules.heat and sheet.standing(state):
+        purchase = _ask(play) if book.HUMAN_DIRECTOR in state.switches else next(_priorities(state, bought), None)
+        if purchase is None:
+            play.say(f"{state.rules.heat} Heat is left unspent, and is lost.")
+            break
+        left = state.rules.heat - PRICES[purchase.entry]
+        what = f"a {purchase.entry}" if purchase.entry in (SHAMBLER, HORDE, *SPECIALS) else purchase.entry
+        play.say(f"The Director buys {what} for {PRICES[purchase.entry]} Heat. {purchase.why}".strip(), loud=True)
+        amend(state, heat=left)
+        purchase.make(play, f"Bought for {PRICES[purchase.entry]} Heat. {purchase.why}".strip())
+        late += state.rules.heat - left  # what a purchase itself stirs up is not there to be spent
+        amend(state, heat=left)
+        bought.append(purchase.entry)
+    amend(state, heat=min(late, book.MOST_HEAT))
+
+
+def _priorities(state: World, bought: Sequence[str]) -> Iterator[Purchase]:
+    """All that is legal and affordable, best first. The order is ours."""
+    heat = state.rules.heat
+    if heat >= PRICES[HELL] and sum(_would_reach(state, each) for each in _hordes(state)) >= 2:
+        yield Purchase(HELL, "Two Hordes can reach Survivors.", _all_hell)
+    for zombie, intent in _lunges(state, within_mm=LUNGE_MM + _shamble_mm(state)):
+        further = intent._replace(far_mm=LUNGE_MM + _shamble_mm(state))
+        if horde.gets_there(state, zombie, further) and not horde.gets_there(
+            state, zombie, further._replace(far_mm=_shamble_mm(state))
+        ):
+            yield Purchase(LUNGE, f"It lets a Shambler reach {intent.goal.name}.", partial(_lunge, zombie, intent))
+    for zombie in _scalers(state):
+        yield Purchase(FACADE, "Survivors are on the roof.", partial(_scale, zombie))
+    special = SPECIALS[state.rules.specials_bought % len(SPECIALS)]
+    if not set(bought) & set(SPECIALS) and _can_spawn(state, special):
+        yield Purchase(special, "It takes one Special a round, each kind in turn.", partial(_spawn, special))
+    if HORDE not in bought and _can_spawn(state, HORDE):
+        yield Purchase(HORDE, "It takes one Horde a round.", partial(_spawn, HORDE))
+    for at_mm in _fallen(state):
+        if _from_survivors_mm(state, at_mm) <= WORTH_RAISING_MM:
+            yield Purchase(REANIMATE, "A Shambler fell close to a Survivor.", partial(_reanimate, at_mm))
+    if _can_spawn(state, SHAMBLER):
+        yield Purchase(SHAMBLER, "Nothing dearer is left to buy.", partial(_spawn, SHAMBLER))
+    for zombie, intent in _lunges(state):
+        yield Purchase(LUNGE, "The Heat would be lost otherwise.", partial(_lunge, zombie, intent))
+
+
+def _ask(play: Go) -> Purchase | None:
+    state = play.state
+    ways: dict[str, list[tuple[Option, Callable[[Go, str], object]]]] = {
+        LUNGE: [
+            (Option(z.name, f"{inches(apart_mm(z, i.goal))} from {i.goal.name}"), partial(_lunge, z, i))
+            for z, i in _lunges(state)
+            if isinstance(i.goal, Figure)
+        ],
+        FACADE: [(Option(zombie.name), partial(_scale, zombie)) for zombie in _scalers(state)],
+        REANIMATE: [
+            (Option(f"{inches(_from_survivors_mm(state, at_mm))} from a Survivor"), partial(_reanimate, at_mm))
+            for at_mm in _fallen(state)
+        ],
+        EVENT: [
+            (Option(EVENT), lambda play, _: play.say("The book prints no events: the Director says what happens."))
+        ],
+        HELL: [(Option(HELL), _all_hell)] if _hordes(state) else [],
+    }
+    ways |= {
+        each: [(Option(each), partial(_spawn, each))]
+        for each in (SHAMBLER, HORDE, *SPECIALS)
+        if _can_spawn(state, each)
+    }
+    entries = [entry for entry, price in PRICES.items() if price <= state.rules.heat and ways.get(entry)]
+    options = [
+        *(Option(entry, f"{PRICES[entry]} Heat") for entry in entries),
+        Option("Buy no more", "The rest is lost"),
+    ]
+    picked = play.choose(
+        f"{state.rules.heat} Heat to spend.", options, seat=book.DIRECTOR, default=max(len(entries) - 1, 0)
+    )
+    if picked == len(entries):
+        return None
+    choices = ways[entries[picked]][:MOST_OPTIONS]
+    which = play.choose(f"{entries[picked]}: which one?", [option for option, _ in choices], seat=book.DIRECTOR)
+    return Purchase(entries[picked], "", choices[which][1])
+
+
+def _shamble_mm(state: World) -> float:
+    return book.catalogue(state.homebrew).profiles[SHAMBLER].move * INCH_MM
+
+
+def _hordes(state: World) -> list[Figure]:
+    return [zombie for zombie in sheet.zombies(state) if sheet.has(state, zombie, "Horde")]
+
+
+def _would_reach(state: World, zombie: Figure) -> bool:
+    intent = horde.intent_of(state, zombie)
+    return (
+        horde.gets_there(state, zombie, intent)
+        if intent
+        else bool(board.contacts(state, zombie, sheet.standing(state)))
+    )
+
+
+def _lunges(state: World, within_mm: float = math.inf) -> Iterator[tuple[Figure, Intent]]:
+    """Each Shambler that a Lunge would move."""
+    prey = sheet.standing(state)
+    near = [z for z in sheet.zombies(state) if z.profile == SHAMBLER and any(apart_mm(z, p) <= within_mm for p in prey)]
+    for zombie in horde.nearest_first(state, near):
+        free = sheet.DAZED not in zombie.noted(sheet.MARKERS) and not board.contacts(state, zombie, prey)
+        if free and (seen := horde.nearest_seen(state, zombie)):
+            intent = Intent(seen, LUNGE_MM, "")
+            if math.dist(zombie.at_mm, horde.route_of(state, zombie, intent).points_mm[-1]) >= horde.WORTH_MOVING_MM:
+                yield zombie, intent
+
+
+def _scalers(state: World) -> list[Figure]:
+    tower = roof.occupied(state) if state.rules.heat >= PRICES[FACADE] else ""
+    return roof.can_scale(state, tower) if tower else []
+
+
+def _fallen(state: World) -> list[Point]:
+    able = state.rules.heat >= PRICES[REANIMATE] and spawns.box_holds(state, SHAMBLER)
+    return sorted(state.rules.fallen_mm if able else (), key=partial(_from_survivors_mm, state))
+
+
+def _from_survivors_mm(state: World, at_mm: Point) -> float:
+    shambler = sheet.new_figure(state, SHAMBLER, at_mm)
+    return min(apart_mm(shambler, each) for each in sheet.standing(state))
+
+
+def _can_spawn(state: World, profile: str) -> bool:
+    return (
+        state.rules.heat >= PRICES[profile]
+        and bool(spawns.points_for(state, profile))
+        and spawns.box_holds(state, profile)
+    )
+
+
+def _spawn(profile: str, play: Go, why: str) -> None:
+    amend(play.state, specials_bought=play.state.rules.specials_bought + (profile in SPECIALS))
+    spawns.spawn_at_a_point(play, profile, why)
+
+
+def _lunge(zombie: Figure, intent: Intent, play: Go, _: str) -> None:
+    horde.advance(play, zombie, intent._replace(why="A Sudden Lunge, bought for 1 Heat."))
+
+
+def _scale(zombie: Figure, play: Go, _: str) -> None:
+    roof.start_climb(play, zombie, roof.occupied(play.state), by_stairs=False)
+
+
+def _reanimate(at_mm: Point, play: Go, why: str) -> None:
+    left = list(play.state.rules.fallen_mm)
+    left.remove(at_mm)
+    amend(play.state, fallen_mm=tuple(left))
+    spawns.spawn(play, SHAMBLER, at_mm, why, aloof=False)
+
+
+def _all_hell(play: Go, _: str) -> None:
+    play.say(f"{counted(len(_hordes(play.state)), 'Horde')} will act twice.")
+    horde.activate_all(play, _hordes(play.state))

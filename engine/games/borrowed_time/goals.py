@@ -1,0 +1,151 @@
+"""The scenarios' objectives, and who wins."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import shapely
+from msgspec import structs
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.action import Action, RefusedError
+from engine.core.setup import Mark
+from engine.core.state import Figure
+from engine.core.words import counted, listed
+from engine.games.borrowed_time import board, book, sheet
+from engine.games.borrowed_time.activation import Offer
+from engine.games.borrowed_time.board import board_of
+from engine.games.borrowed_time.sheet import CARGO, Dropped, Go, World, amend
+from engine.geometry.plane import INCH_MM
+from storage.names import fold
+
+GAS_CAN, SUPPLIES = "Gas Can", "Clinic's Medkit"
+ESCAPE_MM, SIGNAL_HEAT, ROUNDS_TO_HOLD = 2 * INCH_MM, 5, 3
+
+
+def check_table(state: World) -> None:
+    plan, places = state.rules.plan, {fold(mark.name) for mark in board.marks(state, "search")}
+    lacks = [] if sheet.survivors(state) else ["a Survivor"]
+    if plan.goal == "gas-run":
+        lacks += [
+            f'a search mark named "{name}"' for name in (plan.fuel_at, plan.medkit_at) if fold(name) not in places
+        ]
+        lacks += [] if ambulance(state) else [f'terrain or a mark named "{plan.ambulance}"']
+    if plan.goal == "rooftop":
+        lacks += [] if signal(state) else ["a tower, with an objective mark on its roof"]
+        lacks += [] if board.marks(state, "stairs") else ["a stairs mark at the foot of the tower"]
+    if lacks:
+        raise RefusedError(f"This scenario needs {listed(lacks)}.")
+
+
+def ambulance(state: World) -> BaseGeometry | None:
+    return board.site(state, state.rules.plan.ambulance) if state.rules.plan.goal == "gas-run" else None
+
+
+def signal(state: World) -> Mark | None:
+    return next((mark for mark in board.marks(state, "objective") if board_of(state).level_at(mark.at_mm)), None)
+
+
+def prize_at(state: World, place: str) -> str:
+    plan = state.rules.plan
+    return (
+        {fold(plan.fuel_at): GAS_CAN, fold(plan.medkit_at): SUPPLIES}.get(fold(place), "")
+        if plan.goal == "gas-run"
+        else ""
+    )
+
+
+def all_on_the_roof(state: World) -> bool:
+    return all(board_of(state).level_of(each) for each in sheet.survivors(state))
+
+
+def describe(state: World) -> str:
+    rules, plan = state.rules, state.rules.plan
+    if plan.goal == "survive":
+        return f"Stay alive until Threat reaches {plan.max_threat} (our goal)."
+    if plan.goal == "gas-run":
+        held = {item for each in sheet.survivors(state) for item in each.noted(CARGO)} | {d.item for d in rules.dropped}
+        steps = [
+            f"load the {item}" if item in held else f"search the {place}"
+            for item, place in ((GAS_CAN, plan.fuel_at), (SUPPLIES, plan.medkit_at))
+            if item not in rules.delivered
+        ]
+        return (
+            f"To do: {listed(steps)}." if steps else f'End the round with everybody within 2" of the {plan.ambulance}.'
+        )
+    if rules.signal_round:
+        return f"Hold the roof to the end of round {rules.signal_round + ROUNDS_TO_HOLD}."
+    if not rules.breached:
+        return "Open the tower's entrance, for 2 AP."
+    return "Light the signal, at its marker." if all_on_the_roof(state) else "Get everybody onto the roof."
+
+
+def offers(state: World, figure: Figure) -> Iterator[Offer]:
+    rules, name = state.rules, figure.name
+    for dropped in rules.dropped:
+        if board.touches(state, figure, shapely.Point(dropped.at_mm), board.MARKER_MM):
+            yield Offer(
+                f"Pick up the {dropped.item}", Action("pick-up", name, tool=dropped.item), 1, partial(_pick_up, dropped)
+            )
+    if (van := ambulance(state)) and board.touches(state, figure, van):
+        own = ("Medkit",) if book.ANY_MEDKIT in state.switches and "Medkit" in sheet.items(figure) else ()
+        for item in (*figure.noted(CARGO), *own):
+            if (item if item == GAS_CAN else SUPPLIES) not in rules.delivered:
+                yield Offer(f"Load the {item}", Action("load", name, tool=item), 1, partial(_load, item))
+    if rules.plan.goal != "rooftop" or rules.signal_round:
+        return
+    if not rules.breached and any(board.is_at(state, figure, mark) for mark in board.marks(state, "stairs")):
+        yield Offer("Open the entrance", Action("breach", name), 2, _breach)
+    elif rules.breached and (mark := signal(state)) and board.is_at(state, figure, mark) and all_on_the_roof(state):
+        yield Offer("Light the signal", Action("signal", name), 1, _signal, f"Heat +{SIGNAL_HEAT}")
+
+
+def check_loss(play: Go) -> None:
+    state = play.state
+    if state.stage != "play":
+        return
+    dead, living = len(state.rules.dead), len(sheet.survivors(state))
+    if dead > living and state.rules.plan.goal != "rooftop":
+        play.finish(book.ZOMBIES, f"The Director wins: {counted(dead, 'Survivor is', 'Survivors are')} dead.")
+    elif not sheet.standing(state):
+        play.finish(book.ZOMBIES, "The Director wins: nobody is left standing.")
+    elif state.rules.threat >= state.rules.plan.max_threat:
+        if state.rules.plan.goal == "survive":
+            play.finish(book.SURVIVORS, "The Survivors have lasted the night, and win.")
+        else:
+            play.finish(book.ZOMBIES, f"The Director wins: Threat has reached {state.rules.threat}.")
+
+
+def check_escape(play: Go) -> None:
+    """In the End Phase, where it comes before a loss by Threat."""
+    state, rules, van = play.state, play.state.rules, ambulance(play.state)
+    if (
+        van
+        and len(rules.delivered) == 2
+        and all(board.touches(state, each, van, ESCAPE_MM) for each in sheet.survivors(state))
+    ):
+        play.finish(book.SURVIVORS, "The ambulance pulls away. The Survivors win!")
+    elif rules.signal_round and state.turn >= rules.signal_round + ROUNDS_TO_HOLD:
+        play.finish(book.SURVIVORS, "The helicopter is here. The Survivors win!")
+
+
+def _pick_up(dropped: Dropped, play: Go, figure: Figure) -> None:
+    amend(play.state, dropped=tuple(each for each in play.state.rules.dropped if each != dropped))
+    play.state.put(sheet.with_one(figure, CARGO, dropped.item))
+    play.say(f"{figure.name} picks up the {dropped.item}.", loud=True)
+
+
+def _load(item: str, play: Go, figure: Figure) -> None:
+    play.state.put(sheet.without_item(figure, item))
+    amend(play.state, delivered=(*play.state.rules.delivered, item if item == GAS_CAN else SUPPLIES))
+    play.say(f"{figure.name} loads the {item}.", loud=True)
+
+
+def _breach(play: Go, figure: Figure) -> None:
+    play.state.rules = structs.replace(play.state.rules, breached=True)
+    play.say(f"{figure.name} forces the entrance. The stairs are open.", loud=True)
+
+
+def _signal(play: Go, figure: Figure) -> None:
+    amend(play.state, signal_round=play.state.turn)
+    play.say(f"{figure.name} lights the signal. {describe(play.state)}", loud=True)
+    sheet.add_heat(play, SIGNAL_HEAT, "the signal")
