@@ -156,6 +156,9 @@ def round_edge(edge: Segment, mover: Base, grown_mm: float = 0.0) -> Block:
         return Block(edge[:1] if edge[0] == edge[1] else edge, max(mover.radius_mm + grown_mm, HAIR_MM))
     _, _, east, north, _ = side_of(*edge)
     starts, ends = (square_corners(end, mover.radius_mm - HAIR_MM) for end in edge)
+    if abs(east * north) < 1e-7:  # a block's corners must not be in line
+        (left, low), (right, high) = map(min, starts[0], ends[0]), map(max, starts[2], ends[2])
+        return Block(((left, low), (right, low), (right, high), (left, high)), HAIR_MM + grown_mm)
     leading = [north < 0, east > 0, north > 0, east < 0]  # which sides of the square face the way that the edge runs
     core = [(ends if leading[index] else starts)[corner % 4] for index in range(4) for corner in (index, index + 1)]
     return Block([at for index, at in enumerate(core) if math.dist(at, core[index - 1]) > 1e-9], HAIR_MM + grown_mm)

@@ -18,6 +18,7 @@ class Goal:
         self.blocks, self._touching = blocks, touching
         self.ends: list[Bend] = []
         self.faces: list[Side] = []
+        self.probes: list[Point] = []  # one at least in each free stretch of the outlines
         corners = [at for block in blocks for at in block.core]
         xs, ys = zip(*corners, strict=True)
         self.x, self.y = centre = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
@@ -39,7 +40,9 @@ class Goal:
         near = room.near(self.x, self.y, self.bound + TOUCH_MM)
         for block in self.blocks:
             nooks = [at for other in near for at in block.crossings(other) if room.free(at, near)]
-            if nooks or any(room.free(at, near) for at in block.feet(self.x, self.y) if block.gap(*at) > -TOUCH_MM):
+            rim = block.faces()[0][:2] if block.sides else (block.core[0][0] + block.radius, block.core[0][1])
+            if nooks or room.free(rim, near):
+                self.probes += nooks or [rim]
                 self.ends += [Bend(x, y, final=True) for x, y in nooks]
                 self.ends += [Bend(x, y, final=True, short_mm=block.radius) for x, y in block.core if block.radius]
                 self.faces += block.faces()
@@ -49,4 +52,5 @@ class Goal:
 def spot(at_mm: Point) -> Goal:
     goal = Goal([Block((at_mm,), 0.0)])
     goal.ends.append(Bend(*at_mm, final=True))
+    goal.probes.append(at_mm)
     return goal

@@ -78,14 +78,27 @@ class Room:
         return self._blocks[index]
 
     def terrain_near(self, x: float, y: float, range_mm: float) -> list[Block]:
-        west, south, east, north = x - range_mm, y - range_mm, x + range_mm, y + range_mm
+        boxed = self._terrain_in(x - range_mm, y - range_mm, x + range_mm, y + range_mm)
+        return [block for block in boxed if block.gap(x, y) <= range_mm]
+
+    def around(self, block: Block) -> list[Block]:
+        """Every block that overlaps this one, and perhaps a few more."""
+        if not block.sides:
+            return self.near(*block.core[0], block.radius)
+        left, low, right, high = block.box
+        return [
+            self.figure(index)
+            for x, y, bound, index in self._figures
+            if left - bound < x < right + bound and low - bound < y < high + bound and block.gap(x, y) < bound
+        ] + self._terrain_in(*block.box)
+
+    def _terrain_in(self, west: float, south: float, east: float, north: float) -> list[Block]:
         return [
             block
             for left, low, right, high, blocks in self.terrain.pieces
             if left <= east and right >= west and low <= north and high >= south
             for block in blocks
             if (box := block.box)[0] <= east and box[2] >= west and box[1] <= north and box[3] >= south
-            if block.gap(x, y) <= range_mm
         ]
 
     def near(self, x: float, y: float, range_mm: float) -> list[Block]:

@@ -41,7 +41,7 @@ class Rough:
     def __init__(self, shapes: Sequence[BaseGeometry], cost: float) -> None:
         self.cost = cost
         parts = [part.simplify(0) for part in shapely.get_parts(shapely.union_all(shapes)) if part.area and cost != 1]
-        self._patches = [(*part.bounds, Patch(part)) for part in parts]
+        self._patches: list[tuple[float, float, float, float, Patch]] = [(*part.bounds, Patch(part)) for part in parts]
 
     def near(self, x: float, y: float, range_mm: float) -> list[Patch]:
         return [

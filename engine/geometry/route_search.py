@@ -13,12 +13,14 @@ from typing import Any
 
 from engine.geometry.blocks import TOUCH_MM, Bend, Block, side_of
 from engine.geometry.goals import Goal
-from engine.geometry.plane import Point
+from engine.geometry.plane import HAIR_MM, Point
+from engine.geometry.pockets import shut_off
 from engine.geometry.room import Room
 from engine.geometry.rough import Patch, Rough
 
 TURN_ROUNDING = 1e-6
 COST_ROUNDING_MM = 1e-6
+PATIENCE = 10  # visits, before asking whether there is any way at all
 
 
 @dataclass(slots=True, eq=False)
@@ -34,6 +36,8 @@ class Visit:
     length: float = 0.0
     most_turn: float = math.tau  # before it runs into something, or a cheaper visit takes over
     rough: bool = False  # whether there is rough ground near the circle
+    blockers: tuple[Block, ...] = ()  # found in its way, and so likely to be again
+    wedge: tuple[float, ...] = (0.0,) * 6  # two half-planes that hold every tangent on which it can leave
 
     def at(self, turn: float, out: float = 1.0) -> Point:
         """Where the route is after turning so far; `out` scales the radius."""
@@ -64,23 +68,28 @@ class Search:
         self._known: set[Bend] = set()
         self._arrivals: dict[tuple[Bend, float], list[Visit]] = {}
         self._stops: dict[Bend, list[tuple[float, Block]]] = {}
-        self._gated = False
+        self._gated, self._learning = False, True
         self.visits: list[Visit] = []
 
-    def run(self, gates: Sequence[Bend] | None = None) -> Visit | None:
-        """Given `gates`, a route bends at the edge of rough ground only there."""
-        self._gated = gates is not None
+    def run(self, given: Sequence[Bend] | None = None, learning: bool = True) -> Visit | None:
+        """With `given` bends, it seeks no others on rough ground; without `learning`, no others at all."""
+        self._gated, doubted = given is not None, self._goal if given is None else None
         self._expand(Visit(Bend(*self._start), 0.0, 0.0, 0.0))
-        self.learn(gates or ())
+        self.learn(given or ())
+        self._learning = learning
         while self._queue:
             _, _, step, *details = heapq.heappop(self._queue)
             if arrived := step(self, *details):
                 return arrived if isinstance(arrived, Visit) else None
+            if doubted and len(self.visits) > PATIENCE:
+                if shut_off(self._room, self._start, doubted.probes):
+                    return None
+                doubted = None
         return None
 
     def learn(self, bends: Iterable[Bend]) -> None:
         """Bring bends in, each at the moment when a route by way of it could first be the best."""
-        for bend in bends:
+        for bend in bends if self._learning else ():
             if bend not in self._known:
                 self._known.add(bend)
                 at = bend.x, bend.y
@@ -89,6 +98,11 @@ class Search:
                     Search._add,
                     bend,
                 )
+
+    def _learn_gates(self, patches: Iterable[Patch]) -> None:
+        for patch in patches:
+            if not self._gated and patch.bends[0] not in self._known:
+                self.learn(patch.bends)
 
     def arc_cost(self, visit: Visit, turn: float) -> float:
         length = abs(visit.spin) * turn
@@ -109,8 +123,11 @@ class Search:
 
     def _add(self, bend: Bend) -> None:
         self._bends.append(bend)
+        x, y, radius = bend.x, bend.y, bend.radius
         for visit in self.visits:
-            self._link(visit, (bend,))
+            a, b, c, d, e, f = visit.wedge
+            if a * x + b * y + radius >= c and d * x + e * y + radius >= f:
+                self._link(visit, (bend,))
 
     def _link(self, visit: Visit, bends: Iterable[Bend]) -> None:
         """Queue the tangents to these bends, untested. Most of a search's time is spent here."""
@@ -171,13 +188,15 @@ class Search:
             return None
         east, north = math.cos(heading), math.sin(heading)
         x, y = before.bend.x + before.spin * north, before.bend.y - before.spin * east
-        extra = self.arc_cost(before, turn) - turn * before.bend.radius
+        for block in before.blockers:
+            if block.cuts(x, y, east, north, length):
+                return None
+        extra = self.arc_cost(before, turn) - turn * before.bend.radius if before.rough else 0.0
         patches: list[Patch] = []
         for first, last, patch, _, _ in self._rough.stretches(x, y, east, north, length):
             extra += (self._rough.cost - 1) * (last - first)
             patches.append(patch)
-        if patches and not self._gated:
-            self.learn(gate for patch in patches for gate in patch.bends)
+        self._learn_gates(patches)
         end = x + length * east, y + length * north
         visit = Visit(bend, spin, heading, cost + extra, before, turn, length)
         if extra > COST_ROUNDING_MM:
@@ -190,6 +209,8 @@ class Search:
             return None
         if block := next(self._room.cut_by(*leg), None):
             self.learn(block.bends)
+            if visit.before:
+                visit.before.blockers += (block,)
         elif not visit.bend.final:
             self._expand(visit)
         elif self._goal and self._goal.counts(self._room, (leg[0] + leg[4] * leg[2], leg[1] + leg[4] * leg[3])):
@@ -200,9 +221,16 @@ class Search:
         rivals = self._arrivals.setdefault((visit.bend, visit.spin), [])
         if visit.spin:
             self._limit(visit, rivals)
+        elif visit.before and not rivals:
+            self._bends.remove(visit.bend)  # no later visit to a point can be cheaper
+            visit.wedge = _onward(visit)
         rivals.append(visit)
         self.visits.append(visit)
-        self._link(visit, self._bends)
+        a, b, c, d, e, f = visit.wedge
+        self._link(
+            visit,
+            [to for to in self._bends if a * to.x + b * to.y + to.radius >= c and d * to.x + e * to.y + to.radius >= f],
+        )
         if self._goal:
             self._link_faces(visit, self._goal)
 
@@ -217,8 +245,7 @@ class Search:
             ]
         patches = self._rough.near(x, y, radius)
         visit.rough = bool(patches)
-        if not self._gated:
-            self.learn(gate for patch in patches for gate in patch.bends)
+        self._learn_gates(patches)
         quarter, stopper = math.copysign(math.pi / 2, visit.spin), None
         for angle, block in self._stops[bend]:
             if (turn := visit.turn_to(angle + quarter)) < visit.most_turn:
@@ -227,6 +254,21 @@ class Search:
             turn = visit.turn_to(rival.heading)
             if turn < visit.most_turn and rival.cost <= visit.cost + turn * radius:
                 visit.most_turn, stopper = turn, None
+        if visit.most_turn < math.pi:
+            sign = math.copysign(1, visit.spin)
+            first, last = visit.heading, visit.heading + sign * visit.most_turn
+            a, b, d, e = -sign * math.sin(first), sign * math.cos(first), sign * math.sin(last), -sign * math.cos(last)
+            visit.wedge = a, b, a * x + b * y - radius - HAIR_MM, d, e, d * x + e * y - radius - HAIR_MM
         if stopper:
             estimate = visit.cost + visit.most_turn * radius + self._to_go(visit.at(visit.most_turn))
             self._push(estimate, Search.learn, stopper.bends)
+
+
+def _onward(visit: Visit) -> tuple[float, ...]:
+    """A route that bends at the edge of rough ground crosses it or follows it, and never bounces back."""
+    if visit.bend.rail:
+        x, y, east, north, _ = visit.bend.rail
+        if abs(closing := east * math.sin(visit.heading) - north * math.cos(visit.heading)) > 1e-3:
+            a, b = (-north, east) if closing > 0 else (north, -east)
+            return a, b, a * x + b * y - HAIR_MM, 0.0, 0.0, 0.0
+    return visit.wedge

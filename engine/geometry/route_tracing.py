@@ -31,7 +31,11 @@ def shortest(room: Room, rough: Rough, start_mm: Point, goal: Goal) -> list[Step
         return None
     for _ in range(REFINEMENTS):
         gates = _better_gates(rough, best)
-        better = Search(room, rough, start_mm, goal, best.cost - TOUCH_MM).run(gates) if gates else None
+        if not gates:
+            break
+        most_mm = best.cost - TOUCH_MM
+        better = Search(room, rough, start_mm, goal, most_mm).run(gates, learning=False)
+        better = better or Search(room, rough, start_mm, goal, most_mm).run(gates)
         if better is None:
             break
         gain_mm, best = best.cost - better.cost, better
@@ -74,7 +78,7 @@ def _better_gates(rough: Rough, last: Visit) -> list[Bend]:
     slid = refract(points, rails, rates)
     if max(map(math.dist, points, slid)) < WORTH_REFINING_MM:
         return []
-    corners = [visit.bend for _, visit, _, _ in legs[:-1] if not (visit.spin or visit.bend.rail)]
+    corners = [visit.bend for _, visit, _, _ in legs[:-1] if not visit.bend.rail]
     return corners + [Bend(*at, rail=rail) for at, rail in zip(slid[:-1], rails, strict=False) if rail]
 
 
