@@ -98,6 +98,7 @@ class Game(ABC, Generic[R]):
     mark_kinds: tuple[str, ...] = ()
     anytime_kinds: tuple[str, ...] = ()  # its actions that are taken in set-up and while orders wait, too
     snaps = False  # played on squares
+    rerolls_one_die = False  # its `reroll_offer` is of one die, not of the whole roll
     has_enemy = True  # it runs one side itself
     listed = True  # it follows a rulebook
     adopts_tags = False  # a figure's tag that nobody owns becomes a figure of the first profile, unasked

@@ -34,10 +34,10 @@ def overrule(game: Game[R], state: State[R], deed: Sequence[Entry], action: Acti
         rolls = [*earlier, structs.replace(roll, faces=action.numbers, was=roll.was or roll.faces), *later]
         call = f"Players' call: {_faces(action.numbers)}, not {_faces(roll.faces)}."
     elif offer := game.reroll_offer(before):
-        before = _spent(game, before)
+        before, die = _spent(game, before), _die(game, roll, action)
         # A later roll of the same name would be taken for this one's second throw.
-        rolls = [*earlier, structs.replace(roll, void=True), *(r for r in later if r.label != roll.label)]
-        call = f"{offer}: a re-roll of {_faces(roll.faces)}."
+        rolls = [*earlier, structs.replace(roll, void=True, die=die), *(r for r in later if r.label != roll.label)]
+        call = f"{offer}: a re-roll of {_faces(roll.faces if die is None else action.numbers)}."
     else:
         raise RefusedError("The rules allow no re-roll now.")
     assert deed[0].action
@@ -49,11 +49,26 @@ def overrule(game: Game[R], state: State[R], deed: Sequence[Entry], action: Acti
 def roll_focus(game: Game[R], state: State[R], deed: Sequence[Entry], number: int) -> Focus:
     roll = _picked(_rolls(deed), number)
     offer = game.reroll_offer(_before(game, state, deed))
-    buttons = (Button("Roll it again", Action("reroll", roll=number), f"Uses {offer}"),) if offer else ()
+    ways = (
+        {f"Re-roll a {face}": (face,) for face in sorted(roll.faces)} if game.rerolls_one_die else {"Roll it again": ()}
+    )
+    buttons = tuple(
+        Button(label, Action("reroll", numbers=faces, roll=number), f"Uses {offer}")
+        for label, faces in ways.items()
+        if offer
+    )
     prompt = Prompt(roll.label, len(roll.faces), roll.sides, Action("overrule", roll=number), buttons)
     return Focus(
         "Overrule a roll", (f"It showed {_faces(roll.faces)}. All that followed is played again.",), prompt=prompt
     )
+
+
+def _die(game: Game[R], roll: Roll, action: Action) -> int | None:
+    if not game.rerolls_one_die:
+        return None
+    if len(action.numbers) != 1 or action.numbers[0] not in roll.faces:
+        raise RefusedError("Pick one of the dice that were rolled.")
+    return roll.faces.index(action.numbers[0])
 
 
 def _rolls(deed: Sequence[Entry]) -> list[Roll]:

@@ -32,6 +32,9 @@ class Play(Generic[R]):
             self._tell(structs.replace(old, needs=needs))
             if not old.void:
                 return old.faces
+            if old.die is not None:
+                again = self.roll(kind, f"{label}, one die again", 1, sides, needs)
+                return old.faces[: old.die] + again + old.faces[old.die + 1 :]
         typed = next(self._answers, None) if self.by_hand(kind) else ()
         if typed is None:
             raise AnswerWanted(Request(label, kind, count, sides, needs))

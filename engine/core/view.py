@@ -136,6 +136,7 @@ class Roll(Shown, frozen=True):
     throws: int = 0  # the state's count after it
     was: tuple[int, ...] = ()  # what it showed before the players overruled it
     void: bool = False  # it was rolled again
+    die: int | None = None  # or only this one of its dice was
 
 
 class Choice(Shown, frozen=True):

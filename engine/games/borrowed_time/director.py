@@ -113,9 +113,8 @@ def _ask(play: Go) -> Purchase | None:
         *(Option(entry, f"{PRICES[entry]} Heat") for entry in entries),
         Option("Buy no more", "The rest is lost"),
     ]
-    picked = play.choose(
-        f"{state.rules.heat} Heat to spend.", options, seat=book.DIRECTOR, default=max(len(entries) - 1, 0)
-    )
+    dearest = max((index for index, entry in enumerate(entries) if entry != EVENT), default=len(entries))
+    picked = play.choose(f"{state.rules.heat} Heat to spend.", options, seat=book.DIRECTOR, default=dearest)
     if picked == len(entries):
         return None
     choices = ways[entries[picked]][:MOST_OPTIONS]

@@ -43,6 +43,7 @@ class BorrowedTime(Game[Rules]):
     switches = book.SWITCHES
     terrain_kinds = tuple(book.TERRAIN)
     anytime_kinds = ("call",)
+    rerolls_one_die = True
 
     book = staticmethod(book.book_entries)
     new_figure = staticmethod(sheet.new_figure)
@@ -77,7 +78,7 @@ class BorrowedTime(Game[Rules]):
             sheet.spend(play.state, figure.name, LUCK)
 
     def seats(self, state: World) -> Mapping[str, str]:
-        return {HOST: "Host", DIRECTOR: "Director"} if HUMAN_DIRECTOR in state.switches else {HOST: "Host"}
+        return {HOST: "Survivors", DIRECTOR: "Director"} if HUMAN_DIRECTOR in state.switches else {HOST: "Host"}
 
     def forbids(self, state: World, seat: str, action: Action) -> str:
         """The Director answers choices, throws dice and moves the zombies' miniatures."""

@@ -1,0 +1,106 @@
+"""A game on free ground, played with real dice. Places are counted from the middle of the table."""
+
+import pytest
+
+from engine.core.action import Action, Question, RefusedError
+from engine.core.play import Play
+from engine.core.position import set_out
+from engine.core.setup import Mark, Placement, Position
+from engine.core.step import step
+from engine.games import find
+from storage.shapes import Mat, Terrain
+
+MAT, MIDDLE_MM = Mat(2000, 2000), 1000
+
+
+def at(x, y):
+    return MIDDLE_MM + x, MIDDLE_MM + y
+
+
+def box(kind, xs, ys, name=""):
+    (west, east), (south, north) = xs, ys
+    return Terrain(kind, name, outline_mm=(at(west, south), at(east, south), at(east, north), at(west, north)))
+
+
+def line(kind, *points, name=""):
+    return Terrain(kind, name, line_mm=tuple(at(*point) for point in points))
+
+
+def mark(kind, x, y, name=""):
+    return Mark(kind, at(x, y), name)
+
+
+class FreeTable:
+    """Each figure is `name=(profile, x, y)`, with its side as a fourth if need be."""
+
+    def __init__(self, game_id, *things, scenario=None, switches=(), homebrew=None, miniatures=None, **figures):
+        self.game, self.told = find(game_id), ""
+        position = Position(
+            game_id,
+            MAT,
+            tuple(thing for thing in things if isinstance(thing, Terrain)),
+            tuple(Placement(p, name, at_mm=at(x, y), side="".join(side)) for name, (p, x, y, *side) in figures.items()),
+            tuple(thing for thing in things if isinstance(thing, Mark)),
+            switches=switches,
+            miniatures=miniatures,
+            scenario=scenario or {},
+            homebrew=homebrew or {},
+        )
+        self.state = set_out(self.game, position, "position")
+
+    def __getitem__(self, name):
+        return self.state.figures[name]
+
+    def __contains__(self, name):
+        return name in self.state.figures
+
+    def start(self, *answers):
+        self.state.by_hand = tuple(self.game.roll_kinds)
+        return self.act(Action("start"), *answers)
+
+    def act(self, action, *answers):
+        """An answer is the faces of a roll, or the label of an option."""
+        self.state, lines = step(self.game, self.state, action)
+        for answer in answers:
+            if isinstance(answer, str):
+                index = [option.label for option in self.state.pending.request.options].index(answer)
+                reply = Action("answer", numbers=(index,))
+            else:
+                reply = Action("roll", numbers=answer)
+            self.state, more = step(self.game, self.state, reply)
+            lines += more
+        self.told = " ".join(each.text for each in lines)
+        return self
+
+    def move(self, name, x, y, *answers):
+        return self.act(Action("move", name, at_mm=at(x, y)), *answers)
+
+    def refusal(self, action):
+        with pytest.raises(RefusedError) as refused:
+            step(self.game, self.state, action)
+        return refused.value
+
+    def focus(self, name, tool="", at_mm=None):
+        return self.game.focus(self.state, "host", Question(name, tool, at_mm))
+
+    def buttons(self, name):
+        focus = self.focus(name)
+        return {b.label: b.action for b in (*focus.buttons, *(b for menu in focus.menus for b in menu.buttons))}
+
+    def press(self, name, label, *answers):
+        return self.act(self.buttons(name)[label], *answers)
+
+    def where(self, name):
+        return pytest.approx(tuple(axis - MIDDLE_MM for axis in self[name].at_mm), abs=0.02)
+
+    def shot(self, shooter, target, weapon=None):
+        return self.game.rule_shot(self.state, self[shooter], self[target], weapon)
+
+    def blast(self, weapon, x, y, thrower=None):
+        return self.game.rule_blast(self.state, weapon, thrower and self[thrower], at(x, y))
+
+    def enemy_moves(self):
+        play = Play(self.state)
+        self.game.rule_enemy(play)
+        self.state = play.state
+        return self
