@@ -14,7 +14,9 @@ from engine.core.view import FigureView, TableView, TerrainView, View
 from engine.geometry.plane import Ring, rings
 from storage.shapes import STANDABLE, Mat
 from storage.writing import as_toml
+from vision.simulated.scenery import PAINTS
 
+PAINTED = ("vehicle", "dumpster")
 CAMERA_HEIGHT_PER_SIDE = 1.3
 CUTAWAY_MM = 35.0  # walls lower than a topper hide none
 TEAM_COLOURS_RGB = ((70, 120, 190), (150, 70, 55), (170, 140, 60))
@@ -37,7 +39,9 @@ def _scenery(terrain: tuple[TerrainView, ...], snaps: bool) -> tuple[Scenery, ..
         if piece in roofless:
             pieces += [Scenery("floor", piece.rings_mm[0], 0.0), *_walls(piece.rings_mm[0], holes)]
         elif snaps or piece.kind != "doorway":
-            pieces += [Scenery(piece.kind, ring, piece.height_mm) for ring in piece.rings_mm]
+            paint = piece.name.partition(" ")[0]
+            kind = f"{paint} {piece.kind}" if paint in PAINTS and piece.kind in PAINTED else piece.kind
+            pieces += [Scenery(kind, ring, piece.height_mm) for ring in piece.rings_mm]
     return tuple(pieces)
 
 

@@ -19,7 +19,7 @@ from storage.shapes import Mat
 # What an anchor costs to say and to find, beyond a figure, in squares or inches of counting.
 MARK_COSTS, PIECE_COSTS, END_COSTS, CORNER_COSTS = 0.5, 1.0, 2.0, 4.0
 SMALL_MM = 140.0  # "east of" anything longer than a car could be anywhere along it
-LONG = 2.5  # times its width: it has ends
+LONG = 2.0  # times its width: it has ends
 HEADINGS = np.array([(math.cos(n * math.tau / 8), math.sin(n * math.tau / 8)) for n in range(len(COMPASS))])
 NO_SIZE = (0.0,) * len(COMPASS)
 
@@ -107,17 +107,19 @@ def _openings(mat: Mat, terrain: tuple[Feature, ...]) -> Iterator[tuple[str, Bas
 
 
 def _by_eye(name: str, shape: BaseGeometry) -> list[Anchor]:
-    """A small piece as a whole, or the two ends of a long one, however it is turned."""
+    """A small piece as a whole, and the two ends of a long one, however it is turned."""
     hull, middle_mm = shape.convex_hull.buffer(0.5, join_style="mitre"), _middle_mm(shape)
     corners_mm = shapely.get_coordinates(shapely.oriented_envelope(hull))
     across, along = sorted(np.diff(corners_mm[:3], axis=0), key=lambda side: math.hypot(*side))
-    if math.hypot(*along) <= SMALL_MM:
+    length_mm, anchors = math.hypot(*along), []
+    if length_mm <= SMALL_MM:
         rays = shapely.linestrings([(middle_mm, middle_mm + SMALL_MM * heading) for heading in HEADINGS])
-        return [Anchor(name, middle_mm, PIECE_COSTS, tuple(shapely.length(shapely.intersection(rays, hull)).tolist()))]
-    if math.hypot(*along) < LONG * math.hypot(*across):
-        return []
-    ends_mm = [_point(corners_mm[:4].mean(axis=0) + sign * along / 2) for sign in (-1, 1)]
-    return [Anchor(f"the {compass(middle_mm, end_mm, 4)} end of {name}", end_mm, END_COSTS) for end_mm in ends_mm]
+        reach_mm = tuple(shapely.length(shapely.intersection(rays, hull)).tolist())
+        anchors.append(Anchor(name, middle_mm, PIECE_COSTS, reach_mm))
+    if length_mm >= max(LONG * math.hypot(*across), SMALL_MM / 2):
+        ends_mm = [_point(corners_mm[:4].mean(axis=0) + sign * along / 2) for sign in (-1, 1)]
+        anchors += [Anchor(f"the {compass(middle_mm, end, 4)} end of {name}", end, END_COSTS) for end in ends_mm]
+    return anchors
 
 
 def _corners(name: str, bounds_mm: tuple[float, float, float, float], inset_mm: float) -> list[Anchor]:

@@ -45,7 +45,9 @@ def way(layout: Layout, from_mm: Point, to_mm: Point) -> str:
         length_mm = sign * (to_mm[axis] - from_mm[axis])
         length = round(length_mm / layout.unit_mm) if layout.snaps else half_inches(length_mm)
         if length > 0:
-            parts.append(f"{length:g} {name}" if layout.snaps or parts else f"{inches(length)} {name}")
+            parts.append(
+                f"{length:g} {name}" if layout.snaps or (parts and length >= 1) else f"{inches(length)} {name}"
+            )
     return ", ".join(parts)
 
 
@@ -64,7 +66,7 @@ def _by_gap(layout: Layout, at_mm: Point, mover: str, anchors: Sequence[Anchor])
     on_it = (own_mm == 0) & (np.hypot(*offsets_mm.T) <= WORDS_ERR_MM)
     efforts = np.where(on_it, -0.5, np.where(errors_mm <= WORDS_ERR_MM, gaps + errors_mm / INCH_MM, math.inf))
     efforts += [anchor.cost for anchor in anchors]
-    best = efforts.argmin()
+    best = int(efforts.argmin())
     name, side = anchors[best].name, COMPASS[points[best]]
     if on_it[best]:
         words = f"at {name}"

@@ -16,12 +16,13 @@ NEAREST, NEAREST_MARGIN = 12.0, 0.25  # the margin is a share of the distance: f
 SAME_PART = 6.0  # "by the taxi" could be taken to mean any this near to it
 FARTHEST_MARGIN = 1.9
 LANDMARKS_TRIED = 5
+RANKS, RANK_MARGIN = ("second", "third", "fourth"), 1.0
 
 
 def one(layout: Layout, name: str) -> str:
     """Never fails: at worst it counts the way from something that players know."""
     if noun := layout.nouns[name]:
-        found = next(_descriptions(layout, [name]), "")
+        found = next(_descriptions(layout, [name]), "") or ("" if layout.snaps else next(_ranks(layout, name), ""))
         return found or f"the {noun} standing {place(layout, layout.place_of(name), name).words}"
     return name
 
@@ -71,6 +72,21 @@ def _descriptions(layout: Layout, names: Sequence[str]) -> Iterator[str]:
         if distances[mine].max() <= BY:
             for side in _sides(layout, layout.at_mm[mine], layout.at_mm[rivals & (distances <= SAME_PART)], 0.9):
                 yield f"{the} {side}ernmost {kind} by {landmark}"
+
+
+def _ranks(layout: Layout, name: str) -> Iterator[str]:
+    """With no squares to count, this beats a long way from a landmark."""
+    noun, mine = layout.nouns[name], layout.index[name]
+    rivals = layout.like(noun)
+    rivals[mine] = False
+    leads = {
+        side: sign * (layout.at_mm[rivals, axis] - layout.at_mm[mine, axis]) / layout.unit_mm
+        for side, (axis, sign) in WAYS.items()
+    }
+    for ahead, rank in enumerate(RANKS, 1):
+        for side, lead in leads.items():
+            if (lead > 0).sum() == ahead and np.abs(lead).min() >= RANK_MARGIN:
+                yield f"the {rank} {noun} from the {side}"
 
 
 def _bearings(layout: Layout, from_mm: Point, distances: Floats, mine: int, rivals: NDArray[np.bool_]) -> Iterator[str]:

@@ -48,10 +48,11 @@ def steer(layout: Layout, errand: Errand) -> Steer:
     effort, ending = place(layout, end_mm, mover)
     if ending.startswith("at "):
         return Steer(f"{_to(ending)}{detour}")
-    if target and is_bent and effort <= EASY:
+    straight = _straight(layout, mover, start_mm, end_mm, aimed=not is_bent)
+    if target and effort <= EASY and (is_bent or not straight):
         walked = half_inches(sum(math.dist(*leg_mm) for leg_mm in pairwise(path_mm)))
         return Steer(f"{inches(walked)} toward {target.name}{detour}, ending {ending}")
-    if straight := _straight(layout, mover, start_mm, end_mm, aimed=not is_bent):
+    if straight:
         return Steer(f"{straight}{detour}")
     return Steer(f"{_to(ending) if effort <= EASY else way(layout, start_mm, end_mm) or NUDGE}{detour}")
 

@@ -12,7 +12,7 @@ from companion.guide import cameras
 from companion.guide.change import Scene
 from companion.guide.composing import needs_laying_out, position_of
 from companion.guide.draft import Draft, read_draft
-from companion.guide.edits import Brew, Enlist, Measure, Nudge
+from companion.guide.edits import Brew, Choose, Enlist, Measure, Nudge, PutMark
 from companion.guide.following import following_tags
 from companion.guide.pieces import shape
 from companion.guide.setup import BARE, Setup, checked, taken_up, watched_table
@@ -20,6 +20,7 @@ from companion.guide.shelf import Shelf
 from companion.guide.terrain_edits import Clear, Delete, Describe, Draw, Paint, Shift, roof_of
 from engine.core.scenarios import layout
 from storage.reading import read_toml
+from storage.shapes import Mat
 from storage.writing import as_toml
 
 CAMERA_MM = (600.0, 600.0, 1500.0)
@@ -157,3 +158,19 @@ def test_a_file_that_cannot_be_read_is_never_written_over(tmp_path, fixtures, te
     shelf = Shelf(tmp_path / "tables")
     shelf.keep(BARE, "New")
     assert (len(shelf.setups), len(shelf.unreadable), (tmp_path / "tables/0002.toml").read_text()) == (2, 1, text)
+
+
+def test_on_free_ground_a_mark_gets_the_name_that_rules_and_orders_find_it_by():
+    def put(setup, kind, at_mm):
+        return after(setup, scene(), PutMark(kind, at_mm, reach_mm=10))
+
+    setup = after(msgspec.structs.replace(BARE, table=Mat(1219.2, 1219.2)), scene(), Choose(game="borrowed-time"))
+    setup = after(setup, scene(), Choose(scenario="rooftop-signal"))
+    setup = put(put(setup, "objective", (610, 1095)), "objective", (400, 1100))
+    setup = put(put(put(setup, "search", (470, 235)), "spawn", (1100, 100)), "spawn", (1150, 60))
+    assert [mark.name for mark in setup.marks[-4:]] == [
+        "signal",
+        "yellow taxi",
+        "south-east spawn point",
+        "south-east spawn point 2",
+    ]

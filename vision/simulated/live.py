@@ -21,6 +21,7 @@ FRAME_S = 1 / 15
 REACH_S = 0.5
 IDLE_S = 0.25
 TAG_PX = 17.0  # the picture is made large enough for this
+ROOF_MM = 100.0
 HEIGHTS_PX = (720, 2160)
 
 
@@ -95,8 +96,9 @@ def _viewpoint(table: TableFile) -> Viewpoint:
     aspect = max(4 / 3, (mat.width_mm + 200) / (mat.depth_mm + 60))
     height_px = np.clip(max((mat.depth_mm + 60) * TAG_PX / tag_mm, 1080), *HEIGHTS_PX)
     size_px = (min(round(height_px * aspect / 8) * 8, 3840), round(height_px / 8) * 8)
+    roof_mm = ROOF_MM if mat.square_mm is None else 0.0  # on free ground a tower may stand at the very edge
     view = hang_camera(table, size_px, height_mm, lean_deg=6.0)
-    return replace(view, roll_deg=0.4, bend=(-0.03, 0.0)).framing(table, 0.98)
+    return replace(view, roll_deg=0.4, bend=(-0.03, 0.0)).framing(table, 0.98, roof_mm)
 
 
 def _errand(before: Sequence[Miniature], after: Sequence[Miniature]) -> tuple[Point, Point] | None:

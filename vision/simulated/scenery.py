@@ -14,13 +14,20 @@ from vision.simulated.view import Floats
 
 GLASS: Rgb = (62, 88, 108)
 ROOFS: tuple[Rgb, ...] = ((122, 120, 122), (150, 100, 84), (104, 124, 118), (142, 130, 110), (100, 110, 130))
+PAINTS: dict[str, Rgb] = {  # a kind may begin with one, as in "red vehicle"
+    "red": (170, 48, 42),
+    "blue": (62, 104, 160),
+    "yellow": (214, 176, 58),
+    "white": (196, 200, 204),
+    "green": (66, 122, 98),
+}
 COLOURS: dict[str, tuple[Rgb, ...]] = {
     "building": ((168, 98, 76), (186, 170, 140), (140, 128, 120), (156, 112, 88)),
     "wall": ((170, 150, 130),),
     "low-wall": ((176, 124, 100),),
     "hedge": ((58, 100, 48),),
     "fence": ((164, 126, 84),),
-    "vehicle": ((170, 48, 42), (62, 104, 160), (214, 176, 58), (196, 200, 204), (66, 122, 98)),
+    "vehicle": tuple(PAINTS.values()),
     "tree": ((66, 116, 52), (92, 128, 50)),
     "woods": ((54, 100, 50),),
     "rubble": ((142, 132, 122),),
@@ -44,7 +51,8 @@ class Builder:
         self.camera_mm, self.lamp_mm = camera_mm, lamp_mm
         self.height_mm = min(piece.height_mm, float(camera_mm[2]) / 2)  # nothing may reach the lens
         self.rng = np.random.default_rng([abs(round(value)) for point in piece.outline_mm for value in point])
-        choices = COLOURS.get(piece.kind, ((150, 140, 128),))
+        paint = piece.kind.partition(" ")[0]
+        choices = (PAINTS[paint],) if paint in PAINTS else COLOURS.get(piece.kind, ((150, 140, 128),))
         self.rgb = choices[self.rng.integers(len(choices))]
         area = shapely.Polygon(piece.outline_mm) if len(piece.outline_mm) > 2 else shapely.Polygon()
         if not (area.is_valid and area.area > 1):
@@ -102,7 +110,7 @@ class Builder:
 
 def scenery_model(piece: Scenery, camera_mm: Floats, lamp_mm: Floats) -> Model:
     builder = Builder(piece, camera_mm, lamp_mm)
-    DRESSERS.get(piece.kind, _plain)(builder)
+    DRESSERS.get(piece.kind.rpartition(" ")[2], _plain)(builder)
     return builder.model
 
 

@@ -64,10 +64,12 @@ class Viewpoint:
         stretch: Floats = 1 + self.bend[0] * squared + self.bend[1] * squared**2
         return stretch
 
-    def framing(self, table: TableFile, fill: float = 0.97) -> Self:
-        """This viewpoint, turned and zoomed until the mat, its anchors and figures at its edge just fit."""
+    def framing(self, table: TableFile, fill: float = 0.97, roof_mm: float = 0.0) -> Self:
+        """This viewpoint, turned and zoomed until the mat, its anchors and figures on a roof at its edge just fit."""
         mat = table.table
-        wanted_mm = [(x, y, z) for x in (-10, mat.width_mm + 10) for y in (-10, mat.depth_mm + 10) for z in (0, 45)]
+        wanted_mm = [
+            (x, y, z) for x in (-10, mat.width_mm + 10) for y in (-10, mat.depth_mm + 10) for z in (0, roof_mm + 45)
+        ]
         for anchor in table.anchors:
             x, y, reach = *anchor.at_mm, 0.75 * anchor.size_mm
             wanted_mm += [(x + dx, y + dy, 0) for dx in (-reach, reach) for dy in (-reach, reach)]

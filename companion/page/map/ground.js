@@ -1,9 +1,10 @@
 // The mat and its terrain. Each kind has a texture of its own as well as a colour; an unknown kind is hatched.
 
-import { svg } from "../dom.js";
+import { classes, svg } from "../dom.js";
 import { state } from "../state.js";
+import { hasRoomToName } from "./labels.js";
 import { lens } from "./lens.js";
-import { bounds, edgeDistance, rectangle, ringsPath } from "./plane.js";
+import { between, bounds, contains, distance, edgeDistance, linePath, rectangle, ringsPath } from "./plane.js";
 
 const BRICKS = [14, 12, "M0 0H14M0 6H14M3 0V6M10 6V12"];
 const LEAVES = [17, 15, "M1 5q3 4 6 0M9 12q3 4 6 0"];
@@ -25,7 +26,7 @@ const TEXTURES = {
   other: [9, 9, "M0 0L9 9"],
 };
 const LEAFY = { hedge: 9, tree: 8.7, woods: 16 }; // the size of the outline's lobes, in millimetres
-const FITTINGS = { building: roof, shed: roof, vehicle: cabin, road: lanes, dumpster: lids, pumps, tower: parapet };
+const FITTINGS = { building: roof, shed: roof, vehicle: cabin, dumpster: lids, pumps, tower: parapet };
 const PLAIN = [
   "vehicle",
   "door",
@@ -40,7 +41,6 @@ const PLAIN = [
 ];
 const COLOURS = ["red", "yellow", "green", "blue", "white", "black"]; // a piece that is called by one is painted so
 const LETTER_PX = 7.2;
-const NAMED_FROM_PX_PER_MM = 0.45; // smaller than this, names beside small pieces would bury the map
 
 export const textures = () =>
   Object.entries(TEXTURES).map(([kind, [width, height, d]]) =>
@@ -74,7 +74,8 @@ function grid({ width_mm, depth_mm, square_mm }, every, name) {
 const isWalkIn = ({ kind, rings_mm }, terrain) =>
   kind === "building" && terrain.some((one) => one.kind === "doorway" && edgeDistance(rings_mm, one.label_mm) < 3);
 
-function piece({ name, kind: drawnKind, rings_mm, height_mm }, walkIn) {
+function piece({ name, kind: drawnKind, rings_mm, label_mm, height_mm }, walkIn) {
+  const isLine = edgeDistance(rings_mm, label_mm) < 2;
   const kind = walkIn ? "floor" : drawnKind;
   const box = rectangle(rings_mm);
   const d = box && kind === "tree" && box.long < 1.2 * box.short ? crown(box) : ringsPath(rings_mm);
@@ -85,10 +86,15 @@ function piece({ name, kind: drawnKind, rings_mm, height_mm }, walkIn) {
     svg("path", { class: name, d, "stroke-width": width, "stroke-dasharray": `0 ${lobe_mm}` });
   return svg(
     "g",
-    { class: "terrain", "data-kind": kind, "data-colour": COLOURS.find((colour) => name?.startsWith(`${colour} `)) },
+    {
+      class: classes("terrain", isLine && "thin"),
+      "data-kind": kind,
+      "data-colour": COLOURS.find((colour) => name?.startsWith(`${colour} `)),
+    },
     svg("path", { class: "shadow", d, transform: `translate(${shadow_mm} ${-shadow_mm})` }),
     lobe_mm && [lobes("lobes under", lobe_mm + 1), lobes("lobes", lobe_mm - 1.5)],
     svg("path", { class: "body", d }),
+    kind === "road" && lane(rings_mm, box),
     texture && svg("path", { class: "texture", d, fill: `url(#texture-${texture})` }),
     box &&
       Object.hasOwn(FITTINGS, kind) &&
@@ -121,11 +127,19 @@ function roof(x, y) {
 function cabin(x, y) {
   const panel = (name, from, to, half) =>
     svg("rect", { class: name, x: from * x, y: -half * y, width: (to - from) * x, height: 2 * half * y, rx: y / 4 });
+  if (x > 3.2 * y) return [panel("glass", -0.94, 0.95, 0.84), panel("top", -0.9, 0.82, 0.66)]; // a bus
   return [panel("glass", -0.68, 0.48, 0.76), panel("top", -0.48, 0.16, 0.66), panel("lamp", 0.84, 0.93, 0.72)];
 }
 
-function lanes(x) {
-  return svg("path", { class: "lane", d: `M${-x} 0H${x}` });
+/** Down the middle of a straight road, or from corner to corner of one that is cut off by the table's edges. */
+function lane([ring], box) {
+  if (box) {
+    const transform = `translate(${box.centre}) rotate(${box.angle})`;
+    return svg("path", { class: "lane", d: `M${-box.long / 2} 0H${box.long / 2}`, transform });
+  }
+  const across = ring.length === 6 ? [0, 1, 2].map((corner) => [ring[corner], ring[corner + 3]]) : [];
+  const [longest] = across.sort((a, b) => distance(...b) - distance(...a));
+  return longest && contains([ring], between(...longest, 0.5)) && svg("path", { class: "lane", d: linePath(longest) });
 }
 
 function lids(x, y) {
@@ -141,6 +155,8 @@ function pumps(x, y) {
 function parapet(x, y) {
   return svg("rect", { class: "ridge", x: 7 - x, y: 7 - y, width: 2 * x - 14, height: 2 * y - 14 });
 }
+
+const hasTwin = (name, terrain) => / \d+$/.test(name) || terrain.some((other) => other.name === `${name} 2`);
 
 /** Names, on the pieces that have room for theirs at this zoom. Off the grid, orders are given by them. */
 export function terrainNames(terrain = state.view.terrain) {
@@ -158,7 +174,7 @@ export function terrainNames(terrain = state.view.terrain) {
       svg("g", { class: "terrain-name", transform: `${lens.sign(label_mm)} translate(0 ${shift_px})` }, content);
     const holdsFigures = !table.snaps && (kind === "tower" || isWalkIn({ kind, rings_mm }, terrain));
     if (fits && !isThin) return sign(holdsFigures ? height_px / 2 - 7 * lines.length - 6 : 0, rows);
-    const isLandmark = !table.snaps && !text.startsWith(kind) && lens.px_per_mm > NAMED_FROM_PX_PER_MM;
+    const isLandmark = !table.snaps && !/door|window/.test(kind) && !hasTwin(text, terrain) && hasRoomToName(text);
     return isLandmark && !shapes.some(({ label }) => label === name) && sign(height_px / 2 + 8, svg("text", {}, text));
   });
 }

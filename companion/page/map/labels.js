@@ -6,6 +6,11 @@ import { lens } from "./lens.js";
 import { between, bounds } from "./plane.js";
 
 const SPOT_RADIUS_PX = 13;
+const NAMED_FROM_PX_PER_MM = 0.45;
+
+/** On a small map the names of landmarks would bury it, so only those that the orders use are shown. */
+export const hasRoomToName = (name) =>
+  lens.px_per_mm > NAMED_FROM_PX_PER_MM || shownOrders().some(({ text }) => text.includes(name));
 
 /** The most wanted come first. One with no room is left out: the panel has them all. */
 export function labels() {
@@ -69,6 +74,7 @@ function targetLabels() {
 function shapeLabels() {
   return shownShapes()
     .filter(({ label, spot_mm, rings_mm, line_mm }) => label && (spot_mm || rings_mm.length || line_mm.length))
+    .filter(({ style, spot_mm, label }) => style !== "spawn" || !spot_mm || hasRoomToName(label))
     .map((shape) => ({
       text: shape.label,
       look: "label",

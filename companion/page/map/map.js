@@ -43,15 +43,19 @@ export function startMap() {
   new ResizeObserver(() => change()).observe(byId("map"));
 }
 
+const SURROUNDINGS_MM = 60; // off the grid, an order is followed by the landmarks round it
+const aside = (at_mm, sign) => at_mm.map((value) => value + sign * SURROUNDINGS_MM);
+
 /** New orders are brought into sight, and close enough to read. Once they are done, the whole table is back. */
-function followOrders({ orders, figures: all }) {
+function followOrders({ orders, figures: all, table }) {
   if (orders.length > 0 === framedOrders) return;
   framedOrders = orders.length > 0;
   const ordered_mm = orders.flatMap(({ kind, to_mm, path_mm, reused_mm }) =>
     kind === "spawn" ? [to_mm, reused_mm ?? to_mm] : [to_mm, ...path_mm],
   );
   const landmarks_mm = all.filter(({ team }) => team === 0).map(({ at_mm }) => at_mm);
-  if (framedOrders) lens.takeIn([...ordered_mm, ...landmarks_mm]);
+  const clear_mm = table.snaps ? [] : ordered_mm.flatMap((at_mm) => [-1, 1].map((sign) => aside(at_mm, sign)));
+  if (framedOrders) lens.takeIn([...ordered_mm, ...clear_mm, ...landmarks_mm]);
   else lens.fit();
 }
 
@@ -69,7 +73,7 @@ export function drawMap() {
   const { source, table, terrain, margin_mm, layers } = scene();
   const map = byId("map");
   lens.frame(table, state.turns, [map.clientWidth, map.clientHeight], margin_mm);
-  followOrders(isSettingUp() || state.replay ? { orders: [], figures: [] } : state.view);
+  followOrders(isSettingUp() || state.replay ? { orders: [], figures: [], table } : state.view);
   const { a, b, c, d, e, f } = lens.matrix;
   byId("world").setAttribute("transform", `matrix(${[a, b, c, d, e, f]})`);
   const wantedGround = source === drawnSource ? drawnGround : JSON.stringify([table, terrain]);

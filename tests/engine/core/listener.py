@@ -69,6 +69,10 @@ class Listener:
         nouns = "|".join(re.escape(noun) for noun, _ in self.nameless)
         if found := re.fullmatch(rf"[Tt]he nearest ({nouns}) (\w+) of (.*)", words):
             return self._nearest_that_way(*found.groups())
+        if found := re.fullmatch(rf"[Tt]he (second|third|fourth) ({nouns}) from the (\w+)", words):
+            (east, north), like = WAYS[found[3]], [at_mm for noun, at_mm in self.nameless if noun == found[2]]
+            like.sort(key=lambda at_mm: -east * at_mm[0] - north * at_mm[1])
+            return [like[("second", "third", "fourth").index(found[1]) + 1]]
         pattern = rf"[Tt]he (?:(\d+) )?(?:(\w+)ernmost )?({nouns})s?(?: (next to|by|nearest|standing) (.*))?"
         count, side, noun, relation, landmark = re.fullmatch(pattern, words).groups()
         count, like = int(count or 1), [at_mm for other, at_mm in self.nameless if other == noun]

@@ -1,0 +1,33 @@
+"""A game with no grid, from the simulated camera to the page."""
+
+import math
+
+from playwright.sync_api import expect
+
+from tests.companion.program import wait_for
+
+
+def test_a_whole_round_by_hand_with_every_miniature_put_down_by_eye(start, open_tablet):
+    program = start("demo", "--game", "borrowed-time", "--tag-zombies")
+    wait_for(lambda: len(program.view["pieces"]) == len(program.view["figures"]), "the reader to see every tag")
+    tablet = open_tablet(program)
+    page, first = tablet.page, tablet.catch_up()
+
+    tablet.pick_hero("Leo")
+    expect(page.locator("#map .area.reach")).to_have_count(3)
+    tablet.drag(program.figure("Leo")["at_mm"], (420, 560))
+    tablet.moved_on(first["revision"])
+    assert math.dist(program.figure("Leo")["at_mm"], (420, 560)) < 3
+
+    orders = tablet.press("End the phase")["orders"]
+    assert [order["kind"] for order in orders] == ["move"] * 3
+    assert any(order["text"].endswith("4 inches straight at Leo") for order in orders)
+    expect(page.locator("#map .footprint")).to_have_count(len(orders))
+    put_mm = {order["figure"]: (order["to_mm"][0] - 5, order["to_mm"][1] - 7) for order in orders}
+    for done, order in enumerate(orders):
+        expect(page.locator("#map .footprint.done")).to_have_count(done)
+        tablet.drag(order["path_mm"][0], put_mm[order["figure"]])
+
+    view = wait_for(lambda: (view := program.view)["turn"] == 2 and view, "the camera to end the round")
+    assert all(math.dist(program.figure(name)["at_mm"], at_mm) < 3 for name, at_mm in put_mm.items())
+    assert (view["orders"], view["put_back"], view["disputes"]) == ([], [], [])
