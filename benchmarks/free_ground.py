@@ -2,8 +2,8 @@
 
     python -m benchmarks.free_ground
 
-Each figure is over tables made from different seeds, each asked once, so that no answer comes from a cache. Only what is
-built once for a game's terrain is ready beforehand. The Survivors cannot be felled, so every zombie takes its turn.
+Each figure is over tables made from different seeds, each asked once, so that no answer comes from a cache. Only what
+is built once for a game's terrain is ready beforehand. The Survivors cannot be felled, so that every zombie acts.
 """
 
 import random

@@ -1,8 +1,10 @@
 """Spending the Heat: by a player, from the menu, or by our list of priorities."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from engine.core.field import apart_mm
@@ -13,7 +15,7 @@ from engine.games.borrowed_time import board, book, horde, roof, sheet, spawns
 from engine.games.borrowed_time.book import HORDE, SHAMBLER, SPECIALS
 from engine.games.borrowed_time.horde import Intent
 from engine.games.borrowed_time.sheet import Go, World, amend
-from engine.geometry.plane import INCH_MM, Point
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 
 LUNGE, FACADE, REANIMATE, EVENT, HELL = (
     "Sudden Lunge",
@@ -42,8 +44,11 @@ def affordable(state: World) -> str:
 
 def spend_heat(play: Go) -> None:
     state, bought, late = play.state, list[str](), 0
+    hopefuls = deque(zombie.name for zombie in _shamblers(state) if _is_a_lunge_away(state, zombie))
     while state.rules.heat and sheet.standing(state):
-        purchase = _ask(play) if book.HUMAN_DIRECTOR in state.switches else next(_priorities(state, bought), None)
+        purchase = (
+            _ask(play) if book.HUMAN_DIRECTOR in state.switches else next(_priorities(state, bought, hopefuls), None)
+        )
         if purchase is None:
             play.say(f"{state.rules.heat} Heat is left unspent, and is lost.")
             break
@@ -58,16 +63,14 @@ def spend_heat(play: Go) -> None:
     amend(state, heat=min(late, book.MOST_HEAT))
 
 
-def _priorities(state: World, bought: Sequence[str]) -> Iterator[Purchase]:
-    """All that is legal and affordable, best first. The order is ours."""
+def _priorities(state: World, bought: Sequence[str], hopefuls: deque[str]) -> Iterator[Purchase]:
+    """All that is legal and affordable, best first. The order is ours. Each of `hopefuls` is tried once."""
     heat = state.rules.heat
     if heat >= PRICES[HELL] and sum(_would_reach(state, each) for each in _hordes(state)) >= 2:
         yield Purchase(HELL, "Two Hordes can reach Survivors.", _all_hell)
-    for zombie, intent in _lunges(state, within_mm=LUNGE_MM + _shamble_mm(state)):
-        further = intent._replace(far_mm=LUNGE_MM + _shamble_mm(state))
-        if horde.gets_there(state, zombie, further) and not horde.gets_there(
-            state, zombie, further._replace(far_mm=_shamble_mm(state))
-        ):
+    while hopefuls:
+        zombie = state.figures.get(hopefuls.popleft())
+        if zombie and (intent := _lunge_intent(state, zombie)) and _needs_a_lunge(state, zombie, intent):
             yield Purchase(LUNGE, f"It lets a Shambler reach {intent.goal.name}.", partial(_lunge, zombie, intent))
     for zombie in _scalers(state):
         yield Purchase(FACADE, "Survivors are on the roof.", partial(_scale, zombie))
@@ -90,7 +93,7 @@ def _ask(play: Go) -> Purchase | None:
     ways: dict[str, list[tuple[Option, Callable[[Go, str], object]]]] = {
         LUNGE: [
             (Option(z.name, f"{inches(apart_mm(z, i.goal))} from {i.goal.name}"), partial(_lunge, z, i))
-            for z, i in _lunges(state)
+            for z, i in islice(_lunges(state), MOST_OPTIONS)
             if isinstance(i.goal, Figure)
         ],
         FACADE: [(Option(zombie.name), partial(_scale, zombie)) for zombie in _scalers(state)],
@@ -122,32 +125,43 @@ def _ask(play: Go) -> Purchase | None:
     return Purchase(entries[picked], "", choices[which][1])
 
 
-def _shamble_mm(state: World) -> float:
-    return book.catalogue(state.homebrew).profiles[SHAMBLER].move * INCH_MM
-
-
 def _hordes(state: World) -> list[Figure]:
     return [zombie for zombie in sheet.zombies(state) if sheet.has(state, zombie, "Horde")]
 
 
 def _would_reach(state: World, zombie: Figure) -> bool:
     intent = horde.intent_of(state, zombie)
-    return (
-        horde.gets_there(state, zombie, intent)
-        if intent
-        else bool(board.contacts(state, zombie, sheet.standing(state)))
-    )
+    if intent:
+        return horde.way_to_contact_mm(state, zombie, intent) is not None
+    return bool(board.contacts(state, zombie, sheet.standing(state)))
 
 
-def _lunges(state: World, within_mm: float = math.inf) -> Iterator[tuple[Figure, Intent]]:
+def _shamblers(state: World) -> list[Figure]:
+    return horde.nearest_first(state, [zombie for zombie in sheet.zombies(state) if zombie.profile == SHAMBLER])
+
+
+def _is_a_lunge_away(state: World, zombie: Figure) -> bool:
+    return any(apart_mm(zombie, each) <= LUNGE_MM + sheet.move_mm(state, zombie) for each in sheet.standing(state))
+
+
+def _lunge_intent(state: World, zombie: Figure) -> Intent | None:
+    if sheet.DAZED in zombie.noted(sheet.MARKERS) or board.contacts(state, zombie, sheet.standing(state)):
+        return None
+    seen = horde.nearest_seen(state, zombie)
+    return Intent(seen, LUNGE_MM, "") if seen else None
+
+
+def _needs_a_lunge(state: World, zombie: Figure, intent: Intent) -> bool:
+    own_mm = sheet.move_mm(state, zombie)
+    return (horde.way_to_contact_mm(state, zombie, intent._replace(far_mm=LUNGE_MM + own_mm)) or 0) > own_mm + HAIR_MM
+
+
+def _lunges(state: World) -> Iterator[tuple[Figure, Intent]]:
     """Each Shambler that a Lunge would move."""
-    prey = sheet.standing(state)
-    near = [z for z in sheet.zombies(state) if z.profile == SHAMBLER and any(apart_mm(z, p) <= within_mm for p in prey)]
-    for zombie in horde.nearest_first(state, near):
-        free = sheet.DAZED not in zombie.noted(sheet.MARKERS) and not board.contacts(state, zombie, prey)
-        if free and (seen := horde.nearest_seen(state, zombie)):
-            intent = Intent(seen, LUNGE_MM, "")
-            if math.dist(zombie.at_mm, horde.route_of(state, zombie, intent).points_mm[-1]) >= horde.WORTH_MOVING_MM:
+    for zombie in _shamblers(state):
+        if intent := _lunge_intent(state, zombie):
+            to_mm = horde.route_of(state, zombie, intent).points_mm[-1]
+            if math.dist(zombie.at_mm, to_mm) >= horde.WORTH_MOVING_MM:
                 yield zombie, intent
 
 

@@ -72,11 +72,12 @@ def route_of(state: World, zombie: Figure, intent: Intent) -> Route:
     return route
 
 
-def gets_there(state: World, zombie: Figure, intent: Intent) -> bool:
-    """Whether it would end in contact with a Survivor."""
+def way_to_contact_mm(state: World, zombie: Figure, intent: Intent) -> float | None:
+    """The movement that it would spend, if it would end in contact with a Survivor."""
     if not isinstance(intent.goal, Figure) or apart_mm(zombie, intent.goal) > intent.far_mm + INCH_MM:
-        return False
-    return bool(contacts(state, put_at(zombie, route_of(state, zombie, intent).points_mm[-1]), standing(state)))
+        return None
+    route = route_of(state, zombie, intent)
+    return route.cost_mm if contacts(state, put_at(zombie, route.points_mm[-1]), standing(state)) else None
 
 
 def advance(play: Go, zombie: Figure, intent: Intent) -> None:

@@ -18,6 +18,8 @@ from engine.geometry.plane import HAIR_MM, Point
 
 COVER_NAMES = ("no", "light", "heavy")
 
+Blockers = tuple[list[Piece[TerrainRule]], list[Figure]]
+
 
 class Shot(NamedTuple):
     weapon: Weapon
@@ -30,6 +32,7 @@ class Shot(NamedTuple):
     defence: int
     faults: tuple[str, ...]
     notes: tuple[str, ...]
+    blockers: Blockers = ([], [])
 
     @property
     def sight(self) -> Literal["clear", "obscured", "blocked"]:
@@ -43,7 +46,8 @@ def judge(state: World, attacker: Figure, target: Figure, weapon: Weapon, call: 
     gap_mm, line_mm = apart_mm(attacker, target), board.sight_line(state, attacker, target)
     in_range, notes = _range(state, weapon, gap_mm)
     faults = [] if in_range or call else [notes.pop()]
-    faults += [] if line_mm or call else [_no_sight(state, attacker, target)]
+    blockers = ([], []) if line_mm else _in_the_way(state, attacker, target)
+    faults += [] if line_mm or call else [_no_sight(target, blockers)]
     if weapon.kind == "thrown":
         return Shot(weapon, gap_mm, in_range, line_mm, None, 0, weapon.dice, 0, tuple(faults), tuple(notes))
     cover = board.cover_between(state, attacker, target) if line_mm else None
@@ -51,7 +55,7 @@ def judge(state: World, attacker: Figure, target: Figure, weapon: Weapon, call: 
     dice, penalty, reasons = _pool(state, attacker, target, weapon, grade, cover.name if cover else "")
     faults += [] if dice > 0 else ["That leaves no dice, so it cannot fire (our ruling)."]
     notes += ["A clear line joins the two bases."] if line_mm else []
-    return Shot(weapon, gap_mm, in_range, line_mm, cover, penalty, dice, 0, tuple(faults), (*notes, *reasons))
+    return Shot(weapon, gap_mm, in_range, line_mm, cover, penalty, dice, 0, tuple(faults), (*notes, *reasons), blockers)
 
 
 def fight_dice(state: World, figure: Figure) -> int:
@@ -97,7 +101,9 @@ def throw_faults(state: World, thrower: Figure, weapon: Weapon, at_mm: Point) ->
     seen = next((f for f in state.figures.values() if apart_mm(f, place) == 0 and f.name != thrower.name), place)
     in_range, notes = _range(state, weapon, apart_mm(thrower, place))
     faults = [] if in_range else notes
-    return faults + ([] if board.sight_line(state, thrower, seen) else [_no_sight(state, thrower, seen)])
+    return faults + (
+        [] if board.sight_line(state, thrower, seen) else [_no_sight(seen, _in_the_way(state, thrower, seen))]
+    )
 
 
 def judge_piece(state: World, shooter: Figure, piece: Piece[TerrainRule], gun: Weapon) -> Shot:
@@ -107,12 +113,12 @@ def judge_piece(state: World, shooter: Figure, piece: Piece[TerrainRule], gun: W
     seen = next((place for place in places if board.sight_line(state, shooter, place)), places[0])
     gap_mm, line_mm = apart_mm(shooter, places[0]), board.sight_line(state, shooter, seen)
     in_range, notes = _range(state, gun, gap_mm)
-    faults = ([] if in_range else notes) + ([] if line_mm else [_no_sight(state, shooter, seen)])
+    faults = ([] if in_range else notes) + ([] if line_mm else [_no_sight(seen, _in_the_way(state, shooter, seen))])
     dice, _, reasons = _pool(state, shooter, seen, gun, 0, "")
     return Shot(gun, gap_mm, in_range, line_mm, None, 0, dice, 0, tuple(faults), tuple(reasons))
 
 
-def in_the_way(state: World, looker: Figure, target: Figure) -> tuple[list[Piece[TerrainRule]], list[Figure]]:
+def _in_the_way(state: World, looker: Figure, target: Figure) -> Blockers:
     field, figures = board.board_of(state).between(looker, target), board.screening(state, looker, target)
     if field is None:
         return [], []
@@ -120,8 +126,8 @@ def in_the_way(state: World, looker: Figure, target: Figure) -> tuple[list[Piece
     return [field.screens[index] for index in walls], [figures[index] for index in bases]
 
 
-def _no_sight(state: World, looker: Figure, target: Figure) -> str:
-    pieces, figures = in_the_way(state, looker, target)
+def _no_sight(target: Figure, blockers: Blockers) -> str:
+    pieces, figures = blockers
     if names := [piece.name for piece in pieces] + [figure.name for figure in figures]:
         return f"Every line to {target.name} is blocked, by {listed(names)} (book)."
     return 'Sight crosses levels only between the last 1" of a roof and open ground (our ruling).'

@@ -104,9 +104,7 @@ def _target(state: World, figure: Figure, shot: Shot, foe: Figure, hindered: str
         else []
     )
     friends = [each.name for each in bursts if each.side == figure.side]
-    pieces, figures = (
-        shots.in_the_way(state, figure, foe) if shot.line_mm is None else ([shot.cover] if shot.cover else [], [])
-    )
+    pieces, figures = ([shot.cover], []) if shot.cover else shot.blockers
     shapes = [Shape("obstacle", rings(piece.body), label=piece.name) for piece in pieces]
     shapes += [Shape("obstacle", spot_mm=each.at_mm) for each in figures]
     shapes += [Shape("blast", rings(outline(base_of(foe), harm.BLOATER_MM)))] if bursts else []

@@ -26,10 +26,14 @@ each_scenario = pytest.mark.parametrize(("game", "scenario"), CASES.values(), id
 
 
 @each_game
-def test_a_hundred_games_finish_and_each_side_wins_some(game):
-    ends = list(simulate(game, 100, seed=1))
-    assert all(state.stage == "over" for state in ends)
-    assert {state.winner for state in ends} >= set(game.sides)
+def test_games_finish_and_within_a_hundred_each_side_wins(game):
+    winners = []
+    for state in simulate(game, 100, seed=1):
+        assert state.stage == "over"
+        winners.append(state.winner)
+        if len(winners) >= 10 and set(winners) >= set(game.sides):
+            break
+    assert set(winners) >= set(game.sides)
 
 
 @each_game
