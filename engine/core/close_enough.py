@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.field import TOUCH_MM, base_of
 from engine.core.game import Game
 from engine.core.play import Play
 from engine.core.position import is_on_table, standing_at
@@ -14,13 +15,12 @@ from engine.core.state import Figure, Order, R, State
 from engine.core.terrain import enclosure_at
 from engine.core.view import Button, Menu
 from engine.geometry.bases import Base, gap_mm
-from engine.geometry.plane import HAIR_MM, Point
+from engine.geometry.plane import Point
 
 TENTHS = 10  # an action's numbers are whole, so lengths travel in tenths of a millimetre
 CHOICES = {64: "A quarter of an inch", 127: "Half an inch", 254: "An inch"}
 LEAST, MOST = 30, 254
 MOST_ADOPTED = 50  # an action holds a hundred numbers
-TOUCH_MM = 0.5
 SLIDES = 12
 
 
@@ -60,13 +60,13 @@ def adopt_places(game: Game[R], state: State[R], action: Action) -> None:
 
 
 def _adopt(game: Game[R], state: State[R], figure: Figure, seen_mm: Point) -> bool:
-    foes = [_base(other, other.at_mm) for other in state.figures.values() if other.side != figure.side]
-    touched = [foe for foe in foes if gap_mm(_base(figure, figure.at_mm), foe) <= TOUCH_MM]
+    foes = [base_of(other) for other in state.figures.values() if other.side != figure.side]
+    touched = [foe for foe in foes if gap_mm(base_of(figure), foe) <= TOUCH_MM]
     at_mm = game.settle(state, figure, seen_mm)
     if touched:
         at_mm = _slid_to(figure, at_mm, touched[0])
     moved = standing_at(state, figure, at_mm)
-    is_parted = any(gap_mm(_base(figure, at_mm), foe) > HAIR_MM for foe in touched)
+    is_parted = any(gap_mm(base_of(moved), foe) > TOUCH_MM for foe in touched)
     was_in, is_in = (enclosure_at(state.mat, state.terrain, one.at_mm) for one in (figure, moved))
     if is_parted or was_in != is_in or not is_on_table(state.mat, at_mm) or game.standing_room(state, moved, at_mm):
         return False
@@ -78,7 +78,7 @@ def _adopt(game: Game[R], state: State[R], figure: Figure, seen_mm: Point) -> bo
 def _slid_to(figure: Figure, at_mm: Point, other: Base) -> Point:
     """Straight toward the other base, or away from it, until the two just touch."""
     for _ in range(SLIDES):
-        share = gap_mm(_base(figure, at_mm), other) / max(math.dist(at_mm, other.centre_mm), 1.0)
+        share = gap_mm(base_of(figure.moved_to(at_mm)), other) / max(math.dist(at_mm, other.centre_mm), 1.0)
         at_mm = at_mm[0] + share * (other.centre_mm[0] - at_mm[0]), at_mm[1] + share * (other.centre_mm[1] - at_mm[1])
     return at_mm
 
@@ -88,7 +88,3 @@ def _bent(order: Order, figure: Figure, at_mm: Point) -> Order:
     if order.figure != figure.name or order.kind == "attack" or order.to_mm != figure.at_mm:
         return order
     return structs.replace(order, to_mm=at_mm, path_mm=(*order.path_mm[:-1], at_mm))
-
-
-def _base(figure: Figure, at_mm: Point) -> Base:
-    return Base(at_mm, figure.base_mm / 2, figure.square)

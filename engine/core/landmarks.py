@@ -17,7 +17,7 @@ from engine.geometry.plane import Floats, Point
 from storage.shapes import Mat
 
 # What an anchor costs to say and to find, beyond a figure, in squares or inches of counting.
-MARK_COSTS, PIECE_COSTS, END_COSTS, CORNER_COSTS = 0.5, 1.0, 2.0, 4.0
+MARK_COSTS, PIECE_COSTS, END_COSTS, CORNER_COSTS = 0.5, 1.0, 1.5, 4.0
 SMALL_MM = 140.0  # "east of" anything longer than a car could be anywhere along it
 LONG = 2.0  # times its width: it has ends
 HEADINGS = np.array([(math.cos(n * math.tau / 8), math.sin(n * math.tau / 8)) for n in range(len(COMPASS))])
@@ -127,8 +127,9 @@ def _corners(name: str, bounds_mm: tuple[float, float, float, float], inset_mm: 
     west, south, east, north = bounds_mm
     if max(east - west, north - south) < 3 * inset_mm:
         return [Anchor(name, (west + inset_mm, south + inset_mm))]
+    cost = CORNER_COSTS if inset_mm else END_COSTS  # with no squares to count, being near matters more
     return [
-        Anchor(f"the {row}-{column} corner of {name}", (x_mm, y_mm), CORNER_COSTS)
+        Anchor(f"the {row}-{column} corner of {name}", (x_mm, y_mm), cost)
         for row, y_mm in (("south", south + inset_mm), ("north", north - inset_mm))
         for column, x_mm in (("west", west + inset_mm), ("east", east - inset_mm))
     ]

@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from engine.core.close_enough import TOUCH_MM
 from engine.core.errands import Errand, Work
+from engine.core.field import TOUCH_MM
 from engine.core.game import Game
 from engine.core.landmarks import Anchor, base_reach_mm, called, landmarks_of
 from engine.core.state import State

@@ -18,6 +18,7 @@ from engine.geometry.plane import INCH_MM, Point, distances_to_segment_mm
 NUDGE = "a nudge, as the map shows"
 STRAIGHT_MM = 6.0  # a path that strays no farther than this from a line follows it
 EASY = 4.5  # the most effort at which a place is easier to find than a way is to count
+VERY_EASY = 2.5  # and easier than aiming at something other than the target
 FAR_MM = 10 * INCH_MM  # nobody judges a longer way well
 SHORT_MM = 2.2 * INCH_MM  # up to this, the gap that is left is worth saying
 CORNER_MM = 2 * INCH_MM  # a bend this near to a corner or an end goes round it
@@ -48,7 +49,7 @@ def steer(layout: Layout, errand: Errand) -> Steer:
     effort, ending = place(layout, end_mm, mover)
     if ending.startswith("at "):
         return Steer(f"{_to(ending)}{detour}")
-    straight = _straight(layout, mover, start_mm, end_mm, aimed=not is_bent)
+    straight = _straight(layout, mover, start_mm, end_mm, aimed=not is_bent and effort > VERY_EASY)
     if target and effort <= EASY and (is_bent or not straight):
         walked = half_inches(sum(math.dist(*leg_mm) for leg_mm in pairwise(path_mm)))
         return Steer(f"{inches(walked)} toward {target.name}{detour}, ending {ending}")

@@ -161,6 +161,8 @@ const hasTwin = (name, terrain) => / \d+$/.test(name) || terrain.some((other) =>
 /** Names, on the pieces that have room for theirs at this zoom. Off the grid, orders are given by them. */
 export function terrainNames(terrain = state.view.terrain) {
   const { table, shapes = [] } = state.guide ?? state.view;
+  const signs_mm =
+    state.guide?.part?.marks?.map(({ at_mm }) => at_mm) ?? shapes.map((one) => one.spot_mm).filter(Boolean);
   return terrain.map(({ name, kind, rings_mm, label_mm }) => {
     if (kind === "road") return null;
     const { low, high } = bounds(rings_mm.flat());
@@ -173,7 +175,9 @@ export function terrainNames(terrain = state.view.terrain) {
     const sign = (shift_px, content) =>
       svg("g", { class: "terrain-name", transform: `${lens.sign(label_mm)} translate(0 ${shift_px})` }, content);
     const holdsFigures = !table.snaps && (kind === "tower" || isWalkIn({ kind, rings_mm }, terrain));
-    if (fits && !isThin) return sign(holdsFigures ? height_px / 2 - 7 * lines.length - 6 : 0, rows);
+    const inset_px = (height_px / 2 - 7 * lines.length - 6) * (kind === "tower" ? -1 : 1);
+    const isCovered = !table.snaps && !holdsFigures && signs_mm.some((at_mm) => distance(at_mm, label_mm) < 20);
+    if (fits && !isThin && !isCovered) return sign(holdsFigures ? inset_px : 0, rows);
     const isLandmark = !table.snaps && !/door|window/.test(kind) && !hasTwin(text, terrain) && hasRoomToName(text);
     return isLandmark && !shapes.some(({ label }) => label === name) && sign(height_px / 2 + 8, svg("text", {}, text));
   });
