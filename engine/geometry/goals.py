@@ -8,10 +8,14 @@ import shapely
 from engine.geometry.blocks import TOUCH_MM, Bend, Block, Side
 from engine.geometry.plane import HAIR_MM, Point
 from engine.geometry.room import Room
+from engine.geometry.rough import Rough
 
 
 class Goal:
-    """Anywhere on the outlines of some blocks. A shortest route meets one squarely, or ends in a nook beside it."""
+    """Anywhere on the outlines of some blocks.
+
+    A shortest route meets one squarely, or ends where an obstacle or the edge of rough ground crosses it.
+    """
 
     def __init__(self, blocks: Sequence[Block], touching: Point | None = None) -> None:
         """`touching` is the centre of a base to be touched, which must not be behind a wall."""
@@ -35,7 +39,7 @@ class Goal:
         line = shapely.linestrings([at_mm, (x + short * (goal_x - x), y + short * (goal_y - y))])
         return not shapely.intersects(room.terrain.solid, line)
 
-    def survey(self, room: Room) -> bool:
+    def survey(self, room: Room, rough: Rough) -> bool:
         """Find the ways to end. False if there is no free place at all."""
         near = room.near(self.x, self.y, self.bound + TOUCH_MM)
         for block in self.blocks:
@@ -43,7 +47,8 @@ class Goal:
             rim = block.faces()[0][:2] if block.sides else (block.core[0][0] + block.radius, block.core[0][1])
             if nooks or room.free(rim, near):
                 self.probes += nooks or [rim]
-                self.ends += [Bend(x, y, final=True) for x, y in nooks]
+                verges = [at for at in rough.crossings(block) if room.free(at, near)]
+                self.ends += [Bend(x, y, final=True) for x, y in nooks + verges]
                 self.ends += [Bend(x, y, final=True, short_mm=block.radius) for x, y in block.core if block.radius]
                 self.faces += block.faces()
         return bool(self.ends)

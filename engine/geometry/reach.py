@@ -10,7 +10,8 @@ from engine.geometry.blocks import TOUCH_MM, Bend, Block
 from engine.geometry.plane import HAIR_MM, Floats, Point
 from engine.geometry.room import Room
 from engine.geometry.rough import Patch, Rough
-from engine.geometry.route_search import Search, Visit
+from engine.geometry.route_search import Search
+from engine.geometry.visits import Visit
 
 RAY_SPACING_MM = 4.0  # at their tips
 GATE_SPACING_MM = 12.0
@@ -27,9 +28,10 @@ def reach_area(room: Room, rough: Rough, start_mm: Point, allowance_mm: float) -
     corners = bends + [gate for gate in gates if not gate.rail]
     corners = [bend for bend in corners if math.dist(start_mm, (bend.x, bend.y)) < allowance_mm + bend.radius]
     caster = _Caster(blocks, patches, rough.cost, corners)
-    fans = [caster.fan(search, visit, allowance_mm) for visit in search.visits if visit.cost < allowance_mm - SEAM_MM]
-    area = shapely.union_all(shapely.make_valid(np.array(fans, dtype=object), method="structure", keep_collapsed=False))
-    return area.buffer(SEAM_MM, join_style="bevel").simplify(SEAM_MM / 2)
+    fans = [caster.fan(visit, allowance_mm) for visit in search.visits if visit.cost < allowance_mm - SEAM_MM]
+    slim = shapely.simplify(np.array(fans, dtype=object), SEAM_MM / 2, preserve_topology=False)
+    area = shapely.union_all(shapely.make_valid(slim, method="structure", keep_collapsed=False))
+    return area.buffer(SEAM_MM, join_style="bevel").simplify(SEAM_MM / 2, preserve_topology=False)
 
 
 class _Caster:
@@ -43,36 +45,44 @@ class _Caster:
         self._corners = self._corners.reshape(-1, 3)
         self._rough_cost = rough_cost
 
-    def fan(self, search: Search, visit: Visit, allowance_mm: float) -> BaseGeometry:
-        left_mm, spin, bend = allowance_mm - visit.cost, visit.spin, visit.bend
-        most = min(visit.most_turn, left_mm / abs(spin)) if spin else math.tau
-        turns = self._turns(visit, max(most, HAIR_MM), left_mm)
-        headings = visit.heading + math.copysign(1, spin) * turns
+    def fan(self, visit: Visit, allowance_mm: float) -> BaseGeometry:
+        left_mm, spin, bend, onward = allowance_mm - visit.cost, visit.spin, visit.bend, visit.onward()
+        if spin:
+            first, most = visit.heading, max(min(visit.most_turn, left_mm / abs(spin)), HAIR_MM)
+        else:
+            first, most = (0.0, math.tau) if onward is None else (onward - math.pi / 2, math.pi)
+        turns = self._turns(visit, first, most, left_mm)
+        headings = first + math.copysign(1, spin) * turns
         east, north = np.cos(headings), np.sin(headings)
         x, y = bend.x + spin * north, bend.y - spin * east
-        knots = np.linspace(0, most, 5)
-        budgets = np.maximum(left_mm - np.interp(turns, knots, [search.arc_cost(visit, k) for k in knots.tolist()]), 0)
+        knots = [most * step / 4 for step in range(5)]
+        budgets = np.maximum(left_mm - np.interp(turns, knots, [visit.arc_cost(knot) for knot in knots]), 0)
         rays = x[:, None], y[:, None], east[:, None], north[:, None]
-        runs = np.minimum(self._paid_for(*rays, budgets), self._clear_for(*rays))
-        tips = np.c_[x + runs * east, y + runs * north]
-        return shapely.Polygon(np.r_[tips, np.c_[x, y][budgets > 0][::-1]] if spin else tips)
+        runs = self._paid_for(*rays, budgets)
+        runs = np.minimum(runs, self._clear_for(*rays, bend, runs.max() + bend.radius))
+        tips, roots = np.column_stack([x + runs * east, y + runs * north]), np.column_stack([x, y])
+        roots = roots[budgets > 0][::-1] if spin else roots[: int(onward is not None)]
+        return shapely.Polygon(np.concatenate([tips, roots]))
 
-    def _turns(self, visit: Visit, most: float, left_mm: float) -> Floats:
+    def _turns(self, visit: Visit, first: float, most: float, left_mm: float) -> Floats:
         """Evenly spread, and just either side of each corner, where a shadow starts."""
         dx, dy, shift = (self._corners - (visit.bend.x, visit.bend.y, visit.spin)).T
         apart = np.maximum(np.hypot(dx, dy), HAIR_MM)
         headings = (np.arctan2(dy, dx) - np.arcsin(np.clip(shift / apart, -1, 1)))[apart < left_mm + abs(shift)]
-        grazes = (math.copysign(1, visit.spin) * (headings[:, None] - visit.heading) + ASIDE).ravel() % math.tau
-        even = np.linspace(0, most, 4 + int(most * max(left_mm / RAY_SPACING_MM, 4)))
-        turns: Floats = np.sort(np.r_[even, grazes[grazes < most]])
+        grazes = (math.copysign(1, visit.spin) * (headings[:, None] - first) + ASIDE).ravel() % math.tau
+        count = 3 + int(most * max(left_mm / RAY_SPACING_MM, 4))
+        turns: Floats = np.sort(np.concatenate([np.arange(count + 1) * most / count, grazes[grazes < most]]))
         return turns
 
-    def _clear_for(self, x: Floats, y: Floats, east: Floats, north: Floats) -> Floats:
+    def _clear_for(self, x: Floats, y: Floats, east: Floats, north: Floats, hub: Bend, range_mm: float) -> Floats:
         centre_x, centre_y, radius = self._circles.T
+        centre_x, centre_y, radius = self._circles[np.hypot(centre_x - hub.x, centre_y - hub.y) < range_mm + radius].T
         dx, dy = centre_x - x, centre_y - y
         depth, inside = dx * east + dy * north, radius**2 - (dy * east - dx * north) ** 2
         to_circles = np.where((inside > 0) & (depth > 0), depth - np.sqrt(abs(inside)), math.inf)
         face_x, face_y, face_east, face_north, length = self._faces.T
+        near = abs((hub.x - face_x) * face_north - (hub.y - face_y) * face_east) < range_mm
+        face_x, face_y, face_east, face_north, length = self._faces[near].T
         dx, dy = x - face_x, y - face_y
         closing = np.maximum(north * face_east - east * face_north, 1e-12)
         run, along = (dx * face_north - dy * face_east) / closing, (dx * north - dy * east) / closing

@@ -7,8 +7,8 @@ from itertools import pairwise
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.geometry.blocks import Bend, Side, side_of
-from engine.geometry.plane import Point, Segment, segments
+from engine.geometry.blocks import Bend, Block, Side, side_of
+from engine.geometry.plane import HAIR_MM, Point, Segment, segments
 
 VERGE_MM = 1e-6  # the very edge is good going, so that a route may run along it
 GATE_SPACING_MM = 30.0
@@ -18,8 +18,10 @@ NEWTON_STEPS = 12
 
 class Patch:
     def __init__(self, shape: BaseGeometry) -> None:
+        self.box: tuple[float, float, float, float] = shape.bounds
         self.edges = segments(shape.buffer(-VERGE_MM, join_style="mitre"))
         self.rails = [side_of(*edge) for edge in segments(shape)]
+        self.rims = [Block(edge, 0.0) for edge in segments(shape)]
         self.bends = self.gates(GATE_SPACING_MM, MOST_GATES)
 
     def gates(self, spacing_mm: float, most: float = math.inf) -> list[Bend]:
@@ -41,7 +43,7 @@ class Rough:
     def __init__(self, shapes: Sequence[BaseGeometry], cost: float) -> None:
         self.cost = cost
         parts = [part.simplify(0) for part in shapely.get_parts(shapely.union_all(shapes)) if part.area and cost != 1]
-        self._patches: list[tuple[float, float, float, float, Patch]] = [(*part.bounds, Patch(part)) for part in parts]
+        self._patches = [(*patch.box, patch) for patch in map(Patch, parts)]
 
     def near(self, x: float, y: float, range_mm: float) -> list[Patch]:
         return [
@@ -49,6 +51,23 @@ class Rough:
             for left, low, right, high, patch in self._patches
             if left - range_mm < x < right + range_mm and low - range_mm < y < high + range_mm
         ]
+
+    def crossings(self, block: Block) -> list[Point]:
+        """Where a block's outline crosses the edge of rough ground."""
+        west, south, east, north = block.box
+        found = {
+            (round(x, 6), round(y, 6))
+            for left, low, right, high, patch in self._patches
+            if left < east and right > west and low < north and high > south
+            for rim in patch.rims
+            for x, y in rim.crossings(block)
+        }
+        return sorted(found)
+
+    def rails_from(self, at: Point) -> list[Side]:
+        """The ways along the edge of rough ground from a point on it."""
+        rims = [rim for patch in self.near(*at, HAIR_MM) for rim in patch.rims if rim.gap(*at) < HAIR_MM]
+        return [side_of(at, end) for rim in rims for end in rim.core if math.dist(at, end) > HAIR_MM]
 
     def stretches(self, x: float, y: float, east: float, north: float, length: float) -> list[Stretch]:
         """The rough parts of a straight move, in no order."""

@@ -7,54 +7,19 @@ the obstacles known, and hits no other, is shortest among them all.
 import heapq
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import count
 from typing import Any
 
-from engine.geometry.blocks import TOUCH_MM, Bend, Block, side_of
+from engine.geometry.blocks import TOUCH_MM, Bend, Block
 from engine.geometry.goals import Goal
-from engine.geometry.plane import HAIR_MM, Point
+from engine.geometry.plane import Point
 from engine.geometry.pockets import shut_off
 from engine.geometry.room import Room
 from engine.geometry.rough import Patch, Rough
+from engine.geometry.visits import TURN_ROUNDING, Visit
 
-TURN_ROUNDING = 1e-6
 COST_ROUNDING_MM = 1e-6
 PATIENCE = 10  # visits, before asking whether there is any way at all
-
-
-@dataclass(slots=True, eq=False)
-class Visit:
-    """An arrival at a bend: round the bend before, and then straight."""
-
-    bend: Bend
-    spin: float  # the bend's radius, negative if the route goes clockwise round it
-    heading: float
-    cost: float
-    before: "Visit | None" = None
-    turned: float = 0.0  # round the bend before
-    length: float = 0.0
-    most_turn: float = math.tau  # before it runs into something, or a cheaper visit takes over
-    rough: bool = False  # whether there is rough ground near the circle
-    blockers: tuple[Block, ...] = ()  # found in its way, and so likely to be again
-    wedge: tuple[float, ...] = (0.0,) * 6  # two half-planes that hold every tangent on which it can leave
-
-    def at(self, turn: float, out: float = 1.0) -> Point:
-        """Where the route is after turning so far; `out` scales the radius."""
-        heading, spin = self.heading + math.copysign(turn, self.spin), self.spin * out
-        return self.bend.x + spin * math.sin(heading), self.bend.y - spin * math.cos(heading)
-
-    def turn_to(self, heading: float) -> float:
-        turn = heading - self.heading if self.spin > 0 else self.heading - heading
-        return (turn + TURN_ROUNDING) % math.tau - TURN_ROUNDING
-
-    def legs(self) -> list[tuple["Visit", "Visit", Point, Point]]:
-        """From the start: each pair of visits, with the ends of the straight between them."""
-        if self.before is None:
-            return []
-        x, y = start = self.before.at(self.turned) if self.turned >= 0 else self.before.at(0)
-        end = x + self.length * math.cos(self.heading), y + self.length * math.sin(self.heading)
-        return [*self.before.legs(), (self.before, self, start, end if self.bend.short_mm else self.at(0))]
 
 
 class Search:
@@ -66,6 +31,7 @@ class Search:
         self._order = count()
         self._bends: list[Bend] = list(goal.ends) if goal else []
         self._known: set[Bend] = set()
+        self._met: set[Block] = set()
         self._arrivals: dict[tuple[Bend, float], list[Visit]] = {}
         self._stops: dict[Bend, list[tuple[float, Block]]] = {}
         self._gated, self._learning = False, True
@@ -75,7 +41,7 @@ class Search:
         """With `given` bends, it seeks no others on rough ground; without `learning`, no others at all."""
         self._gated, doubted = given is not None, self._goal if given is None else None
         self._expand(Visit(Bend(*self._start), 0.0, 0.0, 0.0))
-        self.learn(given or ())
+        self._learn(given or ())
         self._learning = learning
         while self._queue:
             _, _, step, *details = heapq.heappop(self._queue)
@@ -87,7 +53,7 @@ class Search:
                 doubted = None
         return None
 
-    def learn(self, bends: Iterable[Bend]) -> None:
+    def _learn(self, bends: Iterable[Bend]) -> None:
         """Bring bends in, each at the moment when a route by way of it could first be the best."""
         for bend in bends if self._learning else ():
             if bend not in self._known:
@@ -102,16 +68,14 @@ class Search:
     def _learn_gates(self, patches: Iterable[Patch]) -> None:
         for patch in patches:
             if not self._gated and patch.bends[0] not in self._known:
-                self.learn(patch.bends)
+                self._learn(patch.bends)
 
-    def arc_cost(self, visit: Visit, turn: float) -> float:
-        length = abs(visit.spin) * turn
-        if not visit.rough or length < TOUCH_MM:
-            return length
-        steps = math.ceil(turn / 0.4)
-        chords = [side_of(*ends) for ends in pairwise(visit.at(turn * step / steps) for step in range(steps + 1))]
-        slowed = sum(last - first for chord in chords for first, last, *_ in self._rough.stretches(*chord))
-        return length * (1 + (self._rough.cost - 1) * slowed / (steps * chords[0][4]))
+    def _meet(self, block: Block) -> None:
+        """Learn the ways round a block, and where it covers the edge of rough ground."""
+        if self._learning and block not in self._met:
+            self._met.add(block)
+            self._learn(block.bends)
+            self._learn(Bend(*at) for at in self._rough.crossings(block) if self._room.free(at))
 
     def _to_go(self, at: Point) -> float:
         x, y, bound = self._aim
@@ -177,7 +141,7 @@ class Search:
         for rival in self._arrivals.get((bend, spin), ()):
             if rival.cost <= cost + COST_ROUNDING_MM:
                 turn = rival.turn_to(heading) if spin else 0.0
-                if turn <= rival.most_turn and rival.cost + self.arc_cost(rival, turn) <= cost + COST_ROUNDING_MM:
+                if turn <= rival.most_turn and rival.cost + rival.arc_cost(turn) <= cost + COST_ROUNDING_MM:
                     return True
         return False
 
@@ -191,7 +155,7 @@ class Search:
         for block in before.blockers:
             if block.cuts(x, y, east, north, length):
                 return None
-        extra = self.arc_cost(before, turn) - turn * before.bend.radius if before.rough else 0.0
+        extra = before.arc_cost(turn) - turn * before.bend.radius if before.rough else 0.0
         patches: list[Patch] = []
         for first, last, patch, _, _ in self._rough.stretches(x, y, east, north, length):
             extra += (self._rough.cost - 1) * (last - first)
@@ -208,7 +172,7 @@ class Search:
         if self._beaten(visit.bend, visit.spin, visit.heading, visit.cost):
             return None
         if block := next(self._room.cut_by(*leg), None):
-            self.learn(block.bends)
+            self._meet(block)
             if visit.before:
                 visit.before.blockers += (block,)
         elif not visit.bend.final:
@@ -223,7 +187,7 @@ class Search:
             self._limit(visit, rivals)
         elif visit.before and not rivals:
             self._bends.remove(visit.bend)  # no later visit to a point can be cheaper
-            visit.wedge = _onward(visit)
+        visit.narrow()
         rivals.append(visit)
         self.visits.append(visit)
         a, b, c, d, e, f = visit.wedge
@@ -244,7 +208,7 @@ class Search:
                 for at_x, at_y in block.on_circle(x, y, radius, TOUCH_MM)
             ]
         patches = self._rough.near(x, y, radius)
-        visit.rough = bool(patches)
+        visit.rough = self._rough if patches else None
         self._learn_gates(patches)
         quarter, stopper = math.copysign(math.pi / 2, visit.spin), None
         for angle, block in self._stops[bend]:
@@ -254,21 +218,6 @@ class Search:
             turn = visit.turn_to(rival.heading)
             if turn < visit.most_turn and rival.cost <= visit.cost + turn * radius:
                 visit.most_turn, stopper = turn, None
-        if visit.most_turn < math.pi:
-            sign = math.copysign(1, visit.spin)
-            first, last = visit.heading, visit.heading + sign * visit.most_turn
-            a, b, d, e = -sign * math.sin(first), sign * math.cos(first), sign * math.sin(last), -sign * math.cos(last)
-            visit.wedge = a, b, a * x + b * y - radius - HAIR_MM, d, e, d * x + e * y - radius - HAIR_MM
         if stopper:
             estimate = visit.cost + visit.most_turn * radius + self._to_go(visit.at(visit.most_turn))
-            self._push(estimate, Search.learn, stopper.bends)
-
-
-def _onward(visit: Visit) -> tuple[float, ...]:
-    """A route that bends at the edge of rough ground crosses it or follows it, and never bounces back."""
-    if visit.bend.rail:
-        x, y, east, north, _ = visit.bend.rail
-        if abs(closing := east * math.sin(visit.heading) - north * math.cos(visit.heading)) > 1e-3:
-            a, b = (-north, east) if closing > 0 else (north, -east)
-            return a, b, a * x + b * y - HAIR_MM, 0.0, 0.0, 0.0
-    return visit.wedge
+            self._push(estimate, Search._meet, stopper)

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 
 from engine.geometry.blocks import TOUCH_MM, Bend, Side, side_of
 from engine.geometry.goals import Goal
-from engine.geometry.plane import Point
+from engine.geometry.plane import HAIR_MM, Point
 from engine.geometry.room import Room
 from engine.geometry.rough import Rough, refract
 from engine.geometry.route import Route
-from engine.geometry.route_search import Search, Visit
+from engine.geometry.route_search import Search
+from engine.geometry.visits import Visit
 
-Step = tuple[Point, float]  # a point, and the true length of the way to it over that of the line drawn
+Step = tuple[Point, float]  # a point, and the ratio of the true way there to the line drawn
 
 ARC_STEP = 0.15  # radians
+TIGHT_PARTS = 6
+NUDGE_MM = 0.1
 REFINEMENTS = 3
 WORTH_REFINING_MM = 0.02
 
@@ -24,13 +27,13 @@ def shortest(room: Room, rough: Rough, start_mm: Point, goal: Goal) -> list[Step
     direct = side_of(start_mm, end_mm)
     if not (rough.stretches(*direct) or any(room.cut_by(*direct))) and goal.counts(room, end_mm):
         return [(end_mm, 1.0)]
-    if not (goal.ends or goal.survey(room)):
+    if not (goal.ends or goal.survey(room, rough)):
         return None
     best = Search(room, rough, start_mm, goal).run()
     if best is None:
         return None
     for _ in range(REFINEMENTS):
-        gates = _better_gates(rough, best)
+        gates = _better_gates(room, rough, best)
         if not gates:
             break
         most_mm = best.cost - TOUCH_MM
@@ -58,7 +61,7 @@ def charged(rough: Rough, start_mm: Point, steps: Sequence[Step]) -> Route:
     return Route(tuple(points_mm), tuple(costs_mm))
 
 
-def _better_gates(rough: Rough, last: Visit) -> list[Bend]:
+def _better_gates(room: Room, rough: Rough, last: Visit) -> list[Bend]:
     """Where the route would rather meet the edges of rough ground, if nothing were in the way."""
     legs = last.legs()
     points: list[Point] = [legs[0][2]]
@@ -71,6 +74,9 @@ def _better_gates(rough: Rough, last: Visit) -> list[Bend]:
             rates.append(rate)
             rails.append(side_of(*edge) if edge else None)
         rails[-1] = visit.bend.rail
+    for index in range(1, len(rates)):
+        if rails[index] is None and rates[index - 1] != rates[index]:
+            rails[index] = _way_to_slide(room, rough, points[index - 1 : index + 2], rates[index - 1 : index + 1])
     if not any(rails[:-1]):
         return []
     if last.bend.short_mm:
@@ -82,10 +88,26 @@ def _better_gates(rough: Rough, last: Visit) -> list[Bend]:
     return corners + [Bend(*at, rail=rail) for at, rail in zip(slid[:-1], rails, strict=False) if rail]
 
 
+def _way_to_slide(room: Room, rough: Rough, points: Sequence[Point], rates: Sequence[float]) -> Side | None:
+    """The edge, if any, along which a route that enters or leaves rough ground at a corner would do better."""
+    before, at, after = points
+    for rail in rough.rails_from(at):
+        x, y, east, north, _ = rail
+        moved = x + NUDGE_MM * east, y + NUDGE_MM * north
+        one, other = ((end_y - y) * east - (end_x - x) * north for end_x, end_y in (before, after))
+        gain = sum(
+            rate * (math.dist(at, end) - math.dist(moved, end))
+            for rate, end in zip(rates, (before, after), strict=True)
+        )
+        if one * other < HAIR_MM and gain > 0 and room.free(moved):
+            return rail
+    return None
+
+
 def _arc(room: Room, visit: Visit, turn: float) -> list[Step]:
     """Short tangents, which stay outside the circle. They are shorter where the way is too tight for them."""
     radius = abs(visit.spin)
-    if radius * turn < 10 * TOUCH_MM * math.pi:
+    if radius * turn < 5 * HAIR_MM:  # a sharp corner, or no turn at all
         return []
     count = math.ceil(turn / ARC_STEP)
     bulge = radius / math.cos(turn / count / 2) - radius
@@ -103,7 +125,7 @@ def _arc(room: Room, visit: Visit, turn: float) -> list[Step]:
             and min(block.gap(*visit.at(turn * (index + part / 4) / count)) for part in range(5)) < 2 * bulge
             for block in others
         )
-        parts = 6 if tight else 1
+        parts = TIGHT_PARTS if tight else 1
         half = turn / count / parts / 2
         for part in range(parts):
             steps.append((visit.at(half * (2 * (index * parts + part) + 1), 1 / math.cos(half)), half / math.tan(half)))

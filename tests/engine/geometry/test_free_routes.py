@@ -135,6 +135,13 @@ def test_no_route_overlaps_anything_or_is_longer_than_a_dense_graph_finds(rough,
     assert compared >= seeds / 2
 
 
+@pytest.mark.parametrize(("seed", "end"), [(39, (133.5, 32)), (32, (219.7, 199))])
+def test_a_route_follows_the_edge_of_rough_ground_to_where_an_obstacle_covers_its_corner(seed, end):
+    world = World(seed, 2)
+    slow_mm = world.slow_cost(shapely.Point(end), lambda at: 0)
+    assert world.ground.route(world.start, end, world.bases).cost_mm <= slow_mm < 145
+
+
 @pytest.mark.parametrize("rough", [0, 2])
 def test_the_area_in_reach_agrees_with_the_routes(rough):
     for seed in range(5):

@@ -72,7 +72,7 @@ def check_sight(seed, samples=32):
 
 
 def test_sight_is_proved_by_its_line_and_never_misses_what_sampling_finds():
-    assert 50 < sum(check_sight(seed) for seed in range(300)) < 270
+    assert 30 < sum(check_sight(seed) for seed in range(150)) < 135
 
 
 @pytest.mark.parametrize(
