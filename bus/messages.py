@@ -66,6 +66,7 @@ class Miniature(Struct, frozen=True):
     base_mm: float = 25.0
     colour_rgb: tuple[int, int, int] = (120, 130, 110)
     floor_mm: float = 0.0  # the height of what it stands on
+    square: bool = False  # a tray
 
 
 class Scenery(Struct, frozen=True):

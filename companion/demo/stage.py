@@ -65,7 +65,15 @@ def miniature(figure: FigureView, at_mm: Point, view: View) -> Miniature:
     roofless = _roofless(view.terrain, view.table.snaps)
     under = (piece for piece in terrain_at(view, at_mm) if piece.kind in STANDABLE and piece not in roofless)
     floor_mm = max((piece.height_mm for piece in under), default=0.0)
-    return Miniature(figure.name, at_mm, figure.tag, base_mm=figure.base_mm, colour_rgb=colour_rgb, floor_mm=floor_mm)
+    return Miniature(
+        figure.name,
+        at_mm,
+        figure.tag,
+        base_mm=figure.base_mm,
+        colour_rgb=colour_rgb,
+        floor_mm=floor_mm,
+        square=figure.square,
+    )
 
 
 def terrain_at(view: View, at_mm: Point) -> list[TerrainView]:

@@ -24,6 +24,7 @@ class Action(Record, frozen=True):
     numbers: Annotated[tuple[Index, ...], Meta(max_length=100)] = ()  # dice as rolled, a count of dice, or a tag's id
     roll: Index | None = None  # which of the last action's rolls, from 0
     tags: tuple[tuple[Name, Index], ...] = ()  # the tag that each figure is now seen to have
+    offsets_mm: tuple[tuple[Name, Spot], ...] = ()  # how far east and north of its ordered place each is seen
 
 
 class Question(Record, frozen=True):

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.core.directing import Direction
 from engine.core.errands import Errand, same_place
+from engine.core.field import TOUCH_MM, apart_mm
 from engine.core.game import Game
 from engine.core.state import Figure, State
 from engine.core.terrain import grid_of
@@ -157,7 +158,15 @@ class Look:
         if not counts_moves(self._game, state):
             return away_mm <= NUDGE_MM and same_place(self._game.settle(state, figure, seen_mm), at_mm)
         by_eye = figure.name in self._ordered or self._game.is_automatic(state, figure)
-        return away_mm <= (state.close_enough_mm if by_eye else NUDGE_MM)
+        if by_eye:
+            return away_mm <= state.close_enough_mm
+        return away_mm <= NUDGE_MM and not self.makes_contact(figure, seen_mm)
+
+    def makes_contact(self, figure: Figure, seen_mm: Point) -> bool:
+        """A step into contact with an enemy is meant, however short."""
+        there = figure.moved_to(self._game.settle(self._state, figure, seen_mm))
+        foes = (other for other in self._state.figures.values() if other.side != figure.side)
+        return any(apart_mm(there, foe) <= TOUCH_MM < apart_mm(figure, foe) for foe in foes)
 
 
 def counts_moves(game: Game[Any], state: State[Any]) -> bool:

@@ -1,7 +1,6 @@
 """On free ground a miniature is put down by eye. Close enough counts, and its real place is then used."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 from msgspec import structs
@@ -20,7 +19,6 @@ from engine.geometry.plane import Point
 TENTHS = 10  # an action's numbers are whole, so lengths travel in tenths of a millimetre
 CHOICES = {64: "A quarter of an inch", 127: "Half an inch", 254: "An inch"}
 LEAST, MOST = 30, 254
-MOST_ADOPTED = 50  # an action holds a hundred numbers
 SLIDES = 12
 
 
@@ -38,22 +36,13 @@ def set_close_enough(_: Game[R], play: Play[R], action: Action) -> None:
     play.say(f"Close enough is now {named.lower()}.")
 
 
-def retag_action(state: State[Any], tags: Mapping[str, int], offsets_mm: Mapping[str, Point]) -> Action | None:
-    """`numbers` are how far east and north of their ordered places the first of its `tags` are seen."""
-    off = sorted(offsets_mm, key=lambda name: -math.hypot(*offsets_mm[name]))[:MOST_ADOPTED]
-    pairs = {name: state.figures[name].tag or 0 for name in off} | dict(tags)
-    numbers = tuple(round(TENTHS * part_mm) for name in off for part_mm in offsets_mm[name])
-    return Action("retag", numbers=numbers, tags=tuple(pairs.items())) if pairs else None
-
-
 def adopt_places(game: Game[R], state: State[R], action: Action) -> None:
     """Each goes to where its miniature is, if the rules have room for it there. One may make room for another."""
     ordered = {order.figure for order in state.orders if order.kind in ("move", "spawn")}
-    offsets = zip(action.tags, action.numbers[::2], action.numbers[1::2], strict=False)
     seen_mm = {
-        name: (state.figures[name].at_mm[0] + east / TENTHS, state.figures[name].at_mm[1] + north / TENTHS)
-        for (name, _), east, north in offsets
-        if name in ordered and not game.snaps and math.hypot(east, north) <= 2 * MOST
+        name: (state.figures[name].at_mm[0] + east_mm, state.figures[name].at_mm[1] + north_mm)
+        for name, (east_mm, north_mm) in action.offsets_mm
+        if name in ordered and not game.snaps and math.hypot(east_mm, north_mm) <= 2 * MOST / TENTHS
     }
     while adopted := [name for name, at_mm in seen_mm.items() if _adopt(game, state, state.figures[name], at_mm)]:
         seen_mm = {name: at_mm for name, at_mm in seen_mm.items() if name not in adopted}

@@ -6,7 +6,6 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.checking import Look
-from engine.core.close_enough import retag_action
 from engine.core.directing import Direction, direct, order_views
 from engine.core.errands import Work, work_of
 from engine.core.game import Game
@@ -62,7 +61,7 @@ class Steward:
         if action.kind in SETTINGS:
             return
         nameless_moved = any(f.tag is None and before.figures.get(f.name) != f for f in after.figures.values())
-        if action.kind != "roll" and (not seen or nameless_moved or after.orders):
+        if action.kind not in ("roll", "answer") and (not seen or nameless_moved or after.orders):
             self._tidier.left, self._resumed = None, False
         if action.kind == "confirm":
             errands = (errand for direction in self._directions(game, before) for errand in direction.errands)
@@ -101,7 +100,8 @@ class Steward:
             return None
         look = self.look(game, state)
         tags = look.retags(ignored)
-        return retag_action(state, tags, look.offsets_mm(tags))
+        offsets_mm = look.offsets_mm(tags)
+        return Action("retag", tags=(*tags.items(),), offsets_mm=(*offsets_mm.items(),)) if tags or offsets_mm else None
 
     def has_seen_it_done(self, game: Game[Any], state: State[Any]) -> bool:
         if not (state.orders and self._seen_mm) or state.pending or self._held:

@@ -115,7 +115,7 @@ def _choose_dice(game: Game[R], play: Play[R], action: Action) -> None:
     kinds = {"all": set(game.roll_kinds), "none": set()}.get(action.tool, set(play.state.by_hand) ^ {action.tool})
     play.state.by_hand = tuple(sorted(kinds))
     named = ", ".join(label.lower() for kind, label in game.roll_kinds.items() if kind in kinds)
-    play.say(f"You roll real dice for: {named}." if kinds else "The tablet rolls all the dice.")
+    play.say(f"Done by hand: {named}." if kinds else "The tablet rolls all the dice.")
 
 
 def _switch(game: Game[R], play: Play[R], action: Action) -> None:

@@ -18,7 +18,7 @@ from engine.core.seating import Seat
 from engine.core.session import Session
 from engine.core.state import Figure, State
 from engine.core.story import Story
-from engine.core.terrain import HEIGHTS_MM, Feature, grid_of, shape_of
+from engine.core.terrain import HEIGHTS_MM, STREET_HEIGHTS_MM, Feature, grid_of, shape_of
 from engine.core.view import (
     Button,
     FigureView,
@@ -174,7 +174,9 @@ def _calls(state: State[Any], figure: Figure) -> tuple[Button, ...]:
 def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
     shape = shape_of(mat, feature)
     label = shape.centroid if shape.contains(shape.centroid) else shape.representative_point()
-    height_mm = HEIGHTS_MM.get(feature.kind, 0.0) if feature.height_mm is None else feature.height_mm
+    height_mm = (
+        (HEIGHTS_MM | STREET_HEIGHTS_MM).get(feature.kind, 0.0) if feature.height_mm is None else feature.height_mm
+    )
     return TerrainView(feature.name, feature.kind, rings(shape), (label.x, label.y), height_mm, feature.tag)
 
 

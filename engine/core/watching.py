@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from engine.core.action import Action, RefusedError
-from engine.core.checking import FIRST_TERRAIN_TAG, NUDGE_MM, counts_moves
+from engine.core.checking import FIRST_TERRAIN_TAG, JITTER_MM, NUDGE_MM, counts_moves
 from engine.core.game import Game
 from engine.core.state import Figure, State
 from engine.core.steward import Steward
@@ -77,7 +77,10 @@ class Watcher:
         if not counts_moves(game, state):
             return True
         is_ordered = any(order.figure == figure.name and order.kind != "attack" for order in state.orders)
-        return not is_ordered and (hop_mm > NUDGE_MM or figure.name in self._refused)
+        if is_ordered or hop_mm > NUDGE_MM or figure.name in self._refused:
+            return not is_ordered
+        seen_mm = self.seen[figure.tag or 0].at_mm
+        return hop_mm > JITTER_MM and self.steward.look(game, state).makes_contact(figure, seen_mm)
 
     def retag(self, game: Game[Any], state: State[Any]) -> Action | None:
         return self.steward.retag(game, state, self._dismissed)

@@ -101,7 +101,8 @@ def miniature_model(miniature: Miniature, table: TableFile) -> Model:
 
 def _base(model: Model, miniature: Miniature, height_mm: float) -> None:
     for share, rgb in ((0, (22, 22, 24)), (0.5, (28, 28, 30)), (1, tint(miniature.colour_rgb, 0.6))):
-        edge_mm = ring(miniature.base_mm / 2 - share * 0.7)
+        radius_mm = miniature.base_mm / 2 - share * 0.7
+        edge_mm = SQUARE * 2 * radius_mm if miniature.square else ring(radius_mm)
         model.face(placed(edge_mm, miniature.at_mm, 0, miniature.floor_mm + share * height_mm), rgb)
 
 

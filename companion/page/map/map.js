@@ -73,7 +73,8 @@ export function drawMap() {
   const { source, table, terrain, margin_mm, layers } = scene();
   const map = byId("map");
   lens.frame(table, state.turns, [map.clientWidth, map.clientHeight], margin_mm);
-  followOrders(isSettingUp() || state.replay ? { orders: [], figures: [], table } : state.view);
+  const waits = isSettingUp() || state.replay || state.view.prompt; // more orders may follow the answer
+  followOrders(waits ? { orders: [], figures: [], table } : state.view);
   const { a, b, c, d, e, f } = lens.matrix;
   byId("world").setAttribute("transform", `matrix(${[a, b, c, d, e, f]})`);
   const wantedGround = source === drawnSource ? drawnGround : JSON.stringify([table, terrain]);

@@ -6,6 +6,7 @@ from msgspec import structs
 from engine.core.action import Action
 from engine.core.journal import Journal
 from engine.core.session import Session
+from engine.core.watching import Seen, Watcher
 from engine.games.borrowed_time import book, sheet
 from tests.engine.free_table import at, box, line, mark
 from tests.engine.games.borrowed_time.street import ANYA, END, RAMIREZ, Street
@@ -293,3 +294,15 @@ def test_lady_luck_rerolls_any_one_die_once_a_round(tmp_path):
     session.act(Action("roll", numbers=(6,)))
     assert "z" not in session.state.figures and session.state.rules.heat == 2
     assert not session.game.reroll_offer(session.state)
+
+
+@pytest.mark.parametrize(("seen_x", "moves"), [(9, True), (-9, False)])
+def test_a_short_step_into_contact_is_a_move_and_a_nudge_away_is_none(seen_x, moves):
+    street = Street(g=("Grizz", 0, 0), z=("Shambler", 35, 0)).start()
+    street.state.error_mm = 3.0
+    street.state.put(structs.replace(street["g"], tag=10))
+    watcher = Watcher()
+    for x in (0, seen_x):
+        watcher.observe({10: Seen(at(x, 0), 90)})
+        watcher.steward.observe(street.game, street.state, {10: at(x, 0)}, 1.0, 0.0)
+    assert bool(watcher.proposals(street.game, street.state)) == moves
