@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from shapely.geometry.base import BaseGeometry
@@ -12,7 +13,7 @@ from engine.core.state import Figure, State
 from engine.core.view import Shape
 from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline
 from engine.geometry.free_routes import Ground, Route
-from engine.geometry.plane import HAIR_MM, INCH_MM, Point, rings
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point, Ring, rings
 
 UNTAGGED_ERROR = 2.0  # a figure that the camera cannot see is known this many times less well
 BACK_OFF_MM = 1.0
@@ -62,10 +63,10 @@ class Walker(NamedTuple):
 
     def reach(self, allowance_mm: float, label: str = "") -> tuple[Shape, ...]:
         """The ground that its base can get onto."""
-        area = self.ground.reach(self.figure.at_mm, allowance_mm, self.blocking) if allowance_mm > 1 else None
-        if area is None or not area.area:
-            return ()
-        return (Shape("reach", rings(area.buffer(self.figure.base_mm / 2, 6).simplify(0.3)), label=label),)
+        base = base_of(self.figure)
+        near = tuple(other for other in self.blocking if gap_mm(base, other) <= allowance_mm)
+        rings_mm = _reach_rings(self.ground, base, allowance_mm, near) if allowance_mm > 1 else ()
+        return (Shape("reach", rings_mm, label=label),) if rings_mm else ()
 
     def _route_to(self, goal: Base | BaseGeometry, bases: Sequence[Base], far_mm: float, within_mm: float) -> Route:
         start_mm = self.figure.at_mm
@@ -78,6 +79,13 @@ class Walker(NamedTuple):
     def _short_mm(self, route: Route, goal: Base | BaseGeometry) -> float:
         base = base_of(self.figure)._replace(centre_mm=route.points_mm[-1])
         return gap_mm(base, goal) if isinstance(goal, Base) else gap_to_mm(base, goal)
+
+
+@lru_cache(maxsize=64)
+def _reach_rings(ground: Ground, base: Base, allowance_mm: float, others: tuple[Base, ...]) -> tuple[Ring, ...]:
+    """Every tablet asks again after each action, mostly for what has not changed."""
+    area = ground.reach(base.centre_mm, allowance_mm, others)
+    return rings(area.buffer(base.radius_mm, 6).simplify(0.3)) if area.area else ()
 
 
 def settled(state: State[Any], ground: Ground, at_mm: Point, others: Sequence[Figure]) -> Point:

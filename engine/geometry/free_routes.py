@@ -63,11 +63,12 @@ class Ground:
         *,
         within_mm: float = 0.0,
         horizon_mm: float = math.inf,
+        limit_mm: float = math.inf,
     ) -> Route | None:
         """The cheapest way to any free place with the base's edge `within_mm` from the goal.
 
         Contact with a base never counts through a wall; a wider gap does. Figures that could not matter in the first
-        `horizon_mm` of the route are ignored.
+        `horizon_mm` of the route are ignored. It gives up on a detour that costs more than `limit_mm`.
         """
         mover = self._mover._replace(centre_mm=start_mm)
         room = Room(self._terrain, bases, start_mm, horizon_mm + HORIZON_MARGIN_MM)
@@ -83,7 +84,7 @@ class Ground:
             return Route((start_mm,), (0.0,))
         if isinstance(goal, Base):
             room.add(goal)
-        steps = self._steps(room, start_mm, target)
+        steps = self._steps(room, start_mm, target, limit_mm)
         return None if steps is None else charged(self._rough, start_mm, steps)
 
     def straight(self, start_mm: Point, toward_mm: Point, bases: Sequence[Base] = ()) -> Route:
@@ -137,9 +138,9 @@ class Ground:
         """How far a figure that overlaps something may be eased out before it moves."""
         return max(self._mover.radius_mm, 1.0)
 
-    def _steps(self, room: Room, start_mm: Point, goal: Goal) -> list[Step] | None:
+    def _steps(self, room: Room, start_mm: Point, goal: Goal, limit_mm: float = math.inf) -> list[Step] | None:
         free_mm = room.nearest_free(start_mm, self._leeway_mm)
-        steps = None if free_mm is None else shortest(room, self._rough, free_mm, goal)
+        steps = None if free_mm is None else shortest(room, self._rough, free_mm, goal, limit_mm)
         if free_mm is None or steps is None or free_mm == start_mm:
             return steps
         first = side_of(start_mm, steps[0][0])

@@ -13,11 +13,6 @@ from engine.geometry.sight_gaps import GRAZE_MM, Shadows
 ROOT_TWO = math.sqrt(2)
 
 
-def under_blast(source: BaseGeometry, radius_mm: float, bases: Sequence[Base]) -> list[int]:
-    """The bases within `radius_mm` of a point or an outline, the limit included."""
-    return [index for index, base in enumerate(bases) if gap_to_mm(base, source) <= radius_mm + HAIR_MM]
-
-
 class Walls:
     """Whatever terrain blocks sight: polygons of any shape, and thin lines."""
 

@@ -21,15 +21,15 @@ REFINEMENTS = 3
 WORTH_REFINING_MM = 0.02
 
 
-def shortest(room: Room, rough: Rough, start_mm: Point, goal: Goal) -> list[Step] | None:
-    """From a free place."""
+def shortest(room: Room, rough: Rough, start_mm: Point, goal: Goal, limit_mm: float = math.inf) -> list[Step] | None:
+    """From a free place. No detour dearer than `limit_mm` is sought."""
     end_mm = goal.nearest(start_mm)
     direct = side_of(start_mm, end_mm)
     if not (rough.stretches(*direct) or any(room.cut_by(*direct))) and goal.counts(room, end_mm):
         return [(end_mm, 1.0)]
     if not (goal.ends or goal.survey(room, rough)):
         return None
-    best = Search(room, rough, start_mm, goal).run()
+    best = Search(room, rough, start_mm, goal, limit_mm).run()
     if best is None:
         return None
     for _ in range(REFINEMENTS):

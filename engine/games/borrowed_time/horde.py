@@ -73,11 +73,15 @@ def route_of(state: World, zombie: Figure, intent: Intent) -> Route:
 
 
 def way_to_contact_mm(state: World, zombie: Figure, intent: Intent) -> float | None:
-    """The movement that it would spend, if it would end in contact with a Survivor."""
+    """The movement that it would spend, if it can get into contact with its target."""
     if not isinstance(intent.goal, Figure) or apart_mm(zombie, intent.goal) > intent.far_mm + INCH_MM:
         return None
-    route = route_of(state, zombie, intent)
-    return route.cost_mm if contacts(state, put_at(zombie, route.points_mm[-1]), standing(state)) else None
+    mover, far_mm = walker(state, zombie, besides=intent.goal.name), intent.far_mm + TOUCH_MM
+    route = mover.ground.approach(
+        zombie.at_mm, base_of(intent.goal), mover.blocking, horizon_mm=far_mm, limit_mm=far_mm
+    )
+    fits = route and route.cost_mm <= far_mm and mover.ground.fits(route.points_mm[-1], mover.passable)
+    return route.cost_mm if route and fits else None
 
 
 def advance(play: Go, zombie: Figure, intent: Intent) -> None:

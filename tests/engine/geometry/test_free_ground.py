@@ -6,7 +6,6 @@ import shapely
 
 from engine.geometry.bases import Base, gap_mm, gap_to_mm
 from engine.geometry.free_routes import Ground
-from engine.geometry.free_sight import under_blast
 
 TABLE = shapely.box(-500, -500, 700, 700)
 
@@ -28,11 +27,6 @@ def test_a_tray_is_measured_from_its_sides_and_corners():
     assert gap_mm(tray, Base((45, 10), 25, square=True)) == -5
     assert gap_to_mm(tray, shapely.Point(28, 29)) == 5
     assert gap_to_mm(base(0, 0), shapely.box(-50, -50, 50, 50)) == 0
-
-
-def test_a_blast_takes_any_base_that_it_touches():
-    assert under_blast(shapely.Point(200, 0), 76.2, [base(288.7, 0), base(289, 0)]) == [0]
-    assert under_blast(shapely.box(-20, -20, 0, 20), 152.4, [base(165, 0), base(164.9, 0)]) == [1]
 
 
 def test_a_route_in_the_open_is_straight():
