@@ -65,9 +65,9 @@ def _as_text(line: Line) -> str:
         return line.text
     roll = line.roll
     note = (
-        " (rolled again)" if roll.void else f" (players' call; was {' '.join(map(str, roll.was))})" if roll.was else ""
+        " (rolled again)" if roll.void else f" (players' call; was {' '.join(roll.told(roll.was))})" if roll.was else ""
     )
-    return f"{line.text}  [{' '.join(map(str, roll.faces))}]{note}"
+    return f"{line.text}  [{' '.join(roll.told(roll.faces))}]{note}"
 
 
 def _as_data(line: Line) -> dict[str, object]:

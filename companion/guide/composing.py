@@ -7,6 +7,7 @@ from msgspec import structs
 from companion.guide.change import Scene
 from companion.guide.setup import Member, Setup, plain
 from engine import games
+from engine.core.homebrew import merged
 from engine.core.position import is_on_table
 from engine.core.scenarios import compose
 from engine.core.setup import Placement, Position
@@ -44,13 +45,14 @@ def is_playing(member: Member, setup: Setup, scene: Scene) -> bool:
 def position_of(setup: Setup, scene: Scene) -> Position:
     game, army = setup.rules, setup.army
     scenario = scenarios(setup.game, scene)[scenario_id(setup, scene)]
-    sections = {**scenario.homebrew, **army.homebrew}
-    homebrew = {name: scenario.homebrew.get(name, {}) | army.homebrew.get(name, {}) for name in sections}
+    homebrew = merged(scenario.homebrew, army.homebrew)
     laid_out = uses_scenario_terrain(setup, scene)
 
     def placed(member: Member) -> Placement:
         tag = member.tag if scene.has_camera else None
-        return Placement(member.profile, tag=tag, at_mm=None if tag is None or laid_out else scene.tags[tag].at_mm)
+        return Placement(
+            member.profile, side=member.side, tag=tag, at_mm=None if tag is None or laid_out else scene.tags[tag].at_mm
+        )
 
     figures = [placed(member) for member in army.figures if is_playing(member, setup, scene)]
     terrain = None if laid_out else [plain(piece) for piece in setup.terrain]

@@ -14,6 +14,7 @@ from companion.guide.openings import moved_along
 from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Setup, features, fits
 from companion.guide.terrain_edits import with_only
 from engine import games
+from engine.core.homebrew import ALL
 from engine.core.position import is_on_table
 from engine.core.setup import Mark
 from storage.errors import InputError
@@ -70,6 +71,7 @@ class Enlist(Edit, frozen=True):
 
     profile: Name
     tag: TagId | None = None
+    side: Name = ""
 
     def apply(self, setup: Setup, scene: Scene) -> Change:
         profile = pick(self.profile, setup.rules.profiles(setup.army.homebrew), "profile")
@@ -78,17 +80,19 @@ class Enlist(Edit, frozen=True):
         others = tuple(member for member in setup.army.figures if self.tag is None or member.tag != self.tag)
         if len(others) >= MAX_FIGURES:
             raise InputError(f"The guide holds at most {MAX_FIGURES} figures. Remove one first.")
-        return Change(setup.with_army(figures=(*others, Member(profile, self.tag))))
+        side = self.side and pick(self.side, setup.rules.player_sides, "side")
+        return Change(setup.with_army(figures=(*others, Member(profile, self.tag, side))))
 
 
 class Dismiss(Edit, frozen=True):
     profile: Name
     tag: TagId | None = None
+    side: Name = ""
 
     def apply(self, setup: Setup, scene: Scene) -> Change:
         figures = list(setup.army.figures)
-        if Member(self.profile, self.tag) in figures:
-            figures.remove(Member(self.profile, self.tag))
+        if (member := Member(self.profile, self.tag, self.side)) in figures:
+            figures.remove(member)
         return Change(setup.with_army(figures=tuple(figures)))
 
 
@@ -110,11 +114,13 @@ class Brew(Edit, frozen=True):
     def apply(self, setup: Setup, scene: Scene) -> Change:
         game, army, name = setup.rules, setup.army, self.name.strip()
         section = pick(self.section, game.forms, "section")
-        entries = {key: values for key, values in army.homebrew.get(section, {}).items() if key != self.was}
+        is_single = section in game.single_forms
+        name, was = (ALL, ALL) if is_single else (name, self.was)
+        entries = {key: values for key, values in army.homebrew.get(section, {}).items() if key != was}
         if self.values is not None:
             if not fold(name):
                 raise InputError("Give it a name.")
-            if any(fold(name) == fold(other) for other in (*entries, *game.book().get(section, ()))):
+            if not is_single and any(fold(name) == fold(other) for other in (*entries, *game.book().get(section, ()))):
                 raise InputError(f'There is already one called "{name}". Give this one another name.')
             if len(entries) >= MAX_HOMEBREW:
                 raise InputError(f"You have {MAX_HOMEBREW} of these, which is the limit. Delete one first.")

@@ -31,6 +31,7 @@ class Piece(Terrain, frozen=True):
 class Member(Record, frozen=True):
     profile: Name
     tag: TagId | None = None
+    side: Name = ""
 
 
 class Army(Record, frozen=True):

@@ -1,6 +1,7 @@
 """What the page is told of the guide."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -52,6 +53,7 @@ class MemberView(Struct, frozen=True):
     tag: int | None
     at_mm: Point | None  # where its tag is
     playing: bool
+    side: str
 
 
 class FiguresStep(Struct, frozen=True):
@@ -63,6 +65,10 @@ class FiguresStep(Struct, frozen=True):
     forms: Mapping[str, tuple[Field, ...]]
     book: Mapping[str, Any]
     homebrew: Mapping[str, Any]
+    single_forms: Mapping[str, str]
+    sides: tuple[str, ...]
+    notes: dict[str, str]  # by profile
+    review: tuple[str, ...]
 
 
 class GameStep(Struct, frozen=True):
@@ -159,12 +165,24 @@ def _figures_step(setup: Setup, scene: Scene) -> FiguresStep:
             member.tag,
             None if member.tag is None else places_mm.get(member.tag),
             composing.is_playing(member, setup, scene),
+            member.side,
         )
         for member in army.figures
     )
     loose_mm = {tag: at_mm for tag, at_mm in places_mm.items() if tag not in taken}
+    ours = game.own_profiles(army.homebrew)
+    notes = {
+        name: " · ".join(
+            filter(None, (is_enemy * "enemy", game.profile_note(army.homebrew, name), (name in ours) * "ours"))
+        )
+        for name, is_enemy in profiles.items()
+    }
+    review: tuple[str, ...] = ()
+    with suppress(InputError):  # the last step says what is wrong
+        review = layout(game, composing.position_of(setup, scene)).review if game.player_sides else ()
+    forms = game.forms, game.book(), army.homebrew, game.single_forms
     return FiguresStep(
-        members, loose_mm, profiles, game.has_enemy, army.miniatures, game.forms, game.book(), army.homebrew
+        members, loose_mm, profiles, game.has_enemy, army.miniatures, *forms, game.player_sides, notes, review
     )
 
 

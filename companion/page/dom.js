@@ -1,7 +1,7 @@
 // Builds elements, and brings the page up to date with them. A string is only ever text.
 
 const SVG = "http://www.w3.org/2000/svg";
-const HANDLERS = ["onclick", "onchange"];
+const HANDLERS = ["onclick", "onchange", "onsubmit"];
 
 export const html = (name, attributes, ...children) => fill(document.createElement(name), attributes, children);
 export const svg = (name, attributes, ...children) => fill(document.createElementNS(SVG, name), attributes, children);
@@ -58,6 +58,7 @@ function update(old, fresh) {
   for (const name of HANDLERS) if (old[name] !== fresh[name]) old[name] = fresh[name];
   const { value } = fresh;
   patch(old, ...fresh.childNodes);
-  if (old.matches("input, select") && old !== document.activeElement) old.value = value; // never under a typing finger
+  const isTheirs = old === document.activeElement || old.form; // under a typing finger, or typed and not yet sent
+  if (old.matches("input, select") && !isTheirs) old.value = value;
   return old;
 }

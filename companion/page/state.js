@@ -32,6 +32,7 @@ export const state = {
   sketch: null, // the shape under a finger
   corners: [], // those tapped so far
   member: null, // { tag }: the figure being named
+  side: null, // the force that figures join
   mark: null, // the kind that a tap puts down
   unit: "inches",
   notes: [], // what the last edit had to say

@@ -1,7 +1,7 @@
 """What a rulebook must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Generic, Literal
@@ -43,13 +43,14 @@ class Field(Struct, frozen=True):
 
     key: str
     label: str
-    kind: Literal["number", "flag", "choice", "several"]
-    default: int | bool | str | tuple[str, ...]
+    kind: Literal["number", "decimal", "flag", "choice", "several"]
+    default: float | bool | str | tuple[str, ...] | None  # none: it may be left blank, and is then unknown
     low: int = 0
     high: int = 99
     options: tuple[str, ...] = ()
     also_from: str = ""
     repeats: bool = False
+    note: str = ""
 
 
 class Summary(Struct, frozen=True):
@@ -94,6 +95,8 @@ class Game(ABC, Generic[R]):
     roll_kinds: Mapping[str, str] = {}  # each kind, with its name for players
     switches: Mapping[str, Switch] = {}
     forms: Mapping[str, tuple[Field, ...]] = {}  # by section of the homebrew
+    single_forms: Mapping[str, str] = {}  # the titles of the sections whose only entry is "all"
+    player_sides: tuple[str, ...] = ()  # those that a figure may be set up for, if there is a choice
     terrain_kinds: tuple[str, ...] = tuple(HEIGHTS_MM)
     mark_kinds: tuple[str, ...] = ()
     anytime_kinds: tuple[str, ...] = ()  # its actions that are taken in set-up and while orders wait, too
@@ -115,6 +118,18 @@ class Game(ABC, Generic[R]):
 
     def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
         return pick(typed, self.profiles(homebrew), "profile", place)
+
+    def own_profiles(self, homebrew: Homebrew) -> set[str]:
+        """Those whose numbers are ours, not the book's."""
+        return set()
+
+    def profile_note(self, homebrew: Homebrew, profile: str) -> str:
+        """A few words beside it in a list, such as its cost."""
+        return ""
+
+    def review(self, state: State[R]) -> Sequence[str]:
+        """What players should know of a set-up, such as a force that is over its points."""
+        return ()
 
     def book(self) -> Homebrew:
         """The rulebook's own entries, in the shape of `forms`, for players to start from."""

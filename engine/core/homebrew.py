@@ -2,13 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from engine.core.game import Field
+from engine.core.action import Action, RefusedError
+from engine.core.game import Field, Game
+from engine.core.play import Play
 from engine.core.setup import Homebrew
+from engine.core.state import R, State
+from engine.core.view import Button, Menu
 from storage.reading import convert
+
+ALL = "all"  # the one entry of a section of table-wide numbers
 
 Own = TypeVar("Own")
 Joined = TypeVar("Joined")
@@ -38,3 +44,49 @@ def entries(forms: Mapping[str, tuple[Field, ...]], **sections: Mapping[str, obj
         section: {name: {f.key: getattr(each, f.key) for f in forms[section]} for name, each in numbers.items()}
         for section, numbers in sections.items()
     }
+
+
+def learn(state: State[Any], section: str, name: str, key: str, value: object) -> None:
+    """Keep a number that the players have entered, so that they are not asked again."""
+    entry = {section: {name: {key: value}}}
+    state.homebrew, state.learned = merged(state.homebrew, entry), merged(state.learned, entry)
+
+
+def merged(under: Homebrew, over: Homebrew) -> Homebrew:
+    return {
+        section: {
+            name: under.get(section, {}).get(name, {}) | over.get(section, {}).get(name, {})
+            for name in under.get(section, {}) | over.get(section, {})
+        }
+        for section in under | over
+    }
+
+
+def learned_menu(state: State[Any]) -> Menu:
+    buttons = (
+        Button(
+            f"{'' if name == ALL else f'{name}, '}{key.replace('_', ' ')}: {value}",
+            Action("forget", name, section, key),
+            "Tap to be asked again",
+        )
+        for section, names in state.learned.items()
+        for name, values in names.items()
+        for key, value in values.items()
+    )
+    return Menu("Numbers that you entered", tuple(buttons))
+
+
+def forget(_: Game[R], play: Play[R], action: Action) -> None:
+    state, (section, name, key) = play.state, (action.target, action.figure, action.tool)
+    if key not in state.learned.get(section, {}).get(name, {}):
+        raise RefusedError("No such number has been entered.")
+
+    def without(homebrew: Homebrew) -> Homebrew:
+        values = {other: value for other, value in homebrew[section][name].items() if other != key}
+        return {
+            **homebrew,
+            section: {n: kept for n, kept in {**homebrew[section], name: values}.items() if kept or n != name},
+        }
+
+    state.homebrew, state.learned = without(state.homebrew), without(state.learned)
+    play.say("You will be asked for that number again.")

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from engine.core.action import Action
 from engine.core.changes import restore
 from engine.core.checking import FIRST_TERRAIN_TAG
 from engine.core.game import Game
+from engine.core.homebrew import merged
 from engine.core.journal import Entry, Journal
 from engine.core.position import set_out
 from engine.core.scenarios import compose
@@ -80,7 +82,17 @@ def session_from(
     state = set_out(game, position, "The set-up", _seed(settings, last.journal.revision), make_room=True)
     state.by_hand = last.state.by_hand if game is last.game else ()
     state.close_enough_mm = last.state.close_enough_mm
+    _recall_learned(game, state, settings)
     return _begin(game, state, settings, last.journal.revision, command)
+
+
+def _recall_learned(game: Game[R], state: State[R], settings: Settings) -> None:
+    """Numbers entered in the last game of this kind are not asked for again, unless they no longer fit."""
+    _, path = Shelf(Path(settings.saves)).latest().get(game.id, (0, None))
+    with suppress(InputError):
+        if learned := path and Journal.load(path).tree.get("learned"):
+            game.check_homebrew(homebrew := merged(learned, state.homebrew), "The last game")
+            state.homebrew, state.learned = homebrew, learned
 
 
 def _begin(game: Game[R], state: State[R], settings: Settings, revision: int, command: str = "") -> Session[R]:

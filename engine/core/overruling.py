@@ -32,12 +32,12 @@ def overrule(game: Game[R], state: State[R], deed: Sequence[Entry], action: Acti
         if action.numbers == roll.faces:
             raise RefusedError("That is what the dice show already.")
         rolls = [*earlier, structs.replace(roll, faces=action.numbers, was=roll.was or roll.faces), *later]
-        call = f"Players' call: {_faces(action.numbers)}, not {_faces(roll.faces)}."
+        call = f"Players' call: {_faces(roll, action.numbers)}, not {_faces(roll, roll.faces)}."
     elif offer := game.reroll_offer(before):
         before, die = _spent(game, before), _die(game, roll, action)
         # A later roll of the same name would be taken for this one's second throw.
         rolls = [*earlier, structs.replace(roll, void=True, die=die), *(r for r in later if r.label != roll.label)]
-        call = f"{offer}: a re-roll of {_faces(roll.faces if die is None else action.numbers)}."
+        call = f"{offer}: a re-roll of {_faces(roll, roll.faces if die is None else action.numbers)}."
     else:
         raise RefusedError("The rules allow no re-roll now.")
     assert deed[0].action
@@ -57,9 +57,9 @@ def roll_focus(game: Game[R], state: State[R], deed: Sequence[Entry], number: in
         for label, faces in ways.items()
         if offer
     )
-    prompt = Prompt(roll.label, len(roll.faces), roll.sides, Action("overrule", roll=number), buttons)
+    prompt = Prompt(roll.label, len(roll.faces), roll.sides, Action("overrule", roll=number), buttons, names=roll.names)
     return Focus(
-        "Overrule a roll", (f"It showed {_faces(roll.faces)}. All that followed is played again.",), prompt=prompt
+        "Overrule a roll", (f"It showed {_faces(roll, roll.faces)}. All that followed is played again.",), prompt=prompt
     )
 
 
@@ -95,5 +95,5 @@ def _spent(game: Game[R], state: State[R]) -> State[R]:
     return play.state
 
 
-def _faces(faces: Sequence[int]) -> str:
-    return listed(map(str, faces))
+def _faces(roll: Roll, faces: tuple[int, ...]) -> str:
+    return listed(roll.told(faces))

@@ -67,7 +67,7 @@ class Seat:
 
     def _prompt(self, prompt: Prompt) -> Prompt:
         if refusal := self.forbids(prompt.action):
-            return structs.replace(prompt, count=0, buttons=(), note=refusal)
+            return structs.replace(prompt, count=0, buttons=(), note=refusal, span=None)
         stands_in = prompt.action.kind == "answer" and self._chooser in self._game.seats(self._state).keys() - {
             self._seat
         }

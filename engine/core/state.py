@@ -84,6 +84,12 @@ class Request(Struct, frozen=True):
     seat: str = ""
     figure: str = ""
     default: int = 0
+    names: tuple[str, ...] = ()  # of the faces
+    span: tuple[int, int] | None = None  # a number is wanted, from the one to the other
+
+    @property
+    def is_dice(self) -> bool:
+        return not (self.options or self.span)
 
 
 class Pending(Struct, frozen=True):
@@ -122,6 +128,7 @@ class State(Struct, Generic[R]):
     lineup: tuple[Figure, ...] = ()  # as they stood at the start, for the next game
     first_terrain: tuple[Feature, ...] = ()  # likewise: doors get broken, and cars driven
     winner: str | None = None
+    learned: Homebrew = {}  # the part of the homebrew that players entered in play
     error_mm: float = 0.0  # allowed for the camera on free ground; none in a position that is only ruled on
     close_enough_mm: float = 12.7  # on free ground, a miniature put this near to its ordered place has arrived
 

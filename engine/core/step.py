@@ -37,7 +37,7 @@ def step(game: Game[R], state: State[R], action: Action, kept: tuple[Line, ...] 
 def suggest(game: Game[R], state: State[R]) -> Action:
     if state.pending:
         request = state.pending.request
-        return Action("answer", numbers=(request.default,)) if request.options else Action("roll")
+        return Action("roll") if request.is_dice else Action("answer", numbers=(request.default,))
     if state.orders:
         return Action("confirm")
     return game.suggest(state) if state.stage == "play" else Action("start" if state.stage == "setup" else "new-game")
@@ -49,11 +49,13 @@ def check_faces(faces: tuple[int, ...], count: int, sides: int) -> None:
 
 
 def _check_answer(request: Request, action: Action) -> None:
-    if request.options:
+    if not request.is_dice:
         if action.kind != "answer":
             raise RefusedError(f"A choice comes first: {request.label}", for_now=True)
-        if len(action.numbers) != 1 or not 0 <= action.numbers[0] < len(request.options):
-            raise RefusedError(f"Pick one of the {len(request.options)} options.")
+        low, high = request.span or (0, len(request.options) - 1)
+        if len(action.numbers) != 1 or not low <= action.numbers[0] <= high:
+            wanted = f"Enter a number from {low} to {high}." if request.span else f"Pick one of the {high + 1} options."
+            raise RefusedError(wanted)
     elif action.kind != "roll":
         raise RefusedError(f"The dice come first: {request.label}.", for_now=True)
     elif action.numbers:

@@ -22,8 +22,8 @@ class Story:
         self._tree, self._scene = journal.first_tree(), 0
 
     def chapters(self) -> tuple[Chapter, ...]:
-        told = [_Told(scene, line) for scene, deed in enumerate(self.deeds, 1) for line in lines_of(deed)]
-        by_turn = [(turn, list(some)) for turn, some in groupby(told, lambda each: each.line.turn)]
+        lines = [_Told(scene, told(line)) for scene, deed in enumerate(self.deeds, 1) for line in lines_of(deed)]
+        by_turn = [(turn, list(some)) for turn, some in groupby(lines, lambda each: each.line.turn)]
         return tuple(Chapter(turn, some[0].scene, tuple(each.line for each in some)) for turn, some in by_turn)
 
     def tree_at(self, scene: int) -> dict[str, Any]:
@@ -41,6 +41,11 @@ class _Told(NamedTuple):
     line: Line
 
 
+def told(line: Line) -> Line:
+    """As a device gets it. What was chosen is kept for the engine alone, since it may be a secret."""
+    return structs.replace(line, choice=None) if line.choice else line
+
+
 def lines_of(deed: Sequence[Entry]) -> list[Line]:
     """What the rules said, then the moves that they ordered."""
     lines = _without_repeats(line for entry in as_it_stands(deed) for line in entry.lines if not line.echo)
@@ -53,13 +58,13 @@ def lines_of(deed: Sequence[Entry]) -> list[Line]:
 
 
 def _without_repeats(lines: Iterable[Line]) -> list[Line]:
-    told = []
+    shorter = []
     for line, same in groupby(lines):
         times = len(list(same))
-        told += (
+        shorter += (
             [line] * times if line.roll or times == 1 else [structs.replace(line, text=f"{line.text} ({times} times)")]
         )
-    return told
+    return shorter
 
 
 def _deeds(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

@@ -10,6 +10,7 @@ from engine.core.close_enough import adopt_places, set_close_enough
 from engine.core.directing import direct
 from engine.core.errands import work_of
 from engine.core.game import Game
+from engine.core.homebrew import forget
 from engine.core.play import Play
 from engine.core.position import is_on_table, standing_at
 from engine.core.setup import MAX_FIGURES
@@ -126,13 +127,17 @@ def _switch(game: Game[R], play: Play[R], action: Action) -> None:
 
 
 def _add(game: Game[R], play: Play[R], action: Action) -> None:
-    """A new figure of the profile `tool`, with the tag in `numbers` if there is one."""
+    """A new figure of the profile `tool`, for the side `target`, with the tag in `numbers` if there is one."""
     state = play.state
     if action.tool not in game.profiles(state.homebrew):
         raise RefusedError(f"{game.title} has no such profile.")
     if len(state.figures) >= MAX_FIGURES:
         raise RefusedError(f"The table holds at most {MAX_FIGURES} figures.")
     figure = game.new_figure(state, action.tool, spot_of(action))
+    if action.target:
+        if action.target not in (*game.player_sides, *game.sides, *(other.side for other in state.figures.values())):
+            raise RefusedError(f"{game.title} has no such side.")
+        figure = structs.replace(figure, side=action.target)
     tag = _free_tag(state, action) if action.numbers else None
     if game.adopts_tags and tag is not None and f"Tag {tag}" not in state.figures:
         figure = structs.replace(figure, name=f"Tag {tag}")
@@ -198,6 +203,7 @@ _SHARED: dict[str, Callable[[Game[Any], Play[Any], Action], None]] = {
     "start": _start,
     "confirm": _confirm,
     "retag": _retag,
+    "forget": forget,
     "roll": _roll,
     "dice": _choose_dice,
     "switch": _switch,

@@ -113,6 +113,8 @@ class Prompt(Shown, frozen=True):
     buttons: tuple[Button, ...]
     figure: str = ""  # the one that it is about
     note: str = ""  # whose answer it is, if not this seat's
+    names: tuple[str, ...] = ()  # of the faces
+    span: tuple[int, int] | None = None  # a number between these is wanted, as `action`'s `numbers`
 
 
 class Dispute(Shown, frozen=True):
@@ -137,6 +139,11 @@ class Roll(Shown, frozen=True):
     was: tuple[int, ...] = ()  # what it showed before the players overruled it
     void: bool = False  # it was rolled again
     die: int | None = None  # or only this one of its dice was
+    at_most: int | None = None  # where low rolls succeed
+    names: tuple[str, ...] = ()  # of the faces, for stones and counters
+
+    def told(self, faces: tuple[int, ...]) -> list[str]:
+        return [self.names[face - 1] if self.names else str(face) for face in faces]
 
 
 class Choice(Shown, frozen=True):
@@ -195,6 +202,7 @@ class View(Shown, frozen=True):
     undo: Button | None  # none when there is nothing to take back
     rewinds: int  # rises with each undo
     notices: tuple[str, ...] = ()  # trouble outside the game, such as a damaged save
+    review: tuple[str, ...] = ()  # in set-up: what the game makes of the forces
     turn: int = 0
     deed: int = 0  # the revision at which `latest` begins
     put_back: tuple[OrderView, ...] = ()  # what to do until the table matches the game

@@ -12,12 +12,13 @@ from engine.core.checking import FIRST_TERRAIN_TAG
 from engine.core.directing import direct, order_views
 from engine.core.errands import work_of
 from engine.core.game import CARDS, Game, Summary
+from engine.core.homebrew import learned_menu
 from engine.core.journal import Entry
 from engine.core.overruling import as_it_stands, roll_focus
 from engine.core.seating import Seat
 from engine.core.session import Session
 from engine.core.state import Figure, State
-from engine.core.story import Story
+from engine.core.story import Story, told
 from engine.core.terrain import HEIGHTS_MM, STREET_HEIGHTS_MM, Feature, grid_of, shape_of
 from engine.core.view import (
     Button,
@@ -103,6 +104,7 @@ def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: s
         stage=state.stage,
         headline=summary.headline,
         hint=summary.hint,
+        review=tuple(game.review(state)) if state.stage == "setup" else (),
         table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, game.snaps),
         terrain=tuple(terrain_view(state.mat, feature) for feature in state.terrain),
         figures=summary.figures,
@@ -114,7 +116,7 @@ def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: s
         prompt=None,
         orders=(),
         disputes=(),
-        latest=tuple(line for entry in as_it_stands(deed) for line in entry.lines),
+        latest=tuple(told(line) for entry in as_it_stands(deed) for line in entry.lines),
         undo=None,
         rewinds=0,
     )
@@ -227,6 +229,7 @@ def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
         Menu(f"Who {rolls}", dice if kinds else ()),
         Menu(f"Or {'do' if CARDS in game.roll_kinds else 'roll'} only these yourself", kinds),
         Menu("House rules", switches),
+        learned_menu(state),
         Menu("Game", (set_out, new) if state.stage == "play" else (new,)),
     )
     return tuple(menu for menu in menus if menu.buttons)
@@ -236,13 +239,14 @@ def _prompt(state: State[Any]) -> Prompt | None:
     if state.pending is None:
         return None
     request = state.pending.request
-    if request.options:
+    if not request.is_dice:
         options = tuple(
             Button(option.label, Action("answer", numbers=(n,)), option.detail, primary=n == request.default)
             for n, option in enumerate(request.options)
         )
-        return Prompt(request.label, 0, 0, Action("answer"), options, request.figure)
-    return Prompt(request.label, request.count, request.sides, Action("roll"), (Button("Roll for me", Action("roll")),))
+        return Prompt(request.label, 0, 0, Action("answer"), options, request.figure, span=request.span)
+    for_me = Button("Do it for me" if request.names else "Roll for me", Action("roll"))
+    return Prompt(request.label, request.count, request.sides, Action("roll"), (for_me,), names=request.names)
 
 
 def _describe(action: Action | None) -> str:

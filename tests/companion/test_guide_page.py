@@ -151,7 +151,7 @@ def test_a_table_is_drawn_saved_and_back_in_one_tap_after_a_restart(start, open_
     expect(page.locator("#ground .terrain")).to_have_count(3)
 
     onward(tablet, "figures")
-    page.get_by_role("textbox", name="Zombie miniatures").fill("2")
+    page.get_by_role("textbox", name="Enemy miniatures").fill("2")
     tap(tablet, "New profile")
     page.get_by_label("Start from").select_option("Grant")
     page.get_by_role("textbox", name="Name").fill("<b>Nan")

@@ -6,7 +6,7 @@ import { lens } from "../map/lens.js";
 import { distance } from "../map/plane.js";
 import { button, card, fold, heading, iconButton, portrait } from "../panel/widgets.js";
 import { change, state } from "../state.js";
-import { choice, grid, note, numberField, offer, selectField } from "./fields.js";
+import { capital, choice, grid, note, numberField, offer, selectField } from "./fields.js";
 import { homebrewCard } from "./homebrew.js";
 import { send } from "./talk.js";
 
@@ -47,13 +47,14 @@ function tap(at_mm) {
 function who() {
   const tag = askedTag();
   if (tag === null && state.status.has_camera && !state.member) return waiting();
-  const { profiles, members: all } = part();
+  const { profiles, members: all, sides, notes } = part();
+  const side = sides.includes(state.side) ? state.side : (sides[0] ?? "");
   const had = (profile) =>
-    playing().some((member) => member.profile === profile && (tag === null || member.tag === tag));
+    playing().some((one) => one.profile === profile && one.side === side && (tag === null || one.tag === tag));
   function enlist(profile) {
     const member = all.find((one) => one.profile === profile && one.playing);
-    const drops = tag === null && member && part().has_enemy && !profiles[profile];
-    send(drops ? "dismiss" : "enlist", { profile, tag: drops ? member.tag : tag });
+    const drops = tag === null && member && part().has_enemy && !profiles[profile] && !side; // forces repeat
+    send(drops ? "dismiss" : "enlist", { profile, side, tag: drops ? member.tag : tag });
     if (tag !== null) change({ member: null });
   }
   const names = Object.keys(profiles).sort(
@@ -67,12 +68,15 @@ function who() {
       heading(tag === null ? "Tap each figure that plays" : `Who is tag ${tag}?`),
       state.member && iconButton("close", "Close", () => change({ member: null })),
     ),
+    sides.length > 1 &&
+      grid(
+        "three",
+        sides.map((one) => choice({ label: capital(one), chosen: one === side }, () => change({ side: one }))),
+      ),
     grid(
       "names",
       names.map((name) =>
-        choice({ label: name.replace("/", "/\u200b"), detail: profiles[name] && "enemy", chosen: had(name) }, () =>
-          enlist(name),
-        ),
+        choice({ label: name.replace("/", "/\u200b"), detail: notes[name], chosen: had(name) }, () => enlist(name)),
       ),
     ),
   );
@@ -102,9 +106,14 @@ function lineUp() {
       "li",
       { key: index, class: "entry" },
       portrait(member),
-      html("span", { class: "words" }, member.profile, member.tag !== null && html("small", {}, `Tag ${member.tag}`)),
+      html(
+        "span",
+        { class: "words" },
+        member.profile,
+        html("small", {}, [member.side, member.tag !== null && `Tag ${member.tag}`].filter(Boolean).join(" · ")),
+      ),
       iconButton("close", `Remove ${member.profile}`, () =>
-        send("dismiss", { profile: member.profile, tag: member.tag }),
+        send("dismiss", { profile: member.profile, tag: member.tag, side: member.side }),
       ),
     );
   return (
@@ -112,6 +121,7 @@ function lineUp() {
     card(
       "line-up",
       heading(`Playing: ${playing().length}`),
+      part().review.map((text) => note(text)),
       html("ul", {}, playing().map(entry)),
       resting.length > 0 && fold("Remembered, but not on the table", html("ul", {}, resting.map(entry))),
     )
@@ -124,7 +134,7 @@ function owned() {
   const { has_enemy, miniatures: value } = part();
   const options = games.map(({ key, label }) => [key, label]);
   const field = {
-    label: "Zombie miniatures you own",
+    label: "Enemy miniatures you own",
     value,
     placeholder: "plenty",
     step: 1,
@@ -136,7 +146,7 @@ function owned() {
     "owned",
     selectField("Figures for", options, games.find((game) => game.chosen).key, (game) => send("choose", { game })),
     has_enemy && numberField(field, (count) => send("own", { miniatures: count && Math.round(count) })),
-    has_enemy && state.status.has_camera && note("Zombies need no tags."),
+    has_enemy && state.status.has_camera && note("The enemy needs no tags."),
   );
 }
 

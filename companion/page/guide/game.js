@@ -4,7 +4,7 @@ import { html, svg } from "../dom.js";
 import { pill, pillWidthPx } from "../map/figures.js";
 import { lens } from "../map/lens.js";
 import { between, bounds, clamp, distance, linePath, ringsPath } from "../map/plane.js";
-import { card, fold, heading, icon } from "../panel/widgets.js";
+import { card, fold, heading, icon, reviewCard } from "../panel/widgets.js";
 import { change, state } from "../state.js";
 import { capital, choice, grid, note, offer, toggle } from "./fields.js";
 import { figureSign } from "./figures.js";
@@ -24,7 +24,16 @@ export const gameStep = {
   name: "Game",
   title: "What are you playing?",
   hint: () => (part().to_lay_out ? "The map shows where everything goes." : "Pick a game and a scenario, then start."),
-  panel: () => [problem(), games(), scenarios(), marks(), houseRules(), placing(), saveCard()],
+  panel: () => [
+    problem(),
+    games(),
+    scenarios(),
+    reviewCard(part().layout?.review),
+    marks(),
+    houseRules(),
+    placing(),
+    saveCard(),
+  ],
   scene: () => ({ terrain: part().layout?.terrain ?? state.guide.terrain, layers: { goals, markSigns, figures } }),
   onward: () => ({
     label: part().to_lay_out ? "Lay out the table" : "Start the game",

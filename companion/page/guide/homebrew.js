@@ -15,21 +15,27 @@ function open(section, was = "") {
 }
 
 export function homebrewCard() {
-  const sections = Object.keys(state.guide.part.forms);
+  const { forms, single_forms } = state.guide.part;
+  const sections = Object.keys(forms).filter((section) => !single_forms[section]);
+  const singles = Object.entries(single_forms).map(([section, title]) => offer(title, () => open(section, "all")));
   const written = (section) =>
     Object.keys(own(section)).map((name) => offer(`Edit ${name}`, () => open(section, name), { key: section + name }));
   return (
-    sections.length > 0 &&
+    Object.keys(forms).length > 0 &&
     card(
       "homebrew",
-      row(sections.map((section) => offer(`New ${singular(section)}`, () => open(section)))),
+      row(
+        sections.map((section) => offer(`New ${singular(section)}`, () => open(section))),
+        singles,
+      ),
       row(sections.map(written)),
     )
   );
 }
 
 export function homebrewSheet({ section, was, called, values }) {
-  const { forms, book } = state.guide.part;
+  const { forms, book, single_forms } = state.guide.part;
+  const single = single_forms[section];
   const amend = (fields) => change({ sheet: { ...state.sheet, ...fields } });
   const set = (key) => (value) => amend({ values: { ...state.sheet.values, [key]: value } });
   async function write(kept) {
@@ -40,22 +46,26 @@ export function homebrewSheet({ section, was, called, values }) {
   const copy = (name) =>
     name && amend({ values: book[section][name], called: state.sheet.called || `My ${name}`, model: name });
   const body = [
-    textField("Name", called, (name) => amend({ called: name })),
+    !single && textField("Name", called, (name) => amend({ called: name })),
     !was && models.length > 0 && selectField("Start from", [["", "Nothing"], ...models], state.sheet.model ?? "", copy),
-    forms[section].map((field) => control(field, values[field.key] ?? field.default, set(field.key))),
+    forms[section].map((field) => [
+      control(field, values[field.key] ?? field.default, set(field.key)),
+      field.note && note(field.note),
+    ]),
     row(
-      was && offer("Delete", () => write(null)),
+      was && !single && offer("Delete", () => write(null)),
       offer("Save", () => write(state.sheet.values), { class: "offer primary" }),
     ),
   ];
-  return { title: was || `New ${singular(section)}`, body };
+  return { title: single || was || `New ${singular(section)}`, body };
 }
 
 function control(field, value, set) {
   const { key, label, kind, low, high, options } = field;
   if (kind === "flag") return toggle({ key, label, chosen: value }, () => set(!value));
-  if (kind === "number")
-    return numberField({ label, value, low, high, step: 1 }, (typed) => set(Math.round(typed ?? field.default)));
+  const rounded = (typed) => (typed === null ? field.default : kind === "number" ? Math.round(typed) : typed);
+  if (kind === "number" || kind === "decimal")
+    return numberField({ label, value, low, high, step: 1, placeholder: "unknown" }, (typed) => set(rounded(typed)));
   if (kind === "several") return several(field, value, set);
   return row(options.map((option) => choice({ label: capital(option), chosen: option === value }, () => set(option))));
 }

@@ -1,10 +1,12 @@
 // Lists to pick from: the options of a choice, and a game's buttons when the dock cannot hold them.
 
 import { classes, html } from "../dom.js";
+import { act } from "../play.js";
 import { figureNamed, shownPrompt, state } from "../state.js";
 import { card, gameButton, heading, portrait } from "./widgets.js";
 
 const MOST_IN_DOCK = 2;
+const MOST_NUMBER_KEYS = 24;
 const FEW = 8;
 const SHORT_LETTERS = 12;
 
@@ -17,6 +19,41 @@ export function choiceCard() {
     heading(portrait(figureNamed(prompt.figure)), prompt.text),
     prompt.note && html("p", { class: "cue" }, prompt.note),
     prompt.buttons.length > 0 && options(prompt.buttons),
+    prompt.span && numberPad(prompt),
+  );
+}
+
+/** One tap where the numbers are few; otherwise they are typed. */
+function numberPad({ span: [low, high], action, text }) {
+  const answer = (number) => ({ ...action, numbers: [number] });
+  if (high - low <= MOST_NUMBER_KEYS) {
+    const keys = Array.from({ length: high - low + 1 }, (_, n) => ({
+      label: String(low + n),
+      action: answer(low + n),
+    }));
+    return html(
+      "div",
+      { class: "picks keys" },
+      keys.map((key) => gameButton(key)),
+    );
+  }
+  function onsubmit(event) {
+    event.preventDefault();
+    act(answer(event.target.elements[0].valueAsNumber));
+  }
+  return html(
+    "form",
+    { key: text, class: "field number", onsubmit },
+    html("input", {
+      type: "number",
+      inputmode: "numeric",
+      min: low,
+      max: high,
+      required: "",
+      "aria-label": text,
+      placeholder: `${low} to ${high}`,
+    }),
+    html("button", { class: "offer primary", type: "submit" }, "Enter"),
   );
 }
 

@@ -8,7 +8,10 @@ import { button, card, gameButton, heading, iconButton, row, sentences } from ".
 const LARGE_POOL = 5;
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"]; // cells of a three-by-three grid
 
-function die(face, sides, outcome) {
+const named = (face, { names }) => names[face - 1] ?? face;
+
+function die(face, { sides, names }, outcome) {
+  if (names.length) return html("span", { class: classes("stone", outcome) }, names[face - 1] ?? "?");
   const pip = (cell) => svg("circle", { cx: 6.5 * ((cell % 3) - 1), cy: 6.5 * (Math.floor(cell / 3) - 1), r: 2.5 });
   return svg(
     "svg",
@@ -20,9 +23,12 @@ function die(face, sides, outcome) {
 
 /** With `overrule`, its dice can be tapped. */
 export function storyLine({ text, roll, loud }, overrule = null) {
-  const outcome = (face) => roll.needs !== null && (face >= roll.needs ? "success" : "failure");
-  const dice = roll?.faces.map((face) => die(face, roll.sides, outcome(face)));
-  const note = roll?.void ? " (rolled again)" : roll?.was.length > 0 && ` (players' call; was ${roll.was.join(" ")})`;
+  const succeeds = (face) => (roll.at_most === null ? face >= roll.needs : face <= roll.at_most);
+  const outcome = (face) => (roll.needs ?? roll.at_most) !== null && (succeeds(face) ? "success" : "failure");
+  const dice = roll?.faces.map((face) => die(face, roll, outcome(face)));
+  const note = roll?.void
+    ? " (rolled again)"
+    : roll?.was.length > 0 && ` (players' call; was ${roll.was.map((face) => named(face, roll)).join(" ")})`;
   return html(
     "li",
     { class: classes(loud && "loud", roll?.void && "void") },
@@ -46,17 +52,17 @@ export function diceTray() {
   if (!prompt?.count) return null;
   const { faces } = state;
   const overruling = prompt !== state.view.prompt;
-  const slots = Array.from({ length: prompt.count }, (_, n) => die(faces[n], prompt.sides, !faces[n] && "empty"));
+  const slots = Array.from({ length: prompt.count }, (_, n) => die(faces[n], prompt, !faces[n] && "empty"));
   const takeBack = () => change({ faces: faces.slice(0, -1) });
   const left = prompt.count - faces.length;
   const rest = button(
     { key: "rest", class: "offer", onclick: () => tapFace(faces.at(-1), left) },
-    `The other ${left} are ${faces.at(-1)}s too`,
+    `The other ${left} are ${named(faces.at(-1), prompt)}${prompt.names.length ? "" : "s"} too`,
   );
   const face = (value) =>
     button(
-      { "aria-label": `Rolled ${value}`, "aria-disabled": state.busy, onclick: () => tapFace(value) },
-      die(value, prompt.sides),
+      { "aria-label": `Rolled ${named(value, prompt)}`, "aria-disabled": state.busy, onclick: () => tapFace(value) },
+      die(value, prompt),
     );
   return card(
     "prompt",
@@ -65,7 +71,7 @@ export function diceTray() {
     overruling ? sentences([prompt.text, ...state.focus.lines], "lines") : heading(prompt.text),
     html(
       "div",
-      { class: "faces" },
+      { class: classes("faces", prompt.names.length > 0 && "named") },
       Array.from({ length: prompt.sides }, (_, n) => face(n + 1)),
     ),
     html(
@@ -73,8 +79,12 @@ export function diceTray() {
       { class: classes("entered", prompt.count >= LARGE_POOL && "pool") },
       html("span", { class: "dice" }, slots),
       faces.length
-        ? button({ onclick: takeBack }, "Wrong die")
-        : html("small", {}, overruling ? "Tap what each die should show." : "Tap what each die shows."),
+        ? button({ onclick: takeBack }, prompt.names.length ? "Wrong one" : "Wrong die")
+        : html(
+            "small",
+            {},
+            `Tap what each ${prompt.names.length ? "one" : "die"} ${overruling ? "should show" : "shows"}.`,
+          ),
     ),
     row(
       prompt.count >= LARGE_POOL && faces.length > 0 && left > 1 && rest,

@@ -8,7 +8,7 @@ import { diceTray, storyLine } from "./dice.js";
 import { focusCard } from "./focus.js";
 import { ordersCard, putBackCard } from "./orders.js";
 import { replayCard } from "./story.js";
-import { button, card, fold, gameButton, heading, icon, row, sentences } from "./widgets.js";
+import { button, card, fold, gameButton, heading, icon, reviewCard, row, sentences } from "./widgets.js";
 
 const LINES_BESIDE_ORDERS = 4;
 const LINES_ALONE = 12;
@@ -34,6 +34,7 @@ export function drawPanel() {
     newsLeads ? [putBackCard(), news, focus] : [focus, putBackCard(), news],
     ordersCard(),
     offersCard(),
+    reviewCard(view.review),
     welcome(),
     tags(),
   );

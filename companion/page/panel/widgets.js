@@ -84,3 +84,6 @@ export function meter({ label, value, limit }) {
   const pips = Array.from({ length: limit }, (_, n) => html("i", { class: n < value ? "full" : null }));
   return html("span", { class: "meter", role: "img", "aria-label": text, title: text }, pips);
 }
+
+/** What the game makes of a set-up. */
+export const reviewCard = (lines) => lines?.length > 0 && card("review", sentences(lines, "lines"));
