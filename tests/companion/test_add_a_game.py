@@ -1,0 +1,48 @@
+"""The manual's example game, run as it is printed."""
+
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine import games
+from engine.core.action import Action, Question, RefusedError
+from engine.core.referee import Referee
+from engine.core.settings import Settings
+from tests.engine.games import test_every_game as shared
+
+PAGE = Path(__file__).parents[2] / "docs" / "add-a-game.md"
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    folder = tmp_path / "goose_chase"
+    folder.mkdir()
+    (folder / "__init__.py").touch()
+    for name, text in re.findall(
+        r"^`engine/games/goose_chase/(\S+)`.*?```\w+\n(.*?)```", PAGE.read_text("utf-8"), re.M | re.S
+    ):
+        (folder / name).write_text(text, "utf-8")
+    monkeypatch.setattr(games, "__path__", [*games.__path__, str(tmp_path)])
+    yield games.find("goose-chase")
+    for name in [name for name in sys.modules if "goose_chase" in name]:
+        del sys.modules[name]
+
+
+def test_it_finishes_undoes_and_replays_as_every_game_must(game, tmp_path):
+    shared.test_games_finish_and_within_a_hundred_each_side_wins(game)
+    shared.test_games_finish_and_nothing_overlaps_leaves_the_table_or_passes_through_a_wall(game, "yard", 0)
+    shared.test_undo_restores_every_state_and_a_save_replays_to_it(game, "yard", tmp_path)
+    shared.test_asking_for_each_roll_gives_the_same_game_as_not_asking(game, "yard")
+
+
+def test_the_core_measures_its_moves_and_words_its_orders(game, tmp_path):
+    referee = Referee(Settings(str(tmp_path / "saves"), game.id, demo=True), games.find)
+    assert [shape.style for shape in referee.ask("host", Question("Thief 1")).shapes] == ["reach"]
+    with pytest.raises(RefusedError, match='has 6" left'):
+        referee.act(Action("move", "Thief 1", at_mm=(300, 250)))
+    referee.act(Action("move", "Thief 1", at_mm=(300, 180)))
+    orders = referee.views()["host"].orders
+    assert [order.figure for order in orders] == ["Goose 1", "Goose 2"]
+    assert all("5 inches" in order.text for order in orders)
