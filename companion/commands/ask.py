@@ -61,6 +61,7 @@ def shot(asked: Asked, shooter: str, target: str, weapon: str | None, as_json: b
     if attacker is victim:
         raise InputError(f"{attacker.name} cannot be its own target. Name two different figures.")
     ruling = game.rule_shot(state, attacker, victim, weapon)
+    odds = ruling.kill_chance
     if as_json or asked.as_json:
         print_json(
             {
@@ -70,7 +71,7 @@ def shot(asked: Asked, shooter: str, target: str, weapon: str | None, as_json: b
                 "sight": ruling.sight,
                 "obstructions": len(ruling.obstructed_by),
                 "obstructed_by": ruling.obstructed_by,
-                "kill_chance": str(ruling.kill_chance),
+                "kill_chance": None if odds is None else str(odds),
                 "weapon": ruling.weapon,
                 "why": " ".join(ruling.reasons),
             }
@@ -79,7 +80,7 @@ def shot(asked: Asked, shooter: str, target: str, weapon: str | None, as_json: b
     click.echo(f"{attacker.name} at {victim.name}, with the {ruling.weapon}: sight is {ruling.sight}.")
     for reason in ruling.reasons:
         click.echo(f"  {reason}")
-    click.echo(f"Chance of a kill: {percent(ruling.kill_chance)} ({ruling.kill_chance})")
+    click.echo(f"Chance of a kill: {'unknown' if odds is None else f'{percent(odds)} ({odds})'}")
 
 
 @command.command()

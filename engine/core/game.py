@@ -71,7 +71,7 @@ class ShotRuling(Struct, frozen=True):
     in_range: bool
     sight: Literal["clear", "obscured", "blocked"]
     obstructed_by: tuple[str, ...]
-    kill_chance: Fraction
+    kill_chance: Fraction | None  # none: it hangs on a number that nobody has entered
     weapon: str
     reasons: tuple[str, ...]
 
