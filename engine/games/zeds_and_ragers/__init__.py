@@ -1,0 +1,1 @@
+"""Zeds and Ragers: Survivors take turns with a Zombie Controller, on a d20 and a pool of action points."""

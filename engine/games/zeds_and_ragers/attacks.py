@@ -1,0 +1,217 @@
+"""Carry out a Survivor's spotting, shots, blows and throws, and a zombie's bite."""
+
+import math
+
+from engine.core.action import Action, RefusedError
+from engine.core.ordering import order_attack
+from engine.core.state import Figure
+from engine.core.table_actions import spot_of
+from engine.core.words import COMPASS, counted
+from engine.games.zeds_and_ragers import blasts, board, book, defence, harm, modifiers, sheet, shots, skills
+from engine.games.zeds_and_ragers.activation import cannot_pay, pay
+from engine.games.zeds_and_ragers.book import Weapon
+from engine.games.zeds_and_ragers.sheet import BLOWS, DODGED, GEAR, SHOTS, SPOTTED, USELESS, Dropped, Go, World
+from engine.games.zeds_and_ragers.shots import Shot
+from engine.games.zeds_and_ragers.sight import sight
+from engine.games.zeds_and_ragers.skills import D20
+from engine.geometry.plane import INCH_MM, Point
+
+MISHAPS = {
+    "empty": "is out of ammunition",
+    "string": "has snapped its string",
+    "fuel": "is out of fuel",
+    "dropped": "falls to the ground",
+    "broken": "breaks",
+    "lost": "sticks fast, and is lost",
+}
+HARMLESS = ("no hit", "parried", "the armour holds", "dodged")
+NO_FIRE = (sheet.PINNED, sheet.RETIRING, sheet.BROKEN)
+
+
+def price(figure: Figure, weapon: Weapon, aim: int = 0) -> int:
+    return 1 + bool(figure.count(BLOWS if weapon.kind == "melee" else SHOTS)) + aim
+
+
+def cannot_attack(state: World, figure: Figure, weapon: Weapon, aim: int = 0) -> str:
+    if weapon.name in figure.noted(USELESS):
+        return f"The {weapon.name} {MISHAPS[weapon.mishap]}."
+    if weapon.kind != "melee" and sheet.nerve(figure) in NO_FIRE:
+        return f"{figure.name} is {sheet.nerve(figure)}, so cannot shoot."
+    if weapon.kind == "grenade" and None in (skills.gap(state, key) for key in blasts.GRENADE_KEYS):
+        return "The sheet gives no range, radii or scatter for a grenade. Enter them first."
+    if state.rules.active.name == figure.name and state.rules.active.has_dodged:
+        return f"{figure.name} has dodged, so cannot attack in this activation (book)."
+    return cannot_pay(state, figure, price(figure, weapon, aim))
+
+
+def spot(play: Go, figure: Figure, action: Action) -> None:
+    state, target, aim = play.state, play.state.figure(action.target), _aim_of(action)
+    if not sight(state, figure, target).line_mm:
+        raise RefusedError(f"{figure.name} has no line of sight to {target.name}.")
+    figure = pay(play, figure, 1 + aim)
+    skills.ask_skill(play, figure, "spot")
+    found = looks_for(play, figure, target, aim)
+    play.say(f"{figure.name} {'spots' if found else 'fails to spot'} {target.name}.", loud=True)
+
+
+def looks_for(play: Go, looker: Figure, target: Figure, aim: int = 0) -> bool:
+    check, kind = (
+        modifiers.spotting(play.state, looker, target, aim),
+        "zombies" if sheet.is_zombie(looker) else "survivors",
+    )
+    play.say(check.told)
+    if found := skills.passes(play, kind, f"{looker.name} looks for {target.name}", check):
+        sheet.note(play.state, looker.name, SPOTTED, target.name)
+    return found
+
+
+def attack(play: Go, figure: Figure, action: Action) -> None:
+    state, aim = play.state, _aim_of(action)
+    weapon = next((each for each in sheet.weapons(state, figure) if each.name == action.tool), None)
+    if weapon is None:
+        raise RefusedError(f"{figure.name} has no such weapon.")
+    if reason := cannot_attack(state, figure, weapon, aim):
+        raise RefusedError(reason)
+    target = blasts.landing(state, spot_of(action)) if weapon.kind == "grenade" else state.figure(action.target)
+    shot = shots.judge(state, figure, target, weapon, aim, action.call)
+    if target.name == figure.name:
+        raise RefusedError(f"{figure.name} cannot be its own target.")
+    if shot.faults or shot.must_spot:
+        raise RefusedError(*shot.faults or (f"{target.name} is not in the open. Spot it first.",))
+    skills.ask_skill(play, figure, modifiers.skill_key(state, weapon, target))
+    shot = shots.judge(state, figure, target, weapon, aim, action.call)
+    state.put(pay(play, figure, price(figure, weapon, aim)).adding(BLOWS if weapon.kind == "melee" else SHOTS, 1))
+    play.say(shot.check.told + " Players' call." * bool(action.call))
+    verb = {"melee": "strikes", "grenade": "throws at"}.get(weapon.kind, "shoots")
+    face, hits = skills.roll(play, "survivors", f"{figure.name} {verb} {target.name}", shot.check)
+    {"melee": _strike, "grenade": _throw}.get(weapon.kind, _shoot)(play, shot, hits)
+    if weapon.kind != "grenade":
+        sheet.make_noise(play, figure.at_mm, weapon.noise)
+    if face == D20:
+        _mishap(play, figure, weapon)
+
+
+def maul(play: Go, zombie: Figure, victim: Figure, attacks: int, why: str) -> int:
+    """Up to so many attacks in one activation, with one Parry or Dodge against them all. Gives how many it made."""
+    state, outcomes, has_guarded = play.state, list[str](), False
+    victim = _rejoin(state, zombie, victim)
+    told = modifiers.fighting(state, zombie, victim, book.BITE).told
+    while len(outcomes) < attacks and victim.name in (foe.name for foe in board.engaged(state, zombie)):
+        victim = state.figures[victim.name]
+        check = modifiers.fighting(state, zombie, victim, book.BITE)
+        if not skills.passes(play, "zombies", f"{zombie.name} attacks {victim.name}", check):
+            outcomes.append("no hit")
+            continue
+        warded, has_guarded = "" if has_guarded else defence.wards_off(play, victim, zombie), True
+        saved = warded or ("the armour holds" if defence.is_saved(play, victim, book.BITE) else "")
+        outcomes.append(saved or harm.bitten(play, victim.name))
+    if outcomes:
+        outcome = outcomes[-1] if sheet.is_zombie(state.figures.get(victim.name, zombie)) else _in_short(outcomes)
+        order_attack(play, zombie, victim, outcome, f"{why} {counted(len(outcomes), 'attack')}. {told}")
+        play.say(f"{state.orders[-1].text}.")
+    return len(outcomes)
+
+
+def _in_short(outcomes: list[str]) -> str:
+    """It is read aloud, so only the harm is told; or with none, what stopped a hit."""
+    harms = [outcome for outcome in dict.fromkeys(outcomes) if outcome not in HARMLESS]
+    return ", and ".join(harms) or max(outcomes, key=HARMLESS.index)
+
+
+def _aim_of(action: Action) -> int:
+    aim = action.numbers[0] if action.numbers else 0
+    if not 0 <= aim <= book.MOST_AIM:
+        raise RefusedError(f"Aim takes from 0 to {book.MOST_AIM} AP.")
+    return aim
+
+
+def _rejoin(state: World, attacker: Figure, target: Figure) -> Figure:
+    """A new attack starts a dodged melee again."""
+    for one, other in ((attacker, target), (target, attacker)):
+        if other.name in one.noted(DODGED):
+            sheet.strike(state, one.name, DODGED, other.name)
+    return state.figures[target.name]
+
+
+def _strike(play: Go, shot: Shot, hits: bool) -> None:
+    state, target = play.state, _rejoin(play.state, shot.attacker, shot.target)
+    if not hits:
+        play.say(f"{shot.attacker.name} misses.", loud=True)
+        return
+    if not sheet.is_zombie(target) and target.name not in (defended := state.rules.active.defended):
+        sheet.amend_active(state, defended=(*defended, target.name))
+        if warded := defence.wards_off(play, target, shot.attacker):
+            play.say(f"{target.name} has {warded}.", loud=True)
+            return
+    _land(play, shot, target, _damage(play, target, shot.dice, shot.weapon.sides) + shot.weapon.bonus)
+
+
+def _shoot(play: Go, shot: Shot, hits: bool) -> None:
+    state, weapon, victims = play.state, shot.weapon, (shot.target, *shot.bystanders)
+    for victim in victims if not hits or weapon.fright else ():
+        harm.shake(state, victim.name, f"shot at by {weapon.name}" if weapon.fright else "shot at", -weapon.fright)
+    if not hits:
+        play.say(f"{shot.attacker.name} misses.", loud=True)
+    elif (among := shots.shares(state, shot)) > 1:
+        each, over = divmod(_damage(play, shot.target, shot.dice, weapon.sides) + weapon.bonus, among)
+        for victim in victims:
+            _land(play, shot, victim, each + over * (victim is shot.target))
+    else:
+        for victim in victims:
+            _land(play, shot, victim, _damage(play, victim, shot.dice, weapon.sides) + weapon.bonus)
+
+
+def _throw(play: Go, shot: Shot, hits: bool) -> None:
+    state, weapon, radii = play.state, shot.weapon, blasts.zones(play.state)
+    assert radii
+    sheet.strike(state, shot.attacker.name, GEAR, weapon.name)
+    at_mm = shot.target.at_mm if hits else _scattered(play, shot.target.at_mm)
+    caught = blasts.burst(state, at_mm, radii).caught
+    for victim in caught:
+        harm.shake(state, victim.name, "hit by a blast", -10)
+        if sheet.is_within(state, sheet.spot(at_mm), victim, radii[0]):
+            _land(play, shot, victim, _damage(play, victim, weapon.dice, weapon.sides) + weapon.bonus)
+        else:
+            _land(play, shot, victim, _damage(play, victim, 1, blasts.DANGER_SIDES))
+    if not caught:
+        play.say("The blast catches nobody.", loud=True)
+    sheet.make_noise(play, at_mm, weapon.noise)
+
+
+def _scattered(play: Go, at_mm: Point) -> Point:
+    mat, far = play.state.mat, skills.ask_gap(play, "scatter")
+    point = play.roll("survivors", "Which way it scatters (ours)", sides=len(COMPASS), names=COMPASS)[0] - 1
+    play.say(f'It lands {far:g}" {COMPASS[point]}.', loud=True)
+    turn = math.tau * point / len(COMPASS)
+    x_mm, y_mm = at_mm[0] + far * INCH_MM * math.cos(turn), at_mm[1] + far * INCH_MM * math.sin(turn)
+    return min(max(x_mm, 0), mat.width_mm), min(max(y_mm, 0), mat.depth_mm)
+
+
+def _damage(play: Go, victim: Figure, dice: int, sides: int) -> int:
+    return sum(play.roll("survivors", f"Damage to {victim.name}", dice, sides))
+
+
+def _land(play: Go, shot: Shot, victim: Figure, damage: int) -> None:
+    piece = sight(play.state, shot.attacker, victim).cover if shot.weapon.is_missile else None
+    cover = shot.cover if victim is shot.target else piece.rule.cover if piece else "no"
+    if damage and defence.is_saved(play, victim, shot.weapon, cover):
+        play.say(f"{victim.name} is saved.", loud=True)
+    else:
+        play.say(f"{harm.hurt(play, victim.name, damage, shot.attacker.side)}.", loud=True)
+
+
+def _mishap(play: Go, figure: Figure, weapon: Weapon) -> None:
+    state, name = play.state, figure.name
+    if weapon.mishap == "none" or name not in state.figures:
+        return
+    if weapon.mishap == "bone":
+        damage = math.ceil(play.roll("survivors", f"{name} breaks a bone: half of")[0] / 2)
+        play.say(f"{harm.hurt(play, name, damage, '')}.", loud=True)
+        return
+    play.say(f"{name}'s {weapon.name} {MISHAPS[weapon.mishap]}.", loud=True)
+    if weapon.mishap in ("empty", "string", "fuel"):
+        sheet.note(state, name, USELESS, weapon.name)
+    else:
+        sheet.strike(state, name, GEAR, weapon.name)
+    if weapon.mishap == "dropped":
+        sheet.amend(state, dropped=(*state.rules.dropped, Dropped(weapon.name, figure.at_mm)))

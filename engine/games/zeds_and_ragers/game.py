@@ -1,0 +1,82 @@
+"""Zeds and Ragers, as the core plays it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from engine.core.action import Action, Question
+from engine.core.game import HOST, Game
+from engine.core.setup import Homebrew
+from engine.core.state import Figure
+from engine.core.view import Focus
+from engine.games.zeds_and_ragers import actions, asking, autoplayer, board, book, calls, entered, sheet, summary, turn
+from engine.games.zeds_and_ragers.entered import catalogue
+from engine.games.zeds_and_ragers.focus import focus_on
+from engine.games.zeds_and_ragers.sheet import Go, Plan, Rules, World
+from storage.reading import convert
+
+SCENARIOS = Path(__file__).with_name("scenarios")
+CONTROLLERS_OWN = ("roll", "confirm", "tidied", "dismiss")
+
+
+class ZedsAndRagers(Game[Rules]):
+    id = "zeds-and-ragers"
+    title = "Zeds and Ragers"
+    about = "A d20 skirmish: spot, shoot, and do not get bitten. No grid. Solo, co-op, or against a Zombie Controller."
+    rules_type = Rules
+    scenario_files: Mapping[str, Path] = {key: SCENARIOS / f"{key}.toml" for key in ("supply-run", "open-table")}
+    sides, player_sides = (book.SURVIVORS, book.ZOMBIES), book.PLAYER_SIDES
+    forms, single_forms = entered.FORMS, entered.SINGLE_FORMS
+    roll_kinds, switches = book.ROLL_KINDS, book.SWITCHES
+    terrain_kinds, mark_kinds = tuple(book.TERRAIN), ("spawn", "search")
+    anytime_kinds = calls.KINDS
+
+    begin, due, proceed = staticmethod(turn.begin), staticmethod(turn.due), staticmethod(turn.proceed)
+    new_figure = staticmethod(sheet.new_figure)
+    standing_room, settle = staticmethod(board.standing_room), staticmethod(board.settle)
+    rule_shot, rule_blast = staticmethod(asking.rule_shot), staticmethod(asking.rule_blast)
+    rule_enemy, suggest = staticmethod(asking.rule_enemy), staticmethod(autoplayer.next_action)
+    profile_note, review = staticmethod(summary.profile_note), staticmethod(summary.review)
+    summary = staticmethod(summary.summarise)
+    book = staticmethod(entered.book_entries)
+
+    def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
+        plan = convert(scenario, Plan, source)
+        return Rules(plan, noise=plan.noise)
+
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        return dict.fromkeys(catalogue(homebrew).profiles, False) | dict.fromkeys(book.UNDEAD, True)
+
+    def own_profiles(self, homebrew: Homebrew) -> set[str]:
+        return set(catalogue(homebrew).ours)
+
+    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
+        catalogue(homebrew, source)
+
+    def is_automatic(self, state: World, figure: Figure) -> bool:
+        return sheet.is_zombie(figure)
+
+    def noun(self, figure: Figure) -> str:
+        """A Survivor who has turned is still known by name."""
+        return figure.profile if sheet.is_zombie(figure) and not sheet.has(figure, sheet.TURNED) else ""
+
+    def seats(self, state: World) -> Mapping[str, str]:
+        if book.HUMAN_CONTROLLER in state.switches:
+            return {HOST: "Survivors", book.CONTROLLER: "Zombie Controller"}
+        return super().seats(state)
+
+    def forbids(self, state: World, seat: str, action: Action) -> str:
+        """The Controller answers choices, throws dice and places the zombies' miniatures."""
+        moved = state.figures.get(action.figure) if action.kind in ("move", "allow") else None
+        if seat == HOST or action.kind in CONTROLLERS_OWN or (moved and sheet.is_zombie(moved)):
+            return ""
+        return "The Zombie Controller cannot do that."
+
+    def act(self, play: Go, action: Action) -> None:
+        actions.act(self, play, action)
+
+    def focus(self, state: World, seat: str, question: Question) -> Focus:
+        return focus_on(state, question)
+
+
+GAME = ZedsAndRagers()

@@ -1,0 +1,131 @@
+"""The table at a glance, and what the game makes of a set-up."""
+
+from collections.abc import Iterator
+
+from engine.core.action import Action
+from engine.core.close_enough import close_enough_menu
+from engine.core.game import Summary
+from engine.core.setup import Homebrew
+from engine.core.state import Figure
+from engine.core.view import Button, FigureView, Shape, Track
+from engine.core.words import badge, counted, listed
+from engine.games.zeds_and_ragers import activation, board, book, calls, morale, sheet, skills, spawns, turn
+from engine.games.zeds_and_ragers.book import ZOMBIES
+from engine.games.zeds_and_ragers.entered import catalogue
+from engine.games.zeds_and_ragers.sheet import World, has, pool
+
+
+def summarise(state: World, seat: str) -> Summary:
+    ready = {each.name: left for each in sheet.survivors(state) if (left := activation.points_left(state, each))}
+    return Summary(
+        *_headline(state, ready, seat),
+        tuple(_figure_view(state, figure, ready.get(figure.name, 0)) for figure in state.figures.values()),
+        tuple(_shapes(state)),
+        tuple(_tracks(state)),
+        (_way_on(state),),
+        (*calls.table_menus(state), close_enough_menu(state)),
+    )
+
+
+def profile_note(homebrew: Homebrew, profile: str) -> str:
+    if profile in book.UNDEAD:
+        return ""
+    card = catalogue(homebrew).profiles[profile]
+    return ", ".join((*[card.level] * (card.level != profile), *card.gear)) or "no gear"
+
+
+def review(state: World) -> list[str]:
+    known, lines, budget = catalogue(state.homebrew), [], skills.gap(state, "budget")
+    for side in sheet.player_sides(state):
+        force = sheet.survivors(state, side)
+        prices = [_price(state, item) for figure in force for item in figure.noted(sheet.GEAR)]
+        prices += [_cost(state, figure) for figure in force]
+        total = sum(price for price in prices if price is not None)
+        told = f"at least {total} points: some costs are not entered" if None in prices else f"{total} points"
+        over = f" That is over the budget of {budget:g}." if budget is not None and total > budget else ""
+        lines.append(f"The {side}: {counted(len(force), 'figure')}, {told}.{over}")
+    if ours := [figure.name for figure in sheet.survivors(state) if figure.profile in known.ours]:
+        lines.append(f"The skills of {listed(ours)} are ours: the sheet prints none.")
+    lines += [] if spawns.spawn_marks(state) else ["There is no spawn mark, so no reinforcements will come."]
+    return lines
+
+
+def _price(state: World, item: str) -> int | None:
+    return book.ARMOUR[item].points if item in book.ARMOUR else catalogue(state.homebrew).weapons[item].points
+
+
+def _cost(state: World, figure: Figure) -> int | None:
+    profiles = catalogue(state.homebrew).profiles
+    own = profiles[figure.profile]
+    return profiles[own.level].cost if own.cost is None else own.cost
+
+
+def _way_on(state: World) -> Button:
+    if name := state.rules.active.name:
+        return Button(f"{name} is done", Action("end-activation"), "Ends the activation", primary=True)
+    return Button("End the turn", Action("end-turn"), f"Gives up {pool(state, state.rules.side)} AP")
+
+
+def _headline(state: World, ready: dict[str, int], seat: str) -> tuple[str, str]:
+    rules = state.rules
+    if state.stage == "setup":
+        return state.title or "Set up", turn.goal(state)
+    if state.stage == "over":
+        sides = sorted({*rules.score, *rules.resources, *sheet.player_sides(state)})
+        return f"The {state.winner} win", "Points: " + ", ".join(f"{s} {turn.points_of(state, s)}" for s in sides) + "."
+    whose = {"survivors": rules.active.name or rules.side.capitalize(), "upkeep": "Morale and AP"}.get(rules.phase)
+    whose = "Zombies" if state.orders and any(order.figure not in ready for order in state.orders) else whose
+    title = f"Turn {max(state.turn, 1)} of {skills.mission(state, 'turns')} · {whose or 'Zombies'}"
+    if state.pending or state.orders:
+        return title, "" if state.pending else "Move the miniatures as the map shows, then tap Done."
+    if seat == book.CONTROLLER:
+        return title, "You will be asked when it is the zombies' go."
+    if rules.active.name:
+        return title, f"{rules.active.name} can spend {ready.get(rules.active.name, 0)} more AP."
+    return title, f"Move or tap one Survivor. {turn.goal(state)}"
+
+
+def _tracks(state: World) -> Iterator[Track]:
+    sides, wanted = sheet.player_sides(state), skills.mission(state, "points_to_win")
+    for side in sides:
+        whose = f", {side}" * (len(sides) > 1)
+        yield Track(f"AP{whose}", pool(state, side))
+        to_win = f"{wanted} to win ({skills.mission_source(state, 'points_to_win')})"
+        yield Track(f"Points{whose}", turn.points_of(state, side), None, to_win)
+    is_dry = state.stage == "play" and state.rules.phase == "survivors" and not pool(state, ZOMBIES)
+    yield Track("Zombie AP", pool(state, ZOMBIES), None, "Now all get 1 after each Survivor" * is_dry)
+
+
+def _shapes(state: World) -> Iterator[Shape]:
+    yield from (Shape("spawn", spot_mm=mark.at_mm, label=mark.name) for mark in spawns.spawn_marks(state))
+    yield from (Shape("goal", spot_mm=mark.at_mm, label="Search") for mark in spawns.unsearched(state).values())
+    yield from (Shape("goal", spot_mm=each.at_mm, label=each.item) for each in state.rules.dropped)
+    yield from (Shape("noise", spot_mm=each.at_mm, label=each.volume) for each in state.rules.noise)
+
+
+def _figure_view(state: World, figure: Figure, points: int) -> FigureView:
+    is_zombie, damage, countdown = sheet.is_zombie(figure), figure.count(sheet.DAMAGE), figure.count(sheet.COUNTDOWN)
+    deck, gait = board.board_of(state).deck(figure), sheet.RUNNING if has(figure, sheet.RUNNING) else sheet.MOVING
+    status = {
+        f"turns in {countdown}": countdown,
+        sheet.nerve(figure): figure.noted(sheet.NERVE),
+        "seriously wounded" if damage >= book.SERIOUS else "wounded": damage,
+        f"{points} AP": points,
+        **{marker: has(figure, marker) for marker in (sheet.PRONE, gait, sheet.RIDING, sheet.TURNED)},
+        f"on {deck}": deck,
+        "owes a morale test": morale.owes_a_test(figure),
+    }
+    is_rager = figure.profile == book.RAGER and not has(figure, sheet.TURNED)
+    return FigureView(
+        figure.name,
+        ("R" * is_rager + badge(figure.name))[:3],
+        figure.profile,
+        figure.side,
+        1 if is_zombie else 0 if figure.side == sheet.player_sides(state)[0] else 2,
+        figure.at_mm,
+        figure.base_mm,
+        figure.tag,
+        status=tuple(label for label, applies in status.items() if applies),
+        ready=bool(points),
+        down=has(figure, sheet.PRONE),
+    )
