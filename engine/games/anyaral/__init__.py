@@ -1,0 +1,1 @@
+"""Anyaral (Twilight), by Mike Thorp."""

@@ -1,0 +1,141 @@
+"""What a player may do."""
+
+from msgspec import structs
+
+from engine.core.action import Action, RefusedError
+from engine.core.game import Game
+from engine.core.state import Figure
+from engine.core.table_actions import place, spot_of
+from engine.games.anyaral import (
+    abilities,
+    activation,
+    calls,
+    combat,
+    crew,
+    helm,
+    movement,
+    sheet,
+    shooting,
+    shots,
+    support,
+    things,
+    turn,
+)
+from engine.games.anyaral.sheet import Go, Offer, Rules, World, amend, titled
+
+
+def whose_go(state: World) -> str:
+    rules = state.rules
+    if state.stage != "play" or rules.strikes:
+        return ""
+    return rules.side if rules.phase == "activation" else combat.next_side(state) if rules.phase == "combat" else ""
+
+
+def is_waiting(state: World) -> bool:
+    return bool(state.orders or state.pending)
+
+
+def act(game: Game[Rules], play: Go, action: Action) -> None:
+    state = play.state
+    if action.kind == "call":
+        calls.overrule(play, action)
+    elif action.kind == "next" and state.rules.phase == "activation":
+        activation.end_phase(play)
+    elif action.kind == "pass" and state.rules.phase == "combat":
+        side = whose_go(state)
+        amend(state, side=side, passed=(*state.rules.passed, side))
+        play.say(f"{titled(side)} passes.")
+    elif action.kind in ("next", "pass"):
+        raise RefusedError("The game has moved on to another phase.")
+    else:
+        _with_figure(game, play, state.figure(action.figure), action)
+    turn.tidy(play)
+
+
+def offers(state: World, figure: Figure) -> list[Offer]:
+    if sheet.is_wild(figure) or figure.side != whose_go(state):
+        return []
+    if state.rules.phase == "combat":
+        return things.hand_offers(state, figure) if support.is_free(state, figure) else []
+    found = helm.offers(state, figure)
+    if not activation.cannot_act(state, figure):
+        found += abilities.offers(state, figure)
+        if not sheet.is_entangled(figure):
+            found += crew.offers(state, figure) + ([] if figure.noted(sheet.RIDES) else things.offers(state, figure))
+    return found
+
+
+def _with_figure(game: Game[Rules], play: Go, figure: Figure, action: Action) -> None:
+    state = play.state
+    if action.kind == "allow" or (action.kind == "move" and sheet.is_wild(figure)):
+        placed = place(game, state, figure, spot_of(action))
+        play.say(f"{figure.name} stands where the players put it. Players' call.")
+        if action.tool == "move":
+            movement.count_anyway(play, placed, figure.at_mm)
+        else:
+            activation.pause(state, placed)
+    elif sheet.is_wild(figure):
+        raise RefusedError("The Wild plays itself.")
+    elif action.kind == "move":
+        movement.move(play, figure, spot_of(action))
+    elif action.kind == "shoot":
+        _shoot(play, figure, action)
+    elif action.kind == "attack":
+        _attack(play, figure, action)
+    else:
+        _take_offer(play, figure, action)
+
+
+def _take_offer(play: Go, figure: Figure, action: Action) -> None:
+    state = play.state
+    offer = next((o for o in offers(state, figure) if structs.replace(o.action, at_mm=action.at_mm) == action), None)
+    if offer is None:
+        raise RefusedError(f"{figure.name} cannot do that now.")
+    if state.rules.phase == "combat":
+        figure = state.put(sheet.marking(figure, sheet.FOUGHT))
+        amend(state, side=figure.side, passed=())
+    elif offer.activates:
+        figure = activation.begin(play, figure)
+        activation.pause(state, figure)
+    offer.do(play, figure, action)
+
+
+def _attack(play: Go, figure: Figure, action: Action) -> None:
+    state = play.state
+    if state.rules.phase != "combat" or figure.side != whose_go(state):
+        raise RefusedError(f"{figure.name} attacks in a Combat Phase, when it is {titled(figure.side)}'s go.")
+    strike = next((each for each in combat.strikes_of(state, figure) if each.target == action.target), None)
+    if strike is None:
+        raise RefusedError(
+            f"{figure.name} cannot attack {action.target or 'that'}: it has fought, or is not in contact."
+        )
+    combat.start(play, strike)
+
+
+def _shoot(play: Go, figure: Figure, action: Action) -> None:
+    """With a `call`, the players have ruled on range and sight themselves."""
+    state = play.state
+    weapon = next((each for each in sheet.weapons(state, figure) if each.name == action.tool), None)
+    if weapon is None or action.call not in ("", *shots.CALLS):
+        raise RefusedError(f"{figure.name} has no such attack.")
+    if reason := activation.cannot_shoot(state, figure, weapon):
+        raise RefusedError(reason)
+    first = weapon.name not in activation.current(state, figure).done
+    shot = None
+    if weapon.blast:
+        faults = shots.blast_faults(state, figure, spot_of(action))
+    else:
+        shot = shots.judge(state, figure, state.figure(action.target), weapon, first=first, call=action.call)
+        faults = ("It cannot shoot itself.",) if action.target == figure.name else () if action.call else shot.faults
+    if faults:
+        raise RefusedError(*faults)
+    figure = activation.begin(play, figure)
+    activation.pause(state, figure)
+    activation.note(state, weapon.name, moves_on=shots.can(state, figure, weapon, "Bushwack"))
+    sheet.amend_active(state, allowance_mm=activation.shot_allowance_mm(state, figure, weapon))
+    if action.call:
+        play.say(f"Players' call: the shot is {action.call}.")
+    if shot:
+        shooting.fire(play, shot, first=first)
+    else:
+        shooting.blast(play, figure, weapon, spot_of(action), first=first)

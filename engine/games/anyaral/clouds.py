@@ -1,0 +1,98 @@
+"""Clouds, and the frugin plants that give off gas. Both are terrain, which play adds to and takes from."""
+
+import math
+
+import shapely
+
+from engine.core.state import Figure
+from engine.core.terrain import Feature
+from engine.core.words import compass
+from engine.games.anyaral import harm, sheet, stones
+from engine.games.anyaral.board import CLOUDS, board_of, overlaps
+from engine.games.anyaral.sheet import CHOKING, GASSED, Go, World, amend, marked, marking
+from engine.geometry.free_routes import Route
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point, rings
+
+GAS_INCHES, SPROUT_INCHES, STEP_MM = 2, 3, 2 * INCH_MM
+CLEARS, RELEASES, SPROUT_STONES, HEADINGS = 4, 5, 3, 8
+
+
+def add(state: World, kind: str, at_mm: Point, across_inches: float) -> None:
+    taken = {feature.name for feature in state.terrain}
+    name = next(name for number in range(1, len(taken) + 2) if (name := f"{kind} {number}") not in taken)
+    outline_mm = rings(shapely.Point(at_mm).buffer(across_inches * INCH_MM / 2, 12))[0]
+    state.terrain += (Feature(kind, name, outline_mm=outline_mm, height_mm=0.0),)
+
+
+def end_phase(play: Go) -> None:
+    state = play.state
+    for at_mm in state.rules.fed_mm:
+        _sprout(play, at_mm)
+    amend(state, fed_mm=())
+    for cloud in [feature for feature in state.terrain if feature.kind in CLOUDS]:
+        if play.roll("dice", f"{sheet.titled(cloud.name)} clears on {CLEARS}+", needs=CLEARS)[0] >= CLEARS:
+            state.terrain = tuple(feature for feature in state.terrain if feature is not cloud)
+            play.say(f"Take {cloud.name} off.", loud=True)
+    breathe(play)
+
+
+def breathe(play: Go) -> None:
+    """A model that has come into gas takes a save, and one that has left it recovers."""
+    state, gases = play.state, board_of(play.state).of("gas")
+    for figure in list(state.figures.values()):
+        gas = next((each for each in gases if overlaps(figure, each.body)), None)
+        if gas and not marked(figure, GASSED, CHOKING):
+            saved = harm.saves(play, figure, 1, against="the gas")
+            state.put(marking(figure, GASSED if saved else CHOKING))
+            play.say(f"{figure.name} {'has a stone fewer' if saved else 'has its stats halved'} in the gas.", loud=True)
+            if not saved and (centre_mm := (gas.body.centroid.x, gas.body.centroid.y)) not in state.rules.fed_mm:
+                amend(state, fed_mm=(*state.rules.fed_mm, centre_mm))
+        elif not gas and marked(figure, GASSED, CHOKING):
+            state.put(marking(marking(figure, GASSED, False), CHOKING, False))
+
+
+def among_frugin(state: World, figure: Figure) -> bool:
+    return any(overlaps(figure, piece.body) for piece in board_of(state).of("frugin"))
+
+
+def disturb(play: Go, figure: Figure) -> None:
+    if among_frugin(play.state, figure):
+        label = f"{figure.name} sets off the frugin on {RELEASES}+"
+        if play.roll("dice", label, needs=RELEASES)[0] >= RELEASES:
+            add(play.state, "gas", figure.at_mm, GAS_INCHES)
+            play.say(f'Put a {GAS_INCHES}" gas cloud over {figure.name}.', loud=True)
+            breathe(play)
+
+
+def steps_among_frugin(state: World, figure: Figure, route: Route) -> list[float]:
+    """How far along the route each roll falls."""
+    if not board_of(state).of("frugin"):
+        return []
+    steps_mm = (STEP_MM * (number + 1) for number in range(int((route.cost_mm + HAIR_MM) / STEP_MM)))
+    return [far_mm for far_mm in steps_mm if among_frugin(state, figure.moved_to(route.after(far_mm)))]
+
+
+def trample(play: Go, figure: Figure, route: Route) -> Point:
+    """Where a move at full rate ends: one that chokes stops there and then."""
+    state = play.state
+    for far_mm in steps_among_frugin(state, figure, route):
+        was_choking = marked(state.figures[figure.name], CHOKING)
+        disturb(play, state.put(state.figures[figure.name].moved_to(route.after(far_mm))))
+        stops = marked(state.figures[figure.name], CHOKING) and not was_choking
+        state.put(state.figures[figure.name].moved_to(figure.at_mm))
+        if stops:
+            return route.after(far_mm)
+    return figure.at_mm
+
+
+def _sprout(play: Go, from_mm: Point) -> None:
+    state = play.state
+    for _ in range(stones.successes(play, "The frugin spreads", "Sprout", SPROUT_STONES)):
+        far_mm = (play.roll("dice", "Inches to the new frugin")[0] + SPROUT_INCHES / 2) * INCH_MM
+        turn = math.tau * play.draw(range(HEADINGS)) / HEADINGS
+        at_mm = from_mm[0] + far_mm * math.cos(turn), from_mm[1] + far_mm * math.sin(turn)
+        if shapely.contains_xy(board_of(state).whole.floor, *at_mm):
+            add(state, "frugin", at_mm, SPROUT_INCHES)
+            play.say(
+                f'Put {SPROUT_INCHES}" of frugin {compass(from_mm, at_mm)} of the gas, as the map shows.', loud=True
+            )

@@ -1,0 +1,104 @@
+"""Getting on a boat, staying on it, and fighting across its side."""
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.action import RefusedError
+from engine.core.field import Piece, base_of, bases_of
+from engine.core.ordering import order_move
+from engine.core.state import Figure, Option
+from engine.core.walking import inches
+from engine.games.anyaral import board, sheet
+from engine.games.anyaral.board import BOATS, JUMP_MM, board_of, in_water, put_at, under
+from engine.games.anyaral.book import TerrainRule
+from engine.games.anyaral.sheet import PILOT, Go, World, has, is_a, marked
+from engine.geometry.bases import gap_to_mm
+from engine.geometry.free_routes import Route
+from engine.geometry.plane import INCH_MM, Point
+
+STEP_NEEDS, JUMP_NEEDS = 2, 3
+SHORE_STEP_MM = 5.0
+
+
+def boat_of(state: World, figure: Figure) -> Piece[TerrainRule] | None:
+    return under(state, figure, *BOATS)
+
+
+def clings(state: World, figure: Figure, hull: BaseGeometry) -> bool:
+    return in_water(state, figure) and not is_a(state, figure, "Mounted") and board.touches(state, figure, hull)
+
+
+def across_the_side(state: World, one: Figure, other: Figure) -> bool:
+    return any(boat_of(state, a) and in_water(state, b) for a, b in ((one, other), (other, one)))
+
+
+def test_needed(state: World, start: Figure, route: Route, *, careful: bool) -> int:
+    """The Agility Test that this move calls for, or 0. Raises `RefusedError` if it cannot be made at all."""
+    table, end = board_of(state), put_at(start, route.points_mm[-1])
+    if table.decks.is_empty or has(state, start, "Flying") or marked(start, PILOT) or len(route.points_mm) < 2:
+        return 0
+    left, reached, path = boat_of(state, start), boat_of(state, end), shapely.LineString(route.points_mm)
+    wades = has(state, start, "Swim") or in_water(state, start)
+    if in_water(state, end, "deep-water") and not wades:
+        raise RefusedError(f"{start.name} cannot swim. Put it on the boat, or on land.", overrulable=True)
+    if left != reached and not wades and not in_water(state, end):
+        gap_mm = path.intersection(table.waters - table.decks).length
+        if gap_mm > JUMP_MM + state.error_mm:
+            raise RefusedError(f'That is {inches(gap_mm)} of water. A model jumps 2" at most.', overrulable=True)
+        if gap_mm >= INCH_MM:
+            return JUMP_NEEDS
+    boat = reached or left
+    return STEP_NEEDS if boat and not careful and path.distance(boat.body.boundary) - start.base_mm / 2 < INCH_MM else 0
+
+
+def keeps_footing(play: Go, figure: Figure, needs: int) -> bool:
+    tries = 1 + has(play.state, figure, "Agility", "Surefooted")
+    label = f"{figure.name}'s Agility Test, {needs}+"
+    return any(play.roll("dice", label + ", again" * n, needs=needs)[0] >= needs for n in range(tries))
+
+
+def is_repelled(play: Go, start: Figure, figure: Figure) -> bool:
+    """An enemy that a boarder comes up against may block it. The Wild always does."""
+    state, boat = play.state, boat_of(play.state, figure)
+    if boat is None or boat == boat_of(state, start) or has(state, figure, "Flying"):
+        return False
+    foe = next((each for each in board.engaging(state, figure) if boat_of(state, each) == boat), None)
+    if foe is None or sheet.is_wild(foe):
+        return foe is not None
+    options = Option("Block", "It falls in the water"), Option("Make room")
+    question = f"{figure.name} is boarding. Does {foe.name} block it?"
+    return play.choose(question, options, seat=sheet.seat_of(state, foe.side), figure=foe.name) == 0
+
+
+def fall_in(play: Go, figure: Figure, hull: BaseGeometry) -> None:
+    play.say(f"{figure.name} falls in.", loud=True)
+    order_move(play, figure, (figure.at_mm, beside(play.state, figure, hull)), "It has fallen in the water.")
+
+
+def beside(state: World, figure: Figure, hull: BaseGeometry, off_mm: float = 0.0) -> Point:
+    """The nearest free place alongside, in the water if there is one."""
+    table, rim = board_of(state), hull.convex_hull.buffer(figure.base_mm / 2 + off_mm).boundary
+    ground, bases = table.standing.ground(base_of(figure), 1.0), bases_of(board.others(state, figure))
+    nearest_mm, steps = rim.project(shapely.Point(figure.at_mm)), range(int(rim.length / SHORE_STEP_MM / 2) + 1)
+    points = (rim.interpolate((nearest_mm + way * n * SHORE_STEP_MM) % rim.length) for n in steps for way in (1, -1))
+    free = [put_at(figure, (p.x, p.y)) for p in points if ground.fits((p.x, p.y), bases)]
+    wet = next((each for each in free if in_water(state, each)), free[0] if free else None)
+    return wet.at_mm if wet else board.room_near(state, figure, figure.at_mm)
+
+
+def after_melee(play: Go, one: Figure, other: Figure, struck: set[str]) -> None:
+    """A swimmer that takes a blow is pushed off. One whose foe is killed may take its place."""
+    state = play.state
+    aboard, swimmer = (one, other) if boat_of(state, one) else (other, one)
+    boat, still = boat_of(state, aboard), state.figures.get(swimmer.name)
+    if boat is None or still is None:
+        return
+    if swimmer.name in struck:
+        off_mm = beside(state, still, boat.body, gap_to_mm(base_of(still), boat.body) + INCH_MM)
+        order_move(play, still, (still.at_mm, off_mm), 'A blow pushes it 1" from the boat.')
+    elif aboard.name not in state.figures:
+        question, seat = f"Does {swimmer.name} climb aboard?", sheet.seat_of(state, swimmer.side)
+        if sheet.is_wild(still) or not play.choose(
+            question, (Option("Yes"), Option("No")), seat=seat, figure=still.name
+        ):
+            order_move(play, still, (still.at_mm, board.room_near(state, still, aboard.at_mm)), "It climbs aboard.")

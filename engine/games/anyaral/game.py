@@ -1,0 +1,139 @@
+"""Anyaral, as the core plays it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from engine.core.action import Action, Question
+from engine.core.game import HOST, HOSTS_ONLY, HOSTS_OWN, BlastRuling, Game, ShotRuling
+from engine.core.setup import Homebrew
+from engine.core.state import Figure
+from engine.core.view import Focus
+from engine.games.anyaral import actions, autoplayer, board, book, forces, sheet, shots, turn, wild
+from engine.games.anyaral.book import OURS, PLAYER, RIVAL, SPELLINGS, WILD, catalogue
+from engine.games.anyaral.focus import focus_on
+from engine.games.anyaral.forms import FORMS, SINGLE_FORMS, book_entries
+from engine.games.anyaral.sheet import Go, Plan, Rules, World, titled
+from engine.games.anyaral.sight import look
+from engine.games.anyaral.summary import summarise
+from engine.geometry.plane import INCH_MM, Point
+from storage.errors import InputError
+from storage.names import fold, pick
+from storage.reading import convert
+
+SCENARIOS = ("forest-road", "the-ford", "open-table")
+ANY_SEATS = ("roll", "confirm", "tidied", "dismiss")
+
+
+class Anyaral(Game[Rules]):
+    id = "anyaral"
+    title = "Anyaral"
+    rules_type = Rules
+    about = "Skirmishes with a bag of counters and casting stones. No grid. Two players, or solo against the Wild."
+    scenario_files: Mapping[str, Path] = {key: Path(__file__).parent / "scenarios" / f"{key}.toml" for key in SCENARIOS}
+    sides = (PLAYER, WILD)
+    player_sides = (PLAYER, RIVAL, WILD)
+    forms = FORMS
+    single_forms = SINGLE_FORMS
+    mark_kinds = ("objective",)
+    roll_kinds = book.ROLL_KINDS
+    switches = book.SWITCHES
+    terrain_kinds = tuple(book.TERRAIN)
+    anytime_kinds = ("call",)
+
+    book = staticmethod(book_entries)
+    review = staticmethod(forces.review)
+    new_figure = staticmethod(sheet.new_figure)
+    standing_room = staticmethod(board.standing_room)
+    settle = staticmethod(board.settle)
+    begin = staticmethod(turn.begin)
+    due = staticmethod(turn.due)
+    proceed = staticmethod(turn.proceed)
+    suggest = staticmethod(autoplayer.next_action)
+    summary = staticmethod(summarise)
+    rule_enemy = staticmethod(wild.forecast)
+
+    def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
+        return Rules(convert(scenario, Plan, source))
+
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        """The side, not the profile, says whether the Wild plays a model."""
+        return dict.fromkeys(catalogue(homebrew).profiles, False)
+
+    def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
+        known = catalogue(homebrew).profiles
+        other = next((name for spelt, name in SPELLINGS.items() if fold(spelt) == fold(typed)), None)
+        return other or pick(typed, known, "profile", place)
+
+    def own_profiles(self, homebrew: Homebrew) -> set[str]:
+        return set(OURS.profiles)
+
+    def profile_note(self, homebrew: Homebrew, profile: str) -> str:
+        card = catalogue(homebrew).profiles[profile]
+        cost = (
+            "points unknown" if card.cost is None else f"{card.cost} points" + f" for {card.models}" * (card.models > 1)
+        )
+        return " · ".join(
+            (cost, *["Elite"] * ("Elite" in card.descriptors), *[card.culture] * (card.culture != forces.ANY))
+        )
+
+    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
+        catalogue(homebrew, source)
+
+    def is_automatic(self, state: World, figure: Figure) -> bool:
+        return sheet.is_wild(figure)
+
+    def noun(self, figure: Figure) -> str:
+        """One with a name of its own, as an Elite has, goes by it."""
+        return figure.profile if sheet.is_wild(figure) and figure.name[-1:].isdigit() else ""
+
+    def seats(self, state: World) -> Mapping[str, str]:
+        players = sheet.players(state)
+        return {sheet.seat_of(state, side): titled(side) for side in players} if len(players) > 1 else {HOST: "Host"}
+
+    def forbids(self, state: World, seat: str, action: Action) -> str:
+        """The host's page may play for everybody, as one tablet that is passed across."""
+        if seat == HOST or action.kind in ANY_SEATS:
+            return ""
+        if action.kind in (*HOSTS_OWN, "add", "forget"):
+            return HOSTS_ONLY
+        figure = state.figures.get(action.figure)
+        side = figure.side if figure else actions.whose_go(state) if action.kind in ("next", "pass") else ""
+        is_its_own = side in sheet.players(state) and sheet.seat_of(state, side) == seat
+        return "" if is_its_own or side in ("", WILD) else f"That is for {titled(side)} to do."
+
+    def act(self, play: Go, action: Action) -> None:
+        actions.act(self, play, action)
+
+    def focus(self, state: World, seat: str, question: Question) -> Focus:
+        return focus_on(state, question)
+
+    def rule_shot(self, state: World, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
+        known, carried = catalogue(state.homebrew).weapons, sheet.weapons(state, shooter)
+        if not (weapon or carried):
+            raise InputError(f"{shooter.name} has no ranged weapon. Name one with --weapon: {', '.join(known)}.")
+        shot = shots.judge(state, shooter, target, known[pick(weapon, known, "weapon")] if weapon else carried[0])
+        hiding = (*shot.obstructed_by, *filter(None, (shot.concealed_by,)))
+        odds, reasons = shots.kill_chance(state, shot), shots.explain(state, shot)
+        distance = round(shot.gap_mm / INCH_MM, 4)
+        return ShotRuling(distance, "inches", shot.in_range, shot.verdict, hiding, odds, shot.weapon.name, reasons)
+
+    def rule_blast(self, state: World, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
+        blasting = [name for name, each in catalogue(state.homebrew).weapons.items() if each.blast]
+        name = pick(weapon, blasting, "weapon with a blast")
+        if thrower is None:
+            raise InputError(f"The {name}'s template starts at its shooter's base. Name the shooter with --from.")
+        area = shots.template(state, thrower, at_mm)
+        seen = {each.name: bool(look(state, thrower, each).line_mm) for each in shots.under(state, thrower, area)}
+        reasons = ["It hits every model under it that is in sight, Friends too. A kill may expose another (book)."]
+        reasons += [
+            f"{n} is at Full Blast, if hit first."
+            for n in seen
+            if seen[n] and shots.is_full_blast(state.figures[n], area)
+        ]
+        reasons += [f"{thrower.name} is Engaged, so cannot fire."] * bool(board.engaging(state, thrower))
+        caught, shielded = (tuple(each for each in seen if seen[each] == in_sight) for in_sight in (True, False))
+        return BlastRuling(caught, shielded, (*reasons, *shots.template_note(state)))
+
+
+GAME = Anyaral()

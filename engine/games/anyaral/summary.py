@@ -1,0 +1,155 @@
+"""The table at a glance."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import shapely
+
+from engine.core.action import Action
+from engine.core.close_enough import close_enough_menu
+from engine.core.game import Summary
+from engine.core.state import Figure
+from engine.core.view import Button, FigureView, Shape, Track
+from engine.core.words import counted, listed
+from engine.games.anyaral import activation, boats, book, calls, combat, command, crew, forces, sheet, targets, things
+from engine.games.anyaral.actions import is_waiting, whose_go
+from engine.games.anyaral.board import board_of
+from engine.games.anyaral.book import WILD
+from engine.games.anyaral.focus import command_ring
+from engine.games.anyaral.sheet import ACTIVATED, MARKERS, Strike, World, titled
+from engine.games.anyaral.shots import MARKER_INCHES
+from engine.geometry.plane import INCH_MM, rings
+from engine.geometry.templates import circle
+
+RIDER_MM = 14.0  # crew are drawn this small, round their vehicle's rim
+EFFECTS = (sheet.STUNNED, sheet.TERRIFIED, sheet.GASSED, sheet.CHOKING, sheet.PILOT)
+
+
+def summarise(state: World, seat: str) -> Summary:
+    side = "" if is_waiting(state) else whose_go(state)
+    strikes = combat.strikes_for(state, side) if side and state.rules.phase == "combat" else []
+    ready = [each.name for each in state.figures.values() if activation.is_ready(state, each)]
+    ready += dict.fromkeys(strike.attacker for strike in strikes)
+    return Summary(
+        *_headline(state, side, ready),
+        figures=tuple(_figure_view(state, figure, figure.name in ready) for figure in state.figures.values()),
+        shapes=tuple(_shapes(state, ready)),
+        tracks=tuple(_tracks(state)),
+        buttons=_buttons(state, ready, strikes),
+        menus=(*calls.table_menus(state), close_enough_menu(state)),
+    )
+
+
+def _buttons(state: World, ready: list[str], strikes: list[Strike]) -> tuple[Button, ...]:
+    if state.rules.phase != "combat":
+        more = [name for name in ready if name != state.rules.active.name] if state.rules.acted else []
+        detail = f"{len(more)} more could act" if more else "" if state.rules.acted else "Pass on this one"
+        return (Button("Next counter", Action("next"), detail, primary=True),)
+    fights = (targets.attack_button(state, each, f"{each.attacker} attacks {each.target}") for each in strikes)
+    return (*fights, Button("Pass", Action("pass"), "Start no combat", primary=True))
+
+
+def _headline(state: World, side: str, ready: list[str]) -> tuple[str, str]:
+    rules = state.rules
+    if state.stage == "setup":
+        return state.title or "Set up", f"Stand the models where they start. {_goal(state)}"
+    if state.stage == "over":
+        return f"{titled(state.winner)} wins" if state.winner else "A draw", f"It took {counted(state.turn, 'Turn')}."
+    counter = rules.drawn[-1] if rules.drawn else "Drawing"
+    title = f"Turn {max(state.turn, 1)} · " + (
+        f"{titled(rules.side)}'s counter" if rules.phase == "activation" else counter
+    )
+    if not side:
+        return title, "" if state.pending else "Move the miniatures as the map shows, then tap Done."
+    if rules.phase == "combat":
+        return title, f"{titled(side)} starts a combat, or passes."
+    if not rules.acted:
+        leads = bool(rules.muster and rules.muster.room)
+        return title, "Act with one model" + ", or with a leader and those within its Command" * leads + "."
+    more = [name for name in ready if name != rules.active.name]
+    return title, f"May also act: {listed(more)}." if more else "Nobody else can act on this counter."
+
+
+def _goal(state: World) -> str:
+    if book.OWN_GOALS in state.switches:
+        return "Name the winner from the menu."
+    return "Our scenario: a side flees when it has lost half its points."
+
+
+def _tracks(state: World) -> Iterator[Track]:
+    if state.stage == "play":
+        left = Counter(counter.removeprefix("Wild ") for counter in state.rules.bag)
+        yield Track(
+            "Bag", left.total(), detail=" · ".join(f"{name} {count}" for name, count in left.items()) or "Empty"
+        )
+    for side in sheet.sides(state) if state.stage != "setup" and book.OWN_GOALS not in state.switches else ():
+        gone, began = forces.losses(state, side)
+        yield Track(f"{titled(side)} lost", int(gone), detail=f"Flees at {float(began / 2):.3g} (ours)")
+
+
+def _shapes(state: World, ready: list[str]) -> Iterator[Shape]:
+    rules = state.rules
+    if state.stage == "setup":
+        for side in sheet.sides(state):
+            if home := forces.home_mm(state, side):
+                yield Shape(
+                    "spawn",
+                    rings(shapely.box(0, home[0], state.mat.width_mm, home[1])),
+                    label=f"{titled(side)} deploys",
+                )
+        yield from (
+            Shape("goal", spot_mm=m.at_mm, label=m.name or "Loot") for m in state.marks if m.kind == "objective"
+        )
+    if rules.muster and state.stage == "play":
+        chain = command.chain_with(state) or {}
+        for name in (name for name in rules.muster.room if name in state.figures and (name in ready or name in chain)):
+            yield from command_ring(state, state.figures[name])
+    yield from (Shape("goal", spot_mm=thing.at_mm, label=thing.name) for thing in things.lying(state))
+    for marker in rules.markers:
+        yield Shape("blast", rings(circle(marker.at_mm, MARKER_INCHES * INCH_MM)), label="Concentrated Fire")
+    for boat in board_of(state).of("steamboat"):
+        speed = boats.log_of(state, boat.name).speed
+        yield Shape("goal", spot_mm=boats.keel_mm(state, boat.name)[1], label=f"Prow, Speed {speed}")
+
+
+def _badge(figure: Figure) -> str:
+    """As in "W2" for Trebarnii Warrior 2."""
+    *words, last = figure.name.split() or ["?"]
+    return words[-1][0].upper() + last if words and last.isdigit() and len(last) < 3 else last[:3]
+
+
+def _status(state: World, figure: Figure, ready: bool) -> tuple[str, ...]:
+    profile, rules = sheet.profile_of(state, figure), state.rules
+    status = [marker for marker in figure.noted(MARKERS) if marker in EFFECTS]
+    status += [f"Entangled {figure.count(sheet.TANGLES)}"] * bool(figure.count(sheet.TANGLES))
+    status += [f"rides {name}" for name in figure.noted(sheet.RIDES)]
+    status += [f"has {thing.name}" for thing in things.carried(state, figure)]
+    if state.stage == "play" and rules.phase == "combat":
+        status += ["fought"] * sheet.marked(figure, sheet.FOUGHT)
+    elif state.stage == "play" and rules.active.name == figure.name and ready:
+        status.append("acting")
+    elif state.stage == "play":
+        status += ["done"] if sheet.marked(figure, ACTIVATED) else ["in Command"] * (ready and bool(rules.acted))
+    return (*status, *[f"Stamina {sheet.stamina(state, figure)}"] * bool(profile.stamina or figure.count(sheet.SPENT)))
+
+
+def _figure_view(state: World, figure: Figure, ready: bool) -> FigureView:
+    at_mm, base_mm = figure.at_mm, figure.base_mm
+    if vehicle := sheet.vehicle_of(state, figure):
+        seat = [each.name for each in crew.crew_of(state, vehicle)].index(figure.name)
+        at_mm, base_mm = (at_mm[0] + RIDER_MM * seat - base_mm / 2, at_mm[1] + base_mm / 2), RIDER_MM
+    players = sheet.players(state)
+    return FigureView(
+        name=figure.name,
+        badge=_badge(figure),
+        profile=figure.profile,
+        side=figure.side,
+        team=1
+        if figure.side == WILD
+        else (number := players.index(figure.side)) + (number > 0 and WILD in sheet.sides(state)),
+        at_mm=at_mm,
+        base_mm=base_mm,
+        tag=figure.tag,
+        status=_status(state, figure, ready),
+        ready=ready,
+    )

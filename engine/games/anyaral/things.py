@@ -1,0 +1,131 @@
+"""Objects, and coracles: what models pick up, carry and put down."""
+
+import shapely
+from msgspec import structs
+
+from engine.core.action import Action
+from engine.core.ordering import order_spawn
+from engine.core.state import Figure
+from engine.games.anyaral import board, sheet
+from engine.games.anyaral.sheet import PILOT, SMALL, Go, Offer, Thing, World, amend, is_a, marked, marking, size_of
+from engine.geometry.plane import INCH_MM, Point
+from storage.names import fold
+
+TOKEN_MM = 15.0  # ours: the width of an Object's counter
+CORACLE_INCHES = (4, 2, 0)  # by how many cling to it
+
+
+def is_coracle(thing: Thing) -> bool:
+    return fold(thing.name).startswith("coracle")
+
+
+def paddled_mm(state: World, pilot: Figure) -> float:
+    clingers = sum(board.in_water(state, each) and not marked(each, PILOT) for each in board.adjacent(state, pilot))
+    return CORACLE_INCHES[min(clingers, 2)] * INCH_MM
+
+
+def carried(state: World, figure: Figure) -> list[Thing]:
+    return [thing for thing in state.rules.things if thing.carrier == figure.name]
+
+
+def lying(state: World) -> list[Thing]:
+    """One whose carrier has been taken out of the game lies where it was last seen."""
+    return [thing for thing in state.rules.things if thing.carrier not in state.figures]
+
+
+def add(state: World, stem: str, at_mm: Point) -> Thing:
+    taken, name, number = {thing.name for thing in state.rules.things}, stem, 1
+    while name in taken:
+        number += 1
+        name = f"{stem[:74]} {number}"
+    amend(state, things=(*state.rules.things, Thing(name, at_mm)))
+    return state.rules.things[-1]
+
+
+def follow(state: World) -> None:
+    for thing in state.rules.things:
+        if (carrier := state.figures.get(thing.carrier)) and carrier.at_mm != thing.at_mm:
+            _change(state, thing, at_mm=carrier.at_mm)
+
+
+def drop_all(play: Go, figure: Figure) -> None:
+    for thing in carried(play.state, figure):
+        _drop(play, figure, thing)
+
+
+def hand_offers(state: World, figure: Figure) -> list[Offer]:
+    """These may be a Combat Action too."""
+    friends = [each for each in board.adjacent(state, figure) if each.side == figure.side]
+    offers = []
+    for thing in carried(state, figure):
+        if is_coracle(thing) and marked(figure, PILOT):
+            offers.append(Offer("Leave the coracle", Action("drop", figure.name, tool=thing.name), _let_go))
+            continue
+        offers.append(Offer(f"Drop {thing.name}", Action("drop", figure.name, tool=thing.name), _let_go))
+        offers += [
+            Offer(f"Give {thing.name} to {each.name}", Action("give", figure.name, each.name, thing.name), _give)
+            for each in friends
+            if not is_a(state, each, "Object")
+        ]
+    return offers
+
+
+def offers(state: World, figure: Figure) -> list[Offer]:
+    near = [each for each in lying(state) if board.touches(state, figure, shapely.Point(each.at_mm), TOKEN_MM / 2)]
+    names = [each.name for each in near] + [f.name for f in board.adjacent(state, figure) if is_a(state, f, "Object")]
+    found = [Offer(f"Pick up {name}", Action("pick-up", figure.name, tool=name), _pick_up) for name in names]
+    if size_of(figure) == SMALL and not is_a(state, figure, "Beast") and not is_a(state, figure, "Mounted"):
+        found += [
+            Offer(f"Board {each.name}", Action("board", figure.name, tool=each.name), _board, 'It paddles 4"')
+            for each in near + carried(state, figure)
+            if is_coracle(each) and board.touches(state, figure, board.board_of(state).waters, TOKEN_MM)
+        ]
+    return found + hand_offers(state, figure)
+
+
+def _named(state: World, name: str) -> Thing:
+    return next(thing for thing in state.rules.things if thing.name == name)
+
+
+def _change(state: World, thing: Thing, **changes: object) -> None:
+    things = state.rules.things
+    amend(state, things=tuple(structs.replace(each, **changes) if each.name == thing.name else each for each in things))
+
+
+def _pick_up(play: Go, figure: Figure, action: Action) -> None:
+    state = play.state
+    if not any(thing.name == action.tool for thing in state.rules.things):
+        amend(state, things=(*state.rules.things, Thing(action.tool, figure.at_mm, "", state.figures.pop(action.tool))))
+    _change(state, _named(state, action.tool), carrier=figure.name, at_mm=figure.at_mm)
+    play.say(f"{figure.name} picks up {action.tool}.")
+
+
+def _board(play: Go, figure: Figure, action: Action) -> None:
+    _change(play.state, _named(play.state, action.tool), carrier=figure.name)
+    play.state.put(marking(figure, PILOT))
+    sheet.amend_active(play.state, allowance_mm=paddled_mm(play.state, figure))
+    play.say(f"{figure.name} boards {action.tool}.")
+
+
+def _give(play: Go, figure: Figure, action: Action) -> None:
+    _change(play.state, _named(play.state, action.tool), carrier=action.target)
+    play.say(f"{figure.name} gives {action.tool} to {action.target}.")
+
+
+def _let_go(play: Go, figure: Figure, action: Action) -> None:
+    thing = _named(play.state, action.tool)
+    if is_coracle(thing) and marked(figure, PILOT):
+        play.state.put(marking(figure, PILOT, False))
+        sheet.amend_active(play.state, slowed=True, cautious=True)
+    _drop(play, figure, thing)
+
+
+def _drop(play: Go, figure: Figure, thing: Thing) -> None:
+    state, token = play.state, thing.figure or Figure(thing.name, "", "", figure.at_mm, TOKEN_MM)
+    at_mm = board.room_near(state, token, figure.at_mm)
+    play.say(f"{figure.name} drops {thing.name}.", loud=True)
+    if thing.figure:
+        amend(state, things=tuple(each for each in state.rules.things if each.name != thing.name))
+        order_spawn(play, board.put_at(thing.figure, at_mm), f"{figure.name} has dropped it.")
+    else:
+        _change(state, thing, carrier="", at_mm=at_mm)

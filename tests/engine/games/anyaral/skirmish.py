@@ -1,0 +1,92 @@
+from msgspec import structs
+
+from engine.core.action import Action
+from engine.core.play import Play
+from engine.core.step import step
+from engine.games.anyaral import sheet
+from tests.engine.free_table import FreeTable
+
+NEXT, PASS, DONE = Action("next"), Action("pass"), Action("confirm")
+HIT, BLANK = 2, 1
+
+
+def profile(**numbers):
+    return {"movement": 6, "combat": 3, "support": 1, "save": 5, "cost": 10, **numbers}
+
+
+def stones(hits, of):
+    return (HIT,) * hits + (BLANK,) * (of - hits)
+
+
+class Skirmish(FreeTable):
+    """Every stone, die and counter is real. A list of names answers a draw from a bag."""
+
+    def __init__(self, *things, profiles=None, weapons=None, **more):
+        homebrew = {"profiles": profiles or {}, "weapons": weapons or {}}
+        super().__init__("anyaral", *things, homebrew=homebrew, **more)
+
+    @property
+    def rules(self):
+        return self.state.rules
+
+    @property
+    def asked(self):
+        return self.state.pending.request
+
+    @property
+    def options(self):
+        return [option.label for option in self.asked.options]
+
+    def act(self, action, *answers):
+        super().act(action)
+        return self._answer(answers, self.told)
+
+    def then(self, *answers):
+        return self._answer(answers, "")
+
+    def _answer(self, answers, told):
+        for answer in answers:
+            if isinstance(answer, list):
+                reply = Action("roll", numbers=tuple(self.asked.names.index(name) + 1 for name in answer))
+            elif isinstance(answer, tuple):
+                reply = Action("roll", numbers=answer)
+            else:
+                reply = Action("answer", numbers=(self.options.index(answer) if isinstance(answer, str) else answer,))
+            self.state, lines = step(self.game, self.state, reply)
+            told = " ".join((told, *(line.text for line in lines)))
+        self.told = told
+        return self
+
+    def on(self, counter, *answers):
+        return self.start([counter], *answers)
+
+    def draw(self, counter, *answers):
+        """End the counter in hand, and draw this one."""
+        if not self.state.pending:
+            self.act(DONE if self.state.orders else NEXT if self.rules.phase == "activation" else PASS)
+        return self.then([counter], *answers)
+
+    def attack(self, name, target, *answers):
+        return self.act(Action("attack", name, target), *answers)
+
+    def shoot(self, name, target, *answers):
+        return self.act(Action("shoot", name, target, sheet.weapons(self.state, self[name])[0].name), *answers)
+
+    def marking(self, name, marker):
+        self.state.put(sheet.marking(self[name], marker))
+        return self
+
+    def sized(self, name, base_mm):
+        self.state.put(structs.replace(self[name], base_mm=base_mm))
+        return self
+
+    def stamina(self, name):
+        return sheet.stamina(self.state, self[name])
+
+    def ready(self):
+        return {figure.name for figure in self.game.summary(self.state, "host").figures if figure.ready}
+
+    def intent(self, name):
+        play = Play(self.state)
+        self.game.rule_enemy(play)
+        return next(order.why for order in play.state.orders if order.figure == name)
