@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from companion.guide.change import Scene
 from companion.guide.setup import Piece, Setup, plain
-from engine.core.terrain import HEIGHTS_MM, OPENINGS, STREET_HEIGHTS_MM, Feature, grid_of, shape_of
+from engine.core.terrain import FLAT, HEIGHTS_MM, OPENINGS, STREET_HEIGHTS_MM, Feature, grid_of, shape_of
 from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.shapes import Mat
@@ -19,7 +19,7 @@ UNKNOWN_HEIGHT_MM = 40.0
 
 
 def usual_height_mm(kind: str) -> float:
-    return (HEIGHTS_MM | STREET_HEIGHTS_MM).get(kind, UNKNOWN_HEIGHT_MM)
+    return 0.0 if kind in FLAT else (HEIGHTS_MM | STREET_HEIGHTS_MM).get(kind, UNKNOWN_HEIGHT_MM)
 
 
 def height_of(piece: Piece) -> float:

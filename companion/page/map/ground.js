@@ -8,6 +8,7 @@ import { between, bounds, contains, distance, edgeDistance, linePath, rectangle,
 
 const BRICKS = [14, 12, "M0 0H14M0 6H14M3 0V6M10 6V12"];
 const LEAVES = [17, 15, "M1 5q3 4 6 0M9 12q3 4 6 0"];
+const WAVES = [24, 12, "M0 6q6 5 12 0t12 0"];
 const TEXTURES = {
   building: [12, 14, "M0 0H12M0 7H12M3 0V7M9 7V14"],
   wall: BRICKS,
@@ -18,7 +19,9 @@ const TEXTURES = {
   fence: [7, 7, "M0 0L7 7M0 7L7 0"],
   rubble: [24, 22, "M2 3l6-1 1 5-5 1zM14 12l6 2-2 5-5-2zM5 15l3 3M16 4l3 1"],
   hill: [22, 16, "M2 4q5 7 10 0"],
-  water: [24, 12, "M0 6q6 5 12 0t12 0"],
+  water: WAVES,
+  "deep-water": WAVES,
+  marsh: [24, 18, "M2 8h8M6 8V3M14 16h8M18 16v-5"],
   barricade: [10, 10, "M0 0L10 10M-1 9L1 11M9 -1L11 1"],
   scatter: [9, 9, "M1 4.5a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0"],
   tower: [50.8, 50.8, "M0 0H50.8M0 0V50.8"],
@@ -38,6 +41,11 @@ const PLAIN = [
   "road",
   "dumpster",
   "pumps",
+  "snow",
+  "cloud",
+  "gas",
+  "barge",
+  "steamboat",
 ];
 const COLOURS = ["red", "yellow", "green", "blue", "white", "black"]; // a piece that is called by one is painted so
 const LETTER_PX = 7.2;
@@ -58,7 +66,7 @@ export function ground({ table, terrain }) {
 }
 
 const layer = ({ kind, height_mm }) =>
-  /door|window/.test(kind) ? 1e6 : ({ road: -3, water: -2, hill: -1 }[kind] ?? height_mm);
+  /door|window|cloud|gas/.test(kind) ? 1e6 : ({ road: -3, water: -2, "deep-water": -1.5, hill: -1 }[kind] ?? height_mm);
 
 function grid({ width_mm, depth_mm, square_mm }, every, name) {
   const step_mm = square_mm * every;
