@@ -59,6 +59,8 @@ def compose(
     theirs = [(side_of(figure), moved(figure)) for figure in scenario.figures]
     enemies, heroes = [f for side, f in theirs if side is None], [(side, f) for side, f in theirs if side is not None]
     own_sides = [side_of(figure) for figure in figures]
+    if any(side is None and figure.side for side, figure in zip(own_sides, figures, strict=True)):
+        enemies = []  # the players have built the enemy's force too
     starts_mm = {
         own: cycle([f.at_mm for side, f in theirs if side == own] or [f.at_mm for _, f in heroes] or [None])
         for own in own_sides
