@@ -37,7 +37,7 @@ def cannot_attack(state: World, figure: Figure, weapon: Weapon, aim: int = 0) ->
         return f"The {weapon.name} {MISHAPS[weapon.mishap]}."
     if weapon.kind != "melee" and sheet.nerve(figure) in NO_FIRE:
         return f"{figure.name} is {sheet.nerve(figure)}, so cannot shoot."
-    if weapon.kind == "grenade" and None in (skills.gap(state, key) for key in blasts.GRENADE_KEYS):
+    if weapon.kind == "grenade" and blasts.lacks_numbers(state):
         return "The sheet gives no range, radii or scatter for a grenade. Enter them first."
     if state.rules.active.name == figure.name and state.rules.active.has_dodged:
         return f"{figure.name} has dodged, so cannot attack in this activation (book)."
@@ -115,7 +115,7 @@ def maul(play: Go, zombie: Figure, victim: Figure, attacks: int, why: str) -> in
 def _in_short(outcomes: list[str]) -> str:
     """It is read aloud, so only the harm is told; or with none, what stopped a hit."""
     harms = [outcome for outcome in dict.fromkeys(outcomes) if outcome not in HARMLESS]
-    return ", and ".join(harms) or max(outcomes, key=HARMLESS.index)
+    return ". ".join(harms) or max(outcomes, key=HARMLESS.index)
 
 
 def _aim_of(action: Action) -> int:

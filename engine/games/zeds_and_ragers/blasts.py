@@ -41,6 +41,10 @@ def template(state: World, shooter: Figure, at_mm: Point, weapon: Weapon) -> Bla
     return _sorted_out(state, (area,), shooter, (f for f in near if gap_to_mm(base_of(f), area) <= TOUCH_MM))
 
 
+def lacks_numbers(state: World) -> bool:
+    return None in (skills.gap(state, key) for key in GRENADE_KEYS)
+
+
 def zones(state: World) -> tuple[float, float] | None:
     """A grenade's two radii in inches, once the players have entered them."""
     kill, danger = skills.gap(state, "kill_zone"), skills.gap(state, "danger_zone")

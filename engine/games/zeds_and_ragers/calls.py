@@ -73,6 +73,8 @@ def take(play: Go, action: Action) -> None:
     else:
         undone = button.chosen and action.tool in ("marker", "infection")
         play.say(f"Players' call, for {action.figure}: {'no longer ' * undone}{button.label.lower()}.")
+        if action.target == sheet.RIDING and not undone:
+            skills.ask_gap(play, "ride")
         _change(state, state.figure(action.figure), action.tool, action.target)
 
 

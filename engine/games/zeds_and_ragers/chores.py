@@ -39,6 +39,13 @@ def price(state: World, chore: Chore) -> int | None:
     return None if points is None else int(points)
 
 
+def price_told(state: World, chore: Chore) -> str:
+    if (points := price(state, chore)) is None:
+        return "Asks for its AP"
+    is_ours = isinstance(chore.cost, str) and skills.gap_source(state, chore.cost) == "ours"
+    return f"{points} AP" + " (ours)" * is_ours
+
+
 def do(play: Go, figure: Figure, action: Action) -> None:
     chore = next((each for each in chores(play.state, figure) if each.action == action), None)
     if chore is None:

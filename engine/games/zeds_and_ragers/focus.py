@@ -76,15 +76,12 @@ def best_weapon(state: World, figure: Figure, foe: Figure | None = None) -> Weap
 def _grab_zones(state: World, figure: Figure) -> list[Shape]:
     far_mm = movement.allowance_mm(state, figure, book.MOST_POINTS) + grabs.GRAB_MM
     near = (zombie for zombie in grabs.lurkers(state, figure) if apart_mm(figure, zombie) <= far_mm)
-    return [Shape("shade", rings(around(zombie, grabs.GRAB_MM).simplify(0.3))) for zombie in near]
+    zones = (around(zombie, grabs.GRAB_MM).simplify(0.3) for zombie in sorted(near, key=lambda z: apart_mm(figure, z)))
+    return [Shape("shade", rings(zone), label="" if number else "Grab") for number, zone in enumerate(zones)]
 
 
 def _button(state: World, chore: Chore) -> Button:
-    points = chores.price(state, chore)
-    cost = "Asks for its AP" if points is None else f"{points} AP"
-    cost += " (ours)" * (
-        points is not None and isinstance(chore.cost, str) and skills.gap_source(state, chore.cost) == "ours"
-    )
+    cost = chores.price_told(state, chore)
     return Button(chore.label, chore.action, f"{cost} · {chore.detail}" if chore.detail else cost)
 
 

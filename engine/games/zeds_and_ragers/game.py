@@ -62,7 +62,7 @@ class ZedsAndRagers(Game[Rules]):
 
     def seats(self, state: World) -> Mapping[str, str]:
         if book.HUMAN_CONTROLLER in state.switches:
-            return {HOST: "Survivors", book.CONTROLLER: "Zombie Controller"}
+            return {HOST: "Survivors", book.CONTROLLER: "Controller"}
         return super().seats(state)
 
     def forbids(self, state: World, seat: str, action: Action) -> str:

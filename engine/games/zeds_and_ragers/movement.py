@@ -54,6 +54,8 @@ def cannot_move(state: World, figure: Figure) -> str:
         return ""
     if sheet.nerve(figure) not in ("", sheet.RETREATING):
         return f"{figure.name} is {sheet.nerve(figure)}, so stays put until it passes a morale test (our ruling)."
+    if not pace_mm(state, figure):
+        return "The pace of a ride is not entered. Turn Riding off and on again, on its card."
     return not_its_go(state, figure)
 
 
@@ -97,8 +99,6 @@ def move(play: Go, figure: Figure, to_mm: Point) -> None:
         play.say(f"{figure.name} goes {inches(route.cost_mm)}, for free.")
         _go(play, sheet.mark(state, figure.name, off=(MAY_DIVE, MAY_SHIFT)), route, [])
         return
-    if has(figure, sheet.RIDING):
-        skills.ask_gap(play, "ride")
     trip = _cheapest(state, mover, to_mm)
     gait = _set_off(play, figure, trip)
     over = f", by way of {listed(each.piece.name for each in trip.hurdles)}" if trip.hurdles else ""

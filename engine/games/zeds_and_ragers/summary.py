@@ -9,7 +9,7 @@ from engine.core.setup import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import badge, counted, listed
-from engine.games.zeds_and_ragers import activation, board, book, calls, morale, sheet, skills, spawns, turn
+from engine.games.zeds_and_ragers import activation, board, book, calls, chores, morale, sheet, skills, spawns, turn
 from engine.games.zeds_and_ragers.book import ZOMBIES
 from engine.games.zeds_and_ragers.entered import catalogue
 from engine.games.zeds_and_ragers.sheet import World, has, pool
@@ -22,7 +22,7 @@ def summarise(state: World, seat: str) -> Summary:
         tuple(_figure_view(state, figure, ready.get(figure.name, 0)) for figure in state.figures.values()),
         tuple(_shapes(state)),
         tuple(_tracks(state)),
-        (_way_on(state),),
+        (*_searches(state, ready)[:1], _way_on(state)),
         (*calls.table_menus(state), close_enough_menu(state)),
     )
 
@@ -60,6 +60,18 @@ def _cost(state: World, figure: Figure) -> int | None:
     return profiles[own.level].cost if own.cost is None else own.cost
 
 
+def _searches(state: World, ready: dict[str, int]) -> list[Button]:
+    """The point of the game, so it is not left at the foot of a card."""
+    sites_mm = [mark.at_mm for mark in spawns.unsearched(state).values()]
+    there = (state.figures[n] for n in ready if any(chores.is_at(state, state.figures[n], at_mm) for at_mm in sites_mm))
+    return [
+        Button(f"{figure.name} searches", chore.action, chores.price_told(state, chore))
+        for figure in there
+        for chore in chores.chores(state, figure)
+        if chore.action.kind == "search" and not chore.is_rare
+    ]
+
+
 def _way_on(state: World) -> Button:
     if name := state.rules.active.name:
         return Button(f"{name} is done", Action("end-activation"), "Ends the activation", primary=True)
@@ -74,7 +86,8 @@ def _headline(state: World, ready: dict[str, int], seat: str) -> tuple[str, str]
         sides = sorted({*rules.score, *rules.resources, *sheet.player_sides(state)})
         return f"The {state.winner} win", "Points: " + ", ".join(f"{s} {turn.points_of(state, s)}" for s in sides) + "."
     whose = {"survivors": rules.active.name or rules.side.capitalize(), "upkeep": "Morale and AP"}.get(rules.phase)
-    whose = "Zombies" if state.orders and any(order.figure not in ready for order in state.orders) else whose
+    ordered = {order.figure for order in state.orders}
+    whose = "Zombies" if ordered & {each.name for each in sheet.zombies(state)} else whose
     title = f"Turn {max(state.turn, 1)} of {skills.mission(state, 'turns')} · {whose or 'Zombies'}"
     if state.pending or state.orders:
         return title, "" if state.pending else "Move the miniatures as the map shows, then tap Done."
@@ -82,18 +95,17 @@ def _headline(state: World, ready: dict[str, int], seat: str) -> tuple[str, str]
         return title, "You will be asked when it is the zombies' go."
     if rules.active.name:
         return title, f"{rules.active.name} can spend {ready.get(rules.active.name, 0)} more AP."
-    return title, f"Move or tap one Survivor. {turn.goal(state)}"
+    return title, f"Move or tap a Survivor. {turn.goal(state)}"
 
 
 def _tracks(state: World) -> Iterator[Track]:
-    sides, wanted = sheet.player_sides(state), skills.mission(state, "points_to_win")
+    sides = sheet.player_sides(state)
     for side in sides:
         whose = f", {side}" * (len(sides) > 1)
-        yield Track(f"AP{whose}", pool(state, side))
-        to_win = f"{wanted} to win ({skills.mission_source(state, 'points_to_win')})"
-        yield Track(f"Points{whose}", turn.points_of(state, side), None, to_win)
+        yield Track(f"AP{whose}", pool(state, side), None, "Shared by the force")
+        yield Track(f"Points{whose}", turn.points_of(state, side))
     is_dry = state.stage == "play" and state.rules.phase == "survivors" and not pool(state, ZOMBIES)
-    yield Track("Zombie AP", pool(state, ZOMBIES), None, "Now all get 1 after each Survivor" * is_dry)
+    yield Track("Zombie AP", pool(state, ZOMBIES), None, "Now every zombie gets 1" if is_dry else "3 zombies at a time")
 
 
 def _shapes(state: World) -> Iterator[Shape]:
@@ -110,7 +122,7 @@ def _figure_view(state: World, figure: Figure, points: int) -> FigureView:
         f"turns in {countdown}": countdown,
         sheet.nerve(figure): figure.noted(sheet.NERVE),
         "seriously wounded" if damage >= book.SERIOUS else "wounded": damage,
-        f"{points} AP": points,
+        f"up to {points} AP": points,
         **{marker: has(figure, marker) for marker in (sheet.PRONE, gait, sheet.RIDING, sheet.TURNED)},
         f"on {deck}": deck,
         "owes a morale test": morale.owes_a_test(figure),

@@ -57,16 +57,18 @@ def buttons(state: World, shot: Shot, who: str = "") -> list[Button]:
             aimed = shots.judge(state, figure, foe, weapon, aim) if aim else shot
             check, odds = aimed.check, shots.kill_chance(state, aimed)
             action = Action("attack", figure.name, foe.name, weapon.name, numbers=(aim,))
-        label = f"Aim +{2 * aim} and {verb}" if aim else f"{who} {verb}s" if who else verb.capitalize()
+        label = f"Aim +{2 * aim}" if aim else f"{who} {verb}s" if who else verb.capitalize()
         told = "" if odds is None else f" · {'spot' if shot.must_spot else 'kill'} {percent(odds)}"
-        found.append(Button(label, action, f"{points} AP · {_needs(check)}{told}", primary=not (aim or who)))
+        found.append(
+            Button(label, action, f"{points} AP · {_needs(check, marked=bool(who))}{told}", primary=not (aim or who))
+        )
     return found
 
 
 def throw_preview(state: World, figure: Figure, weapon: Weapon, at_mm: Point | None) -> Focus:
     """Only its lines, shapes, targets and buttons."""
     hindered, radii = hindrance(state, figure, weapon), blasts.zones(state)
-    if radii is None or "Enter them" in hindered:
+    if radii is None or blasts.lacks_numbers(state):
         enter = Button("Enter its numbers", Action("enter-grenade"), "From your rulebook, once", primary=True)
         return Focus("", (hindered,), buttons=() if state.pending else (enter,))
     if at_mm is None:
@@ -97,12 +99,10 @@ def throw_preview(state: World, figure: Figure, weapon: Weapon, at_mm: Point | N
     return Focus("", tuple(lines), shapes=shapes, targets=tuple(marked), buttons=tuple(throws))
 
 
-def _needs(check: Check) -> str:
-    return (
-        "asks for the skill"
-        if check.at_most is None
-        else f"needs {check.at_most}" + " (ours)" * (check.source == "ours")
-    )
+def _needs(check: Check, *, marked: bool = True) -> str:
+    """Unmarked under a target's own line, which says whose the skill is."""
+    ours = " (ours)" * (marked and check.source == "ours")
+    return "asks for the skill" if check.at_most is None else f"needs {check.at_most}{ours}"
 
 
 def _blasted(state: World, weapon: Weapon, figure: Figure, is_near: bool) -> Target:

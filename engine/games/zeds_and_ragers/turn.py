@@ -47,6 +47,8 @@ def points_of(state: World, side: str) -> int:
 def goal(state: World) -> str:
     wanted, turns = skills.mission(state, "points_to_win"), skills.mission(state, "turns")
     whose = "/".join(sorted({skills.mission_source(state, key) for key in ("points_to_win", "turns")}))
+    if state.stage == "play":
+        return f"{points_of(state, state.rules.side)} of the {wanted} points to win ({whose})."
     return f"Score {wanted} from kills and searches in {counted(turns, 'turn')} ({whose})."
 
 

@@ -273,8 +273,14 @@ def test_first_aid_and_cover_saves_use_the_players_numbers():
     assert (town["a"].count(COUNTDOWN), town.pool()) == (4, 7)
 
 
+def test_a_rider_goes_at_the_players_pace_and_shoots_worse():
+    town = alone(z=("Zed", 0, 20)).press("a", "Riding").act(Action("answer", numbers=(10,))).go("a", 10, 0)
+    assert (town.pool(), town.judge("a", "z", "Pistol").check.needs) == (8, 8)
+
+
 def test_a_site_is_searched_once_and_its_resources_can_win_the_game():
-    town = alone(mark("search", 1, 0), scenario={"points_to_win": 150}).press("a", "Search", (6,), (1,))
+    town = alone(mark("search", 1, 0), scenario={"points_to_win": 150})
+    town.act(town.game.summary(town.state, "host").buttons[0].action, (6,), (1,))
     assert "Search" not in town.buttons("a")
     assert town.act(DONE).act(END).state.winner == "survivors"
 

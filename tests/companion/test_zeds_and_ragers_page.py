@@ -1,0 +1,45 @@
+"""Zeds and Ragers, from the simulated camera to the page."""
+
+import math
+
+from playwright.sync_api import expect
+
+from tests.companion.program import wait_for
+from tests.companion.test_orders_page import listen
+
+
+def test_a_turn_with_a_shot_a_run_a_search_and_the_zombies_spoken_orders(start, open_tablet):
+    program = start("demo", "--game", "zeds-and-ragers", "--seed", "6")
+    wait_for(lambda: len(program.view["pieces"]) == 4, "the reader to see the Survivors")
+    tablet = open_tablet(program)
+    page, said = tablet.page, listen(tablet)
+    program.act(kind="dice", tool="survivors")
+    tablet.catch_up()
+
+    tablet.pick_hero("Dana")
+    expect(page.locator("#map .area.reach")).to_have_count(4)
+    page.locator("[data-target='Zed 1']").tap()
+    expect(page.locator("#map .area.blast")).to_have_count(1)
+    expect(page.locator(".focus .picked")).to_contain_text("Firearms 14 (ours)")
+    tablet.pick_hero("Femi")
+    page.locator("[data-target='Zed 1']").tap()
+    tablet.press("Shoot")
+    tablet.roll(lambda prompt: [10] * prompt["count"])
+    expect(page.locator("#map .spot.noise")).to_have_count(1)
+
+    orders = tablet.press("Femi is done")["orders"]
+    assert [order["kind"] for order in orders] == ["move"] * 3
+    wait_for(lambda: f"{orders[-1]['text']}." in said(), "the orders to be spoken")
+    assert "Zed 1 is killed, for 25 points." in said()
+    view = tablet.press("Done")
+
+    tablet.drag(program.figure("Dana")["at_mm"], (180, 240))
+    tablet.moved_on(view["revision"])
+    assert math.dist(program.figure("Dana")["at_mm"], (180, 240)) < 3
+    view = tablet.press("Dana searches")
+    assert any("points of resources" in line["text"] for line in view["latest"])
+
+    while view["turn"] == 1:
+        view = tablet.press(view["buttons"][-1]["label"])
+    assert not any(shape["style"] == "noise" for shape in view["shapes"])
+    assert view["disputes"] == []
