@@ -75,7 +75,7 @@ _ASKED, _SCENARIOS = "Blank: you are asked when it is needed", "Blank: the scena
 GAP_FIELDS = {
     field.key: field
     for field in (
-        Field("grenade_range", "A grenade's range, in inches", "decimal", None, 1, 24, note=_ASKED),
+        Field("grenade_range", "A grenade's range, in inches", "decimal", None, 1, 60, note=_ASKED),
         Field("kill_zone", "The radius of a grenade's kill zone, in inches", "decimal", None, 1, 12, note=_ASKED),
         Field("danger_zone", "The radius of its danger zone, in inches", "decimal", None, 1, 24, note=_ASKED),
         Field("scatter", "How far a missed throw scatters, in inches", "decimal", None, 0, 12, note=_ASKED),
@@ -88,7 +88,7 @@ GAP_FIELDS = {
         Field("first_aid_ap", "The AP that First Aid takes", "number", None, 0, 3, note=_ASKED),
         Field("first_aid_turns", "The turns that First Aid gains", "number", None, 1, 10, note=_ASKED),
         Field("refuel_ap", "The AP that refuelling takes", "number", None, 0, 3, note=_ASKED),
-        Field("ride", "Inches for 1 AP, riding or driving", "decimal", None, 1, 24, note=_ASKED),
+        Field("ride", "Inches for 1 AP, riding or driving", "decimal", None, 1, 60, note=_ASKED),
         Field("door_ap", "A Survivor's AP for a door", "number", None, 0, 3, note=f"Blank: {OUR_GAPS.door_ap}, ours"),
         Field("search_ap", "AP for a search", "number", None, 0, 3, note=f"Blank: {OUR_GAPS.search_ap}, ours"),
         Field("storey_mm", "A storey, in mm", "decimal", None, 10, 400, note=f"Blank: {OUR_GAPS.storey_mm}, ours"),
