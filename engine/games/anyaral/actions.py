@@ -39,13 +39,13 @@ def act(game: Game[Rules], play: Go, action: Action) -> None:
     state = play.state
     if action.kind == "call":
         calls.overrule(play, action)
-    elif action.kind == "next" and state.rules.phase == "activation":
+    elif action.kind == "next-counter" and state.rules.phase == "activation":
         activation.end_phase(play)
     elif action.kind == "pass" and state.rules.phase == "combat":
         side = whose_go(state)
         amend(state, side=side, passed=(*state.rules.passed, side))
         play.say(f"{titled(side)} passes.")
-    elif action.kind in ("next", "pass"):
+    elif action.kind in ("next-counter", "pass"):
         raise RefusedError("The game has moved on to another phase.")
     else:
         _with_figure(game, play, state.figure(action.figure), action)

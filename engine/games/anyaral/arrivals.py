@@ -24,7 +24,7 @@ def arrive(play: Go, start: Figure, stride: Stride, *, careful: bool) -> None:
         order_move(play, state.figures[name], (stride.end_mm, at_mm), "The gas stopped it here.")
         return
     figure = state.figures[name]
-    needs = 0 if is_wild(figure) and careful else decks.test_needed(state, start, stride.route, careful=careful)
+    needs = decks.test_needed(state, start, stride.route, careful=careful)
     falls = (needs and not decks.keeps_footing(play, figure, needs)) or decks.is_repelled(play, start, figure)
     if falls and (boat := decks.boat_of(state, figure) or decks.boat_of(state, start)):
         decks.fall_in(play, figure, boat.body)

@@ -24,7 +24,7 @@ def next_action(state: World) -> Action:
     for figure in sorted(own, key=lambda each: (each.name != active, not command.is_leader(state, each))):
         if not activation.cannot_act(state, figure) and (action := _best(state, figure)):
             return action
-    return Action("next")
+    return Action("next-counter")
 
 
 def _edge(state: World, strike: Strike) -> tuple[int, int]:

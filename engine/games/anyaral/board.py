@@ -74,7 +74,8 @@ class Board:
         if rule.going == "rough" and (gait.cautious or (gait.ranger and not rule.barrier)):
             return nothing
         if piece.kind in WATERS:
-            return body if gait.mounted else body - self.decks.buffer(JUMP_MM if gait.jumps else 0)
+            jumps = gait.jumps and piece.kind == "deep-water"
+            return body if gait.mounted else body - self.decks.buffer(JUMP_MM * jumps)
         if gait.cautious and (ladders := self.of("ladder")):
             return body - shapely.union_all([ladder.body for ladder in ladders]).buffer(LADDER_MM)
         return body

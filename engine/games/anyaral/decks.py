@@ -37,17 +37,18 @@ def test_needed(state: World, start: Figure, route: Route, *, careful: bool) -> 
     table, end = board_of(state), put_at(start, route.points_mm[-1])
     if table.decks.is_empty or has(state, start, "Flying") or marked(start, PILOT) or len(route.points_mm) < 2:
         return 0
-    left, reached, path = boat_of(state, start), boat_of(state, end), shapely.LineString(route.points_mm)
+    path = shapely.LineString(route.points_mm)
     wades = has(state, start, "Swim") or in_water(state, start)
     if in_water(state, end, "deep-water") and not wades:
         raise RefusedError(f"{start.name} cannot swim. Put it on the boat, or on land.", overrulable=True)
-    if left != reached and not wades and not in_water(state, end):
-        gap_mm = path.intersection(table.waters - table.decks).length
-        if gap_mm > JUMP_MM + state.error_mm:
-            raise RefusedError(f'That is {inches(gap_mm)} of water. A model jumps 2" at most.', overrulable=True)
-        if gap_mm >= INCH_MM:
-            return JUMP_NEEDS
-    boat = reached or left
+    deep_mm = 0.0 if wades else sum(path.intersection(p.body - table.decks).length for p in table.of("deep-water"))
+    if deep_mm and not path.intersects(table.decks):
+        raise RefusedError(f"{start.name} cannot cross deep water.", overrulable=True)
+    if deep_mm > JUMP_MM + state.error_mm:
+        raise RefusedError(f'That is {inches(deep_mm)} of deep water. A model jumps 2" at most.', overrulable=True)
+    if deep_mm >= INCH_MM:
+        return JUMP_NEEDS
+    boat = boat_of(state, end) or boat_of(state, start)
     return STEP_NEEDS if boat and not careful and path.distance(boat.body.boundary) - start.base_mm / 2 < INCH_MM else 0
 
 

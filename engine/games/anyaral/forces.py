@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from engine.core.field import apart_mm
 from engine.core.state import Figure
+from engine.core.walking import inches
 from engine.core.words import counted, listed
 from engine.games.anyaral import book, forms, harm, sheet
 from engine.games.anyaral.book import WILD, Profile, catalogue
@@ -122,14 +123,16 @@ def home_mm(state: World, side: str) -> tuple[float, float] | None:
     sides, depth_mm = sheet.sides(state), state.mat.depth_mm
     if book.OWN_GOALS in state.switches or len(sides) != 2:
         return None
-    return (0.0, DEPLOY_MM) if side == sides[0] else (depth_mm - DEPLOY_MM, depth_mm)
+    deep_mm = max(DEPLOY_MM, depth_mm / 6)  # a scenario is spread over a larger table
+    return (0.0, deep_mm) if side == sides[0] else (depth_mm - deep_mm, depth_mm)
 
 
 def _deployment_faults(state: World, side: str, force: list[Figure]) -> Iterator[str]:
     home = home_mm(state, side)
     if home and (out := [figure.name for figure in force if not home[0] <= figure.at_mm[1] <= home[1]]):
         who = listed(out) if len(out) < 4 else counted(len(out), "model")
-        yield f'our scenario deploys within 6" of the {"north" if home[0] else "south"} edge, unlike {who}.'
+        edge = "north" if home[0] else "south"
+        yield f"our scenario deploys within {inches(home[1] - home[0])} of the {edge} edge, unlike {who}."
     if state.rules.plan.groups and side != WILD:
         heads = [each for each in force if is_a(state, each, "Elite") or is_a(state, each, "Troop")]
         heads = [each for each in heads if profile_of(state, each).command]

@@ -21,7 +21,7 @@ from storage.errors import InputError
 from storage.names import fold, pick
 from storage.reading import convert
 
-SCENARIOS = ("forest-road", "the-ford", "open-table")
+SCENARIOS = ("the-clearing", "the-ford", "open-table")
 ANY_SEATS = ("roll", "confirm", "tidied", "dismiss")
 
 
@@ -98,7 +98,7 @@ class Anyaral(Game[Rules]):
         if action.kind in (*HOSTS_OWN, "add", "forget"):
             return HOSTS_ONLY
         figure = state.figures.get(action.figure)
-        side = figure.side if figure else actions.whose_go(state) if action.kind in ("next", "pass") else ""
+        side = figure.side if figure else actions.whose_go(state) if action.kind in ("next-counter", "pass") else ""
         is_its_own = side in sheet.players(state) and sheet.seat_of(state, side) == seat
         return "" if is_its_own or side in ("", WILD) else f"That is for {titled(side)} to do."
 
@@ -114,7 +114,8 @@ class Anyaral(Game[Rules]):
             raise InputError(f"{shooter.name} has no ranged weapon. Name one with --weapon: {', '.join(known)}.")
         shot = shots.judge(state, shooter, target, known[pick(weapon, known, "weapon")] if weapon else carried[0])
         hiding = (*shot.obstructed_by, *filter(None, (shot.concealed_by,)))
-        odds, reasons = shots.kill_chance(state, shot), shots.explain(state, shot)
+        is_known = shot.weapon.blast or shot.weapon.range is not None or not shot.sight.line_mm
+        odds, reasons = shots.kill_chance(state, shot) if is_known else None, shots.explain(state, shot)
         distance = round(shot.gap_mm / INCH_MM, 4)
         return ShotRuling(distance, "inches", shot.in_range, shot.verdict, hiding, odds, shot.weapon.name, reasons)
 

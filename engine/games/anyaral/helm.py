@@ -74,10 +74,9 @@ def _steam(play: Go, name: str) -> None:
     play.say(f"Move {listed(names)} {inches(gone_mm)} {compass(*keel_mm)}, as the map shows.", loud=True)
     for boat in names if gone_mm else ():
         boats.shift_boat(play, boat, ahead(gone_mm), [f for f in state.figures.values() if carried.get(f.name) == boat])
+    lane = hull(state, name) | ahead(math.dist(*keel_mm)).shape(hull(state, name))
     for figure in [each for each in sheet.on_foot(state) if each.name in met]:
-        order_move(
-            play, figure, (figure.at_mm, decks.beside(state, figure, hull(state, name))), f"{name} pushes it aside."
-        )
+        order_move(play, figure, (figure.at_mm, decks.beside(state, figure, lane)), f"{name} pushes it aside.")
     boats.make_room(play, [each for each in state.figures.values() if each.name in carried])
     if hit:
         _crash(play, names, hit)

@@ -14,7 +14,7 @@ from engine.games.anyaral.support import Teams
 
 CHARGES = ("Charge", "Bomber")
 BOMB_STONES, SACRIFICE_STONES, TANGLE_SAVE = 2, 2, 5
-BOLDNESS = 2  # in suggesting a mix, a kill is worth this many deaths: blocking alone wins nothing
+BOLDNESS = 2  # in suggesting a mix, points won count this many times over points lost
 VERBS = {"Charge": "charges", "Bomber": "bombs", "Lunge": "lunges at", "Pounce": "pounces on"}
 
 
@@ -58,9 +58,11 @@ def best_mix(state: World, own: Arms, other: Arms) -> tuple[int, int]:
     if not is_wild(other.primary):
         return min(mixes(own), key=lambda mix: abs(mix[0] - 0.7 * sum(mix)))
 
+    prize, stake = ((profile_of(state, each.primary).cost or 1) for each in (other, own))
+
     def merit(mix: tuple[int, int]) -> Fraction:
         kill, death = chances(state, own, other, mix)
-        return BOLDNESS * kill - death
+        return BOLDNESS * kill * prize - death * stake
 
     return max(mixes(own), key=merit)
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 import shapely
+from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.close_enough import close_enough_menu
@@ -32,7 +33,7 @@ def summarise(state: World, seat: str) -> Summary:
     ready += dict.fromkeys(strike.attacker for strike in strikes)
     return Summary(
         *_headline(state, side, ready),
-        figures=tuple(_figure_view(state, figure, figure.name in ready) for figure in state.figures.values()),
+        figures=tuple(_figure_view(state, figure, figure.name in ready, seat) for figure in state.figures.values()),
         shapes=tuple(_shapes(state, ready)),
         tracks=tuple(_tracks(state)),
         buttons=_buttons(state, ready, strikes),
@@ -44,9 +45,10 @@ def _buttons(state: World, ready: list[str], strikes: list[Strike]) -> tuple[But
     if state.rules.phase != "combat":
         more = [name for name in ready if name != state.rules.active.name] if state.rules.acted else []
         detail = f"{len(more)} more could act" if more else "" if state.rules.acted else "Pass on this one"
-        return (Button("Next counter", Action("next"), detail, primary=True),)
+        return (Button("Next counter", Action("next-counter"), detail, primary=True),)
     fights = (targets.attack_button(state, each, f"{each.attacker} attacks {each.target}") for each in strikes)
-    return (*fights, Button("Pass", Action("pass"), "Start no combat", primary=True))
+    leading = (structs.replace(each, primary=len(strikes) == 1) for each in fights)
+    return (*leading, Button("Pass", Action("pass"), "Start no combat"))
 
 
 def _headline(state: World, side: str, ready: list[str]) -> tuple[str, str]:
@@ -55,10 +57,8 @@ def _headline(state: World, side: str, ready: list[str]) -> tuple[str, str]:
         return state.title or "Set up", f"Stand the models where they start. {_goal(state)}"
     if state.stage == "over":
         return f"{titled(state.winner)} wins" if state.winner else "A draw", f"It took {counted(state.turn, 'Turn')}."
-    counter = rules.drawn[-1] if rules.drawn else "Drawing"
-    title = f"Turn {max(state.turn, 1)} · " + (
-        f"{titled(rules.side)}'s counter" if rules.phase == "activation" else counter
-    )
+    counter = titled(rules.side) if rules.phase == "activation" else "".join(rules.drawn[-1:])
+    title = " · ".join(filter(None, (f"Turn {max(state.turn, 1)}", counter)))
     if not side:
         return title, "" if state.pending else "Move the miniatures as the map shows, then tap Done."
     if rules.phase == "combat":
@@ -80,11 +80,13 @@ def _tracks(state: World) -> Iterator[Track]:
     if state.stage == "play":
         left = Counter(counter.removeprefix("Wild ") for counter in state.rules.bag)
         yield Track(
-            "Bag", left.total(), detail=" · ".join(f"{name} {count}" for name, count in left.items()) or "Empty"
+            "Bag", left.total(), detail=" · ".join(f"{count} {name}" for name, count in left.items()) or "Empty"
         )
-    for side in sheet.sides(state) if state.stage != "setup" and book.OWN_GOALS not in state.switches else ():
-        gone, began = forces.losses(state, side)
-        yield Track(f"{titled(side)} lost", int(gone), detail=f"Flees at {float(began / 2):.3g} (ours)")
+    if state.stage != "setup" and book.OWN_GOALS not in state.switches:
+        lost = {side: forces.losses(state, side) for side in sheet.sides(state)}
+        shares = (f"{titled(side)} {round(gone)} of {round(began)}" for side, (gone, began) in lost.items())
+        total = round(sum(gone for gone, _ in lost.values()))
+        yield Track("Points lost", total, detail=" · ".join((*shares, "flee at half (ours)")))
 
 
 def _shapes(state: World, ready: list[str]) -> Iterator[Shape]:
@@ -119,7 +121,7 @@ def _badge(figure: Figure) -> str:
 
 
 def _status(state: World, figure: Figure, ready: bool) -> tuple[str, ...]:
-    profile, rules = sheet.profile_of(state, figure), state.rules
+    rules = state.rules
     status = [marker for marker in figure.noted(MARKERS) if marker in EFFECTS]
     status += [f"Entangled {figure.count(sheet.TANGLES)}"] * bool(figure.count(sheet.TANGLES))
     status += [f"rides {name}" for name in figure.noted(sheet.RIDES)]
@@ -129,27 +131,33 @@ def _status(state: World, figure: Figure, ready: bool) -> tuple[str, ...]:
     elif state.stage == "play" and rules.active.name == figure.name and ready:
         status.append("acting")
     elif state.stage == "play":
-        status += ["done"] if sheet.marked(figure, ACTIVATED) else ["in Command"] * (ready and bool(rules.acted))
-    return (*status, *[f"Stamina {sheet.stamina(state, figure)}"] * bool(profile.stamina or figure.count(sheet.SPENT)))
+        status += ["done"] * sheet.marked(figure, ACTIVATED)
+    return tuple(status)
 
 
-def _figure_view(state: World, figure: Figure, ready: bool) -> FigureView:
+def _team(state: World, side: str, seat: str) -> int:
+    """A seat's own side is blue, and its foe red. Any others are a third colour."""
+    sides = sorted(sheet.sides(state), key=lambda each: each == WILD or sheet.seat_of(state, each) != seat)
+    return 1 if side == WILD else (number := sides.index(side)) + (number > 0 and WILD in sides)
+
+
+def _figure_view(state: World, figure: Figure, ready: bool, seat: str) -> FigureView:
     at_mm, base_mm = figure.at_mm, figure.base_mm
     if vehicle := sheet.vehicle_of(state, figure):
-        seat = [each.name for each in crew.crew_of(state, vehicle)].index(figure.name)
-        at_mm, base_mm = (at_mm[0] + RIDER_MM * seat - base_mm / 2, at_mm[1] + base_mm / 2), RIDER_MM
-    players = sheet.players(state)
+        number = [each.name for each in crew.crew_of(state, vehicle)].index(figure.name)
+        at_mm, base_mm = (at_mm[0] + RIDER_MM * number - base_mm / 2, at_mm[1] + base_mm / 2), RIDER_MM
+    stamina = sheet.stamina(state, figure)
+    most = max(stamina, sheet.profile_of(state, figure).stamina)
     return FigureView(
         name=figure.name,
         badge=_badge(figure),
         profile=figure.profile,
         side=figure.side,
-        team=1
-        if figure.side == WILD
-        else (number := players.index(figure.side)) + (number > 0 and WILD in sheet.sides(state)),
+        team=_team(state, figure.side, seat),
         at_mm=at_mm,
         base_mm=base_mm,
         tag=figure.tag,
+        health=Track("Stamina", stamina, most) if most else None,
         status=_status(state, figure, ready),
         ready=ready,
     )

@@ -13,7 +13,7 @@ from engine.games.anyaral.sheet import Strike, World
 from engine.games.anyaral.shots import Shot
 from engine.geometry.plane import Point, rings
 
-NEAREST = 6  # enemies listed for a model that is not shooting
+NEAREST = 6  # enemies to which a way is looked for
 
 
 def _hindrance(state: World, figure: Figure, weapon: Weapon) -> str:
@@ -147,7 +147,8 @@ def melee_targets(state: World, figure: Figure) -> tuple[Target, ...]:
         )
     listed_already = {target.figure for target in found}
     near = [foe for foe in sheet.foes(state, figure)[:NEAREST] if foe.name not in listed_already]
-    return (*found, *(_approach(state, figure, foe) for foe in near))
+    approaches = (_approach(state, figure, foe) for foe in near)
+    return (*found, *(each for n, each in enumerate(approaches) if each.line_mm or n < 2))
 
 
 def _approach(state: World, figure: Figure, foe: Figure) -> Target:
@@ -155,7 +156,7 @@ def _approach(state: World, figure: Figure, foe: Figure) -> Target:
     is_fresh = active.from_mm == figure.at_mm and not active.moved_mm and not activation.cannot_act(state, figure)
     stride = strides.into_contact(state, figure, foe, active.allowance_mm) if is_fresh else None
     if stride is None:
-        return Target(foe.name, "far", gap, (f"{gap} away",), ())
+        return Target(foe.name, "far", "", (f"{gap} away",), ())
     how = f"reached in {inches(stride.route.cost_mm)}" + ", cautiously" * stride.cautious
     return Target(
         foe.name, "clear", gap, (how,), ("Move the miniature into contact to engage it.",), stride.route.points_mm

@@ -6,7 +6,7 @@ from engine.core.step import step
 from engine.games.anyaral import sheet
 from tests.engine.free_table import FreeTable
 
-NEXT, PASS, DONE = Action("next"), Action("pass"), Action("confirm")
+NEXT, PASS, DONE = Action("next-counter"), Action("pass"), Action("confirm")
 HIT, BLANK = 2, 1
 
 

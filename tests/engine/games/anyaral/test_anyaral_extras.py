@@ -5,6 +5,8 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.position import set_out
+from engine.core.scenarios import compose
+from engine.core.setup import Placement
 from engine.games import find
 from engine.games.anyaral import board, boats, combat, forces, melee, sheet
 from storage.errors import InputError
@@ -41,6 +43,19 @@ def test_the_shipped_forces_are_legal_equal_and_marked_as_ours():
         table.state = set_out(game, scenario, "")
         assert [line.count("170 of 170 points") for line in game.review(table.state)] == [1, 1]
         assert "Our numbers" in table.focus("Warden").lines[-1]
+
+
+def test_a_wild_force_of_the_players_own_replaces_the_scenarios():
+    game = find("anyaral")
+    scenario = game.scenarios()["open-table"]
+    position = compose(game, scenario, scenario.table, figures=[Placement("Seldoath", side="wild")])
+    assert [figure.profile for figure in position.figures if figure.side == "wild"] == ["Seldoath"]
+    assert len(position.figures) == 8
+
+
+def test_an_unknown_range_gives_no_odds():
+    table = Skirmish(weapons={"Derak": {"stones": 2}}, a=("Guard", 0, 0), b=("Guard", 90, 0, "rival"))
+    assert table.shot("a", "b", "Derak").kill_chance is None
 
 
 def test_wild_creatures_are_friends_only_by_name_or_favour():
@@ -100,7 +115,7 @@ def test_a_beast_drops_what_it_carries_and_an_object_engages_nobody():
     profiles = {"Eggstick": profile(descriptors=["Object"])}
     table = Skirmish(profiles=profiles, a=("Hound", 0, 0), stick=("Eggstick", 35, 0, "rival"), c=FAR).on("Player")
     assert not board.engaging(table.state, table["a"]) and combat.strikes_of(table.state, table["a"])
-    table.press("a", "Pick up stick").move("a", -200, 0).act(Action("next"))
+    table.press("a", "Pick up stick").move("a", -200, 0).act(Action("next-counter"))
     assert board.in_contact(table.state, table["a"], table["stick"])
 
 
@@ -152,6 +167,11 @@ def test_boarding_is_tested_unless_cautious_and_a_jump_always(gap, to_y, needs):
     assert not needs or board.in_water(table.state, table.then((needs - 1,))["a"])
 
 
+def test_a_model_wades_any_distance_to_a_boat_in_the_shallows():
+    table = Skirmish(box("water", (-900, 900), (0, 300)), steamboat(55), a=("Guard", 0, -5), b=FAR).on("Player")
+    assert "cautiously" in table.move("a", 0, 70).told and not table.state.pending
+
+
 def test_who_cannot_board():
     for south, card, y in ((60, "Guard", 90), (10, "Yirnak Rider", 50), (10, "Guard", 115)):
         table = Skirmish(RIVER, steamboat(south), a=(card, 0, -15), b=FAR).on("Player")
@@ -177,7 +197,7 @@ def test_a_steamboat_carries_tows_and_pushes():
     table = under_way(2, barge, **models).press("stoker", "Speed 3").draw("Combat", (4,))
     assert (table.where("stoker"), table.where("clinger")) == ((6.2, 145), (76.2, 85))
     assert boats.hull(table.state, "the barge").bounds[2] == pytest.approx(1000 - 110 + 76.2)
-    assert not board.overlaps(table["swimmer"], boats.hull(table.state, "the Otter"))
+    assert table.where("swimmer") == (140, 85)
 
 
 def test_a_hand_in_the_prow_turns_it_within_the_template():
