@@ -49,7 +49,9 @@ def _steer(play: Go, name: str) -> None:
         play.choose(f"{pilots[0].name} steers {name}. Which way?", options, seat=seat, figure=pilots[0].name)
     ]
     if shift.turn_deg:
-        boats.shift_boat(play, name, shift, boats.riders(state, name))
+        carried = boats.riders(state, name)
+        boats.shift_boat(play, name, shift, carried)
+        boats.make_room(play, carried)
 
 
 def _steam(play: Go, name: str) -> None:

@@ -206,6 +206,12 @@ def test_a_hand_in_the_prow_turns_it_within_the_template():
     assert table.then("14° to port")["pilot"].at_mm[1] - 1000 == pytest.approx(145 + 195.4 * 0.246, abs=0.5)
 
 
+def test_a_clinger_is_not_swung_into_another_model():
+    table = under_way(1, pilot=("Guard", 70, 145), clinger=("Guard", 90, 85), other=("Guard", 70, 30))
+    table.draw("Combat", "14° to starboard")
+    assert board.standing_room(table.state, table["other"], table["other"].at_mm) == []
+
+
 def test_ramming_slows_it_and_a_crash_stops_it():
     table = under_way(2, whale=("Guard", 135, 145)).sized("whale", 60).draw("Combat", stones(2, 4), stones(1, 2), (5,))
     assert (table.rules.boats["the Otter"].speed, "whale" in table) == (1, True)
