@@ -68,6 +68,7 @@ function who() {
       heading(tag === null ? "Tap each figure that plays" : `Who is tag ${tag}?`),
       state.member && iconButton("close", "Close", () => change({ member: null })),
     ),
+    part().review.map((text) => note(text)),
     sides.length > 1 &&
       grid(
         "three",
@@ -121,7 +122,6 @@ function lineUp() {
     card(
       "line-up",
       heading(`Playing: ${playing().length}`),
-      part().review.map((text) => note(text)),
       html("ul", {}, playing().map(entry)),
       resting.length > 0 && fold("Remembered, but not on the table", html("ul", {}, resting.map(entry))),
     )
