@@ -116,7 +116,7 @@ class Service:
     def _tell(self, seat: str, question: Question) -> object:
         if question.scene is not None:
             return self._referee.scene(seat, question.scene)
-        return self._referee.chapters() if question.story else self._referee.ask(seat, question)
+        return self._referee.chapters(seat) if question.story else self._referee.ask(seat, question)
 
 
 def _in_play(state: State[Any]) -> InPlay:

@@ -33,6 +33,7 @@ class Asked:
     def load(self, seed: int = 0) -> tuple[Game[Any], State[Any]]:
         position = read_position(self.path)
         game = find(position.game, str(self.path))
+        game.check_whole("has no range, sight, blasts or automatic enemy to ask about")
         return game, set_out(game, position, str(self.path), seed)
 
     def figure(self, state: State[Any], typed: str) -> Figure:

@@ -7,6 +7,7 @@ from companion.running.launch import Serving, run, serving_options
 from companion.running.session import Plan
 from engine import games
 from engine.core.settings import Settings
+from engine.core.simulation import NOT_AUTOMATIC
 
 
 @click.command()
@@ -25,6 +26,8 @@ def command(
 ) -> None:
     """Play on a simulated table, with no camera or miniatures."""
     game_id = None if game is None else games.find(game).id
+    if autoplay and game_id:
+        games.find(game_id).check_whole(NOT_AUTOMATIC)
     saves = data / SAVES / (DEMO_TAGGED if tag_zombies else DEMO)
     settings = Settings(str(saves), game_id, camera=True, demo=True, tag_enemy=tag_zombies, seed=seed)
     run(Plan(data, settings), Serving(host, port, no_browser), autoplay=autoplay)

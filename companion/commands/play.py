@@ -4,6 +4,7 @@ import click
 
 from calibration.table import USUAL_MAT, kit_table, read_table
 from companion.guide.cameras import lasting_source
+from companion.guide.setup import all_kinds
 from companion.output import warn
 from companion.running.data_folder import PLAY, SAVES
 from companion.running.eye import NONE, PHOTOS
@@ -42,7 +43,7 @@ def command(
     table = None
     if table_path:
         table = read_table(table_path, for_camera=has_camera and not guided)
-        build_terrain(table.table, table.terrain, str(table_path))
+        build_terrain(table.table, table.terrain, str(table_path), all_kinds())
     elif has_camera and not guided:
         table = kit_table(USUAL_MAT)
         warn("No --table was given, so this is taken to be a 4x4 foot mat with the print kit's anchors.")

@@ -65,7 +65,7 @@ class Hand:
         return {
             figure.name: stage.miniature(figure, self._follow(figure, places_mm[figure.name], view), view)
             for figure in view.figures
-            if figure.name in places_mm
+            if figure.name in places_mm and figure.stacked
         }
 
     def _left_standing(self, view: View, places_mm: dict[str, Point]) -> dict[str, Miniature]:
@@ -82,7 +82,7 @@ class Hand:
                 one = next((o for o in loose.values() if math.dist(o.at_mm, reused_mm[name]) < o.base_mm / 2), None)
             if one:
                 standing[name] = structs.replace(one, name=name)
-            elif figure.tag is not None and name in places_mm:
+            elif figure.tag is not None and name in places_mm and figure.stacked:
                 standing[name] = stage.miniature(figure, places_mm[name], view)
         return standing
 
@@ -117,13 +117,19 @@ class Hand:
         return tuple(
             f"{other.name} is standing there."
             for other in self._miniatures.values()
-            if other.name != name
-            and math.dist(other.at_mm, at_mm) < OVERLAP_ALLOWED * (other.base_mm + moved.base_mm) / 2
+            if other.name != name and not self._view.table.stacks and _overlap(other, at_mm, moved.base_mm)
         )
 
     def _publish(self) -> None:
         assert self._view
-        wanted = Stage(tuple(self._miniatures.values()), stage.scenery(self._view))
+        carried = [self._miniatures[name] for name in self._carried_to_mm if name in self._miniatures]
+        shown = [
+            one
+            for one in self._miniatures.values()
+            if one in carried
+            or not (self._view.table.stacks and any(_overlap(one, c.at_mm, c.base_mm) for c in carried))
+        ]
+        wanted = Stage(tuple(shown), stage.scenery(self._view))
         if wanted != self._stage:
             self._stage = wanted
             self._send(wanted)
@@ -134,3 +140,7 @@ class Hand:
             if one.tag is not None and math.dist(seen_mm.get(one.tag, (math.inf, 0)), one.at_mm) > SEEN_WITHIN_MM
         }
         self._bulletin.post("carrying", self.carrying)
+
+
+def _overlap(one: Miniature, at_mm: Point, base_mm: float) -> bool:
+    return math.dist(one.at_mm, at_mm) < OVERLAP_ALLOWED * (one.base_mm + base_mm) / 2

@@ -111,7 +111,7 @@ export const focusIsFresh = () => state.focus?.asked === state.question;
 
 export function press(button) {
   if (button.confirm) change({ sheet: { name: "confirm", button } });
-  else if (button.placing) change({ placing: button });
+  else if (button.placing) change({ placing: button, sheet: null });
   else act(button.action);
 }
 

@@ -12,12 +12,13 @@ let queued = [];
 
 /** All that there is to say now. A `lasting` one is still said if the game moves on before its turn comes. */
 function news() {
-  const { latest, deed, turn, orders, prompt, revision } = state.view;
+  const { latest, deed, turn, orders, prompt, revision, hushed } = state.view;
   const given = prompt ? [] : numbered(orders);
   const isOrdered = (text) => given.some((order) => order.text.includes(text.replace(/\.$/, "")));
-  const outcomes = latest.flatMap(({ text, loud, echo }, n) =>
-    loud && !echo && !isOrdered(text) ? [{ keys: [`${deed} ${n}`], text, lasting: true }] : [],
+  const outcomes = latest.flatMap(({ text, loud, echo, hidden_from }, n) =>
+    loud && !echo && !hidden_from.length && !isOrdered(text) ? [{ keys: [`${deed} ${n}`], text, lasting: true }] : [],
   );
+  if (hushed) return outcomes;
   const keysOf = ({ parts }, list) => parts.map(({ kind, figure, to_mm }) => `${list} ${kind} ${figure} ${to_mm}`);
   const mistake = ({ seen_mm, fix }) => ({
     keys: [`wrong ${seen_mm}`],

@@ -27,7 +27,7 @@ export const state = {
 
   // In the guide
   tool: "trace",
-  kinds: { area: "building", line: "wall" }, // what is drawn next
+  kinds: { area: "building", line: "wall", spot: "tree" }, // what is drawn next
   piece: null, // { name, fresh }: the terrain in hand, and whether it has just been drawn
   sketch: null, // the shape under a finger
   corners: [], // those tapped so far
@@ -104,6 +104,7 @@ export const pickedFigure = () => figureNamed(state.question?.figure);
 export const pickedTarget = () => state.focus?.targets.find((target) => target.figure === state.target);
 export const allShapes = () => [state.view, state.focus, pickedTarget()].flatMap((source) => source?.shapes ?? []);
 export const shownShapes = () => allShapes().filter(({ style }) => state.showsThreat || style !== "threat");
+export const isOnTop = ({ stacked }) => stacked !== 0;
 /** Besides the players' own side, any figure that the game says may act. */
 export const isPlayable = ({ team, ready }) => team === 0 || ready;
 export const shownPrompt = () => state.focus?.prompt ?? state.view.prompt;

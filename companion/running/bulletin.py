@@ -6,8 +6,11 @@ from collections.abc import Mapping
 import msgspec
 
 from engine.core.game import HOST
+from engine.core.view import View
 
-FOR_EVERY_SEAT = ("status", "picture", "overhead", "carrying")  # any other topic is the host's alone
+FOR_EVERY_SEAT = {"status": b"null", "picture": b"null", "overhead": b"null", "carrying": b"{}"}
+"""Each with its value when there is nothing to tell. Any other topic is the host's alone."""
+FOR_THE_BLIND = "blind "  # before a topic: what a seat that must not see the table gets in its place
 
 
 class Bulletin:
@@ -16,6 +19,7 @@ class Bulletin:
     def __init__(self) -> None:
         self._json_by_topic: dict[str, bytes] = {}
         self._view_by_seat: dict[str, bytes] = {}
+        self._blind: set[str] = set()
         self._changed = threading.Condition()
         self.closed = False
 
@@ -26,10 +30,13 @@ class Bulletin:
                 self._json_by_topic[topic] = json
                 self._changed.notify_all()
 
-    def post_views(self, views: Mapping[str, object]) -> None:
+    def post_for_the_blind(self, topic: str, value: object) -> None:
+        self.post(FOR_THE_BLIND + topic, value)
+
+    def post_views(self, views: Mapping[str, View]) -> None:
         encoded = {seat: msgspec.json.encode(view) for seat, view in views.items()}
         with self._changed:
-            self._view_by_seat = encoded
+            self._view_by_seat, self._blind = encoded, {seat for seat, view in views.items() if view.blind}
             self._changed.notify_all()
 
     def news(self, seat: str, known: Mapping[str, bytes], timeout_s: float) -> dict[str, bytes]:
@@ -41,10 +48,12 @@ class Bulletin:
     def _unknown(self, seat: str, known: Mapping[str, bytes]) -> dict[str, bytes]:
         """A seat that the game lacks is told only that."""
         topics = {"view": self._view_by_seat.get(seat, b"null")}
-        if seat in self._view_by_seat:
-            topics |= {
-                topic: json for topic, json in self._json_by_topic.items() if seat == HOST or topic in FOR_EVERY_SEAT
-            }
+        posted = self._json_by_topic
+        if seat in self._blind:
+            topics |= {topic: posted.get(FOR_THE_BLIND + topic, nothing) for topic, nothing in FOR_EVERY_SEAT.items()}
+        elif seat in self._view_by_seat:
+            shown = (topic for topic in posted if not topic.startswith(FOR_THE_BLIND))
+            topics |= {topic: posted[topic] for topic in shown if seat == HOST or topic in FOR_EVERY_SEAT}
         return {topic: json for topic, json in topics.items() if known.get(topic) != json}
 
     def close(self) -> None:

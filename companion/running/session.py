@@ -29,6 +29,7 @@ from engine.core.view import View
 SILENT_AFTER_S = 8.0
 RESTART_NEWS_S = 12.0
 REMIND_EVERY_S = 1.0
+UNSEEN = "The camera's picture would give the other players' secrets away."
 NO_CAMERA = CameraHealth("off", "No camera. Drag the figures on the map.")
 
 
@@ -118,7 +119,10 @@ class Session:
         now = time.monotonic()
         if self._vision_idle and self.eye.watch and now - self._reminded_at > REMIND_EVERY_S:
             self._brief_vision()  # it is up but idle, so the answer to its Hello was dropped
-        self.bulletin.post("status", self._status(now))
+        status = self._status(now)
+        self.bulletin.post("status", status)
+        unseen = CameraHealth(status.camera.state, UNSEEN)  # its advice may name a tag
+        self.bulletin.post_for_the_blind("status", structs.replace(status, camera=unseen, takes_photos=False))
 
     def _hear(self, message: Message) -> None:
         match message:

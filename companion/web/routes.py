@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from bus.messages import Answer
 from companion.demo.hand import Hand
-from companion.running.session import Session
+from companion.running.session import UNSEEN, Session
 from companion.web.events import Streams
 from companion.web.gate import seat
 from companion.web.server import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
@@ -56,10 +56,12 @@ def game_routes(session: Session) -> Blueprint:
 
     @routes.get("/picture")
     def picture() -> Response:
+        _check_sighted(session)
         return Response(session.eye.picture or abort(404, "The camera has sent no picture."), mimetype="image/jpeg")
 
     @routes.get("/overhead")
     def overhead() -> Response:
+        _check_sighted(session)
         found = session.eye.overhead or abort(404, "The camera has not found the table.")
         return Response(found.jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=60"})
 
@@ -91,8 +93,9 @@ def hand_routes(session: Session, hand: Hand) -> Blueprint:
 
     @routes.post("/hand")
     def carry() -> Response:
-        seats_view(session)
-        asked = json_body(Carry)
+        view, asked = seats_view(session), json_body(Carry)
+        if view.blind and not any(figure.name == asked.figure and figure.tag is not None for figure in view.figures):
+            return as_json({"reasons": ["That is not one of your miniatures."]})
         return as_json({"reasons": hand.carry(asked.figure, asked.at_mm)})
 
     return routes
@@ -124,6 +127,11 @@ def json_body(shape: type[T]) -> T:
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"The request is not valid JSON ({error}).") from None
     return convert(tree, shape, "The request")
+
+
+def _check_sighted(session: Session) -> None:
+    if seats_view(session).blind:
+        abort(403, UNSEEN)
 
 
 def _reply(answer: Answer, **more: object) -> Response:

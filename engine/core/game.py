@@ -63,6 +63,7 @@ class Summary(Struct, frozen=True):
     tracks: tuple[Track, ...] = ()
     buttons: tuple[Button, ...] = ()
     menus: tuple[Menu, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 class ShotRuling(Struct, frozen=True):
@@ -99,8 +100,13 @@ class Game(ABC, Generic[R]):
     player_sides: tuple[str, ...] = ()  # those that a figure may be set up for, if there is a choice
     terrain_kinds: tuple[str, ...] = tuple(HEIGHTS_MM)
     mark_kinds: tuple[str, ...] = ()
-    anytime_kinds: tuple[str, ...] = ()  # its actions that are taken in set-up and while orders wait, too
+    anytime_kinds: tuple[
+        str, ...
+    ] = ()  # its actions that are taken in set-up and while orders wait, too, or for the core
     snaps = False  # played on squares
+    stacks = False  # its figures are counters, and may lie on one another
+    blind_seats: tuple[str, ...] = ()  # those that must not see the camera's picture, or tags that are not theirs
+    partial = ""  # why it cannot be played to an end or ruled on, if so
     rerolls_one_die = False  # its `reroll_offer` is of one die, not of the whole roll
     has_enemy = True  # it runs one side itself
     listed = True  # it follows a rulebook
@@ -192,6 +198,13 @@ class Game(ABC, Generic[R]):
         """Each seat's id and its name for players, the host first. Each gets a link and a view of its own."""
         return {HOST: "Host"}
 
+    def known_to(self, state: State[R], seat: str) -> State[R]:
+        """The state less what the seat may not know. It is all that `summary`, `focus` and `forbids` are given.
+
+        What is said or asked is kept secret with `Play.hiding`.
+        """
+        return state
+
     def forbids(self, state: State[R], seat: str, action: Action) -> str:
         """Why the seat may not do this, or nothing. Its buttons for what is forbidden are left out, so be quick.
 
@@ -221,6 +234,11 @@ class Game(ABC, Generic[R]):
         raise InputError(f"{self.title} runs no enemy.")
 
     # The same for all games
+
+    def check_whole(self, lacks: str) -> None:
+        """Raises `InputError` for a partial referee."""
+        if self.partial:
+            raise InputError(f"{self.title} is only partly refereed, and {lacks}. {self.partial}")
 
     def settle(self, state: State[R], figure: Figure, at_mm: Point) -> Point:
         """Where a miniature seen at `at_mm` counts as standing: on its square, or in contact with what it touches."""

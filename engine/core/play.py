@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from msgspec import structs
@@ -27,6 +28,16 @@ class Play(Generic[R]):
         self.lines: list[Line] = []
         self.kept = list(kept)  # rolls and choices already made, each to be used when a rule asks for it again
         self._answers = iter(answers)
+        self._hidden_from: tuple[str, ...] = ()
+
+    @contextmanager
+    def hiding(self, *seats: str) -> Iterator[None]:
+        """Within it, all that is said, rolled or asked is kept from these seats, and from no others."""
+        before, self._hidden_from = self._hidden_from, seats
+        try:
+            yield
+        finally:
+            self._hidden_from = before
 
     def roll(
         self,
@@ -106,7 +117,7 @@ class Play(Generic[R]):
         return options[self._throw(len(options)) - 1] if len(options) > 1 else options[0]
 
     def say(self, text: str, *, loud: bool = False) -> None:
-        self.lines.append(Line(text, loud=loud, turn=self.state.turn))
+        self._add(Line(text, loud=loud))
 
     def order(self, order: Order) -> None:
         self.state.orders += (order,)
@@ -142,7 +153,7 @@ class Play(Generic[R]):
                 return old.faces[: old.die] + face + old.faces[old.die + 1 :]
         typed = next(self._answers, None) if self.by_hand(kind) else ()
         if typed is None:
-            raise AnswerWanted(Request(label, kind, count, sides, blank.needs, names=blank.names))
+            raise self._wanted(Request(label, kind, count, sides, blank.needs, names=blank.names))
         faces = typed or at_random()
         self._tell(structs.replace(blank, faces=faces, by_hand=bool(typed), throws=self.state.throws))
         return faces
@@ -150,15 +161,21 @@ class Play(Generic[R]):
     def _answer(self, request: Request) -> int:
         answer = next(self._answers, None)
         if answer is None:
-            raise AnswerWanted(request)
+            raise self._wanted(request)
         return answer[0]
+
+    def _wanted(self, request: Request) -> AnswerWanted:
+        return AnswerWanted(structs.replace(request, hidden_from=self._hidden_from))
+
+    def _add(self, line: Line) -> None:
+        self.lines.append(structs.replace(line, turn=self.state.turn, hidden_from=self._hidden_from))
 
     def _tell_choice(self, choice: Choice, secret: bool = False) -> None:
         answer = "Chosen in secret" if secret else choice.answer.rstrip(".")
-        self.lines.append(Line(f"{choice.question} {answer}.", turn=self.state.turn, choice=choice))
+        self._add(Line(f"{choice.question} {answer}.", choice=choice))
 
     def _tell(self, roll: Roll) -> None:
-        self.lines.append(Line(roll.label, roll, turn=self.state.turn))
+        self._add(Line(roll.label, roll))
 
     def _throw(self, sides: int) -> int:
         """A hash, not `random`, so that one seed gives one game on every system and version."""

@@ -77,8 +77,8 @@ class Referee:
     def ask(self, seat: str, question: Question) -> Focus:
         return focus_of(self.session, self._watcher, seat, question)
 
-    def chapters(self) -> tuple[Chapter, ...]:
-        return self._told().chapters()
+    def chapters(self, seat: str = HOST) -> tuple[Chapter, ...]:
+        return self._told().chapters(seat)
 
     def scene(self, seat: str, number: int) -> Scene:
         return scene_of(self.session, self._told(), seat, number)

@@ -12,6 +12,7 @@ from engine.core.step import step, suggest
 from storage.errors import InputError
 
 MAX_ACTIONS = 20_000  # a game still going after this many is reported as unfinished
+NOT_AUTOMATIC = "cannot play itself: it runs no side and names no winner"
 
 
 def played(game: Game[R], state: State[R]) -> Iterator[tuple[Action, State[R]]]:
@@ -25,6 +26,7 @@ def played(game: Game[R], state: State[R]) -> Iterator[tuple[Action, State[R]]]:
 
 def simulate(game: Game[R], games: int, seed: int, scenario: str | Position | None = None) -> Iterator[State[R]]:
     """Each game's last state."""
+    game.check_whole(NOT_AUTOMATIC)
     for number in range(games):
         state = own_map(
             game, int.from_bytes(hashlib.blake2b(f"{seed}:{number}".encode(), digest_size=6).digest()), scenario

@@ -86,6 +86,7 @@ class Request(Struct, frozen=True):
     default: int = 0
     names: tuple[str, ...] = ()  # of the faces
     span: tuple[int, int] | None = None  # a number is wanted, from the one to the other
+    hidden_from: tuple[str, ...] = ()  # the seats that are not told what is asked
 
     @property
     def is_dice(self) -> bool:

@@ -9,6 +9,7 @@ from msgspec import structs
 from engine.core.changes import apply_changes, reversed_changes
 from engine.core.journal import Entry, Journal
 from engine.core.overruling import as_it_stands
+from engine.core.seating import told
 from engine.core.session import follows_on
 from engine.core.view import Chapter, Line
 
@@ -21,8 +22,8 @@ class Story:
         self.deeds = list(_deeds(journal.last(len(journal))))
         self._tree, self._scene = journal.first_tree(), 0
 
-    def chapters(self) -> tuple[Chapter, ...]:
-        lines = [_Told(scene, told(line)) for scene, deed in enumerate(self.deeds, 1) for line in lines_of(deed)]
+    def chapters(self, seat: str) -> tuple[Chapter, ...]:
+        lines = [_Told(scene, line) for scene, deed in enumerate(self.deeds, 1) for line in told(lines_of(deed), seat)]
         by_turn = [(turn, list(some)) for turn, some in groupby(lines, lambda each: each.line.turn)]
         return tuple(Chapter(turn, some[0].scene, tuple(each.line for each in some)) for turn, some in by_turn)
 
@@ -39,11 +40,6 @@ class Story:
 class _Told(NamedTuple):
     scene: int
     line: Line
-
-
-def told(line: Line) -> Line:
-    """As a device gets it. What was chosen is kept for the engine alone, since it may be a secret."""
-    return structs.replace(line, choice=None) if line.choice else line
 
 
 def lines_of(deed: Sequence[Entry]) -> list[Line]:

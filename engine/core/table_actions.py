@@ -22,10 +22,14 @@ from engine.geometry.plane import Point
 
 def act(game: Game[R], play: Play[R], action: Action) -> None:
     state = play.state
-    if action.kind in _SHARED:
-        _SHARED[action.kind](game, play, action)
-    elif action.kind in game.anytime_kinds and state.stage != "over":
+    if action.kind in game.anytime_kinds and state.stage != "over":
         game.act(play, action)
+    elif action.kind in _SHARED:
+        figure = state.figures.get(action.figure)
+        names_one = action.kind in ("add", "assign", "remove")
+        blind = [s for s in game.blind_seats if names_one and figure not in game.known_to(state, s).figures.values()]
+        with play.hiding(*blind):
+            _SHARED[action.kind](game, play, action)
     elif state.stage == "setup" and action.kind == "move":
         place(game, state, state.figure(action.figure), spot_of(action))
     elif state.stage != "play":
@@ -138,7 +142,7 @@ def _add(game: Game[R], play: Play[R], action: Action) -> None:
         if action.target not in (*game.player_sides, *game.sides, *(other.side for other in state.figures.values())):
             raise RefusedError(f"{game.title} has no such side.")
         figure = structs.replace(figure, side=action.target)
-    tag = _free_tag(state, action) if action.numbers else None
+    tag = free_tag(state, action) if action.numbers else None
     if game.adopts_tags and tag is not None and f"Tag {tag}" not in state.figures:
         figure = structs.replace(figure, name=f"Tag {tag}")
     place(game, state, structs.replace(figure, tag=tag), spot_of(action))
@@ -150,7 +154,7 @@ def _assign(game: Game[R], play: Play[R], action: Action) -> None:
     state = play.state
     figure = state.figure(action.figure)
     if action.numbers:
-        tag = _free_tag(state, action)
+        tag = free_tag(state, action)
         place(game, state, structs.replace(figure, tag=tag), spot_of(action))
         play.say(f"Tag {tag} is {figure.name}.")
     else:
@@ -158,7 +162,7 @@ def _assign(game: Game[R], play: Play[R], action: Action) -> None:
         play.say(f"{figure.name} has no tag now.")
 
 
-def _free_tag(state: State[R], action: Action) -> int:
+def free_tag(state: State[R], action: Action) -> int:
     tag = action.numbers[0]
     if owner := state.tag_owners().get(tag):
         raise RefusedError(f"Tag {tag} already belongs to {owner}.")

@@ -47,7 +47,8 @@ STREET_HEIGHTS_MM = {
     "tower": 100.0,
 }
 """More kinds that the page and the simulated table can draw, for a game to add to its own."""
-FLAT = ("deep-water", "marsh", "snow", "cloud", "gas", "barge", "steamboat")  # traced where they meet the table
+MAP_KINDS = ("area", "invasion-area", "city", "exit-city", "junction", "exit-junction", "rail")  # of a printed map
+FLAT = ("deep-water", "marsh", "snow", "cloud", "gas", "barge", "steamboat", *MAP_KINDS)  # traced at table level
 PAINT = ("road",)  # flat, and too wide to say where anything is
 ROOFED = ("tower",)  # solid, so that a figure within its outline is on its roof
 ENCLOSURES = (*HOLLOW, *ROOFED)

@@ -48,6 +48,7 @@ class TableView(Shown, frozen=True):
     depth_mm: float
     square_mm: float | None
     snaps: bool  # figures stand on squares in this game
+    stacks: bool = False  # figures may lie on one another
 
 
 class TerrainView(Shown, frozen=True):
@@ -80,6 +81,7 @@ class FigureView(Shown, frozen=True):
     ready: bool = False  # may still act this turn
     down: bool = False
     square: bool = False  # a tray
+    stacked: int = 1  # counters in the stack that it tops; none if it lies under another
 
 
 class OrderView(Shown, frozen=True):
@@ -163,6 +165,7 @@ class Line(Shown, frozen=True):
     turn: int = 0
     echo: bool = False  # it repeats what has been told, to keep it in sight
     choice: Choice | None = None
+    hidden_from: tuple[str, ...] = ()  # seats
 
 
 class Chapter(Shown, frozen=True):
@@ -202,12 +205,14 @@ class View(Shown, frozen=True):
     undo: Button | None  # none when there is nothing to take back
     rewinds: int  # rises with each undo
     notices: tuple[str, ...] = ()  # trouble outside the game, such as a damaged save
-    review: tuple[str, ...] = ()  # in set-up: what the game makes of the forces
+    review: tuple[str, ...] = ()  # standing notes, such as what the game makes of the forces
     turn: int = 0
     deed: int = 0  # the revision at which `latest` begins
     put_back: tuple[OrderView, ...] = ()  # what to do until the table matches the game
     put_back_buttons: tuple[Button, ...] = ()
     seats: dict[str, str] = {}  # each one's name for players, the host first
+    blind: bool = False  # this seat is shown nothing that the camera sees, but for its own tags
+    hushed: bool = False  # there are secrets at this table, so only what every seat knows is spoken
 
 
 class Scene(Shown, frozen=True):

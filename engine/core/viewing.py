@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.core.action import Action, Question
+from engine.core.action import Action, Question, RefusedError
 from engine.core.changes import restore
 from engine.core.checking import FIRST_TERRAIN_TAG
 from engine.core.directing import direct, order_views
@@ -15,10 +15,10 @@ from engine.core.game import CARDS, Game, Summary
 from engine.core.homebrew import learned_menu
 from engine.core.journal import Entry
 from engine.core.overruling import as_it_stands, roll_focus
-from engine.core.seating import Seat
+from engine.core.seating import SECRET_CHOICE, SECRET_DEED, Seat
 from engine.core.session import Session
 from engine.core.state import Figure, State
-from engine.core.story import Story, told
+from engine.core.story import Story
 from engine.core.terrain import HEIGHTS_MM, STREET_HEIGHTS_MM, Feature, grid_of, shape_of
 from engine.core.view import (
     Button,
@@ -52,17 +52,17 @@ TIDIED = Button("It is all in place", Action("tidied"))
 
 
 def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
-    game, state, deed = session.game, session.state, session.last_deed
-    summary, owners = game.summary(state, seat), state.tag_owners()
+    game, state, deed, viewer = session.game, session.state, session.last_deed, Seat(session, seat)
+    summary, owners = game.summary(viewer.known, seat), state.tag_owners()
     orders, put_back = watcher.steward.orders(game, state), watcher.put_back(game, state)
     view = structs.replace(
-        _picture(session, state, summary, seat, session.deed),
+        _picture(session, viewer.known, summary, seat, session.deed),
         figures=tuple(_with_height(figure, watcher) for figure in summary.figures),
         pieces=tuple(
             PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(watcher.seen.items())
         ),
         buttons=_buttons(state, summary.buttons, orders),
-        menus=summary.menus + _menus(game, state),
+        menus=summary.menus + _menus(game, viewer.known),
         prompt=_prompt(state),
         orders=orders,
         disputes=watcher.disputes(game, state),
@@ -75,7 +75,7 @@ def view_of(session: Session[Any], watcher: Watcher, seat: str, rewinds: int, no
         put_back_buttons=(TIDIED,) if any(e.check == "unchecked" or e.kind == "spawn" for e in put_back) else (),
         seats=dict(game.seats(state)),
     )
-    return Seat(session, seat).view(view)
+    return viewer.view(view)
 
 
 def _with_height(figure: FigureView, watcher: Watcher) -> FigureView:
@@ -86,9 +86,10 @@ def _with_height(figure: FigureView, watcher: Watcher) -> FigureView:
 def scene_of(session: Session[Any], story: Story, seat: str, number: int) -> Scene:
     game, number = session.game, min(number, len(story.deeds))
     state = restore(story.tree_at(number), game.rules_type)
-    view = _picture(session, state, game.summary(state, seat), seat, story.deeds[number - 1] if number else ())
+    viewer, deed = Seat(session, seat, state), story.deeds[number - 1] if number else ()
+    view = _picture(session, viewer.known, game.summary(viewer.known, seat), seat, deed)
     orders = order_views(direct(game, state, work_of(state)))
-    return Scene(number, len(story.deeds), Seat(session, seat).view(structs.replace(view, orders=orders)))
+    return Scene(number, len(story.deeds), viewer.view(structs.replace(view, orders=orders)))
 
 
 def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: str, deed: Sequence[Entry]) -> View:
@@ -104,8 +105,8 @@ def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: s
         stage=state.stage,
         headline=summary.headline,
         hint=summary.hint,
-        review=tuple(game.review(state)) if state.stage == "setup" else (),
-        table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, game.snaps),
+        review=(*(game.review(state) if state.stage == "setup" else ()), *summary.notes),
+        table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, game.snaps, game.stacks),
         terrain=tuple(terrain_view(state.mat, feature) for feature in state.terrain),
         figures=summary.figures,
         pieces=(),
@@ -116,20 +117,24 @@ def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: s
         prompt=None,
         orders=(),
         disputes=(),
-        latest=tuple(told(line) for entry in as_it_stands(deed) for line in entry.lines),
+        latest=tuple(line for entry in as_it_stands(deed) for line in entry.lines),
         undo=None,
         rewinds=0,
     )
 
 
 def focus_of(session: Session[Any], watcher: Watcher, seat: str, question: Question) -> Focus:
-    return Seat(session, seat).focus(_focus(session, watcher, seat, question))
-
-
-def _focus(session: Session[Any], watcher: Watcher, seat: str, question: Question) -> Focus:
-    game, state = session.game, session.state
+    viewer = Seat(session, seat)
     if question.roll is not None:
-        return roll_focus(game, state, session.deed, question.roll)
+        if (refusal := viewer.forbids(Action("overrule"))) in (SECRET_CHOICE, SECRET_DEED):
+            raise RefusedError(refusal)
+        return viewer.focus(roll_focus(session.game, session.state, session.deed, question.roll))
+    if viewer.is_blind and question.tag is not None and question.tag not in viewer.known.tag_owners():
+        raise RefusedError("That is not one of your tags.")
+    return viewer.focus(_focus(session.game, viewer.known, watcher, seat, question))
+
+
+def _focus(game: Game[Any], state: State[Any], watcher: Watcher, seat: str, question: Question) -> Focus:
     if question.tag is not None:
         owner = state.tag_owners().get(question.tag)
         if owner not in state.figures:

@@ -61,7 +61,9 @@ class Watcher:
         ]
         for figure, seen in [astray[tag] for tag in (astray if setting_up else self._moved)]:
             if (setting_up or not game.is_automatic(state, figure)) and figure.tag not in self._dismissed:
-                actions.append(Action("move", figure.name, at_mm=seen.at_mm))
+                actions.append(
+                    Action("move", figure.name, at_mm=seen.at_mm, others=self._uncovered(game, state, figure))
+                )
         if game.adopts_tags:
             loose = sorted(self.seen.keys() - state.tag_owners().keys() - self._dismissed)
             profile = next(iter(game.profiles(state.homebrew)))
@@ -71,6 +73,11 @@ class Watcher:
                 if n < FIRST_TERRAIN_TAG
             ]
         return actions
+
+    def _uncovered(self, game: Game[Any], state: State[Any], figure: Figure) -> tuple[str, ...]:
+        """Those of its stack whose tags now show where it was, so that they have stayed."""
+        stack = (other for other in state.figures.values() if game.stacks and other.at_mm == figure.at_mm)
+        return tuple(other.name for other in stack if self.steward.look(game, state).stands_at(other, other.at_mm))
 
     def _is_meant(self, game: Game[Any], state: State[Any], figure: Figure, hop_mm: float) -> bool:
         """Nudges never add up to a move, though one may mend a refused move. Nor is obeying an order a move."""

@@ -1,5 +1,6 @@
 """The real program, started as a player starts it."""
 
+import copy
 import http.client
 import json
 import re
@@ -94,6 +95,19 @@ class Program:
         with self.request(f"/api/{route}?token={self.token}", body and json.dumps(body)) as response:
             assert response.status == 200, response.read()
             return json.load(response)
+
+    def status(self, route, body=None):
+        with self.request(f"/api/{route}?token={self.token}", body) as response:
+            return response.status
+
+    def seated(self, seat):
+        """The program, as whoever has that seat's link reaches it."""
+        guest = copy.copy(self)
+        guest.address = next(
+            one["address"] for one in self.api("invites", {"id": ""})["invites"] if one["seat"] == seat
+        )
+        guest.token = guest.address.partition("token=")[2]
+        return guest
 
     @property
     def view(self):

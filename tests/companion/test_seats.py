@@ -1,8 +1,5 @@
 """A second seat, over real HTTP and on a second page."""
 
-import copy
-from urllib.parse import urlsplit
-
 import cv2
 import numpy as np
 import pytest
@@ -13,19 +10,6 @@ from tests.companion.tablet import MISFITS, PHONE
 
 PLAY = ("play", "--camera", "none", "--game", "borrowed-time")
 SWITCH = {"kind": "switch", "tool": "human-director"}
-
-
-def invited(program):
-    """The program, as whoever has the second seat's link reaches it."""
-    guest = copy.copy(program)
-    guest.address = program.api("invites", {"id": ""})["invites"][1]["address"]
-    guest.token = urlsplit(guest.address).query.removeprefix("token=")
-    return guest
-
-
-def status(program, route, body=None):
-    with program.request(f"/api/{route}?token={program.token}", body) as response:
-        return response.status
 
 
 @pytest.mark.parametrize("seat", ["host", "director", "a.b c"])
@@ -40,12 +24,12 @@ def test_a_token_opens_its_own_seat_and_no_other(seat):
 def test_a_seat_has_its_own_view_and_none_of_the_hosts_powers_and_keeps_its_link(start):
     host = start(*PLAY)
     host.act(**SWITCH)
-    guest = invited(host)
+    guest = host.seated("director")
     seat = guest.view["seat"]
     assert (host.view["seat"], list(host.view["seats"])) == ("host", ["host", seat])
     assert guest.api("state") == host.api("state")
     assert guest.api("ask", {"scene": 0})["focus"]["view"]["seat"] == seat
-    assert [status(guest, *asked) for asked in (("invites", "{}"), ("guide/go", "{}"), ("guide/export",))] == [403] * 3
+    assert [guest.status(*asked) for asked in (("invites", "{}"), ("guide/go", "{}"), ("guide/export",))] == [403] * 3
     revision = host.view["revision"]
     for action in (SWITCH, {"kind": "new-game"}, {"kind": "undo"}):
         assert guest.api("act", {"id": action["kind"], "revision": revision, "action": action})["reasons"]
@@ -60,18 +44,18 @@ def test_a_seat_has_its_own_view_and_none_of_the_hosts_powers_and_keeps_its_link
 
     host.stop()
     host = start(*PLAY)
-    assert invited(host).token == guest.token
-    guest = invited(host)
+    assert host.seated("director").token == guest.token
+    guest = host.seated("director")
     host.act(**SWITCH)
     asked = (("state",), ("view",), ("picture",), ("ask", "{}"), ("act", "{}"))
-    assert [status(guest, *one) for one in asked] == [404] * len(asked)
+    assert [guest.status(*one) for one in asked] == [404] * len(asked)
     assert guest.await_event("view") is None
 
 
 def test_the_host_invites_a_second_page_which_comes_and_goes_with_its_seat(start, open_tablet):
     host = start(*PLAY)
     host.act(**SWITCH)
-    tablet, guest = open_tablet(host), invited(host)
+    tablet, guest = open_tablet(host), host.seated("director")
     seat = guest.view["seat"]
     tablet.button("Menu").tap()
     tablet.button("Invite").tap()

@@ -40,6 +40,13 @@ COLOURS: dict[str, tuple[Rgb, ...]] = {
     "barricade": ((190, 140, 70),),
     "scatter": ((120, 126, 130),),
     "pumps": ((190, 60, 48),),
+    "area": ((176, 182, 138), (190, 186, 142), (166, 178, 140)),
+    "invasion-area": ((206, 190, 146),),
+    "city": ((150, 146, 140),),
+    "junction": ((150, 146, 140),),
+    "exit-city": ((178, 92, 80),),
+    "exit-junction": ((178, 92, 80),),
+    "rail": ((70, 62, 56),),
 }
 
 
@@ -194,6 +201,13 @@ def _rubble(b: Builder) -> None:
         b.flat(stone_mm, b.rng.uniform(1, 3), tint(rgb, b.rng.uniform(0.7, 1.35)))
 
 
+def _printed(b: Builder) -> None:
+    """Part of a paper map. The smaller the shape, the later it was printed."""
+    height_mm = 0.1 if b.area.area > 10_000 else 0.3 if b.area.buffer(-3).is_empty else 0.5
+    b.flat(b.outline_mm(), height_mm, tint(b.rgb, 0.7))
+    b.flat(b.outline_mm(1), height_mm, b.rgb)
+
+
 def _water(b: Builder) -> None:
     for inset_mm, rgb in ((0, (128, 116, 88)), (2.5, tint(b.rgb, 1.25)), (6, tint(b.rgb, 1.1)), (11, b.rgb)):
         b.flat(b.outline_mm(inset_mm), 0.2, rgb)
@@ -219,4 +233,5 @@ DRESSERS: dict[str, Callable[[Builder], None]] = {
     "rubble": _rubble,
     "water": _water,
     "hill": _hill,
+    **dict.fromkeys(("area", "invasion-area", "city", "exit-city", "junction", "exit-junction", "rail"), _printed),
 }

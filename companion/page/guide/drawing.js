@@ -8,6 +8,8 @@ import { send } from "./talk.js";
 
 const FINGER_PX = 22;
 const EDGE_PX = 12;
+const SPOT_MM = 18;
+const SPOT_CORNERS = 8;
 const MAX_POINTS = 1500;
 const STROKE_POINTS = 24; // the server takes a handful of points for tapped corners
 
@@ -23,7 +25,14 @@ const box = ([x0, y0], [x1, y1]) => [
 export const pickedPiece = () => state.guide.terrain.find((piece) => piece.name === state.piece?.name);
 const roofOf = (piece) => showsPicture() && state.guide.part.roofs.find((roof) => roof.name === piece.name);
 const isSquared = (piece) => state.guide.part.squared.includes(piece.name);
-const kindToDraw = () => (isOpening(state.tool) ? state.tool : state.kinds[state.tool === "wall" ? "line" : "area"]);
+export const drawnAs = () => ({ wall: "line", spot: "spot" })[state.tool] ?? "area";
+const kindToDraw = () => (isOpening(state.tool) ? state.tool : state.kinds[drawnAs()]);
+const isRegion = ({ kind }) => kind.endsWith("area"); // of a printed map: others are drawn on it, and up to its edge
+
+function circle([x, y], radius_mm) {
+  const corner = (turn) => [x + radius_mm * Math.cos(turn), y + radius_mm * Math.sin(turn)];
+  return Array.from({ length: SPOT_CORNERS }, (_, n) => corner((2 * Math.PI * n) / SPOT_CORNERS));
+}
 
 /** On a clean drawing, boxes and walls keep to the grid. On the picture they go where the real thing is. */
 function snapped(at_mm) {
@@ -40,9 +49,10 @@ function gap_mm(piece, at_mm) {
 /** Of those under the finger, the smallest: a door before its wall, a tree before its hill. */
 function pieceAt(at_mm) {
   const girth = ({ rings_mm }) => Math.max(...rings_mm.flat().map((corner) => distance(corner, rings_mm[0][0])));
-  return state.guide.terrain
-    .filter((piece) => gap_mm(piece, at_mm) <= lens.mm(EDGE_PX))
-    .sort((a, b) => girth(a) - girth(b))[0];
+  const isWellIn = (piece) => gap_mm(piece, at_mm) === 0 && edgeDistance(piece.rings_mm, at_mm) > lens.mm(FINGER_PX);
+  const isHit = (piece) =>
+    isRegion(piece) ? drawnAs() === "area" && isWellIn(piece) : gap_mm(piece, at_mm) <= lens.mm(EDGE_PX);
+  return state.guide.terrain.filter(isHit).sort((a, b) => girth(a) - girth(b))[0];
 }
 
 async function settle(answering) {
@@ -80,6 +90,7 @@ export function tap(at_mm) {
   if (isOpening(tool) && !(hit && isOpening(hit.kind))) draw("opening", [at_mm]);
   else if (tool === "squares" && (!hit || gap_mm(hit, at_mm) > 0 || (hit === picked && isSquared(hit)))) paint([at_mm]);
   else if (hit) change({ piece: hit === picked && !piece.fresh ? null : { name: hit.name } });
+  else if (tool === "spot") draw("outline", circle(at_mm, SPOT_MM));
   else if (picked) change({ piece: null });
   else tapCorner(at_mm);
 }
@@ -130,9 +141,12 @@ function stroking(from_mm) {
 }
 
 function stretching(from_mm) {
-  const closed = state.tool === "box";
+  const closed = state.tool === "box" || state.tool === "spot";
   const place = isOpening(state.tool) ? (at_mm) => at_mm : snapped;
-  const points = (at_mm) => (closed ? box(place(from_mm), place(at_mm)) : [place(from_mm), place(at_mm)]);
+  function points(at_mm) {
+    if (state.tool === "spot") return circle(from_mm, distance(from_mm, at_mm));
+    return closed ? box(place(from_mm), place(at_mm)) : [place(from_mm), place(at_mm)];
+  }
   return {
     move: (at_mm) => change({ sketch: { points_mm: points(at_mm), closed } }),
     drop: (at_mm) => draw(closed ? "outline" : "line", points(at_mm)),

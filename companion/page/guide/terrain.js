@@ -5,7 +5,7 @@ import { chooseFile } from "../link.js";
 import { lens } from "../map/lens.js";
 import { button, card, fold, heading, iconButton, row } from "../panel/widgets.js";
 import { change, showsPicture, state } from "../state.js";
-import { finishCorners, grab, pickedPiece, roofs, sketch, tap } from "./drawing.js";
+import { drawnAs, finishCorners, grab, pickedPiece, roofs, sketch, tap } from "./drawing.js";
 import { arrows, capital, choice, grid, note, numberField, offer, selectField, textField } from "./fields.js";
 import { tagSigns } from "./figures.js";
 import { send, sendFile } from "./talk.js";
@@ -14,11 +14,12 @@ const TOOLS = {
   trace: ["M5 14C2 6 12 2 18 6s2 14-6 14c-3 0-5-1-6-3", "Draw round a piece with a finger, or tap its corners."],
   box: ["M4 6h16v12H4z", "Drag from one corner of the piece to the opposite one."],
   squares: ["M4 4h8v8H4zM4 12h8v8H4zM12 12h8v8h-8z", "Tap or slide over the squares that the piece fills."],
-  wall: ["M4 19L20 5M2 16l4 5M18 3l4 5", "Drag along a wall, hedge or fence, from end to end."],
+  spot: ["M12 6a6 6 0 1 0 .1 0M12 12v.1", "Tap a small round thing, such as a tree, or a city on a map."],
+  wall: ["M4 19L20 5M2 16l4 5M18 3l4 5", "Drag along a wall, hedge, fence or rail, from end to end."],
   door: ["M6 21V3h12v18M3 21h18M14 12v1", "Tap a wall or a building's side, where the door is."],
   window: ["M4 4h16v16H4zM12 4v16M4 12h16", "Tap a wall or a building's side, where the window is."],
 };
-const LINE_KINDS = ["wall", "low-wall", "hedge", "fence"];
+const LINE_KINDS = ["wall", "low-wall", "hedge", "fence", "rail"];
 const COMMON_KINDS = ["building", "wall", "hedge", "woods", "vehicle"];
 const SMALL_MAP_BYTES = 1e6;
 
@@ -103,7 +104,7 @@ function pieceCard() {
   };
   function setKind(kind) {
     if (state.tool === "wall" ? LINE_KINDS.includes(kind) : !["door", "window"].includes(kind))
-      change({ kinds: { ...state.kinds, [state.tool === "wall" ? "line" : "area"]: kind } });
+      change({ kinds: { ...state.kinds, [drawnAs()]: kind } });
     edit("describe", { kind });
   }
   const isSquared = squared.includes(piece.name);

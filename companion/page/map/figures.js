@@ -1,7 +1,7 @@
 // Figures and tags. A team is told by its shape as well as its colour.
 
 import { classes, svg } from "../dom.js";
-import { figureNamed, looseTags, shownOrders, standsAt, state } from "../state.js";
+import { figureNamed, isOnTop, looseTags, shownOrders, standsAt, state } from "../state.js";
 import { lens } from "./lens.js";
 import { distance, linePath } from "./plane.js";
 
@@ -50,7 +50,7 @@ export function figures() {
   const { view, question, order, drag, carrying } = state;
   const ordered = shownOrders().flatMap((one) => (one.number === order ? [one.figure] : []));
   const misplaced = view.orders.flatMap((one) => (one.check === "wrong" ? [one.figure] : []));
-  const heroesLast = [...view.figures].sort((a, b) => b.team - a.team);
+  const heroesLast = view.figures.filter(isOnTop).sort((a, b) => b.team - a.team);
   return heroesLast.filter(standsAt).map((figure) => {
     const { name, health } = figure;
     const picked = [question?.figure, state.target, ...ordered].includes(name);
@@ -65,11 +65,21 @@ export function figures() {
       },
       picked && svg("circle", { class: "halo", r: figure.square ? 16.5 : 15 }),
       figure.ready && svg("circle", { key: "ready", class: "ready-ring", r: 12 }),
+      figure.stacked > 1 && svg("g", { key: "under", transform: "translate(3 3)" }, token({ ...figure, badge: "" })),
       token(figure),
+      figure.stacked > 1 && stackCount(figure),
       health && health.value !== health.limit && pips(health),
     );
   });
 }
+
+const stackCount = ({ stacked }) =>
+  svg(
+    "g",
+    { key: "count", class: "stack-count", transform: "translate(11 -11)" },
+    svg("circle", { r: 6 }),
+    svg("text", {}, stacked),
+  );
 
 function pips({ value, limit }) {
   const count = Math.min(limit ?? value, 8);

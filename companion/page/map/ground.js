@@ -30,7 +30,9 @@ const TEXTURES = {
 };
 const LEAFY = { hedge: 9, tree: 8.7, woods: 16 }; // the size of the outline's lobes, in millimetres
 const FITTINGS = { building: roof, shed: roof, vehicle: cabin, dumpster: lids, pumps, tower: parapet };
+const PRINTED = ["area", "invasion-area", "rail", "city", "exit-city", "junction", "exit-junction"]; // the lowest first
 const PLAIN = [
+  ...PRINTED,
   "vehicle",
   "door",
   "window",
@@ -48,6 +50,7 @@ const PLAIN = [
   "steamboat",
 ];
 const COLOURS = ["red", "yellow", "green", "blue", "white", "black"]; // a piece that is called by one is painted so
+const GROUND = [...PRINTED, "road", "water", "deep-water", "hill"];
 const LETTER_PX = 7.2;
 
 export const textures = () =>
@@ -66,7 +69,7 @@ export function ground({ table, terrain }) {
 }
 
 const layer = ({ kind, height_mm }) =>
-  /door|window|cloud|gas/.test(kind) ? 1e6 : ({ road: -3, water: -2, "deep-water": -1.5, hill: -1 }[kind] ?? height_mm);
+  /door|window|cloud|gas/.test(kind) ? 1e6 : GROUND.includes(kind) ? GROUND.indexOf(kind) - GROUND.length : height_mm;
 
 function grid({ width_mm, depth_mm, square_mm }, every, name) {
   const step_mm = square_mm * every;
@@ -172,7 +175,7 @@ export function terrainNames(terrain = state.view.terrain) {
   const signs_mm =
     state.guide?.part?.marks?.map(({ at_mm }) => at_mm) ?? shapes.map((one) => one.spot_mm).filter(Boolean);
   return terrain.map(({ name, kind, rings_mm, label_mm }) => {
-    if (kind === "road") return null;
+    if (kind === "road" || kind === "rail") return null;
     const { low, high } = bounds(rings_mm.flat());
     const [width_px, height_px] = lens.turned([0, 1].map((axis) => (high[axis] - low[axis]) * lens.px_per_mm));
     const text = name || kind;
@@ -185,6 +188,7 @@ export function terrainNames(terrain = state.view.terrain) {
     const holdsFigures = !table.snaps && (kind === "tower" || isWalkIn({ kind, rings_mm }, terrain));
     const inset_px = (height_px / 2 - 7 * lines.length - 6) * (kind === "tower" ? -1 : 1);
     const isCovered = !table.snaps && !holdsFigures && signs_mm.some((at_mm) => distance(at_mm, label_mm) < 20);
+    if (/city|junction/.test(kind)) return hasRoomToName(text) && sign(height_px / 2 + 7, svg("text", {}, text));
     if (fits && !isThin && !isCovered) return sign(holdsFigures ? inset_px : 0, rows);
     const isLandmark = !table.snaps && !/door|window/.test(kind) && !hasTwin(text, terrain) && hasRoomToName(text);
     return isLandmark && !shapes.some(({ label }) => label === name) && sign(height_px / 2 + 8, svg("text", {}, text));

@@ -8,6 +8,7 @@ import { clamp, distance, linePath, ringsPath } from "./plane.js";
 
 const CROSS = "M-6 -6L6 6M-6 6L6 -6";
 const SPOTS = {
+  reach: "", // only its label
   noise: "M-7 -7a10 10 0 0 0 0 14M7 -7a10 10 0 0 1 0 14M-11 -11a15.5 15.5 0 0 0 0 22M11 -11a15.5 15.5 0 0 1 0 22",
   casualty: CROSS,
   obstacle: CROSS,

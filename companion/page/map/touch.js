@@ -5,6 +5,7 @@ import { aim, move, movesByHand, pickFigure, pickOrder, pickTag, pickTarget, pla
 import {
   aimedTool,
   change,
+  isOnTop,
   isPlayable,
   looseTags,
   pickedFigure,
@@ -33,7 +34,7 @@ function snap(at_mm) {
 }
 
 function figureSpots() {
-  return state.view.figures.flatMap((figure) => {
+  return state.view.figures.filter(isOnTop).flatMap((figure) => {
     const disputed_mm = state.view.disputes.find((dispute) => dispute.figure === figure.name)?.seen_mm;
     const left_mm = movesByHand(figure) && putBack().find((errand) => errand.figure === figure.name)?.path_mm[0];
     const places_mm = [standsAt(figure), state.carrying[figure.name], disputed_mm, left_mm].filter(Boolean);

@@ -105,7 +105,15 @@ function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, b
 /** Until the first move, say how one is made. */
 function welcome() {
   const { view, status, question } = state;
-  if (view.undo || !isHost() || state.replay || question || view.orders.length || (status.has_camera && !status.demo))
+  if (
+    view.undo ||
+    !isHost() ||
+    view.table.stacks ||
+    state.replay ||
+    question ||
+    view.orders.length ||
+    (status.has_camera && !status.demo)
+  )
     return null;
   const [title, moving] = status.demo
     ? ["A simulated table", "Drag a blue figure. That moves its miniature, and the game learns of it from the camera."]
