@@ -5,7 +5,9 @@ from itertools import islice, pairwise
 
 import pytest
 import shapely
+from msgspec import structs
 
+from engine.core import simulation
 from engine.core.action import Action, Question, RefusedError
 from engine.core.changes import plain, restore
 from engine.core.journal import Journal
@@ -13,16 +15,29 @@ from engine.core.opening import own_map
 from engine.core.referee import Referee
 from engine.core.session import Session
 from engine.core.settings import Settings
-from engine.core.simulation import played, simulate
-from engine.core.step import step, suggest
+from engine.core.simulation import simulate
+from engine.core.step import step
 from engine.core.terrain import bodies_of
+from engine.core.view import Button
 from engine.games import find, game_ids
+from tests.engine.wandering import wander
 
 GAMES = [find(game_id) for game_id in game_ids()]
-CASES = {f"{game.id}-{key}": (game, key) for game in GAMES for key in game.scenarios()}
+WHOLE = {game.id: game for game in GAMES if not game.partial}
+CASES = {
+    f"{game.id}-{key}": (game, key)
+    for game in GAMES
+    for key, scenario in game.scenarios().items()
+    if scenario.figures  # the others wait for the players' own
+}
 
-each_game = pytest.mark.parametrize("game", GAMES, ids=game_ids())
+each_game = pytest.mark.parametrize("game", WHOLE.values(), ids=WHOLE)
 each_scenario = pytest.mark.parametrize(("game", "scenario"), CASES.values(), ids=CASES)
+
+
+def played(game, state):
+    """A partial referee has no automatic player, so its buttons are pressed at random."""
+    return (wander if game.partial else simulation.played)(game, state)
 
 
 @each_game
@@ -68,11 +83,10 @@ def test_games_finish_and_nothing_overlaps_leaves_the_table_or_passes_through_a_
 @each_scenario
 def test_a_step_leaves_the_state_that_it_was_given_alone(game, scenario):
     state = own_map(game, 3, scenario)
-    while state.stage != "over":
-        before = plain(state)
-        after, _ = step(game, state, suggest(game, state))
+    before = plain(state)
+    for _, after in played(game, state):
         assert plain(state) == before
-        state = after
+        state, before = after, plain(after)
 
 
 @each_scenario
@@ -122,6 +136,9 @@ def test_a_game_of_random_legal_actions_never_gets_stuck(game, scenario, tmp_pat
         if not state.pending:
             assert_is_sound(game, state)
         buttons = list(view.prompt.buttons if view.prompt else view.buttons)
+        if view.prompt and view.prompt.span:
+            buttons.append(Button("", Action("answer", numbers=(luck.randint(*view.prompt.span),))))
+        buttons = [button for button in buttons if not button.off]
         assert buttons
         if state.stage == "over":
             break
@@ -129,10 +146,14 @@ def test_a_game_of_random_legal_actions_never_gets_stuck(game, scenario, tmp_pat
         if not view.prompt and luck.random() < 0.05:
             more += [button for menu in view.menus for button in menu.buttons if not button.confirm]
         if luck.random() < 0.5:
-            referee.act(luck.choice(buttons + more * 2).action)
-            continue
+            button = luck.choice(buttons + more * 2)
+            if not button.placing:
+                referee.act(button.action)
+                continue
+        else:
+            button = Button("", Action("move", figure.name))
         try:
-            referee.act(Action("move", figure.name, at_mm=near_mm))
+            referee.act(structs.replace(button.action, at_mm=near_mm))
         except RefusedError as refusal:
             assert refusal.reasons and referee.session.state is state
     assert len(referee.session.journal) > 10

@@ -1,0 +1,77 @@
+"""The Twilight War, as the core plays it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from engine.core.game import HOST, Game
+from engine.core.setup import Homebrew
+from engine.core.state import Figure
+from engine.core.terrain import HEIGHTS_MM, MAP_KINDS
+from engine.games.twilight_war import actions, book, mapping, phases, secrecy, sheet
+from engine.games.twilight_war.book import SIDES, catalogue
+from engine.games.twilight_war.focus import focus_on
+from engine.games.twilight_war.sheet import Plan, Rules, World
+from engine.games.twilight_war.stacks import settle
+from engine.games.twilight_war.summary import summarise
+from engine.geometry.plane import Point
+from storage.reading import convert
+
+
+class TwilightWar(Game[Rules]):
+    id = "twilight-war"
+    title = "The Twilight War"
+    about = (
+        "A partial referee for the board wargame: Operation Points, stacks, spies and hidden counters. 2 to 4 players."
+    )
+    partial = book.PARTIAL
+    rules_type = Rules
+    scenario_files: Mapping[str, Path] = {
+        key: Path(__file__).parent / "scenarios" / f"{key}.toml" for key in ("small-province", "open-table")
+    }
+    sides = tuple(SIDES)
+    blind_seats = (book.GERMAN,)
+    roll_kinds: Mapping[str, str] = {book.ESPIONAGE: "Espionage"}
+    switches = book.SWITCHES
+    forms = book.FORMS
+    terrain_kinds = (*MAP_KINDS, *HEIGHTS_MM)
+    anytime_kinds = ("add",)
+    has_enemy = False
+    stacks = True
+
+    book = staticmethod(book.book_entries)
+    new_figure = staticmethod(sheet.new_figure)
+    settle = staticmethod(settle)
+    begin = staticmethod(phases.begin)
+    act = staticmethod(actions.act)
+    known_to = staticmethod(secrecy.known_to)
+    forbids = staticmethod(secrecy.forbids)
+    summary = staticmethod(summarise)
+    focus = staticmethod(focus_on)
+
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        return {name: False for name, profile in catalogue(homebrew).profiles.items() if profile.count != 0}
+
+    def own_profiles(self, homebrew: Homebrew) -> set[str]:
+        return {name for name, profile in catalogue(homebrew).profiles.items() if profile.ours}
+
+    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
+        catalogue(homebrew, source)
+
+    def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
+        plan = convert(scenario, Plan, source)
+        return Rules(plan, plan.players)
+
+    def standing_room(self, state: World, figure: Figure, at_mm: Point) -> list[str]:
+        return []
+
+    def review(self, state: World) -> Sequence[str]:
+        return mapping.review(state) if sheet.atlas(state).locations else (phases.NO_MAP,)
+
+    def seats(self, state: World) -> Mapping[str, str]:
+        return {HOST: "Whole table"} | {
+            side: name for side, name in SIDES.items() if sheet.seat_of(state, side) == side
+        }
+
+
+GAME = TwilightWar()

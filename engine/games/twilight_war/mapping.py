@@ -1,0 +1,91 @@
+"""Checking and editing the map in play: what is adjacent, the rails, and each location's numbers."""
+
+from engine.core.action import Action, RefusedError
+from engine.core.homebrew import learn
+from engine.core.table_actions import spot_of
+from engine.core.view import Button, Shape
+from engine.core.words import listed
+from engine.games.twilight_war import book, sheet, ways
+from engine.games.twilight_war.atlas import CITIES, Location, link_key, pair
+from engine.games.twilight_war.sheet import Go, World, amend, announce
+from engine.geometry.plane import rings
+
+OPEN = Button(
+    "Check or edit a location", Action("map", tool="open"), "Its neighbours, rails and numbers", placing="Tap it."
+)
+
+
+def edit(play: Go, action: Action) -> None:
+    state, atlas = play.state, sheet.atlas(play.state)
+    here = atlas.locations.get(state.rules.editing)
+    if action.tool in ("open", "close"):
+        amend(state, editing=_tapped(state, action).name if action.tool == "open" else "")
+    elif here and action.tool in ("cost", "value"):
+        question = "Operation Points to enter" if action.tool == "cost" else "Espionage value of"
+        with play.hiding():
+            number = play.enter(f"{question} {here.name}?", int(action.tool == "cost"), 24, default=1)
+        learn(state, "places", here.name, action.tool, number)
+    elif here and action.tool in ("adjacent", "rail"):
+        other = _tapped(state, action)
+        if other == here or (action.tool == "rail" and (here.is_area or other.is_area)):
+            raise RefusedError("Tap another location." if other == here else "A rail joins Cities and Junctions.")
+        joined = pair(here.name, other.name) not in (atlas.rails if action.tool == "rail" else atlas.borders)
+        learn(state, "links", link_key(here.name, other.name), action.tool, joined)
+        how = "joined by rail" if action.tool == "rail" else "adjacent"
+        announce(play, f"{here.name} and {other.name} are {'now' if joined else 'no longer'} {how}.")
+    else:
+        raise RefusedError("Pick a location to edit first.")
+
+
+def buttons(here: Location) -> tuple[Button, ...]:
+    offered = [
+        Button("Add or drop a neighbour", Action("map", tool="adjacent"), placing="Tap the other location."),
+        Button("Cost to enter", Action("map", tool="cost"), "From your Terrain Effects chart"),
+        Button("Done with the map", Action("map", tool="close"), primary=True),
+    ]
+    if not here.is_area:
+        offered.append(Button("Add or drop a rail link", Action("map", tool="rail"), placing="Tap its other end."))
+    if here.kind in CITIES:
+        offered.append(Button("Espionage value", Action("map", tool="value")))
+    return tuple(offered)
+
+
+def facts(state: World, here: Location) -> tuple[str, ...]:
+    atlas = sheet.atlas(state)
+    value = book.catalogue(state.homebrew).places.get(here.name, book.Place()).value
+    lines = [
+        f"{here.name}: {here.kind.replace('-', ' ')}.",
+        f"To enter: {ways.entry_op(state, here)} OP ({sheet.origin(state, 'places', here.name, 'cost')}).",
+        f"Adjacent: {listed([near.name for near in atlas.neighbours(here.name)] or ['nothing'])}.",
+    ]
+    if not here.is_area:
+        lines.append(f"By rail: {listed([end.name for end in _rail_ends(state, here)] or ['nothing'])}.")
+    if here.kind in CITIES:
+        worth = "not entered" if value is None else f"{value} ({sheet.origin(state, 'places', here.name, 'value')})"
+        lines.append(f"Espionage value: {worth}.")
+    return tuple(lines)
+
+
+def shapes(state: World, here: Location) -> tuple[Shape, ...]:
+    near = (Shape("seen", rings(location.ground)) for location in sheet.atlas(state).neighbours(here.name))
+    rails = (Shape("goal", line_mm=(here.middle_mm, end.middle_mm)) for end in _rail_ends(state, here))
+    return (*near, Shape("goal", rings(here.ground)), *rails)
+
+
+def review(state: World) -> list[str]:
+    atlas = sheet.atlas(state)
+    found = [f"{name} touches no other location." for name in atlas.locations if not atlas.neighbours(name)]
+    if any(feature.kind == "rail" for feature in state.terrain) and not atlas.rails:
+        found.append("No rail runs through two Cities or Junctions.")
+    return found
+
+
+def _rail_ends(state: World, here: Location) -> list[Location]:
+    atlas = sheet.atlas(state)
+    return [atlas.locations[end] for link in atlas.rails if here.name in link for end in link if end != here.name]
+
+
+def _tapped(state: World, action: Action) -> Location:
+    if location := sheet.atlas(state).locate(spot_of(action)):
+        return location
+    raise RefusedError("That is off the map.")

@@ -1,0 +1,133 @@
+"""No secret may change a byte of what a seat is sent."""
+
+import random
+from itertools import islice
+
+import msgspec
+import pytest
+from msgspec import structs
+
+from engine.core.action import Action, Question, RefusedError
+from engine.core.referee import Referee
+from engine.core.settings import Settings
+from engine.core.watching import Seen
+from engine.games import find
+from engine.games.twilight_war import sheet
+from tests.engine.games.twilight_war.province import AT, GAME, table
+from tests.engine.wandering import wander
+
+HIDDEN_TYPES = ["Spy", "Supply", "Special team", "FFI team", "FTP Leader", "Airmen"]
+
+
+def referee_in(folder):
+    return Referee(Settings(str(folder), GAME.id, demo=True, seed=1), find)
+
+
+def all_sent(referee, seat):
+    """Its view, and the answer to all that it could ask or try, by right or by guesswork."""
+    view, answers = referee.views()[seat], []
+    names = [*(figure.name for figure in view.figures[::3]), "Spy 1", "FFI team 1", "FTP Leader 1"]
+    questions = [*map(Question, names), *(Question(tag=tag) for tag in range(12, 70, 7)), Question(roll=0)]
+    for question in questions:
+        try:
+            answers.append(referee.ask(seat, question))
+        except RefusedError as refusal:
+            answers.append(refusal.reasons)
+    return msgspec.json.encode([view, answers])
+
+
+def with_other_secrets(state, luck):
+    """Each face-down counter has another type, name and tag, and the tiles are others."""
+    other = state.draft()
+    for number, figure in enumerate([f for f in state.figures.values() if sheet.is_face_down(f)]):
+        del other.figures[figure.name]
+        profile = luck.choice(HIDDEN_TYPES)
+        side = sheet.new_figure(state, profile, figure.at_mm).side
+        tag = None if figure.tag is None else figure.tag + 60
+        name = f"{figure.name} {number}"
+        other.put(structs.replace(figure, name=name, profile=profile, side=side, tag=tag))
+    hands = {seat: hand if seat == "german" else tuple(t + 1 for t in hand) for seat, hand in state.rules.hands.items()}
+    sheet.amend(other, hands=hands, deck=state.rules.deck[::-1])
+    if state.rules.invasion and not state.rules.landed:
+        sheet.amend(other, invasion=sheet.Invasion(7, "Polders", 1, 1))
+    return other
+
+
+def sent_for(referee, state):
+    referee.session.state = state
+    referee.pause(True)
+    referee.observe({f.tag: Seen(f.at_mm, 90) for f in state.figures.values() if f.tag}, 1.0)
+    return all_sent(referee, "german")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_germans_are_sent_the_same_whatever_the_secrets_are(tmp_path, seed):
+    referee, luck = referee_in(tmp_path), random.Random(seed)
+    states = [state for _, state in wander(GAME, referee.session.state, seed)]
+    assert {state.rules.step for state in states} >= {"placement", "operations-ffi", "operations-german"}
+    for state in states[::4]:
+        assert sent_for(referee, state) == sent_for(referee, with_other_secrets(state, luck))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_story_or_replay_names_a_hidden_counter_or_the_invasion(tmp_path, seed):
+    referee = referee_in(tmp_path)
+    names = set()
+    for action, state in islice(wander(GAME, referee.session.state, seed), 150):
+        if state.rules.landed:
+            break
+        referee.act(action)
+        names |= {f.name for f in state.figures.values() if not sheet.is_german(f)}
+        sent = msgspec.json.encode(referee.views()["german"]).decode()
+        assert not [name for name in names if name in sent]
+    told = {
+        seat: msgspec.json.encode(
+            [referee.chapters(seat), *(referee.scene(seat, n) for n in range(0, 150, 7))]
+        ).decode()
+        for seat in ("allied", "german")
+    }
+    for secret in (*names, "Your Invasion"):
+        assert secret not in told["german"]
+    assert "FFI team 1" in told["allied"] and "Your Invasion" in told["allied"]
+
+
+def test_each_of_four_players_sees_only_their_own_hand(tmp_path):
+    referee = referee_in(tmp_path)
+    referee.act(Action("players", numbers=(4,)))
+    referee.act(Action("invasion", numbers=(1,)), seat="allied")
+    hands, views = referee.session.state.rules.hands, referee.views()
+    for seat in hands:
+        sent = msgspec.json.encode([views[seat], referee.chapters(seat)]).decode()
+        assert [other for other, hand in hands.items() if ", ".join(map(str, hand)) in sent] == [seat]
+        assert ("strength 18" in sent) == (seat == "allied")
+
+
+@pytest.mark.parametrize("kind", ["move", "flip", "remove", "assign", "end-phase", "call", "undo", "dismiss"])
+def test_a_guessed_name_is_refused_in_the_same_words_whether_it_is_right_or_not(tmp_path, kind):
+    referee = referee_in(tmp_path)
+    referee.session.state = table("operations-german", A=["Spy", "Infantry"])
+    refusals = []
+    for name in ("Spy 1", "Supply 1"):
+        with pytest.raises(RefusedError) as refusal:
+            referee.act(Action(kind, name, at_mm=AT["B"]), seat="german")
+        refusals.append(refusal.value.reasons)
+    assert refusals[0] == refusals[1]
+
+
+def test_a_spys_roll_and_a_misplaced_counter_are_kept_from_the_germans(tmp_path):
+    referee = referee_in(tmp_path)
+    referee.session.state = state = table("placement", X=["Spy"], A=["Infantry"])
+    state.put(structs.replace(state.figures["Spy 1"], tag=77))
+    referee.act(Action("end-phase"), seat="allied")
+    assert referee.views()["allied"].prompt.text == "Spy 1 in X"
+    for action in (Action("roll"), Action("undo")):
+        with pytest.raises(RefusedError, match="deciding something"):
+            referee.act(action, seat="german")
+    assert b"Spy 1 in" not in all_sent(referee, "german")
+    referee.act(Action("roll", numbers=(1,)), seat="allied")
+    for name in "XB":
+        referee.observe({77: Seen(AT[name], 90), 78: Seen(AT["C"], 90)}, 1.0)
+    allied, german = (referee.views()[seat] for seat in ("allied", "german"))
+    assert (len(allied.disputes), len(allied.pieces)) == (1, 2)
+    assert (german.disputes, german.pieces, german.put_back, german.undo) == ((), (), (), None)
+    assert b"Spy" not in msgspec.json.encode([german, referee.chapters("german")])
