@@ -4,6 +4,8 @@ python3 run.py demo    any tablesight command, with its flags
 python3 run.py test    the tests; further words go to pytest
 """
 
+from __future__ import annotations  # so that an old Python gets as far as the advice
+
 import hashlib
 import os
 import subprocess
@@ -56,7 +58,7 @@ def main(words: list[str]) -> None:
         become(["-m", "pytest", *words[1:]])
     else:
         install("")
-        become(["-m", "companion", *words])
+        become(["-P", "-m", "companion", *words])  # -P: a file of the player's must not stand in for a module
 
 
 if __name__ == "__main__":
