@@ -1,6 +1,7 @@
 """The table file: the mat, its anchors, and how each tag is mounted."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -119,15 +120,19 @@ def parse_table(data: bytes, source: str, *, for_camera: bool = True) -> TableFi
     return table
 
 
-def _check_ids(table: TableFile, count: int, source: str) -> None:
-    claims = [(anchor.id, f"anchors no. {index}") for index, anchor in enumerate(table.anchors, 1)]
+def _claims(table: TableFile, source: str) -> Iterator[tuple[int, str]]:
+    """Each id, and where the file gives it."""
+    yield from ((anchor.id, f"anchors no. {index}") for index, anchor in enumerate(table.anchors, 1))
     for index, group in enumerate(table.tags, 1):
         try:
-            claims += [(number, f"tags no. {index}") for number in group.numbers]
+            yield from ((number, f"tags no. {index}") for number in group.numbers)
         except ValueError as error:
             raise InputError(f"{source}, tags no. {index}, ids: {error}.") from None
+
+
+def _check_ids(table: TableFile, count: int, source: str) -> None:
     owners: dict[int, str] = {}
-    for number, place in claims:
+    for number, place in _claims(table, source):
         if number >= count:
             raise InputError(
                 f"{source}, {place}: {table.table.dictionary} has no id {number}. "

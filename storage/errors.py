@@ -8,6 +8,10 @@ class InputError(Exception):
     """Something a person gave us cannot be used. The message names the file, the place and the fix."""
 
 
+class NewerFormatError(InputError):
+    """The file is from a newer tablesight, so it is not damaged, and must be left as it is."""
+
+
 def suggest(typed: str, known: Iterable[str]) -> str:
     """The sentence that follows "no such thing": the nearest known name, or else the list."""
     by_folded = {name.casefold(): name for name in known}

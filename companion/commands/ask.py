@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from companion.options import FILE
 from companion.output import json_option, print_json
 from engine.core.directing import direct
 from engine.core.errands import work_of
@@ -41,7 +42,7 @@ class Asked:
 
 
 @click.group()
-@click.argument("position", type=click.Path(path_type=Path))
+@click.argument("position", type=FILE)
 @json_option
 @click.pass_context
 def command(context: click.Context, position: Path, as_json: bool) -> None:

@@ -5,6 +5,7 @@ import click
 from calibration.table import USUAL_MAT, kit_table, read_table
 from companion.guide.cameras import lasting_source
 from companion.guide.setup import all_kinds
+from companion.options import FILE
 from companion.output import warn
 from companion.running.data_folder import PLAY, SAVES
 from companion.running.eye import NONE, PHOTOS
@@ -18,7 +19,7 @@ from vision.sources import check_source
 
 @click.command()
 @click.option("--camera", metavar="SOURCE", help='A camera\'s number or name, a URL, a video, a photo, or "none".')
-@click.option("--table", "table_path", type=click.Path(path_type=Path), metavar="FILE", help="The table file.")
+@click.option("--table", "table_path", type=FILE, metavar="FILE", help="The table file.")
 @click.option("--guide", is_flag=True, help="Open the guide, with this --camera and --table filled in.")
 @serving_options
 def command(

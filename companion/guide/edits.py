@@ -17,6 +17,7 @@ from engine import games
 from engine.core.homebrew import ALL
 from engine.core.position import is_on_table
 from engine.core.setup import Mark
+from engine.core.spelling import as_spelt
 from storage.errors import InputError
 from storage.names import fold, pick
 from storage.shapes import MAX_TABLE_MM, Name, Spot
@@ -104,7 +105,10 @@ class Own(Edit, frozen=True):
 
 
 class Brew(Edit, frozen=True):
-    """Write one of the players' own profiles or weapons. `was` names the one being edited; no `values` deletes it."""
+    """Write one of the players' own profiles or weapons. `was` names the one being edited; no `values` deletes it.
+
+    One of the book's that has unknown numbers is filled in under its own name.
+    """
 
     section: Name
     name: Name
@@ -117,19 +121,27 @@ class Brew(Edit, frozen=True):
         is_single = section in game.single_forms
         name, was = (ALL, ALL) if is_single else (name, self.was)
         entries = {key: values for key, values in army.homebrew.get(section, {}).items() if key != was}
+        book, notes = game.book().get(section, {}), tuple[str, ...]()
         if self.values is not None:
+            name = next((known for known in book if fold(known) == fold(name)), name)
             if not fold(name):
                 raise InputError("Give it a name.")
-            if not is_single and any(fold(name) == fold(other) for other in (*entries, *game.book().get(section, ()))):
+            is_whole = name in book and None not in book[name].values()
+            if not is_single and (is_whole or fold(name) in map(fold, entries)):
                 raise InputError(f'There is already one called "{name}". Give this one another name.')
             if len(entries) >= MAX_HOMEBREW:
                 raise InputError(f"You have {MAX_HOMEBREW} of these, which is the limit. Delete one first.")
-            entries[name] = {key: value for key, value in self.values.items() if value is not None}
+            given = (*book.get(name, {}).items(), *self.values.items())
+            entries[name] = {key: value for key, value in given if value is not None}
+            if name in book and not is_single:
+                notes = (f"Your numbers now fill in the book's {name}. Delete yours to take them out again.",)
         homebrew = {key: kept for key, kept in {**army.homebrew, section: entries}.items() if kept}
+        homebrew = as_spelt(game, homebrew, "Your own")
         game.check_homebrew(homebrew, "Your own")
         profiles = game.profiles(homebrew)
         renamed = (m if m.profile in profiles else structs.replace(m, profile=name) for m in army.figures)
-        return Change(setup.with_army(homebrew=homebrew, figures=tuple(m for m in renamed if m.profile in profiles)))
+        figures = tuple(member for member in renamed if member.profile in profiles)
+        return Change(setup.with_army(homebrew=homebrew, figures=figures), notes=notes)
 
 
 class Choose(Edit, frozen=True):

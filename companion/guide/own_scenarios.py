@@ -20,8 +20,8 @@ def read_scenario(path: Path) -> Position:
     """Checked whole, so that a mistake is named now, with its file, and not when a game starts."""
     position = read_position(path)
     game = games.find(position.game, str(path))
-    set_out(game, position, str(path))
-    return structs.replace(position, game=game.id, title=position.title or path.stem[:80])
+    homebrew = set_out(game, position, str(path)).homebrew
+    return structs.replace(position, game=game.id, title=position.title or path.stem[:80], homebrew=homebrew)
 
 
 def read_all(data: Path) -> tuple[dict[str, Position], tuple[str, ...]]:

@@ -10,13 +10,16 @@ from calibration.table import KIT_TAGS, USUAL_MAT, Anchor, Mounting, TableFile, 
 from engine import games
 from engine.core.game import Game
 from engine.core.setup import Mark
+from engine.core.spelling import as_spelt
 from engine.core.terrain import HEIGHTS_MM, Feature, build_terrain
 from storage.errors import InputError
-from storage.shapes import MAX_TERRAIN, Mat, Name, Record, Spot, Terrain, TerrainList
+from storage.names import pick
+from storage.shapes import MAX_TABLE_MM, MAX_TERRAIN, Mat, Name, Record, Spot, Terrain, TerrainList
 from storage.writing import as_toml
 
 MAX_FIGURES = 500
 MAX_MARKS = 100
+ANY_TABLE = Mat(MAX_TABLE_MM, MAX_TABLE_MM, MAX_TABLE_MM)  # the collection may have been traced on a larger one
 
 Count = Annotated[int, Meta(ge=1, le=2_000)]
 
@@ -144,14 +147,30 @@ def of_table_file(table: TableFile) -> Setup:
 def checked(setup: Setup, source: str) -> Setup:
     """A set-up from a file, with its names as we spell them. Raises `InputError` if it cannot be used."""
     parse_table(as_toml(printed_table(setup)).encode(), source, for_camera=False)
-    armies = {games.find(game_id, f"{source}, armies").id: army for game_id, army in setup.armies.items()}
-    for game_id, army in armies.items():
-        games.find(game_id).check_homebrew(army.homebrew, source)
+    owned = ((games.find(game_id, f"{source}, armies"), army) for game_id, army in setup.armies.items())
+    armies = {game.id: _checked_army(game, army, f"{source}, armies, {game.id}") for game, army in owned}
     for number, piece in enumerate(setup.collection, 1):
         if piece.tag is None or piece.tag_at_mm is None or len(piece.outline_mm or piece.line_mm) < 2:
             raise InputError(f"{source}, collection no. {number}: give it a tag, tag_at_mm, and outline_mm or line_mm.")
-    game_id = games.find(setup.game, f"{source}, game").id
-    return structs.replace(setup, game=game_id, armies=armies, terrain=named(setup.table, setup.terrain, source))
+    boxed = (part for piece in setup.collection for part in (piece, *piece.openings))
+    build_terrain(ANY_TABLE, [plain(part) for part in boxed], f"{source}, collection", all_kinds())
+    game = games.find(setup.game, f"{source}, game")
+    switches = tuple(pick(name, game.switches, "house rule", f"{source}, switches") for name in setup.switches)
+    terrain = named(setup.table, setup.terrain, source)
+    return structs.replace(setup, game=game.id, armies=armies, switches=switches, terrain=terrain)
+
+
+def _checked_army(game: Game[Any], army: Army, source: str) -> Army:
+    homebrew = as_spelt(game, army.homebrew, source)
+    game.check_homebrew(homebrew, source)
+    figures: list[Member] = []
+    for number, member in enumerate(army.figures, 1):
+        place = f"{source}, figures no. {number}"
+        if member.tag is not None and any(other.tag == member.tag for other in figures):
+            raise InputError(f"{place}: tag {member.tag} is already on another figure. Use each once.")
+        side = member.side and pick(member.side, game.player_sides, "side", place)
+        figures.append(Member(game.profile_named(member.profile, homebrew, place), member.tag, side))
+    return Army(tuple(figures), army.miniatures, homebrew)
 
 
 def taken_up(new: Setup, old: Setup) -> Setup:
@@ -165,6 +184,8 @@ def taken_up(new: Setup, old: Setup) -> Setup:
         figures = (*now.figures, *(member for member in was.figures if member.tag not in tags))[:MAX_FIGURES]
         sections = {**was.homebrew, **now.homebrew}
         homebrew = {name: was.homebrew.get(name, {}) | now.homebrew.get(name, {}) for name in sections}
+        profiles = games.find(game_id).profiles(homebrew)
+        figures = tuple(member for member in figures if member.profile in profiles)
         armies[game_id] = Army(figures, now.miniatures or was.miniatures, homebrew)
     return structs.replace(new, collection=(*new.collection, *kept)[:MAX_TERRAIN], armies=armies)
 

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from companion.guide.setup import Setup, essence
 from storage.errors import InputError
+from storage.limits import check_parts
 from storage.names import fold
 from storage.reading import MAX_TEXT_BYTES, read_toml
 from storage.writing import as_toml, cannot_write, write_bytes
@@ -95,6 +96,7 @@ def readable_again(text: str) -> bytes:
     data = text.encode()
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"This table would be over the limit of {MAX_TEXT_BYTES / 1e6:g} MB. Use less terrain.")
+    check_parts(text, "This table")
     return data
 
 

@@ -9,7 +9,7 @@ import shapely
 
 from companion.maps.clipping import Point, clip_line, rounded
 from companion.maps.uvtt_file import MAX_MAP_BYTES, Drawing, Pair, parse_drawing
-from engine.core.terrain import MAX_SQUARES
+from engine.core.terrain import MAX_SQUARES, check_points
 from engine.geometry.plane import INCH_MM
 from storage.errors import InputError
 from storage.shapes import MAX_TABLE_MM, MAX_TERRAIN, MAX_VERTICES, Mat, Terrain
@@ -44,6 +44,7 @@ def parse_map(data: bytes, source: str) -> ImportedMap:
             f"{source}: {len(terrain):,} walls, doors and objects are over the limit of {MAX_TERRAIN:,}. "
             "Export a smaller part of the map."
         )
+    check_points(terrain, source)
     notes = [*_losses(drawing, sheet, walls_mm, objects_mm), *_guesses(windows, objects)]
     if not terrain:
         notes.append("The map has no walls or doors on it. If it should, export it again with its walls.")

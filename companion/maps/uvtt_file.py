@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from storage.errors import InputError
+from storage.limits import MAX_SEPARATORS, too_many_parts
 from storage.names import fold
 from storage.reading import decode_text, parse_json
 
@@ -45,6 +46,8 @@ class Drawing(Struct, frozen=True):
 def parse_drawing(data: bytes, source: str) -> Drawing:
     if len(data) > MAX_MAP_BYTES:
         raise InputError(f"{source}: larger than the limit of {MAX_MAP_BYTES / 1e6:g} MB. Export it with fewer pixels.")
+    if data.count(b":") > MAX_SEPARATORS:  # one for each key; the picture has none
+        raise too_many_parts(source)
     sections = _sections(decode_text(data, source).encode() if b"\0" in data[:4] else data, source)
     wanted = {fold(name) for name in Drawing.__struct_fields__}
     sections = {name: raw for name, raw in sections.items() if fold(name) in wanted}

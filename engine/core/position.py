@@ -8,6 +8,7 @@ from msgspec import structs
 
 from engine.core.game import Game
 from engine.core.setup import Placement, Position
+from engine.core.spelling import as_spelt
 from engine.core.state import Figure, R, State
 from engine.core.terrain import build_terrain, grid_of, roof_at, square_limits
 from engine.geometry.plane import Point
@@ -29,19 +30,21 @@ def is_on_table(mat: Mat, at_mm: Point) -> bool:
 
 def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, make_room: bool = False) -> State[R]:
     """With `make_room`, a figure whose place is taken, or not given, goes to the nearest free one."""
-    game.check_homebrew(position.homebrew, source)
+    terrain = build_terrain(position.table, position.terrain, source, game.terrain_kinds)
+    homebrew = as_spelt(game, position.homebrew, source, [piece.name for piece in terrain])
+    game.check_homebrew(homebrew, source)
     for number, mark in enumerate(position.marks, 1):
         _check_on_table(position.table, mark.at_mm, f"{source}, marks no. {number}")
     state = State(
         game=game.id,
         mat=position.table,
-        terrain=build_terrain(position.table, position.terrain, source, game.terrain_kinds),
+        terrain=terrain,
         figures={},
         rules=game.new_rules(position.scenario, f"{source}, scenario"),
         seed=seed,
         title=position.title,
         scenario=position.scenario,
-        homebrew=position.homebrew,
+        homebrew=homebrew,
         marks=position.marks,
         miniatures=position.miniatures,
         switches=tuple(sorted({pick(name, game.switches, "house rule", source) for name in position.switches})),

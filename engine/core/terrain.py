@@ -16,6 +16,7 @@ from storage.names import pick
 from storage.shapes import Mat, Terrain
 
 MAX_SQUARES = 60_000
+MAX_POINTS = 50_000  # corners and squares, in all the terrain
 HOLLOW, OPENINGS = ("building", "shed"), ("door", "window", "locked-door", "barred-window", "doorway")
 WALL_MM = 1.0  # the thickness given to a building's walls
 OPENING_MM = 2.0  # a wall this near to a door's or window's line is taken to be part of it
@@ -119,6 +120,7 @@ def build_terrain(
             f"{source}, table: {grid.columns} by {grid.rows} squares is over the limit of {MAX_SQUARES:,}. "
             "Check that width_mm, depth_mm and square_mm are in millimetres."
         )
+    check_points(terrain, source)
     features: dict[str, Feature] = {}
     repeats: Counter[str] = Counter()
     for number, piece in enumerate(terrain, 1):
@@ -134,6 +136,13 @@ def build_terrain(
             raise InputError(f"{place}: tag {piece.tag} is already on other terrain. Give each piece its own.")
         features[name] = feature
     return tuple(features.values())
+
+
+def check_points(terrain: Iterable[Terrain], source: str) -> None:
+    if sum(len(piece.squares) + len(piece.outline_mm) + len(piece.line_mm) for piece in terrain) > MAX_POINTS:
+        raise InputError(
+            f"{source}, terrain: over the limit of {MAX_POINTS:,} corners and squares in all. Use simpler shapes."
+        )
 
 
 def _check_shape(mat: Mat, feature: Feature, place: str) -> None:
