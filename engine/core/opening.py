@@ -14,7 +14,7 @@ from engine.core.changes import restore
 from engine.core.checking import FIRST_TERRAIN_TAG
 from engine.core.game import Game
 from engine.core.homebrew import merged
-from engine.core.journal import Entry, Journal
+from engine.core.journal import CannotSaveError, Entry, Journal
 from engine.core.position import set_out
 from engine.core.scenarios import compose
 from engine.core.session import Session
@@ -26,10 +26,10 @@ from engine.core.step import step
 from engine.core.terrain import Feature, build_terrain
 from storage.errors import InputError
 from storage.names import pick
-from storage.writing import write_bytes
 
 FIRST_FIGURE_TAG = 10
 FREE_GROUND_ERROR_MM = 3.0
+CANNOT_SAVE = "The game cannot be saved, so it waits."
 
 FindGame = Callable[[str | None], Game[Any]]
 
@@ -118,11 +118,14 @@ def _resume(shelf: Shelf, path: Path, revision: int, find: FindGame) -> tuple[Se
         raise InputError(f"{path}: this save is damaged ({error}).") from None
     journal, notices = loaded.journal, []
     if loaded.whole is not None:
-        journal.path = shelf.new_path(game.id)
-        write_bytes(journal.path, loaded.whole)
+        journal.go_on_in(shelf.new_path(game.id), loaded.whole)
         notices = [f"{path.name} was damaged or cut off. All before the damage is kept, and the file is untouched."]
     if journal.revision < revision or notices:
-        journal.append(Entry(revision + 1), state)
+        try:
+            journal.append([Entry(revision + 1)], state)
+        except CannotSaveError as error:  # no reason to give the game up: the next start works out the same revision
+            journal.revision = revision + 1
+            notices.append(f"{CANNOT_SAVE} {error}")
     return Session(game, state, journal), notices
 
 

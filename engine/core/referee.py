@@ -3,7 +3,8 @@
 from engine.core import overruling
 from engine.core.action import Action, Question, RefusedError
 from engine.core.game import HOST
-from engine.core.opening import FindGame, next_session, open_session, session_from
+from engine.core.journal import CannotSaveError
+from engine.core.opening import CANNOT_SAVE, FindGame, next_session, open_session, session_from
 from engine.core.seating import Seat
 from engine.core.settings import Settings
 from engine.core.setup import Position
@@ -120,9 +121,11 @@ class Referee:
                 self.session.act(action, command)
                 self._watcher.acted(self.session.state, action)
                 self._steward.acted(game, before, self.session.state, action, seen=seen)
-        except InputError as error:
-            self._notices = (f"The game cannot be saved, so it waits. {error}",)
+        except CannotSaveError as error:
+            self._notices = (f"{CANNOT_SAVE} {error}",)
             raise RefusedError(*self._notices, for_now=True) from None
+        except InputError as error:
+            raise RefusedError(str(error)) from None
         self._notices = ()
 
     def _jump(self, action: Action, command: str) -> None:

@@ -11,10 +11,8 @@ from engine.core.journal import Entry, Journal
 from engine.core.state import R, State
 from engine.core.step import step
 
-
-def follows_on(entry: Entry) -> bool:
-    """Whether it belongs to the deed before it: dice, a choice, an overruled roll, or tags that changed places."""
-    return entry.action is not None and entry.action.kind in ("roll", "answer", "retag", *overruling.KINDS)
+FOLLOWING_ON = ("roll", "answer", "retag", *overruling.KINDS)
+"""The actions that belong to the deed before them: dice, a choice, tags that changed places, or an overruled roll."""
 
 
 class Session(Generic[R]):
@@ -31,9 +29,9 @@ class Session(Generic[R]):
             state, lines = step(self.game, self.state, action)
         if (changes := changes_between(self.state, state)) or action.kind in overruling.KINDS:
             entry = Entry(self.journal.revision + 1, command=command, action=action, changes=changes, lines=(*lines,))
-            self.journal.append(entry, state)
+            self.journal.append([entry], state)
             self.state = state
-            self.deed = [*self.deed, entry] if follows_on(entry) else [entry]
+            self.deed = [*self.deed, entry] if action.kind in FOLLOWING_ON else [entry]
 
     @property
     def last_deed(self) -> Sequence[Entry]:
@@ -48,22 +46,19 @@ class Session(Generic[R]):
         return deed[-1 if self.state.pending else max(choices, default=0) :]
 
     def undo_deed(self, command: str = "") -> None:
-        more = len(self.undoable) - 1
-        self.undo(command)
-        for _ in range(more):
-            self.undo()
+        self.undo(command, len(self.undoable))
 
-    def undo(self, command: str = "") -> None:
-        """Take back the last action and all that it led to, dice included."""
+    def undo(self, command: str = "", count: int = 1) -> None:
+        """Take back the deed's last actions and all that they led to, dice included."""
         if not self.deed:
             raise RefusedError("There is nothing to take back.")
-        state = changed(self.state, reversed_changes(self.deed[-1].changes))
-        self.journal.append(Entry(self.journal.revision + 1, command=command, undo=True), state)
+        state = changed(self.state, reversed_changes([c for entry in self.deed[-count:] for c in entry.changes]))
+        first = self.journal.revision + 1
+        self.journal.append([Entry(first + n, command="" if n else command, undo=True) for n in range(count)], state)
         self.state = state
-        self.deed = self.deed[:-1] or self._recall()
+        self.deed = self.deed[:-count] or self._recall()
 
     def _recall(self) -> list[Entry]:
-        count = 4
-        while all(map(follows_on, entries := self.journal.last(count))) and count < len(self.journal):
-            count *= 4
-        return entries[max((n for n, entry in enumerate(entries) if not follows_on(entry)), default=0) :]
+        kinds = self.journal.kinds
+        start = next((n for n in reversed(range(len(kinds))) if kinds[n] not in FOLLOWING_ON), 0)
+        return list(self.journal.actions(start, len(kinds)))

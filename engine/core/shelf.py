@@ -1,11 +1,11 @@
 """The folder of saved games."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.core.journal import MAX_SAVE_BYTES
-from storage.reading import read_bytes
+TAIL_BYTES = (100_000, 10_000_000)  # the second is for a very long last line
 
 
 @dataclass(frozen=True)
@@ -30,4 +30,9 @@ class Shelf:
 
 def _last_revision(path: Path) -> int:
     """Lines that are cut off or follow damage count too: a tablet may have been shown them."""
-    return max(map(int, re.findall(rb'\{"revision": ?(\d{1,15})', read_bytes(path, MAX_SAVE_BYTES))), default=0)
+    with suppress(OSError), path.open("rb") as file:
+        for tail_bytes in TAIL_BYTES:
+            file.seek(max(0, path.stat().st_size - tail_bytes))
+            if found := re.findall(rb'\{"revision": ?(\d{1,15})[,}]', file.read()):
+                return max(map(int, found))
+    return 0

@@ -10,8 +10,27 @@ from engine.core.changes import apply_changes, reversed_changes
 from engine.core.journal import Entry, Journal
 from engine.core.overruling import as_it_stands
 from engine.core.seating import told
-from engine.core.session import follows_on
+from engine.core.session import FOLLOWING_ON
+from engine.core.state import Change
 from engine.core.view import Chapter, Line
+
+
+class Deeds:
+    """Each is read from the save when it is wanted. Good until the game moves on."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        starts = (n for n, kind in enumerate(journal.kinds) if n == 0 or kind not in FOLLOWING_ON)
+        self._bounds = [*starts, len(journal)]
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, number: int) -> list[Entry]:
+        return list(self._journal.actions(self._bounds[number], self._bounds[number + 1]))
+
+    def __iter__(self) -> Iterator[list[Entry]]:
+        return (self[number] for number in range(len(self)))
 
 
 class Story:
@@ -19,7 +38,7 @@ class Story:
 
     def __init__(self, journal: Journal) -> None:
         self.revision = journal.revision
-        self.deeds = list(_deeds(journal.last(len(journal))))
+        self.deeds = Deeds(journal)
         self._tree, self._scene = journal.first_tree(), 0
 
     def chapters(self, seat: str) -> tuple[Chapter, ...]:
@@ -29,12 +48,15 @@ class Story:
 
     def tree_at(self, scene: int) -> dict[str, Any]:
         """The state, not yet typed. It is good until the next call."""
-        for deed in self.deeds[self._scene : scene]:
-            apply_changes(self._tree, (change for entry in deed for change in entry.changes))
-        for deed in reversed(self.deeds[scene : self._scene]):
-            apply_changes(self._tree, reversed_changes([change for entry in deed for change in entry.changes]))
+        for number in range(self._scene, scene):
+            apply_changes(self._tree, self._changes(number))
+        for number in reversed(range(scene, self._scene)):
+            apply_changes(self._tree, reversed_changes(self._changes(number)))
         self._scene = scene
         return self._tree
+
+    def _changes(self, number: int) -> list[Change]:
+        return [change for entry in self.deeds[number] for change in entry.changes]
 
 
 class _Told(NamedTuple):
@@ -61,14 +83,3 @@ def _without_repeats(lines: Iterable[Line]) -> list[Line]:
             [line] * times if line.roll or times == 1 else [structs.replace(line, text=f"{line.text} ({times} times)")]
         )
     return shorter
-
-
-def _deeds(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    deed: list[Entry] = []
-    for entry in entries:
-        if deed and not follows_on(entry):
-            yield deed
-            deed = []
-        deed.append(entry)
-    if deed:
-        yield deed
