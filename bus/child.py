@@ -8,11 +8,14 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 import msgspec
 
 from bus.hub import Address
+
+BAD_INPUT_STATUS = 2  # a child that exits with this has said what is wrong, and a restart would not help
 
 S = TypeVar("S")
 
@@ -32,11 +35,20 @@ def join_parent(shape: type[Briefing[S]]) -> Briefing[S]:
     line = sys.stdin.buffer.readline()
     if not line:
         sys.exit(0)
-    threading.Thread(target=_end_with_parent, name="parent-watch", daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=[_take_stdin()], name="parent-watch", daemon=True).start()
     return msgspec.json.decode(line, type=shape)
 
 
-def _end_with_parent() -> None:
-    while os.read(sys.stdin.fileno(), 1024):
-        pass
+def _take_stdin() -> int:
+    """On Windows, loading NumPy or SciPy hangs while a thread reads a piped stdin (numpy/numpy#24290)."""
+    pipe, nothing = os.dup(0), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    return pipe
+
+
+def _end_with_parent(pipe: int) -> None:
+    with suppress(OSError):  # a broken pipe is an ended parent too
+        while os.read(pipe, 1024):
+            pass
     os._exit(0)  # the main thread may be stuck in a camera driver; saves are already on disk

@@ -4,11 +4,12 @@ import logging
 import sys
 import time
 from collections import OrderedDict
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 
-from bus.child import Briefing, join_parent
+from bus.child import BAD_INPUT_STATUS, Briefing, join_parent
 from bus.link import BusError, Link
 from bus.messages import Answer, CameraHealth, Command, Hello, InPlay, Pause, Platform, Sightings, Views
 from engine.core.action import Action, Question, RefusedError
@@ -17,12 +18,12 @@ from engine.core.referee import Referee
 from engine.core.settings import Settings
 from engine.core.setup import Position
 from engine.core.state import State
-from engine.core.terrain import shape_of
+from engine.core.terrain import Feature, shape_of
 from engine.core.watching import Seen
 from engine.games import find
 from engine.geometry.plane import rings
 from storage.errors import InputError
-from storage.shapes import STANDABLE
+from storage.shapes import STANDABLE, Mat
 
 HEARTBEAT_S = 1.0
 ANSWERS_KEPT = 256
@@ -120,14 +121,19 @@ class Service:
 
 
 def _in_play(state: State[Any]) -> InPlay:
-    platforms = tuple(
-        Platform(feature.name, ring, feature.height_mm)
-        for feature in state.terrain
-        if feature.height_mm and feature.kind in STANDABLE
-        for ring in rings(shape_of(state.mat, feature))
-    )
     spawning = any(order.kind == "spawn" for order in state.orders)  # a new miniature may bring a tag
-    return InPlay(tuple(sorted(state.tag_owners())), platforms, open=state.stage != "play" or spawning)
+    tags = tuple(sorted(state.tag_owners()))
+    return InPlay(tags, _platforms(state.mat, state.terrain), open=state.stage != "play" or spawning)
+
+
+@lru_cache(maxsize=1)
+def _platforms(mat: Mat, terrain: tuple[Feature, ...]) -> tuple[Platform, ...]:
+    return tuple(
+        Platform(feature.name, ring, feature.height_mm)
+        for feature in terrain
+        if feature.height_mm and feature.kind in STANDABLE
+        for ring in rings(shape_of(mat, feature))
+    )
 
 
 def main() -> None:
@@ -138,7 +144,7 @@ def main() -> None:
             Service(referee, link).run()
     except (InputError, BusError) as error:
         print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)  # 2 tells the parent that a restart would not help
+        sys.exit(BAD_INPUT_STATUS if isinstance(error, InputError) else 1)
 
 
 if __name__ == "__main__":

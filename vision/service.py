@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 HEARTBEAT_S = 1.0
 STEP_S = 0.06
+STUCK_AFTER_BEATS = 40  # counted, not timed, since the computer may sleep
 EVERYTHING = (Sightings, Preview, Overhead, CameraHealth)
 OFF = CameraHealth("off", "No camera is in use.")
 
@@ -58,6 +59,7 @@ class Service:
         self._watcher: Watcher | None = None
         self._album: Album | None = None
         self._paused = False  # by a table file that cannot be used
+        self._beats_in_this_step = 0
 
     def run(self) -> None:
         listener = threading.Thread(target=self._listen, name="bus", daemon=True)
@@ -65,8 +67,10 @@ class Service:
         while listener.is_alive():
             for message in self._news(0 if self._watcher and not self._paused else HEARTBEAT_S):
                 self._obey(message)
+                self._beats_in_this_step = 0
             if self._watcher and not self._paused:
                 self._watcher.step(STEP_S)
+            self._beats_in_this_step = 0
 
     def _listen(self) -> None:
         self._link.send(Hello("vision"))
@@ -79,7 +83,9 @@ class Service:
                     self._outbox.repeat(*EVERYTHING)
             if time.monotonic() >= beat_at:
                 beat_at = time.monotonic() + HEARTBEAT_S
-                self._outbox.repeat(CameraHealth, Sightings)
+                self._beats_in_this_step += 1
+                if self._beats_in_this_step < STUCK_AFTER_BEATS:  # after that, silence gets this process restarted
+                    self._outbox.repeat(CameraHealth, Sightings)
 
     def _news(self, wait_s: float) -> list[Message]:
         """Every photo, and the newest of each other kind if that kind has changed."""

@@ -22,8 +22,11 @@ class TokenFile(Record, frozen=True):
 
 
 @contextmanager
-def claim(folder: Path) -> Iterator[None]:
-    """Hold the folder against a second copy. The system lets go however this process ends."""
+def claim(folder: Path) -> Iterator[bool]:
+    """Hold the folder against a second copy, and say whether the last run was cut off.
+
+    The system lets go however this process ends. Only an orderly end removes the file `running`.
+    """
     try:
         folder.mkdir(parents=True, exist_ok=True)
         file = (folder / "in-use").open("ab")
@@ -35,7 +38,15 @@ def claim(folder: Path) -> Iterator[None]:
                 f"{folder}: tablesight is already running with this data folder. "
                 "Use that one, stop it with Ctrl-C, or name another folder with --data."
             )
-        yield
+        running = folder / "running"
+        was_cut_off = running.exists()
+        with suppress(OSError):
+            running.touch()
+        try:
+            yield was_cut_off
+        finally:
+            with suppress(OSError):
+                running.unlink()
 
 
 def token(folder: Path) -> str:

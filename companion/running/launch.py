@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 import threading
-import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,17 +15,15 @@ import click
 import segno
 
 from bus.link import BusError
-from companion.demo.autoplay import Autoplayer
-from companion.guide.guide import Guide
 from companion.options import data_option
 from companion.running import data_folder
+from companion.running.awake import kept_awake
 from companion.running.children import BadInputExitError
 from companion.running.session import Plan, Session
 from companion.web import network
-from companion.web.app import create_app
 from companion.web.server import DEFAULT_PORT, listen, serve
+from companion.web.tokens import seat_of
 
-START_WITHIN_S = 90.0
 MAX_FAILED_STARTS = 3
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -63,7 +60,17 @@ def run(plan: Plan, serving: Serving, *, autoplay: bool = False) -> None:
 
 
 def _run(plan: Plan, serving: Serving, told_to_stop: Callable[[], bool], autoplay: bool) -> None:
-    with data_folder.claim(plan.data), listen(serving.host, serving.port) as listener, Session(plan) as session:
+    with (
+        data_folder.claim(plan.data) as was_cut_off,
+        listen(serving.host, serving.port) as listener,
+        Session(plan, was_cut_off=was_cut_off) as session,
+        kept_awake(),
+    ):
+        session.pump(0)  # the children load their libraries while this process loads the rest of its own
+        from companion.demo.autoplay import Autoplayer
+        from companion.guide.guide import Guide
+        from companion.web.app import create_app
+
         token = data_folder.token(plan.data)
         guide = None if plan.settings.demo else Guide(session)
         if guide:
@@ -71,9 +78,11 @@ def _run(plan: Plan, serving: Serving, told_to_stop: Callable[[], bool], autopla
         _await_first_view(session, told_to_stop)
         if told_to_stop():
             return
-        serve(create_app(session, guide, token, serving.host), listener)
+        serve(create_app(session, guide, token, serving.host), listener, lambda given: bool(seat_of(given, token)))
         port = listener.getsockname()[1]
         addresses = [network.page_address(host, port, token) for host in network.reachable_at(serving.host)]
+        if serving.port is None and port != DEFAULT_PORT:
+            click.echo(f"Port {DEFAULT_PORT} is taken, so this is on {port}. A tablet's old bookmark will not find it.")
         _announce(addresses)
         if not serving.no_browser:
             threading.Thread(target=_open_browser, args=addresses[:1], name="browser", daemon=True).start()
@@ -87,19 +96,16 @@ def _run(plan: Plan, serving: Serving, told_to_stop: Callable[[], bool], autopla
 
 def _listen_for_stop() -> Callable[[], bool]:
     heard: list[int] = []  # not an Event: a second Ctrl-C could arrive while the first holds its lock
-    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
-        if hasattr(signal, name):
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP"):  # the last two also come when the window is closed
+        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(getattr(signal, name)) != signal.SIG_IGN):
             signal.signal(getattr(signal, name), lambda number, _: heard.append(number))
     return lambda: bool(heard)
 
 
 def _await_first_view(session: Session, told_to_stop: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + START_WITHIN_S
     while session.view is None and not told_to_stop():
         if session.engine.deaths_in_a_row >= MAX_FAILED_STARTS:
-            raise click.ClickException("The game stops each time it starts. The lines above say why.")
-        if time.monotonic() > deadline:
-            raise click.ClickException(f"The game did not start within {START_WITHIN_S:g} s. Try again.")
+            raise click.ClickException("The game stops or hangs each time it starts. Any lines above say why.")
         session.pump()
 
 

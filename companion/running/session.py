@@ -2,7 +2,6 @@
 
 import secrets
 import threading
-import time
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,16 +19,15 @@ from calibration.table import TableFile, parse_table
 from companion.demo.hand import Hand
 from companion.demo.stage import simulated_watch
 from companion.running.bulletin import Bulletin
-from companion.running.children import Child
+from companion.running.children import RESTART_NEWS_S, Child, WakingClock
 from companion.running.eye import Eye
 from engine.core.game import HOST
 from engine.core.settings import Settings
 from engine.core.view import View
 
-SILENT_AFTER_S = 8.0
-RESTART_NEWS_S = 12.0
 REMIND_EVERY_S = 1.0
 UNSEEN = "The camera's picture would give the other players' secrets away."
+CUT_OFF = "tablesight was cut off, and has been started again from its last saved move."
 NO_CAMERA = CameraHealth("off", "No camera. Drag the figures on the map.")
 
 
@@ -58,12 +56,13 @@ class Status(Struct, frozen=True):
 class Session:
     """One thread calls `pump` again and again. Any thread may read the fields and `call` the engine."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, *, was_cut_off: bool = False) -> None:
         self.plan = plan
         self.bulletin = Bulletin()
         self.views: dict[str, View] = {}
         self._shown = threading.Condition()
-        self._heard_at = dict.fromkeys((Views, CameraHealth), time.monotonic())
+        self._clock, self._was_cut_off = WakingClock(), was_cut_off
+        self._first_shown_at = 0.0
         self._reminded_at = 0.0
         self._vision_idle = self._paused = False
         with ExitStack() as stack:
@@ -112,30 +111,33 @@ class Session:
             self._shown.wait_for(lambda: self.view is not None and self.view.revision >= revision, timeout_s)
 
     def pump(self, timeout_s: float = 0.1) -> None:
-        for child in (self.engine, self.vision):
-            child.tend(time.monotonic())
-        for message in self._link.receive(timeout_s):
-            self._hear(message)
-        now = time.monotonic()
+        messages = self._link.receive(timeout_s)
+        now = self._clock.now()
+        for message in messages:
+            self._hear(message, now)
+        for child in (self.engine, self.vision):  # afterwards, or a child's last words would pass for the next one's
+            child.tend(now)
         if self._vision_idle and self.eye.watch and now - self._reminded_at > REMIND_EVERY_S:
-            self._brief_vision()  # it is up but idle, so the answer to its Hello was dropped
+            self._brief_vision(now)  # it is up but idle, so the answer to its Hello was dropped
         status = self._status(now)
         self.bulletin.post("status", status)
         unseen = CameraHealth(status.camera.state, UNSEEN)  # its advice may name a tag
         self.bulletin.post_for_the_blind("status", structs.replace(status, camera=unseen, takes_photos=False))
 
-    def _hear(self, message: Message) -> None:
+    def _hear(self, message: Message, now: float) -> None:
         match message:
             case Answer():
                 self._caller.deliver(message)
             case Hello(process="vision"):
-                self._brief_vision()
+                self._brief_vision(now)
             case Views():
-                self._heard_at[Views] = time.monotonic()
+                self.engine.heard(now)
+                self._first_shown_at = self._first_shown_at if self.views else now
                 self._link.send(Pause(self._paused))  # the engine may have started since it was last told
                 self._show({seat: msgspec.json.decode(json, type=View) for seat, json in message.json_by_seat.items()})
             case CameraHealth():
-                self._heard_at[CameraHealth], self._vision_idle = time.monotonic(), message.state == "off"
+                self.vision.heard(now)
+                self._vision_idle = message.state == "off"
                 self.eye.hear(message)
             case _:
                 self.eye.hear(message)
@@ -153,8 +155,8 @@ class Session:
             self._shown.notify_all()
         self.bulletin.post_views(views)
 
-    def _brief_vision(self) -> None:
-        self._reminded_at = time.monotonic()
+    def _brief_vision(self, now: float) -> None:
+        self._reminded_at = now
         if self.hand:
             self.hand.send_stage()
         self.eye.brief()
@@ -166,22 +168,16 @@ class Session:
 
     def _status(self, now: float) -> Status:
         has_camera, notices = self.eye.watch is not None, []
-        engine_up = _is_up(self.engine, self._heard_at[Views], now)
+        engine_up = self.engine.is_up(now)
         if not engine_up:
             notices.append("The game is not answering. Every move so far is saved; wait a moment.")
-        elif _died_lately(self.engine, now):
+        elif self.engine.is_just_back(now):
             notices.append("The game stopped and was started again, from its last saved move.")
+        elif self._was_cut_off and now - self._first_shown_at < RESTART_NEWS_S:
+            notices.append(CUT_OFF)
         camera = self.eye.health if has_camera else NO_CAMERA
-        if has_camera and not _is_up(self.vision, self._heard_at[CameraHealth], now):
+        if has_camera and not self.vision.is_up(now):
             camera = CameraHealth("lost", "The camera's reader is not answering. Wait a moment, or drag the figures.")
-        elif has_camera and _died_lately(self.vision, now):
+        elif has_camera and self.vision.is_just_back(now):
             notices.append("The camera's reader stopped and was started again.")
         return Status(self.plan.settings.demo, has_camera, engine_up, camera, tuple(notices), self.eye.takes_photos)
-
-
-def _is_up(child: Child, heard_at: float, now: float) -> bool:
-    return now - heard_at < SILENT_AFTER_S and (child.died_at is None or heard_at > child.died_at)
-
-
-def _died_lately(child: Child, now: float) -> bool:
-    return child.died_at is not None and now - child.died_at < RESTART_NEWS_S

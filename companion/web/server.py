@@ -3,10 +3,18 @@
 import errno
 import logging
 import socket
+import sys
 import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import parse_qs
 
 from flask import Flask
-from waitress.server import create_server
+from waitress.buffers import OverflowableBuffer
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import BaseWSGIServer, create_server
 
 from companion.web.events import MAX_STREAMS
 from storage.errors import InputError
@@ -14,6 +22,8 @@ from storage.errors import InputError
 DEFAULT_PORT = 8642
 SPARE_PORTS = 9
 SPARE_THREADS = 12  # each stream holds a thread; these answer everything else
+MAX_CONNECTIONS = 180  # macOS lets a process open 256 files, and select() on Windows takes 512
+GONE_AFTER_S = 15
 MAX_BODY_BYTES = 64_000
 MAX_UPLOAD_BYTES = 30_000_000
 
@@ -33,14 +43,14 @@ def listen(host: str, port: int | None) -> socket.socket:
     raise InputError(f"--port: port {port} is taken, or not allowed. Name another, or leave it out to get a free one.")
 
 
-def serve(app: Flask, listener: socket.socket) -> None:
+def serve(app: Flask, listener: socket.socket, is_token: Callable[[str], bool]) -> None:
     """Answer requests, on threads that end with the process."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's modules arrive in one harmless burst
     server = create_server(
         app,
         sockets=[listener.dup()],  # waitress may be in select() on its own when the caller closes this one
         threads=MAX_STREAMS + SPARE_THREADS,
-        connection_limit=300,
+        connection_limit=MAX_CONNECTIONS,
         channel_request_lookahead=1,
         outbuf_high_watermark=64_000,
         max_request_body_size=MAX_UPLOAD_BYTES + 1,
@@ -48,4 +58,41 @@ def serve(app: Flask, listener: socket.socket) -> None:
         log_socket_errors=False,
         ident="tablesight",
     )
+    assert isinstance(server, BaseWSGIServer)
+    server.channel_class = _channel_class(is_token)
     threading.Thread(target=server.run, name="http", daemon=True).start()
+
+
+class _Bin(OverflowableBuffer):
+    def append(self, s: bytes) -> None:
+        pass
+
+
+def _channel_class(is_token: Callable[[str], bool]) -> type[HTTPChannel]:
+    class Parser(HTTPRequestParser):
+        query: str
+
+        def parse_header(self, header_plus: bytes) -> None:
+            """waitress stores a whole body before the gate is asked. One that the gate will refuse is not kept."""
+            super().parse_header(header_plus)
+            if self.body_rcv is not None and not is_token(parse_qs(self.query).get("token", [""])[0]):
+                self.body_rcv.buf = _Bin(0)
+
+    class Channel(HTTPChannel):
+        parser_class = Parser
+
+        def __init__(self, server: Any, sock: socket.socket, *more: Any, **named: Any) -> None:
+            _give_up_when_gone(sock)
+            super().__init__(server, sock, *more, **named)
+
+    return Channel
+
+
+def _give_up_when_gone(connection: socket.socket) -> None:
+    """A tablet that leaves the Wi-Fi closes nothing, and its stream would keep its place for a quarter of an hour."""
+    option, value = {
+        "win32": (5, GONE_AFTER_S),  # TCP_MAXRT
+        "darwin": (0x80, GONE_AFTER_S),  # TCP_RXT_CONNDROPTIME
+    }.get(sys.platform, (18, GONE_AFTER_S * 1000))  # TCP_USER_TIMEOUT
+    with suppress(OSError):
+        connection.setsockopt(socket.IPPROTO_TCP, option, value)
