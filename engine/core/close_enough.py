@@ -8,8 +8,9 @@ from msgspec import structs
 from engine.core.action import Action, RefusedError
 from engine.core.field import TOUCH_MM, base_of
 from engine.core.game import Game
+from engine.core.placing import set_down
 from engine.core.play import Play
-from engine.core.position import is_on_table, standing_at
+from engine.core.position import is_on_table
 from engine.core.state import Figure, Order, R, State
 from engine.core.terrain import enclosure_at
 from engine.core.view import Button, Menu
@@ -54,7 +55,7 @@ def _adopt(game: Game[R], state: State[R], figure: Figure, seen_mm: Point) -> bo
     at_mm = game.settle(state, figure, seen_mm)
     if touched:
         at_mm = _slid_to(figure, at_mm, touched[0])
-    moved = standing_at(state, figure, at_mm)
+    moved = set_down(game, state, figure, at_mm)
     is_parted = any(gap_mm(base_of(moved), foe) > TOUCH_MM for foe in touched)
     was_in, is_in = (enclosure_at(state.mat, state.terrain, one.at_mm) for one in (figure, moved))
     if is_parted or was_in != is_in or not is_on_table(state.mat, at_mm) or game.standing_room(state, moved, at_mm):

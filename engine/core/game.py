@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, Literal
 
@@ -24,6 +25,7 @@ HOST = "host"
 HOSTS_ONLY = "Only the host's page can do that."
 NO_SEAT = "The game on the table has no place for this seat just now."
 HOSTS_OWN = ("new-game", "dice", "switch")
+ANY_SEATS = ("roll", "confirm", "tidied", "dismiss")  # chores at the table, which decide nothing
 CARDS = "cards"  # among `roll_kinds`: the players may draw from their own deck
 
 
@@ -83,6 +85,16 @@ class BlastRuling(Struct, frozen=True):
     reasons: tuple[str, ...]
 
 
+def scenarios_beside(module_file: str, *ids: str) -> Mapping[str, Path]:
+    """Those in the `scenarios` folder beside a game's module."""
+    return {key: Path(module_file).with_name("scenarios") / f"{key}.toml" for key in ids}
+
+
+@cache
+def _scenario(path: Path) -> Position:
+    return read_toml(path, Position)
+
+
 class Game(ABC, Generic[R]):
     """Holds no state. Methods that take a `Play` change its draft, or raise `RefusedError`."""
 
@@ -116,7 +128,7 @@ class Game(ABC, Generic[R]):
 
     def scenarios(self, seed: int = 0) -> dict[str, Position]:
         """`seed` is for those that are made at random."""
-        return {key: read_toml(path, Position) for key, path in self.scenario_files.items()}
+        return {key: _scenario(path) for key, path in self.scenario_files.items()}
 
     @abstractmethod
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
@@ -234,6 +246,11 @@ class Game(ABC, Generic[R]):
         raise InputError(f"{self.title} runs no enemy.")
 
     # The same for all games
+
+    def is_for_enemy_seat(self, state: State[R], action: Action) -> bool:
+        """Besides answering its choices, a player who runs the enemy throws dice and places its miniatures."""
+        figure = state.figures.get(action.figure) if action.kind in ("move", "allow") else None
+        return action.kind in ANY_SEATS or (figure is not None and self.is_automatic(state, figure))
 
     def check_whole(self, lacks: str) -> None:
         """Raises `InputError` for a partial referee."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.core.landmarks import HEADINGS, Anchor
 from engine.core.layout import Layout
-from engine.core.words import COMPASS, compass, inches
+from engine.core.words import COMPASS, compass, inches_aloud
 from engine.geometry.plane import INCH_MM, Point
 
 WAYS = {"north": (1, 1), "south": (1, -1), "east": (0, 1), "west": (0, -1)}  # an axis and its sign
@@ -46,7 +46,7 @@ def way(layout: Layout, from_mm: Point, to_mm: Point) -> str:
         length = round(length_mm / layout.unit_mm) if layout.snaps else half_inches(length_mm)
         if length > 0:
             parts.append(
-                f"{length:g} {name}" if layout.snaps or (parts and length >= 1) else f"{inches(length)} {name}"
+                f"{length:g} {name}" if layout.snaps or (parts and length >= 1) else f"{inches_aloud(length)} {name}"
             )
     return ", ".join(parts)
 
@@ -73,5 +73,5 @@ def _by_gap(layout: Layout, at_mm: Point, mover: str, anchors: Sequence[Anchor])
     elif name in layout.touched(mover, at_mm):
         words = f"touching {name}, on the {compass(anchors[best].at_mm, at_mm)} side"
     else:
-        words = f"{inches(gaps[best]) if gaps[best] else 'just'} {side} of {name}"
+        words = f"{inches_aloud(gaps[best]) if gaps[best] else 'just'} {side} of {name}"
     return Place(float(efforts[best]), words)

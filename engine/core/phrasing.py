@@ -9,7 +9,7 @@ from engine.core.landmarks import Anchor
 from engine.core.layout import Layout
 from engine.core.locating import place, way
 from engine.core.steering import NUDGE, steer
-from engine.core.words import listed
+from engine.core.words import capital, listed
 
 
 def phrase(layout: Layout, group: Sequence[Errand], who: str, *, box_told: bool = False) -> str:
@@ -33,8 +33,8 @@ def phrase(layout: Layout, group: Sequence[Errand], who: str, *, box_told: bool 
     else:
         # Two sets of directions in a row would run together when spoken.
         lead = "" if not who.startswith(f"the {noun} standing ") else "move it " if len(group) == 1 else "move them "
-        text = f"{_capital(who)}: {lead}{_move(layout, group)}"
-    notes = dict.fromkeys(_capital(errand.order.note.rstrip(".")) for errand in group if errand.order.note)
+        text = f"{capital(who)}: {lead}{_move(layout, group)}"
+    notes = dict.fromkeys(capital(errand.order.note.rstrip(".")) for errand in group if errand.order.note)
     return ". ".join((text, *notes))
 
 
@@ -76,20 +76,16 @@ def _attack(layout: Layout, group: Sequence[Errand]) -> str:
     outcomes = [outcome for errand in group if (outcome := _outcome(layout, errand))]
     runs = [(outcome, len(list(same))) for outcome, same in groupby(outcomes)]
     told = [text + ("" if times == 1 else ", twice" if times == 2 else f", {times} times") for text, times in runs]
-    return ". ".join((f"{_capital(listed(attackers))} {'attacks' if len(group) == 1 else 'attack'} {whom}", *told))
+    return ". ".join((f"{capital(listed(attackers))} {'attacks' if len(group) == 1 else 'attack'} {whom}", *told))
 
 
 def _outcome(layout: Layout, errand: Errand) -> str:
     """What the game's own text says beyond who attacks whom."""
     order = errand.order
     rest = order.text.removeprefix(f"{order.figure} attacks {order.target}")
-    return _capital(rest.strip(".:, ")) if rest != order.text and rest[:1] in ".:," else _anonymous(layout, errand)
+    return capital(rest.strip(".:, ")) if rest != order.text and rest[:1] in ".:," else _anonymous(layout, errand)
 
 
 def _anonymous(layout: Layout, errand: Errand) -> str:
     text, name, noun = errand.order.text.rstrip("."), errand.order.figure, layout.nouns[errand.miniature.name]
     return f"A {noun}{text.removeprefix(name)}" if noun and text.startswith(f"{name} ") else text
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -151,3 +151,13 @@ class State(Struct, Generic[R]):
         if is_new:
             self.figures = dict(sorted(self.figures.items()))
         return figure
+
+
+def amend(state: State[Any], **changes: Any) -> None:
+    """Change fields of the game's own `rules`, in a draft."""
+    state.rules = structs.replace(state.rules, **changes)
+
+
+def amend_active(state: State[Any], **changes: Any) -> None:
+    """Likewise for `rules.active`, where a game keeps the activation that is under way."""
+    amend(state, active=structs.replace(state.rules.active, **changes))

@@ -12,7 +12,7 @@ from engine.core.errands import Errand
 from engine.core.landmarks import HEADINGS, Anchor
 from engine.core.layout import Layout
 from engine.core.locating import WORDS_ERR_MM, half_inches, place, way
-from engine.core.words import COMPASS, compass, inches
+from engine.core.words import COMPASS, compass, inches_aloud
 from engine.geometry.plane import INCH_MM, Point, distances_to_segment_mm
 
 NUDGE = "a nudge, as the map shows"
@@ -45,14 +45,14 @@ def steer(layout: Layout, errand: Errand) -> Steer:
     if math.dist(start_mm, end_mm) > FAR_MM or layout.roof(start_mm) != layout.roof(end_mm):
         return Steer(_to(place(layout, end_mm, mover).words))
     if target and not is_bent and _is_ahead(target, start_mm, end_mm, length):
-        return Steer(f"{inches(length)} straight at {target.name}", _short_of(layout, mover, target, end_mm))
+        return Steer(f"{inches_aloud(length)} straight at {target.name}", _short_of(layout, mover, target, end_mm))
     effort, ending = place(layout, end_mm, mover)
     if ending.startswith("at "):
         return Steer(f"{_to(ending)}{detour}")
     straight = _straight(layout, mover, start_mm, end_mm, aimed=not is_bent and effort > VERY_EASY)
     if target and effort <= EASY and (is_bent or not straight):
         walked = half_inches(sum(math.dist(*leg_mm) for leg_mm in pairwise(path_mm)))
-        return Steer(f"{inches(walked)} toward {target.name}{detour}, ending {ending}")
+        return Steer(f"{inches_aloud(walked)} toward {target.name}{detour}, ending {ending}")
     if straight:
         return Steer(f"{straight}{detour}")
     return Steer(f"{_to(ending) if effort <= EASY else way(layout, start_mm, end_mm) or NUDGE}{detour}")
@@ -79,18 +79,20 @@ def _short_of(layout: Layout, mover: str, target: Anchor, end_mm: Point) -> str:
     if target.name not in layout.index:
         return ""
     gap_mm = layout.gaps_mm(mover, end_mm)[layout.index[target.name]]
-    return f", stopping {inches(half_inches(gap_mm)) if half_inches(gap_mm) else 'just'} short" * int(gap_mm < SHORT_MM)
+    return f", stopping {inches_aloud(half_inches(gap_mm)) if half_inches(gap_mm) else 'just'} short" * int(
+        gap_mm < SHORT_MM
+    )
 
 
 def _straight(layout: Layout, mover: str, start_mm: Point, end_mm: Point, *, aimed: bool) -> str:
     """Along a point of the compass, or else at something near that lies that way."""
     length, side = half_inches(math.dist(start_mm, end_mm)), compass(start_mm, end_mm)
     if math.dist(start_mm + HEADINGS[COMPASS.index(side)] * length * INCH_MM, end_mm) <= WORDS_ERR_MM:
-        return f"{inches(length)} {side}"
+        return f"{inches_aloud(length)} {side}"
     near = (a for a in layout.anchors() if aimed and a.name != mover and math.dist(a.at_mm, end_mm) <= FAR_MM)
     ahead = [anchor for anchor in near if _is_ahead(anchor, start_mm, end_mm, length)]
     aim = min(ahead, key=lambda anchor: anchor.cost + math.dist(anchor.at_mm, end_mm) / INCH_MM / 2, default=None)
-    return f"{inches(length)} straight at {aim.name}" if aim else ""
+    return f"{inches_aloud(length)} straight at {aim.name}" if aim else ""
 
 
 def _detour(layout: Layout, mover: str, path_mm: Sequence[Point]) -> str:

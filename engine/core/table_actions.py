@@ -11,13 +11,12 @@ from engine.core.directing import direct
 from engine.core.errands import work_of
 from engine.core.game import Game
 from engine.core.homebrew import forget
+from engine.core.placing import free_tag, place, spot_of
 from engine.core.play import Play
-from engine.core.position import is_on_table, standing_at
 from engine.core.setup import MAX_FIGURES
-from engine.core.state import Figure, R, State
+from engine.core.state import R, State
 from engine.core.terrain import HOLLOW, OPENING_MM, OPENINGS, Feature, shape_of
 from engine.core.view import Line
-from engine.geometry.plane import Point
 
 
 def act(game: Game[R], play: Play[R], action: Action) -> None:
@@ -44,29 +43,6 @@ def _is_correction(game: Game[R], state: State[R], action: Action) -> bool:
     if action.kind == "allow" and not action.tool:
         return True
     return action.kind in ("move", "allow") and game.is_automatic(state, state.figure(action.figure))
-
-
-def spot_of(action: Action) -> Point:
-    if action.at_mm is None:
-        raise RefusedError("Pick a place on the table.")
-    return action.at_mm
-
-
-def place(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
-    """Put a figure down by no rule of movement. An order that it has is bent to end there."""
-    if not is_on_table(state.mat, at_mm):
-        raise RefusedError("That is off the table.")
-    at_mm = game.settle(state, figure, at_mm)
-    moved = standing_at(state, figure, at_mm)
-    if reasons := game.standing_room(state, structs.replace(figure, on=moved.on), at_mm):
-        raise RefusedError(*reasons)
-    state.orders = tuple(
-        structs.replace(order, to_mm=at_mm, path_mm=(order.path_mm[0], at_mm), text=f"{figure.name}: as you put it")
-        if order.figure == figure.name and order.kind in ("move", "spawn")
-        else order
-        for order in state.orders
-    )
-    return state.put(moved)
 
 
 def _start(game: Game[R], play: Play[R], _: Action) -> None:
@@ -160,13 +136,6 @@ def _assign(game: Game[R], play: Play[R], action: Action) -> None:
     else:
         state.put(structs.replace(figure, tag=None))
         play.say(f"{figure.name} has no tag now.")
-
-
-def free_tag(state: State[R], action: Action) -> int:
-    tag = action.numbers[0]
-    if owner := state.tag_owners().get(tag):
-        raise RefusedError(f"Tag {tag} already belongs to {owner}.")
-    return tag
 
 
 def _remove(_: Game[R], play: Play[R], action: Action) -> None:

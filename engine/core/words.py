@@ -37,7 +37,12 @@ def compass(from_mm: Point, to_mm: Point, points: int = 8) -> str:
     return COMPASS[round(turns * points) % points * (8 // points)]
 
 
-def inches(length: float) -> str:
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names in the text alone."""
+    return text[:1].upper() + text[1:]
+
+
+def inches_aloud(length: float) -> str:
     return "half an inch" if length == 0.5 else "1 inch" if length == 1 else f"{length:g} inches"
 
 

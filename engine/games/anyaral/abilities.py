@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from engine.core.action import Action, RefusedError
-from engine.core.state import Figure
-from engine.core.table_actions import spot_of
+from engine.core.placing import spot_of
+from engine.core.state import Figure, amend, amend_active
 from engine.games.anyaral import activation, board, combat, melee, powers, sheet
-from engine.games.anyaral.sheet import Go, Offer, Strike, World, amend, amend_active, has, profile_of
+from engine.games.anyaral.sheet import Go, Offer, Strike, World, has, profile_of
 from engine.geometry.plane import INCH_MM
 
 

@@ -4,8 +4,8 @@ from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.game import Game
-from engine.core.state import Figure
-from engine.core.table_actions import place, spot_of
+from engine.core.placing import is_by_hand, place_by_hand, spot_of
+from engine.core.state import Figure, amend, amend_active
 from engine.games.anyaral import (
     abilities,
     activation,
@@ -21,7 +21,7 @@ from engine.games.anyaral import (
     things,
     turn,
 )
-from engine.games.anyaral.sheet import Go, Offer, Rules, World, amend, titled
+from engine.games.anyaral.sheet import Go, Offer, Rules, World, titled
 
 
 def whose_go(state: World) -> str:
@@ -67,10 +67,9 @@ def offers(state: World, figure: Figure) -> list[Offer]:
 
 def _with_figure(game: Game[Rules], play: Go, figure: Figure, action: Action) -> None:
     state = play.state
-    if action.kind == "allow" or (action.kind == "move" and sheet.is_wild(figure)):
-        placed = place(game, state, figure, spot_of(action))
-        play.say(f"{figure.name} stands where the players put it. Players' call.")
-        if action.tool == "move":
+    if is_by_hand(game, state, figure, action):
+        placed, is_a_move = place_by_hand(game, play, figure, action)
+        if is_a_move:
             movement.count_anyway(play, placed, figure.at_mm)
         else:
             activation.pause(state, placed)
@@ -132,7 +131,7 @@ def _shoot(play: Go, figure: Figure, action: Action) -> None:
     figure = activation.begin(play, figure)
     activation.pause(state, figure)
     activation.note(state, weapon.name, moves_on=shots.can(state, figure, weapon, "Bushwack"))
-    sheet.amend_active(state, allowance_mm=activation.shot_allowance_mm(state, figure, weapon))
+    amend_active(state, allowance_mm=activation.shot_allowance_mm(state, figure, weapon))
     if action.call:
         play.say(f"Players' call: the shot is {action.call}.")
     if shot:

@@ -1,11 +1,11 @@
 """A player's Activation Phase: which model may act, and what is left of its activation."""
 
 from engine.core.action import RefusedError
-from engine.core.state import Figure
+from engine.core.state import Figure, amend, amend_active
 from engine.core.words import listed
 from engine.games.anyaral import board, command, sheet, things
 from engine.games.anyaral.book import Weapon
-from engine.games.anyaral.sheet import ACTIVATED, Activation, Go, World, amend, amend_active, marked, marking, titled
+from engine.games.anyaral.sheet import ACTIVATED, Activation, Go, World, marked, marking, titled
 from engine.games.anyaral.shots import can
 from engine.geometry.plane import HAIR_MM, INCH_MM
 

@@ -3,11 +3,12 @@
 import math
 
 from engine.core.field import TOUCH_MM, apart_mm, base_of, bases_of
+from engine.core.figures import put_at
 from engine.core.ordering import order_move
 from engine.core.state import Figure, Option
 from engine.core.walking import straight_away
 from engine.games.anyaral import board, clouds, decks, forces, sheet
-from engine.games.anyaral.board import CONTACT_MM, Gait, board_of, put_at
+from engine.games.anyaral.board import CONTACT_MM, Gait, board_of
 from engine.games.anyaral.sheet import TINY, Go, World, has, is_wild, size_of
 from engine.games.anyaral.strides import Stride, ring
 from engine.geometry.bases import gap_mm

@@ -4,6 +4,7 @@ import math
 
 from engine.core.action import Action, RefusedError
 from engine.core.field import apart_mm
+from engine.core.figures import put_at
 from engine.core.state import Figure
 from engine.games.anyaral import activation, board, combat, command, melee, movement, sheet, shots, strides, support
 from engine.games.anyaral.actions import offers, whose_go
@@ -80,7 +81,7 @@ def _advance(state: World, figure: Figure, near: list[Figure]) -> Action | None:
         end_mm = movement.plan(state, figure, stride.end_mm).end_mm
     except RefusedError:
         return None
-    meets = bool(board.engaging(state, board.put_at(figure, end_mm)))
+    meets = bool(board.engaging(state, put_at(figure, end_mm)))
     return (
         Action("move", figure.name, at_mm=end_mm)
         if meets or math.dist(figure.at_mm, end_mm) > WORTH_MOVING_MM

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from engine.core.field import apart_mm
+from engine.core.figures import put_at
 from engine.core.state import Figure
 from engine.core.walking import inches
 from engine.core.words import listed
 from engine.games.anyaral import board, powers, sheet, shots, strides
 from engine.games.anyaral.activation import shot_allowance_mm
-from engine.games.anyaral.board import put_at
 from engine.games.anyaral.sheet import World, has, movement_mm, profile_of
 from engine.games.anyaral.strides import Stride, staying
 from engine.geometry.plane import HAIR_MM, INCH_MM

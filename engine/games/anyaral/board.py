@@ -4,10 +4,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import shapely
-from msgspec import structs
 from shapely.geometry.base import BaseGeometry
 
+from engine.core.caching import by_identity
 from engine.core.field import THIN_MM, Field, Piece, apart_mm, base_of, bases_of
+from engine.core.figures import put_at as put_at
 from engine.core.state import Figure
 from engine.core.terrain import Feature, bodies_of
 from engine.core.walking import UNTAGGED_ERROR, settled
@@ -87,14 +88,11 @@ def _rule_of(feature: Feature) -> TerrainRule:
     return TERRAIN[feature.kind]
 
 
-_board = lru_cache(maxsize=16)(Board)
-_last: list[tuple[object, object, Board]] = []
+_board = by_identity(lru_cache(maxsize=16)(Board))
 
 
 def board_of(state: World) -> Board:
-    if not (_last and _last[0][0] is state.terrain and _last[0][1] is state.mat):
-        _last[:] = [(state.terrain, state.mat, _board(state.mat, state.terrain))]
-    return _last[0][2]
+    return _board(state.mat, state.terrain)
 
 
 def others(state: World, figure: Figure) -> list[Figure]:
@@ -147,10 +145,6 @@ def engaging(state: World, figure: Figure) -> list[Figure]:
         return []
     enemies = (other for other in on_foot(state) if other.side != figure.side)
     return [other for other in enemies if in_contact(state, figure, other) and not is_a(state, other, "Object")]
-
-
-def put_at(figure: Figure, at_mm: Point) -> Figure:
-    return structs.replace(figure, at_mm=at_mm)
 
 
 def room_near(state: World, figure: Figure, at_mm: Point, *besides: Base) -> Point:

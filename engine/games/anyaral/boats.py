@@ -9,12 +9,13 @@ from msgspec import structs
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
+from engine.core.figures import put_at
 from engine.core.ordering import order_move
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.core.terrain import Feature, shape_of
 from engine.games.anyaral import board, decks, sheet
-from engine.games.anyaral.board import BOATS, board_of, put_at
-from engine.games.anyaral.sheet import Boat, Go, World, amend
+from engine.games.anyaral.board import BOATS, board_of
+from engine.games.anyaral.sheet import Boat, Go, World
 from engine.geometry.plane import INCH_MM, Point, segments
 
 AGROUND_MM2 = 4.0  # more of a hull than this, newly ashore or in something, is a crash

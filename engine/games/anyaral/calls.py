@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
+from engine.core.placing import spot_of
 from engine.core.position import is_on_table
 from engine.core.state import Figure, Option
-from engine.core.table_actions import spot_of
 from engine.core.view import Button, Menu
 from engine.games.anyaral import board, boats, clouds, combat, crew, forces, harm, melee, sheet, things
 from engine.games.anyaral.book import catalogue

@@ -4,12 +4,13 @@ import math
 
 import shapely
 
-from engine.core.state import Figure
+from engine.core.figures import unused_name
+from engine.core.state import Figure, amend
 from engine.core.terrain import Feature
 from engine.core.words import compass
 from engine.games.anyaral import harm, sheet, stones
 from engine.games.anyaral.board import CLOUDS, board_of, overlaps
-from engine.games.anyaral.sheet import CHOKING, GASSED, Go, World, amend, marked, marking
+from engine.games.anyaral.sheet import CHOKING, GASSED, Go, World, marked, marking
 from engine.geometry.free_routes import Route
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point, rings
 
@@ -18,8 +19,7 @@ CLEARS, RELEASES, SPROUT_STONES, HEADINGS = 4, 5, 3, 8
 
 
 def add(state: World, kind: str, at_mm: Point, across_inches: float) -> None:
-    taken = {feature.name for feature in state.terrain}
-    name = next(name for number in range(1, len(taken) + 2) if (name := f"{kind} {number}") not in taken)
+    name = unused_name(kind, {feature.name for feature in state.terrain}, bare=False)
     outline_mm = rings(shapely.Point(at_mm).buffer(across_inches * INCH_MM / 2, 12))[0]
     state.terrain += (Feature(kind, name, outline_mm=outline_mm, height_mm=0.0),)
 

@@ -2,10 +2,10 @@
 
 from engine.core.field import apart_mm
 from engine.core.ordering import order_move
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.games.anyaral import arrivals, bag, board, melee, sheet, strides, support, wild
 from engine.games.anyaral.book import WILD
-from engine.games.anyaral.sheet import FOUGHT, Go, Strike, World, amend, has, marking, profile_of
+from engine.games.anyaral.sheet import FOUGHT, Go, Strike, World, has, marking, profile_of
 from engine.geometry.plane import INCH_MM
 
 PLAYERS_INITIATIVE = 3

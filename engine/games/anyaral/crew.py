@@ -4,9 +4,10 @@ from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.field import apart_mm, base_of, bases_of
+from engine.core.figures import put_at
 from engine.core.ordering import order_spawn
-from engine.core.state import Figure
-from engine.core.table_actions import spot_of
+from engine.core.placing import spot_of
+from engine.core.state import Figure, amend
 from engine.games.anyaral import board, sheet
 from engine.games.anyaral.book import BASES_MM
 from engine.games.anyaral.sheet import RIDES, SMALL, Go, Offer, World, has, profile_of, size_of, vehicle_of
@@ -37,7 +38,7 @@ def follow(play: Go) -> None:
     state = play.state
     for figure in [each for each in state.figures.values() if each.noted(RIDES)]:
         if vehicle := vehicle_of(state, figure):
-            state.put(board.put_at(figure, vehicle.at_mm))
+            state.put(put_at(figure, vehicle.at_mm))
         else:
             why = 'Its vehicle is gone. The opponent may place it otherwise, with "Put it somewhere else".'
             order_spawn(play, _on_the_ground(state, figure, figure.at_mm), why)
@@ -58,7 +59,7 @@ def offers(state: World, figure: Figure) -> list[Offer]:
 
 def _climb(play: Go, figure: Figure, action: Action) -> None:
     mount(play, figure, play.state.figures[action.target])
-    sheet.amend(play.state, active=sheet.Activation())
+    amend(play.state, active=sheet.Activation())
 
 
 def _dismount(play: Go, figure: Figure, action: Action) -> None:
@@ -68,8 +69,8 @@ def _dismount(play: Go, figure: Figure, action: Action) -> None:
         raise RefusedError(f"{figure.name} gets down beside its vehicle. Tap nearer to it.")
     ground = board.board_of(state).field(board.Gait(cautious=True)).ground(base_of(down), 1.0)
     beside_mm = ground.straight(down.at_mm, figure.at_mm, bases_of(board.others(state, down))).points_mm[-1]
-    order_spawn(play, board.put_at(down, beside_mm), "It dismounts.")
-    sheet.amend(state, active=sheet.Activation())
+    order_spawn(play, put_at(down, beside_mm), "It dismounts.")
+    amend(state, active=sheet.Activation())
 
 
 def _on_the_ground(state: World, figure: Figure, at_mm: Point) -> Figure:
@@ -79,4 +80,4 @@ def _on_the_ground(state: World, figure: Figure, at_mm: Point) -> Figure:
         base_mm=BASES_MM["Small"],
         tag=None if tag < 0 or tag in state.tag_owners() else tag,
     )
-    return board.put_at(down, board.room_near(state, down, at_mm))
+    return put_at(down, board.room_near(state, down, at_mm))

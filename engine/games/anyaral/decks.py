@@ -5,11 +5,12 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import RefusedError
 from engine.core.field import Piece, base_of, bases_of
+from engine.core.figures import put_at
 from engine.core.ordering import order_move
 from engine.core.state import Figure, Option
 from engine.core.walking import inches
 from engine.games.anyaral import board, sheet
-from engine.games.anyaral.board import BOATS, JUMP_MM, board_of, in_water, put_at, under
+from engine.games.anyaral.board import BOATS, JUMP_MM, board_of, in_water, under
 from engine.games.anyaral.book import TerrainRule
 from engine.games.anyaral.sheet import PILOT, Go, World, has, is_a, marked
 from engine.geometry.bases import gap_to_mm

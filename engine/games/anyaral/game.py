@@ -1,28 +1,23 @@
 """Anyaral, as the core plays it."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from engine.core.action import Action, Question
-from engine.core.game import HOST, HOSTS_ONLY, HOSTS_OWN, BlastRuling, Game, ShotRuling
+from engine.core.game import ANY_SEATS, HOST, HOSTS_ONLY, HOSTS_OWN, Game, scenarios_beside
 from engine.core.setup import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.games.anyaral import actions, autoplayer, board, book, forces, sheet, shots, turn, wild
+from engine.games.anyaral import actions, asking, autoplayer, board, book, forces, sheet, turn, wild
 from engine.games.anyaral.book import OURS, PLAYER, RIVAL, SPELLINGS, WILD, catalogue
 from engine.games.anyaral.focus import focus_on
 from engine.games.anyaral.forms import FORMS, SINGLE_FORMS, book_entries
 from engine.games.anyaral.sheet import Go, Plan, Rules, World, titled
-from engine.games.anyaral.sight import look
 from engine.games.anyaral.summary import summarise
-from engine.geometry.plane import INCH_MM, Point
-from storage.errors import InputError
 from storage.names import fold, pick
 from storage.reading import convert
 
 SCENARIOS = ("the-clearing", "the-ford", "open-table")
-ANY_SEATS = ("roll", "confirm", "tidied", "dismiss")
 
 
 class Anyaral(Game[Rules]):
@@ -30,7 +25,7 @@ class Anyaral(Game[Rules]):
     title = "Anyaral"
     rules_type = Rules
     about = "Skirmishes with a bag of counters and casting stones. No grid. Two players, or solo against the Wild."
-    scenario_files: Mapping[str, Path] = {key: Path(__file__).parent / "scenarios" / f"{key}.toml" for key in SCENARIOS}
+    scenario_files = scenarios_beside(__file__, *SCENARIOS)
     sides = (PLAYER, WILD)
     player_sides = (PLAYER, RIVAL, WILD)
     forms = FORMS
@@ -49,6 +44,8 @@ class Anyaral(Game[Rules]):
     begin = staticmethod(turn.begin)
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
+    rule_shot = staticmethod(asking.rule_shot)
+    rule_blast = staticmethod(asking.rule_blast)
     suggest = staticmethod(autoplayer.next_action)
     summary = staticmethod(summarise)
     rule_enemy = staticmethod(wild.forecast)
@@ -107,34 +104,6 @@ class Anyaral(Game[Rules]):
 
     def focus(self, state: World, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
-
-    def rule_shot(self, state: World, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
-        known, carried = catalogue(state.homebrew).weapons, sheet.weapons(state, shooter)
-        if not (weapon or carried):
-            raise InputError(f"{shooter.name} has no ranged weapon. Name one with --weapon: {', '.join(known)}.")
-        shot = shots.judge(state, shooter, target, known[pick(weapon, known, "weapon")] if weapon else carried[0])
-        hiding = (*shot.obstructed_by, *filter(None, (shot.concealed_by,)))
-        is_known = shot.weapon.blast or shot.weapon.range is not None or not shot.sight.line_mm
-        odds, reasons = shots.kill_chance(state, shot) if is_known else None, shots.explain(state, shot)
-        distance = round(shot.gap_mm / INCH_MM, 4)
-        return ShotRuling(distance, "inches", shot.in_range, shot.verdict, hiding, odds, shot.weapon.name, reasons)
-
-    def rule_blast(self, state: World, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
-        blasting = [name for name, each in catalogue(state.homebrew).weapons.items() if each.blast]
-        name = pick(weapon, blasting, "weapon with a blast")
-        if thrower is None:
-            raise InputError(f"The {name}'s template starts at its shooter's base. Name the shooter with --from.")
-        area = shots.template(state, thrower, at_mm)
-        seen = {each.name: bool(look(state, thrower, each).line_mm) for each in shots.under(state, thrower, area)}
-        reasons = ["It hits every model under it that is in sight, Friends too. A kill may expose another (book)."]
-        reasons += [
-            f"{n} is at Full Blast, if hit first."
-            for n in seen
-            if seen[n] and shots.is_full_blast(state.figures[n], area)
-        ]
-        reasons += [f"{thrower.name} is Engaged, so cannot fire."] * bool(board.engaging(state, thrower))
-        caught, shielded = (tuple(each for each in seen if seen[each] == in_sight) for in_sight in (True, False))
-        return BlastRuling(caught, shielded, (*reasons, *shots.template_note(state)))
 
 
 GAME = Anyaral()

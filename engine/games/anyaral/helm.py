@@ -6,8 +6,8 @@ import shapely
 
 from engine.core.action import Action, RefusedError
 from engine.core.ordering import order_move
+from engine.core.placing import spot_of
 from engine.core.state import Figure, Option
-from engine.core.table_actions import spot_of
 from engine.core.walking import inches
 from engine.core.words import compass, listed
 from engine.games.anyaral import board, boats, book, decks, harm, sheet, stones

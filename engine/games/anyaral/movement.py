@@ -4,14 +4,15 @@ import math
 
 from engine.core.action import RefusedError
 from engine.core.field import base_of
-from engine.core.state import Figure
+from engine.core.figures import put_at
+from engine.core.state import Figure, amend_active
 from engine.core.view import Shape
 from engine.core.walking import inches, settled
 from engine.core.words import listed
 from engine.games.anyaral import activation, arrivals, board, clouds, decks, sheet
-from engine.games.anyaral.board import board_of, put_at
+from engine.games.anyaral.board import board_of
 from engine.games.anyaral.paces import Pace, displaces, paces, why_cautious
-from engine.games.anyaral.sheet import PILOT, Go, World, amend_active, marked
+from engine.games.anyaral.sheet import PILOT, Go, World, marked
 from engine.games.anyaral.strides import Stride
 from engine.geometry.plane import HAIR_MM, Point
 

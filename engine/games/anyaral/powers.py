@@ -4,10 +4,11 @@ import math
 
 from msgspec import structs
 
+from engine.core.figures import put_at
 from engine.core.ordering import order_off, order_spawn
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.games.anyaral import board, book, forces, sheet, sight
-from engine.games.anyaral.sheet import Go, Marker, World, amend, has
+from engine.games.anyaral.sheet import Go, Marker, World, has
 from engine.geometry.plane import INCH_MM, Point
 
 MARKER_CLEAR_MM = 4 * INCH_MM
@@ -44,4 +45,4 @@ def swarm(play: Go, figure: Figure) -> None:
     (x_mm, y_mm), (to_x_mm, to_y_mm) = figure.at_mm, next(iter(sheet.foes(state, figure)), figure).at_mm
     share = 1 / max(math.dist((x_mm, y_mm), (to_x_mm, to_y_mm)), 1.0)
     leaning_mm = x_mm + (to_x_mm - x_mm) * share, y_mm + (to_y_mm - y_mm) * share
-    order_spawn(play, board.put_at(new, board.room_near(state, new, leaning_mm)), why)
+    order_spawn(play, put_at(new, board.room_near(state, new, leaning_mm)), why)

@@ -1,15 +1,17 @@
 """What is written down: the counters, whose go it is, and each model's card and tokens."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 from engine.core.action import Action
 from engine.core.field import apart_mm
+from engine.core.figures import unused_name
 from engine.core.game import HOST
 from engine.core.play import Play
 from engine.core.state import Figure, State
+from engine.core.words import capital
 from engine.games.anyaral import book
 from engine.games.anyaral.book import BASES_MM, PLAYER, WILD, Profile, Weapon, catalogue
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point
@@ -104,6 +106,7 @@ class Rules(Struct, frozen=True):
 
 World = State[Rules]
 Go = Play[Rules]
+titled = capital  # a side, as its counter is called
 
 
 class Offer(NamedTuple):
@@ -115,14 +118,6 @@ class Offer(NamedTuple):
     detail: str = ""
     placing: str = ""
     activates: bool = True
-
-
-def amend(state: World, **changes: Any) -> None:
-    state.rules = structs.replace(state.rules, **changes)
-
-
-def amend_active(state: World, **changes: Any) -> None:
-    amend(state, active=structs.replace(state.rules.active, **changes))
 
 
 def profile_of(state: World, figure: Figure) -> Profile:
@@ -227,14 +222,8 @@ def seat_of(state: World, side: str) -> str:
     return HOST if number == 1 else f"player-{number}"
 
 
-def titled(side: str) -> str:
-    return side[:1].upper() + side[1:]
-
-
 def new_figure(state: World, profile: str, at_mm: Point) -> Figure:
     """Elites go by their profile's name, and others are numbered."""
     card, taken = catalogue(state.homebrew).profiles[profile], {f.name for f in state.lineup} | state.figures.keys()
-    stem, number = profile[:74], 1
-    while (name := stem if number == 1 and "Elite" in card.descriptors else f"{stem} {number}") in taken:
-        number += 1
+    name = unused_name(profile, taken, bare="Elite" in card.descriptors)
     return Figure(name, profile, PLAYER, at_mm, BASES_MM[card.size])

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import shapely
 
 from engine.core.field import apart_mm, base_of
+from engine.core.figures import put_at
 from engine.core.state import Figure
 from engine.core.walking import straight_away
 from engine.games.anyaral import board
-from engine.games.anyaral.board import board_of, put_at
+from engine.games.anyaral.board import board_of
 from engine.games.anyaral.paces import Pace, paces
 from engine.games.anyaral.sheet import World
 from engine.geometry.bases import Base, gap_mm

@@ -4,10 +4,11 @@ import shapely
 from msgspec import structs
 
 from engine.core.action import Action
+from engine.core.figures import put_at, unused_name
 from engine.core.ordering import order_spawn
-from engine.core.state import Figure
-from engine.games.anyaral import board, sheet
-from engine.games.anyaral.sheet import PILOT, SMALL, Go, Offer, Thing, World, amend, is_a, marked, marking, size_of
+from engine.core.state import Figure, amend, amend_active
+from engine.games.anyaral import board
+from engine.games.anyaral.sheet import PILOT, SMALL, Go, Offer, Thing, World, is_a, marked, marking, size_of
 from engine.geometry.plane import INCH_MM, Point
 from storage.names import fold
 
@@ -34,10 +35,7 @@ def lying(state: World) -> list[Thing]:
 
 
 def add(state: World, stem: str, at_mm: Point) -> Thing:
-    taken, name, number = {thing.name for thing in state.rules.things}, stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem[:74]} {number}"
+    name = unused_name(stem, {thing.name for thing in state.rules.things})
     amend(state, things=(*state.rules.things, Thing(name, at_mm)))
     return state.rules.things[-1]
 
@@ -103,7 +101,7 @@ def _pick_up(play: Go, figure: Figure, action: Action) -> None:
 def _board(play: Go, figure: Figure, action: Action) -> None:
     _change(play.state, _named(play.state, action.tool), carrier=figure.name)
     play.state.put(marking(figure, PILOT))
-    sheet.amend_active(play.state, allowance_mm=paddled_mm(play.state, figure))
+    amend_active(play.state, allowance_mm=paddled_mm(play.state, figure))
     play.say(f"{figure.name} boards {action.tool}.")
 
 
@@ -116,7 +114,7 @@ def _let_go(play: Go, figure: Figure, action: Action) -> None:
     thing = _named(play.state, action.tool)
     if is_coracle(thing) and marked(figure, PILOT):
         play.state.put(marking(figure, PILOT, False))
-        sheet.amend_active(play.state, slowed=True, cautious=True)
+        amend_active(play.state, slowed=True, cautious=True)
     _drop(play, figure, thing)
 
 
@@ -126,6 +124,6 @@ def _drop(play: Go, figure: Figure, thing: Thing) -> None:
     play.say(f"{figure.name} drops {thing.name}.", loud=True)
     if thing.figure:
         amend(state, things=tuple(each for each in state.rules.things if each.name != thing.name))
-        order_spawn(play, board.put_at(thing.figure, at_mm), f"{figure.name} has dropped it.")
+        order_spawn(play, put_at(thing.figure, at_mm), f"{figure.name} has dropped it.")
     else:
         _change(state, thing, carrier="", at_mm=at_mm)

@@ -1,11 +1,12 @@
 """The Turn: counters are drawn one by one, until the second Combat Phase leads to the End Phase."""
 
 from engine.core.action import Action, RefusedError
+from engine.core.state import amend
 from engine.core.words import listed
 from engine.games.anyaral import bag, clouds, combat, command, crew, forces, forms, helm, sheet, stones, things, wild
 from engine.games.anyaral.bag import COMBAT, COMBAT_COUNTERS
 from engine.games.anyaral.book import WILD
-from engine.games.anyaral.sheet import ACTIVATED, CHOKING, GASSED, SPENT, STUNNED, Go, World, amend, marked, titled
+from engine.games.anyaral.sheet import ACTIVATED, CHOKING, GASSED, SPENT, STUNNED, Go, World, marked, titled
 
 
 def begin(play: Go) -> None:

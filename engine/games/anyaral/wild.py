@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from engine.core.field import apart_mm
+from engine.core.figures import put_at
 from engine.core.ordering import order_attack, order_move
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.core.words import counted
 from engine.games.anyaral import arrivals, bag, board, melee, powers, sheet, shooting, shots
 from engine.games.anyaral.behaviours import Intent, intent_of
-from engine.games.anyaral.sheet import ACTIVATED, Go, Strike, World, amend, marking, profile_of
+from engine.games.anyaral.sheet import ACTIVATED, Go, Strike, World, marking, profile_of
 
 LEAST_MOVE_MM = 2.0  # a shorter one is not ordered, unless it makes contact
 
@@ -56,7 +57,7 @@ def forecast(play: Go) -> None:
 
 def _move(play: Go, figure: Figure, intent: Intent) -> Figure:
     state, route, target = play.state, intent.stride.route, intent.target
-    there = board.put_at(figure, intent.stride.end_mm)
+    there = put_at(figure, intent.stride.end_mm)
     meets = target is not None and board.in_contact(state, there, target) != board.in_contact(state, figure, target)
     if (
         route.cost_mm < LEAST_MOVE_MM

@@ -2,8 +2,8 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.game import Game
+from engine.core.placing import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure
-from engine.core.table_actions import place, spot_of
 from engine.games.borrowed_time import attacks, calls, chores, goals, helping, movement, salvage, sheet, turn
 from engine.games.borrowed_time.activation import Offer, cannot_act, pay
 from engine.games.borrowed_time.sheet import Go, Rules, World
@@ -29,10 +29,9 @@ def offers(state: World, figure: Figure) -> list[Offer]:
 
 def _with_figure(game: Game[Rules], play: Go, figure: Figure, action: Action) -> None:
     state, is_zombie = play.state, sheet.is_zombie(play.state, figure)
-    if action.kind == "allow" or (action.kind == "move" and is_zombie):
-        placed = place(game, state, figure, spot_of(action))
-        play.say(f"{figure.name} stands where the players put it. Players' call.")
-        if action.tool == "move" and not is_zombie:
+    if is_by_hand(game, state, figure, action):
+        placed, is_a_move = place_by_hand(game, play, figure, action)
+        if is_a_move:
             movement.charge_anyway(play, placed, figure.at_mm)
     elif is_zombie:
         raise RefusedError("The zombies play themselves.")

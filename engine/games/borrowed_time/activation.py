@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
-from engine.core.state import Figure
+from engine.core.figures import with_one, without_one
+from engine.core.state import Figure, amend, amend_active
 from engine.core.words import counted
 from engine.games.borrowed_time import harm, sheet
-from engine.games.borrowed_time.sheet import HUNKERED, MARKERS, POINTS, SPENT, Activation, Go, World, amend
+from engine.games.borrowed_time.sheet import HUNKERED, MARKERS, POINTS, SPENT, Activation, Go, World
 
 BEGUN = "activation"
 
@@ -43,7 +44,7 @@ def activate(play: Go, figure: Figure) -> Figure | None:
             state.put(last.adding(POINTS, -last.count(POINTS)))
         amend(state, active=Activation(name))
     if BEGUN not in figure.noted(SPENT):
-        figure = state.put(sheet.with_one(sheet.without_one(figure, MARKERS, HUNKERED), SPENT, BEGUN))
+        figure = state.put(with_one(without_one(figure, MARKERS, HUNKERED), SPENT, BEGUN))
         harm.burn(play, figure, (figure.at_mm,))
     now = state.figures.get(name)
     return None if now is None or sheet.is_down(state, now) else now
@@ -55,5 +56,5 @@ def pay(play: Go, figure: Figure, points: int) -> Figure | None:
         raise RefusedError(reason)
     if (ready := activate(play, figure)) is None:
         return None
-    sheet.amend_active(play.state, stride_mm=0.0, withdrawal_mm=None)
+    amend_active(play.state, stride_mm=0.0, withdrawal_mm=None)
     return play.state.put(ready.adding(POINTS, -points))

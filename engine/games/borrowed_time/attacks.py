@@ -2,9 +2,10 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.field import base_of
+from engine.core.figures import with_one, without_one
 from engine.core.ordering import order_move
-from engine.core.state import Figure, Option
-from engine.core.table_actions import spot_of
+from engine.core.placing import spot_of
+from engine.core.state import Figure, Option, amend_active
 from engine.core.walking import straight_away
 from engine.core.words import counted, listed
 from engine.games.borrowed_time import book, harm, sheet, shots
@@ -12,7 +13,7 @@ from engine.games.borrowed_time.activation import cannot_act, pay
 from engine.games.borrowed_time.board import board_of, walker
 from engine.games.borrowed_time.book import Weapon
 from engine.games.borrowed_time.dice import complicate, pool, successes, with_reroll
-from engine.games.borrowed_time.sheet import MARKERS, SPENT, Go, World, add_heat, amend_active, has
+from engine.games.borrowed_time.sheet import MARKERS, SPENT, Go, World, add_heat, has
 from engine.games.borrowed_time.shots import Shot
 from engine.geometry.bases import Base
 from engine.geometry.plane import INCH_MM, Point
@@ -161,7 +162,7 @@ def _knock_down(play: Go, attacker: Figure, target: Figure) -> None:
     mover = walker(play.state, target)
     route = straight_away(mover.ground, target, attacker.at_mm, KNOCK_MM, mover.others)
     play.say(f"{target.name} is knocked down, and loses its next activation.", loud=True)
-    dazed = play.state.put(sheet.with_one(sheet.without_one(target, MARKERS, sheet.DAZED), MARKERS, sheet.DAZED))
+    dazed = play.state.put(with_one(without_one(target, MARKERS, sheet.DAZED), MARKERS, sheet.DAZED))
     if route.cost_mm > 1:
         order_move(play, dazed, route.points_mm, f"{attacker.name} knocked it back (book).")
 

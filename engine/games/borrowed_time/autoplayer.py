@@ -7,13 +7,14 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import Action, RefusedError
 from engine.core.field import apart_mm, around, base_of
+from engine.core.figures import put_at, seniority, spot
 from engine.core.play import Play
 from engine.core.state import Figure
 from engine.games.borrowed_time import board, goals, harm, movement, roof, salvage, sheet, shots
 from engine.games.borrowed_time.actions import offers
 from engine.games.borrowed_time.activation import cannot_act
 from engine.games.borrowed_time.attacks import cannot_attack
-from engine.games.borrowed_time.board import board_of, put_at
+from engine.games.borrowed_time.board import board_of
 from engine.games.borrowed_time.dice import chance_of
 from engine.games.borrowed_time.sheet import CARGO, POINTS, World
 from engine.geometry.plane import INCH_MM, Point
@@ -25,7 +26,7 @@ RESCUE_MM, WORTH_MOVING_MM = 12 * INCH_MM, 4.0
 def next_action(state: World) -> Action:
     able = [each for each in sheet.survivors(state) if not cannot_act(state, each)]
     active = state.rules.active.name
-    for figure in sorted(able, key=lambda each: (each.name != active, not each.noted(CARGO), sheet.rank(each))):
+    for figure in sorted(able, key=lambda each: (each.name != active, not each.noted(CARGO), seniority(each))):
         if action := _best(state, figure):
             return action
     return Action("end-turn")
@@ -65,7 +66,7 @@ def _attack(state: World, figure: Figure, foes: list[Figure], least: float) -> A
         if weapon.kind == "thrown" and weapon.dice:
             for foe in foes:
                 caught = harm.under_blast(
-                    state, base_of(shots.spot(foe.at_mm)), weapon.radius_mm, board_of(state).level_of(foe)
+                    state, base_of(spot(foe.at_mm)), weapon.radius_mm, board_of(state).level_of(foe)
                 )[0]
                 if all(sheet.is_zombie(state, each) for each in caught) and not shots.throw_faults(
                     state, figure, weapon, foe.at_mm

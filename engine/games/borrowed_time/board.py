@@ -4,17 +4,18 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import shapely
-from msgspec import structs
 from shapely.geometry.base import BaseGeometry
 
+from engine.core.caching import by_identity
 from engine.core.field import TOUCH_MM, Field, Piece, apart_mm, base_of, bases_of, field_of
+from engine.core.figures import put_at
 from engine.core.setup import Mark
 from engine.core.state import Figure
 from engine.core.terrain import HOLLOW, Feature, shape_of
 from engine.core.walking import UNTAGGED_ERROR, Walker, settled
 from engine.games.borrowed_time import book
 from engine.games.borrowed_time.book import TerrainRule
-from engine.games.borrowed_time.sheet import World, has, is_down, is_zombie
+from engine.games.borrowed_time.sheet import Plan, World, has, is_down, is_zombie
 from engine.geometry.bases import Base, gap_to_mm
 from engine.geometry.plane import INCH_MM, Point
 from storage.names import fold
@@ -67,20 +68,17 @@ class Board:
         return self._views[roof]
 
 
-_board = lru_cache(maxsize=16)(Board)
-_last: list[tuple[object, object, Board]] = []
+_built = lru_cache(maxsize=16)(Board)
+
+
+@by_identity
+def _board(mat: Mat, terrain: tuple[Feature, ...], plan: Plan) -> Board:
+    own = {fold(name): rule for name, rule in plan.terrain.items()}
+    return _built(mat, terrain, tuple(own.get(fold(f.name)) or book.TERRAIN[f.kind] for f in terrain))
 
 
 def board_of(state: World) -> Board:
-    """Every ruling asks, so the last answer is kept by identity: hashing the terrain would cost more than most do."""
-    for terrain, plan, board in _last:
-        if terrain is state.terrain and plan is state.rules.plan:
-            return board
-    own = {fold(name): rule for name, rule in state.rules.plan.terrain.items()}
-    rules = tuple(own.get(fold(f.name)) or book.TERRAIN[f.kind] for f in state.terrain)
-    board = _board(state.mat, state.terrain, rules)
-    _last[:] = [(state.terrain, state.rules.plan, board)]
-    return board
+    return _board(state.mat, state.terrain, state.rules.plan)
 
 
 def beside(state: World, figure: Figure, level: str | None = None) -> list[Figure]:
@@ -186,11 +184,6 @@ def walker(state: World, figure: Figure, *, besides: str = "") -> Walker:
             (passable if passes or is_down(state, other) else blocking).append(base_of(other))
     ground = board.field(board.level_of(figure)).ground(base_of(figure), 1.0 if brute else 2.0)
     return Walker(figure, ground, blocking, passable)
-
-
-def put_at(figure: Figure, at_mm: Point) -> Figure:
-    """As it would be there. It stays on a roof only as far as the roof goes: see `Board.level_of`."""
-    return structs.replace(figure, at_mm=at_mm)
 
 
 def standing_room(state: World, figure: Figure, at_mm: Point) -> list[str]:

@@ -1,10 +1,11 @@
 """The players overrule the game, or play an event of their own. Each is logged as their call."""
 
 from engine.core.action import Action, RefusedError
-from engine.core.state import Figure
+from engine.core.figures import with_one
+from engine.core.state import Figure, amend
 from engine.core.view import Button, Menu
 from engine.games.borrowed_time import book, harm, sheet
-from engine.games.borrowed_time.sheet import CARDS, POINTS, WOUNDS, Go, World, amend
+from engine.games.borrowed_time.sheet import CARDS, POINTS, WOUNDS, Go, World
 
 TRACK_CALLS = {"Heat +1": (1, 0), "Heat -1": (-1, 0), "Threat +1": (0, 1), "Threat -1": (0, -1)}
 
@@ -50,7 +51,7 @@ def overrule(play: Go, action: Action) -> None:
     if action.tool == "wound":
         harm.wound(play, figure.name, 1)
     elif action.tool == "gain":
-        state.put(sheet.with_one(figure, CARDS, action.target))
+        state.put(with_one(figure, CARDS, action.target))
     elif action.tool == "lose":
         state.put(sheet.without_item(figure, action.target))
     else:

@@ -7,14 +7,15 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.field import base_of
+from engine.core.figures import with_one, without_one
 from engine.core.ordering import order_move
-from engine.core.state import Figure
+from engine.core.state import Figure, amend, amend_active
 from engine.games.borrowed_time import board, goals, movement, roof, sheet
 from engine.games.borrowed_time.activation import Offer
 from engine.games.borrowed_time.board import GROUND, board_of
 from engine.games.borrowed_time.book import SUCCESS, Weapon
 from engine.games.borrowed_time.dice import wits_test
-from engine.games.borrowed_time.sheet import HUNKERED, MARKERS, RELOADS_USED, RIFLE_UNREADY, Go, World, amend
+from engine.games.borrowed_time.sheet import HUNKERED, MARKERS, RELOADS_USED, RIFLE_UNREADY, Go, World
 from engine.geometry.bases import gap_to_mm
 from engine.geometry.plane import Point
 
@@ -70,12 +71,12 @@ def _gun_offers(state: World, figure: Figure) -> Iterator[Offer]:
 
 
 def _aim(play: Go, figure: Figure) -> None:
-    sheet.amend_active(play.state, aiming=True)
+    amend_active(play.state, aiming=True)
     play.say(f"{figure.name} aims.")
 
 
 def _ready(play: Go, figure: Figure) -> None:
-    play.state.put(sheet.without_one(figure, MARKERS, RIFLE_UNREADY))
+    play.state.put(without_one(figure, MARKERS, RIFLE_UNREADY))
     play.say(f"{figure.name} makes the Hunting Rifle ready.")
 
 
@@ -86,7 +87,7 @@ def _reload(gun: Weapon, by_card: bool, play: Go, figure: Figure) -> None:
 
 
 def _hunker(play: Go, figure: Figure) -> None:
-    play.state.put(sheet.with_one(figure, MARKERS, HUNKERED))
+    play.state.put(with_one(figure, MARKERS, HUNKERED))
     play.say(f"{figure.name} hunkers down.")
 
 

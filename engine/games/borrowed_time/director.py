@@ -8,13 +8,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from engine.core.field import apart_mm
-from engine.core.state import Figure, Option
+from engine.core.state import Figure, Option, amend
 from engine.core.walking import inches
 from engine.core.words import counted
 from engine.games.borrowed_time import board, book, horde, roof, sheet, spawns
 from engine.games.borrowed_time.book import HORDE, SHAMBLER, SPECIALS
 from engine.games.borrowed_time.horde import Intent
-from engine.games.borrowed_time.sheet import Go, World, amend
+from engine.games.borrowed_time.sheet import Go, World
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 
 LUNGE, FACADE, REANIMATE, EVENT, HELL = (

@@ -8,13 +8,14 @@ from msgspec import structs
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import Action, RefusedError
+from engine.core.figures import with_one
 from engine.core.setup import Mark
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.core.words import counted, listed
 from engine.games.borrowed_time import board, book, sheet
 from engine.games.borrowed_time.activation import Offer
 from engine.games.borrowed_time.board import board_of
-from engine.games.borrowed_time.sheet import CARGO, Dropped, Go, World, amend
+from engine.games.borrowed_time.sheet import CARGO, Dropped, Go, World
 from engine.geometry.plane import INCH_MM
 from storage.names import fold
 
@@ -130,7 +131,7 @@ def check_escape(play: Go) -> None:
 
 def _pick_up(dropped: Dropped, play: Go, figure: Figure) -> None:
     amend(play.state, dropped=tuple(each for each in play.state.rules.dropped if each != dropped))
-    play.state.put(sheet.with_one(figure, CARGO, dropped.item))
+    play.state.put(with_one(figure, CARGO, dropped.item))
     play.say(f"{figure.name} picks up the {dropped.item}.", loud=True)
 
 

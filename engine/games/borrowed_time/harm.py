@@ -6,14 +6,15 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
 from engine.core.field import Piece, around, base_of
+from engine.core.figures import with_one
 from engine.core.ordering import order_off
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.core.words import counted
 from engine.games.borrowed_time import book, sheet
 from engine.games.borrowed_time.board import GROUND, board_of
 from engine.games.borrowed_time.book import TerrainRule
 from engine.games.borrowed_time.dice import guts_test
-from engine.games.borrowed_time.sheet import MARKERS, SPENT, WOUNDS, Dropped, Fire, Go, World, add_heat, amend, has
+from engine.games.borrowed_time.sheet import MARKERS, SPENT, WOUNDS, Dropped, Fire, Go, World, add_heat, has
 from engine.geometry.bases import Base, gap_mm, gap_to_mm
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 
@@ -142,7 +143,7 @@ def burn(play: Go, figure: Figure, path_mm: tuple[Point, ...]) -> None:
         return
     figure = sheet.spend(state, figure.name, BURNT)
     if "Firefighter Coat" in sheet.items(figure) and sheet.COAT_USED not in figure.noted(MARKERS):
-        state.put(sheet.with_one(figure, MARKERS, sheet.COAT_USED))
+        state.put(with_one(figure, MARKERS, sheet.COAT_USED))
         play.say(f"{figure.name}'s coat keeps the fire off, this once.", loud=True)
     else:
         play.say(f"{figure.name} burns.")

@@ -5,6 +5,7 @@ from functools import partial
 
 from engine.core.action import Action
 from engine.core.field import TOUCH_MM, apart_mm
+from engine.core.figures import with_one, without_one
 from engine.core.state import Figure
 from engine.core.words import counted
 from engine.games.borrowed_time import board, book, salvage, sheet
@@ -72,9 +73,9 @@ def _trade(giver_name: str, taker_name: str, item: str, play: Go, _: Figure) -> 
         fired = min(giver.count(item), gun.shots)
         giver, taker = giver.adding(item, -fired), taker.adding(item, fired)
     if item == "Hunting Rifle" and RIFLE_UNREADY in giver.noted(MARKERS):
-        giver, taker = sheet.without_one(giver, MARKERS, RIFLE_UNREADY), sheet.with_one(taker, MARKERS, RIFLE_UNREADY)
-    state.put(sheet.without_one(giver, note, item))
-    state.put(sheet.with_one(taker, note, item))
+        giver, taker = without_one(giver, MARKERS, RIFLE_UNREADY), with_one(taker, MARKERS, RIFLE_UNREADY)
+    state.put(without_one(giver, note, item))
+    state.put(with_one(taker, note, item))
     play.say(f"The {item} passes from {giver_name} to {taker_name}.")
 
 
@@ -98,5 +99,5 @@ def _heal(name: str, play: Go, figure: Figure) -> None:
 
 def _rally(other: Figure, play: Go, figure: Figure) -> None:
     play.state.put(other.adding(WOUNDS, -1))
-    play.state.put(sheet.with_one(figure.adding(WOUNDS, 1), sheet.SPENT, RALLY))
+    play.state.put(with_one(figure.adding(WOUNDS, 1), sheet.SPENT, RALLY))
     play.say(f"{figure.name} takes a Wound from {other.name}.", loud=True)

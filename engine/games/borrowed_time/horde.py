@@ -6,6 +6,7 @@ from typing import NamedTuple
 import shapely
 
 from engine.core.field import TOUCH_MM, apart_mm, base_of
+from engine.core.figures import put_at, seniority, without_one
 from engine.core.ordering import order_attack, order_move
 from engine.core.setup import Mark
 from engine.core.state import Figure, Option
@@ -13,8 +14,8 @@ from engine.core.walking import inches
 from engine.core.words import counted
 from engine.games.borrowed_time import board, book, harm, roof, sheet, shots
 from engine.games.borrowed_time.attacks import trade_blows
-from engine.games.borrowed_time.board import GROUND, board_of, contacts, put_at, sight_line, walker
-from engine.games.borrowed_time.sheet import DAZED, MARKERS, SPENT, Go, World, has, rank, standing
+from engine.games.borrowed_time.board import GROUND, board_of, contacts, sight_line, walker
+from engine.games.borrowed_time.sheet import DAZED, MARKERS, SPENT, Go, World, has, standing
 from engine.geometry.free_routes import Route
 from engine.geometry.plane import INCH_MM
 
@@ -30,7 +31,7 @@ class Intent(NamedTuple):
 
 def nearest_first(state: World, among: list[Figure]) -> list[Figure]:
     prey = standing(state)
-    return sorted(among, key=lambda z: (min((round(apart_mm(z, each), 2) for each in prey), default=0), rank(z)))
+    return sorted(among, key=lambda z: (min((round(apart_mm(z, each), 2) for each in prey), default=0), seniority(z)))
 
 
 def nearest_seen(state: World, zombie: Figure, *, any_level: bool = False) -> Figure | None:
@@ -113,7 +114,7 @@ def _activate(play: Go, zombie: Figure, roll: bool) -> None:
         zombie = state.put(zombie.noting(SPENT, ()))
     harm.burn(play, zombie, (zombie.at_mm,))
     if name in state.figures and DAZED in zombie.noted(MARKERS):
-        state.put(sheet.without_one(state.figures[name], MARKERS, DAZED))
+        state.put(without_one(state.figures[name], MARKERS, DAZED))
         play.say(f"{name} gets back on its feet.")
         return
     intent = intent_of(state, state.figures[name]) if name in state.figures else None
@@ -141,7 +142,7 @@ def _attack(play: Go, zombie: Figure, victims: list[Figure], roll: bool) -> None
         victims = [victim for victim in victims if not contacts(state, victim, others)]
     if not victims:
         return
-    victims.sort(key=lambda each: (sheet.wounds_left(state, each), rank(each)))
+    victims.sort(key=lambda each: (sheet.wounds_left(state, each), seniority(each)))
     victim, why = victims[0], "It is in contact (book)."
     if len(victims) > 1 and book.HUMAN_DIRECTOR in state.switches and roll:
         options = [Option(each.name, f"{counted(sheet.wounds_left(state, each), 'Wound')} left") for each in victims]
@@ -160,7 +161,9 @@ def _prey(state: World, zombie: Figure, any_level: bool = False) -> list[Figure]
     """The standing Survivors, in the order in which it would pick them."""
     table, prey = board_of(state), standing(state)
     prey = prey if any_level else table.on_level(prey, table.level_of(zombie))
-    return sorted(prey, key=lambda each: (round(apart_mm(zombie, each), 2), sheet.wounds_left(state, each), rank(each)))
+    return sorted(
+        prey, key=lambda each: (round(apart_mm(zombie, each), 2), sheet.wounds_left(state, each), seniority(each))
+    )
 
 
 def _largest_group(seen: list[Figure]) -> list[Figure]:

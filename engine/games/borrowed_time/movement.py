@@ -4,14 +4,15 @@ import math
 from typing import NamedTuple
 
 from engine.core.action import RefusedError
-from engine.core.state import Figure
+from engine.core.figures import put_at
+from engine.core.state import Figure, amend_active
 from engine.core.view import Shape
 from engine.core.walking import Walker, inches
 from engine.core.words import listed
 from engine.games.borrowed_time import board, harm, roof, sheet
 from engine.games.borrowed_time.activation import activate, cannot_act
-from engine.games.borrowed_time.board import board_of, put_at, walker
-from engine.games.borrowed_time.sheet import POINTS, Go, World, amend_active, move_mm
+from engine.games.borrowed_time.board import board_of, walker
+from engine.games.borrowed_time.sheet import POINTS, Go, World, move_mm
 from engine.geometry.free_routes import Route
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point, distances_to_segment_mm
 

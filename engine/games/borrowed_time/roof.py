@@ -7,13 +7,14 @@ from msgspec import structs
 
 from engine.core.action import RefusedError
 from engine.core.field import base_of
+from engine.core.figures import seniority
 from engine.core.ordering import order_off, order_spawn
 from engine.core.setup import Mark
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.games.borrowed_time import board, sheet
 from engine.games.borrowed_time.board import GROUND, board_of
 from engine.games.borrowed_time.book import SUCCESS
-from engine.games.borrowed_time.sheet import Climber, Go, World, amend
+from engine.games.borrowed_time.sheet import Climber, Go, World
 from engine.geometry.plane import Point
 
 CLEAR_MM = 7.0  # a newcomer stands this far from a Survivor, so that no camera takes it for contact
@@ -102,4 +103,4 @@ def can_scale(state: World, tower: str) -> list[Figure]:
     table, stairs = board_of(state), stairs_of(state, tower)
     below = table.on_level(sheet.zombies(state), GROUND)
     able = [z for z in below if board.touches(state, z, table.shapes[tower]) and not sheet.has(state, z, "Horde")]
-    return sorted(able, key=lambda z: (-math.dist(z.at_mm, stairs.at_mm) if stairs else 0, sheet.rank(z)))
+    return sorted(able, key=lambda z: (-math.dist(z.at_mm, stairs.at_mm) if stairs else 0, seniority(z)))

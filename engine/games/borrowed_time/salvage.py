@@ -7,12 +7,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import Action
+from engine.core.figures import with_one, without_one
 from engine.core.setup import Mark
-from engine.core.state import Figure, Option
+from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time import board, book, goals, harm, horde, sheet, spawns
 from engine.games.borrowed_time.activation import Offer
 from engine.games.borrowed_time.dice import pool, successes
-from engine.games.borrowed_time.sheet import CARDS, Go, World, add_heat, amend
+from engine.games.borrowed_time.sheet import CARDS, Go, World, add_heat
 from storage.names import fold
 
 TROUBLE = ("Loud Crash!", "It's a Trap!", "The Biter", "Infested!")
@@ -65,7 +66,7 @@ def _search(mark: Mark, play: Go, figure: Figure) -> None:
         play.say(f"{name} finds nothing." + (" It may be tried again (our ruling)." if prize else ""), loud=True)
         return
     if prize:
-        state.put(sheet.with_one(figure, sheet.CARGO, prize))
+        state.put(with_one(figure, sheet.CARGO, prize))
         play.say(f"{name} finds the {prize}!", loud=True)
     if 6 in faces:
         play.say("A 6 is a critical success: one more card (our ruling).")
@@ -111,8 +112,8 @@ def _resolve(play: Go, figure: Figure, card: str) -> None:
         _biter(play, figure)
     else:
         is_first_rifle = card == "Hunting Rifle" and card not in sheet.items(figure)
-        figure = sheet.with_one(figure, sheet.MARKERS, sheet.RIFLE_UNREADY) if is_first_rifle else figure
-        _make_room(play, state.put(sheet.with_one(figure, CARDS, card)))
+        figure = with_one(figure, sheet.MARKERS, sheet.RIFLE_UNREADY) if is_first_rifle else figure
+        _make_room(play, state.put(with_one(figure, CARDS, card)))
 
 
 def _biter(play: Go, figure: Figure) -> None:
@@ -127,5 +128,5 @@ def _make_room(play: Go, figure: Figure) -> None:
         cards = [JUNK] if JUNK in figure.noted(CARDS) else sorted(set(figure.noted(CARDS)) - {"Backpack"})
         question = f"{figure.name} can carry no more. Which card goes?"
         card = cards[play.choose(question, [Option(each) for each in cards], figure=figure.name)]
-        play.state.put(sheet.without_one(figure, CARDS, card))
+        play.state.put(without_one(figure, CARDS, card))
         play.say(f"{figure.name} has no room, and discards {card}.")

@@ -1,11 +1,12 @@
 """What is written down: the tracks, the deck, and each figure's card."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
+from engine.core.figures import horde_name, unused_name, with_one, without_one
 from engine.core.play import Play
-from engine.core.state import Figure, State
+from engine.core.state import Figure, State, amend
 from engine.games.borrowed_time import book
 from engine.games.borrowed_time.book import Profile, TerrainRule, Weapon, catalogue
 from engine.geometry.plane import INCH_MM, Point
@@ -82,14 +83,6 @@ World = State[Rules]
 Go = Play[Rules]
 
 
-def amend(state: World, **changes: Any) -> None:
-    state.rules = structs.replace(state.rules, **changes)
-
-
-def amend_active(state: World, **changes: Any) -> None:
-    amend(state, active=structs.replace(state.rules.active, **changes))
-
-
 def add_heat(play: Go, heat: int, cause: str) -> None:
     if heat:
         amend(play.state, heat=min(play.state.rules.heat + heat, book.MOST_HEAT))
@@ -134,11 +127,6 @@ def standing(state: World) -> list[Figure]:
     return [figure for figure in survivors(state) if not is_down(state, figure)]
 
 
-def rank(figure: Figure) -> tuple[float, int, str]:
-    """The lowest id first: by tag, or else by name, with Shambler 2 before Shambler 10."""
-    return float("inf") if figure.tag is None else figure.tag, len(figure.name), figure.name
-
-
 def items(figure: Figure) -> tuple[str, ...]:
     return figure.noted(GEAR) + figure.noted(CARDS)
 
@@ -154,18 +142,6 @@ def weapons(state: World, figure: Figure) -> list[Weapon]:
 def shots_left(figure: Figure, gun: Weapon) -> int:
     """Two guns of one kind are counted together."""
     return gun.shots * items(figure).count(gun.name) - figure.count(gun.name)
-
-
-def with_one(figure: Figure, note: str, entry: str) -> Figure:
-    return figure.noting(note, (*figure.noted(note), entry))
-
-
-def without_one(figure: Figure, note: str, entry: str) -> Figure:
-    left = list(figure.noted(note))
-    if entry not in left:
-        return figure
-    left.remove(entry)
-    return figure.noting(note, tuple(left))
 
 
 def without_item(figure: Figure, item: str) -> Figure:
@@ -184,10 +160,7 @@ def spend(state: World, name: str, what: str) -> Figure:
 def new_figure(state: World, profile: str, at_mm: Point) -> Figure:
     card = catalogue(state.homebrew).profiles[profile]
     stem, tray = card.called or profile, "Horde" in card.skills
-    number = state.rules.zombies_named + 1 if card.zombie else 1
-    taken = {name.rpartition(" ")[2] for name in state.figures} if card.zombie else set()
-    while (name := f"{stem} {number}" if card.zombie or number > 1 else stem) in state.figures or str(number) in taken:
-        number += 1
+    name = horde_name(state, stem, state.rules.zombies_named) if card.zombie else unused_name(stem, state.figures)
     side = book.ZOMBIES if card.zombie else book.SURVIVORS
     notes: dict[str, tuple[str, ...]] = {GEAR: card.gear} if card.gear else {}
     return Figure(name, profile, side, at_mm, book.TRAY_MM if tray else book.BASE_MM, notes=notes, square=tray)

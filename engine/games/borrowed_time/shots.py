@@ -7,6 +7,7 @@ import shapely
 from shapely.ops import nearest_points
 
 from engine.core.field import TOUCH_MM, Piece, apart_mm, around, base_of, bases_of
+from engine.core.figures import spot as spot
 from engine.core.state import Figure
 from engine.core.walking import inches
 from engine.core.words import counted, listed
@@ -88,11 +89,6 @@ def explain(state: World, shot: Shot, target: Figure) -> tuple[str, ...]:
     verb = "kill" if sheet.is_zombie(state, target) or sheet.is_down(state, target) else "Down"
     margin = " over the defence" if shot.weapon.kind == "melee" else ""
     return (*shot.notes, f"It takes {needs}{margin} to {verb} {target.name}{armour} (book).")
-
-
-def spot(at_mm: Point, name: str = "that place", across_mm: float = 0.0) -> Figure:
-    """A place on the table, to be ruled on as a figure is."""
-    return Figure(name, "", "", at_mm, across_mm)
 
 
 def throw_faults(state: World, thrower: Figure, weapon: Weapon, at_mm: Point) -> list[str]:

@@ -8,11 +8,11 @@ from engine.core.box import miniature_to_reuse
 from engine.core.field import base_of
 from engine.core.ordering import order_spawn
 from engine.core.setup import Mark
-from engine.core.state import Figure, Option
+from engine.core.state import Figure, Option, amend
 from engine.core.walking import inches
 from engine.games.borrowed_time import board, book, roof, sheet
 from engine.games.borrowed_time.board import GROUND, board_of
-from engine.games.borrowed_time.sheet import Go, World, amend
+from engine.games.borrowed_time.sheet import Go, World
 from engine.geometry.bases import Base
 from engine.geometry.plane import Point
 

@@ -3,11 +3,12 @@
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.state import Figure
+from engine.core.figures import without_one
+from engine.core.state import Figure, amend
 from engine.games.borrowed_time import book, director, goals, harm, horde, roof, sheet
 from engine.games.borrowed_time.activation import BEGUN, activate
 from engine.games.borrowed_time.dice import guts_test
-from engine.games.borrowed_time.sheet import BURNING, DAZED, MARKERS, POINTS, SPENT, Activation, Go, World, amend
+from engine.games.borrowed_time.sheet import BURNING, DAZED, MARKERS, POINTS, SPENT, Activation, Go, World
 
 SHRIEK_HEAT, THREAT_FROM_HEAT = 3, 8
 
@@ -84,7 +85,7 @@ def _new_round(play: Go) -> None:
     play.say(f"Round {state.turn}. Threat is {state.rules.threat} of {state.rules.plan.max_threat}.")
     for figure in sheet.survivors(state):
         points = 0 if DAZED in figure.noted(MARKERS) else book.ACTION_POINTS
-        fresh = sheet.without_one(figure, MARKERS, DAZED).noting(SPENT, ())
+        fresh = without_one(figure, MARKERS, DAZED).noting(SPENT, ())
         state.put(fresh.adding(POINTS, points - figure.count(POINTS)))
     for figure in [each for each in sheet.survivors(state) if sheet.is_down(state, each)]:
         if _holds_on(play, figure):

@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
 from msgspec import Meta, structs
 
 from engine.core.action import Action, Question, RefusedError
+from engine.core.figures import unused_name
 from engine.core.game import Field, Game, Summary
+from engine.core.placing import place, spot_of
 from engine.core.play import Play
 from engine.core.setup import Homebrew
 from engine.core.state import Figure
-from engine.core.table_actions import place, spot_of
 from engine.core.view import Button, FigureView, Focus, Menu, Shape
 from engine.core.words import badge
 from engine.games.just_measure.ruler import Ruler, Table, Unit, span
@@ -62,7 +62,7 @@ class JustMeasure(Game[Ruler]):
 
     def new_figure(self, state: Table, profile: str, at_mm: Point) -> Figure:
         stem = profile if profile in state.homebrew.get("profiles", {}) else "Figure"
-        name = next(name for number in count(1) if (name := f"{stem} {number}") not in state.figures)
+        name = unused_name(stem, state.figures, bare=False)
         return Figure(name, profile, "players", at_mm, _bases_mm(state.homebrew)[profile])
 
     def standing_room(self, state: Table, figure: Figure, at_mm: Point) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.state import amend
 from engine.core.words import listed
 from engine.games.twilight_war import (
     book,
@@ -18,7 +19,7 @@ from engine.games.twilight_war import (
     stacks,
     tiles,
 )
-from engine.games.twilight_war.sheet import LEVEL, Go, amend
+from engine.games.twilight_war.sheet import LEVEL, Go
 
 
 def act(play: Go, action: Action) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.core.state import Figure, Option
+from engine.core.state import Figure, Option, amend
 from engine.core.words import listed
 from engine.games.twilight_war import book, sheet
 from engine.games.twilight_war.book import ALLIED, GERMAN, RESISTANCE_COMBAT, RIDERS, SIDES
-from engine.games.twilight_war.sheet import DISRUPTED, Go, World, amend, kind_of, of_kind, phasing
+from engine.games.twilight_war.sheet import DISRUPTED, Go, World, kind_of, of_kind, phasing
 
 
 def activators(state: World, figure: Figure) -> list[Figure]:

@@ -1,10 +1,9 @@
 """The Twilight War, as the core plays it."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-from engine.core.game import HOST, Game
+from engine.core.game import HOST, Game, scenarios_beside
 from engine.core.setup import Homebrew
 from engine.core.state import Figure
 from engine.core.terrain import HEIGHTS_MM, MAP_KINDS
@@ -26,9 +25,7 @@ class TwilightWar(Game[Rules]):
     )
     partial = book.PARTIAL
     rules_type = Rules
-    scenario_files: Mapping[str, Path] = {
-        key: Path(__file__).parent / "scenarios" / f"{key}.toml" for key in ("small-province", "open-table")
-    }
+    scenario_files = scenarios_beside(__file__, "small-province", "open-table")
     sides = tuple(SIDES)
     blind_seats = (book.GERMAN,)
     roll_kinds: Mapping[str, str] = {book.ESPIONAGE: "Espionage"}

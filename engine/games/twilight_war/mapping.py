@@ -2,12 +2,13 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.homebrew import learn
-from engine.core.table_actions import spot_of
+from engine.core.placing import spot_of
+from engine.core.state import amend
 from engine.core.view import Button, Shape
 from engine.core.words import listed
 from engine.games.twilight_war import book, sheet, ways
 from engine.games.twilight_war.atlas import CITIES, Location, link_key, pair
-from engine.games.twilight_war.sheet import Go, World, amend, announce
+from engine.games.twilight_war.sheet import Go, World, announce
 from engine.geometry.plane import rings
 
 OPEN = Button(

@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
-from engine.core.state import Figure, Option
-from engine.core.table_actions import spot_of
+from engine.core.placing import spot_of
+from engine.core.state import Figure, Option, amend
 from engine.core.words import counted, listed
 from engine.games.twilight_war import activation, book, placement, results, sheet, stacks, ways
 from engine.games.twilight_war.atlas import Location
 from engine.games.twilight_war.locating import located
-from engine.games.twilight_war.sheet import Go, Trip, World, amend, announce, is_german, of_kind, points
+from engine.games.twilight_war.sheet import Go, Trip, World, announce, is_german, of_kind, points
 from engine.games.twilight_war.ways import Way, Ways, cost_of
 from engine.geometry.plane import Point
 

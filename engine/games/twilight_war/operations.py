@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.core.words import listed
 from engine.games.twilight_war import activation, book, results, sheet, stacks
 from engine.games.twilight_war.atlas import Pair
 from engine.games.twilight_war.book import COMBAT, FFI, FTP, OP, OPERATIONS_OP, SIDES
-from engine.games.twilight_war.sheet import Go, World, amend, announce, is_german, of_kind
+from engine.games.twilight_war.sheet import Go, World, announce, is_german, of_kind
 
 
 class Operation(NamedTuple):

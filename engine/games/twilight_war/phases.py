@@ -1,14 +1,12 @@
 """The walk through the set-up and the nine phases."""
 
-from msgspec import structs
-
 from engine.core.action import Action, RefusedError
 from engine.core.homebrew import learn
-from engine.core.state import Option
+from engine.core.state import Option, amend
 from engine.games.twilight_war import activation, book, placement, results, sheet, stacks, tiles
 from engine.games.twilight_war.atlas import CITIES
 from engine.games.twilight_war.book import ALLIED, GERMAN, catalogue
-from engine.games.twilight_war.sheet import DISRUPTED, STEPS, Go, World, amend, announce, is_in, of_kind, phasing
+from engine.games.twilight_war.sheet import DISRUPTED, STEPS, Go, World, announce, is_in, of_kind, phasing
 
 NO_MAP = "This game needs a map. Trace its Areas, Cities and rails in the guide's Terrain step, or pick our scenario."
 
@@ -123,7 +121,7 @@ def _land(play: Go) -> None:
     state, invasion = play.state, play.state.rules.invasion
     if phasing(state) != ALLIED or invasion is None or state.turn < invasion.turn:
         return
-    state.rules = structs.replace(state.rules, landed=True)
+    amend(state, landed=True)
     here = [figure for figure in sheet.counters_in(state, invasion.area) if sheet.is_german(figure)]
     held, forts = (results.total(state, of_kind(state, here, kind), "strength") for kind in ("combat", "fort"))
     announce(play, f"The Invasion lands: {tiles.told(invasion)}. This turn is the last.", loud=True)

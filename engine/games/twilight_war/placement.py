@@ -7,14 +7,14 @@ from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.homebrew import learn
-from engine.core.state import Figure
-from engine.core.table_actions import free_tag, spot_of
+from engine.core.placing import free_tag, spot_of
+from engine.core.state import Figure, amend
 from engine.core.words import counted
 from engine.games.twilight_war import book, results, sheet, stacks
 from engine.games.twilight_war.atlas import CITIES, Location
 from engine.games.twilight_war.book import GERMAN, PLACED_BY_TRACK, RESISTANCE, RESISTANCE_COMBAT, SIDES, catalogue
 from engine.games.twilight_war.locating import located
-from engine.games.twilight_war.sheet import Go, World, amend, in_pool, is_german, is_in, kind_of, of_kind, phasing
+from engine.games.twilight_war.sheet import Go, World, in_pool, is_german, is_in, kind_of, of_kind, phasing
 from engine.geometry.plane import Point
 
 DRAWN = ("fugitive", "leader")  # at random

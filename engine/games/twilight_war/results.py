@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
-from engine.core.state import Figure, Option
+from engine.core.state import Figure, Option, amend
 from engine.games.twilight_war import book, sheet, stacks
 from engine.games.twilight_war.book import ALLIED, COMBAT, GERMAN, RESISTANCE, RESISTANCE_COMBAT, SIDES
-from engine.games.twilight_war.sheet import DISRUPTED, FACE_UP, Go, World, amend, announce, is_german, of_kind
+from engine.games.twilight_war.sheet import DISRUPTED, FACE_UP, Go, World, announce, is_german, of_kind
 
 THEIRS = "Players' result:"
 COMBAT_RESULTS = ("No effect", "Losses or retreats", "Losses, with a * result")

@@ -1,15 +1,16 @@
 """The game's own part of the state, and how the rules read it."""
 
 from collections.abc import Iterable
-from itertools import count
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
+from engine.core.caching import by_identity
+from engine.core.figures import unused_name
 from engine.core.game import HOST
 from engine.core.homebrew import learn
 from engine.core.play import Play
-from engine.core.state import Figure, State
+from engine.core.state import Figure, State, amend
 from engine.games.twilight_war import book
 from engine.games.twilight_war.atlas import Atlas, Location, Pair, atlas_of
 from engine.games.twilight_war.book import ALLIED, FFI, FTP, GERMAN, OP, Profile, catalogue
@@ -112,10 +113,6 @@ STEPS = {
 }
 
 
-def amend(state: World, **changes: Any) -> None:
-    state.rules = structs.replace(state.rules, **changes)
-
-
 def phasing(state: World) -> str:
     return STEPS[state.rules.step].side
 
@@ -129,15 +126,11 @@ def seat_of(state: World, side: str) -> str:
     return ALLIED if state.rules.players < {FFI: 3, FTP: 4}.get(side, 0) else side
 
 
-_last: list[tuple[object, object, Atlas]] = []
+_atlas = by_identity(atlas_of)
 
 
 def atlas(state: World) -> Atlas:
-    """Every rule asks for it, and hashing a whole map is slow, so the last is known by identity."""
-    links = catalogue(state.homebrew).links
-    if not _last or _last[0][0] is not state.terrain or _last[0][1] is not links:
-        _last[:] = [(state.terrain, links, atlas_of(state.mat, state.terrain, links))]
-    return _last[0][2]
+    return _atlas(state.mat, state.terrain, catalogue(state.homebrew).links)
 
 
 def location_of(state: World, figure: Figure) -> Location | None:
@@ -180,9 +173,8 @@ def enemies_in(state: World, name: str, of_germans: bool) -> list[Figure]:
 
 def new_figure(state: World, profile: str, at_mm: Point) -> Figure:
     known = catalogue(state.homebrew).profiles[profile]
-    names = (profile if known.count == 1 == n else f"{profile} {n}" for n in count(1))
     level = 1 + max((other.count(LEVEL) for other in state.figures.values() if other.at_mm == at_mm), default=0)
-    name = next(name for name in names if name not in state.figures)
+    name = unused_name(profile, state.figures, bare=known.count == 1)
     return Figure(name, profile, known.side or GERMAN, at_mm, BASE_MM, counters={LEVEL: level})
 
 

@@ -1,12 +1,10 @@
 """The Invasion tile, and the hands. The tiles' texts are lost, so the tablet knows each only by a number."""
 
-from msgspec import structs
-
 from engine.core.action import Action, RefusedError
-from engine.core.state import Option
+from engine.core.state import Option, amend
 from engine.games.twilight_war import book, sheet
 from engine.games.twilight_war.book import ALLIED, SIDES
-from engine.games.twilight_war.sheet import Go, Invasion, World, amend, announce
+from engine.games.twilight_war.sheet import Go, Invasion, World, announce
 
 
 def others_than(seat: str) -> list[str]:
@@ -76,7 +74,7 @@ def _take(play: Go, seat: str) -> int:
     drawn = play.draw(rules.deck)
     tile = 0 if book.OWN_TILES in play.state.switches else drawn
     hands = {**rules.hands, seat: tuple(sorted((*rules.hands.get(seat, ()), tile)))}
-    play.state.rules = structs.replace(rules, hands=hands, deck=tuple(left for left in rules.deck if left != drawn))
+    amend(play.state, hands=hands, deck=tuple(left for left in rules.deck if left != drawn))
     return tile
 
 

@@ -2,8 +2,8 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.game import Game
+from engine.core.placing import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure
-from engine.core.table_actions import place, spot_of
 from engine.games.twilight_world import buildings, calls, chores, driving, fighting, movement, searching, turn, vehicles
 from engine.games.twilight_world.activation import Offer, cannot_act, finish, is_fresh, is_waiting
 from engine.games.twilight_world.sheet import Go, Rules, World, is_automatic, is_zombie
@@ -17,11 +17,10 @@ def act(game: Game[Rules], play: Go, action: Action) -> None:
     figure = state.figure(action.figure)
     if action.kind == "call":
         calls.overrule(play, figure, action)
-    elif action.kind == "allow" or (action.kind == "move" and is_automatic(state, figure)):
-        figure = place(game, state, figure, spot_of(action))
-        play.say(f"{figure.name} stands where the players put it. Players' call.")
-        if action.tool == "move" and not is_automatic(state, figure):
-            movement.arrive_by_fiat(play, figure)
+    elif is_by_hand(game, state, figure, action):
+        placed, is_a_move = place_by_hand(game, play, figure, action)
+        if is_a_move:
+            movement.arrive_by_fiat(play, placed)
     elif is_automatic(state, figure):
         raise RefusedError(f"The {figure.side} play themselves.")
     elif action.kind == "move":

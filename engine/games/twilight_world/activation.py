@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.action import Action
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.games.twilight_world.sheet import (
     HIDDEN,
     TASK,
@@ -12,7 +12,6 @@ from engine.games.twilight_world.sheet import (
     TASK_TURNS,
     Go,
     World,
-    amend,
     flagged,
     is_character,
     is_down,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.core.figures import without_one
 from engine.core.state import Figure
 from engine.core.words import directions
 from engine.games.twilight_world import blasts, book
@@ -10,7 +11,7 @@ from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.book import Weapon
 from engine.games.twilight_world.dice import AUTOMATIC_HIT, Blow, Throw, read_throw
 from engine.games.twilight_world.harm import car_of, damage_car, hurt, is_wrecked, unsaved
-from engine.games.twilight_world.sheet import EMPTY, GEAR, Go, is_aboard, is_zombie, occupants, square_of, without_one
+from engine.games.twilight_world.sheet import EMPTY, GEAR, Go, is_aboard, is_zombie, occupants, square_of
 from engine.games.twilight_world.shots import Shot
 from engine.geometry.grid import Square
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from engine.core.caching import by_identity
 from engine.core.terrain import HOLLOW, OPENING_MM, Feature, bodies_of, grid_of, shape_of
 from engine.games.twilight_world.book import PROXIMITY_RANGE, TERRAIN, TerrainRule
 from engine.games.twilight_world.sheet import World
@@ -200,14 +201,8 @@ def _covering(features: Sequence[Feature]) -> list[Feature]:
     return [feature for feature in features if TERRAIN[feature.kind].sight == "covers"]
 
 
-_board = lru_cache(maxsize=8)(Board)
-_latest: list[tuple[tuple[Feature, ...], Board]] = []
+_board = by_identity(lru_cache(maxsize=8)(Board))
 
 
 def board_of(state: World) -> Board:
-    """Rules ask for it all the time, and hashing the terrain is slow, so the last answer is known by identity."""
-    for terrain, board in _latest:
-        if terrain is state.terrain and board.mat == state.mat:
-            return board
-    _latest[:] = [(state.terrain, board := _board(state.mat, state.terrain))]
-    return board
+    return _board(state.mat, state.terrain)

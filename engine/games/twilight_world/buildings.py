@@ -6,7 +6,7 @@ from functools import partial
 import shapely
 
 from engine.core.action import Action
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.core.terrain import OPENING_MM, OPENINGS, Feature, shape_of
 from engine.core.words import counted
 from engine.games.twilight_world import book
@@ -18,16 +18,7 @@ from engine.games.twilight_world.book import Weapon
 from engine.games.twilight_world.dice import Blow
 from engine.games.twilight_world.harm import unsaved
 from engine.games.twilight_world.openings import openings_of
-from engine.games.twilight_world.sheet import (
-    Go,
-    World,
-    amend,
-    change_terrain,
-    feature_named,
-    is_zombie,
-    record,
-    square_of,
-)
+from engine.games.twilight_world.sheet import Go, World, change_terrain, feature_named, is_zombie, record, square_of
 from engine.games.twilight_world.spawns import make_noise, spawn_indoors
 from engine.geometry.steps import STANDING_ROOM
 

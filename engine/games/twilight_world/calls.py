@@ -3,21 +3,12 @@
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
-from engine.core.state import Figure
+from engine.core.figures import with_one, without_one
+from engine.core.state import Figure, amend
 from engine.core.view import Button, Menu
 from engine.games.twilight_world import book
 from engine.games.twilight_world.harm import wound
-from engine.games.twilight_world.sheet import (
-    GEAR,
-    SPARE_AMMO,
-    WOUNDS,
-    Go,
-    World,
-    amend,
-    is_zombie,
-    with_one,
-    without_one,
-)
+from engine.games.twilight_world.sheet import GEAR, SPARE_AMMO, WOUNDS, Go, World, is_zombie
 
 
 def menus(state: World, figure: Figure) -> tuple[Menu, ...]:

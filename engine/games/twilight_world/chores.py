@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from engine.core.action import Action
+from engine.core.figures import with_one, without_one
 from engine.core.state import Figure
 from engine.games.twilight_world import book, sieges
 from engine.games.twilight_world.activation import Offer, turns_worked, work
@@ -31,8 +32,6 @@ from engine.games.twilight_world.sheet import (
     is_flagged,
     side,
     square_of,
-    with_one,
-    without_one,
 )
 from engine.games.twilight_world.shots import can_touch
 from engine.games.twilight_world.spawns import make_noise

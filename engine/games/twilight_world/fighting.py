@@ -1,15 +1,15 @@
 """An attack as a player's action: whether it may be made, and all that follows from it."""
 
 from engine.core.action import Action, RefusedError
-from engine.core.state import Figure
-from engine.core.table_actions import spot_of
+from engine.core.placing import spot_of
+from engine.core.state import Figure, amend
 from engine.games.twilight_world import attacks, book, searching, sieges
 from engine.games.twilight_world.activation import activate, cannot_act, finish
 from engine.games.twilight_world.arms import is_empty, weapons
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.book import Weapon
 from engine.games.twilight_world.harm import car_of, provoke
-from engine.games.twilight_world.sheet import Flurry, Go, World, amend, has, is_aboard, square_of
+from engine.games.twilight_world.sheet import Flurry, Go, World, has, is_aboard, square_of
 from engine.games.twilight_world.shots import CALLS, judge
 from engine.games.twilight_world.spawns import make_noise
 from engine.games.twilight_world.vehicles import can_drive

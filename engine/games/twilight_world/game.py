@@ -1,25 +1,28 @@
 """Twilight World, as the core plays it."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from engine.core.action import Action, Question
-from engine.core.game import BlastRuling, Game, ShotRuling, Summary
+from engine.core.game import Game, Summary, scenarios_beside
 from engine.core.setup import Homebrew, Position
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.core.words import listed
-from engine.games.twilight_world import actions, arms, autoplayer, blasts, book, horde, movement, sheet, shots, turn
-from engine.games.twilight_world.board import board_of
+from engine.games.twilight_world import (
+    actions,
+    asking,
+    autoplayer,
+    book,
+    horde,
+    movement,
+    sheet,
+    turn,
+)
 from engine.games.twilight_world.focus import focus_on
 from engine.games.twilight_world.homebrew import FORMS, book_entries, catalogue
 from engine.games.twilight_world.sheet import LUCK_SPENT, Go, Goal, Rules, World
 from engine.games.twilight_world.streets import random_street
 from engine.games.twilight_world.summary import summarise
-from engine.geometry.plane import Point
-from storage.errors import InputError
-from storage.names import pick
 from storage.reading import convert
 
 SCENARIOS = ("cross-the-street", "search-and-get-out", "hold-the-chapel", "gang-fight", "open-table")
@@ -30,7 +33,7 @@ class TwilightWorld(Game[Rules]):
     title = "Twilight World"
     rules_type = Rules
     about = "Survivors against a horde, on squares. Solo, co-op or against each other."
-    scenario_files: Mapping[str, Path] = {key: Path(__file__).parent / "scenarios" / f"{key}.toml" for key in SCENARIOS}
+    scenario_files = scenarios_beside(__file__, *SCENARIOS)
     sides = (book.HEROES, book.ZOMBIES)
     forms = FORMS
     mark_kinds = ("spawn", "objective", "exit")
@@ -47,6 +50,8 @@ class TwilightWorld(Game[Rules]):
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
     is_automatic = staticmethod(sheet.is_automatic)
+    rule_shot = staticmethod(asking.rule_shot)
+    rule_blast = staticmethod(asking.rule_blast)
     suggest = staticmethod(autoplayer.next_action)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
@@ -83,50 +88,6 @@ class TwilightWorld(Game[Rules]):
 
     def focus(self, state: World, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
-
-    def rule_shot(self, state: World, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
-        """With no weapon named, the shooter's first gun, or else its first weapon."""
-        carried = arms.weapons(state, shooter)
-        known = catalogue(state.homebrew).weapons | {way.name: way for way in carried}
-        used = (
-            known[pick(weapon, known, "weapon")]
-            if weapon
-            else next((w for w in carried if w.kind == "gun"), carried[0])
-        )
-        aim = sheet.square_of(state, target)
-        shot = shots.judge(state, shooter, used, aim, target)
-        if used.radius:
-            odds = blasts.blast_chance(
-                state, used, {} if shot.faults else blasts.landings(state, shooter, shot, aim), target
-            )
-        else:
-            odds = shots.kill_chance(state, shot, target, used.dice)
-        in_range, reasons = not shot.out_of_range, shots.explain(shot, target)
-        return ShotRuling(shot.distance, "squares", in_range, shot.sight, shot.obstructed_by, odds, used.name, reasons)
-
-    def rule_blast(self, state: World, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
-        used, board = catalogue(state.homebrew).weapon_named(weapon), board_of(state)
-        if not used.radius:
-            blasting = listed(name for name, other in book.WEAPONS.items() if other.radius and name not in other.also)
-            raise InputError(f"The {used.name} has no blast. These do: {blasting}.")
-        centre, standing = board.grid.nearest(at_mm), sheet.occupants(state)
-        inside = {
-            standing[s].name: shields
-            for s, shields in blasts.footprint(board, centre, used.radius).items()
-            if s in standing
-        }
-        side = 2 * used.radius + 1
-        reasons = [f"The blast covers {side} by {side} squares round {list(centre)} (book)."]
-        reasons += [
-            f"{name} is shielded by {listed(s.name for s in shields)}." for name, shields in inside.items() if shields
-        ]
-        if thrower:
-            reasons += [
-                f"{thrower.name} cannot aim there. {fault}"
-                for fault in shots.judge(state, thrower, used, centre).faults
-            ]
-        caught = tuple(sorted(name for name in inside if not inside[name]))
-        return BlastRuling(caught, tuple(sorted(inside.keys() - set(caught))), tuple(reasons))
 
     def rule_enemy(self, play: Go) -> None:
         horde.take_turn(play, roll_attacks=False)

@@ -4,24 +4,13 @@ import math
 
 from msgspec import structs
 
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.core.terrain import shape_of
 from engine.core.words import counted, listed
 from engine.games.twilight_world import book
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.book import HEROES, ZOMBIES
-from engine.games.twilight_world.sheet import (
-    GOAL_ITEMS,
-    Go,
-    Item,
-    World,
-    amend,
-    is_down,
-    is_stranger,
-    people,
-    side,
-    square_of,
-)
+from engine.games.twilight_world.sheet import GOAL_ITEMS, Go, Item, World, is_down, is_stranger, people, side, square_of
 from engine.geometry.grid import Square
 
 

@@ -4,8 +4,8 @@ import math
 
 from msgspec import structs
 
-from engine.core.state import Figure, Order
-from engine.core.words import counted, listed
+from engine.core.state import Figure, Order, amend
+from engine.core.words import capital, counted, listed
 from engine.games.twilight_world import book
 from engine.games.twilight_world.arms import save_against
 from engine.games.twilight_world.board import board_of
@@ -22,7 +22,6 @@ from engine.games.twilight_world.sheet import (
     Go,
     Item,
     World,
-    amend,
     has,
     is_aboard,
     is_character,
@@ -44,7 +43,7 @@ def hurt(play: Go, attacker: Figure | None, target: Figure, weapon: Weapon, blow
     name = target.on or "" if is_aboard(target) else target.name
     wounds = unsaved(play, name, blow, save_against(target, weapon))
     if not wounds:
-        outcome = f"{_capital(name)} saves" if saves_due(blow, play.state.switches) else "A miss"
+        outcome = f"{capital(name)} saves" if saves_due(blow, play.state.switches) else "A miss"
         play.say(f"{outcome}.", loud=not (attacker and is_zombie(attacker)))
         return outcome
     if attacker and target.side == book.NEUTRALS and not is_zombie(attacker):
@@ -56,7 +55,7 @@ def unsaved(play: Go, name: str, blow: Blow, save: int | None) -> int:
     """The wounds that get through."""
     failed = due = saves_due(blow, play.state.switches)
     if due and save:
-        failed = sum(face < save for face in play.roll("save", f"{_capital(name)} saves on {save}+", due, needs=save))
+        failed = sum(face < save for face in play.roll("save", f"{capital(name)} saves on {save}+", due, needs=save))
     return wounds_from(blow, failed, play.state.switches)
 
 
@@ -117,16 +116,16 @@ def damage_car(play: Go, name: str, wounds: int) -> str:
     set_car(state, name, wounds=car.wounds + wounds)
     if not is_wrecked(car_of(state, name)):
         left = book.VEHICLE_WOUNDS - car.wounds - wounds
-        outcome = f"{_capital(name)} takes {counted(wounds, 'wound')}, and has {left} left"
+        outcome = f"{capital(name)} takes {counted(wounds, 'wound')}, and has {left} left"
         play.say(f"{outcome}.", loud=True)
         return outcome
-    play.say(f"{_capital(name)} is wrecked.", loud=True)
+    play.say(f"{capital(name)} is wrecked.", loud=True)
     set_car(state, name, speed=0, running=False)
     for figure in crew_of(state, name):
         figure = put_aside(play, figure, "thrown clear", "Those in a wreck are put beside it (book).")
         if car.speed >= book.RAMMING_SPEED:
             wound(play, figure, car.speed // book.SPEED_PER_WOUND)
-    return f"{_capital(name)} is wrecked"
+    return f"{capital(name)} is wrecked"
 
 
 def free_square_near(state: World, square: Square, avoiding: frozenset[Square] = frozenset()) -> Square | None:
@@ -146,7 +145,3 @@ def put_aside(play: Go, figure: Figure, note: str, why: str, avoiding: frozenset
     to_mm = board_of(state).grid.centre_mm(square)
     play.order(Order("move", figure.name, to_mm, (figure.at_mm, to_mm), f"{figure.name} is {note}", why, note=note))
     return state.put(figure.moved_to(to_mm).adding(SEAT, -figure.count(SEAT)))
-
-
-def _capital(name: str) -> str:
-    return name[:1].upper() + name[1:]

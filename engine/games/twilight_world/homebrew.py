@@ -1,17 +1,15 @@
 """The book's profiles and weapons, with those that the players have written."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
-import msgspec
 from msgspec import structs
 
 from engine.core.game import Field
+from engine.core.homebrew import Brewery, entries
 from engine.core.setup import Homebrew
 from engine.games.twilight_world.book import GEAR, MOST_HEAVY, MOST_HOLSTERS, PROFILES, TRAITS, WEAPONS, Profile, Weapon
 from storage.errors import InputError
 from storage.names import pick
-from storage.reading import convert
 from storage.shapes import Name, Record
 
 BOOK_WEAPONS = tuple(name for name, weapon in WEAPONS.items() if name not in weapon.also)
@@ -58,14 +56,8 @@ class Catalogue:
         return typed if typed in self.profiles else names[pick(typed, names, "profile", place)]
 
 
-def catalogue(homebrew: Homebrew, source: str = "The game") -> Catalogue:
-    return _catalogue(msgspec.json.encode(homebrew), source)
-
-
-@lru_cache(maxsize=16)
-def _catalogue(homebrew_json: bytes, source: str) -> Catalogue:
+def _with_the_book(own: OwnNumbers, source: str) -> Catalogue:
     """An entry with one of the book's names replaces the book's."""
-    own = convert(msgspec.json.decode(homebrew_json), OwnNumbers, f"{source}, homebrew")
     weapons = dict(WEAPONS)
     for name, weapon in own.weapons.items():
         blasts = weapon.kind in ("explosive", "flame")
@@ -97,10 +89,7 @@ def _check_load(gear: tuple[str, ...], weapons: dict[str, Weapon], place: str) -
 
 
 def book_entries() -> Homebrew:
-    def entry(section: str, numbers: object) -> dict[str, object]:
-        return {field.key: getattr(numbers, field.key) for field in FORMS[section]}
+    return entries(FORMS, profiles=PROFILES, weapons={name: WEAPONS[name] for name in BOOK_WEAPONS})
 
-    return {
-        "profiles": {name: entry("profiles", profile) for name, profile in PROFILES.items()},
-        "weapons": {name: entry("weapons", WEAPONS[name]) for name in BOOK_WEAPONS},
-    }
+
+catalogue = Brewery(OwnNumbers, _with_the_book)

@@ -3,8 +3,9 @@
 import math
 
 from engine.core.action import RefusedError
+from engine.core.figures import with_one
 from engine.core.position import is_on_table
-from engine.core.state import Figure, Order
+from engine.core.state import Figure, Order, amend
 from engine.core.words import counted, directions, listed
 from engine.games.twilight_world import book, buildings, goals
 from engine.games.twilight_world.activation import activate, cannot_act, finish
@@ -16,7 +17,6 @@ from engine.games.twilight_world.sheet import (
     SPARE_AMMO,
     Go,
     World,
-    amend,
     enemies,
     flagged,
     has,
@@ -25,7 +25,6 @@ from engine.games.twilight_world.sheet import (
     is_zombie,
     move_of,
     square_of,
-    with_one,
 )
 from engine.games.twilight_world.spawns import check_terrain
 from engine.geometry.grid import Square, squares_apart

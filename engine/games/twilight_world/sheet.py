@@ -1,14 +1,14 @@
 """This game's part of the state, and what its counters and notes on a figure mean."""
 
-from collections import Counter
 from itertools import count
 from string import ascii_uppercase
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
+from engine.core.figures import unused_name
 from engine.core.play import Play
-from engine.core.state import Figure, State
+from engine.core.state import Figure, State, amend
 from engine.core.terrain import Feature, grid_of
 from engine.games.twilight_world import book
 from engine.games.twilight_world.homebrew import catalogue
@@ -93,10 +93,6 @@ class Rules(Struct, frozen=True):
 
 World = State[Rules]
 Go = Play[Rules]
-
-
-def amend(state: World, **values: Any) -> None:
-    state.rules = structs.replace(state.rules, **values)
 
 
 def record(state: World, field: str, entry: object) -> None:
@@ -189,14 +185,6 @@ def is_down(figure: Figure) -> bool:
     return wounds_left(figure) <= 0
 
 
-def with_one(figure: Figure, note: str, entry: str) -> Figure:
-    return figure.noting(note, (*figure.noted(note), entry))
-
-
-def without_one(figure: Figure, note: str, entry: str) -> Figure:
-    return figure.noting(note, tuple((Counter(figure.noted(note)) - Counter([entry])).elements()))
-
-
 def new_figure(state: World, profile: str, at_mm: Point) -> Figure:
     """Its numbers travel with it, so that a later change to a profile cannot rewrite a saved game."""
     known = catalogue(state.homebrew)
@@ -204,9 +192,9 @@ def new_figure(state: World, profile: str, at_mm: Point) -> Figure:
     if numbers.zombie:
         kind = "Zombie" if profile == book.MINION else profile
         names = (f"{kind} {letters(index)}" for index in count(state.rules.zombies_named))
+        name = next(name for name in names if name not in state.figures)
     else:
-        names = (profile if index == 1 else f"{profile} {index}" for index in count(1))
-    name = next(name for name in names if name not in state.figures)
+        name = unused_name(profile, state.figures)
     reloads = any(w.runs_out or w.one_shot for item in numbers.gear if (w := known.weapons.get(item)))
     counters = {MOVE: numbers.move, WOUND_LIMIT: numbers.wounds} | ({SPARE_AMMO: 1} if reloads else {})
     nature = ("zombie",) * numbers.zombie + ("generic",) * numbers.generic

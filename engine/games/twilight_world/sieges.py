@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.core.state import Figure
+from engine.core.state import Figure, amend
 from engine.games.twilight_world import book
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.openings import cut_opening
@@ -11,7 +11,6 @@ from engine.games.twilight_world.sheet import (
     SPOTTED,
     Go,
     World,
-    amend,
     feature_named,
     is_zombie,
     occupants,

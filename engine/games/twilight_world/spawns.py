@@ -7,7 +7,7 @@ from msgspec import structs
 
 from engine.core.box import miniature_to_reuse
 from engine.core.setup import MAX_FIGURES
-from engine.core.state import Figure, Order
+from engine.core.state import Figure, Order, amend
 from engine.core.terrain import HOLLOW, Feature, shape_of
 from engine.core.words import counted, directions
 from engine.games.twilight_world import book
@@ -20,7 +20,6 @@ from engine.games.twilight_world.sheet import (
     SPOTTED,
     Go,
     World,
-    amend,
     new_figure,
     people,
     record,

@@ -3,7 +3,8 @@
 import math
 
 from engine.core.action import Action, RefusedError
-from engine.core.state import Figure, Order
+from engine.core.figures import with_one
+from engine.core.state import Figure, Order, amend
 from engine.games.twilight_world import book, driving, goals, horde, sieges, spawns, strangers
 from engine.games.twilight_world.activation import cannot_act
 from engine.games.twilight_world.board import board_of
@@ -20,7 +21,6 @@ from engine.games.twilight_world.sheet import (
     WOUNDS,
     Go,
     World,
-    amend,
     enemies,
     flagged,
     has,
@@ -33,7 +33,6 @@ from engine.games.twilight_world.sheet import (
     record,
     side,
     square_of,
-    with_one,
     zombies,
 )
 from engine.games.twilight_world.shots import can_touch

@@ -7,23 +7,12 @@ from functools import partial
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.state import Figure, Order
+from engine.core.state import Figure, Order, amend
 from engine.games.twilight_world import book
 from engine.games.twilight_world.activation import Offer, activate, cannot_act, finish, turns_worked, work
 from engine.games.twilight_world.board import board_of
 from engine.games.twilight_world.harm import car_of, crew_of, is_wrecked, put_aside, set_car, wound
-from engine.games.twilight_world.sheet import (
-    GEAR,
-    SEAT,
-    Go,
-    World,
-    amend,
-    has,
-    is_aboard,
-    is_down,
-    occupants,
-    square_of,
-)
+from engine.games.twilight_world.sheet import GEAR, SEAT, Go, World, has, is_aboard, is_down, occupants, square_of
 from engine.geometry.grid import Square
 
 KEYS = "Car Keys"

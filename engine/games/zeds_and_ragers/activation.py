@@ -1,7 +1,7 @@
 """Whose go it is, and how many of the pool's AP a Survivor may still spend."""
 
 from engine.core.action import RefusedError
-from engine.core.state import Figure
+from engine.core.state import Figure, amend, amend_active
 from engine.core.words import listed
 from engine.games.zeds_and_ragers import board, book, sheet
 from engine.games.zeds_and_ragers.sheet import ACTED, MOVED, MOVING, RUNNING, Activation, Go, World, has, pool
@@ -57,7 +57,7 @@ def pay(play: Go, figure: Figure, points: int) -> Figure:
     if reason := cannot_pay(state, figure, points):
         raise RefusedError(reason)
     sheet.add_to_pool(state, figure.side, -points)
-    sheet.amend_active(state, name=figure.name, spent=state.rules.active.spent + points, trail_mm=0.0, trail_points=0)
+    amend_active(state, name=figure.name, spent=state.rules.active.spent + points, trail_mm=0.0, trail_points=0)
     return sheet.mark(state, figure.name, ACTED, off=(sheet.MAY_DIVE,))
 
 
@@ -74,10 +74,10 @@ def end_activation(play: Go) -> None:
     state, rules = play.state, play.state.rules
     if (figure := state.figures.get(rules.active.name)) and not sheet.is_zombie(figure):
         _pay_to_stop(play, sheet.mark(state, figure.name, off=(sheet.MAY_DIVE,)), len(waiting(state, figure.side)))
-    sheet.amend(state, active=Activation())
+    amend(state, active=Activation())
     if not hand_on(state, after=rules.side):
         has_played = rules.active.name or any(pool(state, side) for side in sheet.player_sides(state))
-        sheet.amend(state, phase="zombies" if has_played else "last-zombies")
+        amend(state, phase="zombies" if has_played else "last-zombies")
 
 
 def give_up_the_pool(play: Go) -> None:
@@ -95,7 +95,7 @@ def hand_on(state: World, after: str = "") -> bool:
     sides = sheet.player_sides(state)
     later = [s for s in sides if not after or (s != book.SURVIVORS, s) > (after != book.SURVIVORS, after)]
     if side := next((side for side in later if pool(state, side)), ""):
-        sheet.amend(state, phase="survivors", side=side)
+        amend(state, phase="survivors", side=side)
     return bool(side)
 
 

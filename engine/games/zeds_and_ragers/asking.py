@@ -1,5 +1,6 @@
 """Rulings on a position, for `tablesight ask`."""
 
+from engine.core.figures import spot
 from engine.core.game import BlastRuling, ShotRuling
 from engine.core.state import Figure
 from engine.core.words import listed
@@ -55,7 +56,7 @@ def rule_blast(state: World, weapon: str, thrower: Figure | None, at_mm: Point) 
     if thrower is None or sheet.is_zombie(thrower):
         raise InputError(f"The {used.name}'s template lies across the shot. Say which Survivor fires it, with --from.")
     aimed_at = blasts.figure_at(state, at_mm)
-    shot = shots.judge(state, thrower, aimed_at or sheet.spot(at_mm), used)
+    shot = shots.judge(state, thrower, aimed_at or spot(at_mm), used)
     if not shot.in_range:
         return _ruling(blasts.Blast(), *shot.faults)
     if not blasts.spreads(state, thrower, shot.target, used):

@@ -3,9 +3,10 @@
 import math
 
 from engine.core.action import Action, RefusedError
+from engine.core.figures import spot
 from engine.core.ordering import order_attack
-from engine.core.state import Figure
-from engine.core.table_actions import spot_of
+from engine.core.placing import spot_of
+from engine.core.state import Figure, amend, amend_active
 from engine.core.words import COMPASS, counted
 from engine.games.zeds_and_ragers import blasts, board, book, defence, harm, modifiers, sheet, shots, skills
 from engine.games.zeds_and_ragers.activation import cannot_pay, pay
@@ -44,7 +45,7 @@ def cannot_attack(state: World, figure: Figure, weapon: Weapon, aim: int = 0) ->
     return cannot_pay(state, figure, price(figure, weapon, aim))
 
 
-def spot(play: Go, figure: Figure, action: Action) -> None:
+def look(play: Go, figure: Figure, action: Action) -> None:
     state, target, aim = play.state, play.state.figure(action.target), _aim_of(action)
     if not sight(state, figure, target).line_mm:
         raise RefusedError(f"{figure.name} has no line of sight to {target.name}.")
@@ -139,7 +140,7 @@ def _strike(play: Go, shot: Shot, hits: bool) -> None:
         play.say(f"{shot.attacker.name} misses.", loud=True)
         return
     if not sheet.is_zombie(target) and target.name not in (defended := state.rules.active.defended):
-        sheet.amend_active(state, defended=(*defended, target.name))
+        amend_active(state, defended=(*defended, target.name))
         if warded := defence.wards_off(play, target, shot.attacker):
             play.say(f"{target.name} has {warded}.", loud=True)
             return
@@ -169,7 +170,7 @@ def _throw(play: Go, shot: Shot, hits: bool) -> None:
     caught = blasts.burst(state, at_mm, radii).caught
     for victim in caught:
         harm.shake(state, victim.name, "hit by a blast", -10)
-        if sheet.is_within(state, sheet.spot(at_mm), victim, radii[0]):
+        if sheet.is_within(state, spot(at_mm), victim, radii[0]):
             _land(play, shot, victim, _damage(play, victim, weapon.dice, weapon.sides) + weapon.bonus)
         else:
             _land(play, shot, victim, _damage(play, victim, 1, blasts.DANGER_SIDES))
@@ -214,4 +215,4 @@ def _mishap(play: Go, figure: Figure, weapon: Weapon) -> None:
     else:
         sheet.strike(state, name, GEAR, weapon.name)
     if weapon.mishap == "dropped":
-        sheet.amend(state, dropped=(*state.rules.dropped, Dropped(weapon.name, figure.at_mm)))
+        amend(state, dropped=(*state.rules.dropped, Dropped(weapon.name, figure.at_mm)))

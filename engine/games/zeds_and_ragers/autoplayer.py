@@ -7,6 +7,7 @@ import shapely
 
 from engine.core.action import Action, RefusedError
 from engine.core.field import apart_mm
+from engine.core.figures import seniority
 from engine.core.play import AnswerWanted, Play
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers import (
@@ -32,7 +33,7 @@ SPARE_MM = 2.0  # a route that is measured again may come out a hair longer
 
 def next_action(state: World) -> Action:
     able = [each for each in sheet.survivors(state) if activation.points_left(state, each)]
-    for figure in sorted(able, key=lambda each: (_nearest_mm(state, each), sheet.seniority(each))):
+    for figure in sorted(able, key=lambda each: (_nearest_mm(state, each), seniority(each))):
         if action := _best(state, figure):
             return action
     if state.rules.active.name:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.field import TOUCH_MM, apart_mm, base_of
+from engine.core.figures import spot
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers import sheet, skills
 from engine.games.zeds_and_ragers.board import board_of, put_on
@@ -36,7 +37,7 @@ def template(state: World, shooter: Figure, at_mm: Point, weapon: Weapon) -> Bla
     """Centred on the place, with its width across the shot. It does not reach a base that the shooter cannot see."""
     near_edge = Base(shooter.at_mm, math.dist(shooter.at_mm, at_mm) - DEPTH_MM / 2)
     area = strip(near_edge, at_mm, DEPTH_MM, weapon.width * INCH_MM)
-    place, far_mm = sheet.spot(at_mm), weapon.width * INCH_MM + DEPTH_MM
+    place, far_mm = spot(at_mm), weapon.width * INCH_MM + DEPTH_MM
     near = (f for f in state.figures.values() if f.name != shooter.name and apart_mm(f, place) <= far_mm)
     return _sorted_out(state, (area,), shooter, (f for f in near if gap_to_mm(base_of(f), area) <= TOUCH_MM))
 
@@ -58,13 +59,13 @@ def burst(state: World, at_mm: Point, radii: tuple[float, float]) -> Blast:
 
 
 def figure_at(state: World, at_mm: Point) -> Figure | None:
-    return next((figure for figure in state.figures.values() if apart_mm(figure, sheet.spot(at_mm)) == 0), None)
+    return next((figure for figure in state.figures.values() if apart_mm(figure, spot(at_mm)) == 0), None)
 
 
 def landing(state: World, at_mm: Point) -> Figure:
     """A place under a base is on that figure's deck."""
     under = figure_at(state, at_mm)
-    return put_on(sheet.spot(at_mm), board_of(state).deck(under) if under else "")
+    return put_on(spot(at_mm), board_of(state).deck(under) if under else "")
 
 
 def _sorted_out(state: World, areas: tuple[BaseGeometry, ...], source: Figure, touched: Iterable[Figure]) -> Blast:

@@ -6,8 +6,11 @@ from functools import lru_cache
 import shapely
 from msgspec import structs
 
+from engine.core.caching import by_identity
 from engine.core.field import TOUCH_MM, Field, Piece, apart_mm, base_of, field_of
-from engine.core.state import Figure
+from engine.core.figures import put_at
+from engine.core.setup import Homebrew
+from engine.core.state import Figure, amend
 from engine.core.terrain import HEIGHTS_MM, HOLLOW, ROOFED, STREET_HEIGHTS_MM, Feature, shape_of
 from engine.core.walking import settled
 from engine.games.zeds_and_ragers import book
@@ -43,7 +46,7 @@ class Board:
         shapely.prepare(list(self.shapes.values()))
 
     def deck(self, figure: Figure) -> str:
-        """A roof is noted as well, since putting a figure down anew forgets what it was `on`."""
+        """What it is `on` or has climbed, as far as that goes, or else the tower that it is over."""
         if not (figure.on or self._towers or figure.noted(ROOF)):
             return GROUND
         claimed = [name for name in (figure.on, *figure.noted(ROOF), *self._towers) if name and name in self.tops]
@@ -83,22 +86,17 @@ def _as_hurdle(piece: Piece[TerrainRule], crossing: frozenset[str]) -> Piece[Ter
     return piece._replace(rule=structs.replace(piece.rule, going="open" if piece.rule.hurdle in crossing else "solid"))
 
 
-_board = lru_cache(maxsize=8)(Board)
-_latest: dict[str, tuple[object, object, Board]] = {}
+_built = lru_cache(maxsize=8)(Board)
+
+
+@by_identity
+def _board(mat: Mat, terrain: tuple[Feature, ...], homebrew: Homebrew) -> Board:
+    entered = catalogue(homebrew).covers
+    return _built(mat, terrain, tuple(entered.get(fold(f.name)) for f in terrain))
 
 
 def board_of(state: World) -> Board:
-    """Known by identity, as every ruling asks and hashing the terrain is slow."""
-    last = _latest.get("board")
-    if last is None or last[0] is not state.terrain or last[1] is not state.homebrew or not state.terrain:
-        entered = catalogue(state.homebrew).covers
-        board = _board(state.mat, state.terrain, tuple(entered.get(fold(f.name)) for f in state.terrain))
-        last = _latest["board"] = state.terrain, state.homebrew, board
-    return last[2]
-
-
-def put_at(figure: Figure, at_mm: Point) -> Figure:
-    return structs.replace(figure, at_mm=at_mm)
+    return _board(state.mat, state.terrain, state.homebrew)
 
 
 def put_on(figure: Figure, deck: str) -> Figure:
@@ -158,4 +156,4 @@ def swing_door(state: World, name: str) -> None:
     is_open = name in state.rules.opened
     kind, opened = "door" if is_open else "doorway", sorted({*state.rules.opened} ^ {name})
     state.terrain = tuple(structs.replace(f, kind=kind) if f.name == name else f for f in state.terrain)
-    state.rules = structs.replace(state.rules, opened=tuple(opened))
+    amend(state, opened=tuple(opened))

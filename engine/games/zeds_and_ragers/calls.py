@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.core.action import Action, RefusedError
+from engine.core.figures import with_one
 from engine.core.homebrew import learn
 from engine.core.state import Figure
 from engine.core.view import Button, Menu
@@ -114,7 +115,7 @@ def _change(state: World, figure: Figure, what: str, value: str) -> None:
     elif what == "guard":
         state.put(figure.noting(GUARD, (value,) if value else ()))
     elif what == "gain":
-        state.put(figure.noting(GEAR, (*figure.noted(GEAR), value)))
+        state.put(with_one(figure, GEAR, value))
     else:
         sheet.strike(state, name, GEAR, value)
         sheet.strike(state, name, sheet.USELESS, value)

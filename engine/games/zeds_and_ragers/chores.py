@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
 from engine.core.field import TOUCH_MM, base_of
-from engine.core.state import Figure
+from engine.core.figures import spot, with_one
+from engine.core.state import Figure, amend
 from engine.core.words import counted
 from engine.games.zeds_and_ragers import board, climbing, movement, sheet, skills, spawns
 from engine.games.zeds_and_ragers.activation import cannot_pay, pay
@@ -58,7 +59,7 @@ def do(play: Go, figure: Figure, action: Action) -> None:
 
 
 def is_at(state: World, figure: Figure, at_mm: Point) -> bool:
-    table, place = board.board_of(state), sheet.spot(at_mm)
+    table, place = board.board_of(state), spot(at_mm)
     is_near = sheet.is_within(state, figure, place, board.ARMS_LENGTH_MM / INCH_MM)
     return is_near and table.rooms_at(at_mm) == table.rooms_at(figure.at_mm)
 
@@ -138,8 +139,8 @@ def _mend(weapon: str, play: Go, figure: Figure) -> None:
 
 def _take(dropped: Dropped, play: Go, figure: Figure) -> None:
     lying = play.state.rules.dropped
-    sheet.amend(play.state, dropped=lying[: lying.index(dropped)] + lying[lying.index(dropped) + 1 :])
-    play.state.put(figure.noting(GEAR, (*figure.noted(GEAR), dropped.item)))
+    amend(play.state, dropped=lying[: lying.index(dropped)] + lying[lying.index(dropped) + 1 :])
+    play.state.put(with_one(figure, GEAR, dropped.item))
     play.say(f"{figure.name} picks up the {dropped.item}.")
 
 

@@ -8,11 +8,12 @@ import shapely
 from shapely.ops import nearest_points
 
 from engine.core.field import base_of
+from engine.core.figures import put_at
 from engine.core.ordering import order_move
 from engine.core.position import is_on_table
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers import board, sheet
-from engine.games.zeds_and_ragers.board import GROUND, board_of, put_at, put_on
+from engine.games.zeds_and_ragers.board import GROUND, board_of, put_on
 from engine.games.zeds_and_ragers.sheet import STOREYS, Go, World
 from engine.games.zeds_and_ragers.sight import storeys
 from engine.geometry.bases import gap_to_mm

@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from engine.core.state import Figure, Option
+from engine.core.state import Figure, Option, amend_active
 from engine.games.zeds_and_ragers import book, sheet, skills
 from engine.games.zeds_and_ragers.book import Weapon
 from engine.games.zeds_and_ragers.sheet import DODGED, GEAR, GUARD, Go, World
@@ -46,7 +46,7 @@ def wards_off(play: Go, figure: Figure, attacker: Figure) -> str:
         return "parried"
     sheet.note(state, name, DODGED, attacker.name)
     if state.rules.active.name == name:
-        sheet.amend_active(state, has_dodged=True)
+        amend_active(state, has_dodged=True)
     return "dodged"
 
 

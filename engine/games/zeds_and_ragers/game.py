@@ -1,11 +1,10 @@
 """Zeds and Ragers, as the core plays it."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from engine.core.action import Action, Question
-from engine.core.game import HOST, Game
+from engine.core.game import HOST, Game, scenarios_beside
 from engine.core.setup import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
@@ -15,16 +14,13 @@ from engine.games.zeds_and_ragers.focus import focus_on
 from engine.games.zeds_and_ragers.sheet import Go, Plan, Rules, World
 from storage.reading import convert
 
-SCENARIOS = Path(__file__).with_name("scenarios")
-CONTROLLERS_OWN = ("roll", "confirm", "tidied", "dismiss")
-
 
 class ZedsAndRagers(Game[Rules]):
     id = "zeds-and-ragers"
     title = "Zeds and Ragers"
     about = "A d20 skirmish: spot, shoot, and do not get bitten. No grid. Solo, co-op, or against a Zombie Controller."
     rules_type = Rules
-    scenario_files: Mapping[str, Path] = {key: SCENARIOS / f"{key}.toml" for key in ("supply-run", "open-table")}
+    scenario_files = scenarios_beside(__file__, "supply-run", "open-table")
     sides, player_sides = (book.SURVIVORS, book.ZOMBIES), book.PLAYER_SIDES
     forms, single_forms = entered.FORMS, entered.SINGLE_FORMS
     roll_kinds, switches = book.ROLL_KINDS, book.SWITCHES
@@ -66,11 +62,7 @@ class ZedsAndRagers(Game[Rules]):
         return super().seats(state)
 
     def forbids(self, state: World, seat: str, action: Action) -> str:
-        """The Controller answers choices, throws dice and places the zombies' miniatures."""
-        moved = state.figures.get(action.figure) if action.kind in ("move", "allow") else None
-        if seat == HOST or action.kind in CONTROLLERS_OWN or (moved and sheet.is_zombie(moved)):
-            return ""
-        return "The Zombie Controller cannot do that."
+        return "" if seat == HOST or self.is_for_enemy_seat(state, action) else "The Zombie Controller cannot do that."
 
     def act(self, play: Go, action: Action) -> None:
         actions.act(self, play, action)

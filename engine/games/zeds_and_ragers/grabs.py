@@ -5,10 +5,11 @@ from typing import NamedTuple
 import shapely
 
 from engine.core.field import TOUCH_MM, apart_mm, base_of, bases_of
+from engine.core.figures import put_at, seniority
 from engine.core.ordering import order_move
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers import attacks, board, hurdles, sheet
-from engine.games.zeds_and_ragers.board import board_of, put_at
+from engine.games.zeds_and_ragers.board import board_of
 from engine.games.zeds_and_ragers.sheet import ACTED, PRONE, Go, World, has
 from engine.geometry.free_routes import Route
 from engine.geometry.plane import INCH_MM
@@ -39,7 +40,7 @@ def first_on(state: World, figure: Figure, route: Route) -> Grab | None:
         if line.distance(shapely.Point(zombie.at_mm)) - (figure.base_mm + zombie.base_mm) / 2 <= GRAB_MM + TOUCH_MM
     ]
     grabs = (grab for zombie in near if (grab := _by(state, zombie, figure, route)))
-    return min(grabs, key=lambda grab: (round(grab.after_mm, 1), sheet.seniority(grab.zombie)), default=None)
+    return min(grabs, key=lambda grab: (round(grab.after_mm, 1), seniority(grab.zombie)), default=None)
 
 
 def seize(play: Go, name: str, grab: Grab) -> None:

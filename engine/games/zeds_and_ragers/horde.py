@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.core.field import apart_mm
+from engine.core.figures import seniority, spot
 from engine.core.ordering import order_attack
 from engine.core.state import Figure, Option
 from engine.core.walking import inches
@@ -26,7 +27,7 @@ def queue(state: World) -> list[Figure]:
 
     def place(zombie: Figure) -> tuple[object, ...]:
         gap_mm = min((apart_mm(zombie, each) for each in prey), default=0.0)
-        return not has(zombie, EAGER), has(zombie, HAD_A_GO), round(gap_mm, 2), sheet.seniority(zombie)
+        return not has(zombie, EAGER), has(zombie, HAD_A_GO), round(gap_mm, 2), seniority(zombie)
 
     return sorted(sheet.zombies(state), key=place)
 
@@ -106,7 +107,7 @@ def _fight(play: Go, zombie: Figure, urge: Urge, spare: int, fights: bool) -> in
     """How many attacks it makes: one for free, and one for each spare AP."""
     state, wanted = play.state, urge.goal.name if isinstance(urge.goal, Figure) else ""
     touched = board.touching_foes(state, zombie)
-    victim = min(touched, key=lambda each: (each.name != wanted, sheet.seniority(each)), default=None)
+    victim = min(touched, key=lambda each: (each.name != wanted, seniority(each)), default=None)
     if victim is None:
         return 0
     why = urge.why if urge.kind == "attack" else "It attacks for free on reaching contact (book)."
@@ -136,6 +137,6 @@ def _detail(zombie: Figure, urge: Urge, points: int) -> str:
         return f"It gets up first, for {STAND_POINTS} AP"
     if urge.kind == "attack":
         return counted(1 + points, "attack")
-    goal = urge.goal if isinstance(urge.goal, Figure) else sheet.spot(urge.goal.at_mm)
+    goal = urge.goal if isinstance(urge.goal, Figure) else spot(urge.goal.at_mm)
     far_mm = (points - (urge.kind == "spot")) * pursuit.stride_mm(zombie)
     return f"{inches(apart_mm(zombie, goal))} away. It goes up to {inches(far_mm)}"

@@ -3,12 +3,13 @@
 import math
 
 from engine.core.field import apart_mm, base_of, bases_of
+from engine.core.figures import put_at
 from engine.core.ordering import order_move
 from engine.core.state import Figure
 from engine.core.walking import inches
 from engine.core.words import listed
 from engine.games.zeds_and_ragers import board, book, harm, sheet, skills
-from engine.games.zeds_and_ragers.board import board_of, put_at
+from engine.games.zeds_and_ragers.board import board_of
 from engine.games.zeds_and_ragers.sheet import BROKEN, FIRM, NERVE, OWED, PINNED, RETIRING, RETREATING, Go, World
 from engine.games.zeds_and_ragers.skills import D20, Check
 from engine.geometry.free_routes import Route

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from engine.core.action import RefusedError
 from engine.core.field import TOUCH_MM, bases_of
+from engine.core.figures import put_at
 from engine.core.ordering import order_move
-from engine.core.state import Figure
+from engine.core.state import Figure, amend_active
 from engine.core.view import Shape
 from engine.core.walking import Walker, inches
 from engine.core.words import listed
 from engine.games.zeds_and_ragers import board, book, grabs, hurdles, sheet, skills
 from engine.games.zeds_and_ragers.activation import not_its_go, pay, points_left
-from engine.games.zeds_and_ragers.board import LOW, board_of, put_at
+from engine.games.zeds_and_ragers.board import LOW, board_of
 from engine.games.zeds_and_ragers.hurdles import Hurdle
 from engine.games.zeds_and_ragers.sheet import MAY_DIVE, MAY_SHIFT, MOVED, MOVING, PRONE, RUNNING, Go, World, has
 from engine.geometry.free_routes import Route
@@ -113,13 +114,13 @@ def charge_anyway(play: Go, figure: Figure, from_mm: Point) -> None:
     if (left := points_left(state, figure)) and pace_mm(state, figure):
         trip = _priced(state, figure, Route((from_mm, figure.at_mm), (0.0, math.dist(from_mm, figure.at_mm))), [])
         _set_off(play, figure, trip._replace(points=min(trip.points, left)))
-        sheet.amend_active(state, trail_mm=0.0, trail_points=0)
+        amend_active(state, trail_mm=0.0, trail_points=0)
 
 
 def _set_off(play: Go, figure: Figure, trip: Trip) -> str:
     state = play.state
     pay(play, figure, trip.points)
-    sheet.amend_active(state, trail_mm=trip.trail_mm, trail_points=trip.trail_points)
+    amend_active(state, trail_mm=trip.trail_mm, trail_points=trip.trail_points)
     runs = trip.trail_mm > trip.trail_points * pace_mm(state, figure, walking=True) + state.error_mm + HAIR_MM
     runs &= pace_mm(state, figure) > pace_mm(state, figure, walking=True)
     sheet.mark(state, figure.name, MOVING, MOVED, *[RUNNING] * runs, off=(RUNNING,))
@@ -169,7 +170,7 @@ def _go(play: Go, figure: Figure, route: Route, crossed: list[Hurdle]) -> None:
     figure = state.put(put_at(figure, route.after(far_mm)))
     if grab is None:
         return
-    sheet.amend_active(state, trail_mm=0.0, trail_points=0)
+    amend_active(state, trail_mm=0.0, trail_points=0)
     if route.cost_mm - far_mm > SLIGHT_MM + TOUCH_MM:
         back_mm = hurdles.stretch(route, far_mm, route.cost_mm).points_mm[::-1]
         order_move(play, figure, back_mm, f"That is where {grab.zombie.name} stopped it. The rest of its move is lost.")

@@ -8,11 +8,12 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
 from engine.core.field import TOUCH_MM, base_of, bases_of
+from engine.core.figures import put_at
 from engine.core.ordering import order_move
 from engine.core.state import Figure
 from engine.core.walking import Walker, inches
 from engine.games.zeds_and_ragers import blasts, board, book, hurdles, sheet
-from engine.games.zeds_and_ragers.board import LOW, board_of, put_at
+from engine.games.zeds_and_ragers.board import LOW, board_of
 from engine.games.zeds_and_ragers.hurdles import CLIMB_MM, Hurdle
 from engine.games.zeds_and_ragers.sheet import MOVING, PRONE, WINDOW_TURN, Go, Noise, World, has
 from engine.games.zeds_and_ragers.urges import Urge

@@ -1,12 +1,13 @@
 """What is written down: the pools, the noise, the score, and the markers beside each figure."""
 
-from typing import Any, Literal
+from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from engine.core.field import TOUCH_MM, apart_mm
+from engine.core.figures import horde_name, unused_name, without_one
 from engine.core.play import Play
-from engine.core.state import Figure, State
+from engine.core.state import Figure, State, amend
 from engine.games.zeds_and_ragers import book
 from engine.games.zeds_and_ragers.book import Weapon
 from engine.games.zeds_and_ragers.entered import Mission, catalogue
@@ -74,14 +75,6 @@ World = State[Rules]
 Go = Play[Rules]
 
 
-def amend(state: World, **changes: Any) -> None:
-    state.rules = structs.replace(state.rules, **changes)
-
-
-def amend_active(state: World, **changes: Any) -> None:
-    state.rules = structs.replace(state.rules, active=structs.replace(state.rules.active, **changes))
-
-
 def pool(state: World, side: str) -> int:
     return state.rules.pools.get(side, 0)
 
@@ -130,11 +123,6 @@ def is_within(state: World, one: Figure, other: Figure, inches: float) -> bool:
     return apart_mm(one, other) <= inches * INCH_MM + state.error_mm + TOUCH_MM
 
 
-def seniority(figure: Figure) -> tuple[bool, int, int, str]:
-    """Ties go to the lowest tag, and then to the lowest number."""
-    return figure.tag is None, figure.tag or 0, len(figure.name), figure.name
-
-
 def has(figure: Figure, marker: str) -> bool:
     return marker in figure.noted(MARKERS)
 
@@ -152,10 +140,7 @@ def note(state: World, name: str, key: str, entry: str) -> Figure:
 
 def strike(state: World, name: str, key: str, entry: str) -> Figure:
     """Cross one such entry off."""
-    figure = state.figures[name]
-    entries = figure.noted(key)
-    index = entries.index(entry) if entry in entries else len(entries)
-    return state.put(figure.noting(key, entries[:index] + entries[index + 1 :]))
+    return state.put(without_one(state.figures[name], key, entry))
 
 
 def set_count(state: World, name: str, counter: str, value: int) -> Figure:
@@ -186,15 +171,6 @@ def weapons(state: World, figure: Figure) -> list[Weapon]:
 
 def new_figure(state: World, profile: str, at_mm: Point) -> Figure:
     if profile in book.UNDEAD:
-        taken, number = {name.rpartition(" ")[2] for name in state.figures}, state.rules.zombies_named + 1
-        while str(number) in taken:
-            number += 1
-        return Figure(f"{profile} {number}", profile, book.ZOMBIES, at_mm, book.BASE_MM)
-    names = (f"{profile} {number}" if number > 1 else profile for number in range(1, len(state.figures) + 2))
-    name, gear = next(n for n in names if n not in state.figures), catalogue(state.homebrew).profiles[profile].gear
+        return Figure(horde_name(state, profile, state.rules.zombies_named), profile, book.ZOMBIES, at_mm, book.BASE_MM)
+    name, gear = unused_name(profile, state.figures), catalogue(state.homebrew).profiles[profile].gear
     return Figure(name, profile, book.SURVIVORS, at_mm, book.BASE_MM, notes={GEAR: gear})
-
-
-def spot(at_mm: Point) -> Figure:
-    """A place, to be measured to as a figure is."""
-    return Figure("that place", "", "", at_mm, 0.0)

@@ -4,14 +4,15 @@ import math
 
 from engine.core.box import miniature_to_reuse
 from engine.core.field import apart_mm, bases_of
+from engine.core.figures import spot
 from engine.core.ordering import order_spawn
 from engine.core.setup import Mark
-from engine.core.state import Figure, Option
+from engine.core.state import Figure, Option, amend
 from engine.core.walking import inches
 from engine.games.zeds_and_ragers import board, book, hurdles, sheet, skills
 from engine.games.zeds_and_ragers.board import board_of
 from engine.games.zeds_and_ragers.book import RAGER, ZED
-from engine.games.zeds_and_ragers.sheet import Go, World, amend
+from engine.games.zeds_and_ragers.sheet import Go, World
 from engine.geometry.plane import INCH_MM, Point
 
 RESOURCES = (50, 25, 75, 50, 10, 150, 25, 50, 75, 100)
@@ -86,7 +87,7 @@ def _lair_mm(state: World, searcher: Figure) -> Point:
 
 
 def _clearance_mm(state: World, at_mm: Point) -> float:
-    return min((apart_mm(sheet.spot(at_mm), each) for each in sheet.survivors(state)), default=0.0)
+    return min((apart_mm(spot(at_mm), each) for each in sheet.survivors(state)), default=0.0)
 
 
 def _spawn(play: Go, profile: str, near_mm: Point, why: str, place: str = "") -> None:

@@ -4,10 +4,11 @@ import math
 from collections import Counter
 
 from engine.core.action import Action, RefusedError
+from engine.core.state import amend
 from engine.core.words import counted
 from engine.games.zeds_and_ragers import activation, board, book, harm, horde, morale, sheet, skills, spawns
 from engine.games.zeds_and_ragers.book import ZOMBIES
-from engine.games.zeds_and_ragers.sheet import COUNTDOWN, Activation, Go, World, amend, pool
+from engine.games.zeds_and_ragers.sheet import COUNTDOWN, Activation, Go, World, pool
 from engine.games.zeds_and_ragers.sight import forget_the_lost
 
 

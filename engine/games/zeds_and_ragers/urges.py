@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from engine.core.field import apart_mm
+from engine.core.figures import seniority
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers import board, book, sheet
 from engine.games.zeds_and_ragers.sheet import SPOTTED, Noise, World
@@ -23,7 +24,7 @@ class Urge(NamedTuple):
 
 def urges(state: World, zombie: Figure) -> Iterator[Urge]:
     """All of the first kind that applies, as the sheet ranks them. The automatic Controller takes the first."""
-    prey = sorted(sheet.survivors(state), key=lambda each: (round(apart_mm(zombie, each), 2), sheet.seniority(each)))
+    prey = sorted(sheet.survivors(state), key=lambda each: (round(apart_mm(zombie, each), 2), seniority(each)))
     if touched := [each for each in prey if board.in_contact(state, zombie, each)]:
         yield from (Urge("attack", each, "It is in contact, and its first attack is free (book).") for each in touched)
         return

@@ -138,19 +138,22 @@ def test_the_replay_changes_nothing_and_runs_no_rules(table):
     assert table.view == view
 
 
-@pytest.mark.parametrize("game", list(map(find, game_ids())), ids=game_ids())
+@pytest.mark.parametrize("game", [game for game in map(find, game_ids()) if not game.partial], ids=lambda g: g.id)
 def test_in_every_game_a_roll_overruled_and_put_back_changes_nothing_and_scenes_are_as_played(game, tmp_path):
     start = own_map(game, 2)
     session, states, overruled = Session(game, start, Journal.create(tmp_path / "save.jsonl", start, 1)), [start], 0
     for action, state in islice(played(game, start), 40):
         session.act(action)
-        if made := [line.roll for line in session.deed[0].lines if line.roll]:
-            number, roll = len(made) - 1, made[-1]
-            session.act(Action("overrule", roll=number, numbers=tuple(f % roll.sides + 1 for f in roll.faces)))
+        if made := [line.roll for line in session.deed[-1].lines if line.roll]:
+            number, roll = sum(bool(line.roll) for entry in session.last_deed for line in entry.lines) - 1, made[-1]
+            other = tuple(face % roll.sides + 1 for face in roll.faces)
+            if roll.names and len(set(roll.faces)) > 1:  # a bag may not hold other ones, but has these in any order
+                other = (*roll.faces[1:], roll.faces[0])
+            session.act(Action("overrule", roll=number, numbers=other))
             session.act(Action("overrule", roll=number, numbers=roll.faces))
             assert session.state == state
             overruled += 1
-        states.append(state)
+        states = [*(states[:-1] if action.kind == "answer" else states), state]  # a choice is part of its deed
     story = Story(session.journal)
     assert overruled > 3
     for number in (*range(len(states)), 3, 0):

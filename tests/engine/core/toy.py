@@ -5,10 +5,10 @@ from msgspec import Struct, structs
 from engine.core.action import Action
 from engine.core.game import HOST, Game, Summary, Switch
 from engine.core.journal import Journal
+from engine.core.placing import place
 from engine.core.referee import Referee
 from engine.core.settings import Settings
 from engine.core.state import Figure, Option, Order, State
-from engine.core.table_actions import place
 from engine.core.terrain import build_terrain
 from engine.core.view import FigureView, Focus
 from engine.core.watching import Seen

@@ -7,6 +7,7 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action
+from engine.core.state import amend
 from engine.games.anyaral import command, melee, sheet, support
 from engine.games.anyaral.sheet import ACTIVATED, STUNNED, TERRIFIED, Muster
 from tests.engine.free_table import at, box, line
@@ -71,7 +72,7 @@ def test_a_chain_is_found_just_when_trying_every_chain_finds_one():
         room = {name: luck.randint(1, 2) for name in "abc"}
         above = {name: tuple(each for each in room if each != name and luck.random() < 0.6) for name in "abcdef"}
         ranks, wanted = Muster(above, room, {}, {}), luck.sample("abcdef", luck.randint(2, 5))
-        sheet.amend(state, muster=ranks)
+        amend(state, muster=ranks)
         chain = command.chain_with(state, *wanted)
         assert bool(chain) == some_chain_exists(ranks, wanted)
         if chain:

@@ -1,0 +1,22 @@
+"""Rules ask for the same board at every turn of a ruling, and hashing a table's terrain costs more than most do."""
+
+from collections.abc import Callable
+from operator import is_
+from typing import TypeVar, TypeVarTuple
+
+T = TypeVar("T")
+Parts = TypeVarTuple("Parts")
+
+
+def by_identity(make: Callable[[*Parts], T]) -> Callable[[*Parts], T]:
+    """Keeps the last answer while it is given the very same objects. The states of one game share their parts."""
+    last: tuple[tuple[*Parts], T] | None = None
+
+    def made(*parts: *Parts) -> T:
+        nonlocal last
+        known = last
+        if known is None or not all(map(is_, parts, known[0])):
+            known = last = parts, make(*parts)
+        return known[1]
+
+    return made

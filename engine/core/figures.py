@@ -1,0 +1,51 @@
+"""What every game does with a figure: name it, rank it, suppose it elsewhere, and keep its notes."""
+
+from collections.abc import Container
+from itertools import count
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.state import Figure, State
+from engine.geometry.plane import Point
+
+STEM_LETTERS = 74  # so that a name with its number still fits in an action
+
+
+def unused_name(stem: str, taken: Container[str], *, bare: bool = True) -> str:
+    """Kat, then Kat 2. Unless `bare`, the first is Kat 1."""
+    names = (stem if bare and number == 1 else f"{stem[:STEM_LETTERS]} {number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def horde_name(state: State[Any], stem: str, named: int) -> str:
+    """Its badge is its number, so that is higher than the `named` so far, and no other figure's."""
+    taken = {name.rpartition(" ")[2] for name in state.figures}
+    return f"{stem[:STEM_LETTERS]} {next(number for number in count(named + 1) if str(number) not in taken)}"
+
+
+def seniority(figure: Figure) -> tuple[bool, int, int, str]:
+    """Ties go to the lowest tag, and then by name, with Zombie 2 before Zombie 10."""
+    return figure.tag is None, figure.tag or 0, len(figure.name), figure.name
+
+
+def put_at(figure: Figure, at_mm: Point) -> Figure:
+    """As it would be there. Unlike `Figure.moved_to`, it is still `on` what it was on."""
+    return structs.replace(figure, at_mm=at_mm)
+
+
+def spot(at_mm: Point, name: str = "that place", across_mm: float = 0.0) -> Figure:
+    """A place on the table, to be measured to and ruled on as a figure is."""
+    return Figure(name, "", "", at_mm, across_mm)
+
+
+def with_one(figure: Figure, note: str, entry: str) -> Figure:
+    return figure.noting(note, (*figure.noted(note), entry))
+
+
+def without_one(figure: Figure, note: str, entry: str) -> Figure:
+    left = list(figure.noted(note))
+    if entry not in left:
+        return figure
+    left.remove(entry)
+    return figure.noting(note, tuple(left))
