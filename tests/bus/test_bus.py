@@ -1,3 +1,4 @@
+import pickle
 import socket
 import subprocess
 import sys
@@ -57,6 +58,15 @@ def test_a_message_without_the_key_is_not_heard(hub):
         first(outsider, Hello)  # so the hub has passed it on
         hearer.send(Hello("engine"))
         assert first(hearer, Hello) == Hello("engine")
+
+
+def test_a_pickle_is_never_loaded_even_when_it_is_signed(hub, caplog):
+    with Link(hub.address, [Hello]) as link:
+        body = pickle.dumps(Hello("vision"))
+        link._out.send_multipart([b"Hello.", link._sign(b"Hello.", body), body])
+        link.send(Hello("engine"))
+        assert first(link, Hello) == Hello("engine")
+    assert "Dropped a malformed bus message" in caplog.text
 
 
 def test_a_command_is_sent_again_until_it_is_answered(hub):

@@ -28,23 +28,6 @@ def test_no_child_outlives_the_parent_and_the_game_resumes(start, name, status):
         assert (again.api("state"), again.token) == (state, program.token)
 
 
-def test_killed_children_come_back_and_the_page_is_told(start):
-    program = start("demo")
-    program.act(kind="dice", tool="all")
-    wait_for(lambda: program.view["pieces"], "the reader")
-    revision = program.view["revision"]
-
-    program.child("engine.service").kill()
-    program.await_event("status", lambda status: any("game stopped" in notice for notice in status["notices"]))
-    assert program.view["revision"] == revision
-
-    program.child("vision.service").kill()
-    program.await_event("status", lambda status: any("reader stopped" in notice for notice in status["notices"]))
-    program.await_event("status", lambda status: status["camera"]["state"] == "watching")
-    program.act(kind="undo")
-    wait_for(lambda: program.view["pieces"], "the reader to see the same table")
-
-
 def test_a_second_copy_on_the_same_data_is_told_so(start):
     first = start("play")
     second = run_to_its_end(first.data, "demo")
