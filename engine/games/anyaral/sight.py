@@ -1,7 +1,7 @@
 """Sight runs from the middle of one base to any part of another."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from engine.geometry.bases import Base
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point, Segment
 
 VEIL_MM = 2 * INCH_MM
-RAYS = 41  # tried across a target when woods or clouds are in the way
+RAYS = 41  # across a target. Between corners a wood's depth changes smoothly, so this many find its least
 
 Pieces = Sequence[Piece[TerrainRule]]
 
@@ -32,12 +32,12 @@ def look(state: World, looker: Figure, target: Figure) -> Sight:
     board, eye, goal = board_of(state), Base(looker.at_mm, 0), base_of(target)
     if math.dist(looker.at_mm, target.at_mm) <= goal.radius_mm:
         return Sight((looker.at_mm, target.at_mm), (), ())
-    cone = shapely.convex_hull(shapely.multipoints([looker.at_mm, *_rim_points(looker.at_mm, goal, 2)]))
+    cone = shapely.convex_hull(shapely.multipoints([looker.at_mm, *_rim_points(looker.at_mm, goal, (-1, 1))]))
     standing = _standing_between(state, looker, target)
     gaps_mm = shapely.distance(cone, shapely.points([each.at_mm for each in standing])) if standing else ()
     models = [each for each, gap_mm in zip(standing, gaps_mm, strict=True) if gap_mm < each.base_mm / 2 - HAIR_MM]
     pieces = [piece for piece in board.whole.pieces if _hides(piece, cone, looker, target)]
-    line_mm: Segment | None = (looker.at_mm, _rim_points(looker.at_mm, goal, 3)[1])
+    line_mm: Segment | None = (looker.at_mm, _rim_points(looker.at_mm, goal, (0,))[0])
     if models or any(piece.rule.blocks_sight for piece in pieces):
         line_mm = board.whole.walls.sight_line(eye, goal, bases_of(models))
     veils = [piece.body for piece in pieces if piece.rule.veils]
@@ -72,22 +72,38 @@ def _hides(piece: Piece[TerrainRule], cone: BaseGeometry, looker: Figure, target
     return (rule.blocks_sight or rule.obstructs or rule.veils) and bool(piece.body.intersects(cone))
 
 
-def _rim_points(eye_mm: Point, goal: Base, count: int) -> list[Point]:
-    """Where lines fanned from one side of the base to the other first meet it."""
-    (x_mm, y_mm), far_mm = eye_mm, math.dist(eye_mm, goal.centre_mm)
-    ahead, half = math.atan2(goal.centre_mm[1] - y_mm, goal.centre_mm[0] - x_mm), math.asin(goal.radius_mm / far_mm)
+def _bearing(eye_mm: Point, base: Base) -> tuple[float, float]:
+    """The way to it, and half the angle that it fills."""
+    (x_mm, y_mm), far_mm = base.centre_mm, math.dist(eye_mm, base.centre_mm)
+    half = math.asin(base.radius_mm / far_mm) if far_mm > base.radius_mm else math.pi / 2
+    return math.atan2(y_mm - eye_mm[1], x_mm - eye_mm[0]), half
+
+
+def _rim_points(eye_mm: Point, goal: Base, shares: Iterable[float]) -> list[Point]:
+    """Where lines first meet the base. Their `shares` run from -1 at one side of it to 1 at the other."""
+    (x_mm, y_mm), far_mm, (ahead, half) = eye_mm, math.dist(eye_mm, goal.centre_mm), _bearing(eye_mm, goal)
     points_mm = []
-    for turn in (half * (2 * number / (count - 1) - 1) for number in range(count)):
+    for turn in (half * share for share in shares):
         run_mm = far_mm * math.cos(turn) - math.sqrt(max(goal.radius_mm**2 - (far_mm * math.sin(turn)) ** 2, 0))
         points_mm.append((x_mm + run_mm * math.cos(ahead + turn), y_mm + run_mm * math.sin(ahead + turn)))
     return points_mm
 
 
+def _telling_shares(eye_mm: Point, goal: Base, pieces: Pieces, models: Sequence[Figure]) -> list[float]:
+    """An even fan, a line past every corner and every model's side, and one between each two of those."""
+    ahead, half = _bearing(eye_mm, goal)
+    east_mm, north_mm = (shapely.get_coordinates([piece.body for piece in pieces]) - eye_mm).T
+    sides = [way + side * wide for way, wide in (_bearing(eye_mm, b) for b in bases_of(models)) for side in (-1, 1)]
+    shares = ((np.append(np.arctan2(north_mm, east_mm), sides) - ahead + math.pi) % math.tau - math.pi) / half
+    edges = np.union1d(shares[np.abs(shares) < 1], (-1, 1))
+    return sorted({*np.linspace(-1, 1, RAYS).tolist(), *edges.tolist(), *((edges[1:] + edges[:-1]) / 2).tolist()})
+
+
 def _through_veils(eye_mm: Point, goal: Base, pieces: Pieces, models: Sequence[Figure]) -> Segment | None:
     """Each wood or cloud has its own 2"."""
-    ends_mm = _rim_points(eye_mm, goal, RAYS)
+    ends_mm = _rim_points(eye_mm, goal, _telling_shares(eye_mm, goal, pieces, models))
     rays = np.asarray(shapely.linestrings([(eye_mm, end_mm) for end_mm in ends_mm]))
-    clear = np.ones(RAYS, bool)
+    clear = np.ones(len(rays), bool)
     for model in models:
         clear &= shapely.distance(rays, shapely.Point(model.at_mm)) > model.base_mm / 2
     for piece in pieces:

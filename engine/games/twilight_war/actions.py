@@ -27,7 +27,8 @@ def act(play: Go, action: Action) -> None:
     if action.kind not in RULES:
         raise RefusedError(f'There is no action "{action.kind}" here.')
     state = play.state
-    side = state.figure(action.figure).side if action.figure else sheet.phasing(state)
+    added = book.catalogue(state.homebrew).profiles.get(action.tool) if action.kind == "add" else None
+    side = added.side if added else state.figure(action.figure).side if action.figure else sheet.phasing(state)
     with play.hiding(*(() if side == book.GERMAN else (book.GERMAN,))):
         try:
             RULES[action.kind](play, action)

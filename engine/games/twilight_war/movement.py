@@ -54,8 +54,7 @@ def reroute(play: Go, action: Action) -> None:
     offered = other_ways(state, trip) if trip and action.figure in trip.names else []
     if not trip or len(action.numbers) != 1 or not 0 <= action.numbers[0] < len(offered):
         raise RefusedError("Only the last move can be given another path.")
-    stack = [state.figures[name] for name in trip.names if name in state.figures]
-    spent = state.rules.spent
+    stack, spent = _left_of(state, trip), state.rules.spent
     amend(state, spent=spent | {name: spent[name] - cost_of(trip.way) for name in state.rules.active})
     met = [stop.name for stop in trip.way]
     _travel(play, stack, structs.replace(trip, way=offered[action.numbers[0]]), stack[-1].at_mm, met)
@@ -118,18 +117,36 @@ def _travel(play: Go, stack: list[Figure], trip: Trip, at_mm: Point, met: Collec
     _tell(play, stack, f"to {way[-1].name}, {ways.told(way)}")
     for number, stop in enumerate(way, 1):
         location = sheet.atlas(state).locations[stop.name]
-        here = [state.figures[name] for name in trip.names if name in state.figures]
-        if stop.name not in met and results.meet(play, here, stop.name) and number < len(way):
+        is_ambushed = stop.name not in met and results.is_ambushed(play, _left_of(state, trip), stop.name)
+        if is_ambushed and _is_halted(play, trip, location, at_mm):
             way = way[:number]
-            stacks.put_down(state, [state.figures[f.name] for f in here if f.name in state.figures], location.middle_mm)
-            announce(play, f"The ambush halts them. Put them in {stop.name}.", loud=True)
             break
-        for fugitive in of_kind(state, here, "fugitive") if location.is_exit else ():
+        for fugitive in of_kind(state, _left_of(state, trip), "fugitive") if location.is_exit else ():
             results.escape(play, fugitive, location.name)
     spent = state.rules.spent
     spent = spent | {name: spent[name] + cost_of(way) for name in state.rules.active}
     amend(state, spent=spent, trip=structs.replace(trip, way=way))
     play.say(f"That costs {points(cost_of(way))}.")
+
+
+def _left_of(state: World, trip: Trip) -> list[Figure]:
+    return [state.figures[name] for name in trip.names if name in state.figures]
+
+
+def _is_halted(play: Go, trip: Trip, location: Location, end_mm: Point) -> bool:
+    """By an ambush on the way. It is fought where it is sprung, so only the supplies and Leaders there count."""
+    state, is_on_the_way = play.state, location.name != trip.way[-1].name
+    if is_on_the_way:
+        stacks.put_down(state, _left_of(state, trip), location.middle_mm)
+    movers = _left_of(state, trip)
+    tells = results.fight(
+        play, "Ambush", location.name, sheet.enemies_in(state, location.name, is_german(movers[0])), movers
+    )
+    if is_on_the_way and tells:
+        announce(play, f"The ambush halts them. Put them in {location.name}.", loud=True)
+    elif is_on_the_way:
+        stacks.put_down(state, movers, end_mm)
+    return is_on_the_way and tells
 
 
 def _furthest_mm(state: World, stack: Sequence[Figure], way: Way) -> Point | None:

@@ -61,6 +61,8 @@ def add(play: Go, action: Action) -> None:
             raise RefusedError(*reasons)
         stacks.put_down(state, [figure], at_mm)
         amend(state, placed=(*state.rules.placed, figure.name) if checked else state.rules.placed)
+        if checked and is_in(state, "operations"):  # a Leader arrives before the Germans operate
+            amend(state, able=(*state.rules.able, figure.name))
         by_rule = is_in(state, "set-up") or is_in(state, "placement") or state.stage == "setup"
         note = "" if by_rule and not action.call else " Players' call." if action.call else " Players' result."
         play.say(f"{figure.name} is placed in {location.name}.{note}")
@@ -79,6 +81,9 @@ def may_be_replaced(state: World, stack: Sequence[Figure]) -> bool:
     """Until the step ends, a counter that it placed may be put somewhere else."""
     if is_in(state, "set-up"):
         return all(figure.side == phasing(state) for figure in stack)
+    if is_in(state, "operations"):  # what has just been placed goes with its stack, so only Gestapo lifted off it
+        fresh = (f for f in stack if f.name in state.rules.placed and f.name not in state.rules.escorts)
+        return len(of_kind(state, fresh, "gestapo")) == len(stack)
     return stack[-1].name in state.rules.placed and not is_in(state, "recruitment")
 
 

@@ -44,17 +44,13 @@ def fight(play: Go, what: str, name: str, attackers: Sequence[Figure], defenders
     return bool(result)
 
 
-def meet(play: Go, movers: Sequence[Figure], name: str) -> bool:
-    """Offer the free Search on Entry and Ambush. Gives whether an ambush told."""
-    state = play.state
-    enemies = sheet.enemies_in(state, name, is_german(movers[0])) if movers else []
-    if not enemies:
+def is_ambushed(play: Go, movers: Sequence[Figure], name: str) -> bool:
+    """Offer the free Search on Entry and Ambush, if the enemy is there."""
+    if not movers or not sheet.enemies_in(play.state, name, is_german(movers[0])):
         return False
     if is_german(movers[0]):
-        is_ambush = bool(ask(play, f"Germans enter {name}. An Ambush is free.", ("No ambush", "Ambush"), ALLIED))
-    else:
-        is_ambush = search_on_entry(play, movers, name, ("Ambush",))
-    return is_ambush and fight(play, "Ambush", name, enemies, movers)
+        return bool(ask(play, f"Germans enter {name}. An Ambush is free.", ("No ambush", "Ambush"), ALLIED))
+    return search_on_entry(play, movers, name, ("Ambush",))
 
 
 def search_on_entry(play: Go, movers: Sequence[Figure], name: str, more: Sequence[str] = ()) -> bool:
@@ -84,9 +80,14 @@ def flip(play: Go, action: Action) -> None:
 
 def eliminate(play: Go, action: Action) -> None:
     state, figure = play.state, play.state.figure(action.figure)
-    name = sheet.where(state, figure)
     _report(play, figure, "is eliminated")
     del state.figures[figure.name]
+    _strand(play, figure)
+
+
+def _strand(play: Go, figure: Figure) -> None:
+    """What becomes of the spies and fugitives that it was the last to escort."""
+    state, name = play.state, sheet.where(play.state, figure)
     left = sheet.counters_in(state, name)
     if of_kind(state, [figure], *RESISTANCE_COMBAT) and not of_kind(state, left, *RESISTANCE_COMBAT):
         for spy in of_kind(state, left, "spy"):
@@ -95,7 +96,8 @@ def eliminate(play: Go, action: Action) -> None:
     if of_kind(state, [figure], *escorts) and not of_kind(state, left, *escorts):
         for fugitive in of_kind(state, left, "fugitive"):
             del state.figures[fugitive.name]
-            play.say(f"{fugitive.name} has lost its escort. Take it off, to the pool.", loud=True)
+            with play.hiding(GERMAN):
+                play.say(f"{fugitive.name} has lost its escort. Take it off, to the pool.", loud=True)
 
 
 def capture(play: Go, action: Action) -> None:
@@ -133,6 +135,7 @@ def _capture(play: Go, figure: Figure, prefix: str = "") -> None:
     del state.figures[figure.name]
     amend(state, captured=(*state.rules.captured, figure.profile))
     announce(play, f"{prefix}{figure.profile} is captured in {sheet.where(state, figure)}. Take it off.", loud=True)
+    _strand(play, figure)
 
 
 def _flee(play: Go, spy: Figure, name: str) -> None:

@@ -70,8 +70,9 @@ def play_tile(play: Go, action: Action) -> None:
 
 
 def _take(play: Go, seat: str) -> int:
+    """Each seat has a throw of its own. Or a tile that was seen, and the draw undone, would go to the next to draw."""
     rules = play.state.rules
-    drawn = play.draw(rules.deck)
+    drawn = {each: play.draw(rules.deck) for each in SIDES}[seat]
     tile = 0 if book.OWN_TILES in play.state.switches else drawn
     hands = {**rules.hands, seat: tuple(sorted((*rules.hands.get(seat, ()), tile)))}
     amend(play.state, hands=hands, deck=tuple(left for left in rules.deck if left != drawn))

@@ -57,6 +57,10 @@ class Board:
         deck, hills = self.deck(figure), self._holding(self._hills, figure.at_mm)
         return (deck, *hills) if deck else tuple(hills)
 
+    def top_at(self, at_mm: Point) -> str:
+        """The solid piece there, which a figure can only be on, and not in."""
+        return next((name for name in self._holding(self.tops, at_mm) if name not in self._rooms), GROUND)
+
     def rooms_at(self, at_mm: Point) -> list[str]:
         return self._holding(self._rooms, at_mm)
 

@@ -95,7 +95,7 @@ def _repairs(state: World, figure: Figure) -> Iterator[Chore]:
 
 
 def _climbs(state: World, figure: Figure) -> Iterator[Chore]:
-    for way in () if has(figure, PRONE) or movement.cannot_move(state, figure) else climbing.climbs(state, figure):
+    for way in climbing.climbs(state, figure):
         action, label = Action("climb", figure.name, way.piece), f"Climb {way.way} {way.piece}"
         detail = f"{counted(way.storeys, 'storey')} to go" if way.storeys > 1 else ""
         yield Chore(action, label, climbing.STOREY_POINTS, partial(climbing.climb, way), detail)
@@ -115,7 +115,7 @@ def _stances(state: World, figure: Figure) -> Iterator[Chore]:
         yield stance("stand", "Stand up", 1, "stands up", off=(PRONE,))
     else:
         yield stance("prone", "Go prone", 1, "goes prone", PRONE, off=still)._replace(detail='+4 to shoot past 4"')
-    if not has(figure, PRONE) and not movement.cannot_move(state, figure):
+    if movement.may_leap(state, figure):
         dive = stance("dive", "Dive", DIVE_POINTS, 'dives. Move it up to 1"', PRONE, sheet.MAY_DIVE, off=still)
         yield dive._replace(is_rare=True)
     yield Chore(Action("shout", name), "Make a noise", 1, _shout, "LOUD", True)

@@ -43,6 +43,13 @@ def first_on(state: World, figure: Figure, route: Route) -> Grab | None:
     return min(grabs, key=lambda grab: (round(grab.after_mm, 1), seniority(grab.zombie)), default=None)
 
 
+def on_landing(state: World, figure: Figure) -> Grab | None:
+    """For one who has just climbed to where it stands."""
+    near = [zombie for zombie in lurkers(state, figure) if apart_mm(figure, zombie) <= GRAB_MM + TOUCH_MM]
+    near.sort(key=lambda zombie: (round(apart_mm(figure, zombie), 1), seniority(zombie)))
+    return next((Grab(0.0, zombie, lunge) for zombie in near if (lunge := _lunge(state, zombie, figure))), None)
+
+
 def seize(play: Go, name: str, grab: Grab) -> None:
     state, zombie = play.state, grab.zombie
     why = f'{name} came within 2" of it (book).'

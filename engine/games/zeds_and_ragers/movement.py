@@ -23,7 +23,7 @@ CRAWL_MM, WALK_MM, RUN_MM = INCH_MM, 3 * INCH_MM, 6 * INCH_MM
 FREE_MM = {MAY_DIVE: INCH_MM, MAY_SHIFT: 3 * INCH_MM}
 CLIMB_POINTS = {"low": 1, "window": 3}
 SLIGHT_MM = 2.0  # nobody is asked to move a miniature back by less
-HOW_TO_CLIMB = "To go up or down, stand at the edge and tap Climb on its card."
+HOW_TO_CLIMB = "A climb takes 3 AP. Start at the edge, and put the miniature just past it."
 
 
 class Trip(NamedTuple):
@@ -60,6 +60,11 @@ def cannot_move(state: World, figure: Figure) -> str:
     return not_its_go(state, figure)
 
 
+def may_leap(state: World, figure: Figure) -> bool:
+    """Whether it is free to climb or dive. One that has gone firm has only its free move."""
+    return not (has(figure, PRONE) or free_mm(figure) or cannot_move(state, figure))
+
+
 def allowance_mm(state: World, figure: Figure, points: int) -> float:
     active = state.rules.active
     return (points + active.trail_points) * pace_mm(state, figure) - active.trail_mm
@@ -90,7 +95,7 @@ def move(play: Go, figure: Figure, to_mm: Point) -> None:
     to_mm = board.settle(state, figure, to_mm)
     if reason := cannot_move(state, figure):
         raise RefusedError(reason, overrulable=True)
-    if table.deck(put_at(figure, to_mm)) != table.deck(figure):
+    if (table.deck(put_at(figure, to_mm)) or table.top_at(to_mm)) != table.deck(figure):
         raise RefusedError(HOW_TO_CLIMB, overrulable=True)
     mover = walker(state, figure)
     if reasons := board.standing_room(state, figure, to_mm):

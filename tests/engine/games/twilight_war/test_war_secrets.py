@@ -72,12 +72,13 @@ def test_the_germans_are_sent_the_same_whatever_the_secrets_are(tmp_path, seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_no_story_or_replay_names_a_hidden_counter_or_the_invasion(tmp_path, seed):
     referee = referee_in(tmp_path)
-    names = set()
+    names, shown = set(), set()
     for action, state in islice(wander(GAME, referee.session.state, seed), 150):
         if state.rules.landed:
             break
         referee.act(action)
-        names |= {f.name for f in state.figures.values() if not sheet.is_german(f)}
+        shown |= {f.profile for f in state.figures.values() if f.count(sheet.FACE_UP)}  # the only one is named by it
+        names = (names | {f.name for f in state.figures.values() if not sheet.is_german(f)}) - shown
         sent = msgspec.json.encode(referee.views()["german"]).decode()
         assert not [name for name in names if name in sent]
     told = {

@@ -84,7 +84,7 @@ def test_a_window_takes_three_points_and_a_door_opens_on_the_way():
     assert alone(house, line("window", (0.6, -1), (0.6, 1))).go("a", 1.5, 0).pool() == 6
     town = alone(house, line("door", (0.6, -1), (0.6, 1))).go("a", 3, 0)
     assert (town.pool(), town.state.terrain[1].kind) == (7, "doorway")
-    assert "no way through" in str(alone(house).cannot_go("a", 3, 0))
+    assert "no way through" in str(alone(house).cannot_go("a", 5, 0))
 
 
 def test_a_roof_is_climbed_a_storey_at_a_time_and_zombies_wait_below():
@@ -93,7 +93,7 @@ def test_a_roof_is_climbed_a_storey_at_a_time_and_zombies_wait_below():
     town.act(CONFIRM).press("a", "Climb onto flats").act(CONFIRM)
     assert board.board_of(town.state).deck(town["a"]) == "flats"
     assert "from 100 mm above (a storey is ours) +4" in town.judge("a", "z", "Pistol").check.told
-    assert "Climb" in str(town.act(CONFIRM).cannot_go("a", -1, 0))
+    assert "A climb takes" in str(town.act(CONFIRM).cannot_go("a", -3, 0))
 
 
 def test_a_wall_is_climbed_over():
