@@ -35,7 +35,7 @@ def decode_photo(data: bytes, source: str, *, grey: bool = False) -> Array:
             if grey:
                 image.draft("L", image.size)
             ImageOps.exif_transpose(image, in_place=True)
-            pixels = _eight_bits(image)
+            pixels = _eight_bits(image, grey)
     except Image.DecompressionBombError:
         raise InputError(
             f"{source}: over the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_SIDE_PX} a side. Save it smaller."
@@ -78,13 +78,16 @@ def _formats(data: bytes, source: str) -> tuple[str, ...]:
     return ("HEIF",)
 
 
-def _eight_bits(image: Image.Image) -> Array:
+def _eight_bits(image: Image.Image, grey: bool) -> Array:
     """Grey or RGB."""
     if image.mode.startswith(("I", "F")):
-        deep = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
+        deep = np.asarray(image, np.uint16 if image.mode.startswith("I;16") else np.float32)
+        deep = np.nan_to_num(deep, posinf=0, neginf=0) if image.mode == "F" else deep
         # Deep pictures often fill only their lowest 10 or 12 bits.
         full = 2 ** max(1.0, np.ceil(np.log2(max(float(deep.max()), 0) + 1))) - 1
         return cv2.convertScaleAbs(deep, alpha=255 / full)
     if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        ink = image if image.mode == "RGBA" else image.convert("RGBA")
+        image = Image.new("L" if grey else "RGB", ink.size, "white")
+        image.paste(ink, mask=ink)
     return np.asarray(image if image.mode in ("L", "RGB") else image.convert("RGB"))

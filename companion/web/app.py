@@ -12,6 +12,7 @@ from companion.running.session import Session
 from companion.web.gate import Gate
 from companion.web.guide_routes import guide_routes
 from companion.web.invites import invite_routes
+from companion.web.pace import Pace
 from companion.web.routes import as_json, game_routes, hand_routes
 from storage.errors import InputError
 
@@ -22,6 +23,7 @@ def create_app(session: Session, guide: Guide | None, token: str, host: str) -> 
     for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(kind, suffix)  # Windows' registry may call them text/plain, which browsers then refuse
     app = Flask(__name__, static_folder=PAGE, static_url_path="/page")
+    Pace(app)  # first, so that guesses at the token count too
     Gate(app, token, host)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.register_blueprint(game_routes(session))
@@ -30,10 +32,16 @@ def create_app(session: Session, guide: Guide | None, token: str, host: str) -> 
         app.register_blueprint(guide_routes(guide))
     if session.hand:
         app.register_blueprint(hand_routes(session, session.hand))
-    app.register_error_handler(HTTPException, lambda error: _refusal(error.description, error.code))
+    app.register_error_handler(HTTPException, _turned_away)
     app.register_error_handler(InputError, lambda error: _refusal(str(error), 400))
     app.register_error_handler(BusError, lambda error: _refusal(str(error), 503))
     return app
+
+
+def _turned_away(error: HTTPException) -> Response:
+    response = _refusal(error.description or error.name, error.code or 500)
+    response.headers.extend((name, value) for name, value in error.get_headers() if name in ("Allow", "Retry-After"))
+    return response
 
 
 def _refusal(reason: str, status: int) -> Response:

@@ -98,15 +98,15 @@ def guide_routes(guide: Guide) -> Blueprint:
 def _add_file_routes(routes: Blueprint, guide: Guide) -> None:
     @routes.post("/map")
     def import_map() -> Response:
-        data, name = upload(MAX_UPLOAD_BYTES)
-        imported = parse_map(data, name)
+        with upload(MAX_UPLOAD_BYTES) as (data, name):
+            imported = parse_map(data, name)
         return _answer(guide, "", lambda: guide.edit(lambda old, scene: terrain_edits.with_map(old, imported, scene)))
 
     @routes.post("/import")
     def import_table() -> Response:
-        data, name = upload(MAX_TEXT_BYTES)
-        setup = checked(parse_toml(data, Setup, name), name)
-        return _answer(guide, "", partial(guide.add_saved, setup, name.removesuffix(".toml")))
+        with upload(MAX_TEXT_BYTES) as (data, name):
+            setup = checked(parse_toml(data, Setup, name), name)
+        return _answer(guide, "", partial(guide.add_saved, setup, name.removesuffix(".toml").strip() or "Imported"))
 
     @routes.get("/export")
     def export_table() -> Response:

@@ -1,5 +1,8 @@
 """The routes under /api. docs/routes.md describes them."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -21,6 +24,9 @@ from storage.shapes import Name, Record, Spot
 from vision.photo import decode_photo
 
 T = TypeVar("T")
+
+UPLOAD_WAIT_S = 10.0
+_reading_upload = threading.Lock()  # one at a time, since a small file may unpack to hundreds of megabytes
 
 
 class Act(Record, frozen=True):
@@ -67,8 +73,9 @@ def game_routes(session: Session) -> Blueprint:
 
     @routes.post("/photo")
     def photo() -> Response:
-        data, name = upload(MAX_UPLOAD_BYTES)
-        decode_photo(data, name, grey=True)
+        _check_sighted(session)
+        with upload(MAX_UPLOAD_BYTES) as (data, name):
+            decode_photo(data, name, grey=True)
         session.eye.show(data)
         return as_json({"reasons": []})
 
@@ -111,12 +118,18 @@ def as_json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, mimetype="application/json")
 
 
-def upload(max_bytes: int) -> tuple[bytes, str]:
+@contextmanager
+def upload(max_bytes: int) -> Iterator[tuple[bytes, str]]:
     """The body, and the name that the player knows the file by. The name is only ever shown."""
     name = request.args.get("name", "")[:70].strip() or "The file"
     if (request.content_length or 0) > max_bytes:
         abort(413, f"{name}: larger than the limit of {max_bytes / 1e6:g} MB. Check that it is the right file.")
-    return request.get_data(), name
+    if not _reading_upload.acquire(timeout=UPLOAD_WAIT_S):
+        abort(503, f"{name}: other files are being read. Send it again in a moment.")
+    try:
+        yield request.get_data(), name
+    finally:
+        _reading_upload.release()
 
 
 def json_body(shape: type[T]) -> T:
