@@ -24,17 +24,23 @@ def command(game_id: str, games: int, seed: int, scenario: str | None, as_json: 
     own = read_scenario(Path(scenario)) if scenario and scenario.lower().endswith(".toml") else None
     if own and own.game != game.id:
         raise InputError(f"{scenario}: this is a scenario for {own.game}. Name that game, or another scenario.")
-    wins, finished, turns = dict.fromkeys(game.sides, 0), 0, 0
+    wins, finished, turns = dict[str, int](), 0, 0
     with progress("Playing", games) as report:
         for number, state in enumerate(simulate(game, games, seed, own or scenario), 1):
             turns += state.turn
             finished += state.stage == "over"
+            for figure in state.lineup:
+                wins.setdefault(figure.side, 0)
             if state.winner:
                 wins[state.winner] = wins.get(state.winner, 0) + 1
             report(number)
+    wins, draws = dict(sorted(wins.items())), finished - sum(wins.values())
     if as_json:
-        print_json({"games": games, "finished": finished, "wins": wins, "turns_mean": round(turns / games, 2)})
+        turns_mean = round(turns / games, 2)
+        print_json({"games": games, "finished": finished, "wins": wins, "draws": draws, "turns_mean": turns_mean})
         return
     click.echo(f"{game.title}: {finished} of {games} games finished, in {turns / games:.1f} turns on average.")
     for side, count in wins.items():
         click.echo(f"  {side} won {count} ({count / games:.0%})")
+    if draws:
+        click.echo(f"  nobody won {draws} ({draws / games:.0%})")
