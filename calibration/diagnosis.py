@@ -26,6 +26,7 @@ class Finding:
     cause: Literal["swapped", "misplaced", "turned", "print-scale", "table-size", "loose"]
     anchors: tuple[int, ...]
     text: str
+    table_mm: tuple[float, float] | None = None  # its width and depth by the anchors, if not as stated
 
 
 @dataclass(frozen=True)
@@ -139,17 +140,17 @@ def _size_finding(case: _Case) -> Finding:
         mat.width_mm + (east - 1) * (east_mm - west_mm),
         mat.depth_mm + (north - 1) * (north_mm - south_mm),
     )
-    size = (
-        f"about {round(width_mm, -1):.0f} by {round(depth_mm, -1):.0f} mm, not {mat.width_mm:.0f} by {mat.depth_mm:.0f}"
-    )
+    table_mm = float(round(width_mm, -1)), float(round(depth_mm, -1))
+    size = f"about {table_mm[0]:.0f} by {table_mm[1]:.0f} mm, not {mat.width_mm:.0f} by {mat.depth_mm:.0f}"
     printed = 1 / math.sqrt(east * north)
     if abs(east / north - 1) < 1.5 * OFF_SHARE and SMALLEST_PRINT < printed < 1.1:
         text = (
             f"The anchors seem to be printed at {printed:.0%}. If the page's ruler measures {200 * printed:.0f} mm, "
             f"print them and the tags again at 100%. If it measures 200, the table's size is wrong: it is {size}."
         )
-        return Finding("print-scale", (), text)
-    return Finding("table-size", (), f"The table's size is wrong: by the anchors it is {size}. Measure it again.")
+        return Finding("print-scale", (), text, table_mm)
+    text = f"The table's size is wrong: by the anchors it is {size}. Measure it again."
+    return Finding("table-size", (), text, table_mm)
 
 
 def _anchor_findings(case: _Case, solution: Solution) -> list[Finding]:

@@ -74,4 +74,4 @@ def test_a_wrong_table_size_gives_the_right_one(scene, size_mm):
     (finding,) = findings(scene, structs.replace(scene.table, table=mat, anchors=kit_table(mat).anchors))
     width_mm, _, depth_mm = finding.text.partition("about ")[2].split()[:3]
     assert finding.cause == "table-size"
-    assert (float(width_mm), float(depth_mm)) == pytest.approx((1219, 1219), abs=30)
+    assert (float(width_mm), float(depth_mm)) == finding.table_mm == pytest.approx((1219, 1219), abs=30)
