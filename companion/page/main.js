@@ -5,8 +5,8 @@ import { listenToKeys } from "./keys.js";
 import { listen } from "./link.js";
 import { loadOverhead } from "./map/backdrop.js";
 import { drawMap, startMap } from "./map/map.js";
-import { camera, loadPicture, paintPictures } from "./panel/camera.js";
-import { alerts, dock, header, mapTools, roster, seatName } from "./panel/frame.js";
+import { camera, loadPicture, paintPictures, startCamera } from "./panel/camera.js";
+import { alerts, dock, fitRoster, header, mapTools, roster, seatName } from "./panel/frame.js";
 import { drawPanel } from "./panel/panel.js";
 import { drawSheet, startSheet } from "./panel/sheets.js";
 import { showView } from "./play.js";
@@ -30,10 +30,10 @@ function draw() {
   document.body.dataset.step = state.guide?.step ?? "";
   document.body.classList.toggle("guiding", Boolean(state.guide));
   document.body.classList.toggle("replaying", Boolean(state.replay));
-  document.body.classList.toggle("has-camera", state.status.has_camera);
   patch(byId("map-tools"), mapTools());
   if (state.guide) drawGuide();
   else drawGame();
+  fitRoster();
   drawSheet();
   paintPictures();
   drawMap();
@@ -49,19 +49,25 @@ function drawGame() {
   drawPanel();
 }
 
-onChange(draw);
-onChange(speakNews);
-prefersLight.addEventListener("change", draw);
-startMap();
-startSheet();
-startSpeech();
-listenToKeys();
-listen({
-  view: showView,
-  status: (status) => change({ status }),
-  carrying: (carrying) => change({ carrying }),
-  picture: loadPicture,
-  overhead: loadOverhead,
-  guide: showGuide,
-});
-draw();
+function start() {
+  onChange(draw);
+  onChange(speakNews);
+  prefersLight.addEventListener("change", draw);
+  startMap();
+  startCamera();
+  startSheet();
+  startSpeech();
+  listenToKeys();
+  listen({
+    view: showView,
+    status: (status) => change({ status }),
+    carrying: (carrying) => change({ carrying }),
+    picture: loadPicture,
+    overhead: loadOverhead,
+    guide: showGuide,
+  });
+  draw();
+}
+
+// Safari gained dialogs in 15.4, with the rest of what this page needs. An older one keeps the words of index.html.
+if (globalThis.HTMLDialogElement) start();

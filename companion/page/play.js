@@ -82,7 +82,7 @@ export function pickTool(tool) {
 
 function pick(question, pickedAt = state.view.revision) {
   if (state.replay) return;
-  change({ ...NOTHING_PICKED, pickedAt, faces: [] });
+  change({ ...NOTHING_PICKED, pickedAt, hasPicked: true, faces: [] });
   ask(question);
 }
 
@@ -115,7 +115,13 @@ export function press(button) {
   else act(button.action);
 }
 
-export const place = (at_mm) => act({ ...state.placing.action, at_mm });
+export async function place(at_mm) {
+  const { label, action, repeats } = state.placing;
+  if (state.busy) return;
+  await act({ ...action, at_mm }, repeats ? 0 : DOUBLE_TAP_MS);
+  const again = repeats && state.view?.buttons.find((offer) => offer.repeats && offer.label === label);
+  if (again) change({ placing: again });
+}
 
 export function undo() {
   if (state.view?.undo) act(state.view.undo.action, 0); // several quick taps are meant

@@ -16,6 +16,7 @@ export const state = {
   // What the player has picked
   question: null,
   pickedAt: null, // the revision at which the player last picked a figure or tag
+  hasPicked: false, // since the page was opened
   focus: null, // the engine's answer to the question
   target: null, // a figure's name
   order: null, // an order's number

@@ -23,6 +23,7 @@ class Button(Shown, frozen=True):
     chosen: bool = False  # the current one of a set of settings
     confirm: str = ""  # ask this before sending
     placing: str = ""  # ask this, and send the action with the place that is tapped as its `at_mm`
+    repeats: bool = False  # the page goes on placing, for as long as the button is offered
     off: str = ""  # why it cannot be pressed just now
 
 

@@ -232,7 +232,7 @@ def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
     set_out = Button("Set the table out", Action("set-out"), "List where every miniature goes")
     menus = (
         Menu(f"Who {rolls}", dice if kinds else ()),
-        Menu(f"Or {'do' if CARDS in game.roll_kinds else 'roll'} only these yourself", kinds),
+        Menu(f"{'Do' if CARDS in game.roll_kinds else 'Roll'} only some yourself", kinds if len(kinds) > 1 else ()),
         Menu("House rules", switches),
         learned_menu(state),
         Menu("Game", (set_out, new) if state.stage == "play" else (new,)),

@@ -85,7 +85,7 @@ def test_the_host_invites_a_second_page_which_comes_and_goes_with_its_seat(start
 
 
 def directors_choice(tablet, phone):
-    expect(phone.page.locator(".offers .off").first).to_have_attribute("aria-disabled", "true")
+    expect(phone.page.locator(".review")).to_contain_text("5 Heat: Horde (5 short)")
     expect(phone.button("End the phase")).to_have_count(0)
     for _ in range(6):
         tablet.program.act(kind="call", tool="Heat +1")

@@ -103,6 +103,7 @@ def test_a_map_is_traced_in_the_guide_and_played_on(start, open_tablet):
 
     tablet.button("Box").tap()
     tablet.drag((200, 200), (600, 800))
+    tablet.page.get_by_text("Another kind").tap()
     drawn(1, "Area")
     tablet.drag((600, 200), (1000, 800))
     drawn(2)

@@ -105,7 +105,7 @@ const placing = () =>
   !state.status.has_camera &&
   !part().problem &&
   card(
-    "placing",
+    "lay-out",
     offer("Place the figures first", () => moveOn("lay-out"), { class: "offer quiet" }),
   );
 

@@ -6,8 +6,9 @@ import { lens } from "../map/lens.js";
 import { button, card, fold, heading, iconButton, row } from "../panel/widgets.js";
 import { change, showsPicture, state } from "../state.js";
 import { drawnAs, finishCorners, grab, pickedPiece, roofs, sketch, tap } from "./drawing.js";
-import { arrows, capital, choice, grid, note, numberField, offer, selectField, textField } from "./fields.js";
+import { arrows, capital, grid, note, numberField, offer, selectField, textField } from "./fields.js";
 import { tagSigns } from "./figures.js";
+import { isPrinted, LINE_KINDS, likelyKinds, otherKinds } from "./kinds.js";
 import { send, sendFile } from "./talk.js";
 
 const TOOLS = {
@@ -19,8 +20,6 @@ const TOOLS = {
   door: ["M6 21V3h12v18M3 21h18M14 12v1", "Tap a wall or a building's side, where the door is."],
   window: ["M4 4h16v16H4zM12 4v16M4 12h16", "Tap a wall or a building's side, where the window is."],
 };
-const LINE_KINDS = ["wall", "low-wall", "hedge", "fence", "rail"];
-const COMMON_KINDS = ["building", "wall", "hedge", "woods", "vehicle"];
 const SMALL_MAP_BYTES = 1e6;
 
 export const terrainStep = {
@@ -97,7 +96,7 @@ function pieces() {
 function pieceCard() {
   const piece = pickedPiece();
   if (!piece) return null;
-  const { kinds, squared } = state.guide.part;
+  const { squared } = state.guide.part;
   const edit = async (verb, fields) => {
     const { picked } = await send(verb, { piece: state.piece.name, ...fields });
     if (picked && state.piece) change({ piece: { ...state.piece, name: picked } });
@@ -109,6 +108,11 @@ function pieceCard() {
   }
   const isSquared = squared.includes(piece.name);
   const [turn_deg, step_mm] = isSquared ? [90, state.guide.table.square_mm ?? 25.4] : [15, 2];
+  const name = textField("Name", piece.name, (typed) => edit("describe", { name: typed }));
+  const height = numberField(
+    { label: "Height", unit: "mm", value: piece.height_mm, step: 5, high: 1000 },
+    (height_mm) => height_mm !== null && edit("describe", { height_mm }),
+  );
   return card(
     "piece",
     html(
@@ -117,16 +121,9 @@ function pieceCard() {
       heading(capital(piece.name), piece.tag !== null && html("small", {}, `follows tag ${piece.tag}`)),
       iconButton("tick", "Done with this piece", () => change({ piece: null })),
     ),
-    grid(
-      "kinds",
-      [...new Set([...COMMON_KINDS, ...kinds])].map((kind) =>
-        choice({ label: capital(kind), chosen: kind === piece.kind }, () => setKind(kind)),
-      ),
-    ),
-    numberField(
-      { label: "Height", unit: "mm", value: piece.height_mm, step: 5, high: 1000 },
-      (height_mm) => height_mm !== null && edit("describe", { height_mm }),
-    ),
+    likelyKinds(piece, setKind),
+    otherKinds(piece, setKind),
+    isPrinted(piece) ? name : height,
     row(
       offer(`↺ ${turn_deg}°`, () => edit("shift", { turn_deg }), { "aria-label": "Turn anticlockwise" }),
       offer(`↻ ${turn_deg}°`, () => edit("shift", { turn_deg: -turn_deg }), { "aria-label": "Turn clockwise" }),
@@ -134,8 +131,8 @@ function pieceCard() {
     ),
     note(state.piece.fresh ? "Draw the next piece, or tap this one and drag to move it." : "Drag it to move it."),
     fold(
-      "Name, tag and small moves",
-      textField("Name", piece.name, (name) => edit("describe", { name })),
+      isPrinted(piece) ? "Small moves" : "Name, tag and small moves",
+      !isPrinted(piece) && name,
       !isSquared && tagField(piece, (tag) => edit("describe", { tag })),
       arrows("Move it", (step) => edit("shift", { by_mm: lens.along(step).map((unit) => unit * step_mm) })),
       !isSquared &&

@@ -1,10 +1,7 @@
 // The mat and its terrain. Each kind has a texture of its own as well as a colour; an unknown kind is hatched.
 
 import { classes, svg } from "../dom.js";
-import { state } from "../state.js";
-import { hasRoomToName } from "./labels.js";
-import { lens } from "./lens.js";
-import { between, bounds, contains, distance, edgeDistance, linePath, rectangle, ringsPath } from "./plane.js";
+import { between, contains, distance, edgeDistance, linePath, rectangle, ringsPath } from "./plane.js";
 
 const BRICKS = [14, 12, "M0 0H14M0 6H14M3 0V6M10 6V12"];
 const LEAVES = [17, 15, "M1 5q3 4 6 0M9 12q3 4 6 0"];
@@ -51,7 +48,6 @@ const PLAIN = [
 ];
 const COLOURS = ["red", "yellow", "green", "blue", "white", "black"]; // a piece that is called by one is painted so
 const GROUND = [...PRINTED, "road", "water", "deep-water", "hill"];
-const LETTER_PX = 7.2;
 
 export const textures = () =>
   Object.entries(TEXTURES).map(([kind, [width, height, d]]) =>
@@ -82,7 +78,7 @@ function grid({ width_mm, depth_mm, square_mm }, every, name) {
 }
 
 /** A building that stands open is drawn as a floor plan, since figures go inside. */
-const isWalkIn = ({ kind, rings_mm }, terrain) =>
+export const isWalkIn = ({ kind, rings_mm }, terrain) =>
   kind === "building" && terrain.some((one) => one.kind === "doorway" && edgeDistance(rings_mm, one.label_mm) < 3);
 
 function piece({ name, kind: drawnKind, rings_mm, label_mm, height_mm }, walkIn) {
@@ -165,32 +161,4 @@ function pumps(x, y) {
 
 function parapet(x, y) {
   return svg("rect", { class: "ridge", x: 7 - x, y: 7 - y, width: 2 * x - 14, height: 2 * y - 14 });
-}
-
-const hasTwin = (name, terrain) => / \d+$/.test(name) || terrain.some((other) => other.name === `${name} 2`);
-
-/** Names, on the pieces that have room for theirs at this zoom. Off the grid, orders are given by them. */
-export function terrainNames(terrain = state.view.terrain) {
-  const { table, shapes = [] } = state.guide ?? state.view;
-  const signs_mm =
-    state.guide?.part?.marks?.map(({ at_mm }) => at_mm) ?? shapes.map((one) => one.spot_mm).filter(Boolean);
-  return terrain.map(({ name, kind, rings_mm, label_mm }) => {
-    if (kind === "road" || kind === "rail") return null;
-    const { low, high } = bounds(rings_mm.flat());
-    const [width_px, height_px] = lens.turned([0, 1].map((axis) => (high[axis] - low[axis]) * lens.px_per_mm));
-    const text = name || kind;
-    const lines = text.length * LETTER_PX < width_px - 6 ? [text] : text.split(" ");
-    const fits = lines.every((line) => line.length * LETTER_PX < width_px - 6) && height_px > 20 + 14 * lines.length;
-    const rows = lines.map((line, row) => svg("text", { y: 14 * (row - (lines.length - 1) / 2) }, line));
-    const isThin = edgeDistance(rings_mm, label_mm) * lens.px_per_mm < LETTER_PX;
-    const sign = (shift_px, content) =>
-      svg("g", { class: "terrain-name", transform: `${lens.sign(label_mm)} translate(0 ${shift_px})` }, content);
-    const holdsFigures = !table.snaps && (kind === "tower" || isWalkIn({ kind, rings_mm }, terrain));
-    const inset_px = (height_px / 2 - 7 * lines.length - 6) * (kind === "tower" ? -1 : 1);
-    const isCovered = !table.snaps && !holdsFigures && signs_mm.some((at_mm) => distance(at_mm, label_mm) < 20);
-    if (/city|junction/.test(kind)) return hasRoomToName(text) && sign(height_px / 2 + 7, svg("text", {}, text));
-    if (fits && !isThin && !isCovered) return sign(holdsFigures ? inset_px : 0, rows);
-    const isLandmark = !table.snaps && !/door|window/.test(kind) && !hasTwin(text, terrain) && hasRoomToName(text);
-    return isLandmark && !shapes.some(({ label }) => label === name) && sign(height_px / 2 + 8, svg("text", {}, text));
-  });
 }

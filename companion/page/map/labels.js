@@ -1,32 +1,26 @@
-// Words on the map, each put where it hides no figure and no earlier label.
+// Words on the map, each put where it hides no figure and no earlier label, and if it can, no terrain's name.
 
 import { figureNamed, pickedTarget, shownOrders, shownShapes, standsAt, state } from "../state.js";
 import { PILL_HEIGHT_PX, pill, pillWidthPx, radiusPx } from "./figures.js";
 import { lens } from "./lens.js";
-import { between, bounds } from "./plane.js";
+import { hasRoomToName, nameBoxes } from "./names.js";
+import { between, bounds, nearestOnEdge } from "./plane.js";
 
 const SPOT_RADIUS_PX = 13;
-const NAMED_FROM_PX_PER_MM = 0.45;
 
-/** On a small map the names of landmarks would bury it, so only those that the orders use are shown. */
-export const hasRoomToName = (name) =>
-  lens.px_per_mm > NAMED_FROM_PX_PER_MM || shownOrders().some(({ text }) => text.includes(name));
+const isApart = (a, b) =>
+  [0, 1].some((axis) => Math.abs(a.at_px[axis] - b.at_px[axis]) >= a.half_px[axis] + b.half_px[axis] - 2);
 
 /** The most wanted come first. One with no room is left out: the panel has them all. */
 export function labels() {
-  const taken = takenBoxes();
-  const isFree = (box) =>
-    lens.shows(box) &&
-    taken.every((other) =>
-      [0, 1].some(
-        (axis) => Math.abs(other.at_px[axis] - box.at_px[axis]) >= other.half_px[axis] + box.half_px[axis] - 2,
-      ),
-    );
+  const [taken, names] = [takenBoxes(), nameBoxes()];
+  const isFree = (box) => lens.shows(box) && taken.every((other) => isApart(box, other));
   return [...orderLabels(), ...targetLabels(), ...shapeLabels()].map(({ text, look, places_px }) => {
     const half_px = [pillWidthPx(text) / 2, PILL_HEIGHT_PX / 2];
-    const box = places_px(half_px)
+    const free = places_px(half_px)
       .map((at_px) => ({ at_px, half_px }))
-      .find(isFree);
+      .filter(isFree);
+    const box = free.find((one) => names.every((name) => isApart(one, name))) ?? free[0];
     if (!box) return null;
     taken.push(box);
     return pill(lens.toTable(box.at_px), text, look);
@@ -52,6 +46,7 @@ function beside(at_mm, radius_px) {
     [x + radius_px + across, y],
     [x - radius_px - across, y],
     [x, y + radius_px + down],
+    ...[-1, 1].flatMap((up) => [1, -1].map((side) => [x + side * across, y + up * (radius_px + down)])),
   ];
 }
 
@@ -90,5 +85,7 @@ function along({ style, rings_mm, line_mm }) {
     const [x, y] = between(low, high, 0.5);
     return [...shares.map((share) => between(low, high, share)), [x + 36, y], [x - 36, y]];
   }
-  return [low[1], high[1]].flatMap((y) => shares.map((share) => [between(low, high, share)[0], y]));
+  const rings_px = rings_mm.map((ring) => ring.map((point) => lens.toScreen(point)));
+  const at = (across, down) => nearestOnEdge(rings_px, [between(low, high, across)[0], between(low, high, down)[1]]);
+  return [...[...shares, 0, 1].map((across) => at(across, 0)), ...shares.map((across) => at(across, 1))];
 }

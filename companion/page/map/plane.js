@@ -60,11 +60,15 @@ export function roundedPath(points, radius) {
   return `M${points[0]}${bends.join("")}L${points.at(-1)}`;
 }
 
-/** How far a point is from the nearest side of any ring. */
-export function edgeDistance(rings, point) {
-  const toSide = (a, b) => {
+/** The point on any ring's sides that is nearest to this one. */
+export function nearestOnEdge(rings, point) {
+  const onSide = (a, b) => {
     const along = ((point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])) / (distance(a, b) ** 2 || 1);
-    return distance(point, between(a, b, clamp(along, 0, 1)));
+    return between(a, b, clamp(along, 0, 1));
   };
-  return Math.min(...rings.flatMap((ring) => ring.map((corner, index) => toSide(ring.at(index - 1), corner))));
+  return rings
+    .flatMap((ring) => ring.map((corner, index) => onSide(ring.at(index - 1), corner)))
+    .reduce((best, one) => (distance(one, point) < distance(best, point) ? one : best), [Infinity, Infinity]);
 }
+
+export const edgeDistance = (rings, point) => distance(point, nearestOnEdge(rings, point));

@@ -1,10 +1,12 @@
 // The camera's picture, and its health in words.
 
-import { html } from "../dom.js";
+import { byId, html } from "../dom.js";
 import { address, chooseFile, upload } from "../link.js";
 import { toast } from "../play.js";
 import { change, state } from "../state.js";
 import { button, icon, sentences } from "./widgets.js";
+
+const SMALLEST_PICTURE_PX = 110;
 
 let newest = null;
 let loading = false;
@@ -60,9 +62,15 @@ export const photoButton = () =>
     "Take a photo",
   );
 
+/** A sliver of the picture is no use. Safari 15 has no container queries to say so. */
+export function startCamera() {
+  const room = byId("camera");
+  new ResizeObserver(() => room.classList.toggle("squeezed", room.clientHeight < SMALLEST_PICTURE_PX)).observe(room);
+}
+
 export function camera() {
   const { has_camera, camera: health } = state.status;
-  if (!has_camera) return null;
+  if (!has_camera || state.view.blind) return null;
   const untroubled = state.picture && health.state === "watching" && !health.advice.length;
   return button(
     { title: "Show the camera's picture large", onclick: () => change({ sheet: { name: "camera" } }) },

@@ -65,7 +65,8 @@ export function undocked() {
   return state.view.buttons.filter((offer) => !inDock.includes(offer));
 }
 
-export const offersCard = () => undocked().length > 0 && !state.placing && card("offers", options(undocked()));
+export const offersCard = () =>
+  undocked().length > 0 && (!state.placing || state.placing.repeats) && card("offers", options(undocked()));
 
 function options(buttons) {
   const short = buttons.every(({ label, detail, off }) => label.length <= SHORT_LETTERS && !detail && !off);

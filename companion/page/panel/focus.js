@@ -2,8 +2,10 @@
 
 import { classes, html } from "../dom.js";
 import { focusIsFresh, pickTarget, pickTool, setDial, unpick } from "../play.js";
-import { aimedTool, allShapes, figureNamed, keep, pickedFigure, state } from "../state.js";
+import { aimedTool, allShapes, figureNamed, isPlayable, keep, pickedFigure, state } from "../state.js";
 import { button, card, fold, gameButton, heading, icon, iconButton, portrait, row, sentences } from "./widgets.js";
+
+const NEAREST_LISTED = 3;
 
 const offers = (buttons, firstLeads = false) =>
   buttons.length > 0 &&
@@ -16,26 +18,52 @@ const offers = (buttons, firstLeads = false) =>
 export function focusCard() {
   const { focus, question } = state;
   if (!focus || focus.prompt) return null;
+  const figure = pickedFigure();
+  const isListing = focus.targets.length > 0 && !aimedTool() && figure && isPlayable(figure);
   return card(
     "focus",
-    html("header", {}, portrait(pickedFigure()), heading(focus.title), iconButton("close", "Deselect", unpick)),
+    html(
+      "header",
+      { class: classes(isListing && "in-roster") },
+      portrait(figure),
+      heading(focus.title),
+      iconButton("close", "Deselect", unpick),
+    ),
     aimedTool() && offers(focus.buttons),
     sentences(focus.lines, "lines"),
     focus.tools.length > 0 && html("div", { key: "tools", class: "row tools" }, focus.tools.map(tool)),
     focus.dials.map(dial),
     aimedTool() && !question.at_mm && html("p", { class: "cue" }, "Tap the map to aim, or drag the aim across it."),
-    focus.targets.length > 0 && html("ul", { key: "targets", class: "list" }, focus.targets.map(target)),
     !aimedTool() && offers(focus.buttons),
-    allShapes().some(({ style }) => style === "threat") && row(threatSwitch()),
+    targets(focus),
     focus.menus.map((menu) => fold(menu.title, offers(menu.buttons))),
+    allShapes().some(({ style }) => style === "threat") && row(threatSwitch()),
   );
 }
 
-export const threatSwitch = () =>
+/** Those that cannot be attacked are folded away, but for the nearest. Tapping one on the map unfolds them. */
+function targets({ title, targets: all }) {
+  const isRemote = ({ verdict, buttons }, n) =>
+    n >= NEAREST_LISTED && ["far", "blocked"].includes(verdict) && !buttons.length;
+  const remote = all.filter(isRemote).length > 1 ? all.filter(isRemote) : [];
+  const list = (some) => html("ul", { key: "targets", class: "list" }, some.map(target));
+  return [
+    all.length > 0 && list(all.filter((one) => !remote.includes(one))),
+    remote.length > 0 &&
+      html(
+        "details",
+        { key: `remote ${title}`, open: remote.some(({ figure }) => figure === state.target) ? "" : null },
+        html("summary", {}, `${remote.length} more, out of range or sight`),
+        list(remote),
+      ),
+  ];
+}
+
+const threatSwitch = () =>
   button(
     {
       key: "threat",
-      class: "offer",
+      class: "offer quiet",
       "aria-pressed": state.showsThreat,
       onclick: () => keep({ showsThreat: !state.showsThreat }),
     },

@@ -1,6 +1,6 @@
 // What is always on screen: the headline, health, the players' figures, undo and the way forward.
 
-import { classes, html } from "../dom.js";
+import { byId, classes, html } from "../dom.js";
 import { currentStep } from "../guide/guide.js";
 import { turnMap } from "../keys.js";
 import { lens } from "../map/lens.js";
@@ -20,6 +20,10 @@ const CAMERA_WORDS = {
 };
 const LINK_WORDS = { connecting: "Connecting", live: "Live", lost: "Offline" };
 
+const MOST_IN_A_ROW = 4;
+
+let shownChip = null;
+
 export const OVER_PICTURE = "Map over the camera's picture";
 export const togglePicture = () => keep({ [pictureSetting()]: !showsPicture() });
 
@@ -31,7 +35,7 @@ export function header() {
   const [headline, hint] = state.guide ? [currentStep().title, currentStep().hint()] : [view.headline, view.hint];
   return [
     html("div", { class: "headline" }, html("h1", {}, headline), html("p", {}, hint)),
-    !state.guide && [gauges(), html("dl", { class: "tracks" }, plainTracks().map(track))],
+    !state.guide && gauges(),
     html("div", { key: "health", class: "healths" }, cameraHealth(), linkHealth()),
     html(
       "div",
@@ -56,7 +60,7 @@ export function header() {
 }
 
 const isGauge = ({ limit, detail }) => limit !== null || detail;
-export const plainTracks = () => state.view.tracks.filter((one) => !isGauge(one));
+const plainTracks = () => state.view.tracks.filter((one) => !isGauge(one));
 
 /** Nothing, where there is only one seat. */
 export function seatName() {
@@ -70,6 +74,7 @@ const gauges = () =>
     { key: "gauges", class: "gauges" },
     seatName() && html("b", { id: "seat", title: "This page's seat" }, seatName()),
     state.view.tracks.filter(isGauge).map(gauge),
+    plainTracks().length > 0 && html("dl", { class: "tracks" }, plainTracks().map(track)),
   );
 
 function health(name, word, well) {
@@ -117,9 +122,10 @@ export function alerts() {
 }
 
 export function roster() {
-  return state.view.figures
-    .filter(isPlayable)
-    .sort((a, b) => b.team - a.team) // another side is listed only while it may act, and then it comes first
+  const listed = state.view.figures.filter(isPlayable);
+  const mayScroll = listed.length > MOST_IN_A_ROW;
+  return listed
+    .sort((a, b) => b.team - a.team || (mayScroll && b.ready - a.ready)) // another side is listed only while it may act
     .map((figure) => {
       const picked = figure === pickedFigure();
       const spent = state.view.stage === "play" && !figure.ready;
@@ -144,6 +150,15 @@ export function roster() {
     });
 }
 
+/** The picked figure's name is kept in sight. */
+export function fitRoster() {
+  const names = byId("roster");
+  names.classList.toggle("large", !state.guide && names.children.length > MOST_IN_A_ROW);
+  const chip = names.querySelector("[aria-pressed='true']");
+  if (chip !== shownChip) chip?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  shownChip = chip;
+}
+
 export function dock() {
   if (state.replay) return replayDock();
   const { undo: back } = state.view;
@@ -164,7 +179,7 @@ export function dock() {
     photoButton(),
     docked()
       .sort((a, b) => a.primary - b.primary)
-      .map((offer) => gameButton(offer, { primary: offer.primary && !upstaged })),
+      .map((offer) => gameButton(offer, { primary: offer.primary && !upstaged && !offer.confirm })),
   ];
 }
 

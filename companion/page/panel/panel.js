@@ -2,7 +2,7 @@
 
 import { byId, html, patch } from "../dom.js";
 import { carry, movesByHand, pickRoll, pickTag, unpick } from "../play.js";
-import { figureNamed, isHost, looseTags, openDisputes, state } from "../state.js";
+import { figureNamed, isPlayable, looseTags, openDisputes, state } from "../state.js";
 import { choiceCard, offersCard, undocked } from "./choices.js";
 import { diceTray, storyLine } from "./dice.js";
 import { focusCard } from "./focus.js";
@@ -81,8 +81,9 @@ function latest() {
 }
 
 function placing() {
-  const cancel = button({ class: "offer", onclick: unpick }, "Never mind");
-  return state.placing && card("prompt placing", heading(state.placing.placing), row(cancel));
+  if (!state.placing) return null;
+  const stop = button({ onclick: unpick }, state.placing.repeats ? "Stop placing" : "Never mind");
+  return card("placing", heading(state.placing.placing), stop);
 }
 
 function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, buttons }) {
@@ -102,28 +103,16 @@ function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, b
   );
 }
 
-/** Until the first move, say how one is made. */
+/** Until the player has picked a figure, say how one is moved. */
 function welcome() {
-  const { view, status, question } = state;
-  if (
-    view.undo ||
-    !isHost() ||
-    view.table.stacks ||
-    state.replay ||
-    question ||
-    view.orders.length ||
-    (status.has_camera && !status.demo)
-  )
-    return null;
+  const { view, status, hasPicked, replay } = state;
+  const isDragged = status.demo || !status.has_camera;
+  const isAsked = view.orders.length > 0 || view.prompt || undocked().length > 0;
+  if (hasPicked || view.turn > 1 || replay || isAsked || !isDragged || !view.figures.some(isPlayable)) return null;
   const [title, moving] = status.demo
-    ? ["A simulated table", "Drag a blue figure. That moves its miniature, and the game learns of it from the camera."]
+    ? ["A simulated table", "Drag one of your figures. Its miniature moves, and the game learns of it from the camera."]
     : ["Playing with no camera", "Drag a figure on the map to move it."];
-  return card(
-    "welcome",
-    heading(title),
-    html("p", {}, moving),
-    html("p", {}, "Tap one to see its reach and its odds."),
-  );
+  return card("welcome", heading(title), html("p", {}, `${moving} Tap one to see what it can do.`));
 }
 
 function tags() {

@@ -23,24 +23,21 @@ def summarise(state: World, seat: str) -> Summary:
         figures=tuple(_figure_view(state, figure, figure.name in ready) for figure in state.figures.values()),
         shapes=tuple(_shapes(state)),
         tracks=_tracks(state),
-        buttons=_price_list(state) if seat == book.DIRECTOR else (end,),
+        buttons=() if seat == book.DIRECTOR else (end,),
         menus=(*([calls.tracks_menu()] if state.stage == "play" else ()), close_enough_menu(state)),
+        notes=_price_list(state) if seat == book.DIRECTOR and state.stage == "play" and not state.pending else (),
     )
 
 
-def _price_list(state: World) -> tuple[Button, ...]:
+def _price_list(state: World) -> tuple[str, ...]:
     """To plan with. The Director is asked when the time comes."""
-    heat = state.rules.heat
-    return tuple(
-        Button(
-            entry,
-            Action("end-turn"),
-            f"{price} Heat",
-            off="In your phase" if price <= heat else f"{price - heat} short",
-        )
-        for entry, price in director.PRICES.items()
-        if entry != director.FACADE or board.board_of(state).towers
-    )
+    heat, has_towers = state.rules.heat, bool(board.board_of(state).towers)
+    prices = {entry: price for entry, price in director.PRICES.items() if entry != director.FACADE or has_towers}
+    lines = ["You will be asked what to buy in your phase."]
+    for price in sorted(set(prices.values())):
+        entries = ", ".join(entry for entry in prices if prices[entry] == price)
+        lines.append(f"{price} Heat: {entries}" + (f" ({price - heat} short)" if price > heat else " ✓"))
+    return tuple(lines)
 
 
 def _tracks(state: World) -> tuple[Track, ...]:

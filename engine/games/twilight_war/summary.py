@@ -31,6 +31,8 @@ def summarise(state: World, seat: str) -> Summary:
     phasing = sheet.seat_of(state, step.side)
     is_up = state.stage == "play" and seat in (HOST, phasing)
     hint = next((text for key, text in HINTS.items() if is_in(state, key)), "")
+    if seat == HOST and is_in(state, "plan"):
+        hint = "Say how many play. Then the Allies pick the Invasion tile, in secret."
     if state.stage == "play":
         hint = f"Phase {step.phase} of 9. " * bool(step.phase) + (
             hint if is_up else f"Waiting for the {SIDES[phasing]}."
@@ -104,16 +106,16 @@ def _notes(state: World, seat: str, is_up: bool) -> Iterator[str]:
 def _buttons(state: World) -> Iterator[Button]:
     rules = state.rules
     if is_in(state, "plan"):
+        for count in (2, 3, 4):
+            yield Button(f"{count} players", Action("players", numbers=(count,)), chosen=count == rules.players)
         for number, plan in enumerate(tiles.plans(state)):
             yield Button(f"Land at {plan.area}", Action("invasion", numbers=(number,)), tiles.told(plan))
         yield Button("Enter a tile from your box", Action("invasion"))
-        for count in (2, 3, 4):
-            yield Button(f"{count} players", Action("players", numbers=(count,)), chosen=count == rules.players)
         return
     yield from _placing(state)
     if is_in(state, "tiles"):
         for tile in () if rules.drawn else dict.fromkeys(rules.hands[sheet.phasing(state)]):
-            yield Button(f"Play {tile or 'a tile'}", Action("play-tile", numbers=(tile,)))
+            yield Button(f"Play tile {tile}" if tile else "Play a tile", Action("play-tile", numbers=(tile,)))
         yield Button("Draw a tile", Action("draw-tile"), off=tiles.cannot_draw(state))
     for profile in dict.fromkeys(rules.captured) if is_in(state, "interrogation") else ():
         yield Button(f"Interrogate the {profile}", Action("interrogate", tool=profile))
@@ -138,7 +140,13 @@ def _placing(state: World) -> Iterator[Button]:
             wanted = " to ".join("?" if end is None else str(end) for end in span)
             detail = f"{placement.placed_of(state, kind)} placed, of {wanted}{' (ours)' * limits.ours}"
         if left != 0:
-            offers[tool] = Button(label, Action("add", tool=tool), detail, placing=f"{label}: tap where it goes.")
+            offers[tool] = Button(
+                f"Place {label}" if is_in(state, "operations") and cup is None else label,
+                Action("add", tool=tool),
+                detail,
+                placing=f"{label}: tap where it goes.",
+                repeats=is_in(state, "set-up"),
+            )
     yield from offers.values()
     if is_in(state, "placement") and limits.spy_max is None:
         yield Button("Enter this turn's limits", Action("track"), "Until then, unknown ones are not checked")

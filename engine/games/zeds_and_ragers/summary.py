@@ -122,7 +122,7 @@ def _figure_view(state: World, figure: Figure, points: int) -> FigureView:
         f"turns in {countdown}": countdown,
         sheet.nerve(figure): figure.noted(sheet.NERVE),
         "seriously wounded" if damage >= book.SERIOUS else "wounded": damage,
-        f"up to {points} AP": points,
+        f"{points} AP max": points,
         **{marker: has(figure, marker) for marker in (sheet.PRONE, gait, sheet.RIDING, sheet.TURNED)},
         f"on {deck}": deck,
         "owes a morale test": morale.owes_a_test(figure),
