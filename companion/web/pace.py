@@ -2,16 +2,18 @@
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
-from flask import Flask, g, request
+from flask import Flask, Response, g, request
 from werkzeug.exceptions import TooManyRequests
 
 from companion.web.network import is_loopback
 
 BURST, EACH_SECOND = 1_000, 100  # requests. Loading the page takes about 60
-AT_ONCE = 8  # POSTs, each of which holds one of the server's few threads while the game thinks
+AT_ONCE = 8  # POSTs, and as many event streams: each holds one of the server's few threads
 OWN_SHARES = 20  # this computer's own address may stand for many devices: scripts, a tunnel, a proxy
 MAX_DEVICES = 1_000
 
@@ -20,7 +22,7 @@ MAX_DEVICES = 1_000
 class _Allowance:
     left: float
     counted_at: float
-    waiting: int = 0
+    held: Counter[str] = field(default_factory=Counter)  # threads, by what holds them
 
 
 class Pace:
@@ -28,26 +30,30 @@ class Pace:
         self._clock, self._lock = clock, threading.Lock()
         self._devices: dict[str, _Allowance] = {}  # by address, the one heard from longest ago first
         app.before_request(self._admit)
-        app.teardown_request(self._release)
+        app.after_request(self._release_when_sent)
 
     def _admit(self) -> None:
         address = (request.remote_addr or "").removeprefix("::ffff:")
         shares, now = OWN_SHARES if is_loopback(address) else 1, self._clock()
+        kind = "stream" if request.endpoint == "game.events" else "post" if request.method == "POST" else ""
         with self._lock:
             allowance = self._devices[address] = self._devices.pop(address, _Allowance(BURST * shares, now))
             if len(self._devices) > MAX_DEVICES:
                 del self._devices[next(iter(self._devices))]
             earned = max(0.0, now - allowance.counted_at) * EACH_SECOND * shares
             allowance.left, allowance.counted_at = min(BURST * shares, allowance.left + earned), now
-            is_post = request.method == "POST"
-            if allowance.left < 1 or (is_post and allowance.waiting >= AT_ONCE * shares):
+            if allowance.left < 1 or allowance.held[kind] >= AT_ONCE * shares:
                 raise TooManyRequests("This device is asking too fast. Wait a second, and try again.", retry_after=1)
             allowance.left -= 1
-            if is_post:
-                allowance.waiting += 1
-                g.allowance = allowance
+            if kind:
+                allowance.held[kind] += 1
+                g.release = partial(self._release, allowance, kind)
 
-    def _release(self, _: BaseException | None) -> None:
-        if allowance := g.pop("allowance", None):
-            with self._lock:
-                allowance.waiting -= 1
+    def _release_when_sent(self, response: Response) -> Response:
+        if "release" in g:
+            response.call_on_close(g.release)
+        return response
+
+    def _release(self, allowance: _Allowance, kind: str) -> None:
+        with self._lock:
+            allowance.held[kind] -= 1

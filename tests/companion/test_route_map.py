@@ -3,6 +3,7 @@
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 from flask import Flask
@@ -107,11 +108,24 @@ def test_guesses_at_the_token_use_up_one_devices_allowance(app, monkeypatch):
         assert page.status_code == 200
 
 
+def test_one_device_cannot_take_every_stream(app):
+    def stream(device):
+        return app.test_client().get(f"/api/events?token={TOKEN}", environ_base={"REMOTE_ADDR": device})
+
+    with ExitStack() as stack:
+        with stream("noisy"):
+            statuses = [stack.enter_context(stream("noisy")).status_code for _ in range(pace.AT_ONCE)]
+        assert statuses == [200] * (pace.AT_ONCE - 1) + [429]
+        assert [stack.enter_context(stream(device)).status_code for device in ("quiet", "noisy")] == [200, 200]
+
+
 def paced(view, clock):
     app = Flask(__name__)
     pace.Pace(app, clock)
     app.add_url_rule("/", "view", view, methods=["GET", "POST"])
-    return lambda device, method="GET": app.test_client().open(method=method, environ_base=device).status_code
+    return lambda device, method="GET": (
+        app.test_client().open(method=method, environ_base=device, buffered=True).status_code
+    )
 
 
 def test_an_allowance_comes_back_with_time_and_this_computers_is_larger():
