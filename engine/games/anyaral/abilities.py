@@ -9,6 +9,8 @@ from engine.games.anyaral import activation, board, combat, melee, powers, sheet
 from engine.games.anyaral.sheet import Go, Offer, Strike, World, has, profile_of
 from engine.geometry.plane import INCH_MM
 
+BEFORE_A_MOVE = {"Solo", "Create Swarm"}  # used later, an offer is noted by its action's kind too
+
 
 def offers(state: World, figure: Figure) -> Iterator[Offer]:
     active, profile = activation.current(state, figure), profile_of(state, figure)
@@ -34,13 +36,14 @@ def offers(state: World, figure: Figure) -> Iterator[Offer]:
 
 
 def _fights(state: World, figure: Figure) -> Iterator[Offer]:
-    """A Charge must follow a Basic Movement at full rate, with nothing in between."""
+    """A Charge must follow a Basic Movement at full rate, with nothing of its own in between."""
     active, profile = activation.current(state, figure), profile_of(state, figure)
-    runs_in = active.moved_mm > 0 and not (active.cautious or active.done or active.before_mm)
+    follows = active.moved_mm > 0 and set(active.done) <= BEFORE_A_MOVE
+    runs_in = follows and not active.cautious
     manners = {
         "Charge": (runs_in and profile.charge is not None, f"+{profile.charge} stones, no Support"),
         "Bomber": (runs_in and active.had_bombs, f"+{melee.BOMB_STONES} stones, no Support"),
-        "Coordinated Strike": (active.moved_mm > 0 and not active.done, "Fought when all have moved, with Support"),
+        "Coordinated Strike": (follows, "Fought when all have moved, with Support"),
     }
     for manner, (is_open, detail) in manners.items():
         for foe in state.figures.values() if is_open and has(state, figure, manner) else ():

@@ -96,6 +96,8 @@ def _take_offer(play: Go, figure: Figure, action: Action) -> None:
     elif offer.activates:
         figure = activation.begin(play, figure)
         activation.pause(state, figure)
+        if state.rules.active.moved_mm:
+            activation.note(state, action.kind, moves_on=True)
     offer.do(play, figure, action)
 
 

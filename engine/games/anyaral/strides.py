@@ -43,7 +43,8 @@ def into_contact(state: World, figure: Figure, target: Figure, far_mm: float, *,
         if not (brisk and pace.gait.cautious) and (route := _contact(pace, target)):
             short = _off_barriers(state, pace, route)
             engaged = board.in_contact(state, put_at(figure, short.points_mm[-1]), target)
-            return Stride(short if engaged else route, pace.gait.cautious)
+            if engaged or not _is_up_a_ladder(state, figure, route.points_mm[-1]):
+                return Stride(short if engaged else route, pace.gait.cautious)
     return None
 
 
@@ -156,6 +157,17 @@ def _off_barriers(state: World, pace: Pace, route: Route) -> Route:
     figure, spent_mm = pace.walker.figure, route.cost_mm
     near = board_of(state).standing.near(base_of(put_at(figure, route.points_mm[-1])), 0) if pace.gait.cautious else ()
     barriers = [piece.body for piece in near if piece.rule.barrier]
-    while spent_mm > 0 and any(board.overlaps(put_at(figure, route.after(spent_mm)), each) for each in barriers):
+
+    def is_astride(at_mm: Point) -> bool:
+        there = put_at(figure, at_mm)
+        return any(board.overlaps(there, each) for each in barriers) or _is_up_a_ladder(state, figure, at_mm)
+
+    while spent_mm > 0 and is_astride(route.after(spent_mm)):
         spent_mm -= 1.0
-    return pace.walker.stopping(route, max(spent_mm, 0.0)) if barriers else route
+    return pace.walker.stopping(route, max(spent_mm, 0.0)) if barriers or spent_mm < route.cost_mm else route
+
+
+def _is_up_a_ladder(state: World, figure: Figure, at_mm: Point) -> bool:
+    """A ladder opens a way over a wall, but no place to stop."""
+    table = board_of(state)
+    return bool(table.of("ladder") and table.standing.crowding(figure, at_mm, ()))
