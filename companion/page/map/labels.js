@@ -67,7 +67,9 @@ function targetLabels() {
 }
 
 function shapeLabels() {
-  return shownShapes()
+  // The view and the picked figure may both draw one shape.
+  const shapes = new Map(shownShapes().map((shape) => [JSON.stringify(shape), shape]));
+  return [...shapes.values()]
     .filter(({ label, spot_mm, rings_mm, line_mm }) => label && (spot_mm || rings_mm.length || line_mm.length))
     .filter(({ style, spot_mm, label }) => style !== "spawn" || !spot_mm || hasRoomToName(label))
     .map((shape) => ({

@@ -3,7 +3,7 @@
 import { classes, html } from "../dom.js";
 import { focusIsFresh, pickTarget, pickTool, setDial, unpick } from "../play.js";
 import { aimedTool, allShapes, figureNamed, isPlayable, keep, pickedFigure, state } from "../state.js";
-import { button, card, fold, gameButton, heading, icon, iconButton, portrait, row, sentences } from "./widgets.js";
+import { button, card, fold, gameButton, heading, iconButton, portrait, row, sentences } from "./widgets.js";
 
 const NEAREST_LISTED = 3;
 
@@ -36,8 +36,12 @@ export function focusCard() {
     aimedTool() && !question.at_mm && html("p", { class: "cue" }, "Tap the map to aim, or drag the aim across it."),
     !aimedTool() && offers(focus.buttons),
     targets(focus),
-    focus.menus.map((menu) => fold(menu.title, offers(menu.buttons))),
-    allShapes().some(({ style }) => style === "threat") && row(threatSwitch()),
+    html(
+      "div",
+      { key: "rare", class: "rare" },
+      focus.menus.map((menu) => fold(menu.title, offers(menu.buttons))),
+      allShapes().some(({ style }) => style === "threat") && threatSwitch(),
+    ),
   );
 }
 
@@ -61,13 +65,8 @@ function targets({ title, targets: all }) {
 
 const threatSwitch = () =>
   button(
-    {
-      key: "threat",
-      class: "offer quiet",
-      "aria-pressed": state.showsThreat,
-      onclick: () => keep({ showsThreat: !state.showsThreat }),
-    },
-    html("span", {}, state.showsThreat && icon("tick"), "Show the enemy's reach"),
+    { key: "threat", onclick: () => keep({ showsThreat: !state.showsThreat }) },
+    `${state.showsThreat ? "Hide" : "Show"} the enemy's reach`,
   );
 
 function tool({ name, detail, chosen }) {
