@@ -33,6 +33,11 @@ def test_a_figures_buttons_and_the_score_are_in_sight_and_far_targets_are_folded
     for label in ("The story so far", "Real dice", "New game", "Speak the orders"):
         expect(tablet.button(label)).to_be_in_viewport(ratio=0.99)
 
+    resize(page, PHONE)
+    program.act(kind="dice", tool="all")
+    program.act(kind="attack", figure="Dana", target="Zed 1", tool="Shotgun")
+    expect(page.locator("[aria-label='Rolled 20']")).to_be_in_viewport(ratio=0.99)
+
 
 def test_the_guides_steps_show_upright_and_set_up_counters_take_one_tap_each(start, open_tablet):
     program = start("play", "--camera", "none", "--guide")

@@ -6,6 +6,7 @@ import { change, shownPrompt, state } from "../state.js";
 import { button, card, gameButton, heading, iconButton, row, sentences } from "./widgets.js";
 
 const LARGE_POOL = 5;
+const MOST_FACES_IN_TWO_ROWS = 12;
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"]; // cells of a three-by-three grid
 
 const named = (face, { names }) => names[face - 1] ?? face;
@@ -71,7 +72,7 @@ export function diceTray() {
     overruling ? sentences([prompt.text, ...state.focus.lines], "lines") : heading(prompt.text),
     html(
       "div",
-      { class: classes("faces", prompt.names.length > 0 && "named") },
+      { class: classes("faces", prompt.names.length > 0 && "named", prompt.sides > MOST_FACES_IN_TWO_ROWS && "many") },
       Array.from({ length: prompt.sides }, (_, n) => face(n + 1)),
     ),
     html(
