@@ -94,14 +94,17 @@ def timed(program: Program, question: dict[str, Any]) -> float:
     return time.monotonic() - began_at
 
 
-def starting_s(folder: Path, *words: str) -> float:
-    """From the command to the printed address, which waits for the game's first view."""
-    times_s = []
+def starting_s(what: str, folder: Path, *words: str) -> float:
+    """From the command to the printed address, which waits for the game's first view. The median of five."""
+    runs_s = []
     for _ in range(5):
         began_at = time.monotonic()
-        with Program(folder, *words):
-            times_s.append(time.monotonic() - began_at)
-    return statistics.median(times_s)
+        with Program(folder, *words) as program:
+            took_s, processes = time.monotonic() - began_at, processes_of(program)
+            runs_s.append((took_s, *(sum(processes[name].cpu_times()[:2]) for name in ("companion", "engine"))))
+    took_s, companion_s, engine_s = map(statistics.median, zip(*runs_s, strict=True))
+    print(f"{what} takes {took_s:.2f} s; CPU time {companion_s:.2f} s in the companion, {engine_s:.2f} s in the engine")
+    return took_s
 
 
 @benchmark.command()
@@ -129,8 +132,8 @@ def actions(game: str, count: int) -> None:
             )
         (save,) = folder.rglob("*.jsonl")
         (folder / "new").mkdir()
-        resume_s, new_s = starting_s(folder, *words), starting_s(folder / "new", *words)
-        print(f"Resuming {save.stat().st_size / 1e6:.1f} MB takes {resume_s:.2f} s, and a new game {new_s:.2f} s")
+        resume_s = starting_s(f"Resuming {save.stat().st_size / 1e6:.1f} MB", folder, *words)
+        starting_s("An empty game", folder / "new", *words)
         print(f"Load {psutil.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     sys.exit(not is_flat or resume_s > MOST_RESUME_S)
 
