@@ -81,7 +81,7 @@ def _formats(data: bytes, source: str) -> tuple[str, ...]:
 def _eight_bits(image: Image.Image, grey: bool) -> Array:
     """Grey or RGB."""
     if image.mode.startswith(("I", "F")):
-        deep = np.asarray(image, np.uint16 if image.mode.startswith("I;16") else np.float32)
+        deep: Array = np.asarray(image, np.uint16 if image.mode.startswith("I;16") else np.float32)
         deep = np.nan_to_num(deep, posinf=0, neginf=0) if image.mode == "F" else deep
         # Deep pictures often fill only their lowest 10 or 12 bits.
         full = 2 ** max(1.0, np.ceil(np.log2(max(float(deep.max()), 0) + 1))) - 1
