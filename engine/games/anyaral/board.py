@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.caching import by_identity
 from engine.core.field import THIN_MM, Field, Piece, apart_mm, base_of, bases_of
-from engine.core.figures import put_at as put_at
+from engine.core.figures import put_at
 from engine.core.state import Figure
 from engine.core.terrain import Feature, bodies_of
 from engine.core.walking import UNTAGGED_ERROR, settled

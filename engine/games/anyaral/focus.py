@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from engine.core.action import Question
+from engine.core.figures import put_at
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Tool
 from engine.core.walking import inches, range_ring
@@ -57,7 +58,7 @@ def command_ring(state: World, figure: Figure) -> tuple[Shape, ...]:
     if not far or not command.is_leader(state, figure):
         return ()
     at_mm = state.rules.muster.places_mm.get(figure.name) if state.rules.muster else None
-    return (range_ring(board.put_at(figure, at_mm or figure.at_mm), far * INCH_MM, f"{figure.name}'s Command"),)
+    return (range_ring(put_at(figure, at_mm or figure.at_mm), far * INCH_MM, f"{figure.name}'s Command"),)
 
 
 def _weapon(state: World, figure: Figure, tool: str) -> Weapon | None:

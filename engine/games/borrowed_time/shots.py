@@ -7,7 +7,7 @@ import shapely
 from shapely.ops import nearest_points
 
 from engine.core.field import TOUCH_MM, Piece, apart_mm, around, base_of, bases_of
-from engine.core.figures import spot as spot
+from engine.core.figures import spot
 from engine.core.state import Figure
 from engine.core.walking import inches
 from engine.core.words import counted, listed

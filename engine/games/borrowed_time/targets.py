@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from engine.core.action import Action
 from engine.core.field import apart_mm, base_of
+from engine.core.figures import spot
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.walking import inches
@@ -66,7 +67,7 @@ def throw_preview(state: World, figure: Figure, weapon: Weapon, at_mm: Point) ->
     caught, shielded = harm.under_blast(state, centre, weapon.radius_mm, level)
     hindered, faults = hindrance(state, figure, weapon), shots.throw_faults(state, figure, weapon, at_mm)
     friends = [each.name for each in caught if each.side == figure.side]
-    lines = [f"{inches(apart_mm(figure, shots.spot(at_mm)))} away. It catches {counted(len(caught), 'figure')}."]
+    lines = [f"{inches(apart_mm(figure, spot(at_mm)))} away. It catches {counted(len(caught), 'figure')}."]
     lines += [f"It would hit {listed(friends)} too!"] if friends else []
     lines += ["It would set off the pumps!"] if harm.pumps_within(state, centre, weapon.radius_mm, level) else []
     action = Action("attack", figure.name, tool=weapon.name, at_mm=at_mm, call="allow" if faults else "")

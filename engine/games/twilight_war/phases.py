@@ -38,6 +38,7 @@ def end(play: Go, action: Action) -> None:
         if not action.call:
             raise RefusedError(*faults)
         play.say(f"Players' call, in spite of this: {' '.join(faults)}")
+    play.say(f"The {book.SIDES[phasing(state)]} have finished.")  # the Germans miss this, so cannot undo it
     if is_in(state, "operations"):
         _thin_out(play)
     if is_in(state, "operations-german") and not state.rules.landed:

@@ -132,3 +132,10 @@ def test_a_spys_roll_and_a_misplaced_counter_are_kept_from_the_germans(tmp_path)
     assert (len(allied.disputes), len(allied.pieces)) == (1, 2)
     assert (german.disputes, german.pieces, german.put_back, german.undo) == ((), (), (), None)
     assert b"Spy" not in msgspec.json.encode([german, referee.chapters("german")])
+
+
+def test_the_germans_cannot_take_back_the_end_of_the_allies_phase(tmp_path):
+    referee = referee_in(tmp_path)
+    referee.session.state = table("tiles-allied", A=["Infantry"])
+    referee.act(Action("end-phase"), seat="allied")
+    assert [referee.views()[seat].undo is None for seat in ("allied", "german")] == [False, True]
