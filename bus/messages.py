@@ -131,6 +131,8 @@ class CameraHealth(Message, frozen=True):
     tag_px: float | None = None
     fit_mm: float | None = None
     anchors: tuple[AnchorState, ...] = ()
+    table_mm: Point | None = None  # its width and depth by the anchors, if not as stated
+    size_advice: tuple[str, ...] = ()  # the sentences that come of that
 
 
 # To and from the engine. Bodies are JSON: their shapes belong to the engine, which the bus may not import.

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from storage.errors import InputError
+from storage.errors import InputError, NewerFormatError
 from storage.reading import read_toml
 from storage.shapes import Record
 from storage.writing import as_toml, cannot_write, write_bytes
@@ -52,9 +52,13 @@ def claim(folder: Path) -> Iterator[bool]:
 def token(folder: Path) -> str:
     """The same from run to run, so that a tablet's bookmark lasts. A damaged one is replaced."""
     path = folder / "token.toml"
-    with suppress(InputError):
+    try:
         if re.fullmatch(r"[0-9A-Za-z_-]{20,100}", kept := read_toml(path, TokenFile).token):
             return kept
+    except NewerFormatError:
+        raise
+    except InputError:
+        pass
     fresh = secrets.token_hex(16)
     write_bytes(path, as_toml(TokenFile(fresh)).encode(), private=True)
     return fresh

@@ -81,6 +81,9 @@ def test_the_sample_lens_and_token_are_found_where_they_were_stored(fixtures, tm
     assert (lens.focal_px, lens.centre_px, lens.distortion[:2]) == ((910.4, 909.8), (641.2, 358.7), (0.081, -0.152))
     shutil.copy(fixtures / "token.toml", tmp_path)
     assert data_folder.token(tmp_path) == "a-sample-token-that-opens-nothing"
+    (tmp_path / "token.toml").write_text("format = 2")
+    with pytest.raises(NewerFormatError):
+        data_folder.token(tmp_path)
 
 
 @pytest.mark.parametrize("game", game_ids())

@@ -7,6 +7,7 @@ import tomllib
 import pytest
 import tomli_w
 from click.testing import CliRunner
+from msgspec import structs
 
 from calibration.lens_file import read_lens
 from calibration.table import read_table
@@ -21,6 +22,7 @@ from engine.core.action import Action, RefusedError
 from engine.core.opening import own_map
 from engine.core.step import step
 from engine.games import find, game_ids
+from engine.games.zeds_and_ragers.entered import catalogue
 from storage.errors import InputError
 from storage.reading import read_toml
 from tests.mangling import mangled, words_in
@@ -184,3 +186,12 @@ def test_simulate_lists_the_scenarios_sides_and_counts_draws():
     words = ["simulate", "anyaral", "--scenario", "the-ford", "--games", "2", "--json"]
     result = json.loads(CliRunner().invoke(tablesight, words).stdout)
     assert (set(result["wins"]), result["draws"] + sum(result["wins"].values())) == ({"player", "rival"}, 2)
+
+
+def test_a_filled_in_weapon_keeps_the_rules_that_its_form_does_not_show():
+    for name, weapon in catalogue({}).weapons.items():
+        if None in find("zeds-and-ragers").book()["weapons"][name].values():
+            setup = (
+                Brew("weapons", name, {"points": 5}).apply(Setup(BARE.table, game="zeds-and-ragers"), Scene({})).setup
+            )
+            assert catalogue(setup.army.homebrew).weapons[name] == structs.replace(weapon, points=5)

@@ -19,7 +19,7 @@ from vision.overhead import straighten
 from vision.photo import decode_photo, to_grey
 from vision.reader import Read
 from vision.scan import Scan, is_usable, platforms_of, read_through
-from vision.tracking.checkup import FOR_PHOTO, Checkup, anchor_states, check_up
+from vision.tracking.checkup import FOR_PHOTO, Checkup, anchor_states, check_up, with_size
 from vision.tracking.roster import BASES_APART_MM, TERRAIN_TURNED_DEG, TURNED_DEG
 
 MOVED_MM, MOST_MOVED_MM = 5.0, 12.0  # two photos disagree by more than two frames do
@@ -91,7 +91,8 @@ class Album:
         if scan is None or self._misses_too_much(scan, checkup):
             message = f"Photo {number} could not be used. {advice[0] if advice else _framing(fix)} {AGAIN}"
             self._send(preview(picture, table, None, ()))
-            self._send(CameraHealth("searching", message, tuple(advice[1:]), size_px, anchors=anchors))
+            health = CameraHealth("searching", message, tuple(advice[1:]), size_px, anchors=anchors)
+            self._send(with_size(health, findings))
             return False
         kept = self._take(scan, checkup, afresh=afresh)
         self._last = (number, picture)
@@ -103,7 +104,8 @@ class Album:
         self._send(straighten(upright, table, scan.fix.camera))
         message = f"Photo {number} shows {len(scan.reads)} {'tag' if len(scan.reads) == 1 else 'tags'}."
         fit_mm = round(scan.fix.fit_mm, 1)
-        self._send(CameraHealth("watching", message, tuple(advice), size_px, fit_mm=fit_mm, anchors=anchors))
+        health = CameraHealth("watching", message, tuple(advice), size_px, fit_mm=fit_mm, anchors=anchors)
+        self._send(with_size(health, findings))
         return True
 
     def _misses_too_much(self, scan: Scan, checkup: Checkup) -> bool:

@@ -6,8 +6,9 @@ from typing import Literal
 
 import cv2
 import numpy as np
+from msgspec import structs
 
-from bus.messages import AnchorState
+from bus.messages import AnchorState, CameraHealth
 from calibration.camera import Array
 from calibration.diagnosis import Finding
 from calibration.solve import anchor_corners_mm, solve
@@ -98,6 +99,12 @@ def anchor_states(table: TableFile, seen: Collection[int], findings: Collection[
         return "unseen" if number not in seen else "wrong" if number in blamed else "seen"
 
     return tuple(AnchorState(anchor.id, state(anchor.id)) for anchor in table.anchors)
+
+
+def with_size(health: CameraHealth, findings: Collection[Finding], *misled: str) -> CameraHealth:
+    """`misled` is advice that was worked out from the table's size, and means nothing while that is wrong."""
+    wrong = next((finding for finding in findings if finding.table_mm), None)
+    return structs.replace(health, table_mm=wrong.table_mm, size_advice=(wrong.text, *misled)) if wrong else health
 
 
 def anchors_are(numbers: Collection[int]) -> str:

@@ -2,7 +2,7 @@
 
 from bus.messages import CameraHealth
 from vision.cautions import smallest_tag_px, too_few_pixels
-from vision.tracking.checkup import FOR_CAMERA, Checkup, anchor_states, anchors_are
+from vision.tracking.checkup import FOR_CAMERA, Checkup, anchor_states, anchors_are, with_size
 from vision.tracking.tracker import Tracker
 
 UNSEEN_S = 8.0  # an arm over an anchor is no news
@@ -27,7 +27,7 @@ def picture_health(
     if unseen := {number for number in unseen_s if unseen_s[number] > UNSEEN_S} - checkup.out_of_view:
         advice.append(f"{anchors_are(unseen)} hidden, moved or out of the picture. Keep the anchors flat and in view.")
     advice += [finding.text for finding in bearings.findings]
-    advice += too_few_pixels(tracker.table, fix.camera)
+    advice += (too_few := too_few_pixels(tracker.table, fix.camera))
     if bearings.blurred and "blurred" not in checkup.faults:
         advice.append("The picture is out of focus. Turn the camera's autofocus off, or focus it on the mat.")
     if fix.mirrored:
@@ -35,9 +35,10 @@ def picture_health(
     if frames_per_s and frames_per_s < SLOW_FRAMES_PER_S:
         advice.append("The camera sends few frames, so moves show late. Add light, or give it a USB port of its own.")
     message, anchors = "Watching the table.", anchor_states(tracker.table, seen, bearings.findings)
-    return CameraHealth(
+    health = CameraHealth(
         "watching", message, tuple(advice), size_px, rate, round(tag_px, 1), round(fix.fit_mm, 1), anchors
     )
+    return with_size(health, bearings.findings, *too_few)
 
 
 def _searching(seen: int, count: int) -> str:

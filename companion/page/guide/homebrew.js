@@ -43,8 +43,10 @@ export function homebrewSheet({ section, was, called, values }) {
     if (!reasons.length) change({ sheet: null });
   }
   const models = Object.keys(book[section] ?? {}).map((name) => [name, name]);
+  // One with unknown numbers is filled in, under its own name.
+  const nameFor = (model) => (Object.values(book[section][model]).includes(null) ? model : `My ${model}`);
   const copy = (name) =>
-    name && amend({ values: book[section][name], called: state.sheet.called || `My ${name}`, model: name });
+    name && amend({ values: book[section][name], called: state.sheet.called || nameFor(name), model: name });
   const body = [
     !single && textField("Name", called, (name) => amend({ called: name })),
     !was && models.length > 0 && selectField("Start from", [["", "Nothing"], ...models], state.sheet.model ?? "", copy),

@@ -138,8 +138,15 @@ def book_entries() -> Homebrew:
     return entries(FORMS, weapons=book.WEAPONS)
 
 
+def _weapon(name: str, given: Weapon) -> Weapon:
+    """One of the book's keeps what the form does not ask for, such as a shotgun's spread."""
+    unasked = set(Weapon.__struct_fields__) - {field.key for field in FORMS["weapons"]}
+    kept = {key: getattr(given, key) or getattr(book.WEAPONS.get(name, given), key) for key in unasked}
+    return structs.replace(given, **kept | {"name": name})
+
+
 def _joined(own: Entered, source: str) -> Catalogue:
-    weapons = {name: structs.replace(each, name=name) for name, each in (book.WEAPONS | own.weapons).items()}
+    weapons = {name: _weapon(name, each) for name, each in (book.WEAPONS | own.weapons).items()}
     for key, inches in own.ranges.get("all", {}).items():
         name = _RANGELESS[pick(key, _RANGELESS, "weapon that lacks a range", f"{source}, homebrew, ranges")]
         weapons[name] = structs.replace(weapons[name], range=inches)
