@@ -10,6 +10,7 @@ from engine.games.twilight_war import book, sheet, ways
 from engine.games.twilight_war.atlas import CITIES, Location, link_key, pair
 from engine.games.twilight_war.sheet import Go, World, announce
 from engine.geometry.plane import rings
+from storage.errors import suggest
 
 OPEN = Button(
     "Check or edit a location", Action("map", tool="open"), "Its neighbours, rails and numbers", placing="Tap it."
@@ -76,6 +77,10 @@ def shapes(state: World, here: Location) -> tuple[Shape, ...]:
 def review(state: World) -> list[str]:
     atlas = sheet.atlas(state)
     found = [f"{name} touches no other location." for name in atlas.locations if not atlas.neighbours(name)]
+    entered = book.catalogue(state.homebrew).places
+    for name in sorted(entered.keys() - atlas.locations.keys() - state.learned.get("places", {}).keys()):
+        if not entered[name].ours:
+            found.append(f'There are numbers for "{name}", which is not on the map. {suggest(name, atlas.locations)}')
     if any(feature.kind == "rail" for feature in state.terrain) and not atlas.rails:
         found.append("No rail runs through two Cities or Junctions.")
     return found

@@ -230,3 +230,10 @@ def test_it_does_not_start_without_a_map_and_refuses_places_off_it():
     assert "needs a map" in refused(act, own_map(GAME, 1, "open-table"), Action("start"))
     state = table("operations-german", A=["Infantry"])
     assert "off the map" in refused(act, state, Action("move", "Infantry 1", at_mm=mm(-1.5, 5)))
+
+
+def test_numbers_for_a_misspelt_location_are_pointed_out():
+    state = own_map(GAME, 1)
+    assert GAME.review(state) == []
+    state.homebrew = {**state.homebrew, "places": {"Tilac": {"value": 4}}}
+    assert 'Did you mean "Tillac"' in GAME.review(state)[0]
