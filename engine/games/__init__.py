@@ -8,13 +8,14 @@ from engine.core.game import Game
 from storage.names import pick
 
 DEFAULT = "twilight-world"
+FIRST = (DEFAULT, "borrowed-time", "anyaral", "zeds-and-ragers", "twilight-war")  # in lists; any other follows
 
 
 def game_ids(*, unlisted: bool = False) -> list[str]:
     """The rulebooks; with `unlisted`, the modes that have none too."""
     found = [module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__) if module.ispkg]
     shown = [game_id for game_id in found if unlisted or _load(game_id).listed]
-    return sorted(shown, key=lambda game_id: (game_id != DEFAULT, game_id))
+    return sorted(shown, key=lambda game_id: ((*FIRST, game_id).index(game_id), game_id))
 
 
 def find(typed: str | None, place: str = "") -> Game[Any]:
