@@ -33,6 +33,8 @@ def install(extra: str) -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The install failed: see pip's message above. Check the internet connection, then run this again.")
+    packages = [str(path.parent) for path in ROOT.glob("*/__init__.py")]
+    subprocess.call([str(PYTHON), "-m", "compileall", "-q", *packages])  # as pip does for all but an editable install
     stamp.write_text(wanted)
 
 

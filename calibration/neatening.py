@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
+import scipy  # which loads each part on first use, so that starting stays quick
 import shapely
-from scipy.ndimage import gaussian_filter1d
 
 from calibration.camera import Array
 
@@ -27,7 +27,7 @@ def resampled(line_mm: Array) -> Array:
 
 def neat_outline(area: shapely.Polygon, drawn_mm: Array) -> Array:
     """`drawn_mm` is the part of the area's edge that the finger really went along."""
-    ring_mm = gaussian_filter1d(resampled(np.array(area.exterior.coords))[:-1], 2, axis=0, mode="wrap")
+    ring_mm = scipy.ndimage.gaussian_filter1d(resampled(np.array(area.exterior.coords))[:-1], 2, axis=0, mode="wrap")
     size_mm = min(shapely.LinearRing(ring_mm).length / 4, MOST_SIZE_MM)
     free_mm = _simplified(ring_mm, area, FREE_MISS * size_mm)
     was_drawn = shapely.distance(shapely.MultiPoint(drawn_mm), shapely.points(ring_mm)) < USUAL_MISS * size_mm
@@ -56,7 +56,7 @@ def neat_corners(taps_mm: Array) -> Array:
 
 
 def neat_line(stroke_mm: Array) -> Array:
-    smooth_mm = gaussian_filter1d(stroke_mm, 3, axis=0, mode="nearest")
+    smooth_mm = scipy.ndimage.gaussian_filter1d(stroke_mm, 3, axis=0, mode="nearest")
     slack_mm = float(np.clip(0.04 * shapely.LineString(smooth_mm).length, 3, 7))
     middle_mm = stroke_mm.mean(0)
     along, across = np.linalg.svd(stroke_mm - middle_mm, full_matrices=False)[2]

@@ -25,7 +25,7 @@ def command(
     data: Path,
 ) -> None:
     """Play on a simulated table, with no camera or miniatures."""
-    game_id = None if game is None else games.find(game).id
+    game_id = None if game is None else games.id_of(game)
     if autoplay and game_id:
         games.find(game_id).check_whole(NOT_AUTOMATIC)
     saves = data / SAVES / (DEMO_TAGGED if tag_zombies else DEMO)

@@ -34,7 +34,7 @@ def command(
     data: Path,
 ) -> None:
     """Play on a real table. With no --camera or --table, a guide on the tablet sets it up."""
-    game_id = None if game is None else games.find(game).id
+    game_id = None if game is None else games.id_of(game)
     guided = guide or (camera is None and table_path is None)
     if camera is not None:
         if camera.strip().casefold() != PHOTOS:

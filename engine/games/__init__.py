@@ -19,7 +19,12 @@ def game_ids(*, unlisted: bool = False) -> list[str]:
 
 
 def find(typed: str | None, place: str = "") -> Game[Any]:
-    return _load(pick(DEFAULT if typed is None else typed, game_ids(unlisted=True), "game", place))
+    return _load(id_of(DEFAULT if typed is None else typed, place))
+
+
+def id_of(typed: str, place: str = "") -> str:
+    """Without loading the game, which takes a while."""
+    return pick(typed, game_ids(unlisted=True), "game", place)
 
 
 def _load(game_id: str) -> Game[Any]:
