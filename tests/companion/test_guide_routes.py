@@ -93,6 +93,7 @@ def test_an_edit_sent_twice_counts_once(program):
     ],
 )
 def test_an_edit_that_cannot_be_made_gets_its_reason_and_changes_nothing(program, verb, body, reason):
+    program.guided("go", step="terrain")  # so that there is a draft on the disk
     before = read_toml(program.data / "guide.toml", Draft)
     assert reason in refusal(program, verb, **body)
     assert read_toml(program.data / "guide.toml", Draft) == before
