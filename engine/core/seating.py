@@ -43,11 +43,16 @@ class Seat:
                 action = last.action  # to take it back is as good as to do it
             if self._missed_some and self.is_blind:
                 return SECRET_DEED
-        if action.kind in overruling.KINDS and self._missed_some:
-            return SECRET_DEED
+        if action.kind in overruling.KINDS and self.kept_from_rolls:
+            return self.kept_from_rolls
         if action.kind != "answer":
             return self._game.forbids(self.known, self._seat, action)
         return "" if self._seat == HOST or self._chooser in ("", self._seat) else self._waiting
+
+    @property
+    def kept_from_rolls(self) -> str:
+        """Why it may not look at the last action's rolls, or nothing."""
+        return SECRET_CHOICE if self._is_shut_out else SECRET_DEED if self._missed_some else ""
 
     def view(self, view: View) -> View:
         view = self._blinded(view) if self.is_blind else view

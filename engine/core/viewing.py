@@ -15,7 +15,7 @@ from engine.core.game import CARDS, Game, Summary
 from engine.core.homebrew import learned_menu
 from engine.core.journal import Entry
 from engine.core.overruling import as_it_stands, roll_focus
-from engine.core.seating import SECRET_CHOICE, SECRET_DEED, Seat
+from engine.core.seating import Seat
 from engine.core.session import Session
 from engine.core.state import Figure, State
 from engine.core.story import Story
@@ -126,8 +126,8 @@ def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: s
 def focus_of(session: Session[Any], watcher: Watcher, seat: str, question: Question) -> Focus:
     viewer = Seat(session, seat)
     if question.roll is not None:
-        if (refusal := viewer.forbids(Action("overrule"))) in (SECRET_CHOICE, SECRET_DEED):
-            raise RefusedError(refusal)
+        if viewer.kept_from_rolls:
+            raise RefusedError(viewer.kept_from_rolls)
         return viewer.focus(roll_focus(session.game, session.state, session.deed, question.roll))
     if viewer.is_blind and question.tag is not None and question.tag not in viewer.known.tag_owners():
         raise RefusedError("That is not one of your tags.")

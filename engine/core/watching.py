@@ -76,8 +76,10 @@ class Watcher:
 
     def _uncovered(self, game: Game[Any], state: State[Any], figure: Figure) -> tuple[str, ...]:
         """Those of its stack whose tags now show where it was, so that they have stayed."""
-        stack = (other for other in state.figures.values() if game.stacks and other.at_mm == figure.at_mm)
-        return tuple(other.name for other in stack if self.steward.look(game, state).stands_at(other, other.at_mm))
+        if not game.stacks:
+            return ()
+        look = self.steward.look(game, state)
+        return tuple(f.name for f in state.figures.values() if f.at_mm == figure.at_mm and look.stands_at(f, f.at_mm))
 
     def _is_meant(self, game: Game[Any], state: State[Any], figure: Figure, hop_mm: float) -> bool:
         """Nudges never add up to a move, though one may mend a refused move. Nor is obeying an order a move."""

@@ -29,7 +29,7 @@ def act(play: Go, action: Action) -> None:
     state = play.state
     added = book.catalogue(state.homebrew).profiles.get(action.tool) if action.kind == "add" else None
     side = added.side if added else state.figure(action.figure).side if action.figure else sheet.phasing(state)
-    with play.hiding(*(() if side == book.GERMAN else (book.GERMAN,))):
+    with sheet.secret_unless(play, side == book.GERMAN):
         try:
             RULES[action.kind](play, action)
         except RefusedError as refusal:

@@ -44,7 +44,7 @@ def end(play: Go, action: Action) -> None:
     if is_in(state, "operations-german") and not state.rules.landed:
         for figure in [figure for figure in state.figures.values() if figure.count(DISRUPTED)]:
             state.put(figure.adding(DISRUPTED, -1))
-            with play.hiding(*(() if sheet.is_german(figure) else (GERMAN,))):
+            with sheet.secret_unless(play, sheet.is_german(figure)):
                 play.say(f"{figure.name} recovers.", loud=True)
     _go_on(play)
 

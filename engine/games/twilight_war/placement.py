@@ -54,7 +54,7 @@ def add(play: Go, action: Action) -> None:
         raise RefusedError(f"The map holds at most {MOST_COUNTERS} counters.")
     figure = sheet.new_figure(state, profile, spot_of(action))
     figure = structs.replace(figure, tag=free_tag(state, action) if action.numbers else None)
-    with play.hiding(*(() if is_german(figure) else (GERMAN,))):
+    with sheet.secret_unless(play, is_german(figure)):
         location, at_mm = located(play, figure.at_mm, figure)
         checked = state.stage == "play" and not action.call
         if checked and (reasons := _not_now(state, figure) or objections(state, figure, location)):

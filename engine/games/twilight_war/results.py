@@ -24,11 +24,12 @@ def fight(play: Go, what: str, name: str, attackers: Sequence[Figure], defenders
     state, germans_attack = play.state, is_german(attackers[0])
     germans, others = (attackers, defenders) if germans_attack else (defenders, attackers)
     announce(play, f"Germans: {_strength(state, germans, defending=not germans_attack)}.")
-    supplied = bool(of_kind(state, sheet.counters_in(state, sheet.where(state, others[0])), "supply"))
+    with_them = sheet.counters_in(state, sheet.where(state, others[0]))
+    supplied = bool(of_kind(state, with_them, "supply"))
     modifier = "+2 to the German attack" if germans_attack else "-2 to their attack"
     supply = "supplied, so no modifier" if supplied else f"no supply, so {modifier}"
-    is_open = not any(map(sheet.is_face_down, sheet.counters_in(state, sheet.where(state, others[0]))))
-    with play.hiding(*(() if is_open else (GERMAN,))):
+    is_open = not any(map(sheet.is_face_down, with_them))
+    with sheet.secret_unless(play, is_open):
         play.say(f"Against them: {_strength(state, others, defending=germans_attack)}; {supply} (book).")
     if not is_open:
         sheet.tell_germans(play, f"Against them: {modifier}, unless they show a supply (book).")
@@ -157,8 +158,7 @@ def _report(play: Go, figure: Figure, what: str) -> None:
 
 
 def _strength(state: World, figures: Sequence[Figure], *, defending: bool) -> str:
-    fighters = of_kind(state, figures, *COMBAT) + [f for f in figures if sheet.profile_of(state, f).bracketed]
-    fighters = list({figure.name: figure for figure in fighters}.values())
+    fighters = [f for f in figures if sheet.kind_of(state, f) in COMBAT or sheet.profile_of(state, f).bracketed]
     counting = [f for f in fighters if not sheet.profile_of(state, f).bracketed or (defending and len(fighters) == 1)]
     leaders = of_kind(state, figures, "leader", "commander")
     return f"strength {total(state, counting, 'strength')}" + "".join(

@@ -1,6 +1,7 @@
 """The game's own part of the state, and how the rules read it."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
@@ -171,11 +172,14 @@ def enemies_in(state: World, name: str, of_germans: bool) -> list[Figure]:
     return [f for f in counters_in(state, name) if is_german(f) != of_germans and kind_of(state, f) != "fort"]
 
 
+def top_level(state: World, at_mm: Point) -> int:
+    return max((figure.count(LEVEL) for figure in state.figures.values() if figure.at_mm == at_mm), default=0)
+
+
 def new_figure(state: World, profile: str, at_mm: Point) -> Figure:
     known = catalogue(state.homebrew).profiles[profile]
-    level = 1 + max((other.count(LEVEL) for other in state.figures.values() if other.at_mm == at_mm), default=0)
     name = unused_name(profile, state.figures, bare=known.count == 1)
-    return Figure(name, profile, known.side or GERMAN, at_mm, BASE_MM, counters={LEVEL: level})
+    return Figure(name, profile, known.side or GERMAN, at_mm, BASE_MM, counters={LEVEL: top_level(state, at_mm) + 1})
 
 
 def in_pool(state: World, profile: str) -> int | None:
@@ -193,11 +197,10 @@ def origin(state: World, section: str, name: str, key: str) -> str:
     return "ours" if entry.get("ours") and key not in state.learned.get(section, {}).get(name, {}) else "yours"
 
 
-def ask_for(play: Go, figure: Figure, key: str) -> int:
+def ask_for(play: Go, figure: Figure, key: str) -> None:
     question = f"{figure.profile}: enter its {book.NUMBERS[key].lower()}."
     number = play.enter(question, 0, 24, seat=seat_of(play.state, figure.side), figure=figure.name, default=1)
     learn(play.state, "profiles", figure.profile, key, number)
-    return number
 
 
 def quarters_left(state: World, figure: Figure) -> int | None:
@@ -213,6 +216,11 @@ def points(quarters: int) -> str:
 def score(play: Go, track: str, amount: int) -> None:
     scores = play.state.rules.scores
     amend(play.state, scores={**scores, track: max(scores.get(track, 0) + amount, 0)})
+
+
+def secret_unless(play: Go, is_open: bool) -> AbstractContextManager[None]:
+    """Within it, what is said or asked is kept from the Germans, or else from nobody."""
+    return play.hiding() if is_open else play.hiding(GERMAN)
 
 
 def announce(play: Go, text: str, *, loud: bool = False) -> None:

@@ -45,8 +45,7 @@ def put_down(state: World, figures: Sequence[Figure], at_mm: Point) -> None:
     for figure in figures:
         state.figures.pop(figure.name, None)
     at_mm = settle(state, figures[-1], at_mm)
-    level = max((other.count(LEVEL) for other in state.figures.values() if other.at_mm == at_mm), default=0)
-    for number, figure in enumerate(figures, level + 1):
+    for number, figure in enumerate(figures, sheet.top_level(state, at_mm) + 1):
         state.put(structs.replace(figure, at_mm=at_mm, counters={**figure.counters, LEVEL: number}))
 
 
