@@ -27,7 +27,8 @@ def browser():
 
 
 @pytest.fixture
-def open_tablet(browser, start):  # it names `start` so that pages close before their program does
+def open_tablet(browser):
+    """Opens pages, and fails the test if any of them logs an error."""
     tablets = []
 
     def open_one(program, *size, **options):
@@ -36,5 +37,5 @@ def open_tablet(browser, start):  # it names `start` so that pages close before 
 
     yield open_one
     for tablet in tablets:
-        tablet.context.close()
+        tablet.close()
     assert [error for tablet in tablets for error in tablet.errors] == []

@@ -43,6 +43,7 @@ def has_ended(process):
 class Program:
     def __init__(self, folder, *words):
         self.data = folder / "data"
+        self.tablets = []  # those that are open; every seat's copy of the program shares this list
         self._out, self._err = (folder / f"{name}-{secrets.token_hex(4)}" for name in ("out", "err"))
         with self._out.open("wb") as out, self._err.open("wb") as err:
             self.process = subprocess.Popen(command_line(self.data, *words), stdout=out, stderr=err)
@@ -65,6 +66,9 @@ class Program:
         self.stop()
 
     def stop(self):
+        """Its pages close first. One left open would try to reconnect, and log the refusal as an error."""
+        for tablet in list(self.tablets):
+            tablet.close()
         self.process.terminate()
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(20)

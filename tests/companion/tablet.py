@@ -20,6 +20,7 @@ class Tablet:
         self.program, self.errors = program, []
         viewport = {"width": size[0], "height": size[1]}
         self.context = browser.new_context(viewport=viewport, has_touch=True, **options)
+        program.tablets.append(self)
         self.context.set_default_timeout(PATIENCE_S * 1000)
         self.page = self.context.new_page()
         self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
@@ -27,6 +28,11 @@ class Tablet:
         self._devtools = self.context.new_cdp_session(self.page)
         self.page.goto(program.address)
         self.catch_up()
+
+    def close(self):
+        if self in self.program.tablets:
+            self.program.tablets.remove(self)
+            self.context.close()
 
     def catch_up(self):
         """Wait until the page shows the game's newest state and takes taps again. Gives that view."""

@@ -137,4 +137,4 @@ def test_a_tablet_catches_up_after_sleep_silence_and_reloading_and_a_tap_sent_ag
         wait_for(lambda: wifi.requests.count(b"POST /api/act") == 2, "the tap to be sent again")
         assert tablet.catch_up()["rewinds"] == before["rewinds"] + 1
         expect(page.locator("#alerts")).to_be_empty()
-        tablet.context.close()
+        tablet.close()  # before its Wi-Fi goes

@@ -28,5 +28,5 @@ def test_markup_stays_text_and_the_page_is_not_allowed_to_parse_any(start, open_
     assert tablet.errors == []
     with pytest.raises(Error, match="TrustedHTML"):
         page.evaluate("document.createElement('p').innerHTML = '<u>'")
-    tablet.context.close()
+    tablet.close()
     tablet.errors.clear()
