@@ -63,12 +63,14 @@ def game_routes(session: Session) -> Blueprint:
     @routes.get("/picture")
     def picture() -> Response:
         _check_sighted(session)
-        return Response(session.eye.picture or abort(404, "The camera has sent no picture."), mimetype="image/jpeg")
+        found = session.eye.picture
+        return Response(found, mimetype="image/jpeg") if found else _no_picture("The camera has sent no picture.")
 
     @routes.get("/overhead")
     def overhead() -> Response:
         _check_sighted(session)
-        found = session.eye.overhead or abort(404, "The camera has not found the table.")
+        if (found := session.eye.overhead) is None:
+            return _no_picture("The camera has not found the table.")
         return Response(found.jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=60"})
 
     @routes.post("/photo")
@@ -145,6 +147,11 @@ def json_body(shape: type[T]) -> T:
 def _check_sighted(session: Session) -> None:
     if seats_view(session).blind:
         abort(403, UNSEEN)
+
+
+def _no_picture(reason: str) -> Response:
+    """A picture that an event named may be withdrawn before the page asks for it, which is not the page's error."""
+    return Response(status=204) if "name" in request.args else abort(404, reason)
 
 
 def _reply(answer: Answer, **more: object) -> Response:

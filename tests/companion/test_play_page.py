@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -151,6 +152,22 @@ def test_a_page_that_lost_the_network_says_so_and_catches_up(program, open_table
     tablet.catch_up()
     expect(tablet.page.locator("#link-health")).to_have_text("Live")
     tablet.errors[:] = [error for error in tablet.errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_a_picture_that_is_withdrawn_while_the_page_asks_for_it_is_no_error(start, open_tablet, fixtures):
+    folder = fixtures / "tables"
+    program = start("play", "--camera", folder / "720p.jpg", "--table", folder / "720p.toml")
+    program.await_event("overhead", bool)
+    tablet, held = open_tablet(program), []
+    tablet.page.route(re.compile("/api/(picture|overhead)"), lambda route: held.append(route))
+    tablet.page.reload(wait_until="commit")
+    wait_for(lambda: tablet.catch_up() and len(held) == 2, "the page to ask for both pictures")
+    program.guided("go", step="camera")
+    program.guided("camera", name="none")
+    wait_for(lambda: program.status("picture") == program.status("overhead") == 404, "the pictures to go")
+    for route in held:
+        route.continue_()
+    assert [route.request.response().status for route in held] == [204, 204]
 
 
 def test_a_name_that_looks_like_markup_stays_text(start, open_tablet, tmp_path):
