@@ -19,6 +19,7 @@ GREY = np.tile(np.arange(0, 256, 4, dtype=np.uint8), (40, 1))
         ("tâble 桌.png", Image.fromarray(GREY)),
         ("colour.JPG", Image.fromarray(GREY).convert("RGB")),
         ("cmyk.jpg", Image.fromarray(GREY).convert("CMYK")),
+        ("web.avif", Image.fromarray(GREY).convert("RGB")),
         ("palette.png", Image.fromarray(GREY).convert("P")),
         ("sixteen.png", Image.fromarray(GREY.astype(np.uint16) * 257)),
         ("twelve.tif", Image.fromarray(GREY.astype(np.uint16) * 16)),
