@@ -1,5 +1,5 @@
-import json
 import os
+import struct
 import subprocess
 import sys
 import threading
@@ -10,12 +10,10 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
-from companion.cli import tablesight
 from storage.errors import InputError
 from tests.vision.phone import Phone, jpeg, until
-from vision.sources import cameras, check_source, feed, opener
+from vision.sources import check_source, feed, opener
 from vision.sources.feed import Feed
 from vision.sources.files import Video
 
@@ -87,6 +85,28 @@ def test_a_failed_stream_is_reported_and_reopened(hasty, mood, word):
         until(lambda: is_well(watched))
 
 
+@pytest.mark.parametrize("path", ["/video", "/shot.jpg"])
+def test_a_slow_camera_is_not_taken_for_a_lost_one(monkeypatch, path):
+    monkeypatch.setattr(feed, "SILENT_S", 0.1)
+    with (
+        Phone(GREYS, frame_s=0.8, shot_s=0.8) as phone,
+        closing(Feed(opener(phone.url.replace("/video", path)))) as watched,
+    ):
+        frame = until(lambda: state(watched)[0])
+        while frame.number < 3:
+            frame = watched.newest(frame, 0.05)
+            assert watched.trouble() is None
+        assert watched.frames_per_s < 2
+
+
+def test_a_camera_that_sends_only_torn_frames_is_told_from_a_silent_one(monkeypatch):
+    monkeypatch.setattr(feed, "SILENT_S", 0.3)
+    with Phone([GREYS[0][:-20]]) as phone, closing(Feed(opener(phone.url))) as watched:
+        until(lambda: "damaged" in (state(watched)[1] or ""))
+        phone.frames = GREYS
+        until(lambda: is_well(watched))
+
+
 def test_a_driver_that_never_returns_is_left_behind(hasty):
     opened, release = [], threading.Event()
 
@@ -111,15 +131,6 @@ def test_a_stream_that_is_not_mjpeg_goes_through_ffmpeg(tmp_path):
     with Phone([clip]) as phone, closing(opener(phone.url.replace("/video", "/clip.avi"))()) as source:
         assert source.grab()
         assert source.retrieve().shape == (48, 64, 3)
-
-
-def test_a_login_is_sent_and_never_shown():
-    with Phone(GREYS, login="kat:s3cret!") as phone:
-        with closing(opener(phone.url.replace("//", "//kat:s3cret%21@"))()) as source:
-            assert source.grab()
-        with pytest.raises(InputError, match="login") as refusal:
-            opener(phone.url.replace("//", "//kat:wrong-one@"))()
-    assert "wrong-one" not in str(refusal.value)
 
 
 def test_the_apps_front_page_is_told_from_its_video():
@@ -175,68 +186,25 @@ def test_half_an_address_is_refused(url):
         check_source(url)
 
 
-@pytest.fixture
-def plugged_in(monkeypatch):
-    """Two cameras, which Windows' two backends number differently, and a virtual one that only DirectShow lists."""
-    names = {cv2.CAP_MSMF: ["Lid Camera", "HD Webcam C920"], cv2.CAP_DSHOW: ["HD Webcam C920", "Lid Camera", "Virtual"]}
-    monkeypatch.setitem(cameras.BACKENDS, cameras.sys.platform, tuple(names))
-    monkeypatch.setattr(
-        cameras,
-        "enumerate_cameras",
-        lambda door: [SimpleNamespace(index=i, name=name, path="", backend=door) for i, name in enumerate(names[door])],
-    )
-
-
-def test_cameras_are_listed_once_and_found_by_number_or_part_of_a_name(plugged_in):
-    listed = json.loads(CliRunner().invoke(tablesight, ["cameras", "--json"]).stdout)
-    assert [(one["number"], one["name"]) for one in listed] == [
-        (0, "Lid Camera"),
-        (1, "HD Webcam C920"),
-        (2, "Virtual"),
-    ]
-    assert cameras.find("1") == cameras.find(" c920") == cameras.find("hd webcam c920")
-    assert cameras.find("c920").doors == ((1, cv2.CAP_MSMF), (0, cv2.CAP_DSHOW))
-
-
-@pytest.mark.parametrize(("typed", "words"), [("Lid Camra", "Did you mean"), ("7", r"1 \(HD"), ("cam", "several")])
-def test_an_unknown_camera_is_refused_with_the_choices(plugged_in, typed, words):
-    with pytest.raises(InputError, match=words):
-        check_source(typed)
-
-
-class Driver:
-    """Says yes to any size, and grants the nearest that it has. Each has its own time between frames."""
-
-    def __init__(self, frame_s_by_size, opens=True):
-        self.frame_s_by_size, self.asked, self.now = frame_s_by_size, {cv2.CAP_PROP_FRAME_WIDTH: 640}, 0.0
-        self.isOpened, self.release, self.get = lambda: opens, lambda: None, self.asked.get
-
-    def set(self, name, value):
-        self.asked[name] = value
-
-    def size(self):
-        return min(self.frame_s_by_size, key=lambda size: abs(size[0] - self.asked[cv2.CAP_PROP_FRAME_WIDTH]))
-
-    def grab(self):
-        self.now += self.frame_s_by_size[self.size()]
-        return True
-
-    def retrieve(self):
-        return True, np.empty((*self.size()[::-1], 3), np.uint8)
-
-
 @pytest.mark.parametrize(
-    ("frame_s_by_size", "width"),
-    [
-        ({(640, 480): 0.03, (1920, 1080): 0.03}, 1920),
-        ({(1920, 1080): 0.03, (3840, 2160): 0.07}, 3840),
-        ({(1920, 1080): 0.03, (3840, 2160): 1.0}, 1920),
-        ({(640, 480): 0.03}, 640),
-    ],
+    ("pixel_shape", "quarter_turned", "shape"),
+    [((1, 1), False, (48, 64)), ((3, 2), False, (48, 96)), ((1, 2), False, (96, 64)), ((3, 2), True, (96, 48))],
 )
-def test_a_webcam_is_asked_for_mjpg_at_its_best_usable_size(plugged_in, monkeypatch, frame_s_by_size, width):
-    driver = Driver(frame_s_by_size)
-    monkeypatch.setattr(cv2, "VideoCapture", lambda _, door: driver if door == cv2.CAP_DSHOW else Driver({}, False))
-    monkeypatch.setattr(cameras, "time", SimpleNamespace(monotonic=lambda: driver.now))
-    assert cameras.Webcam("c920").retrieve().shape[1] == width
-    assert driver.asked[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"MJPG")
+def test_oblong_pixels_are_made_square(tmp_path, pixel_shape, quarter_turned, shape):
+    path = tmp_path / "oblong.mp4"
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 20, (64, 48))
+    for _ in range(3):
+        writer.write(flat(90))
+    writer.release()
+    path.write_bytes(with_track_header(path.read_bytes(), pixel_shape, quarter_turned))
+    with closing(Video(path)) as tracked, closing(opener(str(path))()) as played:
+        assert tracked.grab() and played.grab()
+        assert tracked.retrieve().shape[:2] == played.retrieve().shape[:2] == shape
+
+
+def with_track_header(mp4, pixel_shape, quarter_turned):
+    """An MP4's track header ends with a matrix and the size to show it at, in fixed point."""
+    turn = (0, 1, 0, -1, 0, 0, 0, 0) if quarter_turned else (1, 0, 0, 0, 1, 0, 0, 0)
+    numbers = (*(n << 16 for n in turn), 1 << 30, 64 * pixel_shape[0] << 16, 48 * pixel_shape[1] << 16)
+    at = mp4.rindex(b"tkhd") + 44
+    return (mp4[:at] + struct.pack(">11i", *numbers) + mp4[at + 44 :]).replace(b"pasp", b"free")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from vision.sources import cameras, files, streams
+from vision.sources import addresses, cameras, files, streams
 from vision.sources.feed import Source
 
 
@@ -12,8 +12,8 @@ def check_source(source: str) -> None:
     """Raise InputError for a SOURCE that cannot work. A stream is not tried: the phone may be started later."""
     if source.strip().casefold() in ("none", "simulated", "photos"):
         return
-    if streams.is_url(source):
-        streams.check_url(source.strip())
+    if addresses.is_url(source):
+        addresses.check_url(source.strip())
     elif path := _as_file(source):
         files.open_file(path).close()
     else:
@@ -22,7 +22,7 @@ def check_source(source: str) -> None:
 
 def opener(source: str) -> Callable[[], Source]:
     """What opens this SOURCE, as often as need be. Call this on the main thread; the result runs on any."""
-    if streams.is_url(source):
+    if addresses.is_url(source):
         return partial(streams.open_stream, source.strip())
     if path := _as_file(source):
         return partial(files.open_file, path)
