@@ -1,6 +1,7 @@
 """The checks of `tablesight doctor`: what a game night needs of this computer."""
 
 import ipaddress
+import math
 import shutil
 import sys
 import time
@@ -16,8 +17,9 @@ from companion.web.server import DEFAULT_PORT, listen
 from storage.errors import InputError
 from storage.writing import write_bytes
 from vision.sources import check_source, opener
+from vision.sources.cameras import access_advice
 from vision.sources.feed import OPENING_S, Feed, Frame
-from vision.tracking.health import SLOW_FRAMES_PER_S
+from vision.sources.pace import slow_advice
 
 WATCH_S = 1.0
 LEAST_PIXELS = 1280 * 720
@@ -41,6 +43,8 @@ def check_cameras(source: str | None) -> list[Check]:
     if source is not None and source.strip().casefold() in (NONE, PHOTOS):
         return [Check("camera", "ok", "None is needed.")]
     sources = [offer.source for offer in plugged_in()] if source is None else [source]
+    if not sources and (advice := access_advice()):
+        return [Check("camera", "failed", "No camera can be opened.", advice)]
     advice = "Plug one in, or name a phone's stream with --camera URL. The games also play without one."
     return [_check_camera(one) for one in sources] or [Check("camera", "warning", "No camera is plugged in.", advice)]
 
@@ -91,24 +95,35 @@ def _check_camera(source: str) -> Check:
         with closing(Feed(opener(source))) as feed:
             frame, frames_per_s = _watch(feed), feed.frames_per_s
     except InputError as error:
-        return Check("camera", "failed", f"{name} gives no picture.", str(error).removesuffix(" Still trying."))
+        advice = str(error).removesuffix(" Still trying.").removesuffix(" It is being reopened.")
+        return Check("camera", "failed", f"{name} gives no picture.", advice)
     height_px, width_px = frame.picture.shape[:2]
-    rate = f", {frames_per_s:.0f} frames a second" if frames_per_s else ""
     doubts = {
         "The picture is black. Take off its cover, or light the table.": frame.picture[::8, ::8].max() < DARKEST,
         "That is few pixels for tags. Use a 1080p camera, or a small table.": width_px * height_px < LEAST_PIXELS,
-        "That is slow. Add light, and plug it in without a hub.": 0 < (frames_per_s or 0) < SLOW_FRAMES_PER_S,
     }
-    advice = " ".join(text for text, holds in doubts.items() if holds)
-    return Check("camera", "warning" if advice else "ok", f"{name} gives {width_px} by {height_px}{rate}.", advice)
+    advice = " ".join([*(text for text, holds in doubts.items() if holds), *slow_advice(source, frames_per_s)])
+    found = f"{name} gives {width_px} by {height_px}{_rate(frames_per_s)}."
+    return Check("camera", "warning" if advice else "ok", found, advice)
+
+
+def _rate(frames_per_s: float | None) -> str:
+    if not frames_per_s:
+        return ""
+    return f", {frames_per_s:.0f} frames a second" if frames_per_s >= 1.5 else f", a frame in {1 / frames_per_s:.1f} s"
 
 
 def _watch(feed: Feed) -> Frame:
-    """A frame from a moment after the first, when the exposure has settled. Raises `InputError`."""
-    deadline, frame = time.monotonic() + OPENING_S, None
-    while frame is None:
-        frame = feed.newest(None, 0.1)
-        if frame is None and (feed.trouble() or time.monotonic() > deadline):
-            raise InputError(feed.trouble() or "It did not open in time. Unplug it, and plug it in again.")
-    time.sleep(0 if frame.held else WATCH_S)
-    return feed.newest(None, 0) or frame
+    """Watch as `play` would, until the exposure has settled and the picture is seen to be live. Raises `InputError`."""
+    deadline, settled_at, frame = time.monotonic() + OPENING_S, math.inf, None
+    while time.monotonic() < deadline:
+        frame = feed.newest(frame, 0.1)
+        if trouble := feed.trouble():
+            raise InputError(trouble)
+        if frame is None:
+            continue
+        settled_at = min(settled_at, time.monotonic() + WATCH_S)
+        is_live = frame.number > frame.repeats and feed.frames_per_s is not None
+        if frame.held or (is_live and time.monotonic() > settled_at):
+            return frame
+    raise InputError("It did not open in time. Unplug it, and plug it in again.")

@@ -47,6 +47,19 @@ def test_a_camera_that_gives_no_picture_fails_with_its_fix_and_no_password(tmp_p
     assert not is_ok and advice in checks["camera"]["advice"] and "hunter2" not in str(checks)
 
 
+def test_a_slow_snapshot_address_gets_advice_for_a_network_camera(tmp_path):
+    with Phone(frames(720, 200), shot_s=1.2) as phone:
+        is_ok, checks = doctor(tmp_path, "--camera", phone.url.replace("/video", "/shot.jpg"))
+    assert is_ok and checks["camera"]["state"] == "warning"
+    assert "slow" in checks["camera"]["advice"] and "Wi-Fi" in checks["camera"]["advice"]
+
+
+def test_a_frozen_camera_fails_as_it_would_in_play(tmp_path):
+    with Phone(frames(720, 200)[:1]) as phone:
+        is_ok, checks = doctor(tmp_path, "--camera", phone.url)
+    assert not is_ok and "frozen" in checks["camera"]["advice"]
+
+
 def test_a_taken_port_and_a_folder_in_use_fail(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken, data_folder.claim(tmp_path):
         is_ok, checks = doctor(tmp_path, "--port", str(taken.getsockname()[1]))
