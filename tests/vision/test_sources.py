@@ -126,11 +126,14 @@ def test_a_driver_that_never_returns_is_left_behind(hasty):
     assert len(opened) >= 2
 
 
-def test_a_stream_that_is_not_mjpeg_goes_through_ffmpeg(tmp_path):
+@pytest.mark.parametrize("ending", ["", "#self-signed"])
+def test_a_stream_that_is_not_mjpeg_goes_through_ffmpeg(tmp_path, ending):
     clip = write_video(tmp_path / "clip.avi", 25).read_bytes()
-    with Phone([clip]) as phone, closing(opener(phone.url.replace("/video", "/clip.avi"))()) as source:
-        assert source.grab()
-        assert source.retrieve().shape == (48, 64, 3)
+    with Phone([clip], tls=bool(ending), login="kat:s3cret", digest=True) as phone:
+        url = phone.url.replace("//", "//kat:s3cret@").replace("/video", f"/clip.avi{ending}")
+        with closing(opener(url)()) as source:
+            assert source.grab()
+            assert source.retrieve().shape == (48, 64, 3)
 
 
 def test_the_apps_front_page_is_told_from_its_video():

@@ -4,8 +4,10 @@ MJPEG over HTTP, which most of them send, is read here: FFmpeg would study it fo
 """
 
 import math
+import os
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from select import select
 
 import cv2
@@ -27,6 +29,7 @@ MAX_FRAME_BYTES = 32_000_000
 READ_BYTES = 1 << 20
 SNAPSHOT_EVERY_S = 0.1
 CATCH_UP_S = 0.2
+FFMPEG_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 
 
 def open_stream(url: str) -> Source:
@@ -114,6 +117,26 @@ class OtherStream(Capture):
         hush_opencv()
         limit_ms = round(TIMEOUT_S * 1000)
         limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 3 * limit_ms, cv2.CAP_PROP_READ_TIMEOUT_MSEC, limit_ms]
-        self._capture = cv2.VideoCapture(url.removesuffix(SELF_SIGNED), cv2.CAP_FFMPEG, limits)
-        if not self._capture.isOpened():
-            raise no_answer(url)
+        with _any_certificate() if url.endswith(SELF_SIGNED) else nullcontext():
+            self._capture = cv2.VideoCapture(url.removesuffix(SELF_SIGNED), cv2.CAP_FFMPEG, limits)
+        if self._capture.isOpened():
+            return
+        if url.lower().startswith("rtsps") and not url.endswith(SELF_SIGNED):  # FFmpeg does not say why
+            raise InputError(
+                f"No picture from {shown(url)}. Check that the camera is on. "
+                f"If its certificate is self-signed, add {SELF_SIGNED} to the end of the address."
+            )
+        raise no_answer(url)
+
+
+@contextmanager
+def _any_certificate() -> Iterator[None]:
+    """OpenCV takes FFmpeg's options only from the environment."""
+    own = os.environ.get(FFMPEG_OPTIONS)
+    os.environ[FFMPEG_OPTIONS] = f"{own}|tls_verify;0" if own else "tls_verify;0"
+    try:
+        yield
+    finally:
+        os.environ.pop(FFMPEG_OPTIONS, None)
+        if own:
+            os.environ[FFMPEG_OPTIONS] = own
