@@ -17,6 +17,7 @@ from companion.web.server import DEFAULT_PORT, listen
 from storage.errors import InputError
 from storage.writing import write_bytes
 from vision.sources import check_source, opener
+from vision.sources.addresses import is_url, shown
 from vision.sources.cameras import access_advice
 from vision.sources.feed import OPENING_S, Feed, Frame
 from vision.sources.pace import slow_advice
@@ -89,7 +90,7 @@ def check_data(folder: Path) -> Check:
 
 
 def _check_camera(source: str) -> Check:
-    name = label(source)
+    name = shown(source.strip()) if is_url(source) else label(source)
     try:
         check_source(source)
         with closing(Feed(opener(source))) as feed:

@@ -47,6 +47,12 @@ def test_a_camera_that_gives_no_picture_fails_with_its_fix_and_no_password(tmp_p
     assert not is_ok and advice in checks["camera"]["advice"] and "hunter2" not in str(checks)
 
 
+@pytest.mark.parametrize("address", ["http://kat:hunter2#@127.0.0.1/video", "http://127.0.0.1:0/password=hunter2"])
+def test_a_mistyped_address_fails_without_its_password(tmp_path, address):
+    is_ok, checks = doctor(tmp_path, "--camera", address)
+    assert not is_ok and "not a stream's address" in checks["camera"]["advice"] and "hunter2" not in str(checks)
+
+
 def test_a_slow_snapshot_address_gets_advice_for_a_network_camera(tmp_path):
     with Phone(frames(720, 200), shot_s=1.2) as phone:
         is_ok, checks = doctor(tmp_path, "--camera", phone.url.replace("/video", "/shot.jpg"))
