@@ -3,6 +3,7 @@
 It is a small Levenberg-Marquardt of our own, since importing scipy's takes longer than reading a table.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ from calibration.camera import Array, Camera, Lens
 USUAL_FOCAL_WIDTHS = 0.75
 PLACING_MM, PLACING_RAD, PRINT_SHARE = 0.6, 0.015, 0.02  # standard deviations of what people and printers do
 _TURN, _SHIFT, _FOCAL, _CENTRE, _BEND, _PRINT = slice(0, 3), slice(3, 6), 6, slice(7, 9), slice(9, 11), 11
+_SHAPE, _UNKNOWNS = 12, 13
+HELD = 1e-6  # the spread of an unknown that may not change
+FISHEYE_K1, FISHEYE_K4 = 4 / 15, 3 / 5  # OpenCV's rational model with these is close to atan(r) / r
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Evidence:
     lens: Lens | None  # kept as it is
     lens_spreads: tuple[float, ...]  # else: of log focal length, the centre's x and y in widths, and k1 and k2
     height_mm: tuple[float, float] | None  # and its standard deviation
+    shape_spread: float = HELD  # of the log of the pixels' shape
+    fisheye: bool = False  # whether k1 and k2 are counted from a fisheye's bend, and not from none
 
 
 class Adjusted(NamedTuple):
@@ -33,6 +39,7 @@ class Adjusted(NamedTuple):
     cost: float  # the weighted sum of squares
     height_error_mm: float
     print_scale: float
+    rivals: Callable[[], list[Camera]]  # cameras one standard deviation away, along each independent doubt
 
 
 def adjust(evidence: Evidence, start: Camera | None) -> Adjusted | None:
@@ -44,7 +51,7 @@ def adjust(evidence: Evidence, start: Camera | None) -> Adjusted | None:
 
 
 class _Problem:
-    """The unknowns are turn, shift, log focal length, centre, two bend terms and the print's scale."""
+    """The unknowns are turn, shift, log focal length, centre, two bend terms, print scale and log pixel shape."""
 
     def __init__(self, evidence: Evidence) -> None:
         size_px, lens = evidence.size_px, evidence.lens
@@ -55,11 +62,12 @@ class _Problem:
         middle_px = ((size_px[0] - 1) / 2, (size_px[1] - 1) / 2)
         self.usual = lens or Lens(size_px, (USUAL_FOCAL_WIDTHS * width_px,) * 2, middle_px)
         spreads = np.array(evidence.lens_spreads) * (1, width_px, width_px, 1, 1) * (1e-5 if lens else 1)
-        self.priors = np.eye(12)[_FOCAL:] / np.append(spreads, PRINT_SHARE)[:, None]
+        self.priors = np.eye(_UNKNOWNS)[_FOCAL:] / np.r_[spreads, PRINT_SHARE, evidence.shape_spread][:, None]
+        self.fisheye, self.square_pixels = evidence.fisheye, evidence.shape_spread == HELD
         self.corner_px = evidence.corner_px
         # An anchor laid a little off moves its four corners together, so its shape says more than its place.
-        spokes_px = self.seen_px - self.seen_px.mean(1, keepdims=True)
-        to_px = np.linalg.pinv(self.spokes_mm[..., :2]) @ spokes_px
+        self.spokes_px = self.seen_px - self.seen_px.mean(1, keepdims=True)
+        to_px = np.linalg.pinv(self.spokes_mm[..., :2]) @ self.spokes_px
         slides = np.tile(to_px, 4) * PLACING_MM
         twist = (self.spokes_mm[..., 1::-1] * (-1, 1) @ to_px).reshape(-1, 1, 8) * PLACING_RAD
         causes = np.concatenate([slides, twist], 1) * evidence.placing[:, None, None]
@@ -83,7 +91,12 @@ class _Problem:
             return None
         rise = self._height(values)[1]
         variance = rise @ np.linalg.solve(slopes.T @ slopes, rise) * max(1.0, cost / len(self.seen_px) / 3)
-        return Adjusted(camera, cost, float(np.sqrt(abs(variance))), 1 + float(values[_PRINT]))
+        height_error_mm, print_scale = float(np.sqrt(abs(variance))), 1 + float(values[_PRINT])
+        return Adjusted(camera, cost, height_error_mm, print_scale, lambda: self._rivals(values, slopes))
+
+    def _rivals(self, values: Array, slopes: Array) -> list[Camera]:
+        steps = np.linalg.inv(np.linalg.qr(slopes, mode="r")).T
+        return [self._camera(values + step) for step in steps]
 
     def _descend(self, values: Array) -> tuple[Array, Array, Array]:
         misfit, slopes = self._misfit(values)
@@ -102,8 +115,8 @@ class _Problem:
 
     def _first_guess(self) -> Array:
         def posed(focal_log: float) -> Array:
-            values = np.zeros(12)
-            values[_FOCAL] = focal_log
+            values = np.zeros(_UNKNOWNS)
+            values[_FOCAL], values[_SHAPE] = focal_log, 0.0 if self.square_pixels else self._seeming_shape()
             lens = self._lens(values)
             plan_mm, seen_px = self.plan_mm.reshape(-1, 3), self.seen_px.reshape(-1, 2)
             _, turn, shift = cv2.solvePnP(plan_mm, seen_px, lens.matrix, np.array(lens.terms), flags=cv2.SOLVEPNP_SQPNP)
@@ -117,12 +130,20 @@ class _Problem:
         guesses = [posed(focal_log) for focal_log in (-0.5, 0.0, 0.7)]
         return min(guesses, key=lambda values: float((self._misfit(values)[0] ** 2).sum()))
 
+    def _seeming_shape(self) -> float:
+        """The log of the pixels' shape, if the camera looked straight down."""
+        to_px = np.linalg.lstsq(self.spokes_mm[..., :2].reshape(-1, 2), self.spokes_px.reshape(-1, 2))[0]
+        across, down = np.linalg.norm(to_px, axis=0)
+        return float(np.log(across / down))
+
     def _values_of(self, camera: Camera) -> Array:
-        values = np.r_[camera.turn, -camera.rotation @ camera.position_mm, np.zeros(6)]
+        values = np.r_[camera.turn, -camera.rotation @ camera.position_mm, np.zeros(_UNKNOWNS - _FOCAL)]
         if not self.known_lens:
-            values[_FOCAL] = np.log(camera.lens.focal_px[0] / self.usual.focal_px[0])
+            values[_FOCAL] = np.log(camera.lens.focal_px).mean() - np.log(self.usual.focal_px[0])
+            values[_SHAPE] = 0.0 if self.square_pixels else np.log(camera.lens.pixel_shape)
             values[_CENTRE] = np.subtract(camera.lens.centre_px, self.usual.centre_px)
-            values[_BEND] = camera.lens.terms[:2]
+            if self.fisheye == (camera.lens.terms[5] == FISHEYE_K4):  # one kind's terms mean nothing to the other
+                values[_BEND] = np.subtract(camera.lens.terms[:2], (FISHEYE_K1 * self.fisheye, 0))
         return np.asarray(values)
 
     def _lens(self, values: Array) -> Lens:
@@ -130,7 +151,10 @@ class _Problem:
             return self.usual
         focal_px = self.usual.focal_px[0] * float(np.exp(np.clip(values[_FOCAL], -3, 3)))
         x_px, y_px = (self.usual.centre_px + values[_CENTRE]).tolist()
-        return Lens(self.usual.size_px, (focal_px, focal_px), (x_px, y_px), tuple(values[_BEND].tolist()))
+        wider = 1.0 if self.square_pixels else float(np.exp(np.clip(values[_SHAPE], -2, 2) / 2))
+        k1, k2 = values[_BEND].tolist()
+        bend = (FISHEYE_K1 + k1, k2, 0.0, 0.0, 0.0, FISHEYE_K4) if self.fisheye else (k1, k2)
+        return Lens(self.usual.size_px, (focal_px * wider, focal_px / wider), (x_px, y_px), bend)
 
     def _camera(self, values: Array) -> Camera:
         position_mm = -cv2.Rodrigues(values[_TURN])[0].T @ values[_SHIFT]
@@ -149,9 +173,10 @@ class _Problem:
         shown_px, by = cv2.projectPoints(plan_mm, values[_TURN], values[_SHIFT], lens.matrix, np.array(lens.terms))
         shown_px = shown_px.reshape(-1, 4, 2)
         by_print = (shown_px - shown_px.mean(1, keepdims=True)).ravel()
-        by_all = np.column_stack([by[:, :6], by[:, 6:8] @ lens.focal_px, by[:, 8:12], by_print])
+        by_x, by_y = (by[:, 6:8] * lens.focal_px).T
+        by_all = np.column_stack([by[:, :6], by_x + by_y, by[:, 8:12], by_print, (by_x - by_y) / 2])
         misfits = [(self.whiten @ (shown_px - self.seen_px).reshape(-1, 8, 1)).ravel(), self.priors @ values]
-        slopes = [(self.whiten @ by_all.reshape(-1, 8, 12)).reshape(-1, 12), self.priors]
+        slopes = [(self.whiten @ by_all.reshape(-1, 8, _UNKNOWNS)).reshape(-1, _UNKNOWNS), self.priors]
         if self.height_mm:
             (told_mm, spread_mm), (height_mm, rise) = self.height_mm, self._height(values)
             misfits.append(np.array([(height_mm - told_mm) / spread_mm]))

@@ -31,6 +31,11 @@ class Lens:
         return np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]], float)
 
     @property
+    def pixel_shape(self) -> float:
+        """How much wider than tall a square looks from straight ahead: 1, unless the picture is stretched."""
+        return self.focal_px[0] / self.focal_px[1]
+
+    @property
     def terms(self) -> tuple[float, ...]:
         return (*self.distortion, *(0.0,) * DISTORTION_TERMS)[:DISTORTION_TERMS]
 
@@ -66,7 +71,8 @@ class Lens:
     def _fold_r2(self) -> float:
         """Past this radius the polynomial would fold far points back into the picture, so the bend stops growing."""
         radii = np.linspace(0, 3, 151)
-        folded = np.diff(radii * self._gain(radii**2)) < 0.2 * radii[1]
+        least_slope = 0.05 if self.terms[5] else 0.2  # a fisheye's rational model flattens without folding
+        folded = np.diff(radii * self._gain(radii**2)) < least_slope * radii[1]
         return float(radii[folded.argmax() if folded.any() else -1] ** 2)
 
 

@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 from msgspec import structs
 
-from calibration.camera import Array, Lens
-from calibration.solve import STRAINED, Solution, anchor_corners_mm, solve
+from calibration.camera import Array, Camera, Lens
+from calibration.solve import STRAINED, Solution, anchor_corners_mm, cost, solve
 from calibration.table import Mounting, TableFile
+from calibration.wide_lens import MOST_EDGE_ERROR_MM, edge_error_mm, is_wide
 
 OFF_SHARE = 0.03  # sizes nearer than this to the stated ones are within the measuring error
 MISPLACED_MM, MISPLACED_SHARE = 3.0, 0.003  # the larger of the two; the share is of the table's longer side
@@ -23,10 +24,24 @@ SMALLEST_PRINT = 0.85  # "fit to page" goes no lower, so smaller anchors more li
 
 @dataclass(frozen=True)
 class Finding:
-    cause: Literal["swapped", "misplaced", "turned", "print-scale", "table-size", "loose"]
+    cause: Literal["swapped", "misplaced", "turned", "print-scale", "table-size", "wide-lens", "wrong-lens", "loose"]
     anchors: tuple[int, ...]
     text: str
     table_mm: tuple[float, float] | None = None  # its width and depth by the anchors, if not as stated
+
+
+WIDE_LENS = Finding(
+    "wide-lens",
+    (),
+    f"The lens is very wide, so places near the mat's edges may be more than {MOST_EDGE_ERROR_MM:g} mm off. "
+    "Hang the camera higher and zoom in, or run: tablesight calibrate",
+)
+WRONG_LENS = Finding(
+    "wrong-lens",
+    (),
+    "The lens file does not fit this picture, which has been stretched or zoomed since the lens was measured. "
+    "Set the camera as it was then, or run: tablesight calibrate",
+)
 
 
 @dataclass(frozen=True)
@@ -39,11 +54,11 @@ class _Case:
     lens: Lens | None
     stretch: tuple[float, float] = (1.0, 1.0)
 
-    def solved(self) -> Solution | None:
+    def solved(self, start: Camera | None = None) -> Solution | None:
         (east, north), table = self.stretch, self.table
         anchors = tuple(structs.replace(a, at_mm=(a.at_mm[0] * east, a.at_mm[1] * north)) for a in table.anchors)
         table = structs.replace(table, anchors=anchors, camera=table.camera if self.stretch == (1, 1) else Mounting())
-        return solve(self.corners_px, table, self.size_px, self.lens)
+        return solve(self.corners_px, table, self.size_px, self.lens, start=start, keep_all=True)
 
 
 def diagnose(
@@ -53,22 +68,31 @@ def diagnose(
     case = _Case(table, corners_px, solution.camera.size_px, lens)
     if (_is_doubtful(table, solution) or solution.left_out) and (swap := _best_swap(case, solution)):
         return [Finding("swapped", swap, "Anchors {} and {} are swapped. Change them over.".format(*swap))]
-    found = []
+    found, is_bent = [], lens is None and is_wide(table, solution.camera)
     if _is_doubtful(table, solution):
-        stretched, better = _best_stretch(case)
-        if _explains(table, better, solution) and max(abs(share - 1) for share in stretched.stretch) > OFF_SHARE:
-            return [_size_finding(stretched)]  # until that is put right, no anchor has a true place
+        if lens and (free := replace(case, lens=None).solved()) and not _is_doubtful(table, free):
+            return [WRONG_LENS]
+        if wrong_size := _wrong_size(case, solution):
+            return [wrong_size]  # until that is put right, no anchor has a true place
+        if is_bent and solution.fit_mm > _tolerance_mm(table):
+            return [WIDE_LENS, _loose(solution)]
     elif abs(solution.print_scale - 1) > OFF_SHARE:
         found.append(_size_finding(replace(case, stretch=(1 / solution.print_scale,) * 2)))
     if solution.fit_mm < 3 * _tolerance_mm(table):
         found += _anchor_findings(case, solution)
     if not found and solution.fit_mm > _tolerance_mm(table):
-        text = (
-            f"The anchors fit only to {solution.fit_mm:.0f} mm, and no one of them is to blame. Check the table's "
-            "size and each anchor's place, and that they lie flat. For a very wide lens, run: tablesight calibrate"
-        )
-        found.append(Finding("loose", (), text))
+        found.append(_loose(solution))
+    if is_bent and edge_error_mm(table, solution) > MOST_EDGE_ERROR_MM:
+        found.append(WIDE_LENS)
     return found
+
+
+def _loose(solution: Solution) -> Finding:
+    text = (
+        f"The anchors fit only to {solution.fit_mm:.0f} mm, and no one of them is to blame. Check the table's "
+        "size and each anchor's place, and that they lie flat. For a very wide lens, run: tablesight calibrate"
+    )
+    return Finding("loose", (), text)
 
 
 def _tolerance_mm(table: TableFile) -> float:
@@ -77,11 +101,6 @@ def _tolerance_mm(table: TableFile) -> float:
 
 def _is_doubtful(table: TableFile, solution: Solution) -> bool:
     return solution.strain > STRAINED or solution.fit_mm > _tolerance_mm(table)
-
-
-def _cost(solution: Solution | None) -> float:
-    """Leaving an anchor out explains less than keeping it."""
-    return solution.strain + STRAINED * len(solution.left_out) if solution else math.inf
 
 
 def _best_swap(case: _Case, solution: Solution) -> tuple[int, int] | None:
@@ -98,15 +117,18 @@ def _best_swap(case: _Case, solution: Solution) -> tuple[int, int] | None:
         plan_mm = np.vstack([stated[number] for number in seen])
         return float(np.linalg.norm(_flattened(np.vstack(list(seen.values())), plan_mm) - plan_mm))
 
-    pair = min(combinations(sorted(stated), 2), key=roughness)
+    pairs = [pair for pair in combinations(sorted(stated), 2) if not case.corners_px.keys().isdisjoint(pair)]
+    pair = min(pairs, key=roughness)
     better = replace(case, corners_px=swapped(pair)).solved()
-    return pair if _explains(case.table, better, solution) else None
+    # A few anchors may fit about as well in other places. A true swap is far out until it is undone.
+    is_far_out = solution.fit_mm > 3 * _tolerance_mm(case.table) or bool(solution.left_out)
+    return pair if is_far_out and _explains(case.table, better, solution) else None
 
 
 def _explains(table: TableFile, trial: Solution | None, before: Solution) -> bool:
     """Better is not enough: a cause is named only if putting it right makes every anchor fit."""
     fits = trial is not None and not trial.left_out and trial.fit_mm < 3 * _tolerance_mm(table)
-    return fits and _cost(trial) < _cost(before)
+    return fits and cost(trial) < cost(before)
 
 
 def _flattened(points_px: Array, plan_mm: Array) -> Array:
@@ -116,19 +138,35 @@ def _flattened(points_px: Array, plan_mm: Array) -> Array:
     return np.asarray(cv2.perspectiveTransform(points_px[None].astype(float), matrix)[0])
 
 
-def _best_stretch(case: _Case) -> tuple[_Case, Solution | None]:
-    """Stretch the layout until the anchors, seen from above, are squares of their stated size.
+def _wrong_size(case: _Case, solution: Solution) -> Finding | None:
+    """The table's size is blamed only if the anchors' shapes show it, which a stretched picture does not change."""
+    guess = _seeming_stretch(case)
+    if max(abs(share - 1) for share in guess) < OFF_SHARE / 2:
+        return None
+    stretched, better = _best_stretch(case, *guess)
+    if better and better.strain > STRAINED and is_wide(case.table, better.camera) and not case.lens:
+        return None  # the lens's bend has warped them
+    is_off = max(abs(share - 1) for share in stretched.stretch) > OFF_SHARE
+    return _size_finding(stretched) if is_off and _explains(case.table, better, solution) else None
 
-    A flat mapping gives the first guess. A solved lens would bend to hide the error, so proportions are then tried.
-    """
+
+def _seeming_stretch(case: _Case) -> tuple[float, float]:
+    """How far to stretch the layout, east and north, for a flat mapping to show the anchors at their stated size."""
     anchors = [anchor for anchor in case.table.anchors if anchor.id in case.corners_px]
     seen_px, sizes_mm = np.array([case.corners_px[a.id] for a in anchors]), np.array([[a.size_mm] for a in anchors])
     quads_mm = _flattened(seen_px.reshape(-1, 2), anchor_corners_mm(anchors).reshape(-1, 2)).reshape(-1, 4, 2)
     shares = np.median(2 * quads_mm.std(1) / sizes_mm, axis=0)  # however a square is turned, this is its side
     east, north = (1 / np.nan_to_num(shares, nan=1).clip(0.3, 3)).tolist()
+    return east, north
+
+
+def _best_stretch(case: _Case, east: float, north: float) -> tuple[_Case, Solution | None]:
+    """Refine a first guess. A solved lens would bend to hide the error, so proportions are tried one by one."""
+    solution: Solution | None = None
     for step in (0.03, 0.015, 0.007, 0.003):
         trials = [replace(case, stretch=(east * (1 + k * step), north / (1 + k * step))) for k in (-2, -1, 0, 1, 2)]
-        case, solution = min(((trial, trial.solved()) for trial in trials), key=lambda tried: _cost(tried[1]))
+        start = solution.camera if solution else None
+        case, solution = min(((trial, trial.solved(start)) for trial in trials), key=lambda tried: cost(tried[1]))
         east, north = (share / (solution.print_scale if solution else 1) for share in case.stretch)
     return replace(case, stretch=(east, north)), solution
 

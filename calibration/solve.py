@@ -1,6 +1,6 @@
 """Solve the camera from the anchors' corners, forgiving what people do to anchors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -16,6 +16,8 @@ CORNER_PX, TAPE_SHARE = 0.15, 0.012  # standard deviations
 STRAINED = 6.0  # the strain past which something is wrong
 MEASURED_PLACING = 0.2  # of an anchor whose true place an earlier solution knows
 MAX_SUSPECTS = 8
+SHAPE_SPREAD, STRETCH_PRICE = 0.3, 12.0  # of the log of a stretched picture's pixel shape; and as a story's price
+SQUARE_WITHIN = 0.35  # how much of a stretch may be left in the anchors' shapes once it is undone
 SENSOR_SHAPES = (5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9)
 
 
@@ -26,12 +28,14 @@ class _Story:
     lens_spreads: tuple[float, ...] = (0.4, 0.006, 0.006, 0.15, 0.02)
     placing: float = 1.0
     taped: bool = True
+    fisheye: bool = False
     price: float = 0.0
     price_per_anchor: float = 0.0
 
 
 USUAL = _Story()
 ODD_LENS = _Story(lens_spreads=(0.6, 0.05, 0.05, 0.3, 0.15), price=10.0)  # a cropped photo, or a very wide lens
+FISHEYE = _Story(lens_spreads=(0.6, 0.01, 0.01, 0.1, 0.02), fisheye=True, price=10.0)
 WRONG_TAPE = _Story(taped=False, price=20.0)  # inches or centimetres, say
 HASTY = _Story(placing=6.0, price_per_anchor=3.0)  # anchors laid by eye
 
@@ -46,6 +50,7 @@ class Solution:
     left_out: tuple[int, ...] = ()
     quarter_turns: dict[int, int] = field(default_factory=dict)  # anticlockwise, of tops not to the north
     laid_mm: dict[int, Array] = field(default_factory=dict, compare=False)  # where their corners really lie
+    rivals: Callable[[], list[Camera]] = field(default=list, compare=False)  # others that fit nearly as well
 
     @property
     def fit_mm(self) -> float:
@@ -66,12 +71,13 @@ def solve(
     corner_px: float = CORNER_PX,
     start: Camera | None = None,
     earlier: Solution | None = None,
+    keep_all: bool = False,
 ) -> Solution | None:
     """The camera that sees the anchors so, forgiving turned ones and leaving out one that is misplaced.
 
     A `lens` is kept as it is. `height_mm`, a value and its standard deviation, stands in for the taped height.
     `corner_px` is the corners' error in a 1080p picture. `start`, a camera near the answer, saves time.
-    With an `earlier` solution, anchors are expected where it saw them.
+    With an `earlier` solution, anchors are expected where it saw them. With `keep_all`, none is left out.
     """
     anchors = [anchor for anchor in table.anchors if anchor.id in corners_px]
     if height_mm is None and table.camera.height_mm:
@@ -91,11 +97,20 @@ def solve(
         lens_spreads=USUAL.lens_spreads,
         height_mm=height_mm,
     )
-    best = _Solver(ids, stated_mm, evidence, start).best(earlier.quarter_turns if earlier else {})
+    solver, turns = _Solver(ids, stated_mm, evidence, start, keep_all), earlier.quarter_turns if earlier else {}
+    best = solver.best(turns)
+    if lens is None and (to_beat := cost(best) - STRETCH_PRICE / len(ids)) > 1:
+        stretched = solver.stretched(best.quarter_turns if best else turns)
+        best = stretched if cost(stretched) < to_beat else best
     if best and earlier:
         kept_mm = {number: quad_mm for number, quad_mm in laid_mm.items() if number not in best.left_out}
         best = replace(best, laid_mm=best.laid_mm | kept_mm, print_scale=earlier.print_scale)
     return best
+
+
+def cost(solution: Solution | None) -> float:
+    """Leaving an anchor out explains less than keeping it."""
+    return solution.strain + STRAINED * len(solution.left_out) if solution else np.inf
 
 
 @dataclass(frozen=True)
@@ -104,16 +119,32 @@ class _Solver:
     stated_mm: Array
     evidence: Evidence
     start: Camera | None
+    keep_all: bool
+
+    def stretched(self, turns: dict[int, int]) -> Solution | None:
+        """The camera if its pixels are oblong.
+
+        A wrong table size moves the anchors just as a stretch does, but only a stretch makes each of them oblong.
+        """
+        free = replace(self, evidence=replace(self.evidence, shape_spread=SHAPE_SPREAD))
+        if not _squares_anchors(free._fit(np.ones(len(self.ids), bool), turns), 2 * SQUARE_WITHIN):
+            return None  # one fit is enough to tell for most pictures
+        found = free.best(turns)
+        return found if _squares_anchors(found, SQUARE_WITHIN) else None
 
     def best(self, turns: dict[int, int]) -> Solution | None:
         count, everyone = len(self.ids), np.ones(len(self.ids), bool)
         best = self._fit(everyone, turns)
         if _strain(best) > STRAINED and (found := self._quarter_turns(everyone)) != turns:
             best = min(best, self._fit(everyone, found), key=_strain)
+        stories = [HASTY] if self.evidence.lens else [ODD_LENS, FISHEYE, HASTY]
+        if _strain(best) > STRAINED and FISHEYE in stories:  # before an anchor or the tape is blamed for its bend
+            fisheye = self._fit(everyone, best.quarter_turns if best else turns, FISHEYE)
+            best = fisheye if _strain(fisheye) < STRAINED else best
         if _strain(best) > STRAINED and self.evidence.height_mm:
             untaped = self._fit(everyone, best.quarter_turns if best else turns, WRONG_TAPE)
             best = untaped if _strain(untaped) < min(_strain(best), 2 * STRAINED) else best
-        if _strain(best) > STRAINED and count > 3:
+        if _strain(best) > STRAINED and count > 3 and not self.keep_all:
             suspects = sorted(self.ids, key=lambda number: -best.errors_mm[number] if best else 0)[:MAX_SUSPECTS]
             trials = [self.ids != suspect for suspect in suspects]
             fewer = min((self._fit(used, self._quarter_turns(used)) for used in trials), key=_strain)
@@ -123,7 +154,7 @@ class _Solver:
         if best is None:
             return None
         used = ~np.isin(self.ids, best.left_out)
-        for story in (HASTY,) if self.evidence.lens else (ODD_LENS, HASTY):
+        for story in stories:
             if best.strain > story.price / count + story.price_per_anchor + 1:
                 best = min(best, self._fit(used, best.quarter_turns, story) or best, key=_strain)
         return best
@@ -140,6 +171,7 @@ class _Solver:
             placing=whole.placing[used] * story.placing,
             lens_spreads=_lens_spreads(story, whole.size_px),
             height_mm=whole.height_mm if story.taped else None,
+            fisheye=story.fisheye,
         )
         found = adjust(part, self.start if story.taped else None)
         if found is None:
@@ -155,6 +187,7 @@ class _Solver:
             left_out=tuple(self.ids[~used].tolist()),
             quarter_turns=turns,
             laid_mm=dict(zip(self.ids[used].tolist(), laid_mm[used], strict=True)),
+            rivals=found.rivals,
         )
 
     def _quarter_turns(self, used: Array) -> dict[int, int]:
@@ -167,6 +200,14 @@ class _Solver:
         expected_px = CORNERS @ to_px[:2]
         turns = np.argmax([(np.roll(seen_px, -turn, 1) * expected_px).sum((1, 2)) for turn in range(4)], 0)
         return {int(number): int(turn) for number, turn in zip(self.ids[used], turns, strict=True) if turn}
+
+
+def _squares_anchors(solution: Solution | None, within: float) -> bool:
+    if solution is None:
+        return False
+    east_mm, north_mm = np.array(list(solution.laid_mm.values())).std(1).T  # equal in a square, however it is turned
+    oblong, stretch = np.log([np.median(east_mm / north_mm), solution.camera.lens.pixel_shape])
+    return bool(abs(oblong) < within * abs(stretch))
 
 
 def _lens_spreads(story: _Story, size_px: tuple[int, int]) -> tuple[float, ...]:

@@ -1,0 +1,43 @@
+"""Whether a lens bends the picture too much for the anchors alone to measure it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.camera import Array, Camera
+from calibration.solve import Solution
+from calibration.table import TableFile
+
+WIDE_BEND = 0.1  # an ordinary webcam that just sees the mat bends its corners by less
+MOST_EDGE_ERROR_MM = 5.0
+DEVIATIONS = 2.0
+UNMODELLED_SHARE = 0.025  # of the bend: simulated fisheyes differ from the fitted curve by about this much
+
+
+def is_wide(table: TableFile, camera: Camera) -> bool:
+    """Whether the lens draws some part of the mat's edge well toward the picture's centre."""
+    bent_px, straight_px = (
+        np.linalg.norm(each.project_at(_edge_mm(table)) - camera.lens.centre_px, axis=1)
+        for each in (camera, _straight(camera))
+    )
+    return bool((bent_px < (1 - WIDE_BEND) * straight_px).any())
+
+
+def edge_error_mm(table: TableFile, solution: Solution) -> float:
+    """How far off a tag at the mat's edge may be, judged by the other cameras that fit, and by the bend's size."""
+    edge_mm = _edge_mm(table)
+    height_mm = max((group.height_mm for group in table.tags if group.mount != "terrain"), default=0.0)
+    edge_px = solution.camera.project_at(edge_mm, height_mm)
+    shifts_mm = np.array([rival.lift(edge_px, height_mm) - edge_mm for rival in solution.rivals()])
+    bend_mm = np.linalg.norm(_straight(solution.camera).lift(edge_px, height_mm) - edge_mm, axis=1)
+    return float(np.hypot(DEVIATIONS * np.linalg.norm(shifts_mm, axis=(0, 2)), UNMODELLED_SHARE * bend_mm).max())
+
+
+def _straight(camera: Camera) -> Camera:
+    return replace(camera, lens=replace(camera.lens, distortion=()))
+
+
+def _edge_mm(table: TableFile) -> Array:
+    """The mat's corners, and the middles of its sides."""
+    shares = [(east, north) for east in (0, 0.5, 1) for north in (0, 0.5, 1) if (east, north) != (0.5, 0.5)]
+    return np.asarray(np.array(shares) * (table.table.width_mm, table.table.depth_mm))
