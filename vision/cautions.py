@@ -1,6 +1,6 @@
 """Reasons to doubt what is read through a solved camera, each with what to change."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import cv2
 import numpy as np
@@ -14,6 +14,8 @@ from vision.reader import Read
 LEAST_PX_PER_CELL = 1.5
 MIN_WITNESSES, OFF_SIZE = 3, 0.02
 FAR_FROM_ANCHORS = 0.25  # of their span
+NOTABLE_STRETCH = 0.015
+IN_LINE_SHARE = 0.1  # anchors spread less than this across their line, for their spread along it, lie in one
 
 
 def smallest_tag_px(table: TableFile, camera: Camera) -> float:
@@ -31,6 +33,30 @@ def too_few_pixels(table: TableFile, camera: Camera) -> list[str]:
         "Fill the picture with the table, print larger tags, or use a camera with more pixels."
     )
     return [text] if side_px < needed_px else []
+
+
+def stretched(camera: Camera) -> list[str]:
+    shape = camera.lens.pixel_shape
+    excess, way = (shape - 1, "wide") if shape > 1 else (1 / shape - 1, "tall")
+    text = f"The picture is stretched, {excess:.0%} too {way}. That is allowed for, so there is nothing to do."
+    return [text] if excess > NOTABLE_STRETCH else []
+
+
+def lie_in_line(table: TableFile, seen: Collection[int]) -> bool:
+    """Anchors along one edge say little about the rest of the mat."""
+    spots_mm = np.array([anchor.at_mm for anchor in table.anchors if anchor.id in seen])
+    along_mm, across_mm = np.linalg.svd(spots_mm - spots_mm.mean(0), compute_uv=False)
+    return bool(across_mm < IN_LINE_SHARE * along_mm)
+
+
+def mat_cut_off_mm(table: TableFile, camera: Camera) -> float:
+    """How far the mat's outline reaches beyond the picture."""
+    outline_mm = np.array(_corners_mm(table))
+    outline_mm = np.vstack([outline_mm, (outline_mm + outline_mm[[1, 3, 0, 2]]) / 2])  # a lens bows the sides out
+    outline_px = camera.project_at(outline_mm)
+    shown_px = outline_px.clip(0, camera.size_px)
+    is_out = (shown_px != outline_px).any(1)
+    return float(np.linalg.norm(camera.lift(shown_px) - outline_mm, axis=1)[is_out].max(initial=0.0))
 
 
 def anchors_too_central(table: TableFile) -> list[str]:

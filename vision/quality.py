@@ -1,5 +1,6 @@
 """Whether a picture is too dark, burnt out or blurred. It needs no fix, but uses the anchors where it has them."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal
 
@@ -11,6 +12,7 @@ from calibration.camera import Array
 Fault = Literal["dark", "glare", "blurred"]
 
 JUDGED_PX, COARSE_PX = 1920, 480  # blur is counted as in a picture with this long side
+STREAKS_PX = 1280
 DARKEST_PAPER, DARKEST_HIGHLIGHT = 75, 55  # grey levels
 BURNT_LEVEL, BURNT_SHARE = 252, 0.015
 MOST_BLUR_PX = 1.3  # by here a 1080p webcam misses a quarter of the toppers on a 4-foot table
@@ -46,12 +48,18 @@ def burnt_share(coarse: Array, mat_px: Array | None) -> float:
     return cv2.countNonZero(burnt & mat) / max(cv2.countNonZero(mat), 1)
 
 
-def blur_px(parts: Sequence[Array], zoom: float) -> float:
+def is_streaked(grey: Array) -> bool:
+    """Whether a shake has smeared the picture one way, even so far that no anchor can be found."""
+    small = _zoomed(grey, min(1.0, STREAKS_PX / max(grey.shape)), cv2.INTER_AREA)
+    return any(blur_px([small], 1.0, way_deg) > MOST_BLUR_PX for way_deg in (0, 45, 90, 135))
+
+
+def blur_px(parts: Sequence[Array], zoom: float, way_deg: float | None = None) -> float:
     """The blur's standard deviation, or 0 with no edges to tell by. More blurring flattens a sharp edge the most."""
     ratios = []
     for part in parts:
         part = _zoomed(part, min(zoom, 1.0), cv2.INTER_AREA)
-        fine, broad = (_slope(part, sigma_px) for sigma_px in (FINE_PX, BROAD_PX))
+        fine, broad = (_slope(part, sigma_px, way_deg) for sigma_px in (FINE_PX, BROAD_PX))
         crests = (broad > max(LEAST_SLOPE, 0.5 * float(broad.max()))) & (
             fine > 0.95 * cv2.dilate(fine, np.ones((5, 5)))
         )
@@ -62,9 +70,12 @@ def blur_px(parts: Sequence[Array], zoom: float) -> float:
     return float(np.sqrt(max((BROAD_PX**2 - squared * FINE_PX**2) / (squared - 1), 0)))
 
 
-def _slope(part: Array, sigma_px: float) -> Array:
+def _slope(part: Array, sigma_px: float, way_deg: float | None) -> Array:
     smooth = cv2.GaussianBlur(part.astype(np.float32), (0, 0), sigma_px)
-    return cv2.magnitude(*(cv2.Sobel(smooth, cv2.CV_32F, dx, 1 - dx, ksize=1, scale=0.5) for dx in (0, 1)))
+    down, across = (cv2.Sobel(smooth, cv2.CV_32F, dx, 1 - dx, ksize=1, scale=0.5) for dx in (0, 1))
+    if way_deg is None:
+        return cv2.magnitude(down, across)
+    return np.asarray(np.abs(across * math.cos(math.radians(way_deg)) + down * math.sin(math.radians(way_deg))))
 
 
 def _zoomed(grey: Array, zoom: float, how: int) -> Array:

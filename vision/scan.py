@@ -15,10 +15,12 @@ from calibration.table import LOWEST_TOPPER_MM, TableFile
 from storage.errors import InputError
 from storage.shapes import STANDABLE
 from vision.anchors import MIN_FRESH, Fix, locate
-from vision.cautions import anchors_too_central, listed, too_few_pixels, wrong_mounts
+from vision.cautions import anchors_too_central, lie_in_line, listed, stretched, too_few_pixels, wrong_mounts
+from vision.misprints import FEWEST_INVERTED, misprinted_anchors, misprinted_pieces
 from vision.reader import Read, Reader
 
 USELESS_FIT_SHARE = 0.04  # of the anchors' span
+GRAVE_CAUSES = ("swapped", "table-size", "wide-lens", "wrong-lens")
 TAPE_SLACK = 0.1
 SIZE_BIAS_PX, SIZE_NOISE_PX = 0.04, 0.12  # in a tag's measured side: what all tags share, and each one's own
 
@@ -30,7 +32,12 @@ class Scan:
     fix: Fix
     reads: list[Read]
     parallax_error_mm: float  # the most that doubt about the camera's height moves a piece, as a standard deviation
-    warnings: tuple[str, ...]
+    cautions: tuple[str, ...]
+    misprint: str | None = None  # why next to no piece was read
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (self.misprint, *self.cautions) if self.misprint else self.cautions
 
 
 def scan(grey: Array, table: TableFile, source: str = "the photo", lens: Lens | None = None) -> Scan:
@@ -60,7 +67,8 @@ def read_through(
     shifts_mm = [np.hypot(*np.subtract(r.at_mm, nadir_mm)) * r.height_mm / (camera_mm - r.height_mm) for r in reads]
     parallax_mm = float(max(shifts_mm, default=0.0)) * fix.solution.height_error_mm / camera_mm
     sizes = _tape_warnings(table, fix, height_mm) or wrong_mounts(table, fix.solution, reads)
-    return Scan(fix, reads, parallax_mm, (*_warnings(table, fix, lens, parallax_mm), *sizes))
+    misprint = misprinted_pieces(grey, table, fix) if len(reads) < FEWEST_INVERTED else None
+    return Scan(fix, reads, parallax_mm, (*_warnings(table, fix, lens, parallax_mm), *sizes), misprint)
 
 
 def platforms_of(table: TableFile) -> list[Platform]:
@@ -96,7 +104,11 @@ def _span_mm(table: TableFile) -> float:
 
 def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -> Fix:
     fix = locate(grey, table, lens)
-    if not (fix and is_usable(table, fix)) and _fits_backwards(grey, table, lens):
+    if fix and is_usable(table, fix):
+        return fix
+    if misprint := misprinted_anchors(grey, table):
+        raise InputError(f"{source}: {misprint}")
+    if _fits_backwards(grey, table, lens):
         raise InputError(
             f"{source}: the anchors lie as a mirror image of the table file's at_mm. Seen from above, with x to the "
             "right, y must run away from you. Check that x and y, or the two sides' anchors, are not swapped."
@@ -106,13 +118,11 @@ def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -
             f"{source}: fewer than {MIN_FRESH} of the anchors ({listed([anchor.id for anchor in table.anchors])}) "
             f"can be seen. Check that they are in the picture, uncovered, and from {table.table.dictionary}."
         )
-    if not is_usable(table, fix):
-        causes = [
-            f.text for f in diagnose(table, fix.corners_px, fix.solution, lens) if f.cause in ("swapped", "table-size")
-        ]
-        advice = " ".join(causes) or "Check each anchor's id, at_mm and size_mm, and that x runs east and y north."
-        raise InputError(f"{source}: the anchors are far from where the table file puts them. {advice}")
-    return fix
+    causes = [
+        found.text for found in diagnose(table, fix.corners_px, fix.solution, lens) if found.cause in GRAVE_CAUSES
+    ]
+    advice = " ".join(causes) or "Check each anchor's id, at_mm and size_mm, and that x runs east and y north."
+    raise InputError(f"{source}: the anchors are far from where the table file puts them. {advice}")
 
 
 def _fits_backwards(grey: Array, table: TableFile, lens: Lens | None) -> bool:
@@ -139,10 +149,15 @@ def _warnings(table: TableFile, fix: Fix, lens: Lens | None, parallax_mm: float)
     solution, found = fix.solution, []
     if fix.mirrored:
         found.append("The picture is mirrored, and was read flipped.")
+    found += [] if lens else stretched(fix.camera)
     if unseen := [anchor.id for anchor in table.anchors if anchor.id not in fix.corners_px]:
         found.append(f"Anchors not seen: {listed(unseen)}. Positions near them are less sure.")
+    if lie_in_line(table, fix.corners_px):
+        found.append(
+            "The anchors in sight lie in one line, so places away from it may be far off. Get the whole mat in."
+        )
     found += [finding.text for finding in diagnose(table, fix.corners_px, solution, lens)]
-    if table.camera.height_mm is None:
+    if table.camera.height_mm is None and round(parallax_mm, 1):  # tags that lie flat need no height
         found.append(
             f"No camera height is given. It seems to be {fix.camera.position_mm[2]:.0f} mm, give or take "
             f"{solution.height_error_mm:.0f}, which may move raised tags by {parallax_mm:.1f} mm. "

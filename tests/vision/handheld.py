@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from vision.simulated.optics import Grain
@@ -16,3 +17,10 @@ def snapshot(layout, seed, size_px=(1600, 1200), turn_deg=None):
     turn_deg = rng.choice([0, 180]) + rng.normal(0, 8) if turn_deg is None else turn_deg
     rig = replace(layout.rig, view=replace(view, roll_deg=turn_deg).framing(table, rng.uniform(0.88, 0.98)))
     return Grain(size_px, rig.optics.noise, seed).over(Studio(rig).picture(layout.miniatures))
+
+
+def smeared(picture, length_px, way_deg=0):
+    streak = np.zeros((41, 41), np.float32)
+    streak[20, 20 - length_px // 2 :][:length_px] = 1
+    streak = cv2.warpAffine(streak, cv2.getRotationMatrix2D((20, 20), way_deg, 1), streak.shape)
+    return cv2.filter2D(picture, -1, streak / streak.sum())

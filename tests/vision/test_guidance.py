@@ -159,14 +159,12 @@ def test_a_game_in_photos(vision, layout):
     assert all(second_mm[figure.tag] == first_mm[figure.tag] for figure in rest)
 
     whole = snapshot(later, 3, turn_deg=0)
-    assert places_mm(Photo(jpeg(whole[: len(whole) * 6 // 10]))) == second_mm
-    assert any("left where they were" in line for line in vision.hear(CameraHealth).advice)
-
     for data, words in [
         (b"not a photo", "Save it as a JPEG"),
         (jpeg(cv2.GaussianBlur(whole, (0, 0), 5)), "blurred"),
         (jpeg(whole // 20), "too dark"),
-        (jpeg(whole[400:800, 500:1100]), "Step back"),
+        (jpeg(whole[400:800, 500:1100]), "Get the whole mat in"),
+        (jpeg(whole[: len(whole) * 6 // 10]), "Get the whole mat in"),
     ]:
         health = show(Photo(data))
         said.add(health.message)
@@ -174,5 +172,4 @@ def test_a_game_in_photos(vision, layout):
     assert {piece.id: piece.at_mm for piece in vision.hear(Sightings).pieces} == second_mm
 
     vision.send(Watch("photos", as_toml(nudged(table, 3))))
-    vision.hear(CameraHealth, lambda health: health.state == "watching")
     vision.see({tag: (x_mm + 3, y_mm) for tag, (x_mm, y_mm) in second_mm.items()})

@@ -9,23 +9,25 @@ from msgspec import structs
 
 from bus.messages import CameraHealth, InPlay, Message, Piece, Sightings
 from calibration.camera import Array, Camera
-from calibration.diagnosis import diagnose
 from calibration.table import Mounting, TableFile
 from storage.errors import InputError
 from vision import aruco
-from vision.anchors import MAX_SEARCH_PX, MIN_FRESH, Fix, locate
+from vision.anchors import MAX_SEARCH_PX
 from vision.annotate import preview
 from vision.overhead import straighten
-from vision.photo import decode_photo, to_grey
+from vision.photo import decode_photo
 from vision.reader import Read
-from vision.scan import Scan, is_usable, platforms_of, read_through
-from vision.tracking.checkup import FOR_PHOTO, Checkup, anchor_states, check_up, with_size
+from vision.scan import Scan, platforms_of, read_through
+from vision.tracking.checkup import FOR_PHOTO, anchor_states, with_size
 from vision.tracking.roster import BASES_APART_MM, TERRAIN_TURNED_DEG, TURNED_DEG
+from vision.tracking.shot import PARTIAL, SHAKEN, Shot, examine
 
 MOVED_MM, MOST_MOVED_MM = 5.0, 12.0  # two photos disagree by more than two frames do
 LEAST_ERROR_MM = 3.0
 SURE_PX_PER_CELL = 1.75  # a tag that is not read, and would be smaller than this, may still be there
 FIGURE_MM, SCREEN_MM = 32.0, 30.0  # how tall a figure is, and how near a line of sight it may hide a token or tab
+SHARP_CELLS, SOFTER = 0.55, 1.1  # with less smear than this, in a tag's cells, hardly a tag is missed
+MOST_BLURRED_AWAY, BLURRED_AWAY_SHARE = 2, 0.04  # a photo that loses more pieces than both to blur is refused
 WAITING = "Take a photo from above, with the whole mat and its anchors in it."
 AGAIN = "Nothing has changed. Take another."
 
@@ -37,9 +39,10 @@ class Album:
         self._pieces: dict[int, Piece] = {}
         self._heights_mm: dict[int, float] = {}  # of each piece's tag
         self._errors_mm: dict[int, float] = {}  # of each piece's place
+        self._smears_cells: dict[int, float] = {}  # of the photo in which each piece was last read
         self._last: tuple[int, Array] | None = None  # the last photo that could be read, and its number
         self._refused: tuple[int, Array] | None = None  # a later one, which another table file might suit
-
+        self._refusal: CameraHealth | None = None  # it stands even when the last good photo is read again
         self._newest: bytes | None = None
         self._count = 0
         self._wait()
@@ -49,10 +52,11 @@ class Album:
         if data == self._newest:
             return False
         self._count, self._newest = self._count + 1, data
+        self._refused = self._refusal = None
         try:
             photo = (self._count, _manageable(decode_photo(data, f"Photo {self._count}")))
         except InputError as error:
-            self._send(CameraHealth("searching", str(error), anchors=anchor_states(self._table, (), ())))
+            self._refuse(CameraHealth("searching", str(error), anchors=anchor_states(self._table, (), ())))
         else:
             self._refused = None if self._read(*photo) else photo
         return True
@@ -67,6 +71,7 @@ class Album:
         carry, self._table = _carrier(self._table, table), _untaped(table)
         known = {number for group in table.tags for number in group.numbers}
         self._pieces = {n: structs.replace(p, at_mm=carry(p.at_mm)) for n, p in self._pieces.items() if n in known}
+        self._refusal = None
         if self._refused and self._read(*self._refused):
             self._refused = None
         elif self._last:
@@ -79,43 +84,52 @@ class Album:
 
     def _read(self, number: int, picture: Array, *, afresh: bool = False) -> bool:
         """Send what a photo shows, or else why it will not do."""
-        table, grey = self._table, to_grey(picture)
-        fix = locate(grey, table)
-        upright, grey = (cv2.flip(each, 1) if fix and fix.mirrored else each for each in (picture, grey))
-        findings = diagnose(table, fix.corners_px, fix.solution) if fix else []
-        checkup = check_up(grey, table, fix)
-        advice = [*(FOR_PHOTO[fault] for fault in checkup.faults), *(finding.text for finding in findings)]
-        anchors, size_px = anchor_states(table, checkup.seen, findings), (grey.shape[1], grey.shape[0])
-        is_trusted = not any(finding.cause in ("swapped", "table-size") for finding in findings)
-        scan = read_through(grey, table, fix, self._platforms) if fix and is_trusted and is_usable(table, fix) else None
-        if scan is None or self._misses_too_much(scan, checkup):
-            message = f"Photo {number} could not be used. {advice[0] if advice else _framing(fix)} {AGAIN}"
+        table = self._table
+        shot = examine(picture, table)
+        fix, findings, reason = shot.fix, shot.findings, shot.refusal
+        anchors, size_px = anchor_states(table, shot.checkup.seen, findings), (picture.shape[1], picture.shape[0])
+        advice = [*(FOR_PHOTO[fault] for fault in shot.checkup.faults), *(finding.text for finding in findings)]
+        scan = read_through(shot.grey, table, fix, self._platforms) if fix and not reason else None
+        if scan is None or (reason := scan.misprint or self._misses_too_much(scan, shot)):
+            message = f"Photo {number} could not be used. {reason} {AGAIN}"
+            if reason in (PARTIAL, SHAKEN):  # what such a photo suggests about the anchors is not to be trusted
+                advice, findings, anchors = [], [], anchor_states(table, shot.checkup.seen, ())
+            others = tuple(line for line in advice if line != reason)
             self._send(preview(picture, table, None, ()))
-            health = CameraHealth("searching", message, tuple(advice[1:]), size_px, anchors=anchors)
-            self._send(with_size(health, findings))
+            self._refuse(with_size(CameraHealth("searching", message, others, size_px, anchors=anchors), findings))
             return False
-        kept = self._take(scan, checkup, afresh=afresh)
+        kept = self._take(scan, shot, afresh=afresh)
         self._last = (number, picture)
         if kept:
             advice.append(f"Not shown well enough, and so left where they were: tags {', '.join(map(str, kept))}.")
         error_mm = round(max([LEAST_ERROR_MM, *(self._errors_mm[n] for n in self._pieces)]), 1)
         self._send(Sightings(tuple(piece for _, piece in sorted(self._pieces.items())), error_mm))
         self._send(preview(picture, table, scan.fix, scan.reads))
-        self._send(straighten(upright, table, scan.fix.camera))
+        self._send(straighten(cv2.flip(picture, 1) if scan.fix.mirrored else picture, table, scan.fix.camera))
         message = f"Photo {number} shows {len(scan.reads)} {'tag' if len(scan.reads) == 1 else 'tags'}."
         fit_mm = round(scan.fix.fit_mm, 1)
         health = CameraHealth("watching", message, tuple(advice), size_px, fit_mm=fit_mm, anchors=anchors)
-        self._send(with_size(health, findings))
+        self._send(self._refusal or with_size(health, findings))
         return True
 
-    def _misses_too_much(self, scan: Scan, checkup: Checkup) -> bool:
-        """A dark or blurred photo is judged by what it shows: a sharp camera has detail to spare."""
-        if not {"dark", "blurred"} & set(checkup.faults):
-            return False
-        expected = sum(self._covers(scan.fix.camera, piece) for piece in self._pieces.values())
-        return len(scan.reads) <= expected / 2
+    def _refuse(self, health: CameraHealth) -> None:
+        self._refusal = health
+        self._send(health)
 
-    def _take(self, scan: Scan, checkup: Checkup, *, afresh: bool) -> list[int]:
+    def _misses_too_much(self, scan: Scan, shot: Shot) -> str | None:
+        """A dark or soft photo is judged by what it shows: a sharp camera has detail to spare."""
+        expected = {n for n, piece in self._pieces.items() if self._covers(scan.fix.camera, piece)}
+        blurred_away = [n for n in expected - {read.id for read in scan.reads} if self._is_too_soft(shot, n)]
+        if len(blurred_away) > max(MOST_BLURRED_AWAY, BLURRED_AWAY_SHARE * len(expected)):
+            return SHAKEN
+        faults = [fault for fault in shot.checkup.faults if fault != "glare"]
+        return FOR_PHOTO[faults[0]] if faults and len(scan.reads) <= len(expected) / 2 else None
+
+    def _is_too_soft(self, shot: Shot, number: int) -> bool:
+        """Whether blur might be why a tag is not read: it is softer than when that tag was last read."""
+        return shot.smear_cells > max(SHARP_CELLS, SOFTER * self._smears_cells[number])
+
+    def _take(self, scan: Scan, shot: Shot, *, afresh: bool) -> list[int]:
         """Gives the ids of the pieces that are kept although they were not read."""
         error_mm = 1.5 * math.hypot(scan.fix.fit_mm, scan.parallax_error_mm)
         unread = dict(self._pieces)
@@ -123,8 +137,10 @@ class Album:
             old = unread.pop(read.id, None)
             self._pieces[read.id] = self._settled(read, None if afresh else old, error_mm)
             self._heights_mm[read.id], self._errors_mm[read.id] = read.height_mm, error_mm
+            self._smears_cells[read.id] = shot.smear_cells
         for number, piece in unread.items():
-            is_shown = not checkup.faults and self._covers(scan.fix.camera, piece)
+            is_clear = not shot.checkup.faults and not self._is_too_soft(shot, number)
+            is_shown = is_clear and self._covers(scan.fix.camera, piece)
             is_screened = _is_screened(piece, self._heights_mm[number], scan)
             if (is_shown and not is_screened) or _is_displaced(piece, scan.reads):
                 del self._pieces[number]
@@ -168,12 +184,6 @@ def _manageable(picture: Array) -> Array:
     zoom = MAX_SEARCH_PX / max(picture.shape[:2])
     size_px = [max(1, round(side * zoom)) for side in picture.shape[1::-1]]
     return cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA) if zoom < 1 else picture
-
-
-def _framing(fix: Fix | None) -> str:
-    if fix:
-        return "The anchors are not where the table's size puts them. Check the size, and each anchor's place."
-    return f"It must show {MIN_FRESH} anchors or more. Step back until the whole mat and its anchors are in it."
 
 
 def _is_displaced(piece: Piece, reads: Sequence[Read]) -> bool:

@@ -11,6 +11,8 @@ from calibration.camera import Array, Lens
 from calibration.diagnosis import Finding, diagnose
 from calibration.table import MIN_ANCHORS, TableFile
 from vision.anchors import Fix, locate
+from vision.misprints import FEWEST_INVERTED, misprinted_anchors, misprinted_pieces
+from vision.scan import is_usable
 from vision.tracking.portraits import Likeness, Portrait
 
 SAME_LOOK = 0.8
@@ -21,6 +23,7 @@ POOR_FIT_MM = 3.0
 RETRY_S, SEARCH_EVERY_S, COMPLETE_EVERY_S = 0.15, 1.0, 3.0
 SETTING_UP_S = 300.0  # for this long, a player may be waiting for an anchor to turn green
 RELAID_PX = 1.5
+MISPRINTS_EVERY_S, FIRST_READ_S = 5.0, 0.5
 
 
 class Bearings:
@@ -30,10 +33,11 @@ class Bearings:
         self.steady = self.blurred = False
         self._findings: list[Finding] | None = None
         self.unseen_since: dict[int, float] = {}  # anchors
+        self.misprint: str | None = None  # why anchors or pieces that are in plain view cannot be read
         self._portraits: dict[int, Portrait] = {}
         self._most_anchors = self._failures = 0
         self._usual_sharpness = 1.0
-        self._next_try_at = self._next_completion_at = 0.0
+        self._next_try_at = self._next_completion_at = self._next_misprints_at = 0.0
 
     @property
     def findings(self) -> list[Finding]:
@@ -51,6 +55,7 @@ class Bearings:
         self.steady = self._is_steady(grey, witnesses, t)
         if self.steady:
             self._failures = 0
+            self._check_print(grey, len(witnesses), t)
             return t >= self._next_completion_at and self._complete(grey, t)
         if t < self._next_try_at:
             return False
@@ -61,7 +66,20 @@ class Bearings:
         self._next_try_at = t + min(RETRY_S * 2 ** min(self._failures, 8), SEARCH_EVERY_S)
         if fix:
             self._adopt(fix, grey, t)
+        elif not self.fix:
+            self._check_print(grey, 0, t)
         return fix is not None
+
+    def _check_print(self, grey: Array, pieces: int, t: float) -> None:
+        """Now and then, while there is no usable fix or next to no piece, look for tags printed the wrong way."""
+        if pieces >= FEWEST_INVERTED:
+            self.misprint = None
+        elif t >= self._next_misprints_at:
+            self._next_misprints_at = t + MISPRINTS_EVERY_S
+            if self.fix and is_usable(self._table, self.fix):
+                self.misprint = misprinted_pieces(grey, self._table, self.fix)
+            else:
+                self.misprint = misprinted_anchors(grey, self._table)
 
     def _complete(self, grey: Array, t: float) -> bool:
         """Solve again when an anchor that was hidden has come into view, or one has been laid somewhere else."""
@@ -85,6 +103,7 @@ class Bearings:
         self._portraits = {number: Portrait(grey, quad, 36, 6) for number, quad in fix.corners_px.items()}
         self._most_anchors = max(self._most_anchors, len(fix.corners_px))
         self._next_completion_at, self._findings = t + SEARCH_EVERY_S, None
+        self.misprint, self._next_misprints_at = None, t + FIRST_READ_S
         self.steady, self.blurred, self._usual_sharpness = True, False, 1.0
         self._note_unseen(set(fix.corners_px), t)
 

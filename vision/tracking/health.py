@@ -1,13 +1,17 @@
 """What to tell the players about the picture, and what to do about it."""
 
 from bus.messages import CameraHealth
-from vision.cautions import smallest_tag_px, too_few_pixels
+from vision.cautions import smallest_tag_px, stretched, too_few_pixels
 from vision.tracking.checkup import FOR_CAMERA, Checkup, anchor_states, anchors_are, with_size
 from vision.tracking.tracker import Tracker
 
 UNSEEN_S = 8.0  # an arm over an anchor is no news
 FLICKER_S = 2.0  # nor does it take the anchor's green away at once
 SLOW_FRAMES_PER_S = 7.0
+SLOW = (
+    "The camera is slow, so moves show late. Give a webcam more light, or a USB port of its own. "
+    "For a network camera, use its video stream, a smaller picture or a better connection."
+)
 BLOCKED = "The camera has moved or is blocked, so moves are paused. Let it see the mat and the anchors again."
 
 
@@ -15,25 +19,27 @@ def picture_health(
     tracker: Tracker, size_px: tuple[int, int], frames_per_s: float | None, t: float, checkup: Checkup | None = None
 ) -> CameraHealth:
     """`frames_per_s` is None for a source that is not a camera."""
-    bearings, rate, checkup = tracker.bearings, round(frames_per_s or 0.0), checkup or Checkup()
+    bearings, checkup = tracker.bearings, checkup or Checkup()
+    rate = round(frames_per_s, 1 if frames_per_s < 1 else 0) if frames_per_s else 0.0
     advice = [*(FOR_CAMERA[fault] for fault in checkup.faults), *filter(None, [checkup.aim])]
+    slow = [SLOW] if frames_per_s and frames_per_s < SLOW_FRAMES_PER_S else []
     if bearings.fix is None or not bearings.steady:
         anchors = anchor_states(tracker.table, checkup.seen, ())
-        message = BLOCKED if bearings.fix else _searching(len(checkup.seen), len(anchors))
-        return CameraHealth("searching", message, tuple(advice), size_px, rate, anchors=anchors)
+        message = BLOCKED if bearings.fix else bearings.misprint or _searching(len(checkup.seen), len(anchors))
+        return CameraHealth("searching", message, (*advice, *slow), size_px, rate, anchors=anchors)
     fix, tag_px = bearings.fix, smallest_tag_px(tracker.table, bearings.fix.camera)
     unseen_s = {number: t - since for number, since in bearings.unseen_since.items()}
     seen = [number for number in fix.corners_px if unseen_s.get(number, 0) < FLICKER_S]
     if unseen := {number for number in unseen_s if unseen_s[number] > UNSEEN_S} - checkup.out_of_view:
         advice.append(f"{anchors_are(unseen)} hidden, moved or out of the picture. Keep the anchors flat and in view.")
+    advice += [bearings.misprint] if bearings.misprint else []
     advice += [finding.text for finding in bearings.findings]
     advice += (too_few := too_few_pixels(tracker.table, fix.camera))
     if bearings.blurred and "blurred" not in checkup.faults:
         advice.append("The picture is out of focus. Turn the camera's autofocus off, or focus it on the mat.")
     if fix.mirrored:
         advice.append("The camera's picture is mirrored. It is being turned back, so there is nothing to do.")
-    if frames_per_s and frames_per_s < SLOW_FRAMES_PER_S:
-        advice.append("The camera sends few frames, so moves show late. Add light, or give it a USB port of its own.")
+    advice += ([] if bearings.lens else stretched(fix.camera)) + slow
     message, anchors = "Watching the table.", anchor_states(tracker.table, seen, bearings.findings)
     health = CameraHealth(
         "watching", message, tuple(advice), size_px, rate, round(tag_px, 1), round(fix.fit_mm, 1), anchors

@@ -1,0 +1,77 @@
+"""Whether a photo taken by hand is fit to be read, and if not, the one thing to put right."""
+
+from dataclasses import dataclass
+
+import cv2
+
+from calibration.camera import Array
+from calibration.diagnosis import Finding, diagnose
+from calibration.table import TableFile
+from vision import aruco
+from vision.anchors import Fix, locate
+from vision.cautions import lie_in_line, mat_cut_off_mm
+from vision.misprints import misprinted_anchors
+from vision.photo import to_grey
+from vision.quality import is_streaked
+from vision.scan import is_usable
+from vision.smear import smear_mm
+from vision.tracking.checkup import FOR_PHOTO, Checkup, check_up
+
+SHAKEN_CELLS = 0.75  # with this much smear, in cells of the smallest tag, a tenth of the tags are missed
+CUT_OFF_MM = 12.0  # no base's middle is nearer the mat's edge
+PARTIAL = "Get the whole mat in, with its anchors uncovered. Step back if need be."
+SHAKEN = "It is shaken or blurred. Hold still, tap the mat on the screen to focus, and let the mat fill the photo."
+ELSEWHERE = "The anchors are not where the table's size puts them. Check the size, and each anchor's place."
+
+
+@dataclass(frozen=True)
+class Shot:
+    grey: Array  # as the fix's camera sees it: a mirrored photo has been turned back
+    fix: Fix | None
+    checkup: Checkup
+    findings: list[Finding]
+    smear_cells: float
+    refusal: str | None
+
+
+def examine(picture: Array, table: TableFile) -> Shot:
+    grey = to_grey(picture)
+    fix = locate(grey, table)
+    if fix is None:
+        checkup = check_up(grey, table, None)
+        return Shot(grey, None, checkup, [], 0.0, _why_no_fix(grey, table, checkup))
+    grey = cv2.flip(grey, 1) if fix.mirrored else grey
+    smear_cells = smear_mm(grey, table, fix) / _cell_mm(table)
+    findings: list[Finding] = []
+    if lie_in_line(table, fix.corners_px):
+        refusal: str | None = PARTIAL
+    elif smear_cells > SHAKEN_CELLS and is_usable(table, fix):
+        refusal = SHAKEN
+    else:
+        findings = diagnose(table, fix.corners_px, fix.solution)
+        refusal = _fault_of_layout(grey, table, fix, findings)
+    return Shot(grey, fix, check_up(grey, table, fix), findings, smear_cells, refusal)
+
+
+def _why_no_fix(grey: Array, table: TableFile, checkup: Checkup) -> str:
+    if "dark" in checkup.faults:
+        return FOR_PHOTO["dark"]
+    if misprint := misprinted_anchors(grey, table):
+        return misprint
+    return SHAKEN if "blurred" in checkup.faults or is_streaked(grey) else PARTIAL
+
+
+def _fault_of_layout(grey: Array, table: TableFile, fix: Fix, findings: list[Finding]) -> str | None:
+    is_cut_off = mat_cut_off_mm(table, fix.camera) > CUT_OFF_MM
+    if is_cut_off and len(fix.corners_px) < len(table.anchors):
+        return PARTIAL
+    if grave := [finding.text for finding in findings if finding.cause in ("swapped", "table-size")]:
+        return grave[0]
+    if not is_usable(table, fix):
+        return misprinted_anchors(grey, table) or (findings[0].text if findings else ELSEWHERE)
+    return PARTIAL if is_cut_off else None
+
+
+def _cell_mm(table: TableFile) -> float:
+    side_mm = min((group.size_mm for group in table.tags), default=table.anchors[0].size_mm)
+    return float(side_mm / (aruco.faces(table.table.dictionary).shape[1] + 2))
