@@ -40,6 +40,7 @@ export const state = {
   waiting: 0, // edits and photos on their way
 
   busy: false, // an action is on its way
+  dismissedRefusal: null,
   toast: null,
   sheet: null, // { name, ... }: the open dialog
 

@@ -252,3 +252,41 @@ def test_terrain_is_drawn_and_undone_by_keyboard(start, open_tablet):
     assert footprint(program.guide["terrain"], "building").area == pytest.approx(2 * 25.4**2, rel=0.01)
     page.keyboard.press("u")
     expect(page.locator("#ground .terrain")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", [PHONE, LANDSCAPE], ids=["phone", "tablet"])
+def test_why_a_photo_was_refused_shows_on_every_screen(start, open_tablet, fixtures, tmp_path, size):
+    good, partial = fixtures / "tables/720p.jpg", tmp_path / "partial.jpg"
+    cv2.imwrite(str(partial), cv2.imread(str(good))[:, :600])
+    program = start("play")
+    tablet = open_tablet(program, size)
+    page = tablet.page
+
+    def assert_reason_shows(within="#alerts"):
+        reason = page.locator(f"{within} .refusal")
+        expect(reason).to_contain_text("Get the whole mat in")
+        expect(reason).to_be_in_viewport(ratio=0.99)
+        expect(page.locator("#camera-health")).to_have_class("health ill")
+
+    tap(tablet, "Photos from this tablet")
+    give_file(tablet, "Take a photo", good)
+    onward(tablet, "table")
+    tap(tablet, "Use 3 × 3 ft")
+    expect(page.locator("#camera-health")).to_have_text("Watching")
+    give_file(tablet, "Take a photo", partial)
+    for step in ("camera", "table", "terrain", "figures", "game"):
+        page.locator(f"#roster [data-step='{step}']").tap()
+        page.wait_for_selector(f"body[data-step='{step}']:not([aria-busy='true'])")
+        assert_reason_shows()
+
+    program.guided("start")
+    expect(page.locator("[data-hero]").first).to_be_visible()
+    assert_reason_shows()
+    tap(tablet, "Menu")
+    assert_reason_shows("#sheet")
+    tap(tablet, "Dismiss", "#sheet")
+    tap(tablet, "Close", "#sheet")
+    expect(page.locator(".refusal")).to_have_count(0)
+    expect(page.locator("#camera-health")).to_have_text("Retake")
+    give_file(tablet, "Take a photo", good)
+    expect(page.locator("#camera-health")).to_have_text("Watching")

@@ -2,9 +2,10 @@
 
 import { byId, html } from "../dom.js";
 import { address, chooseFile, upload } from "../link.js";
+import { cameraAdvice } from "../guide/advice.js";
 import { toast } from "../play.js";
 import { change, state } from "../state.js";
-import { button, icon, sentences } from "./widgets.js";
+import { button, icon, iconButton, sentences } from "./widgets.js";
 
 const SMALLEST_PICTURE_PX = 110;
 
@@ -43,10 +44,31 @@ export function paintPictures() {
 }
 
 async function sendPhoto(file) {
-  change({ waiting: state.waiting + 1, toast: null });
+  change({ waiting: state.waiting + 1, toast: null, dismissedRefusal: null });
   const { reasons } = await upload("photo", file, "The photo");
   change({ waiting: state.waiting - 1 });
   if (reasons.length) toast(reasons);
+}
+
+/** Why the newest photo was not used. Only those messages begin with the photo's name while the camera searches. */
+export function photoRefusal() {
+  const { takes_photos, camera: health } = state.status ?? {};
+  if (!takes_photos || health.state !== "searching" || !health.message.startsWith("Photo ")) return null;
+  // The guide's first steps ask for the table's size in their own words.
+  return ["camera", "table"].includes(state.guide?.step) ? cameraAdvice().message : health.message;
+}
+
+/** It stays until a photo is taken, or the player puts it away to reach the map under it. */
+export function refusalAlert() {
+  const text = photoRefusal();
+  if (!text || text === state.dismissedRefusal) return null;
+  return html(
+    "p",
+    { key: "refusal", class: "alert refusal", role: "alert" },
+    icon("warning"),
+    html("span", {}, text),
+    iconButton("close", "Dismiss", () => change({ dismissedRefusal: text })),
+  );
 }
 
 export const photoButton = () =>
@@ -83,7 +105,7 @@ export function cameraSheet() {
   const { message, advice, size_px, frames_per_s, tag_px, fit_mm } = state.status.camera;
   const figures = [
     size_px && `${size_px.join(" × ")} pixels`,
-    frames_per_s > 0 && `${frames_per_s.toFixed(0)} frames a second`,
+    frames_per_s > 0 && `${frames_per_s} frames a second`,
     tag_px !== null && `tags ${tag_px.toFixed(0)} pixels across`,
     fit_mm !== null && `anchors fit within ${fit_mm.toFixed(1)} mm`,
   ];

@@ -6,7 +6,7 @@ import { turnMap } from "../keys.js";
 import { lens } from "../map/lens.js";
 import { pickFigure, undo, unpick } from "../play.js";
 import { change, isPlayable, keep, pickedFigure, pickedTarget, pictureSetting, showsPicture, state } from "../state.js";
-import { photoButton } from "./camera.js";
+import { photoButton, photoRefusal, refusalAlert } from "./camera.js";
 import { docked } from "./choices.js";
 import { replayDock } from "./story.js";
 import { button, gameButton, gauge, icon, iconButton, meter, portrait, track } from "./widgets.js";
@@ -85,7 +85,7 @@ function cameraHealth() {
   const { state: condition, advice } = state.status.camera;
   const known = state.link === "live";
   const well = known && (condition === "off" || (condition === "watching" && !advice.length));
-  const word = known ? CAMERA_WORDS[condition] : "Unknown";
+  const word = known ? (photoRefusal() && "Retake") || CAMERA_WORDS[condition] : "Unknown";
   return button(
     {
       id: "camera-health",
@@ -118,7 +118,7 @@ export function alerts() {
   const lost = "No word from the computer. Check the Wi-Fi, and that tablesight is running. Still trying…";
   const standing = state.link === "lost" ? [lost] : (state.status?.notices ?? []);
   const alert = (text) => html("p", { key: text, class: "alert" }, icon("warning"), text);
-  return [standing.map(alert), state.toast && alert(state.toast.join(" "))];
+  return [standing.map(alert), refusalAlert(), state.toast && alert(state.toast.join(" "))];
 }
 
 export function roster() {

@@ -4,7 +4,7 @@ import { byId, html, patch } from "../dom.js";
 import { guideSheets } from "../guide/menu.js";
 import { act } from "../play.js";
 import { change, state } from "../state.js";
-import { cameraSheet } from "./camera.js";
+import { cameraSheet, refusalAlert } from "./camera.js";
 import { invitesSheet } from "./invites.js";
 import { menuSheet } from "./menu.js";
 import { storySheet } from "./story.js";
@@ -33,6 +33,7 @@ export function drawSheet() {
     dialog,
     html("header", {}, html("h2", { id: "sheet-title" }, title), iconButton("close", "Close", close)),
     html("div", { key: name, class: "sheet-body" }, body),
+    refusalAlert(),
     state.toast && html("p", { class: "alert", role: "alert" }, icon("warning"), state.toast.join(" ")),
   );
   if (!dialog.open) dialog.showModal();
