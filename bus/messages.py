@@ -1,6 +1,6 @@
 """Every message that crosses between processes. A message's topic is its class name.
 
-All but commands carry whole state, not changes, so a dropped one is mended by the next.
+All but commands and a report's pictures carry whole state, not changes, so a dropped one is mended by the next.
 """
 
 from typing import Literal
@@ -40,6 +40,12 @@ class Photo(Message, frozen=True):
     """A picture file taken by hand, for a Watch whose camera is "photos"."""
 
     data: bytes
+
+
+class Recall(Message, frozen=True):
+    """Asks for the last pictures, for a problem report. Sent again until answered; one id is answered once."""
+
+    id: str
 
 
 class Platform(Struct, frozen=True):
@@ -133,6 +139,32 @@ class CameraHealth(Message, frozen=True):
     anchors: tuple[AnchorState, ...] = ()
     table_mm: Point | None = None  # its width and depth by the anchors, if not as stated
     size_advice: tuple[str, ...] = ()  # the sentences that come of that
+
+
+class Shot(Struct, frozen=True):
+    """A picture as the reader saw it, and the pieces that were known afterwards."""
+
+    t_s: float  # from no particular start
+    suffix: Literal[".jpg", ".png"]
+    data: bytes
+    pieces: tuple[Piece, ...]
+    verdict: str = ""  # what the players were told about a photo
+
+
+class Recalled(Message, frozen=True):
+    """One picture of the answer to a Recall, oldest first."""
+
+    recall: str
+    shot: Shot
+
+
+class Footage(Message, frozen=True):
+    """Ends the answer to a Recall, with what else it takes to read the pictures again."""
+
+    recall: str
+    age_s: float | None = None  # of the newest picture
+    lens_toml: str = ""
+    in_play: InPlay | None = None
 
 
 # To and from the engine. Bodies are JSON: their shapes belong to the engine, which the bus may not import.

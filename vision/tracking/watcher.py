@@ -13,6 +13,7 @@ from calibration.table import TableFile
 from storage.errors import InputError
 from vision.annotate import preview
 from vision.overhead import OverheadTimer, straighten
+from vision.report.recorder import FrameRecorder
 from vision.simulated.live import SimulatedTable
 from vision.sources import opener
 from vision.sources.feed import Feed, Frame
@@ -31,7 +32,7 @@ class Watcher:
     def __init__(
         self, camera: str, table: TableFile, send: Callable[[Message], None], data: Path | None = None
     ) -> None:
-        self._send = send
+        self._send, self.recorder = send, FrameRecorder()
         self._camera, self._data, self._lens_advice = camera, data, list[str]()
         self._simulated = simulated = SimulatedTable(table) if camera == "simulated" else None
         self._feed = Feed((lambda: simulated) if simulated else opener(camera))
@@ -65,7 +66,10 @@ class Watcher:
                 self._fit_lens(frame)
             tracker.see(frame.picture, t)
             self._seen, self._feed.decode_every_s = frame, tracker.look_every_s
+            self.recorder.lens = tracker.bearings.lens
         self._offered = frame
+        if self._seen:
+            self.recorder.keep(self._seen.picture, tracker.pieces, time.monotonic(), busy=tracker.busy)
         if tracker.settled and tracker.bearings.fix:
             self._send(Sightings(tracker.pieces, max(LEAST_ERROR_MM, round(tracker.bearings.fix.fit_mm * 1.5, 1))))
         self._report(frame, t)

@@ -1,0 +1,1 @@
+"""Problem reports: keeping the last pictures, the zip that holds them, and reading them again."""
