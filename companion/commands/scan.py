@@ -1,11 +1,15 @@
 """`tablesight scan`: read the tags in photos."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 import click
 
-from calibration.camera import Lens
+from calibration.camera import Array, Lens
 from calibration.lens_file import read_lens
 from calibration.table import TableFile, dictionary, read_table
 from companion.options import FILE
@@ -16,62 +20,103 @@ from vision import aruco
 from vision.annotate import annotate, annotate_tags
 from vision.photo import check_writable, read_photo, write_photo
 from vision.reader import Read
+from vision.report.archive import Report, is_report, open_report
+from vision.report.replay import conditions_of
 from vision.scan import scan, tag_px
 
 
+class Loader(Protocol):
+    def __call__(self, *, grey: bool = False) -> Array: ...
+
+
+@dataclass(frozen=True)
+class Photo:
+    """A photo file, or one of a report's pictures, and what to read it with."""
+
+    name: str
+    load: Loader
+    table: TableFile | None
+    lens: Lens | None
+
+
 @click.command()
-@click.argument("photos", metavar="PHOTO...", nargs=-1, required=True, type=FILE)
+@click.argument("paths", metavar="PHOTO...", nargs=-1, required=True, type=FILE)
 @click.option("--table", "table_path", metavar="FILE", type=FILE, help="The table file: says where each piece stands.")
 @click.option("--dictionary", "dictionary_name", metavar="NAME", help="With no table: lists tags, as DICT_4X4_250.")
 @click.option("--out", metavar="FILE", type=FILE, help="Draw what was read on the photo. Several are numbered.")
 @click.option("--lens", "lens_path", type=FILE, metavar="FILE", help="A lens file from: tablesight calibrate --out")
 @json_option
 def command(
-    photos: tuple[Path, ...],
+    paths: tuple[Path, ...],
     table_path: Path | None,
     dictionary_name: str | None,
     out: Path | None,
     lens_path: Path | None,
     as_json: bool,
 ) -> None:
-    """Read the tags in photos of a table."""
-    if (table_path is None) == (dictionary_name is None):
+    """Read the tags in photos of a table, or in the pictures of a report's zip, which needs no --table."""
+    has_own_tables = dictionary_name is None and all(map(is_report, paths))
+    if (table_path is None) == (dictionary_name is None) and not has_own_tables:
         raise click.UsageError("Give either --table FILE, to place the pieces, or --dictionary NAME, to list tags.")
     table = read_table(table_path) if table_path else None
     lens = read_lens(lens_path) if lens_path else None
     if dictionary_name is not None:
         dictionary(dictionary_name, "--dictionary")
-    failed = False
-    for photo, drawing in each(list(zip(photos, _drawings(photos, out), strict=True)), "Reading photos"):
-        try:
-            if table:
-                _scan_table(photo, table, lens, drawing, as_json)
-            elif dictionary_name:
-                _scan_tags(photo, dictionary_name, drawing, as_json)
-        except InputError as error:
-            warn(f"Error: {error}")
-            failed = True
-    if failed:
+    errors: list[InputError] = []
+    with ExitStack() as reports:
+        photos: list[Photo] = []
+        for path in paths:
+            with _noting(errors):
+                if is_report(path):
+                    photos += _pictures_of(reports.enter_context(open_report(path)), table, lens, not dictionary_name)
+                else:
+                    photos.append(Photo(str(path), partial(read_photo, path), table, lens))
+        for photo, drawing in each(list(zip(photos, _drawings(photos, out), strict=True)), "Reading photos"):
+            with _noting(errors):
+                if photo.table:
+                    _scan_table(photo, photo.table, drawing, as_json)
+                elif dictionary_name:
+                    _scan_tags(photo, dictionary_name, drawing, as_json)
+    if errors:
         raise SystemExit(1)
 
 
-def _drawings(photos: Sequence[Path], out: Path | None) -> Sequence[Path | None]:
+@contextmanager
+def _noting(errors: list[InputError]) -> Iterator[None]:
+    """One bad file does not keep the rest from being read."""
+    try:
+        yield
+    except InputError as error:
+        warn(f"Error: {error}")
+        errors.append(error)
+
+
+def _pictures_of(report: Report, table: TableFile | None, lens: Lens | None, needs_table: bool) -> list[Photo]:
+    for note in report.notes:
+        warn(note)
+    if needs_table:
+        conditions = conditions_of(report, table, lens)
+        table, lens = conditions.table_with_platforms, conditions.lens
+    return [Photo(report.name_of(one.file), partial(report.picture, one), table, lens) for one in report.pictures]
+
+
+def _drawings(photos: Sequence[Photo], out: Path | None) -> Sequence[Path | None]:
     if out is None:
         return [None] * len(photos)
     check_writable(out)
     paths = [out] if len(photos) == 1 else [out.with_stem(f"{out.stem}-{n + 1}") for n in range(len(photos))]
-    originals = {photo.resolve() for photo in photos}
+    originals = {Path(photo.name).resolve() for photo in photos}
     for path in paths:
         if path.resolve() in originals:
             raise InputError(f"{path}: --out would draw over this photo. Choose another name.")
     return paths
 
 
-def _scan_table(photo: Path, table: TableFile, lens: Lens | None, drawing: Path | None, as_json: bool) -> None:
-    found = scan(read_photo(photo, grey=True), table, str(photo), lens)
+def _scan_table(photo: Photo, table: TableFile, drawing: Path | None, as_json: bool) -> None:
+    found = scan(photo.load(grey=True), table, photo.name, photo.lens)
     fix = found.fix
     for warning in found.warnings:
-        warn(f"{photo}: {warning}")
+        warn(f"{photo.name}: {warning}")
     if as_json:
         camera = {
             "height_mm": round(fix.camera.position_mm[2]),
@@ -85,16 +130,16 @@ def _scan_table(photo: Path, table: TableFile, lens: Lens | None, drawing: Path 
             "tag_px": round(tag_px(table, fix.camera) or 0, 1),
         }
         pieces = [_piece(read) for read in found.reads]
-        print_json({"pieces": pieces, "photo": str(photo), "camera": camera, "warnings": found.warnings})
+        print_json({"pieces": pieces, "photo": photo.name, "camera": camera, "warnings": found.warnings})
     else:
         click.echo(
-            f"{photo}: {_count(found.reads, 'piece')}. {len(fix.corners_px)} anchors fit to {fix.fit_mm:.1f} mm."
+            f"{photo.name}: {_count(found.reads, 'piece')}. {len(fix.corners_px)} anchors fit to {fix.fit_mm:.1f} mm."
         )
         for read in found.reads:
             place = f"at {read.at_mm[0]:6.1f}, {read.at_mm[1]:6.1f} mm, heading {round(read.heading_deg) % 360:3d}"
             click.echo(f"{read.id:5d}  {place}" + (f", on {read.on}" if read.on else ""))
     if drawing:
-        write_photo(drawing, annotate(read_photo(photo), table, fix, found.reads))
+        write_photo(drawing, annotate(photo.load(), table, fix, found.reads))
 
 
 def _piece(read: Read) -> dict[str, object]:
@@ -108,17 +153,17 @@ def _piece(read: Read) -> dict[str, object]:
     }
 
 
-def _scan_tags(photo: Path, dictionary_name: str, drawing: Path | None, as_json: bool) -> None:
-    tags = aruco.detect(read_photo(photo, grey=True), dictionary_name)
+def _scan_tags(photo: Photo, dictionary_name: str, drawing: Path | None, as_json: bool) -> None:
+    tags = aruco.detect(photo.load(grey=True), dictionary_name)
     if as_json:
         listed = [{"id": tag.id, "corners_px": tag.corners_px.round(2).tolist()} for tag in tags]
-        print_json({"tags": listed, "photo": str(photo)})
+        print_json({"tags": listed, "photo": photo.name})
     else:
-        click.echo(f"{photo}: {_count(tags, 'tag')}.")
+        click.echo(f"{photo.name}: {_count(tags, 'tag')}.")
         for tag in tags:
             click.echo("{:5d}  at {:6.1f}, {:6.1f} px".format(tag.id, *tag.corners_px.mean(0)))
     if drawing:
-        write_photo(drawing, annotate_tags(read_photo(photo), tags))
+        write_photo(drawing, annotate_tags(photo.load(), tags))
 
 
 def _count(things: Sequence[object], noun: str) -> str:

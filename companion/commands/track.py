@@ -9,6 +9,8 @@ from companion.options import FILE
 from companion.output import json_option, print_json, warn
 from companion.progress import progress
 from storage.errors import InputError
+from vision.report.archive import TABLE, Report, is_report, open_report
+from vision.report.replay import Conditions, conditions_of, track_frames, track_photos
 from vision.sources.files import Video
 from vision.tracking.health import picture_health
 from vision.tracking.recording import track_video
@@ -20,34 +22,63 @@ WHOLE_SHARE = 0.9  # a file's own count of its frames is only roughly right
 
 @click.command()
 @click.argument("path", metavar="VIDEO", type=FILE)
-@click.option("--table", "table_path", required=True, type=FILE, metavar="FILE", help="The table file.")
+@click.option("--table", "table_path", type=FILE, metavar="FILE", help="The table file. A report has its own.")
 @click.option("--lens", "lens_path", type=FILE, metavar="FILE", help="A lens file from: tablesight calibrate --out")
 @json_option
-def command(path: Path, table_path: Path, lens_path: Path | None, as_json: bool) -> None:
-    """Follow the pieces through a video, and print each change once it has settled."""
+def command(path: Path, table_path: Path | None, lens_path: Path | None, as_json: bool) -> None:
+    """Follow the pieces through a video or a report's zip, and print each change once it has settled."""
     lens = read_lens(lens_path) if lens_path else None
-    tracker = Tracker(read_table(table_path), lens)
-    with closing(Video(path)) as video, progress(path.name, video.frames) as report:
+    table = read_table(table_path) if table_path else None
+    if is_report(path):
+        with open_report(path) as report:
+            _track_report(report, conditions_of(report, table, lens), str(table_path or report.name_of(TABLE)), as_json)
+        return
+    if table is None:
+        raise click.UsageError("Missing option '--table'. Only a report's zip can do without it.")
+    tracker = Tracker(table, lens)
+    with closing(Video(path)) as video, progress(path.name, video.frames) as show_done:
         for events in track_video(video, tracker):
-            report(video.grabbed)
-            for event in events:
-                if as_json:
-                    print_json(_as_json(event))
-                else:
-                    click.echo(_as_text(event))
-    if tracker.bearings.fix is None:
-        raise InputError(
-            f"{path}: no frame shows enough of the anchors in {table_path}. "
-            "Check that it is this table's file, and that three or more anchors are in the picture."
-        )
+            show_done(video.grabbed)
+            _print(events, as_json)
+    _sum_up(tracker, video.t, path, str(table_path), str(lens_path))
     if video.frames and video.grabbed < WHOLE_SHARE * video.frames:
         warn(f"{path}: only {video.grabbed} of its {video.frames} frames could be read. It may be cut short.")
-    size_px = tracker.bearings.fix.camera.size_px
+
+
+def _track_report(report: Report, conditions: Conditions, table_name: str, as_json: bool) -> None:
+    for note in report.notes:
+        warn(note)
+    tracker = Tracker(conditions.table, conditions.lens)
+    tracker.expect(conditions.in_play)
+    steps = track_photos(report, conditions, warn) if report.is_photos else track_frames(report, tracker)
+    with progress(report.path.name, len(report.pictures)) as show_done:
+        for done, events in enumerate(steps, 1):
+            show_done(done)
+            _print(events, as_json)
+    if not report.is_photos:
+        _sum_up(tracker, tracker.looked_at, report.path, table_name, str(report.path))
+
+
+def _sum_up(tracker: Tracker, t: float, path: Path, table_name: str, lens_name: str) -> None:
+    if tracker.bearings.fix is None:
+        raise InputError(
+            f"{path}: no frame shows enough of the anchors in {table_name}. "
+            "Check that it is this table's file, and that three or more anchors are in the picture."
+        )
+    size_px, lens = tracker.bearings.fix.camera.size_px, tracker.bearings.lens
     if lens and lens.size_px != size_px:
-        warn(f"{lens_path}: this lens is for another picture size, so it was not used. Calibrate at the video's size.")
-    health = picture_health(tracker, size_px, None, video.t)
+        warn(f"{lens_name}: this lens is for another picture size, so it was not used. Calibrate at the video's size.")
+    health = picture_health(tracker, size_px, None, t)
     for line in health.advice if health.state == "watching" else [health.message]:
         warn(f"{path}: {line}")
+
+
+def _print(events: list[Event], as_json: bool) -> None:
+    for event in events:
+        if as_json:
+            print_json(_as_json(event))
+        else:
+            click.echo(_as_text(event))
 
 
 def _as_json(event: Event) -> dict[str, object]:

@@ -80,6 +80,7 @@ def _run(plan: Plan, serving: Serving, told_to_stop: Callable[[], bool], autopla
             return
         serve(create_app(session, guide, token, serving.host), listener, lambda given: bool(seat_of(given, token)))
         port = listener.getsockname()[1]
+        data_folder.announce(plan.data, network.from_here(serving.host), port)
         addresses = [network.page_address(host, port, token) for host in network.reachable_at(serving.host)]
         if serving.port is None and port != DEFAULT_PORT:
             click.echo(f"Port {DEFAULT_PORT} is taken, so this is on {port}. A tablet's old bookmark will not find it.")

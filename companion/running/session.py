@@ -14,13 +14,27 @@ from bus.child import briefing_line
 from bus.commands import Caller
 from bus.hub import Hub
 from bus.link import Link
-from bus.messages import Answer, CameraHealth, Command, Hello, Message, Overhead, Pause, Preview, Sightings, Views
+from bus.messages import (
+    Answer,
+    CameraHealth,
+    Command,
+    Footage,
+    Hello,
+    Message,
+    Overhead,
+    Pause,
+    Preview,
+    Recalled,
+    Sightings,
+    Views,
+)
 from calibration.table import TableFile, parse_table
 from companion.demo.hand import Hand
 from companion.demo.stage import simulated_watch
 from companion.running.bulletin import Bulletin
 from companion.running.children import RESTART_NEWS_S, Child, WakingClock
 from companion.running.eye import Eye
+from companion.running.recall import Recaller
 from engine.core.game import HOST
 from engine.core.settings import Settings
 from engine.core.view import View
@@ -67,10 +81,10 @@ class Session:
         self._vision_idle = self._paused = False
         with ExitStack() as stack:
             address = stack.enter_context(Hub()).address
-            heard = (Hello, Views, Answer, Preview, Overhead, Sightings, CameraHealth)
+            heard = (Hello, Views, Answer, Preview, Overhead, Sightings, CameraHealth, Recalled, Footage)
             self._link = stack.enter_context(Link(address, heard))
             self.eye = Eye(self._link.send, self.bulletin)
-            self._caller = Caller(self._link)
+            self._caller, self.recaller = Caller(self._link), Recaller(self._link.send)
             idle = plan.settings.tag_enemy
             self.hand = Hand(self._link.send, self.bulletin, idle=idle) if plan.settings.demo else None
             self.engine = Child("engine.service", lambda: briefing_line(address, self._engine_settings()))
@@ -78,6 +92,7 @@ class Session:
             for close in (self.engine.stop, self.vision.stop, self.bulletin.close):
                 stack.callback(close)
             self._open = stack.pop_all()
+        self.status = self._status(0.0)
 
     def __enter__(self) -> Self:
         return self
@@ -119,7 +134,7 @@ class Session:
             child.tend(now)
         if self._vision_idle and self.eye.watch and now - self._reminded_at > REMIND_EVERY_S:
             self._brief_vision(now)  # it is up but idle, so the answer to its Hello was dropped
-        status = self._status(now)
+        self.status = status = self._status(now)
         self.bulletin.post("status", status)
         unseen = CameraHealth(status.camera.state, UNSEEN)  # its advice may name a tag
         self.bulletin.post_for_the_blind("status", structs.replace(status, camera=unseen, takes_photos=False))
@@ -128,6 +143,8 @@ class Session:
         match message:
             case Answer():
                 self._caller.deliver(message)
+            case Recalled() | Footage():
+                self.recaller.deliver(message)
             case Hello(process="vision"):
                 self._brief_vision(now)
             case Views():

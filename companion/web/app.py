@@ -13,6 +13,7 @@ from companion.web.gate import Gate
 from companion.web.guide_routes import guide_routes
 from companion.web.invites import invite_routes
 from companion.web.pace import Pace
+from companion.web.report_routes import report_routes
 from companion.web.routes import as_json, game_routes, hand_routes
 from storage.errors import InputError
 
@@ -28,6 +29,7 @@ def create_app(session: Session, guide: Guide | None, token: str, host: str) -> 
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.register_blueprint(game_routes(session))
     app.register_blueprint(invite_routes(session, token, host))
+    app.register_blueprint(report_routes(session))
     if guide:
         app.register_blueprint(guide_routes(guide))
     if session.hand:

@@ -19,6 +19,11 @@ def reachable_at(host: str) -> list[str]:
     return likeliest_first(_interfaces()) or [LOOPBACK]
 
 
+def from_here(host: str) -> str:
+    """Where this computer itself finds a server that listens on `host`."""
+    return {EVERYWHERE: LOOPBACK, "": LOOPBACK, "::": "::1"}.get(host, host)
+
+
 def likeliest_first(interfaces: list[tuple[str, str]]) -> list[str]:
     """Of (name, address) pairs, a home network's address comes before a VPN's or a virtual machine's."""
 

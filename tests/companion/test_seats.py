@@ -67,7 +67,7 @@ def test_the_host_invites_a_second_page_which_comes_and_goes_with_its_seat(start
     expect(phone.page.locator("#seat")).to_have_text(host.view["seats"][seat])
     phone.button("Menu").tap()
     expect(phone.button("The story so far")).to_be_visible()
-    for label in ("Invite", "New game", "Set up a table"):
+    for label in ("Invite", "New game", "Set up a table", "Report a problem"):
         expect(phone.button(label)).to_have_count(0)
 
     host.act(**SWITCH)

@@ -1,12 +1,13 @@
 // The guide's share of the menu, and its dialogs.
 
+import { reportSheet } from "../panel/report.js";
 import { change, state } from "../state.js";
 import { offer } from "./fields.js";
 import { homebrewSheet } from "./homebrew.js";
 import { carryOn, savedSheets } from "./saved.js";
 import { go } from "./talk.js";
 
-export const guideSheets = { ...savedSheets, homebrew: homebrewSheet };
+export const guideSheets = { ...savedSheets, homebrew: homebrewSheet, report: reportSheet };
 
 const sheet = (name, more) => () => change({ sheet: { name, ...more } });
 

@@ -9,6 +9,7 @@ import { canSpeak, sayAgain, toggleSpeech } from "../speech.js";
 import { isHost, keep, showsPicture, state } from "../state.js";
 import { OVER_PICTURE, togglePicture } from "./frame.js";
 import { openInvites } from "./invites.js";
+import { openReport } from "./report.js";
 import { fold, gameButton, row } from "./widgets.js";
 
 const THEMES = { auto: "Automatic", light: "Light", dark: "Dark" };
@@ -22,7 +23,7 @@ export function menuSheet() {
   const body = [
     row(
       playing && offer("The story so far", openStory),
-      isHost() && [playing && offer("Invite", openInvites), guideOffers()],
+      isHost() && [playing && offer("Invite", openInvites), guideOffers(), offer("Report a problem", openReport)],
     ),
     playing && state.view.menus.map(gameMenu),
     thisDevice(playing),

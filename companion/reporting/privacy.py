@@ -1,0 +1,31 @@
+"""Keeps a camera's login and the player's folders out of a report."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+HIDDEN = "(hidden)"
+_URL = re.compile(r"\b([a-zA-Z][a-zA-Z0-9+]+)://\S*[^\s.,:]")
+
+
+def camera_label(source: str) -> str:
+    """Of a stream, only the scheme is told: cameras take passwords in the path as well as the login and query."""
+    if stream := _URL.match(source.strip()):
+        return f"{stream[1].lower()}://{HIDDEN}"
+    return Path(source).name if Path(source).is_absolute() else source
+
+
+def scrubbed(text: str, source: str, folders: Iterable[Path]) -> str:
+    """A message, without the camera's address or folder, anything under `folders`, or the home folder."""
+    if _URL.match(source := source.strip()):
+        # An address may hold spaces, where the pattern would stop. Messages give it with no login or query.
+        whole = source.partition("://")[2]
+        for address in (whole, whole.rpartition("@")[2].partition("?")[0]):
+            text = text.replace(address, HIDDEN) if " " in address else text
+    elif source:
+        text = text.replace(source, camera_label(source))
+    text = _URL.sub(rf"\1://{HIDDEN}", text)
+    for folder in (*folders, Path.home()):
+        if folder.name:  # not the root, which every path starts with
+            text = re.sub(rf"{re.escape(str(folder))}(?:[/\\]\S*[^\s.,:])?", HIDDEN, text)
+    return text

@@ -1,0 +1,42 @@
+"""Asks the vision process for the pictures that it has kept."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+
+from bus.messages import Footage, Message, Recall, Recalled, Shot
+
+ANSWER_WITHIN_S, RESEND_EVERY_S = 15.0, 0.5
+
+
+class Recaller:
+    """One thread at a time may `ask`. The thread that receives from the link hands each reply to `deliver`."""
+
+    def __init__(self, send: Callable[[Message], None]) -> None:
+        self._send, self._news = send, threading.Condition()
+        self._id = ""
+        self._shots: list[Shot] = []
+        self._footage: Footage | None = None
+
+    def ask(self) -> tuple[list[Shot], Footage | None]:
+        """If vision does not finish its answer in time, there is no footage, and the shots are those that came."""
+        deadline = time.monotonic() + ANSWER_WITHIN_S
+        with self._news:
+            self._id, self._shots, self._footage = secrets.token_hex(8), [], None
+            while self._footage is None and time.monotonic() < deadline:
+                if not self._shots:  # it may be starting, and not yet listening
+                    self._send(Recall(self._id))
+                self._news.wait(RESEND_EVERY_S)
+            shots, self._id, self._shots = self._shots, "", []
+            return shots, self._footage
+
+    def deliver(self, message: Recalled | Footage) -> None:
+        with self._news:
+            if message.recall != self._id:
+                return
+            if isinstance(message, Recalled):
+                self._shots.append(message.shot)
+            else:
+                self._footage = message
+                self._news.notify_all()
