@@ -4,24 +4,24 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from vision.sources.addresses import is_url, shown
+
 HIDDEN = "(hidden)"
 _URL = re.compile(r"\b([a-zA-Z][a-zA-Z0-9+]+)://\S*[^\s.,:]")
 
 
 def camera_label(source: str) -> str:
     """Of a stream, only the scheme is told: cameras take passwords in the path as well as the login and query."""
-    if stream := _URL.match(source.strip()):
-        return f"{stream[1].lower()}://{HIDDEN}"
+    if is_url(source):
+        return f"{source.partition('://')[0].strip().lower()}://{HIDDEN}"
     return Path(source).name if Path(source).is_absolute() else source
 
 
 def scrubbed(text: str, source: str, folders: Iterable[Path]) -> str:
     """A message, without the camera's address or folder, anything under `folders`, or the home folder."""
-    if _URL.match(source := source.strip()):
-        # An address may hold spaces, where the pattern would stop. Messages give it with no login or query.
-        whole = source.partition("://")[2]
-        for address in (whole, whole.rpartition("@")[2].partition("?")[0]):
-            text = text.replace(address, HIDDEN) if " " in address else text
+    if is_url(source := source.strip()):
+        for address in (source, shown(source)):  # these may hold spaces, where the pattern would stop
+            text = text.replace(address, camera_label(source))
     elif source:
         text = text.replace(source, camera_label(source))
     text = _URL.sub(rf"\1://{HIDDEN}", text)

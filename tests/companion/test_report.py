@@ -24,6 +24,7 @@ from tests.vision.handheld import snapshot
 from tests.vision.phone import Phone, jpeg
 from tests.vision.test_report import assert_same_places, lines, places, run
 from vision.simulated.videos import Film
+from vision.sources.addresses import is_url, shown
 from vision.sources.naming import lasting_name
 
 
@@ -88,8 +89,8 @@ def test_a_streams_report_replays_the_move_and_holds_no_secret_even_once_the_str
     ],
 )
 def test_no_password_or_folder_is_told_wherever_it_stands_in_a_cameras_address(source):
-    shown = source.replace("nan:a hunter2@", "").partition("?")[0]
-    told = scrubbed(f"No picture from {source}. {shown}: refused. Start the camera. {Path.home()}/a.toml", source, [])
+    named = shown(source) if is_url(source) else source
+    told = scrubbed(f"No picture from {source}. {named}: refused. Start the camera. {Path.home()}/a.toml", source, [])
     assert [secret for secret in ("hunter2", str(Path.home())) if secret in told + camera_label(source)] == []
     assert told.startswith("No picture from ") and ": refused. Start the camera. " in told
 

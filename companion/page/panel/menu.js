@@ -23,10 +23,11 @@ export function menuSheet() {
   const body = [
     row(
       playing && offer("The story so far", openStory),
-      isHost() && [playing && offer("Invite", openInvites), guideOffers(), offer("Report a problem", openReport)],
+      isHost() && [playing && offer("Invite", openInvites), guideOffers()],
     ),
     playing && state.view.menus.map(gameMenu),
     thisDevice(playing),
+    isHost() && row(offer("Report a problem", openReport)),
     fold("Keys", html("p", {}, KEY_HELP)),
   ];
   return { title: playing ? state.view.title : "Setting up", body };
