@@ -1,6 +1,7 @@
 """Miniatures, printed tags and the arm that moves them."""
 
 import math
+from dataclasses import dataclass
 from functools import lru_cache
 
 import cv2
@@ -20,6 +21,32 @@ SKIN: Rgb = (214, 164, 134)
 CELL_PX = 12
 TOPPER_PER_TAG = 25 / 16
 SQUARE = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) / 2  # (ahead, left) of a tag's corners, clockwise from top left
+
+
+@dataclass(frozen=True)
+class Printing:
+    """How the tags were printed and cut out."""
+
+    ink_spread_cells: float = 0.0  # how far ink has bled into the paper; below zero, it falls short of each edge
+    margin_cells: float | None = None  # trimmed to a square with this much white, whatever the mount
+
+    def inked(self, cells: Image) -> Image:
+        """The texture of a tag with a cell of paper round it, which is clear where no ink reaches."""
+        paper = np.pad(cells, 1, constant_values=True).astype(np.float32).repeat(CELL_PX, 0).repeat(CELL_PX, 1)
+        paper = spread_ink(paper, self.ink_spread_cells * CELL_PX)[..., None]
+        face = np.pad(np.ones_like(cells), 1).repeat(CELL_PX, 0).repeat(CELL_PX, 1)[..., None]
+        return np.asarray((1 - paper) * (*linear_bgr(INK), 1) + paper * face * (*linear_bgr(PAPER), 1), np.float32)
+
+
+AS_IN_THE_KIT = Printing()
+
+
+def spread_ink(picture: Image, by_px: float) -> Image:
+    """Grow what is dark, or shrink it if `by_px` is below zero."""
+    operation = cv2.erode if by_px > 0 else cv2.dilate
+    whole, part = divmod(abs(by_px), 1)
+    less, more = (operation(picture, np.ones((2 * int(reach) + 1,) * 2, np.uint8)) for reach in (whole, whole + 1))
+    return cv2.addWeighted(less, 1 - part, more, part, 0)
 
 
 def placed(local_mm: Floats, at_mm: Point, heading_deg: float, height_mm: float = 0.0) -> Floats:
@@ -51,13 +78,36 @@ def tag_cells(table: TableFile, number: int) -> Image:
     return cv2.aruco.generateImageMarker(book, number, book.markerSize + 2) > 0
 
 
-def paper_tag(table: TableFile, number: int, corners_mm: Floats, model: Model | None = None) -> Model:
-    """A tag on a square of paper, with a cell's width of margin."""
+def paper_tag(
+    table: TableFile, number: int, corners_mm: Floats, model: Model | None = None, printing: Printing = AS_IN_THE_KIT
+) -> Model:
+    """A tag on a square of paper, with a cell's width of margin unless it was trimmed."""
     model, cells = model or Model(oversample=3), tag_cells(table, number)
-    middle_mm = corners_mm.mean(0)
-    model.face(middle_mm + (corners_mm - middle_mm) * (1 + 2 / len(cells)), PAPER, shadow=False)
-    model.print(corners_mm, texture(cells))
+    model.face(_grown(corners_mm, (printing.margin_cells or 1) / len(cells)), PAPER, shadow=False)
+    _print_tag(model, corners_mm, cells, printing)
     return model
+
+
+def _grown(corners_mm: Floats, by_sides: float) -> Floats:
+    middle_mm = corners_mm.mean(0)
+    return np.asarray(middle_mm + (corners_mm - middle_mm) * (1 + 2 * by_sides))
+
+
+def _print_tag(model: Model, corners_mm: Floats, cells: Image, printing: Printing) -> None:
+    if printing.ink_spread_cells:
+        model.print(_grown(corners_mm, 1 / len(cells)), printing.inked(cells))
+    else:
+        model.print(corners_mm, texture(cells))
+
+
+def _disc_tag(model: Model, miniature: Miniature, table: TableFile, group: TagGroup, printing: Printing) -> None:
+    assert miniature.tag is not None
+    corners_mm, cells = tag_corners_mm(miniature, group), tag_cells(table, miniature.tag)
+    if printing.margin_cells:
+        model.face(_grown(corners_mm, printing.margin_cells / len(cells)), PAPER)
+    else:
+        model.face(_on_mount(miniature, group, ring(group.size_mm * TOPPER_PER_TAG / 2, 32)), PAPER)
+    _print_tag(model, corners_mm, cells, printing)
 
 
 def mount(table: TableFile, number: int | None) -> TagGroup | None:
@@ -75,7 +125,7 @@ def _on_mount(miniature: Miniature, group: TagGroup, local_mm: Floats) -> Floats
     return placed(local_mm, miniature.at_mm, miniature.heading_deg, miniature.floor_mm + group.height_mm)
 
 
-def miniature_model(miniature: Miniature, table: TableFile) -> Model:
+def miniature_model(miniature: Miniature, table: TableFile, printing: Printing = AS_IN_THE_KIT) -> Model:
     """A figure with its tag mounted as the table file says. A terrain tag is its paper alone."""
     model, group = Model(miniature.floor_mm), mount(table, miniature.tag)
     if group is None or miniature.tag is None:
@@ -84,16 +134,14 @@ def miniature_model(miniature: Miniature, table: TableFile) -> Model:
         _figure(model, miniature, min(1.0, group.height_mm / 38))
         corners_mm = tag_corners_mm(miniature, group)
         model.rod((*miniature.at_mm, miniature.floor_mm + 25), corners_mm.mean(0) - (0, 0, 2), 0.7, (90, 90, 95))
-        model.face(_on_mount(miniature, group, ring(group.size_mm * TOPPER_PER_TAG / 2, 32)), PAPER)
-        model.print(corners_mm, texture(tag_cells(table, miniature.tag)))
+        _disc_tag(model, miniature, table, group, printing)
     else:
         if group.mount == "token":
             _base(model, miniature, group.height_mm)
-            model.face(_on_mount(miniature, group, ring(group.size_mm * TOPPER_PER_TAG / 2, 32)), PAPER)
-            model.print(tag_corners_mm(miniature, group), texture(tag_cells(table, miniature.tag)))
+            _disc_tag(model, miniature, table, group, printing)
         else:
             model.face(_on_mount(miniature, group, SQUARE * group.size_mm), PAPER, shadow=False)
-            paper_tag(table, miniature.tag, tag_corners_mm(miniature, group), model)
+            paper_tag(table, miniature.tag, tag_corners_mm(miniature, group), model, printing)
         if group.ahead_mm:
             _figure(model, miniature)
     return model

@@ -12,8 +12,9 @@ from msgspec import structs
 from bus.messages import Miniature, Platform, Point, Scenery
 from calibration.table import Mounting, TableFile, TagGroup, dictionary, kit_table
 from storage.shapes import Mat
+from vision.simulated.firmware import Firmware
 from vision.simulated.mats import PATTERNS, MatLook, MatPrint, decoy
-from vision.simulated.models import SQUARE, mount, placed
+from vision.simulated.models import AS_IN_THE_KIT, SQUARE, Printing, mount, placed
 from vision.simulated.optics import Grain, Optics, compressed
 from vision.simulated.sprites import Rgb
 from vision.simulated.studio import Rig, Studio, anchor_models
@@ -57,11 +58,12 @@ class Layout:
     platforms: tuple[Platform, ...]
 
 
-def random_scene(seed: int, **choices: Any) -> Scene:
-    """One photo of a table. The choices are those of `random_layout`."""
+def random_scene(seed: int, firmware: Firmware | None = None, **choices: Any) -> Scene:
+    """One photo of a table. The other choices are those of `random_layout`."""
     layout = random_layout(seed, **choices)
     rig, studio = layout.rig, Studio(layout.rig)
     picture = Grain(rig.view.size_px, rig.optics.noise, seed).over(studio.picture(layout.miniatures))
+    picture = firmware.process(picture) if firmware else picture
     truth = truth_of(studio, layout.miniatures, layout.platforms)
     return Scene(compressed(picture, rig.optics.jpeg_quality), rig.table, truth, layout.platforms, rig.view)
 
@@ -88,6 +90,7 @@ def random_layout(
     decoys: int = 40,
     on_roofs: int = 0,
     tags: str = "DICT_4X4_250",
+    printing: Printing = AS_IN_THE_KIT,
 ) -> Layout:
     """Whatever is not given is drawn from the seed, among set-ups that a player might have."""
     rng = np.random.default_rng(seed)
@@ -113,7 +116,7 @@ def random_layout(
     lamp_mm = (rng.uniform(-0.3, 1.3) * mat.width_mm, rng.uniform(-0.3, 1.3) * mat.depth_mm, rng.uniform(1300, 2000))
     flat_things = [*(decoy(rng, table, look.rgb) for _ in range(decoys)), *anchor_models(table, rng)]
     artwork = MatPrint(mat, look, min(view.px_per_mm * 1.3, 1.6))
-    rig = Rig(table, view, optics or _optics(rng, size_px), lamp_mm, artwork, flat_things, scenery)
+    rig = Rig(table, view, optics or _optics(rng, size_px), lamp_mm, artwork, flat_things, scenery, printing)
 
     platforms = tuple(
         Platform(f"{piece.kind} {index}", piece.outline_mm, piece.height_mm)

@@ -31,6 +31,7 @@ class Rig:
     artwork: MatPrint
     flat_things: Sequence[Model]  # anchors, and decoys
     scenery: Sequence[Scenery] = ()
+    printing: models.Printing = models.AS_IN_THE_KIT
 
 
 @dataclass
@@ -105,7 +106,8 @@ class Studio:
     def picture(self, miniatures: Iterable[Miniature], extras: Iterable[Model] = ()) -> Image:
         """The table before noise and compression. Each call gives a new array."""
         self._miniatures = {
-            figure: self._miniatures.get(figure) or self._sprite(models.miniature_model(figure, self.rig.table))
+            figure: self._miniatures.get(figure)
+            or self._sprite(models.miniature_model(figure, self.rig.table, self.rig.printing))
             for figure in miniatures
         }
         before, self._shown = self._shown, [*self._miniatures.values(), *map(self._sprite, extras)]
