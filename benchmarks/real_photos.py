@@ -23,7 +23,8 @@ CHARUCO_MM = dict(enumerate((c * 40 + 20, 260 - r * 40) for r in range(7) for c 
 EUROBOT_MM = {21: (570, 580), 20: (1430, 580), 23: (570, 2420), 22: (1430, 2420)}
 # Fitted from the six tags' own corners, taking them to be alike and 30 mm wide.
 SHEET_MM = {23: (119, 150), 40: (161, 30), 62: (46, 89), 98: (214, 78), 124: (197, 181), 203: (30, 187)}
-BOARD_IDS = (860, 759, 752, 892, 304, 996, 11, 100, 962, 308, 109, 560)
+# Its layout file says 100, but the print shows 1000, as OpenCV also reads it.
+BOARD_IDS = (860, 759, 752, 892, 304, 996, 11, 1000, 962, 308, 109, 560)
 BOARD_MM = {number: (7.25 + 17.5 * (n % 3), 59.75 - 17.5 * (n // 3)) for n, number in enumerate(BOARD_IDS)}
 POINTER_IDS = (208, 295, 365, 31, 1, 757)
 POINTER_MM = {number: (7.25 + 17.5 * (n % 3), 24.75 - 17.5 * (n // 3)) for n, number in enumerate(POINTER_IDS)}

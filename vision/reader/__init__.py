@@ -2,5 +2,6 @@
 
 from vision.reader.placing import Read
 from vision.reader.reader import Reader
+from vision.reader.refusals import Refusal
 
-__all__ = ["Read", "Reader"]
+__all__ = ["Read", "Reader", "Refusal"]

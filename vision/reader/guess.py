@@ -1,7 +1,7 @@
 """A first guess at each candidate's id and pose, by correlation with blurred faces."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,13 @@ from vision.reader.model import steps_of
 from vision.reader.pixels import Pyramid, level_for, paper_grid
 
 PER_CELL = 1.6
-MARGIN_CELLS = 0.55
-EXPOSURES = ((0.42, 1.0), (0.55, 1.8), (0.65, 3.0))  # blur in cells and light on white, from fair to burnt out
+MARGIN_CELLS, TRIMMED_MARGIN_CELLS = 0.55, 0.0
+EXPOSURES = (
+    (0.3, 0),
+    (0.42, 1.0),
+    (0.55, 1.8),
+    (0.65, 3.0),
+)  # blur in cells and light on white, from fair to burnt out
 MOVES = np.array([(0, 0, 0), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 0.4), (0, 0, -0.4)], np.float32)
 # Each round tries moves (u, v, angle) on the guesses still in doubt, and drops those below its floor.
 ROUNDS = ((MOVES[:1], 0.5), (MOVES * np.float32(0.3), 0.66), (MOVES * np.float32(0.18), 0.74))
@@ -21,8 +26,7 @@ SHORTLIST = 24
 MAX_DOUBTFUL = 40
 
 
-@dataclass(frozen=True)
-class Guesses:
+class Guesses(NamedTuple):
     codes: Array  # (n,): id * 4 + quarter turns
     centres_px: Array  # (n, 2)
     axes_px: Array  # (n, 2, 2): from cells to pixels
@@ -32,9 +36,9 @@ class Guesses:
 class Bank:
     """Blurred faces of some codes, sampled on one grid."""
 
-    def __init__(self, faces: Array, codes: Array) -> None:
+    def __init__(self, faces: Array, codes: Array, trimmed: bool) -> None:
         self.cells = faces.shape[1] + 2
-        self.grid = paper_grid(self.cells, PER_CELL, MARGIN_CELLS)
+        self.grid = paper_grid(self.cells, PER_CELL, TRIMMED_MARGIN_CELLS if trimmed else MARGIN_CELLS)
         self.codes = np.tile(codes, len(EXPOSURES))
         steps = steps_of(faces[codes]).reshape(len(codes), -1)
         self.looks = np.concatenate([self._drawn(steps, *each) for each in EXPOSURES])
@@ -43,7 +47,7 @@ class Bank:
         lines = np.arange(self.cells + 1, dtype=np.float32) - self.cells / 2
         u, v = 0.5 + 0.5 * np.tanh((self.grid[:, None] - lines[:, None]) * (0.85 / blur_cells))
         ink = steps @ (v[:, None] * u).reshape(steps.shape[1], -1)
-        return _unit(np.sqrt(np.clip(light * (1 - 0.92 * ink), 0, 1)))
+        return _unit(np.sqrt(np.clip(light * (1 - 0.92 * ink), 0, 1)) if light else -np.minimum(ink * 1.3, 1))
 
     def guess(self, picture: Pyramid, centres_px: Array, axes_px: Array) -> Guesses:
         centres, axes = centres_px.astype(np.float32), axes_px.astype(np.float32)
@@ -82,5 +86,5 @@ def _unit(rows: Array) -> Array:
 
 
 @lru_cache(16)
-def bank_of(dictionary_name: str, ids: tuple[int, ...]) -> Bank:
-    return Bank(book_of(dictionary_name).faces, (np.array(ids)[:, None] * 4 + np.arange(4)).ravel())
+def bank_of(dictionary_name: str, ids: tuple[int, ...], trimmed: bool) -> Bank:
+    return Bank(book_of(dictionary_name).faces, (np.array(ids)[:, None] * 4 + np.arange(4)).ravel(), trimmed)

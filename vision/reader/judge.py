@@ -8,7 +8,7 @@ import numpy as np
 from calibration.camera import Array
 from vision import aruco
 from vision.reader import model
-from vision.reader.pixels import CEILING, Patches
+from vision.reader.pixels import Patches
 
 RIVALS = 6
 
@@ -38,19 +38,19 @@ class Verdicts:
     cell_lead: Array  # the same for the best face that differs in one cell: below zero, this is likely a decoy
 
 
-def judge(patches: Patches, book: Book, codes: Array, looks: Array) -> Verdicts:
+def judge(patches: Patches, book: Book, codes: Array, looks: Array, usual: Array = model.USUAL) -> Verdicts:
     count, side, bits = len(codes), book.cells - 2, book.bits
     drawing = model.draw(patches, model.steps_of(book.faces[codes]), looks)
-    normal, pull = model.balance(patches, drawing, looks)
+    normal, pull = model.balance(patches, drawing, looks, usual)
     inverse, tension = np.linalg.inv(normal), pull[:, None]
     spans = -np.diff(drawing.edges[:, :, 1:-1], axis=2)
-    cell_light = (spans[:, 1, :, None] * spans[:, 0, None]).reshape(count, side * side, -1)
-    cell_light *= 1 - looks[:, model.INK, None, None]
-    seen = np.minimum(patches.values, CEILING)[:, None]
+    cell_cover = (spans[:, 1, :, None] * spans[:, 0, None]).reshape(count, side * side, -1)
+    odds = np.exp(looks[:, model.BIAS, None, None])
 
-    def errors_with(change: Array) -> Array:
-        shown = drawing.lamp[:, None] * np.sqrt(np.maximum(drawing.light[:, None] + change, 0.004))
-        return np.asarray((seen - np.minimum(shown, CEILING)) * patches.used[:, None])
+    def errors_with(whiter: Array) -> Array:
+        dark = model.biased(np.clip(drawing.ink[:, None] - whiter, 0, 1), odds)
+        shown = np.clip(drawing.paper[:, None] - drawing.depth[:, None] * dark, patches.floor[:, None], 1)
+        return np.asarray((patches.values[:, None] - shown) * patches.used[:, None])
 
     def cost(errors: Array) -> Array:
         """What is left once pose and light have had a step to suit that face."""
@@ -58,7 +58,7 @@ def judge(patches: Patches, book: Book, codes: Array, looks: Array) -> Verdicts:
         return np.asarray(np.einsum("nmk,nmk->nm", errors, errors) - ((downhill @ inverse) * downhill).sum(2))
 
     own = cost(drawing.errors[:, None])
-    flipped = errors_with(cell_light * (1 - 2 * bits[codes])[..., None])
+    flipped = errors_with(cell_cover * (1 - 2 * bits[codes])[..., None])
     flip_costs = cost(flipped) - own
 
     # Flips add up nearly linearly, which is enough to short-list the whole dictionary.
@@ -73,7 +73,7 @@ def judge(patches: Patches, book: Book, codes: Array, looks: Array) -> Verdicts:
     rough = pairs[:, *book.upper] @ book.both_white
     rough[np.arange(count), codes] = np.inf
     rivals = np.argpartition(rough, RIVALS, axis=1)[:, :RIVALS]
-    rival_costs = cost(errors_with((bits[rivals] - bits[codes][:, None]) @ cell_light)) - own
+    rival_costs = cost(errors_with((bits[rivals] - bits[codes][:, None]) @ cell_cover)) - own
 
     variance = model.SHARED_NOISE * (drawing.errors**2).sum(1) / patches.used.sum(1) + 1e-5
     rival = rivals[np.arange(count), rival_costs.argmin(1)]

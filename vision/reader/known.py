@@ -39,16 +39,16 @@ def sharpen(picture: Pyramid, rough: Corners, dictionary_name: str, camera: Came
     book, codes = book_of(dictionary_name), np.array(list(rough)) * 4
     faces, cells = book.faces[codes], book.cells
     patches = cut(picture, level_quads(camera, np.array(list(rough.values()))), cells, 2.0)
-    looks, _ = model.fit(patches, faces, model.first_looks(patches), 3, LOOSE)
+    looks, _ = model.fit(patches, faces, model.first_looks(patches, cells), 3, leeway=LOOSE)
     patches = cut(picture, model.corners_of(patches, looks, cells), cells, 4.0)
     looks[:, : model.BLUR] = 0
-    looks, _ = model.fit(patches, faces, looks, 3, LOOSE)
+    looks, _ = model.fit(patches, faces, looks, 3, leeway=LOOSE)
     corners_px, verdicts = model.corners_of(patches, looks, cells), judge(patches, book, codes, looks)
     good = (verdicts.misfit < MAX_MISFIT) & (verdicts.cell_lead > 0)
     odd = verdicts.misfit > max(SHADOWED_MISFIT, 1.4 * verdicts.misfit.min())
     if odd.any():
         patches, faces = patches[odd], faces[odd]
-        looks, _ = model.fit(patches, faces, model.with_shadows(patches, faces, looks[odd]), 5, LOOSE)
+        looks, _ = model.fit(patches, faces, model.with_shadows(patches, faces, looks[odd]), 5, leeway=LOOSE)
         corners_px[odd], verdicts = model.corners_of(patches, looks, cells), judge(patches, book, codes[odd], looks)
         good[odd] = (verdicts.misfit < MAX_MISFIT) & (verdicts.cell_lead > 0)
     return {number: quad for number, quad, fits in zip(rough, corners_px, good, strict=True) if fits}

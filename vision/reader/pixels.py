@@ -14,8 +14,8 @@ SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 MARGIN_CELLS = 0.8  # of white, sampled beyond each side
 DISC_SIDES = 0.745  # a topper's paper ends at a radius of 0.78 sides
 MAX_LEVEL = 7
-# Picture and model are both clipped just under a patch's brightest, so it need not be known where the camera clips.
-CEILING, CLIPPED_SHARE = 0.96, 0.055
+# Picture and model are both clipped just inside a patch's extremes, so it need not be known where the camera clips.
+CLIPPED_WHITES, CLIPPED_BLACKS = 0.055, 0.04
 
 
 class Pyramid:
@@ -77,16 +77,17 @@ class Patches:
 
     frames: Array  # (n, 3, 3), from the tag's frame to pixels
     uv: Array  # (n, 2, k)
-    values: Array  # (n, k), with the brightest near 1
-    used: Array  # (n, k), 0 for a repeated pixel
+    values: Array  # (n, k), clipped at `floor` and at 1
+    floor: Array  # (n, 1)
+    surroundings: Array  # (n, k), on the same scale: the picture blurred by a little over a pixel
+    used: Array  # (n, k), each pixel's weight: 0 for a repeated one
     cells_per_px: Array  # (n, 2), across u and v, in pixels of the level used
 
     def __getitem__(self, rows: Array) -> "Patches":
         return Patches(*(part[rows] for part in vars(self).values()))
 
 
-def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4, gamma: float = 1.0) -> Patches:
-    """`gamma` is how much more contrast the camera gives than most do; it is taken out."""
+def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4) -> Patches:
     frames = frames_of(corners_px, cells)
     inverse = np.linalg.inv(frames)
     slopes = inverse[:, :2, :2]  # at the tag's centre, where u and v are 0
@@ -103,7 +104,19 @@ def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4, 
     keys = np.sort(keys, axis=1)[:, : (keys < 2**30).sum(1).max()]
     spots_px = (np.stack([keys & 2**15 - 1, keys >> 15 & 2**15 - 1], 1).astype(np.float32) + between) * scales
     values, used = picture.sample(spots_px[:, 0], spots_px[:, 1], levels), (keys < 2**30).astype(np.float32)
-    values = np.maximum(values, 0) ** np.float32(1 / gamma)
-    white = np.maximum(values.max(1) - CLIPPED_SHARE * np.ptp(values, axis=1), 1) / CEILING
+    darkest, contrast = values.min(1, keepdims=True), np.ptp(values, axis=1, keepdims=True)
+    white = np.maximum(darkest + (1 - CLIPPED_WHITES) * contrast, 1)
+    floor = (darkest + CLIPPED_BLACKS * contrast) / white
+    surroundings = picture.sample(spots_px[:, 0], spots_px[:, 1], levels + 1) / white
     uv = carry(inverse.astype(np.float32), spots_px)
-    return Patches(frames, uv, values / white[:, None], used, cells_per_px.astype(np.float32) * scales[:, 0])
+    # Scissors and dark art make the outer margin the least predictable part, and it tells nothing of the id.
+    used *= np.clip(1.4 - 1.3 * (np.abs(uv).max(1) - cells / 2), 0.3, 1)
+    return Patches(
+        frames,
+        uv,
+        np.clip(values / white, floor, 1),
+        floor,
+        surroundings,
+        used,
+        cells_per_px.astype(np.float32) * scales[:, 0],
+    )

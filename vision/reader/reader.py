@@ -10,11 +10,13 @@ import numpy as np
 from bus.messages import Platform
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
-from vision.reader.guess import bank_of
+from vision.reader.guess import GOOD, Guesses, bank_of
 from vision.reader.judge import book_of
 from vision.reader.known import sharpen
+from vision.reader.outlines import outlined
 from vision.reader.pixels import SQUARE, Pyramid, level_quads
 from vision.reader.placing import MAX_TERRAIN_MM, OFF_MAT_MM, Mounts, Read
+from vision.reader.refusals import Refusal, look_like_tags
 from vision.reader.search import Box, Plan
 from vision.reader.settle import Match, Settler
 
@@ -28,6 +30,20 @@ class Layer(NamedTuple):
     bounds_mm: Box
     side_mm: float
     sides_mm: dict[int, float]
+
+
+class Candidates(NamedTuple):
+    """What one search found."""
+
+    codes: Array  # (n,): a first guess at each
+    corners_px: Array  # (n, 4, 2)
+    squares_px: Array  # (m, 4, 2): all that has a tag's outline, whether or not any face was like it
+    height_mm: float  # of the tags that were looked for
+
+
+class Reading(NamedTuple):
+    reads: list[Read]
+    refusals: list[Refusal]
 
 
 class Reader:
@@ -53,15 +69,34 @@ class Reader:
 
         With `regions_px`, boxes of x0, y0, x1, y1, only tags that touch one are read.
         """
+        return self.read_with_refusals(grey, regions_px=regions_px, ids=ids, platforms=platforms).reads
+
+    def read_with_refusals(
+        self,
+        grey: Array,
+        *,
+        regions_px: Sequence[Box] | None = None,
+        ids: Collection[int] | None = None,
+        platforms: Sequence[Platform] = (),
+    ) -> Reading:
+        """The same, and what looked like a tag on the mat but gave no piece."""
         picture, self._platforms = Pyramid(grey), platforms
         wanted = sorted(number for number in self._mounts.groups if ids is None or number in ids)
-        guesses = [self._guess(picture, layer, regions_px) for layer in self._layers(wanted, platforms)]
-        if not guesses:
-            return []
-        codes, corners_px = (np.concatenate(parts) for parts in zip(*guesses, strict=True))
+        searches = [self._search(picture, layer, regions_px) for layer in self._layers(wanted, platforms)]
+        if not searches:
+            return Reading([], [])
+        codes, corners_px = (
+            np.concatenate([s.codes for s in searches]),
+            np.concatenate([s.corners_px for s in searches]),
+        )
         matches = self._settle(picture, codes, corners_px)
-        placed = self._mounts.place([match for match in matches if ids is None or match.id in ids], platforms)
-        return _distinct([read for read in placed if read and _touches(read, regions_px)])
+        placed = self._mounts.place(matches, platforms)
+        reads = [read for read in placed if read and (ids is None or read.id in ids)]
+        refusals = self._refusals(picture, searches, matches, [read for read in placed if read])
+        return Reading(
+            _distinct([read for read in reads if _touches(read.corners_px, regions_px)]),
+            [refusal for refusal in refusals if _touches(refusal.corners_px, regions_px)],
+        )
 
     def verify(
         self, grey: Array, reads: Sequence[Read], platforms: Sequence[Platform] | None = None
@@ -111,16 +146,73 @@ class Reader:
         (west, south), (east, north) = (seeming_mm.min(0) - rim_mm).tolist(), (seeming_mm.max(0) + rim_mm).tolist()
         return west, south, east, north
 
-    def _guess(self, picture: Pyramid, layer: Layer, regions_px: Sequence[Box] | None) -> tuple[Array, Array]:
-        """Codes (n,) and corners (n, 4, 2) of what may be the layer's tags."""
-        centres_mm, angles = self._plan(layer.bounds_mm, layer.side_mm).candidates(picture, regions_px)
-        cos, sin = np.cos(angles), np.sin(angles)
-        axes_mm = np.stack([cos, sin, sin, -cos], 1).reshape(-1, 2, 2) * layer.side_mm / self._cells
-        bank = bank_of(self.table.table.dictionary, tuple(sorted(layer.sides_mm)))
-        guesses = bank.guess(picture, self.camera.project_at(centres_mm), self.camera.stretch(centres_mm) @ axes_mm)
-        scales = np.array([layer.sides_mm[code // 4] / layer.side_mm for code in guesses.codes.tolist()])
-        spokes_px = (SQUARE * self._cells) @ guesses.axes_px.mT * scales[:, None, None]
-        return guesses.codes, level_quads(self.camera, guesses.centres_px[:, None] + spokes_px)
+    def _search(self, picture: Pyramid, layer: Layer, regions_px: Sequence[Box] | None) -> Candidates:
+        plan = self._plan(layer.bounds_mm, layer.side_mm)
+        ringed = self._guess_at(picture, layer, *plan.candidates(picture, regions_px), trimmed=False)
+        centres_mm, angles = outlined(picture, self.camera, plan, regions_px)
+        good_px = ringed.centres_px[ringed.likeness > GOOD]
+        gaps_mm = np.linalg.norm(centres_mm[:, None] - self.camera.lift(good_px), axis=2)
+        new = ~(gaps_mm < SAME_PLACE_SIDES * layer.side_mm).any(1)
+        centres_mm, angles = centres_mm[new], angles[new]
+        trimmed = self._guess_at(picture, layer, centres_mm, angles, trimmed=True)
+        codes, centres_px, axes_px, _ = (np.concatenate(parts) for parts in zip(ringed, trimmed, strict=True))
+        scales = np.array([layer.sides_mm[code // 4] / layer.side_mm for code in codes.tolist()])
+        spokes_px = (SQUARE * self._cells) @ axes_px.mT * scales[:, None, None]
+        corners_px = level_quads(self.camera, centres_px[:, None] + spokes_px)
+        squares_px = self.camera.project_at(centres_mm[:, None] + SQUARE @ _axes(angles).mT * layer.side_mm)
+        number = min(layer.sides_mm)
+        height_mm = self.camera.position_mm[2] * (1 - self._mounts.groups[number].size_mm / layer.sides_mm[number])
+        return Candidates(codes, corners_px, np.concatenate([squares_px, corners_px]), height_mm)
+
+    def _guess_at(self, picture: Pyramid, layer: Layer, centres_mm: Array, angles: Array, *, trimmed: bool) -> Guesses:
+        axes_mm = _axes(angles) * layer.side_mm / self._cells
+        bank = bank_of(self.table.table.dictionary, tuple(sorted(layer.sides_mm)), trimmed)
+        return bank.guess(picture, self.camera.project_at(centres_mm), self.camera.stretch(centres_mm) @ axes_mm)
+
+    def _refusals(
+        self, picture: Pyramid, searches: Sequence[Candidates], matches: Sequence[Match], reads: Sequence[Read]
+    ) -> list[Refusal]:
+        """One for each place, in which a tag whose id was read comes before a mere square."""
+        quads_px = np.concatenate([search.squares_px for search in searches])
+        heights_mm = np.concatenate([np.full(len(search.squares_px), search.height_mm) for search in searches])
+        read_px, read_ids = [read.corners_px for read in reads], {read.id for read in reads}
+        unread = ~_overlaps(quads_px, read_px)
+        unread[unread] = look_like_tags(picture, quads_px[unread], read_px, self._cells)
+        suspects: list[tuple[Array, float, int | None]] = [
+            *((match.corners_px, searches[0].height_mm, match.id) for match in matches if match.id not in read_ids),
+            *(
+                (quad_px, height_mm, None)
+                for quad_px, height_mm in zip(quads_px[unread], heights_mm[unread], strict=True)
+            ),
+        ]
+        mat, anchors, refusals = self.table.table, {anchor.id for anchor in self.table.anchors}, list[Refusal]()
+        taken_px = read_px.copy()
+        for quad_px, height_mm, number in suspects:
+            if _overlaps(quad_px[None], taken_px)[0]:
+                continue
+            taken_px.append(quad_px)
+            x_mm, y_mm = self.camera.lift(quad_px.mean(0), height_mm).tolist()
+            if number not in anchors and 0 <= x_mm <= mat.width_mm and 0 <= y_mm <= mat.depth_mm:
+                if number is None:
+                    refusals.append(Refusal("unreadable", (x_mm, y_mm), quad_px))
+                elif number in self._mounts.groups:
+                    refusals.append(Refusal("wrong-size", (x_mm, y_mm), quad_px, number))
+                else:
+                    refusals.append(Refusal("unlisted-id", (x_mm, y_mm), quad_px, number))
+        return refusals
+
+
+def _axes(angles: Array) -> Array:
+    """The matrices (n, 2, 2) from a tag's frame, whose v runs down, to the table's."""
+    cos, sin = np.cos(angles), np.sin(angles)
+    return np.stack([cos, sin, sin, -cos], 1).reshape(-1, 2, 2)
+
+
+def _overlaps(quads_px: Array, others_px: Sequence[Array]) -> Array:
+    """Which quads (n, 4, 2) lie mostly on one of the others."""
+    others = np.reshape(others_px, (-1, 4, 2)) @ (1, 1j)
+    gaps_px = abs((quads_px @ (1, 1j)).mean(1)[:, None] - others.mean(1))
+    return np.asarray((gaps_px < 0.8 * abs(others[:, 0] - others[:, 1])).any(1))
 
 
 def _alike(sizes: list[tuple[float, int]]) -> Iterator[tuple[float, dict[int, float]]]:
@@ -132,10 +224,10 @@ def _alike(sizes: list[tuple[float, int]]) -> Iterator[tuple[float, dict[int, fl
         yield math.sqrt(run[0][0] * run[-1][0]), {number: side_mm for side_mm, number in run}
 
 
-def _touches(read: Read, regions_px: Sequence[Box] | None) -> bool:
+def _touches(corners_px: Array, regions_px: Sequence[Box] | None) -> bool:
     if regions_px is None:
         return True
-    (left, top), (right, bottom) = read.corners_px.min(0), read.corners_px.max(0)
+    (left, top), (right, bottom) = corners_px.min(0), corners_px.max(0)
     return any(right >= x0 and left <= x1 and bottom >= y0 and top <= y1 for x0, y0, x1, y1 in regions_px)
 
 

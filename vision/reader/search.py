@@ -52,7 +52,7 @@ class Plan:
 
     def candidates(self, picture: Pyramid, regions_px: Sequence[Box] | None) -> tuple[Array, Array]:
         """Centres (n, 2) on the table's plane, and angles (n,) known to within a quarter turn."""
-        found = [self._search(picture, *window) for window in self._windows(regions_px)]
+        found = [self._search(picture, *window) for window in self.windows(regions_px)]
         rows = np.concatenate([np.empty((0, 4)), *found])
         rows = rows[rows[:, 3] > FAINT]
         rows = rows[np.argsort(-rows[:, 3])[: min(MAX_CANDIDATES, (rows[:, 3] > STRONG).sum() + MAX_FAINT)]]
@@ -61,7 +61,7 @@ class Plan:
     def _to_mm(self, points: Array) -> Array:
         return np.asarray(self.origin_mm + points * (self.mm_per_px, -self.mm_per_px))
 
-    def _windows(self, regions_px: Sequence[Box] | None) -> list[tuple[int, int, int, int]]:
+    def windows(self, regions_px: Sequence[Box] | None) -> list[tuple[int, int, int, int]]:
         """Boxes of the mesh that cover the regions, none so large that memory matters."""
         wanted = self.readable
         if regions_px is not None:

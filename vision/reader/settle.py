@@ -16,12 +16,19 @@ MAX_SHADOWED = 40  # of a batch: the shadow's search is the slowest step
 # Whether each step adds a shadow, and its rounds of fitting.
 STEPS = ((False, 1), (False, 2), (True, 4), (False, 2))
 
-MAX_MISFIT, MIN_LEAD, MIN_CELL_LEAD = 0.35, 60.0, 3.0
+MAX_MISFIT, MIN_LEAD, MIN_CELL_LEAD = 0.42, 55.0, 3.0
+LEADS_BY_MISFIT = (0.22, 0.3, MAX_MISFIT), (MIN_LEAD, 115.0, 160.0)  # the worse a face fits, the more it must lead
 CLEAR_MISFIT, CLEAR_LEAD, CLEAR_CELL_LEAD = 0.22, 150.0, 30.0
 BURNT_GAIN, VERY_BURNT_GAIN = 0.1, 0.3
 SIZE_SLACK, WIDE_SIZE_SLACK = 0.04, 0.09
 USUAL_SKEW = 0.03
-MIN_WITNESSES, USUAL_SPREAD, GAMMA_PER_SPREAD = 4, 0.16, 1.25
+MIN_WITNESSES = 3
+SHARED_COLUMNS = [
+    model.BLUR,
+    model.BIAS,
+    model.MARGIN,
+    model.HALO,
+]  # what one camera and one printer give to all their tags
 
 
 class Match(NamedTuple):
@@ -32,30 +39,26 @@ class Match(NamedTuple):
 
 
 class Settler:
-    """Settles guesses for one camera, and learns its tone curve from the tags that are beyond doubt."""
+    """Settles guesses for one camera, and learns its usual look from the tags that are beyond doubt."""
 
     def __init__(self, book: Book) -> None:
-        self._book, self._gamma = book, 1.0
+        self._book, self._usual = book, model.USUAL.copy()
 
     def settle(self, picture: Pyramid, codes: Array, corners_px: Array) -> list[Match]:
         """The tags that are surely at these guesses, with the ids that they really have."""
         if not len(codes):
             return []
         order = np.argsort(np.linalg.norm(corners_px[:, 0] - corners_px[:, 2], axis=1))  # like sizes need least padding
-        for _ in range(2):
-            matches, spreads = list[Match](), list[float]()
-            for rows in np.array_split(order, -(-len(order) // BATCH)):
-                patches = cut(picture, corners_px[rows], self._book.cells, gamma=self._gamma)
-                matches += _settle(patches, self._book, codes[rows], spreads)
-            if len(spreads) < MIN_WITNESSES or abs(spread := float(np.median(spreads))) < USUAL_SPREAD:
-                break
-            self._gamma = float(np.clip(self._gamma * np.exp(spread * GAMMA_PER_SPREAD), 0.5, 3))
-        return matches
+        return [
+            match
+            for rows in np.array_split(order, -(-len(order) // BATCH))
+            for match in _settle(cut(picture, corners_px[rows], self._book.cells), self._book, codes[rows], self._usual)
+        ]
 
 
-def _settle(patches: Patches, book: Book, codes: Array, spreads: list[float]) -> list[Match]:
-    """Adds to `spreads` those of the faces that fit well."""
-    looks, misfit = model.fit(patches, book.faces[codes], model.first_looks(patches), 2)
+def _settle(patches: Patches, book: Book, codes: Array, usual: Array) -> list[Match]:
+    """Updates `usual`, if enough faces fit well."""
+    looks, misfit = model.fit(patches, book.faces[codes], model.first_looks(patches, book.cells, usual), 2, usual)
     matches: list[Match] = []
     going = misfit < HOPELESS_MISFIT
     for step, (shadows, rounds) in enumerate(STEPS):
@@ -63,13 +66,13 @@ def _settle(patches: Patches, book: Book, codes: Array, spreads: list[float]) ->
             break
         patches, codes, looks = patches[going], codes[going], looks[going]
         if shadows:
-            looks = model.with_shadows(patches, book.faces[codes], looks)
-        looks, _ = model.fit(patches, book.faces[codes], looks, rounds)
-        verdicts = judge(patches, book, codes, looks)
-        sure, clear = _sureness(verdicts, looks)
-        if step == 0:
-            witnesses = (verdicts.lead > CLEAR_LEAD) & (verdicts.cell_lead > CLEAR_CELL_LEAD)
-            spreads += looks[witnesses, model.SPREAD].tolist()
+            looks = model.with_shadows(patches, book.faces[codes], looks, usual)
+        looks, _ = model.fit(patches, book.faces[codes], looks, rounds, usual)
+        verdicts = judge(patches, book, codes, looks, usual)
+        witnesses = (verdicts.lead > CLEAR_LEAD) & (verdicts.cell_lead > CLEAR_CELL_LEAD)
+        if step < 2 and witnesses.sum() >= max(MIN_WITNESSES, len(matches)):
+            usual[SHARED_COLUMNS] = np.median(looks[witnesses][:, SHARED_COLUMNS], 0)
+        sure, clear = _sureness(verdicts, looks, usual)
         taken = clear if step == 0 else sure
         corners_px = model.corners_of(patches, looks, book.cells)
         slack = np.where(clear | (looks[:, model.GAIN] > VERY_BURNT_GAIN), WIDE_SIZE_SLACK, SIZE_SLACK)
@@ -90,12 +93,13 @@ def _settle(patches: Patches, book: Book, codes: Array, spreads: list[float]) ->
     return matches
 
 
-def _sureness(verdicts: Verdicts, looks: Array) -> tuple[Array, Array]:
+def _sureness(verdicts: Verdicts, looks: Array, usual: Array) -> tuple[Array, Array]:
     """Which are sure, and which of those are far from every limit."""
     # A coarser pattern mimics a tag whose ink has spread, so spread ink needs more proof.
-    lead = verdicts.lead / (1 + (np.maximum(looks[:, model.SPREAD] - 0.05, 0) / 0.2) ** 2)
+    lead = verdicts.lead / (1 + (np.maximum(looks[:, model.BIAS] - usual[model.BIAS] - 0.2, 0) / 0.5) ** 2)
     # In a burnt-out tag a single cell says little either way.
     burnt = (looks[:, model.GAIN] > BURNT_GAIN) & (verdicts.misfit < CLEAR_MISFIT) & (lead > CLEAR_LEAD)
     cells_agree = verdicts.cell_lead > np.where(burnt, -0.04 * lead, MIN_CELL_LEAD)
-    sure = (verdicts.misfit < MAX_MISFIT) & (lead > MIN_LEAD) & cells_agree
-    return sure, (verdicts.misfit < CLEAR_MISFIT) & (lead > CLEAR_LEAD) & (verdicts.cell_lead > CLEAR_CELL_LEAD)
+    sure = (verdicts.misfit < MAX_MISFIT) & (lead > np.interp(verdicts.misfit, *LEADS_BY_MISFIT)) & cells_agree
+    by_far = np.where(verdicts.misfit < CLEAR_MISFIT, 1, 2)
+    return sure, sure & (lead > by_far * CLEAR_LEAD) & (verdicts.cell_lead > by_far * CLEAR_CELL_LEAD)

@@ -1,0 +1,49 @@
+"""Things that look like tags and were not taken as pieces, so that a miss is never silent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from calibration.camera import Array
+from vision.reader.pixels import Pyramid, carry, frames_of, level_for
+
+PAPER_CELLS = 0.25  # how far outside its frame a tag's paper is looked at
+LEAST_CONTRAST = 12.0  # grey levels
+# Against the tags that were read. Print on a mat is mostly duller than ink on paper.
+LEAST_CONTRAST_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: Literal["unreadable", "unlisted-id", "wrong-size"]
+    at_mm: tuple[float, float]  # roughly: its height is a guess
+    corners_px: Array = field(compare=False)
+    id: int | None = None
+
+
+def look_like_tags(picture: Pyramid, quads_px: Array, read_px: Sequence[Array], cells: int) -> Array:
+    """Which quads (n, 4, 2) show a dark frame on paper with something pale inside. The reader's model has no say."""
+    if not len(quads_px):
+        return np.zeros(0, bool)
+    contrast, is_patterned = _appearance(picture, np.array([*quads_px, *read_px]), cells)
+    count = len(quads_px)
+    usual = float(np.median(contrast[count:])) if len(read_px) else 0.0
+    return np.asarray(is_patterned[:count] & (contrast[:count] > max(LEAST_CONTRAST, LEAST_CONTRAST_SHARE * usual)))
+
+
+def _appearance(picture: Pyramid, quads_px: Array, cells: int) -> tuple[Array, Array]:
+    """The contrast between each quad's paper and its frame, and whether it has a tag's pattern."""
+    middles = np.arange(cells) - (cells - 1) / 2
+    line = np.array([-cells / 2 - PAPER_CELLS, *middles, cells / 2 + PAPER_CELLS])
+    points = np.stack(np.meshgrid(line, line)).reshape(2, -1)
+    spots_px = carry(frames_of(quads_px, cells), points).astype(np.float32)
+    cell_px = np.linalg.norm(quads_px[:, 0] - quads_px[:, 1], axis=1) / cells
+    values = picture.sample(spots_px[:, 0], spots_px[:, 1], level_for(cell_px / 3))
+    out_cells = np.abs(points).max(0) - cells / 2
+    paper, frame, inside = values[:, out_cells > 0], values[:, abs(out_cells + 0.5) < 0.1], values[:, out_cells < -1]
+    white, black = np.median(paper, 1), np.median(frame, 1)
+    middle = (white + black) / 2
+    is_framed = (np.percentile(frame, 85, 1) < middle) & (np.percentile(paper, 15, 1) > middle)
+    return white - black, is_framed & (inside.max(1) > middle)
