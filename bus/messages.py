@@ -139,6 +139,7 @@ class CameraHealth(Message, frozen=True):
     anchors: tuple[AnchorState, ...] = ()
     table_mm: Point | None = None  # its width and depth by the anchors, if not as stated
     size_advice: tuple[str, ...] = ()  # the sentences that come of that
+    refused_mm: tuple[Point, ...] = ()  # where things look like tags but give no piece
 
 
 class Shot(Struct, frozen=True):

@@ -11,7 +11,7 @@ from calibration.camera import Array, Camera, Lens
 from calibration.solve import STRAINED, Solution, anchor_corners_mm, solve
 from calibration.table import Anchor, TableFile
 from vision import aruco
-from vision.reader.known import Corners, find_near, sharpen
+from vision.reader.known import Corners, find_near, recognise, sharpen
 from vision.reader.pixels import Pyramid
 
 QUICK_WIDTH_PX, PLAIN_WIDTH_PX, MAX_SEARCH_PX = 1000, 2000, 4100
@@ -74,14 +74,17 @@ class _Search:
 
     def everywhere(self, grey: Array, least: int, max_width_px: int) -> Fix | None:
         """From the cheapest search to the most patient, each on the picture and then on its mirror image."""
-        anchors, width_px = self.table.anchors, max(self.size_px)
+        anchors, dictionary_name, width_px = self.table.anchors, self.table.table.dictionary, max(self.size_px)
         widths_px = {min(width_px, PLAIN_WIDTH_PX), min(width_px, max_width_px), min(2 * width_px, max_width_px)}
         looks = [(min(width_px, QUICK_WIDTH_PX), True), *((each_px, False) for each_px in sorted(widths_px))]
         best = None
         for (look_px, quick), mirrored in product(looks, (False, True)):
             picture = cv2.flip(grey, 1) if mirrored else grey
-            tags = aruco.detect(picture, self.table.table.dictionary, zoom=look_px / width_px, quick=quick)
-            best = _best([best, self._complete(Pyramid(picture), _largest(tags, anchors), least, mirrored)])
+            tags, unread_px = aruco.detect_with_unread(picture, dictionary_name, zoom=look_px / width_px, quick=quick)
+            pyramid, seen = Pyramid(picture), _largest(tags, anchors)
+            if not quick and (unseen := {anchor.id for anchor in anchors} - seen.keys()):
+                seen |= _largest(recognise(pyramid, unread_px, unseen, dictionary_name), anchors)
+            best = _best([best, self._complete(pyramid, seen, least, mirrored)])
             if best and self._will_do(best, quick):
                 break
         return best

@@ -10,19 +10,25 @@ from calibration.camera import Array
 from calibration.table import TableFile
 from vision.anchors import Fix
 from vision.aruco import Tag
-from vision.reader import Read
+from vision.reader import Read, Refusal
 
 Colour = tuple[int, int, int]
 
 MAT_BGR, ANCHOR_BGR, DOUBTED_BGR, PIECE_BGR = (255, 255, 255), (255, 200, 40), (60, 60, 255), (60, 255, 120)
+REFUSED_BGR = (0, 165, 255)
 SUBPIXEL_BITS = 4
 PREVIEW_WIDTH_PX, PREVIEW_QUALITY = 960, 82
 
 
 def annotate(
-    bgr: Array, table: TableFile, fix: Fix | None, reads: Sequence[Read], width_px: int | None = None
+    bgr: Array,
+    table: TableFile,
+    fix: Fix | None,
+    reads: Sequence[Read],
+    width_px: int | None = None,
+    refusals: Sequence[Refusal] = (),
 ) -> Array:
-    """A copy of the camera's picture with the mat, anchors and reads on it. A mirrored one is put right first."""
+    """A copy of the camera's picture with the mat, anchors, reads and refusals on it. A mirrored one is put right."""
     canvas = _Canvas(cv2.flip(bgr, 1) if fix and fix.mirrored else bgr, width_px)
     if fix is None:
         return canvas.bgr
@@ -32,12 +38,16 @@ def annotate(
     anchors = [
         (Tag(n, quad), DOUBTED_BGR if n in fix.solution.left_out else ANCHOR_BGR) for n, quad in fix.corners_px.items()
     ]
+    for refusal in refusals:
+        canvas.ring(refusal.corners_px, REFUSED_BGR)
     canvas.tags([*anchors, *((Tag(read.id, read.corners_px), PIECE_BGR) for read in reads)])
     return canvas.bgr
 
 
-def preview(bgr: Array, table: TableFile, fix: Fix | None, reads: Sequence[Read]) -> Preview:
-    picture = annotate(bgr, table, fix, reads, min(PREVIEW_WIDTH_PX, bgr.shape[1]))
+def preview(
+    bgr: Array, table: TableFile, fix: Fix | None, reads: Sequence[Read], refusals: Sequence[Refusal] = ()
+) -> Preview:
+    picture = annotate(bgr, table, fix, reads, min(PREVIEW_WIDTH_PX, bgr.shape[1]), refusals)
     return Preview(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, PREVIEW_QUALITY])[1].tobytes())
 
 
@@ -59,6 +69,11 @@ class _Canvas:
     def line(self, points_px: Array, colour: Colour) -> None:
         points = np.clip((points_px + 0.5) * self.zoom - 0.5, -30_000, 30_000) * 2**SUBPIXEL_BITS
         cv2.polylines(self.bgr, [points.astype(np.int32)], True, colour, self.pen_px, cv2.LINE_AA, SUBPIXEL_BITS)
+
+    def ring(self, corners_px: Array, colour: Colour) -> None:
+        middle_px, angles = corners_px.mean(0), np.linspace(0, 2 * np.pi, 24, endpoint=False)
+        radius_px = 1.6 * np.linalg.norm(corners_px[0] - middle_px)
+        self.line(middle_px + radius_px * np.column_stack([np.cos(angles), np.sin(angles)]), colour)
 
     def tags(self, tags: Sequence[tuple[Tag, Colour]]) -> None:
         """Outlines with a point on the side that each tag faces, and each id on the side where it hides least."""

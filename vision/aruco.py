@@ -15,20 +15,30 @@ class Tag(NamedTuple):
     corners_px: Array  # (4, 2), clockwise from the tag's top left
 
 
+class Detections(NamedTuple):
+    tags: list[Tag]
+    unread_px: Array  # (n, 4, 2), clockwise: dark quads that the detector could not decode
+
+
 def detect(grey: Array, dictionary_name: str, *, zoom: float = 1.0, quick: bool = False) -> list[Tag]:
     """Tags in a uint8 picture, looked for at `zoom` times its size. A quick look tries one threshold, not three."""
+    return detect_with_unread(grey, dictionary_name, zoom=zoom, quick=quick).tags
+
+
+def detect_with_unread(grey: Array, dictionary_name: str, *, zoom: float = 1.0, quick: bool = False) -> Detections:
     size = (max(1, round(grey.shape[1] * zoom)), max(1, round(grey.shape[0] * zoom)))
     picture = grey
     while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
         picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2), interpolation=cv2.INTER_AREA)
     if picture.shape[::-1] != size:
         picture = cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_LINEAR)
-    corners, ids, _ = _detector(dictionary_name, quick).detectMarkers(picture)
-    if ids is None or not len(corners):
-        return []
+    corners, ids, rejected = _detector(dictionary_name, quick).detectMarkers(picture)
     back = np.divide(grey.shape[::-1], size)
-    tags = [Tag(int(n), (c.reshape(4, 2) + 0.5) * back - 0.5) for n, c in zip(np.ravel(ids), corners, strict=True)]
-    return sorted(tags, key=lambda tag: tag.id)
+    read_px, unread_px = ((np.reshape(quads, (-1, 4, 2)) + 0.5) * back - 0.5 for quads in (corners, rejected))
+    numbers = np.ravel(ids).tolist() if len(read_px) else []
+    return Detections(
+        sorted((Tag(int(n), quad) for n, quad in zip(numbers, read_px, strict=True)), key=lambda tag: tag.id), unread_px
+    )
 
 
 @cache

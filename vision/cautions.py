@@ -9,12 +9,14 @@ from calibration.camera import Camera
 from calibration.solve import Solution
 from calibration.table import TableFile
 from vision import aruco
-from vision.reader import Read
+from vision.reader import Read, Refusal
 
 LEAST_PX_PER_CELL = 1.5
 MIN_WITNESSES, OFF_SIZE = 3, 0.02
 FAR_FROM_ANCHORS = 0.25  # of their span
 NOTABLE_STRETCH = 0.015
+FEWEST_UNREADABLE, UNREADABLE_SHARE = 3, 0.15  # of the tags read: a busy mat has a few squares that look like tags
+MOST_PLACES = 8
 IN_LINE_SHARE = 0.1  # anchors spread less than this across their line, for their spread along it, lie in one
 
 
@@ -87,6 +89,47 @@ def wrong_mounts(table: TableFile, solution: Solution, reads: Sequence[Read]) ->
                 "so their places may be wrong. Give their size_mm and height_mm under [[tags]]."
             )
     return found
+
+
+def refused_tags(refusals: Sequence[Refusal], read_count: int) -> list[str]:
+    """How many things that look like tags gave no piece, and where. A few unreadable ones are not worth a warning."""
+    found = []
+    unreadable = [refusal for refusal in refusals if refusal.reason == "unreadable"]
+    if len(unreadable) >= max(FEWEST_UNREADABLE, UNREADABLE_SHARE * read_count):
+        found.append(unreadable_tags(unreadable))
+    if wrong_size := [refusal for refusal in refusals if refusal.reason == "wrong-size"]:
+        found.append(
+            f"{_tags_are(wrong_size)} not of the size that the table file gives: {_places(wrong_size)}. "
+            "Check the size of the print and the height of the mount, or trace the terrain under it."
+        )
+    if unlisted := [refusal for refusal in refusals if refusal.reason == "unlisted-id"]:
+        found.append(
+            f"{_tags_are(unlisted)} not in the table file: {_places(unlisted)}. "
+            "Use the kit's tags, or add the ids under [[tags]]."
+        )
+    return found
+
+
+def unreadable_tags(refusals: Sequence[Refusal]) -> str:
+    things = "1 thing looks like a tag" if len(refusals) == 1 else f"{len(refusals)} things look like tags"
+    return (
+        f"{things} but cannot be read: {_places(refusals)}. "
+        "Unless that is the mat's own print, look for glare, a shadow, poor focus or something in the way."
+    )
+
+
+def _tags_are(refusals: Sequence[Refusal]) -> str:
+    return "1 tag is" if len(refusals) == 1 else f"{len(refusals)} tags are"
+
+
+def _places(refusals: Sequence[Refusal]) -> str:
+    """Rounded to 10 mm, so that the sentence does not change from frame to frame."""
+    places = []
+    for refusal in sorted(refusals, key=lambda refusal: refusal.at_mm)[:MOST_PLACES]:
+        place = "at {:.0f}, {:.0f} mm".format(*(round(mm, -1) for mm in refusal.at_mm))
+        places.append(place if refusal.id is None else f"tag {refusal.id} {place}")
+    more = len(refusals) - MOST_PLACES
+    return "; ".join(places) + (f"; and {more} more" if more > 0 else "")
 
 
 def listed(ids: Sequence[int]) -> str:

@@ -15,9 +15,17 @@ from calibration.table import LOWEST_TOPPER_MM, TableFile
 from storage.errors import InputError
 from storage.shapes import STANDABLE
 from vision.anchors import MIN_FRESH, Fix, locate
-from vision.cautions import anchors_too_central, lie_in_line, listed, stretched, too_few_pixels, wrong_mounts
+from vision.cautions import (
+    anchors_too_central,
+    lie_in_line,
+    listed,
+    refused_tags,
+    stretched,
+    too_few_pixels,
+    wrong_mounts,
+)
 from vision.misprints import FEWEST_INVERTED, misprinted_anchors, misprinted_pieces
-from vision.reader import Read, Reader
+from vision.reader import Read, Reader, Refusal
 
 USELESS_FIT_SHARE = 0.04  # of the anchors' span
 GRAVE_CAUSES = ("swapped", "table-size", "wide-lens", "wrong-lens")
@@ -34,6 +42,7 @@ class Scan:
     parallax_error_mm: float  # the most that doubt about the camera's height moves a piece, as a standard deviation
     cautions: tuple[str, ...]
     misprint: str | None = None  # why next to no piece was read
+    refusals: Sequence[Refusal] = ()
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -56,19 +65,21 @@ def read_through(
     grey: Array, table: TableFile, fix: Fix, platforms: Sequence[Platform], lens: Lens | None = None
 ) -> Scan:
     """`grey` is as the fix's camera sees it: a mirrored picture has been turned back."""
-    reads = Reader(table, fix.camera, fix.solution.print_scale).read(grey, platforms=platforms)
+    reads, refusals = Reader(table, fix.camera, fix.solution.print_scale).read_with_refusals(grey, platforms=platforms)
     height_mm = _height_by_tags(fix.camera, reads)
     if height_mm and table.camera.height_mm is None and lens is None:
         solution = solve(fix.corners_px, table, fix.camera.size_px, height_mm=height_mm, start=fix.camera)
         if solution:
             fix = replace(fix, solution=solution)
-            reads = Reader(table, fix.camera, solution.print_scale).read(grey, platforms=platforms)
+            reader = Reader(table, fix.camera, solution.print_scale)
+            reads, refusals = reader.read_with_refusals(grey, platforms=platforms)
     *nadir_mm, camera_mm = fix.camera.position_mm
     shifts_mm = [np.hypot(*np.subtract(r.at_mm, nadir_mm)) * r.height_mm / (camera_mm - r.height_mm) for r in reads]
     parallax_mm = float(max(shifts_mm, default=0.0)) * fix.solution.height_error_mm / camera_mm
     sizes = _tape_warnings(table, fix, height_mm) or wrong_mounts(table, fix.solution, reads)
     misprint = misprinted_pieces(grey, table, fix) if len(reads) < FEWEST_INVERTED else None
-    return Scan(fix, reads, parallax_mm, (*_warnings(table, fix, lens, parallax_mm), *sizes), misprint)
+    cautions = (*_warnings(table, fix, lens, parallax_mm), *sizes, *refused_tags(refusals, len(reads)))
+    return Scan(fix, reads, parallax_mm, cautions, misprint, refusals)
 
 
 def platforms_of(table: TableFile) -> list[Platform]:

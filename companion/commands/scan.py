@@ -19,10 +19,12 @@ from storage.errors import InputError
 from vision import aruco
 from vision.annotate import annotate, annotate_tags
 from vision.photo import check_writable, read_photo, write_photo
-from vision.reader import Read
+from vision.reader import Read, Refusal
 from vision.report.archive import Report, is_report, open_report
 from vision.report.replay import conditions_of
 from vision.scan import scan, tag_px
+
+REASONS = {"unreadable": "unreadable", "unlisted-id": "not in the table file", "wrong-size": "of the wrong size"}
 
 
 class Loader(Protocol):
@@ -130,7 +132,10 @@ def _scan_table(photo: Photo, table: TableFile, drawing: Path | None, as_json: b
             "tag_px": round(tag_px(table, fix.camera) or 0, 1),
         }
         pieces = [_piece(read) for read in found.reads]
-        print_json({"pieces": pieces, "photo": photo.name, "camera": camera, "warnings": found.warnings})
+        refused = [_refusal(refusal) for refusal in found.refusals]
+        print_json(
+            {"pieces": pieces, "photo": photo.name, "camera": camera, "warnings": found.warnings, "refused": refused}
+        )
     else:
         click.echo(
             f"{photo.name}: {_count(found.reads, 'piece')}. {len(fix.corners_px)} anchors fit to {fix.fit_mm:.1f} mm."
@@ -138,8 +143,13 @@ def _scan_table(photo: Photo, table: TableFile, drawing: Path | None, as_json: b
         for read in found.reads:
             place = f"at {read.at_mm[0]:6.1f}, {read.at_mm[1]:6.1f} mm, heading {round(read.heading_deg) % 360:3d}"
             click.echo(f"{read.id:5d}  {place}" + (f", on {read.on}" if read.on else ""))
+        if found.refusals:
+            click.echo(f"Refused: {_count(found.refusals, 'tag-like thing')}.")
+        for refusal in found.refusals:
+            name = "?" if refusal.id is None else refusal.id
+            click.echo(f"{name:>5}  at {refusal.at_mm[0]:6.1f}, {refusal.at_mm[1]:6.1f} mm, {REASONS[refusal.reason]}")
     if drawing:
-        write_photo(drawing, annotate(photo.load(), table, fix, found.reads))
+        write_photo(drawing, annotate(photo.load(), table, fix, found.reads, refusals=found.refusals))
 
 
 def _piece(read: Read) -> dict[str, object]:
@@ -151,6 +161,10 @@ def _piece(read: Read) -> dict[str, object]:
         "on": read.on,
         "score": round(read.score, 2),
     }
+
+
+def _refusal(refusal: Refusal) -> dict[str, object]:
+    return {"reason": refusal.reason, "id": refusal.id, "at_mm": [round(mm, 1) for mm in refusal.at_mm]}
 
 
 def _scan_tags(photo: Photo, dictionary_name: str, drawing: Path | None, as_json: bool) -> None:

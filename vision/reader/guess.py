@@ -11,13 +11,9 @@ from vision.reader.model import steps_of
 from vision.reader.pixels import Pyramid, level_for, paper_grid
 
 PER_CELL = 1.6
-MARGIN_CELLS, TRIMMED_MARGIN_CELLS = 0.55, 0.0
-EXPOSURES = (
-    (0.3, 0),
-    (0.42, 1.0),
-    (0.55, 1.8),
-    (0.65, 3.0),
-)  # blur in cells and light on white, from fair to burnt out
+MARGIN_CELLS, TRIMMED_MARGIN_CELLS = 0.55, 0.0  # of paper compared: a trimmed tag has next to none
+# Blur in cells and light on white, from fair to burnt out. With no light, the face is crisp and its blacks are crushed.
+EXPOSURES = ((0.3, 0), (0.42, 1.0), (0.55, 1.8), (0.65, 3.0))
 MOVES = np.array([(0, 0, 0), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 0.4), (0, 0, -0.4)], np.float32)
 # Each round tries moves (u, v, angle) on the guesses still in doubt, and drops those below its floor.
 ROUNDS = ((MOVES[:1], 0.5), (MOVES * np.float32(0.3), 0.66), (MOVES * np.float32(0.18), 0.74))

@@ -1,13 +1,17 @@
 """Find and measure level tags whose ids, and roughly whose places, are known, such as the anchors."""
 
+from collections.abc import Collection
+
 import cv2
 import numpy as np
 
 from calibration.camera import Array, Camera
 from vision import aruco
 from vision.reader import model
+from vision.reader.guess import bank_of
 from vision.reader.judge import book_of, judge
 from vision.reader.pixels import SQUARE, Pyramid, carry, cut, frames_of, level_for, level_quads
+from vision.reader.settle import Settler
 
 Corners = dict[int, Array]
 
@@ -30,6 +34,17 @@ def find_near(picture: Pyramid, expected: Corners, dictionary_name: str, camera:
         if tag.id == number
     }
     return found | askew | sharpen(picture, askew, dictionary_name, camera)
+
+
+def recognise(picture: Pyramid, quads_px: Array, ids: Collection[int], dictionary_name: str) -> list[aruco.Tag]:
+    """Those of the quads (n, 4, 2) that surely show one of the ids. This needs no camera."""
+    book = book_of(dictionary_name)
+    first, second, third, fourth = quads_px.transpose(1, 0, 2)
+    axes_px = np.stack([second + third - first - fourth, third + fourth - first - second], 2) / (2 * book.cells)
+    guesses = bank_of(dictionary_name, tuple(sorted(ids)), False).guess(picture, quads_px.mean(1), axes_px)
+    corners_px = guesses.centres_px[:, None] + (SQUARE * book.cells) @ guesses.axes_px.mT
+    matches = Settler(book).settle(picture, guesses.codes, corners_px)
+    return [aruco.Tag(match.id, match.corners_px) for match in matches if match.id in ids]
 
 
 def sharpen(picture: Pyramid, rough: Corners, dictionary_name: str, camera: Camera) -> Corners:

@@ -14,7 +14,7 @@ from vision.reader.search import PX_PER_CELL, Box, Plan
 
 MOST_PX_PER_CELL = 3.8  # a picture with more is halved
 WINDOW_CELLS = 2.2  # of the threshold's local mean
-PALER_BY = 0.09  # than that mean, as a share of the picture's range: less, and the mat's grain makes outlines
+PALER_BY = 0.05  # than that mean, as a share of the picture's range: less, and the mat's grain makes outlines
 SIZE_SLACK = 0.2
 LEAST_FILL = 0.8  # of the smallest square round an outline
 

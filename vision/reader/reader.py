@@ -16,7 +16,7 @@ from vision.reader.known import sharpen
 from vision.reader.outlines import outlined
 from vision.reader.pixels import SQUARE, Pyramid, level_quads
 from vision.reader.placing import MAX_TERRAIN_MM, OFF_MAT_MM, Mounts, Read
-from vision.reader.refusals import Refusal, look_like_tags
+from vision.reader.refusals import Refusal, Suspect, refusals_of, unread_tags
 from vision.reader.search import Box, Plan
 from vision.reader.settle import Match, Settler
 
@@ -172,47 +172,20 @@ class Reader:
     def _refusals(
         self, picture: Pyramid, searches: Sequence[Candidates], matches: Sequence[Match], reads: Sequence[Read]
     ) -> list[Refusal]:
-        """One for each place, in which a tag whose id was read comes before a mere square."""
         quads_px = np.concatenate([search.squares_px for search in searches])
         heights_mm = np.concatenate([np.full(len(search.squares_px), search.height_mm) for search in searches])
         read_px, read_ids = [read.corners_px for read in reads], {read.id for read in reads}
-        unread = ~_overlaps(quads_px, read_px)
-        unread[unread] = look_like_tags(picture, quads_px[unread], read_px, self._cells)
-        suspects: list[tuple[Array, float, int | None]] = [
-            *((match.corners_px, searches[0].height_mm, match.id) for match in matches if match.id not in read_ids),
-            *(
-                (quad_px, height_mm, None)
-                for quad_px, height_mm in zip(quads_px[unread], heights_mm[unread], strict=True)
-            ),
-        ]
-        mat, anchors, refusals = self.table.table, {anchor.id for anchor in self.table.anchors}, list[Refusal]()
-        taken_px = read_px.copy()
-        for quad_px, height_mm, number in suspects:
-            if _overlaps(quad_px[None], taken_px)[0]:
-                continue
-            taken_px.append(quad_px)
-            x_mm, y_mm = self.camera.lift(quad_px.mean(0), height_mm).tolist()
-            if number not in anchors and 0 <= x_mm <= mat.width_mm and 0 <= y_mm <= mat.depth_mm:
-                if number is None:
-                    refusals.append(Refusal("unreadable", (x_mm, y_mm), quad_px))
-                elif number in self._mounts.groups:
-                    refusals.append(Refusal("wrong-size", (x_mm, y_mm), quad_px, number))
-                else:
-                    refusals.append(Refusal("unlisted-id", (x_mm, y_mm), quad_px, number))
-        return refusals
+        rows = unread_tags(picture, quads_px, read_px, self._cells)
+        # A tag whose id is known comes first, so that it is not reported as a mere square.
+        suspects = [Suspect(m.corners_px, searches[0].height_mm, m.id) for m in matches if m.id not in read_ids]
+        suspects += [Suspect(quads_px[row], heights_mm[row], None) for row in rows]
+        return refusals_of(suspects, read_px, self.table, self.camera)
 
 
 def _axes(angles: Array) -> Array:
     """The matrices (n, 2, 2) from a tag's frame, whose v runs down, to the table's."""
     cos, sin = np.cos(angles), np.sin(angles)
     return np.stack([cos, sin, sin, -cos], 1).reshape(-1, 2, 2)
-
-
-def _overlaps(quads_px: Array, others_px: Sequence[Array]) -> Array:
-    """Which quads (n, 4, 2) lie mostly on one of the others."""
-    others = np.reshape(others_px, (-1, 4, 2)) @ (1, 1j)
-    gaps_px = abs((quads_px @ (1, 1j)).mean(1)[:, None] - others.mean(1))
-    return np.asarray((gaps_px < 0.8 * abs(others[:, 0] - others[:, 1])).any(1))
 
 
 def _alike(sizes: list[tuple[float, int]]) -> Iterator[tuple[float, dict[int, float]]]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from calibration.camera import Array
+from calibration.camera import Array, Camera
+from calibration.table import TableFile
 from vision.reader.pixels import Pyramid, carry, frames_of, level_for
 
 PAPER_CELLS = 0.25  # how far outside its frame a tag's paper is looked at
@@ -23,14 +24,52 @@ class Refusal:
     id: int | None = None
 
 
-def look_like_tags(picture: Pyramid, quads_px: Array, read_px: Sequence[Array], cells: int) -> Array:
-    """Which quads (n, 4, 2) show a dark frame on paper with something pale inside. The reader's model has no say."""
-    if not len(quads_px):
-        return np.zeros(0, bool)
-    contrast, is_patterned = _appearance(picture, np.array([*quads_px, *read_px]), cells)
-    count = len(quads_px)
+class Suspect(NamedTuple):
+    corners_px: Array
+    height_mm: float
+    id: int | None
+
+
+def refusals_of(
+    suspects: Sequence[Suspect], read_px: Sequence[Array], table: TableFile, camera: Camera
+) -> list[Refusal]:
+    """The first suspect at each place on the mat where no piece was read. An anchor is no refusal."""
+    mat, anchors = table.table, {anchor.id for anchor in table.anchors}
+    listed = {number for group in table.tags for number in group.numbers}
+    taken_px, refusals = list(read_px), []
+    for quad_px, height_mm, number in suspects:
+        if overlaps(quad_px[None], taken_px)[0]:
+            continue
+        taken_px.append(quad_px)
+        x_mm, y_mm = camera.lift(quad_px.mean(0), height_mm).tolist()
+        if number in anchors or not (0 <= x_mm <= mat.width_mm and 0 <= y_mm <= mat.depth_mm):
+            continue
+        if number is None:
+            refusals.append(Refusal("unreadable", (x_mm, y_mm), quad_px))
+        else:
+            refusals.append(Refusal("wrong-size" if number in listed else "unlisted-id", (x_mm, y_mm), quad_px, number))
+    return refusals
+
+
+def unread_tags(picture: Pyramid, quads_px: Array, read_px: Sequence[Array], cells: int) -> Array:
+    """The rows of the quads (n, 4, 2) that were not read, yet show a dark frame on paper with something pale inside.
+
+    The reader's model has no say, so a camera that the model does not suit still shows up here.
+    """
+    rows = np.flatnonzero(~overlaps(quads_px, read_px))
+    if not len(rows):
+        return rows
+    contrast, is_patterned = _appearance(picture, np.array([*quads_px[rows], *read_px]), cells)
+    count = len(rows)
     usual = float(np.median(contrast[count:])) if len(read_px) else 0.0
-    return np.asarray(is_patterned[:count] & (contrast[:count] > max(LEAST_CONTRAST, LEAST_CONTRAST_SHARE * usual)))
+    return rows[is_patterned[:count] & (contrast[:count] > max(LEAST_CONTRAST, LEAST_CONTRAST_SHARE * usual))]
+
+
+def overlaps(quads_px: Array, others_px: Sequence[Array]) -> Array:
+    """Which quads (n, 4, 2) lie mostly on one of the others."""
+    others = np.reshape(others_px, (-1, 4, 2)) @ (1, 1j)
+    gaps_px = abs((quads_px @ (1, 1j)).mean(1)[:, None] - others.mean(1))
+    return np.asarray((gaps_px < 0.8 * abs(others[:, 0] - others[:, 1])).any(1))
 
 
 def _appearance(picture: Pyramid, quads_px: Array, cells: int) -> tuple[Array, Array]:

@@ -23,12 +23,8 @@ BURNT_GAIN, VERY_BURNT_GAIN = 0.1, 0.3
 SIZE_SLACK, WIDE_SIZE_SLACK = 0.04, 0.09
 USUAL_SKEW = 0.03
 MIN_WITNESSES = 3
-SHARED_COLUMNS = [
-    model.BLUR,
-    model.BIAS,
-    model.MARGIN,
-    model.HALO,
-]  # what one camera and one printer give to all their tags
+# What one camera and one printer give to all their tags.
+SHARED_COLUMNS = [model.BLUR, model.BIAS, model.MARGIN, model.HALO]
 
 
 class Match(NamedTuple):

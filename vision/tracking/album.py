@@ -14,6 +14,7 @@ from storage.errors import InputError
 from vision import aruco
 from vision.anchors import MAX_SEARCH_PX
 from vision.annotate import preview
+from vision.cautions import refused_tags
 from vision.overhead import straighten
 from vision.photo import decode_photo
 from vision.reader import Read
@@ -102,13 +103,15 @@ class Album:
         self._last = (number, picture)
         if kept:
             advice.append(f"Not shown well enough, and so left where they were: tags {', '.join(map(str, kept))}.")
+        advice += refused_tags(scan.refusals, len(scan.reads))
         error_mm = round(max([LEAST_ERROR_MM, *(self._errors_mm[n] for n in self._pieces)]), 1)
         self._send(Sightings(tuple(piece for _, piece in sorted(self._pieces.items())), error_mm))
-        self._send(preview(picture, table, scan.fix, scan.reads))
+        self._send(preview(picture, table, scan.fix, scan.reads, scan.refusals))
         self._send(straighten(cv2.flip(picture, 1) if scan.fix.mirrored else picture, table, scan.fix.camera))
         message = f"Photo {number} shows {len(scan.reads)} {'tag' if len(scan.reads) == 1 else 'tags'}."
         fit_mm = round(scan.fix.fit_mm, 1)
         health = CameraHealth("watching", message, tuple(advice), size_px, fit_mm=fit_mm, anchors=anchors)
+        health = structs.replace(health, refused_mm=tuple(_rounded(refusal.at_mm) for refusal in scan.refusals))
         self._send(self._refusal or with_size(health, findings))
         return True
 

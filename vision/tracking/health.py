@@ -1,7 +1,9 @@
 """What to tell the players about the picture, and what to do about it."""
 
+from msgspec import structs
+
 from bus.messages import CameraHealth
-from vision.cautions import smallest_tag_px, stretched, too_few_pixels
+from vision.cautions import refused_tags, smallest_tag_px, stretched, too_few_pixels, unreadable_tags
 from vision.tracking.checkup import FOR_CAMERA, Checkup, anchor_states, anchors_are, with_size
 from vision.tracking.tracker import Tracker
 
@@ -37,6 +39,7 @@ def picture_health(
     advice += (too_few := too_few_pixels(tracker.table, fix.camera))
     if bearings.blurred and "blurred" not in checkup.faults:
         advice.append("The picture is out of focus. Turn the camera's autofocus off, or focus it on the mat.")
+    advice += _refusal_advice(tracker)
     if fix.mirrored:
         advice.append("The camera's picture is mirrored. It is being turned back, so there is nothing to do.")
     advice += ([] if bearings.lens else stretched(fix.camera)) + slow
@@ -44,7 +47,16 @@ def picture_health(
     health = CameraHealth(
         "watching", message, tuple(advice), size_px, rate, round(tag_px, 1), round(fix.fit_mm, 1), anchors
     )
-    return with_size(health, bearings.findings, *too_few)
+    refused_mm = tuple((round(x, -1), round(y, -1)) for x, y in sorted(tag.refusal.at_mm for tag in tracker.refused))
+    return with_size(structs.replace(health, refused_mm=refused_mm), bearings.findings, *too_few)
+
+
+def _refusal_advice(tracker: Tracker) -> list[str]:
+    """Even one unreadable tag is news if a player has put it down."""
+    refused = tracker.refused
+    put_down = [tag.refusal for tag in refused if tag.put_down and tag.refusal.reason == "unreadable"]
+    advice = refused_tags([tag.refusal for tag in refused], len(tracker.pieces))
+    return advice or ([unreadable_tags(put_down)] if put_down else [])
 
 
 def _searching(seen: int, count: int) -> str:

@@ -11,6 +11,7 @@ from bus.messages import InPlay
 from calibration.camera import Array
 from vision.reader import Read, Reader
 from vision.tracking.changes import Box, Changes, Cover
+from vision.tracking.refused import RefusedTags
 from vision.tracking.roster import Event, Roster, Track
 
 SETTLE_S = 0.1
@@ -32,6 +33,7 @@ class Scene:
     def __init__(self, reader: Reader, changes: Changes, roster: Roster, t: float) -> None:
         self.changes, self._reader, self._roster = changes, reader, roster
         self.busy, self.settled, self.began_at = True, False, t
+        self.refused = RefusedTags(changes, t + SETTLE_S)
         self._frames: deque[tuple[float, Array]] = deque(maxlen=_frames_kept(changes.camera.size_px))
         self._reads_owed = changes.play_area * np.uint8(2)
         self._asked = changes.play_area.copy()  # owed a read even if they look as they did
@@ -117,7 +119,9 @@ class Scene:
         self._asked[due] = False
         boxes_px = changes.boxes_px(due, READ_MARGIN_MM)
         grey, news = self._averaged(boxes_px, due), []
-        for read in self._reader.read(grey, regions_px=boxes_px, platforms=self._in_play.platforms):
+        reading = self._reader.read_with_refusals(grey, regions_px=boxes_px, platforms=self._in_play.platforms)
+        self.refused.update(due, reading.refusals)
+        for read in reading.reads:
             if not at_rest[changes.cell(read.corners_px)]:
                 continue
             if self._roster.has_stayed(read):

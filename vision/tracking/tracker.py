@@ -10,6 +10,7 @@ from vision.reader import Read, Reader
 from vision.scan import platforms_of
 from vision.tracking.bearings import Bearings
 from vision.tracking.changes import Changes
+from vision.tracking.refused import RefusedTag
 from vision.tracking.roster import Event, Roster
 from vision.tracking.scene import Scene
 
@@ -32,6 +33,12 @@ class Tracker:
     def reads(self) -> list[Read]:
         """The tags now in sight."""
         return [track.read for track in self._roster.tracks.values() if track.lost_at is None]
+
+    @property
+    def refused(self) -> list[RefusedTag]:
+        """The things now in sight that look like tags but give no piece."""
+        known = [track.read for track in self._roster.tracks.values()]
+        return self._scene.refused.confirmed(known) if self._scene else []
 
     @property
     def busy(self) -> bool:

@@ -112,11 +112,12 @@ class Watcher:
     def _preview(self, frame: Frame, t: float) -> None:
         tracker = self._tracker
         fix, reads = (tracker.bearings.fix, tracker.reads) if tracker.bearings.steady else (None, [])
-        shown = (frame.number, fix is None, [(read.id, read.at_mm) for read in reads])
+        refusals = [tag.refusal for tag in tracker.refused]
+        shown = (frame.number, fix is None, [(read.id, read.at_mm) for read in reads], refusals)
         every_s = BUSY_PREVIEW_S if tracker.busy or fix is None or frame.held else IDLE_PREVIEW_S
         if shown != self._previewed and t - self._previewed_at >= every_s:
             self._previewed, self._previewed_at = shown, t
-            self._send(preview(frame.picture, tracker.table, fix, reads))
+            self._send(preview(frame.picture, tracker.table, fix, reads, refusals))
 
     def _straighten(self, frame: Frame, t: float) -> None:
         bearings, fix = self._tracker.bearings, self._tracker.bearings.fix

@@ -101,8 +101,13 @@ export function camera() {
   );
 }
 
+function refusedInWords(count) {
+  if (count === 1) return "The orange ring marks one thing that looks like a tag but gives no piece.";
+  return `Orange rings mark ${count} things that look like tags but give no piece.`;
+}
+
 export function cameraSheet() {
-  const { message, advice, size_px, frames_per_s, tag_px, fit_mm } = state.status.camera;
+  const { message, advice, size_px, frames_per_s, tag_px, fit_mm, refused_mm } = state.status.camera;
   const figures = [
     size_px && `${size_px.join(" × ")} pixels`,
     frames_per_s > 0 && `${frames_per_s} frames a second`,
@@ -113,6 +118,7 @@ export function cameraSheet() {
     state.picture && picture(),
     html("p", {}, message),
     sentences(advice),
+    refused_mm.length > 0 && html("p", {}, refusedInWords(refused_mm.length)),
     html("small", {}, figures.filter(Boolean).join(" · ")),
   ];
   return { title: "Camera", body };
