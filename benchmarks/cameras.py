@@ -51,6 +51,7 @@ CHANGES = {
     "crushed blacks": Change(Firmware(black=-120)),
     "lifted blacks": Change(Firmware(black=110)),
     "burnt whites": Change(Firmware(white=400)),
+    "veiled by glare": Change(Firmware(black=200, white=290)),
     "dim": Change(Firmware(white=70)),
     "fine halos": Change(Firmware(halo=3, halo_px=0.8)),
     "wide halos": Change(Firmware(halo=2, halo_px=2.5)),

@@ -16,6 +16,8 @@ DISC_SIDES = 0.745  # a topper's paper ends at a radius of 0.78 sides
 MAX_LEVEL = 7
 # Picture and model are both clipped just inside a patch's extremes, so it need not be known where the camera clips.
 CLIPPED_WHITES, CLIPPED_BLACKS = 0.055, 0.04
+# Glare adds the same light to ink and paper. What exceeds this share of a patch's contrast is taken off again.
+MOST_VEIL, LEAST_VEILED_CONTRAST = 0.25, 25.0
 
 
 class Pyramid:
@@ -105,16 +107,18 @@ def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4) 
     spots_px = (np.stack([keys & 2**15 - 1, keys >> 15 & 2**15 - 1], 1).astype(np.float32) + between) * scales
     values, used = picture.sample(spots_px[:, 0], spots_px[:, 1], levels), (keys < 2**30).astype(np.float32)
     darkest, contrast = values.min(1, keepdims=True), np.ptp(values, axis=1, keepdims=True)
-    white = np.maximum(darkest + (1 - CLIPPED_WHITES) * contrast, 1)
-    floor = (darkest + CLIPPED_BLACKS * contrast) / white
-    surroundings = picture.sample(spots_px[:, 0], spots_px[:, 1], levels + 1) / white
+    contrast = np.maximum(contrast, 1)
+    veil = np.maximum(darkest - MOST_VEIL * np.maximum(contrast, LEAST_VEILED_CONTRAST), 0)
+    white = darkest - veil + (1 - CLIPPED_WHITES) * contrast
+    floor = (darkest - veil + CLIPPED_BLACKS * contrast) / white
+    surroundings = (picture.sample(spots_px[:, 0], spots_px[:, 1], levels + 1) - veil) / white
     uv = carry(inverse.astype(np.float32), spots_px)
     # Scissors and dark art make the outer margin the least predictable part, and it tells nothing of the id.
     used *= np.clip(1.4 - 1.3 * (np.abs(uv).max(1) - cells / 2), 0.3, 1)
     return Patches(
         frames,
         uv,
-        np.clip(values / white, floor, 1),
+        np.clip((values - veil) / white, floor, 1),
         floor,
         surroundings,
         used,

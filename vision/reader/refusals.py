@@ -12,8 +12,8 @@ from vision.reader.pixels import Pyramid, carry, frames_of, level_for
 
 PAPER_CELLS = 0.25  # how far outside its frame a tag's paper is looked at
 LEAST_CONTRAST = 12.0  # grey levels
-# Against the tags that were read. Print on a mat is mostly duller than ink on paper.
-LEAST_CONTRAST_SHARE = 0.7
+# Against the tags that were read. Print on a mat is mostly duller than ink on paper; a tag in glare is dull but pale.
+LEAST_CONTRAST_SHARE, LEAST_WHITE_SHARE = 0.7, 0.98
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,11 @@ def unread_tags(picture: Pyramid, quads_px: Array, read_px: Sequence[Array], cel
     rows = np.flatnonzero(~overlaps(quads_px, read_px))
     if not len(rows):
         return rows
-    contrast, is_patterned = _appearance(picture, np.array([*quads_px[rows], *read_px]), cells)
+    white, contrast, is_patterned = _appearance(picture, np.array([*quads_px[rows], *read_px]), cells)
     count = len(rows)
-    usual = float(np.median(contrast[count:])) if len(read_px) else 0.0
-    return rows[is_patterned[:count] & (contrast[:count] > max(LEAST_CONTRAST, LEAST_CONTRAST_SHARE * usual))]
+    usual_white, usual_contrast = np.median([white[count:], contrast[count:]], 1) if len(read_px) else (0, 0)
+    is_bold = (contrast > LEAST_CONTRAST_SHARE * usual_contrast) | (white > LEAST_WHITE_SHARE * usual_white)
+    return rows[(is_patterned & is_bold & (contrast > LEAST_CONTRAST))[:count]]
 
 
 def overlaps(quads_px: Array, others_px: Sequence[Array]) -> Array:
@@ -72,8 +73,8 @@ def overlaps(quads_px: Array, others_px: Sequence[Array]) -> Array:
     return np.asarray((gaps_px < 0.8 * abs(others[:, 0] - others[:, 1])).any(1))
 
 
-def _appearance(picture: Pyramid, quads_px: Array, cells: int) -> tuple[Array, Array]:
-    """The contrast between each quad's paper and its frame, and whether it has a tag's pattern."""
+def _appearance(picture: Pyramid, quads_px: Array, cells: int) -> tuple[Array, Array, Array]:
+    """The grey of each quad's paper, its contrast with the frame, and whether it has a tag's pattern."""
     middles = np.arange(cells) - (cells - 1) / 2
     line = np.array([-cells / 2 - PAPER_CELLS, *middles, cells / 2 + PAPER_CELLS])
     points = np.stack(np.meshgrid(line, line)).reshape(2, -1)
@@ -85,4 +86,4 @@ def _appearance(picture: Pyramid, quads_px: Array, cells: int) -> tuple[Array, A
     white, black = np.median(paper, 1), np.median(frame, 1)
     middle = (white + black) / 2
     is_framed = (np.percentile(frame, 85, 1) < middle) & (np.percentile(paper, 15, 1) > middle)
-    return white - black, is_framed & (inside.max(1) > middle)
+    return white, white - black, is_framed & (inside.max(1) > middle)
