@@ -18,6 +18,7 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from http.client import HTTPException, HTTPResponse
 from itertools import islice
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ import click
 import cv2
 import psutil
 
+from benchmarks.reading import timed
 from calibration.table import TableFile, dictionary, read_table
 from storage.writing import as_toml
 from tests.companion.program import Program
@@ -69,13 +71,14 @@ def cpu_s(job: Callable[[], object]) -> float:
 @click.argument("video", type=Path)
 @click.argument("table_path", metavar="TABLE", type=Path)
 def speed(video: Path, table_path: Path) -> None:
-    cv2.setNumThreads(1)
     table = read_table(table_path)
     stock = cv2.aruco.ArucoDetector(dictionary(table.table.dictionary))
-    decode_s, stock_s = cpu_s(lambda: decoded(video)), cpu_s(lambda: decoded(video, stock.detectMarkers))
-    track_s = cpu_s(lambda: tracked(video, table))
-    print(f"CPU time: decoding {decode_s:.1f} s, with the stock detector {stock_s:.1f} s, tracking {track_s:.1f} s")
-    print(f"Tracking takes {track_s / stock_s:.2f}x the stock detector (target {MOST_OF_STOCK})")
+    jobs = partial(tracked, video, table), partial(decoded, video, stock.detectMarkers), partial(decoded, video)
+    (track_s, track_cpu_s), (stock_s, stock_cpu_s), (decode_s, decode_cpu_s) = timed(*jobs, repeats=3)
+    print(f"By the clock: decoding {decode_s:.1f} s, with the stock detector {stock_s:.1f} s, tracking {track_s:.1f} s")
+    print(f"In CPU time: {decode_cpu_s:.1f} s, {stock_cpu_s:.1f} s and {track_cpu_s:.1f} s")
+    ratios = track_s / stock_s, track_cpu_s / stock_cpu_s
+    print("Tracking takes {:.2f}x the stock detector by the clock, and {:.2f}x in CPU time".format(*ratios))
 
     film = Film(random_layout(1, size_px=(1920, 1080)))
     with tempfile.TemporaryDirectory() as folder:
@@ -86,7 +89,7 @@ def speed(video: Path, table_path: Path) -> None:
         writer.release()
         still_s, still_decode_s = cpu_s(lambda: tracked(still, film.table)), cpu_s(lambda: decoded(still))
     print(f"30 s of a still table: decoding {still_decode_s:.1f} s, tracking {still_s:.1f} s")
-    sys.exit(track_s > MOST_OF_STOCK * stock_s)
+    sys.exit(max(ratios) > MOST_OF_STOCK)
 
 
 @benchmark.command()

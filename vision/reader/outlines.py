@@ -49,9 +49,12 @@ def _outlines_px(picture: Pyramid, plan: Plan, left: int, top: int, right: int, 
     window_px = max(int(WINDOW_CELLS * usual_px) | 1, 3)
     paler_by = max(PALER_BY * float(np.ptp(crop[::5, ::5])), 3)
     pale = cv2.adaptiveThreshold(crop, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, window_px, -paler_by)
+    # Pale specks on a dark mat would each be traced. Flooding the dark that reaches the edge leaves only holes.
+    pale = cv2.copyMakeBorder(pale, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
+    cv2.floodFill(pale, None, (0, 0), (1,))
     least_area, most_area = (plan.cells * least_px * (1 - SIZE_SLACK)) ** 2, (plan.cells * most_px * 1.4) ** 2
     hulls, least_steps = [], 2.5 * least_area**0.5
-    for outline in cv2.findContours(pale, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=(x0, y0))[0]:
+    for outline in cv2.findContours(pale, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=(x0 - 1, y0 - 1))[0]:
         # A hole in the pale parts is traced the other way round, so its area has the other sign.
         if len(outline) > least_steps and least_area < (area := cv2.contourArea(outline, True)) < most_area:
             hull = cv2.convexHull(outline)
