@@ -18,7 +18,6 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from http.client import HTTPException, HTTPResponse
 from itertools import islice
-from functools import partial
 from pathlib import Path
 from typing import Any
 

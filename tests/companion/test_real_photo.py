@@ -1,0 +1,21 @@
+"""A real webcam's picture, from the file to the page."""
+
+import re
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from tests.companion.program import PATIENCE_S
+
+
+@pytest.mark.parametrize("zoom", [1.0, 0.5])
+def test_the_page_shows_the_pieces_of_a_real_mat(shared, tmp_path, start, open_tablet, zoom):
+    folder = shared / "photos" / "arena"
+    picture = cv2.resize(cv2.imread(str(folder / "arena.jpg")), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    cv2.imwrite(str(tmp_path / "arena.png"), picture)
+    program = start("play", "--camera", tmp_path / "arena.png", "--table", folder / "arena.toml")
+    tablet = open_tablet(program)
+    expect(tablet.page.get_by_text(re.compile("4[67] tags have no figure yet"))).to_be_visible(
+        timeout=PATIENCE_S * 1000
+    )
