@@ -76,9 +76,11 @@ def read_through(
     *nadir_mm, camera_mm = fix.camera.position_mm
     shifts_mm = [np.hypot(*np.subtract(r.at_mm, nadir_mm)) * r.height_mm / (camera_mm - r.height_mm) for r in reads]
     parallax_mm = float(max(shifts_mm, default=0.0)) * fix.solution.height_error_mm / camera_mm
-    sizes = _tape_warnings(table, fix, height_mm) or wrong_mounts(table, fix.solution, reads)
+    tape = _tape_warnings(table, fix, height_mm)
+    sizes = tape or wrong_mounts(table, fix.solution, reads)
+    shape = [] if lens or tape else stretched(fix.camera)  # a wrong tape can pass for a slight stretch
     misprint = misprinted_pieces(grey, table, fix) if len(reads) < FEWEST_INVERTED else None
-    cautions = (*_warnings(table, fix, lens, parallax_mm), *sizes, *refused_tags(refusals, len(reads)))
+    cautions = (*shape, *_warnings(table, fix, lens, parallax_mm), *sizes, *refused_tags(refusals, len(reads)))
     return Scan(fix, reads, parallax_mm, cautions, misprint, refusals)
 
 
@@ -160,7 +162,6 @@ def _warnings(table: TableFile, fix: Fix, lens: Lens | None, parallax_mm: float)
     solution, found = fix.solution, []
     if fix.mirrored:
         found.append("The picture is mirrored, and was read flipped.")
-    found += [] if lens else stretched(fix.camera)
     if unseen := [anchor.id for anchor in table.anchors if anchor.id not in fix.corners_px]:
         found.append(f"Anchors not seen: {listed(unseen)}. Positions near them are less sure.")
     if lie_in_line(table, fix.corners_px):

@@ -16,6 +16,5 @@ def test_the_page_shows_the_pieces_of_a_real_mat(shared, tmp_path, start, open_t
     cv2.imwrite(str(tmp_path / "arena.png"), picture)
     program = start("play", "--camera", tmp_path / "arena.png", "--table", folder / "arena.toml")
     tablet = open_tablet(program)
-    expect(tablet.page.get_by_text(re.compile("4[67] tags have no figure yet"))).to_be_visible(
-        timeout=PATIENCE_S * 1000
-    )
+    heading = tablet.page.get_by_text(re.compile("4[67] tags have no figure yet"))
+    expect(heading).to_be_visible(timeout=PATIENCE_S * 1000)

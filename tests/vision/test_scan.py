@@ -190,9 +190,8 @@ def test_roofs_in_the_table_file_are_platforms_and_woods_are_not():
 @pytest.mark.parametrize("taped_mm", [123, 2400])
 def test_a_tape_that_is_far_out_is_told(fixtures, taped_mm):
     grey, table, _ = sample(fixtures, "720p")
-    warning, *consequences = scan(grey, structs.replace(table, camera=Mounting(taped_mm))).warnings
+    (warning,) = scan(grey, structs.replace(table, camera=Mounting(taped_mm))).warnings
     assert f"mm up, not {taped_mm}" in warning
-    assert all("not of the size that the table file gives" in other for other in consequences)
 
 
 def test_a_photo_cropped_through_two_anchors_is_still_placed_well(fixtures):
