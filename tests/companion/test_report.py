@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -18,7 +19,7 @@ from companion.running import recall
 from companion.running.recall import Recaller
 from storage.writing import as_toml
 from tests.companion.program import wait_for
-from tests.companion.tablet import MISFITS, PHONE
+from tests.companion.tablet import LANDSCAPE, MISFITS, PHONE
 from tests.vision.filming import small_layout
 from tests.vision.handheld import snapshot
 from tests.vision.phone import Phone, jpeg
@@ -180,3 +181,20 @@ def test_in_the_guide_with_no_anchors_found_the_page_shows_all_that_it_then_save
     assert texts == [files["report.json"].decode(), files["table.toml"].decode()]
     assert page.locator(".report-thumbnails img").count() + len(texts) == len(files)
     assert (manifest["health"]["state"], saving.value.suggested_filename[-4:]) == ("searching", ".zip")
+
+
+def test_a_refused_photos_reason_covers_nothing_on_the_way_to_saving_a_report(start, open_tablet, fixtures):
+    program = start("play", "--camera", "photos", "--table", fixtures / "tables/720p.toml")
+    program.await_event("status", lambda status: status["camera"]["state"] == "searching")
+    assert program.status("photo", jpeg(np.full((720, 1280, 3), 128, np.uint8))) == 200
+    for size in (PHONE, PHONE[::-1], LANDSCAPE):
+        tablet = open_tablet(program, size)
+        page, reason = tablet.page, tablet.page.locator("#sheet .refusal")
+        for opener, control in (("Menu", "button"), ("Report a problem", "link")):
+            tablet.button(opener).tap()
+            wanted = page.get_by_role(control, name=re.compile("Report a problem|Save the report"))
+            wanted.scroll_into_view_if_needed()
+            expect(reason).to_be_in_viewport(ratio=0.99)
+            box = wanted.bounding_box()
+            assert box["y"] + box["height"] <= reason.bounding_box()["y"], (size, opener)
+        tablet.close()
