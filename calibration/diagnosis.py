@@ -17,6 +17,7 @@ from calibration.wide_lens import MOST_EDGE_ERROR_MM, edge_error_mm, is_wide
 
 OFF_SHARE = 0.03  # sizes nearer than this to the stated ones are within the measuring error
 MISPLACED_MM, MISPLACED_SHARE = 3.0, 0.003  # the larger of the two; the share is of the table's longer side
+MOST_BENT_SHARE = 0.08  # of the table's longer side: the widest lenses leave the anchors off by half of this
 SKEWED_DEG = 6.0
 WAYS = ("north", "west", "south", "east")  # by quarter turns anticlockwise
 SMALLEST_PRINT = 0.85  # "fit to page" goes no lower, so smaller anchors more likely mean a larger table
@@ -68,7 +69,7 @@ def diagnose(
     case = _Case(table, corners_px, solution.camera.size_px, lens)
     if (_is_doubtful(table, solution) or solution.left_out) and (swap := _best_swap(case, solution)):
         return [Finding("swapped", swap, "Anchors {} and {} are swapped. Change them over.".format(*swap))]
-    found, is_bent = [], lens is None and is_wide(table, solution.camera)
+    found, is_bent = [], lens is None and _is_bent(table, solution)
     if _is_doubtful(table, solution):
         if lens and (free := replace(case, lens=None).solved()) and not _is_doubtful(table, free):
             return [WRONG_LENS]
@@ -85,6 +86,12 @@ def diagnose(
     if is_bent and edge_error_mm(table, solution) > MOST_EDGE_ERROR_MM:
         found.append(WIDE_LENS)
     return found
+
+
+def _is_bent(table: TableFile, solution: Solution) -> bool:
+    """A fit to jumbled anchors bends its lens at random, and says nothing of the real one."""
+    most_mm = MOST_BENT_SHARE * max(table.table.width_mm, table.table.depth_mm)
+    return solution.fit_mm < most_mm and is_wide(table, solution.camera)
 
 
 def _loose(solution: Solution) -> Finding:

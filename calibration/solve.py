@@ -99,13 +99,19 @@ def solve(
     )
     solver, turns = _Solver(ids, stated_mm, evidence, start, keep_all), earlier.quarter_turns if earlier else {}
     best = solver.best(turns)
-    if lens is None and (to_beat := cost(best) - STRETCH_PRICE / len(ids)) > 1:
+    if lens is None and (to_beat := cost(best) - _stretch_price(best, height_mm) / len(ids)) > 1:
         stretched = solver.stretched(best.quarter_turns if best else turns)
         best = stretched if cost(stretched) < to_beat else best
     if best and earlier:
         kept_mm = {number: quad_mm for number, quad_mm in laid_mm.items() if number not in best.left_out}
         best = replace(best, laid_mm=best.laid_mm | kept_mm, print_scale=earlier.print_scale)
     return best
+
+
+def _stretch_price(square: Solution | None, height_mm: tuple[float, float] | None) -> float:
+    """A slight stretch can hide a wrong tape from a leaning camera, so between those two the better fit wins."""
+    doubts_tape = square and height_mm and abs(square.camera.position_mm[2] - height_mm[0]) > 4 * height_mm[1]
+    return WRONG_TAPE.price if doubts_tape else STRETCH_PRICE
 
 
 def cost(solution: Solution | None) -> float:

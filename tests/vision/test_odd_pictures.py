@@ -1,6 +1,6 @@
 """Stretched pictures and very wide lenses give true places, or say that they may not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from msgspec import structs
 from calibration.camera import Lens
 from calibration.diagnosis import diagnose
 from calibration.solve import anchor_corners_mm, solve
-from calibration.table import Anchor, TableFile, TagGroup, kit_table, read_table
+from calibration.table import Anchor, Mounting, TableFile, TagGroup, kit_table, read_table
 from storage.shapes import Mat
 from tests.vision.filming import Showing
 from tests.vision.samples import assert_well_read, sample, scored
@@ -65,10 +65,27 @@ def test_a_wrong_table_size_is_told_from_a_stretch(fixtures, times):
     assert finding.table_mm == pytest.approx((914, 914), abs=20)
 
 
+@pytest.mark.parametrize("taped_mm", [1900, 2400, 3000])
+def test_a_wrong_tape_is_not_taken_for_a_stretch(fixtures, taped_mm):
+    grey, table, _ = sample(fixtures, "720p")
+    camera = locate(grey, structs.replace(table, camera=Mounting(taped_mm))).camera
+    assert (camera.lens.pixel_shape, camera.position_mm[2]) == (1, pytest.approx(table.camera.height_mm, rel=0.1))
+
+
 def test_a_lens_measured_before_the_stretch_is_blamed(fixtures):
     grey, table, _ = sample(fixtures, "720p")
     lens = Lens((1280, 800), locate(grey, table).camera.lens.focal_px, (639.5, 399.5))
     assert [finding.cause for finding in causes(widened(grey, 0.9), table, lens)] == ["wrong-lens"]
+
+
+@pytest.mark.parametrize("ids", [(4, 0, 3, 2, 5, 1), (1, 2, 0, 3, 4, 5), (3, 5, 1, 0, 2, 4)])
+def test_jumbled_anchors_are_not_blamed_on_the_lens(fixtures, ids):
+    grey, table, _ = sample(fixtures, "720p")
+    corners_px = dict(zip(ids, locate(grey, table).corners_px.values(), strict=True))
+    solution = solve(corners_px, table, grey.shape[::-1])
+    bent = replace(solution.camera, lens=replace(solution.camera.lens, distortion=(-3.0, 0.0)))
+    found = diagnose(table, corners_px, replace(solution, camera=bent))
+    assert found and "wide-lens" not in [finding.cause for finding in found]
 
 
 @dataclass
