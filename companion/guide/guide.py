@@ -19,7 +19,6 @@ from companion.guide.following import following_tags
 from companion.guide.setup import BARE, Setup, checked, handiwork, of_table_file, taken_up, watched_table
 from companion.guide.shelf import Shelf
 from companion.guide.terrain_edits import with_only
-from companion.running.data_folder import PLAY, SAVES
 from companion.running.eye import NONE, PHOTOS
 from companion.running.session import Session
 from engine.core.action import Action
@@ -55,7 +54,7 @@ class Guide:
         self._seed = secrets.randbits(32)
         self._changed_at: float | None = None
         self._shown_scene: Scene | None = None
-        if self._draft.playing is None and any((session.plan.data / SAVES / PLAY).glob("*.jsonl")):
+        if self._draft.playing is None and session.had_saves:
             self._draft = structs.replace(self._draft, playing=Rig())
 
     @property

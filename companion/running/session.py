@@ -33,6 +33,7 @@ from companion.demo.hand import Hand
 from companion.demo.stage import simulated_watch
 from companion.running.bulletin import Bulletin
 from companion.running.children import RESTART_NEWS_S, Child, WakingClock
+from companion.running.data_folder import PLAY, SAVES
 from companion.running.eye import Eye
 from companion.running.recall import Recaller
 from engine.core.game import HOST
@@ -72,6 +73,7 @@ class Session:
 
     def __init__(self, plan: Plan, *, was_cut_off: bool = False) -> None:
         self.plan = plan
+        self.had_saves = any((plan.data / SAVES / PLAY).glob("*.jsonl"))  # asked before the engine can write one
         self.bulletin = Bulletin()
         self.views: dict[str, View] = {}
         self._shown = threading.Condition()
