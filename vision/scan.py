@@ -9,7 +9,7 @@ from msgspec import structs
 
 from bus.messages import Platform
 from calibration.camera import Array, Camera, Lens
-from calibration.diagnosis import diagnose
+from calibration.diagnosis import Finding, diagnose
 from calibration.solve import solve
 from calibration.table import LOWEST_TOPPER_MM, TableFile
 from storage.errors import InputError
@@ -26,10 +26,12 @@ from vision.cautions import (
 )
 from vision.misprints import FEWEST_INVERTED, misprinted_anchors, misprinted_pieces
 from vision.reader import Read, Reader, Refusal
+from vision.smear import SHAKEN_CELLS, smear_in_cells
 
 USELESS_FIT_SHARE = 0.04  # of the anchors' span
 GRAVE_CAUSES = ("swapped", "table-size", "wide-lens", "wrong-lens")
-TAPE_SLACK = 0.1
+TAPE_SLACK, CRISP_SCORE = 0.1, 0.82
+BLURRED = "The picture is shaken or out of focus, so tags may be missed. Hold the camera still, and focus on the mat."
 SIZE_BIAS_PX, SIZE_NOISE_PX = 0.04, 0.12  # in a tag's measured side: what all tags share, and each one's own
 
 
@@ -76,11 +78,12 @@ def read_through(
     *nadir_mm, camera_mm = fix.camera.position_mm
     shifts_mm = [np.hypot(*np.subtract(r.at_mm, nadir_mm)) * r.height_mm / (camera_mm - r.height_mm) for r in reads]
     parallax_mm = float(max(shifts_mm, default=0.0)) * fix.solution.height_error_mm / camera_mm
-    tape = _tape_warnings(table, fix, height_mm)
-    sizes = tape or wrong_mounts(table, fix.solution, reads)
-    shape = [] if lens or tape else stretched(fix.camera)  # a wrong tape can pass for a slight stretch
+    findings = diagnose(table, fix.corners_px, fix.solution, lens)
+    is_bent = any(finding.cause == "wide-lens" for finding in findings)  # then sizes say little of heights
+    sizes = [] if is_bent else _tape_warnings(table, fix, height_mm) or wrong_mounts(table, fix.solution, reads)
+    blur = [BLURRED] if _is_blurred(grey, table, fix, reads) else []
     misprint = misprinted_pieces(grey, table, fix) if len(reads) < FEWEST_INVERTED else None
-    cautions = (*shape, *_warnings(table, fix, lens, parallax_mm), *sizes, *refused_tags(refusals, len(reads)))
+    cautions = (*_warnings(table, fix, findings, lens, parallax_mm), *sizes, *blur, *refused_tags(refusals, len(reads)))
     return Scan(fix, reads, parallax_mm, cautions, misprint, refusals)
 
 
@@ -109,6 +112,12 @@ def _outlines_of(squares: Array, square_mm: float) -> list[tuple[tuple[float, fl
     x_mm, y_mm = squares.T * square_mm
     merged = shapely.union_all(shapely.box(x_mm, y_mm, x_mm + square_mm * 1.0001, y_mm + square_mm * 1.0001))
     return [tuple((x, y) for x, y in part.exterior.coords[:-1]) for part in shapely.get_parts(merged)]
+
+
+def _is_blurred(grey: Array, table: TableFile, fix: Fix, reads: Sequence[Read]) -> bool:
+    """Measuring blur takes half as long as reading, so tags that read crisply settle the matter."""
+    is_crisp = bool(reads) and np.median([read.score for read in reads]) > CRISP_SCORE
+    return not is_crisp and smear_in_cells(grey, table, fix) > SHAKEN_CELLS
 
 
 def _span_mm(table: TableFile) -> float:
@@ -158,17 +167,20 @@ def _height_by_tags(camera: Camera, reads: Sequence[Read]) -> tuple[float, float
     return (float(1 / per_mm), float(error / per_mm**2)) if per_mm > 3 * error else None
 
 
-def _warnings(table: TableFile, fix: Fix, lens: Lens | None, parallax_mm: float) -> list[str]:
+def _warnings(
+    table: TableFile, fix: Fix, findings: Sequence[Finding], lens: Lens | None, parallax_mm: float
+) -> list[str]:
     solution, found = fix.solution, []
     if fix.mirrored:
         found.append("The picture is mirrored, and was read flipped.")
+    found += [] if lens else stretched(fix.camera)
     if unseen := [anchor.id for anchor in table.anchors if anchor.id not in fix.corners_px]:
         found.append(f"Anchors not seen: {listed(unseen)}. Positions near them are less sure.")
     if lie_in_line(table, fix.corners_px):
         found.append(
             "The anchors in sight lie in one line, so places away from it may be far off. Get the whole mat in."
         )
-    found += [finding.text for finding in diagnose(table, fix.corners_px, solution, lens)]
+    found += [finding.text for finding in findings]
     if table.camera.height_mm is None and round(parallax_mm, 1):  # tags that lie flat need no height
         found.append(
             f"No camera height is given. It seems to be {fix.camera.position_mm[2]:.0f} mm, give or take "

@@ -14,6 +14,13 @@ from vision.anchors import Fix
 PX_PER_CELL, PAPER_CELLS = 10, 3  # the face is drawn with this much white paper round it
 SMOOTHING_PX = 2.0  # added to the photo, so that even a sharp one has some blur to measure
 STEPS = 4
+SHAKEN_CELLS = 0.75  # with this much smear, a tenth of the tags are missed
+
+
+def smear_in_cells(grey: Array, table: TableFile, fix: Fix) -> float:
+    """The smear, in cells of the smallest tag."""
+    side_mm = min((group.size_mm for group in table.tags), default=table.anchors[0].size_mm)
+    return smear_mm(grey, table, fix) * int(aruco.faces(table.table.dictionary).shape[1] + 2) / side_mm
 
 
 def smear_mm(grey: Array, table: TableFile, fix: Fix) -> float:

@@ -19,7 +19,7 @@ from tests.vision.samples import sample
 from vision import aruco
 from vision.annotate import REFUSED_BGR
 from vision.photo import read_photo, write_photo
-from vision.scan import scan
+from vision.scan import BLURRED, scan
 from vision.simulated.scenes import Layout
 from vision.tracking.health import picture_health
 from vision.tracking.tracker import Tracker
@@ -124,3 +124,8 @@ def test_a_watched_table_tells_of_a_tag_that_is_put_down_and_refused_until_it_go
     showing.show(film.wait(2))
     assert health().advice == ()
     assert (150, 150) not in health().refused_mm
+
+
+def test_a_scan_of_a_shaken_photo_says_why_tags_are_missed(fixtures):
+    grey, table, _ = sample(fixtures, "720p")
+    assert BLURRED in scan(cv2.blur(grey, (7, 1)), table).warnings

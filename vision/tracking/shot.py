@@ -7,17 +7,15 @@ import cv2
 from calibration.camera import Array
 from calibration.diagnosis import Finding, diagnose
 from calibration.table import TableFile
-from vision import aruco
 from vision.anchors import Fix, locate
 from vision.cautions import lie_in_line, mat_cut_off_mm
 from vision.misprints import misprinted_anchors
 from vision.photo import to_grey
 from vision.quality import is_streaked
 from vision.scan import is_usable
-from vision.smear import smear_mm
+from vision.smear import SHAKEN_CELLS, smear_in_cells
 from vision.tracking.checkup import FOR_PHOTO, Checkup, check_up
 
-SHAKEN_CELLS = 0.75  # with this much smear, in cells of the smallest tag, a tenth of the tags are missed
 CUT_OFF_MM = 12.0  # no base's middle is nearer the mat's edge
 PARTIAL = "Get the whole mat in, with its anchors uncovered. Step back if need be."
 SHAKEN = "It is shaken or blurred. Hold still, tap the mat on the screen to focus, and let the mat fill the photo."
@@ -41,7 +39,7 @@ def examine(picture: Array, table: TableFile) -> Shot:
         checkup = check_up(grey, table, None)
         return Shot(grey, None, checkup, [], 0.0, _why_no_fix(grey, table, checkup))
     grey = cv2.flip(grey, 1) if fix.mirrored else grey
-    smear_cells = smear_mm(grey, table, fix) / _cell_mm(table)
+    smear_cells = smear_in_cells(grey, table, fix)
     findings: list[Finding] = []
     if lie_in_line(table, fix.corners_px):
         refusal: str | None = PARTIAL
@@ -70,8 +68,3 @@ def _fault_of_layout(grey: Array, table: TableFile, fix: Fix, findings: list[Fin
     if not is_usable(table, fix):
         return misprinted_anchors(grey, table) or (findings[0].text if findings else ELSEWHERE)
     return PARTIAL if is_cut_off else None
-
-
-def _cell_mm(table: TableFile) -> float:
-    side_mm = min((group.size_mm for group in table.tags), default=table.anchors[0].size_mm)
-    return float(side_mm / (aruco.faces(table.table.dictionary).shape[1] + 2))

@@ -1,8 +1,8 @@
 // The camera's picture, and its health in words.
 
 import { byId, html } from "../dom.js";
-import { address, chooseFile, upload } from "../link.js";
 import { cameraAdvice } from "../guide/advice.js";
+import { address, chooseFile, upload } from "../link.js";
 import { toast } from "../play.js";
 import { change, state } from "../state.js";
 import { button, icon, iconButton, sentences } from "./widgets.js";
