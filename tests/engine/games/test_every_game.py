@@ -121,7 +121,8 @@ def offered(referee, view, luck):
     tools = [tool.name for tool in referee.ask("host", Question(figure.name)).tools] or [""]
     focus = referee.ask("host", Question(figure.name, luck.choice(tools), near_mm))
     attacks = [button for target in focus.targets[:3] for button in (*target.buttons, *target.calls)]
-    return figure, near_mm, [*focus.buttons * 3, *luck.sample(attacks, min(len(attacks), 2))]
+    in_menus = [luck.choice(menu.buttons) for menu in focus.menus if menu.buttons and luck.random() < 0.3]
+    return figure, near_mm, [*focus.buttons * 3, *luck.sample(attacks, min(len(attacks), 2)), *in_menus]
 
 
 @each_scenario
@@ -157,3 +158,19 @@ def test_a_game_of_random_legal_actions_never_gets_stuck(game, scenario, tmp_pat
         except RefusedError as refusal:
             assert refusal.reasons and referee.session.state is state
     assert len(referee.session.journal) > 10
+
+
+@each_scenario
+def test_every_button_in_a_figures_menus_works(game, scenario, tmp_path):
+    referee = Referee(Settings(str(tmp_path), seed=1), find)
+    referee.open(game.scenarios()[scenario])
+    referee.act(Action("start"))
+    for action, _ in islice(played(game, referee.session.state), 200):
+        state = referee.session.state
+        if state.throws > 5 and not (state.pending or state.orders):
+            break
+        referee.act(action)
+    for figure in {figure.side: figure for figure in state.figures.values()}.values():
+        for menu in referee.ask("host", Question(figure.name)).menus:
+            for button in (button for button in menu.buttons if not (button.placing or button.off)):
+                step(game, state, button.action)
