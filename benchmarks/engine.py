@@ -15,13 +15,13 @@ from typing import Any
 import msgspec
 
 from engine.core.action import Action, Question
-from engine.core.position import set_out
-from engine.core.setup import Placement, Position
+from engine.core.position import Placement, Position
+from engine.core.scenario.loading import set_out
+from engine.core.session.step import step
 from engine.core.state import State
-from engine.core.step import step
 from engine.games import find
-from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.sheet import amend
+from engine.games.twilight_world.rules.board import board_of
+from engine.games.twilight_world.state import amend
 from storage.shapes import Mat, Terrain
 
 GAME = find("twilight-world")

@@ -17,12 +17,13 @@ import shapely
 from shapely import affinity
 
 from engine.core.action import Action, Question
-from engine.core.position import set_out
-from engine.core.setup import Mark, Placement, Position
+from engine.core.position import Mark, Placement, Position
+from engine.core.scenario.loading import set_out
+from engine.core.session.step import step
 from engine.core.state import State
-from engine.core.step import step
 from engine.games import find
-from engine.games.borrowed_time import board, sheet
+from engine.games.borrowed_time.rules import board
+from engine.games.borrowed_time.state import zombies
 from storage.shapes import Mat, Terrain
 
 GAME = find("borrowed-time")
@@ -68,14 +69,14 @@ def crowded_table(seed: int, spread_mm: float) -> State[Any]:
         zombie = GAME.new_figure(state, MIX[count % len(MIX)], (x_mm, y_mm))
         if not GAME.standing_room(state, zombie, zombie.at_mm):
             state.put(zombie)
-    for zombie in sheet.zombies(state):
+    for zombie in zombies(state):
         board.walker(state, zombie)
     return step(GAME, state, Action("start"))[0]
 
 
 def slowest_shot_s(state: State[Any]) -> float:
     times_s = []
-    for zombie in sheet.zombies(state):
+    for zombie in zombies(state):
         began_s = time.process_time()
         GAME.rule_shot(state, state.figures["h0"], zombie, None)
         times_s.append(time.process_time() - began_s)

@@ -18,8 +18,8 @@ from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
 from engine.geometry.bases import Base, gap_mm
-from engine.geometry.free_routes import Ground
-from engine.geometry.free_sight import Walls
+from engine.geometry.free.ground import Ground
+from engine.geometry.free.sight import Walls
 
 SIDE_MM, PIECES, ZOMBIES, TABLES, TURNS = 1219, 30, 100, 5, 8
 RADIUS_MM, MOVE_MM = 12.5, 101.6

@@ -14,12 +14,12 @@ from bus.link import BusError, Link
 from bus.messages import Answer, CameraHealth, Command, Hello, InPlay, Pause, Platform, Sightings, Views
 from engine.core.action import Action, Question, RefusedError
 from engine.core.game import HOST, HOSTS_ONLY, NO_SEAT
+from engine.core.position import Position
 from engine.core.referee import Referee
-from engine.core.settings import Settings
-from engine.core.setup import Position
+from engine.core.session.settings import Settings
 from engine.core.state import State
+from engine.core.sync.move_detection import Seen
 from engine.core.terrain import Feature, shape_of
-from engine.core.watching import Seen
 from engine.games import find
 from engine.geometry.plane import rings
 from storage.errors import InputError

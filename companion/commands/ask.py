@@ -10,11 +10,11 @@ import click
 
 from companion.options import FILE
 from companion.output import json_option, print_json
-from engine.core.directing import direct
-from engine.core.errands import work_of
+from engine.core.context import Context
 from engine.core.game import Game
-from engine.core.play import Play
-from engine.core.position import is_on_table, read_position, set_out
+from engine.core.instructions.sequence import instructions_for
+from engine.core.instructions.tasks import tasks_of
+from engine.core.scenario.loading import is_on_table, read_position, set_out
 from engine.core.state import Figure, State
 from engine.core.terrain import grid_of, square_limits
 from engine.core.words import percent
@@ -112,8 +112,8 @@ def blast(asked: Asked, weapon: str, thrower: str | None, square: str | None, at
 def enemy(asked: Asked, seed: int, as_json: bool) -> None:
     """The enemy's next moves, without spawns."""
     game, state = asked.load(seed)
-    play = Play(state)
-    game.rule_enemy(play)
+    ctx = Context(state)
+    game.rule_enemy(ctx)
     if as_json or asked.as_json:
         orders = [
             {
@@ -124,14 +124,14 @@ def enemy(asked: Asked, seed: int, as_json: bool) -> None:
                 "target": order.target,
                 "why": order.why,
             }
-            for order in play.state.orders
+            for order in ctx.state.orders
         ]
         print_json({"orders": orders})
         return
-    for number, direction in enumerate(direct(game, play.state, work_of(play.state)), 1):
+    for number, direction in enumerate(instructions_for(game, ctx.state, tasks_of(ctx.state)), 1):
         reasons = dict.fromkeys(errand.order.why for errand in direction.errands)
         click.echo("\n   ".join((f"{number}. {direction.text}", *reasons)))
-    click.echo(play.lines[-1].text)
+    click.echo(ctx.lines[-1].text)
 
 
 def _spot(state: State[Any], square: str | None, at_mm: str | None) -> Point:

@@ -6,8 +6,8 @@ from companion.running.data_folder import DEMO, DEMO_TAGGED, SAVES
 from companion.running.launch import Serving, run, serving_options
 from companion.running.session import Plan
 from engine import games
-from engine.core.settings import Settings
-from engine.core.simulation import NOT_AUTOMATIC
+from engine.core.session.settings import Settings
+from engine.core.session.simulation import NOT_AUTOMATIC
 
 
 @click.command()

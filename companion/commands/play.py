@@ -12,7 +12,7 @@ from companion.running.eye import NONE, PHOTOS
 from companion.running.launch import Serving, run, serving_options
 from companion.running.session import Plan
 from engine import games
-from engine.core.settings import Settings
+from engine.core.session.settings import Settings
 from engine.core.terrain import build_terrain
 from vision.sources import check_source
 

@@ -13,8 +13,8 @@ from calibration.table import USUAL_MAT, TableFile, TagGroup, kit_table, read_ta
 from companion.options import FILE, data_option
 from companion.output import json_option, print_json, warn
 from companion.running.data_folder import PLAY, SAVES
-from engine.core.journal import Journal
-from engine.core.shelf import Shelf
+from engine.core.session.journal import Journal
+from engine.core.session.save_folder import SaveFolder
 from storage.errors import InputError
 from storage.writing import write_bytes
 
@@ -76,7 +76,7 @@ def _typed_name(text: str, known: set[int]) -> tuple[int, str]:
 def _remembered_names(table: TableFile, data: Path) -> dict[int, str]:
     names = {piece.tag: piece.name for piece in table.terrain if piece.tag is not None}
     with suppress(InputError):  # a damaged save is for `play` to report
-        for _, path in sorted(Shelf(data / SAVES / PLAY).latest().values()):
+        for _, path in sorted(SaveFolder(data / SAVES / PLAY).latest().values()):
             tree = Journal.load(path).tree
             figures = [*tree.get("lineup", ()), *tree.get("figures", {}).values()]
             names |= {figure["tag"]: figure["name"] for figure in figures if figure["tag"] is not None}

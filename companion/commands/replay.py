@@ -10,9 +10,9 @@ from companion.output import json_option, print_json, warn
 from companion.running.data_folder import SAVE_FOLDERS, SAVES
 from engine import games
 from engine.core.game import HOST
-from engine.core.journal import Journal
-from engine.core.story import Story
+from engine.core.session.journal import Journal
 from engine.core.view import Line
+from engine.core.views.replay import Replay
 from storage.errors import InputError
 
 SAVES_SUGGESTED = 5
@@ -30,7 +30,7 @@ def command(save: Path, data: Path, as_json: bool) -> None:
     if loaded.whole is not None:
         warn(f"{path}: this save is damaged or cut off. The story ends where the damage starts.")
     try:
-        chapters = Story(loaded.journal).chapters(HOST)
+        chapters = Replay(loaded.journal).chapters(HOST)
     except (KeyError, TypeError, AttributeError, msgspec.DecodeError):
         raise InputError(f"{path}: this save is too damaged to tell.") from None
     facts = {key: loaded.tree.get(key) for key in ("title", "stage", "winner")}

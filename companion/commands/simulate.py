@@ -7,7 +7,7 @@ import click
 from companion.guide.own_scenarios import read_scenario
 from companion.output import json_option, print_json
 from companion.progress import progress
-from engine.core.simulation import simulate
+from engine.core.session.simulation import simulate
 from engine.games import find
 from storage.errors import InputError
 

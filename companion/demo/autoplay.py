@@ -10,7 +10,7 @@ import msgspec
 from bus.link import BusError
 from companion.running.session import Session
 from engine.core.action import Action
-from engine.core.checking import NUDGE_MM
+from engine.core.sync.matching import NUDGE_MM
 from engine.core.view import FigureView, View
 
 PAUSE_S = 0.9

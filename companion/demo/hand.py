@@ -10,8 +10,8 @@ from bus.messages import Miniature, Point, Stage
 from calibration.table import KIT_TAGS
 from companion.demo import stage
 from companion.running.bulletin import Bulletin
-from engine.core.checking import FIRST_TERRAIN_TAG
-from engine.core.opening import FIRST_FIGURE_TAG
+from engine.core.session.resuming import FIRST_FIGURE_TAG
+from engine.core.sync.matching import FIRST_TERRAIN_TAG
 from engine.core.view import FigureView, View
 from storage.shapes import STANDABLE
 

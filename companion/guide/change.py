@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from bus.messages import Piece as SeenTag
 from companion.guide.setup import Setup
-from engine.core.setup import Position
+from engine.core.position import Position
 from storage.shapes import Record
 
 

@@ -7,10 +7,10 @@ from msgspec import structs
 from companion.guide.change import Scene
 from companion.guide.setup import Member, Setup, plain
 from engine import games
-from engine.core.homebrew import merged
-from engine.core.position import is_on_table
-from engine.core.scenarios import compose
-from engine.core.setup import Placement, Position
+from engine.core.position import Placement, Position
+from engine.core.scenario.custom_profiles import merged
+from engine.core.scenario.fitting import compose
+from engine.core.scenario.loading import is_on_table
 
 
 def scenarios(game_id: str, scene: Scene) -> dict[str, Position]:

@@ -14,10 +14,10 @@ from companion.guide.openings import moved_along
 from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Setup, features, fits
 from companion.guide.terrain_edits import with_only
 from engine import games
-from engine.core.homebrew import ALL
-from engine.core.position import is_on_table
-from engine.core.setup import Mark
-from engine.core.spelling import as_spelt
+from engine.core.position import Mark
+from engine.core.scenario.custom_profiles import ALL
+from engine.core.scenario.loading import is_on_table
+from engine.core.scenario.name_matching import as_spelt
 from storage.errors import InputError
 from storage.names import fold, pick
 from storage.shapes import MAX_TABLE_MM, Name, Spot

@@ -22,7 +22,7 @@ from companion.guide.terrain_edits import with_only
 from companion.running.eye import NONE, PHOTOS
 from companion.running.session import Session
 from engine.core.action import Action
-from engine.core.setup import Position
+from engine.core.position import Position
 from storage.errors import InputError
 
 UNDO_DEPTH = 200

@@ -10,7 +10,7 @@ from msgspec import structs
 from companion.guide.change import Scene
 from companion.guide.composing import position_of
 from companion.guide.setup import Setup
-from engine.core.setup import Mark
+from engine.core.position import Mark
 from engine.core.terrain import PAINT, build_terrain, shape_of
 from engine.core.words import compass
 

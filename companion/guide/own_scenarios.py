@@ -5,8 +5,8 @@ from pathlib import Path
 from msgspec import structs
 
 from engine import games
-from engine.core.position import read_position, set_out
-from engine.core.setup import Position
+from engine.core.position import Position
+from engine.core.scenario.loading import read_position, set_out
 from storage.errors import InputError
 
 MOST_FILES = 100

@@ -9,8 +9,8 @@ from msgspec import Meta, structs
 from calibration.table import KIT_TAGS, USUAL_MAT, Anchor, Mounting, TableFile, TagGroup, TagId, kit_table, parse_table
 from engine import games
 from engine.core.game import Game
-from engine.core.setup import Mark
-from engine.core.spelling import as_spelt
+from engine.core.position import Mark
+from engine.core.scenario.name_matching import as_spelt
 from engine.core.terrain import HEIGHTS_MM, Feature, build_terrain
 from storage.errors import InputError
 from storage.names import pick

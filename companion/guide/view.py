@@ -13,12 +13,12 @@ from companion.guide.draft import Step
 from companion.guide.setup import Setup, all_kinds, features, printed_table
 from companion.guide.terrain_edits import Roof, roof_of
 from engine import games
-from engine.core.game import Field, Switch
-from engine.core.position import is_on_table
-from engine.core.scenarios import Layout, layout
-from engine.core.setup import Mark
+from engine.core.game import FormField, Switch
+from engine.core.position import Mark
+from engine.core.scenario.fitting import SetupPreview, layout
+from engine.core.scenario.loading import is_on_table
 from engine.core.view import TableView, TerrainView
-from engine.core.viewing import terrain_view
+from engine.core.views.building import terrain_view
 from engine.core.words import badge
 from engine.geometry.plane import INCH_MM, Point
 from storage.errors import InputError
@@ -62,7 +62,7 @@ class FiguresStep(Struct, frozen=True):
     profiles: dict[str, bool]
     has_enemy: bool
     miniatures: int | None
-    forms: Mapping[str, tuple[Field, ...]]
+    forms: Mapping[str, tuple[FormField, ...]]
     book: Mapping[str, Any]
     homebrew: Mapping[str, Any]
     single_forms: Mapping[str, str]
@@ -77,7 +77,7 @@ class GameStep(Struct, frozen=True):
     switches: tuple[Option, ...]
     mark_kinds: tuple[str, ...]
     marks: tuple[Mark, ...] = ()
-    layout: Layout | None = None
+    layout: SetupPreview | None = None
     to_lay_out: bool = False
     problem: str = ""  # why the game cannot start
 

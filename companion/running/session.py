@@ -37,7 +37,7 @@ from companion.running.data_folder import PLAY, SAVES
 from companion.running.eye import Eye
 from companion.running.recall import Recaller
 from engine.core.game import HOST
-from engine.core.settings import Settings
+from engine.core.session.settings import Settings
 from engine.core.view import View
 
 REMIND_EVERY_S = 1.0

@@ -10,8 +10,8 @@ from typing import Any, Generic, Literal
 from msgspec import Struct
 
 from engine.core.action import Action, Question
-from engine.core.play import Play
-from engine.core.setup import Homebrew, Position
+from engine.core.context import Context
+from engine.core.position import Homebrew, Position
 from engine.core.state import Figure, R, State
 from engine.core.terrain import HEIGHTS_MM, grid_of
 from engine.core.view import Button, FigureView, Focus, Menu, Shape, Track
@@ -36,7 +36,7 @@ class Switch(Struct, frozen=True):
     detail: str
 
 
-class Field(Struct, frozen=True):
+class FormField(Struct, frozen=True):
     """One value of a profile or weapon that players write themselves.
 
     A "choice" is one of `options`. "several" is a list of them, in which one may come twice if `repeats`; the names
@@ -107,7 +107,7 @@ class Game(ABC, Generic[R]):
     sides: tuple[str, ...] = ()
     roll_kinds: Mapping[str, str] = {}  # each kind, with its name for players
     switches: Mapping[str, Switch] = {}
-    forms: Mapping[str, tuple[Field, ...]] = {}  # by section of the homebrew
+    forms: Mapping[str, tuple[FormField, ...]] = {}  # by section of the homebrew
     single_forms: Mapping[str, str] = {}  # the titles of the sections whose only entry is "all"
     player_sides: tuple[str, ...] = ()  # those that a figure may be set up for, if there is a choice
     terrain_kinds: tuple[str, ...] = tuple(HEIGHTS_MM)
@@ -169,19 +169,19 @@ class Game(ABC, Generic[R]):
         """Why the figure cannot stand there, if it cannot."""
 
     @abstractmethod
-    def begin(self, play: Play[R]) -> None: ...
+    def begin(self, ctx: Context[R]) -> None: ...
 
     # Playing
 
     @abstractmethod
-    def act(self, play: Play[R], action: Action) -> None:
+    def act(self, ctx: Context[R], action: Action) -> None:
         """A player's action. Every game takes "move", and "allow" for a move that the players insist on."""
 
     def due(self, state: State[R]) -> Action | None:
         """What happens next by itself, such as the enemy's turn."""
         return None
 
-    def proceed(self, play: Play[R], action: Action) -> None:
+    def proceed(self, ctx: Context[R], action: Action) -> None:
         """Carry out what was `due`. Players cannot send these."""
         raise NotImplementedError
 
@@ -197,7 +197,7 @@ class Game(ABC, Generic[R]):
         """The name of a re-roll that the rules allow now, such as "Sola's luck". Else nothing."""
         return ""
 
-    def spend_reroll(self, play: Play[R]) -> None:
+    def spend_reroll(self, ctx: Context[R]) -> None:
         raise NotImplementedError
 
     def suggest(self, state: State[R]) -> Action:
@@ -241,7 +241,7 @@ class Game(ABC, Generic[R]):
     def rule_blast(self, state: State[R], weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
         raise InputError(f"{self.title} has no rules for blasts.")
 
-    def rule_enemy(self, play: Play[R]) -> None:
+    def rule_enemy(self, ctx: Context[R]) -> None:
         """Give the enemy's next orders, without spawns or purchases."""
         raise InputError(f"{self.title} runs no enemy.")
 

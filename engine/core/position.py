@@ -1,140 +1,46 @@
-"""From a position file to a state, with every mistake in it named."""
+"""The position file: a whole set-up. Scenarios, and what the guide hands to the engine, have this shape too."""
 
-import math
-from collections.abc import Iterator
-from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from msgspec import structs
+from msgspec import Meta
 
-from engine.core.game import Game
-from engine.core.setup import Placement, Position
-from engine.core.spelling import as_spelt
-from engine.core.state import Figure, R, State
-from engine.core.terrain import build_terrain, grid_of, roof_at, square_limits
-from engine.geometry.plane import Point
-from storage.errors import InputError
-from storage.names import fold, pick
-from storage.reading import read_toml
-from storage.shapes import Mat
+from storage.shapes import Index, Length, Mat, Name, Record, Spot, TerrainList
 
-FINEST_STEP_MM = 4.0
+MAX_FIGURES = 2_000
+
+Homebrew = dict[str, dict[str, dict[str, Any]]]
+"""The players' own numbers: by section ("profiles", "weapons"), then by name."""
 
 
-def read_position(path: Path) -> Position:
-    return read_toml(path, Position)
+class Placement(Record, frozen=True):
+    profile: Name
+    name: Name = ""
+    square: tuple[Index, Index] | None = None
+    at_mm: Spot | None = None
+    base_mm: Length | None = None
+    side: Name = ""
+    on: Name = ""
+    tag: Annotated[int, Meta(ge=0)] | None = None
 
 
-def is_on_table(mat: Mat, at_mm: Point) -> bool:
-    return 0 <= at_mm[0] <= mat.width_mm and 0 <= at_mm[1] <= mat.depth_mm
+class Mark(Record, frozen=True):
+    """A place that the rules care about. A "search" mark that is named like a piece of terrain means that piece."""
+
+    kind: Literal["spawn", "edge-spawn", "objective", "exit", "search", "stairs"]
+    at_mm: Spot
+    name: Name = ""
+    radius_mm: Length = 40.0
 
 
-def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, make_room: bool = False) -> State[R]:
-    """With `make_room`, a figure whose place is taken, or not given, goes to the nearest free one."""
-    terrain = build_terrain(position.table, position.terrain, source, game.terrain_kinds)
-    homebrew = as_spelt(game, position.homebrew, source, [piece.name for piece in terrain])
-    game.check_homebrew(homebrew, source)
-    for number, mark in enumerate(position.marks, 1):
-        _check_on_table(position.table, mark.at_mm, f"{source}, marks no. {number}")
-    state = State(
-        game=game.id,
-        mat=position.table,
-        terrain=terrain,
-        figures={},
-        rules=game.new_rules(position.scenario, f"{source}, scenario"),
-        seed=seed,
-        title=position.title,
-        scenario=position.scenario,
-        homebrew=homebrew,
-        marks=position.marks,
-        miniatures=position.miniatures,
-        switches=tuple(sorted({pick(name, game.switches, "house rule", source) for name in position.switches})),
-    )
-    sides = {fold(side): side for side in game.sides}
-    for number, placement in enumerate(position.figures, 1):
-        place = f"{source}, figures no. {number}" + (f' ("{placement.name}")' if placement.name else "")
-        if make_room and placement.square is None and placement.at_mm is None:
-            placement = structs.replace(placement, at_mm=(state.mat.width_mm / 2, min(20, state.mat.depth_mm)))
-        figure = _figure(game, state, placement, place)
-        figure = structs.replace(figure, side=sides.setdefault(fold(figure.side) or figure.side, figure.side))
-        if make_room and _box_is_empty(game, state, figure):
-            continue
-        _add(game, state, _with_room(game, state, figure) if make_room else figure, place)
-    return state
-
-
-def _add(game: Game[R], state: State[R], figure: Figure, place: str) -> None:
-    if figure.name in state.figures:
-        raise InputError(f"{place}: another figure has this name. Give each its own.")
-    if figure.tag is not None and figure.tag in state.tag_owners():
-        raise InputError(f"{place}: tag {figure.tag} is already on {state.tag_owners()[figure.tag]}. Use each once.")
-    if reasons := game.standing_room(state, figure, figure.at_mm):
-        raise InputError(f"{place}: {' '.join(reasons)} Move it to a free place.")
-    state.put(figure)
-
-
-def _box_is_empty(game: Game[R], state: State[R], figure: Figure) -> bool:
-    """A scenario gets no more of the enemy than the players own."""
-    if state.miniatures is None or not game.is_automatic(state, figure):
-        return False
-    return sum(game.is_automatic(state, other) for other in state.figures.values()) >= state.miniatures
-
-
-def _with_room(game: Game[R], state: State[R], figure: Figure) -> Figure:
-    if not game.standing_room(state, figure, figure.at_mm):
-        return figure
-    candidates = (standing_at(state, figure, spot_mm) for spot_mm in _spots_round(game, state.mat, figure.at_mm))
-    return next((moved for moved in candidates if not game.standing_room(state, moved, moved.at_mm)), figure)
-
-
-def _spots_round(game: Game[R], mat: Mat, at_mm: Point) -> Iterator[Point]:
-    """The nearest first: squares, or on free ground rings that grow coarser as they widen."""
-    if game.snaps:
-        grid = grid_of(mat)
-        yield from sorted(map(grid.centre_mm, grid.squares), key=lambda spot_mm: math.dist(spot_mm, at_mm))
-        return
-    radius_mm = 0.0
-    while radius_mm < math.hypot(mat.width_mm, mat.depth_mm):
-        step_mm = max(FINEST_STEP_MM, radius_mm / 12)
-        radius_mm += step_mm
-        count = math.ceil(math.tau * radius_mm / step_mm / 4) * 4
-        for turn in (math.tau * number / count for number in range(count)):
-            spot_mm = round(at_mm[0] + radius_mm * math.cos(turn), 2), round(at_mm[1] + radius_mm * math.sin(turn), 2)
-            if is_on_table(mat, spot_mm):
-                yield spot_mm
-
-
-def standing_at(state: State[R], figure: Figure, at_mm: Point) -> Figure:
-    """The figure as it would be there: on the ground, or on a tower's roof."""
-    return structs.replace(figure, at_mm=at_mm, on=roof_at(state.mat, state.terrain, at_mm))
-
-
-def _figure(game: Game[R], state: State[R], placement: Placement, place: str) -> Figure:
-    profile = game.profile_named(placement.profile, state.homebrew, place)
-    figure = game.new_figure(state, profile, game.snap(state.mat, _spot(state.mat, placement, place)))
-    on = pick(placement.on, (piece.name for piece in state.terrain), "terrain", place) if placement.on else None
-    return structs.replace(
-        figure,
-        name=placement.name.strip() or figure.name,
-        side=placement.side.strip() or figure.side,
-        base_mm=placement.base_mm or figure.base_mm,
-        tag=placement.tag,
-        on=on or roof_at(state.mat, state.terrain, figure.at_mm),
-    )
-
-
-def _spot(mat: Mat, placement: Placement, place: str) -> Point:
-    grid = grid_of(mat)
-    if placement.square is not None and placement.at_mm is None:
-        if placement.square not in grid:
-            raise InputError(f"{place}: square {list(placement.square)} is off the table. {square_limits(grid)}")
-        return grid.centre_mm(placement.square)
-    if placement.at_mm is None or placement.square is not None:
-        raise InputError(f"{place}: give it either square = [column, row] or at_mm = [x, y].")
-    _check_on_table(mat, placement.at_mm, place)
-    return placement.at_mm
-
-
-def _check_on_table(mat: Mat, at_mm: Point, place: str) -> None:
-    if not is_on_table(mat, at_mm):
-        limits = f"[0, 0] and [{mat.width_mm:g}, {mat.depth_mm:g}]"
-        raise InputError(f"{place}: {list(at_mm)} is off the table. Keep it between {limits}.")
+class Position(Record, frozen=True):
+    game: Name
+    table: Mat
+    terrain: TerrainList = ()
+    figures: Annotated[tuple[Placement, ...], Meta(max_length=MAX_FIGURES)] = ()
+    marks: Annotated[tuple[Mark, ...], Meta(max_length=200)] = ()
+    title: Name = ""
+    about: Annotated[str, Meta(max_length=1_000)] = ""
+    switches: tuple[Name, ...] = ()
+    miniatures: Annotated[int, Meta(ge=1, le=MAX_FIGURES)] | None = None  # of the enemy, that the players own
+    scenario: dict[str, Any] = {}  # noqa: RUF012 - msgspec makes a new one each time
+    homebrew: Homebrew = {}  # noqa: RUF012

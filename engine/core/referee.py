@@ -1,18 +1,18 @@
 """One table's whole engine, without its sockets: commands and sightings in, views out."""
 
-from engine.core import overruling
 from engine.core.action import Action, Question, RefusedError
 from engine.core.game import HOST
-from engine.core.journal import CannotSaveError
-from engine.core.opening import CANNOT_SAVE, FindGame, next_session, open_session, session_from
-from engine.core.seating import Seat
-from engine.core.settings import Settings
-from engine.core.setup import Position
-from engine.core.step import suggest
-from engine.core.story import Story
-from engine.core.view import Chapter, Focus, Scene, View
-from engine.core.viewing import focus_of, scene_of, view_of
-from engine.core.watching import Seen, Watcher
+from engine.core.position import Position
+from engine.core.session import rerolls
+from engine.core.session.journal import CannotSaveError
+from engine.core.session.resuming import CANNOT_SAVE, FindGame, next_session, open_session, session_from
+from engine.core.session.settings import Settings
+from engine.core.session.step import suggest
+from engine.core.sync.move_detection import MoveDetector, Seen
+from engine.core.view import Chapter, Focus, ReplayFrame, View
+from engine.core.views.building import focus_of, scene_of, view_of
+from engine.core.views.replay import Replay
+from engine.core.views.seats import Seat
 from storage.errors import InputError
 
 STALE = "The game has moved on since this was shown. Look again, then tap."
@@ -23,11 +23,11 @@ class Referee:
         self._settings, self._find = settings, find
         self.session, notices = open_session(settings, find)
         self._notices = tuple(notices)
-        self._watcher = Watcher(remembers=not settings.demo)
+        self._watcher = MoveDetector(remembers=not settings.demo)
         self._steward = self._watcher.steward
         if len(self.session.journal):
             self._steward.resumed()
-        self._story: Story | None = None
+        self._story: Replay | None = None
         self._rewinds = 0
         self.paused = False
 
@@ -81,7 +81,7 @@ class Referee:
     def chapters(self, seat: str = HOST) -> tuple[Chapter, ...]:
         return self._told().chapters(seat)
 
-    def scene(self, seat: str, number: int) -> Scene:
+    def scene(self, seat: str, number: int) -> ReplayFrame:
         return scene_of(self.session, self._told(), seat, number)
 
     def suggest(self) -> Action:
@@ -91,9 +91,9 @@ class Referee:
         seats = self.session.game.seats(self.session.state)
         return {seat: view_of(self.session, self._watcher, seat, self._rewinds, self._notices) for seat in seats}
 
-    def _told(self) -> Story:
+    def _told(self) -> Replay:
         if self._story is None or self._story.revision != self.revision:
-            self._story = Story(self.session.journal)
+            self._story = Replay(self.session.journal)
         return self._story
 
     def _restart(self) -> None:
@@ -109,7 +109,7 @@ class Referee:
                 self._steward.tidied()
             elif action.kind == "set-out":
                 self._steward.packed_away(before)
-            elif action.kind in ("undo", *overruling.KINDS):
+            elif action.kind in ("undo", *rerolls.KINDS):
                 self._jump(action, command)
             elif action.kind == "new-game":
                 self.session = next_session(self.session, self._settings, command)

@@ -5,7 +5,7 @@ from typing import Any, Generic, Literal, TypeVar
 from msgspec import UNSET, Struct, UnsetType, structs
 
 from engine.core.action import Action, RefusedError
-from engine.core.setup import Homebrew, Mark
+from engine.core.position import Homebrew, Mark
 from engine.core.terrain import Feature
 from engine.core.view import Line
 from engine.geometry.plane import Point

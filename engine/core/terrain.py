@@ -9,8 +9,8 @@ from msgspec import structs
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from engine.geometry.grid import Grid
 from engine.geometry.plane import INCH_MM, Point
+from engine.geometry.square.grid import Grid
 from storage.errors import InputError
 from storage.names import pick
 from storage.shapes import Mat, Terrain

@@ -216,7 +216,7 @@ class View(Shown, frozen=True):
     hushed: bool = False  # there are secrets at this table, so only what every seat knows is spoken
 
 
-class Scene(Shown, frozen=True):
+class ReplayFrame(Shown, frozen=True):
     """A moment of the replay. Its view has no buttons."""
 
     number: int

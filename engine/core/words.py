@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from engine.geometry.grid import Square
 from engine.geometry.plane import Point
+from engine.geometry.square.grid import Square
 
 COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 

@@ -13,7 +13,7 @@ from bus.commands import Caller
 from bus.hub import Address, Hub
 from bus.link import BusError, Link
 from bus.messages import Answer, Command, Hello, Piece, Sightings, Views
-from engine.core.settings import Settings
+from engine.core.session.settings import Settings
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from calibration.table import USUAL_MAT, kit_table
 from companion.cli import tablesight
 from engine.core.action import Action
 from engine.core.referee import Referee
-from engine.core.settings import Settings
+from engine.core.session.settings import Settings
 from engine.games import find
 from vision import aruco
 

@@ -6,7 +6,7 @@ from companion.guide.guide import Guide
 from companion.running.data_folder import PLAY, SAVES
 from companion.running.session import Plan, Session
 from engine.core.game import HOST
-from engine.core.settings import Settings
+from engine.core.session.settings import Settings
 from tests.companion.program import wait_for
 
 

@@ -18,7 +18,7 @@ from companion.guide.pieces import shape
 from companion.guide.setup import BARE, Setup, checked, taken_up, watched_table
 from companion.guide.shelf import Shelf
 from companion.guide.terrain_edits import Clear, Delete, Describe, Draw, Paint, Shift, roof_of
-from engine.core.scenarios import layout
+from engine.core.scenario.fitting import layout
 from storage.reading import read_toml
 from storage.shapes import Mat
 from storage.writing import as_toml

@@ -9,12 +9,12 @@ from click.testing import CliRunner
 
 from companion.cli import tablesight
 from engine.core.action import Action
-from engine.core.journal import Journal
-from engine.core.opening import own_map
 from engine.core.referee import Referee
-from engine.core.session import Session
-from engine.core.settings import Settings
-from engine.core.simulation import played
+from engine.core.session.journal import Journal
+from engine.core.session.resuming import new_game
+from engine.core.session.session import Session
+from engine.core.session.settings import Settings
+from engine.core.session.simulation import played
 from engine.games import find
 
 SAMPLE = Path(__file__).parents[2] / "fixtures" / "saves" / "0001-twilight-world.jsonl"
@@ -24,7 +24,7 @@ SAMPLE = Path(__file__).parents[2] / "fixtures" / "saves" / "0001-twilight-world
 def game(tmp_path_factory):
     """A data folder with one whole game in it, that game's file, and how it ended."""
     data, game = tmp_path_factory.mktemp("data"), find(None)
-    start, path = own_map(game, 1), data / "saves" / "play" / f"0007-{game.id}.jsonl"
+    start, path = new_game(game, 1), data / "saves" / "play" / f"0007-{game.id}.jsonl"
     session = Session(game, start, Journal.create(path, start, 1))
     for action, _ in played(game, start):
         session.act(action)

@@ -14,7 +14,7 @@ from companion.web import pace
 from companion.web.app import create_app
 from companion.web.guide_routes import EDITS
 from companion.web.tokens import token_of
-from engine.core.settings import Settings
+from engine.core.session.settings import Settings
 from tests.conftest import ROOT
 
 TOKEN = "0123456789abcdef" * 2

@@ -19,10 +19,10 @@ from companion.guide.setup import BARE, Setup, checked
 from companion.guide.view import part_for
 from companion.maps.uvtt import parse_map
 from engine.core.action import Action, RefusedError
-from engine.core.opening import own_map
-from engine.core.step import step
+from engine.core.session.resuming import new_game
+from engine.core.session.step import step
 from engine.games import find, game_ids
-from engine.games.zeds_and_ragers.entered import catalogue
+from engine.games.zeds_and_ragers.data.custom import catalogue
 from storage.errors import InputError
 from storage.reading import read_toml
 from tests.mangling import mangled, words_in
@@ -34,7 +34,7 @@ SAVED_TABLE = "guide/tables/0001.toml"
 def opened_scenario(path):
     position = read_scenario(path)
     game = find(position.game)
-    return game.summary(step(game, own_map(game, 1, position), Action("start"))[0], "host")
+    return game.summary(step(game, new_game(game, 1, position), Action("start"))[0], "host")
 
 
 def opened_setup(path):

@@ -3,10 +3,10 @@
 import pytest
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.play import Play
-from engine.core.position import set_out
-from engine.core.setup import Mark, Placement, Position
-from engine.core.step import step
+from engine.core.context import Context
+from engine.core.position import Mark, Placement, Position
+from engine.core.scenario.loading import set_out
+from engine.core.session.step import step
 from engine.games import find
 from storage.shapes import Mat, Terrain
 
@@ -100,7 +100,7 @@ class FreeTable:
         return self.game.rule_blast(self.state, weapon, thrower and self[thrower], at(x, y))
 
     def enemy_moves(self):
-        play = Play(self.state)
+        play = Context(self.state)
         self.game.rule_enemy(play)
         self.state = play.state
         return self

@@ -4,13 +4,13 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.play import Play
-from engine.core.position import set_out
-from engine.core.setup import Placement, Position
-from engine.core.step import step
+from engine.core.context import Context
+from engine.core.position import Placement, Position
+from engine.core.scenario.loading import set_out
+from engine.core.session.step import step
 from engine.core.terrain import grid_of
 from engine.games import find
-from engine.games.twilight_world.sheet import amend
+from engine.games.twilight_world.state import amend
 from storage.shapes import Mat, Terrain
 
 GAME = find("twilight-world")
@@ -93,7 +93,7 @@ def where(state, name):
 
 
 def zombies_move(state):
-    play = Play(state)
+    play = Context(state)
     GAME.rule_enemy(play)
     return play.state
 

@@ -10,10 +10,10 @@ import msgspec
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
-from engine.core.directing import direct
-from engine.core.errands import work_of
-from engine.core.opening import own_map
-from engine.core.step import step, suggest
+from engine.core.instructions.sequence import instructions_for
+from engine.core.instructions.tasks import tasks_of
+from engine.core.session.resuming import new_game
+from engine.core.session.step import step, suggest
 from engine.games import find, game_ids
 from tests.engine.wandering import wander
 
@@ -26,7 +26,7 @@ def actions_in(text):
 
 
 def transcript(game, scenario, seed, actions):
-    state = own_map(game, seed, scenario)
+    state = new_game(game, seed, scenario)
     lines = [f"{game.id} {scenario} {seed}"]
     for action in actions:
         state, story = step(game, state, action)
@@ -39,7 +39,9 @@ def transcript(game, scenario, seed, actions):
         if state.pending:
             lines.append(f"  ? {state.pending.request.label}")
         else:
-            lines += [f"  {n}. {order.text}" for n, order in enumerate(direct(game, state, work_of(state)), 1)]
+            lines += [
+                f"  {n}. {order.text}" for n, order in enumerate(instructions_for(game, state, tasks_of(state)), 1)
+            ]
     lines.append(f"After turn {state.turn} the stage is {state.stage}, and the winner {state.winner}.")
     lines += ["{} is at {:.0f}, {:.0f}.".format(figure.name, *figure.at_mm) for figure in state.figures.values()]
     return "\n".join(lines) + "\n"
@@ -67,7 +69,7 @@ def _write(game):
             continue
         games = []
         for seed in range(SEEDS_TRIED):
-            start = own_map(game, seed, scenario)
+            start = new_game(game, seed, scenario)
             actions = [a for a, _ in wander(game, start)] if game.partial else list(_automatic_actions(game, start))
             games.append((len(actions) < FEWEST_ACTIONS, len(actions), seed, actions))
         alone = sum(bool(each.figures) for key, each in game.scenarios().items() if key != game.open_table) == 1

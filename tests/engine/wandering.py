@@ -5,7 +5,7 @@ import random
 from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.step import step, suggest
+from engine.core.session.step import step, suggest
 
 MOST_TRIES = 5_000
 

@@ -4,7 +4,7 @@ import random
 import msgspec
 import pytest
 
-from engine.core.setup import Mark, Position
+from engine.core.position import Mark, Position
 from storage.errors import InputError
 from storage.reading import parse_json, parse_toml, read_toml
 from storage.shapes import Terrain

@@ -5,15 +5,19 @@ from typing import Any
 
 from engine.core.action import Action, Question
 from engine.core.game import ANY_SEATS, HOST, HOSTS_ONLY, HOSTS_OWN, Game, scenarios_beside
-from engine.core.setup import Homebrew
+from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.games.anyaral import actions, asking, autoplayer, board, book, forces, sheet, turn, wild
-from engine.games.anyaral.book import OURS, PLAYER, RIVAL, SPELLINGS, WILD, catalogue
-from engine.games.anyaral.focus import focus_on
-from engine.games.anyaral.forms import FORMS, SINGLE_FORMS, book_entries
-from engine.games.anyaral.sheet import Go, Plan, Rules, World, titled
-from engine.games.anyaral.summary import summarise
+from engine.games.anyaral import state as game_state
+from engine.games.anyaral.ai import autoplayer, wild
+from engine.games.anyaral.data import book
+from engine.games.anyaral.data.book import OURS, PLAYER, RIVAL, SPELLINGS, WILD, catalogue
+from engine.games.anyaral.data.forms import FORMS, SINGLE_FORMS, book_entries
+from engine.games.anyaral.rules import actions, board, forces, turn
+from engine.games.anyaral.rules.combat import rulings
+from engine.games.anyaral.state import GameContext, GameState, Plan, Rules, is_wild, seat_of, titled
+from engine.games.anyaral.ui.figure_card import focus_on
+from engine.games.anyaral.ui.summary import summarise
 from storage.names import fold, pick
 from storage.reading import convert
 
@@ -38,14 +42,14 @@ class Anyaral(Game[Rules]):
 
     book = staticmethod(book_entries)
     review = staticmethod(forces.review)
-    new_figure = staticmethod(sheet.new_figure)
+    new_figure = staticmethod(game_state.new_figure)
     standing_room = staticmethod(board.standing_room)
     settle = staticmethod(board.settle)
     begin = staticmethod(turn.begin)
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
-    rule_shot = staticmethod(asking.rule_shot)
-    rule_blast = staticmethod(asking.rule_blast)
+    rule_shot = staticmethod(rulings.rule_shot)
+    rule_blast = staticmethod(rulings.rule_blast)
     suggest = staticmethod(autoplayer.next_action)
     summary = staticmethod(summarise)
     rule_enemy = staticmethod(wild.forecast)
@@ -77,18 +81,18 @@ class Anyaral(Game[Rules]):
     def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
         catalogue(homebrew, source)
 
-    def is_automatic(self, state: World, figure: Figure) -> bool:
-        return sheet.is_wild(figure)
+    def is_automatic(self, state: GameState, figure: Figure) -> bool:
+        return is_wild(figure)
 
     def noun(self, figure: Figure) -> str:
         """One with a name of its own, as an Elite has, goes by it."""
-        return figure.profile if sheet.is_wild(figure) and figure.name[-1:].isdigit() else ""
+        return figure.profile if is_wild(figure) and figure.name[-1:].isdigit() else ""
 
-    def seats(self, state: World) -> Mapping[str, str]:
-        players = sheet.players(state)
-        return {sheet.seat_of(state, side): titled(side) for side in players} if len(players) > 1 else {HOST: "Host"}
+    def seats(self, state: GameState) -> Mapping[str, str]:
+        players = game_state.players(state)
+        return {seat_of(state, side): titled(side) for side in players} if len(players) > 1 else {HOST: "Host"}
 
-    def forbids(self, state: World, seat: str, action: Action) -> str:
+    def forbids(self, state: GameState, seat: str, action: Action) -> str:
         """The host's page may play for everybody, as one tablet that is passed across."""
         if seat == HOST or action.kind in ANY_SEATS:
             return ""
@@ -96,13 +100,13 @@ class Anyaral(Game[Rules]):
             return HOSTS_ONLY
         figure = state.figures.get(action.figure)
         side = figure.side if figure else actions.whose_go(state) if action.kind in ("next-counter", "pass") else ""
-        is_its_own = side in sheet.players(state) and sheet.seat_of(state, side) == seat
+        is_its_own = side in game_state.players(state) and seat_of(state, side) == seat
         return "" if is_its_own or side in ("", WILD) else f"That is for {titled(side)} to do."
 
-    def act(self, play: Go, action: Action) -> None:
-        actions.act(self, play, action)
+    def act(self, ctx: GameContext, action: Action) -> None:
+        actions.act(self, ctx, action)
 
-    def focus(self, state: World, seat: str, question: Question) -> Focus:
+    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
 
 

@@ -5,24 +5,28 @@ from typing import Any
 
 from engine.core.action import Action, Question
 from engine.core.game import HOST, Game, scenarios_beside
-from engine.core.setup import Homebrew
+from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.games.borrowed_time import (
-    actions,
-    asking,
-    autoplayer,
-    board,
-    book,
-    horde,
-    salvage,
-    sheet,
-    turn,
+from engine.games.borrowed_time import state as game_state
+from engine.games.borrowed_time.ai import autoplayer, horde
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.data.book import DIRECTOR, HUMAN_DIRECTOR, ZOMBIES, catalogue
+from engine.games.borrowed_time.rules import actions, board, salvage, turn
+from engine.games.borrowed_time.rules.combat import rulings
+from engine.games.borrowed_time.state import (
+    GameContext,
+    GameState,
+    Plan,
+    Rules,
+    can_use,
+    is_zombie,
+    spend,
+    survivors,
+    zombies,
 )
-from engine.games.borrowed_time.book import DIRECTOR, HUMAN_DIRECTOR, ZOMBIES, catalogue
-from engine.games.borrowed_time.focus import focus_on
-from engine.games.borrowed_time.sheet import Go, Plan, Rules, World
-from engine.games.borrowed_time.summary import summarise
+from engine.games.borrowed_time.ui.figure_card import focus_on
+from engine.games.borrowed_time.ui.summary import summarise
 from storage.names import pick
 from storage.reading import convert
 
@@ -46,15 +50,15 @@ class BorrowedTime(Game[Rules]):
     rerolls_one_die = True
 
     book = staticmethod(book.book_entries)
-    new_figure = staticmethod(sheet.new_figure)
+    new_figure = staticmethod(game_state.new_figure)
     standing_room = staticmethod(board.standing_room)
     settle = staticmethod(board.settle)
     begin = staticmethod(turn.begin)
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
-    is_automatic = staticmethod(sheet.is_zombie)
-    rule_shot = staticmethod(asking.rule_shot)
-    rule_blast = staticmethod(asking.rule_blast)
+    is_automatic = staticmethod(is_zombie)
+    rule_shot = staticmethod(rulings.rule_shot)
+    rule_blast = staticmethod(rulings.rule_blast)
     suggest = staticmethod(autoplayer.next_action)
     summary = staticmethod(summarise)
 
@@ -72,31 +76,31 @@ class BorrowedTime(Game[Rules]):
     def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
         catalogue(homebrew, source)
 
-    def reroll_offer(self, state: World) -> str:
-        return next((f"{each.name}'s luck" for each in sheet.survivors(state) if sheet.can_use(state, each, LUCK)), "")
+    def reroll_offer(self, state: GameState) -> str:
+        return next((f"{each.name}'s luck" for each in survivors(state) if can_use(state, each, LUCK)), "")
 
-    def spend_reroll(self, play: Go) -> None:
-        for figure in [each for each in sheet.survivors(play.state) if sheet.can_use(play.state, each, LUCK)][:1]:
-            sheet.spend(play.state, figure.name, LUCK)
+    def spend_reroll(self, ctx: GameContext) -> None:
+        for figure in [each for each in survivors(ctx.state) if can_use(ctx.state, each, LUCK)][:1]:
+            spend(ctx.state, figure.name, LUCK)
 
-    def seats(self, state: World) -> Mapping[str, str]:
+    def seats(self, state: GameState) -> Mapping[str, str]:
         return {HOST: "Survivors", DIRECTOR: "Director"} if HUMAN_DIRECTOR in state.switches else {HOST: "Host"}
 
-    def forbids(self, state: World, seat: str, action: Action) -> str:
+    def forbids(self, state: GameState, seat: str, action: Action) -> str:
         is_allowed = seat == HOST or self.is_for_enemy_seat(state, action)
         return "" if is_allowed else "That is for the Survivors' players to do."
 
     def noun(self, figure: Figure) -> str:
         return figure.profile if figure.side == ZOMBIES else ""
 
-    def act(self, play: Go, action: Action) -> None:
-        actions.act(self, play, action)
+    def act(self, ctx: GameContext, action: Action) -> None:
+        actions.act(self, ctx, action)
 
-    def focus(self, state: World, seat: str, question: Question) -> Focus:
+    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
 
-    def rule_enemy(self, play: Go) -> None:
-        horde.activate_all(play, sheet.zombies(play.state), roll=False)
+    def rule_enemy(self, ctx: GameContext) -> None:
+        horde.activate_all(ctx, zombies(ctx.state), roll=False)
 
 
 GAME = BorrowedTime()

@@ -8,11 +8,11 @@ from typing import Annotated, Any, get_args
 from msgspec import Meta, structs
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.figures import unused_name
-from engine.core.game import Field, Game, Summary
-from engine.core.placing import place, spot_of
-from engine.core.play import Play
-from engine.core.setup import Homebrew
+from engine.core.context import Context
+from engine.core.game import FormField, Game, Summary
+from engine.core.kit.figures import unused_name
+from engine.core.kit.placement import place, spot_of
+from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Focus, Menu, Shape
 from engine.core.words import badge
@@ -47,7 +47,9 @@ class JustMeasure(Game[Ruler]):
     scenario_files: Mapping[str, Path] = {
         key: Path(__file__).with_name(f"{key}.toml") for key in ("example", "open-table")
     }
-    forms: Mapping[str, tuple[Field, ...]] = {"profiles": (Field("base_mm", "Base, mm across", "number", 25, 5, 300),)}
+    forms: Mapping[str, tuple[FormField, ...]] = {
+        "profiles": (FormField("base_mm", "Base, mm across", "number", 25, 5, 300),)
+    }
     has_enemy = listed = False
     adopts_tags = True
 
@@ -68,20 +70,20 @@ class JustMeasure(Game[Ruler]):
     def standing_room(self, state: Table, figure: Figure, at_mm: Point) -> list[str]:
         return []
 
-    def begin(self, play: Play[Ruler]) -> None:
-        self.act(play, Action("mark"))
+    def begin(self, ctx: Context[Ruler]) -> None:
+        self.act(ctx, Action("mark"))
 
-    def act(self, play: Play[Ruler], action: Action) -> None:
-        state, ruler = play.state, play.state.rules
+    def act(self, ctx: Context[Ruler], action: Action) -> None:
+        state, ruler = ctx.state, ctx.state.rules
         if action.kind in ("move", "allow"):
             figure = state.figure(action.figure)
             marked_mm = ruler.marked_mm.get(figure.name, figure.at_mm)
             state.rules = structs.replace(ruler, marked_mm={**ruler.marked_mm, figure.name: marked_mm})
             figure = place(self, state, figure, spot_of(action))
-            play.say(f"{figure.name} is {span(state, marked_mm, figure.at_mm)} from its mark.")
+            ctx.say(f"{figure.name} is {span(state, marked_mm, figure.at_mm)} from its mark.")
         elif action.kind == "mark":
             state.rules = structs.replace(ruler, marked_mm={name: f.at_mm for name, f in state.figures.items()})
-            play.say("Marked. Moves are measured from here.")
+            ctx.say("Marked. Moves are measured from here.")
         elif action.kind == "unit" and action.tool in get_args(Unit):
             state.rules = structs.replace(ruler, unit=action.tool)
         elif action.kind == "measure-from":

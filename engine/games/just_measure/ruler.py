@@ -9,8 +9,8 @@ from engine.core.state import Figure, State
 from engine.core.terrain import grid_of
 from engine.core.words import counted
 from engine.geometry.bases import Base, gap_mm
-from engine.geometry.grid import squares_apart
 from engine.geometry.plane import INCH_MM, Point
+from engine.geometry.square.grid import squares_apart
 
 Unit = Literal["inches", "cm", "squares"]
 

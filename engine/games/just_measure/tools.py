@@ -14,7 +14,7 @@ from engine.core.view import Dial, Focus, Shape, Target, Tool
 from engine.core.words import counted, listed
 from engine.games.just_measure.ruler import Table, apart_mm, base_of, length, rim_mm, span, unit_mm
 from engine.geometry import templates
-from engine.geometry.free_sight import Walls
+from engine.geometry.free.sight import Walls
 from engine.geometry.plane import HAIR_MM, Point, distances_to_segment_mm, rings
 from engine.geometry.visibility import visible_area
 

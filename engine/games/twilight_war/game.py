@@ -4,15 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.core.game import HOST, Game, scenarios_beside
-from engine.core.setup import Homebrew
+from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.terrain import HEIGHTS_MM, MAP_KINDS
-from engine.games.twilight_war import actions, book, mapping, phases, secrecy, sheet
-from engine.games.twilight_war.book import SIDES, catalogue
-from engine.games.twilight_war.focus import focus_on
-from engine.games.twilight_war.sheet import Plan, Rules, World
-from engine.games.twilight_war.stacks import settle
-from engine.games.twilight_war.summary import summarise
+from engine.games.twilight_war import state as game_state
+from engine.games.twilight_war.data import book
+from engine.games.twilight_war.data.book import SIDES, catalogue
+from engine.games.twilight_war.rules import actions, mapping, phases, secrecy
+from engine.games.twilight_war.rules.stacks import settle
+from engine.games.twilight_war.state import GameState, Plan, Rules, atlas, seat_of
+from engine.games.twilight_war.ui.figure_card import focus_on
+from engine.games.twilight_war.ui.summary import summarise
 from engine.geometry.plane import Point
 from storage.reading import convert
 
@@ -37,7 +39,7 @@ class TwilightWar(Game[Rules]):
     stacks = True
 
     book = staticmethod(book.book_entries)
-    new_figure = staticmethod(sheet.new_figure)
+    new_figure = staticmethod(game_state.new_figure)
     settle = staticmethod(settle)
     begin = staticmethod(phases.begin)
     act = staticmethod(actions.act)
@@ -59,16 +61,14 @@ class TwilightWar(Game[Rules]):
         plan = convert(scenario, Plan, source)
         return Rules(plan, plan.players)
 
-    def standing_room(self, state: World, figure: Figure, at_mm: Point) -> list[str]:
+    def standing_room(self, state: GameState, figure: Figure, at_mm: Point) -> list[str]:
         return []
 
-    def review(self, state: World) -> Sequence[str]:
-        return mapping.review(state) if sheet.atlas(state).locations else (phases.NO_MAP,)
+    def review(self, state: GameState) -> Sequence[str]:
+        return mapping.review(state) if atlas(state).locations else (phases.NO_MAP,)
 
-    def seats(self, state: World) -> Mapping[str, str]:
-        return {HOST: "Whole table"} | {
-            side: name for side, name in SIDES.items() if sheet.seat_of(state, side) == side
-        }
+    def seats(self, state: GameState) -> Mapping[str, str]:
+        return {HOST: "Whole table"} | {side: name for side, name in SIDES.items() if seat_of(state, side) == side}
 
 
 GAME = TwilightWar()

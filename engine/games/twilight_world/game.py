@@ -5,24 +5,32 @@ from typing import Any
 
 from engine.core.action import Action, Question
 from engine.core.game import Game, Summary, scenarios_beside
-from engine.core.setup import Homebrew, Position
+from engine.core.position import Homebrew, Position
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.games.twilight_world import (
-    actions,
-    asking,
-    autoplayer,
-    book,
-    horde,
-    movement,
-    sheet,
-    turn,
+from engine.games.twilight_world import state as game_state
+from engine.games.twilight_world.ai import autoplayer, horde
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.data.custom import FORMS, book_entries, catalogue
+from engine.games.twilight_world.data.streets import random_street
+from engine.games.twilight_world.rules import actions, movement, turn
+from engine.games.twilight_world.rules.combat import rulings
+from engine.games.twilight_world.state import (
+    LUCK_SPENT,
+    GameContext,
+    GameState,
+    Goal,
+    Rules,
+    flagged,
+    has,
+    is_down,
+    is_flagged,
+    is_stranger,
+    is_zombie,
+    people,
 )
-from engine.games.twilight_world.focus import focus_on
-from engine.games.twilight_world.homebrew import FORMS, book_entries, catalogue
-from engine.games.twilight_world.sheet import LUCK_SPENT, Go, Goal, Rules, World
-from engine.games.twilight_world.streets import random_street
-from engine.games.twilight_world.summary import summarise
+from engine.games.twilight_world.ui.figure_card import focus_on
+from engine.games.twilight_world.ui.summary import summarise
 from storage.reading import convert
 
 SCENARIOS = ("cross-the-street", "search-and-get-out", "hold-the-chapel", "gang-fight", "open-table")
@@ -44,14 +52,14 @@ class TwilightWorld(Game[Rules]):
     snaps = True
 
     book = staticmethod(book_entries)
-    new_figure = staticmethod(sheet.new_figure)
+    new_figure = staticmethod(game_state.new_figure)
     standing_room = staticmethod(movement.standing_room)
     begin = staticmethod(turn.begin)
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
-    is_automatic = staticmethod(sheet.is_automatic)
-    rule_shot = staticmethod(asking.rule_shot)
-    rule_blast = staticmethod(asking.rule_blast)
+    is_automatic = staticmethod(game_state.is_automatic)
+    rule_shot = staticmethod(rulings.rule_shot)
+    rule_blast = staticmethod(rulings.rule_blast)
     suggest = staticmethod(autoplayer.next_action)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
@@ -70,32 +78,32 @@ class TwilightWorld(Game[Rules]):
         written = super().scenarios()
         return written | {"random-street": random_street(written[SCENARIOS[0]], seed)}
 
-    def reroll_offer(self, state: World) -> str:
+    def reroll_offer(self, state: GameState) -> str:
         return next((f"{figure.name}'s luck" for figure in _lucky(state)), "")
 
-    def spend_reroll(self, play: Go) -> None:
-        for figure in _lucky(play.state)[:1]:
-            play.state.put(sheet.flagged(figure, LUCK_SPENT))
+    def spend_reroll(self, ctx: GameContext) -> None:
+        for figure in _lucky(ctx.state)[:1]:
+            ctx.state.put(flagged(figure, LUCK_SPENT))
 
     def noun(self, figure: Figure) -> str:
-        return ("zombie" if figure.profile == book.MINION else figure.profile) if sheet.is_zombie(figure) else ""
+        return ("zombie" if figure.profile == book.MINION else figure.profile) if is_zombie(figure) else ""
 
-    def act(self, play: Go, action: Action) -> None:
-        actions.act(self, play, action)
+    def act(self, ctx: GameContext, action: Action) -> None:
+        actions.act(self, ctx, action)
 
-    def summary(self, state: World, seat: str) -> Summary:
+    def summary(self, state: GameState, seat: str) -> Summary:
         return summarise(state)
 
-    def focus(self, state: World, seat: str, question: Question) -> Focus:
+    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
 
-    def rule_enemy(self, play: Go) -> None:
-        horde.take_turn(play, roll_attacks=False)
+    def rule_enemy(self, ctx: GameContext) -> None:
+        horde.take_turn(ctx, roll_attacks=False)
 
 
-def _lucky(state: World) -> list[Figure]:
-    holders = (figure for figure in sheet.people(state) if sheet.has(figure, "Lucky") and not sheet.is_stranger(figure))
-    return [figure for figure in holders if not sheet.is_flagged(figure, LUCK_SPENT) and not sheet.is_down(figure)]
+def _lucky(state: GameState) -> list[Figure]:
+    holders = (figure for figure in people(state) if has(figure, "Lucky") and not is_stranger(figure))
+    return [figure for figure in holders if not is_flagged(figure, LUCK_SPENT) and not is_down(figure)]
 
 
 GAME = TwilightWorld()

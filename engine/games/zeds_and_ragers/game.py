@@ -5,13 +5,18 @@ from typing import Any
 
 from engine.core.action import Action, Question
 from engine.core.game import HOST, Game, scenarios_beside
-from engine.core.setup import Homebrew
+from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.games.zeds_and_ragers import actions, asking, autoplayer, board, book, calls, entered, sheet, summary, turn
-from engine.games.zeds_and_ragers.entered import catalogue
-from engine.games.zeds_and_ragers.focus import focus_on
-from engine.games.zeds_and_ragers.sheet import Go, Plan, Rules, World
+from engine.games.zeds_and_ragers import state as game_state
+from engine.games.zeds_and_ragers.ai import autoplayer
+from engine.games.zeds_and_ragers.data import book, custom
+from engine.games.zeds_and_ragers.data.custom import catalogue
+from engine.games.zeds_and_ragers.rules import actions, board, overrides, turn
+from engine.games.zeds_and_ragers.rules.combat import rulings
+from engine.games.zeds_and_ragers.state import TURNED, GameContext, GameState, Plan, Rules, has, is_zombie
+from engine.games.zeds_and_ragers.ui import summary
+from engine.games.zeds_and_ragers.ui.figure_card import focus_on
 from storage.reading import convert
 
 
@@ -22,19 +27,19 @@ class ZedsAndRagers(Game[Rules]):
     rules_type = Rules
     scenario_files = scenarios_beside(__file__, "supply-run", "open-table")
     sides, player_sides = (book.SURVIVORS, book.ZOMBIES), book.PLAYER_SIDES
-    forms, single_forms = entered.FORMS, entered.SINGLE_FORMS
+    forms, single_forms = custom.FORMS, custom.SINGLE_FORMS
     roll_kinds, switches = book.ROLL_KINDS, book.SWITCHES
     terrain_kinds, mark_kinds = tuple(book.TERRAIN), ("spawn", "search")
-    anytime_kinds = calls.KINDS
+    anytime_kinds = overrides.KINDS
 
     begin, due, proceed = staticmethod(turn.begin), staticmethod(turn.due), staticmethod(turn.proceed)
-    new_figure = staticmethod(sheet.new_figure)
+    new_figure = staticmethod(game_state.new_figure)
     standing_room, settle = staticmethod(board.standing_room), staticmethod(board.settle)
-    rule_shot, rule_blast = staticmethod(asking.rule_shot), staticmethod(asking.rule_blast)
-    rule_enemy, suggest = staticmethod(asking.rule_enemy), staticmethod(autoplayer.next_action)
+    rule_shot, rule_blast = staticmethod(rulings.rule_shot), staticmethod(rulings.rule_blast)
+    rule_enemy, suggest = staticmethod(rulings.rule_enemy), staticmethod(autoplayer.next_action)
     profile_note, review = staticmethod(summary.profile_note), staticmethod(summary.review)
     summary = staticmethod(summary.summarise)
-    book = staticmethod(entered.book_entries)
+    book = staticmethod(custom.book_entries)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
         plan = convert(scenario, Plan, source)
@@ -49,25 +54,25 @@ class ZedsAndRagers(Game[Rules]):
     def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
         catalogue(homebrew, source)
 
-    def is_automatic(self, state: World, figure: Figure) -> bool:
-        return sheet.is_zombie(figure)
+    def is_automatic(self, state: GameState, figure: Figure) -> bool:
+        return is_zombie(figure)
 
     def noun(self, figure: Figure) -> str:
         """A Survivor who has turned is still known by name."""
-        return figure.profile if sheet.is_zombie(figure) and not sheet.has(figure, sheet.TURNED) else ""
+        return figure.profile if is_zombie(figure) and not has(figure, TURNED) else ""
 
-    def seats(self, state: World) -> Mapping[str, str]:
+    def seats(self, state: GameState) -> Mapping[str, str]:
         if book.HUMAN_CONTROLLER in state.switches:
             return {HOST: "Survivors", book.CONTROLLER: "Controller"}
         return super().seats(state)
 
-    def forbids(self, state: World, seat: str, action: Action) -> str:
+    def forbids(self, state: GameState, seat: str, action: Action) -> str:
         return "" if seat == HOST or self.is_for_enemy_seat(state, action) else "The Zombie Controller cannot do that."
 
-    def act(self, play: Go, action: Action) -> None:
-        actions.act(self, play, action)
+    def act(self, ctx: GameContext, action: Action) -> None:
+        actions.act(self, ctx, action)
 
-    def focus(self, state: World, seat: str, question: Question) -> Focus:
+    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
 
 

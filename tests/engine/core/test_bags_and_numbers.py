@@ -7,8 +7,8 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import RefusedError
-from engine.core.homebrew import learn
-from engine.core.play import Play
+from engine.core.context import Context
+from engine.core.scenario.custom_profiles import learn
 from engine.core.state import Option
 from tests.engine.core.toy import Table, Toy, world
 
@@ -32,7 +32,7 @@ def table(tmp_path):
 
 def test_a_bag_gives_each_counter_once_and_fairly():
     states = (structs.replace(world(), seed=seed) for seed in range(600))
-    pulls = Counter(Play(state).pull("shot", "Counters", BAG, 2) for state in states)
+    pulls = Counter(Context(state).pull("shot", "Counters", BAG, 2) for state in states)
     assert set(pulls) == {("red", "red"), ("red", "blue"), ("blue", "red")}
     assert all(160 < times < 240 for times in pulls.values())
 

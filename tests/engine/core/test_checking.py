@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from engine.core.directing import Direction
-from engine.core.errands import Errand
+from engine.core.instructions.sequence import Instruction
+from engine.core.instructions.tasks import Task
 from engine.core.state import Order
 from tests.engine.core.listener import Listener
 from tests.engine.core.toy import Table, attack, figure, move, spawn, world
@@ -212,7 +212,7 @@ def test_following_the_list_makes_any_table_match(seed, tmp_path):
     for number in dict.fromkeys(errand.number for errand in errands):
         parts = [errand for errand in errands if errand.number == number]
         starts_mm = [None if part.text.startswith(("Add", "Put down")) else part.path_mm[0] for part in parts]
-        steps = tuple(Errand(figure(p.figure, None), p, at_mm) for p, at_mm in zip(parts, starts_mm, strict=True))
-        listener.follow(table.game, Direction(parts[0].text, steps))
+        steps = tuple(Task(figure(p.figure, None), p, at_mm) for p, at_mm in zip(parts, starts_mm, strict=True))
+        listener.follow(table.game, Instruction(parts[0].text, steps))
     wanted = Listener(table.game, table.state, table.state.figures.values())
     assert (listener.named, sorted(listener.nameless)) == (wanted.named, sorted(wanted.nameless))

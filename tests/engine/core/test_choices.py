@@ -4,7 +4,7 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.step import step, suggest
+from engine.core.session.step import step, suggest
 from tests.engine.core.toy import Table, Toy, move, world
 
 

@@ -2,7 +2,7 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.caching import by_identity
-from engine.core.figures import unused_name
+from engine.core.kit.figures import unused_name
 from tests.engine.free_table import FreeTable, at, box
 
 

@@ -7,11 +7,11 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import RefusedError
-from engine.core.close_enough import close_enough_menu
-from engine.core.setup import Mark
+from engine.core.kit.close_enough import close_enough_menu
+from engine.core.position import Mark
 from engine.core.state import Order, State
+from engine.core.sync.move_detection import Seen
 from engine.core.terrain import STREET_HEIGHTS_MM, build_terrain
-from engine.core.watching import Seen
 from engine.geometry.bases import Base, gap_mm
 from storage.shapes import Mat, Terrain
 from tests.engine.core.test_orders import after, follow, texts

@@ -8,11 +8,11 @@ import shapely
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.position import set_out
+from engine.core.position import Placement
 from engine.core.referee import Referee
-from engine.core.scenarios import compose
-from engine.core.settings import Settings
-from engine.core.setup import Placement
+from engine.core.scenario.fitting import compose
+from engine.core.scenario.loading import set_out
+from engine.core.session.settings import Settings
 from engine.core.terrain import PAINT, enclosure_at, shape_of
 from engine.games import find
 from storage.shapes import Mat

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from engine.core import journal
 from engine.core.action import Action, RefusedError
-from engine.core.changes import plain
-from engine.core.journal import Journal
-from engine.core.shelf import TAIL_BYTES, Shelf
+from engine.core.session import journal
+from engine.core.session.changes import plain
+from engine.core.session.journal import Journal
+from engine.core.session.save_folder import TAIL_BYTES, SaveFolder
 from tests.engine.core.test_saves import opened, play
 
 
@@ -93,7 +93,7 @@ def test_a_damaged_save_with_no_room_for_its_copy_is_not_given_up_for_a_new_game
 def test_the_shelf_finds_a_revision_behind_a_very_long_line_and_passes_over_what_it_cannot_read(tmp_path):
     (tmp_path / "0001-a.jsonl").write_bytes(b'{"revision":57,"state":"%s"}\n{"revision":5' % (b"x" * TAIL_BYTES[0]))
     (tmp_path / "0002-b.jsonl").mkdir()
-    assert {game: revision for game, (revision, _) in Shelf(tmp_path).latest().items()} == {"a": 57, "b": 0}
+    assert {game: revision for game, (revision, _) in SaveFolder(tmp_path).latest().items()} == {"a": 57, "b": 0}
 
 
 def test_a_long_game_holds_little_memory_and_resumes_from_its_last_snapshot(tmp_path, monkeypatch):

@@ -6,11 +6,11 @@ from itertools import islice
 import pytest
 from msgspec import structs
 
-from engine.core.directing import direct
-from engine.core.errands import work_of
-from engine.core.opening import own_map
-from engine.core.play import Play
-from engine.core.simulation import played
+from engine.core.context import Context
+from engine.core.instructions.sequence import instructions_for
+from engine.core.instructions.tasks import tasks_of
+from engine.core.session.resuming import new_game
+from engine.core.session.simulation import played
 from engine.core.state import Order
 from engine.games import find, game_ids
 from storage.shapes import Terrain
@@ -23,7 +23,7 @@ OAK = Terrain("tree", "oak", squares=((20, 5),))
 
 
 def after(state, *orders):
-    play = Play(state)
+    play = Context(state)
     for order in orders:
         obey(play, order)
     return play.state
@@ -31,12 +31,12 @@ def after(state, *orders):
 
 def texts(state, *orders, snaps=True):
     state = after(state, *orders)
-    return [direction.text for direction in direct(Toy(snaps=snaps), state, work_of(state))]
+    return [direction.text for direction in instructions_for(Toy(snaps=snaps), state, tasks_of(state))]
 
 
 def follow(game, state):
-    work = work_of(state)
-    listener, directions = Listener(game, state, work.table.values()), direct(game, state, work)
+    work = tasks_of(state)
+    listener, directions = Listener(game, state, work.table.values()), instructions_for(game, state, work)
     for direction in directions:
         listener.follow(game, direction)
     assert sorted(listener.places()) == sorted(figure.at_mm for figure in state.figures.values())
@@ -122,6 +122,6 @@ def test_on_any_table_the_words_single_out_the_right_miniatures(seed, snaps):
 @pytest.mark.parametrize("game", [g for g in map(find, game_ids()) if g.has_enemy], ids=lambda game: game.id)
 @pytest.mark.parametrize("miniatures", [None, 12])
 def test_every_order_of_a_simulated_game_can_be_followed(game, miniatures):
-    starts = (structs.replace(own_map(game, seed), miniatures=miniatures) for seed in range(5))
+    starts = (structs.replace(new_game(game, seed), miniatures=miniatures) for seed in range(5))
     states = [state for start in starts for _, state in islice(played(game, start), 150) if state.orders]
     assert sum(len(follow(game, state)) for state in states) > 50

@@ -6,12 +6,12 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.changes import restore
-from engine.core.journal import Journal
-from engine.core.opening import own_map
-from engine.core.session import Session
-from engine.core.simulation import played
-from engine.core.story import Story
+from engine.core.session.changes import restore
+from engine.core.session.journal import Journal
+from engine.core.session.resuming import new_game
+from engine.core.session.session import Session
+from engine.core.session.simulation import played
+from engine.core.views.replay import Replay
 from engine.games import find, game_ids
 from tests.engine.core.toy import Luck, Table, move, world
 from tests.engine.tables import mm
@@ -140,7 +140,7 @@ def test_the_replay_changes_nothing_and_runs_no_rules(table):
 
 @pytest.mark.parametrize("game", [game for game in map(find, game_ids()) if not game.partial], ids=lambda g: g.id)
 def test_in_every_game_a_roll_overruled_and_put_back_changes_nothing_and_scenes_are_as_played(game, tmp_path):
-    start = own_map(game, 2)
+    start = new_game(game, 2)
     session, states, overruled = Session(game, start, Journal.create(tmp_path / "save.jsonl", start, 1)), [start], 0
     for action, state in islice(played(game, start), 40):
         session.act(action)
@@ -154,7 +154,7 @@ def test_in_every_game_a_roll_overruled_and_put_back_changes_nothing_and_scenes_
             assert session.state == state
             overruled += 1
         states = [*(states[:-1] if action.kind == "answer" else states), state]  # a choice is part of its deed
-    story = Story(session.journal)
+    story = Replay(session.journal)
     assert overruled > 3
     for number in (*range(len(states)), 3, 0):
         assert restore(story.tree_at(number), game.rules_type) == states[number]

@@ -5,7 +5,7 @@ import pytest
 
 from engine.core.action import Action, RefusedError
 from engine.core.referee import Referee
-from engine.core.settings import Settings
+from engine.core.session.settings import Settings
 from engine.games import find
 from storage.shapes import Mat
 

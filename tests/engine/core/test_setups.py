@@ -7,11 +7,11 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.position import set_out
+from engine.core.position import Placement
 from engine.core.referee import Referee
-from engine.core.scenarios import compose, layout
-from engine.core.settings import Settings
-from engine.core.setup import Placement
+from engine.core.scenario.fitting import compose, layout
+from engine.core.scenario.loading import set_out
+from engine.core.session.settings import Settings
 from engine.core.terrain import OPENINGS, shape_of
 from engine.games import find
 from storage.errors import InputError

@@ -4,14 +4,14 @@ from msgspec import Struct, structs
 
 from engine.core.action import Action
 from engine.core.game import HOST, Game, Summary, Switch
-from engine.core.journal import Journal
-from engine.core.placing import place
+from engine.core.kit.placement import place
 from engine.core.referee import Referee
-from engine.core.settings import Settings
+from engine.core.session.journal import Journal
+from engine.core.session.settings import Settings
 from engine.core.state import Figure, Option, Order, State
+from engine.core.sync.move_detection import Seen
 from engine.core.terrain import build_terrain
 from engine.core.view import FigureView, Focus
-from engine.core.watching import Seen
 from tests.engine.tables import MAT, mm
 
 
@@ -47,8 +47,8 @@ class Toy(Game[Luck]):
     def reroll_offer(self, state):
         return "Luck" if state.rules.rerolls else ""
 
-    def spend_reroll(self, play):
-        play.state.rules = Luck(play.state.rules.rerolls - 1)
+    def spend_reroll(self, ctx):
+        ctx.state.rules = Luck(ctx.state.rules.rerolls - 1)
 
     def seats(self, state):
         return {HOST: "Heroes"} | ({"boss": "The boss", "pal": "A pal"} if "boss" in state.switches else {})
@@ -56,33 +56,33 @@ class Toy(Game[Luck]):
     def forbids(self, state, seat, action):
         return "Pals only watch." if seat == "pal" else super().forbids(state, seat, action)
 
-    def raid(self, play):
-        faces = list(play.roll("shot", "Raid", 3))
-        if again := play.choose("Re-roll one?", [Option("No"), *(Option(f"The {face}") for face in faces)]):
-            faces[again - 1] = play.roll("shot", "Again")[0]
-        play.state.turn += sum(faces)
-        names = list(play.state.figures)
-        victim = play.choose(
+    def raid(self, ctx):
+        faces = list(ctx.roll("shot", "Raid", 3))
+        if again := ctx.choose("Re-roll one?", [Option("No"), *(Option(f"The {face}") for face in faces)]):
+            faces[again - 1] = ctx.roll("shot", "Again")[0]
+        ctx.state.turn += sum(faces)
+        names = list(ctx.state.figures)
+        victim = ctx.choose(
             "Who falls?", [Option(name) for name in names], seat="boss", figure=names[0], default=len(names) - 1
         )
-        del play.state.figures[names[victim]]
+        del ctx.state.figures[names[victim]]
 
-    def act(self, play, action):
+    def act(self, ctx, action):
         if action.kind == "go":
-            play.say("They shamble.")
+            ctx.say("They shamble.")
             for order in self.script:
-                obey(play, order)
+                obey(ctx, order)
         elif action.kind == "shoot":
-            play.roll("shot", "Aim", 2)
-            victim = play.draw([name for name in play.state.figures if name[0] == "z"])
-            play.say(f"At {victim}.")
-            if play.roll("shot", "Hit", needs=4)[0] >= 4 and play.roll("shot", "Save", needs=7)[0] < 7:
-                del play.state.figures[victim]
-            play.state.turn += sum(play.roll("shot", "Noise", 3))
+            ctx.roll("shot", "Aim", 2)
+            victim = ctx.draw([name for name in ctx.state.figures if name[0] == "z"])
+            ctx.say(f"At {victim}.")
+            if ctx.roll("shot", "Hit", needs=4)[0] >= 4 and ctx.roll("shot", "Save", needs=7)[0] < 7:
+                del ctx.state.figures[victim]
+            ctx.state.turn += sum(ctx.roll("shot", "Noise", 3))
         elif action.kind == "raid":
-            self.raid(play)
+            self.raid(ctx)
         else:
-            place(self, play.state, play.state.figure(action.figure), action.at_mm)
+            place(self, ctx.state, ctx.state.figure(action.figure), action.at_mm)
 
     def summary(self, state, seat):
         figures = (FigureView(f.name, "", f.profile, f.side, 0, f.at_mm, 25, f.tag) for f in state.figures.values())
@@ -115,14 +115,14 @@ def attack(name, square, victim, outcome):
     return Order("attack", name, mm(square), (mm(square),), f"{name} attacks {victim}. {outcome}", "contact", victim)
 
 
-def obey(play, order):
-    state = play.state
+def obey(ctx, order):
+    state = ctx.state
     if order.kind == "remove" or order.reused_mm:
         gone = next(f for f in state.figures.values() if f.at_mm == (order.reused_mm or order.to_mm))
         del state.figures[gone.name]
     if order.kind in ("move", "spawn"):
         state.put(structs.replace(state.figures.get(order.figure) or figure(order.figure, None), at_mm=order.to_mm))
-    play.order(order)
+    ctx.order(order)
 
 
 class Table:

@@ -7,16 +7,16 @@ import pytest
 import shapely
 from msgspec import structs
 
-from engine.core import simulation
 from engine.core.action import Action, Question, RefusedError
-from engine.core.changes import plain, restore
-from engine.core.journal import Journal
-from engine.core.opening import own_map
 from engine.core.referee import Referee
-from engine.core.session import Session
-from engine.core.settings import Settings
-from engine.core.simulation import simulate
-from engine.core.step import step
+from engine.core.session import simulation
+from engine.core.session.changes import plain, restore
+from engine.core.session.journal import Journal
+from engine.core.session.resuming import new_game
+from engine.core.session.session import Session
+from engine.core.session.settings import Settings
+from engine.core.session.simulation import simulate
+from engine.core.session.step import step
 from engine.core.terrain import bodies_of
 from engine.core.view import Button
 from engine.games import find, game_ids
@@ -65,7 +65,7 @@ def assert_is_sound(game, state):
 @each_scenario
 @pytest.mark.parametrize("seed", range(2))
 def test_games_finish_and_nothing_overlaps_leaves_the_table_or_passes_through_a_wall(game, scenario, seed):
-    for _, state in played(game, own_map(game, seed, scenario)):
+    for _, state in played(game, new_game(game, seed, scenario)):
         assert_is_sound(game, state)
         walls = [body for feature, body in bodies_of(state.mat, state.terrain) if feature.kind in ("wall", "building")]
         for order in state.orders:
@@ -82,7 +82,7 @@ def test_games_finish_and_nothing_overlaps_leaves_the_table_or_passes_through_a_
 
 @each_scenario
 def test_a_step_leaves_the_state_that_it_was_given_alone(game, scenario):
-    state = own_map(game, 3, scenario)
+    state = new_game(game, 3, scenario)
     before = plain(state)
     for _, after in played(game, state):
         assert plain(state) == before
@@ -91,7 +91,7 @@ def test_a_step_leaves_the_state_that_it_was_given_alone(game, scenario):
 
 @each_scenario
 def test_undo_restores_every_state_and_a_save_replays_to_it(game, scenario, tmp_path):
-    start, states = own_map(game, 4, scenario), []
+    start, states = new_game(game, 4, scenario), []
     session = Session(game, start, Journal.create(tmp_path / "save.jsonl", start, 1))
     session.act(Action("dice", tool="all"))
     for action, _ in islice(played(game, session.state), 230):
@@ -107,7 +107,7 @@ def test_undo_restores_every_state_and_a_save_replays_to_it(game, scenario, tmp_
 
 @each_scenario
 def test_asking_for_each_roll_gives_the_same_game_as_not_asking(game, scenario):
-    start = own_map(game, 8, scenario)
+    start = new_game(game, 8, scenario)
     *_, (_, plainly) = played(game, start)
     *_, (_, asked) = played(game, step(game, start, Action("dice", tool="all"))[0])
     asked.by_hand = ()
@@ -122,6 +122,7 @@ def offered(referee, view, luck):
     focus = referee.ask("host", Question(figure.name, luck.choice(tools), near_mm))
     attacks = [button for target in focus.targets[:3] for button in (*target.buttons, *target.calls)]
     in_menus = [luck.choice(menu.buttons) for menu in focus.menus if menu.buttons and luck.random() < 0.3]
+    in_menus = [] if view.prompt else in_menus  # dice and choices come first
     return figure, near_mm, [*focus.buttons * 3, *luck.sample(attacks, min(len(attacks), 2)), *in_menus]
 
 

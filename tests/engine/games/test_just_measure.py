@@ -4,10 +4,10 @@ import pytest
 import shapely
 
 from engine.core.action import Action, Question
+from engine.core.position import Placement, Position
 from engine.core.referee import Referee
-from engine.core.settings import Settings
-from engine.core.setup import Placement, Position
-from engine.core.watching import Seen
+from engine.core.session.settings import Settings
+from engine.core.sync.move_detection import Seen
 from engine.games import find, game_ids
 from engine.geometry.visibility import visible_area
 from storage.shapes import Mat, Terrain

@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 from engine.geometry.bases import Base, gap_mm, gap_to_mm
-from engine.geometry.free_routes import Ground
+from engine.geometry.free.ground import Ground
 
 TABLE = shapely.box(-500, -500, 700, 700)
 

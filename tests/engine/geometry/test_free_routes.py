@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import dijkstra
 from shapely import affinity
 
 from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline
-from engine.geometry.free_routes import Ground
+from engine.geometry.free.ground import Ground
 
 SIDE_MM = 300
 

@@ -7,7 +7,7 @@ import shapely
 from shapely import affinity
 
 from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline
-from engine.geometry.free_sight import Walls
+from engine.geometry.free.sight import Walls
 
 WALLS = (
     shapely.box(-2, -15, 2, 15),

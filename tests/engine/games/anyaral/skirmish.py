@@ -1,9 +1,9 @@
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.play import Play
-from engine.core.step import step
-from engine.games.anyaral import sheet
+from engine.core.context import Context
+from engine.core.session.step import step
+from engine.games.anyaral import state as game_state
 from tests.engine.free_table import FreeTable
 
 NEXT, PASS, DONE = Action("next-counter"), Action("pass"), Action("confirm")
@@ -70,10 +70,10 @@ class Skirmish(FreeTable):
         return self.act(Action("attack", name, target), *answers)
 
     def shoot(self, name, target, *answers):
-        return self.act(Action("shoot", name, target, sheet.weapons(self.state, self[name])[0].name), *answers)
+        return self.act(Action("shoot", name, target, game_state.weapons(self.state, self[name])[0].name), *answers)
 
     def marking(self, name, marker):
-        self.state.put(sheet.marking(self[name], marker))
+        self.state.put(game_state.marking(self[name], marker))
         return self
 
     def sized(self, name, base_mm):
@@ -81,12 +81,12 @@ class Skirmish(FreeTable):
         return self
 
     def stamina(self, name):
-        return sheet.stamina(self.state, self[name])
+        return game_state.stamina(self.state, self[name])
 
     def ready(self):
         return {figure.name for figure in self.game.summary(self.state, "host").figures if figure.ready}
 
     def intent(self, name):
-        play = Play(self.state)
+        play = Context(self.state)
         self.game.rule_enemy(play)
         return next(order.why for order in play.state.orders if order.figure == name)

@@ -6,7 +6,9 @@ from itertools import combinations
 import pytest
 
 from engine.core.action import Action
-from engine.games.anyaral import bag, combat, harm, odds, sheet, shots
+from engine.games.anyaral.rules import bag
+from engine.games.anyaral.rules.combat import casualties, combat_phase, odds, shots
+from engine.games.anyaral.state import weapons
 from tests.engine.free_table import at, box
 from tests.engine.games.anyaral.skirmish import Skirmish, profile, stones
 
@@ -14,7 +16,7 @@ FAR = ("Militia", 900, 900, "rival")
 
 
 def hit_chance(table, shooter, target):
-    shot = shots.judge(table.state, table[shooter], table[target], sheet.weapons(table.state, table[shooter])[0])
+    shot = shots.judge(table.state, table[shooter], table[target], weapons(table.state, table[shooter])[0])
     return sum(chance for blows, chance in odds.margins(shot.attack, shot.defence).items() if blows > 0)
 
 
@@ -28,7 +30,7 @@ def test_1_range_is_strictly_less(x, in_range):
 def test_1_a_gap_of_three_inches_escapes_a_three_inch_lunge(gap, reaches):
     akitiin = profile(abilities=["Lunge"], lunge=3)
     table = Skirmish(profiles={"Akitiin": akitiin}, a=("Akitiin", 0, 0), b=("Militia", 30 + gap, 0, "rival"))
-    assert bool(combat.strikes_of(table.state, table["a"])) == reaches
+    assert bool(combat_phase.strikes_of(table.state, table["a"])) == reaches
 
 
 def test_2_a_move_is_halved_once_to_disengage_through_woods():
@@ -88,7 +90,7 @@ def test_8_a_shot_in_the_open_obstructed_and_into_a_melee():
     assert (hit_chance(table, "a", "b"), table.shot("a", "b").kill_chance) == (Fraction(5, 16), Fraction(2, 9))
     for table in (Skirmish(c=("Militia", 100, 20), **pair), Skirmish(c=("Militia", 230, 0), **pair)):
         assert (hit_chance(table, "a", "b"), table.shot("a", "b").kill_chance) == (Fraction(3, 16), Fraction(19, 144))
-    shot = shots.judge(table.state, table["a"], table["b"], sheet.weapons(table.state, table["a"])[0])
+    shot = shots.judge(table.state, table["a"], table["b"], weapons(table.state, table["a"])[0])
     assert shots.stray_chance(table.state, shot) == Fraction(5, 16)
 
 
@@ -145,7 +147,7 @@ def test_13_a_melee_with_support_and_adjustments():
 
 def test_14_a_melee_with_the_wild():
     table = Skirmish(own=("Dhogu Spear", 0, 0), wild=("Militia", 30, 0, "wild"))
-    own, wild = (harm.body_of(table.state, table[name]) for name in ("own", "wild"))
+    own, wild = (casualties.body_of(table.state, table[name]) for name in ("own", "wild"))
     assert odds.against_the_wild(2, 1, own, 2, 3, wild) == (Fraction(49, 132), Fraction(17, 99), Fraction(277, 3564))
     details = {option.label: option.detail for option in table.on("Combat").asked.options}
     assert details["2 Erac, 1 Oran"] == "kill 37% · be killed 17%"

@@ -4,11 +4,14 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.position import set_out
-from engine.core.scenarios import compose
-from engine.core.setup import Placement
+from engine.core.position import Placement
+from engine.core.scenario.fitting import compose
+from engine.core.scenario.loading import set_out
 from engine.games import find
-from engine.games.anyaral import board, boats, combat, forces, melee, sheet
+from engine.games.anyaral.rules import board, forces
+from engine.games.anyaral.rules.combat import combat_phase, melee
+from engine.games.anyaral.rules.travel import boats
+from engine.games.anyaral.state import MARKERS, MEDIUM, movement_mm, size_of
 from storage.errors import InputError
 from tests.engine.free_table import at, box, mark
 from tests.engine.games.anyaral.skirmish import DONE, Skirmish, profile, stones
@@ -114,7 +117,7 @@ def test_an_object_is_carried_passed_and_dropped_on_death():
 def test_a_beast_drops_what_it_carries_and_an_object_engages_nobody():
     profiles = {"Eggstick": profile(descriptors=["Object"])}
     table = Skirmish(profiles=profiles, a=("Hound", 0, 0), stick=("Eggstick", 35, 0, "rival"), c=FAR).on("Player")
-    assert not board.engaging(table.state, table["a"]) and combat.strikes_of(table.state, table["a"])
+    assert not board.engaging(table.state, table["a"]) and combat_phase.strikes_of(table.state, table["a"])
     table.press("a", "Pick up stick").move("a", -200, 0).act(Action("next-counter"))
     assert board.in_contact(table.state, table["a"], table["stick"])
 
@@ -134,13 +137,13 @@ def test_crew_go_with_their_vehicle_and_always_shoot():
     ruling = table.shot("crew", "foe")
     assert ruling.sight == "clear" and ruling.kill_chance > 0 and table.shot("foe", "crew", "Bow").sight == "obscured"
     table.shoot("crew", "foe", stones(0, 2), stones(1, 2))
-    assert [strike.target for strike in combat.strikes_of(table.state, table["pin"])] == ["cart"]
-    assert not combat.strikes_of(table.state, table["crew"])
+    assert [strike.target for strike in combat_phase.strikes_of(table.state, table["pin"])] == ["cart"]
+    assert not combat_phase.strikes_of(table.state, table["crew"])
 
 
 def test_a_flyer_reaches_the_crew_who_get_an_oran_and_a_wreck_spills_them():
     table = cart(fly=("Small Frenu Swarm", 40, 0, "rival"))
-    assert [strike.target for strike in combat.strikes_of(table.state, table["fly"])] == ["cart", "crew"]
+    assert [strike.target for strike in combat_phase.strikes_of(table.state, table["fly"])] == ["cart", "crew"]
     assert melee.arms(table.state, ([table["fly"]], [table["crew"]]), 1).oran == 1
     table.press("cart", "Take a Toughness save", (1,))
     assert (table["crew"].tag, table["crew"].base_mm, table.state.orders[0].kind) == (11, 30, "spawn")
@@ -155,9 +158,9 @@ def test_frugin_gas_stops_a_hasty_model_and_spreads():
     frugin = box("frugin", (20, 200), (-90, 90))
     assert not Skirmish(frugin, a=("Guard", 0, 0), b=FAR).on("Player").move("a", 70, 0).state.pending
     table = Skirmish(frugin, a=("Guard", 0, 0), b=FAR).on("Player").move("a", 150, 0, (4,), (5,), (1,))
-    assert table.where("a") == (101.6, 0) and sheet.movement_mm(table.state, table["a"]) == pytest.approx(76.2)
+    assert table.where("a") == (101.6, 0) and movement_mm(table.state, table["a"]) == pytest.approx(76.2)
     table.act(DONE).draw("Combat").draw("Combat", stones(1, 3), (2,), (4,))
-    assert [piece.kind for piece in table.state.terrain] == ["frugin"] * 2 and not table["a"].noted(sheet.MARKERS)
+    assert [piece.kind for piece in table.state.terrain] == ["frugin"] * 2 and not table["a"].noted(MARKERS)
 
 
 @pytest.mark.parametrize(("gap", "to_y", "needs"), [(10, 50, None), (10, 70, 2), (40, 60, 3)])
@@ -235,4 +238,4 @@ def test_a_coracle_is_carried_cautiously_and_paddled_four_inches():
     )
     table.press("a", "Board Coracle")
     assert table.refusal(Action("move", "a", at_mm=at(0, 88)))
-    assert sheet.size_of(table.move("a", 0, 86)["a"]) == sheet.MEDIUM
+    assert size_of(table.move("a", 0, 86)["a"]) == MEDIUM

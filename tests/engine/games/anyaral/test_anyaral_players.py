@@ -8,8 +8,9 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.state import amend
-from engine.games.anyaral import command, melee, sheet, support
-from engine.games.anyaral.sheet import ACTIVATED, STUNNED, TERRIFIED, Muster
+from engine.games.anyaral.rules import command
+from engine.games.anyaral.rules.combat import melee, support
+from engine.games.anyaral.state import ACTIVATED, STUNNED, TANGLES, TERRIFIED, Muster, is_entangled, marked
 from tests.engine.free_table import at, box, line
 from tests.engine.games.anyaral.skirmish import DONE, NEXT, PASS, Skirmish, profile, stones
 
@@ -259,8 +260,8 @@ def test_an_entangled_model_only_struggles():
         table.press("a", "One more Entangled counter")
     assert "One more Entangled counter" not in table.buttons("a") and "Entangled" in refused_move(table, "a", 0, 20)
     table.press("a", "Break free", stones(3, 4), (4, 5, 1))
-    assert table["a"].count(sheet.TANGLES) == 2 and sheet.marked(table["a"], ACTIVATED)
-    assert [sheet.is_entangled(table.sized("a", mm)["a"]) for mm in (40, 50, 60)] == [True, True, False]
+    assert table["a"].count(TANGLES) == 2 and marked(table["a"], ACTIVATED)
+    assert [is_entangled(table.sized("a", mm)["a"]) for mm in (40, 50, 60)] == [True, True, False]
 
 
 def test_the_end_phase_clears_clouds_and_gives_stamina_back():

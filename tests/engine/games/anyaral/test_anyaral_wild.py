@@ -7,9 +7,11 @@ from collections import Counter
 import pytest
 
 from engine.core.action import Action
-from engine.core.field import apart_mm
-from engine.core.simulation import played
-from engine.games.anyaral import bag, book, sheet
+from engine.core.kit.free_ground import apart_mm
+from engine.core.session.simulation import played
+from engine.games.anyaral.data import book
+from engine.games.anyaral.rules import bag
+from engine.games.anyaral.state import movement_mm
 from tests.engine.free_table import box, line
 from tests.engine.games.anyaral.skirmish import DONE, Skirmish, stones
 
@@ -192,6 +194,6 @@ def test_every_card_plays_whole_games_on_either_side_and_moves_no_farther_than_i
         for _, state in played(table.game, table.state):
             for order in (order for order in state.orders if order.kind == "move" and order.figure in state.figures):
                 figure = state.figures[order.figure]
-                assert math.dist(order.path_mm[0], order.to_mm) <= sheet.movement_mm(state, figure) + 0.01
+                assert math.dist(order.path_mm[0], order.to_mm) <= movement_mm(state, figure) + 0.01
                 assert table.game.standing_room(state, figure, figure.at_mm) == []
         assert state.stage == "over"

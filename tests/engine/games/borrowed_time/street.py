@@ -1,5 +1,6 @@
 from engine.core.action import Action
-from engine.games.borrowed_time import sheet
+from engine.games.borrowed_time import state as game_state
+from engine.games.borrowed_time.state import CARDS, POINTS, WOUNDS, wounds_left
 from tests.engine.free_table import FreeTable
 
 RAMIREZ, ANYA = "Officer Ramirez", "Dr. Anya Sharma"
@@ -15,21 +16,21 @@ class Street(FreeTable):
         return self.state.rules
 
     def left(self, name):
-        return sheet.wounds_left(self.state, self[name])
+        return wounds_left(self.state, self[name])
 
     def points(self, name):
-        return self[name].count(sheet.POINTS)
+        return self[name].count(POINTS)
 
     def hurt(self, name, wounds):
-        self.state.put(self[name].adding(sheet.WOUNDS, wounds))
+        self.state.put(self[name].adding(WOUNDS, wounds))
         return self
 
     def give(self, name, *cards):
-        self.state.put(self[name].noting(sheet.CARDS, self[name].noted(sheet.CARDS) + cards))
+        self.state.put(self[name].noting(CARDS, self[name].noted(CARDS) + cards))
         return self
 
     def amend(self, **changes):
-        sheet.amend(self.state, **changes)
+        game_state.amend(self.state, **changes)
         return self
 
     def attack(self, name, target, weapon, *answers):

@@ -3,8 +3,10 @@
 import pytest
 
 from engine.core.action import Action
-from engine.core.field import apart_mm
-from engine.games.borrowed_time import book, sheet, turn
+from engine.core.kit.free_ground import apart_mm
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.rules import turn
+from engine.games.borrowed_time.state import CARGO, DAZED, MARKERS, with_one, zombies
 from tests.engine.free_table import at, box, mark
 from tests.engine.games.borrowed_time.street import ANYA, END, RAMIREZ, Street
 
@@ -55,7 +57,7 @@ def test_a_horde_seeks_the_largest_group():
 def test_a_brute_goes_through_other_zombies():
     walls = box("wall", (-500, 500), (20, 25)), box("wall", (-500, 500), (-25, -20))
     street = Street(*walls, b=("Brute", 0, 0), z=("Shambler", 40, 5), g=("Grizz", 400, -7)).start()
-    street.state.put(sheet.with_one(street["z"], sheet.MARKERS, sheet.DAZED))
+    street.state.put(with_one(street["z"], MARKERS, DAZED))
     assert street.act(END)["b"].at_mm[0] > at(100, 0)[0]
 
 
@@ -109,7 +111,7 @@ def test_it_spawns_nearest_by_route_and_within_the_box():
 def test_a_spawn_point_under_a_survivor_gives_a_zombie_out_of_contact():
     street = Street(mark("search", 0, 0, "shed"), mark("spawn", 0, 0), g=("Grizz", 0, 0)).start()
     street.press("g", "Search shed", (4, 4), "Infested!")
-    assert 0 < apart_mm(street["g"], sheet.zombies(street.state)[0]) < 10
+    assert 0 < apart_mm(street["g"], zombies(street.state)[0]) < 10
 
 
 def test_a_human_director_is_asked_on_their_own_seat():
@@ -150,7 +152,7 @@ def test_anyas_medkit_counts_under_the_house_rule():
 
 def test_cargo_drops_on_death_and_more_than_half_dead_loses():
     street = gas_run(b=("Leo", 0, 25), c=("Leo", 0, 300), d=("Leo", 0, 400))
-    street.state.put(street["b"].noting(sheet.CARGO, ("Gas Can",)))
+    street.state.put(street["b"].noting(CARGO, ("Gas Can",)))
     for name in "bcd":
         assert street.state.stage == "play"
         street.hurt(name, 2).press(name, "One more Wound")

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from engine.core.action import Action
-from engine.games.borrowed_time.dice import chance_of
+from engine.games.borrowed_time.rules.combat.dice import chance_of
 from tests.engine.free_table import at, box
 from tests.engine.games.borrowed_time.street import ANYA, END, RAMIREZ, Street
 

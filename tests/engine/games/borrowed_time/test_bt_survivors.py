@@ -4,10 +4,11 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.journal import Journal
-from engine.core.session import Session
-from engine.core.watching import Seen, Watcher
-from engine.games.borrowed_time import book, sheet
+from engine.core.session.journal import Journal
+from engine.core.session.session import Session
+from engine.core.sync.move_detection import MoveDetector, Seen
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.state import CARDS, Fire, items, zombies
 from tests.engine.free_table import at, box, line, mark
 from tests.engine.games.borrowed_time.street import ANYA, END, RAMIREZ, Street
 
@@ -101,7 +102,7 @@ def test_reviving_healing_and_triage():
     street = Street(anya=(ANYA, 0, 0), g=("Grizz", 25, 0)).start().hurt("g", 4)
     assert "Medkit for g" not in street.buttons("anya")
     assert street.press("anya", "Revive g").press("anya", "Medkit for g", (4, 2, 2, 2)).left("g") == 4
-    assert "Medkit" not in sheet.items(street["anya"]) and street.points("g") == 3
+    assert "Medkit" not in items(street["anya"]) and street.points("g") == 3
 
 
 def test_an_adrenaline_shot_adds_a_point():
@@ -181,7 +182,7 @@ def test_a_molotov_burns_for_three_rounds_and_the_coat_helps_once():
 
 def test_a_move_goes_round_fire_if_that_costs_no_more():
     def left_after(x):
-        street = Street(leo=("Leo", 0, 0)).start().amend(fires=(sheet.Fire(at(70, 0), 38.1, 3),))
+        street = Street(leo=("Leo", 0, 0)).start().amend(fires=(Fire(at(70, 0), 38.1, 3),))
         return street.move("leo", x, 0).left("leo")
 
     assert (left_after(135), left_after(177)) == (2, 1)
@@ -233,7 +234,7 @@ def test_each_deck_has_25_cards_and_every_card_can_be_drawn(deck):
         street.press("g", "Search shed", (4, 1), card)
         assert len(street.rules.deck) == 24 and "Search shed" not in street.buttons("g")
         assert street.rules.heat == {"Loud Crash!": 2, "Infested!": 1}.get(card, 0)
-        assert len(sheet.zombies(street.state)) == (card in ("Infested!", "The Biter"))
+        assert len(zombies(street.state)) == (card in ("Infested!", "The Biter"))
         assert bool(street.state.pending) == (card == "The Biter")
         assert ("jacket" in street.told) == (card == "It's a Trap!")
         assert street.focus("g").lines
@@ -242,13 +243,13 @@ def test_each_deck_has_25_cards_and_every_card_can_be_drawn(deck):
 def test_a_six_draws_twice_and_patches_keeps_one_of_two():
     street = Street(SHED, p=("Patches", 0, 0)).start()
     street.press("p", "Search shed", (6, 2, 2, 2, 2), "Loud Crash!", "Grenade", "Grenade", "Junk", "Medkit", "Medkit")
-    assert (street["p"].noted(sheet.CARDS), street.rules.heat, len(street.rules.deck)) == (("Grenade", "Medkit"), 0, 21)
+    assert (street["p"].noted(CARDS), street.rules.heat, len(street.rules.deck)) == (("Grenade", "Medkit"), 0, 21)
 
 
 def test_a_sixth_card_needs_a_backpack_and_a_flashlight_adds_a_die():
     def cards(profile, *answers):
         street = Street(SHED, h=(profile, 0, 0)).start().give("h", "Flashlight", *["Medkit"] * 4)
-        return street.press("h", "Search shed", *answers)["h"].noted(sheet.CARDS)
+        return street.press("h", "Search shed", *answers)["h"].noted(CARDS)
 
     assert len(cards("Leo", (4,) * 4, "Grenade")) == 6
     assert cards("Grizz", (4,) * 3, "Grenade", "Flashlight") == (*["Medkit"] * 4, "Grenade")
@@ -301,7 +302,7 @@ def test_a_short_step_into_contact_is_a_move_and_a_nudge_away_is_none(seen_x, mo
     street = Street(g=("Grizz", 0, 0), z=("Shambler", 35, 0)).start()
     street.state.error_mm = 3.0
     street.state.put(structs.replace(street["g"], tag=10))
-    watcher = Watcher()
+    watcher = MoveDetector()
     for x in (0, seen_x):
         watcher.observe({10: Seen(at(x, 0), 90)})
         watcher.steward.observe(street.game, street.state, {10: at(x, 0)}, 1.0, 0.0)

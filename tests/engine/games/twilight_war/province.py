@@ -5,11 +5,13 @@ import math
 import pytest
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.position import set_out
-from engine.core.setup import Placement, Position
-from engine.core.step import step
+from engine.core.position import Placement, Position
+from engine.core.scenario.loading import set_out
+from engine.core.session.step import step
 from engine.games import find
-from engine.games.twilight_war import activation, sheet
+from engine.games.twilight_war import state as game_state
+from engine.games.twilight_war.rules import activation
+from engine.games.twilight_war.state import Invasion, amend
 from storage.shapes import Mat, Terrain
 
 GAME = find("twilight-war")
@@ -46,8 +48,8 @@ def table(step_id, *, switches=(), players=2, terrain=TERRAIN, **held):
     state = set_out(GAME, position, "position")
     state.stage, state.turn, state.by_hand = "play", 1, tuple(GAME.roll_kinds)
     hands = dict.fromkeys(("allied", "ffi", "ftp", "german"), ())
-    sheet.amend(state, step=step_id, players=players, hands=hands, invasion=sheet.Invasion(9, "D", 10, 5))
-    sheet.amend(state, able=activation.able_at_start(state))
+    amend(state, step=step_id, players=players, hands=hands, invasion=Invasion(9, "D", 10, 5))
+    amend(state, able=activation.able_at_start(state))
     return state
 
 
@@ -98,4 +100,4 @@ def spent(state, name):
 
 
 def where(state, name):
-    return sheet.where(state, state.figures[name])
+    return game_state.where(state, state.figures[name])

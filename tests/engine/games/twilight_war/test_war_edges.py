@@ -3,9 +3,9 @@
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.seating import told
+from engine.core.session.step import step
 from engine.core.state import amend
-from engine.core.step import step
+from engine.core.views.seats import told
 from tests.engine.games.twilight_war.province import AT, GAME, act, go, press, put, spent, table, where
 
 

@@ -6,9 +6,10 @@ from itertools import product
 import pytest
 
 from engine.core.action import Action
-from engine.core.homebrew import learn
-from engine.games.twilight_war import placement, sheet, stacks
-from engine.games.twilight_war.ways import Ways, cost_of
+from engine.core.scenario.custom_profiles import learn
+from engine.games.twilight_war.rules import placement, stacks
+from engine.games.twilight_war.rules.routes import Ways, cost_of
+from engine.games.twilight_war.state import amend, atlas, in_pool
 from storage.shapes import Terrain
 from tests.engine.games.twilight_war.province import (
     AT,
@@ -32,7 +33,7 @@ PANZER = "Panzer division 1"
 
 def test_1_a_counter_is_where_its_centre_is_and_a_border_is_asked_about():
     state = table("operations-german", A=["Infantry"])
-    assert [sheet.atlas(state).locate(mm(*at)).name for at in ((5, 5), (9.5, 9.5))] == ["A", "X"]
+    assert [atlas(state).locate(mm(*at)).name for at in ((5, 5), (9.5, 9.5))] == ["A", "X"]
     asking, _ = act(state, Action("move", "Infantry 1", at_mm=mm(10, 5)))
     assert {option.label for option in asking.pending.request.options} == {"A", "B"}
     for name, cost in (("A", 0), ("B", 2)):
@@ -43,7 +44,7 @@ def test_1_a_counter_is_where_its_centre_is_and_a_border_is_asked_about():
 def test_2_the_cheapest_path_is_charged_and_corners_do_not_join():
     state = table("operations-german", A=["Infantry"])
     assert spent(go(state, "Infantry 1", "B"), "Infantry 1") == 2
-    assert "D" not in [near.name for near in sheet.atlas(state).neighbours("A")]
+    assert "D" not in [near.name for near in atlas(state).neighbours("A")]
     state = go(state, "Infantry 1", "D")
     assert (spent(state, "Infantry 1"), [stop.name for stop in state.rules.trip.way]) == (3, ["X", "D"])
     assert spent(press(state, "Infantry 1", "By way of B")[0], "Infantry 1") == 4
@@ -70,7 +71,7 @@ def test_4_a_ride_costs_quarters_and_needs_an_uncut_line():
     state = table("operations-german", J=["Infantry"])
     assert spent(go(state, "Infantry 1", "Y"), "Infantry 1") == 5 / 2
     assert spent(go(go(state, "Infantry 1", "X"), "Infantry 1", "Y"), "Infantry 1") == 5 / 2
-    sheet.amend(state, cuts=(("X", "Y"),))
+    amend(state, cuts=(("X", "Y"),))
     ways = Ways(state, "J", german=True).to("Y")
     assert cost_of(ways[0]) == 3 * 4 and not any(way[-1].by_rail for way in ways)
     learn(state, "profiles", "Infantry", "allowance", 2)
@@ -160,7 +161,7 @@ def test_12_a_fugitive_brought_to_an_exit_scores_and_goes_back_to_the_pool():
     state = table("operations-ftp", B=["Fugitive", "FTP Leader", "FTP team"])
     learn(state, "profiles", "Fugitive", "count", 3)
     state = go(state, "FTP team 1", "Y", 4)
-    assert (state.rules.scores, spent(state, "FTP team 1"), sheet.in_pool(state, "Fugitive")) == ({"ftp": 4}, 1, 3)
+    assert (state.rules.scores, spent(state, "FTP team 1"), in_pool(state, "Fugitive")) == ({"ftp": 4}, 1, 3)
 
 
 def test_13_an_attack_is_charged_and_its_result_is_the_players():

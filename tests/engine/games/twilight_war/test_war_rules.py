@@ -4,12 +4,13 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question
-from engine.core.opening import own_map
 from engine.core.referee import Referee
-from engine.core.settings import Settings
-from engine.core.watching import Seen
+from engine.core.session.resuming import new_game
+from engine.core.session.settings import Settings
+from engine.core.sync.move_detection import Seen
 from engine.games import find
-from engine.games.twilight_war import placement, sheet
+from engine.games.twilight_war.rules import placement
+from engine.games.twilight_war.state import DISRUPTED, FACE_UP, amend, atlas
 from tests.engine.games.twilight_war.province import (
     AT,
     GAME,
@@ -29,7 +30,7 @@ from tests.engine.games.twilight_war.province import (
 
 
 def test_a_turn_walks_through_nine_phases_and_the_last_names_no_winner():
-    state, _ = act(own_map(GAME, 1), Action("start"))
+    state, _ = act(new_game(GAME, 1), Action("start"))
     state, story = act(state, Action("invasion", numbers=(0,)))
     assert state.rules.step == "placement" and [len(hand) for hand in state.rules.hands.values()] == [5, 5]
     while state.stage == "play":
@@ -50,9 +51,9 @@ def test_a_map_traced_by_a_shaky_finger_has_the_same_links(seed):
 
     traced = [structs.replace(p, outline_mm=shaken(p.outline_mm)) for p in TERRAIN[:4]]
     rail = structs.replace(TERRAIN[-1], line_mm=shaken(TERRAIN[-1].line_mm))
-    neat, shaky = (sheet.atlas(table("plan", terrain=t)) for t in (TERRAIN, (*traced, *TERRAIN[4:7], rail)))
+    neat, shaky = (atlas(table("plan", terrain=t)) for t in (TERRAIN, (*traced, *TERRAIN[4:7], rail)))
     assert (shaky.borders, list(shaky.rails)) == (neat.borders, [("J", "X"), ("X", "Y")])
-    without_city = sheet.atlas(table("plan", terrain=tuple(traced)))
+    without_city = atlas(table("plan", terrain=tuple(traced)))
     assert without_city.borders == [("A", "B"), ("A", "C"), ("B", "D"), ("C", "D")]
 
 
@@ -71,7 +72,7 @@ def test_adjacency_rails_and_costs_can_be_edited():
 def test_the_reach_shown_is_what_a_move_is_allowed():
     state = go(table("operations-german", A=["Infantry"]), "Infantry 1", "D")
     shapes = GAME.focus(state, "host", Question("Infantry 1")).shapes
-    shown = {sheet.atlas(state).locate(shape.spot_mm).name: shape.label for shape in shapes if shape.spot_mm}
+    shown = {atlas(state).locate(shape.spot_mm).name: shape.label for shape in shapes if shape.spot_mm}
     assert shown == {"A": "3 OP", "B": "2 OP", "C": "2 OP", "X": "1 OP", "Y": "1 OP", "J": "3 OP"}
     for name, label in shown.items():
         assert spent(go(state, "Infantry 1", name), "Infantry 1") == 3 + int(label[0])
@@ -119,7 +120,7 @@ def test_a_path_past_the_enemy_is_chosen_and_an_ambush_halts_it():
     state = table("operations-ffi", A=["FFI Leader", "FFI team"], X=["Infantry"])
     assert spent(go(state, "FFI team 1", "D", "B"), "FFI team 1") == 4
     found = go(state, "FFI team 1", "D", "X", "Searched: found")
-    assert (where(found, "FFI team 1"), found.figures["FFI team 1"].count(sheet.FACE_UP)) == ("D", 1)
+    assert (where(found, "FFI team 1"), found.figures["FFI team 1"].count(FACE_UP)) == ("D", 1)
     halted = go(state, "FFI team 1", "D", "X", "Ambush", "Losses or retreats")
     assert (where(halted, "FFI team 1"), spent(halted, "FFI team 1")) == ("X", 1)
 
@@ -175,9 +176,9 @@ def test_only_a_face_up_leader_is_captured_on_a_star():
 @pytest.mark.parametrize("landed", [False, True])
 def test_a_disrupted_german_sits_out_its_phase_and_recovers_but_on_the_invasion_turn(landed):
     state, _ = press(table("operations-german", A=["Infantry"]), "Infantry 1", "Disrupted")
-    sheet.amend(state, landed=landed)
+    amend(state, landed=landed)
     assert "disrupted" in refused(go, state, "Infantry 1", "B")
-    assert end(state).figures["Infantry 1"].count(sheet.DISRUPTED) == landed
+    assert end(state).figures["Infantry 1"].count(DISRUPTED) == landed
 
 
 def test_gestapo_ride_with_one_stack():
@@ -212,7 +213,7 @@ def test_a_recruit_in_a_german_area_prompts_a_search_and_the_set_caps_the_counte
     ("players", "order"), [(2, "allied german"), (3, "allied ffi german"), (4, "allied ffi ftp german")]
 )
 def test_each_player_plays_tiles_and_then_may_draw_one(players, order):
-    state = act(act(own_map(GAME, 1), Action("start"))[0], Action("players", numbers=(players,)))[0]
+    state = act(act(new_game(GAME, 1), Action("start"))[0], Action("players", numbers=(players,)))[0]
     state = until(act(state, Action("invasion"), 5, "Dunes", 20, 8)[0], "tiles-allied")
     assert len({tile for hand in state.rules.hands.values() for tile in hand}) == 5 * players
     if players < 4:
@@ -227,13 +228,13 @@ def test_each_player_plays_tiles_and_then_may_draw_one(players, order):
 
 
 def test_it_does_not_start_without_a_map_and_refuses_places_off_it():
-    assert "needs a map" in refused(act, own_map(GAME, 1, "open-table"), Action("start"))
+    assert "needs a map" in refused(act, new_game(GAME, 1, "open-table"), Action("start"))
     state = table("operations-german", A=["Infantry"])
     assert "off the map" in refused(act, state, Action("move", "Infantry 1", at_mm=mm(-1.5, 5)))
 
 
 def test_numbers_for_a_misspelt_location_are_pointed_out():
-    state = own_map(GAME, 1)
+    state = new_game(GAME, 1)
     assert GAME.review(state) == []
     state.homebrew = {**state.homebrew, "places": {"Tilac": {"value": 4}}}
     assert 'Did you mean "Tillac"' in GAME.review(state)[0]

@@ -9,10 +9,10 @@ from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
 from engine.core.referee import Referee
-from engine.core.settings import Settings
-from engine.core.watching import Seen
+from engine.core.session.settings import Settings
+from engine.core.sync.move_detection import Seen
 from engine.games import find
-from engine.games.twilight_war import sheet
+from engine.games.twilight_war.state import FACE_UP, Invasion, amend, is_face_down, is_german, new_figure
 from tests.engine.games.twilight_war.province import AT, GAME, table
 from tests.engine.wandering import wander
 
@@ -39,17 +39,17 @@ def all_sent(referee, seat):
 def with_other_secrets(state, luck):
     """Each face-down counter has another type, name and tag, and the tiles are others."""
     other = state.draft()
-    for number, figure in enumerate([f for f in state.figures.values() if sheet.is_face_down(f)]):
+    for number, figure in enumerate([f for f in state.figures.values() if is_face_down(f)]):
         del other.figures[figure.name]
         profile = luck.choice(HIDDEN_TYPES)
-        side = sheet.new_figure(state, profile, figure.at_mm).side
+        side = new_figure(state, profile, figure.at_mm).side
         tag = None if figure.tag is None else figure.tag + 60
         name = f"{figure.name} {number}"
         other.put(structs.replace(figure, name=name, profile=profile, side=side, tag=tag))
     hands = {seat: hand if seat == "german" else tuple(t + 1 for t in hand) for seat, hand in state.rules.hands.items()}
-    sheet.amend(other, hands=hands, deck=state.rules.deck[::-1])
+    amend(other, hands=hands, deck=state.rules.deck[::-1])
     if state.rules.invasion and not state.rules.landed:
-        sheet.amend(other, invasion=sheet.Invasion(7, "Polders", 1, 1))
+        amend(other, invasion=Invasion(7, "Polders", 1, 1))
     return other
 
 
@@ -77,8 +77,8 @@ def test_no_story_or_replay_names_a_hidden_counter_or_the_invasion(tmp_path, see
         if state.rules.landed:
             break
         referee.act(action)
-        shown |= {f.profile for f in state.figures.values() if f.count(sheet.FACE_UP)}  # the only one is named by it
-        names = (names | {f.name for f in state.figures.values() if not sheet.is_german(f)}) - shown
+        shown |= {f.profile for f in state.figures.values() if f.count(FACE_UP)}  # the only one is named by it
+        names = (names | {f.name for f in state.figures.values() if not is_german(f)}) - shown
         sent = msgspec.json.encode(referee.views()["german"]).decode()
         assert not [name for name in names if name in sent]
     told = {

@@ -6,8 +6,8 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.sheet import amend
+from engine.games.twilight_world.rules.board import board_of
+from engine.games.twilight_world.state import amend
 from storage.shapes import Terrain
 from tests.engine.tables import (
     GRID,

@@ -7,12 +7,13 @@ import shapely
 from msgspec import structs
 
 from engine.core.action import Action, Question
-from engine.core.journal import Journal
-from engine.core.play import Play
-from engine.core.session import Session
-from engine.core.setup import Mark
-from engine.games.twilight_world import book, dice
-from engine.games.twilight_world.sheet import Goal, amend
+from engine.core.context import Context
+from engine.core.position import Mark
+from engine.core.session.journal import Journal
+from engine.core.session.session import Session
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.rules.combat import dice
+from engine.games.twilight_world.state import Goal, amend
 from storage.errors import InputError
 from tests.engine.tables import (
     GAME,
@@ -168,7 +169,7 @@ class TestTraits:
         assert wounds(act(act(state, move("Kat", (3, 5)))[0], Action("end-turn"))[0], "Kat") == 2
 
     def test_luck_is_offered_once_a_game(self):
-        play = Play(table(Sola=(2, 5)))
+        play = Context(table(Sola=(2, 5)))
         assert GAME.reroll_offer(play.state) == "Sola's luck"
         GAME.spend_reroll(play)
         assert GAME.reroll_offer(play.state) == ""

@@ -7,8 +7,8 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question
-from engine.games.twilight_world import book
-from engine.games.twilight_world.sheet import SPOTTED, amend
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.state import SPOTTED, amend
 from storage.shapes import Terrain
 from tests.engine.tables import GAME, GRID, act, heroes_turn, mm, move, piece, refusal, shot, table, where, zombies_move
 

@@ -7,9 +7,10 @@ from itertools import product
 import pytest
 
 from engine.core.action import Action, RefusedError
-from engine.games.twilight_world import blasts, book, dice, shots
-from engine.games.twilight_world.board import board_of
-from engine.games.twilight_world.sheet import SPOTTED
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.rules.board import board_of
+from engine.games.twilight_world.rules.combat import blasts, dice, shots
+from engine.games.twilight_world.state import SPOTTED
 from tests.engine.tables import GAME, GRID, act, heroes_turn, mm, piece, shot, table, where, zombies_move
 
 GRENADE = book.WEAPONS["Grenade"]

@@ -8,9 +8,9 @@ from click.testing import CliRunner
 
 from companion.commands.ask import command
 from engine.core.action import Action
-from engine.core.opening import own_map
+from engine.core.session.resuming import new_game
 from engine.games import find
-from engine.games.zeds_and_ragers import book, entered
+from engine.games.zeds_and_ragers.data import book, custom
 from storage.errors import InputError
 from tests.engine.games.zeds_and_ragers.town import Town, box, line, mm
 
@@ -116,7 +116,7 @@ def test_a_template_takes_friends_but_does_not_pass_a_wall():
 
 def test_our_numbers_are_marked_wherever_they_show():
     game = find("zeds-and-ragers")
-    state = own_map(game, 1)
+    state = new_game(game, 1)
     assert game.own_profiles({}) == {figure.profile for figure in state.figures.values() if figure.side == "survivors"}
     assert "Firearms 14 (ours)" in game.rule_shot(state, state.figures["Dana"], state.figures["Zed 1"], None).reasons[0]
     assert "(ours)" in game.summary(state, "host").hint and "are ours" in game.review(state)[1]
@@ -134,5 +134,5 @@ def test_the_game_takes_whatever_its_forms_allow(end):
     def value(field):
         return getattr(field, end) if field.kind in ("number", "decimal") else field.default
 
-    filled = {section: {"all": {f.key: value(f) for f in fields}} for section, fields in entered.FORMS.items()}
-    assert entered.catalogue(json.loads(json.dumps(filled))).gaps.budget == getattr(entered.GAP_FIELDS["budget"], end)
+    filled = {section: {"all": {f.key: value(f) for f in fields}} for section, fields in custom.FORMS.items()}
+    assert custom.catalogue(json.loads(json.dumps(filled))).gaps.budget == getattr(custom.GAP_FIELDS["budget"], end)

@@ -3,7 +3,8 @@
 import pytest
 
 from engine.core.action import Action
-from engine.games.zeds_and_ragers import board, sheet
+from engine.games.zeds_and_ragers.rules import board
+from engine.games.zeds_and_ragers.state import FIRM, MAY_SHIFT, NERVE
 from tests.engine.free_table import at
 from tests.engine.games.zeds_and_ragers.town import CONFIRM, Town, box, line, mm
 
@@ -60,5 +61,5 @@ def test_a_zombie_grabs_one_who_lands_within_two_inches(x, is_grabbed):
 def test_one_who_has_gone_firm_neither_climbs_nor_dives():
     town = town_with(SHED)
     assert {"Climb onto shed", "Dive"} <= town.buttons("a").keys()
-    town.state.put(town["a"].noting(sheet.NERVE, (sheet.FIRM,)))
-    assert not {"Climb onto shed", "Dive"} & town.marked("a", sheet.MAY_SHIFT).buttons("a").keys()
+    town.state.put(town["a"].noting(NERVE, (FIRM,)))
+    assert not {"Climb onto shed", "Dive"} & town.marked("a", MAY_SHIFT).buttons("a").keys()

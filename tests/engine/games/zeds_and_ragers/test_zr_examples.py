@@ -6,9 +6,29 @@ from fractions import Fraction as F  # noqa: N817
 import pytest
 
 from engine.core.action import Action
-from engine.core.step import step
-from engine.games.zeds_and_ragers import book, modifiers, morale, sheet, shots
-from engine.games.zeds_and_ragers.sheet import COUNTDOWN, DAMAGE, MOVING, PRONE, RUNNING
+from engine.core.session.step import step
+from engine.games.zeds_and_ragers import state as game_state
+from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.rules import morale
+from engine.games.zeds_and_ragers.rules.combat import modifiers, shots
+from engine.games.zeds_and_ragers.state import (
+    ACTED,
+    COUNTDOWN,
+    DAMAGE,
+    FIRM,
+    MOVING,
+    OWED,
+    PINNED,
+    PRONE,
+    RETIRING,
+    RUNNING,
+    SPOTTED,
+    Noise,
+    has,
+    is_zombie,
+    nerve,
+    note,
+)
 from tests.engine.games.zeds_and_ragers.town import DONE, Town, box, line, mark, mm
 
 
@@ -43,17 +63,17 @@ def test_a_pistol_reaches_25_inches_between_bases(x, in_range):
 
 def test_an_aimed_shot_at_a_moving_zed_in_soft_cover():
     town = Town(line("hedge", (10, -2), (10, 2)), a=("Joe", 0, 0), z=("Zed", 11, 0)).begin().marked("z", MOVING)
-    sheet.note(town.state, "a", sheet.SPOTTED, "z")
+    note(town.state, "a", SPOTTED, "z")
     shot = town.judge("a", "z", "Pistol", aim=1)
     assert (shot.check.needs, shot.check.chance, shots.kill_chance(town.state, shot)) == (8, F(2, 5), F(6, 25))
 
     def outcome(state):
-        return "z" in state.figures and sheet.has(state.figures["z"], PRONE), "z" not in state.figures
+        return "z" in state.figures and has(state.figures["z"], PRONE), "z" not in state.figures
 
     played = odds(town, Action("attack", "a", "z", "Pistol", numbers=(1,)), outcome)
     assert (played[False, True], played[True, False]) == (F(6, 25), F(4, 25))
     town.attack("a", "z", "Pistol", (9,), aim=1)
-    assert (town.pool(), town.rules.noise) == (7, (sheet.Noise(town["a"].at_mm, "LOUD"),))
+    assert (town.pool(), town.rules.noise) == (7, (Noise(town["a"].at_mm, "LOUD"),))
 
 
 @pytest.mark.parametrize(("x", "needs", "hit"), [(5, 22, F(19, 20)), (5.1, 12, F(3, 5))])
@@ -88,7 +108,7 @@ def test_a_fresh_zed_grabs_a_runner_and_attacks():
         ("move", "z"),
         ("attack", "z"),
     ]
-    assert town.pool("zombies") == 9 and not town.has("z", sheet.ACTED)
+    assert town.pool("zombies") == 9 and not town.has("z", ACTED)
 
     town = Town(a=("Joe", 0, 0), z=("Zed", 5, 3.1)).begin().go("a", 6, 0)
     assert town.is_at("a", 6, 0) and not town.state.orders and not town.wanted
@@ -108,7 +128,7 @@ def test_one_bite_on_an_average_joe_with_parry_and_light_armour():
 
     def outcome(state):
         a = state.figures["a"]
-        return "turned" if sheet.is_zombie(a) else "infected" if a.count(COUNTDOWN) else a.count(DAMAGE) >= book.SERIOUS
+        return "turned" if is_zombie(a) else "infected" if a.count(COUNTDOWN) else a.count(DAMAGE) >= book.SERIOUS
 
     bitten = F(8, 20) * F(10, 20) * F(12, 20)
     table = odds(
@@ -133,16 +153,16 @@ def test_what_a_hit_in_melee_kills(weapon, kills):
 def test_morale_in_cover_with_three_zombies_near():
     zombies = {"y": ("Zed", 5, 0), "z": ("Zed", 0, 7), "r": ("Rager", -5, 0), "far": ("Zed", 0, -7.1)}
     town = Town(line("low-wall", (1, -1), (1, 1)), a=("Joe", 0, 0), **zombies).begin()
-    sheet.note(town.state, "a", sheet.OWED, "shot at:0")
+    note(town.state, "a", OWED, "shot at:0")
     assert morale.check(town.state, town["a"]).needs == 10
     town.amend(phase="upkeep")
     results = odds(
         town,
         Action("close-enough", numbers=(127,)),
-        lambda state: sheet.nerve(state.figures["a"]),
+        lambda state: nerve(state.figures["a"]),
         lambda state: state.pending.request.kind == "points",
     )
-    assert results == {"": F(1, 2), sheet.FIRM: F(1, 4), sheet.PINNED: F(1, 5), sheet.RETIRING: F(1, 20)}
+    assert results == {"": F(1, 2), FIRM: F(1, 4), PINNED: F(1, 5), RETIRING: F(1, 20)}
 
 
 def test_the_horde_spends_seven_points_on_the_nearest_three():
@@ -176,7 +196,7 @@ def test_the_infected_turn_two_turns_later():
 
 def test_what_a_search_turns_up():
     town = Town(mark("search", 1, 0), a=("Joe", 0, 0)).begin().press("a", "Search")
-    found = odds(town, Action("roll", numbers=(6,)), lambda state: tuple(z.profile for z in sheet.zombies(state)))
+    found = odds(town, Action("roll", numbers=(6,)), lambda state: tuple(z.profile for z in game_state.zombies(state)))
     assert found[()] == F(1, 2)
     assert sum(chance for zombies, chance in found.items() if "Rager" in zombies) == F(1, 5)
     assert found["Zed",] == F(1, 12)

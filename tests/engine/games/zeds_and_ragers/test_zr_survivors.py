@@ -5,8 +5,27 @@ import math
 import pytest
 
 from engine.core.action import Action
-from engine.games.zeds_and_ragers import activation, board, harm, morale, sheet
-from engine.games.zeds_and_ragers.sheet import COUNTDOWN, DAMAGE, MOVING, NERVE, OWED, PRONE, RUNNING
+from engine.games.zeds_and_ragers.rules import activation, board, morale
+from engine.games.zeds_and_ragers.rules.combat import casualties
+from engine.games.zeds_and_ragers.state import (
+    ACTED,
+    BLOWS,
+    COUNTDOWN,
+    DAMAGE,
+    FIRM,
+    GEAR,
+    MOVING,
+    NERVE,
+    OWED,
+    PINNED,
+    PRONE,
+    RUNNING,
+    SHOTS,
+    SPOTTED,
+    USELESS,
+    WALKS,
+    Activation,
+)
 from tests.engine.free_table import at
 from tests.engine.games.zeds_and_ragers.town import CONFIRM, DONE, END, INCH, Town, box, line, mark, mm
 
@@ -42,7 +61,7 @@ def test_players_take_turns_and_the_zombies_go_after_the_last():
         ((), {}, 3, 1, False),
         ((), {}, 6, 1, True),
         ((), {}, 6.1, 2, True),
-        ((sheet.WALKS,), {}, 6, 2, False),
+        ((WALKS,), {}, 6, 2, False),
         ((PRONE,), {}, 2, 2, False),
         ((), {DAMAGE: 7}, 6, 2, False),
         ((), {COUNTDOWN: 2}, 6, 2, True),
@@ -109,7 +128,7 @@ def test_a_grab_needs_a_standing_zombie_with_a_clear_path(things, markers):
 
 
 def test_a_zombie_that_has_acted_only_grabs_and_the_whole_move_is_paid_for():
-    town = alone(z=("Zed", 5, 2.4)).marked("z", sheet.ACTED).go("a", 11, 0)
+    town = alone(z=("Zed", 5, 2.4)).marked("z", ACTED).go("a", 11, 0)
     assert (town.wanted, town.pool()) == (None, 7) and town.is_at("a", 3.2, 0)
     town.act(CONFIRM)
     assert "leaves only by a Dodge" in str(town.cannot_go("a", 0, 0))
@@ -129,7 +148,7 @@ def test_a_target_in_cover_is_spotted_first_and_stays_spotted_while_in_sight():
     assert town.act(Action("spot", "a", "z", numbers=(0,))).wanted == "a looks for z: needs 12"
     town.act(Action("roll", numbers=(12,)))
     assert not town.judge("a", "z", "Rifle").must_spot
-    assert not town.go("a", 0, 5).state.figures["a"].noted(sheet.SPOTTED)
+    assert not town.go("a", 0, 5).state.figures["a"].noted(SPOTTED)
 
 
 def test_a_second_shot_costs_two_and_a_first_blow_still_one():
@@ -145,17 +164,15 @@ def test_a_twenty_puts_a_weapon_out_until_it_is_paid_for(weapon, label, points):
     town, attack = alone(joe={"gear": [weapon]}, z=("Zed", 30, 30)), Action("attack", "a", "z", weapon, call="allow")
     town.act(attack, (20,))
     assert town.refusal(attack).reasons
-    town.amend(active=sheet.Activation("a")).counted("a", sheet.SHOTS, 0).press("a", f"{label} the {weapon}")
+    town.amend(active=Activation("a")).counted("a", SHOTS, 0).press("a", f"{label} the {weapon}")
     assert town.pool() == 8 - points
-    assert weapon in town["a"].noted(sheet.GEAR) and not town["a"].noted(sheet.USELESS)
+    assert weapon in town["a"].noted(GEAR) and not town["a"].noted(USELESS)
 
 
 def test_a_twenty_loses_a_knife_and_breaks_a_bare_hand():
     town = alone(joe={"gear": ["Knife"]}, z=("Zed", 1, 0)).attack("a", "z", "Knife", (20,))
-    town.amend(pools={"survivors": 9, "zombies": 9}).counted("a", sheet.BLOWS, 0).attack(
-        "a", "z", "Unarmed", (20,), (5,)
-    )
-    assert (town["a"].noted(sheet.GEAR), town.rules.dropped, town["a"].count(DAMAGE)) == ((), (), 3)
+    town.amend(pools={"survivors": 9, "zombies": 9}).counted("a", BLOWS, 0).attack("a", "z", "Unarmed", (20,), (5,))
+    assert (town["a"].noted(GEAR), town.rules.dropped, town["a"].count(DAMAGE)) == ((), (), 3)
 
 
 @pytest.mark.parametrize(
@@ -203,13 +220,13 @@ def test_an_infection_shakes_those_who_see_it_and_a_second_turns_its_victim():
 
 def test_each_failure_under_fire_steps_down_to_a_casualty():
     town, points = alone(z=("Zed", 12, 0), b=("Joe", 30, 30)), ((6, 6), (1, 1, 1))
-    harm.shake(town.state, "a", "shot at")
+    casualties.shake(town.state, "a", "shot at")
     town.next_turn((15,), (10,), *points)
-    assert (town["a"].noted(NERVE), town.pool(), town.judge("a", "z", "Pistol").check.needs) == ((sheet.FIRM,), 4, 2)
+    assert (town["a"].noted(NERVE), town.pool(), town.judge("a", "z", "Pistol").check.needs) == ((FIRM,), 4, 2)
     assert town.go("a", 0, 3).pool() == 4 and "stays put" in str(town.cannot_go("a", 0, 4))
     assert town.next_turn().wanted == "a's morale: needs 9"
     town.act(Action("roll", numbers=(10,)), *points)
-    assert (town["a"].noted(NERVE), town.pool(), town.has("a", PRONE)) == ((sheet.PINNED,), 3, True)
+    assert (town["a"].noted(NERVE), town.pool(), town.has("a", PRONE)) == ((PINNED,), 3, True)
     assert "cannot shoot" in str(town.refusal(Action("attack", "a", "z", "Pistol")))
     town.next_turn((10,), *points)
     assert math.dist(town["a"].at_mm, town["z"].at_mm) == pytest.approx(math.hypot(*mm(12, 3)) + 12 * INCH)
@@ -219,7 +236,7 @@ def test_each_failure_under_fire_steps_down_to_a_casualty():
 
 def test_a_failure_in_melee_is_a_retreat_and_a_pass_clears_it():
     town = alone(z=("Zed", 1, 0))
-    harm.shake(town.state, "a", "hurt")
+    casualties.shake(town.state, "a", "hurt")
     assert town.next_turn((20,), (15,), (6,), (1, 1, 1)).is_at("a", -6, 0)
     assert town.next_turn().wanted == "a's morale: needs 3"
     assert not morale.owes_a_test(town.act(Action("roll", numbers=(3,)))["a"])
@@ -227,7 +244,7 @@ def test_a_failure_in_melee_is_a_retreat_and_a_pass_clears_it():
 
 def test_the_broken_run_for_cover():
     town = alone(box("rubble", (-12, -8), (6, 10)), z=("Zed", 1, 0))
-    harm.shake(town.state, "a", "hurt")
+    casualties.shake(town.state, "a", "hurt")
     town.next_turn((20,), (16,))
     assert board.shelter(town.state, town["a"]).name == "rubble"
 
@@ -253,7 +270,7 @@ def test_a_grenade_has_two_zones_and_a_miss_scatters():
     assert "in" not in town and town.has("out", PRONE) and not town.has("walled", PRONE)
     town.state = before
     town.act(throw, (11,), (1,))
-    assert town.rules.noise[0].at_mm == pytest.approx(at(*mm(13, 0))) and "Grenade" not in town["a"].noted(sheet.GEAR)
+    assert town.rules.noise[0].at_mm == pytest.approx(at(*mm(13, 0))) and "Grenade" not in town["a"].noted(GEAR)
 
 
 def test_an_unknown_skill_is_asked_for_once_for_the_whole_level():

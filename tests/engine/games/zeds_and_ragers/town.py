@@ -1,8 +1,10 @@
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.games.zeds_and_ragers import sheet, shots
-from engine.games.zeds_and_ragers.entered import catalogue
+from engine.games.zeds_and_ragers import state as game_state
+from engine.games.zeds_and_ragers.data.custom import catalogue
+from engine.games.zeds_and_ragers.rules.combat import shots
+from engine.games.zeds_and_ragers.state import player_sides, set_count
 from tests.engine import free_table
 from tests.engine.free_table import FreeTable
 
@@ -47,20 +49,20 @@ class Town(FreeTable):
 
     def begin(self, survivors=9, zombies=9):
         """Start with real dice, and then with these pools."""
-        sides = sheet.player_sides(self.state)
-        self.start(*((6,) * len(sheet.survivors(self.state, side)) for side in sides), (6, 6, 6))
+        sides = player_sides(self.state)
+        self.start(*((6,) * len(game_state.survivors(self.state, side)) for side in sides), (6, 6, 6))
         return self.amend(pools=dict.fromkeys(sides, survivors) | {"zombies": zombies})
 
     def amend(self, **changes):
-        sheet.amend(self.state, **changes)
+        game_state.amend(self.state, **changes)
         return self
 
     def marked(self, name, *markers):
-        sheet.mark(self.state, name, *markers)
+        game_state.mark(self.state, name, *markers)
         return self
 
     def counted(self, name, counter, value):
-        sheet.set_count(self.state, name, counter, value)
+        set_count(self.state, name, counter, value)
         return self
 
     def stood_on(self, name, piece):
@@ -68,10 +70,10 @@ class Town(FreeTable):
         return self
 
     def has(self, name, marker):
-        return sheet.has(self[name], marker)
+        return game_state.has(self[name], marker)
 
     def pool(self, side="survivors"):
-        return sheet.pool(self.state, side)
+        return game_state.pool(self.state, side)
 
     def go(self, name, x, y, *answers):
         return self.move(name, *mm(x, y), *answers)

@@ -1,0 +1,184 @@
+"""What a rule works with: the draft state, the dice and the story."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Generic, TypeVar
+
+from msgspec import structs
+
+from engine.core.action import RefusedError
+from engine.core.state import Option, Order, R, Request, State
+from engine.core.view import Choice, Line, Roll
+
+T = TypeVar("T")
+
+
+class AnswerWanted(Exception):  # noqa: N818 - it is a pause, not an error
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+
+class Context(Generic[R]):
+    """Rules are plain functions that call `roll` and `choose` as they go, whoever throws the dice."""
+
+    def __init__(self, state: State[R], answers: Sequence[tuple[int, ...]] = (), kept: Sequence[Line] = ()) -> None:
+        self.state = state.draft()
+        self.lines: list[Line] = []
+        self.kept = list(kept)  # rolls and choices already made, each to be used when a rule asks for it again
+        self._answers = iter(answers)
+        self._hidden_from: tuple[str, ...] = ()
+
+    @contextmanager
+    def hiding(self, *seats: str) -> Iterator[None]:
+        """Within it, all that is said, rolled or asked is kept from these seats, and from no others."""
+        before, self._hidden_from = self._hidden_from, seats
+        try:
+            yield
+        finally:
+            self._hidden_from = before
+
+    def roll(
+        self,
+        kind: str,
+        label: str,
+        count: int = 1,
+        sides: int = 6,
+        needs: int | None = None,
+        *,
+        at_most: int | None = None,
+        names: Sequence[str] = (),
+    ) -> tuple[int, ...]:
+        """A face succeeds if it is `needs` or more, or else `at_most` or less. `names` are shown for the faces."""
+        blank = Roll(label, (), sides, needs, at_most=at_most, names=tuple(names))
+        return self._faces(kind, blank, count, lambda: tuple(self._throw(sides) for _ in range(count)))
+
+    def pull(self, kind: str, label: str, bag: Sequence[str], count: int = 1) -> tuple[str, ...]:
+        """Draw from a bag, putting none back. It is logged as a roll whose faces are the kinds in the bag."""
+        names, count = tuple(sorted(set(bag))), min(count, len(bag))
+        if len(names) < 2 or not count:
+            return tuple(bag[:count])
+
+        def at_random() -> tuple[int, ...]:
+            left = sorted(bag)
+            return tuple(names.index(left.pop(self._throw(len(left)) - 1)) + 1 for _ in range(count))
+
+        faces = self._faces(kind, Roll(label, (), len(names), names=names), count, at_random)
+        pulled = tuple(names[face - 1] for face in faces)
+        if short := Counter(pulled) - Counter(bag):
+            raise RefusedError(*(f"The bag holds only {bag.count(name)} of {name}." for name in short))
+        return pulled
+
+    def choose(
+        self,
+        question: str,
+        options: Sequence[Option],
+        *,
+        seat: str = "",
+        figure: str = "",
+        default: int = 0,
+        secret: bool = False,
+    ) -> int:
+        """The index of the option that `seat`, or with none anybody, picks. The automatic player picks `default`.
+
+        The question goes into the story, and so does the answer unless it is `secret`.
+        """
+        if not 0 <= default < len(options):
+            raise ValueError(f"{question!r} has no option {default}")
+        if len(options) == 1:
+            return 0
+        labels, old = [option.label for option in options], self._kept_choice(question, figure)
+        if old and old.answer in labels:  # an old answer stands if it is still on offer, though perhaps elsewhere
+            index = old.index if labels[old.index : old.index + 1] == [old.answer] else labels.index(old.answer)
+        else:
+            index = self._answer(Request(question, options=(*options,), seat=seat, figure=figure, default=default))
+        self._tell_choice(Choice(question, figure, labels[index], index, seat), secret)
+        return index
+
+    def enter(self, question: str, low: int, high: int, *, seat: str = "", figure: str = "", default: int) -> int:
+        """A number that only the players know. `default` is for the automatic player, and is not shown."""
+        old = self._kept_choice(question, figure)
+        request = Request(question, seat=seat, figure=figure, default=default, span=(low, high))
+        number = old.index if old and low <= old.index <= high else self._answer(request)
+        self._tell_choice(Choice(question, figure, str(number), number, seat))
+        return number
+
+    def by_hand(self, kind: str) -> bool:
+        """Whether the players make this kind of roll, or draw these cards, themselves.
+
+        To name a card, `choose` among the deck and a default "Draw for me" that falls back on `draw`: the automatic
+        player then plays the same game either way.
+        """
+        return kind in self.state.by_hand
+
+    def draw(self, options: Sequence[T]) -> T:
+        """One at random, for a choice that no player would want to roll for. The caller says what came of it."""
+        return options[self._throw(len(options)) - 1] if len(options) > 1 else options[0]
+
+    def say(self, text: str, *, loud: bool = False) -> None:
+        self._add(Line(text, loud=loud))
+
+    def order(self, order: Order) -> None:
+        self.state.orders += (order,)
+
+    def finish(self, winner: str | None, text: str) -> None:
+        self.state.stage, self.state.winner = "over", winner
+        self.say(text, loud=True)
+
+    def _kept_roll(self, label: str, count: int, sides: int) -> Roll | None:
+        for line in self.kept:
+            if (old := line.roll) and (old.label, len(old.faces), old.sides) == (label, count, sides):
+                self.kept.remove(line)
+                return old
+        return None
+
+    def _kept_choice(self, question: str, figure: str) -> Choice | None:
+        for line in self.kept:
+            if (old := line.choice) and (old.question, old.figure) == (question, figure):
+                self.kept.remove(line)
+                return old
+        return None
+
+    def _faces(self, kind: str, blank: Roll, count: int, at_random: Callable[[], tuple[int, ...]]) -> tuple[int, ...]:
+        label, sides = blank.label, blank.sides
+        while old := self._kept_roll(label, count, sides):
+            self.state.throws = max(self.state.throws, old.throws)
+            self._tell(structs.replace(old, needs=blank.needs, at_most=blank.at_most, names=blank.names))
+            if not old.void:
+                return old.faces
+            if old.die is not None:
+                again = structs.replace(blank, label=f"{label}, one die again")
+                face = self._faces(kind, again, 1, lambda: (self._throw(sides),))
+                return old.faces[: old.die] + face + old.faces[old.die + 1 :]
+        typed = next(self._answers, None) if self.by_hand(kind) else ()
+        if typed is None:
+            raise self._wanted(Request(label, kind, count, sides, blank.needs, names=blank.names))
+        faces = typed or at_random()
+        self._tell(structs.replace(blank, faces=faces, by_hand=bool(typed), throws=self.state.throws))
+        return faces
+
+    def _answer(self, request: Request) -> int:
+        answer = next(self._answers, None)
+        if answer is None:
+            raise self._wanted(request)
+        return answer[0]
+
+    def _wanted(self, request: Request) -> AnswerWanted:
+        return AnswerWanted(structs.replace(request, hidden_from=self._hidden_from))
+
+    def _add(self, line: Line) -> None:
+        self.lines.append(structs.replace(line, turn=self.state.turn, hidden_from=self._hidden_from))
+
+    def _tell_choice(self, choice: Choice, secret: bool = False) -> None:
+        answer = "Chosen in secret" if secret else choice.answer.rstrip(".")
+        self._add(Line(f"{choice.question} {answer}.", choice=choice))
+
+    def _tell(self, roll: Roll) -> None:
+        self._add(Line(roll.label, roll))
+
+    def _throw(self, sides: int) -> int:
+        """A hash, not `random`, so that one seed gives one game on every system and version."""
+        self.state.throws += 1
+        digest = hashlib.blake2b(f"{self.state.seed}:{self.state.throws}".encode(), digest_size=8).digest()
+        return int.from_bytes(digest) % sides + 1

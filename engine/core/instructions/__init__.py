@@ -1,0 +1,1 @@
+"""Turn orders into physical moves, put them in sequence, and word them."""

@@ -1,0 +1,127 @@
+"""The miniatures as they stand while errands are run, and the landmarks that players can see among them."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from engine.core.game import Game
+from engine.core.instructions.landmarks import ReferencePoint, base_reach_mm, called, landmarks_of
+from engine.core.instructions.tasks import Task, TaskList
+from engine.core.kit.free_ground import TOUCH_MM
+from engine.core.state import State
+from engine.core.terrain import ROOFED, enclosure_at, grid_of, roof_at
+from engine.geometry.plane import INCH_MM, Floats, Point
+
+OVERLAP = 0.9  # of two bases' radii: nearer than this, there is no room for both
+
+
+class TableModel:
+    """Distances are in the players' unit: squares, or inches on free ground."""
+
+    def __init__(self, game: Game[Any], state: State[Any], work: TaskList) -> None:
+        self.snaps = game.snaps
+        self.unit_mm = grid_of(state.mat).square_mm if game.snaps else INCH_MM
+        figures = {task.miniature.name: task.miniature for task in work.errands} | dict(work.table)
+        self.names = list(figures)
+        self.index = {name: index for index, name in enumerate(figures)}
+        self.nouns = {name: game.noun(figure) if figure.profile else "" for name, figure in figures.items()}
+        self._noun_of = np.array(list(self.nouns.values()), dtype=str)
+        self._named = [index for index, name in enumerate(figures) if not self.nouns[name]]
+        self._radii_mm = np.array([figure.base_mm / 2 for figure in figures.values()])
+        self._trays = np.array([figure.square for figure in figures.values()], dtype=bool)
+        nowhere = (math.inf, math.inf)
+        places_mm = [figure.at_mm if name in work.table else nowhere for name, figure in figures.items()]
+        self.at_mm = np.array(places_mm, dtype=float).reshape(-1, 2)
+        self._state, self.known = state, landmarks_of(state.mat, state.terrain, state.marks, self.snaps)
+        self._terrain = self.known.shapes
+        self._from_terrain: dict[str, tuple[Floats, Floats]] = {}
+
+    def run(self, task: Task) -> None:
+        self.at_mm[self.index[task.miniature.name]] = task.to_mm or math.inf
+
+    def place_of(self, name: str) -> Point:
+        x_mm, y_mm = self.at_mm[self.index[name]]
+        return float(x_mm), float(y_mm)
+
+    def stands(self, name: str) -> bool:
+        return math.isfinite(self.place_of(name)[0])
+
+    def like(self, noun: str) -> NDArray[np.bool_]:
+        like: NDArray[np.bool_] = (self._noun_of == noun) & np.isfinite(self.at_mm[:, 0])
+        return like
+
+    def distances(self, at_mm: Point) -> Floats:
+        found: Floats = np.hypot(self.at_mm[:, 0] - at_mm[0], self.at_mm[:, 1] - at_mm[1]) / self.unit_mm
+        return found
+
+    def near(self, at_mm: Point, within: float) -> list[str]:
+        return [self.names[index] for index in np.flatnonzero(self.distances(at_mm) <= within)]
+
+    def in_the_way(self, name: str, at_mm: Point) -> list[str]:
+        if self.snaps:
+            crowded = self.distances(at_mm) < 0.5
+        else:
+            crowded = self.gaps_mm(name, at_mm) < (OVERLAP - 1) * (self._radii_mm + self._radii_mm[self.index[name]])
+        return [self.names[index] for index in np.flatnonzero(crowded) if self.names[index] != name]
+
+    def gaps_mm(self, name: str, at_mm: Point) -> Floats:
+        """From its base, if it stood there, to each miniature's. Less than nothing where they would overlap."""
+        own = self.index[name]
+        flat_mm, round_mm = self._radii_mm * self._trays, self._radii_mm * ~self._trays
+        apart_mm = np.abs(self.at_mm - at_mm) - (flat_mm + flat_mm[own])[:, None]
+        found: Floats = np.hypot(*apart_mm.clip(0).T) + apart_mm.max(axis=1).clip(None, 0) - round_mm - round_mm[own]
+        return found
+
+    def touched(self, name: str, at_mm: Point) -> list[str]:
+        """The figures with names that it would be in contact with there."""
+        gaps_mm = self.gaps_mm(name, at_mm)
+        return [self.names[n] for n in self._named if abs(gaps_mm[n]) <= TOUCH_MM and self.names[n] != name]
+
+    def reach_mm(self, name: str) -> tuple[float, ...]:
+        return base_reach_mm(2 * float(self._radii_mm[self.index[name]]), square=bool(self._trays[self.index[name]]))
+
+    def roof(self, at_mm: Point) -> str | None:
+        return roof_at(self._state.mat, self._state.terrain, at_mm)
+
+    def enclosure(self, at_mm: Point) -> str:
+        """As in "inside the Garage". Nothing in the open."""
+        found = enclosure_at(self._state.mat, self._state.terrain, at_mm)
+        return f"{'on top of' if found.kind in ROOFED else 'inside'} {called(found)}" if found else ""
+
+    def anchor_named(self, name: str | None) -> ReferencePoint | None:
+        """A figure that players know, or a mark."""
+        return next((anchor for anchor in self._figures() if anchor.name == name), self.known.marks.get(name or ""))
+
+    def landmarks(self, at_mm: Point, within: float, most: int) -> Iterator[tuple[str, Floats]]:
+        """The nearest first, each with every miniature's distance from it. One that touches it is 1 away."""
+        figures = {anchor.name: anchor.at_mm for anchor in self._figures()}
+        away = {name: math.dist(at_mm, other_mm) / self.unit_mm for name, other_mm in figures.items()}
+        gaps_mm = shapely.distance(list(self._terrain.values()), shapely.Point(at_mm))
+        away = dict(zip(self._terrain, gaps_mm / self.unit_mm + 0.5, strict=True)) | away
+        for name in sorted((name for name in away if away[name] <= within), key=lambda name: away[name])[:most]:
+            yield name, self.distances(figures[name]) if name in figures else self._distances_from(name)
+
+    def anchors(self) -> list[ReferencePoint]:
+        return [*self._figures(), *self.known.anchors]
+
+    def _figures(self) -> Iterator[ReferencePoint]:
+        for index in self._named:
+            if math.isfinite(self.at_mm[index, 0]):
+                name = self.names[index]
+                yield ReferencePoint(name, self.place_of(name), reach_mm=self.reach_mm(name))
+
+    def _distances_from(self, terrain: str) -> Floats:
+        """Only the miniatures that have moved are measured again."""
+        unmeasured = np.full_like(self.at_mm, math.inf), np.full(len(self.at_mm), math.inf)
+        then_mm, distances = self._from_terrain.get(terrain, unmeasured)
+        moved = (then_mm != self.at_mm).any(axis=1)
+        distances[moved] = math.inf
+        moved &= np.isfinite(self.at_mm[:, 0])
+        gaps_mm = shapely.distance(self._terrain[terrain], shapely.points(self.at_mm[moved]))
+        distances[moved] = gaps_mm / self.unit_mm + 0.5
+        self._from_terrain[terrain] = self.at_mm.copy(), distances
+        return distances

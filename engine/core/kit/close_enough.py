@@ -1,0 +1,80 @@
+"""On free ground a miniature is put down by eye. Close enough counts, and its real place is then used."""
+
+import math
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.action import Action, RefusedError
+from engine.core.context import Context
+from engine.core.game import Game
+from engine.core.kit.free_ground import TOUCH_MM, base_of
+from engine.core.kit.placement import set_down
+from engine.core.scenario.loading import is_on_table
+from engine.core.state import Figure, Order, R, State
+from engine.core.terrain import enclosure_at
+from engine.core.view import Button, Menu
+from engine.geometry.bases import Base, gap_mm
+from engine.geometry.plane import Point
+
+TENTHS = 10  # an action's numbers are whole, so lengths travel in tenths of a millimetre
+CHOICES = {64: "A quarter of an inch", 127: "Half an inch", 254: "An inch"}
+LEAST, MOST = 30, 254
+SLIDES = 12
+
+
+def close_enough_menu(state: State[Any]) -> Menu:
+    now = round(state.close_enough_mm * TENTHS)
+    buttons = (Button(label, Action("close-enough", numbers=(n,)), chosen=n == now) for n, label in CHOICES.items())
+    return Menu("Close enough to an ordered place", tuple(buttons))
+
+
+def set_close_enough(_: Game[R], ctx: Context[R], action: Action) -> None:
+    if len(action.numbers) != 1 or not LEAST <= action.numbers[0] <= MOST:
+        raise RefusedError(f"Close enough is from {LEAST / TENTHS:g} to {MOST / TENTHS:g} mm.")
+    ctx.state.close_enough_mm = action.numbers[0] / TENTHS
+    named = CHOICES.get(action.numbers[0], f"{ctx.state.close_enough_mm:g} mm")
+    ctx.say(f"Close enough is now {named.lower()}.")
+
+
+def adopt_places(game: Game[R], state: State[R], action: Action) -> None:
+    """Each goes to where its miniature is, if the rules have room for it there. One may make room for another."""
+    ordered = {order.figure for order in state.orders if order.kind in ("move", "spawn")}
+    seen_mm = {
+        name: (state.figures[name].at_mm[0] + east_mm, state.figures[name].at_mm[1] + north_mm)
+        for name, (east_mm, north_mm) in action.offsets_mm
+        if name in ordered and not game.snaps and math.hypot(east_mm, north_mm) <= 2 * MOST / TENTHS
+    }
+    while adopted := [name for name, at_mm in seen_mm.items() if _adopt(game, state, state.figures[name], at_mm)]:
+        seen_mm = {name: at_mm for name, at_mm in seen_mm.items() if name not in adopted}
+
+
+def _adopt(game: Game[R], state: State[R], figure: Figure, seen_mm: Point) -> bool:
+    foes = [base_of(other) for other in state.figures.values() if other.side != figure.side]
+    touched = [foe for foe in foes if gap_mm(base_of(figure), foe) <= TOUCH_MM]
+    at_mm = game.settle(state, figure, seen_mm)
+    if touched:
+        at_mm = _slid_to(figure, at_mm, touched[0])
+    moved = set_down(game, state, figure, at_mm)
+    is_parted = any(gap_mm(base_of(moved), foe) > TOUCH_MM for foe in touched)
+    was_in, is_in = (enclosure_at(state.mat, state.terrain, one.at_mm) for one in (figure, moved))
+    if is_parted or was_in != is_in or not is_on_table(state.mat, at_mm) or game.standing_room(state, moved, at_mm):
+        return False
+    state.put(moved)
+    state.orders = tuple(_bent(order, figure, at_mm) for order in state.orders)
+    return True
+
+
+def _slid_to(figure: Figure, at_mm: Point, other: Base) -> Point:
+    """Straight toward the other base, or away from it, until the two just touch."""
+    for _ in range(SLIDES):
+        share = gap_mm(base_of(figure.moved_to(at_mm)), other) / max(math.dist(at_mm, other.centre_mm), 1.0)
+        at_mm = at_mm[0] + share * (other.centre_mm[0] - at_mm[0]), at_mm[1] + share * (other.centre_mm[1] - at_mm[1])
+    return at_mm
+
+
+def _bent(order: Order, figure: Figure, at_mm: Point) -> Order:
+    """The orders stay true to the state, since an undo may show them again."""
+    if order.figure != figure.name or order.kind == "attack" or order.to_mm != figure.at_mm:
+        return order
+    return structs.replace(order, to_mm=at_mm, path_mm=(*order.path_mm[:-1], at_mm))

@@ -1,0 +1,114 @@
+"""Free ground: the terrain as it hinders sight and movement. What each kind does is the game's to say."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.state import Figure
+from engine.core.terrain import Feature, bodies_of
+from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline
+from engine.geometry.free.ground import Ground
+from engine.geometry.free.sight import Walls
+from engine.geometry.plane import Point
+from storage.shapes import Mat, Record
+
+TOUCH_MM = 0.05  # rounding only: a miniature that is nearly in contact has been settled into it
+THIN_MM = 1.5  # half the width given to rough ground that was drawn as a line
+
+
+class Footing(Record, frozen=True):
+    """The part of a terrain rule that all games have. Each adds its own, such as cover."""
+
+    blocks_sight: bool = False
+    going: Literal["open", "rough", "solid"] = "open"
+
+
+T = TypeVar("T", bound=Footing)
+
+
+class TerrainPiece(NamedTuple, Generic[T]):
+    name: str
+    kind: str
+    body: BaseGeometry  # of a building, only its walls
+    rule: T
+
+
+class Battlefield(Generic[T]):
+    """One level of a table. It is costly to build, so get it from `field_of`."""
+
+    def __init__(self, floor: BaseGeometry, pieces: Iterable[TerrainPiece[T]] = ()) -> None:
+        self.floor, self.pieces = floor, tuple(pieces)
+        self.screens = [piece for piece in self.pieces if piece.rule.blocks_sight]
+        self.walls = Walls([piece.body for piece in self.screens])
+        self._bodies = np.array([piece.body for piece in self.pieces], dtype=object)
+        self._bounds_mm = [piece.body.bounds for piece in self.pieces]
+        self._floor_mm = floor.bounds
+        self._grounds: dict[tuple[float, bool, float, bool], Ground] = {}
+        shapely.prepare(self._bodies)
+
+    def ground(self, base: Base, rough_cost: float = 2.0) -> Ground:
+        """Routes keep the whole base on the floor, unless it hangs over the edge already."""
+        (x_mm, y_mm), (west, south, east, north) = base.centre_mm, self._floor_mm
+        overhangs = min(x_mm - west, east - x_mm, y_mm - south, north - y_mm) < base.radius_mm - TOUCH_MM
+        key = (base.radius_mm, base.square, rough_cost, overhangs)
+        if key not in self._grounds:
+            floor = self.floor.buffer(base.radius_mm, join_style="mitre") if overhangs else self.floor
+            solid = [piece.body for piece in self.pieces if piece.rule.going == "solid"]
+            rough = [_widened(p.body) for p in self.pieces if p.rule.going == "rough" and rough_cost != 1]
+            self._grounds[key] = Ground(floor, solid, rough, base.radius_mm, rough_cost, base.square)
+        return self._grounds[key]
+
+    def near(self, base: Base, within_mm: float) -> list[TerrainPiece[T]]:
+        (x_mm, y_mm), far_mm = base.centre_mm, base.radius_mm + within_mm + TOUCH_MM
+        return [
+            piece
+            for piece, (west, south, east, north) in zip(self.pieces, self._bounds_mm, strict=True)
+            if west - far_mm <= x_mm <= east + far_mm
+            and south - far_mm <= y_mm <= north + far_mm
+            and gap_to_mm(base, piece.body) <= within_mm + TOUCH_MM
+        ]
+
+    def crossed(self, start_mm: Point, end_mm: Point) -> list[TerrainPiece[T]]:
+        hits = shapely.intersects(self._bodies, shapely.LineString([start_mm, end_mm]))
+        return [self.pieces[index] for index in np.flatnonzero(hits)]
+
+    def crowding(self, figure: Figure, at_mm: Point, others: Iterable[Figure]) -> list[str]:
+        """Why there is no room for it there, if there is none."""
+        base = Base(at_mm, figure.base_mm / 2, figure.square)
+        core = base._replace(radius_mm=base.radius_mm - 2 * TOUCH_MM)
+        hit = [piece.name for piece in self.near(core, 0.0) if piece.rule.going == "solid"]
+        hit += [other.name for other in others if other.name != figure.name and gap_mm(core, base_of(other)) < 0]
+        return [f"There is no room for {figure.name} there: its base would overlap {name}." for name in hit]
+
+
+def base_of(figure: Figure) -> Base:
+    return Base(figure.at_mm, figure.base_mm / 2, figure.square)
+
+
+def bases_of(figures: Iterable[Figure]) -> list[Base]:
+    return [Base(figure.at_mm, figure.base_mm / 2, figure.square) for figure in figures]
+
+
+def apart_mm(one: Figure, other: Figure) -> float:
+    """Edge to edge."""
+    return max(gap_mm(base_of(one), base_of(other)), 0.0)
+
+
+def around(figure: Figure, within_mm: float) -> BaseGeometry:
+    return outline(base_of(figure), within_mm)
+
+
+@lru_cache(maxsize=16)
+def field_of(mat: Mat, terrain: tuple[Feature, ...], rules: Sequence[T]) -> Battlefield[T]:
+    """`rules` has one for each piece of `terrain`."""
+    rule_of = {feature.name: rule for feature, rule in zip(terrain, rules, strict=True)}
+    pieces = (TerrainPiece(f.name, f.kind, body, rule_of[f.name]) for f, body in bodies_of(mat, terrain))
+    return Battlefield(shapely.box(0, 0, mat.width_mm, mat.depth_mm), pieces)
+
+
+def _widened(body: BaseGeometry) -> BaseGeometry:
+    return body if body.area else body.buffer(THIN_MM, cap_style="flat")

@@ -1,0 +1,114 @@
+"""Moves on free ground: by hand, charged by the shortest route, and by the game, as far as a figure can get."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.action import RefusedError
+from engine.core.kit.free_ground import base_of, bases_of
+from engine.core.state import Figure, State
+from engine.core.view import Shape
+from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline
+from engine.geometry.free.ground import Ground, Route
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point, Ring, rings
+
+UNTAGGED_ERROR = 2.0  # a figure that the camera cannot see is known this many times less well
+BACK_OFF_MM = 1.0
+
+
+class Walker(NamedTuple):
+    """A figure about to move. It may cross the bases of the `passable`, but not stop on them."""
+
+    figure: Figure
+    ground: Ground
+    blocking: Sequence[Base]
+    passable: Sequence[Base] = ()
+
+    @property
+    def others(self) -> list[Base]:
+        return [*self.blocking, *self.passable]
+
+    def walk(self, to_mm: Point, allowance_mm: float, error_mm: float = 0.0) -> Route:
+        """The shortest route to where a hand has put it. One that is too long is refused, with a ghost."""
+        name, route = self.figure.name, self.ground.route(self.figure.at_mm, to_mm, self.blocking)
+        if route is None:
+            raise RefusedError(f"{name} has no way through to there.", overrulable=True)
+        if route.cost_mm > allowance_mm + error_mm + HAIR_MM:
+            direct_mm = math.dist(self.figure.at_mm, to_mm)
+            why = "" if route.cost_mm - direct_mm < INCH_MM / 10 else ", counting detours and difficult ground"
+            raise RefusedError(
+                f"The shortest way there takes {inches(route.cost_mm)}{why}. {name} has {inches(allowance_mm)} left.",
+                ghost_mm=self.stopping(route, allowance_mm).points_mm[-1],
+                overrulable=True,
+            )
+        return route
+
+    def towards(self, goal: Base | BaseGeometry, allowance_mm: float, within_mm: float = 0.0) -> Route:
+        """As far as it gets on the shortest route to the goal. With no route, it goes straight until it is blocked."""
+        route = self._route_to(goal, self.blocking, allowance_mm, within_mm)
+        if self.passable and not self.ground.fits(route.after(allowance_mm), self.passable):
+            tries = self.stopping(route, allowance_mm), self._route_to(goal, self.others, allowance_mm, within_mm)
+            return min((each.upto(allowance_mm) for each in tries), key=lambda each: self._short_mm(each, goal))
+        return route.upto(allowance_mm)
+
+    def stopping(self, route: Route, allowance_mm: float) -> Route:
+        """The route as far as the last place within the allowance that has room."""
+        spent_mm = min(allowance_mm, route.cost_mm)
+        while spent_mm > 0 and not self.ground.fits(route.after(spent_mm), self.passable):
+            spent_mm -= BACK_OFF_MM
+        return route.upto(max(spent_mm, 0.0))
+
+    def reach(self, allowance_mm: float, label: str = "") -> tuple[Shape, ...]:
+        """The ground that its base can get onto."""
+        base = base_of(self.figure)
+        near = tuple(other for other in self.blocking if gap_mm(base, other) <= allowance_mm)
+        rings_mm = _reach_rings(self.ground, base, allowance_mm, near) if allowance_mm > 1 else ()
+        return (Shape("reach", rings_mm, label=label),) if rings_mm else ()
+
+    def _route_to(self, goal: Base | BaseGeometry, bases: Sequence[Base], far_mm: float, within_mm: float) -> Route:
+        start_mm = self.figure.at_mm
+        if route := self.ground.approach(start_mm, goal, bases, within_mm=within_mm, horizon_mm=far_mm):
+            return route
+        if isinstance(goal, Base):
+            return self.ground.straight(start_mm, goal.centre_mm, [*bases, goal])
+        return self.ground.straight(start_mm, (goal.centroid.x, goal.centroid.y), bases)
+
+    def _short_mm(self, route: Route, goal: Base | BaseGeometry) -> float:
+        base = base_of(self.figure)._replace(centre_mm=route.points_mm[-1])
+        return gap_mm(base, goal) if isinstance(goal, Base) else gap_to_mm(base, goal)
+
+
+@lru_cache(maxsize=64)
+def _reach_rings(ground: Ground, base: Base, allowance_mm: float, others: tuple[Base, ...]) -> tuple[Ring, ...]:
+    """Every tablet asks again after each action, mostly for what has not changed."""
+    area = ground.reach(base.centre_mm, allowance_mm, others)
+    return rings(area.buffer(base.radius_mm, 6).simplify(0.3)) if area.area else ()
+
+
+def settled(state: State[Any], ground: Ground, at_mm: Point, others: Sequence[Figure]) -> Point:
+    """A miniature put in base contact is in contact, though the camera has it a little off."""
+    if not state.error_mm:
+        return at_mm
+    slack_mm = [state.error_mm * (UNTAGGED_ERROR if other.tag is None else 1) for other in others]
+    return ground.settle(at_mm, bases_of(others), slack_mm, UNTAGGED_ERROR * state.error_mm)
+
+
+def straight_away(ground: Ground, figure: Figure, from_mm: Point, far_mm: float, bases: Sequence[Base]) -> Route:
+    """Directly away from a place, until something stops it."""
+    x_mm, y_mm = figure.at_mm
+    share = far_mm / max(math.dist(from_mm, figure.at_mm), HAIR_MM)
+    return ground.straight(
+        figure.at_mm, (x_mm + (x_mm - from_mm[0]) * share, y_mm + (y_mm - from_mm[1]) * share), bases
+    )
+
+
+def range_ring(figure: Figure, range_mm: float, label: str) -> Shape:
+    return Shape("range", rings(outline(base_of(figure), range_mm)), label=label)
+
+
+def inches(length_mm: float) -> str:
+    """To a tenth, as in 4.5"."""
+    return f'{round(length_mm / INCH_MM, 1):g}"'

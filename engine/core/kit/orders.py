@@ -1,0 +1,50 @@
+"""Give orders so that each miniature is handled once, however many rules move its figure."""
+
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.context import Context
+from engine.core.state import Figure, Order
+from engine.geometry.plane import Point
+
+
+def order_move(ctx: Context[Any], figure: Figure, path_mm: tuple[Point, ...], why: str, target: str = "") -> Figure:
+    """Move the figure. One that has only just been ordered on, or elsewhere, goes straight to its last place."""
+    to_mm, earlier = path_mm[-1], _withdraw(ctx, figure.name)
+    text = f"{figure.name} moves" + (f" toward {target}" if target else "")
+    order = Order("move", figure.name, to_mm, path_mm, text, why, target or None)
+    if earlier:
+        whole_mm, reasons = (*earlier.path_mm, *path_mm[1:]), dict.fromkeys((earlier.why, why))
+        order = structs.replace(earlier, to_mm=to_mm, path_mm=whole_mm, why=" ".join(reasons), target=order.target)
+    ctx.order(order)
+    return ctx.state.put(structs.replace(figure, at_mm=to_mm))
+
+
+def order_spawn(ctx: Context[Any], figure: Figure, why: str, place: str = "", reused_mm: Point | None = None) -> Figure:
+    text = f"{figure.name} appears" + (f" at {place}" if place else "")
+    ctx.order(Order("spawn", figure.name, figure.at_mm, (figure.at_mm,), text, why, place or None, "", reused_mm))
+    return ctx.state.put(figure)
+
+
+def order_attack(ctx: Context[Any], attacker: Figure, victim: Figure, outcome: str, why: str) -> None:
+    text = f"{attacker.name} attacks {victim.name}" + (f": {outcome}" if outcome else "")
+    ctx.order(Order("attack", attacker.name, attacker.at_mm, (attacker.at_mm, victim.at_mm), text, why, victim.name))
+
+
+def order_off(ctx: Context[Any], figure: Figure, why: str) -> None:
+    """Take the figure out of the game. Its miniature is still where it stood before any order, if it is on at all."""
+    earlier = _withdraw(ctx, figure.name)
+    del ctx.state.figures[figure.name]
+    at_mm = figure.at_mm if earlier is None else earlier.reused_mm if earlier.kind == "spawn" else earlier.path_mm[0]
+    if at_mm:
+        taken = structs.replace(figure, at_mm=at_mm)
+        ctx.order(Order("remove", figure.name, at_mm, (at_mm,), f"Take {figure.name} off", why, taken=taken))
+
+
+def _withdraw(ctx: Context[Any], name: str) -> Order | None:
+    orders = ctx.state.orders
+    earlier = next((order for order in orders if order.figure == name and order.kind in ("move", "spawn")), None)
+    if earlier:
+        ctx.state.orders = tuple(order for order in orders if order is not earlier)
+    return earlier

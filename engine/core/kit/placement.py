@@ -1,0 +1,62 @@
+"""Put a figure down where the players say, by no rule of movement."""
+
+import shapely
+from msgspec import structs
+
+from engine.core.action import Action, RefusedError
+from engine.core.context import Context
+from engine.core.game import Game
+from engine.core.kit.figures import put_at
+from engine.core.scenario.loading import is_on_table, standing_at
+from engine.core.state import Figure, R, State
+from engine.core.terrain import shape_of
+from engine.geometry.plane import Point
+
+
+def spot_of(action: Action) -> Point:
+    if action.at_mm is None:
+        raise RefusedError("Pick a place on the table.")
+    return action.at_mm
+
+
+def free_tag(state: State[R], action: Action) -> int:
+    tag = action.numbers[0]
+    if owner := state.tag_owners().get(tag):
+        raise RefusedError(f"Tag {tag} already belongs to {owner}.")
+    return tag
+
+
+def set_down(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
+    """On free ground, one that is put elsewhere on the roof that it is on stays up there."""
+    under = next((piece for piece in state.terrain if piece.name == figure.on and not game.snaps), None)
+    stays = under is not None and shapely.contains_xy(shape_of(state.mat, under), *at_mm)
+    return put_at(figure, at_mm) if stays else standing_at(state, figure, at_mm)
+
+
+def place(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
+    """An order that it has is bent to end there."""
+    if not is_on_table(state.mat, at_mm):
+        raise RefusedError("That is off the table.")
+    at_mm = game.settle(state, figure, at_mm)
+    moved = set_down(game, state, figure, at_mm)
+    if reasons := game.standing_room(state, structs.replace(figure, on=moved.on), at_mm):
+        raise RefusedError(*reasons)
+    state.orders = tuple(
+        structs.replace(order, to_mm=at_mm, path_mm=(order.path_mm[0], at_mm), text=f"{figure.name}: as you put it")
+        if order.figure == figure.name and order.kind in ("move", "spawn")
+        else order
+        for order in state.orders
+    )
+    return state.put(moved)
+
+
+def is_by_hand(game: Game[R], state: State[R], figure: Figure, action: Action) -> bool:
+    """The players insist on a move, or say where one of the game's own figures really stands."""
+    return action.kind == "allow" or (action.kind == "move" and game.is_automatic(state, figure))
+
+
+def place_by_hand(game: Game[R], ctx: Context[R], figure: Figure, action: Action) -> tuple[Figure, bool]:
+    """The figure as it now stands, and whether that was a move of its own, which the game should charge for."""
+    placed = place(game, ctx.state, figure, spot_of(action))
+    ctx.say(f"{figure.name} stands where the players put it. Players' call.")
+    return placed, action.tool == "move" and not game.is_automatic(ctx.state, figure)

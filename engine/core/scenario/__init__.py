@@ -1,0 +1,1 @@
+"""Load a position file, fit it to a table, and add the players' own profiles."""

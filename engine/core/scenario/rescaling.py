@@ -1,0 +1,79 @@
+"""Spread a scenario's map over another size of mat. What stands in, on or by a piece of terrain goes with it."""
+
+from collections.abc import Sequence
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.position import Mark
+from engine.core.terrain import ENCLOSURES, OPENING_MM, OPENINGS, PAINT, Feature, grid_of, shape_of
+from engine.geometry.plane import INCH_MM, Point
+from storage.shapes import Mat, Terrain
+
+BELONGS_MM = INCH_MM  # a mark this near to a piece is part of it, as a tower's doorway is
+
+
+class Spread:
+    """Pieces keep their size: in millimetres, or in squares, by which they then move too."""
+
+    def __init__(self, old: Mat, terrain: Sequence[Feature], new: Mat, *, snaps: bool) -> None:
+        self._old, self._new, self._snaps = old, new, snaps
+        self._scale = grid_of(new).square_mm / grid_of(old).square_mm if snaps else 1.0
+        self._shapes = {feature: shape_of(old, feature) for feature in terrain}
+        self._solids = {feature: shape for feature, shape in self._shapes.items() if feature.kind not in PAINT}
+
+    def terrain(self) -> tuple[Terrain, ...]:
+        pieces = map(self._piece, self._shapes)
+        return tuple(piece for piece in pieces if piece.squares or piece.outline_mm or piece.line_mm)
+
+    def figure_mm(self, at_mm: Point) -> Point:
+        point = shapely.Point(at_mm)
+        home = next((f for f, shape in self._solids.items() if f.kind in ENCLOSURES and shape.contains(point)), None)
+        return self._on_table(self._carried(home, at_mm)) if home else self._stretched(at_mm)
+
+    def mark_mm(self, mark: Mark) -> Point:
+        point = shapely.Point(mark.at_mm)
+        near = [f for f, shape in self._solids.items() if f.name == mark.name or shape.distance(point) <= BELONGS_MM]
+        owner = min(near, key=lambda f: (f.name != mark.name, self._solids[f].distance(point)), default=None)
+        return self._on_table(self._carried(owner, mark.at_mm)) if owner else self._stretched(mark.at_mm)
+
+    def _piece(self, feature: Feature) -> Terrain:
+        def moved(points_mm: tuple[Point, ...]) -> tuple[Point, ...]:
+            return tuple(self._stretched(p) if feature.kind in PAINT else self._carried(feature, p) for p in points_mm)
+
+        grid, old_grid = grid_of(self._new), grid_of(self._old)
+        centres_mm = [self._carried(feature, old_grid.centre_mm(square)) for square in feature.squares]
+        squares = ((int(x_mm // grid.square_mm), int(y_mm // grid.square_mm)) for x_mm, y_mm in centres_mm)
+        on_table = tuple(square for square in squares if square in grid)
+        return Terrain(
+            feature.kind, feature.name, on_table, moved(feature.outline_mm), moved(feature.line_mm), feature.height_mm
+        )
+
+    def _carried(self, feature: Feature, at_mm: Point) -> Point:
+        west, south, east, north = self._leader(feature).bounds
+        in_squares = self._snaps or bool(feature.squares)
+        east_mm = self._shift_mm(west, east, self._old.width_mm, self._new.width_mm, in_squares=in_squares)
+        north_mm = self._shift_mm(south, north, self._old.depth_mm, self._new.depth_mm, in_squares=in_squares)
+        return round(at_mm[0] * self._scale + east_mm, 4), round(at_mm[1] * self._scale + north_mm, 4)
+
+    def _leader(self, feature: Feature) -> BaseGeometry:
+        """A door or window goes with the largest piece that it touches. On free ground, anything does."""
+        shape = self._shapes[feature]
+        if self._snaps and feature.kind not in OPENINGS:
+            return shape
+        touched = (other for other in self._solids.values() if other.distance(shape) <= OPENING_MM)
+        return max((shape, *touched), key=lambda other: (other.area, other.length))
+
+    def _shift_mm(self, low_mm: float, high_mm: float, old_mm: float, new_mm: float, *, in_squares: bool) -> float:
+        """The free ground on each side of the piece grows or shrinks alike."""
+        free_mm, square_mm = old_mm - (high_mm - low_mm), grid_of(self._new).square_mm
+        new_low_mm = low_mm / free_mm * (new_mm - (high_mm - low_mm) * self._scale) if free_mm > 0 else 0.0
+        shift_mm = new_low_mm - low_mm * self._scale
+        return round(shift_mm / square_mm) * square_mm if in_squares else shift_mm
+
+    def _stretched(self, at_mm: Point) -> Point:
+        old, new = self._old, self._new
+        return round(at_mm[0] * new.width_mm / old.width_mm, 2), round(at_mm[1] * new.depth_mm / old.depth_mm, 2)
+
+    def _on_table(self, at_mm: Point) -> Point:
+        return min(max(at_mm[0], 0), self._new.width_mm), min(max(at_mm[1], 0), self._new.depth_mm)

@@ -1,0 +1,1 @@
+"""Play a game: the step, re-rolls, the save file and simulation."""

@@ -1,0 +1,205 @@
+"""A saved game: one file, one JSON line for each thing that happened. Lines are only ever added."""
+
+import codecs
+import os
+import sys
+from array import array
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from engine.core.action import Action
+from engine.core.session.changes import apply_changes, reversed_changes
+from engine.core.state import Change, State
+from engine.core.view import Line
+from storage.errors import InputError
+from storage.reading import FORMAT, check_format, read_bytes
+from storage.writing import cannot_write, write_bytes
+
+MAX_SAVE_BYTES = 500_000_000
+SNAPSHOT_EVERY = 200
+COMMANDS_REMEMBERED = 256
+UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+class CannotSaveError(InputError):
+    """The disk is full, or the like. The save is as it was, and a later try may work."""
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """The first has `format` and `state`. Later ones are an action, an undo, a snapshot, or a bare revision."""
+
+    revision: int
+    format: int | None = None
+    state: msgspec.Raw = msgspec.Raw()
+    command: str = ""
+    action: Action | None = None
+    changes: tuple[Change, ...] = ()
+    lines: tuple[Line, ...] = ()
+    undo: bool = False
+
+
+class _Place(Struct, frozen=True):
+    path: tuple[str, ...]
+
+
+class _Skimmed(Entry, frozen=True):
+    """Passes over the values that changed, which are most of a save."""
+
+    changes: tuple[_Place, ...] = ()  # type: ignore[assignment]
+
+
+_decode, _skim = msgspec.json.Decoder(Entry).decode, msgspec.json.Decoder(_Skimmed).decode
+
+
+@dataclass
+class Journal:
+    """Keeps only each action's kind and its place in the file, so a long game takes hardly more memory."""
+
+    path: Path
+    revision: int = 0
+    commands: deque[str] = field(default_factory=lambda: deque(maxlen=COMMANDS_REMEMBERED))
+    kinds: list[str] = field(default_factory=list)  # of the actions not undone
+    _offsets: "array[int]" = field(default_factory=lambda: array("Q"))  # likewise
+    _size: int = 0
+    _since_snapshot: int = 0
+    _sequel: tuple[Path, bytes] | None = None
+
+    @classmethod
+    def create(cls, path: Path, state: State[Any], revision: int, command: str = "") -> "Journal":
+        journal = cls(path)
+        journal.go_on_in(path, b"")
+        journal.append([Entry(revision, FORMAT, msgspec.Raw(msgspec.json.encode(state)), command)], state)
+        return journal
+
+    @classmethod
+    def load(cls, path: Path) -> "Loaded":
+        """Read all that is whole. The file is not changed."""
+        data = read_bytes(path, MAX_SAVE_BYTES)
+        end = len(data)
+        while True:
+            journal, tree = cls(path), dict[str, Any]()
+            if not (steps := journal._index(data, end)):
+                raise InputError(f"{path}: this is not a saved game, or it is too damaged to open.")
+            try:
+                for end, source in steps:  # if this line makes no sense, the next try ends before it
+                    tree = _replayed(tree, _decode(data[source]), undone=source.start != end)
+            except (*UNREADABLE, KeyError, TypeError, IndexError):
+                continue
+            return Loaded(journal, tree, whole=data[: journal._size] if data[journal._size :].strip() else None)
+
+    def __len__(self) -> int:
+        """The number of actions that can be undone."""
+        return len(self._offsets)
+
+    def first_tree(self) -> dict[str, Any]:
+        """The state that the game began from, not yet typed."""
+        with self.path.open("rb") as file:
+            lines = (line.removeprefix(codecs.BOM_UTF8) for line in file)
+            return _replayed({}, _decode(next(filter(bytes.strip, lines))))
+
+    def actions(self, start: int, stop: int) -> Iterator[Entry]:
+        """Some of the actions not undone, oldest first."""
+        with self.path.open("rb") as file:
+            for offset in self._offsets[start:stop]:
+                file.seek(offset)
+                yield _decode(file.readline())
+
+    def go_on_in(self, path: Path, beginning: bytes) -> None:
+        """The next entry starts a new file. Until that can be written, the old one is still read."""
+        self._sequel = path, beginning
+
+    def append(self, entries: Sequence[Entry], state: State[Any]) -> None:
+        """All are on the disk when this returns, or none is. `state` is the state after them."""
+        if self._since_snapshot >= SNAPSHOT_EVERY:
+            entries = [*entries, Entry(entries[-1].revision, state=msgspec.Raw(msgspec.json.encode(state)))]
+        lines = [msgspec.json.encode(entry) + b"\n" for entry in entries]
+        try:
+            self._write(b"".join(lines))
+        except InputError as error:
+            raise CannotSaveError(str(error)) from None
+        for entry, line in zip(entries, lines, strict=True):
+            self._note(entry, len(line))
+
+    def _write(self, lines: bytes) -> None:
+        if self._sequel:
+            path, beginning = self._sequel
+            write_bytes(path, beginning + lines)
+            self.path, self._sequel = path, None
+            return
+        try:
+            with self.path.open("r+b") as file:
+                file.seek(self._size - 1)  # an editor may have trimmed the last line's end
+                file.write(b"\n" + lines)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            with suppress(OSError):
+                # Half a line of our own would look like damage.
+                os.truncate(self.path, min(self._size, self.path.stat().st_size))
+            raise cannot_write(self.path, error) from None
+
+    def _index(self, data: bytes, end: int) -> list[tuple[int, slice]]:
+        """Note each line up to `end` or the damage. Gives those from the last snapshot on, each as its own offset
+        and the part of `data` to replay for it: itself, or for an undo, the action undone."""
+        steps: list[tuple[int, slice]] = []
+        self._size = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+        while (offset := self._size) < end:
+            line = data[_line_at(data, offset)]
+            if not line.strip():
+                self._size += len(line) + 1
+                continue
+            entry = _skim_entry(line, self.path, first=not steps)
+            if entry is None or (entry.undo and not self._offsets) or not (steps or entry.state):
+                break
+            steps = [] if entry.state else steps
+            steps.append((offset, _line_at(data, self._offsets[-1] if entry.undo else offset)))
+            self._note(entry, len(line) + 1)
+        return steps
+
+    def _note(self, entry: Entry, size: int) -> None:
+        if entry.undo:
+            self._offsets.pop()
+            self.kinds.pop()
+        elif entry.action:
+            self._offsets.append(self._size)
+            self.kinds.append(sys.intern(entry.action.kind))
+        if entry.command:
+            self.commands.append(entry.command)
+        self._since_snapshot = 0 if entry.state else self._since_snapshot + 1
+        self._size += size
+        self.revision = entry.revision
+
+
+@dataclass(frozen=True)
+class Loaded:
+    journal: Journal
+    tree: dict[str, Any]  # the state, not yet typed, since its game is named inside it
+    whole: bytes | None  # if the file is damaged: the part before the damage
+
+
+def _line_at(data: bytes, offset: int) -> slice:
+    end = data.find(b"\n", offset)
+    return slice(offset, len(data) if end < 0 else end)
+
+
+def _skim_entry(line: bytes, path: Path, *, first: bool) -> Entry | None:
+    try:
+        if first:  # a newer format may have another shape, so its number is read alone
+            check_format(msgspec.json.decode(line, type=dict[str, Any]).get("format", FORMAT), str(path))
+        return _skim(line.decode())
+    except UNREADABLE:
+        return None
+
+
+def _replayed(tree: dict[str, Any], entry: Entry, *, undone: bool = False) -> dict[str, Any]:
+    if entry.state:
+        return msgspec.json.decode(entry.state, type=dict[str, Any])
+    apply_changes(tree, reversed_changes(entry.changes) if undone else entry.changes)
+    return tree

@@ -1,0 +1,163 @@
+"""Resume the last game, or start a new one."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from engine.core.action import Action
+from engine.core.game import Game
+from engine.core.position import Position
+from engine.core.scenario.custom_profiles import merged
+from engine.core.scenario.fitting import compose
+from engine.core.scenario.loading import set_out
+from engine.core.session.changes import restore
+from engine.core.session.journal import CannotSaveError, Entry, Journal
+from engine.core.session.save_folder import SaveFolder
+from engine.core.session.session import Session
+from engine.core.session.settings import Settings
+from engine.core.session.step import step
+from engine.core.state import R, State
+from engine.core.sync.matching import FIRST_TERRAIN_TAG
+from engine.core.terrain import Feature, build_terrain
+from storage.errors import InputError
+from storage.names import pick
+
+FIRST_FIGURE_TAG = 10
+FREE_GROUND_ERROR_MM = 3.0
+CANNOT_SAVE = "The game cannot be saved, so it waits."
+
+FindGame = Callable[[str | None], Game[Any]]
+
+
+def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list[str]]:
+    """The session, and what players should be told about it."""
+    shelf = SaveFolder(Path(settings.saves))
+    latest = shelf.latest()
+    revision, last = max(latest.values(), default=(0, None))
+    game = find(settings.game)
+    if settings.game:
+        _, last = latest.get(game.id, (0, None))
+    notices: list[str] = []
+    if last:
+        try:
+            session, notices = _resume(shelf, last, revision, find)
+        except InputError as error:
+            notices = [f"{error} A new game has been started."]
+        else:
+            if _same_table(session, settings):
+                return session, notices
+            game, notices = session.game, [f"This is another table, so a new game has begun. {last.name} is kept."]
+    return _begin(game, _under_way(game, _first_state(game, settings), settings), settings, revision), notices
+
+
+def next_session(session: Session[R], settings: Settings, command: str) -> Session[R]:
+    """A new game on the same table, with the same scenario, line-up, tags and settings."""
+    game, old = session.game, session.state
+    state = structs.replace(
+        old,
+        terrain=old.first_terrain or old.terrain,
+        figures={figure.name: figure for figure in old.lineup} or dict(old.figures),
+        rules=game.new_rules(old.scenario, "The scenario"),
+        seed=_seed(settings, session.journal.revision),
+        throws=0,
+        stage="setup",
+        turn=0,
+        orders=(),
+        pending=None,
+        winner=None,
+    )
+    return _begin(game, _under_way(game, state, settings), settings, session.journal.revision, command)
+
+
+def session_from(
+    position: Position, last: Session[Any], settings: Settings, find: FindGame, command: str
+) -> Session[Any]:
+    """A new game from a set-up. Who rolls, and what is close enough, are the players' habits, so they carry over."""
+    game = find(position.game)
+    state = set_out(game, position, "The set-up", _seed(settings, last.journal.revision), make_room=True)
+    state.by_hand = last.state.by_hand if game is last.game else ()
+    state.close_enough_mm = last.state.close_enough_mm
+    _recall_learned(game, state, settings)
+    return _begin(game, state, settings, last.journal.revision, command)
+
+
+def _recall_learned(game: Game[R], state: State[R], settings: Settings) -> None:
+    """Numbers entered in the last game of this kind are not asked for again, unless they no longer fit."""
+    _, path = SaveFolder(Path(settings.saves)).latest().get(game.id, (0, None))
+    with suppress(InputError):
+        if learned := path and Journal.load(path).tree.get("learned"):
+            game.check_homebrew(homebrew := merged(learned, state.homebrew), "The last game")
+            state.homebrew, state.learned = homebrew, learned
+
+
+def _begin(game: Game[R], state: State[R], settings: Settings, revision: int, command: str = "") -> Session[R]:
+    path = SaveFolder(Path(settings.saves)).new_path(game.id)
+    state = structs.replace(state, error_mm=0.0 if game.snaps else FREE_GROUND_ERROR_MM)
+    return Session(game, state, Journal.create(path, state, revision + 1, command))
+
+
+def new_game(game: Game[R], seed: int, scenario: str | Position | None = None) -> State[R]:
+    if isinstance(scenario, Position):
+        return set_out(game, scenario, scenario.title, seed)
+    scenarios = game.scenarios(seed)
+    key = pick(scenario, scenarios, "scenario") if scenario else next(iter(scenarios))
+    return set_out(game, scenarios[key], key, seed)
+
+
+def _resume(shelf: SaveFolder, path: Path, revision: int, find: FindGame) -> tuple[Session[Any], list[str]]:
+    loaded = Journal.load(path)
+    game = find(str(loaded.tree.get("game")))
+    try:
+        state = restore(loaded.tree, game.rules_type)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: this save is damaged ({error}).") from None
+    journal, notices = loaded.journal, []
+    if loaded.whole is not None:
+        journal.go_on_in(shelf.new_path(game.id), loaded.whole)
+        notices = [f"{path.name} was damaged or cut off. All before the damage is kept, and the file is untouched."]
+    if journal.revision < revision or notices:
+        try:
+            journal.append([Entry(revision + 1)], state)
+        except CannotSaveError as error:  # no reason to give the game up: the next start works out the same revision
+            journal.revision = revision + 1
+            notices.append(f"{CANNOT_SAVE} {error}")
+    return Session(game, state, journal), notices
+
+
+def _same_table(session: Session[Any], settings: Settings) -> bool:
+    if settings.mat is None:
+        return True
+    wanted = build_terrain(settings.mat, settings.terrain, "The table file", session.game.terrain_kinds)
+    state = session.state
+    return state.mat == settings.mat and _as_drawn(state.first_terrain or state.terrain) == _as_drawn(wanted)
+
+
+def _as_drawn(terrain: tuple[Feature, ...]) -> list[tuple[object, ...]]:
+    return [(f.name, f.kind, f.squares, f.outline_mm, f.line_mm, f.height_mm, f.tag) for f in terrain]
+
+
+def _first_state(game: Game[R], settings: Settings) -> State[R]:
+    if settings.mat:
+        position = compose(game, game.scenarios()[game.open_table], settings.mat, settings.terrain)
+        return set_out(game, position, "The table file", _seed(settings), make_room=True)
+    state = new_game(game, _seed(settings))
+    if settings.demo:
+        players = [figure for figure in state.figures.values() if not game.is_automatic(state, figure)]
+        enemy = [figure for figure in state.figures.values() if settings.tag_enemy and figure not in players]
+        for tag, figure in zip(range(FIRST_FIGURE_TAG, FIRST_TERRAIN_TAG), players + enemy, strict=False):
+            state.put(structs.replace(figure, tag=tag))
+    return state
+
+
+def _under_way(game: Game[R], state: State[R], settings: Settings) -> State[R]:
+    """The demo has no set-up."""
+    return step(game, state, Action("start"))[0] if settings.demo else state
+
+
+def _seed(settings: Settings, revision: int = 0) -> int:
+    return secrets.randbits(52) if settings.seed is None else settings.seed + revision

@@ -1,0 +1,101 @@
+"""The one pure step: a state and an action in, a new state and its story out."""
+
+from msgspec import structs
+
+from engine.core.action import Action, RefusedError
+from engine.core.context import AnswerWanted, Context
+from engine.core.game import Game
+from engine.core.session import common_actions
+from engine.core.session.changes import changed, changes_between, reversed_changes
+from engine.core.state import Order, Pending, R, Request, State
+from engine.core.view import Line
+from engine.core.words import counted
+
+MAX_AUTOMATIC_STEPS = 1_000
+
+
+def step(game: Game[R], state: State[R], action: Action, kept: tuple[Line, ...] = ()) -> tuple[State[R], list[Line]]:
+    """Take the action, then all that follows by itself, until players are needed. Raises `RefusedError`.
+
+    `kept` are rolls and choices already made, for an action that is played again.
+    """
+    if state.pending:
+        state, lines, kept = _answer(game, state, state.pending, action)
+    elif action.kind == "answer":
+        raise RefusedError("There is nothing to choose now.")
+    else:
+        state, lines, kept = _run(game, state, action, kept, automatic=False)
+    for _ in range(MAX_AUTOMATIC_STEPS):
+        due = game.due(state) if state.stage == "play" and not (state.pending or state.orders) else None
+        if due is None:
+            return state, lines
+        state, more, kept = _run(game, state, due, kept, automatic=True)
+        lines += more
+    raise RuntimeError(f"{game.title} keeps playing by itself, and never comes back to the players")
+
+
+def suggest(game: Game[R], state: State[R]) -> Action:
+    if state.pending:
+        request = state.pending.request
+        return Action("roll") if request.is_dice else Action("answer", numbers=(request.default,))
+    if state.orders:
+        return Action("confirm")
+    return game.suggest(state) if state.stage == "play" else Action("start" if state.stage == "setup" else "new-game")
+
+
+def check_faces(faces: tuple[int, ...], count: int, sides: int) -> None:
+    if len(faces) != count or not all(1 <= face <= sides for face in faces):
+        raise RefusedError(f"Enter {counted(count, 'die', 'dice')}, each from 1 to {sides}.")
+
+
+def _check_answer(request: Request, action: Action) -> None:
+    if not request.is_dice:
+        if action.kind != "answer":
+            raise RefusedError(f"A choice comes first: {request.label}", for_now=True)
+        low, high = request.span or (0, len(request.options) - 1)
+        if len(action.numbers) != 1 or not low <= action.numbers[0] <= high:
+            wanted = f"Enter a number from {low} to {high}." if request.span else f"Pick one of the {high + 1} options."
+            raise RefusedError(wanted)
+    elif action.kind != "roll":
+        raise RefusedError(f"The dice come first: {request.label}.", for_now=True)
+    elif action.numbers:
+        check_faces(action.numbers, request.count, request.sides)
+
+
+def _answer(
+    game: Game[R], state: State[R], pending: Pending, action: Action
+) -> tuple[State[R], list[Line], tuple[Line, ...]]:
+    _check_answer(pending.request, action)
+    before = changed(structs.replace(state, pending=None), reversed_changes(pending.so_far))
+    answers = (*pending.answers, action.numbers)
+    state, lines, kept = _run(game, before, pending.action, pending.kept, automatic=pending.automatic, answers=answers)
+    return state, lines[pending.told :], kept
+
+
+def _run(
+    game: Game[R],
+    state: State[R],
+    action: Action,
+    kept: tuple[Line, ...],
+    *,
+    automatic: bool,
+    answers: tuple[tuple[int, ...], ...] = (),
+) -> tuple[State[R], list[Line], tuple[Line, ...]]:
+    ctx = Context(state, answers, kept)
+    try:
+        if automatic:
+            game.proceed(ctx, action)
+        else:
+            common_actions.act(game, ctx, action)
+        ctx.state.orders = tuple(_with_figure(order, state) for order in ctx.state.orders)
+    except AnswerWanted as wanted:
+        so_far = changes_between(state, ctx.state)
+        ctx.state.pending = Pending(action, automatic, wanted.request, answers, so_far, len(ctx.lines), kept)
+    return ctx.state, ctx.lines, tuple(ctx.kept)
+
+
+def _with_figure(order: Order, before: State[R]) -> Order:
+    """A figure that has left the game is still on the table until its order is carried out."""
+    if order.kind != "remove" or order.taken:
+        return order
+    return structs.replace(order, taken=before.figures.get(order.figure))

@@ -1,0 +1,1 @@
+"""Compare the real table with the game."""

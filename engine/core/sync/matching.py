@@ -1,0 +1,182 @@
+"""The camera checks the work. Like tagged miniatures are a pool: any of them may stand for any like figure."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Any
+
+import numpy as np
+
+from engine.core.game import Game
+from engine.core.instructions.sequence import Instruction
+from engine.core.instructions.tasks import Task, same_place
+from engine.core.kit.free_ground import TOUCH_MM, apart_mm
+from engine.core.state import Figure, State
+from engine.core.terrain import grid_of
+from engine.core.view import Check
+from engine.geometry.plane import Point
+
+FIRST_TERRAIN_TAG = 200
+# On free ground, and beyond the camera's error:
+JITTER_MM = 3.0  # no move, even where moves cost nothing
+NUDGE_MM = 10.0  # no move where they do
+
+
+class TagMatching:
+    """One state, against one sighting of the tags."""
+
+    def __init__(self, game: Game[Any], state: State[Any], seen_mm: Mapping[int, Point], error_mm: float) -> None:
+        self._game, self._state, self._error_mm = game, state, error_mm
+        self.seen_mm = seen_mm
+        self._owners = {figure.tag: figure for figure in state.figures.values() if figure.tag is not None}
+        self._ordered = {order.figure for order in state.orders if order.kind in ("move", "spawn")}
+        taken = state.tag_owners()
+        self._tags = [tag for tag in seen_mm if tag in self._owners or (tag < FIRST_TERRAIN_TAG and tag not in taken)]
+        self._places_mm = np.array([seen_mm[tag] for tag in self._tags], dtype=float).reshape(-1, 2)
+
+    def is_pooled(self, figure: Figure) -> bool:
+        return bool(figure.profile and self._game.noun(figure))
+
+    def is_loose(self, tag: int) -> bool:
+        return tag in self.seen_mm and tag not in self._owners
+
+    def stands_at(self, figure: Figure, at_mm: Point) -> bool:
+        seen_mm = None if figure.tag is None else self.seen_mm.get(figure.tag)
+        return seen_mm is not None and self._is_near(figure, seen_mm, at_mm)
+
+    def tags_at(self, figure: Figure, at_mm: Point) -> list[int]:
+        """Those that could be this figure: its own first, then like figures' and nobody's."""
+        if not self.is_pooled(figure):
+            return [figure.tag] if figure.tag is not None and self.stands_at(figure, at_mm) else []
+        rough_mm = grid_of(self._state.mat).square_mm + self._state.close_enough_mm + self._error_mm
+        near = (self._tags[i] for i in np.flatnonzero(np.abs(self._places_mm - at_mm).max(axis=1) <= rough_mm))
+        found = [tag for tag in near if self._is_like(figure, tag) and self._is_near(figure, self.seen_mm[tag], at_mm)]
+        found = [tag for tag in found if self._game.snaps or not self._is_anothers(figure, tag, at_mm)]
+        return sorted(found, key=lambda tag: (tag != figure.tag, math.dist(self.seen_mm[tag], at_mm)))
+
+    def retags(self, ignored: Set[int]) -> dict[str, int]:
+        """For each pooled figure on whose place another's tag stands, that tag. Loose ones may be `ignored`."""
+        owners = ((tag, self._owners.get(tag)) for tag in self._tags)
+        if all(self.stands_at(owner, owner.at_mm) if owner else tag in ignored for tag, owner in owners):
+            return {}
+        pool = [figure for figure in self._state.figures.values() if self.is_pooled(figure)]
+        kept = {figure.tag for figure in pool if self.stands_at(figure, figure.at_mm)}
+        kept_out = {tag for tag in ignored if self.is_loose(tag)}
+        found: dict[str, int] = {}
+        for figure in (figure for figure in pool if figure.tag is None or not self.stands_at(figure, figure.at_mm)):
+            if free := [tag for tag in self.tags_at(figure, figure.at_mm) if tag not in kept and tag not in kept_out]:
+                found[figure.name] = free[0]
+                kept.add(free[0])
+        return found
+
+    def offsets_mm(self, retags: Mapping[str, int]) -> dict[str, Point]:
+        """For each ordered figure whose miniature is close enough, but not just there: how far east and north."""
+        found, taken = {}, set(retags.values())
+        for figure in (f for f in self._state.figures.values() if f.name in self._ordered and not self._game.snaps):
+            tag = retags.get(figure.name, None if figure.tag in taken else figure.tag)
+            seen_mm, at_mm = None if tag is None else self.seen_mm.get(tag), figure.at_mm
+            if seen_mm and self._is_near(figure, seen_mm, at_mm) and not same_place(seen_mm, at_mm):
+                found[figure.name] = seen_mm[0] - at_mm[0], seen_mm[1] - at_mm[1]
+        return found
+
+    def checks(self, directions: Sequence[Instruction]) -> list[tuple[Check, Point | None]]:
+        """For each errand: how it stands, and where its miniature is if that is wrong."""
+        errands = [task for direction in directions for task in direction.errands]
+        if not self.seen_mm:
+            return [("unchecked", None)] * len(errands)
+        checks = self._progress(errands)
+        wrong = self._misplaced(errands, checks)
+        return [("wrong", wrong[n]) if n in wrong else (check, None) for n, check in enumerate(checks)]
+
+    def _progress(self, errands: Sequence[Task]) -> list[Check]:
+        ends = {task.miniature.name: task for task in errands if task.kind != "attack"}
+        new = {task.order.figure for task in errands if task.kind == "spawn"}
+        all_tagged = _wholly_tagged(figure for figure in self._state.figures.values() if figure.name not in new)
+        unvacated: set[Point] = set()  # a tag on one of these has not arrived: it has yet to leave
+        checks: list[Check] = []
+        for task in errands:
+            end, figure = ends.get(task.miniature.name), task.miniature
+            tag = figure.tag
+            if end is None or task.kind == "attack":
+                checks.append("unchecked")
+                continue
+            if end.to_mm is None:
+                done = tag is not None and tag not in self.seen_mm
+            else:
+                blocked = not task.aside and any(self._is_near(figure, at_mm, end.to_mm) for at_mm in unvacated)
+                done = not blocked and self._is_filled(figure, end.from_mm, end.to_mm)
+            expected = tag is not None or (figure.name in new and figure.profile in all_tagged)
+            checks.append("done" if done else "waiting" if expected else "unchecked")
+            if not done and task.from_mm and expected and not task.aside:
+                unvacated.add(task.from_mm)
+        return checks
+
+    def _is_filled(self, figure: Figure, from_mm: Point | None, to_mm: Point) -> bool:
+        """A spare tag that lies there is not this miniature, so long as this one still stands where it was."""
+        has_stayed = from_mm is not None and self.stands_at(figure, from_mm)
+        return any(not (has_stayed and self.is_loose(tag)) for tag in self.tags_at(figure, to_mm))
+
+    def _misplaced(self, errands: Sequence[Task], checks: Sequence[Check]) -> dict[int, Point]:
+        """A tag that is on no like figure's start or end was meant for its own order, or else for the nearest."""
+        open_ones = {n: e for n, e in enumerate(errands) if checks[n] == "waiting" and e.to_mm}
+        if not open_ones:
+            return {}
+        proper = [(figure, figure.at_mm) for figure in self._state.figures.values()]
+        proper += [(task.miniature, task.from_mm) for task in errands if task.from_mm]
+        placed = {tag for figure, at_mm in proper for tag in self.tags_at(figure, at_mm)}
+        wrong = {}
+        for tag in (tag for tag in self._tags if tag not in placed):
+            gaps_mm = {n: math.dist(self.seen_mm[tag], e.order.to_mm) for n, e in open_ones.items() if n not in wrong}
+            if meant := [n for n in gaps_mm if self._was_meant(tag, open_ones[n], gaps_mm[n])]:
+                likeliest = min((open_ones[n].miniature.tag != tag, gaps_mm[n], n) for n in meant)[-1]
+                wrong[likeliest] = self._game.snap(self._state.mat, self.seen_mm[tag])
+        return wrong
+
+    def _was_meant(self, tag: int, task: Task, gap_mm: float) -> bool:
+        """Spare tags may lie about the table, so one counts only near a spawn."""
+        figure = task.miniature
+        if tag not in self._owners:
+            return task.kind == "spawn" and gap_mm <= 3 * figure.base_mm
+        return tag == figure.tag or (self.is_pooled(figure) and self._is_like(figure, tag))
+
+    def _is_anothers(self, figure: Figure, tag: int, at_mm: Point) -> bool:
+        """Close enough may reach two neighbours' places. A tag fills the nearer one only."""
+        seen_mm, away_mm = self.seen_mm[tag], math.dist(self.seen_mm[tag], at_mm)
+        like = (f for f in self._state.figures.values() if f.profile == figure.profile and f.name != figure.name)
+        return away_mm > figure.base_mm / 2 - 1 and any(math.dist(seen_mm, f.at_mm) < away_mm for f in like)
+
+    def _is_like(self, figure: Figure, tag: int) -> bool:
+        owner = self._owners.get(tag)
+        return owner is None or (owner.profile, owner.side) == (figure.profile, figure.side)
+
+    def _is_near(self, figure: Figure, seen_mm: Point, at_mm: Point) -> bool:
+        east_mm, north_mm = abs(seen_mm[0] - at_mm[0]), abs(seen_mm[1] - at_mm[1])
+        if self._game.snaps:  # on a border it keeps its square, so it never flickers between two
+            return max(east_mm, north_mm) <= grid_of(self._state.mat).square_mm / 2 + self._error_mm
+        away_mm, state = math.hypot(east_mm, north_mm) - self._error_mm, self._state
+        if away_mm <= JITTER_MM:
+            return True
+        if not counts_moves(self._game, state):
+            return away_mm <= NUDGE_MM and same_place(self._game.settle(state, figure, seen_mm), at_mm)
+        by_eye = figure.name in self._ordered or self._game.is_automatic(state, figure)
+        if by_eye:
+            return away_mm <= state.close_enough_mm
+        return away_mm <= NUDGE_MM and not self.makes_contact(figure, seen_mm)
+
+    def makes_contact(self, figure: Figure, seen_mm: Point) -> bool:
+        """A step into contact with an enemy is meant, however short."""
+        there = figure.moved_to(self._game.settle(self._state, figure, seen_mm))
+        foes = (other for other in self._state.figures.values() if other.side != figure.side)
+        return any(apart_mm(there, foe) <= TOUCH_MM < apart_mm(figure, foe) for foe in foes)
+
+
+def counts_moves(game: Game[Any], state: State[Any]) -> bool:
+    """Whether a move on free ground has a price, so that a nudge must not be taken for one."""
+    return game.listed and not game.snaps and state.stage != "setup"
+
+
+def _wholly_tagged(figures: Iterable[Figure]) -> set[str]:
+    """The profiles of which every miniature has a tag, so that a new one will have one too."""
+    tagged: dict[str, bool] = {}
+    for figure in figures:
+        tagged[figure.profile] = tagged.get(figure.profile, True) and figure.tag is not None
+    return {profile for profile in tagged if tagged[profile]}

@@ -1,0 +1,133 @@
+"""Put the table back: the errands that lead from the miniatures as they stand to the game as it is."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.game import Game
+from engine.core.instructions.tasks import Task, TaskList, same_place, tasks_of
+from engine.core.state import Figure, Order, State
+from engine.core.sync.matching import TagMatching
+from engine.geometry.plane import Point
+
+WHY_MOVED = "The camera sees it there, but the game has it here."
+WHY_LEFT = "The game has changed since it was last put down."
+WHY_MISSING = "The game has a figure here, and the table may not."
+WHY_SPARE = "It is not in the game now."
+
+
+class Restorer:
+    """Remembers what the camera cannot tell. With nothing remembered, only a tag out of place is listed."""
+
+    def __init__(self) -> None:
+        self.left: dict[str, Figure] | None = None  # the miniatures as they stood, if the game has since jumped
+        self.awaited: set[str] = set()  # figures that count as missing until their tag is seen
+
+    def forget(self) -> None:
+        self.left, self.awaited = None, set()
+
+    def jumped(self, before: State[Any], after: State[Any], *, camera: bool) -> None:
+        """After an undo or an overruled roll. Of several in a row, the first knows the table."""
+        if self.left is None:
+            self.left = dict(tasks_of(before).table)
+        if not camera:  # tags that no camera reads are no help
+            self.left = {name: structs.replace(figure, tag=None) for name, figure in self.left.items()}
+        self.awaited |= {f.name for f in after.figures.values() if f.tag is not None and f.name not in before.figures}
+
+    def taken_off(self, names: set[str]) -> None:
+        self.left = {name: figure for name, figure in (self.left or {}).items() if name not in names}
+
+    def packed_away(self, state: State[Any]) -> None:
+        self.left, self.awaited = {}, {figure.name for figure in state.figures.values() if figure.tag is not None}
+
+    def notice(self, state: State[Any], look: TagMatching) -> None:
+        """A tag that has been seen is no longer missed: it may be lifted again without a word."""
+        self.awaited = {n for n in self.awaited if n in state.figures and state.figures[n].tag not in look.seen_mm}
+
+    def work(
+        self, game: Game[Any], state: State[Any], look: TagMatching, astray: set[str], *, camera: bool
+    ) -> TaskList:
+        """`astray` are the figures whose tags are out of place, with no other explanation."""
+        wanted = self._wanted(state)
+        tracked = {name for name, figure in wanted.items() if camera and figure.tag is not None}
+        missing = self.awaited & wanted.keys() if camera else set()
+        table = {name: figure for name, figure in wanted.items() if name not in missing}
+        errands = [_add(wanted[name]) for name in sorted(missing)]
+        for figure in (wanted[name] for name in sorted(astray & tracked)):
+            table[figure.name] = structs.replace(figure, at_mm=game.snap(state.mat, look.seen_mm[figure.tag or 0]))
+            errands.append(_move(table[figure.name], figure, WHY_MOVED))
+        if self.left is not None:
+            untagged = {name: figure for name, figure in wanted.items() if name not in tracked | missing}
+            left = {name: f for name, f in self.left.items() if f.tag is None and name not in tracked | missing}
+            standing, more = _match(game, left, untagged)
+            table = {name: figure for name, figure in table.items() if name not in untagged} | standing
+            for spare in (f for f in self.left.values() if f.name not in table and f.tag is not None):
+                if look.is_loose(spare.tag or 0) and look.stands_at(spare, spare.at_mm):
+                    table[spare.name] = spare
+                    more.append(_remove(spare))
+            errands += more
+        return TaskList(table, tuple(sorted(errands, key=lambda task: _precedence(game, task))))
+
+    def _wanted(self, state: State[Any]) -> Mapping[str, Figure]:
+        """Orders that are shown again may have been carried out already. If not, the table is as before them."""
+        work = tasks_of(state)
+        ordered = [state.figures.get(e.miniature.name) for e in work.errands if e.kind != "attack"]
+        places_mm = {figure.at_mm for figure in (self.left or {}).values()}
+        carried_out = all(figure.at_mm in places_mm for figure in ordered if figure)
+        kept = any(e.kind == "remove" and e.miniature.name in (self.left or {}) for e in work.errands)
+        return state.figures if carried_out and not kept else work.table
+
+
+def _match(
+    game: Game[Any], left: Mapping[str, Figure], wanted: Mapping[str, Figure]
+) -> tuple[dict[str, Figure], list[Task]]:
+    """Like miniatures stand for each other, so one that is on any like figure's place stays there."""
+
+    def look(figure: Figure) -> tuple[str, str]:
+        return (figure.profile, figure.side) if figure.profile and game.noun(figure) else (figure.name, "")
+
+    def spot(figure: Figure) -> tuple[tuple[str, str], Point]:
+        return look(figure), figure.at_mm
+
+    filled, needed = {spot(figure) for figure in left.values()}, {spot(figure) for figure in wanted.values()}
+    spare = {name: figure for name, figure in left.items() if spot(figure) not in needed}
+    empty = [figure for figure in wanted.values() if spot(figure) not in filled]
+    table = {name: figure for name, figure in wanted.items() if spot(figure) in filled}
+    errands = []
+    for figure in sorted(empty, key=lambda figure: figure.name not in spare):
+        like = [spare[figure.name]] if figure.name in spare else spare.values()
+        like = [other for other in like if look(other) == look(figure)]
+        if source := min(like, key=lambda other: math.dist(other.at_mm, figure.at_mm), default=None):
+            table[figure.name] = structs.replace(figure, at_mm=spare.pop(source.name).at_mm)
+            if not same_place(source.at_mm, figure.at_mm):
+                errands.append(_move(table[figure.name], figure, WHY_LEFT))
+        else:
+            errands.append(_add(figure))
+    for name, figure in spare.items():
+        extra = structs.replace(figure, name=f"{name} (spare)") if name in wanted else figure
+        table[extra.name] = extra
+        errands.append(_remove(extra))
+    return table, errands
+
+
+def _precedence(game: Game[Any], task: Task) -> tuple[bool, bool, bool, float, float]:
+    """Clear the table, then place the figures with names, since the others are found from them."""
+    figure = task.miniature
+    nameless = bool(figure.profile and game.noun(figure))
+    return task.kind != "remove", nameless, task.kind == "spawn", figure.at_mm[1], figure.at_mm[0]
+
+
+def _move(standing: Figure, wanted: Figure, why: str) -> Task:
+    return Task(
+        standing, Order("move", wanted.name, wanted.at_mm, (standing.at_mm, wanted.at_mm), "", why), standing.at_mm
+    )
+
+
+def _add(figure: Figure) -> Task:
+    return Task(figure, Order("spawn", figure.name, figure.at_mm, (figure.at_mm,), "", WHY_MISSING), None)
+
+
+def _remove(figure: Figure) -> Task:
+    return Task(figure, Order("remove", figure.name, figure.at_mm, (figure.at_mm,), "", WHY_SPARE), figure.at_mm)

@@ -1,0 +1,1 @@
+"""Build what each seat sees."""

@@ -1,0 +1,261 @@
+"""Make a seat's view of a session: the game's summary, inside what all games share."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.action import Action, Question, RefusedError
+from engine.core.game import CARDS, Game, Summary
+from engine.core.instructions.sequence import instructions_for, order_views
+from engine.core.instructions.tasks import tasks_of
+from engine.core.scenario.custom_profiles import learned_menu
+from engine.core.session.changes import restore
+from engine.core.session.journal import Entry
+from engine.core.session.rerolls import as_it_stands, roll_focus
+from engine.core.session.session import Session
+from engine.core.state import Figure, State
+from engine.core.sync.matching import FIRST_TERRAIN_TAG
+from engine.core.sync.move_detection import MoveDetector
+from engine.core.terrain import HEIGHTS_MM, STREET_HEIGHTS_MM, Feature, grid_of, shape_of
+from engine.core.view import (
+    Button,
+    FigureView,
+    Focus,
+    Menu,
+    OrderView,
+    PieceView,
+    Prompt,
+    ReplayFrame,
+    Shape,
+    TableView,
+    TerrainView,
+    View,
+)
+from engine.core.views.replay import Replay
+from engine.core.views.seats import Seat
+from engine.geometry.plane import rings
+from storage.shapes import Mat
+
+DEEDS = {
+    "roll": "the last dice",
+    "answer": "the last choice",
+    "confirm": "the orders",
+    "dice": "who rolls",
+    "switch": "house rule",
+    "overrule": "the overruled roll",
+    "reroll": "the re-roll",
+    "allow": "players' call",
+}
+TIDIED = Button("It is all in place", Action("tidied"))
+
+
+def view_of(session: Session[Any], watcher: MoveDetector, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
+    game, state, deed, viewer = session.game, session.state, session.last_deed, Seat(session, seat)
+    summary, owners = game.summary(viewer.known, seat), state.tag_owners()
+    orders, put_back = watcher.steward.orders(game, state), watcher.put_back(game, state)
+    view = structs.replace(
+        _picture(session, viewer.known, summary, seat, session.deed),
+        figures=tuple(_with_height(figure, watcher) for figure in summary.figures),
+        pieces=tuple(
+            PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(watcher.seen.items())
+        ),
+        buttons=_buttons(state, summary.buttons, orders),
+        menus=summary.menus + _menus(game, viewer.known),
+        prompt=_prompt(state),
+        orders=orders,
+        disputes=watcher.disputes(game, state),
+        undo=Button("Undo", Action("undo"), _describe(session.undoable[0].action)) if deed else None,
+        rewinds=rewinds,
+        notices=notices,
+        turn=state.turn,
+        deed=deed[0].revision if deed else 0,
+        put_back=put_back,
+        put_back_buttons=(TIDIED,) if any(e.check == "unchecked" or e.kind == "spawn" for e in put_back) else (),
+        seats=dict(game.seats(state)),
+    )
+    return viewer.view(view)
+
+
+def _with_height(figure: FigureView, watcher: MoveDetector) -> FigureView:
+    seen = None if figure.tag is None else watcher.seen.get(figure.tag)
+    return structs.replace(figure, status=(*figure.status, f"up on {seen.on}")) if seen and seen.on else figure
+
+
+def scene_of(session: Session[Any], story: Replay, seat: str, number: int) -> ReplayFrame:
+    game, number = session.game, min(number, len(story.deeds))
+    state = restore(story.tree_at(number), game.rules_type)
+    viewer, deed = Seat(session, seat, state), story.deeds[number - 1] if number else ()
+    view = _picture(session, viewer.known, game.summary(viewer.known, seat), seat, deed)
+    orders = order_views(instructions_for(game, state, tasks_of(state)))
+    return ReplayFrame(number, len(story.deeds), viewer.view(structs.replace(view, orders=orders)))
+
+
+def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: str, deed: Sequence[Entry]) -> View:
+    """A view with nothing to press."""
+    game = session.game
+    square_mm = grid_of(state.mat).square_mm if game.snaps else state.mat.square_mm
+    return View(
+        revision=session.journal.revision,
+        game=game.id,
+        title=game.title,
+        save=session.journal.path.stem,
+        seat=seat,
+        stage=state.stage,
+        headline=summary.headline,
+        hint=summary.hint,
+        review=(*(game.review(state) if state.stage == "setup" else ()), *summary.notes),
+        table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, game.snaps, game.stacks),
+        terrain=tuple(terrain_view(state.mat, feature) for feature in state.terrain),
+        figures=summary.figures,
+        pieces=(),
+        shapes=summary.shapes + _casualties(state, deed),
+        tracks=summary.tracks,
+        buttons=(),
+        menus=(),
+        prompt=None,
+        orders=(),
+        disputes=(),
+        latest=tuple(line for entry in as_it_stands(deed) for line in entry.lines),
+        undo=None,
+        rewinds=0,
+    )
+
+
+def focus_of(session: Session[Any], watcher: MoveDetector, seat: str, question: Question) -> Focus:
+    viewer = Seat(session, seat)
+    if question.roll is not None:
+        if viewer.kept_from_rolls:
+            raise RefusedError(viewer.kept_from_rolls)
+        return viewer.focus(roll_focus(session.game, session.state, session.deed, question.roll))
+    if viewer.is_blind and question.tag is not None and question.tag not in viewer.known.tag_owners():
+        raise RefusedError("That is not one of your tags.")
+    return viewer.focus(_focus(session.game, viewer.known, watcher, seat, question))
+
+
+def _focus(game: Game[Any], state: State[Any], watcher: MoveDetector, seat: str, question: Question) -> Focus:
+    if question.tag is not None:
+        owner = state.tag_owners().get(question.tag)
+        if owner not in state.figures:
+            return Focus(owner) if owner else _tag_focus(game, state, watcher, question.tag)
+        question = Question(owner)
+    figure = state.figure(question.figure)
+    focus = game.focus(state, seat, question)
+    return structs.replace(focus, menus=(*focus.menus, Menu("Players' call", _calls(state, figure))))
+
+
+def _tag_focus(game: Game[Any], state: State[Any], watcher: MoveDetector, tag: int) -> Focus:
+    if tag not in watcher.seen:
+        return Focus(f"Tag {tag}", ("The camera no longer sees this tag.",))
+    at_mm = watcher.seen[tag].at_mm
+    untagged = [f for f in state.figures.values() if f.tag is None]
+    here = [f for f in untagged if f.at_mm == game.snap(state.mat, at_mm)]
+    offered = here or [f for f in untagged if not game.is_automatic(state, f)]
+    buttons = tuple(Button(f.name, Action("assign", f.name, at_mm=at_mm, numbers=(tag,))) for f in offered)
+    new = tuple(
+        Button(profile, Action("add", tool=profile, at_mm=at_mm, numbers=(tag,)))
+        for profile in game.profiles(state.homebrew)
+    )
+    if tag >= FIRST_TERRAIN_TAG:
+        advice = "In the print kit this is a terrain tag. To use it, trace its piece in the guide's Terrain step."
+        return Focus(f"Tag {tag}", (advice,), menus=(Menu("It is on a figure", buttons + new),))
+    lines = ("No figure owns this tag yet. Who is it?",)
+    if not buttons:
+        return Focus(f"Tag {tag}", lines, buttons=new)
+    return Focus(f"Tag {tag}", lines, buttons=buttons, menus=(Menu("A new figure", new),))
+
+
+def _calls(state: State[Any], figure: Figure) -> tuple[Button, ...]:
+    buttons = []
+    if state.stage == "play":
+        placing = f"Tap where {figure.name} stands."
+        buttons.append(Button("Put it somewhere else", Action("allow", figure.name), "It is no move", placing=placing))
+    buttons.append(Button("Take it out of the game", Action("remove", figure.name)))
+    if figure.tag is not None:
+        buttons.append(Button(f"Free tag {figure.tag}", Action("assign", figure.name), "Then move it by dragging"))
+    return tuple(buttons)
+
+
+@lru_cache(maxsize=4096)
+def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
+    shape = shape_of(mat, feature)
+    label = shape.centroid if shape.contains(shape.centroid) else shape.representative_point()
+    height_mm = (
+        (HEIGHTS_MM | STREET_HEIGHTS_MM).get(feature.kind, 0.0) if feature.height_mm is None else feature.height_mm
+    )
+    return TerrainView(feature.name, feature.kind, rings(shape), (label.x, label.y), height_mm, feature.tag)
+
+
+def _casualties(state: State[Any], deed: Sequence[Entry]) -> tuple[Shape, ...]:
+    """Mark where the last action took figures off, so that players take off the right miniatures."""
+    changes = [change for entry in deed for change in entry.changes if change.path[:-1] == ("figures",)]
+    first = {change.path[-1]: change for change in reversed(changes)}  # an overruled roll may unmake a new figure
+    gone: list[Any] = [change.old for name, change in first.items() if change.old and name not in state.figures]
+    reused_mm = {order.reused_mm for order in state.orders}
+    places_mm = {old["name"]: (old["at_mm"][0], old["at_mm"][1]) for old in gone}
+    return tuple(
+        Shape("casualty", spot_mm=at_mm, label=name) for name, at_mm in places_mm.items() if at_mm not in reused_mm
+    )
+
+
+def _buttons(state: State[Any], own: tuple[Button, ...], orders: Sequence[OrderView]) -> tuple[Button, ...]:
+    if state.pending:
+        return ()
+    if state.orders:
+        checks = {order.check for order in orders if order.kind != "attack"}
+        watched = "unchecked" not in checks and checks & {"waiting", "wrong"}
+        detail = "Or let the camera go on by itself" if watched else "The table matches the map"
+        return (Button("Done", Action("confirm"), detail, primary=not watched),)
+    if state.stage == "play":
+        return own
+    if state.stage == "setup":
+        return (Button("Start the game", Action("start"), primary=True),)
+    return (Button("New game", Action("new-game"), primary=True),)
+
+
+def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
+    rolls, real = ("rolls and draws", "Real dice and cards") if CARDS in game.roll_kinds else ("rolls", "Real dice")
+    dice = (
+        Button(f"The tablet {rolls}", Action("dice", tool="none"), chosen=not state.by_hand),
+        Button(real, Action("dice", tool="all"), chosen=len(state.by_hand) == len(game.roll_kinds)),
+    )
+    kinds = tuple(
+        Button(label, Action("dice", tool=kind), chosen=kind in state.by_hand)
+        for kind, label in game.roll_kinds.items()
+    )
+    switches = tuple(
+        Button(switch.label, Action("switch", tool=key), switch.detail, chosen=key in state.switches)
+        for key, switch in game.switches.items()
+    )
+    new = Button("New game", Action("new-game"), confirm="Start a new game? This one stays saved, but ends here.")
+    set_out = Button("Set the table out", Action("set-out"), "List where every miniature goes")
+    menus = (
+        Menu(f"Who {rolls}", dice if kinds else ()),
+        Menu(f"{'Do' if CARDS in game.roll_kinds else 'Roll'} only some yourself", kinds if len(kinds) > 1 else ()),
+        Menu("House rules", switches),
+        learned_menu(state),
+        Menu("Game", (set_out, new) if state.stage == "play" else (new,)),
+    )
+    return tuple(menu for menu in menus if menu.buttons)
+
+
+def _prompt(state: State[Any]) -> Prompt | None:
+    if state.pending is None:
+        return None
+    request = state.pending.request
+    if not request.is_dice:
+        options = tuple(
+            Button(option.label, Action("answer", numbers=(n,)), option.detail, primary=n == request.default)
+            for n, option in enumerate(request.options)
+        )
+        return Prompt(request.label, 0, 0, Action("answer"), options, request.figure, span=request.span)
+    for_me = Button("Do it for me" if request.names else "Roll for me", Action("roll"))
+    return Prompt(request.label, request.count, request.sides, Action("roll"), (for_me,), names=request.names)
+
+
+def _describe(action: Action | None) -> str:
+    if action is None:
+        return ""
+    doing = DEEDS.get(action.kind, action.kind.replace("-", " "))
+    return f"{action.figure}: {doing}" if action.figure else doing.capitalize()

@@ -1,0 +1,85 @@
+"""A saved game, told and shown again. It applies the saved changes, and runs no rules."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from engine.core.session.changes import apply_changes, reversed_changes
+from engine.core.session.journal import Entry, Journal
+from engine.core.session.rerolls import as_it_stands
+from engine.core.session.session import FOLLOWING_ON
+from engine.core.state import Change
+from engine.core.view import Chapter, Line
+from engine.core.views.seats import told
+
+
+class LoggedActions:
+    """Each is read from the save when it is wanted. Good until the game moves on."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        starts = (n for n, kind in enumerate(journal.kinds) if n == 0 or kind not in FOLLOWING_ON)
+        self._bounds = [*starts, len(journal)]
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, number: int) -> list[Entry]:
+        return list(self._journal.actions(self._bounds[number], self._bounds[number + 1]))
+
+    def __iter__(self) -> Iterator[list[Entry]]:
+        return (self[number] for number in range(len(self)))
+
+
+class Replay:
+    """Scene 0 is the set-up, and scene n is the table after the nth deed. What was undone is not in it."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.revision = journal.revision
+        self.deeds = LoggedActions(journal)
+        self._tree, self._scene = journal.first_tree(), 0
+
+    def chapters(self, seat: str) -> tuple[Chapter, ...]:
+        lines = [_Told(scene, line) for scene, deed in enumerate(self.deeds, 1) for line in told(lines_of(deed), seat)]
+        by_turn = [(turn, list(some)) for turn, some in groupby(lines, lambda each: each.line.turn)]
+        return tuple(Chapter(turn, some[0].scene, tuple(each.line for each in some)) for turn, some in by_turn)
+
+    def tree_at(self, scene: int) -> dict[str, Any]:
+        """The state, not yet typed. It is good until the next call."""
+        for number in range(self._scene, scene):
+            apply_changes(self._tree, self._changes(number))
+        for number in reversed(range(scene, self._scene)):
+            apply_changes(self._tree, reversed_changes(self._changes(number)))
+        self._scene = scene
+        return self._tree
+
+    def _changes(self, number: int) -> list[Change]:
+        return [change for entry in self.deeds[number] for change in entry.changes]
+
+
+class _Told(NamedTuple):
+    scene: int
+    line: Line
+
+
+def lines_of(deed: Sequence[Entry]) -> list[Line]:
+    """What the rules said, then the moves that they ordered."""
+    lines = _without_repeats(line for entry in as_it_stands(deed) for line in entry.lines if not line.echo)
+    changes = [change for entry in deed for change in entry.changes if change.path == ("orders",)]
+    if not changes or not lines or (deed[0].action and deed[0].action.kind in ("move", "allow") and changes[0].old):
+        return lines  # an order that the players have bent is no new one
+    new: Any = changes[-1].new
+    given = [order for order in new if order["kind"] in ("move", "spawn")]
+    return lines + [Line(order["text"].rstrip(".") + ".", turn=lines[-1].turn) for order in given]
+
+
+def _without_repeats(lines: Iterable[Line]) -> list[Line]:
+    shorter = []
+    for line, same in groupby(lines):
+        times = len(list(same))
+        shorter += (
+            [line] * times if line.roll or times == 1 else [structs.replace(line, text=f"{line.text} ({times} times)")]
+        )
+    return shorter

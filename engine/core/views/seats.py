@@ -1,0 +1,139 @@
+"""What each seat may do and see. All that goes to a device passes through here."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec import structs
+
+from engine.core.action import Action
+from engine.core.game import HOST, HOSTS_OWN
+from engine.core.session import rerolls
+from engine.core.session.session import Session
+from engine.core.state import State
+from engine.core.view import Button, Focus, Line, Menu, OrderView, Prompt, View
+
+SECRET_CHOICE = "The other players are deciding something."
+SECRET_DEED = "The other players know more of the last action, so that is for them to do."
+
+
+def told(lines: Iterable[Line], seat: str) -> tuple[Line, ...]:
+    """As the seat's device gets them. What was chosen is kept for the engine alone, since it may be a secret."""
+    return tuple(structs.replace(line, choice=None) for line in lines if seat not in line.hidden_from)
+
+
+class Seat:
+    """One seat, at one moment of a game."""
+
+    def __init__(self, session: Session[Any], seat: str, state: State[Any] | None = None) -> None:
+        self._game, self._state, self._seat = session.game, state or session.state, seat
+        self._undoable = next(iter(session.undoable), None)
+        self._missed_some = any(seat in line.hidden_from for entry in session.deed for line in entry.lines)
+        self.known = self._game.known_to(self._state, seat)
+        self.is_blind = seat in self._game.blind_seats
+
+    def forbids(self, action: Action) -> str:
+        """Why this seat may not do it, or nothing. A seat may always make, and take back, a choice of its own."""
+        if self._is_shut_out:
+            return SECRET_CHOICE
+        if action.kind == "undo" and (last := self._undoable) and last.action:
+            if last.action.kind == "answer":
+                if (made := last.lines[0].choice) and made.seat == self._seat:
+                    return ""
+            elif last.action.kind in HOSTS_OWN or self.is_blind:
+                action = last.action  # to take it back is as good as to do it
+            if self._missed_some and self.is_blind:
+                return SECRET_DEED
+        if action.kind in rerolls.KINDS and self.kept_from_rolls:
+            return self.kept_from_rolls
+        if action.kind != "answer":
+            return self._game.forbids(self.known, self._seat, action)
+        return "" if self._seat == HOST or self._chooser in ("", self._seat) else self._waiting
+
+    @property
+    def kept_from_rolls(self) -> str:
+        """Why it may not look at the last action's rolls, or nothing."""
+        return SECRET_CHOICE if self._is_shut_out else SECRET_DEED if self._missed_some else ""
+
+    def view(self, view: View) -> View:
+        view = self._blinded(view) if self.is_blind else view
+        return structs.replace(
+            view,
+            latest=told(view.latest, self._seat),
+            hushed=bool(self._game.blind_seats),
+            buttons=self._buttons(view.buttons),
+            menus=self._menus(view.menus),
+            prompt=view.prompt and self._prompt(view.prompt),
+            orders=tuple(structs.replace(o, buttons=self._buttons(o.buttons)) for o in view.orders),
+            disputes=tuple(structs.replace(d, buttons=self._buttons(d.buttons)) for d in view.disputes),
+            undo=None if view.undo and self.forbids(view.undo.action) else view.undo,
+            put_back=tuple(structs.replace(o, buttons=self._buttons(o.buttons)) for o in view.put_back),
+            put_back_buttons=self._buttons(view.put_back_buttons),
+        )
+
+    def focus(self, focus: Focus) -> Focus:
+        refusal = self.forbids(focus.prompt.action) if focus.prompt else ""
+        return structs.replace(
+            focus,
+            lines=(refusal,) if refusal else focus.lines,
+            buttons=self._buttons(focus.buttons),
+            menus=self._menus(focus.menus),
+            targets=tuple(
+                structs.replace(t, buttons=self._buttons(t.buttons), calls=self._buttons(t.calls))
+                for t in focus.targets
+            ),
+            prompt=None if refusal else focus.prompt and self._prompt(focus.prompt),
+        )
+
+    def _blinded(self, view: View) -> View:
+        """The core adds to a view from the whole table, so all but the seat's own figures are taken out again."""
+        own = {name for name, figure in self.known.figures.items() if self._state.figures.get(name) == figure}
+        put_back = _unworded([task for task in view.put_back if task.figure in own])
+        return structs.replace(
+            view,
+            blind=True,
+            pieces=tuple(piece for piece in view.pieces if piece.owner in own),
+            shapes=tuple(shape for shape in view.shapes if shape.style != "casualty"),
+            orders=_unworded([order for order in view.orders if order.figure in own]),
+            disputes=tuple(dispute for dispute in view.disputes if dispute.figure in own),
+            put_back=put_back,
+            put_back_buttons=view.put_back_buttons if put_back else (),
+        )
+
+    @property
+    def _is_shut_out(self) -> bool:
+        return self._state.pending is not None and self._seat in self._state.pending.request.hidden_from
+
+    @property
+    def _chooser(self) -> str:
+        return self._state.pending.request.seat if self._state.pending else ""
+
+    @property
+    def _waiting(self) -> str:
+        seats = self._game.seats(self._state)
+        return f"Waiting for {seats.get(self._chooser, seats[HOST])}."
+
+    def _prompt(self, prompt: Prompt) -> Prompt:
+        if self._is_shut_out:
+            return Prompt(SECRET_CHOICE, 0, 0, Action("answer"), ())
+        if refusal := self.forbids(prompt.action):
+            return structs.replace(prompt, count=0, buttons=(), note=refusal, span=None)
+        stands_in = prompt.action.kind == "answer" and self._chooser in self._game.seats(self._state).keys() - {
+            self._seat
+        }
+        note = f"{self._waiting} You may answer for them." if stands_in else ""
+        return structs.replace(prompt, buttons=self._buttons(prompt.buttons), note=note)
+
+    def _buttons(self, buttons: Iterable[Button]) -> tuple[Button, ...]:
+        """One that is off cannot be pressed anyway, and is there to be read."""
+        return tuple(button for button in buttons if button.off or not self.forbids(button.action))
+
+    def _menus(self, menus: Iterable[Menu]) -> tuple[Menu, ...]:
+        return tuple(Menu(menu.title, left) for menu in menus if (left := self._buttons(menu.buttons)))
+
+
+def _unworded(orders: Sequence[OrderView]) -> tuple[OrderView, ...]:
+    """The usual words go by landmarks, which may be hidden figures."""
+    return tuple(
+        structs.replace(order, number=number, text=f"{order.figure}: as the map shows", fix="")
+        for number, order in enumerate(orders, 1)
+    )

@@ -1,0 +1,133 @@
+"""What a Wild model means to do: the first behaviour on its card that it can complete, and else Follow."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from engine.core.kit.figures import put_at
+from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.movement import inches
+from engine.core.state import Figure
+from engine.core.words import listed
+from engine.games.anyaral.rules import board, powers
+from engine.games.anyaral.rules.activation import shot_allowance_mm
+from engine.games.anyaral.rules.combat import shots
+from engine.games.anyaral.rules.travel import computed_moves
+from engine.games.anyaral.rules.travel.computed_moves import Stride, staying
+from engine.games.anyaral.state import RIDES, GameState, foes, has, is_a, is_entangled, movement_mm, profile_of, weapons
+from engine.geometry.plane import HAIR_MM, INCH_MM
+
+INSIDE_MM = 1.0  # how far inside its range a shooter stops
+
+
+class Intent(NamedTuple):
+    behaviour: str
+    stride: Stride
+    target: Figure | None
+    why: str
+
+
+def intent_of(state: GameState, figure: Figure, *, spawns: bool = True) -> Intent:
+    names = [name for name in profile_of(state, figure).behaviours if spawns or name != "Create Swarm"]
+    if is_entangled(figure):
+        return Intent("Struggle", staying(figure), None, "It is Entangled, so it tries to break free (book).")
+    if holders := board.engaging(state, figure):
+        why = f"Hold: it is Engaged with {listed(each.name for each in holders)} (our ruling)."
+        detached = _detach(state, figure, holders) if "Detach" in names else None
+        return detached or Intent("Hold", staying(figure), None, why)
+    if figure.noted(RIDES) or not foes(state, figure) or is_a(state, figure, "Object"):
+        return Intent("Hold", staying(figure), None, "It has nowhere to go.")
+    tried = (_BEHAVIOURS[name](state, figure, name) for name in names if name in _BEHAVIOURS)
+    return next(filter(None, tried), None) or _follow(state, figure, [name for name in names if name != "Detach"])
+
+
+def nearest_unengaged(state: GameState, figure: Figure) -> Figure | None:
+    return next((foe for foe in foes(state, figure) if not board.engaging(state, foe)), None)
+
+
+def _engage(state: GameState, figure: Figure, name: str) -> Intent | None:
+    target = nearest_unengaged(state, figure)
+    stride = computed_moves.into_contact(state, figure, target, movement_mm(state, figure)) if target else None
+    if target is None or stride is None:
+        return None
+    return Intent(name, stride, target, f"{name}: {target.name} is the nearest that is not Engaged (book).")
+
+
+def _gang_up(state: GameState, figure: Figure, name: str) -> Intent | None:
+    """A Charge and a Bomber's run are the same, but never cautious."""
+    if name == "Bomber" and not any(
+        each.side == figure.side and has(state, each, "Bomb Carrier") for each in board.adjacent(state, figure)
+    ):
+        return None
+    target = foes(state, figure)[0]
+    stride = computed_moves.into_contact(state, figure, target, movement_mm(state, figure), brisk=name != "Gang Up")
+    return stride and Intent(name, stride, target, f"{name}: {target.name} is the nearest (book).")
+
+
+def _shoot(state: GameState, figure: Figure, name: str) -> Intent | None:
+    """If the best place gives it no shot, it looks for the next best."""
+    target, weapon = nearest_unengaged(state, figure), next(iter(weapons(state, figure)), None)
+    if target is None or weapon is None:
+        return None
+    far_mm, range_mm = shot_allowance_mm(state, figure, weapon), shots.reach_mm(state, weapon)
+    if apart_mm(figure, target) - far_mm >= range_mm:
+        return None
+    carded = profile_of(state, figure).shoot_from
+    wanted_mm = min(range_mm if carded is None else carded * INCH_MM, range_mm - INSIDE_MM)
+
+    def gap_mm(stride: Stride) -> float:
+        return apart_mm(put_at(figure, stride.end_mm), target)
+
+    def places() -> Iterator[Stride]:
+        yield computed_moves.to_gap(state, figure, target, wanted_mm, far_mm)
+        others = (staying(figure), *computed_moves.fan(state, figure, target.at_mm, far_mm))
+        yield from sorted(others, key=lambda stride: abs(gap_mm(stride) - wanted_mm))
+
+    for stride in places():
+        shooter = put_at(figure, stride.end_mm)
+        if gap_mm(stride) < range_mm - HAIR_MM and not shots.judge(state, shooter, target, weapon).faults:
+            why = (
+                f"Ranged Attack: {target.name} is the nearest that is not Engaged. It likes {inches(wanted_mm)} (book)."
+            )
+            return Intent(name, stride, target, why)
+    return None
+
+
+def _gather(state: GameState, figure: Figure, name: str) -> Intent | None:
+    callers = (each for each in board.others(state, figure) if each.side == figure.side and has(state, each, "Caller"))
+    caller = min(callers, key=lambda each: apart_mm(figure, each), default=None)
+    if caller is None:
+        return None
+    stride = computed_moves.to_gap(state, figure, caller, 0.0, movement_mm(state, figure))
+    return Intent(name, stride, caller, f"Gather: {caller.name} is the nearest Caller (book).")
+
+
+def _swarm(state: GameState, figure: Figure, name: str) -> Intent | None:
+    why = 'Create Swarm: three Frenu are within 6" (book).'
+    return Intent(name, staying(figure), None, why) if powers.can_swarm(state, figure) else None
+
+
+def _detach(state: GameState, figure: Figure, holders: list[Figure]) -> Intent | None:
+    from_mm = sum(f.at_mm[0] for f in holders) / len(holders), sum(f.at_mm[1] for f in holders) / len(holders)
+    ways = computed_moves.fan(state, figure, from_mm, movement_mm(state, figure), INCH_MM)
+    stride = next(ways, None)
+    return stride and Intent("Detach", stride, None, 'Detach: it is Engaged, so it backs off 1" (book).')
+
+
+def _follow(state: GameState, figure: Figure, failed: list[str]) -> Intent:
+    target, wanted_mm = foes(state, figure)[0], profile_of(state, figure).follow * INCH_MM
+    stride = computed_moves.to_gap(state, figure, target, wanted_mm, movement_mm(state, figure))
+    aim = f"keeps {inches(wanted_mm)} from" if wanted_mm else "closes on"
+    why = f"Follow: it {aim} {target.name}, the nearest (book)." + f" It cannot {' or '.join(failed)}." * bool(failed)
+    return Intent("Follow", stride, target, why)
+
+
+_BEHAVIOURS: dict[str, Callable[[GameState, Figure, str], Intent | None]] = {
+    "Engage": _engage,
+    "Coordinated Strike": _engage,
+    "Gang Up": _gang_up,
+    "Charge": _gang_up,
+    "Bomber": _gang_up,
+    "Shoot": _shoot,
+    "Gather": _gather,
+    "Create Swarm": _swarm,
+}

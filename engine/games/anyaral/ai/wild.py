@@ -1,0 +1,128 @@
+"""The Wild's activations."""
+
+from collections.abc import Iterable
+
+from engine.core.kit.figures import put_at
+from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.orders import order_attack, order_move
+from engine.core.state import Figure, amend
+from engine.core.words import counted
+from engine.games.anyaral.ai.behaviours import Intent, intent_of
+from engine.games.anyaral.rules import bag, board, powers
+from engine.games.anyaral.rules.combat import melee, shooting, shots
+from engine.games.anyaral.rules.travel import arrivals
+from engine.games.anyaral.state import (
+    ACTIVATED,
+    GameContext,
+    GameState,
+    Strike,
+    foes,
+    is_wild,
+    marked,
+    marking,
+    movement_mm,
+    profile_of,
+    weapons,
+)
+
+LEAST_MOVE_MM = 2.0  # a shorter one is not ordered, unless it makes contact
+
+
+def in_order(state: GameState, figures: Iterable[Figure]) -> list[Figure]:
+    """By Initiative. Of equals, the nearest to an enemy goes first, and so is out of the others' way."""
+
+    def rank(figure: Figure) -> tuple[int, float]:
+        nearest = foes(state, figure)[:1]
+        return profile_of(state, figure).initiative, min((apart_mm(figure, foe) for foe in nearest), default=0.0)
+
+    return sorted(filter(is_wild, figures), key=rank)
+
+
+def called(state: GameState, counter: str) -> tuple[str, ...]:
+    call = counter, state.rules.drawn.count(counter)
+    due = (f for f in state.figures.values() if is_wild(f) and bag.call_of(state, f) == call)
+    return tuple(figure.name for figure in in_order(state, due) if not marked(figure, ACTIVATED))
+
+
+def activate_waiting(ctx: GameContext) -> None:
+    """It stops at a Charge, so that the miniature is in place before the stones are cast."""
+    state = ctx.state
+    while state.rules.waiting and not state.rules.strikes:
+        name, *rest = state.rules.waiting
+        amend(state, waiting=tuple(rest))
+        if name in state.figures:
+            figure = state.put(marking(state.figures[name], ACTIVATED))
+            _carry_out(ctx, figure, intent_of(state, figure))
+    if not state.rules.waiting:
+        amend(state, phase="draw", strikes=state.rules.strikes + state.rules.later, later=())
+
+
+def forecast(ctx: GameContext) -> None:
+    """Every Wild model's next move, as if each colour's first counter came before any second. Nothing is cast."""
+    state = ctx.state
+    names = [f.name for f in sorted(in_order(state, state.figures.values()), key=lambda f: bag.call_of(state, f)[1])]
+    for name in names:
+        intent = intent_of(state, state.figures[name], spawns=False)
+        figure = _move(ctx, state.figures[name], intent)
+        if intent.target and intent.behaviour in ("Shoot", "Coordinated Strike", *melee.CHARGES):
+            order_attack(ctx, figure, intent.target, "", intent.why)
+    ctx.say(f"The Wild has {counted(len(names), 'model')}. Each acts when its own counter is drawn.")
+
+
+def _move(ctx: GameContext, figure: Figure, intent: Intent) -> Figure:
+    state, route, target = ctx.state, intent.stride.route, intent.target
+    there = put_at(figure, intent.stride.end_mm)
+    meets = target is not None and board.in_contact(state, there, target) != board.in_contact(state, figure, target)
+    if (
+        route.cost_mm < LEAST_MOVE_MM
+        and not meets
+        and (intent.behaviour != "Shoot" or not _needs_the_step(state, figure, intent))
+    ):
+        return figure
+    nears = target is not None and (intent.behaviour != "Follow" or apart_mm(there, target) < apart_mm(figure, target))
+    why = intent.why + " It moves cautiously." * intent.stride.cautious
+    return order_move(ctx, figure, route.points_mm, why, target.name if target and nears else "")
+
+
+def _needs_the_step(state: GameState, figure: Figure, intent: Intent) -> bool:
+    return intent.target is not None and bool(
+        shots.judge(state, figure, intent.target, weapons(state, figure)[0]).faults
+    )
+
+
+def _carry_out(ctx: GameContext, start: Figure, intent: Intent) -> None:
+    state, target = ctx.state, intent.target
+    if _move(ctx, start, intent) is not start:
+        is_short = intent.stride.route.cost_mm <= movement_mm(state, start) / 2
+        careful = intent.stride.cautious or (is_short and intent.behaviour not in (*melee.CHARGES, "Shoot"))
+        arrivals.arrive(ctx, start, intent.stride, careful=careful)
+    figure = state.figures[start.name]
+    if intent.behaviour == "Struggle":
+        melee.struggle(ctx, figure)
+    elif intent.behaviour == "Create Swarm":
+        powers.swarm(ctx, figure)
+    elif target and intent.behaviour == "Shoot":
+        _shoot(ctx, figure, state.figures[target.name], intent.why)
+    elif target and intent.behaviour == "Coordinated Strike":
+        amend(state, later=(*state.rules.later, Strike(figure.name, target.name, intent.behaviour)))
+    elif target and intent.behaviour in melee.CHARGES:
+        amend(state, strikes=(Strike(figure.name, target.name, intent.behaviour),))
+
+
+def _shoot(ctx: GameContext, figure: Figure, target: Figure, why: str) -> None:
+    """A Quick Shot goes at the same target if that still stands, and else at the nearest that it can."""
+    state, weapon = ctx.state, weapons(ctx.state, figure)[0]
+    if powers.can_mark(state, figure) and not powers.marker_faults(state, figure, target.at_mm):
+        powers.mark(ctx, figure, target.at_mm)
+    for number in range(1 + shots.can(state, figure, weapon, "Quick Shot")):
+        free = (foe for foe in foes(state, figure) if not board.engaging(state, foe))
+        judged = (
+            shots.judge(state, figure, foe, weapon, first=not number)
+            for foe in sorted(free, key=lambda foe: foe.name != target.name)
+        )
+        if shot := next((each for each in judged if not each.faults), None):
+            if weapon.blast:
+                shooting.blast(ctx, figure, weapon, shot.target.at_mm, first=not number)
+            order_attack(
+                ctx, figure, shot.target, "" if weapon.blast else shooting.fire(ctx, shot, first=not number), why
+            )

@@ -1,0 +1,216 @@
+"""Rule on a shot or a blast: range, sight, the stones of both sides, and the odds."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.kit.free_ground import apart_mm, base_of
+from engine.core.kit.movement import inches
+from engine.core.state import Figure
+from engine.core.words import listed, percent
+from engine.games.anyaral.data import book
+from engine.games.anyaral.data.book import ERAC, MOST_OF_A_KIND, ORAN, Weapon, catalogue
+from engine.games.anyaral.rules import board
+from engine.games.anyaral.rules.combat import casualties, odds, stones
+from engine.games.anyaral.rules.combat.odds import Pool
+from engine.games.anyaral.rules.combat.sight import Sight, look
+from engine.games.anyaral.state import RIDES, GameState, has, is_entangled, is_wild, profile_of, shaken, within
+from engine.geometry.bases import gap_to_mm, outline
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point
+from engine.geometry.templates import strip
+
+MARKER_INCHES = 2
+CALLS = ("clear", "obstructed")
+
+
+class Shot(NamedTuple):
+    shooter: Figure
+    target: Figure
+    weapon: Weapon
+    gap_mm: float
+    in_range: bool
+    sight: Sight
+    faults: tuple[str, ...]
+    obstructed_by: tuple[str, ...]
+    concealed_by: str
+    attack: Pool
+    defence: Pool
+    recasts: tuple[str, ...]  # the reason for each
+    notes: tuple[str, ...]  # why either side has more or fewer stones
+
+    @property
+    def verdict(self) -> Literal["clear", "obscured", "blocked"]:
+        return (
+            "blocked" if not self.sight.line_mm else "obscured" if self.obstructed_by or self.concealed_by else "clear"
+        )
+
+
+def can(state: GameState, shooter: Figure, weapon: Weapon, ability: str) -> bool:
+    return ability in weapon.abilities or has(state, shooter, ability)
+
+
+def reach_mm(state: GameState, weapon: Weapon) -> float:
+    """None of an unknown range is counted on."""
+    return book.template_mm(catalogue(state.homebrew).sizes)[0] if weapon.blast else (weapon.range or 0) * INCH_MM
+
+
+def template(state: GameState, shooter: Figure, toward_mm: Point) -> BaseGeometry:
+    length_mm, narrow_mm, wide_mm = book.template_mm(catalogue(state.homebrew).sizes)
+    ends_mm = []
+    for width_mm, far in ((narrow_mm, False), (wide_mm, True)):
+        corners_mm = shapely.get_coordinates(strip(base_of(shooter), toward_mm, length_mm, width_mm))[:4].tolist()
+        ends_mm.append(corners_mm[:2] if far else corners_mm[2:])
+    return shapely.Polygon([*ends_mm[1], *ends_mm[0]])
+
+
+def under(state: GameState, shooter: Figure, area: BaseGeometry) -> list[Figure]:
+    """Friends too, and the nearest first."""
+    spared = {shooter.name, *shooter.noted(RIDES)}
+    others = (each for each in state.figures.values() if each.name not in spared and each.at_mm != shooter.at_mm)
+    caught = (each for each in others if gap_to_mm(base_of(each), area) <= HAIR_MM)
+    return sorted(caught, key=lambda each: apart_mm(shooter, each))
+
+
+def blast_faults(state: GameState, shooter: Figure, toward_mm: Point) -> tuple[str, ...]:
+    if board.engaging(state, shooter):
+        return (f"{shooter.name} is Engaged, so cannot shoot (book).",)
+    caught = under(state, shooter, template(state, shooter, toward_mm))
+    return () if any(look(state, shooter, each).line_mm for each in caught) else ("It would catch nobody in sight.",)
+
+
+def is_full_blast(target: Figure, area: BaseGeometry) -> bool:
+    corners_mm = shapely.get_coordinates(area)
+    return all(gap_to_mm(base_of(target), shapely.LineString(corners_mm[n : n + 2])) <= HAIR_MM for n in (1, 3))
+
+
+def judge(
+    state: GameState,
+    shooter: Figure,
+    target: Figure,
+    weapon: Weapon,
+    *,
+    first: bool = True,
+    full: bool | None = None,
+    call: str = "",
+) -> Shot:
+    """`first` is the activation's first shot. Unless `full` is given, a template is aimed straight at the target."""
+    gap_mm, sight, holders = apart_mm(shooter, target), look(state, shooter, target), board.engaging(state, shooter)
+    in_range = gap_mm <= reach_mm(state, weapon) if weapon.blast else within(state, gap_mm, weapon.range)
+    if full is None:
+        full = weapon.blast and is_full_blast(target, template(state, shooter, target.at_mm))
+    hiding = [*(piece.name for piece in sight.pieces), *(model.name for model in sight.models)]
+    faults = [f"{shooter.name} is Engaged, so cannot shoot (book)."] if holders else []
+    faults += [] if in_range else [_out_of_range(state, weapon, gap_mm)]
+    faults += [] if sight.line_mm else [f"Sight is blocked by {listed(hiding or ['terrain'])}."]
+    hiding += [each.name for each in board.engaging(state, target)] + list(target.noted(RIDES))
+    obstructed_by = {"": tuple(dict.fromkeys(hiding)), "clear": (), "obstructed": ("the players' call",)}[call]
+    drifts = (p.name for p in board.board_of(state).of("snow") if p.body.covers(outline(base_of(target))))
+    snow = next(drifts, "")
+    attack, recasts, attack_notes = _attack(state, shooter, target, weapon, first=first, full=full)
+    defence, defence_notes = _defence(state, target, obstructed_by, snow)
+    notes = (*attack_notes, *defence_notes)
+    return Shot(
+        shooter,
+        target,
+        weapon,
+        gap_mm,
+        in_range,
+        sight,
+        (*faults,),
+        obstructed_by,
+        snow,
+        attack,
+        defence,
+        recasts,
+        notes,
+    )
+
+
+def kill_chance(state: GameState, shot: Shot) -> Fraction:
+    """For one attack, with no Stamina spent by a player."""
+    if shot.faults:
+        return Fraction()
+    powerful = "Powerful" in shot.weapon.abilities
+    return odds.shot_kills(shot.attack, shot.defence, casualties.body_of(state, shot.target), powerful)
+
+
+def stray_chance(state: GameState, shot: Shot) -> Fraction:
+    if not board.engaging(state, shot.target):
+        return Fraction()
+    blanks = math.prod(odds.successes(pool).get(0, Fraction()) for pool in (shot.attack, shot.defence))
+    return odds.margins(shot.attack, shot.defence).get(0, Fraction()) - blanks * (
+        book.NO_BLANK_STRAYS in state.switches
+    )
+
+
+def explain(state: GameState, shot: Shot) -> tuple[str, ...]:
+    weapon, limit_mm = shot.weapon, reach_mm(state, shot.weapon)
+    whose = "ours" if weapon.name in book.OURS.weapons else "book" if weapon.name in book.BOOK.weapons else "yours"
+    close = " It is a close call." if abs(shot.gap_mm - limit_mm) < state.error_mm else ""
+    reach = f"within the template's {inches(limit_mm)}" if weapon.blast else f"of {inches(limit_mm)}"
+    lines = [*shot.faults] or [f"The range is {inches(shot.gap_mm)} {reach}.{close}"]
+    lines.append(f"The {weapon.name}'s numbers are {'the book’s' if whose == 'book' else whose}.")
+    lines += template_note(state) if weapon.blast else ()
+    if shot.faults:
+        return tuple(lines)
+    lines += [f"{_told(shot.attack, ERAC)} against {_told(shot.defence, ORAN)}.", *shot.notes]
+    if stray := stray_chance(state, shot):
+        lines.append(f"A tie, {percent(stray)}, sends a shot at a model engaging the target (book).")
+    if casualties.body_of(state, shot.target).dodges:
+        lines.append("The odds count the blows that it will dodge (our ruling).")
+    return tuple(lines)
+
+
+def template_note(state: GameState) -> tuple[str, ...]:
+    if catalogue(state.homebrew).sizes.template_length_mm:
+        return ()
+    return ("The book gives the Blast Template no size, so this one is ours. Enter yours in the guide.",)
+
+
+def _out_of_range(state: GameState, weapon: Weapon, gap_mm: float) -> str:
+    if weapon.range is None and not weapon.blast:
+        return f"The {weapon.name}'s range is unknown. Enter it with the weapon."
+    return f"It is {inches(gap_mm)} away, and must be nearer than {inches(reach_mm(state, weapon))}."
+
+
+def _told(pool: Pool, kind: str) -> str:
+    if pool.good is None:
+        return f"{pool.stones} {kind}"
+    return f"{pool.stones} from the Wild's bag, where {pool.good} of {odds.BAG} are {kind} (our ruling)"
+
+
+def _pool(state: GameState, figure: Figure, kind: str, count: int, recasts: int = 0) -> Pool:
+    if is_wild(figure) and book.PLAIN_SHOTS not in state.switches:
+        return Pool(min(count, odds.BAG), stones.in_the_bag(stones.colours_of(state, figure), kind), recasts)
+    return Pool(min(count, MOST_OF_A_KIND), None, recasts)
+
+
+def _attack(
+    state: GameState, shooter: Figure, target: Figure, weapon: Weapon, *, first: bool, full: bool
+) -> tuple[Pool, tuple[str, ...], Sequence[str]]:
+    focus, profile = first and can(state, shooter, weapon, "Focus"), profile_of(state, shooter)
+    carded = profile.shoot_stones or 0 if is_wild(shooter) and weapon.name in profile.weapons else 0
+    count = max(weapon.stones + focus, carded) + full * weapon.full_blast
+    marks = (
+        math.dist(m.at_mm, target.at_mm) - target.base_mm / 2 for m in state.rules.markers if m.side == shooter.side
+    )
+    recasts = ("Accurate",) * can(state, shooter, weapon, "Accurate")
+    recasts += ("Concentrated Fire",) * any(within(state, gap_mm, MARKER_INCHES) for gap_mm in marks)
+    notes = ["Focus adds a stone (book)."] * focus + [f"{name} recasts one failure (book)." for name in recasts]
+    notes += [f"Full Blast adds {weapon.full_blast}."] * bool(full and weapon.full_blast)
+    notes += [f"{shooter.name}'s condition costs it stones (book)."] * (shaken(shooter, count) < count)
+    return _pool(state, shooter, ERAC, shaken(shooter, count), len(recasts)), recasts, notes
+
+
+def _defence(state: GameState, target: Figure, obstructed_by: Sequence[str], snow: str) -> tuple[Pool, Sequence[str]]:
+    notes = [f"Obstructed by {listed(obstructed_by)}: one more Oran (book)."] if obstructed_by else []
+    traits = [each for each in ("Concealed", "Agility", "Surefooted") if has(state, target, each)]
+    traits += [f"Concealed by {snow}"] if snow and "Concealed" not in traits else []
+    notes += [f"{trait}: one more Oran (our ruling)." for trait in traits]
+    count = 2 + len(notes) - is_entangled(target)
+    notes += ["Entangled: one Oran fewer (book)."] * is_entangled(target)
+    return _pool(state, target, ORAN, count), notes

@@ -1,0 +1,1 @@
+"""The rules for moving, on foot and in vehicles."""

@@ -1,0 +1,94 @@
+"""Vehicles and their crew. A rider's miniature is off the table, so the game gives it the vehicle's place and base."""
+
+from msgspec import structs
+
+from engine.core.action import Action, RefusedError
+from engine.core.kit.figures import put_at
+from engine.core.kit.free_ground import apart_mm, base_of, bases_of
+from engine.core.kit.orders import order_spawn
+from engine.core.kit.placement import spot_of
+from engine.core.state import Figure, amend
+from engine.games.anyaral.data.book import BASES_MM
+from engine.games.anyaral.rules import board
+from engine.games.anyaral.state import (
+    RIDES,
+    SMALL,
+    Activation,
+    GameContext,
+    GameState,
+    Offer,
+    has,
+    profile_of,
+    size_of,
+    vehicle_of,
+)
+from engine.geometry.plane import INCH_MM, Point
+
+TAG = "tag, plus one"  # a counter: the camera must not follow a miniature that stands beside the table
+
+
+def crew_of(state: GameState, vehicle: Figure) -> list[Figure]:
+    return [figure for figure in state.figures.values() if figure.noted(RIDES) == (vehicle.name,)]
+
+
+def has_a_seat(state: GameState, vehicle: Figure, figure: Figure) -> bool:
+    if not has(state, vehicle, "Vehicle") or vehicle.side != figure.side or has(state, figure, "Vehicle"):
+        return False
+    is_free = size_of(figure) == SMALL and not figure.noted(RIDES)
+    return is_free and len(crew_of(state, vehicle)) < (profile_of(state, vehicle).vehicle or 0)
+
+
+def mount(ctx: GameContext, figure: Figure, vehicle: Figure) -> None:
+    figure = figure.adding(TAG, 0 if figure.tag is None else figure.tag + 1).noting(RIDES, (vehicle.name,))
+    ctx.state.put(structs.replace(figure, at_mm=vehicle.at_mm, base_mm=vehicle.base_mm, tag=None))
+    ctx.say(f"{figure.name} rides {vehicle.name}. Stand its miniature beside the table.", loud=True)
+
+
+def follow(ctx: GameContext) -> None:
+    """Crew go with their vehicle, and are put down where it was if it has gone."""
+    state = ctx.state
+    for figure in [each for each in state.figures.values() if each.noted(RIDES)]:
+        if vehicle := vehicle_of(state, figure):
+            state.put(put_at(figure, vehicle.at_mm))
+        else:
+            why = 'Its vehicle is gone. The opponent may place it otherwise, with "Put it somewhere else".'
+            order_spawn(ctx, _on_the_ground(state, figure, figure.at_mm), why)
+
+
+def offers(state: GameState, figure: Figure) -> list[Offer]:
+    if vehicle := vehicle_of(state, figure):
+        if state.rules.active.name == figure.name:
+            return []
+        action, placing = Action("dismount", figure.name, at_mm=vehicle.at_mm), f"Tap a place beside {vehicle.name}."
+        return [Offer("Dismount", action, _dismount, "It is the whole activation", placing)]
+    return [
+        Offer(f"Climb aboard {each.name}", Action("mount", figure.name, each.name), _climb, "It ends the activation")
+        for each in board.adjacent(state, figure)
+        if has_a_seat(state, each, figure)
+    ]
+
+
+def _climb(ctx: GameContext, figure: Figure, action: Action) -> None:
+    mount(ctx, figure, ctx.state.figures[action.target])
+    amend(ctx.state, active=Activation())
+
+
+def _dismount(ctx: GameContext, figure: Figure, action: Action) -> None:
+    state, at_mm = ctx.state, spot_of(action)
+    down = _on_the_ground(state, figure, at_mm)
+    if apart_mm(down, figure) > INCH_MM:
+        raise RefusedError(f"{figure.name} gets down beside its vehicle. Tap nearer to it.")
+    ground = board.board_of(state).field(board.Gait(cautious=True)).ground(base_of(down), 1.0)
+    beside_mm = ground.straight(down.at_mm, figure.at_mm, bases_of(board.others(state, down))).points_mm[-1]
+    order_spawn(ctx, put_at(down, beside_mm), "It dismounts.")
+    amend(state, active=Activation())
+
+
+def _on_the_ground(state: GameState, figure: Figure, at_mm: Point) -> Figure:
+    tag = figure.count(TAG) - 1
+    down = structs.replace(
+        figure.noting(RIDES, ()).adding(TAG, -figure.count(TAG)),
+        base_mm=BASES_MM["Small"],
+        tag=None if tag < 0 or tag in state.tag_owners() else tag,
+    )
+    return put_at(down, board.room_near(state, down, at_mm))

@@ -1,0 +1,104 @@
+"""Getting on a boat, staying on it, and fighting across its side."""
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.action import RefusedError
+from engine.core.kit.figures import put_at
+from engine.core.kit.free_ground import TerrainPiece, base_of, bases_of
+from engine.core.kit.movement import inches
+from engine.core.kit.orders import order_move
+from engine.core.state import Figure, Option
+from engine.games.anyaral.data.book import TerrainRule
+from engine.games.anyaral.rules import board
+from engine.games.anyaral.rules.board import BOATS, JUMP_MM, board_of, in_water, under
+from engine.games.anyaral.state import PILOT, GameContext, GameState, has, is_a, is_wild, marked, seat_of
+from engine.geometry.bases import gap_to_mm
+from engine.geometry.free.ground import Route
+from engine.geometry.plane import INCH_MM, Point
+
+STEP_NEEDS, JUMP_NEEDS = 2, 3
+SHORE_STEP_MM = 5.0
+
+
+def boat_of(state: GameState, figure: Figure) -> TerrainPiece[TerrainRule] | None:
+    return under(state, figure, *BOATS)
+
+
+def clings(state: GameState, figure: Figure, hull: BaseGeometry) -> bool:
+    return in_water(state, figure) and not is_a(state, figure, "Mounted") and board.touches(state, figure, hull)
+
+
+def across_the_side(state: GameState, one: Figure, other: Figure) -> bool:
+    return any(boat_of(state, a) and in_water(state, b) for a, b in ((one, other), (other, one)))
+
+
+def test_needed(state: GameState, start: Figure, route: Route, *, careful: bool) -> int:
+    """The Agility Test that this move calls for, or 0. Raises `RefusedError` if it cannot be made at all."""
+    table, end = board_of(state), put_at(start, route.points_mm[-1])
+    if table.decks.is_empty or has(state, start, "Flying") or marked(start, PILOT) or len(route.points_mm) < 2:
+        return 0
+    path = shapely.LineString(route.points_mm)
+    wades = has(state, start, "Swim") or in_water(state, start)
+    if in_water(state, end, "deep-water") and not wades:
+        raise RefusedError(f"{start.name} cannot swim. Put it on the boat, or on land.", overrulable=True)
+    deep_mm = 0.0 if wades else sum(path.intersection(p.body - table.decks).length for p in table.of("deep-water"))
+    if deep_mm and not path.intersects(table.decks):
+        raise RefusedError(f"{start.name} cannot cross deep water.", overrulable=True)
+    if deep_mm > JUMP_MM + state.error_mm:
+        raise RefusedError(f'That is {inches(deep_mm)} of deep water. A model jumps 2" at most.', overrulable=True)
+    if deep_mm >= INCH_MM:
+        return JUMP_NEEDS
+    boat = boat_of(state, end) or boat_of(state, start)
+    return STEP_NEEDS if boat and not careful and path.distance(boat.body.boundary) - start.base_mm / 2 < INCH_MM else 0
+
+
+def keeps_footing(ctx: GameContext, figure: Figure, needs: int) -> bool:
+    tries = 1 + has(ctx.state, figure, "Agility", "Surefooted")
+    label = f"{figure.name}'s Agility Test, {needs}+"
+    return any(ctx.roll("dice", label + ", again" * n, needs=needs)[0] >= needs for n in range(tries))
+
+
+def is_repelled(ctx: GameContext, start: Figure, figure: Figure) -> bool:
+    """An enemy that a boarder comes up against may block it. The Wild always does."""
+    state, boat = ctx.state, boat_of(ctx.state, figure)
+    if boat is None or boat == boat_of(state, start) or has(state, figure, "Flying"):
+        return False
+    foe = next((each for each in board.engaging(state, figure) if boat_of(state, each) == boat), None)
+    if foe is None or is_wild(foe):
+        return foe is not None
+    options = Option("Block", "It falls in the water"), Option("Make room")
+    question = f"{figure.name} is boarding. Does {foe.name} block it?"
+    return ctx.choose(question, options, seat=seat_of(state, foe.side), figure=foe.name) == 0
+
+
+def fall_in(ctx: GameContext, figure: Figure, hull: BaseGeometry) -> None:
+    ctx.say(f"{figure.name} falls in.", loud=True)
+    order_move(ctx, figure, (figure.at_mm, beside(ctx.state, figure, hull)), "It has fallen in the water.")
+
+
+def beside(state: GameState, figure: Figure, hull: BaseGeometry, off_mm: float = 0.0) -> Point:
+    """The nearest free place alongside, in the water if there is one."""
+    table, rim = board_of(state), hull.convex_hull.buffer(figure.base_mm / 2 + off_mm).boundary
+    ground, bases = table.standing.ground(base_of(figure), 1.0), bases_of(board.others(state, figure))
+    nearest_mm, steps = rim.project(shapely.Point(figure.at_mm)), range(int(rim.length / SHORE_STEP_MM / 2) + 1)
+    points = (rim.interpolate((nearest_mm + way * n * SHORE_STEP_MM) % rim.length) for n in steps for way in (1, -1))
+    free = [put_at(figure, (p.x, p.y)) for p in points if ground.fits((p.x, p.y), bases)]
+    wet = next((each for each in free if in_water(state, each)), free[0] if free else None)
+    return wet.at_mm if wet else board.room_near(state, figure, figure.at_mm)
+
+
+def after_melee(ctx: GameContext, one: Figure, other: Figure, struck: set[str]) -> None:
+    """A swimmer that takes a blow is pushed off. One whose foe is killed may take its place."""
+    state = ctx.state
+    aboard, swimmer = (one, other) if boat_of(state, one) else (other, one)
+    boat, still = boat_of(state, aboard), state.figures.get(swimmer.name)
+    if boat is None or still is None:
+        return
+    if swimmer.name in struck:
+        off_mm = beside(state, still, boat.body, gap_to_mm(base_of(still), boat.body) + INCH_MM)
+        order_move(ctx, still, (still.at_mm, off_mm), 'A blow pushes it 1" from the boat.')
+    elif aboard.name not in state.figures:
+        question, seat = f"Does {swimmer.name} climb aboard?", seat_of(state, swimmer.side)
+        if is_wild(still) or not ctx.choose(question, (Option("Yes"), Option("No")), seat=seat, figure=still.name):
+            order_move(ctx, still, (still.at_mm, board.room_near(state, still, aboard.at_mm)), "It climbs aboard.")

@@ -1,0 +1,81 @@
+"""The two ways to move: at full rate over open ground, or cautiously for half as far."""
+
+from typing import NamedTuple
+
+import shapely
+
+from engine.core.kit.free_ground import base_of
+from engine.core.kit.movement import Walker
+from engine.core.state import Figure
+from engine.core.words import listed
+from engine.games.anyaral.rules import board, objects
+from engine.games.anyaral.rules.board import Gait, board_of
+from engine.games.anyaral.state import HUGE, MEDIUM, PILOT, SMALL, TINY, GameState, has, is_a, marked, size_of
+from engine.geometry.bases import Base
+
+SLACK_MM = 0.15  # a base that only touches difficult ground is not in it
+
+
+class Pace(NamedTuple):
+    walker: Walker
+    far_mm: float
+    gait: Gait
+
+
+def dwarfs(figure: Figure, other: Figure) -> bool:
+    """It may leave the other freely, and cross it."""
+    sizes = size_of(figure), size_of(other)
+    return (sizes[1] == TINY and sizes[0] > TINY) or sizes == (HUGE, SMALL)
+
+
+def displaces(figure: Figure, other: Figure) -> bool:
+    return size_of(figure) >= MEDIUM and dwarfs(figure, other)
+
+
+def gait_of(state: GameState, figure: Figure, *, jumps: bool = False) -> Gait:
+    """One that has fallen into deep water may struggle through it, cautiously."""
+    flies, adrift = has(state, figure, "Flying"), board.in_water(state, figure, "deep-water")
+    afloat = flies or adrift or has(state, figure, "Swim") or marked(figure, PILOT)
+    mounted = is_a(state, figure, "Mounted") and not flies
+    return Gait(False, has(state, figure, "Ranger"), afloat, mounted, jumps and not board_of(state).decks.is_empty)
+
+
+def why_cautious(state: GameState, figure: Figure) -> str:
+    """Why any move from here must be cautious, if it must."""
+    if holders := [each.name for each in board.engaging(state, figure) if not dwarfs(figure, each)]:
+        return f"it is leaving {listed(holders)}"
+    rough = board_of(state).rough(gait_of(state, figure), figure.base_mm / 2 - SLACK_MM - state.error_mm)
+    if shapely.contains_xy(rough, *figure.at_mm):
+        return "it starts in difficult ground"
+    if marked(figure, PILOT):
+        return ""
+    if board.in_water(state, figure, "deep-water") and not has(state, figure, "Flying", "Swim"):
+        return "it is in deep water"
+    if size_of(figure) <= SMALL and any(map(objects.is_coracle, objects.carried(state, figure))):
+        helped = any(each.side == figure.side and size_of(each) == SMALL for each in board.adjacent(state, figure))
+        return "" if helped else "it carries a coracle alone"
+    return ""
+
+
+def paces(
+    state: GameState,
+    figure: Figure,
+    allowance_mm: float,
+    spent_mm: float = 0,
+    *,
+    slowed: bool = False,
+    jumps: bool = False,
+) -> list[Pace]:
+    """Full rate first, if it is open to the model."""
+    flies, found = has(state, figure, "Flying"), []
+    for cautious in (True,) if slowed or why_cautious(state, figure) else (False, True):
+        blocking: list[Base] = []
+        passable: list[Base] = []
+        for other in board.others(state, figure):
+            crosses = other.side == figure.side or flies
+            crosses = crosses or (dwarfs(figure, other) and (cautious or size_of(figure) > SMALL > size_of(other)))
+            (passable if crosses else blocking).append(base_of(other))
+        gait = gait_of(state, figure, jumps=jumps)._replace(cautious=cautious)
+        walker = Walker(figure, board_of(state).field(gait).ground(base_of(figure), 1.0), blocking, passable)
+        found.append(Pace(walker, allowance_mm / (2 if cautious and not flies else 1) - spent_mm, gait))
+    return found

@@ -1,0 +1,229 @@
+"""What is written down: the counters, whose go it is, and each model's card and tokens."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+from engine.core.action import Action
+from engine.core.context import Context
+from engine.core.game import HOST
+from engine.core.kit.figures import unused_name
+from engine.core.kit.free_ground import apart_mm
+from engine.core.state import Figure, State
+from engine.core.words import capital
+from engine.games.anyaral.data import book
+from engine.games.anyaral.data.book import BASES_MM, PLAYER, WILD, Profile, Weapon, catalogue
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point
+from storage.shapes import Name, Record
+
+SPENT, TANGLES = "stamina spent", "entangled"  # counters
+MARKERS, RIDES = "markers", "rides"  # notes
+ACTIVATED, FOUGHT, STUNNED, TERRIFIED = "activated", "fought", "Stunned", "terrified"
+GASSED, CHOKING, PILOT = "in gas", "choking", "in a coracle"
+TINY, SMALL, MEDIUM, LARGE, HUGE = range(5)
+
+
+class Plan(Record, frozen=True):
+    """A position file's `[scenario]`."""
+
+    points: book.Points | None = None
+    turns: Annotated[int, Meta(ge=1, le=99)] | None = None
+    groups: bool = False  # each force deploys in groups
+    saves: dict[Name, Annotated[int, Meta(ge=1, le=book.NO_SAVE)]] = {}  # noqa: RUF012 - of scenery that is rammed
+
+
+class Activation(Struct, frozen=True):
+    """A move stays open, so the miniature may be put down again, until the model does something else."""
+
+    name: str = ""
+    from_mm: Point | None = None  # where the open stretch of its move began
+    allowance_mm: float = 0.0
+    before_mm: float = 0.0  # moved before that stretch
+    moved_mm: float = 0.0  # in all
+    slowed: bool = False  # it was cautious before that stretch
+    cautious: bool = False
+    was_engaged: bool = False
+    had_bombs: bool = False  # it set out from beside a Bomb Carrier
+    done: tuple[str, ...] = ()  # abilities used, and a weapon's name for each shot
+
+
+class Muster(Struct, frozen=True):
+    """A side's models that had yet to activate, as they stood when its counter was drawn."""
+
+    above: dict[str, tuple[str, ...]]  # each, with the leaders that could select it
+    room: dict[str, int]  # how many each leader selects
+    places_mm: dict[str, Point]  # of the leaders
+    riders: dict[str, str]  # crew, with their vehicles
+
+
+class Strike(Struct, frozen=True):
+    attacker: str
+    target: str
+    manner: str = ""  # the ability that starts it, if any
+
+
+class Thing(Struct, frozen=True):
+    """An Object. One that has a profile is a figure again when it is put down."""
+
+    name: str
+    at_mm: Point
+    carrier: str = ""
+    figure: Figure | None = None
+
+
+class Marker(Struct, frozen=True):
+    side: str
+    at_mm: Point
+
+
+class Boat(Struct, frozen=True):
+    speed: int = 0
+    reversed: bool = False  # its prow is the end away from its outline's first corner
+    tows: bool = True
+    worked_turn: int = 0  # when it was last paddled, or its engine tended
+
+
+class Rules(Struct, frozen=True):
+    plan: Plan
+    phase: Literal["draw", "activation", "wild", "combat", "end"] = "draw"
+    bag: tuple[str, ...] = ()
+    drawn: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()  # the sides by Initiative, as the Turn began
+    side: str = ""  # whose go it is
+    muster: Muster | None = None
+    acted: tuple[str, ...] = ()  # on this counter
+    active: Activation = Activation()
+    waiting: tuple[str, ...] = ()  # Wild models yet to act on this counter
+    strikes: tuple[Strike, ...] = ()  # to be fought once the miniatures are in place
+    later: tuple[Strike, ...] = ()  # to be fought once all on this counter have moved
+    passed: tuple[str, ...] = ()
+    things: tuple[Thing, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    boats: dict[str, Boat] = {}
+    fed_mm: tuple[Point, ...] = ()  # gas clouds in which a model has failed its save this Turn
+
+
+GameState = State[Rules]
+GameContext = Context[Rules]
+titled = capital  # a side, as its counter is called
+
+
+class Offer(NamedTuple):
+    """Something that a model may do now. With `placing`, the player taps a place, which `do` finds in the action."""
+
+    label: str
+    action: Action
+    do: Callable[[GameContext, Figure, Action], None]
+    detail: str = ""
+    placing: str = ""
+    activates: bool = True
+
+
+def profile_of(state: GameState, figure: Figure) -> Profile:
+    return catalogue(state.homebrew).profiles[figure.profile]
+
+
+def weapons(state: GameState, figure: Figure) -> list[Weapon]:
+    return [catalogue(state.homebrew).weapons[name] for name in profile_of(state, figure).weapons]
+
+
+def has(state: GameState, figure: Figure, *abilities: str) -> bool:
+    """Any one of them."""
+    own = profile_of(state, figure).abilities
+    return any(ability in own for ability in abilities)
+
+
+def is_a(state: GameState, figure: Figure, descriptor: str) -> bool:
+    return descriptor in profile_of(state, figure).descriptors
+
+
+def is_wild(figure: Figure) -> bool:
+    return figure.side == WILD
+
+
+def marked(figure: Figure, *markers: str) -> bool:
+    return any(marker in markers for marker in figure.noted(MARKERS))
+
+
+def marking(figure: Figure, marker: str, on: bool = True) -> Figure:
+    others = tuple(each for each in figure.noted(MARKERS) if each != marker)
+    return figure.noting(MARKERS, (*others, marker) if on else others)
+
+
+def size_of(figure: Figure) -> int:
+    """By its base. A coracle and its pilot are one Medium model."""
+    sizes_mm = list(BASES_MM.values())
+    return MEDIUM if marked(figure, PILOT) else sizes_mm.index(min(sizes_mm, key=lambda mm: abs(mm - figure.base_mm)))
+
+
+def is_entangled(figure: Figure) -> bool:
+    return figure.count(TANGLES) > 0 and figure.count(TANGLES) > size_of(figure) - MEDIUM
+
+
+def stamina(state: GameState, figure: Figure) -> int:
+    return max(profile_of(state, figure).stamina - figure.count(SPENT), 0)
+
+
+def spend_stamina(state: GameState, name: str) -> Figure:
+    return state.put(state.figures[name].adding(SPENT, 1))
+
+
+def shaken(figure: Figure, stones: int) -> int:
+    """Combat, Support or a shot's stones, after its effects. They do not stack."""
+    if marked(figure, CHOKING):
+        return stones // 2
+    return max(stones - marked(figure, STUNNED, TERRIFIED, GASSED), 0)
+
+
+def movement_mm(state: GameState, figure: Figure) -> float:
+    movement = profile_of(state, figure).movement
+    return (movement // 2 if marked(figure, CHOKING) else movement) * INCH_MM
+
+
+def within(state: GameState, gap_mm: float, limit_inches: float | None) -> bool:
+    """Strictly less, but for the camera's error. Nothing is within an unknown distance."""
+    return limit_inches is not None and gap_mm < limit_inches * INCH_MM + state.error_mm - HAIR_MM
+
+
+def vehicle_of(state: GameState, figure: Figure) -> Figure | None:
+    return state.figures.get(rides[0]) if (rides := figure.noted(RIDES)) else None
+
+
+def on_foot(state: GameState) -> list[Figure]:
+    """Those whose bases are on the table. Crew share their vehicle's place and base."""
+    return [figure for figure in state.figures.values() if not figure.notes.get(RIDES)]
+
+
+def foes(state: GameState, figure: Figure) -> list[Figure]:
+    """The nearest first, with no crew or Objects."""
+    others = (each for each in on_foot(state) if each.side != figure.side and not is_a(state, each, "Object"))
+    return sorted(others, key=lambda each: round(apart_mm(figure, each), 3))
+
+
+def near_frenu(state: GameState, figure: Figure, limit_inches: float) -> list[Figure]:
+    own = (each for each in on_foot(state) if each.profile == book.FRENU and each.side == figure.side)
+    near = (each for each in own if each.name != figure.name and within(state, apart_mm(figure, each), limit_inches))
+    return sorted(near, key=lambda each: apart_mm(figure, each))
+
+
+def sides(state: GameState) -> list[str]:
+    """The host's first, and the Wild last."""
+    named = {figure.side for figure in (*state.lineup, *state.figures.values())}
+    return sorted(named, key=lambda side: (side == WILD, side != PLAYER, side))
+
+
+def players(state: GameState) -> list[str]:
+    return [side for side in sides(state) if side != WILD]
+
+
+def seat_of(state: GameState, side: str) -> str:
+    number = players(state).index(side) + 1 if side != WILD else 1
+    return HOST if number == 1 else f"player-{number}"
+
+
+def new_figure(state: GameState, profile: str, at_mm: Point) -> Figure:
+    """Elites go by their profile's name, and others are numbered."""
+    card, taken = catalogue(state.homebrew).profiles[profile], {f.name for f in state.lineup} | state.figures.keys()
+    name = unused_name(profile, taken, bare="Elite" in card.descriptors)
+    return Figure(name, profile, PLAYER, at_mm, BASES_MM[card.size])

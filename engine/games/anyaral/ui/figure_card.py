@@ -1,0 +1,165 @@
+"""A picked model's card: where it can go, whom it commands, whom it can hit, and what else is open to it."""
+
+from msgspec import structs
+
+from engine.core.action import Question
+from engine.core.kit.figures import put_at
+from engine.core.kit.movement import inches, range_ring
+from engine.core.state import Figure
+from engine.core.view import Button, Focus, Shape, Tool
+from engine.core.words import listed
+from engine.games.anyaral.ai.behaviours import intent_of
+from engine.games.anyaral.data import book
+from engine.games.anyaral.data.book import Weapon
+from engine.games.anyaral.rules import activation, bag, board, command, overrides
+from engine.games.anyaral.rules.actions import is_waiting, offers, whose_go
+from engine.games.anyaral.rules.combat import combat_phase, shots
+from engine.games.anyaral.rules.travel import movement
+from engine.games.anyaral.rules.travel.paces import why_cautious
+from engine.games.anyaral.state import (
+    ACTIVATED,
+    FOUGHT,
+    GameState,
+    is_wild,
+    marked,
+    movement_mm,
+    profile_of,
+    stamina,
+    weapons,
+)
+from engine.games.anyaral.ui import targets
+from engine.geometry.plane import INCH_MM
+
+MELEE = "Melee"
+
+
+def focus_on(state: GameState, question: Question) -> Focus:
+    figure = state.figure(question.figure)
+    menus = () if state.pending else tuple(menu for menu in (overrides.figure_menu(state, figure),) if menu.buttons)
+    if is_wild(figure):
+        return structs.replace(_wild(state, figure), menus=menus)
+    carried, weapon = weapons(state, figure), _weapon(state, figure, question.tool)
+    tools = [Tool(each.name, _detail(each), each.blast, each == weapon) for each in carried]
+    open_to_it = [] if is_waiting(state) else offers(state, figure)
+    focus = Focus(
+        figure.name,
+        (_doing(state, figure), *_command(state, figure), _card(state, figure)),
+        tools=(*tools, Tool(MELEE, "in contact", chosen=weapon is None)) if tools else (),
+        shapes=(*movement.reach(state, figure), *command_ring(state, figure)),
+        buttons=tuple(
+            Button(o.label, o.action, o.detail, o.action.kind == "strike", placing=o.placing) for o in open_to_it
+        ),
+        menus=menus,
+    )
+    if weapon is None:
+        attackers = _attackers(state, figure)
+        return structs.replace(focus, targets=targets.melee_targets(state, figure), buttons=attackers + focus.buttons)
+    ring = range_ring(figure, shots.reach_mm(state, weapon), f"{weapon.name} range")
+    if not weapon.blast:
+        buttons = _attackers(state, figure) + focus.buttons
+        found = targets.shot_targets(state, figure, weapon)
+        return structs.replace(focus, shapes=(*focus.shapes, ring), targets=found, buttons=buttons)
+    if question.at_mm is None:
+        return structs.replace(focus, lines=shots.template_note(state), shapes=(ring,), buttons=())
+    return structs.replace(
+        targets.blast_preview(state, figure, weapon, question.at_mm), title=figure.name, tools=focus.tools
+    )
+
+
+def command_ring(state: GameState, figure: Figure) -> tuple[Shape, ...]:
+    """On its own counter, it is measured from where the leader stood when that was drawn."""
+    far = profile_of(state, figure).command
+    if not far or not command.is_leader(state, figure):
+        return ()
+    at_mm = state.rules.muster.places_mm.get(figure.name) if state.rules.muster else None
+    return (range_ring(put_at(figure, at_mm or figure.at_mm), far * INCH_MM, f"{figure.name}'s Command"),)
+
+
+def _weapon(state: GameState, figure: Figure, tool: str) -> Weapon | None:
+    """A template is never picked unasked: a tap on the map would aim it, when the player may mean to move."""
+    carried = weapons(state, figure)
+    if tool:
+        return next((each for each in carried if each.name == tool), None)
+    fights = state.rules.phase == "combat" or board.engaging(state, figure)
+    return None if fights else next((each for each in carried if not each.blast), None)
+
+
+def _attackers(state: GameState, figure: Figure) -> tuple[Button, ...]:
+    """So that two taps settle an attack on it, with nobody picked."""
+    side = "" if is_waiting(state) else whose_go(state)
+    if side in ("", figure.side, book.WILD):
+        return ()
+    if state.rules.phase == "combat":
+        strikes = (each for each in combat_phase.strikes_for(state, side) if each.target == figure.name)
+        return tuple(targets.attack_button(state, each, f"{each.attacker} attacks") for each in strikes)
+    judged = (
+        shot
+        for shooter in state.figures.values()
+        for weapon in weapons(state, shooter)
+        if not weapon.blast and not activation.cannot_shoot(state, shooter, weapon)
+        for shot in targets.shots_of(state, shooter, weapon)
+        if shot.target.name == figure.name and not shot.faults
+    )
+    return tuple(targets.shot_button(state, shot, f"{shot.shooter.name} shoots") for shot in judged)
+
+
+def _wild(state: GameState, figure: Figure) -> Focus:
+    intent, (counter, nth) = intent_of(state, figure), bag.call_of(state, figure)
+    is_spent = marked(figure, ACTIVATED)
+    when = f"It acts on {counter} no. {nth}" + (", and has done so this Turn." if is_spent else ".")
+    route = intent.stride.route
+    return Focus(
+        figure.name,
+        (when, f"As things stand: {intent.why}", _card(state, figure)),
+        shapes=(Shape("path", line_mm=route.points_mm),) if route.cost_mm else (),
+        buttons=_attackers(state, figure),
+    )
+
+
+def _doing(state: GameState, figure: Figure) -> str:
+    if state.stage != "play":
+        return f"Moves {inches(movement_mm(state, figure))}."
+    if state.rules.phase == "combat":
+        return "It has used its Combat Action." if marked(figure, FOUGHT) else "It has its Combat Action."
+    if reason := activation.cannot_act(state, figure):
+        return reason
+    ways, active = movement.open_paces(state, figure), activation.current(state, figure)
+    if not ways:
+        return "It cannot move."
+    if active.moved_mm > active.before_mm:
+        return f"It has moved {inches(active.moved_mm)}. Put it down again, and it is measured from where it set out."
+    if len(ways) == 1:
+        return f"Moves {inches(max(ways[0].far_mm, 0))}, cautiously: {why_cautious(state, figure) or 'it began so'}."
+    armed = (w for w in weapons(state, figure) if not activation.cannot_shoot(state, figure, w))
+    shooting = "".join(f", or {inches(activation.shot_allowance_mm(state, figure, w))} and shoots" for w in armed)
+    return f"Moves {inches(ways[0].far_mm)}, or {inches(max(ways[1].far_mm, 0))} cautiously{shooting}."
+
+
+def _command(state: GameState, figure: Figure) -> tuple[str, ...]:
+    profile, ranks = profile_of(state, figure), state.rules.muster
+    if not command.is_leader(state, figure):
+        return ()
+    if profile.command is None or profile.selects is None:
+        return ("Its Command is unknown. The tablet asks for it when a Turn begins.",)
+    if ranks and figure.name in ranks.room:
+        near = [name for name, leaders in ranks.above.items() if figure.name in leaders]
+    else:
+        near = [each.name for each in state.figures.values() if command.commands(state, figure, each)]
+    return (f"{profile.leadership}, for {profile.selects}. Within Command: {listed(near or ['nobody'])}.",)
+
+
+def _card(state: GameState, figure: Figure) -> str:
+    profile = profile_of(state, figure)
+    save = f"Save {profile.save}+" if profile.save < book.NO_SAVE else "No save"
+    parts = [f"Combat {profile.combat}", f"Support {profile.support}", save]
+    parts += [f"Stamina {stamina(state, figure)} of {profile.stamina}"] if profile.stamina else []
+    if is_wild(figure):
+        parts += [f'Move {profile.movement:g}"', f"Initiative {profile.initiative}"]
+        parts.append(f"Erac: {listed(profile.erac or ['none'])}")
+    ours = "Our numbers, not the book's: " * (figure.profile in book.OURS.profiles)
+    return ours + " · ".join((*parts, *profile.abilities))
+
+
+def _detail(weapon: Weapon) -> str:
+    reach = "template" if weapon.blast else "range unknown" if weapon.range is None else f'{weapon.range:g}"'
+    return f"{reach} · {weapon.stones} stones" + " · ours" * (weapon.name in book.OURS.weapons)

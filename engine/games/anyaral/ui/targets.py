@@ -1,0 +1,165 @@
+"""Other models as the picked one finds them: for a shot, a blast or a melee."""
+
+from engine.core.action import Action
+from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.movement import inches
+from engine.core.state import Figure
+from engine.core.view import Button, Focus, Shape, Target
+from engine.core.words import counted, listed, percent
+from engine.games.anyaral.data.book import Weapon
+from engine.games.anyaral.rules import activation
+from engine.games.anyaral.rules.actions import is_waiting, whose_go
+from engine.games.anyaral.rules.combat import combat_phase, melee, shots, support
+from engine.games.anyaral.rules.combat.shots import Shot
+from engine.games.anyaral.rules.travel import computed_moves
+from engine.games.anyaral.state import GameState, Strike, foes, is_wild
+from engine.geometry.plane import Point, rings
+
+NEAREST = 6  # enemies to which a way is looked for
+
+
+def _hindrance(state: GameState, figure: Figure, weapon: Weapon) -> str:
+    return (
+        "Finish the orders or the question first."
+        if is_waiting(state)
+        else activation.cannot_shoot(state, figure, weapon)
+    )
+
+
+def _is_first(state: GameState, figure: Figure, weapon: Weapon) -> bool:
+    return state.rules.active.name != figure.name or weapon.name not in state.rules.active.done
+
+
+def shots_of(state: GameState, figure: Figure, weapon: Weapon) -> list[Shot]:
+    """Best first."""
+    first = _is_first(state, figure, weapon)
+    judged = [
+        shots.judge(state, figure, f, weapon, first=first) for f in state.figures.values() if f.side != figure.side
+    ]
+    return sorted(judged, key=lambda shot: (-shots.kill_chance(state, shot), bool(shot.faults), shot.gap_mm))
+
+
+def shot_targets(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Target, ...]:
+    hindered = _hindrance(state, figure, weapon)
+    return tuple(_shot_target(state, shot, hindered) for shot in shots_of(state, figure, weapon))
+
+
+def shot_button(state: GameState, shot: Shot, label: str = "") -> Button:
+    action = Action("shoot", shot.shooter.name, shot.target.name, shot.weapon.name)
+    detail = (
+        f"{shot.attack.stones} stones against {shot.defence.stones}, kill {percent(shots.kill_chance(state, shot))}"
+    )
+    return Button(label or "Shoot", action, detail, primary=not label)
+
+
+def _shot_target(state: GameState, shot: Shot, hindered: str) -> Target:
+    odds, stray = percent(shots.kill_chance(state, shot)), shots.stray_chance(state, shot)
+    sight = {"clear": "sight clear", "obscured": "Obstructed", "blocked": "sight blocked"}[shot.verdict]
+    facts = [inches(shot.gap_mm), sight, f"kill {odds}" if shot.in_range else "out of range"]
+    shapes = [Shape("obstacle", rings(piece.body), label=piece.name) for piece in shot.sight.pieces]
+    shapes += [Shape("obstacle", spot_mm=model.at_mm) for model in shot.sight.models]
+    calls = (
+        Button(f"Shoot as {call}", Action("shoot", shot.shooter.name, shot.target.name, shot.weapon.name, call=call))
+        for call in shots.CALLS
+        if shot.faults or (call == "clear") == bool(shot.obstructed_by)
+    )
+    return Target(
+        figure=shot.target.name,
+        verdict="far" if not shot.in_range and shot.sight.line_mm else shot.verdict,
+        badge="" if shot.faults else odds,
+        facts=(*facts, *([f"stray {percent(stray)}"] if stray and not shot.faults else ())),
+        why=(*filter(None, (hindered,)), *shots.explain(state, shot)),
+        line_mm=shot.sight.line_mm or (shot.shooter.at_mm, shot.target.at_mm),
+        shapes=tuple(shapes),
+        buttons=() if shot.faults or hindered else (shot_button(state, shot),),
+        calls=() if hindered else tuple(calls),
+    )
+
+
+def blast_preview(state: GameState, figure: Figure, weapon: Weapon, at_mm: Point) -> Focus:
+    """Only its lines, shapes, targets and buttons."""
+    area, found = shots.template(state, figure, at_mm), []
+    caught = shots.under(state, figure, area)
+    for each in caught:
+        full = shots.is_full_blast(each, area)
+        shot = shots.judge(state, figure, each, weapon, first=_is_first(state, figure, weapon), full=full)
+        odds = percent(shots.kill_chance(state, shot))
+        if shot.sight.line_mm:
+            found.append(
+                Target(
+                    each.name, "caught", odds, ("Full Blast",) * full + (f"kill {odds}",), shots.explain(state, shot)
+                )
+            )
+        else:
+            found.append(
+                Target(each.name, "shielded", "", ("out of sight",), (*shot.faults, "A kill may expose it (book)."))
+            )
+    faults = tuple(filter(None, (_hindrance(state, figure, weapon),))) or shots.blast_faults(state, figure, at_mm)
+    friends = [each.name for each in caught if each.side == figure.side]
+    lines = (*faults, *([f"It covers {listed(friends)} too!"] if friends else ()), *shots.template_note(state))
+    fire = Button(
+        "Fire", Action("shoot", figure.name, tool=weapon.name, at_mm=at_mm), counted(len(caught), "model"), True
+    )
+    return Focus(
+        "", lines, shapes=(Shape("blast", rings(area)),), targets=tuple(found), buttons=() if faults else (fire,)
+    )
+
+
+def melee_facts(state: GameState, strike: Strike) -> tuple[str, ...]:
+    """If all support who can."""
+    attacker, defender = state.figures[strike.attacker], state.figures[strike.target]
+    teams = support.everyone(state, attacker, defender)
+    own, other = (melee.arms(state, teams, team, strike.manner) for team in (0, 1))
+    facts = [f"{counted(own.stones + own.oran, 'stone')} against {other.stones + other.oran}"]
+    if is_wild(defender):
+        facts.append(f"kill {percent(melee.chances(state, own, other, melee.best_mix(state, own, other))[0])}")
+    facts += [f"{listed(each.name for each in teams[0][1:])} may support"] if teams[0][1:] else []
+    return (*facts, *([f"its Support: {listed(each.name for each in teams[1][1:])}"] if teams[1][1:] else ()))
+
+
+def attack_button(state: GameState, strike: Strike, label: str = "") -> Button:
+    action = Action("attack", strike.attacker, strike.target)
+    return Button(
+        label or strike.manner or "Attack", action, " · ".join(melee_facts(state, strike)) if label else "", not label
+    )
+
+
+def melee_targets(state: GameState, figure: Figure) -> tuple[Target, ...]:
+    """Those that it can fight, then the nearest, with whether its move would reach them."""
+    is_its_go = state.rules.phase == "combat" and figure.side == whose_go(state) and not is_waiting(state)
+    found = []
+    for strike in combat_phase.strikes_of(state, figure):
+        why = "These are the stones if all support who can." + " It is fought in a Combat Phase." * (not is_its_go)
+        helpers = support.everyone(state, figure, state.figures[strike.target])
+        shapes = tuple(
+            Shape("path", line_mm=(f.at_mm, helpers[1 - n][0].at_mm)) for n in (0, 1) for f in helpers[n][1:]
+        )
+        buttons = (attack_button(state, strike),) if is_its_go else ()
+        found.append(
+            Target(
+                strike.target,
+                "clear",
+                strike.manner or "contact",
+                melee_facts(state, strike),
+                (why,),
+                (),
+                shapes,
+                buttons,
+            )
+        )
+    listed_already = {target.figure for target in found}
+    near = [foe for foe in foes(state, figure)[:NEAREST] if foe.name not in listed_already]
+    approaches = (_approach(state, figure, foe) for foe in near)
+    return (*found, *(each for n, each in enumerate(approaches) if each.line_mm or n < 2))
+
+
+def _approach(state: GameState, figure: Figure, foe: Figure) -> Target:
+    gap, active = inches(apart_mm(figure, foe)), activation.current(state, figure)
+    is_fresh = active.from_mm == figure.at_mm and not active.moved_mm and not activation.cannot_act(state, figure)
+    stride = computed_moves.into_contact(state, figure, foe, active.allowance_mm) if is_fresh else None
+    if stride is None:
+        return Target(foe.name, "far", "", (f"{gap} away",), ())
+    how = f"reached in {inches(stride.route.cost_mm)}" + ", cautiously" * stride.cautious
+    return Target(
+        foe.name, "clear", gap, (how,), ("Move the miniature into contact to engage it.",), stride.route.points_mm
+    )

@@ -1,0 +1,1 @@
+"""The enemy, and the automatic player."""

@@ -1,0 +1,178 @@
+"""A sensible player of the Survivors, for the demo and for simulations."""
+
+import math
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.action import Action, RefusedError
+from engine.core.context import Context
+from engine.core.kit.figures import put_at, seniority, spot
+from engine.core.kit.free_ground import apart_mm, around, base_of
+from engine.core.state import Figure
+from engine.games.borrowed_time.rules import board, goals, movement, roof, salvage
+from engine.games.borrowed_time.rules.actions import offers
+from engine.games.borrowed_time.rules.activation import cannot_act
+from engine.games.borrowed_time.rules.board import board_of
+from engine.games.borrowed_time.rules.combat import casualties, shots
+from engine.games.borrowed_time.rules.combat.attacks import cannot_attack
+from engine.games.borrowed_time.rules.combat.dice import chance_of
+from engine.games.borrowed_time.state import (
+    CARGO,
+    POINTS,
+    GameState,
+    has,
+    is_down,
+    is_zombie,
+    move_mm,
+    standing,
+    survivors,
+    weapons,
+    wounds_left,
+    zombies,
+)
+from engine.geometry.plane import INCH_MM, Point
+
+WANTED = ("signal", "load", "pick-up", "adrenaline", "revive", "breach", "search", "refill", "ready")
+RESCUE_MM, WORTH_MOVING_MM = 12 * INCH_MM, 4.0
+
+
+def next_action(state: GameState) -> Action:
+    able = [each for each in survivors(state) if not cannot_act(state, each)]
+    active = state.rules.active.name
+    for figure in sorted(able, key=lambda each: (each.name != active, not each.noted(CARGO), seniority(each))):
+        if action := _best(state, figure):
+            return action
+    return Action("end-turn")
+
+
+def _best(state: GameState, figure: Figure) -> Action | None:
+    open_to_it = offers(state, figure)
+    hurt = {each.name for each in standing(state) if wounds_left(state, each) == 1}
+    for kind in WANTED:
+        if offer := next((offer for offer in open_to_it if offer.action.kind == kind), None):
+            return offer.action
+    if heal := next(
+        (o.action for o in open_to_it if o.action.kind in ("heal", "rally") and o.action.target in hurt), None
+    ):
+        return heal
+    if movement.setting_out(state, figure) is None:
+        return _attack(state, figure, movement.engaging(state, figure), 0.0)
+    goal = _goal(state, figure)
+    threats = [z for z in zombies(state) if apart_mm(figure, z) <= move_mm(state, z) + 3 * INCH_MM]
+    step = _step(state, figure, *goal) if goal else None
+    door = next((o.action for o in open_to_it if o.action.kind == "door" and o.label.startswith("Open")), None)
+    reload = next((offer.action for offer in open_to_it if offer.action.kind == "reload"), None)
+    return step or (goal and door) or _attack(state, figure, threats, 0.3) or reload or _charge(state, figure, threats)
+
+
+def _attack(state: GameState, figure: Figure, foes: list[Figure], least: float) -> Action | None:
+    """By the chance of a Wound and of a kill. Heat counts against it, and nobody bursts a Bloater among friends."""
+    rated = []
+    for weapon in weapons(state, figure):
+        for foe in foes if weapon.kind != "thrown" and not cannot_attack(state, figure, weapon) else ():
+            if not (shot := shots.judge(state, figure, foe, weapon)).faults:
+                odds = shots.kill_chance(state, shot, foe) + chance_of(
+                    1 + shots.soak(state, foe), shot.dice, shot.defence
+                )
+                merit = odds / 2 * (1 - weapon.heat / 10) * (0.1 if has(state, foe, "Explosive Demise") else 1)
+                rated.append((merit, Action("attack", figure.name, foe.name, weapon.name)))
+        if weapon.kind == "thrown" and weapon.dice:
+            for foe in foes:
+                caught = casualties.under_blast(
+                    state, base_of(spot(foe.at_mm)), weapon.radius_mm, board_of(state).level_of(foe)
+                )[0]
+                if all(is_zombie(state, each) for each in caught) and not shots.throw_faults(
+                    state, figure, weapon, foe.at_mm
+                ):
+                    rated.append((0.4 * len(caught), Action("attack", figure.name, tool=weapon.name, at_mm=foe.at_mm)))
+    merit, action = max(rated, key=lambda each: each[0], default=(-1.0, None))
+    return action if merit >= least else None
+
+
+def _charge(state: GameState, figure: Figure, threats: list[Figure]) -> Action | None:
+    """One that has nothing else to do goes for a zombie that it is likely to beat."""
+    if figure.count(POINTS) < 2 or _is_needed_in_place(state, figure):
+        return None
+    for foe in sorted(threats, key=lambda each: apart_mm(figure, each))[:2]:
+        beats = shots.fight_dice(state, figure) > shots.fight_dice(state, foe) and not has(
+            state, foe, "Explosive Demise"
+        )
+        if beats and foe in board.beside(state, figure) and apart_mm(figure, foe) < move_mm(state, figure):
+            route = board.walker(state, figure, besides=foe.name).towards(base_of(foe), move_mm(state, figure))
+            if board.in_contact(state, put_at(figure, route.points_mm[-1]), foe):
+                return _move(state, figure, route.points_mm[-1])
+    return None
+
+
+def _is_needed_in_place(state: GameState, figure: Figure) -> bool:
+    return bool(goals.ambulance(state)) and (len(state.rules.delivered) == 2 or bool(figure.noted(CARGO)))
+
+
+def _goal(state: GameState, figure: Figure) -> tuple[BaseGeometry, float] | None:
+    """A place, and how near to it to get."""
+    downed = [each for each in board.beside(state, figure) if is_down(state, each)]
+    for friend in (each for each in downed if apart_mm(figure, each) <= RESCUE_MM or each.noted(CARGO)):
+        if not _is_needed_in_place(state, figure) or apart_mm(figure, friend) <= RESCUE_MM / 3:
+            return around(friend, 0), 0.0
+    if state.rules.plan.goal == "rooftop":
+        mark = goals.signal(state) if board_of(state).level_of(figure) else board.marks(state, "stairs")[0]
+        waits = board_of(state).level_of(figure) and (state.rules.signal_round or not goals.all_on_the_roof(state))
+        return (shapely.Point(mark.at_mm), 3 * INCH_MM if waits else board.MARKER_MM) if mark else None
+    if (van := goals.ambulance(state)) is None:
+        return None
+    if figure.noted(CARGO):
+        return van, 0.0
+    return _errands(state).get(figure.name) or (van, goals.ESCAPE_MM - INCH_MM / 2)
+
+
+def _errands(state: GameState) -> dict[str, tuple[BaseGeometry, float]]:
+    """Each thing to be fetched goes to the free Survivor who would get there soonest."""
+    places = [
+        (salvage.place_of(state, mark), 0.0) for mark in salvage.unsearched(state) if goals.prize_at(state, mark.name)
+    ]
+    places += [(shapely.Point(each.at_mm), board.MARKER_MM) for each in state.rules.dropped]
+    free, errands = [each for each in standing(state) if not each.noted(CARGO)], {}
+    for place, within_mm in places:
+        if free:
+            runner = min(free, key=lambda each: place.distance(shapely.Point(each.at_mm)) / move_mm(state, each))
+            errands[runner.name] = place, within_mm
+            free.remove(runner)
+    return errands
+
+
+def _step(state: GameState, figure: Figure, goal: BaseGeometry, within_mm: float) -> Action | None:
+    start = movement.setting_out(state, figure) or figure
+    if board.touches(state, figure, goal, within_mm):
+        return _upstairs(state, figure)
+    mover, far_mm = board.walker(state, start), movement.allowance_mm(state, figure)
+    route = mover.ground.approach(start.at_mm, goal, mover.others, within_mm=within_mm, horizon_mm=far_mm)
+    if route is None and (doors := [p.body for p in board_of(state).field().pieces if p.kind == "door"]):
+        door = min(doors, key=lambda each: each.distance(shapely.Point(start.at_mm)))
+        route = mover.ground.approach(start.at_mm, door, mover.others, horizon_mm=far_mm)
+    route = route or mover.towards(goal, far_mm, within_mm)
+    spent_mm = min(route.cost_mm, far_mm)
+    while spent_mm > 0 and movement.engaging(state, put_at(figure, route.after(spent_mm))) and spent_mm < route.cost_mm:
+        spent_mm -= INCH_MM / 2
+    to_mm = route.after(max(spent_mm, 0))
+    arrives = spent_mm >= route.cost_mm > 0
+    return _move(state, figure, to_mm) if arrives or math.dist(start.at_mm, to_mm) > WORTH_MOVING_MM else None
+
+
+def _upstairs(state: GameState, figure: Figure) -> Action | None:
+    table, mark = board_of(state), goals.signal(state)
+    if mark is None or not state.rules.breached or table.level_of(figure):
+        return None
+    to_mm = roof.room_near(state, figure, board.marks(state, "stairs")[0].at_mm, table.level_at(mark.at_mm))
+    return to_mm and _move(state, figure, to_mm)
+
+
+def _move(state: GameState, figure: Figure, to_mm: Point) -> Action | None:
+    """Tried first, since allowing for the camera may shift where it ends. One that gets nowhere is no use."""
+    ctx = Context(state)
+    try:
+        movement.move(ctx, figure, to_mm)
+    except RefusedError:
+        return None
+    moved = ctx.state.figures.get(figure.name)
+    return Action("move", figure.name, at_mm=to_mm) if not moved or math.dist(moved.at_mm, figure.at_mm) > 0.1 else None

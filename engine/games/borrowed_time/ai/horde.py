@@ -1,0 +1,196 @@
+"""The zombies' activations: whom each goes for, how far it gets, and its attack."""
+
+import math
+from typing import NamedTuple
+
+import shapely
+
+from engine.core.kit.figures import put_at, seniority, without_one
+from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
+from engine.core.kit.movement import inches
+from engine.core.kit.orders import order_attack, order_move
+from engine.core.position import Mark
+from engine.core.state import Figure, Option
+from engine.core.words import counted
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.rules import board, roof
+from engine.games.borrowed_time.rules.board import GROUND, board_of, contacts, sight_line, walker
+from engine.games.borrowed_time.rules.combat import casualties, shots
+from engine.games.borrowed_time.rules.combat.attacks import trade_blows
+from engine.games.borrowed_time.state import (
+    DAZED,
+    MARKERS,
+    SPENT,
+    GameContext,
+    GameState,
+    has,
+    move_mm,
+    standing,
+    weapons,
+    wounds_left,
+    zombies,
+)
+from engine.geometry.free.ground import Route
+from engine.geometry.plane import INCH_MM
+
+GROUP_MM = AMBUSH_MM = 3 * INCH_MM
+WORTH_MOVING_MM = 2.0  # nobody is asked to nudge a miniature by less, unless it makes contact
+
+
+class Intent(NamedTuple):
+    goal: Figure | Mark
+    far_mm: float
+    why: str
+
+
+def nearest_first(state: GameState, among: list[Figure]) -> list[Figure]:
+    prey = standing(state)
+    return sorted(among, key=lambda z: (min((round(apart_mm(z, each), 2) for each in prey), default=0), seniority(z)))
+
+
+def nearest_seen(state: GameState, zombie: Figure, *, any_level: bool = False) -> Figure | None:
+    return next((each for each in _prey(state, zombie, any_level) if sight_line(state, zombie, each)), None)
+
+
+def intent_of(state: GameState, zombie: Figure) -> Intent | None:
+    """None for one that is engaged, or has nowhere to go."""
+    far_mm, prey, table = move_mm(state, zombie), _prey(state, zombie), board_of(state)
+    if contacts(state, zombie, prey):
+        return None
+    if has(state, zombie, "Horde"):
+        if group := _largest_group([each for each in prey if sight_line(state, zombie, each)]):
+            return Intent(group[0], far_mm, f"{group[0].name} is the nearest of the largest group that it sees (book).")
+    elif seen := nearest_seen(state, zombie):
+        return Intent(seen, far_mm, f"{seen.name} is the nearest Survivor that it sees (book).")
+    level = table.level_of(zombie)
+    if prey and _lies_in_ambush(state, zombie):
+        return Intent(prey[0], far_mm + AMBUSH_MM, 'It springs from cover unseen, with 3" more (book).')
+    if level == GROUND and (tower := roof.occupied(state)) and (stairs := roof.stairs_of(state, tower)):
+        return Intent(stairs, far_mm, "Survivors are on the roof, so it makes for the stairs (book).")
+    markers = [mark for mark in board.marks(state, "objective") if table.level_at(mark.at_mm) == level]
+    marker = min(markers, key=lambda mark: math.dist(mark.at_mm, zombie.at_mm), default=None)
+    why = "It sees nobody, so it makes for the nearest objective marker (book)."
+    return Intent(marker, far_mm, why) if marker else None
+
+
+def route_of(state: GameState, zombie: Figure, intent: Intent) -> Route:
+    goal = intent.goal
+    if isinstance(goal, Mark):
+        route = walker(state, zombie).towards(shapely.Point(goal.at_mm), intent.far_mm, board.MARKER_MM)
+    else:
+        route = walker(state, zombie, besides=goal.name).towards(base_of(goal), intent.far_mm)
+    near = [each for each in _prey(state, zombie) if apart_mm(zombie, each) <= intent.far_mm + TOUCH_MM]
+    for at_mm, cost_mm in zip(route.points_mm[1:-1], route.costs_mm[1:-1], strict=True) if near else ():
+        there = put_at(zombie, at_mm)
+        if any(apart_mm(there, each) <= TOUCH_MM for each in near) and not board.standing_room(state, zombie, at_mm):
+            return route.upto(cost_mm)  # it stops at any Survivor that it brushes on the way
+    return route
+
+
+def way_to_contact_mm(state: GameState, zombie: Figure, intent: Intent) -> float | None:
+    """The movement that it would spend, if it can get into contact with its target."""
+    if not isinstance(intent.goal, Figure) or apart_mm(zombie, intent.goal) > intent.far_mm + INCH_MM:
+        return None
+    mover, far_mm = walker(state, zombie, besides=intent.goal.name), intent.far_mm + TOUCH_MM
+    route = mover.ground.approach(
+        zombie.at_mm, base_of(intent.goal), mover.blocking, horizon_mm=far_mm, limit_mm=far_mm
+    )
+    fits = route and route.cost_mm <= far_mm and mover.ground.fits(route.points_mm[-1], mover.passable)
+    return route.cost_mm if route and fits else None
+
+
+def advance(ctx: GameContext, zombie: Figure, intent: Intent) -> None:
+    route = route_of(ctx.state, zombie, intent)
+    arrives = route.cost_mm > 0 and contacts(ctx.state, put_at(zombie, route.points_mm[-1]), standing(ctx.state))
+    if arrives or math.dist(zombie.at_mm, route.points_mm[-1]) >= WORTH_MOVING_MM:
+        why = f"{intent.why} It moves {inches(route.cost_mm)} of its {inches(intent.far_mm)}."
+        casualties.burn(ctx, order_move(ctx, zombie, route.points_mm, why, intent.goal.name), route.points_mm)
+
+
+def activate_all(ctx: GameContext, among: list[Figure], *, roll: bool = True) -> None:
+    state = ctx.state
+    for name in [zombie.name for zombie in nearest_first(state, among)]:
+        if name in state.figures and (standing(state) or not roll):
+            _activate(ctx, state.figures[name], roll)
+    if not roll:
+        ctx.say(f"{counted(len({order.figure for order in state.orders}), 'zombie')} of {len(among)} would act.")
+
+
+def bite(ctx: GameContext, zombie: Figure, victim: Figure, why: str) -> None:
+    shot = shots.judge(ctx.state, zombie, victim, weapons(ctx.state, zombie)[-1], "allow")
+    outcome = casualties.wound(ctx, victim.name, trade_blows(ctx, zombie, victim, shot))
+    order_attack(ctx, zombie, victim, outcome, " ".join((why, *shot.notes)))
+
+
+def _activate(ctx: GameContext, zombie: Figure, roll: bool) -> None:
+    state, name = ctx.state, zombie.name
+    if zombie.noted(SPENT):
+        zombie = state.put(zombie.noting(SPENT, ()))
+    casualties.burn(ctx, zombie, (zombie.at_mm,))
+    if name in state.figures and DAZED in zombie.noted(MARKERS):
+        state.put(without_one(state.figures[name], MARKERS, DAZED))
+        ctx.say(f"{name} gets back on its feet.")
+        return
+    intent = intent_of(state, state.figures[name]) if name in state.figures else None
+    if intent:
+        advance(ctx, state.figures[name], intent)
+    if name not in state.figures:
+        return
+    zombie = state.figures[name]
+    if victims := contacts(state, zombie, standing(state)):
+        _attack(ctx, zombie, victims, roll)
+    elif roll and intent and _is_at_open_stairs(state, zombie, intent.goal):
+        roof.start_climb(ctx, zombie, roof.occupied(state), by_stairs=True)
+
+
+def _is_at_open_stairs(state: GameState, zombie: Figure, goal: Figure | Mark) -> bool:
+    if not isinstance(goal, Mark) or goal.kind != "stairs" or roof.is_barred(state):
+        return False
+    return board.is_at(state, zombie, goal)
+
+
+def _attack(ctx: GameContext, zombie: Figure, victims: list[Figure], roll: bool) -> None:
+    state = ctx.state
+    if has(state, zombie, "Piercing Shriek"):
+        others = [other for other in zombies(state) if other.profile != zombie.profile]
+        victims = [victim for victim in victims if not contacts(state, victim, others)]
+    if not victims:
+        return
+    victims.sort(key=lambda each: (wounds_left(state, each), seniority(each)))
+    victim, why = victims[0], "It is in contact (book)."
+    if len(victims) > 1 and book.HUMAN_DIRECTOR in state.switches and roll:
+        options = [Option(each.name, f"{counted(wounds_left(state, each), 'Wound')} left") for each in victims]
+        victim = victims[
+            ctx.choose(f"Whom does {zombie.name} attack?", options, seat=book.DIRECTOR, figure=zombie.name)
+        ]
+    elif len(victims) > 1:
+        why = f"Of those in contact, {victim.name} has the fewest Wounds left (ours)."
+    if roll:
+        bite(ctx, zombie, victim, why)
+    elif not any(order.figure == zombie.name for order in state.orders):
+        order_attack(ctx, zombie, victim, "", why)
+
+
+def _prey(state: GameState, zombie: Figure, any_level: bool = False) -> list[Figure]:
+    """The standing Survivors, in the order in which it would pick them."""
+    table, prey = board_of(state), standing(state)
+    prey = prey if any_level else table.on_level(prey, table.level_of(zombie))
+    return sorted(prey, key=lambda each: (round(apart_mm(zombie, each), 2), wounds_left(state, each), seniority(each)))
+
+
+def _largest_group(seen: list[Figure]) -> list[Figure]:
+    """`seen` is nearest first, so each group starts with its nearest, and a tie goes to the nearer group."""
+    groups: list[list[Figure]] = []
+    for first in seen:
+        if not any(first in group for group in groups):
+            groups.append(group := [first])
+            for member in group:
+                group += [f for f in seen if f not in group and apart_mm(member, f) <= GROUP_MM + TOUCH_MM]
+    return max(groups, key=len, default=[])
+
+
+def _lies_in_ambush(state: GameState, zombie: Figure) -> bool:
+    if not has(state, zombie, "Ambush") or nearest_seen(state, zombie, any_level=True):
+        return False
+    table = board_of(state)
+    return any(piece.rule.cover for piece in table.field(table.level_of(zombie)).near(base_of(zombie), AMBUSH_MM))

@@ -1,0 +1,109 @@
+"""Where new zombies come on, within the miniatures that the players own."""
+
+import math
+
+import shapely
+
+from engine.core.kit.free_ground import base_of
+from engine.core.kit.movement import inches
+from engine.core.kit.orders import order_spawn
+from engine.core.kit.spawning import miniature_to_reuse
+from engine.core.position import Mark
+from engine.core.state import Figure, Option, amend
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.rules import board, roof
+from engine.games.borrowed_time.rules.board import GROUND, board_of
+from engine.games.borrowed_time.state import (
+    GameContext,
+    GameState,
+    has,
+    new_figure,
+    standing,
+    survivors,
+    wounds_left,
+    zombies,
+)
+from engine.geometry.bases import Base
+from engine.geometry.plane import Point
+
+
+def box_holds(state: GameState, profile: str) -> bool:
+    """A tray counts as its models."""
+    if state.miniatures is None:
+        return True
+    out = [
+        *zombies(state),
+        *(each.figure for each in state.rules.climbers),
+        new_figure(state, profile, (0, 0)),
+    ]
+    return sum(wounds_left(state, z) if has(state, z, "Horde") else 1 for z in out) <= state.miniatures
+
+
+def points_for(state: GameState, profile: str) -> list[Mark]:
+    return board.marks(state, "edge-spawn") if profile == book.HORDE else board.marks(state, "spawn", "edge-spawn")
+
+
+def spawn_at_a_point(ctx: GameContext, profile: str, why: str) -> Figure | None:
+    """A human Director picks the point. The automatic one takes the nearest to a Survivor, by route."""
+    state = ctx.state
+    points = sorted(points_for(state, profile), key=lambda mark: _straight_mm(state, mark))
+    if not points:
+        return None
+    if book.HUMAN_DIRECTOR in state.switches:
+        options = [
+            Option(_name(state, mark), f"{inches(_straight_mm(state, mark))} from a Survivor") for mark in points
+        ]
+        best = points[ctx.choose(f"Where does the {profile} come on?", options, seat=book.DIRECTOR)]
+    else:
+        best, least_mm = points[0], math.inf
+        for mark in points:
+            if _straight_mm(state, mark) < least_mm and (way_mm := _route_mm(state, mark, least_mm)) < least_mm:
+                best, least_mm = mark, way_mm
+        why += f" {_name(state, best).capitalize()} is the Spawn Point nearest a Survivor."
+    return spawn(ctx, profile, best.at_mm, why, place=best.name)
+
+
+def spawn(
+    ctx: GameContext, profile: str, near_mm: Point, why: str, *, place: str = "", aloof: bool = True
+) -> Figure | None:
+    """With the box empty, the farthest Shambler is taken for it. None if there is no miniature, or no room."""
+    state, reused = ctx.state, None
+    if not box_holds(state, profile):
+        idle = [z for z in zombies(state) if z.profile == profile and not board.contacts(state, z, survivors(state))]
+        if (reused := miniature_to_reuse(state, idle, survivors(state))) is None:
+            ctx.say(f"The box holds no {profile}, so none comes (ours).")
+            return None
+    zombie = new_figure(state, profile, near_mm)
+    at_mm = roof.room_near(state, zombie, near_mm, board_of(state).level_at(near_mm), aloof=aloof)
+    if at_mm is None:
+        return None
+    if reused:
+        del state.figures[reused.name]
+    amend(state, zombies_named=int(zombie.name.rpartition(" ")[2]))
+    return order_spawn(ctx, zombie.moved_to(at_mm), why, place, reused.at_mm if reused else None)
+
+
+def _name(state: GameState, mark: Mark) -> str:
+    return mark.name or f"Spawn Point {board.marks(state, 'spawn', 'edge-spawn').index(mark) + 1}"
+
+
+def _goals(state: GameState) -> list[Base]:
+    """For Survivors on a roof, the foot of the stairs."""
+    below = board_of(state).on_level(standing(state), GROUND)
+    stairs = board.marks(state, "stairs") if roof.occupied(state) else []
+    return [*map(base_of, below), *(Base(mark.at_mm, 0) for mark in stairs)]
+
+
+def _straight_mm(state: GameState, mark: Mark) -> float:
+    gaps_mm = (math.dist(mark.at_mm, goal.centre_mm) - goal.radius_mm - book.BASE_MM / 2 for goal in _goals(state))
+    return max(min(gaps_mm, default=0.0), 0.0)
+
+
+def _route_mm(state: GameState, mark: Mark, to_beat_mm: float) -> float:
+    ground = board_of(state).field().ground(Base((state.mat.width_mm / 2, state.mat.depth_mm / 2), book.BASE_MM / 2))
+    start_mm, least_mm = ground.nearest_free(mark.at_mm) or mark.at_mm, math.inf
+    for goal in sorted(_goals(state), key=lambda goal: math.dist(goal.centre_mm, start_mm)):
+        if math.dist(goal.centre_mm, start_mm) - book.BASE_MM < min(least_mm, to_beat_mm):
+            route = ground.approach(start_mm, goal if goal.radius_mm else shapely.Point(goal.centre_mm))
+            least_mm = min(least_mm, route.cost_mm if route else math.inf)
+    return least_mm

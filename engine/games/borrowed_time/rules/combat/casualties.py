@@ -1,0 +1,180 @@
+"""Wounds, deaths, fire, and blasts that set each other off."""
+
+import shapely
+from msgspec import structs
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import nearest_points
+
+from engine.core.kit.figures import with_one
+from engine.core.kit.free_ground import TerrainPiece, around, base_of
+from engine.core.kit.orders import order_off
+from engine.core.state import Figure, amend
+from engine.core.words import counted
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.data.book import TerrainRule
+from engine.games.borrowed_time.rules.board import GROUND, board_of
+from engine.games.borrowed_time.rules.combat.dice import guts_test
+from engine.games.borrowed_time.state import (
+    BURNING,
+    CARGO,
+    COAT_USED,
+    MARKERS,
+    POINTS,
+    SPENT,
+    WOUNDS,
+    Activation,
+    Dropped,
+    Fire,
+    GameContext,
+    GameState,
+    add_heat,
+    has,
+    is_zombie,
+    items,
+    spend,
+    wounds_left,
+)
+from engine.geometry.bases import Base, gap_mm, gap_to_mm
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point
+
+BLOATER_MM, BLOATER_WOUNDS, BLOATER_HEAT = 3 * INCH_MM, 2, 3
+PUMPS_MM, PUMPS_WOUNDS, PUMPS_HEAT = 6 * INCH_MM, 3, 5
+BURNT = "burnt"  # fire wounds once an activation
+
+
+def after_armour(state: GameState, figure: Figure, wounds: int) -> int:
+    return max(wounds - has(state, figure, "Armor 1"), 0)
+
+
+def wound(ctx: GameContext, name: str, wounds: int) -> str:
+    """What came of it, in a few words. A figure that an earlier blast took is left in peace."""
+    state = ctx.state
+    if wounds <= 0 or name not in state.figures:
+        return "no Wound"
+    figure = state.figures[name]
+    if "Biker Jacket" in items(figure) and "Biker Jacket" not in figure.noted(SPENT):
+        figure, wounds = spend(state, name, "Biker Jacket"), wounds - 1
+        ctx.say(f"{name}'s jacket takes one Wound.")
+        if not wounds:
+            return "the jacket takes it"
+    figure = state.put(figure.adding(WOUNDS, wounds))
+    left, taken = wounds_left(state, figure), counted(wounds, "Wound")
+    if left < 0 or (left == 0 and is_zombie(state, figure)):
+        kill(ctx, figure)
+        return f"{taken}, dead"
+    if left == 0:
+        if state.rules.active.name == name:
+            state.put(figure.adding(POINTS, -figure.count(POINTS)))
+            amend(state, active=Activation())
+        ctx.say(f"{name} is Downed. Lay the miniature on its side.", loud=True)
+        return f"{taken}, Downed"
+    lost = f"loses {counted(wounds, 'model')}" if has(state, figure, "Horde") else f"takes {taken}"
+    ctx.say(f"{name} {lost}, and has {left} left.", loud=True)
+    return taken
+
+
+def kill(ctx: GameContext, figure: Figure) -> None:
+    state, rules, level = ctx.state, ctx.state.rules, board_of(ctx.state).level_of(figure)
+    if any(order.figure == figure.name and order.kind != "attack" for order in state.orders):
+        order_off(ctx, figure, "It died on the way.")
+    else:
+        del state.figures[figure.name]
+    ctx.say(f"{figure.name} is dead.", loud=True)
+    if figure.profile == book.SHAMBLER:
+        amend(state, fallen_mm=(*rules.fallen_mm, figure.at_mm))
+    if not is_zombie(state, figure):
+        dropped = tuple(Dropped(item, figure.at_mm) for item in figure.noted(CARGO))
+        amend(state, dead=(*rules.dead, figure.name), dropped=rules.dropped + dropped)
+    if has(state, figure, "Explosive Demise"):
+        _burst(ctx, figure, level)
+
+
+def under_blast(
+    state: GameState, source: Base | BaseGeometry, radius_mm: float, level: str
+) -> tuple[list[Figure], list[Figure]]:
+    """Those caught, and those whom a wall shields under the house rule."""
+    board = board_of(state)
+
+    def reach_mm(figure: Figure) -> float:
+        return gap_mm(source, base_of(figure)) if isinstance(source, Base) else gap_to_mm(base_of(figure), source)
+
+    def is_shielded(figure: Figure) -> bool:
+        if isinstance(source, Base):
+            return board.field(level).walls.sight_line(source, base_of(figure)) is None
+        nearest = nearest_points(source, around(figure, 0))[0]
+        return board.field(level).walls.sight_line(Base((nearest.x, nearest.y), 0), base_of(figure)) is None
+
+    inside = [f for f in board.on_level(state.figures.values(), level) if reach_mm(f) <= radius_mm + HAIR_MM]
+    shielded = [figure for figure in inside if book.WALLS_SHIELD in state.switches and is_shielded(figure)]
+    return [figure for figure in inside if figure not in shielded], shielded
+
+
+def pumps(state: GameState) -> list[TerrainPiece[TerrainRule]]:
+    return [piece for piece in board_of(state).field().pieces if piece.kind == "pumps"]
+
+
+def pumps_within(state: GameState, source: Base, radius_mm: float, level: str = GROUND) -> list[str]:
+    return [p.name for p in pumps(state) if level == GROUND and gap_to_mm(source, p.body) <= radius_mm + HAIR_MM]
+
+
+def forecourt(state: GameState, name: str) -> list[TerrainPiece[TerrainRule]]:
+    """Pumps that stand together go up as one."""
+    hit = [piece.body for piece in pumps(state) if piece.name == name]
+    return [piece for piece in pumps(state) if hit and piece.body.distance(hit[0]) <= PUMPS_MM]
+
+
+def explode_pumps(ctx: GameContext, name: str) -> None:
+    state = ctx.state
+    if not (pieces := forecourt(state, name)):
+        return
+    names = {piece.name for piece in pieces}
+    state.terrain = tuple(structs.replace(f, kind="rubble") if f.name in names else f for f in state.terrain)
+    ctx.say("The pumps explode!", loud=True)
+    add_heat(ctx, PUMPS_HEAT, "the pumps")
+    for figure in under_blast(state, shapely.union_all([piece.body for piece in pieces]), PUMPS_MM, GROUND)[0]:
+        wound(ctx, figure.name, PUMPS_WOUNDS)
+
+
+def start_fire(ctx: GameContext, at_mm: Point, radius_mm: float) -> None:
+    state, level = ctx.state, board_of(ctx.state).level_at(at_mm)
+    amend(state, fires=(*state.rules.fires, Fire(at_mm, radius_mm, book.FIRE_ROUNDS, level)))
+    ctx.say(f"A fire burns there for {book.FIRE_ROUNDS} rounds.", loud=True)
+    for name in pumps_within(state, Base(at_mm, 0), radius_mm, level):
+        explode_pumps(ctx, name)
+
+
+def fires_round(state: GameState, figure: Figure) -> list[Base]:
+    level = board_of(state).level_of(figure) if state.rules.fires else GROUND
+    return [Base(fire.at_mm, fire.radius_mm) for fire in state.rules.fires if fire.level == level]
+
+
+def meets_fire(state: GameState, figure: Figure, path_mm: tuple[Point, ...]) -> bool:
+    """Brushing its edge does no harm."""
+    fires = fires_round(state, figure)
+    path = shapely.LineString((*path_mm, path_mm[-1])) if fires else None
+    return path is not None and any(gap_to_mm(fire, path) < figure.base_mm / 2 - 0.5 for fire in fires)
+
+
+def burn(ctx: GameContext, figure: Figure, path_mm: tuple[Point, ...]) -> None:
+    """Fire's Wound, for a figure that starts an activation, or has moved along a path."""
+    state = ctx.state
+    if BURNT in figure.noted(SPENT) or not (figure.count(BURNING) or meets_fire(state, figure, path_mm)):
+        return
+    figure = spend(state, figure.name, BURNT)
+    if "Firefighter Coat" in items(figure) and COAT_USED not in figure.noted(MARKERS):
+        state.put(with_one(figure, MARKERS, COAT_USED))
+        ctx.say(f"{figure.name}'s coat keeps the fire off, this once.", loud=True)
+    else:
+        ctx.say(f"{figure.name} burns.")
+        wound(ctx, figure.name, 1)
+
+
+def _burst(ctx: GameContext, bloater: Figure, level: str) -> None:
+    state = ctx.state
+    ctx.say(f"{bloater.name} bursts!", loud=True)
+    add_heat(ctx, BLOATER_HEAT, "the Bloater")
+    for figure in under_blast(state, base_of(bloater), BLOATER_MM, level)[0]:
+        if figure.name in state.figures and (is_zombie(state, figure) or not guts_test(ctx, figure, "in the blast")):
+            wound(ctx, figure.name, BLOATER_WOUNDS)
+    for name in pumps_within(state, base_of(bloater), BLOATER_MM, level):
+        explode_pumps(ctx, name)

@@ -1,0 +1,60 @@
+"""Rulings on a position, for `tablesight ask`."""
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.game import BlastRuling, ShotRuling
+from engine.core.kit.figures import spot
+from engine.core.kit.free_ground import apart_mm, base_of
+from engine.core.kit.movement import inches
+from engine.core.state import Figure
+from engine.core.words import listed
+from engine.games.borrowed_time.data.book import BASE_MM, catalogue
+from engine.games.borrowed_time.rules import board
+from engine.games.borrowed_time.rules.combat import casualties, shots
+from engine.games.borrowed_time.state import GameState, is_zombie, weapons
+from engine.geometry.bases import Base
+from engine.geometry.plane import INCH_MM, Point
+from storage.errors import InputError
+from storage.names import pick
+
+
+def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
+    """With no weapon named, the shooter's first gun, or else its best for melee."""
+    known, carried = catalogue(state.homebrew).weapons, weapons(state, shooter)
+    used = known[pick(weapon, known, "weapon")] if weapon else next(w for w in carried if w.kind != "thrown")
+    shot = shots.judge(state, shooter, target, used)
+    cover = (shot.cover.name,) if shot.cover and shot.penalty else ()
+    odds, reasons = shots.kill_chance(state, shot, target), shots.explain(state, shot, target)
+    return ShotRuling(
+        round(shot.gap_mm / INCH_MM, 4), "inches", shot.in_range, shot.sight, cover, odds, used.name, reasons
+    )
+
+
+def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
+    """Besides the weapons, "Bloater" bursts one that stands at the place, and "pumps" sets off the nearest."""
+    blasting = {name: each for name, each in catalogue(state.homebrew).weapons.items() if each.radius}
+    name = pick(weapon, (*blasting, "Bloater", "pumps"), "weapon with a blast")
+    hit = next((f for f in state.figures.values() if apart_mm(f, spot(at_mm)) == 0), None)
+    source: Base | BaseGeometry = Base(at_mm, 0)
+    if name == "pumps":
+        nearest = min(casualties.pumps(state), key=lambda each: each.body.distance(shapely.Point(at_mm)), default=None)
+        if nearest is None:
+            raise InputError('This position has no terrain of the kind "pumps".')
+        source, radius_mm = (
+            shapely.union_all([p.body for p in casualties.forecourt(state, nearest.name)]),
+            casualties.PUMPS_MM,
+        )
+    elif name == "Bloater":
+        source, radius_mm = base_of(hit) if hit else Base(at_mm, BASE_MM / 2), casualties.BLOATER_MM
+    else:
+        radius_mm = blasting[name].radius_mm
+        source = base_of(hit) if hit and blasting[name].kind == "gun" else source
+    caught, shielded = casualties.under_blast(state, source, radius_mm, board.board_of(state).level_at(at_mm))
+    caught = [f for f in caught if not (name == "Bloater" and f is hit and f.profile == name)]
+    if name in blasting and blasting[name].kind == "gun":
+        caught = [figure for figure in caught if is_zombie(state, figure)]
+    reasons = [f"It takes in every base within {inches(radius_mm)} (book). Walls and cover do not shield (our ruling)."]
+    if thrower and name in blasting and (faults := shots.throw_faults(state, thrower, blasting[name], at_mm)):
+        reasons.append(f"{thrower.name} cannot aim there. {listed(faults)}")
+    return BlastRuling(tuple(f.name for f in caught), tuple(f.name for f in shielded), tuple(reasons))

@@ -1,0 +1,120 @@
+"""The round: Survivors, Director, End."""
+
+from msgspec import structs
+
+from engine.core.action import Action
+from engine.core.kit.figures import without_one
+from engine.core.state import Figure, amend
+from engine.games.borrowed_time.ai import director, horde
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.rules import goals, roof
+from engine.games.borrowed_time.rules.activation import BEGUN, activate
+from engine.games.borrowed_time.rules.combat import casualties
+from engine.games.borrowed_time.rules.combat.dice import guts_test
+from engine.games.borrowed_time.state import (
+    BURNING,
+    DAZED,
+    MARKERS,
+    POINTS,
+    SPENT,
+    Activation,
+    GameContext,
+    GameState,
+    add_heat,
+    has,
+    is_down,
+    standing,
+    survivors,
+    zombies,
+)
+
+SHRIEK_HEAT, THREAT_FROM_HEAT = 3, 8
+
+
+def threat_needs(heat: int) -> int | None:
+    """The face that adds to Threat. The book's table stops at 12; above that we keep its 2+."""
+    return max(6 - (heat - THREAT_FROM_HEAT), 2) if heat >= THREAT_FROM_HEAT else None
+
+
+def screaming(state: GameState) -> list[Figure]:
+    screamers = (zombie for zombie in zombies(state) if has(state, zombie, "Piercing Shriek"))
+    return [zombie for zombie in screamers if horde.nearest_seen(state, zombie, any_level=True)]
+
+
+def begin(ctx: GameContext) -> None:
+    goals.check_table(ctx.state)
+    _new_round(ctx)
+
+
+def end_survivor_phase(ctx: GameContext) -> None:
+    """One who did nothing has had an activation all the same, in fire or in cover."""
+    state = ctx.state
+    for name in [figure.name for figure in standing(state) if BEGUN not in figure.noted(SPENT)]:
+        activate(ctx, state.figures[name])
+    amend(state, phase="director", active=Activation())
+
+
+def due(state: GameState) -> Action | None:
+    return None if state.rules.phase == "survivors" else Action(state.rules.phase)
+
+
+def proceed(ctx: GameContext, action: Action) -> None:
+    (_director_phase if action.kind == "director" else _end_phase)(ctx)
+    goals.check_loss(ctx)
+
+
+def _director_phase(ctx: GameContext) -> None:
+    state = ctx.state
+    amend(state, phase="end")
+    roof.arrive(ctx)
+    for screamer in screaming(state):
+        ctx.say(f"{screamer.name} shrieks.", loud=True)
+        add_heat(ctx, SHRIEK_HEAT, "the shriek")
+    needs = threat_needs(state.rules.heat)
+    if needs and ctx.roll("director", f"Threat, at Heat {state.rules.heat}", needs=needs)[0] >= needs:
+        amend(state, threat=state.rules.threat + 1)
+        ctx.say(f"The noise raises Threat to {state.rules.threat}.", loud=True)
+        goals.check_loss(ctx)
+    if state.stage == "play":
+        director.spend_heat(ctx)
+        horde.activate_all(ctx, zombies(state))
+
+
+def _end_phase(ctx: GameContext) -> None:
+    state, rules = ctx.state, ctx.state.rules
+    fires = tuple(structs.replace(fire, rounds=fire.rounds - 1) for fire in rules.fires if fire.rounds > 1)
+    if len(fires) < len(rules.fires):
+        ctx.say("A fire burns out.", loud=True)
+    heat = rules.heat if book.HEAT_CARRIES in state.switches else 0
+    amend(state, fires=fires, heat=heat, threat=rules.threat + (not rules.delays), delays=max(rules.delays - 1, 0))
+    for zombie in zombies(state):
+        if zombie.count(BURNING) or zombie.noted(SPENT):
+            state.put(zombie.adding(BURNING, -min(zombie.count(BURNING), 1)).noting(SPENT, ()))
+    goals.check_escape(ctx)
+    goals.check_loss(ctx)
+    if state.stage == "play":
+        _new_round(ctx)
+
+
+def _new_round(ctx: GameContext) -> None:
+    state = ctx.state
+    state.turn += 1
+    amend(state, phase="survivors", active=Activation(), fallen_mm=())
+    ctx.say(f"Round {state.turn}. Threat is {state.rules.threat} of {state.rules.plan.max_threat}.")
+    for figure in survivors(state):
+        points = 0 if DAZED in figure.noted(MARKERS) else book.ACTION_POINTS
+        fresh = without_one(figure, MARKERS, DAZED).noting(SPENT, ())
+        state.put(fresh.adding(POINTS, points - figure.count(POINTS)))
+    for figure in [each for each in survivors(state) if is_down(state, each)]:
+        if _holds_on(ctx, figure):
+            ctx.say(f"{figure.name} holds on.", loud=True)
+        else:
+            casualties.kill(ctx, state.figures[figure.name])
+
+
+def _holds_on(ctx: GameContext, figure: Figure) -> bool:
+    if book.ONE_DIE_BLEED in ctx.state.switches:
+        lives = ctx.roll("tests", f"{figure.name} bleeds", needs=2)[0] > 1
+        add_heat(ctx, not lives, "rolling a 1")
+        return lives
+    return guts_test(ctx, figure, "not to Bleed Out")

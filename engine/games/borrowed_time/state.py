@@ -1,0 +1,166 @@
+"""What is written down: the tracks, the deck, and each figure's card."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from engine.core.context import Context
+from engine.core.kit.figures import horde_name, unused_name, with_one, without_one
+from engine.core.state import Figure, State, amend
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.data.book import Profile, TerrainRule, Weapon, catalogue
+from engine.geometry.plane import INCH_MM, Point
+from storage.shapes import Name, Record
+
+WOUNDS, POINTS, RELOADS_USED, BURNING = "wounds", "action points", "reloads used", "burning"  # counters
+GEAR, CARDS, CARGO = "gear", "cards", "cargo"  # notes: what it started with, has found, and must deliver
+SPENT, MARKERS = "spent this round", "markers"  # notes: skills used, and what lasts longer
+HUNKERED, DAZED, COAT_USED, RIFLE_UNREADY = "hunkered down", "knocked down", "coat used", "rifle not ready"
+
+
+class Plan(Record, frozen=True):
+    """A position file's `[scenario]`."""
+
+    goal: Literal["gas-run", "rooftop", "survive"] = "survive"
+    max_threat: Annotated[int, Meta(ge=1, le=99)] = 12
+    deck: Literal["starter", "urban"] = "starter"
+    ambulance: Name = "ambulance"
+    fuel_at: Name = "Gas Station"
+    medkit_at: Name = "Clinic"
+    terrain: dict[Name, TerrainRule] = {}  # noqa: RUF012 - pieces that are not like their kind, by name
+
+
+class Fire(Struct, frozen=True):
+    at_mm: Point
+    radius_mm: float
+    rounds: int
+    level: str = ""
+
+
+class Climber(Struct, frozen=True):
+    """A zombie that is off the table, on its way to a roof."""
+
+    figure: Figure
+    roof: str
+    by_stairs: bool
+
+
+class Dropped(Struct, frozen=True):
+    item: str
+    at_mm: Point
+
+
+class Activation(Struct, frozen=True):
+    name: str = ""
+    stride_mm: float = 0.0  # what is left of its last Move, until it does something else
+    aiming: bool = False
+    withdrawal_mm: Point | None = None  # where it may step back to, after a melee
+
+
+class Rules(Struct, frozen=True):
+    plan: Plan
+    deck: tuple[str, ...]  # the cards left, in no order: each is drawn at random
+    phase: Literal["survivors", "director", "end"] = "survivors"
+    heat: int = 0
+    threat: int = 0
+    delays: int = 0  # End Phases in which Threat will not advance
+    active: Activation = Activation()
+    searched: tuple[str, ...] = ()
+    opened: tuple[str, ...] = ()  # doors, which may be shut again
+    fallen_mm: tuple[Point, ...] = ()  # Shamblers removed this round
+    fires: tuple[Fire, ...] = ()
+    climbers: tuple[Climber, ...] = ()
+    dropped: tuple[Dropped, ...] = ()
+    delivered: tuple[str, ...] = ()
+    breached: bool = False
+    signal_round: int = 0
+    dead: tuple[str, ...] = ()
+    zombies_named: int = 0
+    specials_bought: int = 0
+
+
+GameState = State[Rules]
+GameContext = Context[Rules]
+
+
+def add_heat(ctx: GameContext, heat: int, cause: str) -> None:
+    if heat:
+        amend(ctx.state, heat=min(ctx.state.rules.heat + heat, book.MOST_HEAT))
+        ctx.say(f"Heat +{heat} for {cause}, to {ctx.state.rules.heat}.")
+
+
+def profile_of(state: GameState, figure: Figure) -> Profile:
+    return catalogue(state.homebrew).profiles[figure.profile]
+
+
+def has(state: GameState, figure: Figure, skill: str) -> bool:
+    return skill in profile_of(state, figure).skills
+
+
+def is_zombie(state: GameState, figure: Figure) -> bool:
+    return profile_of(state, figure).zombie
+
+
+def move_mm(state: GameState, figure: Figure) -> float:
+    return profile_of(state, figure).move * INCH_MM
+
+
+def wounds_left(state: GameState, figure: Figure) -> int:
+    return profile_of(state, figure).wounds - figure.count(WOUNDS)
+
+
+def is_down(state: GameState, figure: Figure) -> bool:
+    return figure.count(WOUNDS) > 0 and wounds_left(state, figure) <= 0
+
+
+def zombies(state: GameState) -> list[Figure]:
+    profiles = catalogue(state.homebrew).profiles
+    return [figure for figure in state.figures.values() if profiles[figure.profile].zombie]
+
+
+def survivors(state: GameState) -> list[Figure]:
+    profiles = catalogue(state.homebrew).profiles
+    return [figure for figure in state.figures.values() if not profiles[figure.profile].zombie]
+
+
+def standing(state: GameState) -> list[Figure]:
+    return [figure for figure in survivors(state) if not is_down(state, figure)]
+
+
+def items(figure: Figure) -> tuple[str, ...]:
+    return figure.noted(GEAR) + figure.noted(CARDS)
+
+
+def weapons(state: GameState, figure: Figure) -> list[Weapon]:
+    """Those that it carries, with only the best for melee: the most dice, and then the quietest."""
+    known = catalogue(state.homebrew).weapons
+    carried = [known[item] for item in dict.fromkeys((*items(figure), "Bare hands")) if item in known]
+    melee = max((w for w in carried if w.kind == "melee"), key=lambda w: (w.dice, -w.heat, w.name == "Machete"))
+    return [*(weapon for weapon in carried if weapon.kind != "melee"), melee]
+
+
+def shots_left(figure: Figure, gun: Weapon) -> int:
+    """Two guns of one kind are counted together."""
+    return gun.shots * items(figure).count(gun.name) - figure.count(gun.name)
+
+
+def without_item(figure: Figure, item: str) -> Figure:
+    return without_one(figure, next((n for n in (CARDS, GEAR, CARGO) if item in figure.noted(n)), CARDS), item)
+
+
+def can_use(state: GameState, figure: Figure, skill: str) -> bool:
+    """A skill that works once a round."""
+    return has(state, figure, skill) and skill not in figure.noted(SPENT) and not is_down(state, figure)
+
+
+def spend(state: GameState, name: str, what: str) -> Figure:
+    return state.put(with_one(state.figures[name], SPENT, what))
+
+
+def new_figure(state: GameState, profile: str, at_mm: Point) -> Figure:
+    card = catalogue(state.homebrew).profiles[profile]
+    stem, tray = card.called or profile, "Horde" in card.skills
+    name = horde_name(state, stem, state.rules.zombies_named) if card.zombie else unused_name(stem, state.figures)
+    side = book.ZOMBIES if card.zombie else book.SURVIVORS
+    notes: dict[str, tuple[str, ...]] = {GEAR: card.gear} if card.gear else {}
+    return Figure(name, profile, side, at_mm, book.TRAY_MM if tray else book.BASE_MM, notes=notes, square=tray)

@@ -1,0 +1,163 @@
+"""What a picked figure can do: where it can go, whom it can hit, and what else is open to it."""
+
+from fractions import Fraction
+
+from msgspec import structs
+
+from engine.core.action import Question
+from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.movement import inches, range_ring
+from engine.core.state import Figure
+from engine.core.view import Button, Focus, Menu, Shape, Tool
+from engine.core.words import counted, listed
+from engine.games.borrowed_time.ai import horde
+from engine.games.borrowed_time.data.book import Weapon
+from engine.games.borrowed_time.rules import board, movement, overrides
+from engine.games.borrowed_time.rules.actions import offers
+from engine.games.borrowed_time.rules.activation import Offer, cannot_act
+from engine.games.borrowed_time.rules.combat import shots
+from engine.games.borrowed_time.rules.combat.attacks import cannot_attack
+from engine.games.borrowed_time.rules.other_actions import reloads_left
+from engine.games.borrowed_time.state import (
+    CARGO,
+    POINTS,
+    GameState,
+    is_zombie,
+    items,
+    move_mm,
+    profile_of,
+    shots_left,
+    standing,
+    survivors,
+    weapons,
+    wounds_left,
+)
+from engine.games.borrowed_time.ui import targets
+
+WEIGHED = 3  # the nearest foes, when a weapon is picked for the player
+
+
+def focus_on(state: GameState, question: Question) -> Focus:
+    figure = state.figure(question.figure)
+    if is_zombie(state, figure):
+        return _zombie(state, figure)
+    carried = weapons(state, figure)
+    weapon = next((each for each in carried if each.name == question.tool), None) or best_weapon(state, figure)
+    open_to_it = [] if state.orders or state.pending else offers(state, figure)
+    trades = tuple(_button(offer) for offer in open_to_it if offer.action.kind in ("give", "take"))
+    others = tuple(_button(offer) for offer in open_to_it if offer.action.kind not in ("give", "take"))
+    ring = () if weapon.kind == "melee" else (range_ring(figure, weapon.range_mm, f"{weapon.name} range"),)
+    menus = Menu("Trade", trades), Menu("Attack a Survivor", _at_friends(state, figure, weapon))
+    focus = Focus(
+        figure.name,
+        (_doing(state, figure), _card(state, figure)),
+        tools=tuple(Tool(w.name, _detail(state, figure, w), w.kind == "thrown", w == weapon) for w in carried),
+        shapes=ring,
+        buttons=others + targets.pump_buttons(state, figure, weapon),
+        menus=(*(menu for menu in menus if menu.buttons), *overrides.menus(state, figure)),
+    )
+    if weapon.kind != "thrown":
+        back_mm = movement.withdrawal_mm(state, figure)
+        back = (
+            (Shape("goal", spot_mm=back_mm, label="Withdraw"),) if back_mm and movement.engaging(state, figure) else ()
+        )
+        shapes = (*movement.reach(state, figure), *back, *ring)
+        return structs.replace(focus, shapes=shapes, targets=targets.targets(state, figure, weapon))
+    if question.at_mm is None:
+        return structs.replace(focus, lines=("Tap the place to aim at.",))
+    throw = targets.throw_preview(state, figure, weapon, question.at_mm)
+    return structs.replace(
+        focus, lines=throw.lines, shapes=ring + throw.shapes, targets=throw.targets, buttons=throw.buttons
+    )
+
+
+def best_weapon(state: GameState, figure: Figure, foe: Figure | None = None) -> Weapon:
+    """The likeliest to kill `foe`, or one of the nearest, with Heat held against it; or else the longest gun."""
+    near = [foe] if foe else sorted(targets.foes(state, figure), key=lambda each: apart_mm(figure, each))[:WEIGHED]
+    usable = [w for w in weapons(state, figure) if w.kind == "melee" or (w.kind == "gun" and shots_left(figure, w) > 0)]
+
+    def merit(weapon: Weapon) -> tuple[Fraction, float]:
+        odds = max(
+            (shots.kill_chance(state, shots.judge(state, figure, each, weapon), each) for each in near),
+            default=Fraction(),
+        )
+        return odds * (1 - Fraction(weapon.heat, 10)), weapon.range
+
+    return max(usable, key=merit)
+
+
+def _button(offer: Offer) -> Button:
+    return Button(
+        offer.label,
+        offer.action,
+        " · ".join(filter(None, (f"{offer.points} AP" if offer.points else "Free", offer.detail))),
+    )
+
+
+def _at_friends(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Button, ...]:
+    if weapon.kind == "thrown" or targets.hindrance(state, figure, weapon):
+        return ()
+    friends = [each for each in survivors(state) if each.side == figure.side and each.name != figure.name]
+    judged = ((shots.judge(state, figure, each, weapon), each) for each in friends)
+    return tuple(
+        targets.attack_button(state, figure, shot, each, each.name) for shot, each in judged if not shot.faults
+    )
+
+
+def _zombie(state: GameState, zombie: Figure) -> Focus:
+    """With its attackers, so that two taps settle an attack even with nobody picked."""
+    intent, rated = horde.intent_of(state, zombie), []
+    for hero in () if state.orders or state.pending else standing(state):
+        weapon = best_weapon(state, hero, zombie)
+        if not cannot_attack(state, hero, weapon) and not (shot := shots.judge(state, hero, zombie, weapon)).faults:
+            label = f"{hero.name} {'attacks' if weapon.kind == 'melee' else 'shoots'}"
+            rated.append(
+                (shots.kill_chance(state, shot, zombie), targets.attack_button(state, hero, shot, zombie, label))
+            )
+    engaged = [each.name for each in board.contacts(state, zombie, standing(state))]
+    mind = intent.why if intent else f"It is engaged with {listed(engaged)}." if engaged else "It has nowhere to go."
+    path = (Shape("path", line_mm=horde.route_of(state, zombie, intent).points_mm),) if intent else ()
+    reach = board.walker(state, zombie).reach(intent.far_mm) if intent else ()
+    buttons = tuple(button for _, button in sorted(rated, key=lambda each: -each[0]))
+    return Focus(
+        zombie.name,
+        (mind, _card(state, zombie)),
+        shapes=reach + path,
+        buttons=buttons,
+        menus=overrides.menus(state, zombie),
+    )
+
+
+def _doing(state: GameState, figure: Figure) -> str:
+    points, active = figure.count(POINTS), state.rules.active
+    if state.stage != "play":
+        return f"Moves {inches(move_mm(state, figure))} for each of 3 AP."
+    if reason := cannot_act(state, figure, 0 if active.name == figure.name else 1):
+        return reason
+    if foes := movement.engaging(state, figure):
+        way_out = ' It may withdraw 1" straight back, for free.' if movement.withdrawal_mm(state, figure) else ""
+        return f"{points} AP left. Engaged with {listed(foe.name for foe in foes)}.{way_out}"
+    waits = state.figures.get(active.name) if active.name != figure.name else None
+    ends = f" Acting now ends {waits.name}'s activation." if waits and waits.count(POINTS) else ""
+    return f"{points} AP left. It can still go {inches(max(movement.allowance_mm(state, figure), 0))}.{ends}"
+
+
+def _card(state: GameState, figure: Figure) -> str:
+    profile, arms = profile_of(state, figure), {weapon.name for weapon in weapons(state, figure)}
+    parts = [
+        f"{wounds_left(state, figure)} of {profile.wounds} Wounds",
+        f"Fight {shots.fight_dice(state, figure)}",
+    ]
+    parts += [f'Move {profile.move}"'] if profile.zombie else [f"Wits {profile.wits}", f"Guts {profile.guts}"]
+    parts += [counted(left, "Reload")] if (left := reloads_left(state, figure)) else []
+    parts += [*figure.noted(CARGO), *(item for item in items(figure) if item not in arms)]
+    return " · ".join((*parts, *profile.skills))
+
+
+def _detail(state: GameState, figure: Figure, weapon: Weapon) -> str:
+    if weapon.kind == "melee":
+        return f"{shots.fight_dice(state, figure)} dice · contact"
+    if weapon.kind == "thrown":
+        return f"{inches(weapon.range_mm)} · {items(figure).count(weapon.name)} left"
+    left = shots_left(figure, weapon)
+    return f"{inches(weapon.range_mm)} · {counted(left, 'shot')}" if left > 0 else "empty"

@@ -1,0 +1,137 @@
+"""The table at a glance."""
+
+from collections.abc import Iterator
+
+from engine.core.action import Action
+from engine.core.game import Summary
+from engine.core.kit.close_enough import close_enough_menu
+from engine.core.state import Figure
+from engine.core.view import Button, FigureView, Shape, Track
+from engine.core.words import badge, counted, listed
+from engine.games.borrowed_time.ai import director
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.rules import board, goals, overrides, salvage, turn
+from engine.games.borrowed_time.rules.activation import cannot_act
+from engine.games.borrowed_time.state import (
+    BURNING,
+    CARGO,
+    DAZED,
+    HUNKERED,
+    MARKERS,
+    POINTS,
+    GameState,
+    is_down,
+    profile_of,
+    survivors,
+    wounds_left,
+)
+from engine.geometry.bases import Base, outline
+from engine.geometry.plane import rings
+
+
+def summarise(state: GameState, seat: str) -> Summary:
+    ready = [each.name for each in survivors(state) if not cannot_act(state, each)]
+    end = Button("End the phase", Action("end-turn"), f"{len(ready)} with AP left" if ready else "", primary=True)
+    return Summary(
+        *_headline(state, ready),
+        figures=tuple(_figure_view(state, figure, figure.name in ready) for figure in state.figures.values()),
+        shapes=tuple(_shapes(state)),
+        tracks=_tracks(state),
+        buttons=() if seat == book.DIRECTOR else (end,),
+        menus=(*([overrides.tracks_menu()] if state.stage == "play" else ()), close_enough_menu(state)),
+        notes=_price_list(state) if seat == book.DIRECTOR and state.stage == "play" and not state.pending else (),
+    )
+
+
+def _price_list(state: GameState) -> tuple[str, ...]:
+    """To plan with. The Director is asked when the time comes."""
+    heat, has_towers = state.rules.heat, bool(board.board_of(state).towers)
+    prices = {entry: price for entry, price in director.PRICES.items() if entry != director.FACADE or has_towers}
+    lines = ["You will be asked what to buy in your phase."]
+    for price in sorted(set(prices.values())):
+        entries = ", ".join(entry for entry in prices if prices[entry] == price)
+        lines.append(f"{price} Heat: {entries}" + (f" ({price - heat} short)" if price > heat else " ✓"))
+    return tuple(lines)
+
+
+def _tracks(state: GameState) -> tuple[Track, ...]:
+    rules = state.rules
+    shrieks = len(turn.screaming(state)) * turn.SHRIEK_HEAT if rules.phase == "survivors" else 0
+    needs = turn.threat_needs(min(rules.heat + shrieks, book.MOST_HEAT))
+    heat = director.affordable(state) + (f", with +{shrieks} to come from shrieks" if shrieks else "")
+    threat = (
+        f"Rises on a {needs}{'+' * (needs < 6)} at this Heat"
+        if needs
+        else "Held for a round"
+        if rules.delays
+        else "+1 each round"
+    )
+    climbing = (Track("Climbing", len(rules.climbers)),) if rules.climbers else ()
+    return (
+        Track("Heat", rules.heat, book.MOST_HEAT, heat),
+        Track("Threat", rules.threat, rules.plan.max_threat, threat),
+        *climbing,
+    )
+
+
+def _shapes(state: GameState) -> Iterator[Shape]:
+    rules, to_search = state.rules, salvage.unsearched(state)
+    if (van := goals.ambulance(state)) and len(rules.delivered) == 2:
+        yield Shape("goal", rings(van.buffer(goals.ESCAPE_MM)), label="Get here")
+    for mark in board.marks(state, "spawn", "edge-spawn"):
+        yield Shape("spawn", spot_mm=mark.at_mm, label=mark.name)
+    searched_mm = {mark.at_mm for mark in to_search}
+    for mark in board.marks(state, "objective"):
+        if mark.at_mm not in searched_mm:
+            yield Shape(
+                "goal", spot_mm=mark.at_mm, label="" if mark.name in board.board_of(state).shapes else mark.name
+            )
+    yield from (Shape("goal", spot_mm=mark.at_mm, label="Search") for mark in to_search)
+    yield from (Shape("goal", spot_mm=each.at_mm, label=each.item) for each in rules.dropped)
+    for fire in rules.fires:
+        yield Shape(
+            "blast", rings(outline(Base(fire.at_mm, fire.radius_mm))), label=f"Fire: {counted(fire.rounds, 'round')}"
+        )
+
+
+def _headline(state: GameState, ready: list[str]) -> tuple[str, str]:
+    rules, this_round = state.rules, f"Round {state.turn}"
+    if state.stage == "setup":
+        return state.title or "Set up", f"Stand the figures where they start. {goals.describe(state)}"
+    if state.stage == "over":
+        winner = "The Survivors win" if state.winner == book.SURVIVORS else "The Director wins"
+        return winner, f"It took {counted(state.turn, 'round')}."
+    title = f"{this_round} · {'Survivors' if rules.phase == 'survivors' else 'Director'}"
+    if state.pending:
+        return title, ""
+    if state.orders:
+        return title, "Move the miniatures as the map shows, then tap Done."
+    acting = state.figures.get(rules.active.name)
+    now = f"{acting.name} has {acting.count(POINTS)} AP left. " if acting and acting.name in ready else ""
+    waiting = [name for name in ready if name != rules.active.name]
+    return title, now + (f"Yet to act: {listed(waiting)}. " if waiting else "") + goals.describe(state)
+
+
+def _figure_view(state: GameState, figure: Figure, ready: bool) -> FigureView:
+    profile, down, active = profile_of(state, figure), is_down(state, figure), state.rules.active
+    status = ["Downed"] if down else [f"{figure.count(POINTS)} AP"] if ready else []
+    status += ["aiming"] if active.aiming and active.name == figure.name else []
+    status += [marker for marker in figure.noted(MARKERS) if marker in (HUNKERED, DAZED)]
+    status += ["burning"] if figure.count(BURNING) else []
+    status += [f"has the {item}" for item in figure.noted(CARGO)]
+    special = profile.zombie and figure.profile not in (book.SHAMBLER, book.HORDE)
+    return FigureView(
+        name=figure.name,
+        badge=figure.profile[:2] if special else badge(figure.name),
+        profile=figure.profile,
+        side=figure.side,
+        team=1 if profile.zombie else 0 if figure.side == book.SURVIVORS else 2,
+        at_mm=figure.at_mm,
+        base_mm=figure.base_mm,
+        tag=figure.tag,
+        health=Track("Wounds left", wounds_left(state, figure), profile.wounds) if profile.wounds > 1 else None,
+        status=tuple(status),
+        ready=ready,
+        down=down,
+        square=figure.square,
+    )

@@ -1,0 +1,192 @@
+"""What our copy of the text gives, and the shape of all that players must enter."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, NamedTuple, get_args
+
+import msgspec
+from msgspec import Meta
+
+from engine.core.game import FormField, Switch
+from engine.core.position import Homebrew
+from engine.core.scenario.custom_profiles import CustomProfiles, entries
+from storage.errors import InputError
+from storage.shapes import Name, Record
+
+GERMAN, ALLIED, FFI, FTP = "german", "allied", "ffi", "ftp"
+SIDES = {ALLIED: "Allies", FFI: "FFI", FTP: "FTP", GERMAN: "Germans"}
+ESPIONAGE = "espionage"
+PARTIAL = "Our copy of its rules stops partway, with no map, charts or victory rules."
+
+# Operation Points are counted in quarters, so that a rail stop is exact.
+OP = 4
+AREA_OP, STOP_OP, RAIL_QUARTERS, TRAIN_OP = 2, 1, 1, 1
+OPERATIONS_OP = {"search": 2, "attack": 1, "sabotage": 2, "raid": 2, "repair": 3}
+GERMAN_STACK, OTHER_STACK = 3, 6
+STARTING_TEAMS, TILES, HAND = 6, 65, 5
+SPY_NEEDS = 5
+
+Kind = Literal[
+    "combat",
+    "commander",
+    "engineer",
+    "gestapo",
+    "depot",
+    "fort",
+    "special-team",
+    "spy",
+    "fugitive",
+    "supply",
+    "team",
+    "formation",
+    "leader",
+]
+RESISTANCE_COMBAT = ("team", "formation")
+RESISTANCE = (*RESISTANCE_COMBAT, "leader")
+COMBAT = ("combat", "special-team", *RESISTANCE_COMBAT)
+RIDERS = ("spy", "fugitive", "supply", "gestapo")
+PLACED_BY_TRACK = ("special-team", "fugitive", "spy", "supply")
+OWNERS = {
+    **dict.fromkeys(get_args(Kind), (GERMAN,)),
+    **dict.fromkeys(PLACED_BY_TRACK, (ALLIED,)),
+    **dict.fromkeys(RESISTANCE, (FFI, FTP)),
+}
+
+ONLY_COMBAT_STACKS, TEAM_EACH, COMBAT_ESCORT, OWN_TILES = (
+    "only-combat-stacks",
+    "team-each",
+    "combat-escort",
+    "own-tiles",
+)
+SWITCHES = {
+    ONLY_COMBAT_STACKS: Switch("Only combat units count for stacking", "Otherwise Leaders, spies and the like do too"),
+    TEAM_EACH: Switch("Each faction may start a team in an Area", "Otherwise one team, of either faction"),
+    COMBAT_ESCORT: Switch("Fugitives need a combat unit", "Otherwise a lone Leader may escort them"),
+    OWN_TILES: Switch("We deal our own tiles", "The tablet then only counts them"),
+}
+
+Number = Annotated[int, Meta(ge=0, le=999)] | None
+
+
+class Profile(Record, frozen=True):
+    """A type of counter. A number that is none is unknown."""
+
+    kind: Kind | None = None
+    side: Literal["german", "allied", "ffi", "ftp"] | None = None
+    count: Number = None
+    strength: Number = None
+    bracketed: bool = False
+    allowance: Number = None
+    bonus: Number = None
+    value: Number = None
+    arrives_later: bool = False
+    ours: bool = False
+
+
+class Place(Record, frozen=True):
+    value: Number = None
+    cost: Annotated[int, Meta(ge=1, le=99)] | None = None
+    ours: bool = False
+
+
+class Link(Record, frozen=True):
+    """The players' word on two locations, in place of what their shapes say."""
+
+    adjacent: bool | None = None
+    rail: bool | None = None
+
+
+class Limits(Record, frozen=True):
+    """One box of the Turn Track."""
+
+    special_team_min: Number = None
+    special_team_max: Number = None
+    fugitive_min: Number = None
+    fugitive_max: Number = None
+    spy_min: Number = None
+    spy_max: Number = None
+    supply_min: Number = None
+    supply_max: Number = None
+    total: Number = None
+    ours: bool = False
+
+
+class Entered(Record, frozen=True):
+    profiles: dict[Name, Profile] = {}  # noqa: RUF012 - msgspec makes a new one each time
+    places: dict[Name, Place] = {}  # noqa: RUF012
+    links: dict[str, Link] = {}  # noqa: RUF012 - by "one | other"
+    turns: dict[Name, Limits] = {}  # noqa: RUF012 - by number, or "all"
+
+
+PROFILES = {
+    "Panzer division": Profile("combat", "german", allowance=12),
+    "Infantry": Profile("combat", "german"),
+    "Engineers": Profile("engineer", "german"),
+    "Gestapo": Profile("gestapo", "german"),
+    "Depot": Profile("depot", "german"),
+    "Fort": Profile("fort", "german", arrives_later=True),
+    **dict.fromkeys(("Model", "Goring", "OKW"), Profile("commander", "german", 1, arrives_later=True)),
+    "Special team": Profile("special-team", "allied"),
+    "Spy": Profile("spy", "allied"),
+    "Fugitive": Profile("fugitive", "allied"),
+    "Supply": Profile("supply", "allied"),
+    "FFI team": Profile("team", "ffi"),
+    "FFI battalion": Profile("formation", "ffi"),
+    "FFI brigade": Profile("formation", "ffi"),
+    "FFI Leader": Profile("leader", "ffi"),
+    "FTP team": Profile("team", "ftp"),
+    "FTP battalion": Profile("formation", "ftp"),
+    "FTP brigade": Profile("formation", "ftp"),
+    "FTP Leader": Profile("leader", "ftp"),
+}
+TURNS = {"4": Limits(special_team_min=1, fugitive_min=2, supply_min=4, total=12)}
+NUMBERS = {
+    "count": "Counters in the set",
+    "strength": "Strength",
+    "allowance": "Operations Allowance",
+    "bonus": "Leader bonus",
+    "value": "Fugitive value",
+}
+FORMS: Mapping[str, tuple[FormField, ...]] = {
+    "profiles": (
+        FormField("kind", "Kind", "choice", "combat", options=get_args(Kind)),
+        FormField("side", "Owner", "choice", GERMAN, options=tuple(SIDES)),
+        *(FormField(key, label, "number", None) for key, label in NUMBERS.items()),
+        FormField("bracketed", "Its strength is in brackets", "flag", False),
+        FormField("arrives_later", "It stays off at set-up", "flag", False),
+    )
+}
+
+
+class Catalogue(NamedTuple):
+    profiles: dict[str, Profile]
+    places: dict[str, Place]
+    links: tuple[tuple[str, Link], ...]
+    turns: dict[str, Limits]
+
+    def limits(self, turn: int) -> Limits:
+        layers = (self.turns.get("all"), TURNS.get(str(turn)), self.turns.get(str(turn)))
+        return Limits(**{key: value for one in layers if one for key, value in msgspec.to_builtins(one).items()})
+
+
+def _join(own: Entered, source: str) -> Catalogue:
+    """An entry with one of the book's names fills that in."""
+    profiles = dict(PROFILES)
+    for name, entered in own.profiles.items():
+        profile = msgspec.structs.replace(profiles.get(name, Profile()), **msgspec.to_builtins(entered))
+        place = f'{source}, homebrew, profile "{name}"'
+        if profile.kind is None:
+            raise InputError(f"{place}: give it a kind, one of {', '.join(get_args(Kind))}.")
+        owners = OWNERS[profile.kind]
+        if profile.side is None and len(owners) == 1:
+            profile = msgspec.structs.replace(profile, side=owners[0])
+        if profile.side not in owners:
+            raise InputError(f"{place}: the side of a {profile.kind} must be {' or '.join(owners)}.")
+        profiles[name] = profile
+    return Catalogue(profiles, own.places, tuple(own.links.items()), own.turns)
+
+
+catalogue = CustomProfiles(Entered, _join)
+
+
+def book_entries() -> Homebrew:
+    return entries(FORMS, profiles=PROFILES)

@@ -1,0 +1,65 @@
+"""How a zombie gets nearer to what it wants."""
+
+import math
+
+from engine.core.state import Figure
+from engine.core.words import directions
+from engine.games.twilight_world.rules.board import board_of
+from engine.games.twilight_world.state import GameState, is_aboard, move_of, occupants
+from engine.geometry.plane import Floats, Point
+from engine.geometry.square.grid import Square
+
+
+class Chase:
+    """Moves figures one after another, keeping track of who stands where."""
+
+    def __init__(self, state: GameState) -> None:
+        self._state = state
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Call after a death, or anything else that moves figures or terrain."""
+        self.board, self.standing = board_of(self._state), occupants(self._state)
+        self._barred: dict[str, frozenset[Square]] = {}
+        self._costs: dict[tuple[tuple[Square, ...], str], Floats] = {}
+
+    def path(self, zombie: Figure, goal: Square) -> list[Square]:
+        """To where least remains to reach `goal`, or contact with whoever is on it. Staying put is a path of one."""
+        steps, grid = self.board.steps, self.board.grid
+        start = grid.square_at(zombie.at_mm)
+        if zombie.side not in self._barred:
+            self._barred[zombie.side] = frozenset(s for s, other in self.standing.items() if other.side != zombie.side)
+        reach = steps.reach(start, move_of(zombie), self._barred[zombie.side])
+        ends = [square for square in reach.costs if square == start or square not in self.standing]
+        targets = self.round_about(goal) if goal in self.standing and goal != start else [goal]
+        for goals in ([s for s in targets if s == start or s not in self.standing], targets):
+            remaining = self._costs_to(tuple(goals), zombie.side)
+            if remaining[grid.index(start)] < math.inf:
+                break
+
+        def rank(end: Square) -> tuple[float, ...]:
+            left, line = remaining[grid.index(end)], math.dist(end, goal)
+            return (left if left < math.inf else line), reach.costs[end], line, end[1], end[0]
+
+        return reach.path(min(ends, key=rank))
+
+    def round_about(self, square: Square) -> list[Square]:
+        """The squares in contact with whoever is there, or with the vehicle that they are in."""
+        figure = self.standing.get(square)
+        if figure and is_aboard(figure):
+            return sorted(self.board.alongside(figure.on or ""))
+        return list(self.board.steps.neighbours(square))
+
+    def move(self, zombie: Figure, path: list[Square]) -> tuple[Point, ...]:
+        self.standing.pop(path[0], None)
+        self.standing[path[-1]] = self._state.put(zombie.moved_to(self.board.grid.centre_mm(path[-1])))
+        return tuple(self.board.grid.centre_mm(square) for square in path)
+
+    def describe(self, path: list[Square], prey: Figure | None) -> str:
+        beside = prey and path[-1] in self.round_about(self.board.grid.square_at(prey.at_mm))
+        return directions(path[0], path[-1]) + (f", next to {prey.name}" if prey and beside else "")
+
+    def _costs_to(self, goals: tuple[Square, ...], side: str) -> Floats:
+        if (goals, side) not in self._costs:
+            self._costs[goals, side] = self.board.steps.costs_to(goals, self._barred[side])
+        return self._costs[goals, side]

@@ -1,0 +1,187 @@
+"""The zombies' turn, by the book's solo rules."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.core.state import Figure, Order
+from engine.core.words import counted
+from engine.games.twilight_world.ai import sieges
+from engine.games.twilight_world.ai.chase import Chase
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.data.book import Weapon
+from engine.games.twilight_world.rules.board import board_of
+from engine.games.twilight_world.rules.combat.armament import weapons
+from engine.games.twilight_world.rules.combat.attacks import Aim, strike
+from engine.games.twilight_world.rules.combat.shots import can_touch, judge
+from engine.games.twilight_world.state import (
+    HIDDEN,
+    LURED_BY,
+    RESTS_ON,
+    SPOTTED,
+    GameContext,
+    GameState,
+    has,
+    is_flagged,
+    is_zombie,
+    people,
+    record,
+    square_of,
+    zombies,
+)
+from engine.geometry.square.grid import Square, squares_apart
+
+
+class Urge(NamedTuple):
+    goal: Square
+    prey: Figure | None
+    why: str
+
+
+def take_turn(ctx: GameContext, *, roll_attacks: bool = True) -> None:
+    """One action point buys one zombie a move or an attack. Those nearest a hero get them first."""
+    state = ctx.state
+    sieges.break_in(ctx)
+    turn = _Turn(ctx, roll_attacks)
+    prey_squares = [square_of(state, figure) for figure in people(state)]
+
+    def precedence(zombie: Figure) -> tuple[int, int, int]:
+        square = square_of(state, zombie)
+        return min((squares_apart(square, other) for other in prey_squares), default=0), square[1], square[0]
+
+    stirred = (zombie for zombie in zombies(state) if zombie.noted(SPOTTED) or state.rules.noises)
+    eager = sorted((zombie for zombie in stirred if not is_resting(state, zombie)), key=precedence)
+    points = left = action_points(ctx) if eager else 0
+    for zombie in eager:
+        if left and zombie.name in state.figures and turn.activate(zombie):
+            record(state, "activated", zombie.name)
+            left -= 1
+    if points > left:
+        rest = "have nothing to chase, or cannot get nearer" if left else "get none"
+        spending = f"{counted(points - left, 'zombie acts', 'zombies act')}, of {points} action points."
+        ctx.say(spending + (f" The rest {rest}." if len(zombies(state)) > points - left else ""))
+    else:
+        ctx.say("No zombie stirs.")
+    look_around(state, [state.figures[name] for name in state.rules.activated if name in state.figures])
+
+
+def is_resting(state: GameState, zombie: Figure) -> bool:
+    return zombie.count(RESTS_ON) == state.turn > 0
+
+
+def action_points(ctx: GameContext) -> int:
+    dice = book.ZOMBIE_AP_DICE + sum(has(zombie, "Leader") for zombie in zombies(ctx.state))
+    return sum(ctx.roll("turn", "The zombies' action points", dice))
+
+
+def look_around(state: GameState, figures: Sequence[Figure]) -> set[tuple[str, str]]:
+    """Each zombie spots those in sight, unless they hide, and forgets those too far away. Gives who sees whom."""
+    horde = [figure for figure in figures if is_zombie(figure)]
+    living = [(figure, square_of(state, figure)) for figure in people(state)]
+    near = [
+        (zombie, prey, (start, end))
+        for zombie, start in ((zombie, square_of(state, zombie)) for zombie in horde)
+        for prey, end in living
+        if prey.side != zombie.side and squares_apart(start, end) <= book.SPOTTING_RANGE
+    ]
+    blocked = board_of(state).blocked([line for *_, line in near], [{z.on or "", p.on or ""} for z, p, _ in near])
+    in_sight, known = set(), dict[str, tuple[str, ...]]()
+    for (zombie, prey, line), hidden in zip(near, blocked, strict=True):
+        if not hidden and not is_flagged(prey, HIDDEN):
+            in_sight.add((zombie.name, prey.name))
+        touching = squares_apart(*line) == 1 and can_touch(state, zombie, prey)
+        if (zombie.name, prey.name) in in_sight or touching or prey.name in zombie.noted(SPOTTED):
+            known[zombie.name] = (*known.get(zombie.name, ()), prey.name)
+    for zombie in horde:
+        if known.get(zombie.name, ()) != zombie.noted(SPOTTED):
+            state.put(zombie.noting(SPOTTED, known.get(zombie.name, ())))
+    return in_sight
+
+
+class _Turn:
+    def __init__(self, ctx: GameContext, roll_attacks: bool) -> None:
+        self._play, self._roll_attacks = ctx, roll_attacks
+        self._in_sight = look_around(ctx.state, zombies(ctx.state))
+        self._chase, self._people = Chase(ctx.state), [figure.name for figure in people(ctx.state)]
+        self._besieging = sieges.besieging(ctx.state)
+
+    def activate(self, zombie: Figure) -> bool:
+        """Whether it did anything. One that has nowhere better to be costs no action point."""
+        ctx, state = self._play, self._play.state
+        prey = [figure for name in self._people if (figure := state.figures.get(name)) and figure.side != zombie.side]
+        if touching := [figure for figure in prey if can_touch(state, zombie, figure)]:
+            why = "It is in contact, so it attacks and does not move (our ruling)."
+            order_attack(
+                ctx, self._chase, zombie, ctx.draw(touching), weapons(state, zombie)[0], why, self._roll_attacks
+            )
+            return True
+        urge = None if zombie.name in self._besieging else self._urge(zombie, prey)
+        return urge is not None and order_move(ctx, self._chase, zombie, urge)
+
+    def _urge(self, zombie: Figure, prey: list[Figure]) -> Urge | None:
+        ctx, state, start = self._play, self._play.state, square_of(self._play.state, zombie)
+        squares = {square_of(state, figure): figure for figure in prey}
+        spotted = [square for square, figure in squares.items() if figure.name in zombie.noted(SPOTTED)]
+        if lures := [square for square in spotted if zombie.noted(LURED_BY) == (squares[square].name,)]:
+            return Urge(lures[0], squares[lures[0]], f"{squares[lures[0]].name}'s shot lured it from the siege (book).")
+        if spotted:
+            return self._hunt(zombie, nearest(ctx, start, spotted), squares)
+        if state.rules.noises:
+            goal = nearest(ctx, start, state.rules.noises)
+            away = counted(squares_apart(start, goal), "square")
+            return Urge(goal, None, f"It has spotted nobody, but heard a noise {away} away (book).")
+        return None
+
+    def _hunt(self, zombie: Figure, goal: Square, squares: dict[Square, Figure]) -> Urge:
+        start = square_of(self._play.state, zombie)
+        prey, distance = squares[goal], squares_apart(start, goal)
+        if distance <= book.CROWD_RANGE and self._is_crowded(goal):
+            near = [s for s in squares if squares_apart(start, s) <= book.SPOTTING_RANGE and not self._is_crowded(s)]
+            if others := [square for square in near if not is_flagged(squares[square], HIDDEN)]:
+                goal = nearest(self._play, start, others)
+                why = f"Three zombies have {prey.name}, so it takes the next nearest, {squares[goal].name} (book)."
+                return Urge(goal, squares[goal], why)
+        if (zombie.name, prey.name) in self._in_sight:
+            away = counted(distance, "square")
+            return Urge(goal, prey, f"It sees {prey.name}, {away} away, and has spotted nobody nearer (book).")
+        return Urge(goal, prey, f"It spotted {prey.name} earlier, and keeps up the chase within 15 squares (book).")
+
+    def _is_crowded(self, square: Square) -> bool:
+        beside = (self._chase.standing.get(other) for other in self._chase.round_about(square))
+        return sum(figure is not None and is_zombie(figure) for figure in beside) >= book.CROWD
+
+
+def order_move(ctx: GameContext, chase: Chase, figure: Figure, urge: Urge) -> bool:
+    path = chase.path(figure, urge.goal)
+    if len(path) > 1:
+        path_mm, text = chase.move(figure, path), f"{figure.name}: {chase.describe(path, urge.prey)}"
+        ctx.order(
+            Order("move", figure.name, path_mm[-1], path_mm, text, urge.why, urge.prey.name if urge.prey else None)
+        )
+    return len(path) > 1
+
+
+def order_attack(
+    ctx: GameContext, chase: Chase, figure: Figure, victim: Figure, weapon: Weapon, why: str, roll: bool = True
+) -> int:
+    """Gives the dice rolled."""
+    state, rolled, text = ctx.state, 0, f"{figure.name} attacks {victim.name}"
+    given, count = len(state.orders), len(state.figures)
+    if roll:
+        shot = judge(state, figure, weapon, square_of(state, victim), victim)
+        rolled, outcome = strike(ctx, figure, [Aim(victim, shot, weapon.dice)])
+        text += f". {outcome}"
+    orders = [Order("attack", figure.name, figure.at_mm, (figure.at_mm, victim.at_mm), text, why, victim.name)]
+    if victim.name not in state.figures:
+        text, why = f"Take {victim.name} off the table", f"{figure.name} has killed {victim.name}."
+        orders.append(Order("remove", victim.name, victim.at_mm, (victim.at_mm,), text, why))
+    if len(state.figures) != count or len(state.orders) != given:
+        chase.refresh()
+    state.orders = (*state.orders[:given], *orders, *state.orders[given:])
+    return rolled
+
+
+def nearest(ctx: GameContext, start: Square, squares: Sequence[Square]) -> Square:
+    """Ties are settled at random."""
+    least = min((squares_apart(start, square) for square in squares), default=math.inf)
+    return ctx.draw([square for square in squares if squares_apart(start, square) == least])

@@ -1,0 +1,37 @@
+"""Survivors who did not join. The book gives their temper; how they play it is ours."""
+
+from engine.core.state import Figure
+from engine.games.twilight_world.ai.chase import Chase
+from engine.games.twilight_world.ai.horde import Urge, nearest, order_attack, order_move
+from engine.games.twilight_world.ai.spawns import make_noise
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.rules.combat.armament import is_empty, weapons
+from engine.games.twilight_world.rules.combat.shots import judge
+from engine.games.twilight_world.state import GameContext, enemies, is_down, is_stranger, is_zombie, side, square_of
+from engine.geometry.square.grid import squares_apart
+
+
+def take_turn(ctx: GameContext, allegiance: str) -> None:
+    for name in [figure.name for figure in side(ctx.state, allegiance)]:
+        if name in ctx.state.figures and not is_down(ctx.state.figures[name]):
+            _activate(ctx, ctx.state.figures[name])
+
+
+def _activate(ctx: GameContext, figure: Figure) -> None:
+    """A hostile goes for the nearest figure within 15. A neutral only fights a zombie that is next to it."""
+    state, start, hostile = ctx.state, square_of(ctx.state, figure), figure.side == book.HOSTILES
+    foes = {square_of(state, f): f for f in enemies(state, figure) if is_zombie(f) or (hostile and not is_stranger(f))}
+    near = [square for square in foes if squares_apart(start, square) <= (book.SPOTTING_RANGE if hostile else 1)]
+    if not near:
+        return
+    goal, chase = nearest(ctx, start, near), Chase(state)
+    why = "Hostile survivors attack heroes and zombies alike (book); the nearest first (ours)."
+    why = why if hostile else "Neutral survivors defend themselves (book)."
+    usable = [weapon for weapon in weapons(state, figure) if not weapon.radius and not is_empty(figure, weapon)]
+    shots = [judge(state, figure, weapon, goal, foes[goal]) for weapon in usable]
+    if shots := [shot for shot in shots if not shot.faults and (shot.hand_to_hand or shot.weapon.kind == "gun")]:
+        weapon = max(shots, key=lambda shot: shot.weapon.dice * (7 - shot.needs)).weapon
+        if (rolled := order_attack(ctx, chase, figure, foes[goal], weapon, why)) and weapon.noisy:
+            make_noise(ctx, figure, start, rolled)
+    elif hostile:
+        order_move(ctx, chase, figure, Urge(goal, foes[goal], why))

@@ -1,0 +1,85 @@
+"""What a throw of dice means, and its exact odds. Play and the odds use the same functions, so they cannot differ."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from math import comb, prod
+from typing import NamedTuple, cast
+
+import icepool
+
+from engine.games.twilight_world.data.book import ONE_WOUND, ROLL_SINGLY, SAVE_PER_HIT
+
+AUTOMATIC_HIT = 1  # no other To Hit is below 2, since a natural 1 misses
+
+
+class Throw(NamedTuple):
+    dice: int  # those that count
+    hits: int
+    critical: bool
+    ones: int
+
+
+class Blow(NamedTuple):
+    """What reaches one figure, before its save."""
+
+    hits: int
+    critical: bool = False
+
+
+def read_throw(faces: Sequence[int], needs: int, switches: Collection[str] = ()) -> Throw:
+    if ROLL_SINGLY in switches and faces.count(1) >= 2:
+        faces = faces[: faces.index(1, faces.index(1) + 1) + 1]
+    critical = faces.count(6) >= 2
+    return Throw(len(faces), max(sum(face >= needs for face in faces), critical), critical, faces.count(1))
+
+
+def saves_due(blow: Blow, switches: Collection[str]) -> int:
+    if not (blow.hits or blow.critical):
+        return 0
+    return max(blow.hits, 1) if SAVE_PER_HIT in switches else 1
+
+
+def wounds_from(blow: Blow, failed_saves: int, switches: Collection[str]) -> int:
+    if not failed_saves:
+        return 0
+    hits = min(blow.hits, failed_saves) if SAVE_PER_HIT in switches else blow.hits
+    return (min(hits, 1) if ONE_WOUND in switches else hits) + blow.critical
+
+
+@lru_cache(maxsize=1024)
+def throw_odds(dice: int, needs: int, switches: tuple[str, ...] = ()) -> dict[Throw, Fraction]:
+    odds: dict[Throw, Fraction] = defaultdict(Fraction)
+    for faces, ways in _throws(dice, needs, in_order=ROLL_SINGLY in switches):
+        odds[read_throw(faces, needs, switches)] += Fraction(ways, 6**dice)
+    return dict(odds)
+
+
+def chance(dice: int, needs: int, test: Callable[[Throw], object], switches: tuple[str, ...] = ()) -> Fraction:
+    return sum((odds for throw, odds in throw_odds(dice, needs, switches).items() if test(throw)), Fraction())
+
+
+@lru_cache(maxsize=4096)
+def blow_chance(blow: Blow, save: int | None, wounds: int, switches: tuple[str, ...]) -> Fraction:
+    """The chance that a blow causes at least so many wounds."""
+    due, fails = saves_due(blow, switches), Fraction(save - 1 if save else 6, 6)
+    enough = (failed for failed in range(due + 1) if wounds_from(blow, failed, switches) >= wounds)
+    return sum((comb(due, failed) * fails**failed * (1 - fails) ** (due - failed) for failed in enough), Fraction())
+
+
+@lru_cache(maxsize=4096)
+def attack_chance(dice: int, needs: int, save: int | None, wounds: int, switches: tuple[str, ...] = ()) -> Fraction:
+    """The chance that an attack causes at least so many wounds."""
+    throws = throw_odds(dice, needs, switches).items()
+    return sum((odds * blow_chance(Blow(t.hits, t.critical), save, wounds, switches) for t, odds in throws), Fraction())
+
+
+def _throws(dice: int, needs: int, *, in_order: bool) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Faces that mean the same are counted together, so that eight dice stay quick."""
+    die: icepool.Die[int] = icepool.Die([face if face in (1, 6) else 5 if face >= needs else 2 for face in range(1, 7)])
+    if in_order:
+        ways = dict(die.items())
+        return ((faces, prod(ways[face] for face in faces)) for faces in product(ways, repeat=dice))
+    return iter(cast("icepool.Die[tuple[int, ...]]", die.pool(dice).expand()).items())

@@ -1,0 +1,185 @@
+"""Rule on an attack before it is made: range, sight, cover and the odds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+
+from engine.core.state import Figure
+from engine.core.terrain import Feature
+from engine.core.words import counted, listed
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.data.book import Weapon
+from engine.games.twilight_world.rules.board import Sight, board_of
+from engine.games.twilight_world.rules.combat.armament import range_of, save_against
+from engine.games.twilight_world.rules.combat.dice import AUTOMATIC_HIT, attack_chance
+from engine.games.twilight_world.state import (
+    HIDDEN,
+    GameState,
+    has,
+    is_aboard,
+    is_down,
+    is_flagged,
+    square_of,
+    wounds_to_kill,
+)
+from engine.geometry.plane import HAIR_MM, distances_to_segment_mm
+from engine.geometry.square.grid import Square, squares_apart
+
+CALLS = {
+    "clear": "the shot counts as clear",
+    "cover": "there is one more piece of cover",
+    "allow": "the attack is allowed",
+}
+"""What the players may rule in place of the game."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    weapon: Weapon
+    distance: int
+    out_of_range: str  # why, if it is
+    hand_to_hand: bool
+    blockers: tuple[Feature, ...]
+    cover: tuple[Feature, ...]
+    screens: tuple[Figure, ...]  # figures in the way, nearest first
+    needs: int
+    spots_on: int | None = None  # the roll to find a hidden target first
+
+    @property
+    def obstructed_by(self) -> tuple[str, ...]:
+        return (*(feature.name for feature in self.cover), *(figure.name for figure in self.screens))
+
+    @property
+    def sight(self) -> Literal["clear", "obscured", "blocked"]:
+        return "blocked" if self.blockers else "obscured" if self.cover or self.screens else "clear"
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        """Why it cannot be made."""
+        blocked = f"Sight is blocked by {listed(piece.name for piece in self.blockers)}." if self.blockers else ""
+        return tuple(filter(None, (self.out_of_range, blocked)))
+
+    def overruled(self, call: str) -> "Shot":
+        if call == "clear":
+            return replace(self, cover=(), screens=(), needs=max(self.needs - len(self.obstructed_by), 2))
+        if call == "cover":
+            return replace(self, needs=self.needs + 1)
+        return replace(self, out_of_range="", blockers=()) if call == "allow" else self
+
+
+def judge(state: GameState, attacker: Figure, weapon: Weapon, aim: Square, target: Figure | None = None) -> Shot:
+    """`target` is the figure on the square aimed at, for a weapon that attacks figures."""
+    return judge_all(state, attacker, weapon, [(aim, target)])[0]
+
+
+def judge_all(
+    state: GameState, attacker: Figure, weapon: Weapon, aims: Sequence[tuple[Square, Figure | None]]
+) -> list[Shot]:
+    board, start = board_of(state), square_of(state, attacker)
+    ignoring = [{figure.on for figure in (attacker, target) if figure and figure.on} for _, target in aims]
+    sights = board.sights(start, [aim for aim, _ in aims], ignoring)
+    crowd = _Crowd(state, attacker)
+    return [_shot(state, attacker, weapon, *aim, sight, crowd) for aim, sight in zip(aims, sights, strict=True)]
+
+
+def can_touch(state: GameState, attacker: Figure, target: Figure) -> bool:
+    """Those in a vehicle reach only their own window. It is the vehicle that others reach."""
+    start, end = square_of(state, attacker), square_of(state, target)
+    if is_aboard(attacker):
+        return math.dist(start, end) == 1
+    board = board_of(state)
+    return start in board.alongside(target.on or "") if is_aboard(target) else board.in_contact(start, end)
+
+
+class _Crowd:
+    """The figures that might be in an attacker's way."""
+
+    def __init__(self, state: GameState, attacker: Figure) -> None:
+        self._start_mm, self._grid = attacker.at_mm, board_of(state).grid
+        self._figures = [f for f in state.figures.values() if f.name != attacker.name and not is_aboard(f)]
+        self._centres_mm = np.array([figure.at_mm for figure in self._figures])
+        self._radii_mm = np.array([figure.base_mm / 2 - HAIR_MM for figure in self._figures])
+
+    def screening(self, aim: Square) -> tuple[Figure, ...]:
+        """Those whose bases the line passes over."""
+        end_mm = self._grid.centre_mm(aim)
+        crossed = np.flatnonzero(distances_to_segment_mm(self._centres_mm, self._start_mm, end_mm) < self._radii_mm)
+        between = [self._figures[index] for index in crossed.tolist() if self._figures[index].at_mm != end_mm]
+        return tuple(sorted(between, key=lambda figure: math.dist(figure.at_mm, self._start_mm)))
+
+
+def _shot(
+    state: GameState, attacker: Figure, weapon: Weapon, aim: Square, target: Figure | None, sight: Sight, crowd: _Crowd
+) -> Shot:
+    board, start = board_of(state), square_of(state, attacker)
+    distance = squares_apart(start, aim)
+    touching = weapon.kind == "melee" and target is not None and can_touch(state, attacker, target)
+    hand_to_hand = weapon.kind == "melee" and (touching or not weapon.range)
+    screens = () if touching else crowd.screening(aim)
+    cover = tuple(piece for piece in sight.cover if not (touching and piece in board.cover_at(start)))
+    needs = max(2, weapon.to_hit + len(cover) + len(screens))
+    if target and is_down(target) and not is_aboard(target):
+        needs = AUTOMATIC_HIT if hand_to_hand else max(2, needs - book.UNCONSCIOUS_BONUS)
+    if hand_to_hand:
+        fault = "" if touching else f"{weapon.name} needs contact, with no wall or corner between."
+    else:
+        fault = _range_fault(state, attacker, weapon, distance)
+    spots_on = None
+    if target and is_flagged(target, HIDDEN):
+        spots_on = book.KEEN_SPOT if has(attacker, "Advance Spot Hidden") else book.SPOT
+    return Shot(
+        weapon, distance, fault, hand_to_hand, () if touching else sight.blockers, cover, screens, needs, spots_on
+    )
+
+
+def kill_chance(state: GameState, shot: Shot, target: Figure, dice: int) -> Fraction:
+    if shot.faults or is_aboard(target):
+        return Fraction()
+    chance = attack_chance(dice, shot.needs, save_against(target, shot.weapon), wounds_to_kill(target), state.switches)
+    return chance * Fraction(7 - shot.spots_on, 6) if shot.spots_on else chance
+
+
+def explain(shot: Shot, target: Figure | None) -> tuple[str, ...]:
+    """Every step of the ruling, saying which are the book's and which ours."""
+    weapon = shot.weapon
+    if faults := shot.faults:
+        return (*faults, *(["Sight runs from centre to centre (our ruling)."] if shot.blockers else []))
+    reach = "In contact" if shot.hand_to_hand else f"{counted(shot.distance, 'square')} away, in range"
+    source = "yours" if weapon.own else "book"
+    reasons = [f"{reach}. {weapon.name}: {counted(weapon.dice, 'die', 'dice')}, To Hit {weapon.to_hit} ({source})."]
+    if weapon.copies:
+        reasons.append(f"The book gives no numbers for the {weapon.name}, so it counts as a {weapon.copies} (ours).")
+    reasons += [
+        f"In the way: {name}, +1 To Hit (book; one for each piece is our ruling)." for name in shot.obstructed_by
+    ]
+    if shot.needs > 6:
+        reasons.append("Only a double 6 hits (book).")
+    return (*reasons, *(_about_target(shot, target) if target else ()))
+
+
+def _about_target(shot: Shot, target: Figure) -> list[str]:
+    save = save_against(target, shot.weapon)
+    saving = f"saves on {save}+" if save else "gets no save"
+    if is_aboard(target):
+        return [f"{target.name} is safe inside {target.on}, which takes the hits and {saving} (book)."]
+    reasons = (
+        [f"{target.name} is hiding, and must first be spotted on {shot.spots_on}+ (book)."] if shot.spots_on else []
+    )
+    if is_down(target):
+        reasons.append(
+            f"{target.name} is unconscious: {'no roll to hit' if shot.hand_to_hand else '+2 to hit'} (book)."
+        )
+    return [*reasons, f"{target.name} {saving}, and dies of {counted(wounds_to_kill(target), 'more wound')} (book)."]
+
+
+def _range_fault(state: GameState, attacker: Figure, weapon: Weapon, distance: int) -> str:
+    reach, limit = range_of(state, attacker, weapon)
+    if distance > reach:
+        return f"Out of range: it is {counted(distance, 'square')} away, and {limit} {reach}."
+    if distance < weapon.min_range:
+        return f"Too close: the {weapon.name} needs {weapon.min_range} squares or more."
+    return ""

@@ -1,0 +1,174 @@
+"""A player's figure's move."""
+
+import math
+
+from engine.core.action import RefusedError
+from engine.core.kit.figures import with_one
+from engine.core.scenario.loading import is_on_table
+from engine.core.state import Figure, Order, amend
+from engine.core.words import counted, directions, listed
+from engine.games.twilight_world.ai.spawns import check_terrain
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.rules import buildings, goals
+from engine.games.twilight_world.rules.activation import activate, cannot_act, finish
+from engine.games.twilight_world.rules.board import board_of
+from engine.games.twilight_world.rules.combat.casualties import SPARE_AMMO_ITEM
+from engine.games.twilight_world.state import (
+    ARRIVING,
+    GOAL_ITEMS,
+    SPARE_AMMO,
+    GameContext,
+    GameState,
+    enemies,
+    flagged,
+    has,
+    is_aboard,
+    is_flagged,
+    is_zombie,
+    move_of,
+    square_of,
+)
+from engine.geometry.plane import Point
+from engine.geometry.square.grid import Square, squares_apart
+from engine.geometry.square.steps import Reach
+
+
+def movement_left(state: GameState, figure: Figure) -> int:
+    """A move may be made in several hops, as a hand does."""
+    if cannot_act(state, figure) or is_aboard(figure):
+        return 0
+    return max(0, move_of(figure) - state.rules.moved.get(figure.name, 0))
+
+
+class Routes:
+    """Where a figure may end a move, at what cost, and by which squares."""
+
+    def __init__(self, state: GameState, figure: Figure, allowance: float) -> None:
+        board, start = board_of(state), square_of(state, figure)
+        barred = set() if has(figure, "Sneaky") else {square_of(state, enemy) for enemy in enemies(state, figure)}
+        self._walk: Reach = board.steps.reach(start, allowance, barred)
+        self._leaps: dict[Square, int] = {}
+        if has(figure, "Jump"):  # over anything, but it lands outdoors, so that nobody jumps through a roof
+            leaps = board.leaps.reach(start, allowance, barred).costs
+            landings = {
+                s: cost for s, cost in leaps.items() if board.steps.is_open(s) and board.indoors.isdisjoint({s, start})
+            }
+            self._leaps = {s: cost for s, cost in landings.items() if cost < self._walk.costs.get(s, math.inf)}
+        self.costs = self._walk.costs | self._leaps
+        taken = {square_of(state, other) for other in state.figures.values() if other.name != figure.name}
+        self.ends = [square for square in self.costs if square not in taken]
+        self._start = start
+
+    def path(self, end: Square) -> list[Square]:
+        return [self._start, end] if end in self._leaps else self._walk.path(end)
+
+
+def arrival_squares(state: GameState, scout: Figure) -> list[Square]:
+    board, foes = board_of(state), [square_of(state, enemy) for enemy in enemies(state, scout)]
+    taken = {square_of(state, other) for other in state.figures.values() if other.name != scout.name}
+    free = (s for s in board.grid.squares if board.steps.is_open(s) and s not in taken and s not in board.indoors)
+    return [square for square in free if all(squares_apart(square, foe) >= book.SCOUT_RANGE for foe in foes)]
+
+
+def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[str]:
+    board = board_of(state)
+    square = board.grid.nearest(at_mm)
+    centre_mm = board.grid.centre_mm(square)
+    reasons = [
+        f"{o.name} is on that square." for o in state.figures.values() if o.at_mm == centre_mm and o.name != figure.name
+    ]
+    solid = board.solid_at(square)
+    if solid and not (figure.on and figure.at_mm == centre_mm):
+        reasons.append(f"There is no room for {figure.name} on that square, because of {solid.name}.")
+    return reasons
+
+
+def move(ctx: GameContext, figure: Figure, at_mm: Point) -> None:
+    state, grid = ctx.state, board_of(ctx.state).grid
+    start, end = square_of(state, figure), grid.nearest(at_mm)
+    if not is_on_table(state.mat, at_mm):
+        raise RefusedError("That is off the table.")
+    if end == start:
+        return
+    if is_flagged(figure, ARRIVING) and not cannot_act(state, figure):
+        _arrive(ctx, figure, end)
+        return
+    routes = Routes(state, figure, movement_left(state, figure))
+    if end not in routes.ends:
+        raise _refusal(state, figure, end, routes)
+    figure, path = activate(state, figure), routes.path(end)
+    for square in path[1:]:
+        figure = _pick_up(ctx, state.put(figure.moved_to(grid.centre_mm(square))))
+        if not standing_room(state, figure, figure.at_mm) and _is_stopped(ctx, figure):
+            _halt(ctx, figure, square, end)
+            return
+    spent = state.rules.moved.get(figure.name, 0) + routes.costs[end]
+    amend(state, moved={**state.rules.moved, figure.name: spent})
+    ctx.say(f"{figure.name} moves {directions(start, end)}: {spent} of {move_of(figure)}.")
+    goals.leave_if_out(ctx, figure, [end])
+
+
+def arrive_by_fiat(ctx: GameContext, figure: Figure) -> None:
+    """The players have allowed a move that the rules refuse. It is the figure's whole turn."""
+    figure = _pick_up(ctx, finish(ctx.state, figure))
+    if not _is_stopped(ctx, figure):
+        goals.leave_if_out(ctx, figure, [square_of(ctx.state, figure)])
+
+
+def _is_stopped(ctx: GameContext, figure: Figure) -> bool:
+    if is_zombie(figure):
+        return False
+    return buildings.enter(ctx, figure) | check_terrain(ctx, figure, square_of(ctx.state, figure))
+
+
+def _arrive(ctx: GameContext, scout: Figure, square: Square) -> None:
+    """A Scout's first move puts it anywhere, and is free."""
+    if square not in arrival_squares(ctx.state, scout):
+        raise RefusedError(
+            "A Scout arrives outdoors, on a free square 10 or more from every enemy (book).", overrulable=True
+        )
+    ctx.state.put(flagged(scout.moved_to(board_of(ctx.state).grid.centre_mm(square)), ARRIVING, on=False))
+    ctx.say(f"{scout.name} arrives, and may act.")
+
+
+def _pick_up(ctx: GameContext, figure: Figure) -> Figure:
+    state, square = ctx.state, square_of(ctx.state, figure)
+    found = [item.name for item in state.rules.items if item.square == square]
+    if not found or is_zombie(figure):
+        return figure
+    amend(state, items=tuple(item for item in state.rules.items if item.square != square))
+    for name in found:
+        figure = figure.adding(SPARE_AMMO, 1) if name == SPARE_AMMO_ITEM else with_one(figure, GOAL_ITEMS, name)
+    ctx.say(f"{figure.name} picks up {listed(found)}.", loud=True)
+    return state.put(figure)
+
+
+def _halt(ctx: GameContext, figure: Figure, square: Square, wanted: Square) -> None:
+    finish(ctx.state, figure)
+    ctx.say(f"{figure.name} stops there, and can do no more this turn.")
+    if square != wanted:
+        path_mm = (board_of(ctx.state).grid.centre_mm(wanted), figure.at_mm)
+        text = f"{figure.name} is stopped short: go back {directions(wanted, square)}"
+        why = "A hero stops on bringing zombies out, or on being the first into a building (book)."
+        ctx.state.orders = (
+            Order("move", figure.name, figure.at_mm, path_mm, text, why, note="stopped short"),
+            *ctx.state.orders,
+        )
+
+
+def _refusal(state: GameState, figure: Figure, end: Square, routes: Routes) -> RefusedError:
+    grid, left = board_of(state).grid, movement_left(state, figure)
+    crowded = standing_room(state, figure, grid.centre_mm(end))
+    reasons, whole = list(crowded), Routes(state, figure, math.inf)
+    if spent := cannot_act(state, figure):
+        reasons.append(spent)
+    elif is_aboard(figure):
+        reasons.append(f"{figure.name} is in {figure.on}. Tap the figure, and drive or get out.")
+    elif end in whole.costs and end not in routes.costs:
+        has_left = f"has {left} left" if figure.name in state.rules.moved else f"has {left}"
+        reasons.append(f"That takes {counted(whole.costs[end], 'square')} of movement, and {figure.name} {has_left}.")
+    elif not crowded:
+        reasons.append("Walls or enemies bar every route there.")
+    on_route = [square for square in whole.path(end) if square in routes.ends] if end in whole.costs else []
+    ghost = on_route[-1] if on_route[1:] else min(routes.ends, key=lambda square: math.dist(square, end))
+    return RefusedError(*reasons, ghost_mm=grid.centre_mm(ghost), overrulable=not crowded)

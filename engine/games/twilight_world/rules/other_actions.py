@@ -1,0 +1,137 @@
+"""Reloading, handing things over, healing, hiding, and firing into the air."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from engine.core.action import Action
+from engine.core.kit.figures import with_one, without_one
+from engine.core.state import Figure
+from engine.games.twilight_world.ai import sieges
+from engine.games.twilight_world.ai.spawns import make_noise
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.rules.activation import Offer, turns_worked, work
+from engine.games.twilight_world.rules.board import board_of
+from engine.games.twilight_world.rules.combat.armament import is_empty, weapons
+from engine.games.twilight_world.rules.combat.casualties import SPARE_AMMO_ITEM
+from engine.games.twilight_world.rules.combat.shots import can_touch
+from engine.games.twilight_world.state import (
+    EMPTY,
+    GOAL_ITEMS,
+    HIDDEN,
+    LEADER,
+    PATCHED,
+    SPARE_AMMO,
+    SUPPLIES,
+    TREATED,
+    WOUNDS,
+    GameContext,
+    GameState,
+    enemies,
+    flagged,
+    has,
+    is_aboard,
+    is_character,
+    is_down,
+    is_flagged,
+    side,
+    square_of,
+)
+
+
+def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
+    friends = [figure for figure in side(state, hero.side) if figure.name != hero.name]
+    beside = [f for f in friends if can_touch(state, hero, f) or (is_aboard(hero) and f.on == hero.on)]
+    yield from _reloads(hero, friends)
+    yield from _handovers(hero, beside)
+    yield from _healing(state, hero, [hero, *beside])
+    if has(hero, "Hide") and not is_flagged(hero, HIDDEN) and _has_cover_from_all(state, hero):
+        yield Offer("Hide", "Until it next acts", Action("hide", hero.name), _hide)
+    gun = next((w for w in weapons(state, hero) if w.kind == "gun" and w.noisy and not is_empty(hero, w)), None)
+    if gun and sieges.besieging(state) and not board_of(state).building_at(square_of(state, hero)):
+        yield Offer("Fire into the air", "To lure besiegers within 8", Action("fire-in-the-air", hero.name), _fire)
+
+
+def _reloads(hero: Figure, friends: list[Figure]) -> Iterator[Offer]:
+    """A group of minions shares its Spare Ammo."""
+    group = [
+        f for f in friends if not is_character(hero) and not is_character(f) and f.noted(LEADER) == hero.noted(LEADER)
+    ]
+    if holder := next((figure for figure in (hero, *group) if figure.count(SPARE_AMMO)), None):
+        for name in dict.fromkeys(hero.noted(EMPTY)):
+            action = Action("reload", hero.name, tool=name)
+            yield Offer(f"Reload the {name}", "Free", action, partial(_reload, name, holder.name), is_free=True)
+
+
+def _reload(weapon: str, holder: str, ctx: GameContext, hero: Figure) -> None:
+    ctx.state.put(without_one(hero, EMPTY, weapon))
+    ctx.state.put(ctx.state.figures[holder].adding(SPARE_AMMO, -1))
+    ctx.say(f"{hero.name} reloads the {weapon}.")
+
+
+def _handovers(hero: Figure, beside: list[Figure]) -> Iterator[Offer]:
+    def passable(figure: Figure) -> tuple[str, ...]:
+        return figure.noted(GOAL_ITEMS) + (SPARE_AMMO_ITEM,) * bool(figure.count(SPARE_AMMO))
+
+    for friend in beside:
+        giver, taker = (friend, hero) if is_down(friend) else (hero, friend)
+        for item in passable(giver):
+            label = f"Take {item} from {friend.name}" if is_down(friend) else f"Give {item} to {friend.name}"
+            handing = partial(_hand_over, item, giver, taker)
+            yield Offer(label, "Free", Action("hand-over", hero.name, friend.name, item), handing, is_free=True)
+
+
+def _hand_over(item: str, giver: Figure, taker: Figure, ctx: GameContext, _: Figure) -> None:
+    is_ammo = item == SPARE_AMMO_ITEM
+    ctx.state.put(giver.adding(SPARE_AMMO, -1) if is_ammo else without_one(giver, GOAL_ITEMS, item))
+    ctx.state.put(taker.adding(SPARE_AMMO, 1) if is_ammo else with_one(taker, GOAL_ITEMS, item))
+    ctx.say(f"{taker.name} has {item} from {giver.name}.")
+
+
+def _healing(state: GameState, hero: Figure, near: list[Figure]) -> Iterator[Offer]:
+    for patient in (figure for figure in near if figure.count(WOUNDS)):
+        if hero.count(SUPPLIES) and not is_flagged(patient, PATCHED):
+            action = Action("patch-up", hero.name, patient.name)
+            yield Offer(
+                f"Patch up {patient.name}", "Free (ours)", action, partial(_patch_up, patient.name), is_free=True
+            )
+        if has(hero, "Medic") and not is_flagged(patient, TREATED):
+            detail = f"Turn {turns_worked(state, hero, 'treat', patient.name) + 1} of {book.MEDIC_TURNS}"
+            yield Offer(
+                f"Treat {patient.name}", detail, Action("treat", hero.name, patient.name), partial(_treat, patient.name)
+            )
+
+
+def _patch_up(patient: str, ctx: GameContext, hero: Figure) -> None:
+    ctx.state.put(hero.adding(SUPPLIES, -1))
+    _heal(ctx, patient, PATCHED)
+
+
+def _treat(patient: str, ctx: GameContext, medic: Figure) -> None:
+    if (worked := work(ctx.state, medic, "treat", patient)) >= book.MEDIC_TURNS:
+        _heal(ctx, patient, TREATED)
+    else:
+        ctx.say(f"{medic.name} treats {patient}: turn {worked} of {book.MEDIC_TURNS}.")
+
+
+def _heal(ctx: GameContext, name: str, once: str) -> None:
+    ctx.state.put(flagged(ctx.state.figures[name].adding(WOUNDS, -1), once))
+    ctx.say(f"{name} recovers a wound.", loud=True)
+
+
+def _has_cover_from_all(state: GameState, hero: Figure) -> bool:
+    board, square = board_of(state), square_of(state, hero)
+    if board.cover_at(square):
+        return True
+    foes = [square_of(state, enemy) for enemy in enemies(state, hero)]
+    return all(sight.blockers or sight.cover for sight in board.sights(square, foes, [()] * len(foes)))
+
+
+def _hide(ctx: GameContext, hero: Figure) -> None:
+    ctx.state.put(flagged(hero, HIDDEN))
+    ctx.say(f"{hero.name} hides.")
+
+
+def _fire(ctx: GameContext, hero: Figure) -> None:
+    ctx.say(f"{hero.name} fires into the air.")
+    make_noise(ctx, hero, square_of(ctx.state, hero), 1)
+    sieges.lure(ctx, hero)

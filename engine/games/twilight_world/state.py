@@ -1,0 +1,208 @@
+"""This game's part of the state, and what its counters and notes on a figure mean."""
+
+from itertools import count
+from string import ascii_uppercase
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, structs
+
+from engine.core.context import Context
+from engine.core.kit.figures import unused_name
+from engine.core.state import Figure, State, amend
+from engine.core.terrain import Feature, grid_of
+from engine.games.twilight_world.data import book
+from engine.games.twilight_world.data.custom import catalogue
+from engine.geometry.plane import Point
+from engine.geometry.square.grid import Square
+from storage.shapes import Name, Record
+
+# Counters
+MOVE, WOUND_LIMIT, WOUNDS = "move", "wound limit", "wounds"
+SPARE_AMMO, SUPPLIES = "spare ammo", "medical supplies"
+SEAT = "seat"  # from 1, in the order of getting in to the vehicle that it is `on`
+RESTS_ON = "rests on turn"  # a zombie found indoors stays put for the turn
+TASK_TURNS, TASK_LAST_TURN = "task turns", "task last turn"
+# Notes
+GEAR, TRAITS, NATURE, EMPTY, GOAL_ITEMS = "gear", "traits", "nature", "empty", "goal items"
+SPOTTED, LURED_BY, LEADER, BAND, TASK = "spotted", "lured by", "leader", "band", "task"
+FLAGS = "flags"
+HIDDEN, ARRIVING, TREATED, PATCHED, LUCK_SPENT = "hidden", "arriving", "treated", "patched", "luck spent"
+
+
+class Goal(Record, frozen=True):
+    """A position file's `[scenario]` section. The book has no goals: all of this is ours."""
+
+    goal: Literal["escape", "hold", "fight"] = "escape"
+    escapes: Annotated[int, Meta(ge=1)] = 1  # heroes who must get away, with every objective
+    searches: Annotated[int, Meta(ge=0)] = 0  # buildings to search first
+    turns: Annotated[int, Meta(ge=1, le=200)] = 10  # to hold out for
+    building: Name = ""  # to hold; by default the one nearest the middle
+    reinforcements: Annotated[int, Meta(ge=0, le=50)] = 0  # zombies that come each turn
+    keys: bool = False  # a hero starts with Car Keys
+
+
+class Car(Struct, frozen=True):
+    speed: int = 0
+    facing: Square | None = None  # none until it first moves
+    wounds: int = 0
+    running: bool = False
+    moved_on_turn: int = 0
+
+
+class Item(Struct, frozen=True):
+    name: str
+    square: Square
+
+
+class Flurry(Struct, frozen=True):
+    """A Special Attack under way."""
+
+    weapon: str
+    dice_used: int
+    attacks: int
+
+
+class Rules(Struct, frozen=True):
+    goal: Goal
+    exit_edge: str = "north"
+    escaped: tuple[str, ...] = ()
+    carried_off: tuple[str, ...] = ()
+    doubled_spawns: bool = False
+    zombies_named: int = 0
+    # This turn
+    to_act: tuple[str, ...] = ()  # the side whose go it is, then any still to come
+    side_begun: bool = False
+    points: int = 0  # action points left to that side's minions
+    activated: tuple[str, ...] = ()
+    moved: dict[str, int] = {}  # movement spent
+    done: tuple[str, ...] = ()
+    engaged: tuple[str, ...] = ()  # began their go in contact
+    flurries: dict[str, Flurry] = {}
+    noises: tuple[Square, ...] = ()
+    rising: tuple[Point, ...] = ()  # where the Blight's victims fell
+    # Terrain, by name
+    checked: tuple[str, ...] = ()  # its one spawn check is spent
+    entered: tuple[str, ...] = ()
+    searched: tuple[str, ...] = ()
+    secured: tuple[str, ...] = ()
+    cars: dict[str, Car] = {}
+    keys_fit: str | None = None  # none until it is rolled for; nothing if they fit no vehicle
+    items: tuple[Item, ...] = ()  # lying on the table
+    scouts: tuple[Figure, ...] = ()  # yet to arrive
+
+
+GameState = State[Rules]
+GameContext = Context[Rules]
+
+
+def record(state: GameState, field: str, entry: object) -> None:
+    """Add to one of the rules' lists, once."""
+    if entry not in (entries := getattr(state.rules, field)):
+        amend(state, **{field: (*entries, entry)})
+
+
+def square_of(state: GameState, figure: Figure) -> Square:
+    return grid_of(state.mat).square_at(figure.at_mm)
+
+
+def occupants(state: GameState) -> dict[Square, Figure]:
+    grid = grid_of(state.mat)
+    return {grid.square_at(figure.at_mm): figure for figure in state.figures.values()}
+
+
+def feature_named(state: GameState, name: str) -> Feature:
+    return next(feature for feature in state.terrain if feature.name == name)
+
+
+def change_terrain(state: GameState, old: Feature, **values: Any) -> None:
+    state.terrain = tuple(structs.replace(old, **values) if each.name == old.name else each for each in state.terrain)
+
+
+def is_zombie(figure: Figure) -> bool:
+    return "zombie" in figure.noted(NATURE)
+
+
+def is_character(figure: Figure) -> bool:
+    return "generic" not in figure.noted(NATURE)
+
+
+def is_stranger(figure: Figure) -> bool:
+    """A survivor who has not joined the heroes."""
+    return figure.side in (book.HOSTILES, book.NEUTRALS)
+
+
+def is_automatic(state: GameState, figure: Figure) -> bool:
+    return book.PLAYED_ZOMBIES not in state.switches if is_zombie(figure) else is_stranger(figure)
+
+
+def is_aboard(figure: Figure) -> bool:
+    return bool(figure.on and figure.count(SEAT))
+
+
+def people(state: GameState) -> list[Figure]:
+    return [figure for figure in state.figures.values() if not is_zombie(figure)]
+
+
+def zombies(state: GameState) -> list[Figure]:
+    return [figure for figure in state.figures.values() if is_zombie(figure)]
+
+
+def side(state: GameState, name: str) -> list[Figure]:
+    return [figure for figure in state.figures.values() if figure.side == name]
+
+
+def enemies(state: GameState, figure: Figure) -> list[Figure]:
+    return [other for other in state.figures.values() if other.side != figure.side]
+
+
+def has(figure: Figure, trait: str) -> bool:
+    return trait in figure.noted(TRAITS)
+
+
+def is_flagged(figure: Figure, flag: str) -> bool:
+    return flag in figure.noted(FLAGS)
+
+
+def flagged(figure: Figure, flag: str, on: bool = True) -> Figure:
+    if is_flagged(figure, flag) == on:
+        return figure
+    return figure.noting(FLAGS, tuple(sorted({*figure.noted(FLAGS)} ^ {flag})))
+
+
+def move_of(figure: Figure) -> int:
+    return max(figure.count(MOVE) - book.TACTICAL_ARMOUR_SLOWS * ("Tactical Armour" in figure.noted(GEAR)), 0)
+
+
+def wounds_left(figure: Figure) -> int:
+    return figure.count(WOUND_LIMIT) - figure.count(WOUNDS)
+
+
+def wounds_to_kill(figure: Figure) -> int:
+    return wounds_left(figure) + is_character(figure)
+
+
+def is_down(figure: Figure) -> bool:
+    return wounds_left(figure) <= 0
+
+
+def new_figure(state: GameState, profile: str, at_mm: Point) -> Figure:
+    """Its numbers travel with it, so that a later change to a profile cannot rewrite a saved game."""
+    known = catalogue(state.homebrew)
+    numbers = known.profiles[profile]
+    if numbers.zombie:
+        kind = "Zombie" if profile == book.MINION else profile
+        names = (f"{kind} {letters(index)}" for index in count(state.rules.zombies_named))
+        name = next(name for name in names if name not in state.figures)
+    else:
+        name = unused_name(profile, state.figures)
+    reloads = any(w.runs_out or w.one_shot for item in numbers.gear if (w := known.weapons.get(item)))
+    counters = {MOVE: numbers.move, WOUND_LIMIT: numbers.wounds} | ({SPARE_AMMO: 1} if reloads else {})
+    nature = ("zombie",) * numbers.zombie + ("generic",) * numbers.generic
+    notes = {GEAR: numbers.gear, TRAITS: numbers.traits, NATURE: nature}
+    allegiance = book.ZOMBIES if numbers.zombie else book.HEROES
+    return Figure(name, profile, allegiance, at_mm, book.BASE_MM, counters=counters, notes=notes)
+
+
+def letters(index: int) -> str:
+    """A to Z, then AA. Zombies are lettered, since their orders are numbered."""
+    return (letters(index // 26 - 1) if index >= 26 else "") + ascii_uppercase[index % 26]

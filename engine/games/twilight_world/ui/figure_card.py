@@ -1,0 +1,171 @@
+"""What a picked figure can do: where it can go, whom it can hit, and what else is open to it."""
+
+from fractions import Fraction
+
+from msgspec import structs
+
+from engine.core.action import Action, Question
+from engine.core.state import Figure
+from engine.core.view import Button, Focus, Menu, Shape, Tool
+from engine.core.words import counted, listed, percent
+from engine.games.twilight_world.data.book import Weapon
+from engine.games.twilight_world.rules import movement, overrides
+from engine.games.twilight_world.rules.actions import offers
+from engine.games.twilight_world.rules.activation import cannot_act
+from engine.games.twilight_world.rules.board import board_of
+from engine.games.twilight_world.rules.combat import shots
+from engine.games.twilight_world.rules.combat.armament import is_empty, range_of, weapons
+from engine.games.twilight_world.rules.combat.fighting import dice_left, has_special_attack
+from engine.games.twilight_world.rules.vehicles import can_drive
+from engine.games.twilight_world.state import (
+    ARRIVING,
+    GEAR,
+    GOAL_ITEMS,
+    SPARE_AMMO,
+    SPOTTED,
+    SUPPLIES,
+    TRAITS,
+    WOUND_LIMIT,
+    GameState,
+    enemies,
+    is_automatic,
+    is_flagged,
+    is_zombie,
+    move_of,
+    square_of,
+    wounds_left,
+)
+from engine.games.twilight_world.ui import aiming, threats
+from engine.games.twilight_world.ui.targets import Targets, hindrances
+from engine.geometry.plane import rings
+from engine.geometry.square.grid import Square, squares_apart
+
+DRIVE = "Drive"
+
+
+def focus_on(state: GameState, question: Question) -> Focus:
+    figure = state.figure(question.figure)
+    if is_automatic(state, figure):
+        reach = _reach(state, movement.Routes(state, figure, move_of(figure)).ends)
+        lines, menus = _automatic_lines(state, figure), overrides.menus(state, figure)
+        return Focus(figure.name, lines, shapes=reach, buttons=_attacks_on(state, figure), menus=menus)
+    carried, drives = weapons(state, figure), can_drive(state, figure)
+    weapon = next((weapon for weapon in carried if weapon.name == question.tool), None) or best_weapon(state, figure)
+    tools = [Tool(w.name, _detail(state, figure, w), bool(w.radius), w == weapon) for w in carried]
+    open_to_it = [] if state.orders or state.pending else offers(state, figure)
+    gifts = tuple(Button(o.label, o.action, o.detail) for o in open_to_it if o.action.kind == "hand-over")
+    focus = Focus(
+        figure.name,
+        _lines(state, figure),
+        tools=(Tool(DRIVE, "tap where to", aimed=True, chosen=True),) if drives else tuple(tools),
+        buttons=tuple(Button(o.label, o.action, o.detail) for o in open_to_it if o.action.kind != "hand-over"),
+        menus=((Menu("Hand something over", gifts),) if gifts else ()) + overrides.menus(state, figure),
+    )
+    if drives:
+        return aiming.aim_drive(state, figure, question.at_mm, focus)
+    focus = structs.replace(focus, shapes=_range(state, figure, weapon))
+    if weapon.radius:
+        unaimed = structs.replace(focus, lines=("Tap the square to aim at.",))
+        return aiming.aim_blast(state, figure, weapon, question.at_mm, focus) if question.at_mm else unaimed
+    return structs.replace(_with_moves(state, figure, focus), targets=Targets(state, figure, weapon).all())
+
+
+def _with_moves(state: GameState, figure: Figure, focus: Focus) -> Focus:
+    if state.stage != "play" or cannot_act(state, figure):
+        return focus
+    if is_flagged(figure, ARRIVING):
+        return structs.replace(focus, shapes=_reach(state, movement.arrival_squares(state, figure)))
+    ends = movement.Routes(state, figure, movement.movement_left(state, figure)).ends
+    if is_zombie(figure) or len(ends) < 2:
+        return structs.replace(focus, shapes=_reach(state, ends) + focus.shapes)
+    checks = threats.checks_set_off(state, ends[1:])
+    shapes = (
+        threats.threat_shapes(state, figure) + _reach(state, ends) + threats.check_shapes(state, checks) + focus.shapes
+    )
+    warning = [f"A move could set off a spawn check: {listed(checks)}."] if checks else []
+    return structs.replace(focus, shapes=shapes, lines=(*focus.lines, *warning))
+
+
+def _attacks_on(state: GameState, foe: Figure) -> tuple[Button, ...]:
+    """So that two taps settle an attack even with nobody picked: the target, then who attacks it."""
+    rated = []
+    for hero in enemies(state, foe) if state.stage == "play" else ():
+        if is_automatic(state, hero) or cannot_act(state, hero):
+            continue
+        weapon = best_weapon(state, hero, foe)
+        shot, dice = shots.judge(state, hero, weapon, square_of(state, foe), foe), dice_left(state, hero, weapon)
+        usable = (weapon.kind == "gun" or shot.hand_to_hand) and not shot.faults
+        if usable and not hindrances(state, hero, weapon, hand_to_hand=shot.hand_to_hand):
+            odds, friends = (
+                shots.kill_chance(state, shot, foe, dice),
+                [f.name for f in shot.screens if f.side == hero.side],
+            )
+            label = f"{hero.name} {'attacks' if shot.hand_to_hand else 'shoots'}"
+            detail = f"{weapon.name}, kill {percent(odds)}" + (f", may hit {listed(friends)}" if friends else "")
+            rated.append((odds, Button(label, Action("attack", hero.name, foe.name, weapon.name), detail)))
+    return tuple(button for _, button in sorted(rated, key=lambda each: -each[0]))
+
+
+def best_weapon(state: GameState, hero: Figure, foe: Figure | None = None) -> Weapon:
+    """The likeliest to kill `foe`, or the nearest enemy; or else the longest gun. Nothing thrown is chosen."""
+    start, carried = square_of(state, hero), weapons(state, hero)
+    usable = [weapon for weapon in carried if not weapon.radius and not is_empty(hero, weapon)] or carried
+    enemy = foe or min(enemies(state, hero), key=lambda e: squares_apart(start, square_of(state, e)), default=None)
+
+    def merit(weapon: Weapon) -> tuple[bool, Fraction, int]:
+        odds = Fraction()
+        if enemy:
+            shot = shots.judge(state, hero, weapon, square_of(state, enemy), enemy)
+            odds = shots.kill_chance(state, shot, enemy, weapon.dice) * (weapon.kind == "gun" or shot.hand_to_hand)
+        return dice_left(state, hero, weapon) > 0, odds, weapon.range * (weapon.kind == "gun")
+
+    return max(usable, key=merit)
+
+
+def _automatic_lines(state: GameState, figure: Figure) -> tuple[str, ...]:
+    spotted = figure.noted(SPOTTED)
+    mind = f"It has spotted {listed(spotted)}." if spotted else "It has spotted nobody yet."
+    return mind if is_zombie(figure) else f"One of the {figure.side}: the tablet plays it.", _card(state, figure)
+
+
+def _lines(state: GameState, figure: Figure) -> tuple[str, ...]:
+    left = counted(movement.movement_left(state, figure), "square")
+    if state.stage != "play":
+        doing = f"Moves {move_of(figure)} squares."
+    elif is_flagged(figure, ARRIVING):
+        doing = "Put this Scout anywhere in the shaded area. It may then act."
+    elif has_special_attack(state, figure):
+        doing = f"Special Attack: it may attack, and move on if it kills. {left} of movement left."
+    elif figure.name in state.rules.moved:
+        doing = f"Has moved, so cannot shoot. {left} of movement left."
+    else:
+        doing = f"May move {left}, or attack."
+    return (cannot_act(state, figure) if state.stage == "play" else "") or doing, _card(state, figure)
+
+
+def _card(state: GameState, figure: Figure) -> str:
+    arms = {weapon.name for weapon in weapons(state, figure)}
+    parts = [f"{max(wounds_left(figure), 0)} of {figure.count(WOUND_LIMIT)} wounds left", *figure.noted(GOAL_ITEMS)]
+    parts += [item for item in figure.noted(GEAR) if item not in arms]
+    parts += [f"{name.title()} ×{figure.count(name)}" for name in (SPARE_AMMO, SUPPLIES) if figure.count(name)]
+    return " · ".join([*parts, *figure.noted(TRAITS)])
+
+
+def _detail(state: GameState, hero: Figure, weapon: Weapon) -> str:
+    if is_empty(hero, weapon):
+        return "empty"
+    reach = f"range {range_of(state, hero, weapon)[0]}" if weapon.kind != "melee" else "contact"
+    stock = [f"{hero.noted(GEAR).count(weapon.name)} left"] if weapon.used_up else []
+    return " · ".join([counted(weapon.dice, "die", "dice"), f"{weapon.to_hit}+", reach, *stock])
+
+
+def _reach(state: GameState, ends: list[Square]) -> tuple[Shape, ...]:
+    return (Shape("reach", rings(board_of(state).grid.area(ends))),) if len(ends) > 1 else ()
+
+
+def _range(state: GameState, hero: Figure, weapon: Weapon) -> tuple[Shape, ...]:
+    if weapon.kind == "melee":
+        return ()
+    grid = board_of(state).grid
+    within = grid.around(square_of(state, hero), range_of(state, hero, weapon)[0])
+    return (Shape("range", rings(grid.area([within[0], within[-1]]).envelope), label=f"{weapon.name} range"),)

@@ -1,0 +1,98 @@
+"""A sensible player of the Survivors, for the demo and for simulations."""
+
+import math
+from fractions import Fraction
+
+import shapely
+
+from engine.core.action import Action, RefusedError
+from engine.core.context import AnswerWanted, Context
+from engine.core.kit.figures import seniority
+from engine.core.kit.free_ground import apart_mm
+from engine.core.state import Figure
+from engine.games.zeds_and_ragers.ai import spawns
+from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.rules import activation, board, movement, other_actions
+from engine.games.zeds_and_ragers.rules.combat import attacks, grabs, shots
+from engine.games.zeds_and_ragers.state import ACTED, GameState, are_foes, foes, has, nerve, survivors, weapons
+from engine.games.zeds_and_ragers.ui import targets
+from engine.geometry.plane import INCH_MM, Point
+
+DANGER_MM, WORTH_SHOOTING_MM, WORTH_MOVING_MM = 7 * INCH_MM, 14 * INCH_MM, INCH_MM
+LEAST_MERIT, NEAREST_WEIGHED = 0.15, 3
+SPARE_MM = 2.0  # a route that is measured again may come out a hair longer
+
+
+def next_action(state: GameState) -> Action:
+    able = [each for each in survivors(state) if activation.points_left(state, each)]
+    for figure in sorted(able, key=lambda each: (_nearest_mm(state, each), seniority(each))):
+        if action := _best(state, figure):
+            return action
+    if state.rules.active.name:
+        return Action("end-activation")
+    idle = next((each for each in able if not has(each, ACTED)), None)
+    return Action("stop", idle.name) if idle else Action("end-turn")
+
+
+def _nearest_mm(state: GameState, figure: Figure) -> float:
+    return min((apart_mm(figure, foe) for foe in foes(state, figure)), default=math.inf)
+
+
+def _best(state: GameState, figure: Figure) -> Action | None:
+    if _nearest_mm(state, figure) <= DANGER_MM and (attack := _attack(state, figure)):
+        return attack
+    open_to_it = {chore.action.kind: chore.action for chore in other_actions.chores(state, figure) if not chore.is_rare}
+    wanted = ("pick-up", "mend", "search", *["stand"] * (not nerve(figure)))
+    chore = next((open_to_it[kind] for kind in wanted if kind in open_to_it), None)
+    return chore or _advance(state, figure) or _attack(state, figure)
+
+
+def _attack(state: GameState, figure: Figure) -> Action | None:
+    """The likeliest kill among the nearest, with every spare AP on aim if that would help much."""
+    near = sorted(foes(state, figure), key=lambda foe: apart_mm(figure, foe))[:NEAREST_WEIGHED]
+    arms = [w for w in weapons(state, figure) if w.kind != "grenade" and not attacks.cannot_attack(state, figure, w)]
+    left, rated = activation.points_left(state, figure), []
+    for weapon, foe in ((w, foe) for w in arms for foe in near if apart_mm(figure, foe) <= WORTH_SHOOTING_MM):
+        if weapon.kind == "melee" and not board.in_contact(state, figure, foe):
+            continue
+        shot = shots.judge(state, figure, foe, weapon)
+        spare = left - attacks.price(figure, weapon) - shot.must_spot
+        if not shot.faults and spare >= 0 and all(are_foes(figure, each) for each in shot.bystanders):
+            aim = min(spare, book.MOST_AIM) if (shot.check.needs or 0) < 14 else 0
+            merit = targets.merit(state, shot._replace(check=shot.check.plus(("aim", 2 * aim))))
+            look = Action("spot", figure.name, foe.name)
+            strike = Action("attack", figure.name, foe.name, weapon.name, numbers=(aim,))
+            rated.append((merit + (weapon.kind == "melee"), look if shot.must_spot else strike))
+    merit, action = max(rated, key=lambda each: each[0], default=(Fraction(), None))
+    return action if merit >= LEAST_MERIT else None
+
+
+def _advance(state: GameState, figure: Figure) -> Action | None:
+    """To the nearest place to search, or else to the hunt. It stops short of a grab."""
+    if movement.cannot_move(state, figure) or movement.free_mm(figure):
+        return None
+    sites_mm = [mark.at_mm for mark in spawns.unsearched(state).values()]
+    hunts = not sites_mm and _nearest_mm(state, figure) > DANGER_MM + WORTH_MOVING_MM
+    goals_mm = [foe.at_mm for foe in foes(state, figure)] if hunts else sites_mm
+    if not goals_mm:
+        return None
+    goal, mover = (
+        shapely.Point(min(goals_mm, key=lambda at_mm: math.dist(at_mm, figure.at_mm))),
+        movement.walker(state, figure),
+    )
+    far_mm = movement.allowance_mm(state, figure, activation.points_left(state, figure)) - SPARE_MM
+    route = mover.towards(goal, far_mm, DANGER_MM if hunts else board.ARMS_LENGTH_MM / 2)
+    if grab := grabs.first_on(state, figure, route):
+        route = route.upto(max(grab.after_mm - WORTH_MOVING_MM, 0.0))
+    return _tried(state, figure, route.points_mm[-1]) if route.cost_mm >= WORTH_MOVING_MM / 2 else None
+
+
+def _tried(state: GameState, figure: Figure, to_mm: Point) -> Action | None:
+    """A hurdle, or the allowance for the camera, may make a move dearer than it looked."""
+    try:
+        movement.move(Context(state), figure, to_mm)
+    except RefusedError:
+        return None
+    except AnswerWanted:
+        pass
+    return Action("move", figure.name, at_mm=to_mm)

@@ -1,0 +1,145 @@
+"""How far a zombie gets toward its goal: round obstacles, or over them if that is quicker."""
+
+import math
+from typing import NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import nearest_points
+
+from engine.core.kit.figures import put_at
+from engine.core.kit.free_ground import TOUCH_MM, base_of, bases_of
+from engine.core.kit.movement import Walker, inches
+from engine.core.kit.orders import order_move
+from engine.core.state import Figure
+from engine.games.zeds_and_ragers.ai.intents import Urge
+from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.rules import board, hurdles
+from engine.games.zeds_and_ragers.rules.board import LOW, board_of
+from engine.games.zeds_and_ragers.rules.combat import blasts
+from engine.games.zeds_and_ragers.rules.hurdles import CLIMB_MM, Hurdle
+from engine.games.zeds_and_ragers.state import (
+    MOVING,
+    PRONE,
+    WINDOW_TURN,
+    GameContext,
+    GameState,
+    Noise,
+    has,
+    is_zombie,
+    mark,
+    set_count,
+)
+from engine.geometry.bases import Base
+from engine.geometry.free.ground import Route
+from engine.geometry.plane import INCH_MM
+
+HURDLE_POINTS = 2  # a window takes this twice, in two turns
+SLIGHT_MM, PROBE_MM = 2.0, 1.0  # nobody is asked to nudge a miniature, unless it makes contact
+
+
+class Way(NamedTuple):
+    route: Route
+    hurdles: list[Hurdle]
+
+
+def stride_mm(zombie: Figure) -> float:
+    return INCH_MM * (1 if has(zombie, PRONE) else book.UNDEAD[zombie.profile].move)
+
+
+def way_to(state: GameState, zombie: Figure, goal: Figure | Noise, points: int) -> Way:
+    table, stride = board_of(state), stride_mm(zombie)
+    target, within_mm = _target(state, zombie, goal)
+    others = [base for base in bases_of(board.neighbours(state, zombie)) if base != target]
+    far_mm = points * stride + CLIMB_MM
+
+    def by(crossing: frozenset[str], limit_mm: float) -> Way | None:
+        ground = hurdles.ground_for(table, zombie, crossing)
+        route = ground.approach(zombie.at_mm, target, others, within_mm=within_mm, horizon_mm=far_mm, limit_mm=limit_mm)
+        return Way(route, hurdles.hurdles_on(table, zombie, route)) if route else None
+
+    def effort_mm(way: Way | None) -> float:
+        tolls = (HURDLE_POINTS * (1 + (each.piece.rule.hurdle == "window")) for each in way.hurdles) if way else ()
+        return way.route.cost_mm + sum(tolls) * stride if way else math.inf
+
+    best = by(LOW, math.inf)
+    if best and best.hurdles:
+        best = min(best, by(hurdles.NONE, effort_mm(best)), key=effort_mm)
+    forcing = hurdles.ALL if book.UNDEAD[zombie.profile].opens_doors else hurdles.WINDOWS
+    is_roundabout = effort_mm(best) > math.dist(zombie.at_mm, goal.at_mm) + HURDLE_POINTS * stride - CLIMB_MM
+    if is_roundabout and (forcing - LOW) & table.hurdles:
+        best = min(best, by(forcing, effort_mm(best)), key=effort_mm)
+    if best:
+        return best
+    route = Walker(zombie, hurdles.ground_for(table, zombie, LOW), others).towards(target, far_mm, within_mm)
+    return Way(route, hurdles.hurdles_on(table, zombie, route))
+
+
+def pursue(ctx: GameContext, name: str, urge: Urge, points: int) -> int:
+    """The AP that it spends."""
+    state, left = ctx.state, points
+    while left:
+        zombie = state.figures[name]
+        route, ahead = way_to(state, zombie, urge.goal, left)
+        clear_mm = (
+            _last_room_mm(state, zombie, route, ahead[0].from_mm - zombie.base_mm / 2) if ahead else route.cost_mm
+        )
+        far_mm = min(clear_mm, left * stride_mm(zombie))
+        arrives = 0 < far_mm <= SLIGHT_MM and board.touching_foes(state, put_at(zombie, route.after(far_mm)))
+        if far_mm > SLIGHT_MM or arrives:
+            spent = max(math.ceil((far_mm - TOUCH_MM) / stride_mm(zombie)), 1)
+            _order(ctx, zombie, route.upto(far_mm), urge, f"{urge.why} It moves {inches(far_mm)} for {spent} AP.")
+            left -= spent
+        elif ahead and left >= HURDLE_POINTS and _force(ctx, zombie, Way(route, ahead), urge):
+            left -= HURDLE_POINTS
+        else:
+            break
+        if not ahead:
+            break
+    return points - left
+
+
+def _force(ctx: GameContext, zombie: Figure, way: Way, urge: Urge) -> bool:
+    """Whether it got anywhere with the hurdle in front of it."""
+    state, route, (piece, from_mm, to_mm) = ctx.state, way.route, way.hurdles[0]
+    if piece.rule.hurdle == "door":
+        board.swing_door(state, piece.name)
+        ctx.say(f"{zombie.name} opens {piece.name}.", loud=True)
+        return True
+    if piece.rule.hurdle == "window" and zombie.count(WINDOW_TURN) in (0, state.turn):
+        if is_new := not zombie.count(WINDOW_TURN):
+            set_count(state, zombie.name, WINDOW_TURN, max(state.turn, 1))
+            ctx.say(f"{zombie.name} starts to climb through {piece.name}.", loud=True)
+        return is_new
+    first_mm = min(to_mm, from_mm + CLIMB_MM - zombie.base_mm) + zombie.base_mm / 2
+    ends_mm = (min(first_mm + n * PROBE_MM, route.cost_mm) for n in range(int(CLIMB_MM / PROBE_MM)))
+    end_mm = next((far_mm for far_mm in ends_mm if not board.standing_room(state, zombie, route.after(far_mm))), None)
+    if end_mm is not None:
+        _order(ctx, zombie, route.upto(end_mm), urge, f"{urge.why} It climbs {piece.name} for {HURDLE_POINTS} AP.")
+    return end_mm is not None
+
+
+def _order(ctx: GameContext, zombie: Figure, route: Route, urge: Urge, why: str) -> None:
+    set_count(ctx.state, zombie.name, WINDOW_TURN, 0)
+    target = urge.goal.name if isinstance(urge.goal, Figure) else ""
+    order_move(ctx, mark(ctx.state, zombie.name, MOVING), route.points_mm, why, target)
+
+
+def _last_room_mm(state: GameState, zombie: Figure, route: Route, far_mm: float) -> float:
+    while far_mm > 0 and not hurdles.ground_for(board_of(state), zombie, LOW).fits(route.after(far_mm)):
+        far_mm -= PROBE_MM
+    return max(far_mm, 0.0)
+
+
+def _target(state: GameState, zombie: Figure, goal: Figure | Noise) -> tuple[Base | BaseGeometry, float]:
+    """What to walk to, and how near. It never climbs high, so it waits at the edge for prey on another deck."""
+    table = board_of(state)
+    if isinstance(goal, Noise):
+        maker = blasts.figure_at(state, goal.at_mm)
+        if maker is None or is_zombie(maker):
+            return shapely.Point(goal.at_mm), board.ARMS_LENGTH_MM
+        goal = maker
+    own, theirs = table.deck(zombie), table.deck(goal)
+    if own == theirs:
+        return base_of(goal), 0.0
+    return nearest_points(table.shapes[own or theirs].boundary, shapely.Point(goal.at_mm))[0], board.ARMS_LENGTH_MM

@@ -1,0 +1,1 @@
+"""The rulebook's numbers, and the forms for the players' own."""

@@ -1,0 +1,1 @@
+"""The rules: what each action may do, and what follows."""

@@ -1,0 +1,165 @@
+"""Rule on an attack, with every reason and its exact odds. Play, the previews and `ask` all use this."""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import icepool
+
+from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.movement import inches
+from engine.core.state import Figure
+from engine.core.words import listed, percent
+from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.data.book import Weapon
+from engine.games.zeds_and_ragers.rules import board, skills
+from engine.games.zeds_and_ragers.rules.combat import blasts, defence, modifiers
+from engine.games.zeds_and_ragers.rules.combat.blasts import Blast
+from engine.games.zeds_and_ragers.rules.combat.sight import Sight, blockers, sight
+from engine.games.zeds_and_ragers.rules.skills import D20, Check
+from engine.games.zeds_and_ragers.state import COUNTDOWN, DAMAGE, SPOTTED, GameState, is_within, is_zombie
+from engine.geometry.plane import INCH_MM
+
+CRITICAL_BITE, INFECTED_BITE = 2, 10  # the highest faces that are
+
+
+class Shot(NamedTuple):
+    attacker: Figure
+    target: Figure
+    weapon: Weapon
+    in_range: bool
+    seen: Sight
+    check: Check
+    faults: tuple[str, ...]
+    cover: str = "no"
+    dice: int = 1
+    blast: Blast = Blast()
+    must_spot: bool = False
+
+    @property
+    def gap_mm(self) -> float:
+        return apart_mm(self.attacker, self.target)
+
+    @property
+    def sight(self) -> Literal["clear", "obscured", "blocked"]:
+        return "blocked" if self.seen.line_mm is None else "clear" if self.cover == "no" else "obscured"
+
+    @property
+    def bystanders(self) -> list[Figure]:
+        return [figure for figure in self.blast.caught if figure.name != self.target.name]
+
+    @property
+    def damage(self) -> str:
+        return damage_of(self.weapon, self.dice)
+
+
+def damage_of(weapon: Weapon, dice: int) -> str:
+    return f"{dice}d{weapon.sides}" + (f"+{weapon.bonus}" if weapon.bonus else "")
+
+
+def judge(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, aim: int = 0, call: str = "") -> Shot:
+    """Any `call` waives range, sight, spotting and contact. One of `book.COVERS` sets the cover too."""
+    seen, gap = sight(state, attacker, target), inches(apart_mm(attacker, target))
+    if weapon.kind == "melee":
+        near, check = (
+            board.in_contact(state, attacker, target),
+            modifiers.fighting(state, attacker, target, weapon, aim),
+        )
+        faults = [] if near or call else [f"It is {gap} away, and melee needs base contact (book)."]
+        return Shot(attacker, target, weapon, near, seen, check, tuple(faults), dice=weapon.dice)
+    reach = range_of(state, weapon)
+    in_range = reach is None or is_within(state, attacker, target, reach)
+    faults = [] if in_range else [f"Out of range. {_range_told(state, weapon, gap)}"]
+    if seen.line_mm is None:
+        names = [piece.name for piece in blockers(state, attacker, target)] or ["terrain"]
+        faults.append(f"Every line to {target.name} is blocked, by {listed(names)}. A shot needs sight (book).")
+    if foes := board.engaged(state, attacker):
+        faults.append(f"{attacker.name} is in melee with {listed(f.name for f in foes)}, so cannot shoot (our ruling).")
+    spreads = blasts.spreads(state, attacker, target, weapon)
+    return Shot(
+        *(attacker, target, weapon, in_range, seen, modifiers.shooting(state, attacker, target, weapon, aim, call)),
+        faults=() if call else tuple(faults),
+        cover=call if call in book.COVERS else seen.cover.rule.cover if seen.cover else "no",
+        dice=1 if weapon.spreads_to and not spreads else weapon.dice,
+        blast=blasts.template(state, attacker, target.at_mm, weapon) if spreads and (call or not faults) else Blast(),
+        must_spot=weapon.is_missile and bool(seen.cover) and not call and target.name not in attacker.noted(SPOTTED),
+    )
+
+
+def range_of(state: GameState, weapon: Weapon) -> float | None:
+    return weapon.range or (skills.gap(state, "grenade_range") if weapon.kind == "grenade" else None)
+
+
+def shares(state: GameState, shot: Shot) -> int:
+    """How many divide one roll of damage."""
+    return 1 + len(shot.bystanders) * (shot.weapon.shares or book.ALL_SHARE in state.switches)
+
+
+def lethal_damage(state: GameState, figure: Figure) -> int:
+    if is_zombie(figure):
+        return book.KILLS_ZOMBIE
+    return book.KILLS_SURVIVOR - figure.count(DAMAGE) * (book.DAMAGE_ADDS in state.switches)
+
+
+def kill_chance(state: GameState, shot: Shot) -> Fraction | None:
+    """Once the target is spotted; for a bite, that it turns at once. None while a skill is unknown."""
+    target, weapon = shot.target, shot.weapon
+    if shot.faults:
+        return Fraction()
+    if is_zombie(shot.attacker):
+        deadly = Fraction(INFECTED_BITE if target.count(COUNTDOWN) else CRITICAL_BITE, D20)
+    else:
+        deadly = damage_chance(shot.dice, weapon.sides, weapon.bonus, lethal_damage(state, target), shares(state, shot))
+    warded: Fraction | None = Fraction()
+    if _may_guard(state, shot):
+        warded = defence.guard(state, target, defence.usual_guard(state, target)).chance
+    if not deadly:
+        return deadly
+    if shot.check.chance is None or warded is None:
+        return None
+    return shot.check.chance * (1 - warded) * defence.unsaved_chance(state, target, weapon, shot.cover) * deadly
+
+
+@lru_cache(maxsize=512)
+def damage_chance(dice: int, sides: int, bonus: int, least: int, among: int = 1) -> Fraction:
+    """That the target's share, which takes the remainder, is `least` or more."""
+    total = dice @ icepool.d(sides) + bonus
+    return Fraction(total.map(lambda rolled: rolled // among + rolled % among).probability(">=", least))
+
+
+def explain(state: GameState, shot: Shot) -> tuple[str, ...]:
+    if shot.faults:
+        return shot.faults
+    target, weapon, reasons = shot.target, shot.weapon, [shot.check.told]
+    if shot.must_spot:
+        spot = modifiers.spotting(state, shot.attacker, target)
+        reasons.append(f"It is not in the open, so must be spotted first (book). {spot.told}")
+    if weapon.kind != "melee":
+        reasons.append(_range_told(state, weapon, inches(shot.gap_mm)))
+    if shot.seen.cover and weapon.kind != "melee":
+        reasons.append("The class of each piece of cover is ours, until you set it in the menu.")
+    if _may_guard(state, shot):
+        reasons.append(f"{target.name}'s {defence.guard(state, target, defence.usual_guard(state, target)).told}")
+    reasons += [f"Save: {check.told}" for check in defence.saves(state, target, weapon, shot.cover)]
+    if is_zombie(shot.attacker):
+        return (*reasons, "A bite kills by turning its victim at once (book).")
+    if shot.bystanders:
+        how = "who share the damage" if shares(state, shot) > 1 else "with a roll for each"
+        reasons.append(f"The template also takes in {listed(f.name for f in shot.bystanders)}, {how}.")
+    least = lethal_damage(state, target)
+    on_a_hit = percent(damage_chance(shot.dice, weapon.sides, weapon.bonus, least, shares(state, shot)))
+    return (*reasons, f"Damage is {shot.damage}, and {least} or more kills (book): {on_a_hit} of hits.")
+
+
+def _may_guard(state: GameState, shot: Shot) -> bool:
+    active = state.rules.active
+    is_spent = active.name == shot.attacker.name and shot.target.name in active.defended
+    return shot.weapon.kind == "melee" and not is_zombie(shot.target) and not is_spent
+
+
+def _range_told(state: GameState, weapon: Weapon, gap: str) -> str:
+    if (reach := range_of(state, weapon)) is None:
+        return f"It is {gap} away. The {weapon.name} has no range entered, so sight is its limit (our ruling)."
+    printed = book.WEAPONS.get(weapon.name)
+    source = "book" if printed and printed.range == reach else "yours"
+    return f"It is {gap} away, and the {weapon.name} reaches {inches(reach * INCH_MM)} ({source})."

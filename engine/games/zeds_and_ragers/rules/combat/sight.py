@@ -1,0 +1,121 @@
+"""Who sees whom, through what cover, and from how many storeys up. Figures hide nothing."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import shapely
+
+from engine.core.kit.free_ground import TOUCH_MM, TerrainPiece, base_of
+from engine.core.state import Figure
+from engine.core.terrain import OPENING_MM, OPENINGS
+from engine.games.zeds_and_ragers.data.book import TerrainRule
+from engine.games.zeds_and_ragers.rules.board import HEAD_MM, Board, board_of, in_contact
+from engine.games.zeds_and_ragers.rules.skills import gap
+from engine.games.zeds_and_ragers.state import DODGED, SPOTTED, GameState
+from engine.geometry.bases import Base
+from engine.geometry.free.sight import Walls
+from engine.geometry.plane import Segment
+
+Pieces = tuple[TerrainPiece[TerrainRule], ...]
+
+
+class Sight(NamedTuple):
+    line_mm: Segment | None  # the one that proves it
+    crossed: Pieces  # the cover on the centre line, the best first
+    rise_mm: float  # of the target's feet over the looker's
+
+    @property
+    def cover(self) -> TerrainPiece[TerrainRule] | None:
+        return self.crossed[0] if self.crossed else None
+
+
+class _Stand(NamedTuple):
+    base: Base
+    underfoot: tuple[str, ...]
+
+
+def sight(state: GameState, looker: Figure, target: Figure) -> Sight:
+    board = board_of(state)
+    return _sight(board, _stand(board, looker), _stand(board, target))
+
+
+def blockers(state: GameState, looker: Figure, target: Figure) -> Pieces:
+    board = board_of(state)
+    one, other = _stand(board, looker), _stand(board, target)
+    if roofs := _roofs_between(board, one, other):
+        return tuple(piece for piece in board.field.pieces if piece.name in roofs)
+    screens = _screens(board, one, other)
+    return tuple(screens[n] for n in Walls([piece.body for piece in screens]).in_the_way(one.base, other.base)[0])
+
+
+def storeys(state: GameState, rise_mm: float) -> int:
+    """Whole ones, with their sign."""
+    return int(math.copysign((abs(rise_mm) + TOUCH_MM) // (gap(state, "storey_mm") or math.inf), rise_mm))
+
+
+def forget_the_lost(state: GameState) -> None:
+    """A spot lasts while there is sight, and a Dodge while the bases touch."""
+    for figure in [each for each in state.figures.values() if each.noted(SPOTTED) or each.noted(DODGED)]:
+        spotted, dodged = ([state.figures[n] for n in figure.noted(k) if n in state.figures] for k in (SPOTTED, DODGED))
+        figure = figure.noting(SPOTTED, tuple(each.name for each in spotted if sight(state, figure, each).line_mm))
+        state.put(figure.noting(DODGED, tuple(each.name for each in dodged if in_contact(state, figure, each))))
+
+
+def _stand(board: Board, figure: Figure) -> _Stand:
+    return _Stand(base_of(figure), board.underfoot(figure))
+
+
+@lru_cache(maxsize=8192)
+def _sight(board: Board, looker: _Stand, target: _Stand) -> Sight:
+    rise_mm = board.floor_mm(target.underfoot) - board.floor_mm(looker.underfoot)
+    if not (looker.underfoot or target.underfoot):
+        line_mm = board.field.walls.sight_line(looker.base, target.base)
+        crossed = board.field.crossed(looker.base.centre_mm, target.base.centre_mm) if line_mm else []
+    elif _roofs_between(board, looker, target):
+        line_mm, crossed = None, []
+    else:
+        line_mm = Walls([each.body for each in _screens(board, looker, target)]).sight_line(looker.base, target.base)
+        on_line = board.field.crossed(looker.base.centre_mm, target.base.centre_mm) if line_mm else []
+        crossed = [piece for piece in on_line if _rises_above(board, piece, looker, target, 0.0)]
+    covering = sorted((piece for piece in crossed if piece.rule.grade), key=lambda piece: -piece.rule.grade)
+    return Sight(line_mm, tuple(covering), rise_mm)
+
+
+def _roofs_between(board: Board, one: _Stand, other: _Stand) -> set[str]:
+    """Those that one stands on and the other under."""
+    pairs = (one, other), (other, one)
+    return {
+        name
+        for high, low in pairs
+        for name in board.rooms_at(low.base.centre_mm)
+        if name in high.underfoot and name not in low.underfoot
+    }
+
+
+def _screens(board: Board, looker: _Stand, target: _Stand) -> list[TerrainPiece[TerrainRule]]:
+    if not (looker.underfoot or target.underfoot):
+        return board.field.screens
+    opaque = (piece for piece in board.field.pieces if piece.rule.blocks_sight or piece.rule.opaque)
+    return [piece for piece in opaque if _rises_above(board, piece, looker, target, HEAD_MM)]
+
+
+def _rises_above(board: Board, piece: TerrainPiece[TerrainRule], looker: _Stand, target: _Stand, aim_mm: float) -> bool:
+    """Whether it stands higher than the line from the looker's head to `aim_mm` above the target's feet.
+
+    What either stands on never does. The walls round one that is indoors always do, as they carry a roof.
+    """
+    underfoot = looker.underfoot + target.underfoot
+    is_in_their_wall = piece.kind in OPENINGS and any(
+        board.shapes[name].distance(piece.body) <= OPENING_MM for name in underfoot if name in board.tops
+    )
+    if piece.name in underfoot or is_in_their_wall:
+        return False
+    if any(piece.name in board.rooms_at(each.base.centre_mm) for each in (looker, target)):
+        return True
+    line = shapely.LineString([looker.base.centre_mm, target.base.centre_mm])
+    lane = line.buffer(max(looker.base.radius_mm, target.base.radius_mm), cap_style="flat")
+    met = shapely.points(shapely.get_coordinates(piece.body.intersection(lane)))
+    from_mm, to_mm = board.floor_mm(looker.underfoot) + HEAD_MM, board.floor_mm(target.underfoot) + aim_mm
+    shares = shapely.line_locate_point(line, met, normalized=True)
+    return bool((board.heights_mm[piece.name] > from_mm + shares * (to_mm - from_mm)).any())

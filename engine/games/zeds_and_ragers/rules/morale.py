@@ -1,0 +1,144 @@
+"""Morale tests, the two tables for failing one, and the flight that follows."""
+
+import math
+
+from engine.core.kit.figures import put_at
+from engine.core.kit.free_ground import apart_mm, base_of, bases_of
+from engine.core.kit.movement import inches
+from engine.core.kit.orders import order_move
+from engine.core.state import Figure
+from engine.core.words import listed
+from engine.games.zeds_and_ragers import state as game_state
+from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.rules import board, skills
+from engine.games.zeds_and_ragers.rules.board import board_of
+from engine.games.zeds_and_ragers.rules.combat import casualties
+from engine.games.zeds_and_ragers.rules.skills import D20, Check
+from engine.games.zeds_and_ragers.state import (
+    BROKEN,
+    COUNTDOWN,
+    DAMAGE,
+    FIRM,
+    MAY_SHIFT,
+    MOVED,
+    MOVING,
+    NERVE,
+    OWED,
+    PINNED,
+    PRONE,
+    RETIRING,
+    RETREATING,
+    RUNNING,
+    GameContext,
+    GameState,
+    is_within,
+    level_of,
+    mark,
+    nerve,
+    zombies,
+)
+from engine.geometry.free.ground import Route
+from engine.geometry.plane import INCH_MM
+
+DREAD_INCHES = 6
+COVER_BONUS = {"soft": 3, "medium": 4, "hard": 5}
+UNDER_FIRE = {FIRM: 10, PINNED: 18, RETIRING: 20}  # the highest face for each
+IN_MELEE = {RETREATING: 15, BROKEN: 20}
+WORSE = {FIRM: PINNED, PINNED: RETIRING, RETREATING: BROKEN}
+POINTS_LOST = {FIRM: 2, PINNED: 3}
+FLIGHT_INCHES = {RETIRING: 12, RETREATING: 6, BROKEN: 12}
+HEADINGS, NEARLY_AS_FAR = 24, 0.75
+EFFECTS = {
+    FIRM: 'goes firm: 2 AP lost, a free move of 3" to cover, and -10 to shoot',
+    PINNED: "is pinned: 3 AP lost, and no shooting",
+    RETIRING: "retires, and cannot shoot",
+    RETREATING: "retreats",
+    BROKEN: "is broken",
+}
+
+
+def owes_a_test(figure: Figure) -> bool:
+    return bool(figure.noted(OWED) or figure.noted(NERVE))
+
+
+def check(state: GameState, figure: Figure) -> Check:
+    level, damage, piece = level_of(state, figure), figure.count(DAMAGE), board.shelter(state, figure)
+    near = [z.profile for z in zombies(state) if is_within(state, figure, z, DREAD_INCHES)]
+    causes = (entry.rpartition(":") for entry in figure.noted(OWED))
+    return Check("Morale", book.MORALE[level], "book").plus(
+        (f"{piece.rule.cover} cover ({piece.name})", COVER_BONUS[piece.rule.cover]) if piece else ("", 0),
+        *((cause, int(modifier)) for cause, _, modifier in causes),
+        ("failed before", -5 * bool(figure.noted(NERVE))),
+        (RETREATING, -4 * (nerve(figure) == RETREATING)),
+        *((f'{near.count(kind)} × {kind} within 6"', -z.dread * near.count(kind)) for kind, z in book.UNDEAD.items()),
+        ("seriously wounded", -8) if damage >= book.SERIOUS else ("wounded", -4 * bool(damage)),
+        ("infected", -4 * bool(figure.count(COUNTDOWN))),
+    )
+
+
+def take_test(ctx: GameContext, figure: Figure) -> int:
+    """The AP that its player loses."""
+    state, name, test = ctx.state, figure.name, check(ctx.state, figure)
+    causes = [entry.rpartition(":")[0] for entry in figure.noted(OWED)] or [nerve(figure)]
+    ctx.say(f"{name} tests morale: {listed(causes)}. {test.told}")
+    result = "" if skills.passes(ctx, "morale", f"{name}'s morale", test) else _failure(ctx, figure)
+    figure = state.put(figure.noting(OWED, ()).noting(NERVE, (result,) if result else ()))
+    if result in EFFECTS:
+        ctx.say(f"{name} {EFFECTS[result]}.", loud=True)
+        _take_effect(ctx, figure, result)
+    elif result:
+        nearest = min(game_state.foes(state, figure), key=lambda foe: apart_mm(figure, foe), default=None)
+        ctx.say(f"{name} flees the table.", loud=True)
+        casualties.remove(
+            ctx, figure, nearest.side if nearest else "", "It failed morale again, and is a casualty (book)."
+        )
+    else:
+        ctx.say(f"{name} holds steady.", loud=True)
+    return POINTS_LOST.get(result, 0)
+
+
+def _failure(ctx: GameContext, figure: Figure) -> str:
+    if was := nerve(figure):
+        return WORSE.get(was, "casualty")
+    table, where = (IN_MELEE, "in melee") if board.engaged(ctx.state, figure) else (UNDER_FIRE, "out of melee")
+    face = ctx.roll("morale", f"{figure.name} fails, {where}", sides=D20)[0]
+    return next(result for result, highest in table.items() if face <= highest)
+
+
+def _take_effect(ctx: GameContext, figure: Figure, result: str) -> None:
+    state, name = ctx.state, figure.name
+    if result == FIRM:
+        mark(state, name, MAY_SHIFT, off=(MOVING, RUNNING))
+    elif result == PINNED:
+        is_exposed = board.shelter(state, figure) is None
+        mark(state, name, *[PRONE] * is_exposed, off=(MOVING, RUNNING))
+        if is_exposed:
+            ctx.say(f"{name} has no cover, so goes prone.", loud=True)
+    elif route := _flight(state, figure, FLIGHT_INCHES[result] * INCH_MM, seeks_cover=result != RETREATING):
+        figure = mark(state, name, MOVING, MOVED, off=(PRONE, RUNNING))
+        why = f"It is {result}, so goes {inches(route.cost_mm)} from its enemies (book). The heading is ours."
+        order_move(ctx, figure, route.points_mm, why)
+
+
+def _flight(state: GameState, figure: Figure, far_mm: float, *, seeks_cover: bool) -> Route | None:
+    """The straight run that ends farthest from any enemy, or one nearly as good that ends in better cover."""
+    foes, table = game_state.foes(state, figure), board_of(state)
+    if not foes:
+        return None
+    (x_mm, y_mm), deck = figure.at_mm, table.deck(figure)
+    nearest = min(foes, key=lambda foe: apart_mm(figure, foe))
+    away = math.atan2(y_mm - nearest.at_mm[1], x_mm - nearest.at_mm[0])
+    ground, others = table.going(deck).ground(base_of(figure)), bases_of(board.neighbours(state, figure))
+    runs = []
+    for turn in (away + math.tau * number / HEADINGS for number in range(HEADINGS)):
+        route = ground.straight(figure.at_mm, (x_mm + far_mm * math.cos(turn), y_mm + far_mm * math.sin(turn)), others)
+        there = put_at(figure, route.points_mm[-1])
+        if route.cost_mm > 1 and table.deck(there) == deck:
+            runs.append((min(apart_mm(there, foe) for foe in foes), there, route))
+    safest_mm = max((gap_mm for gap_mm, _, _ in runs), default=0.0)
+
+    def merit(run: tuple[float, Figure, Route]) -> tuple[int, float]:
+        piece = board.shelter(state, run[1]) if seeks_cover and run[0] >= NEARLY_AS_FAR * safest_mm else None
+        return piece.rule.grade if piece else 0, round(run[0], 3)
+
+    return max(runs, key=merit)[2] if runs else None

@@ -1,0 +1,201 @@
+"""A Survivor's move, as a hand makes it: charged by the cheapest route, with whatever it climbs on the way."""
+
+import math
+from typing import NamedTuple
+
+from engine.core.action import RefusedError
+from engine.core.kit.figures import put_at
+from engine.core.kit.free_ground import TOUCH_MM, bases_of
+from engine.core.kit.movement import Walker, inches
+from engine.core.kit.orders import order_move
+from engine.core.state import Figure, amend_active
+from engine.core.view import Shape
+from engine.core.words import listed
+from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.rules import board, hurdles, skills
+from engine.games.zeds_and_ragers.rules.activation import not_its_go, pay, points_left
+from engine.games.zeds_and_ragers.rules.board import LOW, board_of
+from engine.games.zeds_and_ragers.rules.combat import grabs
+from engine.games.zeds_and_ragers.rules.hurdles import Hurdle
+from engine.games.zeds_and_ragers.state import (
+    COUNTDOWN,
+    DAMAGE,
+    MAY_DIVE,
+    MAY_SHIFT,
+    MOVED,
+    MOVING,
+    PRONE,
+    RETREATING,
+    RIDING,
+    RUNNING,
+    STOREYS,
+    WALKS,
+    GameContext,
+    GameState,
+    has,
+    mark,
+    nerve,
+    set_count,
+)
+from engine.geometry.free.ground import Route
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point
+
+CRAWL_MM, WALK_MM, RUN_MM = INCH_MM, 3 * INCH_MM, 6 * INCH_MM
+FREE_MM = {MAY_DIVE: INCH_MM, MAY_SHIFT: 3 * INCH_MM}
+CLIMB_POINTS = {"low": 1, "window": 3}
+SLIGHT_MM = 2.0  # nobody is asked to move a miniature back by less
+HOW_TO_CLIMB = "A climb takes 3 AP. Start at the edge, and put the miniature just past it."
+
+
+class Trip(NamedTuple):
+    route: Route
+    hurdles: list[Hurdle]
+    points: int
+    trail_mm: float  # with the hops before it
+    trail_points: int
+
+
+def pace_mm(state: GameState, figure: Figure, *, walking: bool = False) -> float:
+    """How far 1 AP takes it."""
+    if has(figure, RIDING):
+        return (skills.gap(state, "ride") or 0.0) * INCH_MM
+    walks = walking or has(figure, WALKS) or figure.count(DAMAGE) >= book.SERIOUS
+    return (CRAWL_MM if has(figure, PRONE) else WALK_MM if walks else RUN_MM) / (1 + bool(figure.count(COUNTDOWN)))
+
+
+def free_mm(figure: Figure) -> float:
+    return max((far_mm for marker, far_mm in FREE_MM.items() if has(figure, marker)), default=0.0)
+
+
+def cannot_move(state: GameState, figure: Figure) -> str:
+    if foes := board.engaged(state, figure):
+        return f"{figure.name} is in melee with {listed(foe.name for foe in foes)}, and leaves only by a Dodge."
+    if free_mm(figure) and state.stage == "play" and state.rules.phase == "survivors":
+        return ""
+    if nerve(figure) not in ("", RETREATING):
+        return f"{figure.name} is {nerve(figure)}, so stays put until it passes a morale test (our ruling)."
+    if not pace_mm(state, figure):
+        return "The pace of a ride is not entered. Turn Riding off and on again, on its card."
+    return not_its_go(state, figure)
+
+
+def may_leap(state: GameState, figure: Figure) -> bool:
+    """Whether it is free to climb or dive. One that has gone firm has only its free move."""
+    return not (has(figure, PRONE) or free_mm(figure) or cannot_move(state, figure))
+
+
+def allowance_mm(state: GameState, figure: Figure, points: int) -> float:
+    active = state.rules.active
+    return (points + active.trail_points) * pace_mm(state, figure) - active.trail_mm
+
+
+def walker(state: GameState, figure: Figure) -> Walker:
+    """One that goes round every hurdle, unless it stands on one."""
+    round_all = hurdles.ground_for(board_of(state), figure, hurdles.NONE)
+    ground = round_all if round_all.fits(figure.at_mm) else hurdles.ground_for(board_of(state), figure, LOW)
+    return Walker(figure, ground, bases_of(board.neighbours(state, figure)))
+
+
+def reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
+    """One area for each number of AP, the widest first, and then the walk."""
+    if cannot_move(state, figure):
+        return ()
+    mover, left = walker(state, figure), points_left(state, figure)
+    if free_mm(figure):
+        return mover.reach(free_mm(figure), "Free")
+    areas = [(allowance_mm(state, figure, n), f"{n} AP" if n else "") for n in range(left, -1, -1)]
+    if left and not state.rules.active.trail_points and pace_mm(state, figure, walking=True) < pace_mm(state, figure):
+        areas.append((pace_mm(state, figure, walking=True), "Walk"))
+    return tuple(shape for far_mm, label in areas for shape in mover.reach(far_mm, label))
+
+
+def move(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
+    state, table = ctx.state, board_of(ctx.state)
+    to_mm = board.settle(state, figure, to_mm)
+    if reason := cannot_move(state, figure):
+        raise RefusedError(reason, overrulable=True)
+    if (table.deck(put_at(figure, to_mm)) or table.top_at(to_mm)) != table.deck(figure):
+        raise RefusedError(HOW_TO_CLIMB, overrulable=True)
+    mover = walker(state, figure)
+    if reasons := board.standing_room(state, figure, to_mm):
+        raise RefusedError(*reasons, ghost_mm=mover.ground.nearest_free(to_mm, mover.others))
+    if free_mm(figure):
+        route = mover.walk(to_mm, free_mm(figure), state.error_mm)
+        ctx.say(f"{figure.name} goes {inches(route.cost_mm)}, for free.")
+        _go(ctx, mark(state, figure.name, off=(MAY_DIVE, MAY_SHIFT)), route, [])
+        return
+    trip = _cheapest(state, mover, to_mm)
+    gait = _set_off(ctx, figure, trip)
+    over = f", by way of {listed(each.piece.name for each in trip.hurdles)}" if trip.hurdles else ""
+    cost = f"for {trip.points} AP" if trip.points else "as part of the same move"
+    ctx.say(f"{figure.name} {gait} {inches(trip.route.cost_mm)}{over}, {cost}.")
+    _go(ctx, state.figures[figure.name], trip.route, trip.hurdles)
+
+
+def charge_anyway(ctx: GameContext, figure: Figure, from_mm: Point) -> None:
+    """A move that the players insist on still costs what it can."""
+    state = ctx.state
+    if (left := points_left(state, figure)) and pace_mm(state, figure):
+        trip = _priced(state, figure, Route((from_mm, figure.at_mm), (0.0, math.dist(from_mm, figure.at_mm))), [])
+        _set_off(ctx, figure, trip._replace(points=min(trip.points, left)))
+        amend_active(state, trail_mm=0.0, trail_points=0)
+
+
+def _set_off(ctx: GameContext, figure: Figure, trip: Trip) -> str:
+    state = ctx.state
+    pay(ctx, figure, trip.points)
+    amend_active(state, trail_mm=trip.trail_mm, trail_points=trip.trail_points)
+    runs = trip.trail_mm > trip.trail_points * pace_mm(state, figure, walking=True) + state.error_mm + HAIR_MM
+    runs &= pace_mm(state, figure) > pace_mm(state, figure, walking=True)
+    mark(state, figure.name, MOVING, MOVED, *[RUNNING] * runs, off=(RUNNING,))
+    set_count(state, figure.name, STOREYS, 0)
+    return "runs" if runs else "rides" if has(figure, RIDING) else "crawls" if has(figure, PRONE) else "walks"
+
+
+def _cheapest(state: GameState, mover: Walker, to_mm: Point) -> Trip:
+    figure, table, trips = mover.figure, board_of(state), []
+    for crossing in dict.fromkeys(each & table.hurdles for each in (hurdles.ALL, LOW, hurdles.NONE)):
+        if (route := hurdles.ground_for(table, figure, crossing).route(figure.at_mm, to_mm, mover.blocking)) is None:
+            break
+        trips.append(_priced(state, figure, route, hurdles.hurdles_on(table, figure, route)))
+        if not trips[-1].hurdles:
+            break
+    if not trips:
+        raise RefusedError(f"{figure.name} has no way through to there.", HOW_TO_CLIMB, overrulable=True)
+    trip, left = min(trips, key=lambda each: (each.points, len(each.hurdles))), points_left(state, figure)
+    if trip.points > left:
+        plain, over = trips[-1], "".join(f", with {each.piece.name}" for each in trip.hurdles)
+        raise RefusedError(
+            f"That is {inches(trip.route.cost_mm)}{over}, and takes {trip.points} AP. {figure.name} can spend {left}.",
+            ghost_mm=None if plain.hurdles else plain.route.after(max(allowance_mm(state, figure, left), 0.0)),
+            overrulable=True,
+        )
+    return trip
+
+
+def _priced(state: GameState, figure: Figure, route: Route, crossed: list[Hurdle]) -> Trip:
+    """A call within the camera's error goes the player's way."""
+    active, kinds = state.rules.active, [each.piece.rule.hurdle for each in crossed]
+    climbs = sum(kind in CLIMB_POINTS for kind in kinds)
+    tolls = sum(CLIMB_POINTS.get(kind, int(skills.gap(state, "door_ap") or 0)) for kind in kinds)
+    trail_mm = active.trail_mm + max(route.cost_mm - climbs * hurdles.CLIMB_MM, 0.0)
+    strides = max(math.ceil((trail_mm - state.error_mm - HAIR_MM) / pace_mm(state, figure)), active.trail_points)
+    strides = max(strides, int(not tolls))
+    return Trip(route, crossed, strides - active.trail_points + tolls, trail_mm, strides)
+
+
+def _go(ctx: GameContext, figure: Figure, route: Route, crossed: list[Hurdle]) -> None:
+    """A grab leaves the miniature too far on, so it is ordered back."""
+    state, grab = ctx.state, grabs.first_on(ctx.state, figure, route)
+    far_mm = grab.after_mm if grab else route.cost_mm
+    for hurdle in crossed:
+        if hurdle.piece.rule.hurdle == "door" and hurdle.from_mm <= far_mm:
+            board.swing_door(state, hurdle.piece.name)
+    figure = state.put(put_at(figure, route.after(far_mm)))
+    if grab is None:
+        return
+    amend_active(state, trail_mm=0.0, trail_points=0)
+    if route.cost_mm - far_mm > SLIGHT_MM + TOUCH_MM:
+        back_mm = hurdles.stretch(route, far_mm, route.cost_mm).points_mm[::-1]
+        order_move(ctx, figure, back_mm, f"That is where {grab.zombie.name} stopped it. The rest of its move is lost.")
+    grabs.seize(ctx, figure.name, grab)

@@ -1,0 +1,167 @@
+"""The table at a glance, and what the game makes of a set-up."""
+
+from collections.abc import Iterator
+
+from engine.core.action import Action
+from engine.core.game import Summary
+from engine.core.kit.close_enough import close_enough_menu
+from engine.core.position import Homebrew
+from engine.core.state import Figure
+from engine.core.view import Button, FigureView, Shape, Track
+from engine.core.words import badge, counted, listed
+from engine.games.zeds_and_ragers import state as game_state
+from engine.games.zeds_and_ragers.ai import spawns
+from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.data.book import ZOMBIES
+from engine.games.zeds_and_ragers.data.custom import catalogue
+from engine.games.zeds_and_ragers.rules import activation, board, morale, other_actions, overrides, skills, turn
+from engine.games.zeds_and_ragers.state import (
+    COUNTDOWN,
+    DAMAGE,
+    GEAR,
+    MOVING,
+    NERVE,
+    PRONE,
+    RIDING,
+    RUNNING,
+    TURNED,
+    GameState,
+    has,
+    nerve,
+    player_sides,
+    pool,
+    survivors,
+    zombies,
+)
+
+
+def summarise(state: GameState, seat: str) -> Summary:
+    ready = {each.name: left for each in survivors(state) if (left := activation.points_left(state, each))}
+    return Summary(
+        *_headline(state, ready, seat),
+        tuple(_figure_view(state, figure, ready.get(figure.name, 0)) for figure in state.figures.values()),
+        tuple(_shapes(state)),
+        tuple(_tracks(state)),
+        (*_searches(state, ready)[:1], _way_on(state)),
+        (*overrides.table_menus(state), close_enough_menu(state)),
+    )
+
+
+def profile_note(homebrew: Homebrew, profile: str) -> str:
+    if profile in book.UNDEAD:
+        return ""
+    card = catalogue(homebrew).profiles[profile]
+    return ", ".join((*[card.level] * (card.level != profile), *card.gear)) or "no gear"
+
+
+def review(state: GameState) -> list[str]:
+    known, lines, budget = catalogue(state.homebrew), [], skills.gap(state, "budget")
+    for side in player_sides(state):
+        force = survivors(state, side)
+        prices = [_price(state, item) for figure in force for item in figure.noted(GEAR)]
+        prices += [_cost(state, figure) for figure in force]
+        total = sum(price for price in prices if price is not None)
+        told = f"at least {total} points: some costs are not entered" if None in prices else f"{total} points"
+        over = f" That is over the budget of {budget:g}." if budget is not None and total > budget else ""
+        lines.append(f"The {side}: {counted(len(force), 'figure')}, {told}.{over}")
+    if ours := [figure.name for figure in survivors(state) if figure.profile in known.ours]:
+        lines.append(f"The skills of {listed(ours)} are ours: the sheet prints none.")
+    lines += [] if spawns.spawn_marks(state) else ["There is no spawn mark, so no reinforcements will come."]
+    return lines
+
+
+def _price(state: GameState, item: str) -> int | None:
+    return book.ARMOUR[item].points if item in book.ARMOUR else catalogue(state.homebrew).weapons[item].points
+
+
+def _cost(state: GameState, figure: Figure) -> int | None:
+    profiles = catalogue(state.homebrew).profiles
+    own = profiles[figure.profile]
+    return profiles[own.level].cost if own.cost is None else own.cost
+
+
+def _searches(state: GameState, ready: dict[str, int]) -> list[Button]:
+    """The point of the game, so it is not left at the foot of a card."""
+    sites_mm = [mark.at_mm for mark in spawns.unsearched(state).values()]
+    there = (
+        state.figures[n]
+        for n in ready
+        if any(other_actions.is_at(state, state.figures[n], at_mm) for at_mm in sites_mm)
+    )
+    return [
+        Button(f"{figure.name} searches", chore.action, other_actions.price_told(state, chore))
+        for figure in there
+        for chore in other_actions.chores(state, figure)
+        if chore.action.kind == "search" and not chore.is_rare
+    ]
+
+
+def _way_on(state: GameState) -> Button:
+    if name := state.rules.active.name:
+        return Button(f"{name} is done", Action("end-activation"), "Ends the activation", primary=True)
+    return Button("End the turn", Action("end-turn"), f"Gives up {pool(state, state.rules.side)} AP")
+
+
+def _headline(state: GameState, ready: dict[str, int], seat: str) -> tuple[str, str]:
+    rules = state.rules
+    if state.stage == "setup":
+        return state.title or "Set up", turn.goal(state)
+    if state.stage == "over":
+        sides = sorted({*rules.score, *rules.resources, *player_sides(state)})
+        return f"The {state.winner} win", "Points: " + ", ".join(f"{s} {turn.points_of(state, s)}" for s in sides) + "."
+    whose = {"survivors": rules.active.name or rules.side.capitalize(), "upkeep": "Morale and AP"}.get(rules.phase)
+    ordered = {order.figure for order in state.orders}
+    whose = "Zombies" if ordered & {each.name for each in zombies(state)} else whose
+    title = f"Turn {max(state.turn, 1)} of {skills.mission(state, 'turns')} · {whose or 'Zombies'}"
+    if state.pending or state.orders:
+        return title, "" if state.pending else "Move the miniatures as the map shows, then tap Done."
+    if seat == book.CONTROLLER:
+        return title, "You will be asked when it is the zombies' go."
+    if rules.active.name:
+        return title, f"{rules.active.name} can spend {ready.get(rules.active.name, 0)} more AP."
+    return title, f"Move or tap a Survivor. {turn.goal(state)}"
+
+
+def _tracks(state: GameState) -> Iterator[Track]:
+    sides = player_sides(state)
+    for side in sides:
+        whose = f", {side}" * (len(sides) > 1)
+        yield Track(f"AP{whose}", pool(state, side), None, "Shared by the force")
+        yield Track(f"Points{whose}", turn.points_of(state, side))
+    is_dry = state.stage == "play" and state.rules.phase == "survivors" and not pool(state, ZOMBIES)
+    yield Track("Zombie AP", pool(state, ZOMBIES), None, "Now every zombie gets 1" if is_dry else "3 zombies at a time")
+
+
+def _shapes(state: GameState) -> Iterator[Shape]:
+    yield from (Shape("spawn", spot_mm=mark.at_mm, label=mark.name) for mark in spawns.spawn_marks(state))
+    yield from (Shape("goal", spot_mm=mark.at_mm, label="Search") for mark in spawns.unsearched(state).values())
+    yield from (Shape("goal", spot_mm=each.at_mm, label=each.item) for each in state.rules.dropped)
+    yield from (Shape("noise", spot_mm=each.at_mm, label=each.volume) for each in state.rules.noise)
+
+
+def _figure_view(state: GameState, figure: Figure, points: int) -> FigureView:
+    is_zombie, damage, countdown = game_state.is_zombie(figure), figure.count(DAMAGE), figure.count(COUNTDOWN)
+    deck, gait = board.board_of(state).deck(figure), RUNNING if has(figure, RUNNING) else MOVING
+    status = {
+        f"turns in {countdown}": countdown,
+        nerve(figure): figure.noted(NERVE),
+        "seriously wounded" if damage >= book.SERIOUS else "wounded": damage,
+        f"{points} AP max": points,
+        **{marker: has(figure, marker) for marker in (PRONE, gait, RIDING, TURNED)},
+        f"on {deck}": deck,
+        "owes a morale test": morale.owes_a_test(figure),
+    }
+    is_rager = figure.profile == book.RAGER and not has(figure, TURNED)
+    return FigureView(
+        figure.name,
+        ("R" * is_rager + badge(figure.name))[:3],
+        figure.profile,
+        figure.side,
+        1 if is_zombie else 0 if figure.side == player_sides(state)[0] else 2,
+        figure.at_mm,
+        figure.base_mm,
+        figure.tag,
+        status=tuple(label for label, applies in status.items() if applies),
+        ready=bool(points),
+        down=has(figure, PRONE),
+    )

@@ -1,0 +1,1 @@
+"""Sight and routes on free ground, with no grid."""

@@ -1,0 +1,1 @@
+"""Distance and routes on a grid of squares."""
