@@ -122,7 +122,8 @@ def offered(referee, view, luck):
     focus = referee.ask("host", Question(figure.name, luck.choice(tools), near_mm))
     attacks = [button for target in focus.targets[:3] for button in (*target.buttons, *target.calls)]
     in_menus = [luck.choice(menu.buttons) for menu in focus.menus if menu.buttons and luck.random() < 0.3]
-    in_menus = [] if view.prompt else in_menus  # dice and choices come first
+    # Dice and choices come first, and taking figures off would end a game before it has shown much.
+    in_menus = [button for button in in_menus if not view.prompt and button.action.kind != "remove"]
     return figure, near_mm, [*focus.buttons * 3, *luck.sample(attacks, min(len(attacks), 2)), *in_menus]
 
 
