@@ -13,7 +13,8 @@ from bus.child import BAD_INPUT_STATUS, Briefing, join_parent
 from bus.link import BusError, Link
 from bus.messages import Answer, CameraHealth, Command, Hello, InPlay, Pause, Platform, Sightings, Views
 from engine.core.action import Action, Question, RefusedError
-from engine.core.game import HOST, HOSTS_ONLY, NO_SEAT
+from engine.core.game import HOST
+from engine.core.messages import CoreReason
 from engine.core.position import Position
 from engine.core.referee import Referee
 from engine.core.session.settings import Settings
@@ -100,9 +101,9 @@ class Service:
     def _obey(self, command: Command) -> object:
         session = self._referee.session
         if command.seat not in session.game.seats(session.state):
-            raise RefusedError(NO_SEAT)
+            raise RefusedError(CoreReason.NO_SEAT())
         if command.verb in ("suggest", "open") and command.seat != HOST:
-            raise RefusedError(HOSTS_ONLY)
+            raise RefusedError(CoreReason.HOSTS_ONLY())
         if command.verb == "ask":
             return self._tell(command.seat, msgspec.json.decode(command.body_json, type=Question))
         if command.verb == "suggest":

@@ -12,7 +12,8 @@ STANDABLE = ("building", "hill", "vehicle", "tower")  # the kinds of terrain on 
 Millimetres = Annotated[float, Meta(ge=-10 * MAX_TABLE_MM, le=10 * MAX_TABLE_MM)]
 Length = Annotated[float, Meta(gt=0, le=MAX_TABLE_MM)]
 Height = Annotated[float, Meta(ge=0, le=MAX_TABLE_MM)]
-Name = Annotated[str, Meta(max_length=80)]
+NAME_LIMITS = Meta(max_length=80)
+Name = Annotated[str, NAME_LIMITS]
 Spot = tuple[Millimetres, Millimetres]
 Index = Annotated[int, Meta(ge=-MAX_TABLE_MM, le=MAX_TABLE_MM)]
 

@@ -10,8 +10,8 @@ from companion.output import json_option, print_json, warn
 from companion.running.data_folder import SAVE_FOLDERS, SAVES
 from engine import games
 from engine.core.game import HOST
+from engine.core.log import Line
 from engine.core.session.journal import Journal
-from engine.core.view import Line
 from engine.core.views.replay import Replay
 from storage.errors import InputError
 

@@ -9,7 +9,7 @@ import msgspec
 
 from bus.link import BusError
 from companion.running.session import Session
-from engine.core.action import Action
+from engine.core.action import Action, Kind
 from engine.core.sync.matching import NUDGE_MM
 from engine.core.view import FigureView, View
 
@@ -62,7 +62,7 @@ class Autoplayer:
         action = msgspec.json.decode(answer.body_json, type=Action)
         figure = next((figure for figure in self._view.figures if figure.name == action.figure), None)
         if (
-            action.kind != "move"
+            action.kind != Kind.MOVE
             or not action.at_mm
             or not figure
             or figure.tag is None

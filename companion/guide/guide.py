@@ -21,7 +21,7 @@ from companion.guide.shelf import Shelf
 from companion.guide.terrain_edits import with_only
 from companion.running.eye import NONE, PHOTOS
 from companion.running.session import Session
-from engine.core.action import Action
+from engine.core.action import Action, Kind
 from engine.core.position import Position
 from storage.errors import InputError
 
@@ -145,7 +145,7 @@ class Guide:
             return Outcome(answer.reasons)
         self._session.await_revision(answer.revision)
         if not hold and not composing.needs_laying_out(self.setup, scene, position):
-            answer = self._session.call("act", Action("start"))
+            answer = self._session.call("act", Action(Kind.START))
             self._session.await_revision(answer.revision)
         self._step, self._seed, self._notices = None, secrets.randbits(32), ()
         self._history.clear()

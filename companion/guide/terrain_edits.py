@@ -42,7 +42,9 @@ class Draw(Edit, frozen=True):
         else:
             closed = self.shape == "outline"
             points_mm = pieces.tidy(footprint(self.points_mm, pieces.height_of(piece), camera_mm, closed=closed))
-            piece = structs.replace(piece, **{"outline_mm" if closed else "line_mm": points_mm})
+            piece = (
+                structs.replace(piece, outline_mm=points_mm) if closed else structs.replace(piece, line_mm=points_mm)
+            )
         if not fits(setup.table, piece):
             raise InputError(OFF_TABLE)
         if piece.outline_mm:

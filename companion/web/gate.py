@@ -7,7 +7,8 @@ from flask import Flask, Response, abort, g, request
 
 from companion.web.network import is_this_machine
 from companion.web.tokens import same, seat_of
-from engine.core.game import HOST, HOSTS_ONLY
+from engine.core.game import HOST
+from engine.core.messages import CoreReason
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -62,4 +63,4 @@ def seat() -> str:
 
 def hosts_only() -> None:
     if seat() != HOST:
-        abort(403, HOSTS_ONLY)
+        abort(403, CoreReason.HOSTS_ONLY().text)

@@ -16,7 +16,7 @@ from companion.web.events import Streams
 from companion.web.gate import seat
 from companion.web.server import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 from engine.core.action import Action, Question
-from engine.core.game import NO_SEAT
+from engine.core.messages import CoreReason
 from engine.core.view import View
 from storage.errors import InputError
 from storage.reading import convert
@@ -113,7 +113,7 @@ def hand_routes(session: Session, hand: Hand) -> Blueprint:
 def seats_view(session: Session) -> View:
     """The view of whoever asks. A seat that the game lacks is turned away."""
     views = session.views or abort(503, "The game is starting.")
-    return views.get(seat()) or abort(404, NO_SEAT)
+    return views.get(seat()) or abort(404, CoreReason.NO_SEAT().text)
 
 
 def as_json(value: object, status: int = 200) -> Response:

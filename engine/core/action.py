@@ -1,10 +1,43 @@
 """What a tablet, the camera or an automatic player asks the engine to do, or to tell."""
 
-from typing import Annotated
+from typing import Annotated, NewType
 
 from msgspec import Meta
 
-from storage.shapes import Index, Name, Record, Spot
+from engine.core.message import Reason, texts
+from storage.shapes import NAME_LIMITS, Index, Name, Record, Spot
+
+ActionKind = NewType("ActionKind", str)
+
+
+class Kind:
+    """The kinds of action that the core knows. A game's own `Act` adds to them."""
+
+    START = ActionKind("start")
+    NEW_GAME = ActionKind("new-game")
+    MOVE = ActionKind("move")
+    ALLOW = ActionKind("allow")
+    ATTACK = ActionKind("attack")
+    CALL = ActionKind("call")
+    END_TURN = ActionKind("end-turn")
+    CONFIRM = ActionKind("confirm")
+    ROLL = ActionKind("roll")
+    ANSWER = ActionKind("answer")
+    OVERRULE = ActionKind("overrule")
+    REROLL = ActionKind("reroll")
+    UNDO = ActionKind("undo")
+    DICE = ActionKind("dice")
+    SWITCH = ActionKind("switch")
+    CLOSE_ENOUGH = ActionKind("close-enough")
+    FORGET = ActionKind("forget")
+    ADD = ActionKind("add")
+    ASSIGN = ActionKind("assign")
+    REMOVE = ActionKind("remove")
+    RETAG = ActionKind("retag")
+    MOVE_TERRAIN = ActionKind("move-terrain")
+    DISMISS = ActionKind("dismiss")
+    TIDIED = ActionKind("tidied")
+    SET_OUT = ActionKind("set-out")
 
 
 class Action(Record, frozen=True):
@@ -13,7 +46,7 @@ class Action(Record, frozen=True):
     The page makes only one kind itself: "move", with `figure` and `at_mm`. All others come to it on buttons.
     """
 
-    kind: Name
+    kind: Annotated[ActionKind, NAME_LIMITS]
     figure: Name = ""
     target: Name = ""
     tool: Name = ""  # a weapon, a profile, a setting: whatever the action is done with
@@ -44,10 +77,18 @@ class RefusedError(Exception):
     """An action that the rules do not allow, with every reason."""
 
     def __init__(
-        self, *reasons: str, ghost_mm: Spot | None = None, overrulable: bool = False, for_now: bool = False
+        self, *reasons: Reason, ghost_mm: Spot | None = None, overrulable: bool = False, for_now: bool = False
     ) -> None:
-        super().__init__(" ".join(reasons))
-        self.reasons = reasons
+        super().__init__(*reasons)
+        self.causes = reasons
         self.ghost_mm = ghost_mm  # for a move: the nearest place that the figure may go
         self.overrulable = overrulable  # the players may allow it all the same
         self.for_now = for_now  # it only has to wait, for dice or for orders to be confirmed
+
+    def __str__(self) -> str:
+        return " ".join(self.reasons)
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """The causes, in words."""
+        return texts(self.causes)

@@ -9,8 +9,10 @@ from typing import Generic, TypeVar
 from msgspec import structs
 
 from engine.core.action import RefusedError
+from engine.core.log import Choice, Line, Roll
+from engine.core.message import Event
+from engine.core.messages import CoreReason
 from engine.core.state import Option, Order, R, Request, State
-from engine.core.view import Choice, Line, Roll
 
 T = TypeVar("T")
 
@@ -42,7 +44,7 @@ class Context(Generic[R]):
     def roll(
         self,
         kind: str,
-        label: str,
+        label: Event,
         count: int = 1,
         sides: int = 6,
         needs: int | None = None,
@@ -51,10 +53,10 @@ class Context(Generic[R]):
         names: Sequence[str] = (),
     ) -> tuple[int, ...]:
         """A face succeeds if it is `needs` or more, or else `at_most` or less. `names` are shown for the faces."""
-        blank = Roll(label, (), sides, needs, at_most=at_most, names=tuple(names))
+        blank = Roll(str(label), (), sides, needs, at_most=at_most, names=tuple(names), key=_key(label))
         return self._faces(kind, blank, count, lambda: tuple(self._throw(sides) for _ in range(count)))
 
-    def pull(self, kind: str, label: str, bag: Sequence[str], count: int = 1) -> tuple[str, ...]:
+    def pull(self, kind: str, label: Event, bag: Sequence[str], count: int = 1) -> tuple[str, ...]:
         """Draw from a bag, putting none back. It is logged as a roll whose faces are the kinds in the bag."""
         names, count = tuple(sorted(set(bag))), min(count, len(bag))
         if len(names) < 2 or not count:
@@ -64,15 +66,15 @@ class Context(Generic[R]):
             left = sorted(bag)
             return tuple(names.index(left.pop(self._throw(len(left)) - 1)) + 1 for _ in range(count))
 
-        faces = self._faces(kind, Roll(label, (), len(names), names=names), count, at_random)
+        faces = self._faces(kind, Roll(str(label), (), len(names), names=names, key=_key(label)), count, at_random)
         pulled = tuple(names[face - 1] for face in faces)
         if short := Counter(pulled) - Counter(bag):
-            raise RefusedError(*(f"The bag holds only {bag.count(name)} of {name}." for name in short))
+            raise RefusedError(*(CoreReason.TOO_FEW_IN_BAG(count=bag.count(name), name=name) for name in short))
         return pulled
 
     def choose(
         self,
-        question: str,
+        question: Event,
         options: Sequence[Option],
         *,
         seat: str = "",
@@ -88,20 +90,24 @@ class Context(Generic[R]):
             raise ValueError(f"{question!r} has no option {default}")
         if len(options) == 1:
             return 0
-        labels, old = [option.label for option in options], self._kept_choice(question, figure)
-        if old and old.answer in labels:  # an old answer stands if it is still on offer, though perhaps elsewhere
-            index = old.index if labels[old.index : old.index + 1] == [old.answer] else labels.index(old.answer)
+        keys, old = [option.key or option.label for option in options], self._kept_choice(question, figure)
+        if old and not old.key:
+            keys = [option.label for option in options]
+        if old and (answer := old.answer_key or old.answer) in keys:  # it stands if it is still on offer anywhere
+            index = old.index if keys[old.index : old.index + 1] == [answer] else keys.index(answer)
         else:
-            index = self._answer(Request(question, options=(*options,), seat=seat, figure=figure, default=default))
-        self._tell_choice(Choice(question, figure, labels[index], index, seat), secret)
+            request = Request(str(question), options=(*options,), seat=seat, figure=figure, default=default)
+            index = self._answer(request)
+        chosen = options[index]
+        self._tell_choice(Choice(str(question), figure, chosen.label, index, seat, _key(question), chosen.key), secret)
         return index
 
-    def enter(self, question: str, low: int, high: int, *, seat: str = "", figure: str = "", default: int) -> int:
+    def enter(self, question: Event, low: int, high: int, *, seat: str = "", figure: str = "", default: int) -> int:
         """A number that only the players know. `default` is for the automatic player, and is not shown."""
         old = self._kept_choice(question, figure)
-        request = Request(question, seat=seat, figure=figure, default=default, span=(low, high))
+        request = Request(str(question), seat=seat, figure=figure, default=default, span=(low, high))
         number = old.index if old and low <= old.index <= high else self._answer(request)
-        self._tell_choice(Choice(question, figure, str(number), number, seat))
+        self._tell_choice(Choice(str(question), figure, str(number), number, seat, _key(question)))
         return number
 
     def by_hand(self, kind: str) -> bool:
@@ -116,39 +122,53 @@ class Context(Generic[R]):
         """One at random, for a choice that no player would want to roll for. The caller says what came of it."""
         return options[self._throw(len(options)) - 1] if len(options) > 1 else options[0]
 
+    def emit(self, event: Event, *, loud: bool = False) -> None:
+        """Add an event to the log. `loud` marks an outcome that players must not miss."""
+        self._add(Line.of(event, loud=loud))
+
     def say(self, text: str, *, loud: bool = False) -> None:
+        """Plain words, for a game written in the first release's way."""
         self._add(Line(text, loud=loud))
 
     def order(self, order: Order) -> None:
         self.state.orders += (order,)
 
-    def finish(self, winner: str | None, text: str) -> None:
+    def finish(self, winner: str | None, event: Event) -> None:
         self.state.stage, self.state.winner = "over", winner
-        self.say(text, loud=True)
+        if isinstance(event, Event):
+            self.emit(event, loud=True)
+        else:
+            self.say(event, loud=True)
 
-    def _kept_roll(self, label: str, count: int, sides: int) -> Roll | None:
+    def _kept_roll(self, blank: Roll, count: int) -> Roll | None:
         for line in self.kept:
-            if (old := line.roll) and (old.label, len(old.faces), old.sides) == (label, count, sides):
+            if (old := line.roll) and old.is_same_roll(blank) and (len(old.faces), old.sides) == (count, blank.sides):
                 self.kept.remove(line)
                 return old
         return None
 
-    def _kept_choice(self, question: str, figure: str) -> Choice | None:
+    def _kept_choice(self, question: Event, figure: str) -> Choice | None:
         for line in self.kept:
-            if (old := line.choice) and (old.question, old.figure) == (question, figure):
+            old = line.choice
+            # A save of the first release has no keys, and only its words can tell.
+            if (
+                old
+                and old.figure == figure
+                and (old.key == _key(question) if old.key else old.question == str(question))
+            ):
                 self.kept.remove(line)
                 return old
         return None
 
     def _faces(self, kind: str, blank: Roll, count: int, at_random: Callable[[], tuple[int, ...]]) -> tuple[int, ...]:
         label, sides = blank.label, blank.sides
-        while old := self._kept_roll(label, count, sides):
+        while old := self._kept_roll(blank, count):
             self.state.throws = max(self.state.throws, old.throws)
             self._tell(structs.replace(old, needs=blank.needs, at_most=blank.at_most, names=blank.names))
             if not old.void:
                 return old.faces
             if old.die is not None:
-                again = structs.replace(blank, label=f"{label}, one die again")
+                again = structs.replace(blank, label=f"{label}, one die again", key=f"{blank.key}/again")
                 face = self._faces(kind, again, 1, lambda: (self._throw(sides),))
                 return old.faces[: old.die] + face + old.faces[old.die + 1 :]
         typed = next(self._answers, None) if self.by_hand(kind) else ()
@@ -182,3 +202,8 @@ class Context(Generic[R]):
         self.state.throws += 1
         digest = hashlib.blake2b(f"{self.state.seed}:{self.state.throws}".encode(), digest_size=8).digest()
         return int.from_bytes(digest) % sides + 1
+
+
+def _key(label: Event) -> str:
+    """A game written in the first release's way gives plain words."""
+    return label.key if isinstance(label, Event) else label

@@ -9,8 +9,10 @@ from typing import Any, Generic, Literal
 
 from msgspec import Struct
 
-from engine.core.action import Action, Question
+from engine.core.action import Action, ActionKind, Kind, Question
 from engine.core.context import Context
+from engine.core.message import Reason
+from engine.core.messages import CoreReason
 from engine.core.position import Homebrew, Position
 from engine.core.state import Figure, R, State
 from engine.core.terrain import HEIGHTS_MM, grid_of
@@ -22,10 +24,8 @@ from storage.reading import read_toml
 from storage.shapes import Mat
 
 HOST = "host"
-HOSTS_ONLY = "Only the host's page can do that."
-NO_SEAT = "The game on the table has no place for this seat just now."
-HOSTS_OWN = ("new-game", "dice", "switch")
-ANY_SEATS = ("roll", "confirm", "tidied", "dismiss")  # chores at the table, which decide nothing
+HOSTS_OWN = (Kind.NEW_GAME, Kind.DICE, Kind.SWITCH)
+ANY_SEATS = (Kind.ROLL, Kind.CONFIRM, Kind.TIDIED, Kind.DISMISS)  # chores at the table, which decide nothing
 CARDS = "cards"  # among `roll_kinds`: the players may draw from their own deck
 
 
@@ -113,7 +113,7 @@ class Game(ABC, Generic[R]):
     terrain_kinds: tuple[str, ...] = tuple(HEIGHTS_MM)
     mark_kinds: tuple[str, ...] = ()
     anytime_kinds: tuple[
-        str, ...
+        ActionKind, ...
     ] = ()  # its actions that are taken in set-up and while orders wait, too, or for the core
     snaps = False  # played on squares
     stacks = False  # its figures are counters, and may lie on one another
@@ -165,7 +165,7 @@ class Game(ABC, Generic[R]):
         """An unhurt figure with a name not yet in use."""
 
     @abstractmethod
-    def standing_room(self, state: State[R], figure: Figure, at_mm: Point) -> list[str]:
+    def standing_room(self, state: State[R], figure: Figure, at_mm: Point) -> list[Reason]:
         """Why the figure cannot stand there, if it cannot."""
 
     @abstractmethod
@@ -217,13 +217,13 @@ class Game(ABC, Generic[R]):
         """
         return state
 
-    def forbids(self, state: State[R], seat: str, action: Action) -> str:
+    def forbids(self, state: State[R], seat: str, action: Action) -> Reason | None:
         """Why the seat may not do this, or nothing. Its buttons for what is forbidden are left out, so be quick.
 
         Not asked about what the camera sees, nor about the answer to a choice, which is its own seat's or the host's.
         A seat may always undo its own answer.
         """
-        return HOSTS_ONLY if seat != HOST and action.kind in HOSTS_OWN else ""
+        return CoreReason.HOSTS_ONLY() if seat != HOST and action.kind in HOSTS_OWN else None
 
     # Showing
 
@@ -249,7 +249,7 @@ class Game(ABC, Generic[R]):
 
     def is_for_enemy_seat(self, state: State[R], action: Action) -> bool:
         """Besides answering its choices, a player who runs the enemy throws dice and places its miniatures."""
-        figure = state.figures.get(action.figure) if action.kind in ("move", "allow") else None
+        figure = state.figures.get(action.figure) if action.kind in (Kind.MOVE, Kind.ALLOW) else None
         return action.kind in ANY_SEATS or (figure is not None and self.is_automatic(state, figure))
 
     def check_whole(self, lacks: str) -> None:

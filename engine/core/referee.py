@@ -1,7 +1,8 @@
 """One table's whole engine, without its sockets: commands and sightings in, views out."""
 
-from engine.core.action import Action, Question, RefusedError
+from engine.core.action import Action, Kind, Question, RefusedError
 from engine.core.game import HOST
+from engine.core.messages import CoreReason
 from engine.core.position import Position
 from engine.core.session import rerolls
 from engine.core.session.journal import CannotSaveError
@@ -14,8 +15,6 @@ from engine.core.views.building import focus_of, scene_of, view_of
 from engine.core.views.replay import Replay
 from engine.core.views.seats import Seat
 from storage.errors import InputError
-
-STALE = "The game has moved on since this was shown. Look again, then tap."
 
 
 class Referee:
@@ -40,7 +39,7 @@ class Referee:
         if command and command in self.session.journal.commands:
             return
         if revision is not None and revision != self.revision:
-            raise RefusedError(STALE)
+            raise RefusedError(CoreReason.STALE())
         if refusal := Seat(self.session, seat).forbids(action):
             raise RefusedError(refusal)
         try:
@@ -103,19 +102,19 @@ class Referee:
     def _take(self, action: Action, command: str, *, seen: bool = False) -> None:
         game, before = self.session.game, self.session.state
         try:
-            if action.kind == "dismiss":
+            if action.kind == Kind.DISMISS:
                 self._watcher.dismiss(action)
-            elif action.kind == "tidied":
+            elif action.kind == Kind.TIDIED:
                 self._steward.tidied()
-            elif action.kind == "set-out":
+            elif action.kind == Kind.SET_OUT:
                 self._steward.packed_away(before)
-            elif action.kind in ("undo", *rerolls.KINDS):
+            elif action.kind in (Kind.UNDO, *rerolls.KINDS):
                 self._jump(action, command)
-            elif action.kind == "new-game":
+            elif action.kind == Kind.NEW_GAME:
                 self.session = next_session(self.session, self._settings, command)
                 self._restart()
             else:
-                if action.kind == "confirm":
+                if action.kind == Kind.CONFIRM:
                     self._retag()
                     before = self.session.state
                 self.session.act(action, command)
@@ -123,21 +122,21 @@ class Referee:
                 self._steward.acted(game, before, self.session.state, action, seen=seen)
         except CannotSaveError as error:
             self._notices = (f"{CANNOT_SAVE} {error}",)
-            raise RefusedError(*self._notices, for_now=True) from None
+            raise RefusedError(CoreReason.CANNOT_SAVE(notice=self._notices[0]), for_now=True) from None
         except InputError as error:
-            raise RefusedError(str(error)) from None
+            raise RefusedError(CoreReason.BAD_INPUT(message=str(error))) from None
         self._notices = ()
 
     def _jump(self, action: Action, command: str) -> None:
         """The game changes in a way that the table has not."""
         before = self.session.state
-        if action.kind == "undo":
+        if action.kind == Kind.UNDO:
             self.session.undo_deed(command)
         else:
             self.session.act(action, command)
         self._rewinds += 1
         self._watcher.rewound(self.session.state)
-        self._steward.jumped(before, self.session.state, undone=action.kind == "undo")
+        self._steward.jumped(before, self.session.state, undone=action.kind == Kind.UNDO)
 
     def _retag(self) -> None:
         if action := self._watcher.retag(self.session.game, self.session.state):
@@ -148,7 +147,7 @@ class Referee:
         if self.paused:
             return []
         if self._steward.has_seen_it_done(game, state):
-            return [Action("confirm", tool="seen")]
+            return [Action(Kind.CONFIRM, tool="seen")]
         if not state.orders and (retag := self._watcher.retag(game, state)):
             return [retag]
         return self._watcher.proposals(game, state)

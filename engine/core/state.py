@@ -1,17 +1,22 @@
 """Everything that a game is, at one moment."""
 
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NewType, TypeVar
 
 from msgspec import UNSET, Struct, UnsetType, structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.log import Line
+from engine.core.message import Event
+from engine.core.messages import CoreReason
 from engine.core.position import Homebrew, Mark
 from engine.core.terrain import Feature
-from engine.core.view import Line
 from engine.geometry.plane import Point
 from storage.shapes import Mat
 
 R = TypeVar("R")
+# A game names its counters and notes once, as constants. The names are stored in saves, so they never change.
+CounterKey = NewType("CounterKey", str)
+NoteKey = NewType("NoteKey", str)
 
 
 class Figure(Struct, frozen=True):
@@ -24,20 +29,20 @@ class Figure(Struct, frozen=True):
     base_mm: float
     tag: int | None = None
     on: str | None = None
-    counters: dict[str, int] = {}
-    notes: dict[str, tuple[str, ...]] = {}
+    counters: dict[CounterKey, int] = {}
+    notes: dict[NoteKey, tuple[str, ...]] = {}
     square: bool = False  # its base is a tray, `base_mm` a side, kept square to the table's edges
 
-    def count(self, counter: str) -> int:
+    def count(self, counter: CounterKey) -> int:
         return self.counters.get(counter, 0)
 
-    def noted(self, note: str) -> tuple[str, ...]:
+    def noted(self, note: NoteKey) -> tuple[str, ...]:
         return self.notes.get(note, ())
 
-    def adding(self, counter: str, amount: int) -> "Figure":
+    def adding(self, counter: CounterKey, amount: int) -> "Figure":
         return structs.replace(self, counters={**self.counters, counter: self.count(counter) + amount})
 
-    def noting(self, note: str, entries: tuple[str, ...]) -> "Figure":
+    def noting(self, note: NoteKey, entries: tuple[str, ...]) -> "Figure":
         return structs.replace(self, notes={**self.notes, note: entries})
 
     def moved_to(self, at_mm: Point) -> "Figure":
@@ -57,6 +62,7 @@ class Order(Struct, frozen=True):
     note: str = ""  # what the directions alone do not say, such as "stopped short"
     reused_mm: Point | None = None  # for a spawn with the box empty: where its miniature is taken from
     taken: Figure | None = None  # for a removal: the figure as it was. The step fills it in
+    outcome: str | None = None  # of an attack, in a few words. Saves of the first release have only `text`
 
 
 class Change(Struct, frozen=True):
@@ -68,8 +74,15 @@ class Change(Struct, frozen=True):
 
 
 class Option(Struct, frozen=True):
+    """One answer to a choice. Its label is a name, such as a figure's; for words of ours, use `Option.of`."""
+
     label: str
     detail: str = ""
+    key: str = ""
+
+    @classmethod
+    def of(cls, label: Event, detail: Event | None = None) -> "Option":
+        return cls(label.text, detail.text if detail else "", label.key)
 
 
 class Request(Struct, frozen=True):
@@ -138,7 +151,7 @@ class State(Struct, Generic[R]):
 
     def figure(self, name: str) -> Figure:
         if name not in self.figures:
-            raise RefusedError(f"{name or 'That figure'} is not on the table.")
+            raise RefusedError(CoreReason.NO_SUCH_FIGURE(figure=name or "That figure"))
         return self.figures[name]
 
     def tag_owners(self) -> dict[int, str]:
@@ -154,7 +167,7 @@ class State(Struct, Generic[R]):
 
 
 def amend(state: State[Any], **changes: Any) -> None:
-    """Change fields of the game's own `rules`, in a draft."""
+    """Change fields of the game's own `rules`, in a draft. tools/mypy_structs.py has mypy check them."""
     state.rules = structs.replace(state.rules, **changes)
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.core.action import Action
+from engine.core.log import Line
 from engine.geometry.plane import Point, Ring
 
 Check = Literal["unchecked", "waiting", "done", "wrong"]
@@ -130,43 +131,6 @@ class Dispute(Shown, frozen=True):
     belongs_mm: Point  # where the game has it
     ghost_mm: Point | None  # the nearest place to `seen_mm` that it may go
     buttons: tuple[Button, ...]
-
-
-class Roll(Shown, frozen=True):
-    label: str
-    faces: tuple[int, ...]
-    sides: int = 6
-    needs: int | None = None  # faces of this or more succeeded
-    by_hand: bool = False
-    throws: int = 0  # the state's count after it
-    was: tuple[int, ...] = ()  # what it showed before the players overruled it
-    void: bool = False  # it was rolled again
-    die: int | None = None  # or only this one of its dice was
-    at_most: int | None = None  # where low rolls succeed
-    names: tuple[str, ...] = ()  # of the faces, for stones and counters
-
-    def told(self, faces: tuple[int, ...]) -> list[str]:
-        return [self.names[face - 1] if self.names else str(face) for face in faces]
-
-
-class Choice(Shown, frozen=True):
-    question: str
-    figure: str
-    answer: str  # the option's label
-    index: int
-    seat: str = ""  # the one that was asked
-
-
-class Line(Shown, frozen=True):
-    """A sentence of the game's story. `loud` marks an outcome that players must not miss."""
-
-    text: str
-    roll: Roll | None = None
-    loud: bool = False
-    turn: int = 0
-    echo: bool = False  # it repeats what has been told, to keep it in sight
-    choice: Choice | None = None
-    hidden_from: tuple[str, ...] = ()  # seats
 
 
 class Chapter(Shown, frozen=True):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from engine.geometry.plane import Point
+from engine.geometry.plane import INCH_MM, Point
 from engine.geometry.square.grid import Square
 
 COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
@@ -40,6 +40,11 @@ def compass(from_mm: Point, to_mm: Point, points: int = 8) -> str:
 def capital(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the names in the text alone."""
     return text[:1].upper() + text[1:]
+
+
+def inches(length_mm: float) -> str:
+    """To a tenth, as in 4.5"."""
+    return f'{round(length_mm / INCH_MM, 1):g}"'
 
 
 def inches_aloud(length: float) -> str:

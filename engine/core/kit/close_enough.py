@@ -5,11 +5,12 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, Kind, RefusedError
 from engine.core.context import Context
 from engine.core.game import Game
 from engine.core.kit.free_ground import TOUCH_MM, base_of
 from engine.core.kit.placement import set_down
+from engine.core.messages import CoreEvent, CoreReason
 from engine.core.scenario.loading import is_on_table
 from engine.core.state import Figure, Order, R, State
 from engine.core.terrain import enclosure_at
@@ -25,16 +26,16 @@ SLIDES = 12
 
 def close_enough_menu(state: State[Any]) -> Menu:
     now = round(state.close_enough_mm * TENTHS)
-    buttons = (Button(label, Action("close-enough", numbers=(n,)), chosen=n == now) for n, label in CHOICES.items())
+    buttons = (Button(label, Action(Kind.CLOSE_ENOUGH, numbers=(n,)), chosen=n == now) for n, label in CHOICES.items())
     return Menu("Close enough to an ordered place", tuple(buttons))
 
 
 def set_close_enough(_: Game[R], ctx: Context[R], action: Action) -> None:
     if len(action.numbers) != 1 or not LEAST <= action.numbers[0] <= MOST:
-        raise RefusedError(f"Close enough is from {LEAST / TENTHS:g} to {MOST / TENTHS:g} mm.")
+        raise RefusedError(CoreReason.BAD_TOLERANCE(least_mm=LEAST / TENTHS, most_mm=MOST / TENTHS))
     ctx.state.close_enough_mm = action.numbers[0] / TENTHS
     named = CHOICES.get(action.numbers[0], f"{ctx.state.close_enough_mm:g} mm")
-    ctx.say(f"Close enough is now {named.lower()}.")
+    ctx.emit(CoreEvent.TOLERANCE_SET(tolerance=named))
 
 
 def adopt_places(game: Game[R], state: State[R], action: Action) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.core.state import Figure, State
+from engine.core.state import Figure, NoteKey, State
 from engine.geometry.plane import Point
 
 STEM_LETTERS = 74  # so that a name with its number still fits in an action
@@ -39,11 +39,11 @@ def spot(at_mm: Point, name: str = "that place", across_mm: float = 0.0) -> Figu
     return Figure(name, "", "", at_mm, across_mm)
 
 
-def with_one(figure: Figure, note: str, entry: str) -> Figure:
+def with_one(figure: Figure, note: NoteKey, entry: str) -> Figure:
     return figure.noting(note, (*figure.noted(note), entry))
 
 
-def without_one(figure: Figure, note: str, entry: str) -> Figure:
+def without_one(figure: Figure, note: NoteKey, entry: str) -> Figure:
     left = list(figure.noted(note))
     if entry not in left:
         return figure

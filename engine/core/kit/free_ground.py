@@ -8,6 +8,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from engine.core.message import Reason
+from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.terrain import Feature, bodies_of
 from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline
@@ -76,13 +78,13 @@ class Battlefield(Generic[T]):
         hits = shapely.intersects(self._bodies, shapely.LineString([start_mm, end_mm]))
         return [self.pieces[index] for index in np.flatnonzero(hits)]
 
-    def crowding(self, figure: Figure, at_mm: Point, others: Iterable[Figure]) -> list[str]:
+    def crowding(self, figure: Figure, at_mm: Point, others: Iterable[Figure]) -> list[Reason]:
         """Why there is no room for it there, if there is none."""
         base = Base(at_mm, figure.base_mm / 2, figure.square)
         core = base._replace(radius_mm=base.radius_mm - 2 * TOUCH_MM)
         hit = [piece.name for piece in self.near(core, 0.0) if piece.rule.going == "solid"]
         hit += [other.name for other in others if other.name != figure.name and gap_mm(core, base_of(other)) < 0]
-        return [f"There is no room for {figure.name} there: its base would overlap {name}." for name in hit]
+        return [CoreReason.NO_ROOM(figure=figure.name, other=name) for name in hit]
 
 
 def base_of(figure: Figure) -> Base:

@@ -9,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import RefusedError
 from engine.core.kit.free_ground import base_of, bases_of
+from engine.core.messages import CoreReason
 from engine.core.state import Figure, State
 from engine.core.view import Shape
 from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline
@@ -35,12 +36,12 @@ class Walker(NamedTuple):
         """The shortest route to where a hand has put it. One that is too long is refused, with a ghost."""
         name, route = self.figure.name, self.ground.route(self.figure.at_mm, to_mm, self.blocking)
         if route is None:
-            raise RefusedError(f"{name} has no way through to there.", overrulable=True)
+            raise RefusedError(CoreReason.NO_ROUTE(figure=name), overrulable=True)
         if route.cost_mm > allowance_mm + error_mm + HAIR_MM:
             direct_mm = math.dist(self.figure.at_mm, to_mm)
-            why = "" if route.cost_mm - direct_mm < INCH_MM / 10 else ", counting detours and difficult ground"
+            is_indirect = route.cost_mm - direct_mm >= INCH_MM / 10
             raise RefusedError(
-                f"The shortest way there takes {inches(route.cost_mm)}{why}. {name} has {inches(allowance_mm)} left.",
+                CoreReason.TOO_FAR(figure=name, cost_mm=route.cost_mm, left_mm=allowance_mm, is_indirect=is_indirect),
                 ghost_mm=self.stopping(route, allowance_mm).points_mm[-1],
                 overrulable=True,
             )
@@ -107,8 +108,3 @@ def straight_away(ground: Ground, figure: Figure, from_mm: Point, far_mm: float,
 
 def range_ring(figure: Figure, range_mm: float, label: str) -> Shape:
     return Shape("range", rings(outline(base_of(figure), range_mm)), label=label)
-
-
-def inches(length_mm: float) -> str:
-    """To a tenth, as in 4.5"."""
-    return f'{round(length_mm / INCH_MM, 1):g}"'

@@ -29,7 +29,8 @@ def order_spawn(ctx: Context[Any], figure: Figure, why: str, place: str = "", re
 
 def order_attack(ctx: Context[Any], attacker: Figure, victim: Figure, outcome: str, why: str) -> None:
     text = f"{attacker.name} attacks {victim.name}" + (f": {outcome}" if outcome else "")
-    ctx.order(Order("attack", attacker.name, attacker.at_mm, (attacker.at_mm, victim.at_mm), text, why, victim.name))
+    line_mm = attacker.at_mm, victim.at_mm
+    ctx.order(Order("attack", attacker.name, attacker.at_mm, line_mm, text, why, victim.name, outcome=outcome))
 
 
 def order_off(ctx: Context[Any], figure: Figure, why: str) -> None:

@@ -3,10 +3,11 @@
 import shapely
 from msgspec import structs
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, Kind, RefusedError
 from engine.core.context import Context
 from engine.core.game import Game
 from engine.core.kit.figures import put_at
+from engine.core.messages import CoreEvent, CoreReason
 from engine.core.scenario.loading import is_on_table, standing_at
 from engine.core.state import Figure, R, State
 from engine.core.terrain import shape_of
@@ -15,14 +16,14 @@ from engine.geometry.plane import Point
 
 def spot_of(action: Action) -> Point:
     if action.at_mm is None:
-        raise RefusedError("Pick a place on the table.")
+        raise RefusedError(CoreReason.NO_PLACE_PICKED())
     return action.at_mm
 
 
 def free_tag(state: State[R], action: Action) -> int:
     tag = action.numbers[0]
     if owner := state.tag_owners().get(tag):
-        raise RefusedError(f"Tag {tag} already belongs to {owner}.")
+        raise RefusedError(CoreReason.TAG_TAKEN(tag=tag, owner=owner))
     return tag
 
 
@@ -36,7 +37,7 @@ def set_down(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Fi
 def place(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
     """An order that it has is bent to end there."""
     if not is_on_table(state.mat, at_mm):
-        raise RefusedError("That is off the table.")
+        raise RefusedError(CoreReason.OFF_THE_TABLE())
     at_mm = game.settle(state, figure, at_mm)
     moved = set_down(game, state, figure, at_mm)
     if reasons := game.standing_room(state, structs.replace(figure, on=moved.on), at_mm):
@@ -52,11 +53,11 @@ def place(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figur
 
 def is_by_hand(game: Game[R], state: State[R], figure: Figure, action: Action) -> bool:
     """The players insist on a move, or say where one of the game's own figures really stands."""
-    return action.kind == "allow" or (action.kind == "move" and game.is_automatic(state, figure))
+    return action.kind == Kind.ALLOW or (action.kind == Kind.MOVE and game.is_automatic(state, figure))
 
 
 def place_by_hand(game: Game[R], ctx: Context[R], figure: Figure, action: Action) -> tuple[Figure, bool]:
     """The figure as it now stands, and whether that was a move of its own, which the game should charge for."""
     placed = place(game, ctx.state, figure, spot_of(action))
-    ctx.say(f"{figure.name} stands where the players put it. Players' call.")
+    ctx.emit(CoreEvent.PLACED_BY_HAND(figure=figure.name))
     return placed, action.tool == "move" and not game.is_automatic(ctx.state, figure)

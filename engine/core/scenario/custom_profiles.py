@@ -6,9 +6,10 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, Kind, RefusedError
 from engine.core.context import Context
 from engine.core.game import FormField, Game
+from engine.core.messages import CoreEvent, CoreReason
 from engine.core.position import Homebrew
 from engine.core.state import R, State
 from engine.core.view import Button, Menu
@@ -66,7 +67,7 @@ def learned_menu(state: State[Any]) -> Menu:
     buttons = (
         Button(
             f"{'' if name == ALL else f'{name}, '}{key.replace('_', ' ')}: {value}",
-            Action("forget", name, section, key),
+            Action(Kind.FORGET, name, section, key),
             "Tap to be asked again",
         )
         for section, names in state.learned.items()
@@ -79,7 +80,7 @@ def learned_menu(state: State[Any]) -> Menu:
 def forget(_: Game[R], ctx: Context[R], action: Action) -> None:
     state, (section, name, key) = ctx.state, (action.target, action.figure, action.tool)
     if key not in state.learned.get(section, {}).get(name, {}):
-        raise RefusedError("No such number has been entered.")
+        raise RefusedError(CoreReason.NUMBER_NOT_ENTERED())
 
     def without(homebrew: Homebrew) -> Homebrew:
         values = {other: value for other, value in homebrew[section][name].items() if other != key}
@@ -89,4 +90,4 @@ def forget(_: Game[R], ctx: Context[R], action: Action) -> None:
         }
 
     state.homebrew, state.learned = without(state.homebrew), without(state.learned)
-    ctx.say("You will be asked for that number again.")
+    ctx.emit(CoreEvent.NUMBER_FORGOTTEN())

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from engine.core.game import Game
+from engine.core.message import texts
 from engine.core.position import Placement, Position
 from engine.core.scenario.name_matching import as_spelt
 from engine.core.state import Figure, R, State
@@ -68,7 +69,7 @@ def _add(game: Game[R], state: State[R], figure: Figure, place: str) -> None:
     if figure.tag is not None and figure.tag in state.tag_owners():
         raise InputError(f"{place}: tag {figure.tag} is already on {state.tag_owners()[figure.tag]}. Use each once.")
     if reasons := game.standing_room(state, figure, figure.at_mm):
-        raise InputError(f"{place}: {' '.join(reasons)} Move it to a free place.")
+        raise InputError(f"{place}: {' '.join(texts(reasons))} Move it to a free place.")
     state.put(figure)
 
 

@@ -15,9 +15,9 @@ import msgspec
 from msgspec import Struct
 
 from engine.core.action import Action
+from engine.core.log import Line
 from engine.core.session.changes import apply_changes, reversed_changes
 from engine.core.state import Change, State
-from engine.core.view import Line
 from storage.errors import InputError
 from storage.reading import FORMAT, check_format, read_bytes
 from storage.writing import cannot_write, write_bytes

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, Kind, RefusedError
 from engine.core.context import Context
 from engine.core.game import Game
+from engine.core.log import Line, Roll
+from engine.core.messages import CoreEvent, CoreReason
 from engine.core.session.changes import changed, reversed_changes
 from engine.core.session.journal import Entry
 from engine.core.session.step import check_faces, step
 from engine.core.state import R, State
-from engine.core.view import Button, Focus, Line, Prompt, Roll
+from engine.core.view import Button, Focus, Prompt
 from engine.core.words import listed
 
-KINDS = ("overrule", "reroll")
+KINDS = (Kind.OVERRULE, Kind.REROLL)
 
 
 def as_it_stands(entries: Sequence[Entry]) -> Sequence[Entry]:
@@ -27,23 +29,23 @@ def overrule(game: Game[R], state: State[R], deed: Sequence[Entry], action: Acti
     rolls = _rolls(deed)
     roll, before = _picked(rolls, action.roll), _before(game, state, deed)
     earlier, later = rolls[: action.roll], rolls[(action.roll or 0) + 1 :]
-    if action.kind == "overrule":
+    if action.kind == Kind.OVERRULE:
         check_faces(action.numbers, len(roll.faces), roll.sides)
         if action.numbers == roll.faces:
-            raise RefusedError("That is what the dice show already.")
+            raise RefusedError(CoreReason.SAME_FACES())
         rolls = [*earlier, structs.replace(roll, faces=action.numbers, was=roll.was or roll.faces), *later]
-        call = f"Players' call: {_faces(roll, action.numbers)}, not {_faces(roll, roll.faces)}."
+        call = CoreEvent.ROLL_OVERRULED(faces=roll.told(action.numbers), was=roll.told(roll.faces))
     elif offer := game.reroll_offer(before):
         before, die = _spent(game, before), _die(game, roll, action)
         # A later roll of the same name would be taken for this one's second throw.
-        rolls = [*earlier, structs.replace(roll, void=True, die=die), *(r for r in later if r.label != roll.label)]
-        call = f"{offer}: a re-roll of {_faces(roll, roll.faces if die is None else action.numbers)}."
+        rolls = [*earlier, structs.replace(roll, void=True, die=die), *(r for r in later if not r.is_same_roll(roll))]
+        call = CoreEvent.REROLLED(offer=offer, faces=roll.told(roll.faces if die is None else action.numbers))
     else:
-        raise RefusedError("The rules allow no re-roll now.")
+        raise RefusedError(CoreReason.NO_REROLL())
     assert deed[0].action
     choices = [line for entry in as_it_stands(deed) for line in entry.lines if line.choice]
     after, lines = step(game, before, deed[0].action, (*(Line(r.label, r) for r in rolls), *choices))
-    return after, [Line(call, loud=True, turn=before.turn), *lines]
+    return after, [Line.of(call, loud=True, turn=before.turn), *lines]
 
 
 def roll_focus(game: Game[R], state: State[R], deed: Sequence[Entry], number: int) -> Focus:
@@ -53,11 +55,13 @@ def roll_focus(game: Game[R], state: State[R], deed: Sequence[Entry], number: in
         {f"Re-roll a {face}": (face,) for face in sorted(roll.faces)} if game.rerolls_one_die else {"Roll it again": ()}
     )
     buttons = tuple(
-        Button(label, Action("reroll", numbers=faces, roll=number), f"Uses {offer}")
+        Button(label, Action(Kind.REROLL, numbers=faces, roll=number), f"Uses {offer}")
         for label, faces in ways.items()
         if offer
     )
-    prompt = Prompt(roll.label, len(roll.faces), roll.sides, Action("overrule", roll=number), buttons, names=roll.names)
+    prompt = Prompt(
+        roll.label, len(roll.faces), roll.sides, Action(Kind.OVERRULE, roll=number), buttons, names=roll.names
+    )
     return Focus(
         "Overrule a roll", (f"It showed {_faces(roll, roll.faces)}. All that followed is played again.",), prompt=prompt
     )
@@ -67,7 +71,7 @@ def _die(game: Game[R], roll: Roll, action: Action) -> int | None:
     if not game.rerolls_one_die:
         return None
     if len(action.numbers) != 1 or action.numbers[0] not in roll.faces:
-        raise RefusedError("Pick one of the dice that were rolled.")
+        raise RefusedError(CoreReason.NO_SUCH_DIE())
     return roll.faces.index(action.numbers[0])
 
 
@@ -77,7 +81,7 @@ def _rolls(deed: Sequence[Entry]) -> list[Roll]:
 
 def _picked(rolls: Sequence[Roll], number: int | None) -> Roll:
     if number is None or not 0 <= number < len(rolls) or rolls[number].void:
-        raise RefusedError("Only a roll of the last action can be overruled. Undo to reach an earlier one.")
+        raise RefusedError(CoreReason.ROLL_TOO_OLD())
     return rolls[number]
 
 

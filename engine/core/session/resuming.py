@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from engine.core.action import Action
+from engine.core.action import Action, Kind
 from engine.core.game import Game
 from engine.core.position import Position
 from engine.core.scenario.custom_profiles import merged
@@ -156,7 +156,7 @@ def _first_state(game: Game[R], settings: Settings) -> State[R]:
 
 def _under_way(game: Game[R], state: State[R], settings: Settings) -> State[R]:
     """The demo has no set-up."""
-    return step(game, state, Action("start"))[0] if settings.demo else state
+    return step(game, state, Action(Kind.START))[0] if settings.demo else state
 
 
 def _seed(settings: Settings, revision: int = 0) -> int:

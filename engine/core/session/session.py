@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Generic
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, Kind, RefusedError
 from engine.core.game import Game
+from engine.core.messages import CoreReason
 from engine.core.session import rerolls
 from engine.core.session.changes import changed, changes_between, reversed_changes
 from engine.core.session.journal import Entry, Journal
@@ -42,7 +43,7 @@ class Session(Generic[R]):
     def undoable(self) -> Sequence[Entry]:
         """While the game waits, the last answer, which may be mistyped. Otherwise the deed, back to its last choice."""
         deed = self.last_deed
-        choices = [n for n, entry in enumerate(deed) if entry.action and entry.action.kind == "answer"]
+        choices = [n for n, entry in enumerate(deed) if entry.action and entry.action.kind == Kind.ANSWER]
         return deed[-1 if self.state.pending else max(choices, default=0) :]
 
     def undo_deed(self, command: str = "") -> None:
@@ -51,7 +52,7 @@ class Session(Generic[R]):
     def undo(self, command: str = "", count: int = 1) -> None:
         """Take back the deed's last actions and all that they led to, dice included."""
         if not self.deed:
-            raise RefusedError("There is nothing to take back.")
+            raise RefusedError(CoreReason.NOTHING_TO_UNDO())
         state = changed(self.state, reversed_changes([c for entry in self.deed[-count:] for c in entry.changes]))
         first = self.journal.revision + 1
         self.journal.append([Entry(first + n, command="" if n else command, undo=True) for n in range(count)], state)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, Kind, RefusedError
 from engine.core.game import Game
 from engine.core.position import Position
 from engine.core.session.resuming import new_game
@@ -32,7 +32,7 @@ def simulate(game: Game[R], games: int, seed: int, scenario: str | Position | No
             game, int.from_bytes(hashlib.blake2b(f"{seed}:{number}".encode(), digest_size=6).digest()), scenario
         )
         try:
-            state, _ = step(game, state, Action("start"))
+            state, _ = step(game, state, Action(Kind.START))
         except RefusedError as refusal:
             raise InputError(f"{state.title} cannot be played. {refusal}") from None
         for _, state in played(game, state):  # noqa: B007, B020 - only the last is wanted

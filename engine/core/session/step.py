@@ -2,14 +2,14 @@
 
 from msgspec import structs
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, Kind, RefusedError
 from engine.core.context import AnswerWanted, Context
 from engine.core.game import Game
+from engine.core.log import Line
+from engine.core.messages import CoreReason
 from engine.core.session import common_actions
 from engine.core.session.changes import changed, changes_between, reversed_changes
 from engine.core.state import Order, Pending, R, Request, State
-from engine.core.view import Line
-from engine.core.words import counted
 
 MAX_AUTOMATIC_STEPS = 1_000
 
@@ -21,8 +21,8 @@ def step(game: Game[R], state: State[R], action: Action, kept: tuple[Line, ...] 
     """
     if state.pending:
         state, lines, kept = _answer(game, state, state.pending, action)
-    elif action.kind == "answer":
-        raise RefusedError("There is nothing to choose now.")
+    elif action.kind == Kind.ANSWER:
+        raise RefusedError(CoreReason.NO_CHOICE_WANTED())
     else:
         state, lines, kept = _run(game, state, action, kept, automatic=False)
     for _ in range(MAX_AUTOMATIC_STEPS):
@@ -37,27 +37,33 @@ def step(game: Game[R], state: State[R], action: Action, kept: tuple[Line, ...] 
 def suggest(game: Game[R], state: State[R]) -> Action:
     if state.pending:
         request = state.pending.request
-        return Action("roll") if request.is_dice else Action("answer", numbers=(request.default,))
+        return Action(Kind.ROLL) if request.is_dice else Action(Kind.ANSWER, numbers=(request.default,))
     if state.orders:
-        return Action("confirm")
-    return game.suggest(state) if state.stage == "play" else Action("start" if state.stage == "setup" else "new-game")
+        return Action(Kind.CONFIRM)
+    return (
+        game.suggest(state)
+        if state.stage == "play"
+        else Action(Kind.START if state.stage == "setup" else Kind.NEW_GAME)
+    )
 
 
 def check_faces(faces: tuple[int, ...], count: int, sides: int) -> None:
     if len(faces) != count or not all(1 <= face <= sides for face in faces):
-        raise RefusedError(f"Enter {counted(count, 'die', 'dice')}, each from 1 to {sides}.")
+        raise RefusedError(CoreReason.BAD_FACES(count=count, sides=sides))
 
 
 def _check_answer(request: Request, action: Action) -> None:
     if not request.is_dice:
-        if action.kind != "answer":
-            raise RefusedError(f"A choice comes first: {request.label}", for_now=True)
+        if action.kind != Kind.ANSWER:
+            raise RefusedError(CoreReason.CHOICE_FIRST(question=request.label), for_now=True)
         low, high = request.span or (0, len(request.options) - 1)
         if len(action.numbers) != 1 or not low <= action.numbers[0] <= high:
-            wanted = f"Enter a number from {low} to {high}." if request.span else f"Pick one of the {high + 1} options."
+            wanted = (
+                CoreReason.BAD_NUMBER(low=low, high=high) if request.span else CoreReason.BAD_OPTION(count=high + 1)
+            )
             raise RefusedError(wanted)
-    elif action.kind != "roll":
-        raise RefusedError(f"The dice come first: {request.label}.", for_now=True)
+    elif action.kind != Kind.ROLL:
+        raise RefusedError(CoreReason.DICE_FIRST(roll=request.label), for_now=True)
     elif action.numbers:
         check_faces(action.numbers, request.count, request.sides)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, Kind, RefusedError
 from engine.core.game import Game
 from engine.core.state import Figure, State
 from engine.core.sync.matching import FIRST_TERRAIN_TAG, JITTER_MM, NUDGE_MM, counts_moves
@@ -62,13 +62,13 @@ class MoveDetector:
         for figure, seen in [astray[tag] for tag in (astray if setting_up else self._moved)]:
             if (setting_up or not game.is_automatic(state, figure)) and figure.tag not in self._dismissed:
                 actions.append(
-                    Action("move", figure.name, at_mm=seen.at_mm, others=self._uncovered(game, state, figure))
+                    Action(Kind.MOVE, figure.name, at_mm=seen.at_mm, others=self._uncovered(game, state, figure))
                 )
         if game.adopts_tags:
             loose = sorted(self.seen.keys() - state.tag_owners().keys() - self._dismissed)
             profile = next(iter(game.profiles(state.homebrew)))
             actions += [
-                Action("add", tool=profile, at_mm=self.seen[n].at_mm, numbers=(n,))
+                Action(Kind.ADD, tool=profile, at_mm=self.seen[n].at_mm, numbers=(n,))
                 for n in loose
                 if n < FIRST_TERRAIN_TAG
             ]
@@ -96,13 +96,13 @@ class MoveDetector:
 
     def refuse_seen(self, state: State[Any], action: Action, refusal: RefusedError) -> None:
         """Remember why a move on the table was refused. One that only has to wait is proposed again."""
-        if action.kind == "move" and action.at_mm:
+        if action.kind == Kind.MOVE and action.at_mm:
             self._refused[action.figure] = (action.at_mm, refusal)
             if not refusal.for_now:
                 self._settle(state, action.figure)
 
     def refuse_drag(self, action: Action, refusal: RefusedError) -> None:
-        if action.kind == "move" and action.at_mm and not refusal.for_now:
+        if action.kind == Kind.MOVE and action.at_mm and not refusal.for_now:
             self._dragged = {action.figure: (action.at_mm, refusal)}
 
     def acted(self, state: State[Any], action: Action) -> None:
@@ -110,7 +110,10 @@ class MoveDetector:
         self._dragged.clear()
         self._refused.pop(action.figure, None)
         self._settle(state, action.figure)
-        if action.kind in ("remove", "assign"):  # a tag that the players have just freed is not taken up again unasked
+        if action.kind in (
+            Kind.REMOVE,
+            Kind.ASSIGN,
+        ):  # a tag that the players have just freed is not taken up again unasked
             self._dismissed |= self.seen.keys() - state.tag_owners().keys()
             self._dismissed -= set(action.numbers)
 
@@ -146,7 +149,7 @@ class MoveDetector:
                     Dispute(figure.name, f"Put {_called(game, figure)} back", (), seen_mm, figure.at_mm, None, ())
                 )
             elif figure.name in self._dragged:
-                found.append(_refusal_dispute(figure, *self._dragged[figure.name], Action("dismiss", figure.name)))
+                found.append(_refusal_dispute(figure, *self._dragged[figure.name], Action(Kind.DISMISS, figure.name)))
         if state.stage == "play":
             found += [_terrain_dispute(f, seen) for f, seen in self._shifted(state) if f.tag not in self._dismissed]
         return tuple(found)
@@ -187,13 +190,13 @@ class MoveDetector:
 
 
 def _terrain_move(feature: Feature, seen: Seen) -> Action:
-    return Action("move-terrain", target=feature.name, at_mm=seen.at_mm, heading_deg=seen.heading_deg)
+    return Action(Kind.MOVE_TERRAIN, target=feature.name, at_mm=seen.at_mm, heading_deg=seen.heading_deg)
 
 
 def _terrain_dispute(feature: Feature, seen: Seen) -> Dispute:
     buttons = (
         Button("Move it in the game", _terrain_move(feature, seen)),
-        Button("Leave it", Action("dismiss", numbers=(feature.tag or 0,)), "It is only a lifted roof, or a bump"),
+        Button("Leave it", Action(Kind.DISMISS, numbers=(feature.tag or 0,)), "It is only a lifted roof, or a bump"),
     )
     belongs_mm = feature.now_at_mm or feature.tag_at_mm or seen.at_mm
     return Dispute(feature.name, f"Terrain has moved: {feature.name}", (), seen.at_mm, belongs_mm, None, buttons)
@@ -204,7 +207,7 @@ def _called(game: Game[Any], figure: Figure) -> str:
 
 
 def _refusal_dispute(figure: Figure, seen_mm: Point, refusal: RefusedError, dismissal: Action | None = None) -> Dispute:
-    allow = Button("Allow it", Action("allow", figure.name, tool="move", at_mm=seen_mm), "The players' call")
+    allow = Button("Allow it", Action(Kind.ALLOW, figure.name, tool="move", at_mm=seen_mm), "The players' call")
     buttons = ([allow] if refusal.overrulable else []) + ([Button("Never mind", dismissal)] if dismissal else [])
     text = f"{figure.name}'s move has to wait" if refusal.for_now else f"{figure.name} cannot move there"
     return Dispute(figure.name, text, refusal.reasons, seen_mm, figure.at_mm, refusal.ghost_mm, tuple(buttons))

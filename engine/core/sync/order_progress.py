@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.core.action import Action
+from engine.core.action import Action, Kind
 from engine.core.game import Game
 from engine.core.instructions.place_words import way
 from engine.core.instructions.sequence import Instruction, instructions_for, order_views
@@ -61,9 +61,9 @@ class OrderProgress:
         if action.kind in SETTINGS:
             return
         nameless_moved = any(f.tag is None and before.figures.get(f.name) != f for f in after.figures.values())
-        if action.kind not in ("roll", "answer") and (not seen or nameless_moved or after.orders):
+        if action.kind not in (Kind.ROLL, Kind.ANSWER) and (not seen or nameless_moved or after.orders):
             self._tidier.left, self._resumed = None, False
-        if action.kind == "confirm":
+        if action.kind == Kind.CONFIRM:
             errands = (task for direction in self._directions(game, before) for task in direction.errands)
             checks = zip(errands, self._checks(game, before), strict=True)
             undone = [task for task, (check, _) in checks if check in ("waiting", "wrong")]
@@ -101,7 +101,9 @@ class OrderProgress:
         look = self.look(game, state)
         tags = look.retags(ignored)
         offsets_mm = look.offsets_mm(tags)
-        return Action("retag", tags=(*tags.items(),), offsets_mm=(*offsets_mm.items(),)) if tags or offsets_mm else None
+        return (
+            Action(Kind.RETAG, tags=(*tags.items(),), offsets_mm=(*offsets_mm.items(),)) if tags or offsets_mm else None
+        )
 
     def has_seen_it_done(self, game: Game[Any], state: State[Any]) -> bool:
         if not (state.orders and self._seen_mm) or state.pending or self._held:
@@ -134,7 +136,7 @@ class OrderProgress:
         for view in order_views(self._listed[1]):
             if view.figure in astray:
                 seen_mm = look.seen_mm[state.figures[view.figure].tag or 0]
-                stay = Button("It stands there", Action("allow", view.figure, at_mm=seen_mm), "The players' call")
+                stay = Button("It stands there", Action(Kind.ALLOW, view.figure, at_mm=seen_mm), "The players' call")
                 view = structs.replace(view, check="waiting", buttons=(stay,) if may_stay else ())
             elif view.figure in self._tidier.awaited and self._camera:
                 view = structs.replace(view, check="waiting")

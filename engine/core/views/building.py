@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.core.action import Action, Question, RefusedError
+from engine.core.action import Action, Kind, Question, RefusedError
 from engine.core.game import CARDS, Game, Summary
 from engine.core.instructions.sequence import instructions_for, order_views
 from engine.core.instructions.tasks import tasks_of
+from engine.core.messages import CoreReason
 from engine.core.scenario.custom_profiles import learned_menu
 from engine.core.session.changes import restore
 from engine.core.session.journal import Entry
@@ -48,7 +49,7 @@ DEEDS = {
     "reroll": "the re-roll",
     "allow": "players' call",
 }
-TIDIED = Button("It is all in place", Action("tidied"))
+TIDIED = Button("It is all in place", Action(Kind.TIDIED))
 
 
 def view_of(session: Session[Any], watcher: MoveDetector, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
@@ -66,7 +67,7 @@ def view_of(session: Session[Any], watcher: MoveDetector, seat: str, rewinds: in
         prompt=_prompt(state),
         orders=orders,
         disputes=watcher.disputes(game, state),
-        undo=Button("Undo", Action("undo"), _describe(session.undoable[0].action)) if deed else None,
+        undo=Button("Undo", Action(Kind.UNDO), _describe(session.undoable[0].action)) if deed else None,
         rewinds=rewinds,
         notices=notices,
         turn=state.turn,
@@ -130,7 +131,7 @@ def focus_of(session: Session[Any], watcher: MoveDetector, seat: str, question: 
             raise RefusedError(viewer.kept_from_rolls)
         return viewer.focus(roll_focus(session.game, session.state, session.deed, question.roll))
     if viewer.is_blind and question.tag is not None and question.tag not in viewer.known.tag_owners():
-        raise RefusedError("That is not one of your tags.")
+        raise RefusedError(CoreReason.NOT_YOUR_TAG())
     return viewer.focus(_focus(session.game, viewer.known, watcher, seat, question))
 
 
@@ -152,9 +153,9 @@ def _tag_focus(game: Game[Any], state: State[Any], watcher: MoveDetector, tag: i
     untagged = [f for f in state.figures.values() if f.tag is None]
     here = [f for f in untagged if f.at_mm == game.snap(state.mat, at_mm)]
     offered = here or [f for f in untagged if not game.is_automatic(state, f)]
-    buttons = tuple(Button(f.name, Action("assign", f.name, at_mm=at_mm, numbers=(tag,))) for f in offered)
+    buttons = tuple(Button(f.name, Action(Kind.ASSIGN, f.name, at_mm=at_mm, numbers=(tag,))) for f in offered)
     new = tuple(
-        Button(profile, Action("add", tool=profile, at_mm=at_mm, numbers=(tag,)))
+        Button(profile, Action(Kind.ADD, tool=profile, at_mm=at_mm, numbers=(tag,)))
         for profile in game.profiles(state.homebrew)
     )
     if tag >= FIRST_TERRAIN_TAG:
@@ -170,10 +171,12 @@ def _calls(state: State[Any], figure: Figure) -> tuple[Button, ...]:
     buttons = []
     if state.stage == "play":
         placing = f"Tap where {figure.name} stands."
-        buttons.append(Button("Put it somewhere else", Action("allow", figure.name), "It is no move", placing=placing))
-    buttons.append(Button("Take it out of the game", Action("remove", figure.name)))
+        buttons.append(
+            Button("Put it somewhere else", Action(Kind.ALLOW, figure.name), "It is no move", placing=placing)
+        )
+    buttons.append(Button("Take it out of the game", Action(Kind.REMOVE, figure.name)))
     if figure.tag is not None:
-        buttons.append(Button(f"Free tag {figure.tag}", Action("assign", figure.name), "Then move it by dragging"))
+        buttons.append(Button(f"Free tag {figure.tag}", Action(Kind.ASSIGN, figure.name), "Then move it by dragging"))
     return tuple(buttons)
 
 
@@ -206,30 +209,30 @@ def _buttons(state: State[Any], own: tuple[Button, ...], orders: Sequence[OrderV
         checks = {order.check for order in orders if order.kind != "attack"}
         watched = "unchecked" not in checks and checks & {"waiting", "wrong"}
         detail = "Or let the camera go on by itself" if watched else "The table matches the map"
-        return (Button("Done", Action("confirm"), detail, primary=not watched),)
+        return (Button("Done", Action(Kind.CONFIRM), detail, primary=not watched),)
     if state.stage == "play":
         return own
     if state.stage == "setup":
-        return (Button("Start the game", Action("start"), primary=True),)
-    return (Button("New game", Action("new-game"), primary=True),)
+        return (Button("Start the game", Action(Kind.START), primary=True),)
+    return (Button("New game", Action(Kind.NEW_GAME), primary=True),)
 
 
 def _menus(game: Game[Any], state: State[Any]) -> tuple[Menu, ...]:
     rolls, real = ("rolls and draws", "Real dice and cards") if CARDS in game.roll_kinds else ("rolls", "Real dice")
     dice = (
-        Button(f"The tablet {rolls}", Action("dice", tool="none"), chosen=not state.by_hand),
-        Button(real, Action("dice", tool="all"), chosen=len(state.by_hand) == len(game.roll_kinds)),
+        Button(f"The tablet {rolls}", Action(Kind.DICE, tool="none"), chosen=not state.by_hand),
+        Button(real, Action(Kind.DICE, tool="all"), chosen=len(state.by_hand) == len(game.roll_kinds)),
     )
     kinds = tuple(
-        Button(label, Action("dice", tool=kind), chosen=kind in state.by_hand)
+        Button(label, Action(Kind.DICE, tool=kind), chosen=kind in state.by_hand)
         for kind, label in game.roll_kinds.items()
     )
     switches = tuple(
-        Button(switch.label, Action("switch", tool=key), switch.detail, chosen=key in state.switches)
+        Button(switch.label, Action(Kind.SWITCH, tool=key), switch.detail, chosen=key in state.switches)
         for key, switch in game.switches.items()
     )
-    new = Button("New game", Action("new-game"), confirm="Start a new game? This one stays saved, but ends here.")
-    set_out = Button("Set the table out", Action("set-out"), "List where every miniature goes")
+    new = Button("New game", Action(Kind.NEW_GAME), confirm="Start a new game? This one stays saved, but ends here.")
+    set_out = Button("Set the table out", Action(Kind.SET_OUT), "List where every miniature goes")
     menus = (
         Menu(f"Who {rolls}", dice if kinds else ()),
         Menu(f"{'Do' if CARDS in game.roll_kinds else 'Roll'} only some yourself", kinds if len(kinds) > 1 else ()),
@@ -246,12 +249,12 @@ def _prompt(state: State[Any]) -> Prompt | None:
     request = state.pending.request
     if not request.is_dice:
         options = tuple(
-            Button(option.label, Action("answer", numbers=(n,)), option.detail, primary=n == request.default)
+            Button(option.label, Action(Kind.ANSWER, numbers=(n,)), option.detail, primary=n == request.default)
             for n, option in enumerate(request.options)
         )
-        return Prompt(request.label, 0, 0, Action("answer"), options, request.figure, span=request.span)
-    for_me = Button("Do it for me" if request.names else "Roll for me", Action("roll"))
-    return Prompt(request.label, request.count, request.sides, Action("roll"), (for_me,), names=request.names)
+        return Prompt(request.label, 0, 0, Action(Kind.ANSWER), options, request.figure, span=request.span)
+    for_me = Button("Do it for me" if request.names else "Roll for me", Action(Kind.ROLL))
+    return Prompt(request.label, request.count, request.sides, Action(Kind.ROLL), (for_me,), names=request.names)
 
 
 def _describe(action: Action | None) -> str:

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from engine.core.action import Kind
+from engine.core.log import Line
 from engine.core.session.changes import apply_changes, reversed_changes
 from engine.core.session.journal import Entry, Journal
 from engine.core.session.rerolls import as_it_stands
 from engine.core.session.session import FOLLOWING_ON
 from engine.core.state import Change
-from engine.core.view import Chapter, Line
+from engine.core.view import Chapter
 from engine.core.views.seats import told
 
 
@@ -68,7 +70,11 @@ def lines_of(deed: Sequence[Entry]) -> list[Line]:
     """What the rules said, then the moves that they ordered."""
     lines = _without_repeats(line for entry in as_it_stands(deed) for line in entry.lines if not line.echo)
     changes = [change for entry in deed for change in entry.changes if change.path == ("orders",)]
-    if not changes or not lines or (deed[0].action and deed[0].action.kind in ("move", "allow") and changes[0].old):
+    if (
+        not changes
+        or not lines
+        or (deed[0].action and deed[0].action.kind in (Kind.MOVE, Kind.ALLOW) and changes[0].old)
+    ):
         return lines  # an order that the players have bent is no new one
     new: Any = changes[-1].new
     given = [order for order in new if order["kind"] in ("move", "spawn")]

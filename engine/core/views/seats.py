@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.core.action import Action
+from engine.core.action import Action, Kind
 from engine.core.game import HOST, HOSTS_OWN
+from engine.core.log import Line
+from engine.core.message import Reason
+from engine.core.messages import CoreReason
 from engine.core.session import rerolls
 from engine.core.session.session import Session
 from engine.core.state import State
-from engine.core.view import Button, Focus, Line, Menu, OrderView, Prompt, View
-
-SECRET_CHOICE = "The other players are deciding something."
-SECRET_DEED = "The other players know more of the last action, so that is for them to do."
+from engine.core.view import Button, Focus, Menu, OrderView, Prompt, View
 
 
 def told(lines: Iterable[Line], seat: str) -> tuple[Line, ...]:
@@ -31,28 +31,34 @@ class Seat:
         self.known = self._game.known_to(self._state, seat)
         self.is_blind = seat in self._game.blind_seats
 
-    def forbids(self, action: Action) -> str:
+    def forbids(self, action: Action) -> Reason | None:
         """Why this seat may not do it, or nothing. A seat may always make, and take back, a choice of its own."""
         if self._is_shut_out:
-            return SECRET_CHOICE
-        if action.kind == "undo" and (last := self._undoable) and last.action:
-            if last.action.kind == "answer":
+            return CoreReason.SECRET_CHOICE()
+        if action.kind == Kind.UNDO and (last := self._undoable) and last.action:
+            if last.action.kind == Kind.ANSWER:
                 if (made := last.lines[0].choice) and made.seat == self._seat:
-                    return ""
+                    return None
             elif last.action.kind in HOSTS_OWN or self.is_blind:
                 action = last.action  # to take it back is as good as to do it
             if self._missed_some and self.is_blind:
-                return SECRET_DEED
+                return CoreReason.SECRET_ACTION()
         if action.kind in rerolls.KINDS and self.kept_from_rolls:
             return self.kept_from_rolls
-        if action.kind != "answer":
+        if action.kind != Kind.ANSWER:
             return self._game.forbids(self.known, self._seat, action)
-        return "" if self._seat == HOST or self._chooser in ("", self._seat) else self._waiting
+        return None if self._seat == HOST or self._chooser in ("", self._seat) else self._waiting
 
     @property
-    def kept_from_rolls(self) -> str:
+    def kept_from_rolls(self) -> Reason | None:
         """Why it may not look at the last action's rolls, or nothing."""
-        return SECRET_CHOICE if self._is_shut_out else SECRET_DEED if self._missed_some else ""
+        return (
+            CoreReason.SECRET_CHOICE()
+            if self._is_shut_out
+            else CoreReason.SECRET_ACTION()
+            if self._missed_some
+            else None
+        )
 
     def view(self, view: View) -> View:
         view = self._blinded(view) if self.is_blind else view
@@ -71,10 +77,10 @@ class Seat:
         )
 
     def focus(self, focus: Focus) -> Focus:
-        refusal = self.forbids(focus.prompt.action) if focus.prompt else ""
+        refusal = self.forbids(focus.prompt.action) if focus.prompt else None
         return structs.replace(
             focus,
-            lines=(refusal,) if refusal else focus.lines,
+            lines=(str(refusal),) if refusal else focus.lines,
             buttons=self._buttons(focus.buttons),
             menus=self._menus(focus.menus),
             targets=tuple(
@@ -108,16 +114,16 @@ class Seat:
         return self._state.pending.request.seat if self._state.pending else ""
 
     @property
-    def _waiting(self) -> str:
+    def _waiting(self) -> Reason:
         seats = self._game.seats(self._state)
-        return f"Waiting for {seats.get(self._chooser, seats[HOST])}."
+        return CoreReason.WAITING_FOR_SEAT(seat=seats.get(self._chooser, seats[HOST]))
 
     def _prompt(self, prompt: Prompt) -> Prompt:
         if self._is_shut_out:
-            return Prompt(SECRET_CHOICE, 0, 0, Action("answer"), ())
+            return Prompt(CoreReason.SECRET_CHOICE().text, 0, 0, Action(Kind.ANSWER), ())
         if refusal := self.forbids(prompt.action):
-            return structs.replace(prompt, count=0, buttons=(), note=refusal, span=None)
-        stands_in = prompt.action.kind == "answer" and self._chooser in self._game.seats(self._state).keys() - {
+            return structs.replace(prompt, count=0, buttons=(), note=str(refusal), span=None)
+        stands_in = prompt.action.kind == Kind.ANSWER and self._chooser in self._game.seats(self._state).keys() - {
             self._seat
         }
         note = f"{self._waiting} You may answer for them." if stands_in else ""

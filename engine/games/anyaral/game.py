@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.core.action import Action, Question
-from engine.core.game import ANY_SEATS, HOST, HOSTS_ONLY, HOSTS_OWN, Game, scenarios_beside
+from engine.core.game import ANY_SEATS, HOST, HOSTS_OWN, Game, scenarios_beside
+from engine.core.messages import CoreReason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
@@ -97,7 +98,7 @@ class Anyaral(Game[Rules]):
         if seat == HOST or action.kind in ANY_SEATS:
             return ""
         if action.kind in (*HOSTS_OWN, "add", "forget"):
-            return HOSTS_ONLY
+            return CoreReason.HOSTS_ONLY()
         figure = state.figures.get(action.figure)
         side = figure.side if figure else actions.whose_go(state) if action.kind in ("next-counter", "pass") else ""
         is_its_own = side in game_state.players(state) and seat_of(state, side) == seat

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.movement import inches
 from engine.core.state import Figure
-from engine.core.words import listed
+from engine.core.words import inches, listed
 from engine.games.anyaral.rules import board, powers
 from engine.games.anyaral.rules.activation import shot_allowance_mm
 from engine.games.anyaral.rules.combat import shots

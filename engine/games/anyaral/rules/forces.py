@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.movement import inches
 from engine.core.state import Figure
-from engine.core.words import counted, listed
+from engine.core.words import counted, inches, listed
 from engine.games.anyaral import state as game_state
 from engine.games.anyaral.data import book, forms
 from engine.games.anyaral.data.book import WILD, Profile, catalogue

@@ -4,10 +4,10 @@ from msgspec import structs
 
 from engine.core.action import Question
 from engine.core.kit.figures import put_at
-from engine.core.kit.movement import inches, range_ring
+from engine.core.kit.movement import range_ring
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Tool
-from engine.core.words import listed
+from engine.core.words import inches, listed
 from engine.games.anyaral.ai.behaviours import intent_of
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import Weapon

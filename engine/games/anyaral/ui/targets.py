@@ -2,10 +2,9 @@
 
 from engine.core.action import Action
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.movement import inches
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
-from engine.core.words import counted, listed, percent
+from engine.core.words import counted, inches, listed, percent
 from engine.games.anyaral.data.book import Weapon
 from engine.games.anyaral.rules import activation
 from engine.games.anyaral.rules.actions import is_waiting, whose_go

@@ -8,9 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.movement import inches
 from engine.core.state import Figure, Option, amend
-from engine.core.words import counted
+from engine.core.words import counted, inches
 from engine.games.borrowed_time.ai import horde, spawns
 from engine.games.borrowed_time.ai.horde import Intent
 from engine.games.borrowed_time.data import book

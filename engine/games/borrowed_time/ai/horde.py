@@ -7,11 +7,10 @@ import shapely
 
 from engine.core.kit.figures import put_at, seniority, without_one
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
-from engine.core.kit.movement import inches
 from engine.core.kit.orders import order_attack, order_move
 from engine.core.position import Mark
 from engine.core.state import Figure, Option
-from engine.core.words import counted
+from engine.core.words import counted, inches
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.rules import board, roof
 from engine.games.borrowed_time.rules.board import GROUND, board_of, contacts, sight_line, walker

@@ -5,11 +5,11 @@ import math
 import shapely
 
 from engine.core.kit.free_ground import base_of
-from engine.core.kit.movement import inches
 from engine.core.kit.orders import order_spawn
 from engine.core.kit.spawning import miniature_to_reuse
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
+from engine.core.words import inches
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.rules import board, roof
 from engine.games.borrowed_time.rules.board import GROUND, board_of

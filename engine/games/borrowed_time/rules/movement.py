@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
-from engine.core.kit.movement import Walker, inches
+from engine.core.kit.movement import Walker
 from engine.core.state import Figure, amend_active
 from engine.core.view import Shape
-from engine.core.words import listed
+from engine.core.words import inches, listed
 from engine.games.borrowed_time.rules import board, roof
 from engine.games.borrowed_time.rules.activation import activate, cannot_act
 from engine.games.borrowed_time.rules.board import board_of, walker

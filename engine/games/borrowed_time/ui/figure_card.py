@@ -6,10 +6,10 @@ from msgspec import structs
 
 from engine.core.action import Question
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.movement import inches, range_ring
+from engine.core.kit.movement import range_ring
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Menu, Shape, Tool
-from engine.core.words import counted, listed
+from engine.core.words import counted, inches, listed
 from engine.games.borrowed_time.ai import horde
 from engine.games.borrowed_time.data.book import Weapon
 from engine.games.borrowed_time.rules import board, movement, overrides

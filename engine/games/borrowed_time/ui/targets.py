@@ -5,10 +5,9 @@ from fractions import Fraction
 from engine.core.action import Action
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import apart_mm, base_of
-from engine.core.kit.movement import inches
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
-from engine.core.words import counted, listed, percent
+from engine.core.words import counted, inches, listed, percent
 from engine.games.borrowed_time.data.book import Weapon
 from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.rules.combat import casualties, shots

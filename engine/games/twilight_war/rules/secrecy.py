@@ -5,7 +5,8 @@ from collections import Counter
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.game import HOST, HOSTS_ONLY
+from engine.core.game import HOST
+from engine.core.messages import CoreReason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.games.twilight_war import state as game_state
@@ -37,7 +38,7 @@ def forbids(state: GameState, seat: str, action: Action) -> str:
     if seat == HOST or kind in ANYONES:
         return ""
     if kind not in (*OF_THE_PHASE, *OF_A_COUNTER, *OPERATING, "add"):
-        return HOSTS_ONLY
+        return CoreReason.HOSTS_ONLY()
     if seat == GERMAN and action.numbers and kind in ("add", "assign", "dismiss"):
         return "Tags are given out on the host's page."
     is_drawn = kind == "add" and action.tool in DRAWN

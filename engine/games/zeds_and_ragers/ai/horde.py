@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from engine.core.kit.figures import seniority, spot
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.movement import inches
 from engine.core.kit.orders import order_attack
 from engine.core.state import Figure, Option
-from engine.core.words import counted
+from engine.core.words import counted, inches
 from engine.games.zeds_and_ragers.ai import intents, pursuit
 from engine.games.zeds_and_ragers.ai.intents import Urge
 from engine.games.zeds_and_ragers.data import book

@@ -9,9 +9,10 @@ from shapely.ops import nearest_points
 
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TOUCH_MM, base_of, bases_of
-from engine.core.kit.movement import Walker, inches
+from engine.core.kit.movement import Walker
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
+from engine.core.words import inches
 from engine.games.zeds_and_ragers.ai.intents import Urge
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.rules import board, hurdles

@@ -4,11 +4,11 @@ import math
 
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import apart_mm, bases_of
-from engine.core.kit.movement import inches
 from engine.core.kit.orders import order_spawn
 from engine.core.kit.spawning import miniature_to_reuse
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
+from engine.core.words import inches
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import RAGER, ZED
 from engine.games.zeds_and_ragers.rules import board, hurdles, skills

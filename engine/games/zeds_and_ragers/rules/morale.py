@@ -4,10 +4,9 @@ import math
 
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import apart_mm, base_of, bases_of
-from engine.core.kit.movement import inches
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
-from engine.core.words import listed
+from engine.core.words import inches, listed
 from engine.games.zeds_and_ragers import state as game_state
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.rules import board, skills

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TOUCH_MM, bases_of
-from engine.core.kit.movement import Walker, inches
+from engine.core.kit.movement import Walker
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure, amend_active
 from engine.core.view import Shape
-from engine.core.words import listed
+from engine.core.words import inches, listed
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.rules import board, hurdles, skills
 from engine.games.zeds_and_ragers.rules.activation import not_its_go, pay, points_left

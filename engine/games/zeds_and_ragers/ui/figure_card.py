@@ -6,10 +6,10 @@ from msgspec import structs
 
 from engine.core.action import Question
 from engine.core.kit.free_ground import apart_mm, around
-from engine.core.kit.movement import inches, range_ring
+from engine.core.kit.movement import range_ring
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Menu, Shape, Tool
-from engine.core.words import counted, listed
+from engine.core.words import counted, inches, listed
 from engine.games.zeds_and_ragers import state as game_state
 from engine.games.zeds_and_ragers.ai import intents, pursuit
 from engine.games.zeds_and_ragers.data import book

@@ -3,10 +3,9 @@
 from fractions import Fraction
 
 from engine.core.action import Action
-from engine.core.kit.movement import inches
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
-from engine.core.words import counted, listed, percent
+from engine.core.words import counted, inches, listed, percent
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import Weapon
 from engine.games.zeds_and_ragers.rules.activation import cannot_pay

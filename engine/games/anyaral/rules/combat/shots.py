@@ -9,9 +9,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.kit.free_ground import apart_mm, base_of
-from engine.core.kit.movement import inches
 from engine.core.state import Figure
-from engine.core.words import listed, percent
+from engine.core.words import inches, listed, percent
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import ERAC, MOST_OF_A_KIND, ORAN, Weapon, catalogue
 from engine.games.anyaral.rules import board

@@ -6,9 +6,9 @@ from shapely.geometry.base import BaseGeometry
 from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TerrainPiece, base_of, bases_of
-from engine.core.kit.movement import inches
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure, Option
+from engine.core.words import inches
 from engine.games.anyaral.data.book import TerrainRule
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.rules.board import BOATS, JUMP_MM, board_of, in_water, under

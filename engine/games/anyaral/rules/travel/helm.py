@@ -5,11 +5,10 @@ import math
 import shapely
 
 from engine.core.action import Action, RefusedError
-from engine.core.kit.movement import inches
 from engine.core.kit.orders import order_move
 from engine.core.kit.placement import spot_of
 from engine.core.state import Figure, Option
-from engine.core.words import compass, listed
+from engine.core.words import compass, inches, listed
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import ERAC, ORAN, catalogue
 from engine.games.anyaral.rules import board

@@ -5,10 +5,10 @@ import math
 from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import base_of
-from engine.core.kit.movement import inches, settled
+from engine.core.kit.movement import settled
 from engine.core.state import Figure, amend_active
 from engine.core.view import Shape
-from engine.core.words import listed
+from engine.core.words import inches, listed
 from engine.games.anyaral.rules import activation, board, clouds
 from engine.games.anyaral.rules.board import board_of
 from engine.games.anyaral.rules.travel import arrivals, decks

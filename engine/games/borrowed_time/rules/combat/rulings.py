@@ -6,9 +6,8 @@ from shapely.geometry.base import BaseGeometry
 from engine.core.game import BlastRuling, ShotRuling
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import apart_mm, base_of
-from engine.core.kit.movement import inches
 from engine.core.state import Figure
-from engine.core.words import listed
+from engine.core.words import inches, listed
 from engine.games.borrowed_time.data.book import BASE_MM, catalogue
 from engine.games.borrowed_time.rules import board
 from engine.games.borrowed_time.rules.combat import casualties, shots

@@ -8,9 +8,8 @@ from shapely.ops import nearest_points
 
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import TOUCH_MM, TerrainPiece, apart_mm, around, base_of, bases_of
-from engine.core.kit.movement import inches
 from engine.core.state import Figure
-from engine.core.words import counted, listed
+from engine.core.words import counted, inches, listed
 from engine.games.borrowed_time.data.book import TerrainRule, Weapon
 from engine.games.borrowed_time.rules import board
 from engine.games.borrowed_time.rules.combat.dice import chance_of

@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 import icepool
 
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.movement import inches
 from engine.core.state import Figure
-from engine.core.words import listed, percent
+from engine.core.words import inches, listed, percent
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import Weapon
 from engine.games.zeds_and_ragers.rules import board, skills

@@ -1,0 +1,104 @@
+"""Typed events and refusals. A rule says what happened, with the facts; a game's `messages.py` holds the words."""
+
+import string
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from engine.core.words import capital, counted, inches, listed, percent
+
+Fact: TypeAlias = "str | int | float | Fraction | Sequence[str] | Message | None"
+StoredFact = str | int | float | tuple[str, ...] | None
+
+STYLES: dict[str, Callable[..., str]] = {
+    "count": counted,  # {dice:count|die|dice}
+    "list": listed,
+    "inches": inches,  # of a length in millimetres
+    "percent": percent,
+    "capital": capital,
+    "lower": str.lower,
+    "if": lambda flag, yes, no="": yes if flag else no,  # {is_loud:if|, loudly} or {many:if|are|is}
+}
+
+
+class _Formatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        style, *choices = format_spec.split("|")
+        value = value.text if isinstance(value, Message) else "" if value is None else value
+        return STYLES[style](value, *choices) if style in STYLES else format(value, format_spec)
+
+
+_FORMATTER = _Formatter()
+
+
+class Message(Struct, frozen=True):
+    """It is worded only when it is shown. A fact may itself be a message, or None for a clause that is left out."""
+
+    kind: "Template"
+    facts: tuple[tuple[str, Fact], ...] = ()
+
+    def __getitem__(self, name: str) -> Fact:
+        return dict(self.facts)[name]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def text(self) -> str:
+        return _FORMATTER.vformat(self.kind.value, (), dict(self.facts))
+
+    @property
+    def key(self) -> str:
+        """The same for the same kind and facts, however they are worded."""
+        facts = (value.key if isinstance(value, Message) else str(value) for _, value in sorted(self.facts))
+        return "/".join((self.kind.id, *facts))
+
+    def stored_facts(self) -> dict[str, StoredFact]:
+        return {name: _stored(value) for name, value in self.facts}
+
+
+class Event(Message, frozen=True):
+    """Something that happened, or a roll or a choice that is asked for."""
+
+
+class Reason(Message, frozen=True):
+    """Why something may not be done."""
+
+
+class Template(Enum):
+    """Each member is a kind of message, and its value the words: a format string that may use `STYLES`."""
+
+    @property
+    def id(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+class EventKind(Template):
+    def __call__(self, **facts: Fact) -> Event:
+        return Event(self, _frozen(facts))
+
+
+class ReasonKind(Template):
+    def __call__(self, **facts: Fact) -> Reason:
+        return Reason(self, _frozen(facts))
+
+
+def texts(messages: Iterable[Message | None]) -> tuple[str, ...]:
+    return tuple(str(message) for message in messages if message)
+
+
+def _frozen(facts: dict[str, Fact]) -> tuple[tuple[str, Fact], ...]:
+    return tuple((name, tuple(value) if isinstance(value, list) else value) for name, value in facts.items())
+
+
+def _stored(value: Fact) -> StoredFact:
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, Message):
+        return value.key
+    if isinstance(value, int):
+        return int(value)
+    return tuple(value) if isinstance(value, Sequence) else float(value)
