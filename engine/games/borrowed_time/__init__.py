@@ -1,1 +1,1 @@
-"""Borrowed Time: free measurement, and a Director that plays itself."""
+"""Borrowed Time: a game on free ground, against a Director that plays itself."""

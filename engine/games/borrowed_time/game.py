@@ -1,26 +1,29 @@
-"""Borrowed Time, as the core plays it."""
+"""Connect Borrowed Time's rules, automatic players and views to the core."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Final
 
 from engine.core.action import Action, Question
 from engine.core.game import HOST, Game, scenarios_beside
+from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.games.borrowed_time import state as game_state
 from engine.games.borrowed_time.ai import autoplayer, horde
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import DIRECTOR, HUMAN_DIRECTOR, ZOMBIES, catalogue
+from engine.games.borrowed_time.messages import Why
 from engine.games.borrowed_time.rules import actions, board, salvage, turn
 from engine.games.borrowed_time.rules.combat import rulings
 from engine.games.borrowed_time.state import (
+    Act,
     GameContext,
     GameState,
-    Plan,
     Rules,
+    Scenario,
     can_use,
     is_zombie,
+    new_figure,
     spend,
     survivors,
     zombies,
@@ -31,7 +34,7 @@ from storage.names import pick
 from storage.reading import convert
 
 SCENARIOS = ("last-stop-gas", "rooftop-signal", "open-table")
-LUCK = "Press Your Luck"
+LUCK: Final = "Press Your Luck"
 
 
 class BorrowedTime(Game[Rules]):
@@ -46,11 +49,11 @@ class BorrowedTime(Game[Rules]):
     roll_kinds = book.ROLL_KINDS
     switches = book.SWITCHES
     terrain_kinds = tuple(book.TERRAIN)
-    anytime_kinds = ("call",)
+    anytime_kinds = (Act.CALL,)
     rerolls_one_die = True
 
     book = staticmethod(book.book_entries)
-    new_figure = staticmethod(game_state.new_figure)
+    new_figure = staticmethod(new_figure)
     standing_room = staticmethod(board.standing_room)
     settle = staticmethod(board.settle)
     begin = staticmethod(turn.begin)
@@ -63,7 +66,7 @@ class BorrowedTime(Game[Rules]):
     summary = staticmethod(summarise)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
-        plan = convert(scenario, Plan, source)
+        plan = convert(scenario, Scenario, source)
         return Rules(plan, salvage.full_deck(plan.deck))
 
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
@@ -86,9 +89,9 @@ class BorrowedTime(Game[Rules]):
     def seats(self, state: GameState) -> Mapping[str, str]:
         return {HOST: "Survivors", DIRECTOR: "Director"} if HUMAN_DIRECTOR in state.switches else {HOST: "Host"}
 
-    def forbids(self, state: GameState, seat: str, action: Action) -> str:
+    def forbids(self, state: GameState, seat: str, action: Action) -> Reason | None:
         is_allowed = seat == HOST or self.is_for_enemy_seat(state, action)
-        return "" if is_allowed else "That is for the Survivors' players to do."
+        return None if is_allowed else Why.SURVIVORS_ONLY()
 
     def noun(self, figure: Figure) -> str:
         return figure.profile if figure.side == ZOMBIES else ""

@@ -1,25 +1,69 @@
-"""What is written down: the tracks, the deck, and each figure's card."""
+"""The game's state: its tracks, its deck, its kinds of action, and each figure's counters and notes."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
+from engine.core.action import ActionKind, Kind
 from engine.core.context import Context
 from engine.core.kit.figures import horde_name, unused_name, with_one, without_one
-from engine.core.state import Figure, State, amend
+from engine.core.state import CounterKey, Figure, NoteKey, State
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.data.book import Profile, TerrainRule, Weapon, catalogue
+from engine.games.borrowed_time.data.book import Item, Profile, Skill, SpecialWeapon, TerrainRule, Weapon, catalogue
 from engine.geometry.plane import INCH_MM, Point
 from storage.shapes import Name, Record
 
-WOUNDS, POINTS, RELOADS_USED, BURNING = "wounds", "action points", "reloads used", "burning"  # counters
-GEAR, CARDS, CARGO = "gear", "cards", "cargo"  # notes: what it started with, has found, and must deliver
-SPENT, MARKERS = "spent this round", "markers"  # notes: skills used, and what lasts longer
-HUNKERED, DAZED, COAT_USED, RIFLE_UNREADY = "hunkered down", "knocked down", "coat used", "rifle not ready"
+WOUNDS = CounterKey("wounds")
+POINTS = CounterKey("action points")
+RELOADS_USED = CounterKey("reloads used")
+BURNING = CounterKey("burning")
+
+GEAR = NoteKey("gear")  # what it started with
+CARDS = NoteKey("cards")  # what it has found
+CARGO = NoteKey("cargo")  # what it must deliver
+SPENT = NoteKey("spent this round")  # each entry is a `OncePerRound`
+MARKERS = NoteKey("markers")  # each entry is a `Marker`
+
+Marker = Literal["hunkered down", "knocked down", "coat used", "rifle not ready"]
+HUNKERED: Final = "hunkered down"
+DAZED: Final = "knocked down"
+COAT_USED: Final = "coat used"
+RIFLE_UNREADY: Final = "rifle not ready"
+
+OncePerRound = Literal[Skill, "Biker Jacket", "activation", "first melee", "burnt"]
+BEGUN: Final = "activation"
+FOUGHT: Final = "first melee"
+BURNT: Final = "burnt"  # fire wounds once an activation
 
 
-class Plan(Record, frozen=True):
-    """A position file's `[scenario]`."""
+class Act(Kind):
+    AIM = ActionKind("aim")
+    READY = ActionKind("ready")
+    RELOAD = ActionKind("reload")
+    REFILL = ActionKind("refill")
+    HUNKER = ActionKind("hunker")
+    DOOR = ActionKind("door")
+    CLIMB = ActionKind("climb")
+    RADIO = ActionKind("radio")
+    JURY_RIG = ActionKind("jury-rig")
+    REVIVE = ActionKind("revive")
+    ADRENALINE = ActionKind("adrenaline")
+    HEAL = ActionKind("heal")
+    RALLY = ActionKind("rally")
+    GIVE = ActionKind("give")
+    TAKE = ActionKind("take")
+    SEARCH = ActionKind("search")
+    PICK_UP = ActionKind("pick-up")
+    LOAD = ActionKind("load")
+    BREACH = ActionKind("breach")
+    SIGNAL = ActionKind("signal")
+    # The game takes these two by itself.
+    DIRECTOR_PHASE = ActionKind("director")
+    END_PHASE = ActionKind("end")
+
+
+class Scenario(Record, frozen=True):
+    """The `[scenario]` section of a position file."""
 
     goal: Literal["gas-run", "rooftop", "survive"] = "survive"
     max_threat: Annotated[int, Meta(ge=1, le=99)] = 12
@@ -58,7 +102,7 @@ class Activation(Struct, frozen=True):
 
 
 class Rules(Struct, frozen=True):
-    plan: Plan
+    plan: Scenario
     deck: tuple[str, ...]  # the cards left, in no order: each is drawn at random
     phase: Literal["survivors", "director", "end"] = "survivors"
     heat: int = 0
@@ -83,17 +127,11 @@ GameState = State[Rules]
 GameContext = Context[Rules]
 
 
-def add_heat(ctx: GameContext, heat: int, cause: str) -> None:
-    if heat:
-        amend(ctx.state, heat=min(ctx.state.rules.heat + heat, book.MOST_HEAT))
-        ctx.say(f"Heat +{heat} for {cause}, to {ctx.state.rules.heat}.")
-
-
 def profile_of(state: GameState, figure: Figure) -> Profile:
     return catalogue(state.homebrew).profiles[figure.profile]
 
 
-def has(state: GameState, figure: Figure, skill: str) -> bool:
+def has(state: GameState, figure: Figure, skill: Skill) -> bool:
     return skill in profile_of(state, figure).skills
 
 
@@ -131,29 +169,46 @@ def items(figure: Figure) -> tuple[str, ...]:
     return figure.noted(GEAR) + figure.noted(CARDS)
 
 
+def carries(figure: Figure, item: Item | SpecialWeapon) -> bool:
+    return item in items(figure)
+
+
+def is_marked(figure: Figure, marker: Marker) -> bool:
+    return marker in figure.noted(MARKERS)
+
+
+def has_spent(figure: Figure, what: OncePerRound) -> bool:
+    return what in figure.noted(SPENT)
+
+
+def fired_counter(gun_name: str) -> CounterKey:
+    """Return the counter of the shots fired from a gun since it was loaded."""
+    return CounterKey(gun_name)
+
+
 def weapons(state: GameState, figure: Figure) -> list[Weapon]:
-    """Those that it carries, with only the best for melee: the most dice, and then the quietest."""
+    """Return the figure's weapons. The last is its best for melee: the most dice, and then the least Heat."""
     known = catalogue(state.homebrew).weapons
     carried = [known[item] for item in dict.fromkeys((*items(figure), "Bare hands")) if item in known]
-    melee = max((w for w in carried if w.kind == "melee"), key=lambda w: (w.dice, -w.heat, w.name == "Machete"))
+    melee = max((w for w in carried if w.kind == "melee"), key=lambda w: (w.dice, -w.heat, w.name == book.MACHETE))
     return [*(weapon for weapon in carried if weapon.kind != "melee"), melee]
 
 
 def shots_left(figure: Figure, gun: Weapon) -> int:
-    """Two guns of one kind are counted together."""
-    return gun.shots * items(figure).count(gun.name) - figure.count(gun.name)
+    """Return the shots left in a gun. Two guns of one kind are counted together."""
+    return gun.shots * items(figure).count(gun.name) - figure.count(fired_counter(gun.name))
 
 
 def without_item(figure: Figure, item: str) -> Figure:
     return without_one(figure, next((n for n in (CARDS, GEAR, CARGO) if item in figure.noted(n)), CARDS), item)
 
 
-def can_use(state: GameState, figure: Figure, skill: str) -> bool:
-    """A skill that works once a round."""
-    return has(state, figure, skill) and skill not in figure.noted(SPENT) and not is_down(state, figure)
+def can_use(state: GameState, figure: Figure, skill: Skill) -> bool:
+    """Return whether the figure can use a once-a-round skill now."""
+    return has(state, figure, skill) and not has_spent(figure, skill) and not is_down(state, figure)
 
 
-def spend(state: GameState, name: str, what: str) -> Figure:
+def spend(state: GameState, name: str, what: OncePerRound) -> Figure:
     return state.put(with_one(state.figures[name], SPENT, what))
 
 
@@ -162,5 +217,5 @@ def new_figure(state: GameState, profile: str, at_mm: Point) -> Figure:
     stem, tray = card.called or profile, "Horde" in card.skills
     name = horde_name(state, stem, state.rules.zombies_named) if card.zombie else unused_name(stem, state.figures)
     side = book.ZOMBIES if card.zombie else book.SURVIVORS
-    notes: dict[str, tuple[str, ...]] = {GEAR: card.gear} if card.gear else {}
+    notes: dict[NoteKey, tuple[str, ...]] = {GEAR: card.gear} if card.gear else {}
     return Figure(name, profile, side, at_mm, book.TRAY_MM if tray else book.BASE_MM, notes=notes, square=tray)

@@ -1,4 +1,4 @@
-"""A sensible player of the Survivors, for the demo and for simulations."""
+"""Play the Survivors automatically, for the demo and for simulations."""
 
 import math
 
@@ -17,9 +17,11 @@ from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.rules.combat import casualties, shots
 from engine.games.borrowed_time.rules.combat.attacks import cannot_attack
 from engine.games.borrowed_time.rules.combat.dice import chance_of
+from engine.games.borrowed_time.rules.other_actions import SHUT_DOORS
 from engine.games.borrowed_time.state import (
     CARGO,
     POINTS,
+    Act,
     GameState,
     has,
     is_down,
@@ -33,7 +35,17 @@ from engine.games.borrowed_time.state import (
 )
 from engine.geometry.plane import INCH_MM, Point
 
-WANTED = ("signal", "load", "pick-up", "adrenaline", "revive", "breach", "search", "refill", "ready")
+PRIORITIES = (
+    Act.SIGNAL,
+    Act.LOAD,
+    Act.PICK_UP,
+    Act.ADRENALINE,
+    Act.REVIVE,
+    Act.BREACH,
+    Act.SEARCH,
+    Act.REFILL,
+    Act.READY,
+)
 RESCUE_MM, WORTH_MOVING_MM = 12 * INCH_MM, 4.0
 
 
@@ -43,62 +55,59 @@ def next_action(state: GameState) -> Action:
     for figure in sorted(able, key=lambda each: (each.name != active, not each.noted(CARGO), seniority(each))):
         if action := _best(state, figure):
             return action
-    return Action("end-turn")
+    return Action(Act.END_TURN)
 
 
 def _best(state: GameState, figure: Figure) -> Action | None:
-    open_to_it = offers(state, figure)
+    offered = [offer.action for offer in offers(state, figure)]
     hurt = {each.name for each in standing(state) if wounds_left(state, each) == 1}
-    for kind in WANTED:
-        if offer := next((offer for offer in open_to_it if offer.action.kind == kind), None):
-            return offer.action
-    if heal := next(
-        (o.action for o in open_to_it if o.action.kind in ("heal", "rally") and o.action.target in hurt), None
-    ):
+    for kind in PRIORITIES:
+        if action := next((each for each in offered if each.kind == kind), None):
+            return action
+    if heal := next((each for each in offered if each.kind in (Act.HEAL, Act.RALLY) and each.target in hurt), None):
         return heal
-    if movement.setting_out(state, figure) is None:
+    if movement.move_start(state, figure) is None:
         return _attack(state, figure, movement.engaging(state, figure), 0.0)
     goal = _goal(state, figure)
     threats = [z for z in zombies(state) if apart_mm(figure, z) <= move_mm(state, z) + 3 * INCH_MM]
     step = _step(state, figure, *goal) if goal else None
-    door = next((o.action for o in open_to_it if o.action.kind == "door" and o.label.startswith("Open")), None)
-    reload = next((offer.action for offer in open_to_it if offer.action.kind == "reload"), None)
+    shut = {feature.name for feature in state.terrain if feature.kind in SHUT_DOORS}
+    door = next((each for each in offered if each.kind == Act.DOOR and each.target in shut), None)
+    reload = next((each for each in offered if each.kind == Act.RELOAD), None)
     return step or (goal and door) or _attack(state, figure, threats, 0.3) or reload or _charge(state, figure, threats)
 
 
 def _attack(state: GameState, figure: Figure, foes: list[Figure], least: float) -> Action | None:
-    """By the chance of a Wound and of a kill. Heat counts against it, and nobody bursts a Bloater among friends."""
+    """Pick the attack likeliest to wound and kill. Heat counts against it, and so does bursting a Bloater."""
     rated = []
     for weapon in weapons(state, figure):
         for foe in foes if weapon.kind != "thrown" and not cannot_attack(state, figure, weapon) else ():
             if not (shot := shots.judge(state, figure, foe, weapon)).faults:
-                odds = shots.kill_chance(state, shot, foe) + chance_of(
-                    1 + shots.soak(state, foe), shot.dice, shot.defence
-                )
+                wound_chance = chance_of(1 + shots.wounds_ignored(state, foe), shot.dice, shot.defence)
+                odds = shots.kill_chance(state, shot, foe) + wound_chance
                 merit = odds / 2 * (1 - weapon.heat / 10) * (0.1 if has(state, foe, "Explosive Demise") else 1)
-                rated.append((merit, Action("attack", figure.name, foe.name, weapon.name)))
+                rated.append((merit, Action(Act.ATTACK, figure.name, foe.name, weapon.name)))
         if weapon.kind == "thrown" and weapon.dice:
             for foe in foes:
-                caught = casualties.under_blast(
-                    state, base_of(spot(foe.at_mm)), weapon.radius_mm, board_of(state).level_of(foe)
-                )[0]
-                if all(is_zombie(state, each) for each in caught) and not shots.throw_faults(
-                    state, figure, weapon, foe.at_mm
-                ):
-                    rated.append((0.4 * len(caught), Action("attack", figure.name, tool=weapon.name, at_mm=foe.at_mm)))
+                level = board_of(state).level_of(foe)
+                caught, _ = casualties.under_blast(state, base_of(spot(foe.at_mm)), weapon.radius_mm, level)
+                is_safe = all(is_zombie(state, each) for each in caught)
+                if is_safe and not shots.throw_faults(state, figure, weapon, foe.at_mm):
+                    rated.append(
+                        (0.4 * len(caught), Action(Act.ATTACK, figure.name, tool=weapon.name, at_mm=foe.at_mm))
+                    )
     merit, action = max(rated, key=lambda each: each[0], default=(-1.0, None))
     return action if merit >= least else None
 
 
 def _charge(state: GameState, figure: Figure, threats: list[Figure]) -> Action | None:
-    """One that has nothing else to do goes for a zombie that it is likely to beat."""
+    """Return a move into contact with a zombie that the figure is likely to beat."""
     if figure.count(POINTS) < 2 or _is_needed_in_place(state, figure):
         return None
     for foe in sorted(threats, key=lambda each: apart_mm(figure, each))[:2]:
-        beats = shots.fight_dice(state, figure) > shots.fight_dice(state, foe) and not has(
-            state, foe, "Explosive Demise"
-        )
-        if beats and foe in board.beside(state, figure) and apart_mm(figure, foe) < move_mm(state, figure):
+        is_stronger = shots.fight_dice(state, figure) > shots.fight_dice(state, foe)
+        beats = is_stronger and not has(state, foe, "Explosive Demise")
+        if beats and foe in board.others_on_level(state, figure) and apart_mm(figure, foe) < move_mm(state, figure):
             route = board.walker(state, figure, besides=foe.name).towards(base_of(foe), move_mm(state, figure))
             if board.in_contact(state, put_at(figure, route.points_mm[-1]), foe):
                 return _move(state, figure, route.points_mm[-1])
@@ -110,24 +119,25 @@ def _is_needed_in_place(state: GameState, figure: Figure) -> bool:
 
 
 def _goal(state: GameState, figure: Figure) -> tuple[BaseGeometry, float] | None:
-    """A place, and how near to it to get."""
-    downed = [each for each in board.beside(state, figure) if is_down(state, each)]
+    """Return the place that the figure should head for, and how near it must get."""
+    downed = [each for each in board.others_on_level(state, figure) if is_down(state, each)]
     for friend in (each for each in downed if apart_mm(figure, each) <= RESCUE_MM or each.noted(CARGO)):
         if not _is_needed_in_place(state, figure) or apart_mm(figure, friend) <= RESCUE_MM / 3:
             return around(friend, 0), 0.0
     if state.rules.plan.goal == "rooftop":
         mark = goals.signal(state) if board_of(state).level_of(figure) else board.marks(state, "stairs")[0]
         waits = board_of(state).level_of(figure) and (state.rules.signal_round or not goals.all_on_the_roof(state))
-        return (shapely.Point(mark.at_mm), 3 * INCH_MM if waits else board.MARKER_MM) if mark else None
+        within_mm = 3 * INCH_MM if waits else board.MARKER_MM
+        return (shapely.Point(mark.at_mm), within_mm) if mark else None
     if (van := goals.ambulance(state)) is None:
         return None
     if figure.noted(CARGO):
         return van, 0.0
-    return _errands(state).get(figure.name) or (van, goals.ESCAPE_MM - INCH_MM / 2)
+    return _assign_fetching(state).get(figure.name) or (van, goals.ESCAPE_MM - INCH_MM / 2)
 
 
-def _errands(state: GameState) -> dict[str, tuple[BaseGeometry, float]]:
-    """Each thing to be fetched goes to the free Survivor who would get there soonest."""
+def _assign_fetching(state: GameState) -> dict[str, tuple[BaseGeometry, float]]:
+    """Assign each item that must be fetched to the free Survivor who would reach it soonest."""
     places = [
         (salvage.place_of(state, mark), 0.0) for mark in salvage.unsearched(state) if goals.prize_at(state, mark.name)
     ]
@@ -142,7 +152,7 @@ def _errands(state: GameState) -> dict[str, tuple[BaseGeometry, float]]:
 
 
 def _step(state: GameState, figure: Figure, goal: BaseGeometry, within_mm: float) -> Action | None:
-    start = movement.setting_out(state, figure) or figure
+    start = movement.move_start(state, figure) or figure
     if board.touches(state, figure, goal, within_mm):
         return _upstairs(state, figure)
     mover, far_mm = board.walker(state, start), movement.allowance_mm(state, figure)
@@ -168,11 +178,13 @@ def _upstairs(state: GameState, figure: Figure) -> Action | None:
 
 
 def _move(state: GameState, figure: Figure, to_mm: Point) -> Action | None:
-    """Tried first, since allowing for the camera may shift where it ends. One that gets nowhere is no use."""
+    """Return a move if a trial shows that it is legal and gets somewhere, since camera error may shift its end."""
     ctx = Context(state)
     try:
         movement.move(ctx, figure, to_mm)
     except RefusedError:
         return None
     moved = ctx.state.figures.get(figure.name)
-    return Action("move", figure.name, at_mm=to_mm) if not moved or math.dist(moved.at_mm, figure.at_mm) > 0.1 else None
+    return (
+        Action(Act.MOVE, figure.name, at_mm=to_mm) if not moved or math.dist(moved.at_mm, figure.at_mm) > 0.1 else None
+    )

@@ -1,4 +1,4 @@
-"""Spending the Heat: by a player, from the menu, or by our list of priorities."""
+"""Spend the Director's Heat, by asking a player or by following our list of priorities."""
 
 import math
 from collections import deque
@@ -8,19 +8,20 @@ from itertools import islice
 from typing import NamedTuple
 
 from engine.core.kit.free_ground import apart_mm
+from engine.core.message import Event
 from engine.core.state import Figure, Option, amend
-from engine.core.words import counted, inches
 from engine.games.borrowed_time.ai import horde, spawns
 from engine.games.borrowed_time.ai.horde import Intent
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import HORDE, SHAMBLER, SPECIALS
+from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules import board, roof
 from engine.games.borrowed_time.state import (
     DAZED,
-    MARKERS,
     GameContext,
     GameState,
     has,
+    is_marked,
     move_mm,
     new_figure,
     standing,
@@ -28,6 +29,7 @@ from engine.games.borrowed_time.state import (
 )
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 
+# The rulebook's names for what the Director can buy, besides zombies.
 LUNGE, FACADE, REANIMATE, EVENT, HELL = (
     "Sudden Lunge",
     "Crumbling Facade",
@@ -42,77 +44,73 @@ MOST_OPTIONS = 12
 
 class Purchase(NamedTuple):
     entry: str
-    why: str
+    why: Event | None
     make: Callable[[GameContext, str], object]
-
-
-def affordable(state: GameState) -> str:
-    """The dearest thing that the Heat would buy."""
-    heat = state.rules.heat
-    steps = ((HELL, HELL), (SPECIALS[0], "a Special"), (HORDE, "a Horde"), (SHAMBLER, "a Shambler"), (LUNGE, "a Lunge"))
-    return next((f"Buys {what}" for entry, what in steps if PRICES[entry] <= heat), "Buys nothing")
 
 
 def spend_heat(ctx: GameContext) -> None:
     state, bought, late = ctx.state, list[str](), 0
-    hopefuls = deque(zombie.name for zombie in _shamblers(state) if _is_a_lunge_away(state, zombie))
+    lungers = deque(zombie.name for zombie in _shamblers(state) if _is_a_lunge_away(state, zombie))
     while state.rules.heat and standing(state):
         purchase = (
-            _ask(ctx) if book.HUMAN_DIRECTOR in state.switches else next(_priorities(state, bought, hopefuls), None)
+            _ask(ctx) if book.HUMAN_DIRECTOR in state.switches else next(_priorities(state, bought, lungers), None)
         )
         if purchase is None:
-            ctx.say(f"{state.rules.heat} Heat is left unspent, and is lost.")
+            ctx.emit(Told.HEAT_UNSPENT(heat=state.rules.heat))
             break
-        left = state.rules.heat - PRICES[purchase.entry]
-        what = f"a {purchase.entry}" if purchase.entry in (SHAMBLER, HORDE, *SPECIALS) else purchase.entry
-        ctx.say(f"The Director buys {what} for {PRICES[purchase.entry]} Heat. {purchase.why}".strip(), loud=True)
+        entry, price = purchase.entry, PRICES[purchase.entry]
+        left, is_zombie = state.rules.heat - price, entry in (SHAMBLER, HORDE, *SPECIALS)
+        ctx.emit(Told.BOUGHT(entry=entry, is_zombie=is_zombie, price=price, why=purchase.why), loud=True)
         amend(state, heat=left)
-        purchase.make(ctx, f"Bought for {PRICES[purchase.entry]} Heat. {purchase.why}".strip())
-        late += state.rules.heat - left  # what a purchase itself stirs up is not there to be spent
+        purchase.make(ctx, f"Bought for {price} Heat. {purchase.why or ''}".strip())
+        late += state.rules.heat - left  # Heat that a purchase makes cannot be spent in this phase
         amend(state, heat=left)
-        bought.append(purchase.entry)
+        bought.append(entry)
     amend(state, heat=min(late, book.MOST_HEAT))
 
 
-def _priorities(state: GameState, bought: Sequence[str], hopefuls: deque[str]) -> Iterator[Purchase]:
-    """All that is legal and affordable, best first. The order is ours. Each of `hopefuls` is tried once."""
+def _priorities(state: GameState, bought: Sequence[str], lungers: deque[str]) -> Iterator[Purchase]:
+    """Yield the legal, affordable purchases in our order of priority. Each of `lungers` is tried once."""
     heat = state.rules.heat
     if heat >= PRICES[HELL] and sum(_would_reach(state, each) for each in _hordes(state)) >= 2:
-        yield Purchase(HELL, "Two Hordes can reach Survivors.", _all_hell)
-    while hopefuls:
-        zombie = state.figures.get(hopefuls.popleft())
+        yield Purchase(HELL, Told.BECAUSE_HORDES_REACH(), _all_hell)
+    while lungers:
+        zombie = state.figures.get(lungers.popleft())
         if zombie and (intent := _lunge_intent(state, zombie)) and _needs_a_lunge(state, zombie, intent):
-            yield Purchase(LUNGE, f"It lets a Shambler reach {intent.goal.name}.", partial(_lunge, zombie, intent))
+            yield Purchase(LUNGE, Told.BECAUSE_LUNGE_REACHES(target=intent.goal.name), partial(_lunge, zombie, intent))
     for zombie in _scalers(state):
-        yield Purchase(FACADE, "Survivors are on the roof.", partial(_scale, zombie))
+        yield Purchase(FACADE, Told.BECAUSE_ROOF_OCCUPIED(), partial(_scale, zombie))
     special = SPECIALS[state.rules.specials_bought % len(SPECIALS)]
     if not set(bought) & set(SPECIALS) and _can_spawn(state, special):
-        yield Purchase(special, "It takes one Special a round, each kind in turn.", partial(_spawn, special))
+        yield Purchase(special, Told.BECAUSE_SPECIAL_DUE(), partial(_spawn, special))
     if HORDE not in bought and _can_spawn(state, HORDE):
-        yield Purchase(HORDE, "It takes one Horde a round.", partial(_spawn, HORDE))
-    for at_mm in _fallen(state):
+        yield Purchase(HORDE, Told.BECAUSE_HORDE_DUE(), partial(_spawn, HORDE))
+    for at_mm in _reanimation_spots(state):
         if _from_survivors_mm(state, at_mm) <= WORTH_RAISING_MM:
-            yield Purchase(REANIMATE, "A Shambler fell close to a Survivor.", partial(_reanimate, at_mm))
+            yield Purchase(REANIMATE, Told.BECAUSE_FELL_CLOSE(), partial(_reanimate, at_mm))
     if _can_spawn(state, SHAMBLER):
-        yield Purchase(SHAMBLER, "Nothing dearer is left to buy.", partial(_spawn, SHAMBLER))
+        yield Purchase(SHAMBLER, Told.BECAUSE_NOTHING_DEARER(), partial(_spawn, SHAMBLER))
     for zombie, intent in _lunges(state):
-        yield Purchase(LUNGE, "The Heat would be lost otherwise.", partial(_lunge, zombie, intent))
+        yield Purchase(LUNGE, Told.BECAUSE_HEAT_SPARE(), partial(_lunge, zombie, intent))
 
 
 def _ask(ctx: GameContext) -> Purchase | None:
     state = ctx.state
     ways: dict[str, list[tuple[Option, Callable[[GameContext, str], object]]]] = {
         LUNGE: [
-            (Option(z.name, f"{inches(apart_mm(z, i.goal))} from {i.goal.name}"), partial(_lunge, z, i))
+            (
+                Option(z.name, Told.GAP_TO_FIGURE(gap_mm=apart_mm(z, i.goal), figure=i.goal.name).text),
+                partial(_lunge, z, i),
+            )
             for z, i in islice(_lunges(state), MOST_OPTIONS)
             if isinstance(i.goal, Figure)
         ],
         FACADE: [(Option(zombie.name), partial(_scale, zombie)) for zombie in _scalers(state)],
         REANIMATE: [
-            (Option(f"{inches(_from_survivors_mm(state, at_mm))} from a Survivor"), partial(_reanimate, at_mm))
-            for at_mm in _fallen(state)
+            (Option.of(Told.GAP_TO_SURVIVOR(gap_mm=_from_survivors_mm(state, at_mm))), partial(_reanimate, at_mm))
+            for at_mm in _reanimation_spots(state)
         ],
-        EVENT: [(Option(EVENT), lambda ctx, _: ctx.say("The book prints no events: the Director says what happens."))],
+        EVENT: [(Option(EVENT), lambda ctx, _: ctx.emit(Told.MINOR_EVENT()))],
         HELL: [(Option(HELL), _all_hell)] if _hordes(state) else [],
     }
     ways |= {
@@ -122,16 +120,16 @@ def _ask(ctx: GameContext) -> Purchase | None:
     }
     entries = [entry for entry, price in PRICES.items() if price <= state.rules.heat and ways.get(entry)]
     options = [
-        *(Option(entry, f"{PRICES[entry]} Heat") for entry in entries),
-        Option("Buy no more", "The rest is lost"),
+        *(Option(entry, Told.PRICE(heat=PRICES[entry]).text) for entry in entries),
+        Option.of(Told.BUY_NO_MORE(), Told.BUY_NO_MORE_DETAIL()),
     ]
     dearest = max((index for index, entry in enumerate(entries) if entry != EVENT), default=len(entries))
-    picked = ctx.choose(f"{state.rules.heat} Heat to spend.", options, seat=book.DIRECTOR, default=dearest)
+    picked = ctx.choose(Told.ASK_PURCHASE(heat=state.rules.heat), options, seat=book.DIRECTOR, default=dearest)
     if picked == len(entries):
         return None
     choices = ways[entries[picked]][:MOST_OPTIONS]
-    which = ctx.choose(f"{entries[picked]}: which one?", [option for option, _ in choices], seat=book.DIRECTOR)
-    return Purchase(entries[picked], "", choices[which][1])
+    which = ctx.choose(Told.ASK_WHICH_ONE(entry=entries[picked]), [option for option, _ in choices], seat=book.DIRECTOR)
+    return Purchase(entries[picked], None, choices[which][1])
 
 
 def _hordes(state: GameState) -> list[Figure]:
@@ -154,7 +152,7 @@ def _is_a_lunge_away(state: GameState, zombie: Figure) -> bool:
 
 
 def _lunge_intent(state: GameState, zombie: Figure) -> Intent | None:
-    if DAZED in zombie.noted(MARKERS) or board.contacts(state, zombie, standing(state)):
+    if is_marked(zombie, DAZED) or board.contacts(state, zombie, standing(state)):
         return None
     seen = horde.nearest_seen(state, zombie)
     return Intent(seen, LUNGE_MM, "") if seen else None
@@ -166,7 +164,7 @@ def _needs_a_lunge(state: GameState, zombie: Figure, intent: Intent) -> bool:
 
 
 def _lunges(state: GameState) -> Iterator[tuple[Figure, Intent]]:
-    """Each Shambler that a Lunge would move."""
+    """Yield each Shambler that a Lunge would move, with its intent."""
     for zombie in _shamblers(state):
         if intent := _lunge_intent(state, zombie):
             to_mm = horde.route_of(state, zombie, intent).points_mm[-1]
@@ -175,12 +173,12 @@ def _lunges(state: GameState) -> Iterator[tuple[Figure, Intent]]:
 
 
 def _scalers(state: GameState) -> list[Figure]:
-    tower = roof.occupied(state) if state.rules.heat >= PRICES[FACADE] else ""
+    tower = roof.occupied_tower(state) if state.rules.heat >= PRICES[FACADE] else ""
     return roof.can_scale(state, tower) if tower else []
 
 
-def _fallen(state: GameState) -> list[Point]:
-    able = state.rules.heat >= PRICES[REANIMATE] and spawns.box_holds(state, SHAMBLER)
+def _reanimation_spots(state: GameState) -> list[Point]:
+    able = state.rules.heat >= PRICES[REANIMATE] and spawns.has_miniature_for(state, SHAMBLER)
     return sorted(state.rules.fallen_mm if able else (), key=partial(_from_survivors_mm, state))
 
 
@@ -193,7 +191,7 @@ def _can_spawn(state: GameState, profile: str) -> bool:
     return (
         state.rules.heat >= PRICES[profile]
         and bool(spawns.points_for(state, profile))
-        and spawns.box_holds(state, profile)
+        and spawns.has_miniature_for(state, profile)
     )
 
 
@@ -207,16 +205,16 @@ def _lunge(zombie: Figure, intent: Intent, ctx: GameContext, _: str) -> None:
 
 
 def _scale(zombie: Figure, ctx: GameContext, _: str) -> None:
-    roof.start_climb(ctx, zombie, roof.occupied(ctx.state), by_stairs=False)
+    roof.start_climb(ctx, zombie, roof.occupied_tower(ctx.state), by_stairs=False)
 
 
 def _reanimate(at_mm: Point, ctx: GameContext, why: str) -> None:
     left = list(ctx.state.rules.fallen_mm)
     left.remove(at_mm)
     amend(ctx.state, fallen_mm=tuple(left))
-    spawns.spawn(ctx, SHAMBLER, at_mm, why, aloof=False)
+    spawns.spawn(ctx, SHAMBLER, at_mm, why, keep_clear=False)
 
 
 def _all_hell(ctx: GameContext, _: str) -> None:
-    ctx.say(f"{counted(len(_hordes(ctx.state)), 'Horde')} will act twice.")
+    ctx.emit(Told.HORDES_ACT_TWICE(hordes=len(_hordes(ctx.state))))
     horde.activate_all(ctx, _hordes(ctx.state))

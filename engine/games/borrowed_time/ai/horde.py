@@ -1,4 +1,4 @@
-"""The zombies' activations: whom each goes for, how far it gets, and its attack."""
+"""Activate the zombies: pick each one's goal, move it, and attack."""
 
 import math
 from typing import NamedTuple
@@ -10,12 +10,13 @@ from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
 from engine.core.kit.orders import order_attack, order_move
 from engine.core.position import Mark
 from engine.core.state import Figure, Option
-from engine.core.words import counted, inches
+from engine.core.words import inches
 from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules import board, roof
 from engine.games.borrowed_time.rules.board import GROUND, board_of, contacts, sight_line, walker
 from engine.games.borrowed_time.rules.combat import casualties, shots
-from engine.games.borrowed_time.rules.combat.attacks import trade_blows
+from engine.games.borrowed_time.rules.combat.attacks import roll_melee
 from engine.games.borrowed_time.state import (
     DAZED,
     MARKERS,
@@ -23,6 +24,7 @@ from engine.games.borrowed_time.state import (
     GameContext,
     GameState,
     has,
+    is_marked,
     move_mm,
     standing,
     weapons,
@@ -52,7 +54,7 @@ def nearest_seen(state: GameState, zombie: Figure, *, any_level: bool = False) -
 
 
 def intent_of(state: GameState, zombie: Figure) -> Intent | None:
-    """None for one that is engaged, or has nowhere to go."""
+    """Return where the zombie means to go, or None if it is engaged or has nowhere to go."""
     far_mm, prey, table = move_mm(state, zombie), _prey(state, zombie), board_of(state)
     if contacts(state, zombie, prey):
         return None
@@ -64,7 +66,7 @@ def intent_of(state: GameState, zombie: Figure) -> Intent | None:
     level = table.level_of(zombie)
     if prey and _lies_in_ambush(state, zombie):
         return Intent(prey[0], far_mm + AMBUSH_MM, 'It springs from cover unseen, with 3" more (book).')
-    if level == GROUND and (tower := roof.occupied(state)) and (stairs := roof.stairs_of(state, tower)):
+    if level == GROUND and (tower := roof.occupied_tower(state)) and (stairs := roof.stairs_of(state, tower)):
         return Intent(stairs, far_mm, "Survivors are on the roof, so it makes for the stairs (book).")
     markers = [mark for mark in board.marks(state, "objective") if table.level_at(mark.at_mm) == level]
     marker = min(markers, key=lambda mark: math.dist(mark.at_mm, zombie.at_mm), default=None)
@@ -87,7 +89,7 @@ def route_of(state: GameState, zombie: Figure, intent: Intent) -> Route:
 
 
 def way_to_contact_mm(state: GameState, zombie: Figure, intent: Intent) -> float | None:
-    """The movement that it would spend, if it can get into contact with its target."""
+    """Return the movement that the zombie needs to reach its target, or None if it cannot."""
     if not isinstance(intent.goal, Figure) or apart_mm(zombie, intent.goal) > intent.far_mm + INCH_MM:
         return None
     mover, far_mm = walker(state, zombie, besides=intent.goal.name), intent.far_mm + TOUCH_MM
@@ -112,13 +114,13 @@ def activate_all(ctx: GameContext, among: list[Figure], *, roll: bool = True) ->
         if name in state.figures and (standing(state) or not roll):
             _activate(ctx, state.figures[name], roll)
     if not roll:
-        ctx.say(f"{counted(len({order.figure for order in state.orders}), 'zombie')} of {len(among)} would act.")
+        ctx.emit(Told.ZOMBIES_WOULD_ACT(acting=len({order.figure for order in state.orders}), total=len(among)))
 
 
 def bite(ctx: GameContext, zombie: Figure, victim: Figure, why: str) -> None:
-    shot = shots.judge(ctx.state, zombie, victim, weapons(ctx.state, zombie)[-1], "allow")
-    outcome = casualties.wound(ctx, victim.name, trade_blows(ctx, zombie, victim, shot))
-    order_attack(ctx, zombie, victim, outcome, " ".join((why, *shot.notes)))
+    shot = shots.judge(ctx.state, zombie, victim, weapons(ctx.state, zombie)[-1], shots.ALLOW)
+    outcome = casualties.wound(ctx, victim.name, roll_melee(ctx, zombie, victim, shot))
+    order_attack(ctx, zombie, victim, outcome.text, " ".join((why, *shot.notes)))
 
 
 def _activate(ctx: GameContext, zombie: Figure, roll: bool) -> None:
@@ -126,9 +128,9 @@ def _activate(ctx: GameContext, zombie: Figure, roll: bool) -> None:
     if zombie.noted(SPENT):
         zombie = state.put(zombie.noting(SPENT, ()))
     casualties.burn(ctx, zombie, (zombie.at_mm,))
-    if name in state.figures and DAZED in zombie.noted(MARKERS):
+    if name in state.figures and is_marked(zombie, DAZED):
         state.put(without_one(state.figures[name], MARKERS, DAZED))
-        ctx.say(f"{name} gets back on its feet.")
+        ctx.emit(Told.GOT_UP(figure=name))
         return
     intent = intent_of(state, state.figures[name]) if name in state.figures else None
     if intent:
@@ -139,7 +141,7 @@ def _activate(ctx: GameContext, zombie: Figure, roll: bool) -> None:
     if victims := contacts(state, zombie, standing(state)):
         _attack(ctx, zombie, victims, roll)
     elif roll and intent and _is_at_open_stairs(state, zombie, intent.goal):
-        roof.start_climb(ctx, zombie, roof.occupied(state), by_stairs=True)
+        roof.start_climb(ctx, zombie, roof.occupied_tower(state), by_stairs=True)
 
 
 def _is_at_open_stairs(state: GameState, zombie: Figure, goal: Figure | Mark) -> bool:
@@ -158,10 +160,9 @@ def _attack(ctx: GameContext, zombie: Figure, victims: list[Figure], roll: bool)
     victims.sort(key=lambda each: (wounds_left(state, each), seniority(each)))
     victim, why = victims[0], "It is in contact (book)."
     if len(victims) > 1 and book.HUMAN_DIRECTOR in state.switches and roll:
-        options = [Option(each.name, f"{counted(wounds_left(state, each), 'Wound')} left") for each in victims]
-        victim = victims[
-            ctx.choose(f"Whom does {zombie.name} attack?", options, seat=book.DIRECTOR, figure=zombie.name)
-        ]
+        options = [Option(each.name, Told.WOUNDS_LEFT(wounds=wounds_left(state, each)).text) for each in victims]
+        question = Told.ASK_VICTIM(figure=zombie.name)
+        victim = victims[ctx.choose(question, options, seat=book.DIRECTOR, figure=zombie.name)]
     elif len(victims) > 1:
         why = f"Of those in contact, {victim.name} has the fewest Wounds left (ours)."
     if roll:
@@ -171,14 +172,14 @@ def _attack(ctx: GameContext, zombie: Figure, victims: list[Figure], roll: bool)
 
 
 def _prey(state: GameState, zombie: Figure, any_level: bool = False) -> list[Figure]:
-    """The standing Survivors, in the order in which it would pick them."""
+    """Return the standing Survivors, in the order in which the zombie would pick them."""
     table, prey = board_of(state), standing(state)
     prey = prey if any_level else table.on_level(prey, table.level_of(zombie))
     return sorted(prey, key=lambda each: (round(apart_mm(zombie, each), 2), wounds_left(state, each), seniority(each)))
 
 
 def _largest_group(seen: list[Figure]) -> list[Figure]:
-    """`seen` is nearest first, so each group starts with its nearest, and a tie goes to the nearer group."""
+    """Return the largest group, its nearest member first. `seen` is nearest first, so the nearer wins a tie."""
     groups: list[list[Figure]] = []
     for first in seen:
         if not any(first in group for group in groups):

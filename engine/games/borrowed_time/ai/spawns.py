@@ -1,4 +1,4 @@
-"""Where new zombies come on, within the miniatures that the players own."""
+"""Place new zombies, using no more miniatures than the players own."""
 
 import math
 
@@ -9,8 +9,8 @@ from engine.core.kit.orders import order_spawn
 from engine.core.kit.spawning import miniature_to_reuse
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
-from engine.core.words import inches
 from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules import board, roof
 from engine.games.borrowed_time.rules.board import GROUND, board_of
 from engine.games.borrowed_time.state import (
@@ -27,8 +27,8 @@ from engine.geometry.bases import Base
 from engine.geometry.plane import Point
 
 
-def box_holds(state: GameState, profile: str) -> bool:
-    """A tray counts as its models."""
+def has_miniature_for(state: GameState, profile: str) -> bool:
+    """Return whether the players own enough miniatures for one more. A tray counts as its models."""
     if state.miniatures is None:
         return True
     out = [
@@ -44,16 +44,16 @@ def points_for(state: GameState, profile: str) -> list[Mark]:
 
 
 def spawn_at_a_point(ctx: GameContext, profile: str, why: str) -> Figure | None:
-    """A human Director picks the point. The automatic one takes the nearest to a Survivor, by route."""
+    """Spawn a zombie at the point that a human Director picks, or else the nearest to a Survivor by route."""
     state = ctx.state
     points = sorted(points_for(state, profile), key=lambda mark: _straight_mm(state, mark))
     if not points:
         return None
     if book.HUMAN_DIRECTOR in state.switches:
         options = [
-            Option(_name(state, mark), f"{inches(_straight_mm(state, mark))} from a Survivor") for mark in points
+            Option(_name(state, mark), Told.GAP_TO_SURVIVOR(gap_mm=_straight_mm(state, mark)).text) for mark in points
         ]
-        best = points[ctx.choose(f"Where does the {profile} come on?", options, seat=book.DIRECTOR)]
+        best = points[ctx.choose(Told.ASK_SPAWN_POINT(profile=profile), options, seat=book.DIRECTOR)]
     else:
         best, least_mm = points[0], math.inf
         for mark in points:
@@ -64,17 +64,20 @@ def spawn_at_a_point(ctx: GameContext, profile: str, why: str) -> Figure | None:
 
 
 def spawn(
-    ctx: GameContext, profile: str, near_mm: Point, why: str, *, place: str = "", aloof: bool = True
+    ctx: GameContext, profile: str, near_mm: Point, why: str, *, place: str = "", keep_clear: bool = True
 ) -> Figure | None:
-    """With the box empty, the farthest Shambler is taken for it. None if there is no miniature, or no room."""
+    """Place a new zombie, or return None if there is no room or no miniature.
+
+    If the players have no spare miniature, the farthest idle zombie of that profile is reused.
+    """
     state, reused = ctx.state, None
-    if not box_holds(state, profile):
+    if not has_miniature_for(state, profile):
         idle = [z for z in zombies(state) if z.profile == profile and not board.contacts(state, z, survivors(state))]
         if (reused := miniature_to_reuse(state, idle, survivors(state))) is None:
-            ctx.say(f"The box holds no {profile}, so none comes (ours).")
+            ctx.emit(Told.BOX_EMPTY(profile=profile))
             return None
     zombie = new_figure(state, profile, near_mm)
-    at_mm = roof.room_near(state, zombie, near_mm, board_of(state).level_at(near_mm), aloof=aloof)
+    at_mm = roof.room_near(state, zombie, near_mm, board_of(state).level_at(near_mm), keep_clear=keep_clear)
     if at_mm is None:
         return None
     if reused:
@@ -88,9 +91,9 @@ def _name(state: GameState, mark: Mark) -> str:
 
 
 def _goals(state: GameState) -> list[Base]:
-    """For Survivors on a roof, the foot of the stairs."""
+    """Return the places that zombies head for: Survivors on the ground, and the stairs if any are on a roof."""
     below = board_of(state).on_level(standing(state), GROUND)
-    stairs = board.marks(state, "stairs") if roof.occupied(state) else []
+    stairs = board.marks(state, "stairs") if roof.occupied_tower(state) else []
     return [*map(base_of, below), *(Base(mark.at_mm, 0) for mark in stairs)]
 
 

@@ -1,7 +1,7 @@
 """The rulebook's numbers, with the profiles and weapons that players have added."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal, get_args
 
 from msgspec import Meta, structs
 
@@ -36,15 +36,44 @@ ROLL_KINDS = {
     "director": "Threat and climbing",
     "cards": "Salvage cards",
 }
-SKILLS = (
-    *("Get a Grip!", "Knock Down", "Triage", "Slippery", "Precision Shot", "Jury-Rig", "Rally the Faithful"),
-    *("Knows Where to Look", "Adrenaline Rush", "Press Your Luck"),
-    *("Horde", "Piercing Shriek", "Armor 1", "Unstoppable", "Ambush", "Explosive Demise"),
-)
-ITEMS = (
-    *("Medkit", "Adrenaline Shot", "Ammo Reload", "Flashlight", "Backpack", "Climbing Gear", "Military Radio"),
-    *("Biker Jacket", "Firefighter Coat", "Holy Symbol", "Junk"),
-)
+RIFLE: Final = "Hunting Rifle"
+MACHETE: Final = "Machete"
+CROWBAR: Final = "Crowbar"
+
+Skill = Literal[
+    "Get a Grip!",
+    "Knock Down",
+    "Triage",
+    "Slippery",
+    "Precision Shot",
+    "Jury-Rig",
+    "Rally the Faithful",
+    "Knows Where to Look",
+    "Adrenaline Rush",
+    "Press Your Luck",
+    "Horde",
+    "Piercing Shriek",
+    "Armor 1",
+    "Unstoppable",
+    "Ambush",
+    "Explosive Demise",
+]
+Item = Literal[
+    "Medkit",
+    "Adrenaline Shot",
+    "Ammo Reload",
+    "Flashlight",
+    "Backpack",
+    "Climbing Gear",
+    "Military Radio",
+    "Biker Jacket",
+    "Firefighter Coat",
+    "Holy Symbol",
+    "Junk",
+]
+SpecialWeapon = Literal["Hunting Rifle", "Machete", "Crowbar"]  # those with a rule of their own
+SKILLS: tuple[Skill, ...] = get_args(Skill)
+ITEMS: tuple[Item, ...] = get_args(Item)
 
 Dice = Annotated[int, Meta(ge=0, le=10)]
 Inches = Annotated[float, Meta(ge=0, le=99)]
@@ -127,7 +156,7 @@ def book_entries() -> Homebrew:
 
 
 def _with_the_book(own: Catalogue, source: str) -> Catalogue:
-    """An entry with one of the book's names replaces the book's."""
+    """Add the players' entries to the book's. One with the same name replaces the book's."""
     weapons = {name: structs.replace(each, name=name) for name, each in (_NUMBERS.weapons | own.weapons).items()}
     profiles = dict(_NUMBERS.profiles)
     for name, profile in own.profiles.items():

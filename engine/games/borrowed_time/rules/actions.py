@@ -1,48 +1,48 @@
-"""What a player may do."""
+"""Send each of a player's actions to the rule that handles it."""
 
 from engine.core.action import Action, RefusedError
 from engine.core.game import Game
 from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure
-from engine.games.borrowed_time import state as game_state
+from engine.games.borrowed_time.messages import Why
 from engine.games.borrowed_time.rules import goals, helping, movement, other_actions, overrides, salvage, turn
 from engine.games.borrowed_time.rules.activation import Offer, cannot_act, pay
 from engine.games.borrowed_time.rules.combat import attacks
-from engine.games.borrowed_time.state import POINTS, GameContext, GameState, Rules, standing
+from engine.games.borrowed_time.state import POINTS, Act, GameContext, GameState, Rules, is_zombie, standing
 
 
 def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
-    if action.kind == "end-turn":
+    if action.kind == Act.END_TURN:
         turn.end_survivor_phase(ctx)
-    elif action.kind == "call":
+    elif action.kind == Act.CALL:
         overrides.overrule(ctx, action)
     else:
         _with_figure(game, ctx, ctx.state.figure(action.figure), action)
-    if action.kind != "end-turn" or not standing(ctx.state):
+    if action.kind != Act.END_TURN or not standing(ctx.state):
         goals.check_loss(ctx)
 
 
 def offers(state: GameState, figure: Figure) -> list[Offer]:
-    if game_state.is_zombie(state, figure) or cannot_act(state, figure, 0):
+    if is_zombie(state, figure) or cannot_act(state, figure, 0):
         return []
     found = (offer for module in (goals, salvage, helping, other_actions) for offer in module.offers(state, figure))
     return [offer for offer in found if offer.points <= figure.count(POINTS)]
 
 
 def _with_figure(game: Game[Rules], ctx: GameContext, figure: Figure, action: Action) -> None:
-    state, is_zombie = ctx.state, game_state.is_zombie(ctx.state, figure)
+    state = ctx.state
     if is_by_hand(game, state, figure, action):
         placed, is_a_move = place_by_hand(game, ctx, figure, action)
         if is_a_move:
             movement.charge_anyway(ctx, placed, figure.at_mm)
-    elif is_zombie:
-        raise RefusedError("The zombies play themselves.")
-    elif action.kind == "move":
+    elif is_zombie(state, figure):
+        raise RefusedError(Why.ZOMBIES_ARE_AUTOMATIC())
+    elif action.kind == Act.MOVE:
         movement.move(ctx, figure, spot_of(action))
-    elif action.kind == "attack":
+    elif action.kind == Act.ATTACK:
         attacks.attack(ctx, figure, action)
     elif offer := next((offer for offer in offers(state, figure) if offer.action == action), None):
         if ready := pay(ctx, figure, offer.points) if offer.points else figure:
             offer.do(ctx, ready)
     else:
-        raise RefusedError(cannot_act(state, figure) or f"{figure.name} cannot do that now.")
+        raise RefusedError(cannot_act(state, figure) or Why.NOT_OFFERED(figure=figure.name))

@@ -1,14 +1,16 @@
-"""Whose activation it is, and its Action Points."""
+"""Track which Survivor is acting, and spend its Action Points."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
 from engine.core.kit.figures import with_one, without_one
+from engine.core.message import Reason
 from engine.core.state import Figure, amend, amend_active
-from engine.core.words import counted
+from engine.games.borrowed_time.messages import Why
 from engine.games.borrowed_time.rules.combat import casualties
 from engine.games.borrowed_time.state import (
+    BEGUN,
     HUNKERED,
     MARKERS,
     POINTS,
@@ -16,10 +18,9 @@ from engine.games.borrowed_time.state import (
     Activation,
     GameContext,
     GameState,
+    has_spent,
     is_down,
 )
-
-BEGUN = "activation"
 
 
 class Offer(NamedTuple):
@@ -32,27 +33,27 @@ class Offer(NamedTuple):
     detail: str = ""
 
 
-def cannot_act(state: GameState, figure: Figure, points: int = 1) -> str:
+def cannot_act(state: GameState, figure: Figure, points: int = 1) -> Reason | None:
     if state.stage != "play" or state.rules.phase != "survivors":
-        return "It is not the Survivors' phase."
+        return Why.WRONG_PHASE()
     if is_down(state, figure):
-        return f"{figure.name} is Downed, and must be revived first."
+        return Why.DOWNED(figure=figure.name)
     left = figure.count(POINTS)
     if left >= points:
-        return ""
+        return None
     if left:
-        return f"That takes {points} AP, and {figure.name} has {left}."
-    return f"{figure.name}'s activation is over. Survivors act one at a time, with {counted(3, 'AP', 'AP')} each."
+        return Why.TOO_FEW_POINTS(points=points, figure=figure.name, left=left)
+    return Why.ACTIVATION_OVER(figure=figure.name)
 
 
 def activate(ctx: GameContext, figure: Figure) -> Figure | None:
-    """End whoever was acting. None if the figure is felled by the fire that it starts in."""
+    """Make the figure the active one, and return it. Return None if it starts in a fire that fells it."""
     state, name = ctx.state, figure.name
     if state.rules.active.name != name:
         if last := state.figures.get(state.rules.active.name):
             state.put(last.adding(POINTS, -last.count(POINTS)))
         amend(state, active=Activation(name))
-    if BEGUN not in figure.noted(SPENT):
+    if not has_spent(figure, BEGUN):
         figure = state.put(with_one(without_one(figure, MARKERS, HUNKERED), SPENT, BEGUN))
         casualties.burn(ctx, figure, (figure.at_mm,))
     now = state.figures.get(name)
@@ -60,7 +61,7 @@ def activate(ctx: GameContext, figure: Figure) -> Figure | None:
 
 
 def pay(ctx: GameContext, figure: Figure, points: int) -> Figure | None:
-    """For anything but a Move, whose unused inches are lost now."""
+    """Activate the figure and spend AP on an action other than a Move. The rest of its last Move is lost."""
     if reason := cannot_act(ctx.state, figure, points):
         raise RefusedError(reason)
     if (ready := activate(ctx, figure)) is None:

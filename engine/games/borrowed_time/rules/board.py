@@ -1,4 +1,4 @@
-"""The table on its two levels: who sees whom, who is in contact, and what gives cover."""
+"""Sight, contact and cover, on the ground and on roofs."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -10,12 +10,13 @@ from engine.core.caching import by_identity
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TOUCH_MM, Battlefield, TerrainPiece, apart_mm, base_of, bases_of, field_of
 from engine.core.kit.movement import UNTAGGED_ERROR, Walker, settled
+from engine.core.message import Reason
 from engine.core.position import Mark
 from engine.core.state import Figure
 from engine.core.terrain import HOLLOW, Feature, shape_of
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import TerrainRule
-from engine.games.borrowed_time.state import GameState, Plan, has, is_down, is_zombie
+from engine.games.borrowed_time.state import GameState, Scenario, has, is_down, is_zombie
 from engine.geometry.bases import Base, gap_to_mm
 from engine.geometry.plane import INCH_MM, Point
 from storage.names import fold
@@ -26,7 +27,7 @@ MARKER_MM = 12.5  # the radius of an objective marker, ours
 
 
 class Board:
-    """A level is the ground, or the name of the piece whose roof it is."""
+    """The table's terrain, by level. A level is `GROUND`, or the name of the piece whose roof it is."""
 
     def __init__(self, mat: Mat, terrain: tuple[Feature, ...], rules: tuple[TerrainRule, ...]) -> None:
         self.shapes = {feature.name: shape_of(mat, feature) for feature in terrain}
@@ -54,7 +55,7 @@ class Board:
         return [f for f in figures if (self.level_of(f) if self.towers or f.on else GROUND) == level]
 
     def between(self, one: Figure, other: Figure) -> Battlefield[TerrainRule] | None:
-        """The terrain that can come between two figures. None if their levels keep them out of each other's sight."""
+        """Return the terrain that can come between two figures, or None if their levels rule out sight."""
         levels = self.level_of(one), self.level_of(other)
         if levels[0] == levels[1]:
             return self.field(levels[0])
@@ -72,7 +73,7 @@ _built = lru_cache(maxsize=16)(Board)
 
 
 @by_identity
-def _board(mat: Mat, terrain: tuple[Feature, ...], plan: Plan) -> Board:
+def _board(mat: Mat, terrain: tuple[Feature, ...], plan: Scenario) -> Board:
     own = {fold(name): rule for name, rule in plan.terrain.items()}
     return _built(mat, terrain, tuple(own.get(fold(f.name)) or book.TERRAIN[f.kind] for f in terrain))
 
@@ -81,15 +82,15 @@ def board_of(state: GameState) -> Board:
     return _board(state.mat, state.terrain, state.rules.plan)
 
 
-def beside(state: GameState, figure: Figure, level: str | None = None) -> list[Figure]:
-    """The other figures on its level."""
+def others_on_level(state: GameState, figure: Figure, level: str | None = None) -> list[Figure]:
+    """Return the other figures on the figure's level, or on `level`."""
     board = board_of(state)
     others = (other for other in state.figures.values() if other.name != figure.name)
     return board.on_level(others, board.level_of(figure) if level is None else level)
 
 
-def screening(state: GameState, one: Figure, other: Figure) -> list[Figure]:
-    """The standing figures near enough to the line between two others to matter to it."""
+def figures_near_line(state: GameState, one: Figure, other: Figure) -> list[Figure]:
+    """Return the standing figures that are near enough to the line between two others to block it."""
     board, (x0, y0), (x1, y1) = board_of(state), one.at_mm, other.at_mm
     wide_mm, east_mm, north_mm = max(one.base_mm, other.base_mm), x1 - x0, y1 - y0
     length_mm = max((east_mm**2 + north_mm**2) ** 0.5, 1.0)
@@ -110,11 +111,11 @@ def sight_line(state: GameState, looker: Figure, target: Figure) -> tuple[Point,
     field = board_of(state).between(looker, target)
     if field is None:
         return None
-    return field.walls.sight_line(base_of(looker), base_of(target), bases_of(screening(state, looker, target)))
+    return field.walls.sight_line(base_of(looker), base_of(target), bases_of(figures_near_line(state, looker, target)))
 
 
 def cover_between(state: GameState, shooter: Figure, target: Figure) -> TerrainPiece[TerrainRule] | None:
-    """The best piece that the line between their centres crosses."""
+    """Return the best cover that the line between the figures' centres crosses."""
     board = board_of(state)
     field, roof = board.between(shooter, target), board.level_of(target)
     if roof and not board.level_of(shooter):
@@ -126,7 +127,7 @@ def cover_between(state: GameState, shooter: Figure, target: Figure) -> TerrainP
 
 
 def obstacle_between(state: GameState, one: Figure, other: Figure) -> TerrainPiece[TerrainRule] | None:
-    """A low obstacle that both touch, from opposite sides."""
+    """Return a low obstacle that both figures touch, from opposite sides."""
     board, slack_mm = board_of(state), touch_mm(state)
     field = board.field(board.level_of(one))
     touched = [p for p in field.near(base_of(one), slack_mm) if p.rule.low]
@@ -148,7 +149,7 @@ def contacts(state: GameState, figure: Figure, among: Iterable[Figure]) -> list[
 
 
 def touch_mm(state: GameState) -> float:
-    """Terrain is traced by finger, so it is known no better than an untagged figure."""
+    """Return the gap that still counts as touching terrain, which is traced by finger and so is inexact."""
     return TOUCH_MM + UNTAGGED_ERROR * state.error_mm
 
 
@@ -163,7 +164,7 @@ def is_at(state: GameState, figure: Figure, mark: Mark) -> bool:
 
 
 def site(state: GameState, name: str) -> BaseGeometry | None:
-    """The piece of terrain of that name. On a table that has none, the mark's circle stands in for it."""
+    """Return the shape of the terrain with that name, or else the circle of the mark with that name."""
     shape = next((shape for other, shape in board_of(state).shapes.items() if fold(other) == fold(name)), None)
     mark = next((mark for mark in state.marks if fold(mark.name) == fold(name)), None)
     return shape or (shapely.Point(mark.at_mm).buffer(mark.radius_mm) if mark else None)
@@ -174,11 +175,11 @@ def marks(state: GameState, *kinds: str) -> list[Mark]:
 
 
 def walker(state: GameState, figure: Figure, *, besides: str = "") -> Walker:
-    """`besides` is the figure that it is heading for."""
+    """Return the figure with the ground and bases that limit its move. `besides` names a figure to leave out."""
     board, brute, slippery = board_of(state), has(state, figure, "Unstoppable"), has(state, figure, "Slippery")
     blocking: list[Base] = []
     passable: list[Base] = []
-    for other in beside(state, figure):
+    for other in others_on_level(state, figure):
         if other.name != besides:
             passes = (brute and is_zombie(state, other)) or (slippery and other.profile == book.SHAMBLER)
             (passable if passes or is_down(state, other) else blocking).append(base_of(other))
@@ -186,14 +187,14 @@ def walker(state: GameState, figure: Figure, *, besides: str = "") -> Walker:
     return Walker(figure, ground, blocking, passable)
 
 
-def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[str]:
+def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
     board = board_of(state)
     level = board.level_of(put_at(figure, at_mm))
-    return board.field(level).crowding(figure, at_mm, beside(state, figure, level))
+    return board.field(level).crowding(figure, at_mm, others_on_level(state, figure, level))
 
 
 def settle(state: GameState, figure: Figure, at_mm: Point) -> Point:
     board = board_of(state)
     level = board.level_of(put_at(figure, at_mm))
     ground = board.field(level).ground(base_of(put_at(figure, at_mm)))
-    return settled(state, ground, at_mm, beside(state, figure, level))
+    return settled(state, ground, at_mm, others_on_level(state, figure, level))

@@ -10,21 +10,25 @@ from engine.core.kit.figures import with_one, without_one
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure, amend, amend_active
-from engine.games.borrowed_time.data.book import SUCCESS, Weapon
+from engine.games.borrowed_time.data.book import CROWBAR, RIFLE, SUCCESS, Item, Weapon
+from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules import board, goals, movement, roof
 from engine.games.borrowed_time.rules.activation import Offer
 from engine.games.borrowed_time.rules.board import GROUND, board_of
 from engine.games.borrowed_time.rules.combat.dice import wits_test
+from engine.games.borrowed_time.rules.heat import add_heat
 from engine.games.borrowed_time.state import (
     HUNKERED,
     MARKERS,
     RELOADS_USED,
     RIFLE_UNREADY,
+    Act,
     GameContext,
     GameState,
-    add_heat,
+    carries,
+    fired_counter,
     has,
-    items,
+    is_marked,
     profile_of,
     shots_left,
     weapons,
@@ -33,7 +37,8 @@ from engine.games.borrowed_time.state import (
 from engine.geometry.bases import gap_to_mm
 from engine.geometry.plane import Point
 
-RADIO = "Military Radio"
+RADIO: Item = "Military Radio"
+SHUT_DOORS = ("door", "locked-door")  # kinds of terrain
 
 
 def reloads_left(state: GameState, figure: Figure) -> int:
@@ -44,79 +49,80 @@ def offers(state: GameState, figure: Figure) -> Iterator[Offer]:
     name, table = figure.name, board_of(state)
     touched = table.field(table.level_of(figure)).near(base_of(figure), board.touch_mm(state))
     yield from _gun_offers(state, figure)
-    for door in (piece for piece in touched if piece.kind in ("door", "locked-door")):
-        tested = door.kind == "locked-door" and "Crowbar" not in items(figure)
+    for door in (piece for piece in touched if piece.kind in SHUT_DOORS):
+        tested = door.kind == "locked-door" and not carries(figure, CROWBAR)
         do = partial(_open, door.name, tested)
-        yield Offer(f"Open {door.name}", Action("door", name, door.name), 1, do, "Wits test" if tested else "")
+        yield Offer(f"Open {door.name}", Action(Act.DOOR, name, door.name), 1, do, "Wits test" if tested else "")
     for door in (piece for piece in touched if piece.kind == "doorway" and piece.name in state.rules.opened):
         bases = (base_of(f)._replace(radius_mm=f.base_mm / 2 - 0.05) for f in state.figures.values())
         if all(gap_to_mm(base, door.body) > 0 for base in bases):
-            yield Offer(f"Shut {door.name}", Action("door", name, door.name), 1, partial(_shut, door.name))
-    if any(piece.rule.cover for piece in touched) and HUNKERED not in figure.noted(MARKERS):
-        yield Offer("Hunker Down", Action("hunker", name), 1, _hunker, "Shots at it lose 1 die")
-    if "Climbing Gear" in items(figure) and (to_mm := _climb_to(state, figure)):
-        yield Offer("Climb", Action("climb", name), 2, partial(_climb, to_mm), "With the Climbing Gear")
-    if RADIO in items(figure):
-        yield Offer("Use the radio", Action("radio", name), 1, _radio, "One use")
+            yield Offer(f"Shut {door.name}", Action(Act.DOOR, name, door.name), 1, partial(_shut, door.name))
+    if any(piece.rule.cover for piece in touched) and not is_marked(figure, HUNKERED):
+        yield Offer("Hunker Down", Action(Act.HUNKER, name), 1, _hunker, "Shots at it lose 1 die")
+    if carries(figure, "Climbing Gear") and (to_mm := _climb_to(state, figure)):
+        yield Offer("Climb", Action(Act.CLIMB, name), 2, partial(_climb, to_mm), "With the Climbing Gear")
+    if carries(figure, RADIO):
+        yield Offer("Use the radio", Action(Act.RADIO, name), 1, _radio, "One use")
     if has(state, figure, "Jury-Rig"):
-        yield Offer("Jury-Rig", Action("jury-rig", name), 2, _jury_rig, "Wits test; you say what is mended")
+        yield Offer("Jury-Rig", Action(Act.JURY_RIG, name), 2, _jury_rig, "Wits test; you say what is mended")
 
 
 def _gun_offers(state: GameState, figure: Figure) -> Iterator[Offer]:
     name, active = figure.name, state.rules.active
     guns = [weapon for weapon in weapons(state, figure) if weapon.kind == "gun"]
     if any(shots_left(figure, gun) > 0 for gun in guns) and not (active.name == name and active.aiming):
-        yield Offer("Aim", Action("aim", name), 1, _aim, "+1 die, and no light cover")
-    if RIFLE_UNREADY in figure.noted(MARKERS) and "Hunting Rifle" in items(figure):
-        yield Offer("Ready the Hunting Rifle", Action("ready", name), 1, _ready)
+        yield Offer("Aim", Action(Act.AIM, name), 1, _aim, "+1 die, and no light cover")
+    if is_marked(figure, RIFLE_UNREADY) and carries(figure, RIFLE):
+        yield Offer("Ready the Hunting Rifle", Action(Act.READY, name), 1, _ready)
     for gun in guns:
         if shots_left(figure, gun) <= 0 and (left := reloads_left(state, figure)) > 0:
             yield Offer(
                 f"Reload the {gun.name}",
-                Action("reload", name, tool=gun.name),
+                Action(Act.RELOAD, name, tool=gun.name),
                 1,
                 partial(_reload, gun, False),
                 f"{left} left",
             )
-        if figure.count(gun.name) and "Ammo Reload" in items(figure):
+        if figure.count(fired_counter(gun.name)) and carries(figure, "Ammo Reload"):
             yield Offer(
-                f"Ammo Reload: {gun.name}", Action("refill", name, tool=gun.name), 0, partial(_reload, gun, True)
+                f"Ammo Reload: {gun.name}", Action(Act.REFILL, name, tool=gun.name), 0, partial(_reload, gun, True)
             )
 
 
 def _aim(ctx: GameContext, figure: Figure) -> None:
     amend_active(ctx.state, aiming=True)
-    ctx.say(f"{figure.name} aims.")
+    ctx.emit(Told.AIMED(figure=figure.name))
 
 
 def _ready(ctx: GameContext, figure: Figure) -> None:
     ctx.state.put(without_one(figure, MARKERS, RIFLE_UNREADY))
-    ctx.say(f"{figure.name} makes the Hunting Rifle ready.")
+    ctx.emit(Told.RIFLE_READIED(figure=figure.name))
 
 
 def _reload(gun: Weapon, by_card: bool, ctx: GameContext, figure: Figure) -> None:
     figure = without_item(figure, "Ammo Reload") if by_card else figure.adding(RELOADS_USED, 1)
-    ctx.state.put(figure.adding(gun.name, -min(figure.count(gun.name), gun.shots)))
-    ctx.say(f"{figure.name} reloads the {gun.name}.")
+    fired = fired_counter(gun.name)
+    ctx.state.put(figure.adding(fired, -min(figure.count(fired), gun.shots)))
+    ctx.emit(Told.RELOADED(figure=figure.name, weapon=gun.name))
 
 
 def _hunker(ctx: GameContext, figure: Figure) -> None:
     ctx.state.put(with_one(figure, MARKERS, HUNKERED))
-    ctx.say(f"{figure.name} hunkers down.")
+    ctx.emit(Told.HUNKERED_DOWN(figure=figure.name))
 
 
 def _open(door: str, tested: bool, ctx: GameContext, figure: Figure) -> None:
-    if tested and not wits_test(ctx, figure, f"at {door}"):
-        ctx.say(f"{door.capitalize()} holds.", loud=True)
+    if tested and not wits_test(ctx, figure, Told.FOR_DOOR(door=door)):
+        ctx.emit(Told.DOOR_HELD(door=door.capitalize()), loud=True)
         return
     _set_kind(ctx.state, door, "doorway")
     amend(ctx.state, opened=tuple(sorted({*ctx.state.rules.opened, door})))
-    ctx.say(f"{figure.name} opens {door}.")
+    ctx.emit(Told.DOOR_OPENED(figure=figure.name, door=door))
 
 
 def _shut(door: str, ctx: GameContext, figure: Figure) -> None:
     _set_kind(ctx.state, door, "door")
-    ctx.say(f"{figure.name} shuts {door}.")
+    ctx.emit(Told.DOOR_SHUT(figure=figure.name, door=door))
 
 
 def _set_kind(state: GameState, name: str, kind: str) -> None:
@@ -133,7 +139,7 @@ def _climb_to(state: GameState, figure: Figure) -> Point | None:
 
 
 def _climb(to_mm: Point, ctx: GameContext, figure: Figure) -> None:
-    ctx.say(f"{figure.name} climbs.")
+    ctx.emit(Told.CLIMBED(figure=figure.name))
     order_move(
         ctx, figure.moved_to(figure.at_mm), (figure.at_mm, to_mm), "Climbing Gear changes level for 2 AP (book)."
     )
@@ -142,19 +148,22 @@ def _climb(to_mm: Point, ctx: GameContext, figure: Figure) -> None:
 def _radio(ctx: GameContext, figure: Figure) -> None:
     state, plan = ctx.state, ctx.state.rules.plan
     state.put(without_item(figure, RADIO))
-    (face,) = ctx.roll("tests", f"{figure.name}'s radio", needs=SUCCESS)
+    (face,) = ctx.roll("tests", Told.RADIO_ROLL(figure=figure.name), needs=SUCCESS)
     if face < SUCCESS:
-        ctx.say("Only static.", loud=True)
-        add_heat(ctx, (3 if plan.deck == "starter" else 1) * (face == 1), "rolling a 1 on the radio")
+        ctx.emit(Told.RADIO_FAILED(), loud=True)
+        if face == 1:
+            add_heat(ctx, 3 if plan.deck == "starter" else 1, Told.CAUSE_RADIO())
     elif plan.deck == "urban":
         amend(state, delays=state.rules.delays + 1)
-        ctx.say("Threat will not advance in the next End Phase.", loud=True)
+        ctx.emit(Told.THREAT_DELAYED(), loud=True)
     else:
         places = [name for name in (plan.fuel_at, plan.medkit_at) if name not in state.rules.searched]
-        hidden = [f"The {prize} is in the {name}." for name in places if (prize := goals.prize_at(state, name))]
-        ctx.say(hidden[0] if hidden else "No objective item is left to find.", loud=True)
+        hidden = [
+            Told.PRIZE_LOCATED(item=prize, place=name) for name in places if (prize := goals.prize_at(state, name))
+        ]
+        ctx.emit(hidden[0] if hidden else Told.NO_PRIZE_LEFT(), loud=True)
 
 
 def _jury_rig(ctx: GameContext, figure: Figure) -> None:
-    mended = wits_test(ctx, figure, "to repair")
-    ctx.say(f"{figure.name} {'repairs it' if mended else 'cannot repair it'}.", loud=True)
+    outcome = Told.REPAIRED if wits_test(ctx, figure, Told.FOR_REPAIR()) else Told.REPAIR_FAILED
+    ctx.emit(outcome(figure=figure.name), loud=True)

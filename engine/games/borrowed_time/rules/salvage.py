@@ -12,18 +12,21 @@ from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time.ai import horde, spawns
 from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules import board, goals
 from engine.games.borrowed_time.rules.activation import Offer
 from engine.games.borrowed_time.rules.combat import casualties
-from engine.games.borrowed_time.rules.combat.dice import pool, successes
+from engine.games.borrowed_time.rules.combat.dice import roll_pool, successes
+from engine.games.borrowed_time.rules.heat import add_heat
 from engine.games.borrowed_time.state import (
     CARDS,
     CARGO,
     MARKERS,
     RIFLE_UNREADY,
+    Act,
     GameContext,
     GameState,
-    add_heat,
+    carries,
     has,
     is_down,
     items,
@@ -31,8 +34,9 @@ from engine.games.borrowed_time.state import (
 )
 from storage.names import fold
 
-TROUBLE = ("Loud Crash!", "It's a Trap!", "The Biter", "Infested!")
-JUNK = "Junk"
+CRASH, TRAP, BITER, INFESTED = TROUBLE = ("Loud Crash!", "It's a Trap!", "The Biter", "Infested!")
+JUNK: book.Item = "Junk"
+BACKPACK: book.Item = "Backpack"
 
 
 def full_deck(name: str) -> tuple[str, ...]:
@@ -51,13 +55,13 @@ def offers(state: GameState, figure: Figure) -> Iterator[Offer]:
     table = board.board_of(state)
     for mark in unsearched(state):
         if table.level_of(figure) == table.level_at(mark.at_mm) and board.touches(state, figure, place_of(state, mark)):
-            label, action = f"Search {mark.name}".strip(), Action("search", figure.name, mark.name, at_mm=mark.at_mm)
+            label, action = f"Search {mark.name}".strip(), Action(Act.SEARCH, figure.name, mark.name, at_mm=mark.at_mm)
             yield Offer(label, action, 1, partial(_search, mark), f"{_search_dice(state, figure, mark)} dice")
 
 
 def room_for(figure: Figure) -> int:
-    """The limit of five is ours: the book has a Backpack, but prints no limit."""
-    return book.MOST_CARDS + items(figure).count("Backpack") - len(figure.noted(CARDS))
+    """Return how many more cards the figure can carry. The limit of five is ours: the book prints none."""
+    return book.MOST_CARDS + items(figure).count(BACKPACK) - len(figure.noted(CARDS))
 
 
 def _key(mark: Mark) -> str:
@@ -68,23 +72,25 @@ def _search_dice(state: GameState, figure: Figure, mark: Mark) -> int:
     plan = state.rules.plan
     clinic = plan.goal == "gas-run" and fold(mark.name) == fold(plan.medkit_at)
     inside = clinic and bool(shapely.contains_xy(place_of(state, mark), *figure.at_mm))
-    return profile_of(state, figure).wits + ("Flashlight" in items(figure)) + inside
+    return profile_of(state, figure).wits + carries(figure, "Flashlight") + inside
 
 
 def _search(mark: Mark, ctx: GameContext, figure: Figure) -> None:
     state, name = ctx.state, figure.name
-    faces = pool(ctx, "tests", f"{name} searches {mark.name}".strip(), _search_dice(state, figure, mark))
+    faces = roll_pool(
+        ctx, "tests", Told.SEARCH_ROLL(figure=name, place=mark.name.rstrip()), _search_dice(state, figure, mark)
+    )
     prize = goals.prize_at(state, mark.name)
     if successes(faces) or not prize:
         amend(state, searched=(*state.rules.searched, _key(mark)))
     if not successes(faces):
-        ctx.say(f"{name} finds nothing." + (" It may be tried again (our ruling)." if prize else ""), loud=True)
+        ctx.emit(Told.FOUND_NOTHING(figure=name, may_retry=bool(prize)), loud=True)
         return
     if prize:
         state.put(with_one(figure, CARGO, prize))
-        ctx.say(f"{name} finds the {prize}!", loud=True)
+        ctx.emit(Told.PRIZE_FOUND(figure=name, item=prize), loud=True)
     if 6 in faces:
-        ctx.say("A 6 is a critical success: one more card (our ruling).")
+        ctx.emit(Told.CRITICAL_SEARCH())
     for _ in range(1 + (6 in faces)):
         if name in state.figures and (card := _draw_for(ctx, state.figures[name])):
             _resolve(ctx, state.figures[name], card)
@@ -95,17 +101,16 @@ def _draw_for(ctx: GameContext, figure: Figure) -> str:
     if not (has(ctx.state, figure, "Knows Where to Look") and (second := _draw(ctx, figure))):
         return card
     cards = sorted({card, second}, key=lambda each: (each in TROUBLE, each == JUNK, each))
-    return cards[
-        ctx.choose(f"Which card does {figure.name} keep?", [Option(each) for each in cards], figure=figure.name)
-    ]
+    question = Told.ASK_CARD_TO_KEEP(figure=figure.name)
+    return cards[ctx.choose(question, [Option(each) for each in cards], figure=figure.name)]
 
 
 def _draw(ctx: GameContext, figure: Figure) -> str:
     state, deck, card = ctx.state, list(ctx.state.rules.deck), ""
     if ctx.by_hand("cards"):
         cards = ["", *sorted(book.DECKS[state.rules.plan.deck])]
-        options = [Option(each or "Draw one for me") for each in cards]
-        card = cards[ctx.choose(f"Draw a Salvage card for {figure.name}. Which is it?", options, figure=figure.name)]
+        options = [Option(each) if each else Option.of(Told.DRAW_FOR_ME()) for each in cards]
+        card = cards[ctx.choose(Told.ASK_CARD_DRAWN(figure=figure.name), options, figure=figure.name)]
     card = card or (ctx.draw(deck) if deck else "")
     if card in deck:
         deck.remove(card)
@@ -115,33 +120,33 @@ def _draw(ctx: GameContext, figure: Figure) -> str:
 
 def _resolve(ctx: GameContext, figure: Figure, card: str) -> None:
     state = ctx.state
-    ctx.say(f"{figure.name} draws {card.rstrip('!')}{'!' if card in TROUBLE else '.'}", loud=True)
-    if card == "Loud Crash!":
-        add_heat(ctx, 2, "the crash")
-    elif card == "It's a Trap!":
+    ctx.emit(Told.CARD_DRAWN(figure=figure.name, card=card.rstrip("!"), is_trouble=card in TROUBLE), loud=True)
+    if card == CRASH:
+        add_heat(ctx, 2, Told.CAUSE_CRASH())
+    elif card == TRAP:
         casualties.wound(ctx, figure.name, 1)
-    elif card == "Infested!":
-        add_heat(ctx, 1, "the infestation")
+    elif card == INFESTED:
+        add_heat(ctx, 1, Told.CAUSE_INFESTATION())
         spawns.spawn_at_a_point(ctx, book.SHAMBLER, "The card Infested! brings it (book).")
-    elif card == "The Biter":
+    elif card == BITER:
         _biter(ctx, figure)
     else:
-        is_first_rifle = card == "Hunting Rifle" and card not in items(figure)
+        is_first_rifle = card == book.RIFLE and not carries(figure, book.RIFLE)
         figure = with_one(figure, MARKERS, RIFLE_UNREADY) if is_first_rifle else figure
         _make_room(ctx, state.put(with_one(figure, CARDS, card)))
 
 
 def _biter(ctx: GameContext, figure: Figure) -> None:
     why = "The card The Biter puts it in contact, with a free attack (book)."
-    zombie = spawns.spawn(ctx, book.SHAMBLER, figure.at_mm, why, aloof=False)
+    zombie = spawns.spawn(ctx, book.SHAMBLER, figure.at_mm, why, keep_clear=False)
     if zombie and not is_down(ctx.state, figure):
         horde.bite(ctx, zombie, figure, why)
 
 
 def _make_room(ctx: GameContext, figure: Figure) -> None:
     if room_for(figure) < 0:
-        cards = [JUNK] if JUNK in figure.noted(CARDS) else sorted(set(figure.noted(CARDS)) - {"Backpack"})
-        question = f"{figure.name} can carry no more. Which card goes?"
+        cards = [JUNK] if JUNK in figure.noted(CARDS) else sorted(set(figure.noted(CARDS)) - {BACKPACK})
+        question = Told.ASK_CARD_TO_DISCARD(figure=figure.name)
         card = cards[ctx.choose(question, [Option(each) for each in cards], figure=figure.name)]
         ctx.state.put(without_one(figure, CARDS, card))
-        ctx.say(f"{figure.name} has no room, and discards {card}.")
+        ctx.emit(Told.CARD_DISCARDED(figure=figure.name, card=card))

@@ -1,4 +1,4 @@
-"""The round: Survivors, Director, End."""
+"""Run the round's three phases: Survivors, Director and End."""
 
 from msgspec import structs
 
@@ -7,22 +7,27 @@ from engine.core.kit.figures import without_one
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.ai import director, horde
 from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules import goals, roof
-from engine.games.borrowed_time.rules.activation import BEGUN, activate
+from engine.games.borrowed_time.rules.activation import activate
 from engine.games.borrowed_time.rules.combat import casualties
 from engine.games.borrowed_time.rules.combat.dice import guts_test
+from engine.games.borrowed_time.rules.heat import add_heat
 from engine.games.borrowed_time.state import (
+    BEGUN,
     BURNING,
     DAZED,
     MARKERS,
     POINTS,
     SPENT,
+    Act,
     Activation,
     GameContext,
     GameState,
-    add_heat,
     has,
+    has_spent,
     is_down,
+    is_marked,
     standing,
     survivors,
     zombies,
@@ -32,7 +37,7 @@ SHRIEK_HEAT, THREAT_FROM_HEAT = 3, 8
 
 
 def threat_needs(heat: int) -> int | None:
-    """The face that adds to Threat. The book's table stops at 12; above that we keep its 2+."""
+    """Return the lowest roll that raises Threat. The book's table stops at 12 Heat; above that we keep its 2+."""
     return max(6 - (heat - THREAT_FROM_HEAT), 2) if heat >= THREAT_FROM_HEAT else None
 
 
@@ -47,19 +52,24 @@ def begin(ctx: GameContext) -> None:
 
 
 def end_survivor_phase(ctx: GameContext) -> None:
-    """One who did nothing has had an activation all the same, in fire or in cover."""
+    """End the phase. Survivors who did nothing are activated too, so that fire burns and hunkering ends."""
     state = ctx.state
-    for name in [figure.name for figure in standing(state) if BEGUN not in figure.noted(SPENT)]:
+    for name in [figure.name for figure in standing(state) if not has_spent(figure, BEGUN)]:
         activate(ctx, state.figures[name])
     amend(state, phase="director", active=Activation())
 
 
 def due(state: GameState) -> Action | None:
-    return None if state.rules.phase == "survivors" else Action(state.rules.phase)
+    if state.rules.phase == "survivors":
+        return None
+    return Action(Act.DIRECTOR_PHASE if state.rules.phase == "director" else Act.END_PHASE)
 
 
 def proceed(ctx: GameContext, action: Action) -> None:
-    (_director_phase if action.kind == "director" else _end_phase)(ctx)
+    if action.kind == Act.DIRECTOR_PHASE:
+        _director_phase(ctx)
+    else:
+        _end_phase(ctx)
     goals.check_loss(ctx)
 
 
@@ -68,12 +78,12 @@ def _director_phase(ctx: GameContext) -> None:
     amend(state, phase="end")
     roof.arrive(ctx)
     for screamer in screaming(state):
-        ctx.say(f"{screamer.name} shrieks.", loud=True)
-        add_heat(ctx, SHRIEK_HEAT, "the shriek")
+        ctx.emit(Told.SHRIEKED(figure=screamer.name), loud=True)
+        add_heat(ctx, SHRIEK_HEAT, Told.CAUSE_SHRIEK())
     needs = threat_needs(state.rules.heat)
-    if needs and ctx.roll("director", f"Threat, at Heat {state.rules.heat}", needs=needs)[0] >= needs:
+    if needs and ctx.roll("director", Told.THREAT_ROLL(heat=state.rules.heat), needs=needs)[0] >= needs:
         amend(state, threat=state.rules.threat + 1)
-        ctx.say(f"The noise raises Threat to {state.rules.threat}.", loud=True)
+        ctx.emit(Told.THREAT_RAISED(threat=state.rules.threat), loud=True)
         goals.check_loss(ctx)
     if state.stage == "play":
         director.spend_heat(ctx)
@@ -84,7 +94,7 @@ def _end_phase(ctx: GameContext) -> None:
     state, rules = ctx.state, ctx.state.rules
     fires = tuple(structs.replace(fire, rounds=fire.rounds - 1) for fire in rules.fires if fire.rounds > 1)
     if len(fires) < len(rules.fires):
-        ctx.say("A fire burns out.", loud=True)
+        ctx.emit(Told.FIRE_WENT_OUT(), loud=True)
     heat = rules.heat if book.HEAT_CARRIES in state.switches else 0
     amend(state, fires=fires, heat=heat, threat=rules.threat + (not rules.delays), delays=max(rules.delays - 1, 0))
     for zombie in zombies(state):
@@ -100,21 +110,21 @@ def _new_round(ctx: GameContext) -> None:
     state = ctx.state
     state.turn += 1
     amend(state, phase="survivors", active=Activation(), fallen_mm=())
-    ctx.say(f"Round {state.turn}. Threat is {state.rules.threat} of {state.rules.plan.max_threat}.")
+    ctx.emit(Told.ROUND_BEGAN(round=state.turn, threat=state.rules.threat, max_threat=state.rules.plan.max_threat))
     for figure in survivors(state):
-        points = 0 if DAZED in figure.noted(MARKERS) else book.ACTION_POINTS
+        points = 0 if is_marked(figure, DAZED) else book.ACTION_POINTS
         fresh = without_one(figure, MARKERS, DAZED).noting(SPENT, ())
         state.put(fresh.adding(POINTS, points - figure.count(POINTS)))
     for figure in [each for each in survivors(state) if is_down(state, each)]:
         if _holds_on(ctx, figure):
-            ctx.say(f"{figure.name} holds on.", loud=True)
+            ctx.emit(Told.HELD_ON(figure=figure.name), loud=True)
         else:
             casualties.kill(ctx, state.figures[figure.name])
 
 
 def _holds_on(ctx: GameContext, figure: Figure) -> bool:
     if book.ONE_DIE_BLEED in ctx.state.switches:
-        lives = ctx.roll("tests", f"{figure.name} bleeds", needs=2)[0] > 1
-        add_heat(ctx, not lives, "rolling a 1")
+        lives = ctx.roll("tests", Told.BLEED_ROLL(figure=figure.name), needs=2)[0] > 1
+        add_heat(ctx, 0 if lives else 1, Told.CAUSE_ONES(is_single=True))
         return lives
-    return guts_test(ctx, figure, "not to Bleed Out")
+    return guts_test(ctx, figure, Told.FOR_BLEED_OUT())

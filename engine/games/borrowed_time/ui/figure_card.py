@@ -1,4 +1,4 @@
-"""What a picked figure can do: where it can go, whom it can hit, and what else is open to it."""
+"""Build the card of a picked figure: its reach, its targets and its other actions."""
 
 from fractions import Fraction
 
@@ -12,7 +12,7 @@ from engine.core.view import Button, Focus, Menu, Shape, Tool
 from engine.core.words import counted, inches, listed
 from engine.games.borrowed_time.ai import horde
 from engine.games.borrowed_time.data.book import Weapon
-from engine.games.borrowed_time.rules import board, movement, overrides
+from engine.games.borrowed_time.rules import board, movement
 from engine.games.borrowed_time.rules.actions import offers
 from engine.games.borrowed_time.rules.activation import Offer, cannot_act
 from engine.games.borrowed_time.rules.combat import shots
@@ -21,6 +21,7 @@ from engine.games.borrowed_time.rules.other_actions import reloads_left
 from engine.games.borrowed_time.state import (
     CARGO,
     POINTS,
+    Act,
     GameState,
     is_zombie,
     items,
@@ -33,8 +34,10 @@ from engine.games.borrowed_time.state import (
     wounds_left,
 )
 from engine.games.borrowed_time.ui import targets
+from engine.games.borrowed_time.ui.override_menus import figure_menus
 
-WEIGHED = 3  # the nearest foes, when a weapon is picked for the player
+FOES_WEIGHED = 3  # how many of the nearest foes count when a weapon is picked for the player
+TRADES = (Act.GIVE, Act.TAKE)
 
 
 def focus_on(state: GameState, question: Question) -> Focus:
@@ -43,25 +46,25 @@ def focus_on(state: GameState, question: Question) -> Focus:
         return _zombie(state, figure)
     carried = weapons(state, figure)
     weapon = next((each for each in carried if each.name == question.tool), None) or best_weapon(state, figure)
-    open_to_it = [] if state.orders or state.pending else offers(state, figure)
-    trades = tuple(_button(offer) for offer in open_to_it if offer.action.kind in ("give", "take"))
-    others = tuple(_button(offer) for offer in open_to_it if offer.action.kind not in ("give", "take"))
+    offered = [] if state.orders or state.pending else offers(state, figure)
+    trades = tuple(_button(offer) for offer in offered if offer.action.kind in TRADES)
+    others = tuple(_button(offer) for offer in offered if offer.action.kind not in TRADES)
     ring = () if weapon.kind == "melee" else (range_ring(figure, weapon.range_mm, f"{weapon.name} range"),)
     menus = Menu("Trade", trades), Menu("Attack a Survivor", _at_friends(state, figure, weapon))
     focus = Focus(
         figure.name,
-        (_doing(state, figure), _card(state, figure)),
+        (_status_line(state, figure), _stats_line(state, figure)),
         tools=tuple(Tool(w.name, _detail(state, figure, w), w.kind == "thrown", w == weapon) for w in carried),
         shapes=ring,
         buttons=others + targets.pump_buttons(state, figure, weapon),
-        menus=(*(menu for menu in menus if menu.buttons), *overrides.menus(state, figure)),
+        menus=(*(menu for menu in menus if menu.buttons), *figure_menus(state, figure)),
     )
     if weapon.kind != "thrown":
         back_mm = movement.withdrawal_mm(state, figure)
         back = (
             (Shape("goal", spot_mm=back_mm, label="Withdraw"),) if back_mm and movement.engaging(state, figure) else ()
         )
-        shapes = (*movement.reach(state, figure), *back, *ring)
+        shapes = (*_reach(state, figure), *back, *ring)
         return structs.replace(focus, shapes=shapes, targets=targets.targets(state, figure, weapon))
     if question.at_mm is None:
         return structs.replace(focus, lines=("Tap the place to aim at.",))
@@ -72,8 +75,8 @@ def focus_on(state: GameState, question: Question) -> Focus:
 
 
 def best_weapon(state: GameState, figure: Figure, foe: Figure | None = None) -> Weapon:
-    """The likeliest to kill `foe`, or one of the nearest, with Heat held against it; or else the longest gun."""
-    near = [foe] if foe else sorted(targets.foes(state, figure), key=lambda each: apart_mm(figure, each))[:WEIGHED]
+    """Return the weapon likeliest to kill `foe`, or a near foe. Heat counts against it, and range breaks ties."""
+    near = [foe] if foe else sorted(targets.foes(state, figure), key=lambda z: apart_mm(figure, z))[:FOES_WEIGHED]
     usable = [w for w in weapons(state, figure) if w.kind == "melee" or (w.kind == "gun" and shots_left(figure, w) > 0)]
 
     def merit(weapon: Weapon) -> tuple[Fraction, float]:
@@ -86,12 +89,21 @@ def best_weapon(state: GameState, figure: Figure, foe: Figure | None = None) -> 
     return max(usable, key=merit)
 
 
+def _reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
+    """Return the area that the figure can reach for each number of AP, the widest first."""
+    start = None if cannot_act(state, figure, 0) else movement.move_start(state, figure)
+    if start is None:
+        return ()
+    mover, shapes = board.walker(state, start), list[Shape]()
+    for points in range(figure.count(POINTS), -1, -1):
+        far_mm = movement.stride_mm(state, figure) + points * move_mm(state, figure)
+        shapes += mover.reach(far_mm, f"{points} AP" if points else "")
+    return tuple(shapes)
+
+
 def _button(offer: Offer) -> Button:
-    return Button(
-        offer.label,
-        offer.action,
-        " · ".join(filter(None, (f"{offer.points} AP" if offer.points else "Free", offer.detail))),
-    )
+    cost = f"{offer.points} AP" if offer.points else "Free"
+    return Button(offer.label, offer.action, f"{cost} · {offer.detail}" if offer.detail else cost)
 
 
 def _at_friends(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Button, ...]:
@@ -105,7 +117,7 @@ def _at_friends(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Butto
 
 
 def _zombie(state: GameState, zombie: Figure) -> Focus:
-    """With its attackers, so that two taps settle an attack even with nobody picked."""
+    """Build a zombie's card, with a button for each Survivor who can attack it."""
     intent, rated = horde.intent_of(state, zombie), []
     for hero in () if state.orders or state.pending else standing(state):
         weapon = best_weapon(state, hero, zombie)
@@ -115,25 +127,25 @@ def _zombie(state: GameState, zombie: Figure) -> Focus:
                 (shots.kill_chance(state, shot, zombie), targets.attack_button(state, hero, shot, zombie, label))
             )
     engaged = [each.name for each in board.contacts(state, zombie, standing(state))]
-    mind = intent.why if intent else f"It is engaged with {listed(engaged)}." if engaged else "It has nowhere to go."
+    idle = f"It is engaged with {listed(engaged)}." if engaged else "It has nowhere to go."
     path = (Shape("path", line_mm=horde.route_of(state, zombie, intent).points_mm),) if intent else ()
     reach = board.walker(state, zombie).reach(intent.far_mm) if intent else ()
     buttons = tuple(button for _, button in sorted(rated, key=lambda each: -each[0]))
     return Focus(
         zombie.name,
-        (mind, _card(state, zombie)),
+        (intent.why if intent else idle, _stats_line(state, zombie)),
         shapes=reach + path,
         buttons=buttons,
-        menus=overrides.menus(state, zombie),
+        menus=figure_menus(state, zombie),
     )
 
 
-def _doing(state: GameState, figure: Figure) -> str:
+def _status_line(state: GameState, figure: Figure) -> str:
     points, active = figure.count(POINTS), state.rules.active
     if state.stage != "play":
         return f"Moves {inches(move_mm(state, figure))} for each of 3 AP."
     if reason := cannot_act(state, figure, 0 if active.name == figure.name else 1):
-        return reason
+        return reason.text
     if foes := movement.engaging(state, figure):
         way_out = ' It may withdraw 1" straight back, for free.' if movement.withdrawal_mm(state, figure) else ""
         return f"{points} AP left. Engaged with {listed(foe.name for foe in foes)}.{way_out}"
@@ -142,7 +154,7 @@ def _doing(state: GameState, figure: Figure) -> str:
     return f"{points} AP left. It can still go {inches(max(movement.allowance_mm(state, figure), 0))}.{ends}"
 
 
-def _card(state: GameState, figure: Figure) -> str:
+def _stats_line(state: GameState, figure: Figure) -> str:
     profile, arms = profile_of(state, figure), {weapon.name for weapon in weapons(state, figure)}
     parts = [
         f"{wounds_left(state, figure)} of {profile.wounds} Wounds",

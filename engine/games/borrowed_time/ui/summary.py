@@ -1,4 +1,4 @@
-"""The table at a glance."""
+"""Build the game's part of the view: headline, tracks, figures and marks on the map."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import badge, counted, listed
 from engine.games.borrowed_time.ai import director
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.rules import board, goals, overrides, salvage, turn
+from engine.games.borrowed_time.rules import board, goals, salvage, turn
 from engine.games.borrowed_time.rules.activation import cannot_act
 from engine.games.borrowed_time.state import (
     BURNING,
@@ -19,32 +19,44 @@ from engine.games.borrowed_time.state import (
     HUNKERED,
     MARKERS,
     POINTS,
+    Act,
     GameState,
     is_down,
     profile_of,
     survivors,
     wounds_left,
 )
+from engine.games.borrowed_time.ui.override_menus import tracks_menu
 from engine.geometry.bases import Base, outline
 from engine.geometry.plane import rings
+
+MARKER_LABELS: dict[str, str] = {HUNKERED: "hunkered down", DAZED: "knocked down"}
+# What the Heat track says that it would buy, dearest first.
+PURCHASE_LABELS = {
+    director.HELL: director.HELL,
+    book.SPECIALS[0]: "a Special",
+    book.HORDE: "a Horde",
+    book.SHAMBLER: "a Shambler",
+    director.LUNGE: "a Lunge",
+}
 
 
 def summarise(state: GameState, seat: str) -> Summary:
     ready = [each.name for each in survivors(state) if not cannot_act(state, each)]
-    end = Button("End the phase", Action("end-turn"), f"{len(ready)} with AP left" if ready else "", primary=True)
+    end = Button("End the phase", Action(Act.END_TURN), f"{len(ready)} with AP left" if ready else "", primary=True)
     return Summary(
         *_headline(state, ready),
         figures=tuple(_figure_view(state, figure, figure.name in ready) for figure in state.figures.values()),
         shapes=tuple(_shapes(state)),
         tracks=_tracks(state),
         buttons=() if seat == book.DIRECTOR else (end,),
-        menus=(*([overrides.tracks_menu()] if state.stage == "play" else ()), close_enough_menu(state)),
+        menus=(*([tracks_menu()] if state.stage == "play" else ()), close_enough_menu(state)),
         notes=_price_list(state) if seat == book.DIRECTOR and state.stage == "play" and not state.pending else (),
     )
 
 
 def _price_list(state: GameState) -> tuple[str, ...]:
-    """To plan with. The Director is asked when the time comes."""
+    """List the prices, so that a human Director can plan ahead."""
     heat, has_towers = state.rules.heat, bool(board.board_of(state).towers)
     prices = {entry: price for entry, price in director.PRICES.items() if entry != director.FACADE or has_towers}
     lines = ["You will be asked what to buy in your phase."]
@@ -58,14 +70,14 @@ def _tracks(state: GameState) -> tuple[Track, ...]:
     rules = state.rules
     shrieks = len(turn.screaming(state)) * turn.SHRIEK_HEAT if rules.phase == "survivors" else 0
     needs = turn.threat_needs(min(rules.heat + shrieks, book.MOST_HEAT))
-    heat = director.affordable(state) + (f", with +{shrieks} to come from shrieks" if shrieks else "")
-    threat = (
-        f"Rises on a {needs}{'+' * (needs < 6)} at this Heat"
-        if needs
-        else "Held for a round"
-        if rules.delays
-        else "+1 each round"
+    dearest = next(
+        (label for entry, label in PURCHASE_LABELS.items() if director.PRICES[entry] <= rules.heat), "nothing"
     )
+    heat = f"Buys {dearest}" + (f", with +{shrieks} to come from shrieks" if shrieks else "")
+    if needs:
+        threat = f"Rises on a {needs}{'+' if needs < 6 else ''} at this Heat"
+    else:
+        threat = "Held for a round" if rules.delays else "+1 each round"
     climbing = (Track("Climbing", len(rules.climbers)),) if rules.climbers else ()
     return (
         Track("Heat", rules.heat, book.MOST_HEAT, heat),
@@ -97,7 +109,7 @@ def _shapes(state: GameState) -> Iterator[Shape]:
 def _headline(state: GameState, ready: list[str]) -> tuple[str, str]:
     rules, this_round = state.rules, f"Round {state.turn}"
     if state.stage == "setup":
-        return state.title or "Set up", f"Stand the figures where they start. {goals.describe(state)}"
+        return state.title or "Set up", f"Stand the figures where they start. {_goal(state)}"
     if state.stage == "over":
         winner = "The Survivors win" if state.winner == book.SURVIVORS else "The Director wins"
         return winner, f"It took {counted(state.turn, 'round')}."
@@ -109,23 +121,47 @@ def _headline(state: GameState, ready: list[str]) -> tuple[str, str]:
     acting = state.figures.get(rules.active.name)
     now = f"{acting.name} has {acting.count(POINTS)} AP left. " if acting and acting.name in ready else ""
     waiting = [name for name in ready if name != rules.active.name]
-    return title, now + (f"Yet to act: {listed(waiting)}. " if waiting else "") + goals.describe(state)
+    return title, now + (f"Yet to act: {listed(waiting)}. " if waiting else "") + _goal(state)
+
+
+def _goal(state: GameState) -> str:
+    """Say what the Survivors must do next to win."""
+    rules, plan = state.rules, state.rules.plan
+    if plan.goal == "survive":
+        return f"Stay alive until Threat reaches {plan.max_threat} (our goal)."
+    if plan.goal == "gas-run":
+        held = {item for each in survivors(state) for item in each.noted(CARGO)} | {d.item for d in rules.dropped}
+        steps = [
+            f"load the {item}" if item in held else f"search the {place}"
+            for item, place in ((goals.GAS_CAN, plan.fuel_at), (goals.SUPPLIES, plan.medkit_at))
+            if item not in rules.delivered
+        ]
+        if steps:
+            return f"To do: {listed(steps)}."
+        return f'End the round with everybody within 2" of the {plan.ambulance}.'
+    if rules.signal_round:
+        return f"Hold the roof to the end of round {rules.signal_round + goals.ROUNDS_TO_HOLD}."
+    if not rules.breached:
+        return "Open the tower's entrance, for 2 AP."
+    return "Light the signal, at its marker." if goals.all_on_the_roof(state) else "Get everybody onto the roof."
 
 
 def _figure_view(state: GameState, figure: Figure, ready: bool) -> FigureView:
     profile, down, active = profile_of(state, figure), is_down(state, figure), state.rules.active
-    status = ["Downed"] if down else [f"{figure.count(POINTS)} AP"] if ready else []
+    status = ["Downed"] if down else []
+    status += [f"{figure.count(POINTS)} AP"] if ready else []
     status += ["aiming"] if active.aiming and active.name == figure.name else []
-    status += [marker for marker in figure.noted(MARKERS) if marker in (HUNKERED, DAZED)]
+    status += [MARKER_LABELS[marker] for marker in figure.noted(MARKERS) if marker in MARKER_LABELS]
     status += ["burning"] if figure.count(BURNING) else []
     status += [f"has the {item}" for item in figure.noted(CARGO)]
     special = profile.zombie and figure.profile not in (book.SHAMBLER, book.HORDE)
+    survivor_team = 0 if figure.side == book.SURVIVORS else 2
     return FigureView(
         name=figure.name,
         badge=figure.profile[:2] if special else badge(figure.name),
         profile=figure.profile,
         side=figure.side,
-        team=1 if profile.zombie else 0 if figure.side == book.SURVIVORS else 2,
+        team=1 if profile.zombie else survivor_team,
         at_mm=figure.at_mm,
         base_mm=figure.base_mm,
         tag=figure.tag,

@@ -3,10 +3,12 @@
 import pytest
 
 from engine.core.action import Action
+from engine.core.kit.figures import with_one
 from engine.core.kit.free_ground import apart_mm
 from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.messages import Told, Why
 from engine.games.borrowed_time.rules import turn
-from engine.games.borrowed_time.state import CARGO, DAZED, MARKERS, with_one, zombies
+from engine.games.borrowed_time.state import CARGO, DAZED, MARKERS, Act, zombies
 from tests.engine.free_table import at, box, mark
 from tests.engine.games.borrowed_time.street import ANYA, END, RAMIREZ, Street
 
@@ -25,8 +27,8 @@ GAS_RUN = (
 
 def bought(street, heat, *answers):
     threat_roll = [(1,)] if heat >= 8 else []
-    told = street.amend(heat=heat).act(END, *threat_roll, *answers).told
-    return [part.partition(" for ")[0] for part in told.split("The Director buys ")[1:]]
+    street.amend(heat=heat).act(END, *threat_roll, *answers)
+    return [facts["entry"] for facts in street.events(Told.BOUGHT)]
 
 
 def test_the_threat_table():
@@ -76,17 +78,17 @@ def test_a_screamer_leaves_a_victim_to_another_kind():
 
 def test_the_automatic_director_follows_its_list_and_says_why():
     street = Street(*POINTS, g=("Grizz", 0, 0)).start()
-    assert bought(street, 14) == ["a Hunter", "a Horde", "a Shambler"]
-    assert "one Special a round" in street.told
+    assert bought(street, 14) == ["Hunter", "Horde", "Shambler"]
+    assert street.events(Told.BOUGHT)[0]["why"] == Told.BECAUSE_SPECIAL_DUE().key
     places = {street[order.figure].profile: (order.kind, order.path_mm[0]) for order in street.state.orders}
     assert places == {"Hunter": ("spawn", at(500, 0)), "Horde": ("spawn", at(-900, 0)), "Shambler": places["Shambler"]}
     assert len(street.state.orders) == 3 and street.rules.heat == 0
-    assert bought(street.act(Action("confirm")), 7) == ["a Brute"]
+    assert bought(street.act(Action(Act.CONFIRM)), 7) == ["Brute"]
 
 
 def test_it_lunges_first_if_that_lands_an_attack():
     street = Street(*POINTS, g=("Grizz", 0, 0), z=("Shambler", 0, 180)).start()
-    assert bought(street, 3) == ["Sudden Lunge", "a Shambler"] and street.where("z") == (0, 25)
+    assert bought(street, 3) == ["Sudden Lunge", "Shambler"] and street.where("z") == (0, 25)
 
 
 def test_all_hell_is_an_extra_activation_for_two_hordes_in_reach():
@@ -105,7 +107,7 @@ def test_it_reanimates_where_a_shambler_fell_close_by():
 def test_it_spawns_nearest_by_route_and_within_the_box():
     things = box("wall", (60, 70), (-600, 600)), mark("spawn", 120, 0, "behind"), mark("spawn", -400, 0, "open")
     street = Street(*things, miniatures=1, g=("Grizz", 0, 0)).start()
-    assert bought(street, 4).count("a Shambler") == 1 and street.state.orders[0].path_mm[0] == at(-400, 0)
+    assert bought(street, 4).count("Shambler") == 1 and street.state.orders[0].path_mm[0] == at(-400, 0)
 
 
 def test_a_spawn_point_under_a_survivor_gives_a_zombie_out_of_contact():
@@ -119,7 +121,7 @@ def test_a_human_director_is_asked_on_their_own_seat():
     request = street.state.pending.request
     assert request.seat == "director" in street.game.seats(street.state)
     assert [option.label for option in request.options] == ["Shambler", "Minor event", "Horde", "Buy no more"]
-    street.act(Action("answer", numbers=(0,)), "alley", "Buy no more")
+    street.act(Action(Act.ANSWER, numbers=(0,)), "alley", "Buy no more")
     assert street.where("Shambler 1") == (-798.4, 0) and street.game.forbids(street.state, "director", END)
 
 
@@ -161,7 +163,8 @@ def test_cargo_drops_on_death_and_more_than_half_dead_loses():
 
 
 def test_a_table_that_lacks_what_the_scenario_needs_says_so():
-    assert "a tower" in str(Street(scenario={"goal": "rooftop"}, g=("Grizz", 0, 0)).refusal(Action("start")))
+    (cause,) = Street(scenario={"goal": "rooftop"}, g=("Grizz", 0, 0)).refusal(Action(Act.START)).causes
+    assert cause.kind is Why.SCENARIO_INCOMPLETE and Why.NEEDS_TOWER().text in cause["missing"]
 
 
 def rooftop(**figures):
@@ -170,10 +173,10 @@ def rooftop(**figures):
 
 def test_breach_climb_signal_and_hold_three_full_rounds():
     street = rooftop(g=("Grizz", 0, 70))
-    assert "barricaded" in str(street.refusal(Action("move", "g", at_mm=at(0, 130))))
+    assert street.why_not(Action(Act.MOVE, "g", at_mm=at(0, 130))) == [Why.STAIRS_BARRICADED]
     assert street.press("g", "Open the entrance").move("g", 0, 130).points("g") == 0
     street.next_round().move("g", 0, 230).press("g", "Light the signal")
-    assert street.rules.heat == 5 and "leave" in str(street.refusal(Action("move", "g", at_mm=at(0, 70))))
+    assert street.rules.heat == 5 and street.why_not(Action(Act.MOVE, "g", at_mm=at(0, 70))) == [Why.MUST_HOLD_ROOF]
     assert [street.next_round().state.winner for _ in range(4)] == [None, None, None, "survivors"]
 
 
@@ -187,7 +190,7 @@ def test_sight_crosses_levels_only_from_the_edge():
 def test_zombies_take_the_stairs_and_arrive_a_round_later():
     street = rooftop(g=("Grizz", 250, 350), z=("Shambler", 0, 0)).amend(breached=True).act(END)
     assert "z" not in street and [(o.kind, o.to_mm) for o in street.state.orders] == [("remove", at(0, 0))]
-    street.act(Action("confirm")).act(END)
+    street.act(Action(Act.CONFIRM)).act(END)
     assert street.state.orders[0].kind == "spawn" and street["z"].at_mm[1] > at(0, 150)[1]
 
 
@@ -195,7 +198,7 @@ def test_zombies_take_the_stairs_and_arrive_a_round_later():
 def test_the_crumbling_facade(face, arrives):
     street = rooftop(g=("Grizz", 250, 350), z=("Shambler", -250, 87.5))
     assert bought(street, 2) == ["Crumbling Facade"]
-    assert ("z" in street.act(Action("confirm")).act(END, (face,))) == arrives
+    assert ("z" in street.act(Action(Act.CONFIRM)).act(END, (face,))) == arrives
 
 
 def test_climbing_gear_needs_no_stairs():

@@ -7,6 +7,7 @@ import pytest
 
 from engine.core.action import Action
 from engine.games.borrowed_time.rules.combat.dice import chance_of
+from engine.games.borrowed_time.state import WOUNDS, Act
 from tests.engine.free_table import at, box
 from tests.engine.games.borrowed_time.street import ANYA, END, RAMIREZ, Street
 
@@ -103,7 +104,7 @@ def test_13_rubble_halves_all_but_a_brute(profile, x):
 def test_14_a_grenade():
     assert range_with(x=288.7).blast("Grenade", 200, 0).caught == ("z",)
     assert range_with(x=289).blast("Grenade", 200, 0).caught == ()
-    throw = Action("attack", "ramirez", tool="Grenade", at_mm=at(200, 0))
+    throw = Action(Act.ATTACK, "ramirez", tool="Grenade", at_mm=at(200, 0))
     for profile, odds in (("Shambler", F(31, 32)), ("Brute", F(3, 16))):
         assert range_with(target=profile).shot("ramirez", "z", "Grenade").kill_chance == odds
         armed = lambda: range_with(target=profile, x=288.7).start().give("ramirez", "Grenade")  # noqa: B023, E731
@@ -129,7 +130,7 @@ def test_16_the_pumps(profile, left):
 
     near = after(164.9)
     assert (near.left("it") if "it" in near else None, near.rules.heat) == (left, 7)
-    assert after(165)["it"].count("wounds") == 0
+    assert after(165)["it"].count(WOUNDS) == 0
 
 
 def test_17_a_shriek_comes_before_the_threat_roll():

@@ -8,7 +8,8 @@ from engine.core.session.journal import Journal
 from engine.core.session.session import Session
 from engine.core.sync.move_detection import MoveDetector, Seen
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.state import CARDS, Fire, items, zombies
+from engine.games.borrowed_time.messages import Told, Why
+from engine.games.borrowed_time.state import CARDS, Act, Fire, items, zombies
 from tests.engine.free_table import at, box, line, mark
 from tests.engine.games.borrowed_time.street import ANYA, END, RAMIREZ, Street
 
@@ -16,7 +17,7 @@ SHED = mark("search", 0, 0, "shed")
 
 
 def go(name, x, y):
-    return Action("move", name, at_mm=at(x, y))
+    return Action(Act.MOVE, name, at_mm=at(x, y))
 
 
 def test_one_sweep_is_several_moves_and_one_move_may_be_put_down_half_way():
@@ -39,15 +40,15 @@ def test_a_move_is_charged_round_walls_and_double_in_rubble():
 
 def test_survivors_act_one_at_a_time():
     street = Street(a=("Grizz", 0, 0), b=("Leo", 0, 200)).start().move("a", 50, 0).move("b", 50, 200)
-    assert "activation is over" in str(street.refusal(go("a", 60, 0)))
+    assert street.why_not(go("a", 60, 0)) == [Why.ACTIVATION_OVER]
 
 
 @pytest.mark.parametrize("off_mm", [-2.5, 2.5])
 def test_a_figure_put_in_contact_is_in_contact_despite_the_camera(off_mm):
     street = Street(g=("Grizz", 0, 0), z=("Shambler", 100, 0)).start()
     street.state.error_mm = 3.0
-    assert street.move("g", 75 + off_mm, 0).where("g") == (75, 0) and "engaged" in street.told
-    assert "engaged" in str(street.refusal(go("g", 0, 0)))
+    assert street.move("g", 75 + off_mm, 0).where("g") == (75, 0) and street.events(Told.ENGAGED)
+    assert street.why_not(go("g", 0, 0)) == [Why.ENGAGED]
 
 
 def test_a_tie_lets_the_attacker_withdraw_and_a_loss_does_not():
@@ -58,7 +59,7 @@ def test_a_tie_lets_the_attacker_withdraw_and_a_loss_does_not():
     assert after((4, 2)).move("g", -25.4, 0).points("g") == 2
     assert after((4, 2)).move("g", -150, 0).points("g") == 1
     lost = after((4, 4))
-    assert lost.left("g") == 4 and "engaged" in str(lost.refusal(go("g", -25.4, 0)))
+    assert lost.left("g") == 4 and lost.why_not(go("g", -25.4, 0)) == [Why.ENGAGED]
 
 
 def test_figures_fight_across_a_fence_but_not_through_a_wall():
@@ -75,7 +76,7 @@ def test_a_gun_empties_and_reloads():
     street = Street(m=("Father Michael", 0, 0), z=("Brute", 200, 0)).start()
     for _ in range(2):
         street.attack("m", "z", "Worn Shotgun", (2,) * 5)
-    assert "empty" in str(street.refusal(Action("attack", "m", "z", "Worn Shotgun")))
+    assert street.why_not(Action(Act.ATTACK, "m", "z", "Worn Shotgun")) == [Why.GUN_EMPTY]
     street.give("m", "Ammo Reload")
     assert "Reload the Worn Shotgun" in street.buttons("m")
     street.press("m", "Ammo Reload: Worn Shotgun").attack("m", "z", "Worn Shotgun", (2,) * 5)
@@ -95,7 +96,7 @@ def test_a_door_opens_and_shuts_and_a_crowbar_needs_no_test():
     assert street.shot("p", "z").sight == "blocked"
     assert street.press("p", "Open gate").shot("p", "z").sight == "clear"
     assert street.press("p", "Shut gate").shot("p", "z").sight == "blocked"
-    assert "holds" in Street(*walls, g=("Grizz", -1.5, 0)).start().press("g", "Open gate", (2, 3)).told
+    assert Street(*walls, g=("Grizz", -1.5, 0)).start().press("g", "Open gate", (2, 3)).events(Told.DOOR_HELD)
 
 
 def test_reviving_healing_and_triage():
@@ -124,7 +125,7 @@ def test_get_a_grip_works_once_a_round():
 
 def test_knock_down_swaps_a_wound_for_a_push_and_a_lost_activation():
     street = Street(g=("Grizz", 0, 0), z=("Brute", 25, 0)).start()
-    street.attack("g", "z", "Tire Iron", (5, 5, 5, 2, 2), (2,) * 4, "Knock Down").act(Action("confirm"))
+    street.attack("g", "z", "Tire Iron", (5, 5, 5, 2, 2), (2,) * 4, "Knock Down").act(Action(Act.CONFIRM))
     assert street.left("z") == 2 and street.next_round().where("z") == (101.2, 0)
     assert street.act(END).where("z") == (25, 0)
 
@@ -170,12 +171,12 @@ def test_fury_fights_harder_when_hurt_and_her_axe_is_loud():
 
 def test_jury_rig_is_a_wits_test_for_two_points():
     street = Street(s=("Sparky", 0, 0)).start().press("s", "Jury-Rig", (1, 2, 3, 4))
-    assert ("repairs it" in street.told, street.points("s"), street.rules.heat) == (True, 1, 1)
+    assert (bool(street.events(Told.REPAIRED)), street.points("s"), street.rules.heat) == (True, 1, 1)
 
 
 def test_a_molotov_burns_for_three_rounds_and_the_coat_helps_once():
     street = Street(leo=("Leo", 0, 0), f=("Fury", 150, 0)).start().give("leo", "Molotov Cocktail")
-    street.act(Action("attack", "leo", tool="Molotov Cocktail", at_mm=at(150, 0)))
+    street.act(Action(Act.ATTACK, "leo", tool="Molotov Cocktail", at_mm=at(150, 0)))
     assert street.rules.heat == 3
     assert [street.next_round().left("f") for _ in range(4)] == [4, 3, 2, 2]
 
@@ -199,7 +200,7 @@ def test_explosions_chain_each_once():
         box("pumps", (130, 150), (-20, 20)), a=("Bloater", 0, 0), b=("Bloater", 80, 0), o=("Odessa", -500, 0)
     ).start()
     street.hurt("b", 1).attack("o", "a", "Hunting Rifle", (5, 5, 5, 2, 2))
-    assert street.told.count("The pumps explode!") == 1 and street.rules.heat == 2 + 3 + 3 + 5
+    assert len(street.events(Told.PUMPS_EXPLODED)) == 1 and street.rules.heat == 2 + 3 + 3 + 5
 
 
 def test_walls_shield_only_under_the_house_rule():
@@ -236,7 +237,7 @@ def test_each_deck_has_25_cards_and_every_card_can_be_drawn(deck):
         assert street.rules.heat == {"Loud Crash!": 2, "Infested!": 1}.get(card, 0)
         assert len(zombies(street.state)) == (card in ("Infested!", "The Biter"))
         assert bool(street.state.pending) == (card == "The Biter")
-        assert ("jacket" in street.told) == (card == "It's a Trap!")
+        assert bool(street.events(Told.JACKET_SAVED)) == (card == "It's a Trap!")
         assert street.focus("g").lines
 
 
@@ -261,7 +262,7 @@ def test_a_found_rifle_must_be_made_ready():
         .start()
         .press("g", "Search shed", (4, 4), "Hunting Rifle")
     )
-    assert "ready" in str(street.refusal(Action("attack", "g", "z", "Hunting Rifle")))
+    assert street.why_not(Action(Act.ATTACK, "g", "z", "Hunting Rifle")) == [Why.RIFLE_NOT_READY]
     assert "z" not in street.press("g", "Ready the Hunting Rifle").attack("g", "z", "Hunting Rifle", (4,) * 4)
 
 
@@ -289,10 +290,10 @@ def test_a_tray_is_measured_from_its_side_and_loses_dice_with_its_models():
 def test_lady_luck_rerolls_any_one_die_once_a_round(tmp_path):
     state = Street(luck=("Lady Luck", 0, 0), z=("Shambler", 200, 0)).start().state
     session = Session(Street().game, state, Journal.create(tmp_path / "save.jsonl", state, 1))
-    shoot = Action("attack", "luck", "z", "Small Pistol")
-    for action in (shoot, Action("roll", numbers=(2, 1, 3)), Action("reroll", numbers=(1,), roll=0)):
+    shoot = Action(Act.ATTACK, "luck", "z", "Small Pistol")
+    for action in (shoot, Action(Act.ROLL, numbers=(2, 1, 3)), Action(Act.REROLL, numbers=(1,), roll=0)):
         session.act(action)
-    session.act(Action("roll", numbers=(6,)))
+    session.act(Action(Act.ROLL, numbers=(6,)))
     assert "z" not in session.state.figures and session.state.rules.heat == 2
     assert not session.game.reroll_offer(session.state)
 

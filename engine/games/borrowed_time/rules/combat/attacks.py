@@ -1,4 +1,4 @@
-"""Shots, melee and throws."""
+"""Resolve shots, melee attacks and throws."""
 
 from engine.core.action import Action, RefusedError
 from engine.core.kit.figures import with_one, without_one
@@ -6,27 +6,31 @@ from engine.core.kit.free_ground import base_of
 from engine.core.kit.movement import straight_away
 from engine.core.kit.orders import order_move
 from engine.core.kit.placement import spot_of
+from engine.core.message import Reason
 from engine.core.state import Figure, Option, amend_active
-from engine.core.words import counted, listed
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import Weapon
+from engine.games.borrowed_time.messages import Told, Why
 from engine.games.borrowed_time.rules.activation import cannot_act, pay
 from engine.games.borrowed_time.rules.board import board_of, walker
 from engine.games.borrowed_time.rules.combat import casualties, shots
-from engine.games.borrowed_time.rules.combat.dice import complicate, pool, successes, with_reroll
+from engine.games.borrowed_time.rules.combat.dice import add_heat_for_ones, roll_pool, successes, with_reroll
 from engine.games.borrowed_time.rules.combat.shots import Shot
+from engine.games.borrowed_time.rules.heat import add_heat
 from engine.games.borrowed_time.state import (
     BURNING,
     DAZED,
+    FOUGHT,
     MARKERS,
     RIFLE_UNREADY,
-    SPENT,
     GameContext,
     GameState,
-    add_heat,
     can_use,
+    fired_counter,
     has,
+    has_spent,
     is_down,
+    is_marked,
     is_zombie,
     shots_left,
     spend,
@@ -38,14 +42,19 @@ from engine.geometry.bases import Base
 from engine.geometry.plane import INCH_MM, Point
 
 KNOCK_MM, WITHDRAWAL_MM = 3 * INCH_MM, INCH_MM
-FOUGHT = "first melee"
+CALLS = {
+    shots.ALLOW: Told.CALL_ALLOW(),
+    shots.NO_COVER: Told.CALL_NO_COVER(),
+    shots.LIGHT_COVER: Told.CALL_LIGHT_COVER(),
+    shots.HEAVY_COVER: Told.CALL_HEAVY_COVER(),
+}
 
 
-def cannot_attack(state: GameState, figure: Figure, weapon: Weapon) -> str:
-    if weapon.name == "Hunting Rifle" and RIFLE_UNREADY in figure.noted(MARKERS):
-        return "The Hunting Rifle must be made ready first, for 1 AP."
+def cannot_attack(state: GameState, figure: Figure, weapon: Weapon) -> Reason | None:
+    if weapon.name == book.RIFLE and is_marked(figure, RIFLE_UNREADY):
+        return Why.RIFLE_NOT_READY()
     if weapon.kind == "gun" and shots_left(figure, weapon) <= 0:
-        return f"The {weapon.name} is empty."
+        return Why.GUN_EMPTY(weapon=weapon.name)
     return cannot_act(state, figure)
 
 
@@ -53,9 +62,9 @@ def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
     weapon = next((weapon for weapon in weapons(state, figure) if weapon.name == action.tool), None)
     if weapon is None:
-        raise RefusedError(f"{figure.name} has no such weapon.")
-    if action.call not in ("", "allow", *shots.COVER_NAMES):
-        raise RefusedError("There is no such call.")
+        raise RefusedError(Why.NO_SUCH_WEAPON(figure=figure.name))
+    if action.call and action.call not in CALLS:
+        raise RefusedError(Why.NO_SUCH_CALL())
     faults = [reason for reason in (cannot_attack(state, figure, weapon),) if reason]
     if weapon.kind == "thrown":
         faults += [] if action.call else shots.throw_faults(state, figure, weapon, spot_of(action))
@@ -70,52 +79,49 @@ def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     else:
         target = state.figure(action.target)
         shot = shots.judge(state, figure, target, weapon, action.call)
-        _refuse([*faults, *shot.faults] if target is not figure else [f"{figure.name} cannot be its own target."])
+        _refuse([*faults, *shot.faults] if target is not figure else [Why.OWN_TARGET(figure=figure.name)])
         if ready := pay(ctx, figure, 1):
             if action.call:
-                ctx.say(
-                    "Players' call: "
-                    + ("the attack is allowed." if action.call == "allow" else f"{action.call} cover.")
-                )
+                ctx.emit(Told.CALLED(call=CALLS[action.call]))
             (_fight if weapon.kind == "melee" else _shoot)(ctx, ready, target, shot)
 
 
-def trade_blows(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot) -> int:
-    """The attacker's successes, less the defender's."""
+def roll_melee(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot) -> int:
+    """Roll a melee, and return the attacker's successes less the defender's."""
     state = ctx.state
     kinds = [book.ZOMBIES if is_zombie(state, each) else book.SURVIVORS for each in (attacker, target)]
-    faces = pool(ctx, kinds[0], f"{attacker.name} attacks {target.name}", shot.dice)
-    defence = pool(ctx, kinds[1], f"{target.name} defends against {attacker.name}", shot.defence)
-    if shot.weapon.name == "Machete" and FOUGHT not in attacker.noted(SPENT):
+    faces = roll_pool(ctx, kinds[0], Told.MELEE_ROLL(figure=attacker.name, target=target.name), shot.dice)
+    defence = roll_pool(ctx, kinds[1], Told.DEFENCE_ROLL(figure=target.name, attacker=attacker.name), shot.defence)
+    if shot.weapon.name == book.MACHETE and not has_spent(attacker, FOUGHT):
         falls_short = successes(faces) - successes(defence) < shots.successes_to_fell(state, target)
         if falls_short and successes(faces) < len(faces):
-            faces = with_reroll(ctx, kinds[0], "The Machete's re-roll", faces)
-    complicate(ctx, faces + defence)
+            faces = with_reroll(ctx, kinds[0], Told.MACHETE_ROLL(), faces)
+    add_heat_for_ones(ctx, faces + defence)
     return successes(faces) - successes(defence)
 
 
-def _refuse(faults: list[str]) -> None:
+def _refuse(faults: list[Reason]) -> None:
     if faults:
         raise RefusedError(*faults)
 
 
 def _fire(ctx: GameContext, name: str, at: str, shot: Shot, wanted: int) -> int:
-    """Spend the shot, and give its successes. Precision Shot is offered only while `wanted` are not yet scored."""
+    """Fire one shot, and return its successes. Precision Shot is offered if there are fewer than `wanted`."""
     state, gun = ctx.state, shot.weapon
-    shooter = state.put(state.figures[name].adding(gun.name, 1))
+    shooter = state.put(state.figures[name].adding(fired_counter(gun.name), 1))
     amend_active(state, aiming=False)
-    faces = pool(ctx, book.SURVIVORS, f"{name} shoots at {at}", shot.dice)
+    faces = roll_pool(ctx, book.SURVIVORS, Told.SHOT_ROLL(figure=name, target=at), shot.dice)
     if can_use(state, shooter, "Precision Shot") and successes(faces) < min(wanted, len(faces)):
-        options = Option("Precision Shot", "Re-roll one die. Once a round"), Option("Let it stand")
-        if ctx.choose(f"{counted(successes(faces), 'hit')}, and it takes {wanted}.", options, figure=name) == 0:
+        options = Option("Precision Shot", Told.PRECISION_SHOT_DETAIL().text), Option.of(Told.LET_IT_STAND())
+        if ctx.choose(Told.ASK_PRECISION_SHOT(hits=successes(faces), wanted=wanted), options, figure=name) == 0:
             spend(state, name, "Precision Shot")
-            faces = with_reroll(ctx, book.SURVIVORS, "Precision Shot", faces)
-    add_heat(ctx, gun.heat, f"the {gun.name}")
-    complicate(ctx, faces)
+            faces = with_reroll(ctx, book.SURVIVORS, Told.PRECISION_SHOT_ROLL(), faces)
+    add_heat(ctx, gun.heat, Told.CAUSE_WEAPON(weapon=gun.name))
+    add_heat_for_ones(ctx, faces)
     if not successes(faces):
-        ctx.say(f"{name} misses.", loud=True)
+        ctx.emit(Told.MISSED(figure=name), loud=True)
     if shots_left(shooter, gun) == 0:
-        ctx.say(f"The {gun.name} is empty.")
+        ctx.emit(Told.GUN_EMPTIED(weapon=gun.name))
     return successes(faces)
 
 
@@ -123,30 +129,29 @@ def _shoot(ctx: GameContext, shooter: Figure, target: Figure, shot: Shot) -> Non
     state = ctx.state
     hits = _fire(ctx, shooter.name, target.name, shot, shots.successes_to_fell(state, target))
     if hits and shot.weapon.radius and is_zombie(state, target):
-        caught = casualties.under_blast(
-            state, base_of(target), shot.weapon.radius_mm, board_of(state).level_of(target)
-        )[0]
+        level = board_of(state).level_of(target)
+        caught, _ = casualties.under_blast(state, base_of(target), shot.weapon.radius_mm, level)
         alight = [figure for figure in caught if is_zombie(state, figure)]
         for zombie in alight:
             state.put(zombie.adding(BURNING, book.FIRE_ROUNDS - zombie.count(BURNING)))
-        ctx.say(f"Set alight: {listed(zombie.name for zombie in alight)}.", loud=True)
+        ctx.emit(Told.SET_ALIGHT(figures=[zombie.name for zombie in alight]), loud=True)
     _hit(ctx, target, hits)
 
 
 def _hit(ctx: GameContext, target: Figure, hits: int) -> None:
     wounds = casualties.after_armour(ctx.state, target, hits)
     if hits and not wounds:
-        ctx.say(f"{target.name}'s armor takes it.", loud=True)
+        ctx.emit(Told.ARMOR_SAVED(figure=target.name), loud=True)
     casualties.wound(ctx, target.name, wounds)
 
 
 def _fight(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot) -> None:
     state = ctx.state
-    margin = trade_blows(ctx, attacker, target, shot)
+    margin = roll_melee(ctx, attacker, target, shot)
     spend(state, attacker.name, FOUGHT)
-    add_heat(ctx, shot.weapon.heat, f"the {shot.weapon.name}")
+    add_heat(ctx, shot.weapon.heat, Told.CAUSE_WEAPON(weapon=shot.weapon.name))
     if margin <= 0:
-        ctx.say(f"{target.name} holds {attacker.name} off.", loud=True)
+        ctx.emit(Told.HELD_OFF(figure=target.name, attacker=attacker.name), loud=True)
     elif _knocks_down(ctx, attacker, target, casualties.after_armour(state, target, margin)):
         _knock_down(ctx, attacker, target)
         casualties.wound(ctx, target.name, casualties.after_armour(state, target, margin) - 1)
@@ -160,24 +165,22 @@ def _fight(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot) -> No
 
 
 def _knocks_down(ctx: GameContext, attacker: Figure, target: Figure, wounds: int) -> bool:
-    """Nobody is asked about a blow that simply kills."""
+    """Ask whether the attacker uses Knock Down. It is not offered for a blow that simply kills."""
     state = ctx.state
     kills = wounds >= wounds_left(state, target) and is_zombie(state, target)
     if not wounds or not has(state, attacker, "Knock Down") or has(state, target, "Horde") or is_down(state, target):
         return False
     if kills and (wounds > wounds_left(state, target) or not has(state, target, "Explosive Demise")):
         return False
-    options = (
-        Option(f"Deal {counted(wounds, 'Wound')}"),
-        Option("Knock Down", 'One Wound fewer. It goes back 3" and loses a turn'),
-    )
-    return ctx.choose(f"{attacker.name} beats {target.name}.", options, figure=target.name, default=int(kills)) == 1
+    options = Option.of(Told.DEAL_WOUNDS(wounds=wounds)), Option("Knock Down", Told.KNOCK_DOWN_DETAIL().text)
+    question = Told.ASK_KNOCK_DOWN(figure=attacker.name, target=target.name)
+    return ctx.choose(question, options, figure=target.name, default=int(kills)) == 1
 
 
 def _knock_down(ctx: GameContext, attacker: Figure, target: Figure) -> None:
     mover = walker(ctx.state, target)
     route = straight_away(mover.ground, target, attacker.at_mm, KNOCK_MM, mover.others)
-    ctx.say(f"{target.name} is knocked down, and loses its next activation.", loud=True)
+    ctx.emit(Told.KNOCKED_DOWN(figure=target.name), loud=True)
     dazed = ctx.state.put(with_one(without_one(target, MARKERS, DAZED), MARKERS, DAZED))
     if route.cost_mm > 1:
         order_move(ctx, dazed, route.points_mm, f"{attacker.name} knocked it back (book).")
@@ -186,8 +189,8 @@ def _knock_down(ctx: GameContext, attacker: Figure, target: Figure) -> None:
 def _throw(ctx: GameContext, name: str, weapon: Weapon, at_mm: Point) -> None:
     state, level = ctx.state, board_of(ctx.state).level_at(at_mm)
     state.put(without_item(state.figures[name], weapon.name))
-    ctx.say(f"{name} throws the {weapon.name}.")
-    add_heat(ctx, weapon.heat, f"the {weapon.name}")
+    ctx.emit(Told.THREW(figure=name, weapon=weapon.name))
+    add_heat(ctx, weapon.heat, Told.CAUSE_WEAPON(weapon=weapon.name))
     if not weapon.dice:
         casualties.start_fire(ctx, at_mm, weapon.radius_mm)
         return
@@ -195,8 +198,8 @@ def _throw(ctx: GameContext, name: str, weapon: Weapon, at_mm: Point) -> None:
     pumps = casualties.pumps_within(state, Base(at_mm, 0), weapon.radius_mm, level)[:1]
     hits = {}
     for victim in (*(figure.name for figure in caught), *pumps):
-        faces = pool(ctx, book.SURVIVORS, f"The {weapon.name} at {victim}", weapon.dice)
-        complicate(ctx, faces)
+        faces = roll_pool(ctx, book.SURVIVORS, Told.BLAST_ROLL(weapon=weapon.name, target=victim), weapon.dice)
+        add_heat_for_ones(ctx, faces)
         hits[victim] = successes(faces)
     for figure in caught:
         _hit(ctx, figure, hits[figure.name])

@@ -8,29 +8,32 @@ from shapely.ops import nearest_points
 from engine.core.kit.figures import with_one
 from engine.core.kit.free_ground import TerrainPiece, around, base_of
 from engine.core.kit.orders import order_off
+from engine.core.message import Event
 from engine.core.state import Figure, amend
-from engine.core.words import counted
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import TerrainRule
+from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules.board import GROUND, board_of
 from engine.games.borrowed_time.rules.combat.dice import guts_test
+from engine.games.borrowed_time.rules.heat import add_heat
 from engine.games.borrowed_time.state import (
     BURNING,
+    BURNT,
     CARGO,
     COAT_USED,
     MARKERS,
     POINTS,
-    SPENT,
     WOUNDS,
     Activation,
     Dropped,
     Fire,
     GameContext,
     GameState,
-    add_heat,
+    carries,
     has,
+    has_spent,
+    is_marked,
     is_zombie,
-    items,
     spend,
     wounds_left,
 )
@@ -39,38 +42,39 @@ from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 
 BLOATER_MM, BLOATER_WOUNDS, BLOATER_HEAT = 3 * INCH_MM, 2, 3
 PUMPS_MM, PUMPS_WOUNDS, PUMPS_HEAT = 6 * INCH_MM, 3, 5
-BURNT = "burnt"  # fire wounds once an activation
 
 
 def after_armour(state: GameState, figure: Figure, wounds: int) -> int:
     return max(wounds - has(state, figure, "Armor 1"), 0)
 
 
-def wound(ctx: GameContext, name: str, wounds: int) -> str:
-    """What came of it, in a few words. A figure that an earlier blast took is left in peace."""
+def wound(ctx: GameContext, name: str, wounds: int) -> Event:
+    """Deal Wounds to a figure, and return the outcome. One that an earlier blast removed is skipped."""
     state = ctx.state
     if wounds <= 0 or name not in state.figures:
-        return "no Wound"
+        return Told.OUTCOME_UNHURT()
     figure = state.figures[name]
-    if "Biker Jacket" in items(figure) and "Biker Jacket" not in figure.noted(SPENT):
+    if carries(figure, "Biker Jacket") and not has_spent(figure, "Biker Jacket"):
         figure, wounds = spend(state, name, "Biker Jacket"), wounds - 1
-        ctx.say(f"{name}'s jacket takes one Wound.")
+        ctx.emit(Told.JACKET_SAVED(figure=name))
         if not wounds:
-            return "the jacket takes it"
+            return Told.OUTCOME_JACKET()
     figure = state.put(figure.adding(WOUNDS, wounds))
-    left, taken = wounds_left(state, figure), counted(wounds, "Wound")
+    left = wounds_left(state, figure)
     if left < 0 or (left == 0 and is_zombie(state, figure)):
         kill(ctx, figure)
-        return f"{taken}, dead"
+        return Told.OUTCOME_DEAD(wounds=wounds)
     if left == 0:
         if state.rules.active.name == name:
             state.put(figure.adding(POINTS, -figure.count(POINTS)))
             amend(state, active=Activation())
-        ctx.say(f"{name} is Downed. Lay the miniature on its side.", loud=True)
-        return f"{taken}, Downed"
-    lost = f"loses {counted(wounds, 'model')}" if has(state, figure, "Horde") else f"takes {taken}"
-    ctx.say(f"{name} {lost}, and has {left} left.", loud=True)
-    return taken
+        ctx.emit(Told.DOWNED(figure=name), loud=True)
+        return Told.OUTCOME_DOWNED(wounds=wounds)
+    if has(state, figure, "Horde"):
+        ctx.emit(Told.MODELS_LOST(figure=name, models=wounds, left=left), loud=True)
+    else:
+        ctx.emit(Told.WOUNDED(figure=name, wounds=wounds, left=left), loud=True)
+    return Told.OUTCOME_WOUNDED(wounds=wounds)
 
 
 def kill(ctx: GameContext, figure: Figure) -> None:
@@ -79,7 +83,7 @@ def kill(ctx: GameContext, figure: Figure) -> None:
         order_off(ctx, figure, "It died on the way.")
     else:
         del state.figures[figure.name]
-    ctx.say(f"{figure.name} is dead.", loud=True)
+    ctx.emit(Told.FIGURE_KILLED(figure=figure.name), loud=True)
     if figure.profile == book.SHAMBLER:
         amend(state, fallen_mm=(*rules.fallen_mm, figure.at_mm))
     if not is_zombie(state, figure):
@@ -92,7 +96,7 @@ def kill(ctx: GameContext, figure: Figure) -> None:
 def under_blast(
     state: GameState, source: Base | BaseGeometry, radius_mm: float, level: str
 ) -> tuple[list[Figure], list[Figure]]:
-    """Those caught, and those whom a wall shields under the house rule."""
+    """Return the figures that a blast catches, and those that a wall shields under the house rule."""
     board = board_of(state)
 
     def reach_mm(figure: Figure) -> float:
@@ -117,20 +121,20 @@ def pumps_within(state: GameState, source: Base, radius_mm: float, level: str = 
     return [p.name for p in pumps(state) if level == GROUND and gap_to_mm(source, p.body) <= radius_mm + HAIR_MM]
 
 
-def forecourt(state: GameState, name: str) -> list[TerrainPiece[TerrainRule]]:
-    """Pumps that stand together go up as one."""
+def linked_pumps(state: GameState, name: str) -> list[TerrainPiece[TerrainRule]]:
+    """Return the pumps that explode together with the named one."""
     hit = [piece.body for piece in pumps(state) if piece.name == name]
     return [piece for piece in pumps(state) if hit and piece.body.distance(hit[0]) <= PUMPS_MM]
 
 
 def explode_pumps(ctx: GameContext, name: str) -> None:
     state = ctx.state
-    if not (pieces := forecourt(state, name)):
+    if not (pieces := linked_pumps(state, name)):
         return
     names = {piece.name for piece in pieces}
     state.terrain = tuple(structs.replace(f, kind="rubble") if f.name in names else f for f in state.terrain)
-    ctx.say("The pumps explode!", loud=True)
-    add_heat(ctx, PUMPS_HEAT, "the pumps")
+    ctx.emit(Told.PUMPS_EXPLODED(), loud=True)
+    add_heat(ctx, PUMPS_HEAT, Told.CAUSE_PUMPS())
     for figure in under_blast(state, shapely.union_all([piece.body for piece in pieces]), PUMPS_MM, GROUND)[0]:
         wound(ctx, figure.name, PUMPS_WOUNDS)
 
@@ -138,43 +142,45 @@ def explode_pumps(ctx: GameContext, name: str) -> None:
 def start_fire(ctx: GameContext, at_mm: Point, radius_mm: float) -> None:
     state, level = ctx.state, board_of(ctx.state).level_at(at_mm)
     amend(state, fires=(*state.rules.fires, Fire(at_mm, radius_mm, book.FIRE_ROUNDS, level)))
-    ctx.say(f"A fire burns there for {book.FIRE_ROUNDS} rounds.", loud=True)
+    ctx.emit(Told.FIRE_STARTED(rounds=book.FIRE_ROUNDS), loud=True)
     for name in pumps_within(state, Base(at_mm, 0), radius_mm, level):
         explode_pumps(ctx, name)
 
 
-def fires_round(state: GameState, figure: Figure) -> list[Base]:
+def fires_on_level(state: GameState, figure: Figure) -> list[Base]:
     level = board_of(state).level_of(figure) if state.rules.fires else GROUND
     return [Base(fire.at_mm, fire.radius_mm) for fire in state.rules.fires if fire.level == level]
 
 
 def meets_fire(state: GameState, figure: Figure, path_mm: tuple[Point, ...]) -> bool:
-    """Brushing its edge does no harm."""
-    fires = fires_round(state, figure)
+    """Return whether the figure enters a fire along a path. Brushing the edge does not count."""
+    fires = fires_on_level(state, figure)
     path = shapely.LineString((*path_mm, path_mm[-1])) if fires else None
     return path is not None and any(gap_to_mm(fire, path) < figure.base_mm / 2 - 0.5 for fire in fires)
 
 
 def burn(ctx: GameContext, figure: Figure, path_mm: tuple[Point, ...]) -> None:
-    """Fire's Wound, for a figure that starts an activation, or has moved along a path."""
+    """Deal fire's Wound to a figure that is alight or whose path enters a fire, once an activation."""
     state = ctx.state
-    if BURNT in figure.noted(SPENT) or not (figure.count(BURNING) or meets_fire(state, figure, path_mm)):
+    if has_spent(figure, BURNT) or not (figure.count(BURNING) or meets_fire(state, figure, path_mm)):
         return
     figure = spend(state, figure.name, BURNT)
-    if "Firefighter Coat" in items(figure) and COAT_USED not in figure.noted(MARKERS):
+    if carries(figure, "Firefighter Coat") and not is_marked(figure, COAT_USED):
         state.put(with_one(figure, MARKERS, COAT_USED))
-        ctx.say(f"{figure.name}'s coat keeps the fire off, this once.", loud=True)
+        ctx.emit(Told.COAT_SAVED(figure=figure.name), loud=True)
     else:
-        ctx.say(f"{figure.name} burns.")
+        ctx.emit(Told.BURNED(figure=figure.name))
         wound(ctx, figure.name, 1)
 
 
 def _burst(ctx: GameContext, bloater: Figure, level: str) -> None:
     state = ctx.state
-    ctx.say(f"{bloater.name} bursts!", loud=True)
-    add_heat(ctx, BLOATER_HEAT, "the Bloater")
+    ctx.emit(Told.BLOATER_BURST(figure=bloater.name), loud=True)
+    add_heat(ctx, BLOATER_HEAT, Told.CAUSE_BLOATER())
     for figure in under_blast(state, base_of(bloater), BLOATER_MM, level)[0]:
-        if figure.name in state.figures and (is_zombie(state, figure) or not guts_test(ctx, figure, "in the blast")):
+        if figure.name not in state.figures:
+            continue
+        if is_zombie(state, figure) or not guts_test(ctx, figure, Told.FOR_BLAST()):
             wound(ctx, figure.name, BLOATER_WOUNDS)
     for name in pumps_within(state, base_of(bloater), BLOATER_MM, level):
         explode_pumps(ctx, name)

@@ -6,6 +6,7 @@ from shapely.geometry.base import BaseGeometry
 from engine.core.game import BlastRuling, ShotRuling
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import apart_mm, base_of
+from engine.core.message import texts
 from engine.core.state import Figure
 from engine.core.words import inches, listed
 from engine.games.borrowed_time.data.book import BASE_MM, catalogue
@@ -19,7 +20,7 @@ from storage.names import pick
 
 
 def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
-    """With no weapon named, the shooter's first gun, or else its best for melee."""
+    """Rule on an attack. The default weapon is the shooter's first gun, or else its best for melee."""
     known, carried = catalogue(state.homebrew).weapons, weapons(state, shooter)
     used = known[pick(weapon, known, "weapon")] if weapon else next(w for w in carried if w.kind != "thrown")
     shot = shots.judge(state, shooter, target, used)
@@ -31,7 +32,7 @@ def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | N
 
 
 def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
-    """Besides the weapons, "Bloater" bursts one that stands at the place, and "pumps" sets off the nearest."""
+    """Rule on a blast. `weapon` may also be "Bloater", for one at the place, or "pumps", for the nearest."""
     blasting = {name: each for name, each in catalogue(state.homebrew).weapons.items() if each.radius}
     name = pick(weapon, (*blasting, "Bloater", "pumps"), "weapon with a blast")
     hit = next((f for f in state.figures.values() if apart_mm(f, spot(at_mm)) == 0), None)
@@ -41,7 +42,7 @@ def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Poi
         if nearest is None:
             raise InputError('This position has no terrain of the kind "pumps".')
         source, radius_mm = (
-            shapely.union_all([p.body for p in casualties.forecourt(state, nearest.name)]),
+            shapely.union_all([p.body for p in casualties.linked_pumps(state, nearest.name)]),
             casualties.PUMPS_MM,
         )
     elif name == "Bloater":
@@ -55,5 +56,5 @@ def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Poi
         caught = [figure for figure in caught if is_zombie(state, figure)]
     reasons = [f"It takes in every base within {inches(radius_mm)} (book). Walls and cover do not shield (our ruling)."]
     if thrower and name in blasting and (faults := shots.throw_faults(state, thrower, blasting[name], at_mm)):
-        reasons.append(f"{thrower.name} cannot aim there. {listed(faults)}")
+        reasons.append(f"{thrower.name} cannot aim there. {listed(texts(faults))}")
     return BlastRuling(tuple(f.name for f in caught), tuple(f.name for f in shielded), tuple(reasons))
