@@ -1,23 +1,36 @@
-"""Anyaral, as the core plays it."""
+"""Connect Anyaral's rules and views to the core."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from engine.core.action import Action, Question
 from engine.core.game import ANY_SEATS, HOST, HOSTS_OWN, Game, scenarios_beside
+from engine.core.message import Reason
 from engine.core.messages import CoreReason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.games.anyaral import state as game_state
+from engine.core.words import capital
 from engine.games.anyaral.ai import autoplayer, wild
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import OURS, PLAYER, RIVAL, SPELLINGS, WILD, catalogue
 from engine.games.anyaral.data.forms import FORMS, SINGLE_FORMS, book_entries
+from engine.games.anyaral.messages import Why
 from engine.games.anyaral.rules import actions, board, forces, turn
 from engine.games.anyaral.rules.combat import rulings
-from engine.games.anyaral.state import GameContext, GameState, Plan, Rules, is_wild, seat_of, titled
+from engine.games.anyaral.state import (
+    Act,
+    GameContext,
+    GameState,
+    Rules,
+    Scenario,
+    is_wild,
+    new_figure,
+    players,
+    seat_of,
+)
 from engine.games.anyaral.ui.figure_card import focus_on
+from engine.games.anyaral.ui.review import review
 from engine.games.anyaral.ui.summary import summarise
 from storage.names import fold, pick
 from storage.reading import convert
@@ -39,11 +52,11 @@ class Anyaral(Game[Rules]):
     roll_kinds = book.ROLL_KINDS
     switches = book.SWITCHES
     terrain_kinds = tuple(book.TERRAIN)
-    anytime_kinds = ("call",)
+    anytime_kinds = (Act.CALL,)
 
     book = staticmethod(book_entries)
-    review = staticmethod(forces.review)
-    new_figure = staticmethod(game_state.new_figure)
+    review = staticmethod(review)
+    new_figure = staticmethod(new_figure)
     standing_room = staticmethod(board.standing_room)
     settle = staticmethod(board.settle)
     begin = staticmethod(turn.begin)
@@ -56,10 +69,10 @@ class Anyaral(Game[Rules]):
     rule_enemy = staticmethod(wild.forecast)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
-        return Rules(convert(scenario, Plan, source))
+        return Rules(convert(scenario, Scenario, source))
 
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
-        """The side, not the profile, says whether the Wild plays a model."""
+        """Mark no profile as automatic, since a model's side decides whether the Wild plays it."""
         return dict.fromkeys(catalogue(homebrew).profiles, False)
 
     def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
@@ -72,12 +85,17 @@ class Anyaral(Game[Rules]):
 
     def profile_note(self, homebrew: Homebrew, profile: str) -> str:
         card = catalogue(homebrew).profiles[profile]
-        cost = (
-            "points unknown" if card.cost is None else f"{card.cost} points" + f" for {card.models}" * (card.models > 1)
-        )
-        return " · ".join(
-            (cost, *["Elite"] * ("Elite" in card.descriptors), *[card.culture] * (card.culture != forces.ANY))
-        )
+        if card.cost is None:
+            parts = ["points unknown"]
+        elif card.models > 1:
+            parts = [f"{card.cost} points for {card.models}"]
+        else:
+            parts = [f"{card.cost} points"]
+        if card.is_a("Elite"):
+            parts.append("Elite")
+        if card.culture != forces.ANY:
+            parts.append(card.culture)
+        return " · ".join(parts)
 
     def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
         catalogue(homebrew, source)
@@ -86,23 +104,26 @@ class Anyaral(Game[Rules]):
         return is_wild(figure)
 
     def noun(self, figure: Figure) -> str:
-        """One with a name of its own, as an Elite has, goes by it."""
+        """Return the profile of a numbered Wild model. One with its own name, such as an Elite, goes by that."""
         return figure.profile if is_wild(figure) and figure.name[-1:].isdigit() else ""
 
     def seats(self, state: GameState) -> Mapping[str, str]:
-        players = game_state.players(state)
-        return {seat_of(state, side): titled(side) for side in players} if len(players) > 1 else {HOST: "Host"}
+        sides = players(state)
+        return {seat_of(state, side): capital(side) for side in sides} if len(sides) > 1 else {HOST: "Host"}
 
-    def forbids(self, state: GameState, seat: str, action: Action) -> str:
-        """The host's page may play for everybody, as one tablet that is passed across."""
+    def forbids(self, state: GameState, seat: str, action: Action) -> Reason | None:
+        """Keep each seat to its own side. The host may play for everybody, so that one tablet can be shared."""
         if seat == HOST or action.kind in ANY_SEATS:
-            return ""
-        if action.kind in (*HOSTS_OWN, "add", "forget"):
+            return None
+        if action.kind in (*HOSTS_OWN, Act.ADD, Act.FORGET):
             return CoreReason.HOSTS_ONLY()
-        figure = state.figures.get(action.figure)
-        side = figure.side if figure else actions.whose_go(state) if action.kind in ("next-counter", "pass") else ""
-        is_its_own = side in game_state.players(state) and seat_of(state, side) == seat
-        return "" if is_its_own or side in ("", WILD) else f"That is for {titled(side)} to do."
+        side = ""
+        if figure := state.figures.get(action.figure):
+            side = figure.side
+        elif action.kind in (Act.NEXT_COUNTER, Act.PASS):
+            side = actions.whose_go(state)
+        is_its_own = side in players(state) and seat_of(state, side) == seat
+        return None if is_its_own or side in ("", WILD) else Why.OTHER_SEAT(side=side)
 
     def act(self, ctx: GameContext, action: Action) -> None:
         actions.act(self, ctx, action)

@@ -1,30 +1,69 @@
-"""What is written down: the counters, whose go it is, and each model's card and tokens."""
+"""Anyaral's stored state, its kinds of action, and the simplest questions about a model."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Final, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from engine.core.action import Action
+from engine.core.action import Action, ActionKind, Kind
 from engine.core.context import Context
 from engine.core.game import HOST
 from engine.core.kit.figures import unused_name
 from engine.core.kit.free_ground import apart_mm
-from engine.core.state import Figure, State
-from engine.core.words import capital
+from engine.core.state import CounterKey, Figure, NoteKey, State
 from engine.games.anyaral.data import book
-from engine.games.anyaral.data.book import BASES_MM, PLAYER, WILD, Profile, Weapon, catalogue
+from engine.games.anyaral.data.book import BASES_MM, PLAYER, WILD, Ability, Descriptor, Profile, Weapon, catalogue
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 from storage.shapes import Name, Record
 
-SPENT, TANGLES = "stamina spent", "entangled"  # counters
-MARKERS, RIDES = "markers", "rides"  # notes
-ACTIVATED, FOUGHT, STUNNED, TERRIFIED = "activated", "fought", "Stunned", "terrified"
-GASSED, CHOKING, PILOT = "in gas", "choking", "in a coracle"
+SPENT, TANGLES = CounterKey("stamina spent"), CounterKey("entangled")
+MARKERS, RIDES = NoteKey("markers"), NoteKey("rides")
 TINY, SMALL, MEDIUM, LARGE, HUGE = range(5)
 
+Marker = Literal["activated", "fought", "Stunned", "terrified", "in gas", "choking", "in a coracle"]
+ACTIVATED: Final = "activated"
+FOUGHT: Final = "fought"
+STUNNED: Final = "Stunned"
+TERRIFIED: Final = "terrified"
+GASSED: Final = "in gas"
+CHOKING: Final = "choking"
+PILOT: Final = "in a coracle"
 
-class Plan(Record, frozen=True):
+Phase = Literal["draw", "activation", "wild", "combat", "end"]
+StrikeAbility = Literal["Charge", "Bomber", "Coordinated Strike", "Lunge", "Pounce"]
+Manner = Literal["", StrikeAbility]  # the ability that starts a melee, if any
+
+
+class Act(Kind):
+    """Anyaral's own kinds of action."""
+
+    NEXT_COUNTER = ActionKind("next-counter")
+    PASS = ActionKind("pass")
+    SHOOT = ActionKind("shoot")
+    STRIKE = ActionKind("strike")
+    STRUGGLE = ActionKind("struggle")
+    SPRINT = ActionKind("sprint")
+    MARK = ActionKind("mark")
+    SWARM = ActionKind("swarm")
+    SOLO = ActionKind("solo")
+    PICK_UP = ActionKind("pick-up")
+    GIVE = ActionKind("give")
+    DROP = ActionKind("drop")
+    BOARD = ActionKind("board")
+    MOUNT = ActionKind("mount")
+    DISMOUNT = ActionKind("dismount")
+    PADDLE = ActionKind("paddle")
+    ENGINE = ActionKind("engine")
+
+    # The game takes these by itself, and also STRIKE for a melee that was put off.
+    DRAW = ActionKind("draw")
+    WILD = ActionKind("wild")
+    WILD_COMBAT = ActionKind("wild-combat")
+    COMBAT_OVER = ActionKind("combat-over")
+    END_PHASE = ActionKind("end")
+
+
+class Scenario(Record, frozen=True):
     """A position file's `[scenario]`."""
 
     points: book.Points | None = None
@@ -34,7 +73,7 @@ class Plan(Record, frozen=True):
 
 
 class Activation(Struct, frozen=True):
-    """A move stays open, so the miniature may be put down again, until the model does something else."""
+    """The activation that is under way. Its move may be redone until the model does something else."""
 
     name: str = ""
     from_mm: Point | None = None  # where the open stretch of its move began
@@ -45,11 +84,14 @@ class Activation(Struct, frozen=True):
     cautious: bool = False
     was_engaged: bool = False
     had_bombs: bool = False  # it set out from beside a Bomb Carrier
-    done: tuple[str, ...] = ()  # abilities used, and a weapon's name for each shot
+    done: tuple[str, ...] = ()  # abilities used, kinds of action taken after a move, and a weapon's name for each shot
+
+    def has_used(self, ability: Ability) -> bool:
+        return ability in self.done
 
 
-class Muster(Struct, frozen=True):
-    """A side's models that had yet to activate, as they stood when its counter was drawn."""
+class CommandSnapshot(Struct, frozen=True):
+    """The models of a side that had yet to activate, and their leaders, when its counter was drawn."""
 
     above: dict[str, tuple[str, ...]]  # each, with the leaders that could select it
     room: dict[str, int]  # how many each leader selects
@@ -60,11 +102,11 @@ class Muster(Struct, frozen=True):
 class Strike(Struct, frozen=True):
     attacker: str
     target: str
-    manner: str = ""  # the ability that starts it, if any
+    manner: Manner = ""
 
 
-class Thing(Struct, frozen=True):
-    """An Object. One that has a profile is a figure again when it is put down."""
+class Item(Struct, frozen=True):
+    """An Object that models can carry. One that has a profile becomes a figure again when it is put down."""
 
     name: str
     at_mm: Point
@@ -72,7 +114,9 @@ class Thing(Struct, frozen=True):
     figure: Figure | None = None
 
 
-class Marker(Struct, frozen=True):
+class FireMarker(Struct, frozen=True):
+    """The marker of a Concentrated Fire."""
+
     side: str
     at_mm: Point
 
@@ -85,28 +129,27 @@ class Boat(Struct, frozen=True):
 
 
 class Rules(Struct, frozen=True):
-    plan: Plan
-    phase: Literal["draw", "activation", "wild", "combat", "end"] = "draw"
+    plan: Scenario
+    phase: Phase = "draw"
     bag: tuple[str, ...] = ()
     drawn: tuple[str, ...] = ()
     order: tuple[str, ...] = ()  # the sides by Initiative, as the Turn began
     side: str = ""  # whose go it is
-    muster: Muster | None = None
+    muster: CommandSnapshot | None = None
     acted: tuple[str, ...] = ()  # on this counter
     active: Activation = Activation()
     waiting: tuple[str, ...] = ()  # Wild models yet to act on this counter
     strikes: tuple[Strike, ...] = ()  # to be fought once the miniatures are in place
     later: tuple[Strike, ...] = ()  # to be fought once all on this counter have moved
     passed: tuple[str, ...] = ()
-    things: tuple[Thing, ...] = ()
-    markers: tuple[Marker, ...] = ()
+    things: tuple[Item, ...] = ()
+    markers: tuple[FireMarker, ...] = ()
     boats: dict[str, Boat] = {}
     fed_mm: tuple[Point, ...] = ()  # gas clouds in which a model has failed its save this Turn
 
 
 GameState = State[Rules]
 GameContext = Context[Rules]
-titled = capital  # a side, as its counter is called
 
 
 class Offer(NamedTuple):
@@ -128,31 +171,31 @@ def weapons(state: GameState, figure: Figure) -> list[Weapon]:
     return [catalogue(state.homebrew).weapons[name] for name in profile_of(state, figure).weapons]
 
 
-def has(state: GameState, figure: Figure, *abilities: str) -> bool:
-    """Any one of them."""
+def has(state: GameState, figure: Figure, *abilities: Ability) -> bool:
+    """Return whether the model has any of these abilities."""
     own = profile_of(state, figure).abilities
     return any(ability in own for ability in abilities)
 
 
-def is_a(state: GameState, figure: Figure, descriptor: str) -> bool:
-    return descriptor in profile_of(state, figure).descriptors
+def is_a(state: GameState, figure: Figure, descriptor: Descriptor) -> bool:
+    return profile_of(state, figure).is_a(descriptor)
 
 
 def is_wild(figure: Figure) -> bool:
     return figure.side == WILD
 
 
-def marked(figure: Figure, *markers: str) -> bool:
+def marked(figure: Figure, *markers: Marker) -> bool:
     return any(marker in markers for marker in figure.noted(MARKERS))
 
 
-def marking(figure: Figure, marker: str, on: bool = True) -> Figure:
+def marking(figure: Figure, marker: Marker, on: bool = True) -> Figure:
     others = tuple(each for each in figure.noted(MARKERS) if each != marker)
     return figure.noting(MARKERS, (*others, marker) if on else others)
 
 
 def size_of(figure: Figure) -> int:
-    """By its base. A coracle and its pilot are one Medium model."""
+    """Return the model's size, judged by its base. A coracle and its pilot are one Medium model."""
     sizes_mm = list(BASES_MM.values())
     return MEDIUM if marked(figure, PILOT) else sizes_mm.index(min(sizes_mm, key=lambda mm: abs(mm - figure.base_mm)))
 
@@ -169,8 +212,8 @@ def spend_stamina(state: GameState, name: str) -> Figure:
     return state.put(state.figures[name].adding(SPENT, 1))
 
 
-def shaken(figure: Figure, stones: int) -> int:
-    """Combat, Support or a shot's stones, after its effects. They do not stack."""
+def after_effects(figure: Figure, stones: int) -> int:
+    """Return a number of stones less the penalty for the model's effects, which do not stack."""
     if marked(figure, CHOKING):
         return stones // 2
     return max(stones - marked(figure, STUNNED, TERRIFIED, GASSED), 0)
@@ -182,7 +225,7 @@ def movement_mm(state: GameState, figure: Figure) -> float:
 
 
 def within(state: GameState, gap_mm: float, limit_inches: float | None) -> bool:
-    """Strictly less, but for the camera's error. Nothing is within an unknown distance."""
+    """Return whether a gap is strictly under a limit, allowing for camera error. An unknown limit gives False."""
     return limit_inches is not None and gap_mm < limit_inches * INCH_MM + state.error_mm - HAIR_MM
 
 
@@ -191,12 +234,12 @@ def vehicle_of(state: GameState, figure: Figure) -> Figure | None:
 
 
 def on_foot(state: GameState) -> list[Figure]:
-    """Those whose bases are on the table. Crew share their vehicle's place and base."""
+    """Return the models whose bases are on the table. Crew share their vehicle's place and base."""
     return [figure for figure in state.figures.values() if not figure.notes.get(RIDES)]
 
 
 def foes(state: GameState, figure: Figure) -> list[Figure]:
-    """The nearest first, with no crew or Objects."""
+    """Return the model's enemies, nearest first, leaving out crew and Objects."""
     others = (each for each in on_foot(state) if each.side != figure.side and not is_a(state, each, "Object"))
     return sorted(others, key=lambda each: round(apart_mm(figure, each), 3))
 
@@ -208,7 +251,7 @@ def near_frenu(state: GameState, figure: Figure, limit_inches: float) -> list[Fi
 
 
 def sides(state: GameState) -> list[str]:
-    """The host's first, and the Wild last."""
+    """Return every side in the game, with the host's first and the Wild last."""
     named = {figure.side for figure in (*state.lineup, *state.figures.values())}
     return sorted(named, key=lambda side: (side == WILD, side != PLAYER, side))
 
@@ -223,7 +266,7 @@ def seat_of(state: GameState, side: str) -> str:
 
 
 def new_figure(state: GameState, profile: str, at_mm: Point) -> Figure:
-    """Elites go by their profile's name, and others are numbered."""
+    """Make a model with an unused name. Elites take their profile's name, and others are numbered."""
     card, taken = catalogue(state.homebrew).profiles[profile], {f.name for f in state.lineup} | state.figures.keys()
-    name = unused_name(profile, taken, bare="Elite" in card.descriptors)
+    name = unused_name(profile, taken, bare=card.is_a("Elite"))
     return Figure(name, profile, PLAYER, at_mm, BASES_MM[card.size])

@@ -1,17 +1,18 @@
-"""What a Wild model means to do: the first behaviour on its card that it can complete, and else Follow."""
+"""Choose what a Wild model does: the first behaviour on its card that it can complete, or else Follow."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import apart_mm
 from engine.core.state import Figure
 from engine.core.words import inches, listed
+from engine.games.anyaral.data.book import BEHAVIOURS, Behaviour
 from engine.games.anyaral.rules import board, powers
 from engine.games.anyaral.rules.activation import shot_allowance_mm
 from engine.games.anyaral.rules.combat import shots
 from engine.games.anyaral.rules.travel import computed_moves
-from engine.games.anyaral.rules.travel.computed_moves import Stride, staying
+from engine.games.anyaral.rules.travel.computed_moves import PlannedMove, staying
 from engine.games.anyaral.state import RIDES, GameState, foes, has, is_a, is_entangled, movement_mm, profile_of, weapons
 from engine.geometry.plane import HAIR_MM, INCH_MM
 
@@ -19,14 +20,15 @@ INSIDE_MM = 1.0  # how far inside its range a shooter stops
 
 
 class Intent(NamedTuple):
-    behaviour: str
-    stride: Stride
+    behaviour: Literal[Behaviour, "Struggle", "Hold", "Follow"]
+    stride: PlannedMove
     target: Figure | None
     why: str
 
 
 def intent_of(state: GameState, figure: Figure, *, spawns: bool = True) -> Intent:
-    names = [name for name in profile_of(state, figure).behaviours if spawns or name != "Create Swarm"]
+    on_card = (known for name in profile_of(state, figure).behaviours for known in BEHAVIOURS if known == name)
+    names = [name for name in on_card if spawns or name != "Create Swarm"]
     if is_entangled(figure):
         return Intent("Struggle", staying(figure), None, "It is Entangled, so it tries to break free (book).")
     if holders := board.engaging(state, figure):
@@ -43,7 +45,7 @@ def nearest_unengaged(state: GameState, figure: Figure) -> Figure | None:
     return next((foe for foe in foes(state, figure) if not board.engaging(state, foe)), None)
 
 
-def _engage(state: GameState, figure: Figure, name: str) -> Intent | None:
+def _engage(state: GameState, figure: Figure, name: Behaviour) -> Intent | None:
     target = nearest_unengaged(state, figure)
     stride = computed_moves.into_contact(state, figure, target, movement_mm(state, figure)) if target else None
     if target is None or stride is None:
@@ -51,8 +53,8 @@ def _engage(state: GameState, figure: Figure, name: str) -> Intent | None:
     return Intent(name, stride, target, f"{name}: {target.name} is the nearest that is not Engaged (book).")
 
 
-def _gang_up(state: GameState, figure: Figure, name: str) -> Intent | None:
-    """A Charge and a Bomber's run are the same, but never cautious."""
+def _gang_up(state: GameState, figure: Figure, name: Behaviour) -> Intent | None:
+    """Move into contact with the nearest enemy. Charge and Bomber do the same, but never cautiously."""
     if name == "Bomber" and not any(
         each.side == figure.side and has(state, each, "Bomb Carrier") for each in board.adjacent(state, figure)
     ):
@@ -62,8 +64,8 @@ def _gang_up(state: GameState, figure: Figure, name: str) -> Intent | None:
     return stride and Intent(name, stride, target, f"{name}: {target.name} is the nearest (book).")
 
 
-def _shoot(state: GameState, figure: Figure, name: str) -> Intent | None:
-    """If the best place gives it no shot, it looks for the next best."""
+def _shoot(state: GameState, figure: Figure, name: Behaviour) -> Intent | None:
+    """Find a place with a shot at the nearest unengaged enemy, as close as possible to the preferred range."""
     target, weapon = nearest_unengaged(state, figure), next(iter(weapons(state, figure)), None)
     if target is None or weapon is None:
         return None
@@ -73,10 +75,10 @@ def _shoot(state: GameState, figure: Figure, name: str) -> Intent | None:
     carded = profile_of(state, figure).shoot_from
     wanted_mm = min(range_mm if carded is None else carded * INCH_MM, range_mm - INSIDE_MM)
 
-    def gap_mm(stride: Stride) -> float:
+    def gap_mm(stride: PlannedMove) -> float:
         return apart_mm(put_at(figure, stride.end_mm), target)
 
-    def places() -> Iterator[Stride]:
+    def places() -> Iterator[PlannedMove]:
         yield computed_moves.to_gap(state, figure, target, wanted_mm, far_mm)
         others = (staying(figure), *computed_moves.fan(state, figure, target.at_mm, far_mm))
         yield from sorted(others, key=lambda stride: abs(gap_mm(stride) - wanted_mm))
@@ -91,7 +93,7 @@ def _shoot(state: GameState, figure: Figure, name: str) -> Intent | None:
     return None
 
 
-def _gather(state: GameState, figure: Figure, name: str) -> Intent | None:
+def _gather(state: GameState, figure: Figure, name: Behaviour) -> Intent | None:
     callers = (each for each in board.others(state, figure) if each.side == figure.side and has(state, each, "Caller"))
     caller = min(callers, key=lambda each: apart_mm(figure, each), default=None)
     if caller is None:
@@ -100,7 +102,7 @@ def _gather(state: GameState, figure: Figure, name: str) -> Intent | None:
     return Intent(name, stride, caller, f"Gather: {caller.name} is the nearest Caller (book).")
 
 
-def _swarm(state: GameState, figure: Figure, name: str) -> Intent | None:
+def _swarm(state: GameState, figure: Figure, name: Behaviour) -> Intent | None:
     why = 'Create Swarm: three Frenu are within 6" (book).'
     return Intent(name, staying(figure), None, why) if powers.can_swarm(state, figure) else None
 
@@ -112,15 +114,17 @@ def _detach(state: GameState, figure: Figure, holders: list[Figure]) -> Intent |
     return stride and Intent("Detach", stride, None, 'Detach: it is Engaged, so it backs off 1" (book).')
 
 
-def _follow(state: GameState, figure: Figure, failed: list[str]) -> Intent:
+def _follow(state: GameState, figure: Figure, failed: list[Behaviour]) -> Intent:
     target, wanted_mm = foes(state, figure)[0], profile_of(state, figure).follow * INCH_MM
     stride = computed_moves.to_gap(state, figure, target, wanted_mm, movement_mm(state, figure))
     aim = f"keeps {inches(wanted_mm)} from" if wanted_mm else "closes on"
-    why = f"Follow: it {aim} {target.name}, the nearest (book)." + f" It cannot {' or '.join(failed)}." * bool(failed)
+    why = f"Follow: it {aim} {target.name}, the nearest (book)."
+    if failed:
+        why += f" It cannot {' or '.join(failed)}."
     return Intent("Follow", stride, target, why)
 
 
-_BEHAVIOURS: dict[str, Callable[[GameState, Figure, str], Intent | None]] = {
+_BEHAVIOURS: dict[Behaviour, Callable[[GameState, Figure, Behaviour], Intent | None]] = {
     "Engage": _engage,
     "Coordinated Strike": _engage,
     "Gang Up": _gang_up,

@@ -1,4 +1,4 @@
-"""The Wild's activations."""
+"""Carry out the Wild's activations."""
 
 from collections.abc import Iterable
 
@@ -6,8 +6,8 @@ from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import apart_mm
 from engine.core.kit.orders import order_attack, order_move
 from engine.core.state import Figure, amend
-from engine.core.words import counted
 from engine.games.anyaral.ai.behaviours import Intent, intent_of
+from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules import bag, board, powers
 from engine.games.anyaral.rules.combat import melee, shooting, shots
 from engine.games.anyaral.rules.travel import arrivals
@@ -29,7 +29,7 @@ LEAST_MOVE_MM = 2.0  # a shorter one is not ordered, unless it makes contact
 
 
 def in_order(state: GameState, figures: Iterable[Figure]) -> list[Figure]:
-    """By Initiative. Of equals, the nearest to an enemy goes first, and so is out of the others' way."""
+    """Sort the Wild's models by Initiative. On a tie, the nearest to an enemy goes first, to clear the way."""
 
     def rank(figure: Figure) -> tuple[int, float]:
         nearest = foes(state, figure)[:1]
@@ -40,12 +40,12 @@ def in_order(state: GameState, figures: Iterable[Figure]) -> list[Figure]:
 
 def called(state: GameState, counter: str) -> tuple[str, ...]:
     call = counter, state.rules.drawn.count(counter)
-    due = (f for f in state.figures.values() if is_wild(f) and bag.call_of(state, f) == call)
+    due = (f for f in state.figures.values() if is_wild(f) and bag.counter_of(state, f) == call)
     return tuple(figure.name for figure in in_order(state, due) if not marked(figure, ACTIVATED))
 
 
 def activate_waiting(ctx: GameContext) -> None:
-    """It stops at a Charge, so that the miniature is in place before the stones are cast."""
+    """Activate the Wild models that are due. Pause at a Charge, so that its miniature is moved before the melee."""
     state = ctx.state
     while state.rules.waiting and not state.rules.strikes:
         name, *rest = state.rules.waiting
@@ -58,15 +58,15 @@ def activate_waiting(ctx: GameContext) -> None:
 
 
 def forecast(ctx: GameContext) -> None:
-    """Every Wild model's next move, as if each colour's first counter came before any second. Nothing is cast."""
+    """Order every Wild model's next move, casting no stones, as if all first counters came before any second."""
     state = ctx.state
-    names = [f.name for f in sorted(in_order(state, state.figures.values()), key=lambda f: bag.call_of(state, f)[1])]
+    names = [f.name for f in sorted(in_order(state, state.figures.values()), key=lambda f: bag.counter_of(state, f)[1])]
     for name in names:
         intent = intent_of(state, state.figures[name], spawns=False)
         figure = _move(ctx, state.figures[name], intent)
         if intent.target and intent.behaviour in ("Shoot", "Coordinated Strike", *melee.CHARGES):
             order_attack(ctx, figure, intent.target, "", intent.why)
-    ctx.say(f"The Wild has {counted(len(names), 'model')}. Each acts when its own counter is drawn.")
+    ctx.emit(Told.WILD_FORECAST(count=len(names)))
 
 
 def _move(ctx: GameContext, figure: Figure, intent: Intent) -> Figure:
@@ -80,7 +80,7 @@ def _move(ctx: GameContext, figure: Figure, intent: Intent) -> Figure:
     ):
         return figure
     nears = target is not None and (intent.behaviour != "Follow" or apart_mm(there, target) < apart_mm(figure, target))
-    why = intent.why + " It moves cautiously." * intent.stride.cautious
+    why = f"{intent.why} It moves cautiously." if intent.stride.cautious else intent.why
     return order_move(ctx, figure, route.points_mm, why, target.name if target and nears else "")
 
 
@@ -105,12 +105,12 @@ def _carry_out(ctx: GameContext, start: Figure, intent: Intent) -> None:
         _shoot(ctx, figure, state.figures[target.name], intent.why)
     elif target and intent.behaviour == "Coordinated Strike":
         amend(state, later=(*state.rules.later, Strike(figure.name, target.name, intent.behaviour)))
-    elif target and intent.behaviour in melee.CHARGES:
+    elif target and intent.behaviour in ("Charge", "Bomber"):
         amend(state, strikes=(Strike(figure.name, target.name, intent.behaviour),))
 
 
 def _shoot(ctx: GameContext, figure: Figure, target: Figure, why: str) -> None:
-    """A Quick Shot goes at the same target if that still stands, and else at the nearest that it can."""
+    """Fire the model's weapon. A Quick Shot goes at the same target if it survives, or else at the nearest possible."""
     state, weapon = ctx.state, weapons(ctx.state, figure)[0]
     if powers.can_mark(state, figure) and not powers.marker_faults(state, figure, target.at_mm):
         powers.mark(ctx, figure, target.at_mm)
@@ -121,8 +121,9 @@ def _shoot(ctx: GameContext, figure: Figure, target: Figure, why: str) -> None:
             for foe in sorted(free, key=lambda foe: foe.name != target.name)
         )
         if shot := next((each for each in judged if not each.faults), None):
+            outcome = ""
             if weapon.blast:
                 shooting.blast(ctx, figure, weapon, shot.target.at_mm, first=not number)
-            order_attack(
-                ctx, figure, shot.target, "" if weapon.blast else shooting.fire(ctx, shot, first=not number), why
-            )
+            else:
+                outcome = shooting.fire(ctx, shot, first=not number)
+            order_attack(ctx, figure, shot.target, outcome, why)

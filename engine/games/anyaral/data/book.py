@@ -35,23 +35,29 @@ ROLL_KINDS = {
     "wild": "The Wild's stones",
     "dice": "Saves and tests",
 }
-SHOT_ABILITIES = ("Accurate", "Bushwack", "Focus", "Powerful", "Quick Shot")
-ABILITIES = (
-    *SHOT_ABILITIES,
-    *("Agility", "Bomb Carrier", "Bomber", "Caller", "Charge", "Combat Discipline", "Combat Trained", "Concealed"),
-    *("Concentrated Fire", "Coordinated Strike", "Create Swarm", "Defender", "Dodge", "Flying", "Lunge", "Pounce"),
-    *("Ranger", "Sacrifice", "Savage", "Solo", "Sprint", "Surefooted", "Swim", "Vehicle", "Very Tough"),
-)
-BEHAVIOURS = (
-    *("Bomber", "Charge", "Coordinated Strike", "Create Swarm", "Detach", "Engage", "Gang Up", "Gather", "Shoot"),
-)
-DESCRIPTORS = ("Elite", "Troop", "Beast", "Civilian", "Mounted", "Object")
+# The names that rules test for. Players' own profiles hold plain strings, which `_checked` matches against these.
+ShotAbility = Literal["Accurate", "Bushwack", "Focus", "Powerful", "Quick Shot"]
+Ability = Literal[
+    ShotAbility,
+    "Agility", "Bomb Carrier", "Bomber", "Caller", "Charge", "Combat Discipline", "Combat Trained", "Concealed",
+    "Concentrated Fire", "Coordinated Strike", "Create Swarm", "Defender", "Dodge", "Flying", "Lunge", "Pounce",
+    "Ranger", "Sacrifice", "Savage", "Solo", "Sprint", "Surefooted", "Swim", "Vehicle", "Very Tough",
+]  # fmt: skip
+Behaviour = Literal[
+    "Bomber", "Charge", "Coordinated Strike", "Create Swarm", "Detach", "Engage", "Gang Up", "Gather", "Shoot"
+]
+Descriptor = Literal["Elite", "Troop", "Beast", "Civilian", "Mounted", "Object"]
+SHOT_ABILITIES: tuple[ShotAbility, ...] = get_args(ShotAbility)
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+BEHAVIOURS: tuple[Behaviour, ...] = get_args(Behaviour)
+DESCRIPTORS: tuple[Descriptor, ...] = get_args(Descriptor)
 COLOURS = ("Green", "Red", "Blue")
 CULTURES = ("any culture", "Casanii", "Delgon", "Devanu", "Dhogu", "Empire", "Kedashi", "Wild Creatures")
 COUNTERS = (*(f"{nth} {c}" for c in ("Blue", "Green", "White", "Yellow") for nth in ("1st", "2nd")), "3rd Blue")
 
 Leadership = Literal["no leadership", "Captain", "Commander", "Beast Handler"]
-LEADERSHIP: tuple[str, ...] = get_args(Leadership)
+LEADERSHIP: tuple[Leadership, ...] = get_args(Leadership)
+NO_LEADERSHIP: Leadership = "no leadership"
 Stones = Annotated[int, Meta(ge=0, le=12)]
 Inches = Annotated[float, Meta(ge=0, le=99)]
 Millimetres = Annotated[float, Meta(ge=1, le=999)]
@@ -60,7 +66,10 @@ Entries = dict[Name, dict[str, Any]]
 
 
 class Profile(Record, frozen=True):
-    """A number that is None is unknown. Those from `counter` on are for the Wild; their defaults are ours."""
+    """A model's stats, with None for an unknown number.
+
+    Fields from `counter` on are the Wild's; we chose their defaults.
+    """
 
     movement: Inches
     combat: Stones
@@ -76,7 +85,7 @@ class Profile(Record, frozen=True):
     friends: tuple[Name, ...] = ()  # by Favoured Allies or Loyalty
     weapons: tuple[Name, ...] = ()
     abilities: tuple[Name, ...] = ()
-    leadership: Leadership = "no leadership"
+    leadership: Leadership = NO_LEADERSHIP
     command: Inches | None = None
     selects: Annotated[int, Meta(ge=0, le=24)] | None = None
     charge: Stones | None = None
@@ -92,6 +101,9 @@ class Profile(Record, frozen=True):
     shoot_from: Inches | None = None  # none: from as far as its weapon reaches
     shoot_stones: Stones | None = None
 
+    def is_a(self, descriptor: Descriptor) -> bool:
+        return descriptor in self.descriptors
+
 
 class Weapon(Record, frozen=True):
     stones: Stones
@@ -102,9 +114,12 @@ class Weapon(Record, frozen=True):
     abilities: tuple[Name, ...] = ()
     name: str = ""
 
+    def has(self, ability: ShotAbility) -> bool:
+        return ability in self.abilities
+
 
 class Sizes(Record, frozen=True):
-    """The numbers of the whole table."""
+    """The settings that apply to the whole table."""
 
     points: Points | None = None
     template_length_mm: Millimetres | None = None
@@ -114,20 +129,20 @@ class Sizes(Record, frozen=True):
 
 
 class TerrainRule(Footing, frozen=True):
-    """Rough going needs a cautious move."""
+    """What a kind of terrain does to sight and movement. Rough going needs a cautious move."""
 
     obstructs: bool = False
     veils: bool = False  # more than 2" of it blocks sight
     barrier: bool = False  # even a Ranger crosses it cautiously, and it can be defended
 
 
-class Written(Record, frozen=True):
+class CustomEntries(Record, frozen=True):
     profiles: Entries = {}  # noqa: RUF012 - msgspec makes a new one each time
     weapons: Entries = {}  # noqa: RUF012
     table: dict[Literal["all"], Sizes] = {}  # noqa: RUF012
 
 
-class Numbers(Written, frozen=True):
+class Numbers(CustomEntries, frozen=True):
     terrain: dict[str, TerrainRule] = {}  # noqa: RUF012
 
 
@@ -138,7 +153,7 @@ class Catalogue(NamedTuple):
 
 
 BOOK = read_toml(Path(__file__).with_name("numbers.toml"), Numbers)
-OURS = read_toml(Path(__file__).with_name("ours.toml"), Written)
+OURS = read_toml(Path(__file__).with_name("ours.toml"), CustomEntries)
 TERRAIN = BOOK.terrain
 SPELLINGS = {"Reynad": "Reyad"} | {n.replace("Trebarnii", "T."): n for n in BOOK.profiles if n.startswith("Trebarnii")}
 
@@ -146,7 +161,10 @@ T = TypeVar("T")
 
 
 def _over(under: Entries, own: Entries, shape: type[T], place: str) -> dict[str, T]:
-    """An entry with a known name changes only the numbers that it gives."""
+    """Merge the players' entries over the built-in ones.
+
+    One with a known name changes only the numbers that it gives.
+    """
     return {name: convert(under.get(name, {}) | own.get(name, {}), shape, f'{place} "{name}"') for name in under | own}
 
 
@@ -172,7 +190,7 @@ def _abilities_in(behaviours: tuple[str, ...]) -> list[str]:
     return [name for name in behaviours if name in ABILITIES]
 
 
-def _with_the_book(own: Written, source: str) -> Catalogue:
+def _with_the_book(own: CustomEntries, source: str) -> Catalogue:
     weapons = _over(OURS.weapons | BOOK.weapons, own.weapons, Weapon, f"{source}, weapon")
     for name, weapon in weapons.items():
         place = f'{source}, weapon "{name}"'
@@ -196,4 +214,4 @@ def template_mm(sizes: Sizes) -> tuple[float, float, float]:
     )
 
 
-catalogue = CustomProfiles(Written, _with_the_book)
+catalogue = CustomProfiles(CustomEntries, _with_the_book)

@@ -1,14 +1,10 @@
-"""What the rulebook leaves out: the forms in which players write it, and the questions for what they left blank."""
-
-from collections.abc import Iterator
-from typing import NamedTuple
+"""The forms in which players write their own profiles, weapons and table settings."""
 
 from engine.core.game import FormField
 from engine.core.position import Homebrew
-from engine.core.scenario.custom_profiles import entries, learn
+from engine.core.scenario.custom_profiles import entries
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import catalogue
-from engine.games.anyaral.state import GameContext, GameState
 
 ASKED = "Left blank, it is asked for when a game needs it."
 THEMES = ("Core", "Ferals", "Mercenaries", "first theme", "second theme", "third theme")
@@ -26,7 +22,7 @@ FORMS = {
         FormField("descriptors", "Descriptors", "several", ("Troop",), options=book.DESCRIPTORS),
         FormField("culture", "Culture", "choice", book.CULTURES[0], options=book.CULTURES),
         FormField("theme", "Theme", "choice", "Core", options=THEMES, note="Models of different themes are Allies."),
-        FormField("leadership", "Leadership", "choice", book.LEADERSHIP[0], options=book.LEADERSHIP),
+        FormField("leadership", "Leadership", "choice", book.NO_LEADERSHIP, options=book.LEADERSHIP),
         FormField("command", "Command", "decimal", None, 0, 48),
         FormField("selects", "Models that it selects", "number", None, 0, 24, note=ASKED),
         FormField(
@@ -81,51 +77,8 @@ FORMS = {
         FormField("top_speed", "A steamboat's top Speed", "number", 3, 1, 6),
     ),
 }
-NUMBERED = {
-    "Charge": "How many extra stones does {}'s Charge give?",
-    "Lunge": "How many inches does {} Lunge?",
-    "Pounce": "How many inches does {} Pounce?",
-    "Sprint": "How many inches does {} Sprint?",
-    "Vehicle": "How many crew does {} carry?",
-}
-
-
-class Gap(NamedTuple):
-    section: str
-    name: str
-    key: str
-    question: str
-    high: int
-    guess: int  # for the automatic player only
 
 
 def book_entries() -> Homebrew:
     known = catalogue({})
     return entries({key: FORMS[key] for key in ("profiles", "weapons")}, profiles=known.profiles, weapons=known.weapons)
-
-
-def gaps(state: GameState) -> list[Gap]:
-    """The numbers that the models on the table need, and that nobody has given."""
-    known = catalogue(state.homebrew)
-    names = sorted({figure.profile for figure in state.figures.values()})
-    found = [gap for name in names for gap in _profile_gaps(name, known.profiles[name])]
-    for weapon in (known.weapons[key] for key in sorted({w for name in names for w in known.profiles[name].weapons})):
-        if weapon.move is None:
-            found.append(Gap("weapons", weapon.name, "move", f"What is the {weapon.name}'s Move, in inches?", 12, 3))
-        if weapon.range is None and not weapon.blast:
-            found.append(Gap("weapons", weapon.name, "range", f"What is the {weapon.name}'s range, in inches?", 99, 12))
-    return found
-
-
-def fill_gaps(ctx: GameContext) -> None:
-    for gap in gaps(ctx.state):
-        learn(ctx.state, gap.section, gap.name, gap.key, ctx.enter(gap.question, 0, gap.high, default=gap.guess))
-
-
-def _profile_gaps(name: str, profile: book.Profile) -> Iterator[Gap]:
-    wanted = [("cost", f"How many points does {name} cost?", 999, 20)]
-    if profile.leadership != book.LEADERSHIP[0]:
-        wanted.append(("command", f"What is {name}'s Command, in inches?", 24, 6))
-        wanted.append(("selects", f"How many models does {name}'s {profile.leadership} select?", 24, 3))
-    wanted += [(each.lower(), text.format(name), 12, 2) for each, text in NUMBERED.items() if each in profile.abilities]
-    return (Gap("profiles", name, *each) for each in wanted if getattr(profile, each[0]) is None)

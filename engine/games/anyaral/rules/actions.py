@@ -1,4 +1,4 @@
-"""What a player may do."""
+"""Check and carry out the players' actions."""
 
 from msgspec import structs
 
@@ -6,12 +6,14 @@ from engine.core.action import Action, RefusedError
 from engine.core.game import Game
 from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure, amend, amend_active
+from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import abilities, activation, objects, overrides, turn
 from engine.games.anyaral.rules.combat import combat_phase, shooting, shots, support
 from engine.games.anyaral.rules.travel import crew, helm, movement
 from engine.games.anyaral.state import (
     FOUGHT,
     RIDES,
+    Act,
     GameContext,
     GameState,
     Offer,
@@ -19,7 +21,6 @@ from engine.games.anyaral.state import (
     is_entangled,
     is_wild,
     marking,
-    titled,
     weapons,
 )
 
@@ -28,9 +29,9 @@ def whose_go(state: GameState) -> str:
     rules = state.rules
     if state.stage != "play" or rules.strikes:
         return ""
-    return (
-        rules.side if rules.phase == "activation" else combat_phase.next_side(state) if rules.phase == "combat" else ""
-    )
+    if rules.phase == "combat":
+        return combat_phase.next_side(state)
+    return rules.side if rules.phase == "activation" else ""
 
 
 def is_waiting(state: GameState) -> bool:
@@ -39,19 +40,19 @@ def is_waiting(state: GameState) -> bool:
 
 def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
     state = ctx.state
-    if action.kind == "call":
-        overrides.overrule(ctx, action)
-    elif action.kind == "next-counter" and state.rules.phase == "activation":
+    if action.kind == Act.CALL:
+        overrides.apply(ctx, action)
+    elif action.kind == Act.NEXT_COUNTER and state.rules.phase == "activation":
         activation.end_phase(ctx)
-    elif action.kind == "pass" and state.rules.phase == "combat":
+    elif action.kind == Act.PASS and state.rules.phase == "combat":
         side = whose_go(state)
         amend(state, side=side, passed=(*state.rules.passed, side))
-        ctx.say(f"{titled(side)} passes.")
-    elif action.kind in ("next-counter", "pass"):
-        raise RefusedError("The game has moved on to another phase.")
+        ctx.emit(Told.PASSED(side=side))
+    elif action.kind in (Act.NEXT_COUNTER, Act.PASS):
+        raise RefusedError(Why.PHASE_OVER())
     else:
         _with_figure(game, ctx, state.figure(action.figure), action)
-    turn.tidy(ctx)
+    turn.after_action(ctx)
 
 
 def offers(state: GameState, figure: Figure) -> list[Offer]:
@@ -76,12 +77,12 @@ def _with_figure(game: Game[Rules], ctx: GameContext, figure: Figure, action: Ac
         else:
             activation.pause(state, placed)
     elif is_wild(figure):
-        raise RefusedError("The Wild plays itself.")
-    elif action.kind == "move":
+        raise RefusedError(Why.WILD_IS_AUTOMATIC())
+    elif action.kind == Act.MOVE:
         movement.move(ctx, figure, spot_of(action))
-    elif action.kind == "shoot":
+    elif action.kind == Act.SHOOT:
         _shoot(ctx, figure, action)
-    elif action.kind == "attack":
+    elif action.kind == Act.ATTACK:
         _attack(ctx, figure, action)
     else:
         _take_offer(ctx, figure, action)
@@ -91,7 +92,7 @@ def _take_offer(ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
     offer = next((o for o in offers(state, figure) if structs.replace(o.action, at_mm=action.at_mm) == action), None)
     if offer is None:
-        raise RefusedError(f"{figure.name} cannot do that now.")
+        raise RefusedError(Why.NOT_OFFERED(figure=figure.name))
     if state.rules.phase == "combat":
         figure = state.put(marking(figure, FOUGHT))
         amend(state, side=figure.side, passed=())
@@ -106,21 +107,19 @@ def _take_offer(ctx: GameContext, figure: Figure, action: Action) -> None:
 def _attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
     if state.rules.phase != "combat" or figure.side != whose_go(state):
-        raise RefusedError(f"{figure.name} attacks in a Combat Phase, when it is {titled(figure.side)}'s go.")
+        raise RefusedError(Why.NOT_ITS_COMBAT(figure=figure.name, side=figure.side))
     strike = next((each for each in combat_phase.strikes_of(state, figure) if each.target == action.target), None)
     if strike is None:
-        raise RefusedError(
-            f"{figure.name} cannot attack {action.target or 'that'}: it has fought, or is not in contact."
-        )
+        raise RefusedError(Why.CANNOT_ATTACK(figure=figure.name, target=action.target or "that"))
     combat_phase.start(ctx, strike)
 
 
 def _shoot(ctx: GameContext, figure: Figure, action: Action) -> None:
-    """With a `call`, the players have ruled on range and sight themselves."""
+    """Check and resolve a shot or a blast. With a `call`, the players have ruled on range and sight themselves."""
     state = ctx.state
     weapon = next((each for each in weapons(state, figure) if each.name == action.tool), None)
     if weapon is None or action.call not in ("", *shots.CALLS):
-        raise RefusedError(f"{figure.name} has no such attack.")
+        raise RefusedError(Why.NO_SUCH_ATTACK(figure=figure.name))
     if reason := activation.cannot_shoot(state, figure, weapon):
         raise RefusedError(reason)
     first = weapon.name not in activation.current(state, figure).done
@@ -129,7 +128,9 @@ def _shoot(ctx: GameContext, figure: Figure, action: Action) -> None:
         faults = shots.blast_faults(state, figure, spot_of(action))
     else:
         shot = shots.judge(state, figure, state.figure(action.target), weapon, first=first, call=action.call)
-        faults = ("It cannot shoot itself.",) if action.target == figure.name else () if action.call else shot.faults
+        if action.target == figure.name:
+            raise RefusedError(Why.SHOOTS_ITSELF())
+        faults = () if action.call else shot.faults
     if faults:
         raise RefusedError(*faults)
     figure = activation.begin(ctx, figure)
@@ -137,7 +138,7 @@ def _shoot(ctx: GameContext, figure: Figure, action: Action) -> None:
     activation.note(state, weapon.name, moves_on=shots.can(state, figure, weapon, "Bushwack"))
     amend_active(state, allowance_mm=activation.shot_allowance_mm(state, figure, weapon))
     if action.call:
-        ctx.say(f"Players' call: the shot is {action.call}.")
+        ctx.emit(Told.SHOT_CALLED(is_clear=action.call == shots.CLEAR))
     if shot:
         shooting.fire(ctx, shot, first=first)
     else:

@@ -1,9 +1,10 @@
 """A player's Activation Phase: which model may act, and what is left of its activation."""
 
 from engine.core.action import RefusedError
+from engine.core.message import Reason
 from engine.core.state import Figure, amend, amend_active
-from engine.core.words import listed
-from engine.games.anyaral.data.book import Weapon
+from engine.games.anyaral.data.book import Ability, Weapon
+from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import board, command, objects
 from engine.games.anyaral.rules.combat.shots import can
 from engine.games.anyaral.state import (
@@ -20,34 +21,36 @@ from engine.games.anyaral.state import (
     marking,
     movement_mm,
     profile_of,
-    titled,
     weapons,
 )
 from engine.geometry.plane import HAIR_MM, INCH_MM
 
+INSTEAD_OF_A_SHOT: tuple[Ability, ...] = ("Sprint", "Charge", "Bomber", "Coordinated Strike")
 
-def cannot_act(state: GameState, figure: Figure) -> str:
+
+def cannot_act(state: GameState, figure: Figure) -> Reason | None:
     rules = state.rules
     if state.stage != "play":
-        return "The game is not being played."
+        return Why.NOT_IN_PLAY()
     if rules.phase != "activation":
-        return "Models move on their own side's counter, and this is not one."
+        return Why.NOT_ACTIVATION_PHASE()
     if figure.side != rules.side:
-        return f"This counter is {titled(rules.side)}'s."
+        return Why.OTHER_SIDES_COUNTER(side=rules.side)
     if figure.name == rules.active.name:
-        return ""
+        return None
     if is_a(state, figure, "Object"):
-        return f"{figure.name} is an Object, and is never activated."
+        return Why.IS_OBJECT(figure=figure.name)
     if marked(figure, ACTIVATED):
-        return f"{figure.name} has had its activation this Turn."
-    if command.chain_with(state, figure.name) is None:
-        whom = f"as well as {listed(rules.acted)}" if rules.acted else "on this counter"
-        return f"No chain of command selects {figure.name} {whom}. Draw the next counter first."
-    return ""
+        return Why.ALREADY_ACTIVATED(figure=figure.name)
+    if command.chain_with(state, figure.name) is not None:
+        return None
+    if rules.acted:
+        return Why.NOT_SELECTED_WITH(figure=figure.name, others=rules.acted)
+    return Why.NOT_SELECTED(figure=figure.name)
 
 
 def current(state: GameState, figure: Figure) -> Activation:
-    """Its activation, or the one that it would begin."""
+    """Return the model's activation, or the one that it would begin."""
     if state.rules.active.name == figure.name:
         return state.rules.active
     can_move = not figure.noted(RIDES) and not is_entangled(figure)
@@ -72,7 +75,7 @@ def begin(ctx: GameContext, figure: Figure, *, anyway: bool = False) -> Figure:
 
 
 def pause(state: GameState, figure: Figure) -> None:
-    """What it has moved so far stands. It may go on from here."""
+    """Fix the move so far, so that any further move is measured from here."""
     active = state.rules.active
     if active.name == figure.name and active.from_mm:
         amend_active(state, from_mm=figure.at_mm, before_mm=active.moved_mm, slowed=active.cautious)
@@ -92,7 +95,7 @@ def finish(ctx: GameContext) -> None:
 
 
 def end_phase(ctx: GameContext) -> None:
-    """A leader whose Command was used has been selected, whether or not it moved. So have a vehicle's crew."""
+    """End the Activation Phase. Leaders whose Command was used, and a vehicle's crew, count as activated too."""
     state, ranks = ctx.state, ctx.state.rules.muster
     finish(ctx)
     chain = command.chain_with(state) or {}
@@ -100,7 +103,7 @@ def end_phase(ctx: GameContext) -> None:
     for name in (*chain, *riders):
         if name in state.figures and not marked(state.figures[name], ACTIVATED):
             state.put(marking(state.figures[name], ACTIVATED))
-            ctx.say(f"{name} was selected too, and stands still.")
+            ctx.emit(Told.SELECTED_BUT_IDLE(figure=name))
     amend(state, phase="draw", muster=None, acted=(), strikes=state.rules.later, later=())
 
 
@@ -108,23 +111,23 @@ def shot_allowance_mm(state: GameState, figure: Figure, weapon: Weapon) -> float
     return min((weapon.move or 0) * INCH_MM, movement_mm(state, figure))
 
 
-def cannot_shoot(state: GameState, figure: Figure, weapon: Weapon) -> str:
+def cannot_shoot(state: GameState, figure: Figure, weapon: Weapon) -> Reason | None:
     if reason := cannot_act(state, figure):
         return reason
     active, halves = current(state, figure), 1 if has(state, figure, "Flying") else 2
     if is_entangled(figure):
-        return f"{figure.name} is Entangled."
+        return Why.ENTANGLED_CANNOT_SHOOT(figure=figure.name)
     if active.was_engaged:
-        return f"{figure.name} began its activation Engaged, so cannot shoot."
-    replaced = {"Sprint", "Charge", "Bomber", "Coordinated Strike", *profile_of(state, figure).weapons}
+        return Why.BEGAN_ENGAGED(figure=figure.name)
+    replaced = {*INSTEAD_OF_A_SHOT, *profile_of(state, figure).weapons}
     if other := next((deed for deed in active.done if deed in replaced and deed != weapon.name), None):
-        return f"{figure.name} has used its {other} instead."
+        return Why.ACTION_USED(figure=figure.name, used=other)
     if active.done.count(weapon.name) > can(state, figure, weapon, "Quick Shot"):
-        return f"{figure.name} has shot."
+        return Why.ALREADY_SHOT(figure=figure.name)
     far_mm = shot_allowance_mm(state, figure, weapon) / (halves if active.cautious else 1)
     if active.moved_mm > far_mm + state.error_mm + HAIR_MM:
-        return f'{figure.name} has moved too far to shoot: the {weapon.name} allows {far_mm / INCH_MM:g}".'
-    return ""
+        return Why.MOVED_TOO_FAR_TO_SHOOT(figure=figure.name, weapon=weapon.name, limit_inches=far_mm / INCH_MM)
+    return None
 
 
 def is_ready(state: GameState, figure: Figure) -> bool:

@@ -10,6 +10,7 @@ from engine.core.caching import by_identity
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import THIN_MM, Battlefield, TerrainPiece, apart_mm, base_of, bases_of
 from engine.core.kit.movement import UNTAGGED_ERROR, settled
+from engine.core.message import Reason
 from engine.core.state import Figure
 from engine.core.terrain import Feature, bodies_of
 from engine.games.anyaral.data.book import TERRAIN, TerrainRule
@@ -47,7 +48,7 @@ class Board:
         return [piece for piece in self.whole.pieces if piece.kind in kinds]
 
     def field(self, gait: Gait) -> Battlefield[TerrainRule]:
-        """All that this gait may not cross is solid."""
+        """Return the battlefield in which everything that this gait may not cross is solid."""
         if gait not in self._fields:
             solid = TerrainRule(going="solid")
             closed = (TerrainPiece(p.name, p.kind, self._closed_part(p, gait), solid) for p in self.whole.pieces)
@@ -55,7 +56,7 @@ class Board:
         return self._fields[gait]
 
     def rough(self, gait: Gait, radius_mm: float) -> BaseGeometry:
-        """Where the centre of such a base cannot be without moving cautiously."""
+        """Return the area that the centre of such a base can enter only by moving cautiously."""
         if (gait, radius_mm) not in self._rough:
             closed = [p.body for p in self.field(gait._replace(cautious=False)).pieces if self.is_rough(p)]
             ladders = [piece.body.buffer(LADDER_MM) for piece in self.of("ladder")]
@@ -100,7 +101,7 @@ def others(state: GameState, figure: Figure) -> list[Figure]:
 
 
 def touches(state: GameState, figure: Figure, shape: BaseGeometry, within_mm: float = 0.0) -> bool:
-    """Terrain is traced by finger, so it is known no better than an untagged figure."""
+    """Return whether the base touches a shape. Traced terrain is given the same error as an untagged figure."""
     return gap_to_mm(base_of(figure), shape) <= within_mm + CONTACT_MM + UNTAGGED_ERROR * state.error_mm
 
 
@@ -109,7 +110,7 @@ def overlaps(figure: Figure, shape: BaseGeometry) -> bool:
 
 
 def under(state: GameState, figure: Figure, *kinds: str) -> TerrainPiece[TerrainRule] | None:
-    """The piece that the middle of its base is on."""
+    """Return the terrain of these kinds that lies under the middle of the base."""
     return next((p for p in board_of(state).of(*kinds) if shapely.intersects_xy(p.body, *figure.at_mm)), None)
 
 
@@ -124,7 +125,7 @@ def barrier_between(state: GameState, one: Figure, other: Figure) -> TerrainPiec
 
 
 def in_contact(state: GameState, one: Figure, other: Figure) -> bool:
-    """Bases touch, or each touches its side of one barrier."""
+    """Return whether two bases touch each other, or touch opposite sides of one barrier."""
     gap_mm = apart_mm(one, other)
     if gap_mm > INCH_MM:
         return False
@@ -140,7 +141,7 @@ def adjacent(state: GameState, figure: Figure) -> list[Figure]:
 
 
 def engaging(state: GameState, figure: Figure) -> list[Figure]:
-    """The enemies that hold it. Crew are held by nobody, and Objects hold nobody."""
+    """Return the enemies that engage the model. Crew are never engaged, and Objects engage nobody."""
     if figure.noted(RIDES):
         return []
     enemies = (other for other in on_foot(state) if other.side != figure.side)
@@ -152,7 +153,7 @@ def room_near(state: GameState, figure: Figure, at_mm: Point, *besides: Base) ->
     return ground.nearest_free(at_mm, [*bases_of(others(state, figure)), *besides]) or at_mm
 
 
-def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[str]:
+def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
     return [] if figure.noted(RIDES) else board_of(state).standing.crowding(figure, at_mm, on_foot(state))
 
 

@@ -10,13 +10,13 @@ from engine.core.kit.free_ground import apart_mm
 from engine.core.state import Figure
 from engine.games.anyaral.data import book
 from engine.games.anyaral.rules import forces
-from engine.games.anyaral.state import ACTIVATED, RIDES, GameState, Muster, is_a, marked, profile_of, within
+from engine.games.anyaral.state import ACTIVATED, RIDES, CommandSnapshot, GameState, is_a, marked, profile_of, within
 
 Chain = dict[str, str]  # each model, and the leader that selects it; none for the first
 
 
 def is_leader(state: GameState, figure: Figure) -> bool:
-    return profile_of(state, figure).leadership != book.LEADERSHIP[0]
+    return profile_of(state, figure).leadership != book.NO_LEADERSHIP
 
 
 def commands(state: GameState, leader: Figure, other: Figure) -> bool:
@@ -31,11 +31,11 @@ def commands(state: GameState, leader: Figure, other: Figure) -> bool:
     return (profile.leadership == "Commander" and is_ally) or forces.are_friends(state, leader, other)
 
 
-def muster(state: GameState, side: str) -> Muster:
+def muster(state: GameState, side: str) -> CommandSnapshot:
     own = (each for each in state.figures.values() if each.side == side and not is_a(state, each, "Object"))
     fresh = {each.name: each for each in own if not marked(each, ACTIVATED)}
     leaders = [each for each in fresh.values() if is_leader(state, each)]
-    return Muster(
+    return CommandSnapshot(
         {name: tuple(each.name for each in leaders if commands(state, each, figure)) for name, figure in fresh.items()},
         {each.name: profile_of(state, each).selects or 0 for each in leaders},
         {each.name: each.at_mm for each in leaders},
@@ -44,7 +44,7 @@ def muster(state: GameState, side: str) -> Muster:
 
 
 def chain_with(state: GameState, *names: str) -> Chain | None:
-    """The shortest found that holds these and all that have acted. Crew are selected with their vehicle."""
+    """Find a short chain that selects these models and all that have acted. Crew are selected with their vehicle."""
     ranks = state.rules.muster
     if ranks is None or any(name not in ranks.above for name in names):
         return None
@@ -61,16 +61,18 @@ def chain_with(state: GameState, *names: str) -> Chain | None:
     return None
 
 
-def _superiors(ranks: Muster, name: str) -> set[str]:
-    """Itself too."""
+def _superiors(ranks: CommandSnapshot, name: str) -> set[str]:
+    """Return the model and every leader that could select it, directly or through others."""
     found = [name]
     for each in found:
         found += [leader for leader in ranks.above[each] if leader not in found]
     return set(found)
 
 
-def _grow(ranks: Muster, root: str, wanted: list[str], first_links: Sequence[str], links: list[str]) -> Chain | None:
-    """Leaders that have not acted are brought in as links, and dropped again if they select nobody."""
+def _grow(
+    ranks: CommandSnapshot, root: str, wanted: list[str], first_links: Sequence[str], links: list[str]
+) -> Chain | None:
+    """Build a chain from `root`. Leaders that have not acted are added as links, and dropped if they select nobody."""
     chain = {root: ""}
     while left := sorted((name for name in wanted if name not in chain), key=lambda name: name not in ranks.room):
         useful = sorted(links, key=lambda link: not any(link in ranks.above[name] for name in left))
@@ -81,12 +83,12 @@ def _grow(ranks: Muster, root: str, wanted: list[str], first_links: Sequence[str
     return chain
 
 
-def _attach_one(ranks: Muster, chain: Chain, names: Iterable[str]) -> bool:
+def _attach_one(ranks: CommandSnapshot, chain: Chain, names: Iterable[str]) -> bool:
     return any(name not in chain and _attach(ranks, chain, name, set()) for name in names)
 
 
-def _attach(ranks: Muster, chain: Chain, name: str, tried: set[str]) -> bool:
-    """A leader with no room left hands one of its followers to another."""
+def _attach(ranks: CommandSnapshot, chain: Chain, name: str, tried: set[str]) -> bool:
+    """Try to put a model under a leader in the chain. A full leader may hand one of its followers to another."""
     for leader in ranks.above[name]:
         if leader in chain and leader not in tried and not _answers_to(chain, leader, name):
             tried.add(leader)

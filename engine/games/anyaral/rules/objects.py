@@ -7,14 +7,16 @@ from engine.core.action import Action
 from engine.core.kit.figures import put_at, unused_name
 from engine.core.kit.orders import order_spawn
 from engine.core.state import Figure, amend, amend_active
+from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.state import (
     PILOT,
     SMALL,
+    Act,
     GameContext,
     GameState,
+    Item,
     Offer,
-    Thing,
     is_a,
     marked,
     marking,
@@ -27,7 +29,7 @@ TOKEN_MM = 15.0  # ours: the width of an Object's counter
 CORACLE_INCHES = (4, 2, 0)  # by how many cling to it
 
 
-def is_coracle(thing: Thing) -> bool:
+def is_coracle(thing: Item) -> bool:
     return fold(thing.name).startswith("coracle")
 
 
@@ -36,25 +38,25 @@ def paddled_mm(state: GameState, pilot: Figure) -> float:
     return CORACLE_INCHES[min(clingers, 2)] * INCH_MM
 
 
-def carried(state: GameState, figure: Figure) -> list[Thing]:
+def carried(state: GameState, figure: Figure) -> list[Item]:
     return [thing for thing in state.rules.things if thing.carrier == figure.name]
 
 
-def lying(state: GameState) -> list[Thing]:
-    """One whose carrier has been taken out of the game lies where it was last seen."""
+def lying(state: GameState) -> list[Item]:
+    """Return the Objects that nobody carries. One whose carrier has left the game lies where it was last seen."""
     return [thing for thing in state.rules.things if thing.carrier not in state.figures]
 
 
-def add(state: GameState, stem: str, at_mm: Point) -> Thing:
+def add(state: GameState, stem: str, at_mm: Point) -> Item:
     name = unused_name(stem, {thing.name for thing in state.rules.things})
-    amend(state, things=(*state.rules.things, Thing(name, at_mm)))
+    amend(state, things=(*state.rules.things, Item(name, at_mm)))
     return state.rules.things[-1]
 
 
 def follow(state: GameState) -> None:
     for thing in state.rules.things:
         if (carrier := state.figures.get(thing.carrier)) and carrier.at_mm != thing.at_mm:
-            _change(state, thing, at_mm=carrier.at_mm)
+            _put(state, structs.replace(thing, at_mm=carrier.at_mm))
 
 
 def drop_all(ctx: GameContext, figure: Figure) -> None:
@@ -63,16 +65,16 @@ def drop_all(ctx: GameContext, figure: Figure) -> None:
 
 
 def hand_offers(state: GameState, figure: Figure) -> list[Offer]:
-    """These may be a Combat Action too."""
+    """Offer to drop or pass each carried Object. Either may also be a Combat Action."""
     friends = [each for each in board.adjacent(state, figure) if each.side == figure.side]
     offers = []
     for thing in carried(state, figure):
         if is_coracle(thing) and marked(figure, PILOT):
-            offers.append(Offer("Leave the coracle", Action("drop", figure.name, tool=thing.name), _let_go))
+            offers.append(Offer("Leave the coracle", Action(Act.DROP, figure.name, tool=thing.name), _let_go))
             continue
-        offers.append(Offer(f"Drop {thing.name}", Action("drop", figure.name, tool=thing.name), _let_go))
+        offers.append(Offer(f"Drop {thing.name}", Action(Act.DROP, figure.name, tool=thing.name), _let_go))
         offers += [
-            Offer(f"Give {thing.name} to {each.name}", Action("give", figure.name, each.name, thing.name), _give)
+            Offer(f"Give {thing.name} to {each.name}", Action(Act.GIVE, figure.name, each.name, thing.name), _give)
             for each in friends
             if not is_a(state, each, "Object")
         ]
@@ -82,43 +84,44 @@ def hand_offers(state: GameState, figure: Figure) -> list[Offer]:
 def offers(state: GameState, figure: Figure) -> list[Offer]:
     near = [each for each in lying(state) if board.touches(state, figure, shapely.Point(each.at_mm), TOKEN_MM / 2)]
     names = [each.name for each in near] + [f.name for f in board.adjacent(state, figure) if is_a(state, f, "Object")]
-    found = [Offer(f"Pick up {name}", Action("pick-up", figure.name, tool=name), _pick_up) for name in names]
+    found = [Offer(f"Pick up {name}", Action(Act.PICK_UP, figure.name, tool=name), _pick_up) for name in names]
     if size_of(figure) == SMALL and not is_a(state, figure, "Beast") and not is_a(state, figure, "Mounted"):
         found += [
-            Offer(f"Board {each.name}", Action("board", figure.name, tool=each.name), _board, 'It paddles 4"')
+            Offer(f"Board {each.name}", Action(Act.BOARD, figure.name, tool=each.name), _board, 'It paddles 4"')
             for each in near + carried(state, figure)
             if is_coracle(each) and board.touches(state, figure, board.board_of(state).waters, TOKEN_MM)
         ]
     return found + hand_offers(state, figure)
 
 
-def _named(state: GameState, name: str) -> Thing:
+def _named(state: GameState, name: str) -> Item:
     return next(thing for thing in state.rules.things if thing.name == name)
 
 
-def _change(state: GameState, thing: Thing, **changes: object) -> None:
-    things = state.rules.things
-    amend(state, things=tuple(structs.replace(each, **changes) if each.name == thing.name else each for each in things))
+def _put(state: GameState, changed: Item) -> None:
+    amend(state, things=tuple(changed if each.name == changed.name else each for each in state.rules.things))
 
 
 def _pick_up(ctx: GameContext, figure: Figure, action: Action) -> None:
-    state = ctx.state
-    if not any(thing.name == action.tool for thing in state.rules.things):
-        amend(state, things=(*state.rules.things, Thing(action.tool, figure.at_mm, "", state.figures.pop(action.tool))))
-    _change(state, _named(state, action.tool), carrier=figure.name, at_mm=figure.at_mm)
-    ctx.say(f"{figure.name} picks up {action.tool}.")
+    state, item_name = ctx.state, action.tool
+    if not any(thing.name == item_name for thing in state.rules.things):
+        amend(state, things=(*state.rules.things, Item(item_name, figure.at_mm, "", state.figures.pop(item_name))))
+    _put(state, structs.replace(_named(state, item_name), carrier=figure.name, at_mm=figure.at_mm))
+    ctx.emit(Told.PICKED_UP(figure=figure.name, item=item_name))
 
 
 def _board(ctx: GameContext, figure: Figure, action: Action) -> None:
-    _change(ctx.state, _named(ctx.state, action.tool), carrier=figure.name)
+    coracle = _named(ctx.state, action.tool)
+    _put(ctx.state, structs.replace(coracle, carrier=figure.name))
     ctx.state.put(marking(figure, PILOT))
     amend_active(ctx.state, allowance_mm=paddled_mm(ctx.state, figure))
-    ctx.say(f"{figure.name} boards {action.tool}.")
+    ctx.emit(Told.BOARDED_CORACLE(figure=figure.name, item=coracle.name))
 
 
 def _give(ctx: GameContext, figure: Figure, action: Action) -> None:
-    _change(ctx.state, _named(ctx.state, action.tool), carrier=action.target)
-    ctx.say(f"{figure.name} gives {action.tool} to {action.target}.")
+    thing = _named(ctx.state, action.tool)
+    _put(ctx.state, structs.replace(thing, carrier=action.target))
+    ctx.emit(Told.GAVE(figure=figure.name, item=thing.name, receiver=action.target))
 
 
 def _let_go(ctx: GameContext, figure: Figure, action: Action) -> None:
@@ -129,12 +132,12 @@ def _let_go(ctx: GameContext, figure: Figure, action: Action) -> None:
     _drop(ctx, figure, thing)
 
 
-def _drop(ctx: GameContext, figure: Figure, thing: Thing) -> None:
+def _drop(ctx: GameContext, figure: Figure, thing: Item) -> None:
     state, token = ctx.state, thing.figure or Figure(thing.name, "", "", figure.at_mm, TOKEN_MM)
     at_mm = board.room_near(state, token, figure.at_mm)
-    ctx.say(f"{figure.name} drops {thing.name}.", loud=True)
+    ctx.emit(Told.DROPPED(figure=figure.name, item=thing.name), loud=True)
     if thing.figure:
         amend(state, things=tuple(each for each in state.rules.things if each.name != thing.name))
         order_spawn(ctx, put_at(thing.figure, at_mm), f"{figure.name} has dropped it.")
     else:
-        _change(state, thing, carrier="", at_mm=at_mm)
+        _put(state, structs.replace(thing, carrier="", at_mm=at_mm))

@@ -6,14 +6,16 @@ from msgspec import structs
 
 from engine.core.kit.figures import put_at
 from engine.core.kit.orders import order_off, order_spawn
+from engine.core.message import Reason
 from engine.core.state import Figure, amend
 from engine.games.anyaral.data import book
+from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import board, forces
 from engine.games.anyaral.rules.combat import sight
 from engine.games.anyaral.state import (
+    FireMarker,
     GameContext,
     GameState,
-    Marker,
     foes,
     has,
     near_frenu,
@@ -32,17 +34,18 @@ def can_mark(state: GameState, figure: Figure) -> bool:
     return has(state, figure, "Concentrated Fire") and stamina(state, figure) > 0
 
 
-def marker_faults(state: GameState, figure: Figure, at_mm: Point) -> list[str]:
+def marker_faults(state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
     friends = (each for each in on_foot(state) if forces.are_friends(state, figure, each))
     near = [each.name for each in friends if math.dist(each.at_mm, at_mm) - each.base_mm / 2 < MARKER_CLEAR_MM]
-    faults = [f'The marker must be 4" or more from {name}.' for name in near]
-    return faults or [f"{figure.name} cannot see that place."] * (not sight.sees_place(state, figure, at_mm))
+    if near:
+        return [Why.MARKER_NEAR_FRIEND(friend=name) for name in near]
+    return [] if sight.sees_place(state, figure, at_mm) else [Why.PLACE_UNSEEN(figure=figure.name)]
 
 
 def mark(ctx: GameContext, figure: Figure, at_mm: Point) -> None:
     spend_stamina(ctx.state, figure.name)
-    amend(ctx.state, markers=(*ctx.state.rules.markers, Marker(figure.side, at_mm)))
-    ctx.say(f"{figure.name} spends 1 Stamina on Concentrated Fire. The map shows its marker.", loud=True)
+    amend(ctx.state, markers=(*ctx.state.rules.markers, FireMarker(figure.side, at_mm)))
+    ctx.emit(Told.FIRE_CONCENTRATED(figure=figure.name), loud=True)
 
 
 def can_swarm(state: GameState, figure: Figure) -> bool:
@@ -50,7 +53,7 @@ def can_swarm(state: GameState, figure: Figure) -> bool:
 
 
 def swarm(ctx: GameContext, figure: Figure) -> None:
-    """It appears on the side that faces the nearest enemy."""
+    """Replace three Frenu with a Swarm, on the side of the caller that faces the nearest enemy."""
     state, why = ctx.state, f'Create Swarm: three Frenu are within 6" of {figure.name} (book).'
     for frenu in near_frenu(state, figure, SWARM_INCHES)[:SWARM_FRENU]:
         order_off(ctx, frenu, why)

@@ -1,12 +1,12 @@
 """The Turn: counters are drawn one by one, until the second Combat Phase leads to the End Phase."""
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, ActionKind, RefusedError
 from engine.core.state import amend
-from engine.core.words import listed
+from engine.core.words import capital
 from engine.games.anyaral.ai import wild
-from engine.games.anyaral.data import forms
 from engine.games.anyaral.data.book import WILD
-from engine.games.anyaral.rules import bag, clouds, command, forces, objects
+from engine.games.anyaral.messages import Told, Why
+from engine.games.anyaral.rules import bag, clouds, command, forces, missing_numbers, objects
 from engine.games.anyaral.rules.bag import COMBAT, COMBAT_COUNTERS
 from engine.games.anyaral.rules.combat import combat_phase, stones
 from engine.games.anyaral.rules.travel import crew, helm
@@ -18,23 +18,27 @@ from engine.games.anyaral.state import (
     SPENT,
     STUNNED,
     TERRIFIED,
+    Act,
     GameContext,
     GameState,
+    Phase,
     marked,
     marking,
     players,
-    titled,
 )
+
+AUTOMATIC_PHASES: dict[Phase, ActionKind] = {"draw": Act.DRAW, "wild": Act.WILD, "end": Act.END_PHASE}
 
 
 def begin(ctx: GameContext) -> None:
-    """Sides roll off for the order that holds until their first counters."""
+    """Start the game. Sides roll off for the order that holds until their first counters are drawn."""
     state = ctx.state
     if len(left := forces.standing(state)) < 2:
-        raise RefusedError("A game needs two sides. Add models for the Wild, or for a second player.")
-    counters = [titled(side) for side in players(state)]
-    if clash := [each for each in counters if each == COMBAT or each.startswith("Wild ") or counters.count(each) > 1]:
-        raise RefusedError(f'A side cannot be called "{clash[0]}", since a counter is. Give it another name.')
+        raise RefusedError(Why.TOO_FEW_SIDES())
+    counters = [capital(side) for side in players(state)]
+    for counter in counters:
+        if counter == COMBAT or counter.startswith(bag.WILD_PREFIX) or counters.count(counter) > 1:
+            raise RefusedError(Why.SIDE_NAMED_AS_COUNTER(counter=counter))
     order = tuple(left.pop(left.index(ctx.draw(left))) for _ in range(len(left)))
     amend(state, order=order)
     for mark in (mark for mark in state.marks if mark.kind == "objective"):
@@ -45,24 +49,30 @@ def begin(ctx: GameContext) -> None:
 def due(state: GameState) -> Action | None:
     rules = state.rules
     if rules.strikes:
-        return Action("strike")
+        return Action(Act.STRIKE)
     if rules.phase == "combat":
         side = combat_phase.next_side(state)
-        return Action("wild-combat") if side == WILD else None if side else Action("combat-over")
-    return None if rules.phase == "activation" else Action(rules.phase)
+        if side == WILD:
+            return Action(Act.WILD_COMBAT)
+        return None if side else Action(Act.COMBAT_OVER)
+    return None if rules.phase == "activation" else Action(AUTOMATIC_PHASES[rules.phase])
 
 
 def proceed(ctx: GameContext, action: Action) -> None:
-    if action.kind == "wild-combat":
-        combat_phase.start(ctx, combat_phase.wild_strike(ctx.state))
-    else:
-        steps = {"strike": combat_phase.strike_next, "wild": wild.activate_waiting, "combat-over": _end_combat}
-        (steps | {"draw": _draw, "end": _end_phase})[action.kind](ctx)
-    tidy(ctx)
+    steps = {
+        Act.DRAW: _draw,
+        Act.WILD: wild.activate_waiting,
+        Act.STRIKE: combat_phase.strike_next,
+        Act.WILD_COMBAT: combat_phase.start_wild_strike,
+        Act.COMBAT_OVER: _end_combat,
+        Act.END_PHASE: _end_phase,
+    }
+    steps[action.kind](ctx)
+    after_action(ctx)
 
 
-def tidy(ctx: GameContext) -> None:
-    """After anything has moved."""
+def after_action(ctx: GameContext) -> None:
+    """Move crew and Objects along with their carriers, and apply the effects of gas."""
     crew.follow(ctx)
     objects.follow(ctx.state)
     if ctx.state.stage == "play":
@@ -74,18 +84,18 @@ def _draw(ctx: GameContext) -> None:
     if len(forces.standing(state)) < 2:
         forces.check_end(ctx)
         return
-    [counter], left = ctx.pull("counters", "The next counter", state.rules.bag), list(state.rules.bag)
+    [counter], left = ctx.pull("counters", Told.COUNTER_DRAW(), state.rules.bag), list(state.rules.bag)
     left.remove(counter)
     amend(state, bag=tuple(left), drawn=(*state.rules.drawn, counter))
     if counter == COMBAT:
         combat_phase.begin(state)
         if combat_phase.next_side(state):
-            ctx.say("Combat Phase.", loud=True)
+            ctx.emit(Told.COMBAT_PHASE(), loud=True)
     elif (side := bag.side_of(state, counter)) == WILD:
         amend(state, phase="wild", waiting=wild.called(state, counter))
     elif (ranks := command.muster(state, side)).above:
         amend(state, phase="activation", side=side, muster=ranks)
-        ctx.say("Your counter." if len(players(state)) == 1 else f"{counter}'s counter.", loud=True)
+        ctx.emit(Told.YOUR_COUNTER() if len(players(state)) == 1 else Told.SIDES_COUNTER(side=side), loud=True)
 
 
 def _end_combat(ctx: GameContext) -> None:
@@ -104,18 +114,18 @@ def _end_phase(ctx: GameContext) -> None:
     rested = [
         state.put(figure.adding(SPENT, -1)).name
         for figure in tired
-        if not marked(figure, TERRIFIED) or stones.successes(ctx, f"{figure.name} is terrified", "Success", 1)
+        if not marked(figure, TERRIFIED) or stones.successes(ctx, Told.TERROR_TEST(figure=figure.name), "Success", 1)
     ]
     if rested:
-        ctx.say(f"1 Stamina back for {listed(rested)}.")
+        ctx.emit(Told.STAMINA_REGAINED(figures=rested))
     _new_turn(ctx)
 
 
 def _new_turn(ctx: GameContext) -> None:
     state = ctx.state
-    forms.fill_gaps(ctx)
+    missing_numbers.ask(ctx)
     state.turn += 1
     for figure in [each for each in state.figures.values() if marked(each, ACTIVATED, FOUGHT)]:
         state.put(marking(marking(figure, ACTIVATED, False), FOUGHT, False))
     amend(state, phase="draw", order=tuple(bag.initiative(state)), bag=bag.filled(state), drawn=())
-    ctx.say(f"Turn {state.turn}. All the counters are in the bag.", loud=True)
+    ctx.emit(Told.TURN_BEGUN(turn=state.turn), loud=True)

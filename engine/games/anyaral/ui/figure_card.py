@@ -1,5 +1,7 @@
 """A picked model's card: where it can go, whom it commands, whom it can hit, and what else is open to it."""
 
+from collections.abc import Iterator
+
 from msgspec import structs
 
 from engine.core.action import Question
@@ -11,7 +13,7 @@ from engine.core.words import inches, listed
 from engine.games.anyaral.ai.behaviours import intent_of
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import Weapon
-from engine.games.anyaral.rules import activation, bag, board, command, overrides
+from engine.games.anyaral.rules import activation, bag, board, command
 from engine.games.anyaral.rules.actions import is_waiting, offers, whose_go
 from engine.games.anyaral.rules.combat import combat_phase, shots
 from engine.games.anyaral.rules.travel import movement
@@ -19,6 +21,7 @@ from engine.games.anyaral.rules.travel.paces import why_cautious
 from engine.games.anyaral.state import (
     ACTIVATED,
     FOUGHT,
+    Act,
     GameState,
     is_wild,
     marked,
@@ -28,6 +31,7 @@ from engine.games.anyaral.state import (
     weapons,
 )
 from engine.games.anyaral.ui import targets
+from engine.games.anyaral.ui.menus import figure_menu
 from engine.geometry.plane import INCH_MM
 
 MELEE = "Melee"
@@ -35,7 +39,7 @@ MELEE = "Melee"
 
 def focus_on(state: GameState, question: Question) -> Focus:
     figure = state.figure(question.figure)
-    menus = () if state.pending else tuple(menu for menu in (overrides.figure_menu(state, figure),) if menu.buttons)
+    menus = () if state.pending else tuple(menu for menu in (figure_menu(state, figure),) if menu.buttons)
     if is_wild(figure):
         return structs.replace(_wild(state, figure), menus=menus)
     carried, weapon = weapons(state, figure), _weapon(state, figure, question.tool)
@@ -43,11 +47,11 @@ def focus_on(state: GameState, question: Question) -> Focus:
     open_to_it = [] if is_waiting(state) else offers(state, figure)
     focus = Focus(
         figure.name,
-        (_doing(state, figure), *_command(state, figure), _card(state, figure)),
+        (_activity_line(state, figure), *_command_lines(state, figure), _stats_line(state, figure)),
         tools=(*tools, Tool(MELEE, "in contact", chosen=weapon is None)) if tools else (),
-        shapes=(*movement.reach(state, figure), *command_ring(state, figure)),
+        shapes=(*_reach(state, figure), *command_ring(state, figure)),
         buttons=tuple(
-            Button(o.label, o.action, o.detail, o.action.kind == "strike", placing=o.placing) for o in open_to_it
+            Button(o.label, o.action, o.detail, o.action.kind == Act.STRIKE, placing=o.placing) for o in open_to_it
         ),
         menus=menus,
     )
@@ -67,7 +71,7 @@ def focus_on(state: GameState, question: Question) -> Focus:
 
 
 def command_ring(state: GameState, figure: Figure) -> tuple[Shape, ...]:
-    """On its own counter, it is measured from where the leader stood when that was drawn."""
+    """Draw a leader's Command. On its own counter, that is measured from where it stood when the counter was drawn."""
     far = profile_of(state, figure).command
     if not far or not command.is_leader(state, figure):
         return ()
@@ -75,8 +79,14 @@ def command_ring(state: GameState, figure: Figure) -> tuple[Shape, ...]:
     return (range_ring(put_at(figure, at_mm or figure.at_mm), far * INCH_MM, f"{figure.name}'s Command"),)
 
 
+def _reach(state: GameState, figure: Figure) -> Iterator[Shape]:
+    if not activation.cannot_act(state, figure):
+        for pace in movement.open_paces(state, figure):
+            yield from pace.walker.reach(pace.far_mm, "Cautious" if pace.gait.cautious else "")
+
+
 def _weapon(state: GameState, figure: Figure, tool: str) -> Weapon | None:
-    """A template is never picked unasked: a tap on the map would aim it, when the player may mean to move."""
+    """Return the chosen or default weapon. A blast is never the default, as a tap meant as a move would aim it."""
     carried = weapons(state, figure)
     if tool:
         return next((each for each in carried if each.name == tool), None)
@@ -85,7 +95,7 @@ def _weapon(state: GameState, figure: Figure, tool: str) -> Weapon | None:
 
 
 def _attackers(state: GameState, figure: Figure) -> tuple[Button, ...]:
-    """So that two taps settle an attack on it, with nobody picked."""
+    """Return buttons for the attacks that can be made on this model now."""
     side = "" if is_waiting(state) else whose_go(state)
     if side in ("", figure.side, book.WILD):
         return ()
@@ -104,25 +114,25 @@ def _attackers(state: GameState, figure: Figure) -> tuple[Button, ...]:
 
 
 def _wild(state: GameState, figure: Figure) -> Focus:
-    intent, (counter, nth) = intent_of(state, figure), bag.call_of(state, figure)
+    intent, (counter, nth) = intent_of(state, figure), bag.counter_of(state, figure)
     is_spent = marked(figure, ACTIVATED)
     when = f"It acts on {counter} no. {nth}" + (", and has done so this Turn." if is_spent else ".")
     route = intent.stride.route
     return Focus(
         figure.name,
-        (when, f"As things stand: {intent.why}", _card(state, figure)),
+        (when, f"As things stand: {intent.why}", _stats_line(state, figure)),
         shapes=(Shape("path", line_mm=route.points_mm),) if route.cost_mm else (),
         buttons=_attackers(state, figure),
     )
 
 
-def _doing(state: GameState, figure: Figure) -> str:
+def _activity_line(state: GameState, figure: Figure) -> str:
     if state.stage != "play":
         return f"Moves {inches(movement_mm(state, figure))}."
     if state.rules.phase == "combat":
         return "It has used its Combat Action." if marked(figure, FOUGHT) else "It has its Combat Action."
     if reason := activation.cannot_act(state, figure):
-        return reason
+        return reason.text
     ways, active = movement.open_paces(state, figure), activation.current(state, figure)
     if not ways:
         return "It cannot move."
@@ -135,7 +145,7 @@ def _doing(state: GameState, figure: Figure) -> str:
     return f"Moves {inches(ways[0].far_mm)}, or {inches(max(ways[1].far_mm, 0))} cautiously{shooting}."
 
 
-def _command(state: GameState, figure: Figure) -> tuple[str, ...]:
+def _command_lines(state: GameState, figure: Figure) -> tuple[str, ...]:
     profile, ranks = profile_of(state, figure), state.rules.muster
     if not command.is_leader(state, figure):
         return ()
@@ -148,7 +158,7 @@ def _command(state: GameState, figure: Figure) -> tuple[str, ...]:
     return (f"{profile.leadership}, for {profile.selects}. Within Command: {listed(near or ['nobody'])}.",)
 
 
-def _card(state: GameState, figure: Figure) -> str:
+def _stats_line(state: GameState, figure: Figure) -> str:
     profile = profile_of(state, figure)
     save = f"Save {profile.save}+" if profile.save < book.NO_SAVE else "No save"
     parts = [f"Combat {profile.combat}", f"Support {profile.support}", save]
@@ -156,10 +166,16 @@ def _card(state: GameState, figure: Figure) -> str:
     if is_wild(figure):
         parts += [f'Move {profile.movement:g}"', f"Initiative {profile.initiative}"]
         parts.append(f"Erac: {listed(profile.erac or ['none'])}")
-    ours = "Our numbers, not the book's: " * (figure.profile in book.OURS.profiles)
+    ours = "Our numbers, not the book's: " if figure.profile in book.OURS.profiles else ""
     return ours + " · ".join((*parts, *profile.abilities))
 
 
 def _detail(weapon: Weapon) -> str:
-    reach = "template" if weapon.blast else "range unknown" if weapon.range is None else f'{weapon.range:g}"'
-    return f"{reach} · {weapon.stones} stones" + " · ours" * (weapon.name in book.OURS.weapons)
+    if weapon.blast:
+        reach = "template"
+    elif weapon.range is None:
+        reach = "range unknown"
+    else:
+        reach = f'{weapon.range:g}"'
+    ours = " · ours" if weapon.name in book.OURS.weapons else ""
+    return f"{reach} · {weapon.stones} stones{ours}"

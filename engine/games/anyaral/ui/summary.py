@@ -1,4 +1,4 @@
-"""The table at a glance."""
+"""Build the game's part of the view: headline, figures, tracks, shapes and buttons."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,12 +11,12 @@ from engine.core.game import Summary
 from engine.core.kit.close_enough import close_enough_menu
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
-from engine.core.words import counted, listed
-from engine.games.anyaral import state as game_state
+from engine.core.words import capital, counted, listed
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import WILD
-from engine.games.anyaral.rules import activation, command, forces, objects, overrides
+from engine.games.anyaral.rules import activation, command, forces, objects
 from engine.games.anyaral.rules.actions import is_waiting, whose_go
+from engine.games.anyaral.rules.bag import WILD_PREFIX
 from engine.games.anyaral.rules.board import board_of
 from engine.games.anyaral.rules.combat import combat_phase
 from engine.games.anyaral.rules.combat.shots import MARKER_INCHES
@@ -32,16 +32,19 @@ from engine.games.anyaral.state import (
     STUNNED,
     TANGLES,
     TERRIFIED,
+    Act,
     GameState,
     Strike,
     marked,
     profile_of,
     seat_of,
-    titled,
+    sides,
+    stamina,
     vehicle_of,
 )
 from engine.games.anyaral.ui import targets
 from engine.games.anyaral.ui.figure_card import command_ring
+from engine.games.anyaral.ui.menus import table_menus
 from engine.geometry.plane import INCH_MM, rings
 from engine.geometry.templates import circle
 
@@ -60,18 +63,20 @@ def summarise(state: GameState, seat: str) -> Summary:
         shapes=tuple(_shapes(state, ready)),
         tracks=tuple(_tracks(state)),
         buttons=_buttons(state, ready, strikes),
-        menus=(*overrides.table_menus(state), close_enough_menu(state)),
+        menus=(*table_menus(state), close_enough_menu(state)),
     )
 
 
 def _buttons(state: GameState, ready: list[str], strikes: list[Strike]) -> tuple[Button, ...]:
     if state.rules.phase != "combat":
-        more = [name for name in ready if name != state.rules.active.name] if state.rules.acted else []
-        detail = f"{len(more)} more could act" if more else "" if state.rules.acted else "Pass on this one"
-        return (Button("Next counter", Action("next-counter"), detail, primary=True),)
+        detail = "Pass on this one"
+        if state.rules.acted:
+            more = [name for name in ready if name != state.rules.active.name]
+            detail = f"{len(more)} more could act" if more else ""
+        return (Button("Next counter", Action(Act.NEXT_COUNTER), detail, primary=True),)
     fights = (targets.attack_button(state, each, f"{each.attacker} attacks {each.target}") for each in strikes)
     leading = (structs.replace(each, primary=len(strikes) == 1) for each in fights)
-    return (*leading, Button("Pass", Action("pass"), "Start no combat"))
+    return (*leading, Button("Pass", Action(Act.PASS), "Start no combat"))
 
 
 def _headline(state: GameState, side: str, ready: list[str]) -> tuple[str, str]:
@@ -79,16 +84,17 @@ def _headline(state: GameState, side: str, ready: list[str]) -> tuple[str, str]:
     if state.stage == "setup":
         return state.title or "Set up", f"Stand the models where they start. {_goal(state)}"
     if state.stage == "over":
-        return f"{titled(state.winner)} wins" if state.winner else "A draw", f"It took {counted(state.turn, 'Turn')}."
-    counter = titled(rules.side) if rules.phase == "activation" else "".join(rules.drawn[-1:])
+        return f"{capital(state.winner)} wins" if state.winner else "A draw", f"It took {counted(state.turn, 'Turn')}."
+    counter = capital(rules.side) if rules.phase == "activation" else "".join(rules.drawn[-1:])
     title = " · ".join(filter(None, (f"Turn {max(state.turn, 1)}", counter)))
     if not side:
         return title, "" if state.pending else "Move the miniatures as the map shows, then tap Done."
     if rules.phase == "combat":
-        return title, f"{titled(side)} starts a combat, or passes."
+        return title, f"{capital(side)} starts a combat, or passes."
     if not rules.acted:
-        leads = bool(rules.muster and rules.muster.room)
-        return title, "Act with one model" + ", or with a leader and those within its Command" * leads + "."
+        if rules.muster and rules.muster.room:
+            return title, "Act with one model, or with a leader and those within its Command."
+        return title, "Act with one model."
     more = [name for name in ready if name != rules.active.name]
     return title, f"May also act: {listed(more)}." if more else "Nobody else can act on this counter."
 
@@ -101,13 +107,13 @@ def _goal(state: GameState) -> str:
 
 def _tracks(state: GameState) -> Iterator[Track]:
     if state.stage == "play":
-        left = Counter(counter.removeprefix("Wild ") for counter in state.rules.bag)
+        left = Counter(counter.removeprefix(WILD_PREFIX) for counter in state.rules.bag)
         yield Track(
             "Bag", left.total(), detail=" · ".join(f"{count} {name}" for name, count in left.items()) or "Empty"
         )
     if state.stage != "setup" and book.OWN_GOALS not in state.switches:
-        lost = {side: forces.losses(state, side) for side in game_state.sides(state)}
-        shares = (f"{titled(side)} {round(gone)} of {round(began)}" for side, (gone, began) in lost.items())
+        lost = {side: forces.losses(state, side) for side in sides(state)}
+        shares = (f"{capital(side)} {round(gone)} of {round(began)}" for side, (gone, began) in lost.items())
         total = round(sum(gone for gone, _ in lost.values()))
         yield Track("Points lost", total, detail=" · ".join((*shares, "flee at half (ours)")))
 
@@ -115,12 +121,12 @@ def _tracks(state: GameState) -> Iterator[Track]:
 def _shapes(state: GameState, ready: list[str]) -> Iterator[Shape]:
     rules = state.rules
     if state.stage == "setup":
-        for side in game_state.sides(state):
-            if home := forces.home_mm(state, side):
+        for side in sides(state):
+            if home := forces.deployment_mm(state, side):
                 yield Shape(
                     "spawn",
                     rings(shapely.box(0, home[0], state.mat.width_mm, home[1])),
-                    label=f"{titled(side)} deploys",
+                    label=f"{capital(side)} deploys",
                 )
         yield from (
             Shape("goal", spot_mm=m.at_mm, label=m.name or "Loot") for m in state.marks if m.kind == "objective"
@@ -133,12 +139,12 @@ def _shapes(state: GameState, ready: list[str]) -> Iterator[Shape]:
     for marker in rules.markers:
         yield Shape("blast", rings(circle(marker.at_mm, MARKER_INCHES * INCH_MM)), label="Concentrated Fire")
     for boat in board_of(state).of("steamboat"):
-        speed = boats.log_of(state, boat.name).speed
+        speed = boats.boat_state(state, boat.name).speed
         yield Shape("goal", spot_mm=boats.keel_mm(state, boat.name)[1], label=f"Prow, Speed {speed}")
 
 
 def _badge(figure: Figure) -> str:
-    """As in "W2" for Trebarnii Warrior 2."""
+    """Return the text for a model's base, such as "W2" for Trebarnii Warrior 2."""
     *words, last = figure.name.split() or ["?"]
     return words[-1][0].upper() + last if words and last.isdigit() and len(last) < 3 else last[:3]
 
@@ -146,22 +152,26 @@ def _badge(figure: Figure) -> str:
 def _status(state: GameState, figure: Figure, ready: bool) -> tuple[str, ...]:
     rules = state.rules
     status = [marker for marker in figure.noted(MARKERS) if marker in EFFECTS]
-    status += [f"Entangled {figure.count(TANGLES)}"] * bool(figure.count(TANGLES))
+    if figure.count(TANGLES):
+        status.append(f"Entangled {figure.count(TANGLES)}")
     status += [f"rides {name}" for name in figure.noted(RIDES)]
     status += [f"has {thing.name}" for thing in objects.carried(state, figure)]
     if state.stage == "play" and rules.phase == "combat":
-        status += ["fought"] * marked(figure, FOUGHT)
+        status += ["fought"] if marked(figure, FOUGHT) else []
     elif state.stage == "play" and rules.active.name == figure.name and ready:
         status.append("acting")
-    elif state.stage == "play":
-        status += ["done"] * marked(figure, ACTIVATED)
+    elif state.stage == "play" and marked(figure, ACTIVATED):
+        status.append("done")
     return tuple(status)
 
 
 def _team(state: GameState, side: str, seat: str) -> int:
-    """A seat's own side is blue, and its foe red. Any others are a third colour."""
-    sides = sorted(game_state.sides(state), key=lambda each: each == WILD or seat_of(state, each) != seat)
-    return 1 if side == WILD else (number := sides.index(side)) + (number > 0 and WILD in sides)
+    """Return a side's colour number: blue for the seat's own, red for its foe, and a third colour for any others."""
+    if side == WILD:
+        return 1
+    own_first = sorted(sides(state), key=lambda each: each == WILD or seat_of(state, each) != seat)
+    number = own_first.index(side)
+    return number + 1 if number > 0 and WILD in own_first else number
 
 
 def _figure_view(state: GameState, figure: Figure, ready: bool, seat: str) -> FigureView:
@@ -169,8 +179,8 @@ def _figure_view(state: GameState, figure: Figure, ready: bool, seat: str) -> Fi
     if vehicle := vehicle_of(state, figure):
         number = [each.name for each in crew.crew_of(state, vehicle)].index(figure.name)
         at_mm, base_mm = (at_mm[0] + RIDER_MM * number - base_mm / 2, at_mm[1] + base_mm / 2), RIDER_MM
-    stamina = game_state.stamina(state, figure)
-    most = max(stamina, profile_of(state, figure).stamina)
+    stamina_left = stamina(state, figure)
+    most = max(stamina_left, profile_of(state, figure).stamina)
     return FigureView(
         name=figure.name,
         badge=_badge(figure),
@@ -180,7 +190,7 @@ def _figure_view(state: GameState, figure: Figure, ready: bool, seat: str) -> Fi
         at_mm=at_mm,
         base_mm=base_mm,
         tag=figure.tag,
-        health=Track("Stamina", stamina, most) if most else None,
+        health=Track("Stamina", stamina_left, most) if most else None,
         status=_status(state, figure, ready),
         ready=ready,
     )

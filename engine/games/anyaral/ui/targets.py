@@ -1,28 +1,27 @@
-"""Other models as the picked one finds them: for a shot, a blast or a melee."""
+"""List the picked model's targets for a shot, a blast or a melee."""
 
 from engine.core.action import Action
 from engine.core.kit.free_ground import apart_mm
+from engine.core.message import Reason, texts
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent
 from engine.games.anyaral.data.book import Weapon
+from engine.games.anyaral.messages import Why
 from engine.games.anyaral.rules import activation
 from engine.games.anyaral.rules.actions import is_waiting, whose_go
 from engine.games.anyaral.rules.combat import combat_phase, melee, shots, support
 from engine.games.anyaral.rules.combat.shots import Shot
 from engine.games.anyaral.rules.travel import computed_moves
-from engine.games.anyaral.state import GameState, Strike, foes, is_wild
+from engine.games.anyaral.state import Act, GameState, Strike, foes, is_wild
 from engine.geometry.plane import Point, rings
 
-NEAREST = 6  # enemies to which a way is looked for
+NEAREST = 6  # how many enemies a route is looked for to
+CALL_LABELS = {shots.CLEAR: "Shoot as clear", shots.OBSTRUCTED: "Shoot as obstructed"}
 
 
-def _hindrance(state: GameState, figure: Figure, weapon: Weapon) -> str:
-    return (
-        "Finish the orders or the question first."
-        if is_waiting(state)
-        else activation.cannot_shoot(state, figure, weapon)
-    )
+def _hindrance(state: GameState, figure: Figure, weapon: Weapon) -> Reason | None:
+    return Why.WAITING() if is_waiting(state) else activation.cannot_shoot(state, figure, weapon)
 
 
 def _is_first(state: GameState, figure: Figure, weapon: Weapon) -> bool:
@@ -30,7 +29,7 @@ def _is_first(state: GameState, figure: Figure, weapon: Weapon) -> bool:
 
 
 def shots_of(state: GameState, figure: Figure, weapon: Weapon) -> list[Shot]:
-    """Best first."""
+    """Judge a shot at every enemy, and return them best first."""
     first = _is_first(state, figure, weapon)
     judged = [
         shots.judge(state, figure, f, weapon, first=first) for f in state.figures.values() if f.side != figure.side
@@ -44,30 +43,30 @@ def shot_targets(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Targ
 
 
 def shot_button(state: GameState, shot: Shot, label: str = "") -> Button:
-    action = Action("shoot", shot.shooter.name, shot.target.name, shot.weapon.name)
+    action = Action(Act.SHOOT, shot.shooter.name, shot.target.name, shot.weapon.name)
     detail = (
         f"{shot.attack.stones} stones against {shot.defence.stones}, kill {percent(shots.kill_chance(state, shot))}"
     )
     return Button(label or "Shoot", action, detail, primary=not label)
 
 
-def _shot_target(state: GameState, shot: Shot, hindered: str) -> Target:
+def _shot_target(state: GameState, shot: Shot, hindered: Reason | None) -> Target:
     odds, stray = percent(shots.kill_chance(state, shot)), shots.stray_chance(state, shot)
     sight = {"clear": "sight clear", "obscured": "Obstructed", "blocked": "sight blocked"}[shot.verdict]
     facts = [inches(shot.gap_mm), sight, f"kill {odds}" if shot.in_range else "out of range"]
     shapes = [Shape("obstacle", rings(piece.body), label=piece.name) for piece in shot.sight.pieces]
     shapes += [Shape("obstacle", spot_mm=model.at_mm) for model in shot.sight.models]
     calls = (
-        Button(f"Shoot as {call}", Action("shoot", shot.shooter.name, shot.target.name, shot.weapon.name, call=call))
-        for call in shots.CALLS
-        if shot.faults or (call == "clear") == bool(shot.obstructed_by)
+        Button(label, Action(Act.SHOOT, shot.shooter.name, shot.target.name, shot.weapon.name, call=call))
+        for call, label in CALL_LABELS.items()
+        if shot.faults or (call == shots.CLEAR) == bool(shot.obstructed_by)
     )
     return Target(
         figure=shot.target.name,
         verdict="far" if not shot.in_range and shot.sight.line_mm else shot.verdict,
         badge="" if shot.faults else odds,
         facts=(*facts, *([f"stray {percent(stray)}"] if stray and not shot.faults else ())),
-        why=(*filter(None, (hindered,)), *shots.explain(state, shot)),
+        why=(*texts([hindered]), *shots.explain(state, shot)),
         line_mm=shot.sight.line_mm or (shot.shooter.at_mm, shot.target.at_mm),
         shapes=tuple(shapes),
         buttons=() if shot.faults or hindered else (shot_button(state, shot),),
@@ -76,7 +75,7 @@ def _shot_target(state: GameState, shot: Shot, hindered: str) -> Target:
 
 
 def blast_preview(state: GameState, figure: Figure, weapon: Weapon, at_mm: Point) -> Focus:
-    """Only its lines, shapes, targets and buttons."""
+    """Return the lines, shapes, targets and buttons for a blast aimed at a place."""
     area, found = shots.template(state, figure, at_mm), []
     caught = shots.under(state, figure, area)
     for each in caught:
@@ -84,20 +83,16 @@ def blast_preview(state: GameState, figure: Figure, weapon: Weapon, at_mm: Point
         shot = shots.judge(state, figure, each, weapon, first=_is_first(state, figure, weapon), full=full)
         odds = percent(shots.kill_chance(state, shot))
         if shot.sight.line_mm:
-            found.append(
-                Target(
-                    each.name, "caught", odds, ("Full Blast",) * full + (f"kill {odds}",), shots.explain(state, shot)
-                )
-            )
+            facts = ("Full Blast", f"kill {odds}") if full else (f"kill {odds}",)
+            found.append(Target(each.name, "caught", odds, facts, shots.explain(state, shot)))
         else:
-            found.append(
-                Target(each.name, "shielded", "", ("out of sight",), (*shot.faults, "A kill may expose it (book)."))
-            )
-    faults = tuple(filter(None, (_hindrance(state, figure, weapon),))) or shots.blast_faults(state, figure, at_mm)
+            why = (*texts(shot.faults), "A kill may expose it (book).")
+            found.append(Target(each.name, "shielded", "", ("out of sight",), why))
+    faults = texts([_hindrance(state, figure, weapon)]) or texts(shots.blast_faults(state, figure, at_mm))
     friends = [each.name for each in caught if each.side == figure.side]
     lines = (*faults, *([f"It covers {listed(friends)} too!"] if friends else ()), *shots.template_note(state))
     fire = Button(
-        "Fire", Action("shoot", figure.name, tool=weapon.name, at_mm=at_mm), counted(len(caught), "model"), True
+        "Fire", Action(Act.SHOOT, figure.name, tool=weapon.name, at_mm=at_mm), counted(len(caught), "model"), True
     )
     return Focus(
         "", lines, shapes=(Shape("blast", rings(area)),), targets=tuple(found), buttons=() if faults else (fire,)
@@ -105,10 +100,10 @@ def blast_preview(state: GameState, figure: Figure, weapon: Weapon, at_mm: Point
 
 
 def melee_facts(state: GameState, strike: Strike) -> tuple[str, ...]:
-    """If all support who can."""
+    """Describe a melee, assuming that every model that can support does so."""
     attacker, defender = state.figures[strike.attacker], state.figures[strike.target]
     teams = support.everyone(state, attacker, defender)
-    own, other = (melee.arms(state, teams, team, strike.manner) for team in (0, 1))
+    own, other = (melee.combatant(state, teams, team, strike.manner) for team in (0, 1))
     facts = [f"{counted(own.stones + own.oran, 'stone')} against {other.stones + other.oran}"]
     if is_wild(defender):
         facts.append(f"kill {percent(melee.chances(state, own, other, melee.best_mix(state, own, other))[0])}")
@@ -117,18 +112,20 @@ def melee_facts(state: GameState, strike: Strike) -> tuple[str, ...]:
 
 
 def attack_button(state: GameState, strike: Strike, label: str = "") -> Button:
-    action = Action("attack", strike.attacker, strike.target)
+    action = Action(Act.ATTACK, strike.attacker, strike.target)
     return Button(
         label or strike.manner or "Attack", action, " · ".join(melee_facts(state, strike)) if label else "", not label
     )
 
 
 def melee_targets(state: GameState, figure: Figure) -> tuple[Target, ...]:
-    """Those that it can fight, then the nearest, with whether its move would reach them."""
+    """Return the enemies that the model can fight, then the nearest others, with whether a move would reach them."""
     is_its_go = state.rules.phase == "combat" and figure.side == whose_go(state) and not is_waiting(state)
     found = []
     for strike in combat_phase.strikes_of(state, figure):
-        why = "These are the stones if all support who can." + " It is fought in a Combat Phase." * (not is_its_go)
+        why = "These are the stones if all support who can."
+        if not is_its_go:
+            why += " It is fought in a Combat Phase."
         helpers = support.everyone(state, figure, state.figures[strike.target])
         shapes = tuple(
             Shape("path", line_mm=(f.at_mm, helpers[1 - n][0].at_mm)) for n in (0, 1) for f in helpers[n][1:]
@@ -158,7 +155,7 @@ def _approach(state: GameState, figure: Figure, foe: Figure) -> Target:
     stride = computed_moves.into_contact(state, figure, foe, active.allowance_mm) if is_fresh else None
     if stride is None:
         return Target(foe.name, "far", "", (f"{gap} away",), ())
-    how = f"reached in {inches(stride.route.cost_mm)}" + ", cautiously" * stride.cautious
+    how = f"reached in {inches(stride.route.cost_mm)}" + (", cautiously" if stride.cautious else "")
     return Target(
         foe.name, "clear", gap, (how,), ("Move the miniature into contact to engage it.",), stride.route.points_mm
     )

@@ -3,7 +3,7 @@ from msgspec import structs
 from engine.core.action import Action
 from engine.core.context import Context
 from engine.core.session.step import step
-from engine.games.anyaral import state as game_state
+from engine.games.anyaral.state import marking, stamina, weapons
 from tests.engine.free_table import FreeTable
 
 NEXT, PASS, DONE = Action("next-counter"), Action("pass"), Action("confirm")
@@ -16,6 +16,11 @@ def profile(**numbers):
 
 def stones(hits, of):
     return (HIT,) * hits + (BLANK,) * (of - hits)
+
+
+def causes(refusal):
+    """Return a refusal's reasons by their kind."""
+    return {cause.kind: cause for cause in refusal.causes}
 
 
 class Skirmish(FreeTable):
@@ -38,13 +43,18 @@ class Skirmish(FreeTable):
         return [option.label for option in self.asked.options]
 
     def act(self, action, *answers):
-        super().act(action)
-        return self._answer(answers, self.told)
+        self.state, self.lines = step(self.game, self.state, action)
+        return self._answer(answers)
 
     def then(self, *answers):
-        return self._answer(answers, "")
+        self.lines = ()
+        return self._answer(answers)
 
-    def _answer(self, answers, told):
+    def event(self, kind):
+        """Return the facts of the last step's first event of this kind, or None if it had none."""
+        return next((line.facts for line in self.lines if line.event == kind.id), None)
+
+    def _answer(self, answers):
         for answer in answers:
             if isinstance(answer, list):
                 reply = Action("roll", numbers=tuple(self.asked.names.index(name) + 1 for name in answer))
@@ -53,8 +63,8 @@ class Skirmish(FreeTable):
             else:
                 reply = Action("answer", numbers=(self.options.index(answer) if isinstance(answer, str) else answer,))
             self.state, lines = step(self.game, self.state, reply)
-            told = " ".join((told, *(line.text for line in lines)))
-        self.told = told
+            self.lines = (*self.lines, *lines)
+        self.told = " ".join(line.text for line in self.lines)
         return self
 
     def on(self, counter, *answers):
@@ -70,10 +80,10 @@ class Skirmish(FreeTable):
         return self.act(Action("attack", name, target), *answers)
 
     def shoot(self, name, target, *answers):
-        return self.act(Action("shoot", name, target, game_state.weapons(self.state, self[name])[0].name), *answers)
+        return self.act(Action("shoot", name, target, weapons(self.state, self[name])[0].name), *answers)
 
     def marking(self, name, marker):
-        self.state.put(game_state.marking(self[name], marker))
+        self.state.put(marking(self[name], marker))
         return self
 
     def sized(self, name, base_mm):
@@ -81,7 +91,7 @@ class Skirmish(FreeTable):
         return self
 
     def stamina(self, name):
-        return game_state.stamina(self.state, self[name])
+        return stamina(self.state, self[name])
 
     def ready(self):
         return {figure.name for figure in self.game.summary(self.state, "host").figures if figure.ready}

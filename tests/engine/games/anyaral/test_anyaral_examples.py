@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 
 from engine.core.action import Action
+from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules import bag
 from engine.games.anyaral.rules.combat import casualties, combat_phase, odds, shots
 from engine.games.anyaral.state import weapons
@@ -39,7 +40,7 @@ def test_2_a_move_is_halved_once_to_disengage_through_woods():
     table.move("a", 152.4, 0)
     table = Skirmish(box("woods", (20, 300), (-900, 900)), a=("Militia", 0, 0), b=("Militia", -30, 0, "rival"))
     assert table.on("Player").refusal(Action("move", "a", at_mm=at(76.3, 0))).ghost_mm == pytest.approx(at(76.2, 0))
-    assert "cautiously" in table.move("a", 76.2, 0).told
+    assert table.move("a", 76.2, 0).event(Told.MOVED)["is_cautious"]
 
 
 @pytest.mark.parametrize(("y", "sight"), [(0, "blocked"), (20, "obscured"), (30, "clear")])

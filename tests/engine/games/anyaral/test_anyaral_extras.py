@@ -8,13 +8,14 @@ from engine.core.position import Placement
 from engine.core.scenario.fitting import compose
 from engine.core.scenario.loading import set_out
 from engine.games import find
+from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import board, forces
 from engine.games.anyaral.rules.combat import combat_phase, melee
 from engine.games.anyaral.rules.travel import boats
 from engine.games.anyaral.state import MARKERS, MEDIUM, movement_mm, size_of
 from storage.errors import InputError
 from tests.engine.free_table import at, box, mark
-from tests.engine.games.anyaral.skirmish import DONE, Skirmish, profile, stones
+from tests.engine.games.anyaral.skirmish import DONE, Skirmish, causes, profile, stones
 
 FAR = ("Militia", 900, 900, "rival")
 RIVER = box("deep-water", (-900, 900), (0, 300))
@@ -144,7 +145,7 @@ def test_crew_go_with_their_vehicle_and_always_shoot():
 def test_a_flyer_reaches_the_crew_who_get_an_oran_and_a_wreck_spills_them():
     table = cart(fly=("Small Frenu Swarm", 40, 0, "rival"))
     assert [strike.target for strike in combat_phase.strikes_of(table.state, table["fly"])] == ["cart", "crew"]
-    assert melee.arms(table.state, ([table["fly"]], [table["crew"]]), 1).oran == 1
+    assert melee.combatant(table.state, ([table["fly"]], [table["crew"]]), 1).oran == 1
     table.press("cart", "Take a Toughness save", (1,))
     assert (table["crew"].tag, table["crew"].base_mm, table.state.orders[0].kind) == (11, 30, "spawn")
 
@@ -172,7 +173,7 @@ def test_boarding_is_tested_unless_cautious_and_a_jump_always(gap, to_y, needs):
 
 def test_a_model_wades_any_distance_to_a_boat_in_the_shallows():
     table = Skirmish(box("water", (-900, 900), (0, 300)), steamboat(55), a=("Guard", 0, -5), b=FAR).on("Player")
-    assert "cautiously" in table.move("a", 0, 70).told and not table.state.pending
+    assert table.move("a", 0, 70).event(Told.MOVED)["is_cautious"] and not table.state.pending
 
 
 def test_who_cannot_board():
@@ -226,16 +227,16 @@ def test_ramming_slows_it_and_a_crash_stops_it():
 def test_a_barge_goes_an_inch_for_each_small_paddler_once_a_turn():
     models = {"a": ("Guard", 0, 120), "b": ("Guard", 50, 120), "far": FAR}
     table = Skirmish(RIVER, box("barge", (-100, 100), (100, 190), "raft"), **models).on("Player")
-    assert "manage 2" in str(table.refusal(Action("paddle", "a", "raft", at_mm=at(52, 120))))
+    refusal = table.refusal(Action("paddle", "a", "raft", at_mm=at(52, 120)))
+    assert causes(refusal)[Why.PADDLE_TOO_FAR]["limit_mm"] == pytest.approx(50.8)
     table.act(Action("paddle", "a", "raft", at_mm=at(50, 120))).act(DONE)
     assert table.where("b") == (100, 120) and table.ready() == set()
 
 
 def test_a_coracle_is_carried_cautiously_and_paddled_four_inches():
     table = Skirmish(RIVER, mark("objective", 0, -35, "Coracle"), a=("Guard", 0, -15), b=FAR).on("Player")
-    assert "carries a coracle" in str(
-        table.press("a", "Pick up Coracle").refusal(Action("move", "a", at_mm=at(90, -15)))
-    )
+    refusal = table.press("a", "Pick up Coracle").refusal(Action("move", "a", at_mm=at(90, -15)))
+    assert causes(refusal)[Why.CAUTIOUS]["cause"].kind is Why.CARRIES_CORACLE
     table.press("a", "Board Coracle")
     assert table.refusal(Action("move", "a", at_mm=at(0, 88)))
     assert size_of(table.move("a", 0, 86)["a"]) == MEDIUM

@@ -7,23 +7,28 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action
+from engine.core.messages import CoreReason
 from engine.core.state import amend
+from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import command
 from engine.games.anyaral.rules.combat import melee, support
-from engine.games.anyaral.state import ACTIVATED, STUNNED, TANGLES, TERRIFIED, Muster, is_entangled, marked
+from engine.games.anyaral.state import ACTIVATED, STUNNED, TANGLES, TERRIFIED, CommandSnapshot, is_entangled, marked
 from tests.engine.free_table import at, box, line
-from tests.engine.games.anyaral.skirmish import DONE, NEXT, PASS, Skirmish, profile, stones
+from tests.engine.games.anyaral.skirmish import DONE, NEXT, PASS, Skirmish, causes, profile, stones
 
 FAR = ("Militia", 900, 900, "rival")
 
 
 def refused_move(table, name, x, y):
-    return str(table.refusal(Action("move", name, at_mm=at(x, y))))
+    return causes(table.refusal(Action("move", name, at_mm=at(x, y))))
 
 
 def stones_of(table, attacker, defender):
     teams = support.everyone(table.state, table[attacker], table[defender])
-    return [(arms.stones, arms.oran) for arms in (melee.arms(table.state, teams, team) for team in (0, 1))]
+    return [
+        (combatant.stones, combatant.oran)
+        for combatant in (melee.combatant(table.state, teams, team) for team in (0, 1))
+    ]
 
 
 def test_one_counter_selects_a_leader_and_only_as_many_as_it_leads():
@@ -31,9 +36,10 @@ def test_one_counter_selects_a_leader_and_only_as_many_as_it_leads():
     table = Skirmish(warden=("Warden", 80, 0), stray=("Guard", 500, 0), foe=FAR, **guards).on("Player")
     for n in range(4):
         table.move(f"g{n}", 40 * n, 200)
-    assert "No chain of command" in refused_move(table, "g4", 160, 200) + refused_move(table, "stray", 500, 50)
-    assert "has had its activation" in refused_move(table, "g0", 0, 220)
-    assert "warden was selected too" in table.act(NEXT).told
+    assert Why.NOT_SELECTED_WITH in refused_move(table, "g4", 160, 200)
+    assert Why.NOT_SELECTED_WITH in refused_move(table, "stray", 500, 50)
+    assert Why.ALREADY_ACTIVATED in refused_move(table, "g0", 0, 220)
+    assert table.act(NEXT).event(Told.SELECTED_BUT_IDLE) == {"figure": "warden"}
     assert table.then(["Player"]).ready() == {"g4", "stray"}
 
 
@@ -72,7 +78,7 @@ def test_a_chain_is_found_just_when_trying_every_chain_finds_one():
     for _ in range(150):
         room = {name: luck.randint(1, 2) for name in "abc"}
         above = {name: tuple(each for each in room if each != name and luck.random() < 0.6) for name in "abcdef"}
-        ranks, wanted = Muster(above, room, {}, {}), luck.sample("abcdef", luck.randint(2, 5))
+        ranks, wanted = CommandSnapshot(above, room, {}, {}), luck.sample("abcdef", luck.randint(2, 5))
         amend(state, muster=ranks)
         chain = command.chain_with(state, *wanted)
         assert bool(chain) == some_chain_exists(ranks, wanted)
@@ -83,15 +89,16 @@ def test_a_chain_is_found_just_when_trying_every_chain_finds_one():
 
 def test_a_miniature_put_down_again_is_measured_from_where_it_set_out():
     table = Skirmish(a=("Guard", 0, 0), foe=FAR).on("Player").move("a", 150, 0)
-    assert 'moves 5.9" instead' in table.move("a", 0, 150).told
-    assert "has 6" in refused_move(table, "a", 0, 160)
+    moved = table.move("a", 0, 150).event(Told.MOVED)
+    assert moved["is_redone"] and moved["distance_mm"] == pytest.approx(150)
+    assert refused_move(table, "a", 0, 160)[CoreReason.TOO_FAR]["left_mm"] == pytest.approx(152.4)
 
 
 def test_friends_are_crossed_and_enemies_are_not():
     walls = line("wall", (0, 20), (200, 20)), line("wall", (0, -20), (200, -20))
     Skirmish(*walls, a=("Guard", 30, 0), b=("Guard", 100, 0), foe=FAR).on("Player").move("a", 170, 0)
     table = Skirmish(*walls, a=("Guard", 30, 0), b=("Guard", 100, 0, "rival")).on("Player")
-    assert "shortest way" in refused_move(table, "a", 170, 0)
+    assert CoreReason.TOO_FAR in refused_move(table, "a", 170, 0)
 
 
 @pytest.mark.parametrize(
@@ -115,17 +122,17 @@ def test_a_ladder_crosses_a_tall_wall_cautiously():
     wall = line("wall", (35, -900), (35, 900))
     assert refused_move(Skirmish(wall, a=("Guard", 0, 0), b=FAR).on("Player"), "a", 70, 0)
     table = Skirmish(wall, line("ladder", (25, 0), (45, 0)), a=("Guard", 0, 0), b=FAR).on("Player")
-    assert "cautiously" in table.move("a", 70, 0).told
+    assert table.move("a", 70, 0).event(Told.MOVED)["is_cautious"]
 
 
 def test_sizes_decide_who_leaves_freely_and_who_is_displaced():
     table = Skirmish(a=("Guard", 0, 0), tiny=("Frenu", 22.5, 0, "rival")).on("Player")
-    assert "cautiously" not in table.move("a", -150, 0).told
-    assert "no room" in refused_move(table, "a", 22, 0)
+    assert not table.move("a", -150, 0).event(Told.MOVED)["is_cautious"]
+    assert CoreReason.NO_ROOM in refused_move(table, "a", 22, 0)
     table = Skirmish(a=("Hound", 0, 0), tiny=("Frenu", 150, 0, "rival")).on("Player").move("a", 145, 0)
     assert table.where("tiny") == (172.5, 0)
     table = Skirmish(a=("Guard", 0, 0), small=("Guard", 70, 0, "rival")).sized("a", 60).on("Player")
-    assert "cautiously" in table.move("a", 60, 0).told and table.where("small") == (105, 0)
+    assert table.move("a", 60, 0).event(Told.MOVED)["is_cautious"] and table.where("small") == (105, 0)
 
 
 @pytest.mark.parametrize(("answer", "foe_x", "engaged"), [("Block", 115, True), ("Give way", 164, False)])
@@ -140,11 +147,11 @@ def test_an_enemy_behind_a_barrier_blocks_or_gives_way(answer, foe_x, engaged):
 def test_a_shooter_moves_only_its_weapons_move_and_never_out_of_a_melee():
     shoot = Action("shoot", "a", "b", "Hunting Bow")
     table = Skirmish(a=("Archer", 0, 0), b=("Guard", 300, 0, "rival")).on("Player").move("a", 80, 0)
-    assert "too far to shoot" in str(table.refusal(shoot))
+    assert Why.MOVED_TOO_FAR_TO_SHOOT in causes(table.refusal(shoot))
     table.move("a", 76, 0).act(shoot, stones(0, 2), stones(1, 2))
-    assert "has shot" in str(table.refusal(shoot)) and "is over" in refused_move(table, "a", 70, 0)
+    assert Why.ALREADY_SHOT in causes(table.refusal(shoot)) and Why.MOVE_OVER in refused_move(table, "a", 70, 0)
     table = Skirmish(a=("Archer", 0, 0), b=("Guard", 30, 0, "rival")).on("Player").move("a", -30, 0)
-    assert "Engaged" in str(table.refusal(shoot))
+    assert Why.BEGAN_ENGAGED in causes(table.refusal(shoot))
 
 
 def test_focus_counts_once_quick_shot_shoots_again_and_bushwack_moves_on():
@@ -162,7 +169,7 @@ def test_focus_counts_once_quick_shot_shoots_again_and_bushwack_moves_on():
 def test_a_tie_strays_once(switches, hits, strays):
     models = {"a": ("Archer", 0, 0), "b": ("Guard", 200, 0, "rival"), "friend": ("Guard", 230, 0)}
     table = Skirmish(switches=switches, **models).on("Player").shoot("a", "b", stones(hits, 2), stones(hits, 3))
-    assert ("stray shot at friend" in table.told) == strays
+    assert table.event(Told.SHOT_STRAYED) == ({"target": "friend"} if strays else None)
     assert not strays or table.then(stones(1, 2), stones(1, 3)).state.pending is None
 
 
@@ -219,10 +226,10 @@ def test_a_third_player_may_support():
 
 
 def test_at_most_six_of_a_kind_and_bonus_oran_count():
-    arms = melee.Arms(None, 9, 1, {})
-    assert melee.mixes(arms) == [(6, 4), (5, 5), (4, 6)]
-    assert melee.mixes(arms._replace(stones=14)) == [(6, 6)]
-    assert melee.mixes(arms._replace(stones=1)) == [(1, 1), (0, 2)]
+    combatant = melee.Combatant(None, 9, 1, {})
+    assert melee.mixes(combatant) == [(6, 4), (5, 5), (4, 6)]
+    assert melee.mixes(combatant._replace(stones=14)) == [(6, 6)]
+    assert melee.mixes(combatant._replace(stones=1)) == [(1, 1), (0, 2)]
 
 
 def test_water_and_effects_cost_stones():
@@ -258,7 +265,8 @@ def test_an_entangled_model_only_struggles():
     table = Skirmish(a=("Guard", 0, 0), friend=("Guard", 30, 0), b=FAR).on("Player")
     for _ in range(4):
         table.press("a", "One more Entangled counter")
-    assert "One more Entangled counter" not in table.buttons("a") and "Entangled" in refused_move(table, "a", 0, 20)
+    assert "One more Entangled counter" not in table.buttons("a")
+    assert Why.ENTANGLED_CANNOT_MOVE in refused_move(table, "a", 0, 20)
     table.press("a", "Break free", stones(3, 4), (4, 5, 1))
     assert table["a"].count(TANGLES) == 2 and marked(table["a"], ACTIVATED)
     assert [is_entangled(table.sized("a", mm)["a"]) for mm in (40, 50, 60)] == [True, True, False]
@@ -298,6 +306,12 @@ def test_a_side_flees_at_half_its_points(gone, switches, stage, winner):
         table.act(Action("remove", name))
     table.draw("Combat").draw("Combat")
     assert (table.state.stage, table.state.winner) == (stage, winner)
+
+
+@pytest.mark.parametrize(("call", "winner"), [("Rival wins", "rival"), ("A draw", None)])
+def test_the_players_may_end_the_game_themselves(call, winner):
+    table = Skirmish(a=("Guard", 0, 0), b=FAR).on("Player").act(Action("call", tool=call))
+    assert (table.state.stage, table.state.winner, table.event(Told.GAME_ENDED)) == ("over", winner, {})
 
 
 def test_a_players_defender_is_offered_its_step():

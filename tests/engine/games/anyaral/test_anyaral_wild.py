@@ -8,8 +8,10 @@ import pytest
 
 from engine.core.action import Action
 from engine.core.kit.free_ground import apart_mm
+from engine.core.messages import CoreReason
 from engine.core.session.simulation import played
 from engine.games.anyaral.data import book
+from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules import bag
 from engine.games.anyaral.state import movement_mm
 from tests.engine.free_table import box, line
@@ -82,7 +84,7 @@ def test_a_charge_is_fought_once_the_miniature_is_moved_and_savage_needs_all_era
 
 def test_the_bag_cannot_give_more_than_it_holds():
     table = Skirmish(a=GUARD, w=wild("Militia", 30, 0)).on("Combat", "3 Erac, 0 Oran", stones(0, 3))
-    assert "only 1 of Blue" in str(table.refusal(Action("roll", numbers=(1, 1))))
+    assert CoreReason.TOO_FEW_IN_BAG(count=1, name="Blue") in table.refusal(Action("roll", numbers=(1, 1))).causes
 
 
 @pytest.mark.parametrize(
@@ -175,7 +177,7 @@ def test_a_captain_defends_and_strikes_with_support():
     table.on("Player").move("a", 30, 0)
     assert apart_mm(table["captain"], table["a"]) < 2 and apart_mm(table["captain"], table["friend"]) < 2
     table = Skirmish(a=GUARD, one=wild("Militia Captain", 100, 0), two=wild("Militia Captain", -150, 0))
-    assert "Wild Support: two." in table.on("Wild Yellow").act(DONE).told
+    assert table.on("Wild Yellow").act(DONE).event(Told.WILD_SUPPORTED) == {"figures": ("two",)}
 
 
 def test_every_card_plays_whole_games_on_either_side_and_moves_no_farther_than_it_may():

@@ -1,8 +1,9 @@
 """Toughness saves and casualties."""
 
 from engine.core.kit.orders import order_off
+from engine.core.message import Event
 from engine.core.state import Figure
-from engine.core.words import counted
+from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules import objects
 from engine.games.anyaral.rules.combat.odds import Body
 from engine.games.anyaral.rules.travel import crew
@@ -12,10 +13,14 @@ SACRIFICE_INCHES = 3
 
 
 def body_of(state: GameState, figure: Figure) -> Body:
-    """The Wild always dodges while it can. Whether a player will is not counted on."""
+    """Return the stats that the odds depend on.
+
+    The Wild always dodges while it can; a player's dodges are not counted.
+    """
     dodges = stamina(state, figure) * has(state, figure, "Dodge") + len(to_sacrifice(state, figure))
-    very_tough, powerful, savage = (has(state, figure, each) for each in ("Very Tough", "Powerful", "Savage"))
-    return Body(profile_of(state, figure).save, very_tough, dodges * is_wild(figure), powerful, savage)
+    very_tough = has(state, figure, "Very Tough")
+    powerful, savage = has(state, figure, "Powerful"), has(state, figure, "Savage")
+    return Body(profile_of(state, figure).save, very_tough, dodges if is_wild(figure) else 0, powerful, savage)
 
 
 def to_sacrifice(state: GameState, figure: Figure, spared: str = "") -> list[Figure]:
@@ -23,24 +28,28 @@ def to_sacrifice(state: GameState, figure: Figure, spared: str = "") -> list[Fig
     return [each for each in near if each.name != spared]
 
 
-def saves(ctx: GameContext, figure: Figure, blows: int, penalty: int = 0, against: str = "") -> bool:
+def saves(ctx: GameContext, figure: Figure, blows: int, penalty: int = 0, hazard: str | Event = "") -> bool:
+    """Roll the model's Toughness saves, and return whether it passes them all. A `hazard` is a boat or the gas."""
     needs = profile_of(ctx.state, figure).save + penalty
     if not blows or needs > 6:
         return not blows
-    label = f"{figure.name} saves {against or counted(blows, 'blow')} on {needs}+"
+    if hazard:
+        label = Told.SAVE_AGAINST_HAZARD(figure=figure.name, hazard=hazard, needs=needs)
+    else:
+        label = Told.SAVE_AGAINST_BLOWS(figure=figure.name, blows=blows, needs=needs)
     failures = sum(face < needs for face in ctx.roll("dice", label, blows, needs=needs))
     if failures == 1 and has(ctx.state, figure, "Very Tough"):
-        return ctx.roll("dice", f"{figure.name} is Very Tough, and tries again", needs=needs)[0] >= needs
+        return ctx.roll("dice", Told.VERY_TOUGH_SAVE(figure=figure.name), needs=needs)[0] >= needs
     return not failures
 
 
-def remove(ctx: GameContext, name: str, why: str) -> None:
+def remove(ctx: GameContext, name: str, cause: Event) -> None:
     state = ctx.state
     figure = state.figures[name]
     objects.drop_all(ctx, figure)
     if any(order.figure == name and order.kind != "attack" for order in state.orders):
-        order_off(ctx, figure, why)
+        order_off(ctx, figure, cause.text)
     else:
         del state.figures[name]
-    ctx.say(why, loud=True)
+    ctx.emit(cause, loud=True)
     crew.follow(ctx)

@@ -28,34 +28,36 @@ PLAYERS_INITIATIVE = 3
 
 
 def in_reach(state: GameState, figure: Figure, target: Figure) -> bool:
-    """Crew are adjacent to whatever their vehicle is, but only the nimble get at them."""
+    """Return whether the target is an enemy in contact. Only a model with Agility or Flying can reach crew."""
     if target.noted(RIDES) and not has(state, figure, "Agility", "Flying"):
         return False
     return target.side != figure.side and board.in_contact(state, figure, target)
 
 
 def lunges_at(state: GameState, figure: Figure, target: Figure) -> bool:
-    """Past models, but not through walls."""
+    """Return whether the model can Lunge at the target. A Lunge passes models, but not walls."""
     if not has(state, figure, "Lunge") or not within(state, apart_mm(figure, target), profile_of(state, figure).lunge):
         return False
     crossed = board.board_of(state).standing.crossed(figure.at_mm, target.at_mm)
     return not any(piece.rule.going == "solid" for piece in crossed)
 
 
-def pounce(state: GameState, figure: Figure, target: Figure) -> computed_moves.Stride | None:
+def pounce(state: GameState, figure: Figure, target: Figure) -> computed_moves.PlannedMove | None:
     far = profile_of(state, figure).pounce if has(state, figure, "Pounce") else None
     return computed_moves.into_contact(state, figure, target, far * INCH_MM) if far else None
 
 
 def strikes_of(state: GameState, figure: Figure) -> list[Strike]:
-    """Those in contact first."""
+    """Return the melees that the model may start, with enemies in contact first."""
     if not support.is_free(state, figure):
         return []
     found = [Strike(figure.name, each.name) for each in state.figures.values() if in_reach(state, figure, each)]
     if has(state, figure, "Lunge", "Pounce"):
         for foe in (each for each in foes(state, figure) if not in_reach(state, figure, each)):
-            manner = "Lunge" if lunges_at(state, figure, foe) else "Pounce" if pounce(state, figure, foe) else ""
-            found += [Strike(figure.name, foe.name, manner)] * bool(manner)
+            if lunges_at(state, figure, foe):
+                found.append(Strike(figure.name, foe.name, "Lunge"))
+            elif pounce(state, figure, foe):
+                found.append(Strike(figure.name, foe.name, "Pounce"))
     return found
 
 
@@ -70,7 +72,7 @@ def begin(state: GameState) -> None:
 
 
 def next_side(state: GameState) -> str:
-    """Players take turns. They all count as Initiative 3, between the Wild's quick models and its slow ones."""
+    """Return the side that fights next. Players alternate at Initiative 3, between the Wild's quick and slow models."""
     rules, order = state.rules, bag.initiative(state)
     waiting = (f for f in state.figures.values() if is_wild(f) and strikes_of(state, f))
     quickest = min((profile_of(state, figure).initiative for figure in waiting), default=None)
@@ -82,10 +84,11 @@ def next_side(state: GameState) -> str:
     return next(able, "" if quickest is None else WILD)
 
 
-def wild_strike(state: GameState) -> Strike:
-    """At the worst save in reach."""
+def start_wild_strike(ctx: GameContext) -> None:
+    """Have the Wild's next model attack the enemy in reach that has the worst save."""
+    state = ctx.state
     found = next(filter(None, (strikes_of(state, figure) for figure in wild.in_order(state, state.figures.values()))))
-    return min(found, key=lambda each: (bool(each.manner), -profile_of(state, state.figures[each.target]).save))
+    start(ctx, min(found, key=lambda each: (bool(each.manner), -profile_of(state, state.figures[each.target]).save)))
 
 
 def start(ctx: GameContext, strike: Strike) -> None:
@@ -104,7 +107,7 @@ def start(ctx: GameContext, strike: Strike) -> None:
 
 
 def strike_next(ctx: GameContext) -> None:
-    """One that was put off. If its target is gone, any other in contact will do."""
+    """Fight the next delayed melee. If its target is gone, attack any other enemy in contact."""
     state, (strike, *rest) = ctx.state, ctx.state.rules.strikes
     amend(state, strikes=tuple(rest))
     if figure := state.figures.get(strike.attacker):

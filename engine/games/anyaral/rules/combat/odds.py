@@ -59,7 +59,7 @@ def falls(blows: int, body: Body, penalty: int = 0) -> Fraction:
 
 @lru_cache(maxsize=1024)
 def margins(attack: Pool, defence: Pool) -> Spread:
-    """The attacker's successes less the defender's."""
+    """Return the distribution of the attacker's successes less the defender's."""
     spread: Spread = defaultdict(Fraction)
     for (erac, one), (oran, other) in product(successes(attack).items(), successes(defence).items()):
         spread[erac - oran] += one * other
@@ -75,9 +75,10 @@ def shot_kills(attack: Pool, defence: Pool, body: Body, penalty: int = 0) -> Fra
 def against_the_wild(
     erac: int, oran: int, own: Body, draws: int, wild_erac: int, wild: Body, wild_oran: int = 0
 ) -> tuple[Fraction, Fraction, Fraction]:
-    """The chances that the Wild's primary dies, that the player's does, and both, if every blow falls on those two.
+    """Return the chances that the Wild's primary dies, that the player's does, and that both do.
 
-    `wild_erac` of the bag's coloured stones are Erac. `wild_oran` are plain stones that it casts besides.
+    Every blow falls on those two. `wild_erac` of the bag's coloured stones are Erac. `wild_oran` are plain stones that
+    it casts besides.
     """
     kills, dies, both, blank = Fraction(), Fraction(), Fraction(), WILD_STONES.count("White")
     for hits, blocks in product(range(draws + 1), repeat=2):

@@ -35,6 +35,7 @@ def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Poi
     reasons += [
         f"{n} is at Full Blast, if hit first." for n in seen if seen[n] and shots.is_full_blast(state.figures[n], area)
     ]
-    reasons += [f"{thrower.name} is Engaged, so cannot fire."] * bool(board.engaging(state, thrower))
+    if board.engaging(state, thrower):
+        reasons.append(f"{thrower.name} is Engaged, so cannot fire.")
     caught, shielded = (tuple(each for each in seen if seen[each] == in_sight) for in_sight in (True, False))
     return BlastRuling(caught, shielded, (*reasons, *shots.template_note(state)))

@@ -1,4 +1,4 @@
-"""Sight runs from the middle of one base to any part of another."""
+"""Work out line of sight, which runs from the middle of one base to any part of another."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -47,7 +47,7 @@ def look(state: GameState, looker: Figure, target: Figure) -> Sight:
 
 
 def sees_place(state: GameState, looker: Figure, at_mm: Point) -> bool:
-    """A place under a model's base is seen if the model is."""
+    """Return whether the model sees a place. One under another model's base is seen if that model is."""
     there = next((each for each in on_foot(state) if math.dist(each.at_mm, at_mm) <= each.base_mm / 2), None)
     return look(state, looker, there or Figure("", "", "", at_mm, 1.0)).line_mm is not None
 
@@ -73,14 +73,14 @@ def _hides(piece: TerrainPiece[TerrainRule], cone: BaseGeometry, looker: Figure,
 
 
 def _bearing(eye_mm: Point, base: Base) -> tuple[float, float]:
-    """The way to it, and half the angle that it fills."""
+    """Return the direction to a base, and half the angle that it fills, in radians."""
     (x_mm, y_mm), far_mm = base.centre_mm, math.dist(eye_mm, base.centre_mm)
     half = math.asin(base.radius_mm / far_mm) if far_mm > base.radius_mm else math.pi / 2
     return math.atan2(y_mm - eye_mm[1], x_mm - eye_mm[0]), half
 
 
 def _rim_points(eye_mm: Point, goal: Base, shares: Iterable[float]) -> list[Point]:
-    """Where lines first meet the base. Their `shares` run from -1 at one side of it to 1 at the other."""
+    """Return where rays first meet the base. Their `shares` run from -1 at one side of it to 1 at the other."""
     (x_mm, y_mm), far_mm, (ahead, half) = eye_mm, math.dist(eye_mm, goal.centre_mm), _bearing(eye_mm, goal)
     points_mm = []
     for turn in (half * share for share in shares):
@@ -89,8 +89,8 @@ def _rim_points(eye_mm: Point, goal: Base, shares: Iterable[float]) -> list[Poin
     return points_mm
 
 
-def _telling_shares(eye_mm: Point, goal: Base, pieces: Pieces, models: Sequence[Figure]) -> list[float]:
-    """An even fan, a line past every corner and every model's side, and one between each two of those."""
+def _shares_to_test(eye_mm: Point, goal: Base, pieces: Pieces, models: Sequence[Figure]) -> list[float]:
+    """Return the rays worth testing: an even fan, one past each corner and model's side, and one between each two."""
     ahead, half = _bearing(eye_mm, goal)
     east_mm, north_mm = (shapely.get_coordinates([piece.body for piece in pieces]) - eye_mm).T
     sides = [way + side * wide for way, wide in (_bearing(eye_mm, b) for b in bases_of(models)) for side in (-1, 1)]
@@ -100,8 +100,8 @@ def _telling_shares(eye_mm: Point, goal: Base, pieces: Pieces, models: Sequence[
 
 
 def _through_veils(eye_mm: Point, goal: Base, pieces: Pieces, models: Sequence[Figure]) -> Segment | None:
-    """Each wood or cloud has its own 2"."""
-    ends_mm = _rim_points(eye_mm, goal, _telling_shares(eye_mm, goal, pieces, models))
+    """Find a line of sight that crosses no more than 2" of any one wood or cloud."""
+    ends_mm = _rim_points(eye_mm, goal, _shares_to_test(eye_mm, goal, pieces, models))
     rays = np.asarray(shapely.linestrings([(eye_mm, end_mm) for end_mm in ends_mm]))
     clear = np.ones(len(rays), bool)
     for model in models:

@@ -1,18 +1,17 @@
 """Casting stones, and adjusting the cast with Stamina and abilities."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from engine.core.message import Event
 from engine.core.state import Figure, Option
-from engine.core.words import counted, listed
-from engine.games.anyaral import state as game_state
-from engine.games.anyaral.data.book import COLOURS, ERAC, ORAN, WILD_STONES
+from engine.games.anyaral.data.book import COLOURS, ERAC, ORAN, WILD_STONES, Ability
+from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules.combat import casualties
-from engine.games.anyaral.state import GameContext, GameState, has, is_wild, profile_of, seat_of, spend_stamina
+from engine.games.anyaral.state import GameContext, GameState, has, is_wild, profile_of, seat_of, spend_stamina, stamina
 
-TRAINED = "Combat Trained"
+TRAINED: Ability = "Combat Trained"
 
 
 @dataclass
@@ -24,7 +23,7 @@ class Hand:
     hits: Counter[str] = field(default_factory=Counter)
     drawn: list[str] = field(default_factory=list)
     colours: dict[str, str] = field(default_factory=dict)
-    used: set[str] = field(default_factory=set)
+    used: set[Ability | None] = field(default_factory=set)
 
     def failed(self, kind: str) -> int:
         return self.plain[kind] - self.hits[kind]
@@ -33,9 +32,9 @@ class Hand:
         return max(self.hits[ERAC] - other.hits[ORAN], 0)
 
 
-class Tweak(NamedTuple):
+class Adjustment(NamedTuple):
     option: Option
-    ability: str
+    ability: Ability | None  # none for a recast that any model may buy with Stamina
     erac: int = 0  # failures recast
     oran: int = 0
     stamina: bool = False
@@ -52,116 +51,133 @@ def in_the_bag(colours: dict[str, str], kind: str) -> int:
     return sum(colours.get(stone) == kind for stone in WILD_STONES)
 
 
-def successes(ctx: GameContext, label: str, kind: str, stones: int) -> int:
+def successes(ctx: GameContext, label: Event, kind: str, stones: int) -> int:
     return ctx.roll("stones", label, stones, 2, needs=2, names=("Blank", kind)).count(2) if stones > 0 else 0
 
 
 def cast(ctx: GameContext, hand: Hand, erac: int = 0, oran: int = 0) -> Hand:
     for kind, stones in ((ERAC, erac), (ORAN, oran)):
         hand.plain[kind] += stones
-        hand.hits[kind] += successes(ctx, f"{hand.name} casts {stones} {kind}", kind, stones)
+        hand.hits[kind] += successes(ctx, Told.CAST(figure=hand.name, count=stones, stone=kind), kind, stones)
     return hand
 
 
-def draw(ctx: GameContext, hand: Hand, stones: int, why: str = "") -> Hand:
+def draw(ctx: GameContext, hand: Hand, stones: int, again_for: Ability | None = None) -> Hand:
+    """Draw stones from the Wild's bag into the hand."""
     bag = list((Counter(WILD_STONES) - Counter(hand.drawn)).elements())
-    meanings = (
-        f"{listed(names)}: {kind}"
-        for kind in (ERAC, ORAN)
-        if (names := [c for c, k in hand.colours.items() if k == kind])
-    )
-    label = f"{hand.name} draws {why or stones} ({'; '.join(meanings) or 'no colour counts'})"
+    if again_for:
+        label = Told.WILD_REDRAW(figure=hand.name, ability=again_for, colours=_colours_told(hand))
+    else:
+        label = Told.WILD_DRAW(figure=hand.name, count=stones, colours=_colours_told(hand))
     for colour in ctx.pull("wild", label, bag, stones):
         hand.drawn.append(colour)
         hand.hits[hand.colours.get(colour, "")] += 1
     return hand
 
 
-def recast_one(ctx: GameContext, hand: Hand, why: str) -> None:
-    """A failed stone of a shot, if there is one. The Wild puts it back and draws again."""
+def recast_one(ctx: GameContext, hand: Hand, ability: Ability) -> None:
+    """Recast one failed stone of a shot, if there is one. The Wild puts it back and draws again."""
     if failure := next((colour for colour in hand.drawn if colour not in hand.colours), None):
         hand.drawn.remove(failure)
-        draw(ctx, hand, 1, f"again, for {why}")
+        draw(ctx, hand, 1, again_for=ability)
     elif hand.failed(ERAC) > 0 and not hand.drawn:
-        hand.hits[ERAC] += successes(ctx, f"{hand.name} recasts, for {why}", ERAC, 1)
+        hand.hits[ERAC] += successes(ctx, Told.RECAST_FOR_ABILITY(figure=hand.name, ability=ability), ERAC, 1)
 
 
 def adjust(ctx: GameContext, attacker: Hand, defender: Hand, *, shot: bool = False) -> None:
-    """In turn, until both have passed. The Wild does all that it can at once."""
+    """Let the two sides adjust their casts in turn, until both pass. The Wild does all that it can at once."""
     turns, passes = [(attacker, defender), (defender, attacker)], 0
     while passes < 2:
         for hand, other in turns:
             while is_wild(ctx.state.figures[hand.name]) and (dodges := _dodges(ctx.state, hand, other)):
                 _apply(ctx, hand, other, dodges[0])
         hand, other = turns[0]
-        passes = 0 if _tweak(ctx, hand, other, abilities=not (shot and hand is attacker)) else passes + 1
+        passes = 0 if _offer_adjustment(ctx, hand, other, abilities=not (shot and hand is attacker)) else passes + 1
         turns.reverse()
 
 
-def _tweak(ctx: GameContext, hand: Hand, other: Hand, *, abilities: bool) -> bool:
+def _offer_adjustment(ctx: GameContext, hand: Hand, other: Hand, *, abilities: bool) -> bool:
     state, figure = ctx.state, ctx.state.figures[hand.name]
     if is_wild(figure):
         return False
-    tweaks = _recasts(state, hand, other, abilities=abilities)
-    tweaks = sorted(tweaks + _dodges(state, hand, other), key=lambda t: (t.stamina, t.ability != "Dodge", not t.wise))
-    if not tweaks:
+    adjustments = _recasts(state, hand, other, abilities=abilities)
+    adjustments = sorted(
+        adjustments + _dodges(state, hand, other), key=lambda t: (t.stamina, t.ability != "Dodge", not t.wise)
+    )
+    if not adjustments:
         return False
-    lands, takes = counted(hand.blows_on(other), "blow"), other.blows_on(hand)
+    lands, takes = hand.blows_on(other), other.blows_on(hand)
     picked = ctx.choose(
-        f"{hand.name} lands {lands} and takes {takes}, with {game_state.stamina(state, figure)} Stamina. Adjust?",
-        [*(tweak.option for tweak in tweaks), Option("Let it stand")],
+        Told.ASK_ADJUST(figure=hand.name, landed=lands, taken=takes, stamina=stamina(state, figure)),
+        [*(adjustment.option for adjustment in adjustments), Option.of(Told.LET_IT_STAND())],
         seat=seat_of(state, figure.side),
         figure=figure.name,
-        default=next((n for n, tweak in enumerate(tweaks) if tweak.wise), len(tweaks)),
+        default=next((n for n, adjustment in enumerate(adjustments) if adjustment.wise), len(adjustments)),
     )
-    if picked < len(tweaks):
-        _apply(ctx, hand, other, tweaks[picked])
-    return picked < len(tweaks)
+    if picked < len(adjustments):
+        _apply(ctx, hand, other, adjustments[picked])
+    return picked < len(adjustments)
 
 
-def _recasts(state: GameState, hand: Hand, other: Hand, *, abilities: bool) -> list[Tweak]:
-    """Only those that could change the blows."""
+def _recasts(state: GameState, hand: Hand, other: Hand, *, abilities: bool) -> list[Adjustment]:
+    """Return the recasts that could change the number of blows."""
     figure, failed = state.figures[hand.name], (hand.failed(ERAC), hand.failed(ORAN))
-    stamina, short = game_state.stamina(state, figure), other.hits[ORAN] - hand.hits[ERAC]
+    stamina_left, short = stamina(state, figure), other.hits[ORAN] - hand.hits[ERAC]
     erac, oran = failed[0] * (failed[0] > short), failed[1] * (other.blows_on(hand) > 0)
     found = []
     if abilities and has(state, figure, TRAINED) and TRAINED not in hand.used:
         most = min(erac + oran, 2)
         splits = [(n, most - n) for n in range(most + 1) if most and n <= erac and most - n <= oran]
-        found += [Tweak(Option(f"{TRAINED}: {_told(split)}", "Recast, for free"), TRAINED, *split) for split in splits]
-    if abilities and stamina and has(state, figure, "Combat Discipline") and (erac or oran):
-        option = Option("Combat Discipline", f"Recast {_told(failed)}, for 1 Stamina")
-        return [*found, Tweak(option, "Combat Discipline", *failed, stamina=True)]
-    if stamina and oran:
-        found.append(Tweak(Option(f"Recast an {ORAN}", "1 Stamina"), "Stamina", oran=1, stamina=True))
-    if erac and stamina > max(short, 0):
-        found.append(Tweak(Option(f"Recast an {ERAC}", "1 Stamina"), "Stamina", erac=1, stamina=True, wise=stamina > 1))
+        for split in splits:
+            option = Option.of(Told.USE_COMBAT_TRAINED(stones=_stones_told(*split)), Told.COMBAT_TRAINED_EFFECT())
+            found.append(Adjustment(option, TRAINED, *split))
+    if abilities and stamina_left and has(state, figure, "Combat Discipline") and (erac or oran):
+        option = Option.of(Told.USE_COMBAT_DISCIPLINE(), Told.COMBAT_DISCIPLINE_EFFECT(stones=_stones_told(*failed)))
+        return [*found, Adjustment(option, "Combat Discipline", *failed, stamina=True)]
+    if stamina_left and oran:
+        option = Option.of(Told.RECAST_ONE(stone=ORAN), Told.RECAST_ONE_COST())
+        found.append(Adjustment(option, None, oran=1, stamina=True))
+    if erac and stamina_left > max(short, 0):
+        option = Option.of(Told.RECAST_ONE(stone=ERAC), Told.RECAST_ONE_COST())
+        found.append(Adjustment(option, None, erac=1, stamina=True, wise=stamina_left > 1))
     return found
 
 
-def _dodges(state: GameState, hand: Hand, other: Hand) -> list[Tweak]:
-    figure, found = state.figures[hand.name], list[Tweak]()
-    if other.blows_on(hand) and has(state, figure, "Dodge") and game_state.stamina(state, figure):
-        found.append(Tweak(Option("Dodge", "One blow fewer, for 1 Stamina"), "Dodge", stamina=True))
+def _dodges(state: GameState, hand: Hand, other: Hand) -> list[Adjustment]:
+    figure, found = state.figures[hand.name], list[Adjustment]()
+    if other.blows_on(hand) and has(state, figure, "Dodge") and stamina(state, figure):
+        found.append(Adjustment(Option.of(Told.USE_DODGE(), Told.DODGE_EFFECT()), "Dodge", stamina=True))
     if other.blows_on(hand) and casualties.to_sacrifice(state, figure, other.name):
-        found.append(Tweak(Option("Sacrifice a Frenu", "One blow fewer"), "Sacrifice"))
+        found.append(Adjustment(Option.of(Told.SACRIFICE_TO_DODGE(), Told.SACRIFICE_TO_DODGE_EFFECT()), "Sacrifice"))
     return found
 
 
-def _apply(ctx: GameContext, hand: Hand, other: Hand, tweak: Tweak) -> None:
+def _apply(ctx: GameContext, hand: Hand, other: Hand, adjustment: Adjustment) -> None:
     state = ctx.state
-    hand.used.add(tweak.ability)
-    if tweak.stamina:
+    hand.used.add(adjustment.ability)
+    if adjustment.stamina:
         spend_stamina(state, hand.name)
-    if tweak.ability == "Sacrifice":
+    if adjustment.ability == "Sacrifice":
         frenu = casualties.to_sacrifice(state, state.figures[hand.name], other.name)[0]
-        casualties.remove(ctx, frenu.name, f"{frenu.name} is sacrificed.")
-    if tweak.ability in ("Dodge", "Sacrifice"):
+        casualties.remove(ctx, frenu.name, Told.SACRIFICED(figure=frenu.name))
+    if adjustment.ability in ("Dodge", "Sacrifice"):
         other.hits[ERAC] -= 1
-        ctx.say(f"{hand.name} dodges a blow.")
-    for kind, stones in ((ERAC, tweak.erac), (ORAN, tweak.oran)):
-        hand.hits[kind] += successes(ctx, f"{hand.name} recasts {stones} {kind}", kind, stones)
+        ctx.emit(Told.DODGED(figure=hand.name))
+    for kind, stones in ((ERAC, adjustment.erac), (ORAN, adjustment.oran)):
+        hand.hits[kind] += successes(ctx, Told.RECAST(figure=hand.name, count=stones, stone=kind), kind, stones)
 
 
-def _told(stones: Sequence[int]) -> str:
-    return listed(f"{count} {kind}" for count, kind in zip(stones, (ERAC, ORAN), strict=True) if count)
+def _stones_told(erac: int, oran: int) -> Event:
+    if erac and oran:
+        return Told.STONES_OF_BOTH_KINDS(erac=erac, oran=oran)
+    return Told.STONES_OF_ONE_KIND(count=erac or oran, stone=ERAC if erac else ORAN)
+
+
+def _colours_told(hand: Hand) -> Event:
+    erac = [colour for colour, kind in hand.colours.items() if kind == ERAC]
+    oran = [colour for colour, kind in hand.colours.items() if kind == ORAN]
+    if erac and oran:
+        return Told.COLOURS_OF_BOTH_STONES(erac=erac, oran=oran)
+    if erac or oran:
+        return Told.COLOURS_OF_ONE_STONE(colours=erac or oran, stone=ERAC if erac else ORAN)
+    return Told.NO_COLOUR_COUNTS()

@@ -1,14 +1,15 @@
-"""Who joins a melee. Team 0 is the attacker's and team 1 the defender's; each has its primary first."""
+"""Decide who joins a melee. Team 0 is the attacker's and team 1 the defender's; each has its primary first."""
 
 from engine.core.state import Figure, Option
-from engine.core.words import listed
 from engine.games.anyaral.data.book import WILD
+from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.state import (
     FOUGHT,
     RIDES,
     GameContext,
     GameState,
+    after_effects,
     is_a,
     is_entangled,
     marked,
@@ -16,8 +17,6 @@ from engine.games.anyaral.state import (
     players,
     profile_of,
     seat_of,
-    shaken,
-    titled,
 )
 
 Teams = tuple[list[Figure], list[Figure]]
@@ -25,17 +24,20 @@ Helper = tuple[Figure, int]
 
 
 def worth(state: GameState, figure: Figure) -> int:
-    return shaken(figure, profile_of(state, figure).support)
+    return after_effects(figure, profile_of(state, figure).support)
 
 
 def is_free(state: GameState, figure: Figure) -> bool:
-    """It has its Combat Action. A melee in an Activation Phase spends none."""
+    """Return whether the model can use its Combat Action. A melee in an Activation Phase does not spend it."""
     spent = state.rules.phase == "combat" and marked(figure, FOUGHT)
     return not (spent or is_entangled(figure) or figure.noted(RIDES) or is_a(state, figure, "Object"))
 
 
 def helpers(state: GameState, teams: Teams, supported: bool) -> list[Helper]:
-    """Each must touch an enemy that is already in the combat. A third side may join either team."""
+    """Return who may support, and for which team.
+
+    Each must touch an enemy in the melee; a third side may join either.
+    """
     taken = {each.name for team in teams for each in team}
     return [
         (figure, team)
@@ -50,7 +52,7 @@ def helpers(state: GameState, teams: Teams, supported: bool) -> list[Helper]:
 
 
 def everyone(state: GameState, attacker: Figure, defender: Figure, supported: bool = True) -> Teams:
-    """The teams if all on the two sides join who can."""
+    """Return the teams that would fight if every model of the two sides that can support did so."""
     teams: Teams = [attacker], [defender]
     while found := [(f, team) for f, team in helpers(state, teams, supported) if f.side == teams[team][0].side]:
         teams[found[0][1]].append(found[0][0])
@@ -58,7 +60,10 @@ def everyone(state: GameState, attacker: Figure, defender: Figure, supported: bo
 
 
 def muster(ctx: GameContext, attacker: Figure, defender: Figure, supported: bool, order: list[str]) -> Teams:
-    """Sides take turns, the attacker's first. One that has passed is asked again only if more could join."""
+    """Ask each side in turn for Support, the attacker's first.
+
+    One that passed is asked again only if more could join.
+    """
     state, teams = ctx.state, ([attacker], [defender])
     declined: set[tuple[str, int]] = set()
     sides, grew = list(dict.fromkeys((attacker.side, *order, defender.side))), True
@@ -74,23 +79,29 @@ def muster(ctx: GameContext, attacker: Figure, defender: Figure, supported: bool
                 teams[team].append(figure)
                 grew = True
             if side == WILD:
-                ctx.say(f"Wild Support: {listed(figure.name for figure, _ in picked)}.")
+                ctx.emit(Told.WILD_SUPPORTED(figures=[figure.name for figure, _ in picked]))
     return teams
 
 
 def _pick(ctx: GameContext, teams: Teams, found: list[Helper]) -> list[Helper]:
     state, side = ctx.state, found[0][0].side
     is_third = all(team[0].side != side for team in teams)
-    picks = [found] * (len(found) > 1 and not is_third) + [[each] for each in found]
+    picks = [[each] for each in found]
+    if len(found) > 1 and not is_third:
+        picks.insert(0, found)
 
     def option(pick: list[Helper]) -> Option:
-        label = listed(figure.name for figure, _ in pick) + f", for {teams[pick[0][1]][0].name}" * is_third
-        cost = "; no attack of its own" * (state.rules.phase == "combat" and len(pick) == 1)
-        return Option(label, f"+{sum(worth(state, figure) for figure, _ in pick)}{cost}")
+        names, stones = [figure.name for figure, _ in pick], sum(worth(state, figure) for figure, _ in pick)
+        effect = Told.SUPPORT_EFFECT(stones=stones, costs_attack=state.rules.phase == "combat" and len(pick) == 1)
+        if is_third:
+            return Option.of(Told.THIRD_SIDE_SUPPORTERS(figures=names, primary=teams[pick[0][1]][0].name), effect)
+        return Option.of(Told.SUPPORTERS(figures=names), effect)
 
-    question = f"{teams[0][0].name} attacks {teams[1][0].name}. Who supports" + (
-        f", {titled(side)}?" if len(players(state)) > 1 else "?"
-    )
-    options = [*map(option, picks), Option("Nobody")]
+    attack = Told.ATTACKS(attacker=teams[0][0].name, target=teams[1][0].name)
+    if len(players(state)) > 1:
+        question = Told.ASK_SIDES_SUPPORT(attack=attack, side=side)
+    else:
+        question = Told.ASK_SUPPORT(attack=attack)
+    options = [*map(option, picks), Option.of(Told.NO_SUPPORT())]
     number = ctx.choose(question, options, seat=seat_of(state, side), figure=found[0][0].name)
     return picks[number] if number < len(picks) else []

@@ -7,10 +7,11 @@ from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of, bases_of
 from engine.core.kit.movement import straight_away
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure, Option
+from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules import board, clouds, forces
 from engine.games.anyaral.rules.board import CONTACT_MM, Gait, board_of
 from engine.games.anyaral.rules.travel import decks
-from engine.games.anyaral.rules.travel.computed_moves import Stride, ring
+from engine.games.anyaral.rules.travel.computed_moves import PlannedMove, ring
 from engine.games.anyaral.state import TINY, GameContext, GameState, foes, has, is_entangled, is_wild, seat_of, size_of
 from engine.geometry.bases import gap_mm
 from engine.geometry.plane import Point
@@ -18,8 +19,8 @@ from engine.geometry.plane import Point
 DEFENDER_STEPS = 360
 
 
-def arrive(ctx: GameContext, start: Figure, stride: Stride, *, careful: bool) -> None:
-    """The figure has been put at the stride's end. A `careful` move was, or could have been, cautious."""
+def arrive(ctx: GameContext, start: Figure, stride: PlannedMove, *, careful: bool) -> None:
+    """Resolve what a finished move sets off. A `careful` move was, or could have been, cautious."""
     state, name = ctx.state, start.name
     if not careful and (stop_mm := clouds.trample(ctx, state.figures[name], stride.route)) != stride.end_mm:
         at_mm = board.room_near(state, start, stop_mm)
@@ -34,12 +35,12 @@ def arrive(ctx: GameContext, start: Figure, stride: Stride, *, careful: bool) ->
     for other in [each for each in board.others(state, figure) if gap_mm(base_of(each), base_of(figure)) < -TOUCH_MM]:
         at_mm = board.room_near(state, other, other.at_mm)
         order_move(ctx, other, (other.at_mm, at_mm), f"{name} displaces it. Its owner may put it anywhere adjacent.")
-    _challenge(ctx, start, figure)
+    _meet_at_barrier(ctx, start, figure)
     _defend(ctx, start, state.figures[name])
 
 
-def _challenge(ctx: GameContext, start: Figure, figure: Figure) -> None:
-    """An enemy that leaves no room beyond a barrier must block or give way. The Wild blocks."""
+def _meet_at_barrier(ctx: GameContext, start: Figure, figure: Figure) -> None:
+    """Make an enemy that leaves no room beyond a barrier block or give way. The Wild always blocks."""
     state = ctx.state
     foe = next((each for each in foes(state, figure) if apart_mm(figure, each) < figure.base_mm), None)
     barrier = foe and board.barrier_between(state, figure, foe)
@@ -47,8 +48,9 @@ def _challenge(ctx: GameContext, start: Figure, figure: Figure) -> None:
         return
     if any(each.name != figure.name for each in board.engaging(state, foe)) or has(state, figure, "Flying"):
         return
-    options = Option("Block", "Both are Engaged, with +1 Oran"), Option("Give way")
-    question, seat = f"{figure.name} comes up to {barrier.name}. Does {foe.name} block?", seat_of(state, foe.side)
+    options = Option.of(Told.BLOCK(), Told.BLOCK_BARRIER_EFFECT()), Option.of(Told.GIVE_WAY())
+    question = Told.ASK_BLOCK_BARRIER(figure=figure.name, barrier=barrier.name, foe=foe.name)
+    seat = seat_of(state, foe.side)
     blocks = is_wild(foe) or not ctx.choose(question, options, seat=seat, figure=foe.name)
     ground, bases = (
         board_of(state).field(Gait(ranger=True)).ground(base_of(foe), 1.0),
@@ -75,16 +77,16 @@ def _defend(ctx: GameContext, start: Figure, figure: Figure) -> None:
             if (
                 is_free
                 and forces.are_friends(state, guard, friend)
-                and (path_mm := _round(state, guard, friend, figure))
+                and (path_mm := _path_round_friend(state, guard, friend, figure))
             ):
-                question = f"{figure.name} engages {friend.name}. Does {guard.name} step in, as a Defender?"
-                options, seat = (Option("Step in"), Option("Stay")), seat_of(state, guard.side)
+                question = Told.ASK_DEFENDER(figure=figure.name, friend=friend.name, defender=guard.name)
+                options, seat = (Option.of(Told.STEP_IN()), Option.of(Told.STAY())), seat_of(state, guard.side)
                 if is_wild(guard) or not ctx.choose(question, options, seat=seat, figure=guard.name):
                     order_move(ctx, guard, path_mm, f"Defender: it covers {friend.name} (book).", figure.name)
 
 
-def _round(state: GameState, guard: Figure, friend: Figure, enemy: Figure) -> tuple[Point, ...] | None:
-    """The shorter way round its friend's base to touch the enemy, with no enemy or wall in between."""
+def _path_round_friend(state: GameState, guard: Figure, friend: Figure, enemy: Figure) -> tuple[Point, ...] | None:
+    """Return the shorter path round a friend's base to touch the enemy, with no enemy or wall in the way."""
     spots_mm = ring(base_of(friend), guard.base_mm / 2, DEFENDER_STEPS)
     first = min(range(DEFENDER_STEPS), key=lambda n: math.dist(spots_mm[n], guard.at_mm))
     ground = board_of(state).standing.ground(base_of(guard), 1.0)

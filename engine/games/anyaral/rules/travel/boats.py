@@ -1,8 +1,8 @@
-"""Boats under way. A boat is terrain, so its size is whatever the players traced."""
+"""Find and move boats and those on them. A boat is terrain, so its size is whatever the players traced."""
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 import shapely
 from msgspec import structs
@@ -19,6 +19,7 @@ from engine.games.anyaral.rules.travel import decks
 from engine.games.anyaral.state import Boat, GameContext, GameState, is_a, is_entangled, on_foot
 from engine.geometry.plane import INCH_MM, Point, segments
 
+SHORE = "the shore"  # it has no piece of terrain to take a name from
 AGROUND_MM2 = 4.0  # more of a hull than this, newly ashore or in something, is a crash
 
 
@@ -37,12 +38,12 @@ class Shift(NamedTuple):
         return moved.x, moved.y
 
 
-def log_of(state: GameState, name: str) -> Boat:
+def boat_state(state: GameState, name: str) -> Boat:
     return state.rules.boats.get(name, Boat())
 
 
-def amend_boat(state: GameState, name: str, **changes: Any) -> None:
-    amend(state, boats={**state.rules.boats, name: structs.replace(log_of(state, name), **changes)})
+def put_boat(state: GameState, name: str, boat: Boat) -> None:
+    amend(state, boats={**state.rules.boats, name: boat})
 
 
 def hull(state: GameState, name: str) -> BaseGeometry:
@@ -50,12 +51,12 @@ def hull(state: GameState, name: str) -> BaseGeometry:
 
 
 def keel_mm(state: GameState, name: str) -> tuple[Point, Point]:
-    """From stern to prow. The prow is the end at which its outline begins, unless players have turned it about."""
+    """Return a boat's stern and prow. The prow is where its outline begins, unless the players have swapped them."""
     body = hull(state, name)
     edges = sorted(segments(shapely.oriented_envelope(body.buffer(0.01, 1))), key=lambda edge: math.dist(*edge))
     first, second = ((a[0] / 2 + b[0] / 2, a[1] / 2 + b[1] / 2) for a, b in (edges[0], _opposite(edges)))
     begins_mm = tuple(shapely.get_coordinates(body)[0].tolist())
-    is_first = (math.dist(first, begins_mm) < math.dist(second, begins_mm)) != log_of(state, name).reversed
+    is_first = (math.dist(first, begins_mm) < math.dist(second, begins_mm)) != boat_state(state, name).reversed
     return (second, first) if is_first else (first, second)
 
 
@@ -68,7 +69,7 @@ def aboard(state: GameState, name: str) -> list[Figure]:
 
 
 def riders(state: GameState, name: str) -> list[Figure]:
-    """Those aboard, and those that cling to it."""
+    """Return the models that are aboard a boat or cling to it."""
     return aboard(state, name) + [f for f in on_foot(state) if decks.clings(state, f, hull(state, name))]
 
 
@@ -77,23 +78,25 @@ def hands(state: GameState, name: str, where: Callable[[Figure], bool]) -> list[
     return [each for each in able if not board.engaging(state, each) and not is_entangled(each)]
 
 
-def station(state: GameState, name: str, figure: Figure) -> str:
-    """Ours: the engine is in the last third of the boat, and the prow is the first."""
+def station(state: GameState, name: str, figure: Figure) -> Literal["engine", "prow"] | None:
+    """Return the model's post. By our ruling, the engine is the boat's last third and the prow its first."""
     share = shapely.LineString(keel_mm(state, name)).project(shapely.Point(figure.at_mm), normalized=True)
-    return "engine" if share < 1 / 3 else "prow" if share > 2 / 3 else ""
+    if share < 1 / 3:
+        return "engine"
+    return "prow" if share > 2 / 3 else None
 
 
 def train(state: GameState, name: str) -> list[str]:
-    """A steamboat, and the barges that follow it at gaps of up to 1"."""
+    """Return a steamboat and the barges that it tows, at gaps of up to an inch."""
     names, barges = [name], board_of(state).of("barge")
     for each in names:
         near = (p.name for p in barges if p.name not in names and p.body.distance(hull(state, each)) <= INCH_MM)
-        names += [barge for barge in near if log_of(state, barge).tows]
+        names += [barge for barge in near if boat_state(state, barge).tows]
     return names
 
 
 def runs_into(state: GameState, names: list[str], shift: Shift) -> str:
-    """What the first of these boats would hit, if anything."""
+    """Return the name of what the first of these boats would hit, if anything."""
     table, was = board_of(state), hull(state, names[0])
     now = shift.shape(was)
     for piece in table.whole.pieces:
@@ -101,7 +104,7 @@ def runs_into(state: GameState, names: list[str], shift: Shift) -> str:
         if is_hard and piece.name not in names and now.intersects(piece.body) and not was.intersects(piece.body):
             return piece.name
     afloat = table.whole.floor if table.waters.is_empty else table.whole.floor & table.waters
-    return "the shore" if (now - afloat).area > (was - afloat).area + AGROUND_MM2 else ""
+    return SHORE if (now - afloat).area > (was - afloat).area + AGROUND_MM2 else ""
 
 
 def shift_boat(ctx: GameContext, name: str, shift: Shift, carried: list[Figure]) -> None:
@@ -113,7 +116,7 @@ def shift_boat(ctx: GameContext, name: str, shift: Shift, carried: list[Figure])
 
 
 def make_room(ctx: GameContext, figures: list[Figure]) -> None:
-    """For those that a boat has carried into something."""
+    """Move aside the models that a boat has carried into something."""
     state = ctx.state
     for name in (each.name for each in figures if each.name in state.figures):
         figure = state.figures[name]

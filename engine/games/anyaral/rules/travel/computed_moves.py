@@ -22,7 +22,7 @@ SPOTS, SPOTS_TRIED, WAYS = 24, 4, 12  # places round a target; those that are ro
 CLEAR_MM, NEAR_ENOUGH_MM = 0.3, 2.0
 
 
-class Stride(NamedTuple):
+class PlannedMove(NamedTuple):
     route: Route
     cautious: bool
 
@@ -31,14 +31,14 @@ class Stride(NamedTuple):
         return self.route.points_mm[-1]
 
 
-def staying(figure: Figure) -> Stride:
-    return Stride(Route((figure.at_mm,), (0.0,)), False)
+def staying(figure: Figure) -> PlannedMove:
+    return PlannedMove(Route((figure.at_mm,), (0.0,)), False)
 
 
 def into_contact(
     state: GameState, figure: Figure, target: Figure, far_mm: float, *, brisk: bool = False
-) -> Stride | None:
-    """With `brisk`, never cautiously."""
+) -> PlannedMove | None:
+    """Scenario a move into contact with the target, if one is possible. A `brisk` move is never cautious."""
     if apart_mm(figure, target) > far_mm + HAIR_MM:
         return None
     for pace in paces(state, figure, far_mm):
@@ -46,14 +46,14 @@ def into_contact(
             short = _off_barriers(state, pace, route)
             engaged = board.in_contact(state, put_at(figure, short.points_mm[-1]), target)
             if engaged or not _is_up_a_ladder(state, figure, route.points_mm[-1]):
-                return Stride(short if engaged else route, pace.gait.cautious)
+                return PlannedMove(short if engaged else route, pace.gait.cautious)
     return None
 
 
-def to_gap(state: GameState, figure: Figure, target: Figure, wanted_mm: float, far_mm: float) -> Stride:
-    """As near as it can get to standing that far from the target."""
+def to_gap(state: GameState, figure: Figure, target: Figure, wanted_mm: float, far_mm: float) -> PlannedMove:
+    """Scenario the move that ends closest to `wanted_mm` from the target."""
 
-    def miss_mm(stride: Stride) -> float:
+    def miss_mm(stride: PlannedMove) -> float:
         return abs(apart_mm(put_at(figure, stride.end_mm), target) - wanted_mm)
 
     here = staying(figure)
@@ -71,8 +71,10 @@ def to_gap(state: GameState, figure: Figure, target: Figure, wanted_mm: float, f
     return best
 
 
-def fan(state: GameState, figure: Figure, from_mm: Point, far_mm: float, most_mm: float = math.inf) -> Iterator[Stride]:
-    """Straight moves that end clear of enemies: directly away from a place first, then ever more to the side."""
+def fan(
+    state: GameState, figure: Figure, from_mm: Point, far_mm: float, most_mm: float = math.inf
+) -> Iterator[PlannedMove]:
+    """Yield straight moves that end clear of enemies: directly away from a place first, then ever more to the side."""
     ways, (x_mm, y_mm) = paces(state, figure, far_mm), figure.at_mm
     back = math.atan2(from_mm[1] - y_mm, from_mm[0] - x_mm)
     for number in sorted(range(1 - WAYS // 2, WAYS // 2 + 1), key=abs):
@@ -83,11 +85,11 @@ def fan(state: GameState, figure: Figure, from_mm: Point, far_mm: float, most_mm
             route = straight_away(walker.ground, figure, behind_mm, min(pace.far_mm, most_mm), walker.blocking)
             route = _rested(state, pace, route, pace.far_mm)
             if not board.engaging(state, put_at(figure, route.points_mm[-1])):
-                yield Stride(route, pace.gait.cautious)
+                yield PlannedMove(route, pace.gait.cautious)
 
 
 def _contact(pace: Pace, target: Figure) -> Route | None:
-    """If a friend stands on the nearest place, the next nearest, which may lie beyond the friend."""
+    """Find a route to the nearest free place that touches the target, which may lie beyond a friend."""
     walker, goal, far_mm = pace.walker, base_of(target), pace.far_mm + HAIR_MM
     figure, ground = walker.figure, walker.ground
     blocking = [base for base in walker.blocking if base != goal]
@@ -107,24 +109,26 @@ def _contact(pace: Pace, target: Figure) -> Route | None:
 
 
 def ring(base: Base, radius_mm: float, count: int = SPOTS) -> list[Point]:
-    """Places where a base of this radius would touch the other."""
+    """Return places where a base of this radius would touch the other."""
     (x_mm, y_mm), far_mm = base.centre_mm, base.radius_mm + radius_mm
     turns = (math.tau * number / count for number in range(count))
     return [(x_mm + far_mm * math.cos(turn), y_mm + far_mm * math.sin(turn)) for turn in turns]
 
 
-def _advances(state: GameState, figure: Figure, target: Figure, wanted_mm: float, far_mm: float) -> Iterator[Stride]:
-    """Through difficult ground cautiously, up to its edge at full rate, or round it."""
+def _advances(
+    state: GameState, figure: Figure, target: Figure, wanted_mm: float, far_mm: float
+) -> Iterator[PlannedMove]:
+    """Yield the ways to advance: through difficult ground cautiously, up to its edge at full rate, or round it."""
     *brisk, slow = paces(state, figure, far_mm)
     direct = _toward(slow, target, wanted_mm, far_mm)
     if not brisk:
-        yield Stride(_rested(state, slow, direct, slow.far_mm), True)
+        yield PlannedMove(_rested(state, slow, direct, slow.far_mm), True)
         return
     open_mm = _open_run_mm(state, brisk[0], direct)
-    yield Stride(_rested(state, brisk[0], direct, min(open_mm, far_mm)), False)
+    yield PlannedMove(_rested(state, brisk[0], direct, min(open_mm, far_mm)), False)
     if open_mm < min(far_mm, direct.cost_mm):
-        yield Stride(_rested(state, slow, direct, slow.far_mm), True)
-        yield Stride(_rested(state, brisk[0], _toward(brisk[0], target, wanted_mm, far_mm), far_mm), False)
+        yield PlannedMove(_rested(state, slow, direct, slow.far_mm), True)
+        yield PlannedMove(_rested(state, brisk[0], _toward(brisk[0], target, wanted_mm, far_mm), far_mm), False)
 
 
 def _toward(pace: Pace, target: Figure, wanted_mm: float, far_mm: float) -> Route:
@@ -134,7 +138,7 @@ def _toward(pace: Pace, target: Figure, wanted_mm: float, far_mm: float) -> Rout
 
 
 def _open_run_mm(state: GameState, pace: Pace, route: Route) -> float:
-    """How much of a cautious route can be taken at full rate."""
+    """Return how much of a cautious route can be taken at full rate."""
     if len(route.points_mm) < 2:
         return 0.0
     walker, line = pace.walker, shapely.LineString(route.points_mm)
@@ -151,7 +155,7 @@ def _open_run_mm(state: GameState, pace: Pace, route: Route) -> float:
 
 
 def _rested(state: GameState, pace: Pace, route: Route, far_mm: float) -> Route:
-    """It stops where a miniature can stand."""
+    """Cut a route short at the last place within `far_mm` where a miniature can stand."""
     return _off_barriers(state, pace, pace.walker.stopping(route, far_mm))
 
 
@@ -170,6 +174,6 @@ def _off_barriers(state: GameState, pace: Pace, route: Route) -> Route:
 
 
 def _is_up_a_ladder(state: GameState, figure: Figure, at_mm: Point) -> bool:
-    """A ladder opens a way over a wall, but no place to stop."""
+    """Return whether the place is on a wall that a ladder lets models cross, but not stop on."""
     table = board_of(state)
     return bool(table.of("ladder") and table.standing.crowding(figure, at_mm, ()))

@@ -7,12 +7,14 @@ from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import apart_mm, base_of, bases_of
 from engine.core.kit.orders import order_spawn
 from engine.core.kit.placement import spot_of
-from engine.core.state import Figure, amend
+from engine.core.state import CounterKey, Figure, amend
 from engine.games.anyaral.data.book import BASES_MM
+from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.state import (
     RIDES,
     SMALL,
+    Act,
     Activation,
     GameContext,
     GameState,
@@ -24,7 +26,7 @@ from engine.games.anyaral.state import (
 )
 from engine.geometry.plane import INCH_MM, Point
 
-TAG = "tag, plus one"  # a counter: the camera must not follow a miniature that stands beside the table
+TAG = CounterKey("tag, plus one")  # the camera must not follow a miniature that stands beside the table
 
 
 def crew_of(state: GameState, vehicle: Figure) -> list[Figure]:
@@ -41,11 +43,11 @@ def has_a_seat(state: GameState, vehicle: Figure, figure: Figure) -> bool:
 def mount(ctx: GameContext, figure: Figure, vehicle: Figure) -> None:
     figure = figure.adding(TAG, 0 if figure.tag is None else figure.tag + 1).noting(RIDES, (vehicle.name,))
     ctx.state.put(structs.replace(figure, at_mm=vehicle.at_mm, base_mm=vehicle.base_mm, tag=None))
-    ctx.say(f"{figure.name} rides {vehicle.name}. Stand its miniature beside the table.", loud=True)
+    ctx.emit(Told.MOUNTED(figure=figure.name, vehicle=vehicle.name), loud=True)
 
 
 def follow(ctx: GameContext) -> None:
-    """Crew go with their vehicle, and are put down where it was if it has gone."""
+    """Move crew with their vehicle, or put them down where it was if it has gone."""
     state = ctx.state
     for figure in [each for each in state.figures.values() if each.noted(RIDES)]:
         if vehicle := vehicle_of(state, figure):
@@ -59,10 +61,10 @@ def offers(state: GameState, figure: Figure) -> list[Offer]:
     if vehicle := vehicle_of(state, figure):
         if state.rules.active.name == figure.name:
             return []
-        action, placing = Action("dismount", figure.name, at_mm=vehicle.at_mm), f"Tap a place beside {vehicle.name}."
+        action, placing = Action(Act.DISMOUNT, figure.name, at_mm=vehicle.at_mm), f"Tap a place beside {vehicle.name}."
         return [Offer("Dismount", action, _dismount, "It is the whole activation", placing)]
     return [
-        Offer(f"Climb aboard {each.name}", Action("mount", figure.name, each.name), _climb, "It ends the activation")
+        Offer(f"Climb aboard {each.name}", Action(Act.MOUNT, figure.name, each.name), _climb, "It ends the activation")
         for each in board.adjacent(state, figure)
         if has_a_seat(state, each, figure)
     ]
@@ -77,7 +79,7 @@ def _dismount(ctx: GameContext, figure: Figure, action: Action) -> None:
     state, at_mm = ctx.state, spot_of(action)
     down = _on_the_ground(state, figure, at_mm)
     if apart_mm(down, figure) > INCH_MM:
-        raise RefusedError(f"{figure.name} gets down beside its vehicle. Tap nearer to it.")
+        raise RefusedError(Why.DISMOUNT_TOO_FAR(figure=figure.name))
     ground = board.board_of(state).field(board.Gait(cautious=True)).ground(base_of(down), 1.0)
     beside_mm = ground.straight(down.at_mm, figure.at_mm, bases_of(board.others(state, down))).points_mm[-1]
     order_spawn(ctx, put_at(down, beside_mm), "It dismounts.")

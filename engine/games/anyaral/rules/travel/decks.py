@@ -8,8 +8,8 @@ from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TerrainPiece, base_of, bases_of
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure, Option
-from engine.core.words import inches
 from engine.games.anyaral.data.book import TerrainRule
+from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.rules.board import BOATS, JUMP_MM, board_of, in_water, under
 from engine.games.anyaral.state import PILOT, GameContext, GameState, has, is_a, is_wild, marked, seat_of
@@ -34,19 +34,19 @@ def across_the_side(state: GameState, one: Figure, other: Figure) -> bool:
 
 
 def test_needed(state: GameState, start: Figure, route: Route, *, careful: bool) -> int:
-    """The Agility Test that this move calls for, or 0. Raises `RefusedError` if it cannot be made at all."""
+    """Return the roll that this move's Agility Test needs, or 0. Raise `RefusedError` if the move is impossible."""
     table, end = board_of(state), put_at(start, route.points_mm[-1])
     if table.decks.is_empty or has(state, start, "Flying") or marked(start, PILOT) or len(route.points_mm) < 2:
         return 0
     path = shapely.LineString(route.points_mm)
     wades = has(state, start, "Swim") or in_water(state, start)
     if in_water(state, end, "deep-water") and not wades:
-        raise RefusedError(f"{start.name} cannot swim. Put it on the boat, or on land.", overrulable=True)
+        raise RefusedError(Why.CANNOT_SWIM(figure=start.name), overrulable=True)
     deep_mm = 0.0 if wades else sum(path.intersection(p.body - table.decks).length for p in table.of("deep-water"))
     if deep_mm and not path.intersects(table.decks):
-        raise RefusedError(f"{start.name} cannot cross deep water.", overrulable=True)
+        raise RefusedError(Why.CANNOT_CROSS_WATER(figure=start.name), overrulable=True)
     if deep_mm > JUMP_MM + state.error_mm:
-        raise RefusedError(f'That is {inches(deep_mm)} of deep water. A model jumps 2" at most.', overrulable=True)
+        raise RefusedError(Why.JUMP_TOO_FAR(distance_mm=deep_mm), overrulable=True)
     if deep_mm >= INCH_MM:
         return JUMP_NEEDS
     boat = boat_of(state, end) or boat_of(state, start)
@@ -55,30 +55,30 @@ def test_needed(state: GameState, start: Figure, route: Route, *, careful: bool)
 
 def keeps_footing(ctx: GameContext, figure: Figure, needs: int) -> bool:
     tries = 1 + has(ctx.state, figure, "Agility", "Surefooted")
-    label = f"{figure.name}'s Agility Test, {needs}+"
-    return any(ctx.roll("dice", label + ", again" * n, needs=needs)[0] >= needs for n in range(tries))
+    labels = (Told.AGILITY_TEST(figure=figure.name, needs=needs, is_retry=n > 0) for n in range(tries))
+    return any(ctx.roll("dice", label, needs=needs)[0] >= needs for label in labels)
 
 
 def is_repelled(ctx: GameContext, start: Figure, figure: Figure) -> bool:
-    """An enemy that a boarder comes up against may block it. The Wild always does."""
+    """Return whether an enemy on deck blocks a boarding model. The Wild always does."""
     state, boat = ctx.state, boat_of(ctx.state, figure)
     if boat is None or boat == boat_of(state, start) or has(state, figure, "Flying"):
         return False
     foe = next((each for each in board.engaging(state, figure) if boat_of(state, each) == boat), None)
     if foe is None or is_wild(foe):
         return foe is not None
-    options = Option("Block", "It falls in the water"), Option("Make room")
-    question = f"{figure.name} is boarding. Does {foe.name} block it?"
+    options = Option.of(Told.BLOCK(), Told.BLOCK_BOARDER_EFFECT()), Option.of(Told.MAKE_ROOM())
+    question = Told.ASK_BLOCK_BOARDER(figure=figure.name, foe=foe.name)
     return ctx.choose(question, options, seat=seat_of(state, foe.side), figure=foe.name) == 0
 
 
 def fall_in(ctx: GameContext, figure: Figure, hull: BaseGeometry) -> None:
-    ctx.say(f"{figure.name} falls in.", loud=True)
+    ctx.emit(Told.FELL_IN(figure=figure.name), loud=True)
     order_move(ctx, figure, (figure.at_mm, beside(ctx.state, figure, hull)), "It has fallen in the water.")
 
 
 def beside(state: GameState, figure: Figure, hull: BaseGeometry, off_mm: float = 0.0) -> Point:
-    """The nearest free place alongside, in the water if there is one."""
+    """Return the nearest free place alongside a hull, in the water if there is one."""
     table, rim = board_of(state), hull.convex_hull.buffer(figure.base_mm / 2 + off_mm).boundary
     ground, bases = table.standing.ground(base_of(figure), 1.0), bases_of(board.others(state, figure))
     nearest_mm, steps = rim.project(shapely.Point(figure.at_mm)), range(int(rim.length / SHORE_STEP_MM / 2) + 1)
@@ -89,7 +89,7 @@ def beside(state: GameState, figure: Figure, hull: BaseGeometry, off_mm: float =
 
 
 def after_melee(ctx: GameContext, one: Figure, other: Figure, struck: set[str]) -> None:
-    """A swimmer that takes a blow is pushed off. One whose foe is killed may take its place."""
+    """Push off a swimmer that took a blow, or let it take the place of a foe that it killed."""
     state = ctx.state
     aboard, swimmer = (one, other) if boat_of(state, one) else (other, one)
     boat, still = boat_of(state, aboard), state.figures.get(swimmer.name)
@@ -99,6 +99,7 @@ def after_melee(ctx: GameContext, one: Figure, other: Figure, struck: set[str]) 
         off_mm = beside(state, still, boat.body, gap_to_mm(base_of(still), boat.body) + INCH_MM)
         order_move(ctx, still, (still.at_mm, off_mm), 'A blow pushes it 1" from the boat.')
     elif aboard.name not in state.figures:
-        question, seat = f"Does {swimmer.name} climb aboard?", seat_of(state, swimmer.side)
-        if is_wild(still) or not ctx.choose(question, (Option("Yes"), Option("No")), seat=seat, figure=still.name):
+        question, seat = Told.ASK_CLIMB_ABOARD(figure=swimmer.name), seat_of(state, swimmer.side)
+        options = Option.of(Told.YES()), Option.of(Told.NO())
+        if is_wild(still) or not ctx.choose(question, options, seat=seat, figure=still.name):
             order_move(ctx, still, (still.at_mm, board.room_near(state, still, aboard.at_mm)), "It climbs aboard.")

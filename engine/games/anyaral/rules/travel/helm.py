@@ -3,24 +3,27 @@
 import math
 
 import shapely
+from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.kit.orders import order_move
 from engine.core.kit.placement import spot_of
 from engine.core.state import Figure, Option
-from engine.core.words import compass, inches, listed
+from engine.core.words import compass
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import ERAC, ORAN, catalogue
+from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.rules.board import board_of
 from engine.games.anyaral.rules.combat import casualties, stones
 from engine.games.anyaral.rules.travel import boats, decks
-from engine.games.anyaral.rules.travel.boats import Shift, amend_boat, hull, log_of
+from engine.games.anyaral.rules.travel.boats import Shift, boat_state, hull, put_boat
 from engine.games.anyaral.state import (
     ACTIVATED,
     HUGE,
     MEDIUM,
     SMALL,
+    Act,
     GameContext,
     GameState,
     Offer,
@@ -30,7 +33,6 @@ from engine.games.anyaral.state import (
     on_foot,
     seat_of,
     size_of,
-    titled,
 )
 from engine.geometry.plane import HAIR_MM, INCH_MM
 
@@ -40,17 +42,19 @@ BARGE_TURNS_DEG = (0, 15, -15, 45, -45, 90, -90)
 
 def steam_all(ctx: GameContext) -> None:
     for boat in board_of(ctx.state).of("steamboat"):
-        if log_of(ctx.state, boat.name).speed and any(each.name == boat.name for each in ctx.state.terrain):
+        if boat_state(ctx.state, boat.name).speed and any(each.name == boat.name for each in ctx.state.terrain):
             _steer(ctx, boat.name)
             _steam(ctx, boat.name)
 
 
 def _turn_option(turn_deg: float) -> Option:
-    return Option(f"{abs(turn_deg):.0f}° to {'port' if turn_deg > 0 else 'starboard'}" if turn_deg else "No turn")
+    if not turn_deg:
+        return Option.of(Told.NO_TURN())
+    return Option.of(Told.TURN_BOAT(turn_deg=round(abs(turn_deg)), is_port=turn_deg > 0))
 
 
 def _steer(ctx: GameContext, name: str) -> None:
-    """The Blast Template's spread is the sharpest turn."""
+    """Let a model in the prow turn the boat, by no more than the Blast Template's spread."""
     state = ctx.state
     pilots = boats.hands(state, name, lambda each: boats.station(state, name, each) == "prow" and not is_wild(each))
     if not pilots:
@@ -60,7 +64,8 @@ def _steer(ctx: GameContext, name: str) -> None:
     turns = (Shift(boats.keel_mm(state, name)[0], most_deg * share) for share in (0, 0.5, 1, -0.5, -1))
     shifts = [each for each in turns if not boats.runs_into(state, boats.train(state, name), each)]
     options, seat = [_turn_option(each.turn_deg) for each in shifts], seat_of(state, pilots[0].side)
-    shift = shifts[ctx.choose(f"{pilots[0].name} steers {name}. Which way?", options, seat=seat, figure=pilots[0].name)]
+    question = Told.ASK_STEER(figure=pilots[0].name, boat=name)
+    shift = shifts[ctx.choose(question, options, seat=seat, figure=pilots[0].name)]
     if shift.turn_deg:
         carried = boats.riders(state, name)
         boats.shift_boat(ctx, name, shift, carried)
@@ -78,7 +83,7 @@ def _steam(ctx: GameContext, name: str) -> None:
         return Shift(keel_mm[0], 0.0, ((prow_x - stern_x) * share, (prow_y - stern_y) * share))
 
     gone_mm, hit = 0.0, ""
-    while not hit and gone_mm < log_of(state, name).speed * INCH_MM - HAIR_MM:
+    while not hit and gone_mm < boat_state(state, name).speed * INCH_MM - HAIR_MM:
         hit = boats.runs_into(state, names, ahead(gone_mm + STEP_MM))
         hit = "" if hit and _wrecks(ctx, name, hit) else hit
         gone_mm += 0 if hit else STEP_MM
@@ -86,7 +91,7 @@ def _steam(ctx: GameContext, name: str) -> None:
         for figure in [f for f in on_foot(state) if f.name not in (*carried, *met) and board.overlaps(f, there)]:
             met.add(figure.name)
             _run_down(ctx, name, figure)
-    ctx.say(f"Move {listed(names)} {inches(gone_mm)} {compass(*keel_mm)}, as the map shows.", loud=True)
+    ctx.emit(Told.BOATS_STEAMED(boats=names, distance_mm=gone_mm, direction=compass(*keel_mm)), loud=True)
     for boat in names if gone_mm else ():
         boats.shift_boat(ctx, boat, ahead(gone_mm), [f for f in state.figures.values() if carried.get(f.name) == boat])
     lane = hull(state, name) | ahead(math.dist(*keel_mm)).shape(hull(state, name))
@@ -98,22 +103,23 @@ def _steam(ctx: GameContext, name: str) -> None:
 
 
 def _ram(ctx: GameContext, name: str, whom: str, *, defence: int = 2) -> int:
-    erac = stones.successes(ctx, f"{titled(name)} rams {whom}", ERAC, RAM_STONES * log_of(ctx.state, name).speed)
-    return max(erac - stones.successes(ctx, f"{whom} casts {defence} {ORAN}", ORAN, defence), 0)
+    count = RAM_STONES * boat_state(ctx.state, name).speed
+    erac = stones.successes(ctx, Told.RAM_CAST(boat=name, target=whom), ERAC, count)
+    return max(erac - stones.successes(ctx, Told.CAST(figure=whom, count=defence, stone=ORAN), ORAN, defence), 0)
 
 
 def _run_down(ctx: GameContext, name: str, figure: Figure) -> None:
-    speed = log_of(ctx.state, name).speed
+    speed = boat_state(ctx.state, name).speed
     if size_of(figure) < HUGE:
-        lives = speed < HURTING_SPEED or casualties.saves(ctx, figure, 1, against=name)
+        lives = speed < HURTING_SPEED or casualties.saves(ctx, figure, 1, hazard=name)
     elif lives := casualties.saves(ctx, figure, _ram(ctx, name, figure.name), 1):
-        amend_boat(ctx.state, name, speed=max(speed - 1, 0))
+        put_boat(ctx.state, name, structs.replace(boat_state(ctx.state, name), speed=max(speed - 1, 0)))
     if not lives:
-        casualties.remove(ctx, figure.name, f"{figure.name} is run down.")
+        casualties.remove(ctx, figure.name, Told.RUN_DOWN(figure=figure.name))
 
 
 def _wrecks(ctx: GameContext, name: str, hit: str) -> bool:
-    """Only scenery that the scenario gives a save can be destroyed."""
+    """Ram scenery, and return whether it is destroyed. That needs the scenario to give it a save."""
     state = ctx.state
     save = state.rules.plan.saves.get(hit)
     if (
@@ -122,52 +128,52 @@ def _wrecks(ctx: GameContext, name: str, hit: str) -> bool:
         or not (blows := _ram(ctx, name, hit, defence=0))
     ):
         return False
-    if min(ctx.roll("dice", f"{titled(hit)} saves on {save + 1}+", blows, needs=save + 1)) > save:
+    if min(ctx.roll("dice", Told.TERRAIN_SAVE(terrain=hit, needs=save + 1), blows, needs=save + 1)) > save:
         return False
     state.terrain = tuple(each for each in state.terrain if each.name != hit)
-    ctx.say(f"Take {hit} off: it is destroyed.", loud=True)
+    ctx.emit(Told.TERRAIN_DESTROYED(terrain=hit), loud=True)
     return True
 
 
 def _crash(ctx: GameContext, names: list[str], hit: str) -> None:
     state = ctx.state
     involved = names + [piece.name for piece in board_of(state).of(*board.BOATS) if piece.name == hit]
-    needs = max(log_of(state, each).speed for each in involved)
-    ctx.say(f"{titled(names[0])} crashes into {hit}, and stops.", loud=True)
+    needs = max(boat_state(state, each).speed for each in involved)
+    ctx.emit(Told.CRASHED(boat=names[0], obstacle=hit), loud=True)
     for name in involved:
-        amend_boat(state, name, speed=0)
+        put_boat(state, name, structs.replace(boat_state(state, name), speed=0))
         for figure in boats.aboard(state, name) if needs > 1 else ():
             if not decks.keeps_footing(ctx, figure, needs):
                 decks.fall_in(ctx, figure, hull(state, name))
 
 
 def offers(state: GameState, figure: Figure) -> list[Offer]:
-    """These sacrifice an activation, so they need no selection."""
+    """Offer to paddle or to change Speed. Either gives up an activation, so the model need not be selected."""
     boat = decks.boat_of(state, figure)
-    if boat is None or marked(figure, ACTIVATED) or (log := log_of(state, boat.name)).worked_turn == state.turn:
+    if boat is None or marked(figure, ACTIVATED) or (log := boat_state(state, boat.name)).worked_turn == state.turn:
         return []
     if boat.kind == "barge":
         far = min(sum(map(size_of, _paddlers(state, boat.name, figure.side))), MOST_PADDLED)
-        action, placing = (
-            Action("paddle", figure.name, boat.name, at_mm=figure.at_mm),
-            f"Tap where {figure.name} is to be carried.",
-        )
-        return [Offer(f"Paddle {boat.name}", action, _paddle, f'Up to {far}"', placing, False)] * bool(far)
+        action = Action(Act.PADDLE, figure.name, boat.name, at_mm=figure.at_mm)
+        placing = f"Tap where {figure.name} is to be carried."
+        return [Offer(f"Paddle {boat.name}", action, _paddle, f'Up to {far}"', placing, False)] if far else []
     if figure not in boats.hands(state, boat.name, lambda each: boats.station(state, boat.name, each) == "engine"):
         return []
     speeds = [n for n in (log.speed + 1, log.speed - 1) if 0 <= n <= catalogue(state.homebrew).sizes.top_speed]
-    actions = [Action("engine", figure.name, boat.name, numbers=(speed,)) for speed in speeds]
-    return [Offer(f"Speed {each.numbers[0]}", each, _tend, "It is the whole activation", "", False) for each in actions]
+    actions = {speed: Action(Act.ENGINE, figure.name, boat.name, numbers=(speed,)) for speed in speeds}
+    detail = "It is the whole activation"
+    return [Offer(f"Speed {speed}", action, _set_speed, detail, activates=False) for speed, action in actions.items()]
 
 
-def _tend(ctx: GameContext, figure: Figure, action: Action) -> None:
-    amend_boat(ctx.state, action.target, speed=action.numbers[0], worked_turn=ctx.state.turn)
-    ctx.state.put(marking(figure, ACTIVATED))
-    ctx.say(f"{figure.name} sets {action.target} to Speed {action.numbers[0]}.")
+def _set_speed(ctx: GameContext, figure: Figure, action: Action) -> None:
+    state, name, speed = ctx.state, action.target, action.numbers[0]
+    put_boat(state, name, structs.replace(boat_state(state, name), speed=speed, worked_turn=state.turn))
+    state.put(marking(figure, ACTIVATED))
+    ctx.emit(Told.SPEED_SET(figure=figure.name, boat=name, speed=speed))
 
 
 def _paddlers(state: GameState, name: str, side: str) -> list[Figure]:
-    """The strongest first. A Small one gives 1" and a Medium one 2", which are their sizes' numbers."""
+    """Return who can paddle, strongest first. Each gives its size's number in inches: 1 if Small, 2 if Medium."""
 
     def at_the_edge(each: Figure) -> bool:
         return board.touches(state, each, hull(state, name).boundary, INCH_MM) and size_of(each) in (SMALL, MEDIUM)
@@ -177,7 +183,7 @@ def _paddlers(state: GameState, name: str, side: str) -> list[Figure]:
 
 
 def _paddle(ctx: GameContext, figure: Figure, action: Action) -> None:
-    """It is measured by the corner that goes farthest, and tires only the paddlers that it needs."""
+    """Move a barge, measured by the corner that goes farthest. Only the paddlers that it needs are activated."""
     state, name, (x_mm, y_mm) = ctx.state, action.target, spot_of(action)
     paddlers, corners_mm = _paddlers(state, name, figure.side), shapely.get_coordinates(hull(state, name)).tolist()
     far_mm = min(sum(map(size_of, paddlers)), MOST_PADDLED) * INCH_MM + state.error_mm
@@ -185,23 +191,23 @@ def _paddle(ctx: GameContext, figure: Figure, action: Action) -> None:
     shifts = (Shift(figure.at_mm, turn_deg, by_mm) for turn_deg in BARGE_TURNS_DEG)
     costs_mm = {each: max(math.dist((x, y), each.point((x, y))) for x, y in corners_mm) for each in shifts}
     if not (near := [each for each, cost_mm in costs_mm.items() if cost_mm <= far_mm + HAIR_MM]):
-        raise RefusedError(f"That is {inches(math.hypot(*by_mm))}, and the paddlers manage {inches(far_mm)}.")
-    if not (clear := [each for each in near if not _fouls(state, name, each)]):
-        raise RefusedError(f"{titled(name)} would run into {_fouls(state, name, near[0])}.")
+        raise RefusedError(Why.PADDLE_TOO_FAR(distance_mm=math.hypot(*by_mm), limit_mm=far_mm))
+    if not (clear := [each for each in near if not _obstacle(state, name, each)]):
+        raise RefusedError(Why.BOAT_BLOCKED(boat=name, obstacle=_obstacle(state, name, near[0])))
     options = [_turn_option(each.turn_deg) for each in clear]
-    shift = clear[ctx.choose(f"Does {name} turn?", options, seat=seat_of(state, figure.side))]
+    shift = clear[ctx.choose(Told.ASK_BARGE_TURN(boat=name), options, seat=seat_of(state, figure.side))]
     carried, left_mm = boats.riders(state, name), costs_mm[shift] - state.error_mm - HAIR_MM
     for paddler in paddlers:
         if left_mm > 0:
             left_mm -= size_of(state.put(marking(paddler, ACTIVATED))) * INCH_MM
-            ctx.say(f"{paddler.name} paddles.")
+            ctx.emit(Told.PADDLED(figure=paddler.name))
     boats.shift_boat(ctx, name, shift, carried)
     boats.make_room(ctx, carried)
-    amend_boat(state, name, worked_turn=state.turn)
-    ctx.say(f"Move {name} as the map shows.", loud=True)
+    put_boat(state, name, structs.replace(boat_state(state, name), worked_turn=state.turn))
+    ctx.emit(Told.BARGE_MOVED(boat=name), loud=True)
 
 
-def _fouls(state: GameState, name: str, shift: Shift) -> str:
+def _obstacle(state: GameState, name: str, shift: Shift) -> str:
     steps = [
         Shift(shift.pivot_mm, shift.turn_deg * n / 8, (shift.by_mm[0] * n / 8, shift.by_mm[1] * n / 8))
         for n in range(1, 9)

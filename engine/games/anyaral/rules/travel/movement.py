@@ -1,4 +1,4 @@
-"""A player's moves, as a hand makes them. Nobody declares a cautious move: the route shows whether it had to be."""
+"""Check and make the players' moves. Nobody declares a cautious move: the route shows whether it had to be."""
 
 import math
 
@@ -6,20 +6,20 @@ from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.movement import settled
+from engine.core.message import Reason
 from engine.core.state import Figure, amend_active
-from engine.core.view import Shape
-from engine.core.words import inches, listed
+from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import activation, board, clouds
 from engine.games.anyaral.rules.board import board_of
 from engine.games.anyaral.rules.travel import arrivals, decks
-from engine.games.anyaral.rules.travel.computed_moves import Stride
+from engine.games.anyaral.rules.travel.computed_moves import PlannedMove
 from engine.games.anyaral.rules.travel.paces import Pace, displaces, paces, why_cautious
 from engine.games.anyaral.state import ACTIVATED, PILOT, GameContext, GameState, is_entangled, marked, vehicle_of
 from engine.geometry.plane import HAIR_MM, Point
 
 
 def open_paces(state: GameState, figure: Figure) -> list[Pace]:
-    """From where its move began."""
+    """Return the paces that the model may still use, measured from where its move began."""
     active = activation.current(state, figure)
     if active.from_mm is None:
         return []
@@ -27,14 +27,9 @@ def open_paces(state: GameState, figure: Figure) -> list[Pace]:
     return paces(state, start, active.allowance_mm, active.before_mm, slowed=active.slowed, jumps=True)
 
 
-def reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
-    ways = [] if activation.cannot_act(state, figure) else open_paces(state, figure)
-    return tuple(s for pace in ways for s in pace.walker.reach(pace.far_mm, "Cautious" * pace.gait.cautious))
-
-
-def plan(state: GameState, figure: Figure, to_mm: Point) -> Stride:
-    """Raises `RefusedError`."""
-    if reason := activation.cannot_act(state, figure) or _why_rooted(state, figure):
+def plan(state: GameState, figure: Figure, to_mm: Point) -> PlannedMove:
+    """Return the move to a place, or raise `RefusedError`."""
+    if reason := activation.cannot_act(state, figure) or _cannot_move(state, figure):
         raise RefusedError(reason, overrulable=True)
     solid = [each for each in board.others(state, figure) if not displaces(figure, each)]
     field = board_of(state).standing
@@ -42,14 +37,14 @@ def plan(state: GameState, figure: Figure, to_mm: Point) -> Stride:
     if reasons := field.crowding(figure, to_mm, solid):
         raise RefusedError(*reasons, ghost_mm=board.room_near(state, figure, to_mm))
     if marked(figure, PILOT) and not board.in_water(state, put_at(figure, to_mm)):
-        raise RefusedError(f"A coracle keeps to the water. Tap {figure.name} to leave it.", overrulable=True)
+        raise RefusedError(Why.CORACLE_ON_LAND(figure=figure.name), overrulable=True)
     ways, refusals = open_paces(state, figure), []
     tries = [(pace, to_mm) for pace in ways]
     if state.error_mm:  # the camera may have it a little way into ground that it has only come up to
         tries.append((ways[0], settled(state, ways[0].walker.ground, to_mm, solid)))
     for pace, end_mm in tries:
         try:
-            return Stride(pace.walker.walk(end_mm, pace.far_mm, state.error_mm), pace.gait.cautious)
+            return PlannedMove(pace.walker.walk(end_mm, pace.far_mm, state.error_mm), pace.gait.cautious)
         except RefusedError as refusal:
             refusals.append(refusal)
     raise _too_far(state, ways, refusals)
@@ -65,9 +60,14 @@ def move(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
     moved = state.put(activation.begin(ctx, figure).moved_to(stride.end_mm))
     amend_active(state, moved_mm=state.rules.active.before_mm + route.cost_mm, cautious=cautious)
     foes = [each.name for each in board.engaging(state, moved)]
-    ctx.say(
-        f"{figure.name} moves {inches(route.cost_mm)}{' instead' * was_moved}{', cautiously' * cautious}"
-        + (f", and engages {listed(foes)}." if foes else ".")
+    ctx.emit(
+        Told.MOVED(
+            figure=figure.name,
+            distance_mm=route.cost_mm,
+            is_redone=was_moved,
+            is_cautious=cautious,
+            engagement=Told.ENGAGES(foes=foes) if foes else None,
+        )
     )
     before = len(ctx.lines), state.orders
     arrivals.arrive(ctx, start, stride, careful=careful)
@@ -78,7 +78,7 @@ def move(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
 
 
 def count_anyway(ctx: GameContext, figure: Figure, from_mm: Point) -> None:
-    """A move that the players insist on is still the model's activation, if its side has the counter."""
+    """Count a move that the players insist on as the model's activation, if its side has the counter."""
     state = ctx.state
     is_spent = state.rules.active.name != figure.name and marked(figure, ACTIVATED)
     if state.rules.phase == "activation" and state.rules.side == figure.side and not is_spent:
@@ -88,18 +88,18 @@ def count_anyway(ctx: GameContext, figure: Figure, from_mm: Point) -> None:
         activation.pause(state, state.put(put_at(state.figures[figure.name], figure.at_mm)))
 
 
-def _why_rooted(state: GameState, figure: Figure) -> str:
+def _cannot_move(state: GameState, figure: Figure) -> Reason | None:
     if is_entangled(figure):
-        return f"{figure.name} is Entangled. It can only try to break free."
+        return Why.ENTANGLED_CANNOT_MOVE(figure=figure.name)
     if vehicle := vehicle_of(state, figure):
-        return f"{figure.name} rides {vehicle.name}. Tap it to dismount."
-    return "" if activation.current(state, figure).from_mm else f"{figure.name}'s move is over."
+        return Why.RIDING(figure=figure.name, vehicle=vehicle.name)
+    return None if activation.current(state, figure).from_mm else Why.MOVE_OVER(figure=figure.name)
 
 
 def _too_far(state: GameState, ways: list[Pace], refusals: list[RefusedError]) -> RefusedError:
-    """Told by the pace that had a route, at full rate if that had one."""
+    """Explain a refused move by the first pace that had a route."""
     start = ways[0].walker.figure
     pace, refusal = next(((p, r) for p, r in zip(ways, refusals, strict=False) if r.ghost_mm), (ways[0], refusals[0]))
-    why = why_cautious(state, start) or "it crosses difficult ground or an obstacle"
-    more = (f"The move is cautious, since {why}.",) if pace.gait.cautious and refusal.ghost_mm else ()
-    return RefusedError(*refusal.reasons, *more, ghost_mm=refusal.ghost_mm, overrulable=True)
+    cause = why_cautious(state, start) or Why.CROSSES_DIFFICULT_GROUND()
+    more = (Why.CAUTIOUS(cause=cause),) if pace.gait.cautious and refusal.ghost_mm else ()
+    return RefusedError(*refusal.causes, *more, ghost_mm=refusal.ghost_mm, overrulable=True)

@@ -6,8 +6,9 @@ import shapely
 
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.movement import Walker
+from engine.core.message import Reason
 from engine.core.state import Figure
-from engine.core.words import listed
+from engine.games.anyaral.messages import Why
 from engine.games.anyaral.rules import board, objects
 from engine.games.anyaral.rules.board import Gait, board_of
 from engine.games.anyaral.state import HUGE, MEDIUM, PILOT, SMALL, TINY, GameState, has, is_a, marked, size_of
@@ -23,7 +24,7 @@ class Pace(NamedTuple):
 
 
 def dwarfs(figure: Figure, other: Figure) -> bool:
-    """It may leave the other freely, and cross it."""
+    """Return whether the model is so much larger that it may cross the other, and leave it freely."""
     sizes = size_of(figure), size_of(other)
     return (sizes[1] == TINY and sizes[0] > TINY) or sizes == (HUGE, SMALL)
 
@@ -33,28 +34,28 @@ def displaces(figure: Figure, other: Figure) -> bool:
 
 
 def gait_of(state: GameState, figure: Figure, *, jumps: bool = False) -> Gait:
-    """One that has fallen into deep water may struggle through it, cautiously."""
+    """Return which terrain the model can cross. One that has fallen into deep water may move through it, cautiously."""
     flies, adrift = has(state, figure, "Flying"), board.in_water(state, figure, "deep-water")
     afloat = flies or adrift or has(state, figure, "Swim") or marked(figure, PILOT)
     mounted = is_a(state, figure, "Mounted") and not flies
     return Gait(False, has(state, figure, "Ranger"), afloat, mounted, jumps and not board_of(state).decks.is_empty)
 
 
-def why_cautious(state: GameState, figure: Figure) -> str:
-    """Why any move from here must be cautious, if it must."""
+def why_cautious(state: GameState, figure: Figure) -> Reason | None:
+    """Return why any move from here must be cautious, if it must."""
     if holders := [each.name for each in board.engaging(state, figure) if not dwarfs(figure, each)]:
-        return f"it is leaving {listed(holders)}"
+        return Why.LEAVING_MELEE(foes=holders)
     rough = board_of(state).rough(gait_of(state, figure), figure.base_mm / 2 - SLACK_MM - state.error_mm)
     if shapely.contains_xy(rough, *figure.at_mm):
-        return "it starts in difficult ground"
+        return Why.STARTS_IN_DIFFICULT_GROUND()
     if marked(figure, PILOT):
-        return ""
+        return None
     if board.in_water(state, figure, "deep-water") and not has(state, figure, "Flying", "Swim"):
-        return "it is in deep water"
+        return Why.IN_DEEP_WATER()
     if size_of(figure) <= SMALL and any(map(objects.is_coracle, objects.carried(state, figure))):
         helped = any(each.side == figure.side and size_of(each) == SMALL for each in board.adjacent(state, figure))
-        return "" if helped else "it carries a coracle alone"
-    return ""
+        return None if helped else Why.CARRIES_CORACLE()
+    return None
 
 
 def paces(
@@ -66,7 +67,7 @@ def paces(
     slowed: bool = False,
     jumps: bool = False,
 ) -> list[Pace]:
-    """Full rate first, if it is open to the model."""
+    """Return the paces that the model may use, with full rate first."""
     flies, found = has(state, figure, "Flying"), []
     for cautious in (True,) if slowed or why_cautious(state, figure) else (False, True):
         blocking: list[Base] = []
