@@ -1,4 +1,4 @@
-"""Twilight World, as the core plays it."""
+"""Connect Twilight World's rules and views to the core."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +8,6 @@ from engine.core.game import Game, Summary, scenarios_beside
 from engine.core.position import Homebrew, Position
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.games.twilight_world import state as game_state
 from engine.games.twilight_world.ai import autoplayer, horde
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.custom import FORMS, book_entries, catalogue
@@ -17,16 +16,19 @@ from engine.games.twilight_world.rules import actions, movement, turn
 from engine.games.twilight_world.rules.combat import rulings
 from engine.games.twilight_world.state import (
     LUCK_SPENT,
+    Act,
     GameContext,
     GameState,
     Goal,
     Rules,
     flagged,
     has,
+    is_automatic,
     is_down,
     is_flagged,
     is_stranger,
     is_zombie,
+    new_figure,
     people,
 )
 from engine.games.twilight_world.ui.figure_card import focus_on
@@ -48,16 +50,16 @@ class TwilightWorld(Game[Rules]):
     roll_kinds = book.ROLL_KINDS
     switches = book.SWITCHES
     terrain_kinds = tuple(book.TERRAIN)
-    anytime_kinds = ("call",)
+    anytime_kinds = (Act.CALL,)
     snaps = True
 
     book = staticmethod(book_entries)
-    new_figure = staticmethod(game_state.new_figure)
+    new_figure = staticmethod(new_figure)
     standing_room = staticmethod(movement.standing_room)
     begin = staticmethod(turn.begin)
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
-    is_automatic = staticmethod(game_state.is_automatic)
+    is_automatic = staticmethod(is_automatic)
     rule_shot = staticmethod(rulings.rule_shot)
     rule_blast = staticmethod(rulings.rule_blast)
     suggest = staticmethod(autoplayer.next_action)
@@ -86,7 +88,9 @@ class TwilightWorld(Game[Rules]):
             ctx.state.put(flagged(figure, LUCK_SPENT))
 
     def noun(self, figure: Figure) -> str:
-        return ("zombie" if figure.profile == book.MINION else figure.profile) if is_zombie(figure) else ""
+        if not is_zombie(figure):
+            return ""
+        return "zombie" if figure.profile == book.MINION else figure.profile
 
     def act(self, ctx: GameContext, action: Action) -> None:
         actions.act(self, ctx, action)

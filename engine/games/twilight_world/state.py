@@ -1,14 +1,15 @@
-"""This game's part of the state, and what its counters and notes on a figure mean."""
+"""This game's part of the state, its kinds of action, and the counters and notes on a figure."""
 
 from itertools import count
 from string import ascii_uppercase
-from typing import Annotated, Any, Literal
+from typing import Annotated, Final, Literal, TypeVar
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
+from engine.core.action import ActionKind, Kind
 from engine.core.context import Context
 from engine.core.kit.figures import unused_name
-from engine.core.state import Figure, State, amend
+from engine.core.state import CounterKey, Figure, NoteKey, State, amend
 from engine.core.terrain import Feature, grid_of
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.custom import catalogue
@@ -16,17 +17,63 @@ from engine.geometry.plane import Point
 from engine.geometry.square.grid import Square
 from storage.shapes import Name, Record
 
-# Counters
-MOVE, WOUND_LIMIT, WOUNDS = "move", "wound limit", "wounds"
-SPARE_AMMO, SUPPLIES = "spare ammo", "medical supplies"
-SEAT = "seat"  # from 1, in the order of getting in to the vehicle that it is `on`
-RESTS_ON = "rests on turn"  # a zombie found indoors stays put for the turn
-TASK_TURNS, TASK_LAST_TURN = "task turns", "task last turn"
-# Notes
-GEAR, TRAITS, NATURE, EMPTY, GOAL_ITEMS = "gear", "traits", "nature", "empty", "goal items"
-SPOTTED, LURED_BY, LEADER, BAND, TASK = "spotted", "lured by", "leader", "band", "task"
-FLAGS = "flags"
-HIDDEN, ARRIVING, TREATED, PATCHED, LUCK_SPENT = "hidden", "arriving", "treated", "patched", "luck spent"
+T = TypeVar("T")
+
+MOVE = CounterKey("move")
+WOUND_LIMIT = CounterKey("wound limit")
+WOUNDS = CounterKey("wounds")
+SPARE_AMMO = CounterKey("spare ammo")
+SUPPLIES = CounterKey("medical supplies")
+SEAT = CounterKey("seat")  # from 1, in the order of getting in to the vehicle that it is `on`
+RESTS_ON = CounterKey("rests on turn")  # a zombie found indoors stays put for the turn
+TASK_TURNS = CounterKey("task turns")
+TASK_LAST_TURN = CounterKey("task last turn")
+
+GEAR = NoteKey("gear")
+TRAITS = NoteKey("traits")
+NATURE = NoteKey("nature")  # "zombie", "generic", both or neither
+EMPTY = NoteKey("empty")  # weapons that need reloading
+GOAL_ITEMS = NoteKey("goal items")
+SPOTTED = NoteKey("spotted")
+LURED_BY = NoteKey("lured by")
+LEADER = NoteKey("leader")
+BAND = NoteKey("band")  # shared by survivors who were found together
+TASK = NoteKey("task")  # a `Task`, then the name of what it is done to
+FLAGS = NoteKey("flags")
+
+Task = Literal["secure", "hot-wire", "treat"]
+Flag = Literal["hidden", "arriving", "treated", "patched", "luck spent"]
+HIDDEN: Final = "hidden"
+ARRIVING: Final = "arriving"
+TREATED: Final = "treated"
+PATCHED: Final = "patched"
+LUCK_SPENT: Final = "luck spent"
+
+
+class Act(Kind):
+    """The kinds of action that this game adds."""
+
+    RELOAD = ActionKind("reload")
+    HAND_OVER = ActionKind("hand-over")
+    PATCH_UP = ActionKind("patch-up")
+    TREAT = ActionKind("treat")
+    HIDE = ActionKind("hide")
+    FIRE_IN_THE_AIR = ActionKind("fire-in-the-air")
+    SEARCH = ActionKind("search")
+    SECURE = ActionKind("secure")
+    UNBAR = ActionKind("unbar")
+    BREAK = ActionKind("break")
+    GET_IN = ActionKind("get-in")
+    GET_OUT = ActionKind("get-out")
+    TRY_KEYS = ActionKind("try-keys")
+    HOT_WIRE = ActionKind("hot-wire")
+    DRIVE = ActionKind("drive")
+    BRAKE = ActionKind("brake")
+    # The game takes these by itself.
+    NEW_TURN = ActionKind("new-turn")
+    BEGIN_SIDE = ActionKind("begin-side")
+    AUTOMATIC_SIDE = ActionKind("automatic-side")
+    END_GAME = ActionKind("end-game")
 
 
 class Goal(Record, frozen=True):
@@ -54,7 +101,7 @@ class Item(Struct, frozen=True):
     square: Square
 
 
-class Flurry(Struct, frozen=True):
+class SpecialAttack(Struct, frozen=True):
     """A Special Attack under way."""
 
     weapon: str
@@ -77,7 +124,7 @@ class Rules(Struct, frozen=True):
     moved: dict[str, int] = {}  # movement spent
     done: tuple[str, ...] = ()
     engaged: tuple[str, ...] = ()  # began their go in contact
-    flurries: dict[str, Flurry] = {}
+    flurries: dict[str, SpecialAttack] = {}
     noises: tuple[Square, ...] = ()
     rising: tuple[Point, ...] = ()  # where the Blight's victims fell
     # Terrain, by name
@@ -95,10 +142,14 @@ GameState = State[Rules]
 GameContext = Context[Rules]
 
 
-def record(state: GameState, field: str, entry: object) -> None:
-    """Add to one of the rules' lists, once."""
-    if entry not in (entries := getattr(state.rules, field)):
-        amend(state, **{field: (*entries, entry)})
+def including(entries: tuple[T, ...], entry: T) -> tuple[T, ...]:
+    """Return the entries, with this one added unless it is there already."""
+    return entries if entry in entries else (*entries, entry)
+
+
+def mark_done(state: GameState, figure: Figure) -> None:
+    """Record that the figure can do no more this turn."""
+    amend(state, done=including(state.rules.done, figure.name))
 
 
 def square_of(state: GameState, figure: Figure) -> Square:
@@ -114,8 +165,9 @@ def feature_named(state: GameState, name: str) -> Feature:
     return next(feature for feature in state.terrain if feature.name == name)
 
 
-def change_terrain(state: GameState, old: Feature, **values: Any) -> None:
-    state.terrain = tuple(structs.replace(old, **values) if each.name == old.name else each for each in state.terrain)
+def put_terrain(state: GameState, feature: Feature) -> None:
+    """Replace the piece of terrain that has the same name."""
+    state.terrain = tuple(feature if each.name == feature.name else each for each in state.terrain)
 
 
 def is_zombie(figure: Figure) -> bool:
@@ -127,7 +179,7 @@ def is_character(figure: Figure) -> bool:
 
 
 def is_stranger(figure: Figure) -> bool:
-    """A survivor who has not joined the heroes."""
+    """Return whether the figure is a survivor who has not joined the heroes."""
     return figure.side in (book.HOSTILES, book.NEUTRALS)
 
 
@@ -155,22 +207,27 @@ def enemies(state: GameState, figure: Figure) -> list[Figure]:
     return [other for other in state.figures.values() if other.side != figure.side]
 
 
-def has(figure: Figure, trait: str) -> bool:
+def has(figure: Figure, trait: book.Trait) -> bool:
     return trait in figure.noted(TRAITS)
 
 
-def is_flagged(figure: Figure, flag: str) -> bool:
+def carries(figure: Figure, gear: book.Gear) -> bool:
+    return gear in figure.noted(GEAR)
+
+
+def is_flagged(figure: Figure, flag: Flag) -> bool:
     return flag in figure.noted(FLAGS)
 
 
-def flagged(figure: Figure, flag: str, on: bool = True) -> Figure:
+def flagged(figure: Figure, flag: Flag, on: bool = True) -> Figure:
     if is_flagged(figure, flag) == on:
         return figure
     return figure.noting(FLAGS, tuple(sorted({*figure.noted(FLAGS)} ^ {flag})))
 
 
 def move_of(figure: Figure) -> int:
-    return max(figure.count(MOVE) - book.TACTICAL_ARMOUR_SLOWS * ("Tactical Armour" in figure.noted(GEAR)), 0)
+    penalty = book.TACTICAL_ARMOUR_SLOWS if carries(figure, "Tactical Armour") else 0
+    return max(figure.count(MOVE) - penalty, 0)
 
 
 def wounds_left(figure: Figure) -> int:
@@ -186,7 +243,7 @@ def is_down(figure: Figure) -> bool:
 
 
 def new_figure(state: GameState, profile: str, at_mm: Point) -> Figure:
-    """Its numbers travel with it, so that a later change to a profile cannot rewrite a saved game."""
+    """Make a figure from a profile. It keeps a copy of the numbers, so editing the profile cannot change a save."""
     known = catalogue(state.homebrew)
     numbers = known.profiles[profile]
     if numbers.zombie:
@@ -197,12 +254,12 @@ def new_figure(state: GameState, profile: str, at_mm: Point) -> Figure:
         name = unused_name(profile, state.figures)
     reloads = any(w.runs_out or w.one_shot for item in numbers.gear if (w := known.weapons.get(item)))
     counters = {MOVE: numbers.move, WOUND_LIMIT: numbers.wounds} | ({SPARE_AMMO: 1} if reloads else {})
-    nature = ("zombie",) * numbers.zombie + ("generic",) * numbers.generic
+    nature = tuple(name for name, applies in (("zombie", numbers.zombie), ("generic", numbers.generic)) if applies)
     notes = {GEAR: numbers.gear, TRAITS: numbers.traits, NATURE: nature}
     allegiance = book.ZOMBIES if numbers.zombie else book.HEROES
     return Figure(name, profile, allegiance, at_mm, book.BASE_MM, counters=counters, notes=notes)
 
 
 def letters(index: int) -> str:
-    """A to Z, then AA. Zombies are lettered, since their orders are numbered."""
+    """Return the letters for an index: A to Z, then AA. Zombies are lettered, since their orders are numbered."""
     return (letters(index // 26 - 1) if index >= 26 else "") + ascii_uppercase[index % 26]

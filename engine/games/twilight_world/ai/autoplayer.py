@@ -1,4 +1,4 @@
-"""A sensible player: it fights what is near, and otherwise gets on with the goal."""
+"""The automatic player. It fights what is near, and otherwise pursues the goal."""
 
 from fractions import Fraction
 
@@ -15,6 +15,7 @@ from engine.games.twilight_world.rules.combat.dice import attack_chance
 from engine.games.twilight_world.rules.combat.fighting import cannot_attack
 from engine.games.twilight_world.state import (
     ARRIVING,
+    Act,
     GameState,
     enemies,
     is_aboard,
@@ -33,39 +34,49 @@ NEAR = 5  # a zombie this near reaches a hero next turn
 CONTACT_COST, THREAT_COST = 3.0, 0.4  # in squares of progress, for each zombie beside or near a square
 KILL_WORTH, NOISE_COST = 6.0, 0.4  # likewise, for a kill and for each noisy die
 SHELTER_WORTH = 5.0  # each square from the building that must be held
-ALWAYS = ("reload", "search", "patch-up", "get-out")
+ALWAYS = (Act.RELOAD, Act.SEARCH, Act.PATCH_UP, Act.GET_OUT)
 
 Option = tuple[float, Action]
 
 
 def next_action(state: GameState) -> Action:
     for figure in side(state, state.rules.to_act[0]):
-        open_to_it = offers(state, figure)
-        for offer in open_to_it:
-            if offer.action.kind in ALWAYS or offer.label.startswith("Take "):
+        offered = offers(state, figure)
+        for offer in offered:
+            if offer.action.kind in ALWAYS or _takes_from_unconscious(state, offer.action):
                 return offer.action
         if not is_fresh(state, figure):
             continue
         options = [*_best_move(state, figure), *_attacks(state, figure)]
-        options += [(worth, offer.action) for offer in open_to_it if (worth := _worth(state, figure, offer.action))]
+        options += [(worth, offer.action) for offer in offered if (worth := _worth(state, figure, offer.action))]
         if options := [
-            option for option in options if option[0] > 0 or (option[1].kind == "attack" and _is_pressed(state, figure))
+            option
+            for option in options
+            if option[0] > 0 or (option[1].kind == Act.ATTACK and _is_in_contact(state, figure))
         ]:
             return max(options, key=lambda option: option[0])[1]
-    return Action("end-turn")
+    return Action(Act.END_TURN)
 
 
-def _is_pressed(state: GameState, figure: Figure) -> bool:
+def _takes_from_unconscious(state: GameState, action: Action) -> bool:
+    return action.kind == Act.HAND_OVER and is_down(state.figures[action.target])
+
+
+def _is_in_contact(state: GameState, figure: Figure) -> bool:
     return any(shots.can_touch(state, enemy, figure) for enemy in enemies(state, figure))
 
 
 def _worth(state: GameState, figure: Figure, action: Action) -> float:
-    """It secures what it must hold once all are in, and breaks whatever it has walked up to and cannot pass."""
+    """Score an action other than a move or an attack.
+
+    The player secures the building to hold once everyone is in, and breaks a barrier that it has walked up to.
+    """
     board, goal = board_of(state), state.rules.goal
-    if action.kind == "secure" and goal.goal == "hold" and action.target == goal.building:
+    if action.kind == Act.SECURE and goal.goal == "hold" and action.target == goal.building:
         standing = (friend for friend in side(state, figure.side) if not is_down(friend))
-        return 4.0 * all(board.building_at(square_of(state, friend)) == goal.building for friend in standing)
-    return 0.1 if action.kind == "break" and not state.rules.secured else 0.0
+        all_inside = all(board.building_at(square_of(state, friend)) == goal.building for friend in standing)
+        return 4.0 if all_inside else 0.0
+    return 0.1 if action.kind == Act.BREAK and not state.rules.secured else 0.0
 
 
 def _destinations(state: GameState, figure: Figure) -> list[Square]:
@@ -75,7 +86,7 @@ def _destinations(state: GameState, figure: Figure) -> list[Square]:
         return [square for rival in rivals for square in board.steps.neighbours(square_of(state, rival))]
     if rules.goal.goal == "hold":
         return sorted(board.buildings.get(rules.goal.building, [square_of(state, figure)]))
-    if not goals.chores_left(state):
+    if not goals.tasks_left(state):
         return goals.way_out(state)
     wanted = [item.square for item in rules.items if item.name in goals.objectives(state)]
     unsearched = [
@@ -106,14 +117,14 @@ def _best_move(state: GameState, figure: Figure) -> list[Option]:
         return (
             urgency * min(float(remaining[board.grid.index(square)]), 999)
             + danger
-            - 10 * (square in wins and square != start)
+            - (10 if square in wins and square != start else 0)
         )
 
     best = min(movement.Routes(state, figure, movement.movement_left(state, figure)).ends, key=cost)
     return (
         []
         if best == start
-        else [(cost(start) - cost(best), Action("move", figure.name, at_mm=board.grid.centre_mm(best)))]
+        else [(cost(start) - cost(best), Action(Act.MOVE, figure.name, at_mm=board.grid.centre_mm(best)))]
     )
 
 
@@ -127,7 +138,7 @@ def _attacks(state: GameState, figure: Figure) -> list[Option]:
     near = sorted(foes, key=lambda enemy: squares_apart(start, square_of(state, enemy)))[:3]
     options = []
     for weapon in weapons(state, figure):
-        reach = max(range_of(state, figure, weapon)[0], 1) + 3 * is_zombie(figure)
+        reach = max(range_of(state, figure, weapon)[0], 1) + (3 if is_zombie(figure) else 0)
         aims = [(square, foe) for foe in near if squares_apart(start, square := square_of(state, foe)) <= reach]
         if aims and not cannot_attack(state, figure, weapon, hand_to_hand=False):
             judged = shots.judge_all(
@@ -151,9 +162,10 @@ def _rate(state: GameState, figure: Figure, weapon: Weapon, square: Square, foe:
             if s in standing and not shields
         ]
         kills = Fraction(len(caught), 2) if all(other.side != figure.side for other in caught) else Fraction(-1)
-        action = Action("attack", figure.name, tool=weapon.name, at_mm=board.grid.centre_mm(square))
+        action = Action(Act.ATTACK, figure.name, tool=weapon.name, at_mm=board.grid.centre_mm(square))
     else:
         kills = attack_chance(weapon.dice, shot.needs, save_against(foe, weapon), 1, state.switches)
         kills *= 2 if wounds_to_kill(foe) > 1 and not is_zombie(foe) else 1
-        action = Action("attack", figure.name, foe.name, weapon.name)
-    return KILL_WORTH * float(kills) - NOISE_COST * weapon.dice * weapon.noisy, action
+        action = Action(Act.ATTACK, figure.name, foe.name, weapon.name)
+    noise = NOISE_COST * weapon.dice if weapon.noisy else 0
+    return KILL_WORTH * float(kills) - noise, action

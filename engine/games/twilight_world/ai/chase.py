@@ -1,4 +1,4 @@
-"""How a zombie gets nearer to what it wants."""
+"""Find the paths of automatic figures toward their goals."""
 
 import math
 
@@ -18,20 +18,23 @@ class Chase:
         self.refresh()
 
     def refresh(self) -> None:
-        """Call after a death, or anything else that moves figures or terrain."""
+        """Read the table again. Call it after a death, or anything else that moves figures or terrain."""
         self.board, self.standing = board_of(self._state), occupants(self._state)
         self._barred: dict[str, frozenset[Square]] = {}
         self._costs: dict[tuple[tuple[Square, ...], str], Floats] = {}
 
     def path(self, zombie: Figure, goal: Square) -> list[Square]:
-        """To where least remains to reach `goal`, or contact with whoever is on it. Staying put is a path of one."""
+        """Return this turn's path toward `goal`, or toward contact with whoever is on it.
+
+        One square means staying put.
+        """
         steps, grid = self.board.steps, self.board.grid
         start = grid.square_at(zombie.at_mm)
         if zombie.side not in self._barred:
             self._barred[zombie.side] = frozenset(s for s, other in self.standing.items() if other.side != zombie.side)
         reach = steps.reach(start, move_of(zombie), self._barred[zombie.side])
         ends = [square for square in reach.costs if square == start or square not in self.standing]
-        targets = self.round_about(goal) if goal in self.standing and goal != start else [goal]
+        targets = self.contact_squares(goal) if goal in self.standing and goal != start else [goal]
         for goals in ([s for s in targets if s == start or s not in self.standing], targets):
             remaining = self._costs_to(tuple(goals), zombie.side)
             if remaining[grid.index(start)] < math.inf:
@@ -43,8 +46,8 @@ class Chase:
 
         return reach.path(min(ends, key=rank))
 
-    def round_about(self, square: Square) -> list[Square]:
-        """The squares in contact with whoever is there, or with the vehicle that they are in."""
+    def contact_squares(self, square: Square) -> list[Square]:
+        """Return the squares in contact with the figure on a square, or with the vehicle that it is in."""
         figure = self.standing.get(square)
         if figure and is_aboard(figure):
             return sorted(self.board.alongside(figure.on or ""))
@@ -56,7 +59,7 @@ class Chase:
         return tuple(self.board.grid.centre_mm(square) for square in path)
 
     def describe(self, path: list[Square], prey: Figure | None) -> str:
-        beside = prey and path[-1] in self.round_about(self.board.grid.square_at(prey.at_mm))
+        beside = prey and path[-1] in self.contact_squares(self.board.grid.square_at(prey.at_mm))
         return directions(path[0], path[-1]) + (f", next to {prey.name}" if prey and beside else "")
 
     def _costs_to(self, goals: tuple[Square, ...], side: str) -> Floats:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.core.state import Figure, Order
+from engine.core.state import Figure, Order, amend
 from engine.core.words import counted
 from engine.games.twilight_world.ai import sieges
 from engine.games.twilight_world.ai.chase import Chase
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import Weapon
+from engine.games.twilight_world.messages import Told
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat.armament import weapons
 from engine.games.twilight_world.rules.combat.attacks import Aim, strike
@@ -22,24 +23,27 @@ from engine.games.twilight_world.state import (
     GameContext,
     GameState,
     has,
+    including,
     is_flagged,
     is_zombie,
     people,
-    record,
     square_of,
     zombies,
 )
 from engine.geometry.square.grid import Square, squares_apart
 
 
-class Urge(NamedTuple):
+class Intent(NamedTuple):
     goal: Square
     prey: Figure | None
     why: str
 
 
 def take_turn(ctx: GameContext, *, roll_attacks: bool = True) -> None:
-    """One action point buys one zombie a move or an attack. Those nearest a hero get them first."""
+    """Play the zombies' turn.
+
+    One action point buys one zombie a move or an attack. Those nearest a hero get them first.
+    """
     state = ctx.state
     sieges.break_in(ctx)
     turn = _Turn(ctx, roll_attacks)
@@ -54,15 +58,15 @@ def take_turn(ctx: GameContext, *, roll_attacks: bool = True) -> None:
     points = left = action_points(ctx) if eager else 0
     for zombie in eager:
         if left and zombie.name in state.figures and turn.activate(zombie):
-            record(state, "activated", zombie.name)
+            amend(state, activated=including(state.rules.activated, zombie.name))
             left -= 1
     if points > left:
-        rest = "have nothing to chase, or cannot get nearer" if left else "get none"
-        spending = f"{counted(points - left, 'zombie acts', 'zombies act')}, of {points} action points."
-        ctx.say(spending + (f" The rest {rest}." if len(zombies(state)) > points - left else ""))
+        rest = Told.REST_IDLE() if left else Told.REST_WITHOUT_POINTS()
+        all_acted = len(zombies(state)) <= points - left
+        ctx.emit(Told.ZOMBIES_ACTED(count=points - left, points=points, rest=None if all_acted else rest))
     else:
-        ctx.say("No zombie stirs.")
-    look_around(state, [state.figures[name] for name in state.rules.activated if name in state.figures])
+        ctx.emit(Told.NO_ZOMBIE_ACTED())
+    update_spotted(state, [state.figures[name] for name in state.rules.activated if name in state.figures])
 
 
 def is_resting(state: GameState, zombie: Figure) -> bool:
@@ -71,11 +75,14 @@ def is_resting(state: GameState, zombie: Figure) -> bool:
 
 def action_points(ctx: GameContext) -> int:
     dice = book.ZOMBIE_AP_DICE + sum(has(zombie, "Leader") for zombie in zombies(ctx.state))
-    return sum(ctx.roll("turn", "The zombies' action points", dice))
+    return sum(ctx.roll("turn", Told.ZOMBIE_POINTS_ROLL(), dice))
 
 
-def look_around(state: GameState, figures: Sequence[Figure]) -> set[tuple[str, str]]:
-    """Each zombie spots those in sight, unless they hide, and forgets those too far away. Gives who sees whom."""
+def update_spotted(state: GameState, figures: Sequence[Figure]) -> set[tuple[str, str]]:
+    """Update whom each zombie has spotted, and return the (zombie, prey) pairs that are in sight.
+
+    A zombie spots those in sight, unless they hide, and forgets those that are too far away.
+    """
     horde = [figure for figure in figures if is_zombie(figure)]
     living = [(figure, square_of(state, figure)) for figure in people(state)]
     near = [
@@ -100,14 +107,14 @@ def look_around(state: GameState, figures: Sequence[Figure]) -> set[tuple[str, s
 
 class _Turn:
     def __init__(self, ctx: GameContext, roll_attacks: bool) -> None:
-        self._play, self._roll_attacks = ctx, roll_attacks
-        self._in_sight = look_around(ctx.state, zombies(ctx.state))
+        self._ctx, self._roll_attacks = ctx, roll_attacks
+        self._in_sight = update_spotted(ctx.state, zombies(ctx.state))
         self._chase, self._people = Chase(ctx.state), [figure.name for figure in people(ctx.state)]
         self._besieging = sieges.besieging(ctx.state)
 
     def activate(self, zombie: Figure) -> bool:
-        """Whether it did anything. One that has nowhere better to be costs no action point."""
-        ctx, state = self._play, self._play.state
+        """Move or attack with a zombie, and return whether it did either. Staying put costs no action point."""
+        ctx, state = self._ctx, self._ctx.state
         prey = [figure for name in self._people if (figure := state.figures.get(name)) and figure.side != zombie.side]
         if touching := [figure for figure in prey if can_touch(state, zombie, figure)]:
             why = "It is in contact, so it attacks and does not move (our ruling)."
@@ -115,48 +122,52 @@ class _Turn:
                 ctx, self._chase, zombie, ctx.draw(touching), weapons(state, zombie)[0], why, self._roll_attacks
             )
             return True
-        urge = None if zombie.name in self._besieging else self._urge(zombie, prey)
-        return urge is not None and order_move(ctx, self._chase, zombie, urge)
+        intent = None if zombie.name in self._besieging else self._intent(zombie, prey)
+        return intent is not None and order_move(ctx, self._chase, zombie, intent)
 
-    def _urge(self, zombie: Figure, prey: list[Figure]) -> Urge | None:
-        ctx, state, start = self._play, self._play.state, square_of(self._play.state, zombie)
+    def _intent(self, zombie: Figure, prey: list[Figure]) -> Intent | None:
+        ctx, state, start = self._ctx, self._ctx.state, square_of(self._ctx.state, zombie)
         squares = {square_of(state, figure): figure for figure in prey}
         spotted = [square for square, figure in squares.items() if figure.name in zombie.noted(SPOTTED)]
         if lures := [square for square in spotted if zombie.noted(LURED_BY) == (squares[square].name,)]:
-            return Urge(lures[0], squares[lures[0]], f"{squares[lures[0]].name}'s shot lured it from the siege (book).")
+            return Intent(
+                lures[0], squares[lures[0]], f"{squares[lures[0]].name}'s shot lured it from the siege (book)."
+            )
         if spotted:
             return self._hunt(zombie, nearest(ctx, start, spotted), squares)
         if state.rules.noises:
             goal = nearest(ctx, start, state.rules.noises)
             away = counted(squares_apart(start, goal), "square")
-            return Urge(goal, None, f"It has spotted nobody, but heard a noise {away} away (book).")
+            return Intent(goal, None, f"It has spotted nobody, but heard a noise {away} away (book).")
         return None
 
-    def _hunt(self, zombie: Figure, goal: Square, squares: dict[Square, Figure]) -> Urge:
-        start = square_of(self._play.state, zombie)
+    def _hunt(self, zombie: Figure, goal: Square, squares: dict[Square, Figure]) -> Intent:
+        start = square_of(self._ctx.state, zombie)
         prey, distance = squares[goal], squares_apart(start, goal)
         if distance <= book.CROWD_RANGE and self._is_crowded(goal):
             near = [s for s in squares if squares_apart(start, s) <= book.SPOTTING_RANGE and not self._is_crowded(s)]
             if others := [square for square in near if not is_flagged(squares[square], HIDDEN)]:
-                goal = nearest(self._play, start, others)
+                goal = nearest(self._ctx, start, others)
                 why = f"Three zombies have {prey.name}, so it takes the next nearest, {squares[goal].name} (book)."
-                return Urge(goal, squares[goal], why)
+                return Intent(goal, squares[goal], why)
         if (zombie.name, prey.name) in self._in_sight:
             away = counted(distance, "square")
-            return Urge(goal, prey, f"It sees {prey.name}, {away} away, and has spotted nobody nearer (book).")
-        return Urge(goal, prey, f"It spotted {prey.name} earlier, and keeps up the chase within 15 squares (book).")
+            return Intent(goal, prey, f"It sees {prey.name}, {away} away, and has spotted nobody nearer (book).")
+        return Intent(goal, prey, f"It spotted {prey.name} earlier, and keeps up the chase within 15 squares (book).")
 
     def _is_crowded(self, square: Square) -> bool:
-        beside = (self._chase.standing.get(other) for other in self._chase.round_about(square))
+        beside = (self._chase.standing.get(other) for other in self._chase.contact_squares(square))
         return sum(figure is not None and is_zombie(figure) for figure in beside) >= book.CROWD
 
 
-def order_move(ctx: GameContext, chase: Chase, figure: Figure, urge: Urge) -> bool:
-    path = chase.path(figure, urge.goal)
+def order_move(ctx: GameContext, chase: Chase, figure: Figure, intent: Intent) -> bool:
+    path = chase.path(figure, intent.goal)
     if len(path) > 1:
-        path_mm, text = chase.move(figure, path), f"{figure.name}: {chase.describe(path, urge.prey)}"
+        path_mm, text = chase.move(figure, path), f"{figure.name}: {chase.describe(path, intent.prey)}"
         ctx.order(
-            Order("move", figure.name, path_mm[-1], path_mm, text, urge.why, urge.prey.name if urge.prey else None)
+            Order(
+                "move", figure.name, path_mm[-1], path_mm, text, intent.why, intent.prey.name if intent.prey else None
+            )
         )
     return len(path) > 1
 
@@ -164,14 +175,16 @@ def order_move(ctx: GameContext, chase: Chase, figure: Figure, urge: Urge) -> bo
 def order_attack(
     ctx: GameContext, chase: Chase, figure: Figure, victim: Figure, weapon: Weapon, why: str, roll: bool = True
 ) -> int:
-    """Gives the dice rolled."""
-    state, rolled, text = ctx.state, 0, f"{figure.name} attacks {victim.name}"
+    """Make an automatic figure's attack, give the orders for it, and return the number of dice rolled."""
+    state, rolled, outcome = ctx.state, 0, ""
     given, count = len(state.orders), len(state.figures)
     if roll:
         shot = judge(state, figure, weapon, square_of(state, victim), victim)
-        rolled, outcome = strike(ctx, figure, [Aim(victim, shot, weapon.dice)])
-        text += f". {outcome}"
-    orders = [Order("attack", figure.name, figure.at_mm, (figure.at_mm, victim.at_mm), text, why, victim.name)]
+        rolled, event = strike(ctx, figure, [Aim(victim, shot, weapon.dice)])
+        outcome = event.text.removesuffix(".") if event else ""
+    text = f"{figure.name} attacks {victim.name}" + (f". {outcome}" if roll else "")
+    line_mm = (figure.at_mm, victim.at_mm)
+    orders = [Order("attack", figure.name, figure.at_mm, line_mm, text, why, victim.name, outcome=outcome)]
     if victim.name not in state.figures:
         text, why = f"Take {victim.name} off the table", f"{figure.name} has killed {victim.name}."
         orders.append(Order("remove", victim.name, victim.at_mm, (victim.at_mm,), text, why))
@@ -182,6 +195,6 @@ def order_attack(
 
 
 def nearest(ctx: GameContext, start: Square, squares: Sequence[Square]) -> Square:
-    """Ties are settled at random."""
+    """Return the square nearest to `start`. Ties are settled at random."""
     least = min((squares_apart(start, square) for square in squares), default=math.inf)
     return ctx.draw([square for square in squares if squares_apart(start, square) == least])

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.data import book
+from engine.games.twilight_world.messages import Told
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.openings import cut_opening
 from engine.games.twilight_world.state import (
@@ -45,12 +46,13 @@ def fronts(state: GameState) -> list[Front]:
             for column, row in queue:  # it grows as it is read
                 if (behind := (column - east, row - north)) in horde and behind not in inside:
                     queue.append(behind)
-            found += [Front(building, side, [horde[square] for square in queue])] if queue else []
+            if queue:
+                found.append(Front(building, side, [horde[square] for square in queue]))
     return found
 
 
 def besieging(state: GameState) -> set[str]:
-    """Those that stay at the wall: they know of someone inside, and have not been lured."""
+    """Return the zombies that stay at a wall: they have spotted someone inside, and have not been lured."""
     board = board_of(state)
     sheltered = {f.name: board.building_at(square_of(state, f)) for f in people(state)} if state.rules.secured else {}
     return {
@@ -69,7 +71,7 @@ def break_in(ctx: GameContext) -> None:
     state = ctx.state
     for front in fronts(state):
         front = front._replace(zombies=[zombie for zombie in front.zombies if not _is_lured(zombie)])
-        label = f"Zombies batter the {front.side} side of {front.building}: in on a 6"
+        label = Told.BREAK_IN_ROLL(side=front.side, building=front.building)
         if front.is_strong(state) and ctx.roll("bite", label, needs=book.BREAKS_IN_ON)[0] >= book.BREAKS_IN_ON:
             inside, (east, north) = board_of(state).buildings[front.building], INWARD[front.side]
             column, row = square_of(state, front.zombies[0])
@@ -77,11 +79,11 @@ def break_in(ctx: GameContext) -> None:
                 column, row = column + east, row + north
             cut_opening(state, front.building, (column, row), (column + east, row + north), "doorway", "the breach")
             amend(state, secured=tuple(name for name in state.rules.secured if name != front.building))
-            ctx.say(f"The zombies break in on the {front.side} side of {front.building}.", loud=True)
+            ctx.emit(Told.BROKE_IN(side=front.side, building=front.building), loud=True)
 
 
 def lure(ctx: GameContext, shooter: Figure) -> None:
-    """One roll for each besieger within 8 of someone who fires from outside, however many shots are fired."""
+    """Roll to lure each besieger within 8 squares of a shooter who is outdoors, once however many shots are fired."""
     state = ctx.state
     source: Square = square_of(state, shooter)
     at_the_wall = besieging(state)
@@ -89,8 +91,8 @@ def lure(ctx: GameContext, shooter: Figure) -> None:
         return
     near = [state.figures[name] for name in sorted(at_the_wall)]
     if near := [zombie for zombie in near if squares_apart(source, square_of(state, zombie)) <= book.LURE_RANGE]:
-        faces = ctx.roll("spawn", "Each besieger is lured away on 5+", len(near), needs=book.LURED_ON)
+        faces = ctx.roll("spawn", Told.LURE_ROLL(), len(near), needs=book.LURED_ON)
         lured = [zombie for zombie, face in zip(near, faces, strict=True) if face >= book.LURED_ON]
         for zombie in lured:
             state.put(zombie.noting(SPOTTED, (shooter.name,)).noting(LURED_BY, (shooter.name,)))
-        ctx.say(f"{len(lured)} of {len(near)} turn toward {shooter.name}.", loud=True)
+        ctx.emit(Told.LURED(count=len(lured), total=len(near), figure=shooter.name), loud=True)

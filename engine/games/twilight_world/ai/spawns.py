@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from engine.core.kit.spawning import miniature_to_reuse
+from engine.core.message import Event
 from engine.core.position import MAX_FIGURES
 from engine.core.state import Figure, Order, amend
 from engine.core.terrain import HOLLOW, Feature, shape_of
-from engine.core.words import counted, directions
+from engine.core.words import directions
 from engine.games.twilight_world.ai.chase import Chase
-from engine.games.twilight_world.ai.horde import look_around, nearest
+from engine.games.twilight_world.ai.horde import nearest, update_spotted
 from engine.games.twilight_world.data import book
+from engine.games.twilight_world.messages import Told
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.openings import openings_of
 from engine.games.twilight_world.state import (
@@ -20,9 +22,9 @@ from engine.games.twilight_world.state import (
     SPOTTED,
     GameContext,
     GameState,
+    including,
     new_figure,
     people,
-    record,
     square_of,
     zombies,
 )
@@ -36,19 +38,19 @@ def terrain_to_check(state: GameState, square: Square) -> list[Feature]:
 
 
 def check_terrain(ctx: GameContext, hero: Figure, square: Square) -> bool:
-    """Roll once for each unchecked piece that the hero has come near. Whether any zombie appeared."""
+    """Roll once for each unchecked piece that the hero has come near, and return whether any zombie appeared."""
     state, appeared = ctx.state, False
     for feature in terrain_to_check(state, square):
-        record(state, "checked", feature.name)
-        label = f"{hero.name} nears {feature.name}: zombies on 5+"
+        amend(state, checked=including(state.rules.checked, feature.name))
+        label = Told.PROXIMITY_ROLL(figure=hero.name, terrain=feature.name)
         if ctx.roll("spawn", label, needs=book.SPAWNS_ON)[0] < book.SPAWNS_ON:
             continue
         count = _count(ctx, feature) * (2 if state.rules.doubled_spawns else 1)
-        ctx.say(f"{counted(count, 'zombie comes', 'zombies come')} from {feature.name}.", loud=count > 0)
+        ctx.emit(Told.SPAWNED_FROM_TERRAIN(count=count, terrain=feature.name), loud=count > 0)
         why = f"{hero.name} came within 8 squares of {feature.name}, and the check rolled 5 or 6 (book)."
-        chase, mouths = Chase(state), _mouths(state, feature, square)
+        chase, squares = Chase(state), _spawn_squares(state, feature, square)
         for _ in range(count):
-            appeared |= _spawn(ctx, chase, mouths, f"from {feature.name}", why)
+            appeared |= _spawn(ctx, chase, squares, Told.FROM_PLACE(place=feature.name), why)
     return appeared
 
 
@@ -56,21 +58,25 @@ def make_noise(ctx: GameContext, maker: Figure, source: Square, dice: int) -> No
     state = ctx.state
     if book.NO_ZOMBIES in state.switches:
         return
-    record(state, "noises", source)
-    faces = ctx.roll("spawn", "Noise: a zombie comes for each 5+", dice, needs=book.SPAWNS_ON)
+    amend(state, noises=including(state.rules.noises, source))
+    faces = ctx.roll("spawn", Told.NOISE_ROLL(), dice, needs=book.SPAWNS_ON)
     count = sum(face >= book.SPAWNS_ON for face in faces) * (2 if state.rules.doubled_spawns else 1)
     if count and people(state):
-        ctx.say(f"The noise draws {counted(count, 'zombie')}.", loud=True)
+        ctx.emit(Told.SPAWNED_BY_NOISE(count=count), loud=True)
         why = f"{maker.name} made a noise, and the check rolled 5 or 6 (book). Where it enters is chosen at random."
         chase = Chase(state)
         for _ in range(count):
             if not _spawn_at_a_mark(ctx, chase, why):
                 edge = ctx.draw(EDGES)
-                _spawn(ctx, chase, _outdoors(state, chase.board.grid.edge(edge), source), f"from the {edge} edge", why)
+                squares = _outdoors(state, chase.board.grid.edge(edge), source)
+                _spawn(ctx, chase, squares, Told.FROM_EDGE(edge=edge), why)
 
 
 def reinforce(ctx: GameContext) -> None:
-    """The scenario's own zombies: at its spawn points; or out of everyone's sight; or on an edge, beside nobody."""
+    """Spawn the scenario's reinforcements.
+
+    They come at its spawn points, or else out of everyone's sight, or else on an edge with nobody adjacent.
+    """
     state = ctx.state
     why = "The scenario brings more zombies every turn (ours)."
     for _ in range(state.rules.goal.reinforcements if people(state) and book.NO_ZOMBIES not in state.switches else 0):
@@ -88,12 +94,12 @@ def reinforce(ctx: GameContext) -> None:
                 if hidden
             ]
         unseen = [square for square in rim if board.steps.is_open(square) and square not in board.indoors]
-        spots, origin = (unseen, "out of sight") if unseen else (free, f"on the {edge} edge")
+        spots, origin = (unseen, Told.OUT_OF_SIGHT()) if unseen else (free, Told.ON_EDGE(edge=edge))
         _spawn(ctx, chase, _outdoors(state, spots, ctx.draw(spots)) if spots else [], origin, why, runs=False)
 
 
 def spawn_indoors(ctx: GameContext, building: str, count: int, why: str) -> None:
-    """Against the wall that is farthest from those inside. They stay put for the rest of the turn."""
+    """Spawn zombies against the wall farthest from those inside. They stay put for the rest of the turn."""
     state, chase = ctx.state, Chase(ctx.state)
     inside = chase.board.buildings[building]
     visitors = [square for figure in people(state) if (square := square_of(state, figure)) in inside]
@@ -102,9 +108,9 @@ def spawn_indoors(ctx: GameContext, building: str, count: int, why: str) -> None
         walled = any((square[0] + east, square[1] + north) not in inside for east, north in COMPASS[::2])
         return not walled, -min(math.dist(square, visitor) for visitor in visitors), square
 
-    ctx.say(f"{counted(count, 'zombie is', 'zombies are')} inside.", loud=True)
+    ctx.emit(Told.SPAWNED_INDOORS(count=count), loud=True)
     for _ in range(count):
-        if _spawn(ctx, chase, sorted(inside, key=rank), f"inside {building}", why, runs=False):
+        if _spawn(ctx, chase, sorted(inside, key=rank), Told.INSIDE(building=building), why, runs=False):
             state.put(state.figures[state.orders[-1].figure].adding(RESTS_ON, state.turn))
 
 
@@ -114,8 +120,9 @@ def raise_dead(ctx: GameContext) -> None:
         chase = Chase(state)
         fell = chase.board.grid.square_at(at_mm)
         why = "A Character killed by the Blight rises at the start of the next turn (book)."
-        if _spawn(ctx, chase, _by_nearness(chase.board.grid.around(fell, 3), fell), "the dead rise", why, runs=False):
-            ctx.say("The fallen rise as zombies.", loud=True)
+        squares = _by_nearness(chase.board.grid.around(fell, 3), fell)
+        if _spawn(ctx, chase, squares, Told.FROM_THE_DEAD(), why, runs=False):
+            ctx.emit(Told.DEAD_ROSE(), loud=True)
     amend(state, rising=())
 
 
@@ -123,12 +130,13 @@ def _count(ctx: GameContext, feature: Feature) -> int:
     spawn = book.TERRAIN[feature.kind].spawn
     if spawn is None or spawn.sides == 1:
         return 1
-    formula = f"1D{spawn.sides}{spawn.plus:+d}" if spawn.plus else f"1D{spawn.sides}"
-    return ctx.roll("spawn", f"How many: {formula}", sides=spawn.sides)[0] + spawn.plus
+    sides, plus = spawn.sides, spawn.plus
+    label = Told.MODIFIED_COUNT_ROLL(sides=sides, plus=plus) if plus else Told.COUNT_ROLL(sides=sides)
+    return ctx.roll("spawn", label, sides=sides)[0] + plus
 
 
-def _mouths(state: GameState, feature: Feature, hero: Square) -> list[Square]:
-    """Where zombies may come out, best first: at a door or window, or else at the edge nearest the hero."""
+def _spawn_squares(state: GameState, feature: Feature, hero: Square) -> list[Square]:
+    """Return where zombies may come out, best first: at a door or window, then the edge nearest the hero."""
     board = board_of(state)
     under, has_area = board.footprints[feature], bool(shape_of(state.mat, feature).area)
     openings = openings_of(state, feature.name) if feature.kind in HOLLOW and has_area else []
@@ -150,22 +158,27 @@ def _by_nearness(squares: Iterable[Square], to: Square) -> list[Square]:
 
 
 def _spawn_at_a_mark(ctx: GameContext, chase: Chase, why: str) -> bool:
-    """Spawn points that the players or the scenario have marked take the place of the table's edges."""
+    """Spawn a zombie at a marked spawn point, and return whether there is one. Marks replace the table's edges."""
     marks = [mark for mark in ctx.state.marks if mark.kind == "spawn"]
     if marks:
         mark = ctx.draw(marks)
         square = chase.board.grid.nearest(mark.at_mm)
         squares = _outdoors(ctx.state, chase.board.grid.around(square, 3), square)
-        _spawn(ctx, chase, squares, f"from {mark.name or 'a spawn point'}", why)
+        _spawn(ctx, chase, squares, Told.FROM_PLACE(place=mark.name) if mark.name else Told.FROM_SPAWN_POINT(), why)
     return bool(marks)
 
 
-def _spawn(ctx: GameContext, chase: Chase, squares: list[Square], origin: str, why: str, *, runs: bool = True) -> bool:
-    """Put a zombie on the first free square. One that `runs` goes at once for the nearest of the living."""
+def _spawn(
+    ctx: GameContext, chase: Chase, squares: list[Square], origin: Event, why: str, *, runs: bool = True
+) -> bool:
+    """Put a zombie on the first free square, and return whether one appeared.
+
+    One that `runs` moves at once toward the nearest living figure.
+    """
     state, board = ctx.state, chase.board
     start = next((square for square in squares if board.steps.is_open(square) and square not in chase.standing), None)
     if start is None or len(state.figures) >= MAX_FIGURES or not people(state):
-        ctx.say(f"There is no room for a zombie ({origin}), so it is skipped (our ruling).")
+        ctx.emit(Told.NO_ROOM_TO_SPAWN(origin=origin))
         return False
     zombie, reused = new_figure(state, book.MINION, board.grid.centre_mm(start)), None
     if state.miniatures is not None and len(horde := zombies(state)) >= state.miniatures:
@@ -173,19 +186,19 @@ def _spawn(ctx: GameContext, chase: Chase, squares: list[Square], origin: str, w
             z for z in horde if z.profile == book.MINION and not z.noted(SPOTTED) and z.count(RESTS_ON) != state.turn
         ]
         if (reused := miniature_to_reuse(state, idle, people(state))) is None:
-            ctx.say(f"The box is empty and no zombie is idle, so one ({origin}) is skipped (ours).", loud=True)
+            ctx.emit(Told.NO_MINIATURE_TO_SPAWN(origin=origin), loud=True)
             return False
         del state.figures[reused.name]
         chase.refresh()
         zombie = structs.replace(zombie, tag=reused.tag)
-        ctx.say("The box is empty, so the farthest idle zombie is used again (ours).")
+        ctx.emit(Told.MINIATURE_REUSED())
     amend(state, zombies_named=state.rules.zombies_named + 1)
     living = {square_of(state, figure): figure for figure in people(state)}
     goal = nearest(ctx, start, list(living))
     path = chase.path(zombie, goal) if runs else [start]
     path_mm = chase.move(zombie, path)
-    look_around(state, [state.figures[zombie.name]])
+    update_spotted(state, [state.figures[zombie.name]])
     text = f"New: {zombie.name}, {origin}. Put it {directions(goal, path[-1])} of {living[goal].name}"
-    order = Order("spawn", zombie.name, path_mm[-1], path_mm, text, why, living[goal].name, origin)
-    ctx.order(structs.replace(order, reused_mm=reused and reused.at_mm))
+    order = Order("spawn", zombie.name, path_mm[-1], path_mm, text, why, living[goal].name, origin.text)
+    ctx.order(structs.replace(order, reused_mm=reused.at_mm if reused else None))
     return True

@@ -1,8 +1,8 @@
-"""Survivors who did not join. The book gives their temper; how they play it is ours."""
+"""Play the survivors who did not join the heroes. The book says who is hostile; their tactics are ours."""
 
 from engine.core.state import Figure
 from engine.games.twilight_world.ai.chase import Chase
-from engine.games.twilight_world.ai.horde import Urge, nearest, order_attack, order_move
+from engine.games.twilight_world.ai.horde import Intent, nearest, order_attack, order_move
 from engine.games.twilight_world.ai.spawns import make_noise
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.rules.combat.armament import is_empty, weapons
@@ -18,7 +18,7 @@ def take_turn(ctx: GameContext, allegiance: str) -> None:
 
 
 def _activate(ctx: GameContext, figure: Figure) -> None:
-    """A hostile goes for the nearest figure within 15. A neutral only fights a zombie that is next to it."""
+    """Play one survivor. A hostile goes for the nearest enemy within 15; a neutral only fights an adjacent zombie."""
     state, start, hostile = ctx.state, square_of(ctx.state, figure), figure.side == book.HOSTILES
     foes = {square_of(state, f): f for f in enemies(state, figure) if is_zombie(f) or (hostile and not is_stranger(f))}
     near = [square for square in foes if squares_apart(start, square) <= (book.SPOTTING_RANGE if hostile else 1)]
@@ -34,4 +34,4 @@ def _activate(ctx: GameContext, figure: Figure) -> None:
         if (rolled := order_attack(ctx, chase, figure, foes[goal], weapon, why)) and weapon.noisy:
             make_noise(ctx, figure, start, rolled)
     elif hostile:
-        order_move(ctx, chase, figure, Urge(goal, foes[goal], why))
+        order_move(ctx, chase, figure, Intent(goal, foes[goal], why))

@@ -1,7 +1,7 @@
 """The rulebook's numbers."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, structs
 
@@ -133,12 +133,14 @@ SAVES, TERRAIN, PROFILES = _NUMBERS.saves, _NUMBERS.terrain, _NUMBERS.profiles
 WEAPONS = {
     name: structs.replace(weapon, name=name) for key, weapon in _NUMBERS.weapons.items() for name in (key, *weapon.also)
 }
-"""By every name that the book uses, since its profiles and its tables spell them differently."""
+"""The weapons by every name that the book uses, since its profiles and its tables spell them differently."""
 
 
-TRAITS = (
-    *("Advance Spot Hidden", "Ambidextrous", "Brawler", "Can't Drive", "Car Thief", "Fast Runner", "Hide", "Inhuman"),
-    *("Jump", "Leader", "Limited Mobility", "Lucky", "Medic", "Monster", "Night Vision", "Poor Eyesight"),
-    *("Regeneration", "Scout", "Small Build", "Sneaky", "Special Attack", "The Blight", "Tough as Nails"),
-)
-GEAR = ("Bullet-Proof Vest", "Tactical Armour", "Scope", "Laser Sight", "Backpack", "Holster", "Car Keys")
+Trait = Literal[
+    "Advance Spot Hidden", "Ambidextrous", "Brawler", "Can't Drive", "Car Thief", "Fast Runner", "Hide", "Inhuman",
+    "Jump", "Leader", "Limited Mobility", "Lucky", "Medic", "Monster", "Night Vision", "Poor Eyesight",
+    "Regeneration", "Scout", "Small Build", "Sneaky", "Special Attack", "The Blight", "Tough as Nails",
+]  # fmt: skip
+Gear = Literal["Bullet-Proof Vest", "Tactical Armour", "Scope", "Laser Sight", "Backpack", "Holster", "Car Keys"]
+TRAITS: tuple[Trait, ...] = get_args(Trait)
+GEAR: tuple[Gear, ...] = get_args(Gear)

@@ -65,8 +65,8 @@ class Catalogue:
         return typed if typed in self.profiles else names[pick(typed, names, "profile", place)]
 
 
-def _with_the_book(own: OwnNumbers, source: str) -> Catalogue:
-    """An entry with one of the book's names replaces the book's."""
+def _merge_with_book(own: OwnNumbers, source: str) -> Catalogue:
+    """Merge the players' entries with the book's. An entry with one of the book's names replaces the book's."""
     weapons = dict(WEAPONS)
     for name, weapon in own.weapons.items():
         blasts = weapon.kind in ("explosive", "flame")
@@ -86,7 +86,7 @@ def _with_the_book(own: OwnNumbers, source: str) -> Catalogue:
 
 
 def _check_load(gear: tuple[str, ...], weapons: dict[str, Weapon], place: str) -> None:
-    """The book sets no limit on light items."""
+    """Raise `InputError` for too many heavy items or holsters. The book sets no limit on light items."""
     heavy = {item: weapons[item].heavy if item in weapons else int(item == "Backpack") for item in gear}
     if sum(heavy[item] for item in gear) > MOST_HEAVY:
         names = ", ".join(item for item in gear if heavy[item])
@@ -101,4 +101,4 @@ def book_entries() -> Homebrew:
     return entries(FORMS, profiles=PROFILES, weapons={name: WEAPONS[name] for name in BOOK_WEAPONS})
 
 
-catalogue = CustomProfiles(OwnNumbers, _with_the_book)
+catalogue = CustomProfiles(OwnNumbers, _merge_with_book)

@@ -1,4 +1,4 @@
-"""A street made at random (ours). One seed gives one street."""
+"""Generate a random street (ours). The same seed gives the same street."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -28,29 +28,29 @@ CLUTTER_PIECES, ZOMBIES = 5, 27
 
 
 def random_street(model: Position, seed: int) -> Position:
-    """The model's table, heroes and goal, with new buildings, clutter and zombies. None is near the heroes' edge."""
-    luck, grid = random.Random(seed), grid_of(model.table)
+    """Return `model` with new buildings, clutter and zombies, none of them near the heroes' edge."""
+    rng, grid = random.Random(seed), grid_of(model.table)
     first_row, taken = PROXIMITY_RANGE + 2, set[Square]()
-    terrain, shops = [], _shuffled(luck, SHOPS)
+    terrain, shops = [], _shuffled(rng, SHOPS)
     for west_side in (True, False):
-        row = first_row + _up_to(luck, 2)
+        row = first_row + _up_to(rng, 2)
         while row + 4 < grid.rows - 2:
-            columns, rows = 5 + _up_to(luck, 2), min(4 + _up_to(luck, 2), grid.rows - 2 - row)
-            column = 1 + _up_to(luck, 1) if west_side else grid.columns - 1 - _up_to(luck, 1) - columns
+            columns, rows = 5 + _up_to(rng, 2), min(4 + _up_to(rng, 2), grid.rows - 2 - row)
+            column = 1 + _up_to(rng, 1) if west_side else grid.columns - 1 - _up_to(rng, 1) - columns
             terrain += _shop(next(shops), (column, row), columns, rows, west_side, grid.square_mm)
             taken.update(_block((column - 1, row - 1), columns + 2, rows + 2))
-            row += rows + 3 + _up_to(luck, 2)
+            row += rows + 3 + _up_to(rng, 2)
     road = [
         (column, row)
         for column, row in grid.squares
         if first_row <= row < grid.rows - 5 and 8 <= column < grid.columns - 11
     ]
-    for name, kind, columns, rows in list(_shuffled(luck, CLUTTER))[:CLUTTER_PIECES]:
-        if corner := next((c for c in _shuffled(luck, road) if taken.isdisjoint(_block(c, columns, rows))), None):
+    for name, kind, columns, rows in list(_shuffled(rng, CLUTTER))[:CLUTTER_PIECES]:
+        if corner := next((c for c in _shuffled(rng, road) if taken.isdisjoint(_block(c, columns, rows))), None):
             terrain.append(Terrain(kind, name, tuple(_block(corner, columns, rows))))
             taken.update(_block((corner[0] - 1, corner[1] - 1), columns + 2, rows + 2))
     free = [square for square in grid.squares if square[1] >= first_row and square not in taken]
-    horde = [Placement(MINION, square=square) for square in list(_shuffled(luck, free))[:ZOMBIES]]
+    horde = [Placement(MINION, square=square) for square in list(_shuffled(rng, free))[:ZOMBIES]]
     heroes = [figure for figure in model.figures if figure.profile != MINION]
     about = "A new street every time. Get three heroes to its far end. The scenario is ours."
     return structs.replace(
@@ -59,7 +59,7 @@ def random_street(model: Position, seed: int) -> Position:
 
 
 def _shop(name: str, corner: Square, columns: int, rows: int, west_side: bool, square_mm: float) -> list[Terrain]:
-    """Its door and a window face the road."""
+    """Return a building, with a door and a window that face the road."""
     (west, south), east, north = corner, corner[0] + columns, corner[1] + rows
     front = east if west_side else west
 
@@ -79,9 +79,9 @@ def _block(corner: Square, columns: int, rows: int) -> list[Square]:
     return [(corner[0] + column, corner[1] + row) for row in range(rows) for column in range(columns)]
 
 
-def _up_to(luck: random.Random, most: int) -> int:
-    return int(luck.random() * (most + 1))  # only `random()` is promised to stay the same between Python's versions
+def _up_to(rng: random.Random, most: int) -> int:
+    return int(rng.random() * (most + 1))  # only `random()` is promised to stay the same between Python's versions
 
 
-def _shuffled(luck: random.Random, things: Sequence[T]) -> Iterator[T]:
-    return iter(sorted(things, key=lambda _: luck.random()))
+def _shuffled(rng: random.Random, things: Sequence[T]) -> Iterator[T]:
+    return iter(sorted(things, key=lambda _: rng.random()))

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.action import Action
+from engine.core.message import Reason
 from engine.core.state import Figure, amend
+from engine.games.twilight_world.messages import Why
 from engine.games.twilight_world.state import (
     HIDDEN,
     TASK,
@@ -12,15 +14,17 @@ from engine.games.twilight_world.state import (
     TASK_TURNS,
     GameContext,
     GameState,
+    Task,
     flagged,
+    including,
     is_character,
     is_down,
-    record,
+    mark_done,
 )
 
 
 class Offer(NamedTuple):
-    """Something that a figure may do now. The button and the rule that allows it are one and the same."""
+    """An action that a figure may take now, with its button's words and the function that carries it out."""
 
     label: str
     detail: str
@@ -29,54 +33,54 @@ class Offer(NamedTuple):
     is_free: bool = False  # otherwise it is the figure's action for the turn
 
 
-def is_waiting(state: GameState, figure: Figure) -> str:
-    """Why the figure cannot do even what is free, if so."""
+def must_wait(state: GameState, figure: Figure) -> Reason | None:
+    """Return why the figure cannot take even a free action, if it cannot."""
     if is_down(figure):
-        return f"{figure.name} is unconscious."
+        return Why.UNCONSCIOUS(figure=figure.name)
     if state.rules.to_act[:1] != (figure.side,):
-        return f"It is not the turn of the {figure.side}."
-    return ""
+        return Why.NOT_ITS_TURN(side=figure.side)
+    return None
 
 
-def cannot_act(state: GameState, figure: Figure) -> str:
-    """Why the figure can do nothing more this turn, if so."""
+def cannot_act(state: GameState, figure: Figure) -> Reason | None:
+    """Return why the figure can do nothing more this turn, if it cannot."""
     rules = state.rules
-    if waiting := is_waiting(state, figure):
+    if waiting := must_wait(state, figure):
         return waiting
     if figure.name in rules.done:
-        return f"{figure.name}'s turn is over: one move or one attack a turn."
+        return Why.TURN_OVER(figure=figure.name)
     if not is_character(figure) and figure.name not in rules.activated and not rules.points:
-        return f"{figure.name} needs an action point, and the side has none. Leaders give them (book)."
-    return ""
+        return Why.NO_ACTION_POINT(figure=figure.name)
+    return None
 
 
 def is_fresh(state: GameState, figure: Figure) -> bool:
-    """It has its whole action left."""
+    """Return whether the figure has its whole action left."""
     return figure.name not in state.rules.activated and not cannot_act(state, figure)
 
 
 def activate(state: GameState, figure: Figure) -> Figure:
-    """Spend an action point if it needs one. Whatever it does, it is no longer hiding."""
+    """Mark the figure as activated, and spend an action point if it needs one. It stops hiding."""
     if figure.name not in state.rules.activated and not is_character(figure):
         amend(state, points=max(state.rules.points - 1, 0))
-    record(state, "activated", figure.name)
+    amend(state, activated=including(state.rules.activated, figure.name))
     return state.put(flagged(figure, HIDDEN, on=False))
 
 
 def finish(state: GameState, figure: Figure) -> Figure:
-    record(state, "done", figure.name)
+    mark_done(state, figure)
     return activate(state, figure)
 
 
-def turns_worked(state: GameState, figure: Figure, *task: str) -> int:
-    """On a task that takes several turns in a row, not counting this one."""
-    unbroken = figure.noted(TASK) == task and figure.count(TASK_LAST_TURN) == state.turn - 1
+def turns_worked(state: GameState, figure: Figure, task: Task, subject: str) -> int:
+    """Return how many turns in a row the figure has given to a task, not counting this one."""
+    unbroken = figure.noted(TASK) == (task, subject) and figure.count(TASK_LAST_TURN) == state.turn - 1
     return figure.count(TASK_TURNS) if unbroken else 0
 
 
-def work(state: GameState, figure: Figure, *task: str) -> int:
-    """Give this turn to a task. Gives the turns worked so far."""
-    turns = turns_worked(state, figure, *task) + 1
-    figure = figure.adding(TASK_TURNS, turns - figure.count(TASK_TURNS)).noting(TASK, task)
+def work_on(state: GameState, figure: Figure, task: Task, subject: str) -> int:
+    """Give this turn to a task, and return the turns worked so far."""
+    turns = turns_worked(state, figure, task, subject) + 1
+    figure = figure.adding(TASK_TURNS, turns - figure.count(TASK_TURNS)).noting(TASK, (task, subject))
     state.put(figure.adding(TASK_LAST_TURN, state.turn - figure.count(TASK_LAST_TURN)))
     return turns

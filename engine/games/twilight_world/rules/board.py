@@ -1,4 +1,4 @@
-"""The terrain, as this game sees, crosses and shelters behind it."""
+"""Answer questions about the terrain: sight, movement, cover and shelter from blasts."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
@@ -24,7 +24,7 @@ class Sight(NamedTuple):
 
 
 class Layer:
-    """The pieces that matter to one question."""
+    """The pieces of terrain that share one property, such as blocking sight."""
 
     def __init__(self, pieces: Sequence[tuple[Feature, BaseGeometry]]) -> None:
         self.features = [feature for feature, _ in pieces]
@@ -34,7 +34,7 @@ class Layer:
         return [self.features[index] for index in sorted(self.obstacles.holding(point_mm))]
 
     def crossed(self, crossing: Crossing, ignoring: Collection[str] = ()) -> list[Feature]:
-        """Every piece passed through, and both sides of every gap that is closed."""
+        """Return every piece that a line passes through, and both sides of every closed gap."""
         found = [self.features[index] for index in crossing.through]
         for sides in crossing.pinches:
             left, right = ([f for i in sorted(side) if (f := self.features[i]).name not in ignoring] for side in sides)
@@ -64,7 +64,7 @@ class Board:
 
     @cached_property
     def leaps(self) -> Steps:
-        """As if there were no terrain."""
+        """The steps of a figure that ignores terrain."""
         return _open_ground(self.grid)
 
     @cached_property
@@ -100,7 +100,7 @@ class Board:
 
     @cached_property
     def vehicles(self) -> dict[str, list[Square]]:
-        """Each one's seats: the squares that it covers."""
+        """The seats of each vehicle, which are the squares that it covers."""
         cars = [feature for feature in self.terrain if feature.kind == "vehicle"]
         return {car.name: sorted(self._inside(car)) or self.footprints[car][:1] for car in cars}
 
@@ -111,7 +111,7 @@ class Board:
         return self._alongside[vehicle]
 
     def obstacle_on(self, squares: Iterable[Square], besides: str) -> Feature | None:
-        """What a vehicle would hit there: anything that would shield from a blast, but a hill."""
+        """Return what a vehicle would hit on these squares: anything that shields from a blast, except a hill."""
         area = self.grid.area(squares).buffer(-OPENING_MM / 2, join_style="mitre")
         hard = (
             (f, body) for f, body in self._bodies if TERRAIN[f.kind].shields and f.kind != "hill" and f.name != besides
@@ -119,7 +119,7 @@ class Board:
         return next((feature for feature, body in hard if body.intersects(area)), None)
 
     def facing(self, square: Square, kinds: Collection[str]) -> list[Feature]:
-        """Pieces of these kinds that are straight ahead in the next step, never diagonally."""
+        """Return the pieces of these kinds that are one step from the square, never diagonally."""
         steps_mm = [
             (self.grid.centre_mm(square), self.grid.centre_mm((square[0] + e, square[1] + n))) for e, n in COMPASS[::2]
         ]
@@ -132,7 +132,7 @@ class Board:
         return squares_apart(one, other) == 1 and other in self.steps.neighbours(one)
 
     def solid_at(self, square: Square) -> Feature | None:
-        """What leaves no room to stand there."""
+        """Return the piece that leaves no room to stand on the square, if any."""
         if self.steps.is_open(square):
             return None
         centre = shapely.Point(self.grid.centre_mm(square))
@@ -140,7 +140,10 @@ class Board:
         return min(solid, key=lambda piece: piece[1].distance(centre))[0]
 
     def sights(self, start: Square, ends: Sequence[Square], ignoring: Sequence[Collection[str]]) -> list[Sight]:
-        """Centre to centre. Cover that lies only in the target's square is ignored; a wall there still blocks."""
+        """Return what blocks or covers each line of sight, from centre to centre.
+
+        Cover that lies only in the target's square is ignored; a wall there still blocks.
+        """
         start_mm, ends_mm = self.grid.centre_mm(start), [self.grid.centre_mm(end) for end in ends]
         lines_mm, clipped_mm = [(start_mm, end_mm) for end_mm in ends_mm], []
         for end, (x_mm, y_mm) in zip(ends, ends_mm, strict=True):
@@ -163,7 +166,7 @@ class Board:
         return sights
 
     def blocked(self, lines: Sequence[tuple[Square, Square]], ignoring: Sequence[Collection[str]]) -> list[bool]:
-        """For many lines at once, whether sight is blocked."""
+        """Return whether sight is blocked along each line."""
         lines_mm = [(self.grid.centre_mm(start), self.grid.centre_mm(end)) for start, end in lines]
         return [
             bool(crossing and self._opaque.crossed(crossing, {*ignored, *self._stood_on(*line_mm)}))
@@ -173,7 +176,7 @@ class Board:
         ]
 
     def shields(self, centre: Square, squares: Sequence[Square]) -> list[list[Feature]]:
-        """What lies between a blast and each square. Low terrain that the blast lands in shields nobody."""
+        """Return what lies between a blast and each square. Low terrain that the blast lands in shields nobody."""
         centre_mm = self.grid.centre_mm(centre)
         low = {f.name for f in self._shields.holding(centre_mm) if TERRAIN[f.kind].sight == "covers"}
         lines_mm = [(centre_mm, self.grid.centre_mm(square)) for square in squares]
@@ -185,7 +188,7 @@ class Board:
         ]
 
     def _stood_on(self, *points_mm: Point) -> set[str]:
-        """A hill, or a doorway's own door, hides nothing from those who stand there."""
+        """Return the hills and doors under these points. They hide nothing from a figure that stands on them."""
         for point_mm in points_mm:
             if point_mm not in self._underfoot:
                 self._underfoot[point_mm] = [feature.name for feature in self._hills.holding(point_mm)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import shapely
+from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.state import Figure, amend
@@ -12,20 +13,22 @@ from engine.core.words import counted
 from engine.games.twilight_world.ai.spawns import make_noise, spawn_indoors
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import Weapon
-from engine.games.twilight_world.rules.activation import Offer, finish, is_fresh, turns_worked, work
+from engine.games.twilight_world.messages import Told
+from engine.games.twilight_world.rules.activation import Offer, finish, is_fresh, turns_worked, work_on
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat.armament import is_empty, weapons
-from engine.games.twilight_world.rules.combat.attacks import needing, wear
-from engine.games.twilight_world.rules.combat.casualties import unsaved
+from engine.games.twilight_world.rules.combat.attacks import expend, to_hit_clause
+from engine.games.twilight_world.rules.combat.casualties import roll_saves
 from engine.games.twilight_world.rules.combat.dice import Blow
 from engine.games.twilight_world.rules.openings import openings_of
 from engine.games.twilight_world.state import (
+    Act,
     GameContext,
     GameState,
-    change_terrain,
     feature_named,
+    including,
     is_zombie,
-    record,
+    put_terrain,
     square_of,
 )
 from engine.geometry.square.steps import STANDING_ROOM
@@ -44,17 +47,17 @@ def is_cleared(state: GameState, building: str) -> bool:
 
 
 def enter(ctx: GameContext, hero: Figure) -> bool:
-    """The first to go in stops, and may find zombies. Whether this was that first time."""
+    """Return whether the hero is the first into a building, and if so roll for zombies inside."""
     state = ctx.state
     building = board_of(state).building_at(square_of(state, hero))
     if building is None or building in state.rules.entered:
         return False
-    record(state, "entered", building)
-    ctx.say(f"{hero.name} is the first into {building}. Lift its roof off.", loud=True)
-    label = f"Inside {building}: zombies on 5+"
+    amend(state, entered=including(state.rules.entered, building))
+    ctx.emit(Told.FIRST_IN(figure=hero.name, building=building), loud=True)
+    label = Told.INDOOR_CHECK_ROLL(building=building)
     if book.NO_ZOMBIES not in state.switches and ctx.roll("spawn", label, needs=book.SPAWNS_ON)[0] >= book.SPAWNS_ON:
         is_shed = feature_named(state, building).kind == "shed"
-        count = 1 if is_shed else max(ctx.roll("spawn", "How many: 1D6-3, and at least 1")[0] - 3, 1)
+        count = 1 if is_shed else max(ctx.roll("spawn", Told.INDOOR_COUNT_ROLL())[0] - 3, 1)
         spawn_indoors(ctx, building, count, f"{hero.name} was the first in, and the check rolled 5 or 6 (book).")
     return True
 
@@ -63,18 +66,20 @@ def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
     board, square = board_of(state), square_of(state, hero)
     building = board.building_at(square)
     if building in state.rules.secured:
-        yield Offer("Unbar the doors", "Free (ours)", Action("unbar", hero.name, building or ""), _unbar, is_free=True)
+        yield Offer(
+            "Unbar the doors", "Free (ours)", Action(Act.UNBAR, hero.name, building or ""), _unbar, is_free=True
+        )
     elif building and is_cleared(state, building) and not _has_someone_in_a_doorway(state, building):
         workers = _workers(state, hero, building)
         worked = max(turns_worked(state, worker, "secure", building) for worker in [hero, *workers])
         helped = f", with {counted(len(workers) - 1, 'helper')}" if len(workers) > 1 else ""
         detail = f"Turn {worked + 1} of {max(_turns_to_secure(workers), worked + 1)}{helped}"
-        yield Offer("Secure the building", detail, Action("secure", hero.name, building), _secure)
+        yield Offer("Secure the building", detail, Action(Act.SECURE, hero.name, building), _secure)
     for barrier in board.facing(square, book.BARRIER_SAVES):
         usable = [weapon for weapon in weapons(state, hero) if not is_empty(hero, weapon) and not weapon.uses]
         best = min((w for w in usable if not w.radius), key=lambda w: (not w.fuelled, w.to_hit, w.kind != "melee"))
         for weapon in (best, *(weapon for weapon in usable if weapon.kind == "explosive")):
-            action = Action("break", hero.name, barrier.name, weapon.name)
+            action = Action(Act.BREAK, hero.name, barrier.name, weapon.name)
             yield Offer(
                 f"Break {barrier.name}", f"{weapon.name}: one die, and noise", action, partial(_break, barrier, weapon)
             )
@@ -87,7 +92,7 @@ def _has_someone_in_a_doorway(state: GameState, building: str) -> bool:
 
 
 def _workers(state: GameState, hero: Figure, building: str) -> list[Figure]:
-    """Everyone of the side who is inside and has not acted lends a hand (ours)."""
+    """Return who helps to secure a building: everyone of the side who is inside and has not acted (ours)."""
     return [figure for figure in inside(state, building) if figure.side == hero.side and is_fresh(state, figure)]
 
 
@@ -99,41 +104,44 @@ def _secure(ctx: GameContext, hero: Figure) -> None:
     state = ctx.state
     building = board_of(state).building_at(square_of(state, hero)) or ""
     workers = [hero, *_workers(state, hero, building)]
-    worked = max(work(state, finish(state, worker), "secure", building) for worker in workers)
+    worked = max(work_on(state, finish(state, worker), "secure", building) for worker in workers)
     if worked < _turns_to_secure(workers):
-        ctx.say(f"Securing {building}: turn {worked} of {_turns_to_secure(workers)}.")
+        ctx.emit(Told.SECURING(building=building, worked=worked, turns=_turns_to_secure(workers)))
         return
-    record(state, "secured", building)
-    _refit(state, building, BARRED)
-    ctx.say(f"The doors and windows of {building} are barred.", loud=True)
+    amend(state, secured=including(state.rules.secured, building))
+    _change_openings(state, building, BARRED)
+    ctx.emit(Told.SECURED(building=building), loud=True)
 
 
 def _unbar(ctx: GameContext, hero: Figure) -> None:
     state = ctx.state
     building = board_of(state).building_at(square_of(state, hero)) or ""
     amend(state, secured=tuple(name for name in state.rules.secured if name != building))
-    _refit(state, building, UNBARRED)
-    ctx.say(f"{hero.name} unbars {building}.")
+    _change_openings(state, building, UNBARRED)
+    ctx.emit(Told.UNBARRED(figure=hero.name, building=building))
 
 
-def _refit(state: GameState, building: str, kinds: dict[str, str]) -> None:
+def _change_openings(state: GameState, building: str, kinds: dict[str, str]) -> None:
     for opening in openings_of(state, building):
-        change_terrain(state, opening, kind=kinds.get(opening.kind, opening.kind))
+        put_terrain(state, structs.replace(opening, kind=kinds.get(opening.kind, opening.kind)))
 
 
 def _break(barrier: Feature, weapon: Weapon, ctx: GameContext, hero: Figure) -> None:
-    """One die. Only a chainsaw or an explosive allows no save, and the explosive harms nothing else (ours)."""
+    """Attack a barrier with one die. A chainsaw or explosive allows no save; an explosive harms nothing else (ours)."""
     state, explosive = ctx.state, weapon.kind == "explosive"
-    needs = max(weapon.to_hit - book.DEMOLITION_BONUS * explosive, 2)
-    hit = ctx.roll("attack", f"{hero.name} attacks {barrier.name}: {needing(needs)}", needs=needs)[0] >= needs
-    wear(ctx, hero, weapon, 0, lost=weapon.used_up)
-    if unsaved(ctx, barrier.name, Blow(hit), None if explosive or weapon.fuelled else book.BARRIER_SAVES[barrier.kind]):
+    needs = max(weapon.to_hit - (book.DEMOLITION_BONUS if explosive else 0), 2)
+    label = Told.ATTACK_ROLL(figure=hero.name, target=barrier.name, hand_to_hand=True, to_hit=to_hit_clause(needs))
+    hit = ctx.roll("attack", label, needs=needs)[0] >= needs
+    expend(ctx, hero, weapon, 0, lost=weapon.used_up)
+    if roll_saves(
+        ctx, barrier.name, Blow(hit), None if explosive or weapon.fuelled else book.BARRIER_SAVES[barrier.kind]
+    ):
         amend(state, secured=tuple(name for name in state.rules.secured if barrier not in openings_of(state, name)))
         if barrier.kind in OPENINGS:
-            change_terrain(state, barrier, kind="doorway")
+            put_terrain(state, structs.replace(barrier, kind="doorway"))
         else:
             state.terrain = tuple(feature for feature in state.terrain if feature != barrier)
-        ctx.say(f"It gives way: take {barrier.name} off the table.", loud=True)
+        ctx.emit(Told.BARRIER_BROKEN(barrier=barrier.name), loud=True)
     else:
-        ctx.say("It holds.", loud=True)
+        ctx.emit(Told.BARRIER_HELD(), loud=True)
     make_noise(ctx, hero, square_of(state, hero), 1)

@@ -13,6 +13,7 @@ from engine.core.terrain import Feature, shape_of
 from engine.core.words import counted
 from engine.games.twilight_world.ai.spawns import check_terrain
 from engine.games.twilight_world.data import book
+from engine.games.twilight_world.messages import Told, Why
 from engine.games.twilight_world.rules import goals
 from engine.games.twilight_world.rules.activation import Offer, cannot_act, finish, is_fresh
 from engine.games.twilight_world.rules.board import board_of
@@ -23,17 +24,18 @@ from engine.games.twilight_world.rules.combat.casualties import (
     hurt,
     is_wrecked,
     put_aside,
-    set_car,
-    unsaved,
+    put_car,
+    roll_saves,
 )
 from engine.games.twilight_world.rules.combat.dice import Blow
 from engine.games.twilight_world.rules.vehicles import can_drive, driver_of
 from engine.games.twilight_world.state import (
+    Act,
     GameContext,
     GameState,
-    change_terrain,
     feature_named,
     occupants,
+    put_terrain,
     square_of,
 )
 from engine.geometry.plane import Point
@@ -43,7 +45,7 @@ WAYS = {(0, 1): "north", (1, 0): "east", (0, -1): "south", (-1, 0): "west"}
 BUMPER = book.Weapon("melee", 1, book.RAMS_ON, name="vehicle")
 
 
-class Run(NamedTuple):
+class VehicleMove(NamedTuple):
     """A vehicle's move, worked out before any dice."""
 
     car: str
@@ -56,8 +58,8 @@ class Run(NamedTuple):
     obstacle: Feature | None
 
 
-def plan(state: GameState, name: str, aim_mm: Point) -> Run:
-    """Toward the place aimed at, along the nearest of the four ways, at the nearest speed that is allowed."""
+def plan_move(state: GameState, name: str, aim_mm: Point) -> VehicleMove:
+    """Work out a move toward `aim_mm`, in the nearest of the four directions and at the nearest allowed speed."""
     car, centre = car_of(state, name), shape_of(state.mat, feature_named(state, name)).centroid
     east, north = (
         (aim - at) / board_of(state).grid.square_mm for aim, at in zip(aim_mm, (centre.x, centre.y), strict=True)
@@ -66,18 +68,20 @@ def plan(state: GameState, name: str, aim_mm: Point) -> Run:
     wanted = max(round(max(abs(east), abs(north))), 1)
     if car.facing == (-way[0], -way[1]):
         if car.speed:
-            raise RefusedError("It must stop before it can reverse.")
+            raise RefusedError(Why.MUST_STOP_FIRST())
         return _trace(state, name, car.facing, way, min(wanted, book.TOP_REVERSE_SPEED))
     speed = min(max(wanted, car.speed - book.ACCELERATION), car.speed + book.ACCELERATION, book.TOP_SPEED)
     return _trace(state, name, way, way, speed)
 
 
-def _trace(state: GameState, name: str, facing: Square, way: Square, speed: int, squares: int | None = None) -> Run:
+def _trace(
+    state: GameState, name: str, facing: Square, way: Square, speed: int, squares: int | None = None
+) -> VehicleMove:
     board, body = board_of(state), _body(state, name, facing)
     if not all(square in board.grid for square in body) or board.obstacle_on(
         set(body) - set(board.vehicles[name]), name
     ):
-        raise RefusedError("There is no room to turn it that way.")
+        raise RefusedError(Why.NO_ROOM_TO_TURN())
     swept, obstacle, run = list(body), None, 0
     while run < (speed if squares is None else squares):
         ahead = [(column + way[0], row + way[1]) for column, row in body]
@@ -86,11 +90,11 @@ def _trace(state: GameState, name: str, facing: Square, way: Square, speed: int,
             break
         body, run = ahead, run + 1
         swept += front
-    return Run(name, facing, way, speed, run, swept, body, obstacle)
+    return VehicleMove(name, facing, way, speed, run, swept, body, obstacle)
 
 
 def _body(state: GameState, name: str, facing: Square) -> list[Square]:
-    """Its squares when it is lined up with the grid, pointing this way."""
+    """Return the vehicle's squares when it is lined up with the grid and facing this way."""
     shape, square_mm = shape_of(state.mat, feature_named(state, name)), board_of(state).grid.square_mm
     corners_mm = shapely.get_coordinates(shapely.oriented_envelope(shape.buffer(0.01)))
     short, long = sorted(max(round(math.dist(corners_mm[i], corners_mm[i + 1]) / square_mm), 1) for i in (0, 1))
@@ -109,8 +113,8 @@ def drive(ctx: GameContext, driver: Figure, aim_mm: Point) -> None:
         or not is_fresh(state, driver)
         or car_of(state, driver.on or "").moved_on_turn == state.turn
     ):
-        raise RefusedError(cannot_act(state, driver) or f"{driver.name} has no running vehicle to drive this turn.")
-    run = plan(state, driver.on or "", aim_mm)
+        raise RefusedError(cannot_act(state, driver) or Why.NOTHING_TO_DRIVE(figure=driver.name))
+    run = plan_move(state, driver.on or "", aim_mm)
     finish(state, driver)
     _carry_out(ctx, run, run.speed if run.way == run.facing else 0)
 
@@ -118,7 +122,7 @@ def drive(ctx: GameContext, driver: Figure, aim_mm: Point) -> None:
 def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
     if can_drive(state, hero) and (speed := car_of(state, hero.on or "").speed):
         detail = f"It skids {counted(speed // book.SPEED_PER_SKID, 'square')}"
-        yield Offer("Brake", detail, Action("brake", hero.name, hero.on or ""), _brake)
+        yield Offer("Brake", detail, Action(Act.BRAKE, hero.name, hero.on or ""), _brake)
 
 
 def _brake(ctx: GameContext, driver: Figure) -> None:
@@ -128,7 +132,7 @@ def _brake(ctx: GameContext, driver: Figure) -> None:
 
 
 def coast(ctx: GameContext) -> None:
-    """At the end of the turn, what was not driven keeps its speed; or, with no driver, loses 5."""
+    """Move the vehicles that were not driven this turn. Each keeps its speed, or loses 5 if it has no driver."""
     state = ctx.state
     for name in sorted(state.rules.cars):
         car = car_of(state, name)
@@ -137,31 +141,34 @@ def coast(ctx: GameContext) -> None:
             _carry_out(ctx, _trace(state, name, car.facing, car.facing, speed), speed)
 
 
-def _carry_out(ctx: GameContext, run: Run, speed_after: int) -> None:
+def _carry_out(ctx: GameContext, run: VehicleMove, speed_after: int) -> None:
     state, standing = ctx.state, occupants(ctx.state)
     in_the_way = [standing[square] for square in run.swept if square in standing and standing[square].on != run.car]
     stopped = run.obstacle is not None or (speed_after > 0 and run.squares_run < run.speed)
-    set_car(state, run.car, speed=run.speed, facing=run.facing, moved_on_turn=state.turn)
-    ctx.say(f"At speed {run.speed}, {run.car} goes {counted(run.squares_run, 'square')} {WAYS[run.way]}.", loud=True)
+    car = structs.replace(car_of(state, run.car), speed=run.speed, facing=run.facing, moved_on_turn=state.turn)
+    put_car(state, run.car, car)
+    ctx.emit(Told.DRIVEN(vehicle=run.car, speed=run.speed, squares=run.squares_run, direction=WAYS[run.way]), loud=True)
     _shift(ctx, run)
     for figure in in_the_way:
         _ram(ctx, run, figure)
     if run.obstacle:
         _crash(ctx, run, run.obstacle)
-    set_car(state, run.car, speed=0 if stopped or is_wrecked(car_of(state, run.car)) else speed_after)
+    car = car_of(state, run.car)
+    put_car(state, run.car, structs.replace(car, speed=0 if stopped or is_wrecked(car) else speed_after))
     crew = crew_of(state, run.car)
     if crew and not any([goals.leave_if_out(ctx, figure, run.swept) for figure in crew]):  # noqa: C419 - all must leave
         check_terrain(ctx, crew[0], square_of(state, crew[0]))
     state.orders = tuple(order for order in state.orders if order.figure in state.figures or order.kind == "remove")
 
 
-def _shift(ctx: GameContext, run: Run) -> None:
-    """The vehicle leaves its tag behind: from now on the game says where it is."""
+def _shift(ctx: GameContext, run: VehicleMove) -> None:
+    """Move the vehicle and its crew. The vehicle loses its tag, so from now on the game says where it is."""
     state, grid = ctx.state, board_of(ctx.state).grid
     crew, old = crew_of(state, run.car), feature_named(state, run.car)
-    change_terrain(
-        state, old, squares=(*run.ends_on,), outline_mm=(), line_mm=(), tag=None, tag_at_mm=None, now_at_mm=None
+    moved = structs.replace(
+        old, squares=(*run.ends_on,), outline_mm=(), line_mm=(), tag=None, tag_at_mm=None, now_at_mm=None
     )
+    put_terrain(state, moved)
     seats = sorted(run.ends_on, key=lambda square: -(square[0] * run.facing[0] + square[1] * run.facing[1]))
     why = "A vehicle moves with everyone in it (book)."
     for figure, seat in zip(crew, seats, strict=False):
@@ -174,20 +181,20 @@ def _shift(ctx: GameContext, run: Run) -> None:
         put_aside(ctx, figure, "left behind", "Lined up with the squares, it has no seat for this figure (ours).")
 
 
-def _ram(ctx: GameContext, run: Run, figure: Figure) -> None:
+def _ram(ctx: GameContext, run: VehicleMove, figure: Figure) -> None:
     state = ctx.state
     if run.speed >= book.RAMMING_SPEED and figure.name in state.figures:
-        label = f"{figure.name} is run down on {book.RAMS_ON}+"
+        label = Told.RAM_ROLL(figure=figure.name, needs=book.RAMS_ON)
         hit = ctx.roll("attack", label, needs=book.RAMS_ON)[0] >= book.RAMS_ON
-        hurt(ctx, None, state.figures[figure.name], BUMPER, Blow(hit * (run.speed // book.SPEED_PER_WOUND)))
+        hurt(ctx, None, state.figures[figure.name], BUMPER, Blow(run.speed // book.SPEED_PER_WOUND if hit else 0))
     if figure.name in state.figures:
         why = "Figures in a vehicle's path are put beside it (book)."
         put_aside(ctx, state.figures[figure.name], "pushed aside", why, frozenset(run.swept))
 
 
-def _crash(ctx: GameContext, run: Run, obstacle: Feature) -> None:
-    ctx.say(f"It hits {obstacle.name}, and stops.", loud=True)
+def _crash(ctx: GameContext, run: VehicleMove, obstacle: Feature) -> None:
+    ctx.emit(Told.CRASHED(obstacle=obstacle.name), loud=True)
     struck = [obstacle.name] if obstacle.kind == "vehicle" and not is_wrecked(car_of(ctx.state, obstacle.name)) else []
     for name in [run.car, *struck] if run.speed >= book.RAMMING_SPEED else []:
-        if wounds := unsaved(ctx, name, Blow(run.speed // book.SPEED_PER_WOUND), book.CRASH_SAVE):
+        if wounds := roll_saves(ctx, name, Blow(run.speed // book.SPEED_PER_WOUND), book.CRASH_SAVE):
             damage_car(ctx, name, wounds)

@@ -4,11 +4,13 @@ import math
 
 from msgspec import structs
 
+from engine.core.message import Event, texts
 from engine.core.state import Figure, amend
 from engine.core.terrain import shape_of
-from engine.core.words import counted, listed
+from engine.core.words import listed
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import HEROES, ZOMBIES
+from engine.games.twilight_world.messages import Told
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.state import (
     GOAL_ITEMS,
@@ -24,7 +26,7 @@ from engine.games.twilight_world.state import (
 from engine.geometry.square.grid import Square
 
 
-def settle(state: GameState) -> None:
+def fit_to_table(state: GameState) -> None:
     """Fit the goal to this table and party, and lay out the objectives."""
     goal, board = state.rules.goal, board_of(state)
     middle = board.grid.area(board.grid.squares[:: len(board.grid.squares) - 1 or 1]).centroid
@@ -54,7 +56,7 @@ def objectives(state: GameState) -> dict[str, tuple[float, float]]:
 
 
 def far_edge(state: GameState) -> str:
-    """The edge opposite the one that the heroes are nearest to."""
+    """Return the edge opposite the one that the heroes are nearest to."""
     grid, squares = board_of(state).grid, [square_of(state, hero) for hero in side(state, HEROES)]
     lead = {
         "north": sum(row for _, row in squares),
@@ -66,7 +68,7 @@ def far_edge(state: GameState) -> str:
 
 
 def way_out(state: GameState) -> list[Square]:
-    """The marked exits, or else the far edge."""
+    """Return the squares of the marked exits, or else of the far edge."""
     grid = board_of(state).grid
     if state.rules.goal.goal != "escape":
         return []
@@ -80,46 +82,47 @@ def way_out(state: GameState) -> list[Square]:
     return exits or grid.edge(state.rules.exit_edge)
 
 
-def chores_left(state: GameState) -> list[str]:
-    """What must be done before anyone may leave."""
+def tasks_left(state: GameState) -> list[Event]:
+    """Return what must be done before anyone may leave."""
     rules = state.rules
     held = {*rules.carried_off, *(name for hero in side(state, HEROES) for name in hero.noted(GOAL_ITEMS))}
     searches = rules.goal.searches - len(rules.searched)
-    chores = [f"fetch {name}" for name in objectives(state) if name not in held]
-    return chores + ([f"search {counted(searches, 'building')}"] if searches > 0 else [])
+    tasks = [Told.FETCH_TASK(objective=name) for name in objectives(state) if name not in held]
+    return tasks + ([Told.SEARCH_TASK(count=searches)] if searches > 0 else [])
 
 
-def describe(state: GameState) -> str:
+def describe(state: GameState) -> Event:
     goal, left = state.rules.goal, state.rules.goal.escapes - len(state.rules.escaped)
     if goal.goal == "fight":
-        return "Be the last side standing."
+        return Told.FIGHT_GOAL()
+    if goal.goal == "hold" and goal.building:
+        return Told.HOLD_GOAL(building=goal.building, turn=goal.turns)
     if goal.goal == "hold":
-        where = f" inside {goal.building}" if goal.building else ""
-        return f"Have a hero standing{where} at the end of turn {goal.turns}."
-    leaving = f"get {counted(left, 'hero', 'heroes')} to the way out" if left > 0 else "carry the objectives out"
-    sentence = listed([*chores_left(state), leaving])
-    return f"{sentence[0].upper()}{sentence[1:]}."
+        return Told.SURVIVE_GOAL(turn=goal.turns)
+    leaving = Told.LEAVE_TASK(count=left) if left > 0 else Told.CARRY_OUT_TASK()
+    return Told.ESCAPE_GOAL(tasks=listed(texts([*tasks_left(state), leaving])))
 
 
 def leave_if_out(ctx: GameContext, hero: Figure, squares: list[Square]) -> bool:
-    """`squares` are the hero's own, or its vehicle's."""
+    """Let a hero escape if `squares` (its own, or its vehicle's) touch the way out. Return whether it did."""
     state, rules = ctx.state, ctx.state.rules
-    if hero.side != HEROES or not set(squares) & set(way_out(state)) or chores_left(state):
+    if hero.side != HEROES or not set(squares) & set(way_out(state)) or tasks_left(state):
         return False
     hero = state.figures.pop(hero.name)
     amend(state, escaped=(*rules.escaped, hero.name), carried_off=rules.carried_off + hero.noted(GOAL_ITEMS))
-    ctx.say(f"{hero.name} gets away: take the miniature off the table.", loud=True)
+    ctx.emit(Told.ESCAPED(figure=hero.name), loud=True)
     return True
 
 
-def outcome(state: GameState) -> tuple[str | None, str] | None:
-    """The winner and why, once the game is over."""
+def outcome(state: GameState) -> tuple[str | None, Event] | None:
+    """Return the winner and the cause, once the game is over."""
     rules, goal = state.rules, state.rules.goal
     standing = [figure for figure in (*people(state), *rules.scouts) if not is_down(figure) and not is_stranger(figure)]
     sides, heroes = sorted({figure.side for figure in standing}), [f for f in standing if f.side == HEROES]
     rival = next((name for name in sides if name != HEROES), None if book.NO_ZOMBIES in state.switches else ZOMBIES)
     if goal.goal == "fight":
-        return None if len(sides) > 1 else (sides[0] if sides else rival, "nobody else is left standing")
+        winner = sides[0] if sides else rival
+        return None if len(sides) > 1 else (winner, Told.LAST_STANDING())
     if goal.goal == "hold":
         if heroes and (rules.to_act or state.turn < goal.turns):
             return None
@@ -129,9 +132,9 @@ def outcome(state: GameState) -> tuple[str | None, str] | None:
             for f in heroes
             if f.name in state.figures and goal.building in ("", board.building_at(square_of(state, f)))
         ]
-        return (HEROES, f"{listed(holders)} held out") if holders else (rival, "nobody was left to hold out")
+        return (HEROES, Told.HELD_OUT(figures=holders)) if holders else (rival, Told.NOBODY_HELD_OUT())
     if len(rules.escaped) >= goal.escapes and len(rules.carried_off) >= len(objectives(state)):
-        return HEROES, f"{listed(rules.escaped)} got away"
+        return HEROES, Told.ENOUGH_ESCAPED(figures=rules.escaped)
     if not heroes or len(rules.escaped) + len(heroes) < goal.escapes:
-        return rival, "too few heroes are left standing"
+        return rival, Told.TOO_FEW_HEROES()
     return None

@@ -1,14 +1,17 @@
-"""A player's figure's move."""
+"""Check and carry out the move of a player's figure."""
 
 import math
 
 from engine.core.action import RefusedError
 from engine.core.kit.figures import with_one
+from engine.core.message import Reason
+from engine.core.messages import CoreReason
 from engine.core.scenario.loading import is_on_table
 from engine.core.state import Figure, Order, amend
-from engine.core.words import counted, directions, listed
+from engine.core.words import directions
 from engine.games.twilight_world.ai.spawns import check_terrain
 from engine.games.twilight_world.data import book
+from engine.games.twilight_world.messages import Told, Why
 from engine.games.twilight_world.rules import buildings, goals
 from engine.games.twilight_world.rules.activation import activate, cannot_act, finish
 from engine.games.twilight_world.rules.board import board_of
@@ -34,7 +37,7 @@ from engine.geometry.square.steps import Reach
 
 
 def movement_left(state: GameState, figure: Figure) -> int:
-    """A move may be made in several hops, as a hand does."""
+    """Return the squares of movement left this turn. A move may be made in several parts."""
     if cannot_act(state, figure) or is_aboard(figure):
         return 0
     return max(0, move_of(figure) - state.rules.moved.get(figure.name, 0))
@@ -70,16 +73,15 @@ def arrival_squares(state: GameState, scout: Figure) -> list[Square]:
     return [square for square in free if all(squares_apart(square, foe) >= book.SCOUT_RANGE for foe in foes)]
 
 
-def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[str]:
+def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
     board = board_of(state)
     square = board.grid.nearest(at_mm)
     centre_mm = board.grid.centre_mm(square)
-    reasons = [
-        f"{o.name} is on that square." for o in state.figures.values() if o.at_mm == centre_mm and o.name != figure.name
-    ]
+    others = (other for other in state.figures.values() if other.name != figure.name)
+    reasons = [Why.SQUARE_TAKEN(figure=other.name) for other in others if other.at_mm == centre_mm]
     solid = board.solid_at(square)
     if solid and not (figure.on and figure.at_mm == centre_mm):
-        reasons.append(f"There is no room for {figure.name} on that square, because of {solid.name}.")
+        reasons.append(Why.SQUARE_BLOCKED(figure=figure.name, terrain=solid.name))
     return reasons
 
 
@@ -87,7 +89,7 @@ def move(ctx: GameContext, figure: Figure, at_mm: Point) -> None:
     state, grid = ctx.state, board_of(ctx.state).grid
     start, end = square_of(state, figure), grid.nearest(at_mm)
     if not is_on_table(state.mat, at_mm):
-        raise RefusedError("That is off the table.")
+        raise RefusedError(CoreReason.OFF_THE_TABLE())
     if end == start:
         return
     if is_flagged(figure, ARRIVING) and not cannot_act(state, figure):
@@ -104,12 +106,12 @@ def move(ctx: GameContext, figure: Figure, at_mm: Point) -> None:
             return
     spent = state.rules.moved.get(figure.name, 0) + routes.costs[end]
     amend(state, moved={**state.rules.moved, figure.name: spent})
-    ctx.say(f"{figure.name} moves {directions(start, end)}: {spent} of {move_of(figure)}.")
+    ctx.emit(Told.MOVED(figure=figure.name, offset=directions(start, end), spent=spent, allowance=move_of(figure)))
     goals.leave_if_out(ctx, figure, [end])
 
 
-def arrive_by_fiat(ctx: GameContext, figure: Figure) -> None:
-    """The players have allowed a move that the rules refuse. It is the figure's whole turn."""
+def finish_allowed_move(ctx: GameContext, figure: Figure) -> None:
+    """Finish a move that the players allowed against the rules. It takes the figure's whole turn."""
     figure = _pick_up(ctx, finish(ctx.state, figure))
     if not _is_stopped(ctx, figure):
         goals.leave_if_out(ctx, figure, [square_of(ctx.state, figure)])
@@ -122,13 +124,11 @@ def _is_stopped(ctx: GameContext, figure: Figure) -> bool:
 
 
 def _arrive(ctx: GameContext, scout: Figure, square: Square) -> None:
-    """A Scout's first move puts it anywhere, and is free."""
+    """Place a Scout that has just arrived. This first move is free, and has no limit of distance."""
     if square not in arrival_squares(ctx.state, scout):
-        raise RefusedError(
-            "A Scout arrives outdoors, on a free square 10 or more from every enemy (book).", overrulable=True
-        )
+        raise RefusedError(Why.BAD_ARRIVAL_SQUARE(), overrulable=True)
     ctx.state.put(flagged(scout.moved_to(board_of(ctx.state).grid.centre_mm(square)), ARRIVING, on=False))
-    ctx.say(f"{scout.name} arrives, and may act.")
+    ctx.emit(Told.SCOUT_ARRIVED(figure=scout.name))
 
 
 def _pick_up(ctx: GameContext, figure: Figure) -> Figure:
@@ -139,13 +139,13 @@ def _pick_up(ctx: GameContext, figure: Figure) -> Figure:
     amend(state, items=tuple(item for item in state.rules.items if item.square != square))
     for name in found:
         figure = figure.adding(SPARE_AMMO, 1) if name == SPARE_AMMO_ITEM else with_one(figure, GOAL_ITEMS, name)
-    ctx.say(f"{figure.name} picks up {listed(found)}.", loud=True)
+    ctx.emit(Told.PICKED_UP(figure=figure.name, items=found), loud=True)
     return state.put(figure)
 
 
 def _halt(ctx: GameContext, figure: Figure, square: Square, wanted: Square) -> None:
     finish(ctx.state, figure)
-    ctx.say(f"{figure.name} stops there, and can do no more this turn.")
+    ctx.emit(Told.STOPPED(figure=figure.name))
     if square != wanted:
         path_mm = (board_of(ctx.state).grid.centre_mm(wanted), figure.at_mm)
         text = f"{figure.name} is stopped short: go back {directions(wanted, square)}"
@@ -163,12 +163,12 @@ def _refusal(state: GameState, figure: Figure, end: Square, routes: Routes) -> R
     if spent := cannot_act(state, figure):
         reasons.append(spent)
     elif is_aboard(figure):
-        reasons.append(f"{figure.name} is in {figure.on}. Tap the figure, and drive or get out.")
+        reasons.append(Why.IN_A_VEHICLE(figure=figure.name, vehicle=figure.on))
     elif end in whole.costs and end not in routes.costs:
-        has_left = f"has {left} left" if figure.name in state.rules.moved else f"has {left}"
-        reasons.append(f"That takes {counted(whole.costs[end], 'square')} of movement, and {figure.name} {has_left}.")
+        has_moved = figure.name in state.rules.moved
+        reasons.append(Why.TOO_FAR(figure=figure.name, cost=whole.costs[end], left=left, has_moved=has_moved))
     elif not crowded:
-        reasons.append("Walls or enemies bar every route there.")
+        reasons.append(Why.NO_ROUTE())
     on_route = [square for square in whole.path(end) if square in routes.ends] if end in whole.costs else []
     ghost = on_route[-1] if on_route[1:] else min(routes.ends, key=lambda square: math.dist(square, end))
     return RefusedError(*reasons, ghost_mm=grid.centre_mm(ghost), overrulable=not crowded)

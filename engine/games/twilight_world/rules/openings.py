@@ -1,4 +1,4 @@
-"""Making doors where the players drew none, and holes where zombies want them."""
+"""Add doors to buildings that have none, and breaches where zombies break in."""
 
 import math
 from itertools import count
@@ -6,6 +6,7 @@ from itertools import count
 import shapely
 
 from engine.core.terrain import OPENING_MM, OPENINGS, Feature, shape_of
+from engine.games.twilight_world.messages import Told
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.state import GameContext, GameState, feature_named
 from engine.geometry.square.grid import COMPASS, Square
@@ -19,7 +20,7 @@ def openings_of(state: GameState, building: str) -> list[Feature]:
 
 
 def cut_opening(state: GameState, building: str, outside: Square, inside: Square, kind: str, name: str) -> None:
-    """It replaces any opening that is there."""
+    """Cut an opening in the wall between two squares, replacing any that is there."""
     grid, walls = board_of(state).grid, shape_of(state.mat, feature_named(state, building)).boundary
     step = shapely.LineString([grid.centre_mm(outside), grid.centre_mm(inside)])
     middle = shapely.Point(shapely.get_coordinates(shapely.shortest_line(step, walls))[1])
@@ -32,7 +33,7 @@ def cut_opening(state: GameState, building: str, outside: Square, inside: Square
 
 
 def assume_doors(ctx: GameContext) -> None:
-    """Players who trace only a roof have drawn no way in. Each such building gets a door toward the table's middle."""
+    """Give each building that was drawn with no way in a door toward the table's middle."""
     state, board = ctx.state, board_of(ctx.state)
     middle = ((board.grid.columns - 1) / 2, (board.grid.rows - 1) / 2)
     for building, inside in board.buildings.items():
@@ -54,4 +55,4 @@ def assume_doors(ctx: GameContext) -> None:
                 usable, key=lambda step: math.dist(step[0], centre) + 0.2 * math.dist(step[0], middle)
             )
             cut_opening(state, building, outside, within, "door", f"the door of {building}"[:80])
-            ctx.say(f"No way into {building} was drawn, so it has a door where the map shows (our ruling).")
+            ctx.emit(Told.DOOR_ASSUMED(building=building))

@@ -9,7 +9,8 @@ from engine.core.state import Figure
 from engine.games.twilight_world.ai import sieges
 from engine.games.twilight_world.ai.spawns import make_noise
 from engine.games.twilight_world.data import book
-from engine.games.twilight_world.rules.activation import Offer, turns_worked, work
+from engine.games.twilight_world.messages import Told
+from engine.games.twilight_world.rules.activation import Offer, turns_worked, work_on
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat.armament import is_empty, weapons
 from engine.games.twilight_world.rules.combat.casualties import SPARE_AMMO_ITEM
@@ -24,6 +25,8 @@ from engine.games.twilight_world.state import (
     SUPPLIES,
     TREATED,
     WOUNDS,
+    Act,
+    Flag,
     GameContext,
     GameState,
     enemies,
@@ -45,59 +48,62 @@ def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
     yield from _handovers(hero, beside)
     yield from _healing(state, hero, [hero, *beside])
     if has(hero, "Hide") and not is_flagged(hero, HIDDEN) and _has_cover_from_all(state, hero):
-        yield Offer("Hide", "Until it next acts", Action("hide", hero.name), _hide)
+        yield Offer("Hide", "Until it next acts", Action(Act.HIDE, hero.name), _hide)
     gun = next((w for w in weapons(state, hero) if w.kind == "gun" and w.noisy and not is_empty(hero, w)), None)
     if gun and sieges.besieging(state) and not board_of(state).building_at(square_of(state, hero)):
-        yield Offer("Fire into the air", "To lure besiegers within 8", Action("fire-in-the-air", hero.name), _fire)
+        yield Offer("Fire into the air", "To lure besiegers within 8", Action(Act.FIRE_IN_THE_AIR, hero.name), _fire)
 
 
 def _reloads(hero: Figure, friends: list[Figure]) -> Iterator[Offer]:
-    """A group of minions shares its Spare Ammo."""
+    """Offer to reload each empty weapon. A group of minions shares its Spare Ammo."""
     group = [
         f for f in friends if not is_character(hero) and not is_character(f) and f.noted(LEADER) == hero.noted(LEADER)
     ]
     if holder := next((figure for figure in (hero, *group) if figure.count(SPARE_AMMO)), None):
         for name in dict.fromkeys(hero.noted(EMPTY)):
-            action = Action("reload", hero.name, tool=name)
+            action = Action(Act.RELOAD, hero.name, tool=name)
             yield Offer(f"Reload the {name}", "Free", action, partial(_reload, name, holder.name), is_free=True)
 
 
 def _reload(weapon: str, holder: str, ctx: GameContext, hero: Figure) -> None:
     ctx.state.put(without_one(hero, EMPTY, weapon))
     ctx.state.put(ctx.state.figures[holder].adding(SPARE_AMMO, -1))
-    ctx.say(f"{hero.name} reloads the {weapon}.")
+    ctx.emit(Told.RELOADED(figure=hero.name, weapon=weapon))
 
 
 def _handovers(hero: Figure, beside: list[Figure]) -> Iterator[Offer]:
     def passable(figure: Figure) -> tuple[str, ...]:
-        return figure.noted(GOAL_ITEMS) + (SPARE_AMMO_ITEM,) * bool(figure.count(SPARE_AMMO))
+        return figure.noted(GOAL_ITEMS) + ((SPARE_AMMO_ITEM,) if figure.count(SPARE_AMMO) else ())
 
     for friend in beside:
         giver, taker = (friend, hero) if is_down(friend) else (hero, friend)
         for item in passable(giver):
             label = f"Take {item} from {friend.name}" if is_down(friend) else f"Give {item} to {friend.name}"
             handing = partial(_hand_over, item, giver, taker)
-            yield Offer(label, "Free", Action("hand-over", hero.name, friend.name, item), handing, is_free=True)
+            yield Offer(label, "Free", Action(Act.HAND_OVER, hero.name, friend.name, item), handing, is_free=True)
 
 
 def _hand_over(item: str, giver: Figure, taker: Figure, ctx: GameContext, _: Figure) -> None:
     is_ammo = item == SPARE_AMMO_ITEM
     ctx.state.put(giver.adding(SPARE_AMMO, -1) if is_ammo else without_one(giver, GOAL_ITEMS, item))
     ctx.state.put(taker.adding(SPARE_AMMO, 1) if is_ammo else with_one(taker, GOAL_ITEMS, item))
-    ctx.say(f"{taker.name} has {item} from {giver.name}.")
+    ctx.emit(Told.HANDED_OVER(taker=taker.name, item=item, giver=giver.name))
 
 
 def _healing(state: GameState, hero: Figure, near: list[Figure]) -> Iterator[Offer]:
     for patient in (figure for figure in near if figure.count(WOUNDS)):
         if hero.count(SUPPLIES) and not is_flagged(patient, PATCHED):
-            action = Action("patch-up", hero.name, patient.name)
+            action = Action(Act.PATCH_UP, hero.name, patient.name)
             yield Offer(
                 f"Patch up {patient.name}", "Free (ours)", action, partial(_patch_up, patient.name), is_free=True
             )
         if has(hero, "Medic") and not is_flagged(patient, TREATED):
             detail = f"Turn {turns_worked(state, hero, 'treat', patient.name) + 1} of {book.MEDIC_TURNS}"
             yield Offer(
-                f"Treat {patient.name}", detail, Action("treat", hero.name, patient.name), partial(_treat, patient.name)
+                f"Treat {patient.name}",
+                detail,
+                Action(Act.TREAT, hero.name, patient.name),
+                partial(_treat, patient.name),
             )
 
 
@@ -107,15 +113,15 @@ def _patch_up(patient: str, ctx: GameContext, hero: Figure) -> None:
 
 
 def _treat(patient: str, ctx: GameContext, medic: Figure) -> None:
-    if (worked := work(ctx.state, medic, "treat", patient)) >= book.MEDIC_TURNS:
+    if (worked := work_on(ctx.state, medic, "treat", patient)) >= book.MEDIC_TURNS:
         _heal(ctx, patient, TREATED)
     else:
-        ctx.say(f"{medic.name} treats {patient}: turn {worked} of {book.MEDIC_TURNS}.")
+        ctx.emit(Told.TREATING(figure=medic.name, patient=patient, worked=worked, turns=book.MEDIC_TURNS))
 
 
-def _heal(ctx: GameContext, name: str, once: str) -> None:
+def _heal(ctx: GameContext, name: str, once: Flag) -> None:
     ctx.state.put(flagged(ctx.state.figures[name].adding(WOUNDS, -1), once))
-    ctx.say(f"{name} recovers a wound.", loud=True)
+    ctx.emit(Told.HEALED(figure=name), loud=True)
 
 
 def _has_cover_from_all(state: GameState, hero: Figure) -> bool:
@@ -128,10 +134,10 @@ def _has_cover_from_all(state: GameState, hero: Figure) -> bool:
 
 def _hide(ctx: GameContext, hero: Figure) -> None:
     ctx.state.put(flagged(hero, HIDDEN))
-    ctx.say(f"{hero.name} hides.")
+    ctx.emit(Told.HID(figure=hero.name))
 
 
 def _fire(ctx: GameContext, hero: Figure) -> None:
-    ctx.say(f"{hero.name} fires into the air.")
+    ctx.emit(Told.FIRED_IN_THE_AIR(figure=hero.name))
     make_noise(ctx, hero, square_of(ctx.state, hero), 1)
     sieges.lure(ctx, hero)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.state import Figure, Order
-from engine.core.words import counted, listed
+from engine.core.state import Figure, Order, amend
 from engine.games.twilight_world.ai.spawns import spawn_indoors
 from engine.games.twilight_world.data import book
+from engine.games.twilight_world.messages import Told
 from engine.games.twilight_world.rules.activation import Offer
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.buildings import is_cleared
@@ -19,88 +19,101 @@ from engine.games.twilight_world.state import (
     SPARE_AMMO,
     SUPPLIES,
     WOUND_LIMIT,
+    Act,
     GameContext,
     GameState,
     has,
+    including,
     is_character,
     is_stranger,
+    mark_done,
     new_figure,
-    record,
     side,
     square_of,
 )
 
 FINDS_ON, NEST = 8, 2
 LUCKY_FIND = 10
-ARMOURS = ("Bullet-Proof Vest", "Tactical Armour")
+ARMOURS: tuple[book.Gear, ...] = ("Bullet-Proof Vest", "Tactical Armour")
 
 
 def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
     building = board_of(state).building_at(square_of(state, hero))
     if building and building not in state.rules.searched and is_cleared(state, building):
         yield Offer(
-            "Search", "Free, once for each building", Action("search", hero.name, building), _search, is_free=True
+            "Search", "Free, once for each building", Action(Act.SEARCH, hero.name, building), _search, is_free=True
         )
 
 
 def _search(ctx: GameContext, hero: Figure) -> None:
     state = ctx.state
     building = board_of(state).building_at(square_of(state, hero)) or ""
-    record(state, "searched", building)
-    total = sum(ctx.roll("search", f"{hero.name} searches {building}: a find on 8+", 2))
+    amend(state, searched=including(state.rules.searched, building))
+    total = sum(ctx.roll("search", Told.SEARCH_ROLL(figure=hero.name, building=building), 2))
     if total >= FINDS_ON:
-        _find(ctx, hero, sum(ctx.roll("search", "What is found: 2D6", 2)))
+        _find(ctx, hero, sum(ctx.roll("search", Told.FIND_ROLL(), 2)))
     elif total == NEST and book.NO_ZOMBIES not in state.switches:
-        count = max(ctx.roll("search", "A 2: zombies. How many: 1D6-2")[0] - 2, 0)
+        count = max(ctx.roll("search", Told.NEST_ROLL())[0] - 2, 0)
         spawn_indoors(ctx, building, count, "The search rolled a 2 (book).")
     else:
-        ctx.say("Nothing.", loud=True)
+        ctx.emit(Told.NOTHING_FOUND(), loud=True)
 
 
 def loot_bands(ctx: GameContext, hero: Figure, before: Sequence[Figure]) -> None:
-    """Whoever kills the last of a band of survivors finds what they carried."""
+    """Roll a find for a Character who has killed the last of a band of survivors."""
     state = ctx.state
     bands = {figure.noted(BAND) for figure in before if is_stranger(figure)}
     for _ in bands - {figure.noted(BAND) for figure in state.figures.values() if is_stranger(figure)}:
         if hero.name in state.figures and is_character(hero):
-            total = sum(ctx.roll("search", "What the survivors carried: 2D6", 2))
+            total = sum(ctx.roll("search", Told.LOOT_ROLL(), 2))
             _find(ctx, state.figures[hero.name], min(total, LUCKY_FIND))
 
 
 def _find(ctx: GameContext, hero: Figure, total: int) -> None:
     state = ctx.state
     if total == 2:
-        _armour(ctx, hero, ARMOURS[ctx.roll("search", "Armour: a vest on 1-4, tactical on 5-6")[0] >= 5])
+        _armour(ctx, hero, ARMOURS[ctx.roll("search", Told.ARMOUR_ROLL())[0] >= 5])
+    elif total <= 6:
+        state.put(hero.adding(SPARE_AMMO, 1))
+        ctx.emit(Told.AMMO_FOUND(figure=hero.name), loud=True)
     elif total <= 8:
-        counter, name = (SPARE_AMMO, "Spare Ammo") if total <= 6 else (SUPPLIES, "medical supplies")
-        state.put(hero.adding(counter, 1))
-        ctx.say(f"{hero.name} finds {name}.", loud=True)
+        state.put(hero.adding(SUPPLIES, 1))
+        ctx.emit(Told.SUPPLIES_FOUND(figure=hero.name), loud=True)
     elif total <= LUCKY_FIND:
-        cheered = [f for f in side(state, hero.side) if is_character(f) and has(f, "Small Build") == (total == 9)]
+        is_toys = total == 9
+        cheered = [f for f in side(state, hero.side) if is_character(f) and has(f, "Small Build") == is_toys]
         for figure in cheered:
             state.put(figure.adding(WOUND_LIMIT, 1))
-        gain = f"+1 Wounds for {listed(figure.name for figure in cheered)}" if cheered else "nobody here is cheered"
-        ctx.say(f"{'Toys' if total == 9 else 'A lucky find'}: {gain}.", loud=True)
+        names = [figure.name for figure in cheered]
+        event = Told.CHEERED(is_toys=is_toys, figures=names) if names else Told.NOBODY_CHEERED(is_toys=is_toys)
+        ctx.emit(event, loud=True)
     else:
         _survivors(ctx, hero)
 
 
-def _armour(ctx: GameContext, hero: Figure, armour: str) -> None:
-    """It does not stack. The finder wears it, or else the first friend who has none (ours)."""
+def _armour(ctx: GameContext, hero: Figure, armour: book.Gear) -> None:
+    """Give armour to the finder, or else to the first friend who has none (ours). Armour does not stack."""
     bare = [figure for figure in (hero, *side(ctx.state, hero.side)) if not {*figure.noted(GEAR)} & {*ARMOURS}]
     if bare:
         ctx.state.put(bare[0].noting(GEAR, (*bare[0].noted(GEAR), armour)))
-    ctx.say(f"{armour}: {f'{bare[0].name} puts it on' if bare else 'everyone has armour already'}.", loud=True)
+        ctx.emit(Told.ARMOUR_PUT_ON(armour=armour, figure=bare[0].name), loud=True)
+    else:
+        ctx.emit(Told.ARMOUR_NOT_NEEDED(armour=armour), loud=True)
 
 
 def _survivors(ctx: GameContext, hero: Figure) -> None:
-    """They are profiles from the book that are not in the game, drawn at random (ours)."""
+    """Place the survivors that a search finds. They are drawn at random from the book's unused profiles (ours)."""
     state = ctx.state
-    adults = ctx.roll("search", "Survivors. How many: 1D2", sides=2)[0]
-    with_children = ctx.roll("search", "With children on a 6", needs=6)[0] == 6
-    children = ctx.roll("search", "How many children: 1D3", sides=3)[0] if with_children else 0
-    temper = ctx.roll("search", "They join on 1-3, are neutral on 4, and hostile on 5-6")[0]
-    allegiance = hero.side if temper <= 3 else book.NEUTRALS if temper == 4 else book.HOSTILES
+    adults = ctx.roll("search", Told.SURVIVOR_COUNT_ROLL(), sides=2)[0]
+    with_children = ctx.roll("search", Told.CHILDREN_ROLL(), needs=6)[0] == 6
+    children = ctx.roll("search", Told.CHILD_COUNT_ROLL(), sides=3)[0] if with_children else 0
+    temper = ctx.roll("search", Told.TEMPER_ROLL())[0]
+    if temper <= 3:
+        allegiance, event = hero.side, Told.SURVIVORS_JOIN(count=adults + children)
+    elif temper == 4:
+        allegiance, event = book.NEUTRALS, Told.SURVIVORS_NEUTRAL(count=adults + children)
+    else:
+        allegiance, event = book.HOSTILES, Told.SURVIVORS_HOSTILE(count=adults + children)
     band = (f"{hero.name} {len(state.rules.searched)}",)
     for is_child in [False] * adults + [True] * children:
         fitting = [
@@ -110,18 +123,14 @@ def _survivors(ctx: GameContext, hero: Figure) -> None:
         if square := free_square_near(state, square_of(state, hero)):
             figure = new_figure(state, ctx.draw(unused or fitting), board_of(state).grid.centre_mm(square))
             state.put(structs.replace(figure, side=allegiance).noting(BAND, band))
-            record(state, "done", figure.name)
+            mark_done(state, figure)
             why = "The search found survivors (book). Who they are is drawn from its profiles (ours)."
             ctx.order(
                 Order(
                     "spawn", figure.name, figure.at_mm, (figure.at_mm,), f"New: {figure.name}", why, note="a survivor"
                 )
             )
-    mood = {hero.side: "They join you", book.NEUTRALS: "They keep to themselves"}.get(
-        allegiance, "They attack everyone"
-    )
-    ctx.say(f"{counted(adults + children, 'survivor')}. {mood}.", loud=True)
-    if allegiance != hero.side and ctx.roll("search", "They have friends elsewhere on a 6", needs=6)[0] == 6:
-        ctx.say(
-            f"They have {ctx.roll('search', 'How many: 1D6+2')[0] + 2} friends, off the table and out of this game."
-        )
+    ctx.emit(event, loud=True)
+    if allegiance != hero.side and ctx.roll("search", Told.FRIENDS_ROLL(), needs=6)[0] == 6:
+        friends = ctx.roll("search", Told.MODIFIED_COUNT_ROLL(sides=6, plus=2))[0] + 2
+        ctx.emit(Told.FRIENDS_ELSEWHERE(count=friends))

@@ -8,6 +8,7 @@ from engine.core.state import Figure, Order, amend
 from engine.games.twilight_world.ai import horde, sieges, spawns, strangers
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import HEROES, HOSTILES, NEUTRALS, ZOMBIES
+from engine.games.twilight_world.messages import Told, Why
 from engine.games.twilight_world.rules import driving, goals
 from engine.games.twilight_world.rules.activation import cannot_act
 from engine.games.twilight_world.rules.board import board_of
@@ -24,6 +25,7 @@ from engine.games.twilight_world.state import (
     LEADER,
     SPARE_AMMO,
     WOUNDS,
+    Act,
     GameContext,
     GameState,
     enemies,
@@ -34,42 +36,42 @@ from engine.games.twilight_world.state import (
     is_down,
     is_stranger,
     is_zombie,
+    mark_done,
     people,
-    record,
     side,
     square_of,
     zombies,
 )
 
-INITIATIVE_TRAITS = ("Leader", "Advance Spot Hidden")
+INITIATIVE_TRAITS: tuple[book.Trait, ...] = ("Leader", "Advance Spot Hidden")
 
 
 def begin(ctx: GameContext) -> None:
     state, party = ctx.state, side(ctx.state, HEROES)
     if not party:
-        raise RefusedError("Put at least one hero on the table.")
+        raise RefusedError(Why.NO_HEROES())
     if state.rules.goal.goal == "fight" and len(player_sides(state)) < 2:
-        raise RefusedError("A fight needs two sides. Tap a figure, and change its side to Villains.")
+        raise RefusedError(Why.ONE_SIDE_ONLY())
     for zombie in zombies(state) if book.NO_ZOMBIES in state.switches else ():
         del state.figures[zombie.name]
     assume_doors(ctx)
-    goals.settle(state)
+    goals.fit_to_table(state)
     board, living = board_of(state), people(state)
     entered = {board.building_at(square_of(state, figure)) for figure in living}
     amend(state, zombies_named=len(zombies(state)), entered=tuple(sorted(filter(None, entered))))
     amend(state, doubled_spawns=len(party) >= book.HEROES_FOR_DOUBLE_SPAWNS, checked=state.rules.entered)
     if state.rules.goal.keys:
         state.put(with_one(party[0], GEAR, KEYS))
-        ctx.say(f"{party[0].name} has Car Keys.")
+        ctx.emit(Told.HAS_KEYS(figure=party[0].name))
     _assign_minions(state)
     amend(state, scouts=tuple(state.figures.pop(figure.name) for figure in living if has(figure, "Scout")))
     for scout in state.rules.scouts:
-        ctx.say(f"{scout.name} is a Scout, and starts off the table.", loud=True)
-    ctx.say(f"{goals.describe(state)} The goal is ours: the book has none.")
+        ctx.emit(Told.SCOUT_HELD_BACK(figure=scout.name), loud=True)
+    ctx.emit(Told.GOAL_SET(goal=goals.describe(state)))
 
 
 def _assign_minions(state: GameState) -> None:
-    """Each follows the nearest Leader of its side (ours). A group has one Spare Ammo between them."""
+    """Give each minion the nearest Leader of its side (ours). Each group shares one Spare Ammo."""
     supplied = set()
     for minion in (figure for figure in people(state) if not is_character(figure)):
         leaders = [figure for figure in side(state, minion.side) if has(figure, "Leader") and is_character(figure)]
@@ -83,7 +85,7 @@ def _assign_minions(state: GameState) -> None:
 
 
 def player_sides(state: GameState) -> list[str]:
-    """Of the living: the heroes first."""
+    """Return the living sides that players control, the heroes first."""
     sides = {figure.side for figure in (*people(state), *state.rules.scouts) if not is_stranger(figure)}
     return sorted(sides, key=lambda name: (name != HEROES, name))
 
@@ -98,7 +100,7 @@ def can_still_act(state: GameState, figure: Figure) -> bool:
 
 
 def _has_something_to_do(state: GameState, figure: Figure) -> bool:
-    """A turn does not end by itself on someone who could still search, or get into a vehicle that they are beside."""
+    """Return whether the figure can still act, search or get into a vehicle. If so, the turn does not end by itself."""
     if is_zombie(figure) or is_down(figure) or is_aboard(figure):
         return can_still_act(state, figure)
     may_board = figure.name not in state.rules.done and any(boardings(state, figure))
@@ -108,33 +110,33 @@ def _has_something_to_do(state: GameState, figure: Figure) -> bool:
 def due(state: GameState) -> Action | None:
     rules = state.rules
     if goals.outcome(state):
-        return Action("end-game")
+        return Action(Act.END_GAME)
     if not rules.to_act:
-        return Action("new-turn")
+        return Action(Act.NEW_TURN)
     if rules.to_act[0] in (HOSTILES, NEUTRALS) or (
         rules.to_act[0] == ZOMBIES and book.PLAYED_ZOMBIES not in state.switches
     ):
-        return Action("automatic-side")
+        return Action(Act.AUTOMATIC_SIDE)
     if not rules.side_begun:
-        return Action("begin-side")
+        return Action(Act.BEGIN_SIDE)
     if not rules.activated and rules.to_act[0] in player_sides(state)[:1]:
         return None  # even if nobody can act, or the turns would run on for ever
-    return None if any(_has_something_to_do(state, f) for f in side(state, rules.to_act[0])) else Action("end-turn")
+    return None if any(_has_something_to_do(state, f) for f in side(state, rules.to_act[0])) else Action(Act.END_TURN)
 
 
 def proceed(ctx: GameContext, action: Action) -> None:
     state = ctx.state
-    if action.kind == "end-game" and (ending := goals.outcome(state)):
-        winner, why = ending
-        ctx.finish(winner, f"{f'The {winner} win' if winner else 'Nobody wins'}: {why}.")
-    elif action.kind == "new-turn":
+    if action.kind == Act.END_GAME and (ending := goals.outcome(state)):
+        winner, cause = ending
+        ctx.finish(winner, Told.GAME_WON(side=winner, cause=cause) if winner else Told.NOBODY_WINS(cause=cause))
+    elif action.kind == Act.NEW_TURN:
         _new_turn(ctx)
-    elif action.kind == "begin-side":
+    elif action.kind == Act.BEGIN_SIDE:
         _begin_side(ctx, state.rules.to_act[0])
     else:
-        if action.kind == "automatic-side" and state.rules.to_act[0] == ZOMBIES:
+        if action.kind == Act.AUTOMATIC_SIDE and state.rules.to_act[0] == ZOMBIES:
             horde.take_turn(ctx)
-        elif action.kind == "automatic-side":
+        elif action.kind == Act.AUTOMATIC_SIDE:
             strangers.take_turn(ctx, state.rules.to_act[0])
         end_side(ctx)
 
@@ -144,7 +146,7 @@ def end_side(ctx: GameContext) -> None:
     for figure in side(state, current):
         if has(figure, "Regeneration") and figure.count(WOUNDS) and figure.name not in state.rules.activated:
             figure = figure.adding(WOUNDS, -1)
-            ctx.say(f"{figure.name} has kept still, and regenerates a wound.")
+            ctx.emit(Told.REGENERATED(figure=figure.name))
         state.put(flagged(figure, ARRIVING, on=False))
     amend(state, to_act=state.rules.to_act[1:], side_begun=False, points=0)
     if current == ZOMBIES:
@@ -160,13 +162,14 @@ def _new_turn(ctx: GameContext) -> None:
     spawns.raise_dead(ctx)
     spawns.reinforce(ctx)
     for scout in state.rules.scouts:
-        if ctx.roll("turn", f"{scout.name} arrives on 5+", needs=book.SCOUT_ARRIVES_ON)[0] >= book.SCOUT_ARRIVES_ON:
+        label = Told.SCOUT_ROLL(figure=scout.name)
+        if ctx.roll("turn", label, needs=book.SCOUT_ARRIVES_ON)[0] >= book.SCOUT_ARRIVES_ON:
             _bring_on(ctx, scout)
     amend(state, to_act=_initiative(ctx))
 
 
 def _bring_on(ctx: GameContext, scout: Figure) -> None:
-    """As near as may be to where it was set up. Its first move then puts it wherever the player likes."""
+    """Put a Scout on the table, as near as is allowed to where it was set up. Its first move may then go anywhere."""
     state, start = ctx.state, square_of(ctx.state, scout)
     if square := min(arrival_squares(state, scout), key=lambda other: math.dist(other, start), default=None):
         amend(state, scouts=tuple(other for other in state.rules.scouts if other is not scout))
@@ -174,7 +177,7 @@ def _bring_on(ctx: GameContext, scout: Figure) -> None:
         why = "A Scout arrives on a 5 or 6, and its first move may go anywhere 10 or more from every enemy (book)."
         ctx.order(Order("spawn", scout.name, at_mm, (at_mm,), f"{scout.name} arrives", why, note="a Scout"))
     else:
-        ctx.say(f"Nowhere is far enough from the enemy, so {scout.name} waits.")
+        ctx.emit(Told.SCOUT_WAITS(figure=scout.name))
 
 
 def _begin_side(ctx: GameContext, current: str) -> None:
@@ -185,16 +188,19 @@ def _begin_side(ctx: GameContext, current: str) -> None:
         points = horde.action_points(ctx) if figures else 0
         for zombie in figures:
             if horde.is_resting(state, zombie):
-                record(state, "done", zombie.name)
+                mark_done(state, zombie)
     elif (leaders := sum(has(f, "Leader") and not is_down(f) for f in figures)) and not all(map(is_character, figures)):
-        points = sum(ctx.roll("turn", f"Action points for the {current}' minions", leaders))
+        points = sum(ctx.roll("turn", Told.MINION_POINTS_ROLL(side=current), leaders))
     fighters = (figure for figure in figures if has(figure, "Special Attack"))
     engaged = tuple(f.name for f in fighters if any(can_touch(state, f, enemy) for enemy in enemies(state, f)))
     amend(state, side_begun=True, points=points, engaged=engaged)
 
 
 def _initiative(ctx: GameContext) -> tuple[str, ...]:
-    """Ties are rolled again. With two sides of the living, the zombies go last and do not roll."""
+    """Roll initiative, and return the sides in order of play.
+
+    Ties are rolled again. With two living sides, the zombies go last and do not roll.
+    """
     state, players = ctx.state, player_sides(ctx.state)
     horde_side = [] if book.NO_ZOMBIES in state.switches else [ZOMBIES]
     rolling, last = (players, horde_side) if len(players) > 1 else (players + horde_side, [])
@@ -202,8 +208,15 @@ def _initiative(ctx: GameContext) -> tuple[str, ...]:
     while len(set(totals.values())) < len(totals):
         for name in rolling:
             bonus = sum(any(has(f, trait) and not is_down(f) for f in side(state, name)) for trait in INITIATIVE_TRAITS)
-            totals[name] = sum(ctx.roll("turn", f"Initiative: {name}{f', +{bonus}' if bonus else ''}", 2)) + bonus
+            label = (
+                Told.INITIATIVE_ROLL_WITH_BONUS(side=name, bonus=bonus) if bonus else Told.INITIATIVE_ROLL(side=name)
+            )
+            totals[name] = sum(ctx.roll("turn", label, 2)) + bonus
     order = sorted(rolling, key=lambda name: -totals[name])
-    contest = f": the {order[0]} go first, {totals[order[0]]} to {totals[order[1]]}" if len(order) > 1 else ""
-    ctx.say(f"Turn {state.turn}{contest}.")
+    if len(order) > 1:
+        ctx.emit(
+            Told.INITIATIVE_WON(turn=state.turn, side=order[0], total=totals[order[0]], next_total=totals[order[1]])
+        )
+    else:
+        ctx.emit(Told.TURN_BEGUN(turn=state.turn))
     return (*order, *(name for name in (HOSTILES, NEUTRALS) if side(state, name)), *last)

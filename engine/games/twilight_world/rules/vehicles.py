@@ -9,14 +9,23 @@ from msgspec import structs
 from engine.core.action import Action
 from engine.core.state import Figure, Order, amend
 from engine.games.twilight_world.data import book
-from engine.games.twilight_world.rules.activation import Offer, activate, cannot_act, finish, turns_worked, work
+from engine.games.twilight_world.messages import Told
+from engine.games.twilight_world.rules.activation import Offer, activate, cannot_act, finish, turns_worked, work_on
 from engine.games.twilight_world.rules.board import board_of
-from engine.games.twilight_world.rules.combat.casualties import car_of, crew_of, is_wrecked, put_aside, set_car, wound
+from engine.games.twilight_world.rules.combat.casualties import (
+    car_of,
+    crew_of,
+    is_wrecked,
+    put_aside,
+    put_car,
+    wound,
+)
 from engine.games.twilight_world.state import (
-    GEAR,
     SEAT,
+    Act,
     GameContext,
     GameState,
+    carries,
     has,
     is_aboard,
     is_down,
@@ -25,11 +34,11 @@ from engine.games.twilight_world.state import (
 )
 from engine.geometry.square.grid import Square
 
-KEYS = "Car Keys"
+KEYS: book.Gear = "Car Keys"
 
 
 def driver_of(state: GameState, car: str) -> Figure | None:
-    """The first to get in who is able to drive."""
+    """Return the first figure to get in who is able to drive."""
     return next(
         (figure for figure in crew_of(state, car) if not is_down(figure) and not has(figure, "Can't Drive")), None
     )
@@ -50,21 +59,23 @@ def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
         friendly = all(figure.side == hero.side for figure in crew_of(state, car))
         if square in board.alongside(car) and free and friendly and not is_wrecked(car_of(state, car)):
             getting_in = partial(_get_in, car, min(free, key=lambda seat: math.dist(seat, square)))
-            yield Offer(f"Get into {car}", "Ends the turn", Action("get-in", hero.name, car), getting_in, is_free=True)
+            yield Offer(
+                f"Get into {car}", "Ends the turn", Action(Act.GET_IN, hero.name, car), getting_in, is_free=True
+            )
 
 
 def _offers_aboard(state: GameState, hero: Figure, name: str) -> Iterator[Offer]:
     car = car_of(state, name)
     if not cannot_act(state, hero):
         detail = "At this speed it costs a wound" if car.speed >= book.RAMMING_SPEED else "The first square of a move"
-        yield Offer("Get out", detail, Action("get-out", hero.name, name), get_out, is_free=True)
+        yield Offer("Get out", detail, Action(Act.GET_OUT, hero.name, name), get_out, is_free=True)
     if car.running:
         return
-    if KEYS in hero.noted(GEAR) and state.rules.keys_fit in (None, name) and driver_of(state, name):
-        yield Offer("Try the keys", "One turn", Action("try-keys", hero.name, name), _try_keys)
+    if carries(hero, KEYS) and state.rules.keys_fit in (None, name) and driver_of(state, name):
+        yield Offer("Try the keys", "One turn", Action(Act.TRY_KEYS, hero.name, name), _try_keys)
     if has(hero, "Car Thief"):
         detail = f"Turn {turns_worked(state, hero, 'hot-wire', name) + 1} of {book.HOT_WIRE_TURNS}"
-        yield Offer("Hot-wire it", detail, Action("hot-wire", hero.name, name), _hot_wire)
+        yield Offer("Hot-wire it", detail, Action(Act.HOT_WIRE, hero.name, name), _hot_wire)
 
 
 def _get_in(car: str, seat: Square, ctx: GameContext, hero: Figure) -> None:
@@ -76,12 +87,12 @@ def _get_in(car: str, seat: Square, ctx: GameContext, hero: Figure) -> None:
     ctx.order(
         Order("move", hero.name, to_mm, (hero.at_mm, to_mm), f"Put {hero.name} on {car}", why, note=f"on top of {car}")
     )
-    ctx.say(f"{hero.name} gets into {car}.")
+    ctx.emit(Told.GOT_IN(figure=hero.name, vehicle=car))
 
 
 def get_out(ctx: GameContext, hero: Figure) -> None:
     state, speed = ctx.state, car_of(ctx.state, hero.on or "").speed
-    ctx.say(f"{hero.name} gets out of {hero.on}.")
+    ctx.emit(Told.GOT_OUT(figure=hero.name, vehicle=hero.on))
     hero = put_aside(ctx, activate(state, hero), "getting out", "A figure that gets out is put beside its door (book).")
     amend(state, moved={**state.rules.moved, hero.name: 1})
     if speed >= book.RAMMING_SPEED:
@@ -89,24 +100,26 @@ def get_out(ctx: GameContext, hero: Figure) -> None:
 
 
 def _try_keys(ctx: GameContext, hero: Figure) -> None:
-    """They fit one vehicle at random, or none, each as likely (the odds are ours)."""
+    """Try the keys. They fit one vehicle or none, each equally likely (the odds are ours)."""
     state, car = ctx.state, hero.on or ""
     if state.rules.keys_fit is None:
         amend(state, keys_fit=ctx.draw([*board_of(state).vehicles, ""]))
     if state.rules.keys_fit == car:
         _start(ctx, car)
+    elif state.rules.keys_fit:
+        ctx.emit(Told.KEYS_FIT_ANOTHER(vehicle=state.rules.keys_fit), loud=True)
     else:
-        ctx.say(f"The keys do not fit. They belong to {state.rules.keys_fit or 'no vehicle here'}.", loud=True)
+        ctx.emit(Told.KEYS_FIT_NONE(), loud=True)
 
 
 def _hot_wire(ctx: GameContext, hero: Figure) -> None:
     car = hero.on or ""
-    if (worked := work(ctx.state, hero, "hot-wire", car)) >= book.HOT_WIRE_TURNS:
+    if (worked := work_on(ctx.state, hero, "hot-wire", car)) >= book.HOT_WIRE_TURNS:
         _start(ctx, car)
     else:
-        ctx.say(f"{hero.name} works on the wires: turn {worked} of {book.HOT_WIRE_TURNS}.")
+        ctx.emit(Told.HOT_WIRING(figure=hero.name, worked=worked, turns=book.HOT_WIRE_TURNS))
 
 
 def _start(ctx: GameContext, car: str) -> None:
-    set_car(ctx.state, car, running=True)
-    ctx.say(f"The engine of {car} starts.", loud=True)
+    put_car(ctx.state, car, structs.replace(car_of(ctx.state, car), running=True))
+    ctx.emit(Told.ENGINE_STARTED(vehicle=car), loud=True)

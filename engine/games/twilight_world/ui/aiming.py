@@ -1,10 +1,11 @@
-"""Tools that are aimed at a place: what a blast would catch, and where a vehicle would go."""
+"""Preview an action that is aimed at a place: what a blast would catch, and where a vehicle would go."""
 
 from fractions import Fraction
 
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.message import texts
 from engine.core.state import Figure
 from engine.core.terrain import Feature
 from engine.core.view import Button, Focus, Shape, Target
@@ -15,12 +16,12 @@ from engine.games.twilight_world.rules import driving
 from engine.games.twilight_world.rules.activation import cannot_act
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat import blasts, shots
-from engine.games.twilight_world.rules.combat.attacks import needing
+from engine.games.twilight_world.rules.combat.attacks import to_hit_clause
 from engine.games.twilight_world.rules.combat.casualties import car_of
 from engine.games.twilight_world.rules.combat.dice import chance
 from engine.games.twilight_world.rules.combat.shots import Shot
-from engine.games.twilight_world.state import GameState, is_aboard, is_zombie, occupants, square_of
-from engine.games.twilight_world.ui.targets import hindrances, obstacles
+from engine.games.twilight_world.state import Act, GameState, is_aboard, is_zombie, occupants, square_of, wounds_to_kill
+from engine.games.twilight_world.ui.targets import attack_refusals, obstacles
 from engine.games.twilight_world.ui.threats import noise_preview
 from engine.geometry.plane import Point, rings
 from engine.geometry.square.grid import Square
@@ -40,20 +41,20 @@ def aim_blast(state: GameState, hero: Figure, weapon: Weapon, at_mm: Point, focu
     targets = [_in_blast(state, weapon, odds, aim, standing[s], footprint[s]) for s in footprint if s in standing]
     caught = [state.figures[target.figure] for target in targets if target.verdict == "caught"]
     friends = [figure.name for figure in caught if figure.side == hero.side]
-    hindered = hindrances(state, hero, weapon, hand_to_hand=False)
-    lines = (*hindered, *shot.faults) or (
+    refusals = attack_refusals(state, hero, weapon, hand_to_hand=False)
+    lines = texts((*refusals, *shot.faults)) or (
         _landing_line(shot),
         *([f"It would catch {listed(friends)}!"] if friends else []),
         *heard,
     )
-    action = Action("attack", hero.name, tool=weapon.name, at_mm=board.grid.centre_mm(aim))
+    action = Action(Act.ATTACK, hero.name, tool=weapon.name, at_mm=board.grid.centre_mm(aim))
     throw = Button(
         "Throw" if weapon.used_up else "Fire", action, f"Catches {counted(len(caught), 'figure')}", primary=True
     )
     if shot.faults:
-        throw = Button("Attack anyway", structs.replace(action, call="allow"), "The players' call")
+        throw = Button("Attack anyway", structs.replace(action, call=shots.CALL_ALLOW), "The players' call")
     return structs.replace(
-        focus, lines=lines, shapes=shapes, targets=tuple(targets), buttons=() if hindered else (throw,)
+        focus, lines=lines, shapes=shapes, targets=tuple(targets), buttons=() if refusals else (throw,)
     )
 
 
@@ -63,7 +64,7 @@ def _landing_line(shot: Shot) -> str:
     backfire = chance(weapon.dice, shot.needs, lambda throw: blasts.backfires(weapon, throw))
     cover = f", past {listed(shot.obstructed_by)}" if shot.obstructed_by else ""
     risk = f", in the thrower's hands {percent(backfire)}" if backfire else ""
-    return f"{counted(shot.distance, 'square')}{cover}: {needing(shot.needs)}. On target {percent(true)}{risk}."
+    return f"{counted(shot.distance, 'square')}{cover}: {to_hit_clause(shot.needs)}. On target {percent(true)}{risk}."
 
 
 def _in_blast(
@@ -81,8 +82,9 @@ def _in_blast(
         return Target(
             figure.name, "shielded", "safe", (f"shielded by {names}",), (why,), line_mm, obstacles(state, (*shields,))
         )
-    harm = "kill" if is_zombie(figure) else "wound"  # a hero seldom dies of one blast, but is far from safe
-    risk = percent(blasts.blast_chance(state, weapon, odds, figure, int(harm == "wound")))
+    # A hero seldom dies of one blast, but is far from safe.
+    harm, wounds = ("kill", wounds_to_kill(figure)) if is_zombie(figure) else ("wound", 1)
+    risk = percent(blasts.blast_chance(state, weapon, odds, figure, wounds))
     central = square_of(state, figure) == aim
     why = (
         "At the centre, each damage die that hits wounds (book)."
@@ -98,13 +100,13 @@ def aim_drive(state: GameState, driver: Figure, at_mm: Point | None, focus: Focu
     speed = car_of(state, name).speed
     limits = f"{max(speed - book.ACCELERATION, 1)} to {min(speed + book.ACCELERATION, book.TOP_SPEED)}"
     if spent := cannot_act(state, driver):
-        return structs.replace(focus, lines=(spent,))
+        return structs.replace(focus, lines=(spent.text,))
     if at_mm is None or state.orders or state.pending:
         return structs.replace(
             focus, lines=(f"Speed {speed}. This turn it can go {limits} squares, straight or after a turn.",)
         )
     try:
-        run = driving.plan(state, name, at_mm)
+        run = driving.plan_move(state, name, at_mm)
     except RefusedError as refusal:
         return structs.replace(focus, lines=refusal.reasons)
     standing, fast = occupants(state), run.speed >= book.RAMMING_SPEED
@@ -118,5 +120,5 @@ def aim_drive(state: GameState, driver: Figure, at_mm: Point | None, focus: Focu
         lines=(line, *crash),
         shapes=shapes + obstacles(state, (run.obstacle,) if run.obstacle else ()),
         targets=tuple(Target(figure.name, "caught", "", (fact,), ()) for figure in struck),
-        buttons=(Button("Drive", Action("drive", driver.name, at_mm=at_mm), line, primary=True), *focus.buttons),
+        buttons=(Button("Drive", Action(Act.DRIVE, driver.name, at_mm=at_mm), line, primary=True), *focus.buttons),
     )

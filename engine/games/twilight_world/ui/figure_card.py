@@ -1,4 +1,4 @@
-"""What a picked figure can do: where it can go, whom it can hit, and what else is open to it."""
+"""Build the card of a selected figure: where it can go, whom it can hit, and what else it can do."""
 
 from fractions import Fraction
 
@@ -26,6 +26,7 @@ from engine.games.twilight_world.state import (
     SUPPLIES,
     TRAITS,
     WOUND_LIMIT,
+    Act,
     GameState,
     enemies,
     is_automatic,
@@ -36,30 +37,31 @@ from engine.games.twilight_world.state import (
     wounds_left,
 )
 from engine.games.twilight_world.ui import aiming, threats
-from engine.games.twilight_world.ui.targets import Targets, hindrances
+from engine.games.twilight_world.ui.targets import Targets, attack_refusals
 from engine.geometry.plane import rings
 from engine.geometry.square.grid import Square, squares_apart
 
 DRIVE = "Drive"
+COUNTER_LABELS = {SPARE_AMMO: "Spare Ammo", SUPPLIES: "Medical Supplies"}
 
 
 def focus_on(state: GameState, question: Question) -> Focus:
     figure = state.figure(question.figure)
     if is_automatic(state, figure):
         reach = _reach(state, movement.Routes(state, figure, move_of(figure)).ends)
-        lines, menus = _automatic_lines(state, figure), overrides.menus(state, figure)
+        lines, menus = _automatic_lines(state, figure), _override_menus(state, figure)
         return Focus(figure.name, lines, shapes=reach, buttons=_attacks_on(state, figure), menus=menus)
     carried, drives = weapons(state, figure), can_drive(state, figure)
     weapon = next((weapon for weapon in carried if weapon.name == question.tool), None) or best_weapon(state, figure)
     tools = [Tool(w.name, _detail(state, figure, w), bool(w.radius), w == weapon) for w in carried]
-    open_to_it = [] if state.orders or state.pending else offers(state, figure)
-    gifts = tuple(Button(o.label, o.action, o.detail) for o in open_to_it if o.action.kind == "hand-over")
+    offered = [] if state.orders or state.pending else offers(state, figure)
+    gifts = tuple(Button(o.label, o.action, o.detail) for o in offered if o.action.kind == Act.HAND_OVER)
     focus = Focus(
         figure.name,
         _lines(state, figure),
         tools=(Tool(DRIVE, "tap where to", aimed=True, chosen=True),) if drives else tuple(tools),
-        buttons=tuple(Button(o.label, o.action, o.detail) for o in open_to_it if o.action.kind != "hand-over"),
-        menus=((Menu("Hand something over", gifts),) if gifts else ()) + overrides.menus(state, figure),
+        buttons=tuple(Button(o.label, o.action, o.detail) for o in offered if o.action.kind != Act.HAND_OVER),
+        menus=((Menu("Hand something over", gifts),) if gifts else ()) + _override_menus(state, figure),
     )
     if drives:
         return aiming.aim_drive(state, figure, question.at_mm, focus)
@@ -68,6 +70,17 @@ def focus_on(state: GameState, question: Question) -> Focus:
         unaimed = structs.replace(focus, lines=("Tap the square to aim at.",))
         return aiming.aim_blast(state, figure, weapon, question.at_mm, focus) if question.at_mm else unaimed
     return structs.replace(_with_moves(state, figure, focus), targets=Targets(state, figure, weapon).all())
+
+
+def _override_menus(state: GameState, figure: Figure) -> tuple[Menu, ...]:
+    def menu(title: str, choices: list[overrides.Override]) -> Menu:
+        return Menu(title, tuple(Button(c.label.text, c.action(figure), chosen=c.is_current) for c in choices))
+
+    wounds = overrides.of_wounds_and_turn(state, figure)
+    if is_zombie(figure):
+        return (menu("Overrule its wounds", wounds),)
+    gear = overrides.of_gear_and_side(figure)
+    return menu("Overrule its wounds or turn", wounds), menu("Change its gear or side", gear)
 
 
 def _with_moves(state: GameState, figure: Figure, focus: Focus) -> Focus:
@@ -87,7 +100,7 @@ def _with_moves(state: GameState, figure: Figure, focus: Focus) -> Focus:
 
 
 def _attacks_on(state: GameState, foe: Figure) -> tuple[Button, ...]:
-    """So that two taps settle an attack even with nobody picked: the target, then who attacks it."""
+    """Return a button for each hero who can attack `foe`, so that an attack can begin with a tap on its target."""
     rated = []
     for hero in enemies(state, foe) if state.stage == "play" else ():
         if is_automatic(state, hero) or cannot_act(state, hero):
@@ -95,19 +108,22 @@ def _attacks_on(state: GameState, foe: Figure) -> tuple[Button, ...]:
         weapon = best_weapon(state, hero, foe)
         shot, dice = shots.judge(state, hero, weapon, square_of(state, foe), foe), dice_left(state, hero, weapon)
         usable = (weapon.kind == "gun" or shot.hand_to_hand) and not shot.faults
-        if usable and not hindrances(state, hero, weapon, hand_to_hand=shot.hand_to_hand):
+        if usable and not attack_refusals(state, hero, weapon, hand_to_hand=shot.hand_to_hand):
             odds, friends = (
                 shots.kill_chance(state, shot, foe, dice),
                 [f.name for f in shot.screens if f.side == hero.side],
             )
             label = f"{hero.name} {'attacks' if shot.hand_to_hand else 'shoots'}"
             detail = f"{weapon.name}, kill {percent(odds)}" + (f", may hit {listed(friends)}" if friends else "")
-            rated.append((odds, Button(label, Action("attack", hero.name, foe.name, weapon.name), detail)))
+            rated.append((odds, Button(label, Action(Act.ATTACK, hero.name, foe.name, weapon.name), detail)))
     return tuple(button for _, button in sorted(rated, key=lambda each: -each[0]))
 
 
 def best_weapon(state: GameState, hero: Figure, foe: Figure | None = None) -> Weapon:
-    """The likeliest to kill `foe`, or the nearest enemy; or else the longest gun. Nothing thrown is chosen."""
+    """Return the weapon likeliest to kill `foe` (by default the nearest enemy), or else the longest gun.
+
+    A thrown weapon is not chosen.
+    """
     start, carried = square_of(state, hero), weapons(state, hero)
     usable = [weapon for weapon in carried if not weapon.radius and not is_empty(hero, weapon)] or carried
     enemy = foe or min(enemies(state, hero), key=lambda e: squares_apart(start, square_of(state, e)), default=None)
@@ -116,8 +132,9 @@ def best_weapon(state: GameState, hero: Figure, foe: Figure | None = None) -> We
         odds = Fraction()
         if enemy:
             shot = shots.judge(state, hero, weapon, square_of(state, enemy), enemy)
-            odds = shots.kill_chance(state, shot, enemy, weapon.dice) * (weapon.kind == "gun" or shot.hand_to_hand)
-        return dice_left(state, hero, weapon) > 0, odds, weapon.range * (weapon.kind == "gun")
+            if weapon.kind == "gun" or shot.hand_to_hand:
+                odds = shots.kill_chance(state, shot, enemy, weapon.dice)
+        return dice_left(state, hero, weapon) > 0, odds, weapon.range if weapon.kind == "gun" else 0
 
     return max(usable, key=merit)
 
@@ -132,6 +149,8 @@ def _lines(state: GameState, figure: Figure) -> tuple[str, ...]:
     left = counted(movement.movement_left(state, figure), "square")
     if state.stage != "play":
         doing = f"Moves {move_of(figure)} squares."
+    elif reason := cannot_act(state, figure):
+        doing = reason.text
     elif is_flagged(figure, ARRIVING):
         doing = "Put this Scout anywhere in the shaded area. It may then act."
     elif has_special_attack(state, figure):
@@ -140,14 +159,14 @@ def _lines(state: GameState, figure: Figure) -> tuple[str, ...]:
         doing = f"Has moved, so cannot shoot. {left} of movement left."
     else:
         doing = f"May move {left}, or attack."
-    return (cannot_act(state, figure) if state.stage == "play" else "") or doing, _card(state, figure)
+    return doing, _card(state, figure)
 
 
 def _card(state: GameState, figure: Figure) -> str:
     arms = {weapon.name for weapon in weapons(state, figure)}
     parts = [f"{max(wounds_left(figure), 0)} of {figure.count(WOUND_LIMIT)} wounds left", *figure.noted(GOAL_ITEMS)]
     parts += [item for item in figure.noted(GEAR) if item not in arms]
-    parts += [f"{name.title()} ×{figure.count(name)}" for name in (SPARE_AMMO, SUPPLIES) if figure.count(name)]
+    parts += [f"{label} ×{figure.count(key)}" for key, label in COUNTER_LABELS.items() if figure.count(key)]
     return " · ".join([*parts, *figure.noted(TRAITS)])
 
 

@@ -1,4 +1,4 @@
-"""The table at a glance."""
+"""Build the summary of the table: the headline, figures, shapes and tracks."""
 
 from engine.core.action import Action
 from engine.core.game import Summary
@@ -14,15 +14,17 @@ from engine.games.twilight_world.rules.turn import can_still_act
 from engine.games.twilight_world.state import (
     ARRIVING,
     EMPTY,
-    FLAGS,
     GOAL_ITEMS,
     HIDDEN,
     WOUND_LIMIT,
+    Act,
+    Flag,
     GameState,
     is_aboard,
     is_automatic,
     is_character,
     is_down,
+    is_flagged,
     is_zombie,
     side,
     wounds_left,
@@ -31,17 +33,18 @@ from engine.games.twilight_world.state import (
 from engine.geometry.plane import rings
 
 NAMES_IN_A_HINT = 6
+FLAG_LABELS: dict[Flag, str] = {ARRIVING: "arriving", HIDDEN: "hidden"}
 
 
 def summarise(state: GameState) -> Summary:
     if state.stage == "setup":  # show the goal as it would be if the game began now
         state = state.draft()
-        goals.settle(state)
+        goals.fit_to_table(state)
     rules = state.rules
     current = rules.to_act[0] if rules.to_act and rules.side_begun and state.stage == "play" else ""
     ready = {f.name for f in side(state, current) if not is_automatic(state, f) and can_still_act(state, f)}
     waiting = sorted(ready - set(rules.activated))
-    end_turn = Button("End turn", Action("end-turn"), f"{len(waiting)} yet to act" if waiting else "", primary=True)
+    end_turn = Button("End turn", Action(Act.END_TURN), f"{len(waiting)} yet to act" if waiting else "", primary=True)
     return Summary(
         *_headline(state, current, waiting),
         figures=tuple(_figure_view(state, figure, figure.name in ready) for figure in state.figures.values()),
@@ -56,7 +59,7 @@ def _shapes(state: GameState) -> tuple[Shape, ...]:
     grid, shapes = board.grid, []
     if way_out := goals.way_out(state):
         shapes.append(
-            Shape("goal", rings(grid.area(way_out)), label="Way out" + (", later" if goals.chores_left(state) else ""))
+            Shape("goal", rings(grid.area(way_out)), label="Way out" + (", later" if goals.tasks_left(state) else ""))
         )
     if rules.goal.goal == "hold" and rules.goal.building in board.buildings:
         shapes.append(Shape("goal", rings(grid.area(board.buildings[rules.goal.building]))))
@@ -66,9 +69,8 @@ def _shapes(state: GameState) -> tuple[Shape, ...]:
     shapes += [Shape("noise", spot_mm=grid.centre_mm(square), label="Noise") for square in rules.noises]
     for name, car in rules.cars.items():
         hurt = f"{counted(car.wounds, 'wound')}, " if car.wounds else ""
-        label = (
-            "wrecked" if is_wrecked(car) else f"{hurt}{f'speed {car.speed}' if car.running or car.speed else 'parked'}"
-        )
+        motion = f"speed {car.speed}" if car.running or car.speed else "parked"
+        label = "wrecked" if is_wrecked(car) else hurt + motion
         shapes.append(Shape("range", rings(grid.area(board.vehicles[name])), label=label))
     return tuple(shapes)
 
@@ -100,17 +102,28 @@ def _headline(state: GameState, current: str, waiting: list[str]) -> tuple[str, 
             for order in state.orders
             if order.figure in state.figures and is_zombie(state.figures[order.figure])
         }
-        title = "Zombies" if kinds - {"spawn"} and not current else "New zombies" if "spawn" in kinds else "To do"
+        if kinds - {"spawn"} and not current:
+            title = "Zombies"
+        elif "spawn" in kinds:
+            title = "New zombies"
+        else:
+            title = "To do"
         return f"{turn} · {title}", "Move the miniatures as the map shows, then tap Done."
     names = f"Yet to act: {listed(waiting)}. " if 0 < len(waiting) <= NAMES_IN_A_HINT else ""
-    aim = "Move or attack with one zombie for each action point." if current == ZOMBIES else goals.describe(state)
+    aim = "Move or attack with one zombie for each action point." if current == ZOMBIES else goals.describe(state).text
     return f"{turn} · {current.capitalize()}", names + aim
+
+
+def _team(figure: Figure) -> int:
+    if is_zombie(figure):
+        return 1
+    return 0 if figure.side == HEROES else 2
 
 
 def _figure_view(state: GameState, figure: Figure, ready: bool) -> FigureView:
     limit = figure.count(WOUND_LIMIT)
     status = ["unconscious"] if is_down(figure) else []
-    status += [flag for flag in figure.noted(FLAGS) if flag in (HIDDEN, ARRIVING)]
+    status += [label for flag, label in FLAG_LABELS.items() if is_flagged(figure, flag)]
     status += [f"{name} empty" for name in dict.fromkeys(figure.noted(EMPTY))]
     status += [f"moved {state.rules.moved[figure.name]}"] if figure.name in state.rules.moved else []
     status += [f"in {figure.on}"] if is_aboard(figure) else []
@@ -120,7 +133,7 @@ def _figure_view(state: GameState, figure: Figure, ready: bool) -> FigureView:
         badge=badge(figure.name),
         profile=figure.profile,
         side=figure.side,
-        team=1 if is_zombie(figure) else 0 if figure.side == HEROES else 2,
+        team=_team(figure),
         at_mm=figure.at_mm,
         base_mm=figure.base_mm,
         tag=figure.tag,

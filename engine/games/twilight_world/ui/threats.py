@@ -1,4 +1,4 @@
-"""Before a hero commits: where the zombies could get to, what a move would set off, and who would hear a shot."""
+"""Preview a hero's risks: where zombies can reach, which checks a move sets off, and who would hear a shot."""
 
 from fractions import Fraction
 
@@ -15,7 +15,7 @@ LISTENERS_DRAWN = 30
 
 
 def zombie_reach(state: GameState, hero: Figure) -> list[Square]:
-    """Every square that a zombie could move to in its next turn, leaving out those too far off to matter to `hero`."""
+    """Return the squares that zombies could move to next turn, ignoring zombies too far away to matter to `hero`."""
     board, start = board_of(state), square_of(state, hero)
     horde = [z for z in zombies(state) if squares_apart(start, square_of(state, z)) <= move_of(hero) + move_of(z) + 1]
     barred, reached = [square_of(state, figure) for figure in people(state)], set[int]()
@@ -33,7 +33,7 @@ def threat_shapes(state: GameState, hero: Figure) -> tuple[Shape, ...]:
 
 
 def checks_set_off(state: GameState, squares: list[Square]) -> dict[str, list[Square]]:
-    """For each check that is still to be made, those of `squares` that would call for it."""
+    """Return each spawn check that is still to be made, with those of `squares` that would set it off."""
     if book.NO_ZOMBIES in state.switches:
         return {}
     board, rules = board_of(state), state.rules
@@ -48,7 +48,10 @@ def check_shapes(state: GameState, checks: dict[str, list[Square]]) -> tuple[Sha
 
 
 def noise_preview(state: GameState, dice: int) -> tuple[tuple[str, ...], tuple[Shape, ...]]:
-    """Noise carries across the whole table, but only zombies that have spotted nobody heed it."""
+    """Return the lines and shapes that show who would hear an attack.
+
+    Noise carries across the whole table, but only zombies that have spotted nobody follow it.
+    """
     if book.NO_ZOMBIES in state.switches:
         return (), ()
     idle = [zombie for zombie in zombies(state) if not zombie.noted(SPOTTED)]

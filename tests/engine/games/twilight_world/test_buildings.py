@@ -6,9 +6,11 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action
+from engine.core.state import amend
+from engine.games.twilight_world.messages import Told, Why
 from engine.games.twilight_world.rules.board import board_of
-from engine.games.twilight_world.state import amend
 from storage.shapes import Terrain
+from tests.engine.games.twilight_world.outcomes import causes, event
 from tests.engine.tables import (
     GRID,
     act,
@@ -19,7 +21,6 @@ from tests.engine.tables import (
     move,
     piece,
     press,
-    refusal,
     shot,
     table,
     where,
@@ -82,15 +83,17 @@ class TestEntering:
         assert (shot(state, "Kat", "z").sight, where(zombies_move(state), "z")) == ("blocked", (12, 12))
 
     def test_a_building_drawn_with_no_door_is_given_one_at_the_start(self):
-        state, told = act(table(HOUSE, Kat=(2, 2)), Action("start"))
-        assert kinds(state) == ["building", "door"] and "our ruling" in told
+        start = table(HOUSE, Kat=(2, 2))
+        state, _ = act(start, Action("start"))
+        assert kinds(state) == ["building", "door"]
+        assert event(Told.DOOR_ASSUMED, start, Action("start")) == {"building": "house"}
         assert (12, 12) in board_of(state).steps.reach((2, 2), 99).costs
 
 
 class TestBreaking:
     def test_one_die_a_4_plus_save_and_noise(self):
         state = heroes_turn(table(HOUSE, LOCKED, Kat=(9, 12), Ken=(0, 0)))
-        assert "bar every route" in str(refusal(state, move("Kat", (10, 12))))
+        assert Why.NO_ROUTE in causes(state, move("Kat", (10, 12)))
         assert kinds(press(state, "Kat", "Break locked door", (4,), (4,), (1,)))[1] == "locked-door"
         broken = press(state, "Kat", "Break locked door", (4,), (3,), (1,))
         assert (broken.rules.noises, broken.rules.done) == (((9, 12),), ("Kat",))
@@ -153,11 +156,11 @@ class TestSieges:
 
     def test_two_on_each_of_two_sides_do_not(self):
         state, _ = act(secured(z=(12, 9), z2=(13, 9), z3=(15, 12), z4=(15, 13)), Action("end-turn"))
-        assert state.pending.request.label == "The zombies' action points"
+        assert state.pending.request.label == Told.ZOMBIE_POINTS_ROLL().text
 
     def test_one_is_enough_for_a_shed(self):
         state, _ = act(secured(house=structs.replace(HOUSE, kind="shed"), z=(12, 9)), Action("end-turn"))
-        assert "batter the south side" in state.pending.request.label
+        assert state.pending.request.label == Told.BREAK_IN_ROLL(side="south", building="house").text
 
     def test_a_shot_from_outside_within_8_lures_each_besieger_on_5_plus(self):
         state = secured(Ken=(12, 2), z=(11, 9), z2=(13, 9), z3=(12, 15))

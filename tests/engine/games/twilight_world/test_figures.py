@@ -11,10 +11,13 @@ from engine.core.context import Context
 from engine.core.position import Mark
 from engine.core.session.journal import Journal
 from engine.core.session.session import Session
+from engine.core.state import amend
 from engine.games.twilight_world.data import book
+from engine.games.twilight_world.messages import Told, Why
 from engine.games.twilight_world.rules.combat import dice
-from engine.games.twilight_world.state import Goal, amend
+from engine.games.twilight_world.state import Goal
 from storage.errors import InputError
+from tests.engine.games.twilight_world.outcomes import causes, play
 from tests.engine.tables import (
     GAME,
     GRID,
@@ -66,14 +69,14 @@ class TestGear:
 
     def test_with_one_of_two_guns_empty_the_other_still_fires_alone(self):
         state = given(heroes_turn(table(Ken=(2, 5), z=(8, 5))), "Ken", empty=["Handgun"])
-        assert "empty" in str(refusal(state, Action("attack", "Ken", "z", "Handgun ×2")))
+        assert Why.WEAPON_EMPTY in causes(state, Action("attack", "Ken", "z", "Handgun ×2"))
         assert act(state, Action("attack", "Ken", "z", "Handgun"))[0].pending
 
     def test_a_scope_adds_one_doubles_range_and_takes_one_target(self):
         state = given(heroes_turn(table(Kat=(2, 5), z=(22, 5), z2=(2, 9))), "Kat", gear=["Scope"])
         assert shot(state, "Kat", "z", "Handgun, scoped").kill_chance == Fraction(1, 2)
-        assert "one target" in str(
-            refusal(state, Action("attack", "Kat", "z", "Handgun, scoped", others=("z2",), numbers=(1, 1)))
+        assert Why.ONE_TARGET_ONLY in causes(
+            state, Action("attack", "Kat", "z", "Handgun, scoped", others=("z2",), numbers=(1, 1))
         )
 
     def test_a_laser_sight_adds_one_and_rolls_two_dice(self):
@@ -145,6 +148,7 @@ class TestTraits:
         state = press(heroes_turn(table(piece("hedge", (4, 5)), Jess=(2, 5), Ken=(29, 29), z=(8, 5))), "Jess", "Hide")
         assert zombies_move(state).orders == ()
         state.put(state.figures["z"].moved_to(mm((3, 5))))
+        assert act(state, Action("end-turn"), AP, (4,))[0].orders[0].outcome == "Jess stays hidden"
         assert "stays hidden" in act(state, Action("end-turn"), AP, (4,))[0].orders[0].text
         assert wounds(act(state, Action("end-turn"), AP, (5,), (5, 2))[0], "Jess") == 1
 
@@ -169,10 +173,10 @@ class TestTraits:
         assert wounds(act(act(state, move("Kat", (3, 5)))[0], Action("end-turn"))[0], "Kat") == 2
 
     def test_luck_is_offered_once_a_game(self):
-        play = Context(table(Sola=(2, 5)))
-        assert GAME.reroll_offer(play.state) == "Sola's luck"
-        GAME.spend_reroll(play)
-        assert GAME.reroll_offer(play.state) == ""
+        ctx = Context(table(Sola=(2, 5)))
+        assert GAME.reroll_offer(ctx.state) == "Sola's luck"
+        GAME.spend_reroll(ctx)
+        assert GAME.reroll_offer(ctx.state) == ""
 
     def test_luck_rolls_an_attack_again(self, tmp_path):
         state = structs.replace(heroes_turn(table(Sola=(2, 5), Ken=(0, 0), z=(8, 5))), by_hand=("attack",))
@@ -190,7 +194,7 @@ class TestTraits:
         start = table(Kat=(2, 0), Morgan=(3, 0), z=(20, 20))
         assert "Morgan" not in started(start, (4,)).figures
         state, _ = act(started(start, (5,), (6, 6), (1, 1)), Action("confirm"))
-        assert "10 or more" in str(refusal(state, move("Morgan", (11, 20))))
+        assert Why.BAD_ARRIVAL_SQUARE in causes(state, move("Morgan", (11, 20)))
         state, _ = act(state, move("Morgan", (10, 20)))
         assert act(state, Action("attack", "Morgan", "z", "Handgun"))[0].pending
 
@@ -198,15 +202,13 @@ class TestTraits:
         state, _ = act(heroes_turn(table(Harby=(2, 5), Ken=(0, 0), z=(5, 5), z2=(8, 5))), move("Harby", (4, 5)))
         state, _ = act(state, Action("attack", "Harby", "z", "Knife", numbers=(1,)), (6,), (1,))
         state, _ = act(state, move("Harby", (7, 5)))
-        assert "sharing one weapon" in str(refusal(state, Action("attack", "Harby", "z2", "Handgun")))
+        assert Why.SPECIAL_ATTACK_SPENT in causes(state, Action("attack", "Harby", "z2", "Handgun"))
         state, _ = act(state, Action("attack", "Harby", "z2", "Knife"), (2, 3))
         assert state.rules.done == ("Harby",)
 
     def test_no_special_attack_from_contact(self):
         state = started(table(Harby=(2, 5), z=(3, 5)), (6, 6), (1, 1))
-        assert "has moved" in str(
-            refusal(act(state, move("Harby", (1, 5)))[0], Action("attack", "Harby", "z", "Handgun"))
-        )
+        assert Why.HAS_MOVED in causes(act(state, move("Harby", (1, 5)))[0], Action("attack", "Harby", "z", "Handgun"))
 
 
 class TestSides:
@@ -218,11 +220,12 @@ class TestSides:
     def test_minions_spend_their_leaders_action_points(self):
         state, _ = act(self.party(1), move("Doctor", (4, 2)))
         assert where(act(state, move("Doctor", (4, 3)))[0], "Doctor") == (4, 3)
-        assert "action point" in str(refusal(state, move("Lab_Technician", (6, 2))))
+        assert Why.NO_ACTION_POINT in causes(state, move("Lab_Technician", (6, 2)))
 
     def test_with_nobody_able_to_act_the_turn_waits_for_the_players(self):
         state, _ = act(table(Doctor=(4, 0)), Action("start"))
-        assert (state.turn, "action point" in str(refusal(state, move("Doctor", (4, 1))))) == (1, True)
+        assert state.turn == 1
+        assert Why.NO_ACTION_POINT in causes(state, move("Doctor", (4, 1)))
 
     def test_minions_leave_when_their_leader_dies(self):
         state = self.party(1)
@@ -233,7 +236,7 @@ class TestSides:
     def test_with_three_sides_the_zombies_go_last(self):
         state = started(sided(table(Kat=(2, 0), Ken=(2, 29)), "villains", "Ken"), (1, 2), (3, 3))
         assert state.rules.to_act == ("villains", "heroes", "zombies")
-        assert "not the turn of the heroes" in str(refusal(state, move("Kat", (2, 1))))
+        assert causes(state, move("Kat", (2, 1)))[Why.NOT_ITS_TURN]["side"] == "heroes"
 
     def test_a_fight_with_no_zombies_has_no_noise_and_ends_with_one_side_standing(self):
         state = sided(table(Grant=(2, 0), Kat=(2, 9), z=(20, 20)), "villains", "Kat")
@@ -245,10 +248,10 @@ class TestSides:
     def test_a_player_may_run_the_zombies_within_their_action_points(self):
         horde = {f"z{n}": (10, n) for n in range(5)}
         state = started(table(Kat=(2, 0), **horde), (1, 1), (6, 6), AP, switches=(book.PLAYED_ZOMBIES,))
-        assert "has 4" in str(refusal(state, move("z0", (5, 0))))
+        assert causes(state, move("z0", (5, 0)))[Why.TOO_FAR]["left"] == 4
         for n in range(4):
             state, _ = act(state, move(f"z{n}", (9, n)))
-        assert "action point" in str(refusal(state, move("z4", (9, 4))))
+        assert Why.NO_ACTION_POINT in causes(state, move("z4", (9, 4)))
 
 
 class TestGoals:
@@ -288,15 +291,16 @@ class TestTheBox:
         )
         for name in spotted:
             given(state, name, spotted=["Kat"])
-        return act(state, Action("attack", "Kat", "z", "Handgun"), (2, 3), (5, 1))
+        return play(state, Action("attack", "Kat", "z", "Handgun"), (2, 3), (5, 1))
 
     def test_the_farthest_idle_zombie_is_used_again_and_the_players_are_told(self):
         state, told = self.fire("z", "z3")
-        assert (state.orders[0].reused_mm, len(state.figures), "box is empty" in told) == (mm((25, 5)), 5, True)
+        assert (state.orders[0].reused_mm, len(state.figures)) == (mm((25, 5)), 5)
+        assert Told.MINIATURE_REUSED.id in told
 
     def test_with_none_idle_the_spawn_is_skipped(self):
         state, told = self.fire("z", "z2", "z3")
-        assert state.orders == () and "skipped" in told
+        assert state.orders == () and Told.NO_MINIATURE_TO_SPAWN.id in told
 
 
 class TestPreviews:
@@ -325,17 +329,21 @@ class TestPreviews:
 
 class TestCalls:
     @pytest.mark.parametrize(
-        ("terrain", "label", "needs"),
-        [("hedge", "No cover", 5), ("hedge", "Cover +1", 7), ("wall", "Attack anyway", 5)],
+        ("terrain", "label", "needs", "kind"),
+        [
+            ("hedge", "No cover", 5, Told.CALLED_CLEAR),
+            ("hedge", "Cover +1", 7, Told.CALLED_COVER),
+            ("wall", "Attack anyway", 5, Told.CALLED_ALLOWED),
+        ],
     )
-    def test_a_ruling_is_overruled_and_logged(self, terrain, label, needs):
+    def test_a_ruling_is_overruled_and_logged(self, terrain, label, needs, kind):
         state = heroes_turn(table(piece(terrain, (4, 5)), Kat=(2, 5), z=(8, 5)))
         calls = {
             button.label: button.action
             for button in GAME.focus(state, "host", Question("Kat", "Handgun")).targets[0].calls
         }
-        state, told = act(state, calls[label])
-        assert (state.pending.request.needs, told.startswith("Players' call")) == (needs, True)
+        state, told = play(state, calls[label])
+        assert (state.pending.request.needs, next(iter(told))) == (needs, kind.id)
 
     def test_wounds_and_a_spent_turn_are_overruled(self):
         state = press(

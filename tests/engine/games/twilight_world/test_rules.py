@@ -7,9 +7,13 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question
+from engine.core.messages import CoreEvent
+from engine.core.state import amend
 from engine.games.twilight_world.data import book
-from engine.games.twilight_world.state import SPOTTED, amend
+from engine.games.twilight_world.messages import Told, Why
+from engine.games.twilight_world.state import SPOTTED
 from storage.shapes import Terrain
+from tests.engine.games.twilight_world.outcomes import causes, event
 from tests.engine.tables import GAME, GRID, act, heroes_turn, mm, move, piece, refusal, shot, table, where, zombies_move
 
 QUIET = (1, 1)  # noise dice that draw nothing
@@ -72,6 +76,7 @@ class TestSight:
 class TestMoving:
     def test_too_far_gives_the_reason_and_how_far_it_may_go(self):
         refused = refusal(heroes_turn(table(Kat=(2, 5))), move("Kat", (10, 5)))
+        assert refused.causes[0].kind is Why.TOO_FAR
         assert refused.reasons == ("That takes 8 squares of movement, and Kat has 6.",)
         assert (refused.ghost_mm, refused.overrulable) == (mm((8, 5)), True)
 
@@ -79,7 +84,7 @@ class TestMoving:
         walls = piece("wall", *((4, row) for row in range(30) if row != 5))
         assert where(act(heroes_turn(table(walls, Kat=(2, 5), Ken=(4, 5))), move("Kat", (6, 5)))[0], "Kat") == (6, 5)
         assert where(act(heroes_turn(table(walls, Eve=(2, 5), z=(4, 5))), move("Eve", (6, 5)))[0], "Eve") == (6, 5)
-        assert "bar every route" in str(refusal(heroes_turn(table(walls, Kat=(2, 5), z=(4, 5))), move("Kat", (6, 5))))
+        assert Why.NO_ROUTE in causes(heroes_turn(table(walls, Kat=(2, 5), z=(4, 5))), move("Kat", (6, 5)))
 
     def test_an_occupied_square_cannot_even_be_allowed(self):
         assert not refusal(heroes_turn(table(Kat=(2, 5), Ken=(4, 5))), move("Kat", (4, 5))).overrulable
@@ -94,7 +99,7 @@ class TestMoving:
 
     def test_no_attack_after_a_move_without_the_charge_rule(self):
         start, attack = table(Kat=(2, 5), z=(5, 5)), Action("attack", "Kat", "z", "Sword")
-        assert "has moved" in str(refusal(act(heroes_turn(start), move("Kat", (4, 5)))[0], attack))
+        assert Why.HAS_MOVED in causes(act(heroes_turn(start), move("Kat", (4, 5)))[0], attack)
         charging, _ = act(heroes_turn(start, switches=(book.CHARGE,)), move("Kat", (4, 5)))
         assert "z" not in act(charging, attack, (4, 1))[0].figures
 
@@ -103,7 +108,7 @@ class TestMoving:
             heroes_turn(table(Kat=(2, 5), Ken=(0, 0))), Action("allow", "Kat", tool="move", at_mm=mm((12, 5)))
         )
         assert (where(state, "Kat"), state.rules.done) == ((12, 5), ("Kat",))
-        assert "Players' call" in told
+        assert CoreEvent.PLACED_BY_HAND(figure="Kat").text in told
 
     def test_reaching_the_far_edge_wins(self):
         state, _ = act(heroes_turn(table(Kat=(2, 25))), move("Kat", (2, 29)))
@@ -115,7 +120,7 @@ class TestAttacks:
         fire = Action("attack", "Kat", "z", "Handgun")
         state, _ = act(heroes_turn(table(Kat=(2, 5), Ken=(0, 0), z=(8, 5))), fire, (1, 1), QUIET)
         amend(state, done=())
-        assert "empty" in str(refusal(state, fire))
+        assert Why.WEAPON_EMPTY in causes(state, fire)
         state, _ = act(state, Action("reload", "Kat", tool="Handgun"))
         assert state.figures["Kat"].count("spare ammo") == 0
         assert act(state, fire)[0].pending.request.count == 2
@@ -273,8 +278,8 @@ class TestZombies:
 
     def test_initiative_ties_are_rolled_again_and_two_leaders_add_one(self):
         state = structs.replace(table(Ray_Smith=(0, 0), Ashlee_Campbell=(1, 0)), by_hand=("turn",))
-        _, told = act(state, Action("start"), (3, 3), (3, 4), (4, 4), (4, 4))
-        assert "heroes go first, 9 to 8" in told
+        won = event(Told.INITIATIVE_WON, state, Action("start"), (3, 3), (3, 4), (4, 4), (4, 4))
+        assert (won["side"], won["total"], won["next_total"]) == ("heroes", 9, 8)
 
 
 class TestFocus:

@@ -2,10 +2,12 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question
+from engine.core.state import amend
+from engine.games.twilight_world.messages import Why
 from engine.games.twilight_world.rules.board import board_of
-from engine.games.twilight_world.rules.combat.casualties import car_of, set_car
-from engine.games.twilight_world.state import amend
+from engine.games.twilight_world.rules.combat.casualties import car_of, put_car
 from storage.shapes import Terrain
+from tests.engine.games.twilight_world.outcomes import causes
 from tests.engine.tables import (
     GAME,
     act,
@@ -16,7 +18,6 @@ from tests.engine.tables import (
     mm,
     piece,
     press,
-    refusal,
     table,
     where,
     wounds,
@@ -24,6 +25,10 @@ from tests.engine.tables import (
 
 CAR = Terrain("vehicle", "car", ((5, 1), (6, 1), (5, 2), (6, 2), (5, 3), (6, 3)))
 AP = (1, 1, 1, 1)
+
+
+def set_car(state, name, **values):
+    put_car(state, name, structs.replace(car_of(state, name), **values))
 
 
 def aboard(*terrain, crew=("Kat",), running=True, speed=0, **figures):
@@ -53,7 +58,7 @@ def test_getting_in_ends_the_turn_and_puts_the_figure_on_top():
 def test_it_cannot_start_without_keys_or_a_thief():
     state = aboard(running=False)
     assert not {"Try the keys", "Hot-wire it"} & set(buttons(state, "Kat"))
-    assert "no running vehicle" in str(refusal(state, drive(0, 5)))
+    assert Why.NOTHING_TO_DRIVE in causes(state, drive(0, 5))
 
 
 def test_keys_take_a_turn_and_fit_one_vehicle_if_any():
@@ -93,7 +98,7 @@ def test_it_turns_to_one_of_four_facings():
 def test_reverse_is_ten_at_most_with_no_skid_and_only_from_a_stop():
     state = go_on(act(aboard(speed=10), drive(0, 20))[0])
     back = Action("drive", "Kat", at_mm=(152.4, 5))
-    assert "must stop" in str(refusal(state, back))
+    assert Why.MUST_STOP_FIRST in causes(state, back)
     set_car(state, "car", speed=0)
     state, _ = act(state, back)
     assert (nose(state), car_of(state, "car").speed) == (13, 0)
@@ -157,15 +162,15 @@ def test_a_blast_wounds_the_vehicle_and_not_those_in_it():
 
 def test_a_driver_cannot_attack_and_a_passenger_can_below_ten():
     state = aboard(crew=("Kat", "Ken"), speed=9, z=(0, 2))
-    assert "driver cannot" in str(refusal(state, Action("attack", "Kat", "z", "Handgun")))
+    assert Why.DRIVING in causes(state, Action("attack", "Kat", "z", "Handgun"))
     assert act(state, Action("attack", "Ken", "z", "Handgun"))[0].pending.request.needs == 5
     set_car(state, "car", speed=10)
-    assert "speed 10" in str(refusal(state, Action("attack", "Ken", "z", "Handgun")))
+    assert Why.VEHICLE_TOO_FAST in causes(state, Action("attack", "Ken", "z", "Handgun"))
 
 
 def test_a_passenger_fights_only_at_their_own_window():
     state = aboard(crew=("Kat", "Jess"), z=(4, 3))
-    assert "needs contact" in str(refusal(state, Action("attack", "Jess", "z", "Hockey Stick")))
+    assert Why.NOT_IN_CONTACT in causes(state, Action("attack", "Jess", "z", "Hockey Stick"))
     state.put(state.figures["z"].moved_to(mm((4, 2))))
     assert act(state, Action("attack", "Jess", "z", "Hockey Stick"))[0].pending
 

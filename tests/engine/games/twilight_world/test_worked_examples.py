@@ -6,11 +6,13 @@ from itertools import product
 
 import pytest
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action
 from engine.games.twilight_world.data import book
+from engine.games.twilight_world.messages import Why
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat import blasts, dice, shots
 from engine.games.twilight_world.state import SPOTTED
+from tests.engine.games.twilight_world.outcomes import causes
 from tests.engine.tables import GAME, GRID, act, heroes_turn, mm, piece, shot, table, where, zombies_move
 
 GRENADE = book.WEAPONS["Grenade"]
@@ -191,5 +193,4 @@ def test_18_zombies_end_the_heros_turn():
     start = heroes_turn(table(piece("tree", (12, 5)), Kat=(0, 5), Ken=(0, 0)), quiet=False)
     state, _ = act(start, Action("move", "Kat", at_mm=mm((6, 5))), (5,))
     assert [(order.kind, order.to_mm) for order in state.orders] == [("move", mm((4, 5))), ("spawn", mm((7, 5)))]
-    with pytest.raises(RefusedError, match="turn is over"):
-        act(act(state, Action("confirm"))[0], Action("move", "Kat", at_mm=mm((3, 5))))
+    assert Why.TURN_OVER in causes(act(state, Action("confirm"))[0], Action("move", "Kat", at_mm=mm((3, 5))))

@@ -8,16 +8,17 @@ from engine.core.state import Figure
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import WEAPONS, Weapon
 from engine.games.twilight_world.data.custom import catalogue
-from engine.games.twilight_world.state import EMPTY, GEAR, TRAITS, GameState, has, is_aboard, is_zombie
+from engine.games.twilight_world.messages import Why
+from engine.games.twilight_world.state import EMPTY, GEAR, TRAITS, GameState, carries, has, is_aboard, is_zombie
 
 
 def weapons(state: GameState, figure: Figure) -> list[Weapon]:
-    """What it carries, empty or not, and each way of using it; then a gun held as a club, and its hands."""
+    """Return the figure's weapons, empty or not, in each way that they can be used; then a gun as a club, and hands."""
     known = catalogue(state.homebrew).weapons
     carried = [known[name] for name in figure.noted(GEAR) if name in known]
     if is_zombie(figure):
         return [weapon for weapon in carried if weapon.kind == "melee"] or [WEAPONS["Zombie Attacks"]]
-    ways = [way for weapon in carried for way in _fitted(figure, weapon)]
+    ways = [way for weapon in carried for way in _with_sights(figure, weapon)]
     light = [weapon for weapon in carried if weapon.kind == "gun" and not weapon.heavy and not weapon.silent]
     ways += [_paired(figure, *pair) for pair in combinations(light, 2)]
     ways += [WEAPONS["Club"]] if any(weapon.club for weapon in carried) else []
@@ -25,22 +26,18 @@ def weapons(state: GameState, figure: Figure) -> list[Weapon]:
     return list({weapon.name: weapon for weapon in ways}.values())
 
 
-def _fitted(figure: Figure, weapon: Weapon) -> list[Weapon]:
-    """A scope or a laser sight is used or not, shot by shot, and never both."""
-    ways, better = [weapon], {"to_hit": weapon.to_hit - 1, "uses": (weapon.name,)}
-    if weapon.takes_scope and "Scope" in figure.noted(GEAR):
-        ways.append(
-            structs.replace(weapon, name=f"{weapon.name}, scoped", range=2 * weapon.range, one_target=True, **better)
-        )
-    if weapon.takes_laser and "Laser Sight" in figure.noted(GEAR):
-        ways.append(
-            structs.replace(weapon, name=f"{weapon.name}, laser", dice=min(weapon.dice, book.LASER_DICE), **better)
-        )
+def _with_sights(figure: Figure, weapon: Weapon) -> list[Weapon]:
+    """Return the weapon alone and with each sight that fits it. A scope and a laser are never used together."""
+    ways, aided = [weapon], structs.replace(weapon, to_hit=weapon.to_hit - 1, uses=(weapon.name,))
+    if weapon.takes_scope and carries(figure, "Scope"):
+        ways.append(structs.replace(aided, name=f"{weapon.name}, scoped", range=2 * weapon.range, one_target=True))
+    if weapon.takes_laser and carries(figure, "Laser Sight"):
+        ways.append(structs.replace(aided, name=f"{weapon.name}, laser", dice=min(weapon.dice, book.LASER_DICE)))
     return ways
 
 
 def _paired(figure: Figure, one: Weapon, other: Weapon) -> Weapon:
-    """Two unlike guns use the worse numbers (ours)."""
+    """Combine two guns into one weapon. Two different guns use the worse numbers (ours)."""
     return Weapon(
         "gun",
         dice=one.dice + other.dice,
@@ -52,24 +49,24 @@ def _paired(figure: Figure, one: Weapon, other: Weapon) -> Weapon:
 
 
 def is_empty(figure: Figure, weapon: Weapon) -> bool:
-    """With two alike, one alone is empty only when both are."""
+    """Return whether the weapon needs reloading. One of two identical guns is empty only when both are."""
     needed = weapon.uses or (weapon.name,)
     carried, empty = figure.noted(GEAR), figure.noted(EMPTY)
     return any(name in empty and carried.count(name) - empty.count(name) < needed.count(name) for name in needed)
 
 
-def range_of(state: GameState, figure: Figure, weapon: Weapon) -> tuple[int, str]:
-    """How far it reaches, and what sets that limit."""
-    limits = [(weapon.range, f"the {weapon.name} reaches")]
+def range_of(state: GameState, figure: Figure, weapon: Weapon) -> tuple[int, Why]:
+    """Return how far the weapon reaches, and the kind of refusal for a target beyond that."""
+    limits = [(weapon.range, Why.OUT_OF_RANGE)]
     if has(figure, "Poor Eyesight"):
-        limits.append((book.POOR_EYESIGHT_RANGE, "Poor Eyesight allows"))
+        limits.append((book.POOR_EYESIGHT_RANGE, Why.BEYOND_EYESIGHT))
     if book.NIGHT in state.switches and not has(figure, "Night Vision"):
-        limits.append((book.NIGHT_RANGE, "the night allows"))
+        limits.append((book.NIGHT_RANGE, Why.BEYOND_NIGHT_RANGE))
     return min(limits, key=lambda limit: limit[0])
 
 
 def save_against(figure: Figure, weapon: Weapon) -> int | None:
-    """For someone in a vehicle, the vehicle's."""
+    """Return the figure's save against the weapon, if it has one. A figure in a vehicle uses the vehicle's."""
     if weapon.negates_saves:
         return None
     if is_aboard(figure):

@@ -21,14 +21,14 @@ Landing = tuple[Square, bool]  # where it bursts, and whether the attack rolled 
 
 @lru_cache(maxsize=1024)
 def footprint(board: Board, centre: Square, radius: int) -> dict[Square, list[Feature]]:
-    """Each square in the blast's reach, with what shields it. A square with nothing is caught."""
+    """Return each square in the blast's radius, with the terrain that shields it. An unshielded square is caught."""
     squares = board.grid.around(centre, radius)
     return dict(zip(squares, board.shields(centre, squares), strict=True))
 
 
 @lru_cache(maxsize=1024)
 def deviate(board: Board, thrower: Square, aim: Square, direction_roll: int, squares: int) -> Square:
-    """It stops short of a wall or the table's edge."""
+    """Return where a stray explosive lands. It stops short of a wall or the table's edge."""
     east, north = COMPASS[(bearing(thrower, aim) + EIGHTHS_LEFT_BY_ROLL[direction_roll]) % 8]
     ahead = [(aim[0] + east * step, aim[1] + north * step) for step in range(1, squares + 1)]
     ahead = [square for square in ahead if square in board.grid]
@@ -51,7 +51,7 @@ def _blow(hits: int, central: bool, critical: bool) -> Blow:
 def damage_chance(
     state: GameState, weapon: Weapon, target: Figure, wounds: int, *, central: bool, critical: bool
 ) -> Fraction:
-    """The chance that a figure which is caught takes at least so many wounds."""
+    """Return the chance that a figure caught in a blast takes at least so many wounds."""
     return _damage_chance(weapon, save_against(target, weapon), wounds, central, critical, state.switches)
 
 
@@ -66,7 +66,7 @@ def _damage_chance(
 
 
 def landings(state: GameState, thrower: Figure, shot: Shot, aim: Square) -> dict[Landing, Fraction]:
-    """Every way that the attack can burst. A flame that misses has none."""
+    """Return the chance of each place where the attack can burst. A flame that misses bursts nowhere."""
     start, weapon = square_of(state, thrower), shot.weapon
     odds: dict[Landing, Fraction] = defaultdict(Fraction)
     astray = Fraction()
@@ -86,7 +86,7 @@ def landings(state: GameState, thrower: Figure, shot: Shot, aim: Square) -> dict
 def blast_chance(
     state: GameState, weapon: Weapon, odds: dict[Landing, Fraction], target: Figure, wounds: int = 0
 ) -> Fraction:
-    """Of so many wounds, or by default of a kill, over every landing, the stray ones too."""
+    """Return the chance of so many wounds (by default, of a kill) over every landing, including stray ones."""
     wounds = wounds or wounds_to_kill(target)
     square, total = square_of(state, target), Fraction()
     for (centre, critical), chance in odds.items():

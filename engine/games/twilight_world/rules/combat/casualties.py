@@ -4,10 +4,11 @@ import math
 
 from msgspec import structs
 
+from engine.core.message import Event
 from engine.core.state import Figure, Order, amend
-from engine.core.words import capital, counted, listed
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import Weapon
+from engine.games.twilight_world.messages import Told
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat.armament import save_against
 from engine.games.twilight_world.rules.combat.dice import Blow, saves_due, wounds_from
@@ -23,12 +24,12 @@ from engine.games.twilight_world.state import (
     GameState,
     Item,
     has,
+    including,
     is_aboard,
     is_character,
     is_down,
     is_zombie,
     occupants,
-    record,
     square_of,
     wounds_left,
     wounds_to_kill,
@@ -38,48 +39,51 @@ from engine.geometry.square.grid import Square
 SPARE_AMMO_ITEM = "Spare Ammo"
 
 
-def hurt(ctx: GameContext, attacker: Figure | None, target: Figure, weapon: Weapon, blow: Blow) -> str:
-    """Roll the save, and wound the target or the vehicle that it is in. Gives a few words on what happened."""
+def hurt(ctx: GameContext, attacker: Figure | None, target: Figure, weapon: Weapon, blow: Blow) -> Event:
+    """Roll the save, wound the target or the vehicle that it is in, and return the outcome."""
     name = target.on or "" if is_aboard(target) else target.name
-    wounds = unsaved(ctx, name, blow, save_against(target, weapon))
+    wounds = roll_saves(ctx, name, blow, save_against(target, weapon))
     if not wounds:
-        outcome = f"{capital(name)} saves" if saves_due(blow, ctx.state.switches) else "A miss"
-        ctx.say(f"{outcome}.", loud=not (attacker and is_zombie(attacker)))
+        outcome = Told.SAVED(target=name) if saves_due(blow, ctx.state.switches) else Told.MISSED()
+        ctx.emit(outcome, loud=not (attacker and is_zombie(attacker)))
         return outcome
     if attacker and target.side == book.NEUTRALS and not is_zombie(attacker):
         provoke(ctx, target)
     return damage_car(ctx, name, wounds) if is_aboard(target) else wound(ctx, target, wounds, attacker)
 
 
-def unsaved(ctx: GameContext, name: str, blow: Blow, save: int | None) -> int:
-    """The wounds that get through."""
+def roll_saves(ctx: GameContext, name: str, blow: Blow, save: int | None) -> int:
+    """Roll the saves against a blow, and return the wounds that get through."""
     failed = due = saves_due(blow, ctx.state.switches)
     if due and save:
-        failed = sum(face < save for face in ctx.roll("save", f"{capital(name)} saves on {save}+", due, needs=save))
+        label = Told.SAVE_ROLL(target=name, needs=save)
+        failed = sum(face < save for face in ctx.roll("save", label, due, needs=save))
     return wounds_from(blow, failed, ctx.state.switches)
 
 
-def wound(ctx: GameContext, target: Figure, wounds: int, attacker: Figure | None = None) -> str:
+def wound(ctx: GameContext, target: Figure, wounds: int, attacker: Figure | None = None) -> Event:
     if wounds >= wounds_to_kill(target):
         return kill(ctx, target, attacker)
     target = ctx.state.put(ctx.state.figures[target.name].adding(WOUNDS, wounds))
-    result = "falls unconscious" if is_down(target) else f"has {wounds_left(target)} left"
-    outcome = f"{target.name} takes {counted(wounds, 'wound')}, and {result}"
-    ctx.say(f"{outcome}.", loud=True)
+    if is_down(target):
+        outcome = Told.KNOCKED_OUT(figure=target.name, wounds=wounds)
+    else:
+        outcome = Told.WOUNDED(figure=target.name, wounds=wounds, left=wounds_left(target))
+    ctx.emit(outcome, loud=True)
     return outcome
 
 
-def kill(ctx: GameContext, target: Figure, attacker: Figure | None = None) -> str:
+def kill(ctx: GameContext, target: Figure, attacker: Figure | None = None) -> Event:
     state = ctx.state
     target = state.figures.pop(target.name)
-    outcome = f"{target.name} is killed: take it off the table"
+    outcome = Told.KILLED(figure=target.name)
     if attacker and has(attacker, "The Blight") and is_character(target):
-        record(state, "rising", target.at_mm)
-        outcome = f"{target.name} is killed, and will rise next turn"
-    ctx.say(f"{outcome}.", loud=True)
+        amend(state, rising=including(state.rules.rising, target.at_mm))
+        outcome = Told.KILLED_BY_BLIGHT(figure=target.name)
+    ctx.emit(outcome, loud=True)
     if dropped := (*target.noted(GOAL_ITEMS), *[SPARE_AMMO_ITEM] * target.count(SPARE_AMMO)):
         amend(state, items=(*state.rules.items, *(Item(name, square_of(state, target)) for name in dropped)))
-        ctx.say(f"Dropped where {target.name} fell: {listed(dropped)}.")
+        ctx.emit(Told.ITEMS_DROPPED(figure=target.name, items=dropped))
     for minion in [figure for figure in state.figures.values() if figure.noted(LEADER) == (target.name,)]:
         del state.figures[minion.name]
         why = "Minions flee when their leader is slain (book)."
@@ -88,19 +92,19 @@ def kill(ctx: GameContext, target: Figure, attacker: Figure | None = None) -> st
 
 
 def provoke(ctx: GameContext, neutral: Figure) -> None:
-    """Neutral survivors defend themselves: all of that band turn hostile."""
+    """Turn a neutral survivor's whole band hostile."""
     for figure in list(ctx.state.figures.values()):
         if figure.side == book.NEUTRALS and figure.noted(BAND) == neutral.noted(BAND):
             ctx.state.put(structs.replace(figure, side=book.HOSTILES))
-    ctx.say("The survivors turn hostile.", loud=True)
+    ctx.emit(Told.SURVIVORS_PROVOKED(), loud=True)
 
 
 def car_of(state: GameState, name: str) -> Car:
     return state.rules.cars.get(name, Car())
 
 
-def set_car(state: GameState, name: str, **values: object) -> None:
-    amend(state, cars={**state.rules.cars, name: structs.replace(car_of(state, name), **values)})
+def put_car(state: GameState, name: str, car: Car) -> None:
+    amend(state, cars={**state.rules.cars, name: car})
 
 
 def is_wrecked(car: Car) -> bool:
@@ -111,25 +115,26 @@ def crew_of(state: GameState, name: str) -> list[Figure]:
     return sorted((f for f in state.figures.values() if f.on == name and is_aboard(f)), key=lambda f: f.count(SEAT))
 
 
-def damage_car(ctx: GameContext, name: str, wounds: int) -> str:
+def damage_car(ctx: GameContext, name: str, wounds: int) -> Event:
     state, car = ctx.state, car_of(ctx.state, name)
-    set_car(state, name, wounds=car.wounds + wounds)
-    if not is_wrecked(car_of(state, name)):
-        left = book.VEHICLE_WOUNDS - car.wounds - wounds
-        outcome = f"{capital(name)} takes {counted(wounds, 'wound')}, and has {left} left"
-        ctx.say(f"{outcome}.", loud=True)
+    car = structs.replace(car, wounds=car.wounds + wounds)
+    if not is_wrecked(car):
+        put_car(state, name, car)
+        outcome = Told.VEHICLE_DAMAGED(vehicle=name, wounds=wounds, left=book.VEHICLE_WOUNDS - car.wounds)
+        ctx.emit(outcome, loud=True)
         return outcome
-    ctx.say(f"{capital(name)} is wrecked.", loud=True)
-    set_car(state, name, speed=0, running=False)
+    put_car(state, name, structs.replace(car, speed=0, running=False))
+    outcome = Told.VEHICLE_WRECKED(vehicle=name)
+    ctx.emit(outcome, loud=True)
     for figure in crew_of(state, name):
         figure = put_aside(ctx, figure, "thrown clear", "Those in a wreck are put beside it (book).")
         if car.speed >= book.RAMMING_SPEED:
             wound(ctx, figure, car.speed // book.SPEED_PER_WOUND)
-    return f"{capital(name)} is wrecked"
+    return outcome
 
 
 def free_square_near(state: GameState, square: Square, avoiding: frozenset[Square] = frozenset()) -> Square | None:
-    """The nearest that can be stood on, on the same side of a building's walls if there is one."""
+    """Return the nearest free square, on the same side of a building's walls if there is one."""
     board, standing = board_of(state), occupants(state)
     for radius in (2, max(board.grid.columns, board.grid.rows)):
         near = (other for other in board.grid.around(square, radius) if other not in standing and other not in avoiding)

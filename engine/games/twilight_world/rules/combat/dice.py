@@ -1,4 +1,4 @@
-"""What a throw of dice means, and its exact odds. Play and the odds use the same functions, so they cannot differ."""
+"""Read a throw of dice, and compute its exact odds. Play and the odds share these functions, so they agree."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -23,7 +23,7 @@ class Throw(NamedTuple):
 
 
 class Blow(NamedTuple):
-    """What reaches one figure, before its save."""
+    """The hits on one figure, before its save."""
 
     hits: int
     critical: bool = False
@@ -63,7 +63,7 @@ def chance(dice: int, needs: int, test: Callable[[Throw], object], switches: tup
 
 @lru_cache(maxsize=4096)
 def blow_chance(blow: Blow, save: int | None, wounds: int, switches: tuple[str, ...]) -> Fraction:
-    """The chance that a blow causes at least so many wounds."""
+    """Return the chance that a blow causes at least so many wounds."""
     due, fails = saves_due(blow, switches), Fraction(save - 1 if save else 6, 6)
     enough = (failed for failed in range(due + 1) if wounds_from(blow, failed, switches) >= wounds)
     return sum((comb(due, failed) * fails**failed * (1 - fails) ** (due - failed) for failed in enough), Fraction())
@@ -71,13 +71,13 @@ def blow_chance(blow: Blow, save: int | None, wounds: int, switches: tuple[str, 
 
 @lru_cache(maxsize=4096)
 def attack_chance(dice: int, needs: int, save: int | None, wounds: int, switches: tuple[str, ...] = ()) -> Fraction:
-    """The chance that an attack causes at least so many wounds."""
+    """Return the chance that an attack causes at least so many wounds."""
     throws = throw_odds(dice, needs, switches).items()
     return sum((odds * blow_chance(Blow(t.hits, t.critical), save, wounds, switches) for t, odds in throws), Fraction())
 
 
 def _throws(dice: int, needs: int, *, in_order: bool) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Faces that mean the same are counted together, so that eight dice stay quick."""
+    """Yield each throw with its number of ways. Equivalent faces are merged, so that eight dice stay quick."""
     die: icepool.Die[int] = icepool.Die([face if face in (1, 6) else 5 if face >= needs else 2 for face in range(1, 7)])
     if in_order:
         ways = dict(die.items())

@@ -14,7 +14,7 @@ from storage.names import pick
 
 
 def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
-    """With no weapon named, the shooter's first gun, or else its first weapon."""
+    """Rule on a shot. With no weapon named, use the shooter's first gun, or else its first weapon."""
     carried = armament.weapons(state, shooter)
     known = catalogue(state.homebrew).weapons | {way.name: way for way in carried}
     used = known[pick(weapon, known, "weapon")] if weapon else next((w for w in carried if w.kind == "gun"), carried[0])

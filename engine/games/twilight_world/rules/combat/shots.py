@@ -8,11 +8,13 @@ from typing import Literal
 
 import numpy as np
 
+from engine.core.message import Reason, texts
 from engine.core.state import Figure
 from engine.core.terrain import Feature
-from engine.core.words import counted, listed
+from engine.core.words import counted
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import Weapon
+from engine.games.twilight_world.messages import Told, Why
 from engine.games.twilight_world.rules.board import Sight, board_of
 from engine.games.twilight_world.rules.combat.armament import range_of, save_against
 from engine.games.twilight_world.rules.combat.dice import AUTOMATIC_HIT, attack_chance
@@ -29,19 +31,16 @@ from engine.games.twilight_world.state import (
 from engine.geometry.plane import HAIR_MM, distances_to_segment_mm
 from engine.geometry.square.grid import Square, squares_apart
 
-CALLS = {
-    "clear": "the shot counts as clear",
-    "cover": "there is one more piece of cover",
-    "allow": "the attack is allowed",
-}
-"""What the players may rule in place of the game."""
+CALL_CLEAR, CALL_COVER, CALL_ALLOW = "clear", "cover", "allow"
+CALLS = {CALL_CLEAR: Told.CALLED_CLEAR(), CALL_COVER: Told.CALLED_COVER(), CALL_ALLOW: Told.CALLED_ALLOWED()}
+"""The values of an attack's `call`, by which the players overrule the game, and the event that each logs."""
 
 
 @dataclass(frozen=True)
 class Shot:
     weapon: Weapon
     distance: int
-    out_of_range: str  # why, if it is
+    out_of_range: Reason | None
     hand_to_hand: bool
     blockers: tuple[Feature, ...]
     cover: tuple[Feature, ...]
@@ -55,24 +54,26 @@ class Shot:
 
     @property
     def sight(self) -> Literal["clear", "obscured", "blocked"]:
-        return "blocked" if self.blockers else "obscured" if self.cover or self.screens else "clear"
+        if self.blockers:
+            return "blocked"
+        return "obscured" if self.cover or self.screens else "clear"
 
     @property
-    def faults(self) -> tuple[str, ...]:
-        """Why it cannot be made."""
-        blocked = f"Sight is blocked by {listed(piece.name for piece in self.blockers)}." if self.blockers else ""
+    def faults(self) -> tuple[Reason, ...]:
+        """Return every reason why the attack cannot be made."""
+        blocked = Why.SIGHT_BLOCKED(terrain=[piece.name for piece in self.blockers]) if self.blockers else None
         return tuple(filter(None, (self.out_of_range, blocked)))
 
     def overruled(self, call: str) -> "Shot":
-        if call == "clear":
+        if call == CALL_CLEAR:
             return replace(self, cover=(), screens=(), needs=max(self.needs - len(self.obstructed_by), 2))
-        if call == "cover":
+        if call == CALL_COVER:
             return replace(self, needs=self.needs + 1)
-        return replace(self, out_of_range="", blockers=()) if call == "allow" else self
+        return replace(self, out_of_range=None, blockers=()) if call == CALL_ALLOW else self
 
 
 def judge(state: GameState, attacker: Figure, weapon: Weapon, aim: Square, target: Figure | None = None) -> Shot:
-    """`target` is the figure on the square aimed at, for a weapon that attacks figures."""
+    """Rule on an attack at a square. `target` is the figure there, for a weapon that attacks figures."""
     return judge_all(state, attacker, weapon, [(aim, target)])[0]
 
 
@@ -87,7 +88,10 @@ def judge_all(
 
 
 def can_touch(state: GameState, attacker: Figure, target: Figure) -> bool:
-    """Those in a vehicle reach only their own window. It is the vehicle that others reach."""
+    """Return whether the attacker is in contact with the target.
+
+    A figure in a vehicle reaches only the squares beside its seat. Others need only touch the vehicle.
+    """
     start, end = square_of(state, attacker), square_of(state, target)
     if is_aboard(attacker):
         return math.dist(start, end) == 1
@@ -105,7 +109,7 @@ class _Crowd:
         self._radii_mm = np.array([figure.base_mm / 2 - HAIR_MM for figure in self._figures])
 
     def screening(self, aim: Square) -> tuple[Figure, ...]:
-        """Those whose bases the line passes over."""
+        """Return the figures whose bases the line to `aim` crosses, nearest first."""
         end_mm = self._grid.centre_mm(aim)
         crossed = np.flatnonzero(distances_to_segment_mm(self._centres_mm, self._start_mm, end_mm) < self._radii_mm)
         between = [self._figures[index] for index in crossed.tolist() if self._figures[index].at_mm != end_mm]
@@ -125,7 +129,7 @@ def _shot(
     if target and is_down(target) and not is_aboard(target):
         needs = AUTOMATIC_HIT if hand_to_hand else max(2, needs - book.UNCONSCIOUS_BONUS)
     if hand_to_hand:
-        fault = "" if touching else f"{weapon.name} needs contact, with no wall or corner between."
+        fault = None if touching else Why.NOT_IN_CONTACT(weapon=weapon.name)
     else:
         fault = _range_fault(state, attacker, weapon, distance)
     spots_on = None
@@ -144,9 +148,9 @@ def kill_chance(state: GameState, shot: Shot, target: Figure, dice: int) -> Frac
 
 
 def explain(shot: Shot, target: Figure | None) -> tuple[str, ...]:
-    """Every step of the ruling, saying which are the book's and which ours."""
+    """Return each step of the ruling in words, saying which are the book's and which ours."""
     weapon = shot.weapon
-    if faults := shot.faults:
+    if faults := texts(shot.faults):
         return (*faults, *(["Sight runs from centre to centre (our ruling)."] if shot.blockers else []))
     reach = "In contact" if shot.hand_to_hand else f"{counted(shot.distance, 'square')} away, in range"
     source = "yours" if weapon.own else "book"
@@ -176,10 +180,10 @@ def _about_target(shot: Shot, target: Figure) -> list[str]:
     return [*reasons, f"{target.name} {saving}, and dies of {counted(wounds_to_kill(target), 'more wound')} (book)."]
 
 
-def _range_fault(state: GameState, attacker: Figure, weapon: Weapon, distance: int) -> str:
-    reach, limit = range_of(state, attacker, weapon)
+def _range_fault(state: GameState, attacker: Figure, weapon: Weapon, distance: int) -> Reason | None:
+    reach, too_far = range_of(state, attacker, weapon)
     if distance > reach:
-        return f"Out of range: it is {counted(distance, 'square')} away, and {limit} {reach}."
+        return too_far(distance=distance, weapon=weapon.name, reach=reach)
     if distance < weapon.min_range:
-        return f"Too close: the {weapon.name} needs {weapon.min_range} squares or more."
-    return ""
+        return Why.TOO_CLOSE(weapon=weapon.name, least=weapon.min_range)
+    return None
