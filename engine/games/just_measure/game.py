@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from msgspec import Meta, structs
 
@@ -12,11 +12,13 @@ from engine.core.context import Context
 from engine.core.game import FormField, Game, Summary
 from engine.core.kit.figures import unused_name
 from engine.core.kit.placement import place, spot_of
+from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Focus, Menu, Shape
 from engine.core.words import badge
-from engine.games.just_measure.ruler import Ruler, Table, Unit, span
+from engine.games.just_measure.messages import Told, Why
+from engine.games.just_measure.ruler import CENTRES, EDGES, UNITS, Act, Ruler, Table, span
 from engine.games.just_measure.tools import focus_on
 from engine.geometry.plane import Point
 from storage.reading import convert
@@ -67,32 +69,33 @@ class JustMeasure(Game[Ruler]):
         name = unused_name(stem, state.figures, bare=False)
         return Figure(name, profile, "players", at_mm, _bases_mm(state.homebrew)[profile])
 
-    def standing_room(self, state: Table, figure: Figure, at_mm: Point) -> list[str]:
+    def standing_room(self, state: Table, figure: Figure, at_mm: Point) -> list[Reason]:
         return []
 
     def begin(self, ctx: Context[Ruler]) -> None:
-        self.act(ctx, Action("mark"))
+        self.act(ctx, Action(Act.MARK))
 
     def act(self, ctx: Context[Ruler], action: Action) -> None:
         state, ruler = ctx.state, ctx.state.rules
-        if action.kind in ("move", "allow"):
+        if action.kind in (Act.MOVE, Act.ALLOW):
             figure = state.figure(action.figure)
             marked_mm = ruler.marked_mm.get(figure.name, figure.at_mm)
             state.rules = structs.replace(ruler, marked_mm={**ruler.marked_mm, figure.name: marked_mm})
             figure = place(self, state, figure, spot_of(action))
-            ctx.say(f"{figure.name} is {span(state, marked_mm, figure.at_mm)} from its mark.")
-        elif action.kind == "mark":
+            ctx.emit(Told.MOVED(figure=figure.name, distance=span(state, marked_mm, figure.at_mm)))
+        elif action.kind == Act.MARK:
             state.rules = structs.replace(ruler, marked_mm={name: f.at_mm for name, f in state.figures.items()})
-            ctx.say("Marked. Moves are measured from here.")
-        elif action.kind == "unit" and action.tool in get_args(Unit):
-            state.rules = structs.replace(ruler, unit=action.tool)
-        elif action.kind == "measure-from":
-            state.rules = structs.replace(ruler, from_edges=action.tool == "edges")
-        elif action.kind == "base" and action.tool in self.profiles(state.homebrew):
-            base_mm = _bases_mm(state.homebrew)[action.tool]
-            state.put(structs.replace(state.figure(action.figure), profile=action.tool, base_mm=base_mm))
+            ctx.emit(Told.MARKED())
+        elif action.kind == Act.UNIT and (unit := next((u for u in UNITS if u == action.tool), None)):
+            state.rules = structs.replace(ruler, unit=unit)
+        elif action.kind == Act.MEASURE_FROM:
+            state.rules = structs.replace(ruler, from_edges=action.tool == EDGES)
+        elif action.kind == Act.BASE and action.tool in self.profiles(state.homebrew):
+            profile = action.tool
+            base_mm = _bases_mm(state.homebrew)[profile]
+            state.put(structs.replace(state.figure(action.figure), profile=profile, base_mm=base_mm))
         else:
-            raise RefusedError(f'There is no action "{action.kind}" here.')
+            raise RefusedError(Why.NO_SUCH_ACTION(kind=action.kind))
 
     def summary(self, state: Table, seat: str) -> Summary:
         ruler, figures, trails = state.rules, [], []
@@ -103,13 +106,15 @@ class JustMeasure(Game[Ruler]):
             status = tuple(moved)
             shown = (figure.name, badge(figure.name), figure.profile, figure.side, 0, figure.at_mm, figure.base_mm)
             figures.append(FigureView(*shown, figure.tag, status=status, ready=not moved))
-        units = [Button(u.capitalize(), Action("unit", tool=u), chosen=u == ruler.unit) for u in get_args(Unit)]
+        units = [Button(u.capitalize(), Action(Act.UNIT, tool=u), chosen=u == ruler.unit) for u in UNITS]
         ends = [
-            Button(f"Base {end}", Action("measure-from", tool=end), chosen=(end == "edges") == ruler.from_edges)
-            for end in ("edges", "centres")
+            Button(label, Action(Act.MEASURE_FROM, tool=end), chosen=(end == EDGES) == ruler.from_edges)
+            for end, label in ((EDGES, "Base edges"), (CENTRES, "Base centres"))
         ]
         middle_mm = (state.mat.width_mm / 2, state.mat.depth_mm / 2)
-        add = Button("Add a figure", Action("add", tool=next(iter(self.profiles({}))), at_mm=middle_mm), "With no tag")
+        add = Button(
+            "Add a figure", Action(Act.ADD, tool=next(iter(self.profiles({}))), at_mm=middle_mm), "With no tag"
+        )
         settings = (Menu("Measure in", (*units,)), Menu("Measure from", (*ends,))) if state.stage == "play" else ()
         return Summary(
             self.title,
@@ -118,14 +123,14 @@ class JustMeasure(Game[Ruler]):
             else "Put tagged figures down, or add some from the menu.",
             tuple(figures),
             shapes=tuple(trails),
-            buttons=(Button("Mark", Action("mark"), "Measure moves from here", primary=True),),
+            buttons=(Button("Mark", Action(Act.MARK), "Measure moves from here", primary=True),),
             menus=(*settings, Menu("Figures", (add,))),
         )
 
     def focus(self, state: Table, seat: str, question: Question) -> Focus:
         figure = state.figure(question.figure)
         bases = tuple(
-            Button(name, Action("base", figure.name, tool=name), chosen=name == figure.profile)
+            Button(name, Action(Act.BASE, figure.name, tool=name), chosen=name == figure.profile)
             for name in self.profiles(state.homebrew)
         )
         menus = (Menu("Base size", bases),) if state.stage == "play" else ()

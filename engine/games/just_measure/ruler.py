@@ -1,10 +1,11 @@
-"""How the players have chosen to measure."""
+"""The players' settings and actions, and distances measured by those settings."""
 
 import math
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
+from engine.core.action import ActionKind, Kind
 from engine.core.state import Figure, State
 from engine.core.terrain import grid_of
 from engine.core.words import counted
@@ -13,6 +14,15 @@ from engine.geometry.plane import INCH_MM, Point
 from engine.geometry.square.grid import squares_apart
 
 Unit = Literal["inches", "cm", "squares"]
+UNITS: tuple[Unit, ...] = get_args(Unit)
+EDGES, CENTRES = "edges", "centres"  # what to measure from, as an action's `tool`
+
+
+class Act(Kind):
+    MARK = ActionKind("mark")
+    UNIT = ActionKind("unit")
+    MEASURE_FROM = ActionKind("measure-from")
+    BASE = ActionKind("base")
 
 
 class Ruler(Struct, frozen=True):
@@ -38,7 +48,7 @@ def base_of(figure: Figure) -> Base:
 
 
 def rim_mm(state: Table, figure: Figure) -> float:
-    """How far from its centre measuring starts."""
+    """Return how far from a figure's centre measuring starts."""
     return figure.base_mm / 2 if state.rules.from_edges and state.rules.unit != "squares" else 0.0
 
 
@@ -46,9 +56,13 @@ def apart_mm(state: Table, one: Figure, other: Figure) -> float:
     return max(0.0, gap_mm(*(Base(figure.at_mm, rim_mm(state, figure)) for figure in (one, other))))
 
 
+def squares_between(state: Table, start_mm: Point, end_mm: Point) -> int:
+    grid = grid_of(state.mat)
+    return squares_apart(grid.nearest(start_mm), grid.nearest(end_mm))
+
+
 def span(state: Table, start_mm: Point, end_mm: Point, straight_mm: float | None = None) -> str:
-    """Squares are counted, a diagonal as one. Other units are measured straight."""
+    """Write a distance in the players' unit. Squares are counted, a diagonal as one; other units go straight."""
     if state.rules.unit == "squares":
-        grid = grid_of(state.mat)
-        return counted(squares_apart(grid.nearest(start_mm), grid.nearest(end_mm)), "square")
+        return counted(squares_between(state, start_mm, end_mm), "square")
     return length(state, math.dist(start_mm, end_mm) if straight_mm is None else straight_mm)

@@ -1,7 +1,8 @@
-"""What a picked figure's tools show."""
+"""Build a picked figure's card for each tool: distances, sight, range rings and templates."""
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import shapely
 from msgspec import structs
@@ -12,26 +13,28 @@ from engine.core.state import Figure
 from engine.core.terrain import bodies_of, shape_of
 from engine.core.view import Dial, Focus, Shape, Target, Tool
 from engine.core.words import counted, listed
-from engine.games.just_measure.ruler import Table, apart_mm, base_of, length, rim_mm, span, unit_mm
+from engine.games.just_measure.ruler import Table, apart_mm, base_of, length, rim_mm, span, squares_between, unit_mm
 from engine.geometry import templates
 from engine.geometry.free.sight import Walls
 from engine.geometry.plane import HAIR_MM, Point, distances_to_segment_mm, rings
 from engine.geometry.visibility import visible_area
 
 TALL = ("wall", "building", "door", "hill")
+# The tools' ids, which a `Question` sends back and the dials' keys begin with.
+DISTANCE, SIGHT, RINGS, CIRCLE, CONE, LINE = "Distance", "Sight", "Rings", "Circle", "Cone", "Line"
 TOOLS = (
-    Tool("Distance", "to each figure"),
-    Tool("Sight", "all that it sees"),
-    Tool("Rings", "of range"),
-    Tool("Circle", "template", aimed=True),
-    Tool("Cone", "template", aimed=True),
-    Tool("Line", "template", aimed=True),
+    Tool(DISTANCE, "to each figure"),
+    Tool(SIGHT, "all that it sees"),
+    Tool(RINGS, "of range"),
+    Tool(CIRCLE, "template", aimed=True),
+    Tool(CONE, "template", aimed=True),
+    Tool(LINE, "template", aimed=True),
 )
 DIALS = {  # each size's label and its first value, in inches or degrees
-    "Rings": {"every": ("A ring every", 6)},
-    "Circle": {"across": ("Across", 5)},
-    "Cone": {"long": ("Long", 8), "angle": ("Angle", 45)},
-    "Line": {"long": ("Long", 12), "wide": ("Wide", 1)},
+    RINGS: {"every": ("A ring every", 6)},
+    CIRCLE: {"across": ("Across", 5)},
+    CONE: {"long": ("Long", 8), "angle": ("Angle", 45)},
+    LINE: {"long": ("Long", 12), "wide": ("Wide", 1)},
 }
 MOST_RINGS = 12
 RIM_VIEWPOINTS = 12
@@ -48,7 +51,7 @@ class Pick:
         return sorted(others, key=lambda other: apart_mm(self.state, self.figure, other))
 
     def walls(self, *figures: Figure) -> dict[str, BaseGeometry]:
-        """What blocks sight. A hill hides nothing from, or on, itself."""
+        """Return the terrain that blocks sight. A hill does not count if one of the figures stands on it."""
         spots = shapely.MultiPoint([figure.at_mm for figure in (self.figure, *figures)])
         return {
             feature.name: body
@@ -71,8 +74,11 @@ def focus_on(state: Table, question: Question) -> Focus:
     )
     if tool.aimed:
         return _template(pick, focus, tool.name, sizes, question.at_mm) if question.at_mm else focus
-    shapes = _seen_area(pick) if tool.name == "Sight" else _rings(pick, *sizes) if tool.name == "Rings" else ()
-    return structs.replace(focus, shapes=shapes, targets=tuple(_target(pick, other) for other in pick.others))
+    if tool.name == SIGHT:
+        focus = structs.replace(focus, shapes=_seen_area(pick))
+    elif tool.name == RINGS:
+        focus = structs.replace(focus, shapes=_rings(pick, *sizes))
+    return structs.replace(focus, targets=tuple(_target(pick, other) for other in pick.others))
 
 
 def _dial(state: Table, question: Question, tool: str, key: str) -> Dial:
@@ -109,10 +115,11 @@ def _target(pick: Pick, other: Figure) -> Target:
         why.append(f"The line between their centres crosses {listed(crossed)}.")
     if line_mm != centres_mm:
         why.append("The line drawn, from base to base, is clear." if line_mm else "Tall terrain hides it.")
+    in_sight: Literal["obscured", "clear"] = "obscured" if crossed else "clear"
     return Target(
         figure=other.name,
-        verdict="blocked" if line_mm is None else "obscured" if crossed else "clear",
-        badge=distance.replace(" squares", "").replace(" square", ""),
+        verdict="blocked" if line_mm is None else in_sight,
+        badge=str(squares_between(state, *centres_mm)) if state.rules.unit == "squares" else distance,
         facts=(
             distance,
             "hidden" if line_mm is None else "in sight",
@@ -131,7 +138,8 @@ def _mat(state: Table) -> BaseGeometry:
 def _seen_area(pick: Pick) -> tuple[Shape, ...]:
     (x_mm, y_mm), radius_mm = pick.figure.at_mm, pick.figure.base_mm / 2
     walls = list(pick.walls().values())
-    turns = [math.tau * index / RIM_VIEWPOINTS for index in range(RIM_VIEWPOINTS * pick.state.rules.from_edges)]
+    viewpoints = RIM_VIEWPOINTS if pick.state.rules.from_edges else 0
+    turns = [math.tau * index / viewpoints for index in range(viewpoints)]
     rim = [(x_mm + radius_mm * math.cos(turn), y_mm + radius_mm * math.sin(turn)) for turn in turns]
     eyes_mm = [eye for eye in rim if not shapely.intersects(shapely.LineString([(x_mm, y_mm), eye]), walls).any()]
     seen = shapely.union_all([visible_area(eye_mm, walls, _mat(pick.state)) for eye_mm in [(x_mm, y_mm), *eyes_mm]])
@@ -150,10 +158,10 @@ def _rings(pick: Pick, every_mm: float) -> tuple[Shape, ...]:
 
 def _template(pick: Pick, focus: Focus, tool: str, sizes: list[float], aim_mm: Point) -> Focus:
     state, figure = pick.state, pick.figure
-    if tool == "Circle":
+    if tool == CIRCLE:
         area, under = templates.circle(aim_mm, sizes[0] / 2), [figure, *pick.others]
     else:
-        make = templates.cone if tool == "Cone" else templates.strip
+        make = templates.cone if tool == CONE else templates.strip
         area, under = make(base_of(figure), aim_mm, *sizes), pick.others
     targets = []
     for other in under:
@@ -165,6 +173,6 @@ def _template(pick: Pick, focus: Focus, tool: str, sizes: list[float], aim_mm: P
             targets.append(Target(other.name, "caught", share, (f"{share} under",), (centred,)))
     away = span(state, figure.at_mm, aim_mm, max(math.dist(figure.at_mm, aim_mm) - rim_mm(state, figure), 0))
     lines = (
-        f"{counted(len(targets), 'figure')} under it." + (f" Its centre is {away} away." if tool == "Circle" else ""),
+        f"{counted(len(targets), 'figure')} under it." + (f" Its centre is {away} away." if tool == CIRCLE else ""),
     )
     return structs.replace(focus, lines=lines, shapes=(Shape("blast", rings(area)),), targets=tuple(targets))

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.core.game import HOST, Game, scenarios_beside
+from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.terrain import HEIGHTS_MM, MAP_KINDS
-from engine.games.twilight_war import state as game_state
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.book import SIDES, catalogue
-from engine.games.twilight_war.rules import actions, mapping, phases, secrecy
+from engine.games.twilight_war.rules import actions, phases, secrecy
 from engine.games.twilight_war.rules.stacks import settle
-from engine.games.twilight_war.state import GameState, Plan, Rules, atlas, seat_of
+from engine.games.twilight_war.state import Act, GameState, Rules, Scenario, new_figure, seat_of
+from engine.games.twilight_war.ui import map_editor
 from engine.games.twilight_war.ui.figure_card import focus_on
 from engine.games.twilight_war.ui.summary import summarise
 from engine.geometry.plane import Point
@@ -34,12 +35,12 @@ class TwilightWar(Game[Rules]):
     switches = book.SWITCHES
     forms = book.FORMS
     terrain_kinds = (*MAP_KINDS, *HEIGHTS_MM)
-    anytime_kinds = ("add",)
+    anytime_kinds = (Act.ADD,)
     has_enemy = False
     stacks = True
 
     book = staticmethod(book.book_entries)
-    new_figure = staticmethod(game_state.new_figure)
+    new_figure = staticmethod(new_figure)
     settle = staticmethod(settle)
     begin = staticmethod(phases.begin)
     act = staticmethod(actions.act)
@@ -58,14 +59,14 @@ class TwilightWar(Game[Rules]):
         catalogue(homebrew, source)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
-        plan = convert(scenario, Plan, source)
-        return Rules(plan, plan.players)
+        settings = convert(scenario, Scenario, source)
+        return Rules(settings, settings.players)
 
-    def standing_room(self, state: GameState, figure: Figure, at_mm: Point) -> list[str]:
+    def standing_room(self, state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
         return []
 
     def review(self, state: GameState) -> Sequence[str]:
-        return mapping.review(state) if atlas(state).locations else (phases.NO_MAP,)
+        return map_editor.review(state)
 
     def seats(self, state: GameState) -> Mapping[str, str]:
         return {HOST: "Whole table"} | {side: name for side, name in SIDES.items() if seat_of(state, side) == side}

@@ -1,27 +1,66 @@
 """The game's own part of the state, and how the rules read it."""
 
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
+from engine.core.action import ActionKind, Kind
 from engine.core.caching import by_identity
 from engine.core.context import Context
-from engine.core.game import HOST
 from engine.core.kit.figures import unused_name
-from engine.core.scenario.custom_profiles import learn
-from engine.core.state import Figure, State, amend
-from engine.games.twilight_war.data import book
+from engine.core.state import CounterKey, Figure, State, amend
 from engine.games.twilight_war.data.atlas import Atlas, Location, Pair, atlas_of
-from engine.games.twilight_war.data.book import ALLIED, FFI, FTP, GERMAN, OP, Profile, catalogue
+from engine.games.twilight_war.data.book import ALLIED, FFI, FTP, GERMAN, OP, CounterKind, Profile, catalogue
 from engine.geometry.plane import Point
 from storage.shapes import Name, Record
 
 BASE_MM = 20.0
 FACE_DOWN = "Face down"  # the profile of a counter whose type this seat does not know
-LEVEL, FACE_UP, DISRUPTED = "level", "face up", "disrupted"
+LEVEL = CounterKey("level")  # its height in its stack
+FACE_UP = CounterKey("face up")
+DISRUPTED = CounterKey("disrupted")
 OFF_MAP = "the margin"
+
+StepId = Literal[
+    "plan",
+    "set-up-german",
+    "set-up-ftp",
+    "set-up-ffi",
+    "placement",
+    "espionage",
+    "operations-allied",
+    "operations-ffi",
+    "operations-ftp",
+    "tiles-allied",
+    "tiles-ffi",
+    "tiles-ftp",
+    "tiles-german",
+    "operations-german",
+    "interrogation",
+    "recruitment-ffi",
+    "recruitment-ftp",
+]
+StepGroup = Literal["set-up", "operations", "tiles", "recruitment"]  # the steps whose ids begin so
+Origin = Literal["book", "ours", "yours"]
+
+
+class Act(Kind):
+    PLAYERS = ActionKind("players")
+    INVASION = ActionKind("invasion")
+    END_PHASE = ActionKind("end-phase")
+    TRACK = ActionKind("track")
+    REROUTE = ActionKind("reroute")
+    STAY = ActionKind("stay")
+    OPERATE = ActionKind("operate")
+    FLIP = ActionKind("flip")
+    ELIMINATE = ActionKind("eliminate")
+    CAPTURE = ActionKind("capture")
+    INTERROGATE = ActionKind("interrogate")
+    PLAY_TILE = ActionKind("play-tile")
+    DRAW_TILE = ActionKind("draw-tile")
+    NUMBER = ActionKind("number")
+    MAP = ActionKind("map")
 
 
 class Invasion(Record, frozen=True):
@@ -32,7 +71,7 @@ class Invasion(Record, frozen=True):
     ours: bool = False
 
 
-class Plan(Record, frozen=True):
+class Scenario(Record, frozen=True):
     """A scenario's `[scenario]` section."""
 
     players: Literal[2, 3, 4] = 2
@@ -40,7 +79,7 @@ class Plan(Record, frozen=True):
 
 
 class Stop(Struct, frozen=True):
-    """A location entered on the way, with all that has been spent by then. A rider has still to detrain."""
+    """A location entered during a move, with the cost so far. By rail, that leaves out the cost to detrain."""
 
     name: str
     quarters: int
@@ -48,7 +87,7 @@ class Stop(Struct, frozen=True):
 
 
 class Trip(Struct, frozen=True):
-    """The last move, while it may yet be given another path."""
+    """The last move, kept so that the players can still give it another path."""
 
     names: tuple[str, ...]
     from_mm: Point
@@ -57,9 +96,9 @@ class Trip(Struct, frozen=True):
 
 
 class Rules(Struct, frozen=True):
-    plan: Plan
+    plan: Scenario
     players: int
-    step: str = "plan"
+    step: StepId = "plan"
     scores: dict[str, int] = {}
     cuts: tuple[Pair, ...] = ()
     invasion: Invasion | None = None
@@ -96,7 +135,7 @@ class Step(NamedTuple):
     side: str
 
 
-STEPS = {
+STEPS: dict[StepId, Step] = {
     "plan": Step(0, "Invasion tile", ALLIED),
     "set-up-german": Step(0, "German counters", GERMAN),
     "set-up-ftp": Step(0, "FTP counters", FTP),
@@ -106,7 +145,10 @@ STEPS = {
     "operations-allied": Step(3, "Allied operations", ALLIED),
     "operations-ffi": Step(4, "FFI operations", FFI),
     "operations-ftp": Step(5, "FTP operations", FTP),
-    **{f"tiles-{side}": Step(6, f"Tiles: {name}", side) for side, name in book.SIDES.items()},
+    "tiles-allied": Step(6, "Tiles: Allies", ALLIED),
+    "tiles-ffi": Step(6, "Tiles: FFI", FFI),
+    "tiles-ftp": Step(6, "Tiles: FTP", FTP),
+    "tiles-german": Step(6, "Tiles: Germans", GERMAN),
     "operations-german": Step(7, "German operations", GERMAN),
     "interrogation": Step(8, "Interrogation", GERMAN),
     "recruitment-ffi": Step(9, "FFI recruitment", FFI),
@@ -115,16 +157,19 @@ STEPS = {
 
 
 def phasing(state: GameState) -> str:
+    """Return the side whose step it is."""
     return STEPS[state.rules.step].side
 
 
-def is_in(state: GameState, step: str) -> bool:
-    """Whether the step is of this sort, such as "operations"."""
+def is_in(state: GameState, step: StepId | StepGroup) -> bool:
+    """Return whether play is in this step, or in one of this group."""
     return state.stage == "play" and state.rules.step.startswith(step)
 
 
 def seat_of(state: GameState, side: str) -> str:
-    return ALLIED if state.rules.players < {FFI: 3, FTP: 4}.get(side, 0) else side
+    """Return the seat that plays a side. The Allies play any faction that has no player of its own."""
+    players_needed: dict[str, int] = {FFI: 3, FTP: 4}
+    return ALLIED if state.rules.players < players_needed.get(side, 0) else side
 
 
 _atlas = by_identity(atlas_of)
@@ -151,11 +196,12 @@ def profile_of(state: GameState, figure: Figure) -> Profile:
     return catalogue(state.homebrew).profiles.get(figure.profile, Profile())
 
 
-def kind_of(state: GameState, figure: Figure) -> str:
-    return profile_of(state, figure).kind or ""
+def kind_of(state: GameState, figure: Figure) -> CounterKind | None:
+    """Return a counter's kind, or None if it is hidden from the seat whose state this is."""
+    return profile_of(state, figure).kind
 
 
-def of_kind(state: GameState, figures: Iterable[Figure], *kinds: str) -> list[Figure]:
+def of_kind(state: GameState, figures: Iterable[Figure], *kinds: CounterKind) -> list[Figure]:
     return [figure for figure in figures if kind_of(state, figure) in kinds]
 
 
@@ -168,7 +214,7 @@ def is_face_down(figure: Figure) -> bool:
 
 
 def enemies_in(state: GameState, name: str, of_germans: bool) -> list[Figure]:
-    """A fort is a marker, and holds nothing."""
+    """Return the opposing counters in a location. A fort is only a marker, and does not count."""
     return [f for f in counters_in(state, name) if is_german(f) != of_germans and kind_of(state, f) != "fort"]
 
 
@@ -183,24 +229,18 @@ def new_figure(state: GameState, profile: str, at_mm: Point) -> Figure:
 
 
 def in_pool(state: GameState, profile: str) -> int | None:
-    """None while the size of the set is unknown."""
+    """Return how many counters of a profile can still be placed, or None if the size of the set is unknown."""
     whole, rules = catalogue(state.homebrew).profiles[profile].count, state.rules
     out = [*(figure.profile for figure in state.figures.values()), *rules.captured, *rules.lost]
     return None if whole is None else max(whole - out.count(profile), 0)
 
 
-def origin(state: GameState, section: str, name: str, key: str) -> str:
-    """Whose number it is: "ours", "yours" or "book"."""
+def origin(state: GameState, section: str, name: str, key: str) -> Origin:
+    """Return whether a number comes from the book, our scenario or the players."""
     entry = state.homebrew.get(section, {}).get(name, {})
     if entry.get(key) is None:
         return "book"
     return "ours" if entry.get("ours") and key not in state.learned.get(section, {}).get(name, {}) else "yours"
-
-
-def ask_for(ctx: GameContext, figure: Figure, key: str) -> None:
-    question = f"{figure.profile}: enter its {book.NUMBERS[key].lower()}."
-    number = ctx.enter(question, 0, 24, seat=seat_of(ctx.state, figure.side), figure=figure.name, default=1)
-    learn(ctx.state, "profiles", figure.profile, key, number)
 
 
 def quarters_left(state: GameState, figure: Figure) -> int | None:
@@ -208,28 +248,6 @@ def quarters_left(state: GameState, figure: Figure) -> int | None:
     return None if allowance is None else allowance * OP - state.rules.spent.get(figure.name, 0)
 
 
-def points(quarters: int) -> str:
-    whole, part = divmod(quarters, OP)
-    return f"{whole if whole or not part else ''}{' ¼½¾'[part].strip()} OP"
-
-
 def score(ctx: GameContext, track: str, amount: int) -> None:
     scores = ctx.state.rules.scores
     amend(ctx.state, scores={**scores, track: max(scores.get(track, 0) + amount, 0)})
-
-
-def secret_unless(ctx: GameContext, is_open: bool) -> AbstractContextManager[None]:
-    """Within it, what is said or asked is kept from the Germans, or else from nobody."""
-    return ctx.hiding() if is_open else ctx.hiding(GERMAN)
-
-
-def announce(ctx: GameContext, text: str, *, loud: bool = False) -> None:
-    """Tell every seat, though the rule at work is a secret one."""
-    with ctx.hiding():
-        ctx.say(text, loud=loud)
-
-
-def tell_germans(ctx: GameContext, text: str) -> None:
-    """As much as they would see from across the table. The others have been told more."""
-    with ctx.hiding(HOST, ALLIED, FFI, FTP):
-        ctx.say(text)

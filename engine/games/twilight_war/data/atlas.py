@@ -26,7 +26,7 @@ Pair = tuple[str, str]
 class Location(NamedTuple):
     name: str
     kind: str
-    ground: BaseGeometry  # its own, so an Area's is less the Cities and Junctions on it
+    ground: BaseGeometry  # an Area's leaves out the Cities and Junctions on it
 
     @property
     def is_area(self) -> bool:
@@ -43,7 +43,7 @@ class Location(NamedTuple):
         return middle.x, middle.y
 
     def inside_mm(self, at_mm: Point, inset_mm: float) -> Point:
-        """The nearest spot that is clearly in it."""
+        """Return the spot nearest to `at_mm` that is at least `inset_mm` inside the location."""
         inner = self.ground.buffer(-inset_mm)
         if inner.is_empty:
             return self.middle_mm
@@ -57,7 +57,7 @@ class Atlas:
         zones = shapely.union_all([stop.ground for stop in stops])
         outlines = {f.name: shape for f, shape in shapes.items() if f.kind in AREAS and shape.area}
         areas = [Location(f.name, f.kind, shape) for f, shape in shapes.items() if f.name in outlines]
-        self.locations = {location.name: location for location in _apart(stops, areas)}
+        self.locations = {location.name: location for location in _without_overlaps(stops, areas)}
         stops = [stop for stop in stops if stop.name in self.locations]
         outlines = {name: shape for name, shape in outlines.items() if name in self.locations}
         self._grounds = [location.ground for location in self.locations.values()]
@@ -77,14 +77,14 @@ class Atlas:
         return [self.locations[a if b == name else b] for a, b in self.borders if name in (a, b)]
 
     def rails_at(self, name: str) -> list[Pair]:
-        """Those that end at a stop, or run along an Area."""
+        """Return the rail links that end at this City or Junction, or run along this Area."""
         if not self.locations[name].is_area:
             return [link for link in self.rails if name in link]
         beside = {location.name for location in self.neighbours(name)}
         return [link for link in self.rails if beside.issuperset(link)]
 
     def candidates(self, at_mm: Point, error_mm: float = 0.0) -> list[Location]:
-        """Where a counter seen there may be, the likeliest first. Several mean a border, and none is off the map."""
+        """Return the locations that a spot may be in, likeliest first: several on a border, none off the map."""
         gaps_mm = shapely.distance(self._grounds, shapely.Point(at_mm))
         nearest_mm = min(gaps_mm, default=float("inf"))
         if nearest_mm > 2 * SLACK_MM:
@@ -100,7 +100,7 @@ class Atlas:
         return self._located[at_mm]
 
     def _edit(self, borders: set[Pair], edits: tuple[tuple[str, Link], ...]) -> None:
-        """Edits are kept from game to game, so some may be another map's."""
+        """Apply the players' edits. They are kept from game to game, so those of another map are skipped."""
         by_key = {link_key(a, b): pair(a, b) for a, b in combinations(self.locations, 2)} if edits else {}
         for ends, edit in ((by_key[key], edit) for key, edit in edits if key in by_key):
             if edit.adjacent is not None:
@@ -125,8 +125,8 @@ def link_key(one: str, other: str) -> str:
     return " | ".join(pair(one, other))
 
 
-def _apart(*layers: list[Location]) -> Iterator[Location]:
-    """Where outlines overlap, the ground goes to the upper layer, and then to the smaller."""
+def _without_overlaps(*layers: list[Location]) -> Iterator[Location]:
+    """Trim overlapping locations. Shared ground goes to the earlier layer, and then to the smaller location."""
     taken: BaseGeometry = shapely.Polygon()
     for location in (one for layer in layers for one in sorted(layer, key=lambda one: one.ground.area)):
         if (own := location.ground - taken).area:

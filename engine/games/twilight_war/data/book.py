@@ -1,7 +1,7 @@
-"""What our copy of the text gives, and the shape of all that players must enter."""
+"""The numbers that our copy of the rulebook gives, and the records in which players enter the rest."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, NamedTuple, get_args
+from typing import Annotated, Final, Literal, NamedTuple, get_args
 
 import msgspec
 from msgspec import Meta
@@ -12,20 +12,26 @@ from engine.core.scenario.custom_profiles import CustomProfiles, entries
 from storage.errors import InputError
 from storage.shapes import Name, Record
 
-GERMAN, ALLIED, FFI, FTP = "german", "allied", "ffi", "ftp"
-SIDES = {ALLIED: "Allies", FFI: "FFI", FTP: "FTP", GERMAN: "Germans"}
+Side = Literal["german", "allied", "ffi", "ftp"]
+GERMAN: Final = "german"
+ALLIED: Final = "allied"
+FFI: Final = "ffi"
+FTP: Final = "ftp"
+SIDES: dict[str, str] = {ALLIED: "Allies", FFI: "FFI", FTP: "FTP", GERMAN: "Germans"}
 ESPIONAGE = "espionage"
+SCORES = {ESPIONAGE: "Espionage", FFI: "FFI", FTP: "FTP"}
 PARTIAL = "Our copy of its rules stops partway, with no map, charts or victory rules."
 
 # Operation Points are counted in quarters, so that a rail stop is exact.
 OP = 4
 AREA_OP, STOP_OP, RAIL_QUARTERS, TRAIN_OP = 2, 1, 1, 1
-OPERATIONS_OP = {"search": 2, "attack": 1, "sabotage": 2, "raid": 2, "repair": 3}
+OperationKind = Literal["search", "attack", "sabotage", "raid", "repair"]
+OPERATIONS_OP: dict[OperationKind, int] = {"search": 2, "attack": 1, "sabotage": 2, "raid": 2, "repair": 3}
 GERMAN_STACK, OTHER_STACK = 3, 6
 STARTING_TEAMS, TILES, HAND = 6, 65, 5
 SPY_NEEDS = 5
 
-Kind = Literal[
+CounterKind = Literal[
     "combat",
     "commander",
     "engineer",
@@ -40,13 +46,14 @@ Kind = Literal[
     "formation",
     "leader",
 ]
-RESISTANCE_COMBAT = ("team", "formation")
-RESISTANCE = (*RESISTANCE_COMBAT, "leader")
-COMBAT = ("combat", "special-team", *RESISTANCE_COMBAT)
-RIDERS = ("spy", "fugitive", "supply", "gestapo")
-PLACED_BY_TRACK = ("special-team", "fugitive", "spy", "supply")
-OWNERS = {
-    **dict.fromkeys(get_args(Kind), (GERMAN,)),
+Kinds = tuple[CounterKind, ...]
+RESISTANCE_COMBAT: Kinds = ("team", "formation")
+RESISTANCE: Kinds = (*RESISTANCE_COMBAT, "leader")
+COMBAT: Kinds = ("combat", "special-team", *RESISTANCE_COMBAT)
+RIDERS: Kinds = ("spy", "fugitive", "supply", "gestapo")
+PLACED_BY_TRACK: Kinds = ("special-team", "fugitive", "spy", "supply")
+OWNERS: dict[CounterKind, tuple[Side, ...]] = {
+    **dict.fromkeys(get_args(CounterKind), (GERMAN,)),
     **dict.fromkeys(PLACED_BY_TRACK, (ALLIED,)),
     **dict.fromkeys(RESISTANCE, (FFI, FTP)),
 }
@@ -65,13 +72,14 @@ SWITCHES = {
 }
 
 Number = Annotated[int, Meta(ge=0, le=999)] | None
+Stat = Literal["count", "strength", "allowance", "bonus", "value"]
 
 
 class Profile(Record, frozen=True):
-    """A type of counter. A number that is none is unknown."""
+    """A type of counter. A number is None until the players enter it."""
 
-    kind: Kind | None = None
-    side: Literal["german", "allied", "ffi", "ftp"] | None = None
+    kind: CounterKind | None = None
+    side: Side | None = None
     count: Number = None
     strength: Number = None
     bracketed: bool = False
@@ -81,6 +89,16 @@ class Profile(Record, frozen=True):
     arrives_later: bool = False
     ours: bool = False
 
+    def number(self, stat: Stat) -> int | None:
+        numbers: dict[Stat, int | None] = {
+            "count": self.count,
+            "strength": self.strength,
+            "allowance": self.allowance,
+            "bonus": self.bonus,
+            "value": self.value,
+        }
+        return numbers[stat]
+
 
 class Place(Record, frozen=True):
     value: Number = None
@@ -89,7 +107,7 @@ class Place(Record, frozen=True):
 
 
 class Link(Record, frozen=True):
-    """The players' word on two locations, in place of what their shapes say."""
+    """How the players say that two locations are joined. It overrides what their shapes say."""
 
     adjacent: bool | None = None
     rail: bool | None = None
@@ -108,6 +126,16 @@ class Limits(Record, frozen=True):
     supply_max: Number = None
     total: Number = None
     ours: bool = False
+
+    def of(self, kind: CounterKind) -> tuple[int | None, int | None]:
+        """Return the fewest and the most counters of a kind that the Turn Track places."""
+        spans: dict[CounterKind, tuple[int | None, int | None]] = {
+            "special-team": (self.special_team_min, self.special_team_max),
+            "fugitive": (self.fugitive_min, self.fugitive_max),
+            "spy": (self.spy_min, self.spy_max),
+            "supply": (self.supply_min, self.supply_max),
+        }
+        return spans[kind]
 
 
 class Entered(Record, frozen=True):
@@ -139,7 +167,7 @@ PROFILES = {
     "FTP Leader": Profile("leader", "ftp"),
 }
 TURNS = {"4": Limits(special_team_min=1, fugitive_min=2, supply_min=4, total=12)}
-NUMBERS = {
+NUMBERS: dict[Stat, str] = {
     "count": "Counters in the set",
     "strength": "Strength",
     "allowance": "Operations Allowance",
@@ -148,7 +176,7 @@ NUMBERS = {
 }
 FORMS: Mapping[str, tuple[FormField, ...]] = {
     "profiles": (
-        FormField("kind", "Kind", "choice", "combat", options=get_args(Kind)),
+        FormField("kind", "Kind", "choice", "combat", options=get_args(CounterKind)),
         FormField("side", "Owner", "choice", GERMAN, options=tuple(SIDES)),
         *(FormField(key, label, "number", None) for key, label in NUMBERS.items()),
         FormField("bracketed", "Its strength is in brackets", "flag", False),
@@ -169,13 +197,14 @@ class Catalogue(NamedTuple):
 
 
 def _join(own: Entered, source: str) -> Catalogue:
-    """An entry with one of the book's names fills that in."""
+    """Add the players' entries to the book's. An entry named as one of the book's fills in that profile."""
     profiles = dict(PROFILES)
     for name, entered in own.profiles.items():
-        profile = msgspec.structs.replace(profiles.get(name, Profile()), **msgspec.to_builtins(entered))
+        base = profiles.get(name, Profile())
+        profile = msgspec.convert(msgspec.to_builtins(base) | msgspec.to_builtins(entered), Profile)
         place = f'{source}, homebrew, profile "{name}"'
         if profile.kind is None:
-            raise InputError(f"{place}: give it a kind, one of {', '.join(get_args(Kind))}.")
+            raise InputError(f"{place}: give it a kind, one of {', '.join(get_args(CounterKind))}.")
         owners = OWNERS[profile.kind]
         if profile.side is None and len(owners) == 1:
             profile = msgspec.structs.replace(profile, side=owners[0])

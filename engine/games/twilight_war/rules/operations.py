@@ -1,42 +1,45 @@
-"""Operations whose cost we know and whose procedure is lost: each is charged, and the players give its result."""
+"""Charge for operations and ask for their results. Our copy of the rules gives only their costs."""
 
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
+from engine.core.message import Event
 from engine.core.state import Figure, amend
-from engine.core.words import listed
-from engine.games.twilight_war import state as game_state
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.atlas import Pair
 from engine.games.twilight_war.data.book import COMBAT, FFI, FTP, OP, OPERATIONS_OP, SIDES
+from engine.games.twilight_war.messages import Told, Why, operation_name, points
 from engine.games.twilight_war.rules import activation, results, stacks
+from engine.games.twilight_war.rules.announcing import announce
 from engine.games.twilight_war.state import (
     GameContext,
     GameState,
-    announce,
+    atlas,
     enemies_in,
     is_german,
     location_of,
     of_kind,
     phasing,
-    points,
     score,
 )
 
+RAIL = "rail"  # the `tool` of a call that cuts or mends a link
+
 
 class Operation(NamedTuple):
-    kind: str
+    kind: book.OperationKind
     places: tuple[str, ...]  # a location, or the two ends of a rail link
 
     @property
-    def label(self) -> str:
-        return f"{self.kind.capitalize()} {' to '.join(self.places)}"
+    def label(self) -> Event:
+        return operation_name(self.kind, self.places)
 
 
 def open_to(state: GameState, units: Sequence[Figure]) -> Iterator[Operation]:
-    atlas, cuts = game_state.atlas(state), state.rules.cuts
+    """Yield the operations that these units could make where they are, whatever they cost."""
+    graph, cuts = atlas(state), state.rules.cuts
     here = location_of(state, units[0]) if units else None
     if here is None:
         return
@@ -45,63 +48,67 @@ def open_to(state: GameState, units: Sequence[Figure]) -> Iterator[Operation]:
         yield Operation("attack", (here.name,))
     if german:
         yield from [Operation("search", (here.name,))] if here.is_area else ()
-        yield from (Operation("repair", link) for link in atlas.rails_at(here.name) if link in cuts)
+        yield from (Operation("repair", link) for link in graph.rails_at(here.name) if link in cuts)
     elif fighters:
-        stops = (near for near in (here, *atlas.neighbours(here.name)) if not near.is_area)
+        stops = (near for near in (here, *graph.neighbours(here.name)) if not near.is_area)
         yield from (Operation("raid", (stop.name,)) for stop in stops if enemies_in(state, stop.name, german))
-        yield from (Operation("sabotage", link) for link in atlas.rails_at(here.name) if link not in cuts)
+        yield from (Operation("sabotage", link) for link in graph.rails_at(here.name) if link not in cuts)
 
 
 def operate(ctx: GameContext, action: Action) -> None:
-    state, operation = ctx.state, Operation(action.tool, action.others)
-    if operation.kind not in OPERATIONS_OP:
-        raise RefusedError("There is no such operation.")
+    kind = next((kind for kind in OPERATIONS_OP if kind == action.tool), None)
+    if kind is None:
+        raise RefusedError(Why.NO_SUCH_OPERATION())
+    state, operation = ctx.state, Operation(kind, places=action.others)
     cost = OPERATIONS_OP[operation.kind] * OP
-    units, stuck = activation.paying(ctx, stacks.together(state, state.figure(action.figure)), cost)
+    units, stuck = activation.units_that_can_pay(ctx, stacks.together(state, state.figure(action.figure)), cost)
     if operation not in open_to(state, units):
-        raise RefusedError(f"{operation.label} is not open to them.", *(f"{n}: {why}." for n, why in stuck.items()))
+        raise RefusedError(Why.OPERATION_NOT_OPEN(operation=operation.label), *activation.refusals(stuck))
     activation.spend(ctx, units, cost)
-    ctx.say(f"{listed(unit.name for unit in units)}: {operation.kind}, for {points(cost)}.")
+    ctx.emit(Told.OPERATED(figures=[unit.name for unit in units], operation=kind, cost=points(cost)))
     side = phasing(state)
     if _resolve(ctx, operation, units) and side in (FFI, FTP):
         with ctx.hiding():
-            question = f"Resistance Points for the {SIDES[side]}, from your chart. {results.THEIRS}"
+            question = Told.ASK_RESISTANCE_POINTS(side=SIDES[side])
             score(ctx, side, ctx.enter(question, 0, 12, default=1))
 
 
 def set_cut(ctx: GameContext, link: Pair, *, cut: bool) -> None:
     others = tuple(other for other in ctx.state.rules.cuts if other != link)
     amend(ctx.state, cuts=(*others, link) if cut else others)
-    announce(ctx, f"The line from {link[0]} to {link[1]} is {'cut' if cut else 'open again'}.", loud=True)
+    announce(ctx, Told.RAIL_CHANGED(start=link[0], end=link[1], is_cut=cut), loud=True)
 
 
 def _resolve(ctx: GameContext, operation: Operation, units: Sequence[Figure]) -> bool:
-    """Whether it succeeded."""
+    """Ask for an operation's result, apply it, and return whether it succeeded."""
     name, enemies = operation.places[0], enemies_in(ctx.state, operation.places[0], is_german(units[0]))
     if operation.kind in ("attack", "raid"):
-        return results.fight(ctx, operation.kind.capitalize(), name, units, enemies)
+        return results.fight(ctx, operation.kind, name, units, enemies)
+    question = Told.ASK_OPERATION(operation=operation.label)
     if operation.kind == "search":
-        found = results.ask(ctx, f"{operation.label}.", ("Nothing found", "All found", "Some found"))
-        if found == 1:
+        found = results.ask(ctx, question, (Told.NOTHING_FOUND(), Told.ALL_FOUND(), Told.SOME_FOUND())).kind
+        if found is Told.ALL_FOUND:
             results.turn_up(ctx, enemies)
-        elif found:
-            announce(ctx, "Their owner now turns those face up.")
-        return bool(found)
+        elif found is Told.SOME_FOUND:
+            announce(ctx, Told.OWNER_TURNS_UP())
+        return found is not Told.NOTHING_FOUND
     cut = operation.kind == "sabotage"
-    if done := results.ask(ctx, f"{operation.label}.", ("It failed", "It is cut" if cut else "It is mended")):
+    success = Told.IT_IS_CUT() if cut else Told.IT_IS_MENDED()
+    if is_done := results.ask(ctx, question, (Told.IT_FAILED(), success)) == success:
         set_cut(ctx, (name, operation.places[1]), cut=cut)
-    return bool(done)
+    return is_done
 
 
 def call(ctx: GameContext, action: Action) -> None:
-    """What a tile or a lost rule does to a score or a rail."""
-    middles_mm, at_mm = game_state.atlas(ctx.state).rails, action.at_mm
-    if action.tool in (book.ESPIONAGE, FFI, FTP) and action.numbers in ((1,), (-1,)):
-        score(ctx, action.tool, action.numbers[0])
-        announce(ctx, f"Players' call: {SIDES.get(action.tool, 'Espionage')} {action.numbers[0]:+}.")
-    elif action.tool == "rail" and at_mm and middles_mm:
+    """Change a score or a rail link on the players' word, as a tile or a rule that we lack may require."""
+    subject, at_mm, middles_mm = action.tool, action.at_mm, atlas(ctx.state).rails
+    if subject in book.SCORES and action.numbers in ((1,), (-1,)):
+        change = action.numbers[0]
+        score(ctx, subject, change)
+        announce(ctx, Told.SCORE_CALLED(track=book.SCORES[subject], change=change))
+    elif subject == RAIL and at_mm and middles_mm:
         link = min(middles_mm, key=lambda link: math.dist(middles_mm[link], at_mm))
-        announce(ctx, "Players' call:")
+        announce(ctx, Told.RAIL_CALLED())
         set_cut(ctx, link, cut=link not in ctx.state.rules.cuts)
     else:
-        raise RefusedError("There is no such call.")
+        raise RefusedError(Why.NO_SUCH_CALL())

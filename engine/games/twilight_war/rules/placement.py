@@ -7,13 +7,23 @@ from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.kit.placement import free_tag, spot_of
+from engine.core.message import Event, Reason
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import Figure, amend
-from engine.core.words import counted
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.atlas import CITIES, Location
-from engine.games.twilight_war.data.book import GERMAN, PLACED_BY_TRACK, RESISTANCE, RESISTANCE_COMBAT, SIDES, catalogue
+from engine.games.twilight_war.data.book import (
+    GERMAN,
+    PLACED_BY_TRACK,
+    RESISTANCE,
+    RESISTANCE_COMBAT,
+    SIDES,
+    CounterKind,
+    catalogue,
+)
+from engine.games.twilight_war.messages import Told, Why, kind_name
 from engine.games.twilight_war.rules import results, stacks
+from engine.games.twilight_war.rules.announcing import secret_unless, tell_germans
 from engine.games.twilight_war.rules.locating import located
 from engine.games.twilight_war.state import (
     GameContext,
@@ -28,17 +38,15 @@ from engine.games.twilight_war.state import (
     new_figure,
     of_kind,
     phasing,
-    secret_unless,
-    tell_germans,
 )
 from engine.geometry.plane import Point
 
-DRAWN = ("fugitive", "leader")  # at random
+DRAWN: book.Kinds = ("fugitive", "leader")  # at random
 MOST_COUNTERS = 500
 
 
 def on_offer(state: GameState) -> list[str]:
-    """The profiles that this step brings on."""
+    """Return the profiles that may be placed in this step."""
     side = phasing(state)
 
     def is_due(profile: book.Profile) -> bool:
@@ -52,44 +60,52 @@ def on_offer(state: GameState) -> list[str]:
     return [name for name, profile in known.items() if profile.side == side and profile.count != 0 and is_due(profile)]
 
 
-def cup(state: GameState, kind: str) -> list[str] | None:
-    """The counters of a kind that are off the map, if their number is known."""
+def draw_pool(state: GameState, kind: CounterKind) -> list[str] | None:
+    """Return the profile of each counter of a kind that can still be drawn, or None if their number is unknown."""
     known = catalogue(state.homebrew).profiles
     pools = {name: in_pool(state, name) for name in on_offer(state) if known[name].kind == kind}
     return None if None in pools.values() else [name for name, left in pools.items() for _ in range(left or 0)]
 
 
 def add(ctx: GameContext, action: Action) -> None:
-    """`tool` is a profile, or a kind to draw from. With a `call`, no rule is checked."""
+    """Place a counter. `tool` is its profile, or a kind to draw from. With a `call`, no rule is checked."""
     state, profile = ctx.state, action.tool
-    if profile in DRAWN and (left := cup(state, profile)):
+    drawn_kind = next((kind for kind in DRAWN if kind == action.tool), None)
+    if drawn_kind and (left := draw_pool(state, drawn_kind)):
         profile = ctx.draw(left)
     if profile not in catalogue(state.homebrew).profiles:
-        raise RefusedError("There is no such counter to place.")
+        raise RefusedError(Why.NO_SUCH_COUNTER())
     if len(state.figures) >= MOST_COUNTERS:
-        raise RefusedError(f"The map holds at most {MOST_COUNTERS} counters.")
+        raise RefusedError(Why.MAP_FULL(count=MOST_COUNTERS))
     figure = new_figure(state, profile, spot_of(action))
     figure = structs.replace(figure, tag=free_tag(state, action) if action.numbers else None)
     with secret_unless(ctx, is_german(figure)):
         location, at_mm = located(ctx, figure.at_mm, figure)
         checked = state.stage == "play" and not action.call
-        if checked and (reasons := _not_now(state, figure) or objections(state, figure, location)):
+        if checked and (reasons := _why_not_now(state, figure) or objections(state, figure, location)):
             raise RefusedError(*reasons)
         stacks.put_down(state, [figure], at_mm)
         amend(state, placed=(*state.rules.placed, figure.name) if checked else state.rules.placed)
         if checked and is_in(state, "operations"):  # a Leader arrives before the Germans operate
             amend(state, able=(*state.rules.able, figure.name))
-        by_rule = is_in(state, "set-up") or is_in(state, "placement") or state.stage == "setup"
-        note = "" if by_rule and not action.call else " Players' call." if action.call else " Players' result."
-        ctx.say(f"{figure.name} is placed in {location.name}.{note}")
+        authority = _authority(state, action)
+        ctx.emit(Told.PLACED(figure=figure.name, place=location.name, authority=authority))
         if not is_german(figure):
-            tell_germans(ctx, f"A counter is placed face down in {location.name}.{note}")
+            tell_germans(ctx, Told.PLACED_FACE_DOWN(place=location.name, authority=authority))
         if checked and is_in(state, "recruitment") and location.is_area and enemies_in(state, location.name, False):
             results.search_on_entry(ctx, [figure], location.name)
 
 
+def _authority(state: GameState, action: Action) -> Event | None:
+    """Say on whose word a counter is placed, unless it is by a rule that we have."""
+    if action.call:
+        return Told.BY_CALL()
+    by_rule = is_in(state, "set-up") or is_in(state, "placement") or state.stage == "setup"
+    return None if by_rule else Told.BY_RESULT()
+
+
 def may_be_replaced(state: GameState, stack: Sequence[Figure]) -> bool:
-    """Until the step ends, a counter that it placed may be put somewhere else."""
+    """Return whether the stack was placed in this step, and so may still be put somewhere else for free."""
     if is_in(state, "set-up"):
         return all(figure.side == phasing(state) for figure in stack)
     if is_in(state, "operations"):  # what has just been placed goes with its stack, so only Gestapo lifted off it
@@ -105,104 +121,100 @@ def replace(ctx: GameContext, stack: Sequence[Figure], location: Location, at_mm
         if reasons := objections(state, figure, location):
             raise RefusedError(*reasons, overrulable=True)
     stacks.put_down(state, going, at_mm)
-    ctx.say(f"{going[-1].name} is placed in {location.name} instead.")
+    ctx.emit(Told.PLACED_INSTEAD(figure=going[-1].name, place=location.name))
 
 
-def objections(state: GameState, figure: Figure, location: Location) -> list[str]:
-    """Why it may not be placed there."""
+def objections(state: GameState, figure: Figure, location: Location) -> list[Reason]:
+    """Return every reason why a counter may not be placed in a location."""
     kind, name = kind_of(state, figure), location.name
     here = [other for other in counters_in(state, name) if other.name != figure.name]
     germans = enemies_in(state, name, False)
     rules = {
-        "A special team or spy is never placed in a City.": kind in ("special-team", "spy") and location.kind in CITIES,
-        f"{name} has a spy already.": kind == "spy" and of_kind(state, here, "spy"),
-        "A supply goes in an Area that holds Resistance units.": kind == "supply"
-        and not (location.is_area and of_kind(state, here, *RESISTANCE)),
-        "A fugitive goes in a City, or in an Area that is no Invasion Area.": kind == "fugitive"
-        and location.kind not in ("area", *CITIES),
-        "A fugitive is never placed with Germans.": kind == "fugitive" and germans,
-        "A depot goes in a City or Junction of its own.": kind == "depot"
-        and (location.is_area or of_kind(state, here, "depot")),
-        "Gestapo are placed with a stack.": kind == "gestapo" and is_in(state, "operations") and not germans,
+        Why.NEVER_IN_CITY(): kind in ("special-team", "spy") and location.kind in CITIES,
+        Why.SECOND_SPY(place=name): kind == "spy" and of_kind(state, here, "spy"),
+        Why.SUPPLY_MISPLACED(): kind == "supply" and not (location.is_area and of_kind(state, here, *RESISTANCE)),
+        Why.FUGITIVE_MISPLACED(): kind == "fugitive" and location.kind not in ("area", *CITIES),
+        Why.FUGITIVE_WITH_GERMANS(): kind == "fugitive" and germans,
+        Why.DEPOT_MISPLACED(): kind == "depot" and (location.is_area or of_kind(state, here, "depot")),
+        Why.GESTAPO_ALONE(): kind == "gestapo" and is_in(state, "operations") and not germans,
     }
     if is_in(state, "set-up"):
         teams = [
             f for f in of_kind(state, here, "team") if f.side == figure.side or book.TEAM_EACH not in state.switches
         ]
         rules |= {
-            "A team starts in an Area.": kind == "team" and not location.is_area,
-            f"Only one team starts in {name}.": kind == "team" and teams,
-            "The Leader starts with one of its teams.": kind == "leader" and figure.side not in (f.side for f in teams),
+            Why.TEAM_OUTSIDE_AREA(): kind == "team" and not location.is_area,
+            Why.SECOND_TEAM(place=name): kind == "team" and teams,
+            Why.LEADER_ALONE(): kind == "leader" and figure.side not in (f.side for f in teams),
         }
-    return [text for text, is_broken in rules.items() if is_broken]
+    return [reason for reason, is_broken in rules.items() if is_broken]
 
 
-def faults(state: GameState) -> list[str]:
-    """What keeps this step from ending."""
+def faults(state: GameState) -> list[Reason]:
+    """Return what keeps this step from ending."""
     if is_in(state, "placement"):
         return _track_faults(state)
     if not is_in(state, "set-up"):
         return []
     side, known = phasing(state), catalogue(state.homebrew).profiles
     own = [figure for figure in state.figures.values() if figure.side == side]
-    found = [] if own else [f"The {SIDES[side]} have placed nothing."]
+    found = [] if own else [Why.NOTHING_PLACED(side=SIDES[side])]
     for figure in own:
         location = location_of(state, figure)
-        found += objections(state, figure, location) if location else [f"{figure.name} is off the map."]
-        found += [f"{figure.name} stays off at the start."] * (figure.profile not in on_offer(state))
+        found += objections(state, figure, location) if location else [Why.COUNTER_OFF_MAP(figure=figure.name)]
+        if figure.profile not in on_offer(state):
+            found.append(Why.ARRIVES_LATER(figure=figure.name))
     if side == GERMAN:
         due = {name: in_pool(state, name) for name in on_offer(state)}
-        found += [f"Still to place: {left} of {name}." for name, left in due.items() if left]
+        found += [Why.SET_UP_SHORT(count=left, profile=name) for name, left in due.items() if left]
     else:
         have = Counter(known[figure.profile].kind for figure in own)
-        if own and (have["team"], have["leader"]) != (book.STARTING_TEAMS, 1):
-            placed = f"{counted(have['team'], 'team')} and {counted(have['leader'], 'Leader')}"
-            found.append(f"The {SIDES[side]} start with {book.STARTING_TEAMS} teams and 1 Leader, and have {placed}.")
-        found += [
-            f"{f.name}: no Allied unit starts on the map." for f in state.figures.values() if f.side == book.ALLIED
-        ]
+        teams, leaders = have["team"], have["leader"]
+        if own and (teams, leaders) != (book.STARTING_TEAMS, 1):
+            found.append(Why.WRONG_FORCE(side=SIDES[side], needed=book.STARTING_TEAMS, teams=teams, leaders=leaders))
+        found += [Why.ALLIED_AT_START(figure=f.name) for f in state.figures.values() if f.side == book.ALLIED]
     return list(dict.fromkeys(found + stacks.overstacks(state, german=side == GERMAN)))
 
 
-def placed_of(state: GameState, kind: str) -> int:
+def placed_of(state: GameState, kind: CounterKind) -> int:
     return len(of_kind(state, (state.figures[name] for name in state.rules.placed if name in state.figures), kind))
 
 
-def span(state: GameState, kind: str) -> tuple[int | None, int | None]:
-    """The fewest and the most of a kind for this turn. The fewest drops to what the pool had."""
-    limits, left = catalogue(state.homebrew).limits(state.turn), cup(state, kind)
-    low, high = (getattr(limits, f"{kind.replace('-', '_')}_{end}") for end in ("min", "max"))
+def span(state: GameState, kind: CounterKind) -> tuple[int | None, int | None]:
+    """Return the fewest and the most of a kind to place this turn. The fewest drops to what the pool had."""
+    limits, left = catalogue(state.homebrew).limits(state.turn), draw_pool(state, kind)
+    low, high = limits.of(kind)
     return low if low is None or left is None else min(low, len(left) + placed_of(state, kind)), high
 
 
 def enter_track(ctx: GameContext, _: Action) -> None:
     state = ctx.state
     if not is_in(state, "placement"):
-        raise RefusedError("The Turn Track is entered in phase 1.")
-    questions = {
-        f"{kind.replace('-', '_')}_{end}": f"{kind.replace('-', ' ')} counters, at {word}"
-        for kind in PLACED_BY_TRACK
-        for end, word in (("min", "least"), ("max", "most"))
-    }
-    for key, question in (questions | {"total": "counters in all, at most"}).items():
-        number = ctx.enter(f"Turn {state.turn} on your Turn Track: {question}?", 0, 24, default=1)
-        learn(state, "turns", str(state.turn), key, number)
+        raise RefusedError(Why.NOT_TIME_FOR_TRACK())
+    questions = {}
+    for kind in PLACED_BY_TRACK:
+        stem = kind.replace("-", "_")  # of its fields in `Limits`
+        questions[f"{stem}_min"] = Told.ASK_TRACK_LEAST(turn=state.turn, kind=kind_name(kind))
+        questions[f"{stem}_max"] = Told.ASK_TRACK_MOST(turn=state.turn, kind=kind_name(kind))
+    questions["total"] = Told.ASK_TRACK_TOTAL(turn=state.turn)
+    for key, question in questions.items():
+        learn(state, "turns", str(state.turn), key, ctx.enter(question, 0, 24, default=1))
 
 
-def _not_now(state: GameState, figure: Figure) -> list[str]:
+def _why_not_now(state: GameState, figure: Figure) -> list[Reason]:
     if figure.profile not in on_offer(state):
-        return [f"{figure.profile} is not placed in this phase. The menu can bring one on, as the players' call."]
+        return [Why.NOT_PLACED_NOW(profile=figure.profile)]
     if in_pool(state, figure.profile) == 0:
-        return [f"Every {figure.profile} of the set is in play."]
+        return [Why.POOL_EMPTY(profile=figure.profile)]
     if is_in(state, "placement"):
         kind, total = kind_of(state, figure), catalogue(state.homebrew).limits(state.turn).total
-        if (most := span(state, kind)[1]) is not None and placed_of(state, kind) >= most:
-            return [f"The Turn Track allows {most} of these this turn."]
+        if kind and (most := span(state, kind)[1]) is not None and placed_of(state, kind) >= most:
+            return [Why.TRACK_LIMIT(count=most)]
         if total is not None and sum(placed_of(state, each) for each in PLACED_BY_TRACK) >= total:
-            return [f"The Turn Track allows {total} counters in all this turn."]
+            return [Why.TRACK_TOTAL(count=total)]
     return []
 
 
-def _track_faults(state: GameState) -> list[str]:
+def _track_faults(state: GameState) -> list[Reason]:
     short = {kind: (span(state, kind)[0] or 0) - placed_of(state, kind) for kind in PLACED_BY_TRACK}
-    return [f"Still to place: {more} {kind.replace('-', ' ')}." for kind, more in short.items() if more > 0]
+    return [Why.TRACK_SHORT(count=more, kind=kind_name(kind)) for kind, more in short.items() if more > 0]

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
+from engine.core.message import Reason
 from engine.core.state import Figure
 from engine.core.sync.matching import NUDGE_MM
 from engine.games.twilight_war.data import book
+from engine.games.twilight_war.messages import Why
 from engine.games.twilight_war.state import (
     LEVEL,
     GameState,
@@ -21,15 +23,17 @@ from engine.games.twilight_war.state import (
 )
 from engine.geometry.plane import Point
 
+ALONE = "alone"  # the `tool` of a split in which all the other counters stay
+
 
 def stack_of(state: GameState, figure: Figure) -> list[Figure]:
-    """From the bottom up."""
+    """Return the counters of a figure's stack, from the bottom up."""
     mates = (f for f in state.figures.values() if f.at_mm == figure.at_mm and is_german(f) == is_german(figure))
     return sorted(mates, key=lambda mate: (mate.count(LEVEL), mate.name))
 
 
 def together(state: GameState, figure: Figure, seen_behind: Sequence[str] = ()) -> list[Figure]:
-    """Those that go with it. A tag that the camera now sees at the old place has stayed, with all under it."""
+    """Return the counters that move with this one. Any seen at the old place has stayed, with all under it."""
     stack = stack_of(state, figure)
     lifted_from = max((n + 1 for n, mate in enumerate(stack) if mate.name in seen_behind), default=0)
     mates = [f for f in stack[lifted_from:] if f.name != figure.name and f.name not in state.rules.staying]
@@ -37,7 +41,7 @@ def together(state: GameState, figure: Figure, seen_behind: Sequence[str] = ()) 
 
 
 def settle(state: GameState, figure: Figure, at_mm: Point) -> Point:
-    """A counter put on a friendly one joins its stack. A finger is given more room than the camera."""
+    """Snap a counter to a friendly stack that it is put on. A tap may be further off than the camera's reading."""
     within_mm, locate = figure.base_mm if figure.tag is None else NUDGE_MM, atlas(state).locate
     spots_mm = [
         other.at_mm
@@ -51,7 +55,7 @@ def settle(state: GameState, figure: Figure, at_mm: Point) -> Point:
 
 
 def put_down(state: GameState, figures: Sequence[Figure], at_mm: Point) -> None:
-    """In this order, on top of what is there."""
+    """Put counters down in this order, on top of what is there."""
     for figure in figures:
         state.figures.pop(figure.name, None)
     at_mm = settle(state, figures[-1], at_mm)
@@ -63,22 +67,22 @@ def counted_in(state: GameState, name: str, *, german: bool) -> list[Figure]:
     force = [figure for figure in counters_in(state, name) if is_german(figure) == german]
     if book.ONLY_COMBAT_STACKS in state.switches:
         return of_kind(state, force, *book.COMBAT)
-    return [figure for figure in force if kind_of(state, figure) not in ("", "supply", "depot", "fort")]
+    return [figure for figure in force if kind_of(state, figure) not in (None, "supply", "depot", "fort")]
 
 
-def excess(state: GameState, name: str, *, german: bool) -> tuple[str, list[Figure]]:
-    """What is wrong with a location's stack, and the counters of which one must go."""
+def excess(state: GameState, name: str, *, german: bool) -> tuple[Reason | None, list[Figure]]:
+    """Return the stacking limit that a location breaks, if any, and the counters of which one must go."""
     location, units = atlas(state).locations[name], counted_in(state, name, german=german)
     depots = of_kind(state, counters_in(state, name), "depot") if german else []
     if len(depots) > (0 if location.is_area else 1):
-        return f"{name} may hold {'no depot' if location.is_area else 'only one depot'}.", depots
+        return Why.TOO_MANY_DEPOTS(place=name, is_area=location.is_area), depots
     limit = book.GERMAN_STACK if german else book.OTHER_STACK
     if len(units) > limit and not (german and location.kind == "invasion-area"):
-        return f"{name} holds {len(units)} units, and the limit is {limit}.", units
-    return "", []
+        return Why.OVERSTACKED(place=name, count=len(units), limit=limit), units
+    return None, []
 
 
-def overstacks(state: GameState, *, german: bool) -> list[str]:
+def overstacks(state: GameState, *, german: bool) -> list[Reason]:
     held = dict.fromkeys(where(state, figure) for figure in state.figures.values())
     faults = (excess(state, name, german=german)[0] for name in held if name in atlas(state).locations)
     return [fault for fault in faults if fault]

@@ -1,4 +1,4 @@
-"""The picked stack: its counters, how far it can still go, and its operations. The state is as the seat knows it."""
+"""Build the picked stack's card: its counters, reach and operations. The state is as the seat knows it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,15 +6,18 @@ from engine.core.action import Action, Question
 from engine.core.game import HOST
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Menu, Shape, Tool
-from engine.games.twilight_war import state as game_state
+from engine.core.words import capital
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.book import OP, OPERATIONS_OP
+from engine.games.twilight_war.messages import points
 from engine.games.twilight_war.rules import activation, movement, operations, routes, stacks
 from engine.games.twilight_war.state import (
     DISRUPTED,
     FACE_DOWN,
     FACE_UP,
+    Act,
     GameState,
+    atlas,
     counters_in,
     is_german,
     is_in,
@@ -23,22 +26,22 @@ from engine.games.twilight_war.state import (
     of_kind,
     origin,
     phasing,
-    points,
     profile_of,
     quarters_left,
     seat_of,
+    where,
 )
 from engine.geometry.plane import rings
 
 
 def focus_on(state: GameState, seat: str, question: Question) -> Focus:
     stack = stacks.stack_of(state, state.figure(question.figure))
-    top, where = stack[-1], game_state.where(state, stack[-1])
+    top, place = stack[-1], where(state, stack[-1])
     picked = next((mate for mate in stack if mate.name == question.tool), state.figure(question.figure))
     going = stacks.together(state, top)
     is_up = seat in (HOST, seat_of(state, phasing(state)))
     may_act = state.stage == "play" and not state.pending
-    units = activation.actors(state, going)[0] if is_up else []
+    units = activation.free_units(state, going)[0] if is_up else []
     tools = tuple(Tool(mate.name, _state_of(state, mate), chosen=mate == picked) for mate in reversed(stack))
     buttons = [*_splits(state, stack, picked), *_operations(state, top, units)]
     menus = (
@@ -47,13 +50,13 @@ def focus_on(state: GameState, seat: str, question: Question) -> Focus:
         Menu(
             "Its numbers",
             tuple(
-                Button(f"Enter: {book.NUMBERS[key].lower()}", Action("number", picked.name, tool=key))
-                for key in _keys(state, picked)
+                Button(f"Enter: {book.NUMBERS[key].lower()}", Action(Act.NUMBER, picked.name, tool=key))
+                for key in _stats(state, picked)
             ),
         ),
     )
     return Focus(
-        f"{picked.name}, in {where}",
+        f"{picked.name}, in {place}",
         tuple(_lines(state, picked, units)),
         tools if len(stack) > 1 else (),
         tuple(_reach(state, going, units)),
@@ -65,15 +68,18 @@ def focus_on(state: GameState, seat: str, question: Question) -> Focus:
 def _state_of(state: GameState, figure: Figure) -> str:
     if figure.name in state.rules.staying:
         return "stays"
+    if activation.why_cannot_act(state, figure):
+        return ""
     left = quarters_left(state, figure)
-    return "" if activation.hindrance(state, figure) else "? OP" if left is None else points(left)
+    return "? OP" if left is None else points(left)
 
 
-def _keys(state: GameState, figure: Figure) -> list[str]:
+def _stats(state: GameState, figure: Figure) -> list[book.Stat]:
+    """Return the numbers that a counter of this kind has."""
     kind = kind_of(state, figure)
-    has = {
+    has: dict[book.Stat, bool] = {
         "strength": kind in (*book.COMBAT, "fort", "depot", "engineer"),
-        "allowance": kind not in (*book.RIDERS, "fort", ""),
+        "allowance": kind not in (*book.RIDERS, "fort", None),
         "bonus": kind in ("leader", "commander"),
         "value": kind == "fugitive",
         "count": bool(kind),
@@ -87,67 +93,64 @@ def _lines(state: GameState, figure: Figure, units: Sequence[Figure]) -> Iterato
         return
     profile = profile_of(state, figure)
     numbers = []
-    for key in (key for key in _keys(state, figure) if key != "count"):
-        number, whose = getattr(profile, key), origin(state, "profiles", figure.profile, key)
+    for key in (key for key in _stats(state, figure) if key != "count"):
+        number, whose = profile.number(key), origin(state, "profiles", figure.profile, key)
         shown = "not entered" if number is None else f"{number} ({whose})"
-        numbers.append(
-            f"{book.NUMBERS[key]} {shown}{', only defending alone' * (key == 'strength' and profile.bracketed)}"
-        )
+        limit = ", only defending alone" if key == "strength" and profile.bracketed else ""
+        numbers.append(f"{book.NUMBERS[key]} {shown}{limit}")
     if numbers:
         yield f"{'. '.join(numbers)}."
     if figure.side == phasing(state) and is_in(state, "operations"):
-        why = activation.hindrance(state, figure)
+        why = activation.why_cannot_act(state, figure)
         yield f"It cannot act: {why}." if why else f"It has {_state_of(state, figure)} left."
     if units and not is_german(figure):
-        supplied = of_kind(state, counters_in(state, game_state.where(state, figure)), "supply")
+        supplied = of_kind(state, counters_in(state, where(state, figure)), "supply")
         yield "Supplied." if supplied else "No supply: it attacks at -2, and is attacked at +2 (book)."
 
 
 def _reach(state: GameState, stack: Sequence[Figure], units: Sequence[Figure]) -> Iterator[Shape]:
-    """As far as all that can move may go together."""
-    here, atlas = location_of(state, stack[-1]), game_state.atlas(state)
+    """Yield the locations that the units can reach together, each with its cost."""
+    here, graph = location_of(state, stack[-1]), atlas(state)
     lefts = [left for unit in units if (left := quarters_left(state, unit)) is not None]
     if not here or not lefts:
         return
     for name, cost in movement.ways_from(state, stack, here.name).costs().items():
         if name != here.name and cost <= min(lefts):
-            yield Shape("reach", rings(atlas.locations[name].ground))
-            yield Shape("reach", spot_mm=atlas.locations[name].middle_mm, label=points(cost))
+            yield Shape("reach", rings(graph.locations[name].ground))
+            yield Shape("reach", spot_mm=graph.locations[name].middle_mm, label=points(cost))
 
 
 def _splits(state: GameState, stack: Sequence[Figure], picked: Figure) -> Iterator[Button]:
     if len(stack) > 1:
         stays = picked.name in state.rules.staying
-        yield Button("It comes along" if stays else "It stays behind", Action("stay", picked.name))
-        yield Button("It goes alone", Action("stay", picked.name, tool="alone"))
+        yield Button("It comes along" if stays else "It stays behind", Action(Act.STAY, picked.name))
+        yield Button("It goes alone", Action(Act.STAY, picked.name, tool=stacks.ALONE))
 
 
 def _operations(state: GameState, top: Figure, units: Sequence[Figure]) -> Iterator[Button]:
     for operation in operations.open_to(state, units):
         cost = OPERATIONS_OP[operation.kind] * OP
         able = [unit for unit in units if (left := quarters_left(state, unit)) is None or left >= cost]
-        if operation in operations.open_to(state, activation.actors(state, able)[0]):
-            action = Action("operate", top.name, tool=operation.kind, others=operation.places)
-            yield Button(operation.label, action, points(cost))
+        if operation in operations.open_to(state, activation.free_units(state, able)[0]):
+            action = Action(Act.OPERATE, top.name, tool=operation.kind, others=operation.places)
+            yield Button(operation.label.text, action, points(cost))
 
 
 def _other_ways(state: GameState, top: Figure) -> Iterator[Button]:
     trip = state.rules.trip
     for number, way in enumerate(movement.other_ways(state, trip) if trip and top.name in trip.names else ()):
-        label = routes.told(way)
-        yield Button(
-            label[0].upper() + label[1:], Action("reroute", top.name, numbers=(number,)), points(routes.cost_of(way))
-        )
+        label = capital(routes.describe(way).text)
+        yield Button(label, Action(Act.REROUTE, top.name, numbers=(number,)), points(routes.cost_of(way)))
 
 
 def _results(state: GameState, figure: Figure) -> Iterator[Button]:
     name = figure.name
-    yield Button("Eliminated", Action("eliminate", name))
-    yield Button("Recovered" if figure.count(DISRUPTED) else "Disrupted", Action("flip", name, tool=DISRUPTED))
-    yield Button("Retreats", Action("allow", name), "With its stack", placing="Tap where it goes.")
+    yield Button("Eliminated", Action(Act.ELIMINATE, name))
+    yield Button("Recovered" if figure.count(DISRUPTED) else "Disrupted", Action(Act.FLIP, name, tool=DISRUPTED))
+    yield Button("Retreats", Action(Act.ALLOW, name), "With its stack", placing="Tap where it goes.")
     if not is_german(figure):
-        yield Button("Turn it face down" if figure.count(FACE_UP) else "Turn it face up", Action("flip", name))
+        yield Button("Turn it face down" if figure.count(FACE_UP) else "Turn it face up", Action(Act.FLIP, name))
     if of_kind(state, [figure], "spy", "leader"):
-        yield Button("Captured", Action("capture", name))
+        yield Button("Captured", Action(Act.CAPTURE, name))
     if of_kind(state, [figure], "gestapo"):
-        yield Button("Lift it", Action("remove", name), "To place it again")
+        yield Button("Lift it", Action(Act.REMOVE, name), "To place it again")

@@ -8,10 +8,11 @@ from engine.core.action import Action, Question, RefusedError
 from engine.core.position import Placement, Position
 from engine.core.scenario.loading import set_out
 from engine.core.session.step import step
+from engine.core.state import amend
 from engine.games import find
-from engine.games.twilight_war import state as game_state
+from engine.games.twilight_war.messages import Why
 from engine.games.twilight_war.rules import activation
-from engine.games.twilight_war.state import Invasion, amend
+from engine.games.twilight_war.state import Invasion, location_of
 from storage.shapes import Mat, Terrain
 
 GAME = find("twilight-war")
@@ -54,7 +55,7 @@ def table(step_id, *, switches=(), players=2, terrain=TERRAIN, **held):
 
 
 def act(state, action, *answers):
-    """An answer is an option's label, a number, or dice. Gives the state and the story."""
+    """An answer is an option's label, a number, or dice. Return the state and the lines of the log."""
     state, lines = step(GAME, state, action)
     for answer in answers:
         labels = [option.label for option in state.pending.request.options]
@@ -62,7 +63,11 @@ def act(state, action, *answers):
         reply = Action("roll", numbers=answer) if isinstance(answer, tuple) else Action("answer", numbers=(number,))
         state, more = step(GAME, state, reply)
         lines += more
-    return state, " ".join(line.text for line in lines)
+    return state, list(lines)
+
+
+def facts_of(story, kind):
+    return [line.facts for line in story if line.event == kind.id]
 
 
 def go(state, name, location, *answers):
@@ -92,7 +97,11 @@ def press(state, name, label, *answers):
 def refused(do, *given):
     with pytest.raises(RefusedError) as refusal:
         do(*given)
-    return str(refusal.value)
+    return refusal.value.causes
+
+
+def stuck(name, why):
+    return Why.COUNTER_STUCK(figure=name, why=why)
 
 
 def spent(state, name):
@@ -100,4 +109,4 @@ def spent(state, name):
 
 
 def where(state, name):
-    return game_state.where(state, state.figures[name])
+    return location_of(state, state.figures[name]).name

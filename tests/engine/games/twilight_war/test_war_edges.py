@@ -6,7 +6,8 @@ from engine.core.action import Action
 from engine.core.session.step import step
 from engine.core.state import amend
 from engine.core.views.seats import told
-from tests.engine.games.twilight_war.province import AT, GAME, act, go, press, put, spent, table, where
+from engine.games.twilight_war.messages import Told
+from tests.engine.games.twilight_war.province import AT, GAME, act, facts_of, go, press, put, spent, table, where
 
 
 def test_a_stack_moves_with_the_gestapo_that_was_just_put_on_it():
@@ -32,7 +33,8 @@ def by_way_of_x(state, name, *answers):
 def test_a_supply_that_waits_at_the_end_of_a_move_is_no_help_in_an_ambush_on_the_way():
     state = table("operations-ffi", A=["FFI Leader", "FFI team"], X=["Infantry"], D=["Supply"])
     state, story = by_way_of_x(state, "FFI team 1", "No effect")
-    assert "no supply, so +2 to the German attack" in story
+    [facts] = facts_of(story, Told.UNSUPPLIED_STRENGTH)
+    assert facts["modifier"] == Told.SUPPLY_MODIFIER(germans_attack=True).key
     assert (where(state, "FFI team 1"), spent(state, "FFI team 1")) == ("D", 3)
 
 

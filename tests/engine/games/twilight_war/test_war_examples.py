@@ -7,6 +7,7 @@ import pytest
 
 from engine.core.action import Action
 from engine.core.scenario.custom_profiles import learn
+from engine.games.twilight_war.messages import Told, Why
 from engine.games.twilight_war.rules import placement, stacks
 from engine.games.twilight_war.rules.routes import Ways, cost_of
 from engine.games.twilight_war.state import amend, atlas, in_pool
@@ -16,12 +17,14 @@ from tests.engine.games.twilight_war.province import (
     TERRAIN,
     act,
     end,
+    facts_of,
     go,
     mm,
     press,
     put,
     refused,
     spent,
+    stuck,
     table,
     until,
     where,
@@ -64,7 +67,7 @@ def test_3_the_books_panzer_division_spends_its_twelve_points():
     state, _ = act(state, Action("move", PANZER, at_mm=mm(21.6, 21)))
     assert [stop.name for stop in state.rules.trip.way] == [*(f"H{n}" for n in range(8)), "E"]
     assert spent(state, PANZER) == 12
-    assert "no OP left" in refused(go, state, PANZER, "A")
+    assert stuck(PANZER, Why.NO_POINTS()) in refused(go, state, PANZER, "A")
 
 
 def test_4_a_ride_costs_quarters_and_needs_an_uncut_line():
@@ -75,7 +78,7 @@ def test_4_a_ride_costs_quarters_and_needs_an_uncut_line():
     ways = Ways(state, "J", german=True).to("Y")
     assert cost_of(ways[0]) == 3 * 4 and not any(way[-1].by_rail for way in ways)
     learn(state, "profiles", "Infantry", "allowance", 2)
-    assert "takes 2¼ OP" in refused(go, state, "Infantry 1", "X")
+    assert stuck("Infantry 1", Why.TOO_FEW_POINTS(cost="2¼ OP", left="2 OP")) in refused(go, state, "Infantry 1", "X")
 
 
 def test_5_german_stacks():
@@ -85,7 +88,9 @@ def test_5_german_stacks():
     assert list(end(table("operations-german", A=["Infantry"] * 4), "Infantry 2").figures) == [
         f"Infantry {n}" for n in (1, 3, 4)
     ]
-    assert stacks.overstacks(table("operations-german", A=["Depot"]), german=True) == ["A may hold no depot."]
+    assert stacks.overstacks(table("operations-german", A=["Depot"]), german=True) == [
+        Why.TOO_MANY_DEPOTS(place="A", is_area=True)
+    ]
 
 
 def test_6_a_resistance_stack_of_seven_loses_one_of_the_phasing_players():
@@ -99,14 +104,14 @@ def test_6_a_resistance_stack_of_seven_loses_one_of_the_phasing_players():
 
 def test_7_a_team_must_begin_with_its_own_leader_or_a_special_team():
     state = table("operations-ffi", A=["FTP Leader", "FFI team"], B=["FFI Leader"])
-    assert "did not begin the phase with" in refused(go, state, "FFI team 1", "C")
+    assert stuck("FFI team 1", Why.BEGAN_WITHOUT_ACTIVATOR()) in refused(go, state, "FFI team 1", "C")
     state = go(go(state, "FFI Leader 1", "A"), "FFI team 1", "C")
     assert [where(state, name) for name in ("FFI Leader 1", "FFI team 1")] == ["C", "A"]
     state, story = act(
         table("operations-ffi", A=["Special team", "FFI team"]), Action("move", "FFI team 1", at_mm=AT["C"])
     )
     assert [where(state, name) for name in ("Special team 1", "FFI team 1")] == ["A", "C"]
-    assert "Special team is shown in A" in story
+    assert facts_of(story, Told.ACTIVATOR_SHOWN) == [{"profile": "Special team", "place": "A"}]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +126,7 @@ def test_8_placement(profile, allowed, barred):
         assert refused(put, state, profile, name)
 
 
-@pytest.mark.parametrize(("pool", "faults"), [(1, []), (2, ["Still to place: 1 fugitive."])])
+@pytest.mark.parametrize(("pool", "faults"), [(1, []), (2, [Why.TRACK_SHORT(count=1, kind="fugitive")])])
 def test_9_turn_fours_minimums_drop_to_the_pool(pool, faults):
     state = table("placement", B=["FFI team"])
     state.turn = 4
@@ -130,7 +135,7 @@ def test_9_turn_fours_minimums_drop_to_the_pool(pool, faults):
         for name in names:
             state = put(state, profile, name)
     assert placement.faults(state) == faults
-    assert "12 counters in all" in refused(put, put(state, "Supply", "B"), "Supply", "B")
+    assert Why.TRACK_TOTAL(count=12) in refused(put, put(state, "Supply", "B"), "Supply", "B")
 
 
 def test_10_each_spy_in_a_city_succeeds_one_time_in_three():
@@ -168,5 +173,6 @@ def test_13_an_attack_is_charged_and_its_result_is_the_players():
     state = table("operations-german", A=["FFI team", "Infantry"])
     state, story = press(state, "Infantry 1", "Attack A", "Losses or retreats")
     assert spent(state, "Infantry 1") == 1
-    assert "no supply, so +2" in story and "Players' result: Losses" in story
-    assert "strength not entered" in story and "%" not in story
+    words = " ".join(line.text for line in story)
+    assert "no supply, so +2" in words and "Players' result: Losses" in words
+    assert "strength not entered" in words and "%" not in words

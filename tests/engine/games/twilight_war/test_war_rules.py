@@ -9,6 +9,7 @@ from engine.core.session.resuming import new_game
 from engine.core.session.settings import Settings
 from engine.core.sync.move_detection import Seen
 from engine.games import find
+from engine.games.twilight_war.messages import Told, Why
 from engine.games.twilight_war.rules import placement
 from engine.games.twilight_war.state import DISRUPTED, FACE_UP, amend, atlas
 from tests.engine.games.twilight_war.province import (
@@ -17,12 +18,14 @@ from tests.engine.games.twilight_war.province import (
     TERRAIN,
     act,
     end,
+    facts_of,
     go,
     mm,
     press,
     put,
     refused,
     spent,
+    stuck,
     table,
     until,
     where,
@@ -36,10 +39,12 @@ def test_a_turn_walks_through_nine_phases_and_the_last_names_no_winner():
     while state.stage == "play":
         state, more = act(state, Action("end-phase", call="allow"))
         story += more
-    phases = [int(part[0]) for part in story.split("Phase ")[1:]]
+    phases = [facts["phase"] for facts in facts_of(story, Told.PHASE_BEGUN)]
     assert phases == [1, 2, 3, 4, 5, 6, 6, 7, 8, 9, 9] * 3
-    assert story.count("The Invasion lands") == 1
-    assert (state.turn, state.winner) == (3, None) and "Espionage 0 of 3: the target is not met" in story
+    assert len(facts_of(story, Told.INVASION_LANDED)) == 1
+    assert (state.turn, state.winner) == (3, None)
+    [tally] = facts_of(story, Told.GAME_ENDED)
+    assert (tally["espionage"], tally["target"], tally["is_met"]) == (0, 3, False)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -80,19 +85,21 @@ def test_the_reach_shown_is_what_a_move_is_allowed():
 
 def test_an_unknown_allowance_is_asked_for_once():
     state = go(table("operations-german", A=["Engineers"], C=["Engineers"]), "Engineers 1", "B", 3)
-    assert "it has 1 OP left" in refused(go, state, "Engineers 1", "A")
+    assert stuck("Engineers 1", Why.TOO_FEW_POINTS(cost="2 OP", left="1 OP")) in refused(go, state, "Engineers 1", "A")
     assert go(state, "Engineers 2", "X").pending is None
 
 
 def test_a_move_that_an_answer_makes_illegal_is_dropped_and_the_number_kept():
     state, story = act(table("operations-german", A=["Engineers"]), Action("move", "Engineers 1", at_mm=AT["B"]), 1)
-    assert (state.pending, where(state, "Engineers 1")) == (None, "A") and "it has 1 OP left" in story
+    assert (state.pending, where(state, "Engineers 1")) == (None, "A") and "it has 1 OP left" in story[-1].facts[
+        "reasons"
+    ]
     assert spent(go(state, "Engineers 1", "X"), "Engineers 1") == 1
 
 
 def test_one_stack_finishes_before_the_next_begins():
     state = go(go(table("operations-german", A=["Infantry"], C=["Infantry"]), "Infantry 1", "B"), "Infantry 2", "D")
-    assert "finished when another unit began" in refused(go, state, "Infantry 1", "A")
+    assert stuck("Infantry 1", Why.FINISHED()) in refused(go, state, "Infantry 1", "A")
 
 
 def test_a_stack_moves_as_one_and_is_split_on_the_tablet():
@@ -133,7 +140,7 @@ def test_teams_led_by_a_special_team_need_consent_score_nothing_and_rest():
     assert [where(state, name) for name in state.figures] == ["A", "B", "A", "B"]
     state, _ = press(state, "Special team 1", "Sabotage X to Y", "It is cut")
     assert (state.pending, state.rules.scores, state.rules.cuts) == (None, {}, (("X", "Y"),))
-    assert "has led it this turn" in refused(go, end(state), "FFI team 1", "D")
+    assert stuck("FFI team 1", Why.ALREADY_LED()) in refused(go, end(state), "FFI team 1", "D")
 
 
 def test_sabotage_scores_what_the_players_enter_and_a_repair_mends_it():
@@ -177,7 +184,7 @@ def test_only_a_face_up_leader_is_captured_on_a_star():
 def test_a_disrupted_german_sits_out_its_phase_and_recovers_but_on_the_invasion_turn(landed):
     state, _ = press(table("operations-german", A=["Infantry"]), "Infantry 1", "Disrupted")
     amend(state, landed=landed)
-    assert "disrupted" in refused(go, state, "Infantry 1", "B")
+    assert stuck("Infantry 1", Why.DISRUPTED()) in refused(go, state, "Infantry 1", "B")
     assert end(state).figures["Infantry 1"].count(DISRUPTED) == landed
 
 
@@ -189,16 +196,16 @@ def test_gestapo_ride_with_one_stack():
 
 def test_the_set_up_is_checked():
     state = table("set-up-ffi", A=["FTP team"], B=["FFI team"])
-    assert "Only one team" in refused(put, state, "FFI team", "A")
-    assert "in an Area" in refused(put, state, "FFI team", "X")
-    assert "with one of its teams" in refused(put, state, "FFI Leader", "A")
-    assert "have 1 team and 1 Leader" in refused(end, put(state, "FFI Leader", "B"))
+    assert Why.SECOND_TEAM(place="A") in refused(put, state, "FFI team", "A")
+    assert Why.TEAM_OUTSIDE_AREA() in refused(put, state, "FFI team", "X")
+    assert Why.LEADER_ALONE() in refused(put, state, "FFI Leader", "A")
+    assert Why.WRONG_FORCE(side="FFI", needed=6, teams=1, leaders=1) in refused(end, put(state, "FFI Leader", "B"))
     assert put(table("set-up-ffi", switches=("team-each",), A=["FTP team"]), "FFI team", "A")
     germans = table("set-up-german", A=["Model"], X=["Depot", "Depot"])
     assert placement.faults(germans) == [
-        "A depot goes in a City or Junction of its own.",
-        "Model stays off at the start.",
-        "X may hold only one depot.",
+        Why.DEPOT_MISPLACED(),
+        Why.ARRIVES_LATER(figure="Model"),
+        Why.TOO_MANY_DEPOTS(place="X", is_area=False),
     ]
 
 
@@ -206,7 +213,7 @@ def test_a_recruit_in_a_german_area_prompts_a_search_and_the_set_caps_the_counte
     state = table("recruitment-ffi", A=["Infantry"])
     assert put(state, "FFI team", "A").pending.request.seat == "german"
     state, _ = act(put(state, "FFI team", "B"), Action("number", "FFI team 1", tool="count"), 1)
-    assert "Every FFI team of the set" in refused(put, state, "FFI team", "B")
+    assert Why.POOL_EMPTY(profile="FFI team") in refused(put, state, "FFI team", "B")
 
 
 @pytest.mark.parametrize(
@@ -217,7 +224,7 @@ def test_each_player_plays_tiles_and_then_may_draw_one(players, order):
     state = until(act(state, Action("invasion"), 5, "Dunes", 20, 8)[0], "tiles-allied")
     assert len({tile for hand in state.rules.hands.values() for tile in hand}) == 5 * players
     if players < 4:
-        assert "holds only 5" in refused(act, state, Action("draw-tile"))
+        assert Why.HAND_FULL(count=5) in refused(act, state, Action("draw-tile"))
     for seat in order.split():
         played, *kept = state.rules.hands[seat]
         state = act(act(state, Action("play-tile", numbers=(played,)))[0], Action("draw-tile"))[0]
@@ -228,9 +235,9 @@ def test_each_player_plays_tiles_and_then_may_draw_one(players, order):
 
 
 def test_it_does_not_start_without_a_map_and_refuses_places_off_it():
-    assert "needs a map" in refused(act, new_game(GAME, 1, "open-table"), Action("start"))
+    assert Why.NO_MAP() in refused(act, new_game(GAME, 1, "open-table"), Action("start"))
     state = table("operations-german", A=["Infantry"])
-    assert "off the map" in refused(act, state, Action("move", "Infantry 1", at_mm=mm(-1.5, 5)))
+    assert Why.NOT_IN_A_LOCATION() in refused(act, state, Action("move", "Infantry 1", at_mm=mm(-1.5, 5)))
 
 
 def test_numbers_for_a_misspelt_location_are_pointed_out():

@@ -1,18 +1,22 @@
 """No secret may change a byte of what a seat is sent."""
 
 import random
+import string
 from itertools import islice
+from pathlib import Path
 
 import msgspec
 import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
+from engine.core.messages import CoreReason
 from engine.core.referee import Referee
 from engine.core.session.settings import Settings
 from engine.core.sync.move_detection import Seen
-from engine.games import find
+from engine.games import find, twilight_war
 from engine.games.twilight_war.state import FACE_UP, Invasion, amend, is_face_down, is_german, new_figure
+from tests.engine.core.test_messages import uses_in
 from tests.engine.games.twilight_war.province import AT, GAME, table
 from tests.engine.wandering import wander
 
@@ -92,6 +96,13 @@ def test_no_story_or_replay_names_a_hidden_counter_or_the_invasion(tmp_path, see
     assert "FFI team 1" in told["allied"] and "Your Invasion" in told["allied"]
 
 
+def test_no_message_is_given_a_fact_that_its_words_do_not_show():
+    """A line's facts go to the device with its words."""
+    for place, kind, call in uses_in(Path(twilight_war.__file__).parent):
+        shown = {name for _, name, _, _ in string.Formatter().parse(kind.value) if name}
+        assert not call or {keyword.arg for keyword in call.keywords} == shown, place
+
+
 def test_each_of_four_players_sees_only_their_own_hand(tmp_path):
     referee = referee_in(tmp_path)
     referee.act(Action("players", numbers=(4,)))
@@ -122,8 +133,9 @@ def test_a_spys_roll_and_a_misplaced_counter_are_kept_from_the_germans(tmp_path)
     referee.act(Action("end-phase"), seat="allied")
     assert referee.views()["allied"].prompt.text == "Spy 1 in X"
     for action in (Action("roll"), Action("undo")):
-        with pytest.raises(RefusedError, match="deciding something"):
+        with pytest.raises(RefusedError) as refusal:
             referee.act(action, seat="german")
+        assert refusal.value.causes == (CoreReason.SECRET_CHOICE(),)
     assert b"Spy 1 in" not in all_sent(referee, "german")
     referee.act(Action("roll", numbers=(1,)), seat="allied")
     for name in "XB":
