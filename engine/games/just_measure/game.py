@@ -19,7 +19,7 @@ from engine.core.view import Button, FigureView, Focus, Menu, Shape
 from engine.core.words import badge
 from engine.games.just_measure.messages import Told, Why
 from engine.games.just_measure.ruler import CENTRES, EDGES, UNITS, Act, Ruler, Table, span
-from engine.games.just_measure.tools import focus_on
+from engine.games.just_measure.ui import focus_on
 from engine.geometry.plane import Point
 from storage.reading import convert
 from storage.shapes import Record
