@@ -1,20 +1,30 @@
-"""Zeds and Ragers, as the core plays it."""
+"""The Zeds and Ragers game, which connects its rules and views to the core."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from engine.core.action import Action, Question
 from engine.core.game import HOST, Game, scenarios_beside
+from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
-from engine.games.zeds_and_ragers import state as game_state
 from engine.games.zeds_and_ragers.ai import autoplayer
 from engine.games.zeds_and_ragers.data import book, custom
 from engine.games.zeds_and_ragers.data.custom import catalogue
+from engine.games.zeds_and_ragers.messages import Why
 from engine.games.zeds_and_ragers.rules import actions, board, overrides, turn
 from engine.games.zeds_and_ragers.rules.combat import rulings
-from engine.games.zeds_and_ragers.state import TURNED, GameContext, GameState, Plan, Rules, has, is_zombie
+from engine.games.zeds_and_ragers.state import (
+    TURNED,
+    GameContext,
+    GameState,
+    Rules,
+    Scenario,
+    has,
+    is_zombie,
+    new_figure,
+)
 from engine.games.zeds_and_ragers.ui import summary
 from engine.games.zeds_and_ragers.ui.figure_card import focus_on
 from storage.reading import convert
@@ -33,7 +43,7 @@ class ZedsAndRagers(Game[Rules]):
     anytime_kinds = overrides.KINDS
 
     begin, due, proceed = staticmethod(turn.begin), staticmethod(turn.due), staticmethod(turn.proceed)
-    new_figure = staticmethod(game_state.new_figure)
+    new_figure = staticmethod(new_figure)
     standing_room, settle = staticmethod(board.standing_room), staticmethod(board.settle)
     rule_shot, rule_blast = staticmethod(rulings.rule_shot), staticmethod(rulings.rule_blast)
     rule_enemy, suggest = staticmethod(rulings.rule_enemy), staticmethod(autoplayer.next_action)
@@ -42,7 +52,7 @@ class ZedsAndRagers(Game[Rules]):
     book = staticmethod(custom.book_entries)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
-        plan = convert(scenario, Plan, source)
+        plan = convert(scenario, Scenario, source)
         return Rules(plan, noise=plan.noise)
 
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
@@ -58,7 +68,7 @@ class ZedsAndRagers(Game[Rules]):
         return is_zombie(figure)
 
     def noun(self, figure: Figure) -> str:
-        """A Survivor who has turned is still known by name."""
+        """Return a zombie's profile. A Survivor who has turned is still known by name."""
         return figure.profile if is_zombie(figure) and not has(figure, TURNED) else ""
 
     def seats(self, state: GameState) -> Mapping[str, str]:
@@ -66,8 +76,8 @@ class ZedsAndRagers(Game[Rules]):
             return {HOST: "Survivors", book.CONTROLLER: "Controller"}
         return super().seats(state)
 
-    def forbids(self, state: GameState, seat: str, action: Action) -> str:
-        return "" if seat == HOST or self.is_for_enemy_seat(state, action) else "The Zombie Controller cannot do that."
+    def forbids(self, state: GameState, seat: str, action: Action) -> Reason | None:
+        return None if seat == HOST or self.is_for_enemy_seat(state, action) else Why.NOT_FOR_CONTROLLER()
 
     def act(self, ctx: GameContext, action: Action) -> None:
         actions.act(self, ctx, action)

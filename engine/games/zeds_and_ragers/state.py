@@ -1,33 +1,108 @@
-"""What is written down: the pools, the noise, the score, and the markers beside each figure."""
+"""The game's own state: AP pools, noise, score, and each figure's counters, notes and markers."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
+from engine.core.action import ActionKind, Kind
 from engine.core.context import Context
 from engine.core.kit.figures import horde_name, unused_name, without_one
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm
-from engine.core.state import Figure, State, amend
+from engine.core.state import CounterKey, Figure, NoteKey, State, amend
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import Weapon
 from engine.games.zeds_and_ragers.data.custom import Mission, catalogue
+from engine.games.zeds_and_ragers.messages import Told
 from engine.geometry.plane import INCH_MM, Point
 from storage.shapes import Record, Spot
 
-# Counters.
-DAMAGE, COUNTDOWN, SHOTS, BLOWS, STOREYS = "damage", "countdown", "shots", "blows", "storeys climbed"
-WINDOW_TURN = "began on a window in turn"
-# Notes.
-GEAR, USELESS, SPOTTED, DODGED, ROOF = "gear", "useless", "spotted", "dodged", "roof"
-OWED, NERVE, GUARD, MARKERS = "owes a morale test", "nerve", "guard", "markers"
-# Markers that last.
-PRONE, MOVING, RUNNING, RIDING, WALKS = "prone", "moving", "running", "riding", "keeps to a walk"
-TURNED, EAGER = "turned", "just turned"
-# Markers that go with the turn.
-ACTED, HAD_A_GO, MOVED, MAY_DIVE, MAY_SHIFT = "activated", "had a go", "moved", "diving", "making for cover"
+Phase = Literal["upkeep", "survivors", "zombies", "last-zombies"]
+Marker = Literal[
+    "prone",
+    "moving",
+    "running",
+    "riding",
+    "keeps to a walk",
+    "turned",
+    "just turned",
+    "activated",
+    "had a go",
+    "moved",
+    "diving",
+    "making for cover",
+]
+Nerve = Literal["", "gone firm", "pinned", "retiring", "retreating", "broken", "casualty"]
+
+DAMAGE = CounterKey("damage")
+COUNTDOWN = CounterKey("countdown")  # turns until an infected Survivor becomes a Rager
+SHOTS = CounterKey("shots")  # this turn
+BLOWS = CounterKey("blows")  # this turn
+STOREYS = CounterKey("storeys climbed")
+WINDOW_TURN = CounterKey("began on a window in turn")
+
+GEAR = NoteKey("gear")
+USELESS = NoteKey("useless")  # weapons that must be reloaded, restrung or refuelled
+SPOTTED = NoteKey("spotted")
+DODGED = NoteKey("dodged")
+ROOF = NoteKey("roof")
+OWED = NoteKey("owes a morale test")  # each entry is "cause:modifier"
+NERVE = NoteKey("nerve")
+GUARD = NoteKey("guard")  # the player's standing choice between Parry and Dodge
+MARKERS = NoteKey("markers")
+
+# Markers that stay until a rule removes them.
+PRONE: Marker = "prone"
+MOVING: Marker = "moving"
+RUNNING: Marker = "running"
+RIDING: Marker = "riding"
+WALKS: Marker = "keeps to a walk"
+TURNED: Marker = "turned"
+JUST_TURNED: Marker = "just turned"
+# Markers that are cleared each turn.
+ACTED: Marker = "activated"
+HAD_A_GO: Marker = "had a go"
+MOVED: Marker = "moved"
+MAY_DIVE: Marker = "diving"
+MAY_SHIFT: Marker = "making for cover"
 FOR_A_TURN = (ACTED, HAD_A_GO, MOVED, MAY_DIVE, MAY_SHIFT)
-# What a failed morale test leaves.
-FIRM, PINNED, RETIRING, RETREATING, BROKEN = "gone firm", "pinned", "retiring", "retreating", "broken"
+# The results of a failed morale test.
+FIRM: Nerve = "gone firm"
+PINNED: Nerve = "pinned"
+RETIRING: Nerve = "retiring"
+RETREATING: Nerve = "retreating"
+BROKEN: Nerve = "broken"
+CASUALTY: Nerve = "casualty"
+_NERVES: dict[str, Nerve] = {each: each for each in get_args(Nerve)}
+
+
+class Act(Kind):
+    """This game's kinds of action."""
+
+    END_ACTIVATION = ActionKind("end-activation")
+    SPOT = ActionKind("spot")
+    # Offers
+    PICK_UP = ActionKind("pick-up")
+    SEARCH = ActionKind("search")
+    DOOR = ActionKind("door")
+    FIRST_AID = ActionKind("first-aid")
+    MEND = ActionKind("mend")
+    CLIMB = ActionKind("climb")
+    STOP = ActionKind("stop")
+    STAND = ActionKind("stand")
+    GO_PRONE = ActionKind("prone")
+    DIVE = ActionKind("dive")
+    SHOUT = ActionKind("shout")
+    TURN_ROUND = ActionKind("turn")
+    # Overrides
+    COVER = ActionKind("cover")
+    EVENT = ActionKind("event")
+    ENTER_GRENADE = ActionKind("enter-grenade")
+    # Steps that the game takes by itself
+    UPKEEP = ActionKind("upkeep")
+    HAND_ON = ActionKind("hand-on")
+    ZOMBIES = ActionKind("zombies")
+    LAST_ZOMBIES = ActionKind("last-zombies")
+    WIPED_OUT = ActionKind("wiped-out")
 
 
 class Noise(Record, frozen=True):
@@ -35,8 +110,8 @@ class Noise(Record, frozen=True):
     volume: Literal["LOUD", "VERY LOUD"] = "LOUD"
 
 
-class Plan(Mission, frozen=True):
-    """A position file's `[scenario]`."""
+class Scenario(Mission, frozen=True):
+    """The `[scenario]` section of a position file."""
 
     noise: tuple[Noise, ...] = ()
     zombie_ap: int | None = None  # for `ask enemy`, in place of the 3d6
@@ -57,14 +132,14 @@ class Activation(Struct, frozen=True):
 
 
 class Rules(Struct, frozen=True):
-    plan: Plan
-    phase: Literal["upkeep", "survivors", "zombies", "last-zombies"] = "upkeep"
+    plan: Scenario
+    phase: Phase = "upkeep"
     side: str = ""  # the player whose go it is
     pools: dict[str, int] = {}  # AP, by side
     active: Activation = Activation()
     noise: tuple[Noise, ...] = ()
     dropped: tuple[Dropped, ...] = ()
-    searched: tuple[int, ...] = ()  # among the marks
+    searched: tuple[int, ...] = ()  # indexes into the state's marks
     opened: tuple[str, ...] = ()
     score: dict[str, int] = {}
     resources: dict[str, int] = {}
@@ -90,7 +165,7 @@ def add_score(state: GameState, side: str, points: int) -> None:
 def make_noise(ctx: GameContext, at_mm: Point, volume: Literal["none", "LOUD", "VERY LOUD"]) -> None:
     if volume != "none" and Noise(at_mm, volume) not in ctx.state.rules.noise:
         amend(ctx.state, noise=(*ctx.state.rules.noise, Noise(at_mm, volume)))
-        ctx.say(f"That is {volume}.")
+        ctx.emit(Told.NOISE_MADE(volume=volume))
 
 
 def is_zombie(figure: Figure) -> bool:
@@ -106,7 +181,7 @@ def survivors(state: GameState, side: str | None = None) -> list[Figure]:
 
 
 def player_sides(state: GameState) -> list[str]:
-    """In the order of play."""
+    """Return the players' sides in the order of play."""
     return sorted({figure.side for figure in survivors(state)}, key=lambda side: (side != book.SURVIVORS, side))
 
 
@@ -119,48 +194,51 @@ def foes(state: GameState, figure: Figure) -> list[Figure]:
 
 
 def is_within(state: GameState, one: Figure, other: Figure, inches: float) -> bool:
-    """The limit counts, and so does what the camera cannot tell from it."""
+    """Return whether two bases are at most `inches` apart, allowing for camera error."""
     return apart_mm(one, other) <= inches * INCH_MM + state.error_mm + TOUCH_MM
 
 
-def has(figure: Figure, marker: str) -> bool:
+def has(figure: Figure, marker: Marker) -> bool:
     return marker in figure.noted(MARKERS)
 
 
-def mark(state: GameState, name: str, *markers: str, off: tuple[str, ...] = ()) -> Figure:
+def set_markers(state: GameState, name: str, *markers: Marker, off: tuple[Marker, ...] = ()) -> Figure:
+    """Add `markers` to a figure and remove those in `off`."""
     figure = state.figures[name]
     now = tuple(sorted({*figure.noted(MARKERS)} - {*off} | {*markers}))
     return figure if now == figure.noted(MARKERS) else state.put(figure.noting(MARKERS, now))
 
 
-def note(state: GameState, name: str, key: str, entry: str) -> Figure:
+def add_note(state: GameState, name: str, key: NoteKey, entry: str) -> Figure:
+    """Add an entry to a figure's note, unless it is already there."""
     figure = state.figures[name]
     return state.put(figure.noting(key, tuple(dict.fromkeys((*figure.noted(key), entry)))))
 
 
-def strike(state: GameState, name: str, key: str, entry: str) -> Figure:
-    """Cross one such entry off."""
+def remove_note(state: GameState, name: str, key: NoteKey, entry: str) -> Figure:
+    """Remove one copy of an entry from a figure's note."""
     return state.put(without_one(state.figures[name], key, entry))
 
 
-def set_count(state: GameState, name: str, counter: str, value: int) -> Figure:
+def set_count(state: GameState, name: str, counter: CounterKey, value: int) -> Figure:
     figure = state.figures[name]
     return (
         figure if figure.count(counter) == value else state.put(figure.adding(counter, value - figure.count(counter)))
     )
 
 
-def nerve(figure: Figure) -> str:
-    return "".join(figure.noted(NERVE))
+def nerve(figure: Figure) -> Nerve:
+    """Return the result of the figure's last morale test, which is empty if it passed."""
+    return _NERVES.get("".join(figure.noted(NERVE)), "")
 
 
 def level_of(state: GameState, figure: Figure) -> str:
-    """A Survivor's experience, or a zombie's kind."""
+    """Return a Survivor's experience level, or a zombie's profile."""
     return figure.profile if is_zombie(figure) else catalogue(state.homebrew).profiles[figure.profile].level
 
 
 def weapons(state: GameState, figure: Figure) -> list[Weapon]:
-    """Those that it carries, working or not. Bare hands come last, if nothing else will do for melee."""
+    """Return the weapons carried, working or not, and then bare hands if no melee weapon works."""
     if is_zombie(figure):
         return [book.BITE]
     known = catalogue(state.homebrew).weapons

@@ -1,4 +1,4 @@
-"""A sensible player of the Survivors, for the demo and for simulations."""
+"""The automatic player of the Survivors, for the demo and for simulations."""
 
 import math
 from fractions import Fraction
@@ -12,10 +12,10 @@ from engine.core.kit.free_ground import apart_mm
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.ai import spawns
 from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.messages import Term
 from engine.games.zeds_and_ragers.rules import activation, board, movement, other_actions
 from engine.games.zeds_and_ragers.rules.combat import attacks, grabs, shots
-from engine.games.zeds_and_ragers.state import ACTED, GameState, are_foes, foes, has, nerve, survivors, weapons
-from engine.games.zeds_and_ragers.ui import targets
+from engine.games.zeds_and_ragers.state import ACTED, Act, GameState, are_foes, foes, has, nerve, survivors, weapons
 from engine.geometry.plane import INCH_MM, Point
 
 DANGER_MM, WORTH_SHOOTING_MM, WORTH_MOVING_MM = 7 * INCH_MM, 14 * INCH_MM, INCH_MM
@@ -29,9 +29,9 @@ def next_action(state: GameState) -> Action:
         if action := _best(state, figure):
             return action
     if state.rules.active.name:
-        return Action("end-activation")
+        return Action(Act.END_ACTIVATION)
     idle = next((each for each in able if not has(each, ACTED)), None)
-    return Action("stop", idle.name) if idle else Action("end-turn")
+    return Action(Act.STOP, idle.name) if idle else Action(Act.END_TURN)
 
 
 def _nearest_mm(state: GameState, figure: Figure) -> float:
@@ -41,14 +41,16 @@ def _nearest_mm(state: GameState, figure: Figure) -> float:
 def _best(state: GameState, figure: Figure) -> Action | None:
     if _nearest_mm(state, figure) <= DANGER_MM and (attack := _attack(state, figure)):
         return attack
-    open_to_it = {chore.action.kind: chore.action for chore in other_actions.chores(state, figure) if not chore.is_rare}
-    wanted = ("pick-up", "mend", "search", *["stand"] * (not nerve(figure)))
-    chore = next((open_to_it[kind] for kind in wanted if kind in open_to_it), None)
-    return chore or _advance(state, figure) or _attack(state, figure)
+    offered = {offer.action.kind: offer.action for offer in other_actions.offers(state, figure) if not offer.is_rare}
+    wanted = [Act.PICK_UP, Act.MEND, Act.SEARCH]
+    if not nerve(figure):
+        wanted.append(Act.STAND)
+    action = next((offered[kind] for kind in wanted if kind in offered), None)
+    return action or _advance(state, figure) or _attack(state, figure)
 
 
 def _attack(state: GameState, figure: Figure) -> Action | None:
-    """The likeliest kill among the nearest, with every spare AP on aim if that would help much."""
+    """Return the likeliest kill among the nearest foes, spending spare AP on aim if the roll is hard."""
     near = sorted(foes(state, figure), key=lambda foe: apart_mm(figure, foe))[:NEAREST_WEIGHED]
     arms = [w for w in weapons(state, figure) if w.kind != "grenade" and not attacks.cannot_attack(state, figure, w)]
     left, rated = activation.points_left(state, figure), []
@@ -59,16 +61,16 @@ def _attack(state: GameState, figure: Figure) -> Action | None:
         spare = left - attacks.price(figure, weapon) - shot.must_spot
         if not shot.faults and spare >= 0 and all(are_foes(figure, each) for each in shot.bystanders):
             aim = min(spare, book.MOST_AIM) if (shot.check.needs or 0) < 14 else 0
-            merit = targets.merit(state, shot._replace(check=shot.check.plus(("aim", 2 * aim))))
-            look = Action("spot", figure.name, foe.name)
-            strike = Action("attack", figure.name, foe.name, weapon.name, numbers=(aim,))
+            merit = shots.merit(state, shot._replace(check=shot.check.plus((Term.AIM(), 2 * aim))))
+            look = Action(Act.SPOT, figure.name, foe.name)
+            strike = Action(Act.ATTACK, figure.name, foe.name, weapon.name, numbers=(aim,))
             rated.append((merit + (weapon.kind == "melee"), look if shot.must_spot else strike))
     merit, action = max(rated, key=lambda each: each[0], default=(Fraction(), None))
     return action if merit >= LEAST_MERIT else None
 
 
 def _advance(state: GameState, figure: Figure) -> Action | None:
-    """To the nearest place to search, or else to the hunt. It stops short of a grab."""
+    """Return a move toward the nearest search site, or else the nearest foe, that stops short of a grab."""
     if movement.cannot_move(state, figure) or movement.free_mm(figure):
         return None
     sites_mm = [mark.at_mm for mark in spawns.unsearched(state).values()]
@@ -88,11 +90,11 @@ def _advance(state: GameState, figure: Figure) -> Action | None:
 
 
 def _tried(state: GameState, figure: Figure, to_mm: Point) -> Action | None:
-    """A hurdle, or the allowance for the camera, may make a move dearer than it looked."""
+    """Return the move if the rules allow it. A hurdle or camera error may make it cost more than it seemed."""
     try:
         movement.move(Context(state), figure, to_mm)
     except RefusedError:
         return None
     except AnswerWanted:
         pass
-    return Action("move", figure.name, at_mm=to_mm)
+    return Action(Act.MOVE, figure.name, at_mm=to_mm)

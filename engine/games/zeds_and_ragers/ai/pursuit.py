@@ -1,4 +1,4 @@
-"""How far a zombie gets toward its goal: round obstacles, or over them if that is quicker."""
+"""Move a zombie toward its goal: round obstacles, or over them if that is quicker."""
 
 import math
 from typing import NamedTuple
@@ -13,8 +13,9 @@ from engine.core.kit.movement import Walker
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
 from engine.core.words import inches
-from engine.games.zeds_and_ragers.ai.intents import Urge
+from engine.games.zeds_and_ragers.ai.intents import Intent
 from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.messages import Told
 from engine.games.zeds_and_ragers.rules import board, hurdles
 from engine.games.zeds_and_ragers.rules.board import LOW, board_of
 from engine.games.zeds_and_ragers.rules.combat import blasts
@@ -28,8 +29,8 @@ from engine.games.zeds_and_ragers.state import (
     Noise,
     has,
     is_zombie,
-    mark,
     set_count,
+    set_markers,
 )
 from engine.geometry.bases import Base
 from engine.geometry.free.ground import Route
@@ -49,6 +50,7 @@ def stride_mm(zombie: Figure) -> float:
 
 
 def way_to(state: GameState, zombie: Figure, goal: Figure | Noise, points: int) -> Way:
+    """Return the zombie's cheapest route to the goal, with the hurdles on it."""
     table, stride = board_of(state), stride_mm(zombie)
     target, within_mm = _target(state, zombie, goal)
     others = [base for base in bases_of(board.neighbours(state, zombie)) if base != target]
@@ -76,12 +78,12 @@ def way_to(state: GameState, zombie: Figure, goal: Figure | Noise, points: int) 
     return Way(route, hurdles.hurdles_on(table, zombie, route))
 
 
-def pursue(ctx: GameContext, name: str, urge: Urge, points: int) -> int:
-    """The AP that it spends."""
+def pursue(ctx: GameContext, name: str, intent: Intent, points: int) -> int:
+    """Move the zombie toward its goal, and return the AP spent."""
     state, left = ctx.state, points
     while left:
         zombie = state.figures[name]
-        route, ahead = way_to(state, zombie, urge.goal, left)
+        route, ahead = way_to(state, zombie, intent.goal, left)
         clear_mm = (
             _last_room_mm(state, zombie, route, ahead[0].from_mm - zombie.base_mm / 2) if ahead else route.cost_mm
         )
@@ -89,9 +91,9 @@ def pursue(ctx: GameContext, name: str, urge: Urge, points: int) -> int:
         arrives = 0 < far_mm <= SLIGHT_MM and board.touching_foes(state, put_at(zombie, route.after(far_mm)))
         if far_mm > SLIGHT_MM or arrives:
             spent = max(math.ceil((far_mm - TOUCH_MM) / stride_mm(zombie)), 1)
-            _order(ctx, zombie, route.upto(far_mm), urge, f"{urge.why} It moves {inches(far_mm)} for {spent} AP.")
+            _order(ctx, zombie, route.upto(far_mm), intent, f"{intent.why} It moves {inches(far_mm)} for {spent} AP.")
             left -= spent
-        elif ahead and left >= HURDLE_POINTS and _force(ctx, zombie, Way(route, ahead), urge):
+        elif ahead and left >= HURDLE_POINTS and _cross_hurdle(ctx, zombie, Way(route, ahead), intent):
             left -= HURDLE_POINTS
         else:
             break
@@ -100,30 +102,30 @@ def pursue(ctx: GameContext, name: str, urge: Urge, points: int) -> int:
     return points - left
 
 
-def _force(ctx: GameContext, zombie: Figure, way: Way, urge: Urge) -> bool:
-    """Whether it got anywhere with the hurdle in front of it."""
+def _cross_hurdle(ctx: GameContext, zombie: Figure, way: Way, intent: Intent) -> bool:
+    """Open or climb the first hurdle on the route, and return whether the zombie made progress."""
     state, route, (piece, from_mm, to_mm) = ctx.state, way.route, way.hurdles[0]
     if piece.rule.hurdle == "door":
-        board.swing_door(state, piece.name)
-        ctx.say(f"{zombie.name} opens {piece.name}.", loud=True)
+        board.toggle_door(state, piece.name)
+        ctx.emit(Told.DOOR_USED(figure=zombie.name, is_open=True, door=piece.name), loud=True)
         return True
     if piece.rule.hurdle == "window" and zombie.count(WINDOW_TURN) in (0, state.turn):
         if is_new := not zombie.count(WINDOW_TURN):
             set_count(state, zombie.name, WINDOW_TURN, max(state.turn, 1))
-            ctx.say(f"{zombie.name} starts to climb through {piece.name}.", loud=True)
+            ctx.emit(Told.STARTS_ON_WINDOW(zombie=zombie.name, window=piece.name), loud=True)
         return is_new
     first_mm = min(to_mm, from_mm + CLIMB_MM - zombie.base_mm) + zombie.base_mm / 2
     ends_mm = (min(first_mm + n * PROBE_MM, route.cost_mm) for n in range(int(CLIMB_MM / PROBE_MM)))
     end_mm = next((far_mm for far_mm in ends_mm if not board.standing_room(state, zombie, route.after(far_mm))), None)
     if end_mm is not None:
-        _order(ctx, zombie, route.upto(end_mm), urge, f"{urge.why} It climbs {piece.name} for {HURDLE_POINTS} AP.")
+        _order(ctx, zombie, route.upto(end_mm), intent, f"{intent.why} It climbs {piece.name} for {HURDLE_POINTS} AP.")
     return end_mm is not None
 
 
-def _order(ctx: GameContext, zombie: Figure, route: Route, urge: Urge, why: str) -> None:
+def _order(ctx: GameContext, zombie: Figure, route: Route, intent: Intent, why: str) -> None:
     set_count(ctx.state, zombie.name, WINDOW_TURN, 0)
-    target = urge.goal.name if isinstance(urge.goal, Figure) else ""
-    order_move(ctx, mark(ctx.state, zombie.name, MOVING), route.points_mm, why, target)
+    target = intent.goal.name if isinstance(intent.goal, Figure) else ""
+    order_move(ctx, set_markers(ctx.state, zombie.name, MOVING), route.points_mm, why, target)
 
 
 def _last_room_mm(state: GameState, zombie: Figure, route: Route, far_mm: float) -> float:
@@ -133,7 +135,7 @@ def _last_room_mm(state: GameState, zombie: Figure, route: Route, far_mm: float)
 
 
 def _target(state: GameState, zombie: Figure, goal: Figure | Noise) -> tuple[Base | BaseGeometry, float]:
-    """What to walk to, and how near. It never climbs high, so it waits at the edge for prey on another deck."""
+    """Return what to walk to, and how near. A zombie cannot climb a storey, so it waits at the edge."""
     table = board_of(state)
     if isinstance(goal, Noise):
         maker = blasts.figure_at(state, goal.at_mm)

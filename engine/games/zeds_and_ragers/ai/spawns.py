@@ -1,4 +1,4 @@
-"""New zombies: each turn's, at the spawn marks, and those that a search turns up."""
+"""Spawn zombies: each turn's reinforcements, and those that a search disturbs."""
 
 import math
 
@@ -8,9 +8,10 @@ from engine.core.kit.orders import order_spawn
 from engine.core.kit.spawning import miniature_to_reuse
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
-from engine.core.words import inches
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import RAGER, ZED
+from engine.games.zeds_and_ragers.data.custom import MissionKey
+from engine.games.zeds_and_ragers.messages import Label, Told
 from engine.games.zeds_and_ragers.rules import board, hurdles, skills
 from engine.games.zeds_and_ragers.rules.board import board_of
 from engine.games.zeds_and_ragers.state import TURNED, GameContext, GameState, has, new_figure, survivors, zombies
@@ -31,26 +32,23 @@ def unsearched(state: GameState) -> dict[int, Mark]:
 
 def reinforce(ctx: GameContext) -> None:
     state, every = ctx.state, skills.mission(ctx.state, "rager_every")
-    for profile, key, count in (
+    arrivals: tuple[tuple[str, MissionKey, int], ...] = (
         (ZED, "zeds_a_turn", skills.mission(state, "zeds_a_turn")),
         (RAGER, "rager_every", int(every > 0 and state.turn % every == 0)),
-    ):
-        bring_on(
-            ctx, [profile] * count, f"It is one of this turn's reinforcements ({skills.mission_source(state, key)})."
-        )
+    )
+    for profile, key, count in arrivals:
+        why = f"It is one of this turn's reinforcements ({skills.mission_source(state, key)})."
+        bring_on(ctx, [profile] * count, why)
 
 
 def bring_on(ctx: GameContext, profiles: list[str], why: str) -> None:
-    """All at one spawn mark: the Zombie Controller's pick, or else one at random."""
+    """Spawn zombies at one spawn mark, which the Controller's player picks, or else chance."""
     state, marks = ctx.state, spawn_marks(ctx.state)
     if not (profiles and marks):
         return
     if book.HUMAN_CONTROLLER in state.switches:
-        options = [
-            Option(mark.name or f"Spawn point {n}", f"{inches(_clearance_mm(state, mark.at_mm))} from a Survivor")
-            for n, mark in enumerate(marks, 1)
-        ]
-        question = f"Where {f'do the new {profiles[0]}s' if profiles[1:] else f'does the new {profiles[0]}'} come on?"
+        options = [_spawn_option(state, mark, number) for number, mark in enumerate(marks, 1)]
+        question = Told.ASK_SPAWN_POINT(profile=profiles[0], are_many=len(profiles) > 1)
         mark = marks[ctx.choose(question, options, seat=book.CONTROLLER)]
     else:
         mark = ctx.draw(marks)
@@ -59,23 +57,29 @@ def bring_on(ctx: GameContext, profiles: list[str], why: str) -> None:
 
 
 def search(site: int | None, ctx: GameContext, figure: Figure) -> None:
+    """Roll for resources and for a threat. `site` is the index of the mark searched, if there is one."""
     state, rules = ctx.state, ctx.state.rules
-    found = RESOURCES[ctx.roll("tables", "Resources", sides=len(RESOURCES))[0] - 1]
+    found = RESOURCES[ctx.roll("tables", Told.RESOURCES_ROLL(), sides=len(RESOURCES))[0] - 1]
     amend(
         state,
         searched=rules.searched if site is None else (*rules.searched, site),
         resources={**rules.resources, figure.side: rules.resources.get(figure.side, 0) + found},
     )
-    ctx.say(f"{figure.name} finds {found} points of resources.", loud=True)
-    ragers, sides = THREATS.get(ctx.roll("tables", "Threat", sides=10)[0], (0, 0))
-    zeds = ctx.roll("tables", "How many Zeds", sides=sides)[0] if sides > 1 else sides
-    ctx.say("Something was in there." if ragers + zeds else "Nothing stirs.", loud=True)
+    ctx.emit(Told.RESOURCES_FOUND(figure=figure.name, points=found), loud=True)
+    ragers, sides = THREATS.get(ctx.roll("tables", Told.THREAT_ROLL(), sides=10)[0], (0, 0))
+    zeds = ctx.roll("tables", Told.ZED_COUNT_ROLL(), sides=sides)[0] if sides > 1 else sides
+    ctx.emit(Told.THREAT_FOUND() if ragers + zeds else Told.NO_THREAT(), loud=True)
     for profile in [RAGER] * ragers + [ZED] * zeds:
-        _spawn(ctx, profile, _lair_mm(state, figure), "The search disturbed it (book). Its place is ours.")
+        _spawn(ctx, profile, _ambush_place_mm(state, figure), "The search disturbed it (book). Its place is ours.")
 
 
-def _lair_mm(state: GameState, searcher: Figure) -> Point:
-    """The place that is farthest from any Survivor, a short straight way from the searcher."""
+def _spawn_option(state: GameState, mark: Mark, number: int) -> Option:
+    detail = Label.SPAWN_CLEARANCE(gap_mm=_clearance_mm(state, mark.at_mm))
+    return Option(mark.name, detail.text) if mark.name else Option.of(Label.SPAWN_POINT(number=number), detail)
+
+
+def _ambush_place_mm(state: GameState, searcher: Figure) -> Point:
+    """Return the place, a short straight way from the searcher, that is farthest from any Survivor."""
     (x_mm, y_mm), far_mm = searcher.at_mm, AMBUSH_MM + searcher.base_mm
     ground, others = (
         hurdles.ground_for(board_of(state), searcher, board.LOW),
@@ -98,13 +102,13 @@ def _spawn(ctx: GameContext, profile: str, near_mm: Point, why: str, place: str 
         idle = [zombie for zombie in boxed if zombie.profile == profile and not board.touching_foes(state, zombie)]
         spare = miniature_to_reuse(state, idle, survivors(state))
         if spare is None:
-            ctx.say(f"There is no miniature for another {profile}, so none comes (ours).")
+            ctx.emit(Told.NO_MINIATURE(profile=profile))
             return
     zombie = new_figure(state, profile, near_mm)
     ground = hurdles.ground_for(board_of(state), zombie, hurdles.NONE)
     at_mm = ground.nearest_free(near_mm, bases_of(board.neighbours(state, zombie)))
     if at_mm is None or board.standing_room(state, zombie, at_mm):
-        ctx.say(f"There is no room for another {profile}, so none comes (ours).")
+        ctx.emit(Told.NO_ROOM_TO_SPAWN(profile=profile))
         return
     amend(state, zombies_named=int(zombie.name.split()[-1]))
     order_spawn(ctx, zombie.moved_to(at_mm), why, place, state.figures.pop(spare.name).at_mm if spare else None)

@@ -1,4 +1,4 @@
-"""The sheet's numbers, and the shapes in which players add what it leaves out."""
+"""The reference sheet's numbers, and the record types for profiles, weapons and terrain."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,7 +17,8 @@ ZED, RAGER, UNARMED = "Zed", "Rager", "Unarmed"
 BASE_MM = INCH_MM
 MOST_POINTS, MOST_AIM, SURVIVOR_WORTH = 3, 2, 25
 KILLS_ZOMBIE, SERIOUS, KILLS_SURVIVOR = 9, 7, 13  # damage
-COVERS = ("no", "soft", "medium", "hard")
+CoverClass = Literal["no", "soft", "medium", "hard"]
+COVERS: tuple[CoverClass, ...] = ("no", "soft", "medium", "hard")
 
 HUMAN_CONTROLLER, ROUND_DOWN, ALL_SHARE = "human-controller", "round-down", "all-templates-share"
 DAMAGE_ADDS, LOUDEST_FIRST = "damage-adds-up", "very-loud-first"
@@ -46,7 +47,7 @@ Inches = Annotated[float, Meta(gt=0, le=400)]
 
 
 class Profile(Record, frozen=True):
-    """A skill that is left out is unknown."""
+    """A Survivor's level, gear and skills. A skill that is left out is unknown."""
 
     level: Name = ""
     gear: tuple[Name, ...] = ()
@@ -71,7 +72,7 @@ class Zombie(Record, frozen=True):
     move: int
     most_points: int
     spot: int
-    dread: int  # off the morale of those near it
+    dread: int  # subtracted from the morale of Survivors near it
     worth: int
     attack: dict[str, int]
     opens_doors: bool = False
@@ -95,7 +96,7 @@ class Weapon(Record, frozen=True):
     spreads_to: Inches | None = None  # beyond this it has one die and no template
     shares: bool = False
     pierces: Small = 0
-    fright: Small = 0  # off the morale of those that it is fired at
+    fright: Small = 0  # subtracted from the morale of its targets
     parry: Small = 0
     spot: Small = 0
     also: tuple[Name, ...] = ()  # other names for it
@@ -107,7 +108,7 @@ class Weapon(Record, frozen=True):
 
 
 class TerrainRule(Footing, frozen=True):
-    cover: str = "no"
+    cover: CoverClass = "no"
     opaque: bool = False
     hurdle: Literal["", "low", "window", "door"] = ""
 
@@ -139,7 +140,38 @@ def key_of(name: str) -> str:
     return name.lower().replace(" ", "_")
 
 
-SKILLS = {
-    **{key_of(name): name for name in ("Firearms", "Archery", "Throwing", "Spot", "Parry", "Dodge", "First Aid")},
-    **{f"vs_{key_of(foe)}": f"Melee against {foe}s" for foe in (*UNDEAD, *MORALE)},
+SkillKey = Literal[
+    "firearms",
+    "archery",
+    "throwing",
+    "spot",
+    "parry",
+    "dodge",
+    "first_aid",
+    "vs_zed",
+    "vs_rager",
+    "vs_civilian",
+    "vs_youth",
+    "vs_average_joe",
+    "vs_professional",
+    "vs_elite",
+]
+MELEE_SKILLS: dict[str, SkillKey] = {  # by the opponent's profile or level
+    ZED: "vs_zed",
+    RAGER: "vs_rager",
+    "Civilian": "vs_civilian",
+    "Youth": "vs_youth",
+    "Average Joe": "vs_average_joe",
+    "Professional": "vs_professional",
+    "Elite": "vs_elite",
+}
+SKILLS: dict[SkillKey, str] = {
+    "firearms": "Firearms",
+    "archery": "Archery",
+    "throwing": "Throwing",
+    "spot": "Spot",
+    "parry": "Parry",
+    "dodge": "Dodge",
+    "first_aid": "First Aid",
+    **{key: f"Melee against {foe}s" for foe, key in MELEE_SKILLS.items()},
 }

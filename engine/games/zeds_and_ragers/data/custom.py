@@ -1,4 +1,4 @@
-"""What the sheet leaves out, as players enter it: in the guide's forms, in a file, or when a rule first needs it."""
+"""Custom profiles, weapons and numbers: their forms, and the catalogue that merges them with the sheet's."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -8,17 +8,35 @@ from engine.core.game import FormField
 from engine.core.position import Homebrew
 from engine.core.scenario.custom_profiles import CustomProfiles, entries
 from engine.games.zeds_and_ragers.data import book
-from engine.games.zeds_and_ragers.data.book import Inches, Points, Profile, Small, Weapon, key_of
+from engine.games.zeds_and_ragers.data.book import CoverClass, Inches, Points, Profile, Small, Weapon, key_of
 from storage.errors import InputError
 from storage.names import fold, pick
 from storage.shapes import Name, Record
 
 Cost = Annotated[int, Meta(ge=0, le=book.MOST_POINTS)] | None
 Turns = Annotated[int, Meta(ge=1, le=99)] | None
+GapKey = Literal[
+    "grenade_range",
+    "kill_zone",
+    "danger_zone",
+    "scatter",
+    "soft_save",
+    "medium_save",
+    "hard_save",
+    "first_aid_ap",
+    "first_aid_turns",
+    "refuel_ap",
+    "ride",
+    "door_ap",
+    "search_ap",
+    "storey_mm",
+    "budget",
+]
+MissionKey = Literal["turns", "points_to_win", "zeds_a_turn", "rager_every"]
 
 
 class Gaps(Record, frozen=True):
-    """Table-wide numbers. None is unknown."""
+    """Game-wide numbers that the sheet leaves out. None means unknown."""
 
     grenade_range: Inches | None = None
     kill_zone: Inches | None = None
@@ -45,7 +63,7 @@ class Mission(Record, frozen=True):
 
 
 class Cover(Record, frozen=True):
-    cover: Literal["no", "soft", "medium", "hard"] | None = None
+    cover: CoverClass | None = None
 
 
 class Entered(Record, frozen=True):
@@ -64,7 +82,7 @@ class Catalogue(NamedTuple):
     aliases: dict[str, str]  # every name of a weapon or armour, with its usual one
     gaps: Gaps
     mission: Mission
-    covers: dict[str, str]  # by the folded name of a piece
+    covers: dict[str, CoverClass]  # by the folded name of a piece
 
 
 OUR_GAPS = Gaps(door_ap=1, search_ap=1, storey_mm=50)
@@ -144,10 +162,18 @@ def book_entries() -> Homebrew:
 
 
 def _weapon(name: str, given: Weapon) -> Weapon:
-    """One of the book's keeps what the form does not ask for, such as a shotgun's spread."""
-    unasked = set(Weapon.__struct_fields__) - {field.key for field in FORMS["weapons"]}
-    kept = {key: getattr(given, key) or getattr(book.WEAPONS.get(name, given), key) for key in unasked}
-    return structs.replace(given, **kept | {"name": name})
+    """Name a weapon, and fill in from the book what the form does not ask for, such as a shotgun's spread."""
+    printed = book.WEAPONS.get(name, given)
+    return structs.replace(
+        given,
+        name=name,
+        spreads_to=given.spreads_to or printed.spreads_to,
+        shares=given.shares or printed.shares,
+        pierces=given.pierces or printed.pierces,
+        fright=given.fright or printed.fright,
+        spot=given.spot or printed.spot,
+        also=given.also or printed.also,
+    )
 
 
 def _joined(own: Entered, source: str) -> Catalogue:
@@ -167,7 +193,7 @@ def _joined(own: Entered, source: str) -> Catalogue:
         gear = tuple(aliases[pick(item, aliases, "weapon or armour", place)] for item in profile.gear)
         known = level or pick(profile.level, book.MORALE, "experience level", place)
         profiles[level or name] = structs.replace(profile, level=known, gear=gear)
-    covers = {fold(name): str(each.cover) for name, each in own.terrain.items() if each.cover}
+    covers = {fold(name): each.cover for name, each in own.terrain.items() if each.cover}
     gaps, mission = own.gaps.get("all", Gaps()), own.mission.get("all", Mission())
     return Catalogue(profiles, frozenset(book.STARTERS.keys() - own.profiles), weapons, aliases, gaps, mission, covers)
 

@@ -1,42 +1,46 @@
-"""What a player may do."""
+"""Dispatch a player's action to its rule."""
 
 from engine.core.action import Action, RefusedError
 from engine.core.game import Game
 from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure
-from engine.games.zeds_and_ragers import state as game_state
+from engine.games.zeds_and_ragers.messages import Why
 from engine.games.zeds_and_ragers.rules import activation, board, climbing, movement, other_actions, overrides
 from engine.games.zeds_and_ragers.rules.combat import attacks
-from engine.games.zeds_and_ragers.rules.combat.sight import forget_the_lost
-from engine.games.zeds_and_ragers.state import GameContext, Rules
+from engine.games.zeds_and_ragers.rules.combat.sight import clear_stale_notes
+from engine.games.zeds_and_ragers.state import Act, GameContext, Rules, is_zombie
 
 
 def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
     state = ctx.state
     if action.kind in overrides.KINDS:
-        overrides.take(ctx, action)
-    elif action.kind == "end-turn":
-        activation.give_up_the_pool(ctx)
-    elif action.kind == "end-activation":
+        overrides.apply(ctx, action)
+    elif action.kind == Act.END_TURN:
+        activation.forfeit_pool(ctx)
+    elif action.kind == Act.END_ACTIVATION:
         if not state.rules.active.name:
-            raise RefusedError("No Survivor is in the middle of an activation.")
+            raise RefusedError(Why.NO_ACTIVATION())
         activation.end_activation(ctx)
     else:
         _with_figure(game, ctx, state.figure(action.figure), action)
-    forget_the_lost(state)
+    clear_stale_notes(state)
 
 
 def _with_figure(game: Game[Rules], ctx: GameContext, figure: Figure, action: Action) -> None:
-    state, is_zombie = ctx.state, game_state.is_zombie(figure)
+    state = ctx.state
     if is_by_hand(game, state, figure, action):
-        top = board.board_of(state).top_at(spot_of(action)) if action.kind == "allow" else ""
+        top = board.board_of(state).top_at(spot_of(action)) if action.kind == Act.ALLOW else ""
         placed, is_a_move = place_by_hand(game, ctx, board.put_on(figure, top) if top else figure, action)
         placed = state.put(board.put_on(placed, board.board_of(state).deck(placed)))
         if is_a_move:
             movement.charge_anyway(ctx, placed, figure.at_mm)
-    elif is_zombie:
-        raise RefusedError("Zombies act in the Zombie Controller's go.")
-    elif action.kind == "move":
+    elif is_zombie(figure):
+        raise RefusedError(Why.ZOMBIE_NOT_PLAYABLE())
+    elif action.kind == Act.MOVE:
         climbing.move_or_climb(ctx, figure, spot_of(action))
+    elif action.kind == Act.ATTACK:
+        attacks.attack(ctx, figure, action)
+    elif action.kind == Act.SPOT:
+        attacks.look(ctx, figure, action)
     else:
-        {"attack": attacks.attack, "spot": attacks.look}.get(action.kind, other_actions.do)(ctx, figure, action)
+        other_actions.do(ctx, figure, action)

@@ -1,9 +1,10 @@
-"""Whose go it is, and how many of the pool's AP a Survivor may still spend."""
+"""Decide whose go it is, and how many of the pool's AP a Survivor may still spend."""
 
 from engine.core.action import RefusedError
+from engine.core.message import Event, Reason
 from engine.core.state import Figure, amend, amend_active
-from engine.core.words import listed
 from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.messages import Told, Why
 from engine.games.zeds_and_ragers.rules import board
 from engine.games.zeds_and_ragers.state import (
     ACTED,
@@ -17,20 +18,20 @@ from engine.games.zeds_and_ragers.state import (
     add_to_pool,
     has,
     is_zombie,
-    mark,
     player_sides,
     pool,
+    set_markers,
     survivors,
 )
 
 
 def waiting(state: GameState, side: str, besides: str = "") -> list[Figure]:
-    """Those who have yet to get their first AP of the turn."""
+    """Return the side's Survivors who have not yet had an AP this turn."""
     return [each for each in survivors(state, side) if not has(each, ACTED) and each.name != besides]
 
 
 def points_left(state: GameState, figure: Figure) -> int:
-    """One AP is held back for each who is waiting."""
+    """Return the AP that the figure may spend, reserving one for each Survivor who is waiting."""
     if not_its_go(state, figure):
         return 0
     spent, left = state.rules.active.spent, pool(state, figure.side)
@@ -38,48 +39,47 @@ def points_left(state: GameState, figure: Figure) -> int:
     return max(min(book.MOST_POINTS - spent, spare), int(left > 0 and not spent))
 
 
-def not_its_go(state: GameState, figure: Figure) -> str:
+def not_its_go(state: GameState, figure: Figure) -> Reason | None:
     rules = state.rules
     if state.stage != "play" or rules.phase != "survivors" or is_zombie(figure):
-        return "It is not the Survivors' go."
+        return Why.NOT_SURVIVORS_GO()
     if figure.side != rules.side:
-        return f"It is the {rules.side}' go." if rules.side.endswith("s") else f"It is {rules.side}'s go."
+        return Why.OTHER_SIDES_GO(side=rules.side, is_plural=rules.side.endswith("s"))
     if rules.active.name not in ("", figure.name):
-        return f"End {rules.active.name}'s activation first. The zombies go between one Survivor and the next."
+        return Why.OTHER_IS_ACTIVE(figure=rules.active.name)
     if not rules.active.name and has(figure, ACTED) and (others := waiting(state, figure.side)):
-        return f"{figure.name} has acted. {listed(each.name for each in others)} must get 1 AP first (book)."
-    return ""
+        return Why.OTHERS_ARE_WAITING(figure=figure.name, others=[each.name for each in others])
+    return None
 
 
-def cannot_pay(state: GameState, figure: Figure, points: int) -> str:
-    left = points_left(state, figure)
+def cannot_pay(state: GameState, figure: Figure, points: int) -> Reason | None:
     if reason := not_its_go(state, figure):
         return reason
-    return (
-        ""
-        if points <= left
-        else f"That takes {points} AP, and {figure.name} can spend {left}.{held_back(state, figure)}"
-    )
+    left = points_left(state, figure)
+    if points <= left:
+        return None
+    return Why.TOO_FEW_POINTS(points=points, figure=figure.name, left=left, kept=held_back(state, figure))
 
 
-def held_back(state: GameState, figure: Figure) -> str:
-    others = waiting(state, figure.side, figure.name)
+def held_back(state: GameState, figure: Figure) -> Event | None:
+    """Say for whom AP are reserved, if that limits what the figure can spend."""
+    others = [each.name for each in waiting(state, figure.side, figure.name)]
     binds = others and points_left(state, figure) < book.MOST_POINTS - state.rules.active.spent
-    return f" 1 AP {'each ' * (len(others) > 1)}is kept for {listed(f.name for f in others)}." if binds else ""
+    return Told.POINTS_KEPT(figures=others, are_many=len(others) > 1) if binds else None
 
 
 def pay(ctx: GameContext, figure: Figure, points: int) -> Figure:
-    """It begins the activation, if need be. What was left of a move is lost."""
+    """Spend AP, starting the figure's activation if need be. Any unused part of a move is lost."""
     state = ctx.state
     if reason := cannot_pay(state, figure, points):
         raise RefusedError(reason)
     add_to_pool(state, figure.side, -points)
     amend_active(state, name=figure.name, spent=state.rules.active.spent + points, trail_mm=0.0, trail_points=0)
-    return mark(state, figure.name, ACTED, off=(MAY_DIVE,))
+    return set_markers(state, figure.name, ACTED, off=(MAY_DIVE,))
 
 
 def is_spent(state: GameState) -> bool:
-    """Whether the go can end without a tap."""
+    """Return whether the go ends by itself, because nothing more can be done in it."""
     rules = state.rules
     if not rules.active.name:
         return not (pool(state, rules.side) and survivors(state, rules.side))
@@ -90,25 +90,25 @@ def is_spent(state: GameState) -> bool:
 def end_activation(ctx: GameContext) -> None:
     state, rules = ctx.state, ctx.state.rules
     if (figure := state.figures.get(rules.active.name)) and not is_zombie(figure):
-        _pay_to_stop(ctx, mark(state, figure.name, off=(MAY_DIVE,)), len(waiting(state, figure.side)))
+        _pay_to_stop(ctx, set_markers(state, figure.name, off=(MAY_DIVE,)), len(waiting(state, figure.side)))
     amend(state, active=Activation())
-    if not hand_on(state, after=rules.side):
+    if not pass_to_next_side(state, after=rules.side):
         has_played = rules.active.name or any(pool(state, side) for side in player_sides(state))
         amend(state, phase="zombies" if has_played else "last-zombies")
 
 
-def give_up_the_pool(ctx: GameContext) -> None:
+def forfeit_pool(ctx: GameContext) -> None:
     state, side = ctx.state, ctx.state.rules.side
     for figure in survivors(state, side):
         _pay_to_stop(ctx, figure, 0)
     if left := pool(state, side):
-        ctx.say(f"{left} AP {'is' if left == 1 else 'are'} left unspent.")
+        ctx.emit(Told.POINTS_UNSPENT(points=left, is_one=left == 1))
     add_to_pool(state, side, -left)
     end_activation(ctx)
 
 
-def hand_on(state: GameState, after: str = "") -> bool:
-    """Give the go to the next player with AP. False if there is none before the Zombie Controller."""
+def pass_to_next_side(state: GameState, after: str = "") -> bool:
+    """Give the go to the next side with AP. Return False if none is left before the Zombie Controller."""
     sides = player_sides(state)
     later = [s for s in sides if not after or (s != book.SURVIVORS, s) > (after != book.SURVIVORS, after)]
     if side := next((side for side in later if pool(state, side)), ""):
@@ -117,9 +117,12 @@ def hand_on(state: GameState, after: str = "") -> bool:
 
 
 def _pay_to_stop(ctx: GameContext, figure: Figure, kept: int) -> None:
-    """A mover that goes nowhere in a turn owes 1 AP. In melee, or with none to spare, it still counts as moving."""
+    """Charge 1 AP to a moving figure that did not move this turn.
+
+    In melee, or with no AP beyond the `kept`, it pays nothing and still counts as moving.
+    """
     state, is_idling = ctx.state, has(figure, MOVING) and not has(figure, MOVED)
     if is_idling and pool(state, figure.side) > kept and not board.engaged(state, figure):
         add_to_pool(state, figure.side, -1)
-        mark(state, figure.name, off=(MOVING, RUNNING))
-        ctx.say(f"{figure.name} did not move on, so pays 1 AP to stop.", loud=True)
+        set_markers(state, figure.name, off=(MOVING, RUNNING))
+        ctx.emit(Told.PAYS_TO_STOP(figure=figure.name), loud=True)

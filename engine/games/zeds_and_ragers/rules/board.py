@@ -1,4 +1,4 @@
-"""The table: what each figure stands on and how high, where it can walk, and whom it touches."""
+"""Answer questions about the table: what a figure stands on, where it can walk, and whom it touches."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -10,11 +10,12 @@ from engine.core.caching import by_identity
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TOUCH_MM, Battlefield, TerrainPiece, apart_mm, base_of, field_of
 from engine.core.kit.movement import settled
+from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure, amend
 from engine.core.terrain import HEIGHTS_MM, HOLLOW, ROOFED, STREET_HEIGHTS_MM, Feature, shape_of
 from engine.games.zeds_and_ragers.data import book
-from engine.games.zeds_and_ragers.data.book import TerrainRule
+from engine.games.zeds_and_ragers.data.book import CoverClass, TerrainRule
 from engine.games.zeds_and_ragers.data.custom import catalogue
 from engine.games.zeds_and_ragers.state import DODGED, ROOF, GameState, foes
 from engine.geometry.plane import INCH_MM, Point
@@ -28,9 +29,12 @@ LOW = frozenset({"low"})
 
 
 class Board:
-    """A deck is the ground, or the name of the solid piece whose top it is. Hills are part of the ground."""
+    """The terrain, divided into decks.
 
-    def __init__(self, mat: Mat, terrain: tuple[Feature, ...], covers: tuple[str | None, ...]) -> None:
+    A deck is the ground, which includes hills, or the top of a solid piece, which goes by that piece's name.
+    """
+
+    def __init__(self, mat: Mat, terrain: tuple[Feature, ...], covers: tuple[CoverClass | None, ...]) -> None:
         usual_mm = HEIGHTS_MM | STREET_HEIGHTS_MM
         self.heights_mm = {f.name: usual_mm[f.kind] if f.height_mm is None else f.height_mm for f in terrain}
         self.rules = {f.name: self._rule(f, cover) for f, cover in zip(terrain, covers, strict=True)}
@@ -46,19 +50,19 @@ class Board:
         shapely.prepare(list(self.shapes.values()))
 
     def deck(self, figure: Figure) -> str:
-        """What it is `on` or has climbed, as far as that goes, or else the tower that it is over."""
+        """Return the piece that the figure is `on` or has climbed, if it is still over it, or else a tower there."""
         if not (figure.on or self._towers or figure.noted(ROOF)):
             return GROUND
         claimed = [name for name in (figure.on, *figure.noted(ROOF), *self._towers) if name and name in self.tops]
         return next(iter(self._holding(claimed, figure.at_mm)), GROUND)
 
     def underfoot(self, figure: Figure) -> tuple[str, ...]:
-        """The highest first."""
+        """Return the pieces that the figure stands on, highest first."""
         deck, hills = self.deck(figure), self._holding(self._hills, figure.at_mm)
         return (deck, *hills) if deck else tuple(hills)
 
     def top_at(self, at_mm: Point) -> str:
-        """The solid piece there, which a figure can only be on, and not in."""
+        """Return the solid piece at a point that a figure can stand on but not inside."""
         return next((name for name in self._holding(self.tops, at_mm) if name not in self._rooms), GROUND)
 
     def rooms_at(self, at_mm: Point) -> list[str]:
@@ -68,14 +72,14 @@ class Board:
         return self.heights_mm[underfoot[0]] if underfoot else 0.0
 
     def going(self, deck: str, crossing: frozenset[str] = LOW) -> Battlefield[TerrainRule]:
-        """A deck, with the kinds of hurdle in `crossing` left open and the others shut."""
+        """Return a deck's walkable ground, with the kinds of hurdle in `crossing` open and the others solid."""
         key = deck, crossing & self.hurdles
         if key not in self._fields:
             pieces = (_as_hurdle(piece, crossing) for piece in self.field.pieces)
             self._fields[key] = Battlefield(self.shapes[deck]) if deck else Battlefield(self.field.floor, pieces)
         return self._fields[key]
 
-    def _rule(self, feature: Feature, cover: str | None) -> TerrainRule:
+    def _rule(self, feature: Feature, cover: CoverClass | None) -> TerrainRule:
         rule = book.TERRAIN[feature.kind]
         hides = rule.blocks_sight or (rule.opaque and self.heights_mm[feature.name] > HEAD_MM)
         return structs.replace(rule, blocks_sight=hides, cover=cover or rule.cover)
@@ -108,19 +112,20 @@ def put_on(figure: Figure, deck: str) -> Figure:
 
 
 def neighbours(state: GameState, figure: Figure) -> list[Figure]:
-    """The others on its deck."""
+    """Return the other figures on the same deck."""
     board = board_of(state)
     deck = board.deck(figure)
     return [other for other in state.figures.values() if other.name != figure.name and board.deck(other) == deck]
 
 
 def at_hand(state: GameState, figure: Figure) -> list[TerrainPiece[TerrainRule]]:
+    """Return the terrain pieces within arm's length of a figure on the ground."""
     board = board_of(state)
     return [] if board.deck(figure) else board.field.near(base_of(figure), ARMS_LENGTH_MM + state.error_mm)
 
 
 def shelter(state: GameState, figure: Figure) -> TerrainPiece[TerrainRule] | None:
-    """The best cover that it is in or beside, for morale."""
+    """Return the best cover that the figure is in or beside, for morale."""
     underfoot = board_of(state).underfoot(figure)
     pieces = (piece for piece in at_hand(state, figure) if piece.rule.grade and piece.name not in underfoot)
     return max(pieces, key=lambda piece: piece.rule.grade, default=None)
@@ -140,12 +145,12 @@ def touching_foes(state: GameState, figure: Figure) -> list[Figure]:
 
 
 def engaged(state: GameState, figure: Figure) -> list[Figure]:
-    """A Dodge ends a melee, though the bases still touch."""
+    """Return the foes that the figure is in melee with. A Dodge ends a melee, though the bases still touch."""
     touched = touching_foes(state, figure)
     return [foe for foe in touched if foe.name not in figure.noted(DODGED) and figure.name not in foe.noted(DODGED)]
 
 
-def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[str]:
+def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
     board, there = board_of(state), put_at(figure, at_mm)
     return board.going(board.deck(there)).crowding(figure, at_mm, neighbours(state, there))
 
@@ -155,8 +160,8 @@ def settle(state: GameState, figure: Figure, at_mm: Point) -> Point:
     return settled(state, board.going(board.deck(there)).ground(base_of(there)), at_mm, neighbours(state, there))
 
 
-def swing_door(state: GameState, name: str) -> None:
-    """An open door is a doorway, for the map and for the rules."""
+def toggle_door(state: GameState, name: str) -> None:
+    """Open or shut a door. An open door becomes a doorway, on the map and in the rules."""
     is_open = name in state.rules.opened
     kind, opened = "door" if is_open else "doorway", sorted({*state.rules.opened} ^ {name})
     state.terrain = tuple(structs.replace(f, kind=kind) if f.name == name else f for f in state.terrain)

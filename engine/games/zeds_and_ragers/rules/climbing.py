@@ -1,8 +1,8 @@
-"""High obstacles, for Survivors: up onto a roof, down from one, or over a wall, a storey at a time."""
+"""Let Survivors climb onto a roof, down from one, or over a wall, a storey at a time."""
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import shapely
 from shapely.ops import nearest_points
@@ -13,47 +13,63 @@ from engine.core.kit.free_ground import base_of
 from engine.core.kit.orders import order_move
 from engine.core.scenario.loading import is_on_table
 from engine.core.state import Figure
+from engine.games.zeds_and_ragers.messages import Term, Told
 from engine.games.zeds_and_ragers.rules import board, movement
 from engine.games.zeds_and_ragers.rules.activation import cannot_pay, pay
 from engine.games.zeds_and_ragers.rules.board import GROUND, board_of, put_on
 from engine.games.zeds_and_ragers.rules.combat import grabs
 from engine.games.zeds_and_ragers.rules.combat.sight import storeys
 from engine.games.zeds_and_ragers.rules.hurdles import CLIMB_MM
-from engine.games.zeds_and_ragers.state import MOVED, MOVING, RUNNING, STOREYS, GameContext, GameState, mark, set_count
+from engine.games.zeds_and_ragers.state import (
+    MOVED,
+    MOVING,
+    RUNNING,
+    STOREYS,
+    GameContext,
+    GameState,
+    set_count,
+    set_markers,
+)
 from engine.geometry.bases import gap_to_mm
 from engine.geometry.plane import INCH_MM, Point
 
 STOREY_POINTS = 3
 PROBE_MM, PROBES = INCH_MM / 10, 25
 
+Direction = Literal["up", "down", "over"]
+DIRECTIONS: dict[Direction, Term] = {"up": Term.ONTO, "down": Term.DOWN_FROM, "over": Term.OVER}
+
 
 class Climb(NamedTuple):
     piece: str
-    way: str  # "onto", "down from" or "over"
+    direction: Direction
     storeys: int  # still to go
-    there: Figure
+    there: Figure  # as it would stand at the end
 
 
 def climbs(state: GameState, figure: Figure) -> Iterator[Climb]:
+    """Yield the climbs that the figure can start from where it stands."""
     table = board_of(state)
     if not movement.may_leap(state, figure):
         return
+    ways: list[tuple[str, Direction, str]] = []
     if deck := table.deck(figure):
-        is_at_edge = gap_to_mm(base_of(figure), table.shapes[deck].boundary) <= board.ARMS_LENGTH_MM + state.error_mm
-        ways = [(deck, "down from", GROUND)] * is_at_edge
-    else:
-        indoors = table.rooms_at(figure.at_mm)
-        high = [p for p in board.at_hand(state, figure) if p.kind == "wall" or p.name in table.tops]
-        ways = [(p.name, "over", GROUND) if p.kind == "wall" else (p.name, "onto", p.name) for p in high if not indoors]
-    for piece, way, to_deck in ways:
+        if gap_to_mm(base_of(figure), table.shapes[deck].boundary) <= board.ARMS_LENGTH_MM + state.error_mm:
+            ways.append((deck, "down", GROUND))
+    elif not table.rooms_at(figure.at_mm):
+        for near in board.at_hand(state, figure):
+            if near.kind == "wall":
+                ways.append((near.name, "over", GROUND))
+            elif near.name in table.tops:
+                ways.append((near.name, "up", near.name))
+    for piece, direction, to_deck in ways:
         if there := _beyond(state, figure, piece, to_deck):
-            yield Climb(
-                piece, way, max(max(storeys(state, table.heights_mm[piece]), 1) - figure.count(STOREYS), 1), there
-            )
+            height = max(storeys(state, table.heights_mm[piece]), 1)
+            yield Climb(piece, direction, max(height - figure.count(STOREYS), 1), there)
 
 
 def move_or_climb(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
-    """A miniature put where no walk takes it, but just past an edge that it stands at, has climbed."""
+    """Move the figure, or climb if no walk gets there but the place is just past an edge beside it."""
     state = ctx.state
     try:
         movement.move(ctx, figure, to_mm)
@@ -65,32 +81,34 @@ def move_or_climb(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
 
 
 def climb(way: Climb, ctx: GameContext, figure: Figure, *, is_there: bool = False) -> None:
-    """`is_there` if a hand has already put the miniature at the climb's end."""
+    """Climb one storey. `is_there` means that the miniature has already been put at the climb's end."""
     state, name = ctx.state, figure.name
     set_count(state, name, STOREYS, figure.count(STOREYS) + 1 if way.storeys > 1 else 0)
-    figure = mark(state, name, MOVING, MOVED, off=(RUNNING,))
+    figure = set_markers(state, name, MOVING, MOVED, off=(RUNNING,))
     if way.storeys > 1:
-        stay = "" if is_there else " Leave the miniature where it is."
-        ctx.say(f"{name} climbs a storey, with {way.storeys - 1} to go.{stay}", loud=True)
+        ctx.emit(Told.CLIMBS_A_STOREY(figure=name, left=way.storeys - 1, is_moved=is_there), loud=True)
         if is_there:
             order_move(ctx, figure, (way.there.at_mm, figure.at_mm), "It waits here until it has climbed them all.")
         return
-    ctx.say(f"{name} climbs {way.way} {way.piece}.", loud=True)
+    direction = DIRECTIONS[way.direction]()
+    ctx.emit(Told.CLIMBS(figure=name, direction=direction, piece=way.piece), loud=True)
     arrived = put_on(figure, board_of(state).deck(way.there))
     if is_there:
         state.put(put_at(arrived, way.there.at_mm))
     else:
-        order_move(ctx, arrived, (figure.at_mm, way.there.at_mm), f"It climbs {way.way} {way.piece}.")
+        order_move(ctx, arrived, (figure.at_mm, way.there.at_mm), f"It climbs {direction} {way.piece}.")
     if grab := grabs.on_landing(state, state.figures[name]):
         grabs.seize(ctx, name, grab)
 
 
 def _ending_at(state: GameState, figure: Figure, way: Climb, at_mm: Point) -> Climb | None:
-    """The same climb, if it can end there instead."""
+    """Return the same climb ending at `at_mm`, if it can end there."""
     table, at_mm = board_of(state), board.settle(state, way.there, at_mm)
     is_near = math.dist(at_mm, way.there.at_mm) <= CLIMB_MM + state.error_mm
     is_past = table.shapes[way.piece].intersects(shapely.LineString([figure.at_mm, at_mm]))
-    if not (is_near and is_past) or (way.way == "down from" and shapely.intersects_xy(table.shapes[way.piece], *at_mm)):
+    if not (is_near and is_past) or (
+        way.direction == "down" and shapely.intersects_xy(table.shapes[way.piece], *at_mm)
+    ):
         return None
     deck = table.deck(way.there)
     is_walled_off = any(p.rule.going == "solid" for p in table.going(deck).crossed(way.there.at_mm, at_mm))
@@ -107,7 +125,7 @@ def _landed(state: GameState, figure: Figure, at_mm: Point, deck: str) -> Figure
 
 
 def _beyond(state: GameState, figure: Figure, piece: str, deck: str) -> Figure | None:
-    """The first place with room, straight across the piece's nearest edge."""
+    """Return the figure at the first free place straight across the piece's nearest edge."""
     table, (x_mm, y_mm) = board_of(state), figure.at_mm
     shape = table.shapes[piece]
     edge = nearest_points(shape.boundary if shape.area else shape, shapely.Point(x_mm, y_mm))[0]

@@ -1,4 +1,4 @@
-"""The low obstacles, windows and doors on a route, which cost AP of their own."""
+"""Find the hurdles on a route: low obstacles, windows and doors, which cost extra AP."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ def ground_for(board: Board, figure: Figure, crossing: frozenset[str]) -> Ground
 
 
 def hurdles_on(board: Board, figure: Figure, route: Route) -> list[Hurdle]:
-    """In the order met. One that the figure is standing in has been paid for."""
+    """Return the hurdles in the order met, except one that the figure is standing in and so has paid for."""
     if not board.hurdles or not route.cost_mm or board.deck(figure):
         return []
     line, found = shapely.LineString(route.points_mm), []
@@ -39,7 +39,7 @@ def hurdles_on(board: Board, figure: Figure, route: Route) -> list[Hurdle]:
 
 
 def stretch(route: Route, from_mm: float, to_mm: float) -> Route:
-    """The part of a route between two distances along it."""
+    """Return the part of a route between two distances along it."""
     whole = route.upto(to_mm)
     later = [(at_mm, cost_mm - from_mm) for at_mm, cost_mm in zip(whole.points_mm, whole.costs_mm, strict=True)]
     later = [(route.after(from_mm), 0.0), *(each for each in later if each[1] > 0)]

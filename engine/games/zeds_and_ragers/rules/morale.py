@@ -1,4 +1,4 @@
-"""Morale tests, the two tables for failing one, and the flight that follows."""
+"""Take morale tests, and apply the results of failing one."""
 
 import math
 
@@ -6,15 +6,16 @@ from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import apart_mm, base_of, bases_of
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
-from engine.core.words import inches, listed
-from engine.games.zeds_and_ragers import state as game_state
+from engine.core.words import inches
 from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.messages import Term, Told
 from engine.games.zeds_and_ragers.rules import board, skills
 from engine.games.zeds_and_ragers.rules.board import board_of
 from engine.games.zeds_and_ragers.rules.combat import casualties
 from engine.games.zeds_and_ragers.rules.skills import D20, Check
 from engine.games.zeds_and_ragers.state import (
     BROKEN,
+    CASUALTY,
     COUNTDOWN,
     DAMAGE,
     FIRM,
@@ -30,10 +31,12 @@ from engine.games.zeds_and_ragers.state import (
     RUNNING,
     GameContext,
     GameState,
+    Nerve,
+    foes,
     is_within,
     level_of,
-    mark,
     nerve,
+    set_markers,
     zombies,
 )
 from engine.geometry.free.ground import Route
@@ -48,11 +51,11 @@ POINTS_LOST = {FIRM: 2, PINNED: 3}
 FLIGHT_INCHES = {RETIRING: 12, RETREATING: 6, BROKEN: 12}
 HEADINGS, NEARLY_AS_FAR = 24, 0.75
 EFFECTS = {
-    FIRM: 'goes firm: 2 AP lost, a free move of 3" to cover, and -10 to shoot',
-    PINNED: "is pinned: 3 AP lost, and no shooting",
-    RETIRING: "retires, and cannot shoot",
-    RETREATING: "retreats",
-    BROKEN: "is broken",
+    FIRM: Told.GOES_FIRM,
+    PINNED: Told.PINNED,
+    RETIRING: Told.RETIRES,
+    RETREATING: Told.RETREATS,
+    BROKEN: Told.BROKEN,
 }
 
 
@@ -64,68 +67,75 @@ def check(state: GameState, figure: Figure) -> Check:
     level, damage, piece = level_of(state, figure), figure.count(DAMAGE), board.shelter(state, figure)
     near = [z.profile for z in zombies(state) if is_within(state, figure, z, DREAD_INCHES)]
     causes = (entry.rpartition(":") for entry in figure.noted(OWED))
-    return Check("Morale", book.MORALE[level], "book").plus(
-        (f"{piece.rule.cover} cover ({piece.name})", COVER_BONUS[piece.rule.cover]) if piece else ("", 0),
-        *((cause, int(modifier)) for cause, _, modifier in causes),
-        ("failed before", -5 * bool(figure.noted(NERVE))),
-        (RETREATING, -4 * (nerve(figure) == RETREATING)),
-        *((f'{near.count(kind)} × {kind} within 6"', -z.dread * near.count(kind)) for kind, z in book.UNDEAD.items()),
-        ("seriously wounded", -8) if damage >= book.SERIOUS else ("wounded", -4 * bool(damage)),
-        ("infected", -4 * bool(figure.count(COUNTDOWN))),
+    test = Check(Term.MORALE(), book.MORALE[level], "book")
+    if piece:
+        test = test.plus((Term.COVER(cover=piece.rule.cover, piece=piece.name), COVER_BONUS[piece.rule.cover]))
+    dread = (
+        (Term.ZOMBIES_NEAR(count=near.count(profile), profile=profile), -zombie.dread * near.count(profile))
+        for profile, zombie in book.UNDEAD.items()
+    )
+    return test.plus(
+        *((Term.NAMED(name=cause), int(modifier)) for cause, _, modifier in causes),
+        (Term.FAILED_BEFORE(), -5 * bool(figure.noted(NERVE))),
+        (Term.MARKER(marker=RETREATING), -4 * (nerve(figure) == RETREATING)),
+        *dread,
+        (Term.SERIOUSLY_WOUNDED(), -8) if damage >= book.SERIOUS else (Term.WOUNDED(), -4 * bool(damage)),
+        (Term.INFECTED(), -4 * bool(figure.count(COUNTDOWN))),
     )
 
 
 def take_test(ctx: GameContext, figure: Figure) -> int:
-    """The AP that its player loses."""
+    """Take the figure's morale test, and return the AP that its side loses."""
     state, name, test = ctx.state, figure.name, check(ctx.state, figure)
     causes = [entry.rpartition(":")[0] for entry in figure.noted(OWED)] or [nerve(figure)]
-    ctx.say(f"{name} tests morale: {listed(causes)}. {test.told}")
-    result = "" if skills.passes(ctx, "morale", f"{name}'s morale", test) else _failure(ctx, figure)
+    ctx.emit(Told.MORALE_TEST(figure=name, causes=causes, check=test.told))
+    result: Nerve = "" if skills.passes(ctx, "morale", Told.MORALE_ROLL(figure=name), test) else _failure(ctx, figure)
     figure = state.put(figure.noting(OWED, ()).noting(NERVE, (result,) if result else ()))
     if result in EFFECTS:
-        ctx.say(f"{name} {EFFECTS[result]}.", loud=True)
+        ctx.emit(EFFECTS[result](figure=name), loud=True)
         _take_effect(ctx, figure, result)
     elif result:
-        nearest = min(game_state.foes(state, figure), key=lambda foe: apart_mm(figure, foe), default=None)
-        ctx.say(f"{name} flees the table.", loud=True)
+        nearest = min(foes(state, figure), key=lambda foe: apart_mm(figure, foe), default=None)
+        ctx.emit(Told.FLEES(figure=name), loud=True)
         casualties.remove(
             ctx, figure, nearest.side if nearest else "", "It failed morale again, and is a casualty (book)."
         )
     else:
-        ctx.say(f"{name} holds steady.", loud=True)
+        ctx.emit(Told.HOLDS_STEADY(figure=name), loud=True)
     return POINTS_LOST.get(result, 0)
 
 
-def _failure(ctx: GameContext, figure: Figure) -> str:
+def _failure(ctx: GameContext, figure: Figure) -> Nerve:
     if was := nerve(figure):
-        return WORSE.get(was, "casualty")
-    table, where = (IN_MELEE, "in melee") if board.engaged(ctx.state, figure) else (UNDER_FIRE, "out of melee")
-    face = ctx.roll("morale", f"{figure.name} fails, {where}", sides=D20)[0]
+        return WORSE.get(was, CASUALTY)
+    in_melee = bool(board.engaged(ctx.state, figure))
+    table = IN_MELEE if in_melee else UNDER_FIRE
+    face = ctx.roll("morale", Told.FAILURE_ROLL(figure=figure.name, in_melee=in_melee), sides=D20)[0]
     return next(result for result, highest in table.items() if face <= highest)
 
 
-def _take_effect(ctx: GameContext, figure: Figure, result: str) -> None:
+def _take_effect(ctx: GameContext, figure: Figure, result: Nerve) -> None:
     state, name = ctx.state, figure.name
     if result == FIRM:
-        mark(state, name, MAY_SHIFT, off=(MOVING, RUNNING))
+        set_markers(state, name, MAY_SHIFT, off=(MOVING, RUNNING))
     elif result == PINNED:
-        is_exposed = board.shelter(state, figure) is None
-        mark(state, name, *[PRONE] * is_exposed, off=(MOVING, RUNNING))
-        if is_exposed:
-            ctx.say(f"{name} has no cover, so goes prone.", loud=True)
+        set_markers(state, name, off=(MOVING, RUNNING))
+        if board.shelter(state, figure) is None:
+            set_markers(state, name, PRONE)
+            ctx.emit(Told.PINNED_IN_THE_OPEN(figure=name), loud=True)
     elif route := _flight(state, figure, FLIGHT_INCHES[result] * INCH_MM, seeks_cover=result != RETREATING):
-        figure = mark(state, name, MOVING, MOVED, off=(PRONE, RUNNING))
+        figure = set_markers(state, name, MOVING, MOVED, off=(PRONE, RUNNING))
         why = f"It is {result}, so goes {inches(route.cost_mm)} from its enemies (book). The heading is ours."
         order_move(ctx, figure, route.points_mm, why)
 
 
 def _flight(state: GameState, figure: Figure, far_mm: float, *, seeks_cover: bool) -> Route | None:
-    """The straight run that ends farthest from any enemy, or one nearly as good that ends in better cover."""
-    foes, table = game_state.foes(state, figure), board_of(state)
-    if not foes:
+    """Return the straight run that ends farthest from any enemy, or one nearly as good with better cover."""
+    enemies, table = foes(state, figure), board_of(state)
+    if not enemies:
         return None
     (x_mm, y_mm), deck = figure.at_mm, table.deck(figure)
-    nearest = min(foes, key=lambda foe: apart_mm(figure, foe))
+    nearest = min(enemies, key=lambda foe: apart_mm(figure, foe))
     away = math.atan2(y_mm - nearest.at_mm[1], x_mm - nearest.at_mm[0])
     ground, others = table.going(deck).ground(base_of(figure)), bases_of(board.neighbours(state, figure))
     runs = []
@@ -133,7 +143,7 @@ def _flight(state: GameState, figure: Figure, far_mm: float, *, seeks_cover: boo
         route = ground.straight(figure.at_mm, (x_mm + far_mm * math.cos(turn), y_mm + far_mm * math.sin(turn)), others)
         there = put_at(figure, route.points_mm[-1])
         if route.cost_mm > 1 and table.deck(there) == deck:
-            runs.append((min(apart_mm(there, foe) for foe in foes), there, route))
+            runs.append((min(apart_mm(there, foe) for foe in enemies), there, route))
     safest_mm = max((gap_mm for gap_mm, _, _ in runs), default=0.0)
 
     def merit(run: tuple[float, Figure, Route]) -> tuple[int, float]:

@@ -1,4 +1,4 @@
-"""A Survivor's move, as a hand makes it: charged by the cheapest route, with whatever it climbs on the way."""
+"""Move a Survivor where its miniature was put, charging for the cheapest route and the hurdles on it."""
 
 import math
 from typing import NamedTuple
@@ -8,10 +8,11 @@ from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TOUCH_MM, bases_of
 from engine.core.kit.movement import Walker
 from engine.core.kit.orders import order_move
+from engine.core.message import Event, Reason
+from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend_active
-from engine.core.view import Shape
-from engine.core.words import inches, listed
 from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.messages import Term, Told, Why, joined
 from engine.games.zeds_and_ragers.rules import board, hurdles, skills
 from engine.games.zeds_and_ragers.rules.activation import not_its_go, pay, points_left
 from engine.games.zeds_and_ragers.rules.board import LOW, board_of
@@ -33,9 +34,9 @@ from engine.games.zeds_and_ragers.state import (
     GameContext,
     GameState,
     has,
-    mark,
     nerve,
     set_count,
+    set_markers,
 )
 from engine.geometry.free.ground import Route
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point
@@ -44,7 +45,6 @@ CRAWL_MM, WALK_MM, RUN_MM = INCH_MM, 3 * INCH_MM, 6 * INCH_MM
 FREE_MM = {MAY_DIVE: INCH_MM, MAY_SHIFT: 3 * INCH_MM}
 CLIMB_POINTS = {"low": 1, "window": 3}
 SLIGHT_MM = 2.0  # nobody is asked to move a miniature back by less
-HOW_TO_CLIMB = "A climb takes 3 AP. Start at the edge, and put the miniature just past it."
 
 
 class Trip(NamedTuple):
@@ -56,31 +56,35 @@ class Trip(NamedTuple):
 
 
 def pace_mm(state: GameState, figure: Figure, *, walking: bool = False) -> float:
-    """How far 1 AP takes it."""
+    """Return how far the figure moves for 1 AP."""
     if has(figure, RIDING):
         return (skills.gap(state, "ride") or 0.0) * INCH_MM
     walks = walking or has(figure, WALKS) or figure.count(DAMAGE) >= book.SERIOUS
-    return (CRAWL_MM if has(figure, PRONE) else WALK_MM if walks else RUN_MM) / (1 + bool(figure.count(COUNTDOWN)))
+    far_mm = WALK_MM if walks else RUN_MM
+    if has(figure, PRONE):
+        far_mm = CRAWL_MM
+    return far_mm / 2 if figure.count(COUNTDOWN) else far_mm
 
 
 def free_mm(figure: Figure) -> float:
+    """Return how far the figure may move for no AP, after a dive or after going firm."""
     return max((far_mm for marker, far_mm in FREE_MM.items() if has(figure, marker)), default=0.0)
 
 
-def cannot_move(state: GameState, figure: Figure) -> str:
-    if foes := board.engaged(state, figure):
-        return f"{figure.name} is in melee with {listed(foe.name for foe in foes)}, and leaves only by a Dodge."
+def cannot_move(state: GameState, figure: Figure) -> Reason | None:
+    if engaged := board.engaged(state, figure):
+        return Why.HELD_IN_MELEE(figure=figure.name, foes=[foe.name for foe in engaged])
     if free_mm(figure) and state.stage == "play" and state.rules.phase == "survivors":
-        return ""
+        return None
     if nerve(figure) not in ("", RETREATING):
-        return f"{figure.name} is {nerve(figure)}, so stays put until it passes a morale test (our ruling)."
+        return Why.TOO_SHAKEN_TO_MOVE(figure=figure.name, nerve=nerve(figure))
     if not pace_mm(state, figure):
-        return "The pace of a ride is not entered. Turn Riding off and on again, on its card."
+        return Why.NO_RIDING_PACE()
     return not_its_go(state, figure)
 
 
 def may_leap(state: GameState, figure: Figure) -> bool:
-    """Whether it is free to climb or dive. One that has gone firm has only its free move."""
+    """Return whether the figure may climb or dive. One that has gone firm has only its free move."""
     return not (has(figure, PRONE) or free_mm(figure) or cannot_move(state, figure))
 
 
@@ -90,23 +94,10 @@ def allowance_mm(state: GameState, figure: Figure, points: int) -> float:
 
 
 def walker(state: GameState, figure: Figure) -> Walker:
-    """One that goes round every hurdle, unless it stands on one."""
+    """Return a walker that goes round every hurdle, unless the figure is standing on one."""
     round_all = hurdles.ground_for(board_of(state), figure, hurdles.NONE)
     ground = round_all if round_all.fits(figure.at_mm) else hurdles.ground_for(board_of(state), figure, LOW)
     return Walker(figure, ground, bases_of(board.neighbours(state, figure)))
-
-
-def reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
-    """One area for each number of AP, the widest first, and then the walk."""
-    if cannot_move(state, figure):
-        return ()
-    mover, left = walker(state, figure), points_left(state, figure)
-    if free_mm(figure):
-        return mover.reach(free_mm(figure), "Free")
-    areas = [(allowance_mm(state, figure, n), f"{n} AP" if n else "") for n in range(left, -1, -1)]
-    if left and not state.rules.active.trail_points and pace_mm(state, figure, walking=True) < pace_mm(state, figure):
-        areas.append((pace_mm(state, figure, walking=True), "Walk"))
-    return tuple(shape for far_mm, label in areas for shape in mover.reach(far_mm, label))
 
 
 def move(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
@@ -115,41 +106,48 @@ def move(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
     if reason := cannot_move(state, figure):
         raise RefusedError(reason, overrulable=True)
     if (table.deck(put_at(figure, to_mm)) or table.top_at(to_mm)) != table.deck(figure):
-        raise RefusedError(HOW_TO_CLIMB, overrulable=True)
+        raise RefusedError(Why.NEEDS_A_CLIMB(), overrulable=True)
     mover = walker(state, figure)
     if reasons := board.standing_room(state, figure, to_mm):
         raise RefusedError(*reasons, ghost_mm=mover.ground.nearest_free(to_mm, mover.others))
     if free_mm(figure):
         route = mover.walk(to_mm, free_mm(figure), state.error_mm)
-        ctx.say(f"{figure.name} goes {inches(route.cost_mm)}, for free.")
-        _go(ctx, mark(state, figure.name, off=(MAY_DIVE, MAY_SHIFT)), route, [])
+        ctx.emit(Told.FREE_MOVE(figure=figure.name, length_mm=route.cost_mm))
+        _go(ctx, set_markers(state, figure.name, off=(MAY_DIVE, MAY_SHIFT)), route, [])
         return
     trip = _cheapest(state, mover, to_mm)
-    gait = _set_off(ctx, figure, trip)
-    over = f", by way of {listed(each.piece.name for each in trip.hurdles)}" if trip.hurdles else ""
-    cost = f"for {trip.points} AP" if trip.points else "as part of the same move"
-    ctx.say(f"{figure.name} {gait} {inches(trip.route.cost_mm)}{over}, {cost}.")
+    gait = _pay_for_trip(ctx, figure, trip)
+    via = Term.VIA(pieces=[each.piece.name for each in trip.hurdles]) if trip.hurdles else None
+    ctx.emit(
+        Told.FIGURE_MOVES(figure=figure.name, gait=gait, length_mm=trip.route.cost_mm, via=via, points=trip.points)
+    )
     _go(ctx, state.figures[figure.name], trip.route, trip.hurdles)
 
 
 def charge_anyway(ctx: GameContext, figure: Figure, from_mm: Point) -> None:
-    """A move that the players insist on still costs what it can."""
+    """Charge as much as the figure can pay for a move that the players insist on."""
     state = ctx.state
     if (left := points_left(state, figure)) and pace_mm(state, figure):
         trip = _priced(state, figure, Route((from_mm, figure.at_mm), (0.0, math.dist(from_mm, figure.at_mm))), [])
-        _set_off(ctx, figure, trip._replace(points=min(trip.points, left)))
+        _pay_for_trip(ctx, figure, trip._replace(points=min(trip.points, left)))
         amend_active(state, trail_mm=0.0, trail_points=0)
 
 
-def _set_off(ctx: GameContext, figure: Figure, trip: Trip) -> str:
+def _pay_for_trip(ctx: GameContext, figure: Figure, trip: Trip) -> Event:
+    """Pay for a move and set the figure's markers. Return the word for its gait."""
     state = ctx.state
     pay(ctx, figure, trip.points)
     amend_active(state, trail_mm=trip.trail_mm, trail_points=trip.trail_points)
     runs = trip.trail_mm > trip.trail_points * pace_mm(state, figure, walking=True) + state.error_mm + HAIR_MM
     runs &= pace_mm(state, figure) > pace_mm(state, figure, walking=True)
-    mark(state, figure.name, MOVING, MOVED, *[RUNNING] * runs, off=(RUNNING,))
+    set_markers(state, figure.name, MOVING, MOVED, off=(RUNNING,))
     set_count(state, figure.name, STOREYS, 0)
-    return "runs" if runs else "rides" if has(figure, RIDING) else "crawls" if has(figure, PRONE) else "walks"
+    if runs:
+        set_markers(state, figure.name, RUNNING)
+        return Term.RUNS()
+    if has(figure, RIDING):
+        return Term.RIDES()
+    return Term.CRAWLS() if has(figure, PRONE) else Term.WALKS()
 
 
 def _cheapest(state: GameState, mover: Walker, to_mm: Point) -> Trip:
@@ -161,12 +159,13 @@ def _cheapest(state: GameState, mover: Walker, to_mm: Point) -> Trip:
         if not trips[-1].hurdles:
             break
     if not trips:
-        raise RefusedError(f"{figure.name} has no way through to there.", HOW_TO_CLIMB, overrulable=True)
+        raise RefusedError(CoreReason.NO_ROUTE(figure=figure.name), Why.NEEDS_A_CLIMB(), overrulable=True)
     trip, left = min(trips, key=lambda each: (each.points, len(each.hurdles))), points_left(state, figure)
     if trip.points > left:
-        plain, over = trips[-1], "".join(f", with {each.piece.name}" for each in trip.hurdles)
+        plain, crossed = trips[-1], (Term.WITH_HURDLE(piece=each.piece.name) for each in trip.hurdles)
+        described = joined((Term.LENGTH(length_mm=trip.route.cost_mm), *crossed))
         raise RefusedError(
-            f"That is {inches(trip.route.cost_mm)}{over}, and takes {trip.points} AP. {figure.name} can spend {left}.",
+            Why.MOVE_TOO_LONG(route=described, points=trip.points, figure=figure.name, left=left),
             ghost_mm=None if plain.hurdles else plain.route.after(max(allowance_mm(state, figure, left), 0.0)),
             overrulable=True,
         )
@@ -174,7 +173,7 @@ def _cheapest(state: GameState, mover: Walker, to_mm: Point) -> Trip:
 
 
 def _priced(state: GameState, figure: Figure, route: Route, crossed: list[Hurdle]) -> Trip:
-    """A call within the camera's error goes the player's way."""
+    """Price a route in AP, giving the player the benefit of camera error."""
     active, kinds = state.rules.active, [each.piece.rule.hurdle for each in crossed]
     climbs = sum(kind in CLIMB_POINTS for kind in kinds)
     tolls = sum(CLIMB_POINTS.get(kind, int(skills.gap(state, "door_ap") or 0)) for kind in kinds)
@@ -185,12 +184,12 @@ def _priced(state: GameState, figure: Figure, route: Route, crossed: list[Hurdle
 
 
 def _go(ctx: GameContext, figure: Figure, route: Route, crossed: list[Hurdle]) -> None:
-    """A grab leaves the miniature too far on, so it is ordered back."""
+    """Move along the route. If a zombie grabs the figure on the way, order the miniature back to that place."""
     state, grab = ctx.state, grabs.first_on(ctx.state, figure, route)
     far_mm = grab.after_mm if grab else route.cost_mm
     for hurdle in crossed:
         if hurdle.piece.rule.hurdle == "door" and hurdle.from_mm <= far_mm:
-            board.swing_door(state, hurdle.piece.name)
+            board.toggle_door(state, hurdle.piece.name)
     figure = state.put(put_at(figure, route.after(far_mm)))
     if grab is None:
         return

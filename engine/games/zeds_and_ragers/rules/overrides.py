@@ -1,15 +1,17 @@
-"""Settings that cost no AP, and the players' own calls. Each is taken at any time, and logged."""
+"""List and apply overrides: settings and corrections that players may make at any time, for no AP."""
 
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from engine.core.action import Action, RefusedError
 from engine.core.kit.figures import with_one
+from engine.core.message import Event
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import Figure
-from engine.core.view import Button, Menu
 from engine.games.zeds_and_ragers.ai import spawns
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.custom import catalogue
+from engine.games.zeds_and_ragers.messages import Label, Told, Why
 from engine.games.zeds_and_ragers.rules import skills
 from engine.games.zeds_and_ragers.rules.board import board_of
 from engine.games.zeds_and_ragers.rules.combat import blasts, casualties, defence
@@ -26,122 +28,159 @@ from engine.games.zeds_and_ragers.state import (
     RUNNING,
     USELESS,
     WALKS,
+    Act,
     GameContext,
     GameState,
+    Marker,
     add_score,
     add_to_pool,
     has,
     is_zombie,
-    mark,
     player_sides,
+    remove_note,
     set_count,
-    strike,
+    set_markers,
 )
 from storage.names import fold
 
-KINDS = ("call", "cover", "event", "enter-grenade")
+KINDS = (Act.CALL, Act.COVER, Act.EVENT, Act.ENTER_GRENADE)
 MISSION_POINTS = 25
-GUARDS = {"": "The likelier", defence.PARRY: "Parry", defence.DODGE: "Dodge", defence.ASK: "Ask me"}
-WOUNDS = {"Unhurt": 0, "Wounded": 1, "Seriously wounded": book.SERIOUS}
+# Ids that an action carries as its `tool`, to say what it changes.
+MARKER, WOUND, INFECTION, STEADY = "marker", "wound", "infection", "steady"
+SET_GUARD, GAIN, LOSE = "guard", "gain", "lose"
+SCORE, POOL, SPAWN = "score", "pool", "spawn"
+# Ids that it carries as its `target`, to say which wound.
+NO_WOUND, LIGHT_WOUND, SERIOUS_WOUND = "Unhurt", "Wounded", "Seriously wounded"
+
+WOUND_DAMAGE = {NO_WOUND: 0, LIGHT_WOUND: 1, SERIOUS_WOUND: book.SERIOUS}
+WOUND_LABELS = {NO_WOUND: Label.UNHURT, LIGHT_WOUND: Label.WOUNDED, SERIOUS_WOUND: Label.SERIOUSLY_WOUNDED}
+GUARDS = {"": Label.USUAL_GUARD, defence.PARRY: Label.PARRY, defence.DODGE: Label.DODGE, defence.ASK: Label.ASK_GUARD}
+ZOMBIE_MARKERS = (PRONE, MOVING)
+SURVIVOR_MARKERS = (WALKS, RIDING, PRONE, MOVING, RUNNING)
+
+Group = Literal["zombie", "guard", "condition", "gear", "event", "cover"]
 
 
-def figure_menus(state: GameState, figure: Figure) -> tuple[Menu, ...]:
-    def button(label: str, what: str, value: str = "", *, chosen: bool = False) -> Button:
-        return Button(label, Action("call", figure.name, value, what), chosen=chosen)
+class Override(NamedTuple):
+    group: Group
+    label: Event | str  # a string is the name of an item or a terrain piece
+    action: Action
+    chosen: bool = False
+    detail: Event | None = None
 
-    markers = (PRONE, MOVING) if is_zombie(figure) else (WALKS, RIDING, PRONE, MOVING, RUNNING)
-    marks = [button(marker.capitalize(), "marker", marker, chosen=has(figure, marker)) for marker in markers]
+
+def for_figure(state: GameState, figure: Figure) -> Iterator[Override]:
+    """Yield the overrides of one figure's guard, condition and gear."""
+
+    def call(group: Group, label: Event | str, what: str, value: str = "", *, chosen: bool = False) -> Override:
+        return Override(group, label, Action(Act.CALL, figure.name, target=value, tool=what), chosen)
+
     if is_zombie(figure):
-        return (Menu("Overrule its markers", tuple(marks)),)
-    now = max(least for least in WOUNDS.values() if least <= figure.count(DAMAGE))
-    marks += [button(label, "wound", label, chosen=least == now) for label, least in WOUNDS.items()]
-    marks += [button("Infected", "infection", chosen=bool(figure.count(COUNTDOWN)))]
-    marks += [button("Steady", "steady")] * bool(figure.noted(NERVE) or figure.noted(OWED))
-    guards = (button(label, "guard", key, chosen="".join(figure.noted(GUARD)) == key) for key, label in GUARDS.items())
-    gear = [button(f"Lose the {item}", "lose", item) for item in dict.fromkeys(figure.noted(GEAR))]
-    gear += [button(i, "gain", i) for i in (*catalogue(state.homebrew).weapons, *book.ARMOUR) if i != book.UNARMED]
-    return (
-        Menu("When it is hit in melee", tuple(guards)),
-        Menu("Pace, markers and wounds", tuple(marks)),
-        Menu("Change its gear", tuple(gear)),
-    )
+        for marker in ZOMBIE_MARKERS:
+            yield call("zombie", Label.MARKER(marker=marker), MARKER, marker, chosen=has(figure, marker))
+        return
+    for guard, label in GUARDS.items():
+        yield call("guard", label(), SET_GUARD, guard, chosen="".join(figure.noted(GUARD)) == guard)
+    for marker in SURVIVOR_MARKERS:
+        yield call("condition", Label.MARKER(marker=marker), MARKER, marker, chosen=has(figure, marker))
+    worst = max(least for least in WOUND_DAMAGE.values() if least <= figure.count(DAMAGE))
+    for wound, least in WOUND_DAMAGE.items():
+        yield call("condition", WOUND_LABELS[wound](), WOUND, wound, chosen=least == worst)
+    yield call("condition", Label.INFECTED(), INFECTION, chosen=bool(figure.count(COUNTDOWN)))
+    if figure.noted(NERVE) or figure.noted(OWED):
+        yield call("condition", Label.STEADY(), STEADY)
+    for item in dict.fromkeys(figure.noted(GEAR)):
+        yield call("gear", Label.LOSE_ITEM(item=item), LOSE, item)
+    for item in (*catalogue(state.homebrew).weapons, *book.ARMOUR):
+        if item != book.UNARMED:
+            yield call("gear", item, GAIN, item)
 
 
-def table_menus(state: GameState) -> tuple[Menu, ...]:
-    entered, rules = catalogue(state.homebrew).covers, board_of(state).rules
-    covers = (
-        Button(
-            name, Action("cover", target=name), f"{rule.cover} cover ({'yours' if fold(name) in entered else 'ours'})"
-        )
-        for name, rule in rules.items()
-        if rule.grade or fold(name) in entered
-    )
-    menus = Menu("Your own events", tuple(_events(state))), Menu("Cover: tap a piece to change it", tuple(covers))
-    return tuple(menu for menu in menus if menu.buttons)
+def for_table(state: GameState) -> Iterator[Override]:
+    """Yield the players' own events, and a change of cover for each terrain piece."""
+    if state.stage == "play":
+        yield from _events(state)
+    entered = catalogue(state.homebrew).covers
+    for piece, rule in board_of(state).rules.items():
+        is_entered = fold(piece) in entered
+        if rule.grade or is_entered:
+            detail = Label.COVER(cover=rule.cover, is_entered=is_entered)
+            yield Override("cover", piece, Action(Act.COVER, target=piece), detail=detail)
 
 
-def take(ctx: GameContext, action: Action) -> None:
+def apply(ctx: GameContext, action: Action) -> None:
     state = ctx.state
-    if action.kind == "enter-grenade":
+    if action.kind == Act.ENTER_GRENADE:
         for key in blasts.GRENADE_KEYS:
             skills.ask_gap(ctx, key)
         return
-    menus = figure_menus(state, state.figure(action.figure)) if action.kind == "call" else table_menus(state)
-    button = next((button for menu in menus for button in menu.buttons if button.action == action), None)
-    if button is None:
-        raise RefusedError("That call does not apply now.")
-    if action.kind == "cover":
-        cover = book.COVERS[(board_of(state).rules[action.target].grade + 1) % len(book.COVERS)]
-        learn(state, "terrain", action.target, "cover", cover)
-        ctx.say(f"Players' call: {action.target} gives {cover} cover.")
-    elif action.kind == "event":
-        ctx.say(f"Players' call: {button.label}.")
-        _happen(ctx, action)
+    offered = for_figure(state, state.figure(action.figure)) if action.kind == Act.CALL else for_table(state)
+    override = next((each for each in offered if each.action == action), None)
+    if override is None:
+        raise RefusedError(Why.NO_SUCH_OVERRIDE())
+    if action.kind == Act.COVER:
+        piece = action.target
+        cover = book.COVERS[(board_of(state).rules[piece].grade + 1) % len(book.COVERS)]
+        learn(state, "terrain", piece, "cover", cover)
+        ctx.emit(Told.COVER_OVERRIDDEN(piece=piece, cover=cover))
+    elif action.kind == Act.EVENT:
+        ctx.emit(Told.EVENT_CALLED(event=override.label))
+        _apply_event(ctx, action)
     else:
-        undone = button.chosen and action.tool in ("marker", "infection")
-        ctx.say(f"Players' call, for {action.figure}: {'no longer ' * undone}{button.label.lower()}.")
-        if action.target == RIDING and not undone:
+        what, value = action.tool, action.target
+        is_undone = override.chosen and what in (MARKER, INFECTION)
+        ctx.emit(Told.FIGURE_OVERRIDDEN(figure=action.figure, is_undone=is_undone, change=override.label))
+        if value == RIDING and not is_undone:
             skills.ask_gap(ctx, "ride")
-        _change(state, state.figure(action.figure), action.tool, action.target)
+        _change_figure(state, state.figure(action.figure), what, value)
 
 
-def _events(state: GameState) -> Iterator[Button]:
-    if state.stage != "play":
-        return
+def _events(state: GameState) -> Iterator[Override]:
     for side in player_sides(state):
         for points in (MISSION_POINTS, -MISSION_POINTS):
-            yield Button(f"{points:+} points for the {side}", Action("event", "", side, "score", numbers=(points,)))
+            action = Action(Act.EVENT, target=side, tool=SCORE, numbers=(points,))
+            yield Override("event", Label.ADD_SCORE(points=points, side=side), action)
     for side in (*player_sides(state), book.ZOMBIES):
-        yield Button(f"1 more AP for the {side}", Action("event", "", side, "pool"))
-    for profile in book.UNDEAD if spawns.spawn_marks(state) else ():
-        yield Button(f"Bring on a {profile}", Action("event", "", profile, "spawn"))
+        yield Override("event", Label.ADD_POINT(side=side), Action(Act.EVENT, target=side, tool=POOL))
+    if spawns.spawn_marks(state):
+        for profile in book.UNDEAD:
+            yield Override("event", Label.SPAWN(profile=profile), Action(Act.EVENT, target=profile, tool=SPAWN))
 
 
-def _happen(ctx: GameContext, action: Action) -> None:
-    if action.tool == "score":
-        add_score(ctx.state, action.target, action.numbers[0])
-    elif action.tool == "pool":
-        add_to_pool(ctx.state, action.target, 1)
+def _apply_event(ctx: GameContext, action: Action) -> None:
+    what = action.tool
+    if what == SCORE:
+        add_score(ctx.state, side=action.target, points=action.numbers[0])
+    elif what == POOL:
+        add_to_pool(ctx.state, side=action.target, points=1)
     else:
-        spawns.bring_on(ctx, [action.target], "Players' call.")
+        spawns.bring_on(ctx, profiles=[action.target], why="Players' call.")
 
 
-def _change(state: GameState, figure: Figure, what: str, value: str) -> None:
+def _change_figure(state: GameState, figure: Figure, what: str, value: str) -> None:
     name = figure.name
-    if what == "marker" and has(figure, value):
-        mark(state, name, off=(value, RUNNING) if value == MOVING else (value,))
-    elif what == "marker":
-        mark(state, name, value, *[MOVING] * (value == RUNNING))
-    elif what == "wound":
-        set_count(state, name, DAMAGE, WOUNDS[value])
-    elif what == "infection":
+    if what == MARKER:
+        _toggle_marker(state, figure, next(marker for marker in SURVIVOR_MARKERS if marker == value))
+    elif what == WOUND:
+        set_count(state, name, DAMAGE, WOUND_DAMAGE[value])
+    elif what == INFECTION:
         set_count(state, name, COUNTDOWN, 0 if figure.count(COUNTDOWN) else casualties.TURNS_TO_TURN)
-    elif what == "steady":
+    elif what == STEADY:
         state.put(figure.noting(NERVE, ()).noting(OWED, ()))
-    elif what == "guard":
+    elif what == SET_GUARD:
         state.put(figure.noting(GUARD, (value,) if value else ()))
-    elif what == "gain":
+    elif what == GAIN:
         state.put(with_one(figure, GEAR, value))
     else:
-        strike(state, name, GEAR, value)
-        strike(state, name, USELESS, value)
+        remove_note(state, name, GEAR, value)
+        remove_note(state, name, USELESS, value)
+
+
+def _toggle_marker(state: GameState, figure: Figure, marker: Marker) -> None:
+    """Turn a marker on or off. A figure that is running is always moving too."""
+    if has(figure, marker):
+        set_markers(state, figure.name, off=(MOVING, RUNNING) if marker == MOVING else (marker,))
+    elif marker == RUNNING:
+        set_markers(state, figure.name, RUNNING, MOVING)
+    else:
+        set_markers(state, figure.name, marker)

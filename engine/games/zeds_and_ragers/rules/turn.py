@@ -1,41 +1,45 @@
-"""The turn: morale, noise, countdowns and AP; then players and zombies by turns; and who has won."""
+"""Run the turn: morale, noise, countdowns and AP, then players and zombies in turn, then the victory check."""
 
 import math
 from collections import Counter
 
-from engine.core.action import Action, RefusedError
+from engine.core.action import Action, ActionKind, RefusedError
 from engine.core.state import amend
-from engine.core.words import counted
 from engine.games.zeds_and_ragers.ai import horde, spawns
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import ZOMBIES
+from engine.games.zeds_and_ragers.messages import Term, Told, Why, joined
 from engine.games.zeds_and_ragers.rules import activation, board, morale, skills
 from engine.games.zeds_and_ragers.rules.combat import casualties
-from engine.games.zeds_and_ragers.rules.combat.sight import forget_the_lost
+from engine.games.zeds_and_ragers.rules.combat.sight import clear_stale_notes
 from engine.games.zeds_and_ragers.state import (
     BLOWS,
     COUNTDOWN,
     FOR_A_TURN,
     SHOTS,
+    Act,
     Activation,
     GameContext,
     GameState,
+    Phase,
     add_to_pool,
-    mark,
     player_sides,
     pool,
     set_count,
+    set_markers,
     survivors,
     zombies,
 )
+
+PHASE_STEPS: dict[Phase, ActionKind] = {"upkeep": Act.UPKEEP, "zombies": Act.ZOMBIES, "last-zombies": Act.LAST_ZOMBIES}
 
 
 def begin(ctx: GameContext) -> None:
     state = ctx.state
     if not survivors(state):
-        raise RefusedError("There is no Survivor on the table. Add one first.")
+        raise RefusedError(Why.NO_SURVIVORS())
     if strays := [figure.name for figure in survivors(state, ZOMBIES)]:
-        raise RefusedError(f"{strays[0]} is a Survivor, so cannot be on the side of the {ZOMBIES}. Give it another.")
+        raise RefusedError(Why.SURVIVOR_ON_ZOMBIE_SIDE(figure=strays[0], side=ZOMBIES))
     numbers = (zombie.name.rpartition(" ")[2] for zombie in zombies(state))
     amend(state, zombies_named=max((int(each) for each in numbers if each.isdecimal() and len(each) < 5), default=0))
     for figure in [each for each in state.figures.values() if each.on]:
@@ -44,39 +48,36 @@ def begin(ctx: GameContext) -> None:
 
 def due(state: GameState) -> Action | None:
     if not survivors(state):
-        return Action("wiped-out")
+        return Action(Act.WIPED_OUT)
     if state.rules.phase != "survivors":
-        return Action(state.rules.phase)
-    return Action("hand-on") if activation.is_spent(state) else None
+        return Action(PHASE_STEPS[state.rules.phase])
+    return Action(Act.HAND_ON) if activation.is_spent(state) else None
 
 
 def proceed(ctx: GameContext, action: Action) -> None:
-    steps = {"upkeep": _upkeep, "hand-on": activation.end_activation, "zombies": _zombies, "last-zombies": _run_out}
-    if action.kind == "wiped-out":
-        ctx.finish(ZOMBIES, "No Survivor is left. The zombies win.")
+    steps = {
+        Act.UPKEEP: _upkeep,
+        Act.HAND_ON: activation.end_activation,
+        Act.ZOMBIES: _zombies,
+        Act.LAST_ZOMBIES: _last_zombies,
+    }
+    if action.kind == Act.WIPED_OUT:
+        ctx.finish(ZOMBIES, Told.WIPED_OUT())
     else:
         steps[action.kind](ctx)
 
 
 def points_of(state: GameState, side: str) -> int:
-    """For kills and missions. That resources count too is ours."""
+    """Return a side's points from kills, missions and, by our ruling, resources."""
     return state.rules.score.get(side, 0) + state.rules.resources.get(side, 0)
-
-
-def goal(state: GameState) -> str:
-    wanted, turns = skills.mission(state, "points_to_win"), skills.mission(state, "turns")
-    whose = "/".join(sorted({skills.mission_source(state, key) for key in ("points_to_win", "turns")}))
-    if state.stage == "play":
-        return f"{points_of(state, state.rules.side)} of the {wanted} points to win ({whose})."
-    return f"Score {wanted} from kills and searches in {counted(turns, 'turn')} ({whose})."
 
 
 def _upkeep(ctx: GameContext) -> None:
     state, lost = ctx.state, Counter[str]()
     state.turn += 1
-    ctx.say(f"Turn {state.turn}.")
+    ctx.emit(Told.TURN_BEGINS(turn=state.turn))
     for name in list(state.figures):
-        mark(state, name, off=FOR_A_TURN)
+        set_markers(state, name, off=FOR_A_TURN)
         set_count(state, name, SHOTS, 0)
         set_count(state, name, BLOWS, 0)
     for figure in filter(morale.owes_a_test, survivors(state)):
@@ -84,23 +85,23 @@ def _upkeep(ctx: GameContext) -> None:
     amend(state, noise=state.rules.noise if state.turn == 1 else (), pools={}, active=Activation())
     for figure in [each for each in survivors(state) if each.count(COUNTDOWN)]:
         left = state.put(figure.adding(COUNTDOWN, -1)).count(COUNTDOWN)
-        told = f"{figure.name} has {counted(left, 'turn')} left" if left else casualties.turn(ctx, figure.name)
-        ctx.say(f"{told}.", loud=True)
-    forget_the_lost(state)
+        event = Told.COUNTDOWN(figure=figure.name, turns=left) if left else casualties.turn(ctx, figure.name)
+        ctx.emit(event, loud=True)
+    clear_stale_notes(state)
     if survivors(state):
         _roll_pools(ctx, lost)
-    if not activation.hand_on(state):
+    if not activation.pass_to_next_side(state):
         amend(state, phase="last-zombies")
 
 
 def _roll_pools(ctx: GameContext, lost: Counter[str]) -> None:
     state, halve = ctx.state, math.floor if book.ROUND_DOWN in ctx.state.switches else math.ceil
     for side in player_sides(state):
-        faces = ctx.roll("points", f"AP for the {side}, to be halved", len(survivors(state, side)))
+        faces = ctx.roll("points", Told.SIDE_POINTS_ROLL(side=side), len(survivors(state, side)))
         add_to_pool(state, side, halve(sum(faces) / 2) - lost[side])
     add_to_pool(state, ZOMBIES, horde.roll_points(ctx))
-    pools = ", ".join(f"{side} {points}" for side, points in state.rules.pools.items())
-    ctx.say(f"Turn {state.turn}. Action points: {pools}.", loud=True)
+    pools = joined(Term.POOL(side=side, points=points) for side, points in state.rules.pools.items())
+    ctx.emit(Told.POOLS_FILLED(turn=state.turn, pools=pools), loud=True)
 
 
 def _zombies(ctx: GameContext) -> None:
@@ -109,13 +110,16 @@ def _zombies(ctx: GameContext) -> None:
         horde.activate_some(ctx)
     else:
         horde.activate_all(ctx)
-    if not activation.hand_on(state):
+    if not activation.pass_to_next_side(state):
         amend(state, phase="last-zombies")
-        _run_out(ctx)
+        _last_zombies(ctx)
 
 
-def _run_out(ctx: GameContext) -> None:
-    """The Controller's last activations are one picture, unless a zombie that has attacked might move on."""
+def _last_zombies(ctx: GameContext) -> None:
+    """Spend the Controller's remaining AP, and end the turn.
+
+    The activations make one set of orders, unless a zombie that has attacked might then move on.
+    """
     state = ctx.state
     while pool(state, ZOMBIES) and survivors(state):
         attackers = [state.figures[order.figure] for order in state.orders if order.kind == "attack"]
@@ -140,6 +144,6 @@ def _winner(state: GameState) -> str:
 
 def _finish(ctx: GameContext, winner: str) -> None:
     if winner == ZOMBIES:
-        ctx.finish(winner, "Time has run out. The zombies win.")
+        ctx.finish(winner, Told.OUT_OF_TIME())
     else:
-        ctx.finish(winner, f"The {winner} win, with {points_of(ctx.state, winner)} points.")
+        ctx.finish(winner, Told.SIDE_WINS(side=winner, points=points_of(ctx.state, winner)))

@@ -1,4 +1,4 @@
-"""A picked figure's card: where it can go, whom it can hit, and what else is open to it."""
+"""Build a picked figure's card: where it can go, whom it can hit, and what else it can do."""
 
 from fractions import Fraction
 
@@ -8,21 +8,20 @@ from engine.core.action import Question
 from engine.core.kit.free_ground import apart_mm, around
 from engine.core.kit.movement import range_ring
 from engine.core.state import Figure
-from engine.core.view import Button, Focus, Menu, Shape, Tool
+from engine.core.view import Focus, Menu, Shape, Tool
 from engine.core.words import counted, inches, listed
-from engine.games.zeds_and_ragers import state as game_state
 from engine.games.zeds_and_ragers.ai import intents, pursuit
 from engine.games.zeds_and_ragers.data import book
-from engine.games.zeds_and_ragers.data.book import Weapon
+from engine.games.zeds_and_ragers.data.book import SkillKey, Weapon
 from engine.games.zeds_and_ragers.rules import activation, board, morale, movement, other_actions, overrides, skills
 from engine.games.zeds_and_ragers.rules.combat import grabs, shots
-from engine.games.zeds_and_ragers.rules.other_actions import Chore
 from engine.games.zeds_and_ragers.state import (
     ACTED,
     COUNTDOWN,
     GEAR,
     USELESS,
     GameState,
+    foes,
     has,
     is_zombie,
     level_of,
@@ -30,10 +29,11 @@ from engine.games.zeds_and_ragers.state import (
     weapons,
 )
 from engine.games.zeds_and_ragers.ui import targets
+from engine.games.zeds_and_ragers.ui.buttons import offer_button, override_menus
 from engine.geometry.plane import INCH_MM, rings
 
 NEAREST_WEIGHED = 3
-ON_THE_CARD = ("spot", "parry", "dodge")
+ON_THE_CARD: tuple[SkillKey, ...] = ("spot", "parry", "dodge")
 
 
 def focus_on(state: GameState, question: Question) -> Focus:
@@ -48,83 +48,106 @@ def focus_on(state: GameState, question: Question) -> Focus:
     if weapon.kind == "grenade":
         throw = targets.throw_preview(state, figure, weapon, question.at_mm)
         return structs.replace(throw, title=figure.name, tools=tools, shapes=ring + throw.shapes)
-    open_to_it = [] if state.orders or state.pending else other_actions.chores(state, figure)
-    rare = tuple(_button(state, chore) for chore in open_to_it if chore.is_rare)
-    areas = movement.reach(state, figure)
+    offered = [] if state.orders or state.pending else other_actions.offers(state, figure)
+    rare = tuple(offer_button(state, offer) for offer in offered if offer.is_rare)
+    menus = override_menus(overrides.for_figure(state, figure))
+    if rare:
+        menus = (Menu("More actions", rare), *menus)
+    areas = _reach(state, figure)
     return Focus(
         figure.name,
-        (*_doing(state, figure), _card(state, figure)),
+        (*_status_lines(state, figure), _card(state, figure)),
         tools,
         (*areas, *(_grab_zones(state, figure) if areas else ()), *ring),
         targets.targets(state, figure, weapon),
-        tuple(_button(state, chore) for chore in open_to_it if not chore.is_rare),
-        menus=(*[Menu("More actions", rare)] * bool(rare), *overrides.figure_menus(state, figure)),
+        tuple(offer_button(state, offer) for offer in offered if not offer.is_rare),
+        menus=menus,
     )
 
 
 def best_weapon(state: GameState, figure: Figure, foe: Figure | None = None) -> Weapon:
-    """The likeliest to kill `foe`, or one of the nearest. With no target, one that shoots."""
-    near = [foe] if foe else sorted(game_state.foes(state, figure), key=lambda each: apart_mm(figure, each))
+    """Return the weapon likeliest to kill `foe`, or else one of the nearest foes. Missiles win ties."""
+    near = [foe] if foe else sorted(foes(state, figure), key=lambda each: apart_mm(figure, each))
 
     def merit(weapon: Weapon) -> tuple[Fraction, bool]:
-        odds = (targets.merit(state, shots.judge(state, figure, each, weapon)) for each in near[:NEAREST_WEIGHED])
+        odds = (shots.merit(state, shots.judge(state, figure, each, weapon)) for each in near[:NEAREST_WEIGHED])
         return max(odds, default=Fraction()), weapon.is_missile
 
     arms = weapons(state, figure)
     return max((w for w in arms if w.kind != "grenade" and w.name not in figure.noted(USELESS)), key=merit)
 
 
+def _reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
+    """Return the area in reach for each number of AP, widest first, and then the area of a walk."""
+    if movement.cannot_move(state, figure):
+        return ()
+    mover, left = movement.walker(state, figure), activation.points_left(state, figure)
+    if free_mm := movement.free_mm(figure):
+        return mover.reach(free_mm, "Free")
+    areas = [(movement.allowance_mm(state, figure, n), f"{n} AP" if n else "") for n in range(left, -1, -1)]
+    walk_mm = movement.pace_mm(state, figure, walking=True)
+    if left and not state.rules.active.trail_points and walk_mm < movement.pace_mm(state, figure):
+        areas.append((walk_mm, "Walk"))
+    return tuple(shape for far_mm, label in areas for shape in mover.reach(far_mm, label))
+
+
 def _grab_zones(state: GameState, figure: Figure) -> list[Shape]:
     far_mm = movement.allowance_mm(state, figure, book.MOST_POINTS) + grabs.GRAB_MM
-    near = (zombie for zombie in grabs.lurkers(state, figure) if apart_mm(figure, zombie) <= far_mm)
+    near = (zombie for zombie in grabs.possible_grabbers(state, figure) if apart_mm(figure, zombie) <= far_mm)
     zones = (around(zombie, grabs.GRAB_MM).simplify(0.3) for zombie in sorted(near, key=lambda z: apart_mm(figure, z)))
     return [Shape("shade", rings(zone), label="" if number else "Grab") for number, zone in enumerate(zones)]
 
 
-def _button(state: GameState, chore: Chore) -> Button:
-    cost = other_actions.price_told(state, chore)
-    return Button(chore.label, chore.action, f"{cost} · {chore.detail}" if chore.detail else cost)
-
-
 def _zombie(state: GameState, zombie: Figure) -> Focus:
-    """With those who may attack it, so that two taps settle an attack."""
-    card, urge, rated = book.UNDEAD[zombie.profile], next(intents.urges(state, zombie), None), []
+    """Build a zombie's card, with a button for each Survivor who may attack it."""
+    card, intent, rated = book.UNDEAD[zombie.profile], next(intents.intents_of(state, zombie), None), []
     for hero in survivors(state):
         if activation.points_left(state, hero):
             shot = shots.judge(state, hero, zombie, best_weapon(state, hero, zombie))
-            if not (shot.faults or targets.hindrance(state, hero, shot.weapon)):
-                rated.append((-targets.merit(state, shot), hero.name, targets.buttons(state, shot, hero.name)))
+            if not (shot.faults or targets.cannot_attack_now(state, hero, shot.weapon)):
+                rated.append((-shots.merit(state, shot), hero.name, targets.buttons(state, shot, hero.name)))
     path = []
-    if urge and urge.kind != "attack":
-        route = pursuit.way_to(state, zombie, urge.goal, card.most_points).route
+    if intent and intent.kind != "attack":
+        route = pursuit.way_to(state, zombie, intent.goal, card.most_points).route
         path.append(Shape("path", line_mm=route.upto(card.most_points * pursuit.stride_mm(zombie)).points_mm))
     grab = "only grabs" if has(zombie, ACTED) else "grabs and attacks"
     facts = f'{zombie.profile} · {card.move}" an AP, up to {card.most_points} AP · {card.worth} points'
     return Focus(
         zombie.name,
-        (urge.why if urge else "It sees and hears nobody, so it waits (our ruling).", f'{facts} · {grab} within 2"'),
+        (
+            intent.why if intent else "It sees and hears nobody, so it waits (our ruling).",
+            f'{facts} · {grab} within 2"',
+        ),
         shapes=tuple(path),
         buttons=tuple(each for *_, found in sorted(rated) for each in found[: None if len(rated) == 1 else 1]),
-        menus=overrides.figure_menus(state, zombie),
+        menus=override_menus(overrides.for_figure(state, zombie)),
     )
 
 
-def _doing(state: GameState, figure: Figure) -> list[str]:
+def _status_lines(state: GameState, figure: Figure) -> list[str]:
     if state.stage != "play":
         return []
-    left, foes = activation.points_left(state, figure), board.engaged(state, figure)
-    lines = [activation.not_its_go(state, figure) or f"It can spend {left} AP.{activation.held_back(state, figure)}"]
-    lines += [f"In melee with {listed(foe.name for foe in foes)}."] if foes else []
-    lines += [f"It may move {inches(far_mm)} for free."] if (far_mm := movement.free_mm(figure)) else []
-    lines += [f"Turns into a Rager in {counted(n, 'turn')}."] if (n := figure.count(COUNTDOWN)) else []
-    lines += [f"Tests next turn. {morale.check(state, figure).told}"] if morale.owes_a_test(figure) else []
+    if reason := activation.not_its_go(state, figure):
+        lines = [reason.text]
+    else:
+        kept = activation.held_back(state, figure) or ""
+        lines = [f"It can spend {activation.points_left(state, figure)} AP.{kept}"]
+    if engaged := board.engaged(state, figure):
+        lines.append(f"In melee with {listed(foe.name for foe in engaged)}.")
+    if far_mm := movement.free_mm(figure):
+        lines.append(f"It may move {inches(far_mm)} for free.")
+    if turns := figure.count(COUNTDOWN):
+        lines.append(f"Turns into a Rager in {counted(turns, 'turn')}.")
+    if morale.owes_a_test(figure):
+        lines.append(f"Tests next turn. {morale.check(state, figure).told}")
     return lines
 
 
 def _card(state: GameState, figure: Figure) -> str:
     known = [skills.skill(state, figure, key) for key in ON_THE_CARD]
     parts = [f"{check.name} {'?' if check.skill is None else check.skill}" for check in known]
-    parts[-1] += " (ours)" * any(check.source == "ours" for check in known)
+    if any(check.source == "ours" for check in known):
+        parts[-1] += " (ours)"
     worn = [item for item in figure.noted(GEAR) if item in book.ARMOUR]
     return " · ".join((level_of(state, figure), *worn, *parts))
 

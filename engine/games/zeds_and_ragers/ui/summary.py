@@ -1,4 +1,4 @@
-"""The table at a glance, and what the game makes of a set-up."""
+"""Build the summary of the table, and the review of a set-up."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,6 @@ from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import badge, counted, listed
-from engine.games.zeds_and_ragers import state as game_state
 from engine.games.zeds_and_ragers.ai import spawns
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import ZOMBIES
@@ -25,14 +24,17 @@ from engine.games.zeds_and_ragers.state import (
     RIDING,
     RUNNING,
     TURNED,
+    Act,
     GameState,
     has,
+    is_zombie,
     nerve,
     player_sides,
     pool,
     survivors,
     zombies,
 )
+from engine.games.zeds_and_ragers.ui.buttons import override_menus, price_text
 
 
 def summarise(state: GameState, seat: str) -> Summary:
@@ -42,8 +44,8 @@ def summarise(state: GameState, seat: str) -> Summary:
         tuple(_figure_view(state, figure, ready.get(figure.name, 0)) for figure in state.figures.values()),
         tuple(_shapes(state)),
         tuple(_tracks(state)),
-        (*_searches(state, ready)[:1], _way_on(state)),
-        (*overrides.table_menus(state), close_enough_menu(state)),
+        (*_searches(state, ready)[:1], _end_button(state)),
+        (*override_menus(overrides.for_table(state)), close_enough_menu(state)),
     )
 
 
@@ -51,7 +53,8 @@ def profile_note(homebrew: Homebrew, profile: str) -> str:
     if profile in book.UNDEAD:
         return ""
     card = catalogue(homebrew).profiles[profile]
-    return ", ".join((*[card.level] * (card.level != profile), *card.gear)) or "no gear"
+    parts = card.gear if card.level == profile else (card.level, *card.gear)
+    return ", ".join(parts) or "no gear"
 
 
 def review(state: GameState) -> list[str]:
@@ -81,7 +84,7 @@ def _cost(state: GameState, figure: Figure) -> int | None:
 
 
 def _searches(state: GameState, ready: dict[str, int]) -> list[Button]:
-    """The point of the game, so it is not left at the foot of a card."""
+    """Return a button for each Survivor who can search a site. Searching wins games, so it is shown up front."""
     sites_mm = [mark.at_mm for mark in spawns.unsearched(state).values()]
     there = (
         state.figures[n]
@@ -89,23 +92,23 @@ def _searches(state: GameState, ready: dict[str, int]) -> list[Button]:
         if any(other_actions.is_at(state, state.figures[n], at_mm) for at_mm in sites_mm)
     )
     return [
-        Button(f"{figure.name} searches", chore.action, other_actions.price_told(state, chore))
+        Button(f"{figure.name} searches", offer.action, price_text(state, offer))
         for figure in there
-        for chore in other_actions.chores(state, figure)
-        if chore.action.kind == "search" and not chore.is_rare
+        for offer in other_actions.offers(state, figure)
+        if offer.action.kind == Act.SEARCH and not offer.is_rare
     ]
 
 
-def _way_on(state: GameState) -> Button:
+def _end_button(state: GameState) -> Button:
     if name := state.rules.active.name:
-        return Button(f"{name} is done", Action("end-activation"), "Ends the activation", primary=True)
-    return Button("End the turn", Action("end-turn"), f"Gives up {pool(state, state.rules.side)} AP")
+        return Button(f"{name} is done", Action(Act.END_ACTIVATION), "Ends the activation", primary=True)
+    return Button("End the turn", Action(Act.END_TURN), f"Gives up {pool(state, state.rules.side)} AP")
 
 
 def _headline(state: GameState, ready: dict[str, int], seat: str) -> tuple[str, str]:
     rules = state.rules
     if state.stage == "setup":
-        return state.title or "Set up", turn.goal(state)
+        return state.title or "Set up", _goal(state)
     if state.stage == "over":
         sides = sorted({*rules.score, *rules.resources, *player_sides(state)})
         return f"The {state.winner} win", "Points: " + ", ".join(f"{s} {turn.points_of(state, s)}" for s in sides) + "."
@@ -119,13 +122,22 @@ def _headline(state: GameState, ready: dict[str, int], seat: str) -> tuple[str, 
         return title, "You will be asked when it is the zombies' go."
     if rules.active.name:
         return title, f"{rules.active.name} can spend {ready.get(rules.active.name, 0)} more AP."
-    return title, f"Move or tap a Survivor. {turn.goal(state)}"
+    return title, f"Move or tap a Survivor. {_goal(state)}"
+
+
+def _goal(state: GameState) -> str:
+    wanted, turns = skills.mission(state, "points_to_win"), skills.mission(state, "turns")
+    sources = {skills.mission_source(state, "points_to_win"), skills.mission_source(state, "turns")}
+    whose = "/".join(sorted(sources))
+    if state.stage == "play":
+        return f"{turn.points_of(state, state.rules.side)} of the {wanted} points to win ({whose})."
+    return f"Score {wanted} from kills and searches in {counted(turns, 'turn')} ({whose})."
 
 
 def _tracks(state: GameState) -> Iterator[Track]:
     sides = player_sides(state)
     for side in sides:
-        whose = f", {side}" * (len(sides) > 1)
+        whose = f", {side}" if len(sides) > 1 else ""
         yield Track(f"AP{whose}", pool(state, side), None, "Shared by the force")
         yield Track(f"Points{whose}", turn.points_of(state, side))
     is_dry = state.stage == "play" and state.rules.phase == "survivors" and not pool(state, ZOMBIES)
@@ -139,10 +151,16 @@ def _shapes(state: GameState) -> Iterator[Shape]:
     yield from (Shape("noise", spot_mm=each.at_mm, label=each.volume) for each in state.rules.noise)
 
 
+def _team(state: GameState, figure: Figure) -> int:
+    if is_zombie(figure):
+        return 1
+    return 0 if figure.side == player_sides(state)[0] else 2
+
+
 def _figure_view(state: GameState, figure: Figure, points: int) -> FigureView:
-    is_zombie, damage, countdown = game_state.is_zombie(figure), figure.count(DAMAGE), figure.count(COUNTDOWN)
+    damage, countdown = figure.count(DAMAGE), figure.count(COUNTDOWN)
     deck, gait = board.board_of(state).deck(figure), RUNNING if has(figure, RUNNING) else MOVING
-    status = {
+    status: dict[str, object] = {
         f"turns in {countdown}": countdown,
         nerve(figure): figure.noted(NERVE),
         "seriously wounded" if damage >= book.SERIOUS else "wounded": damage,
@@ -151,13 +169,13 @@ def _figure_view(state: GameState, figure: Figure, points: int) -> FigureView:
         f"on {deck}": deck,
         "owes a morale test": morale.owes_a_test(figure),
     }
-    is_rager = figure.profile == book.RAGER and not has(figure, TURNED)
+    prefix = "R" if figure.profile == book.RAGER and not has(figure, TURNED) else ""
     return FigureView(
         figure.name,
-        ("R" * is_rager + badge(figure.name))[:3],
+        (prefix + badge(figure.name))[:3],
         figure.profile,
         figure.side,
-        1 if is_zombie else 0 if figure.side == player_sides(state)[0] else 2,
+        _team(state, figure),
         figure.at_mm,
         figure.base_mm,
         figure.tag,

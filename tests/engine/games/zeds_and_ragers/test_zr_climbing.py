@@ -3,10 +3,11 @@
 import pytest
 
 from engine.core.action import Action
+from engine.games.zeds_and_ragers.messages import Told, Why
 from engine.games.zeds_and_ragers.rules import board
 from engine.games.zeds_and_ragers.state import FIRM, MAY_SHIFT, NERVE
 from tests.engine.free_table import at
-from tests.engine.games.zeds_and_ragers.town import CONFIRM, Town, box, line, mm
+from tests.engine.games.zeds_and_ragers.town import CONFIRM, Town, box, line, mm, refused_for
 
 SHED, VAN = box("building", (1, 7), (-3, 3), "shed", 60), box("vehicle", (1, 7), (-3, 3), "van", 45)
 WALL = line("wall", (1, -39.3), (1, 39.3), name="wall")
@@ -30,9 +31,9 @@ def test_a_miniature_put_just_past_the_edge_has_climbed_for_three_points(piece, 
 
 @pytest.mark.parametrize("piece", [SHED, VAN, WALL])
 def test_a_climb_starts_at_the_edge_ends_near_it_and_takes_the_whole_activation(piece):
-    assert "A climb takes 3 AP" in str(town_with(piece).cannot_go("a", 5, 0))
-    assert "A climb takes 3 AP" in str(town_with(piece, a=("Joe", -3, 0)).cannot_go("a", 2, 0))
-    assert "A climb takes 3 AP" in str(town_with(piece).go("a", 0, 0.5).cannot_go("a", 2, 0.5))
+    assert refused_for(town_with(piece).cannot_go("a", 5, 0), Why.NEEDS_A_CLIMB)
+    assert refused_for(town_with(piece, a=("Joe", -3, 0)).cannot_go("a", 2, 0), Why.NEEDS_A_CLIMB)
+    assert refused_for(town_with(piece).go("a", 0, 0.5).cannot_go("a", 2, 0.5), Why.NEEDS_A_CLIMB)
 
 
 def test_one_who_can_walk_in_is_indoors_and_not_on_the_roof():
@@ -54,8 +55,8 @@ def test_players_may_allow_a_miniature_onto_a_vehicle():
 
 @pytest.mark.parametrize(("x", "is_grabbed"), [(5, True), (5.1, False)])
 def test_a_zombie_grabs_one_who_lands_within_two_inches(x, is_grabbed):
-    town = town_with(WALL, z=("Zed", x, 0)).go("a", 2, 0)
-    assert ("z grabs a" in town.told) == is_grabbed
+    grabs = town_with(WALL, z=("Zed", x, 0)).events(Action("move", "a", at_mm=at(*mm(2, 0))), Told.GRABBED)
+    assert grabs == ([{"zombie": "z", "figure": "a"}] if is_grabbed else [])
 
 
 def test_one_who_has_gone_firm_neither_climbs_nor_dives():

@@ -7,7 +7,6 @@ import pytest
 
 from engine.core.action import Action
 from engine.core.session.step import step
-from engine.games.zeds_and_ragers import state as game_state
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.rules import morale
 from engine.games.zeds_and_ragers.rules.combat import modifiers, shots
@@ -24,10 +23,11 @@ from engine.games.zeds_and_ragers.state import (
     RUNNING,
     SPOTTED,
     Noise,
+    add_note,
     has,
     is_zombie,
     nerve,
-    note,
+    zombies,
 )
 from tests.engine.games.zeds_and_ragers.town import DONE, Town, box, line, mark, mm
 
@@ -63,7 +63,7 @@ def test_a_pistol_reaches_25_inches_between_bases(x, in_range):
 
 def test_an_aimed_shot_at_a_moving_zed_in_soft_cover():
     town = Town(line("hedge", (10, -2), (10, 2)), a=("Joe", 0, 0), z=("Zed", 11, 0)).begin().marked("z", MOVING)
-    note(town.state, "a", SPOTTED, "z")
+    add_note(town.state, "a", SPOTTED, "z")
     shot = town.judge("a", "z", "Pistol", aim=1)
     assert (shot.check.needs, shot.check.chance, shots.kill_chance(town.state, shot)) == (8, F(2, 5), F(6, 25))
 
@@ -153,7 +153,7 @@ def test_what_a_hit_in_melee_kills(weapon, kills):
 def test_morale_in_cover_with_three_zombies_near():
     zombies = {"y": ("Zed", 5, 0), "z": ("Zed", 0, 7), "r": ("Rager", -5, 0), "far": ("Zed", 0, -7.1)}
     town = Town(line("low-wall", (1, -1), (1, 1)), a=("Joe", 0, 0), **zombies).begin()
-    note(town.state, "a", OWED, "shot at:0")
+    add_note(town.state, "a", OWED, "shot at:0")
     assert morale.check(town.state, town["a"]).needs == 10
     town.amend(phase="upkeep")
     results = odds(
@@ -196,7 +196,7 @@ def test_the_infected_turn_two_turns_later():
 
 def test_what_a_search_turns_up():
     town = Town(mark("search", 1, 0), a=("Joe", 0, 0)).begin().press("a", "Search")
-    found = odds(town, Action("roll", numbers=(6,)), lambda state: tuple(z.profile for z in game_state.zombies(state)))
+    found = odds(town, Action("roll", numbers=(6,)), lambda state: tuple(z.profile for z in zombies(state)))
     assert found[()] == F(1, 2)
     assert sum(chance for zombies, chance in found.items() if "Rager" in zombies) == F(1, 5)
     assert found["Zed",] == F(1, 12)

@@ -5,6 +5,8 @@ import math
 import pytest
 
 from engine.core.action import Action
+from engine.core.messages import CoreReason
+from engine.games.zeds_and_ragers.messages import Why
 from engine.games.zeds_and_ragers.rules import activation, board, morale
 from engine.games.zeds_and_ragers.rules.combat import casualties
 from engine.games.zeds_and_ragers.state import (
@@ -27,7 +29,7 @@ from engine.games.zeds_and_ragers.state import (
     Activation,
 )
 from tests.engine.free_table import at
-from tests.engine.games.zeds_and_ragers.town import CONFIRM, DONE, END, INCH, Town, box, line, mark, mm
+from tests.engine.games.zeds_and_ragers.town import CONFIRM, DONE, END, INCH, Town, box, line, mark, mm, refused_for
 
 GRENADE = {"gaps": {"all": {"grenade_range": 10, "kill_zone": 1, "danger_zone": 3, "scatter": 5}}}
 
@@ -38,18 +40,18 @@ def alone(*things, **more):
 
 def test_everybody_gets_a_point_before_anybody_goes_again():
     town = Town(a=("Joe", 0, 0), b=("Joe", 3, 0), c=("Joe", 6, 0)).begin(survivors=4)
-    assert "can spend 2" in str(town.cannot_go("a", 0, 13))
+    assert refused_for(town.cannot_go("a", 0, 13), Why.MOVE_TOO_LONG, left=2)
     town.go("a", 0, 2)
-    assert "End a's activation first" in str(town.cannot_go("b", 3, 2))
+    assert refused_for(town.cannot_go("b", 3, 2), Why.OTHER_IS_ACTIVE, figure="a")
     town.act(DONE)
-    assert "b and c must get 1 AP first" in str(town.cannot_go("a", 0, 4))
+    assert refused_for(town.cannot_go("a", 0, 4), Why.OTHERS_ARE_WAITING, others=("b", "c"))
     town.press("b", "Wait").act(DONE).press("c", "Wait").act(DONE).go("a", 0, 4)
     assert town.wanted.startswith("AP for the survivors") and town.state.turn == 2
 
 
 def test_players_take_turns_and_the_zombies_go_after_the_last():
     town = Town(a=("Joe", 0, 0), b=("Joe", 30, 0, "rivals"), z=("Zed", 0, 20)).begin()
-    assert "survivors' go" in str(town.cannot_go("b", 30, 2))
+    assert refused_for(town.cannot_go("b", 30, 2), Why.OTHER_SIDES_GO, side="survivors")
     assert not town.press("a", "Wait").act(DONE).state.orders
     assert town.press("b", "Wait").act(DONE).is_at("z", 0, 14)
     assert town.act(CONFIRM).rules.side == "survivors"
@@ -103,7 +105,7 @@ def test_a_window_takes_three_points_and_a_door_opens_on_the_way():
     assert alone(house, line("window", (0.6, -1), (0.6, 1))).go("a", 1.5, 0).pool() == 6
     town = alone(house, line("door", (0.6, -1), (0.6, 1))).go("a", 3, 0)
     assert (town.pool(), town.state.terrain[1].kind) == (7, "doorway")
-    assert "no way through" in str(alone(house).cannot_go("a", 5, 0))
+    assert refused_for(alone(house).cannot_go("a", 5, 0), CoreReason.NO_ROUTE)
 
 
 def test_a_roof_is_climbed_a_storey_at_a_time_and_zombies_wait_below():
@@ -111,8 +113,8 @@ def test_a_roof_is_climbed_a_storey_at_a_time_and_zombies_wait_below():
     assert town.press("a", "Climb onto flats").is_at("a", 0, 0)
     town.act(CONFIRM).press("a", "Climb onto flats").act(CONFIRM)
     assert board.board_of(town.state).deck(town["a"]) == "flats"
-    assert "from 100 mm above (a storey is ours) +4" in town.judge("a", "z", "Pistol").check.told
-    assert "A climb takes" in str(town.act(CONFIRM).cannot_go("a", -3, 0))
+    assert "from 100 mm above (a storey is ours) +4" in town.judge("a", "z", "Pistol").check.told.text
+    assert refused_for(town.act(CONFIRM).cannot_go("a", -3, 0), Why.NEEDS_A_CLIMB)
 
 
 def test_a_wall_is_climbed_over():
@@ -131,20 +133,20 @@ def test_a_zombie_that_has_acted_only_grabs_and_the_whole_move_is_paid_for():
     town = alone(z=("Zed", 5, 2.4)).marked("z", ACTED).go("a", 11, 0)
     assert (town.wanted, town.pool()) == (None, 7) and town.is_at("a", 3.2, 0)
     town.act(CONFIRM)
-    assert "leaves only by a Dodge" in str(town.cannot_go("a", 0, 0))
-    assert "cannot shoot" in str(town.refusal(Action("attack", "a", "z", "Pistol")))
+    assert refused_for(town.cannot_go("a", 0, 0), Why.HELD_IN_MELEE)
+    assert refused_for(town.refusal(Action("attack", "a", "z", "Pistol")), Why.SHOOTING_IN_MELEE)
 
 
 def test_a_dodge_frees_a_survivor_to_leave_but_not_to_attack():
     town = alone(joe={"dodge": 15}, z=("Zed", 3.5, 0)).go("a", 1, 0, (1,), (15,)).act(CONFIRM)
-    assert "has dodged" in str(town.refusal(Action("attack", "a", "z", "Axe")))
+    assert refused_for(town.refusal(Action("attack", "a", "z", "Axe")), Why.HAS_DODGED)
     assert town.go("a", -4, 0).is_at("a", -4, 0) and not town.state.orders
 
 
 def test_a_target_in_cover_is_spotted_first_and_stays_spotted_while_in_sight():
     things = line("hedge", (8, -2), (8, 2)), line("wall", (2, 2), (2, 9))
     town = alone(*things, joe={"gear": ["Scoped rifle"]}, z=("Zed", 10, 0))
-    assert "Spot it first" in str(town.refusal(Action("attack", "a", "z", "Scoped rifle")))
+    assert refused_for(town.refusal(Action("attack", "a", "z", "Scoped rifle")), Why.NOT_SPOTTED)
     assert town.act(Action("spot", "a", "z", numbers=(0,))).wanted == "a looks for z: needs 12"
     town.act(Action("roll", numbers=(12,)))
     assert not town.judge("a", "z", "Rifle").must_spot
@@ -223,11 +225,11 @@ def test_each_failure_under_fire_steps_down_to_a_casualty():
     casualties.shake(town.state, "a", "shot at")
     town.next_turn((15,), (10,), *points)
     assert (town["a"].noted(NERVE), town.pool(), town.judge("a", "z", "Pistol").check.needs) == ((FIRM,), 4, 2)
-    assert town.go("a", 0, 3).pool() == 4 and "stays put" in str(town.cannot_go("a", 0, 4))
+    assert town.go("a", 0, 3).pool() == 4 and refused_for(town.cannot_go("a", 0, 4), Why.TOO_SHAKEN_TO_MOVE)
     assert town.next_turn().wanted == "a's morale: needs 9"
     town.act(Action("roll", numbers=(10,)), *points)
     assert (town["a"].noted(NERVE), town.pool(), town.has("a", PRONE)) == ((PINNED,), 3, True)
-    assert "cannot shoot" in str(town.refusal(Action("attack", "a", "z", "Pistol")))
+    assert refused_for(town.refusal(Action("attack", "a", "z", "Pistol")), Why.TOO_SHAKEN_TO_SHOOT)
     town.next_turn((10,), *points)
     assert math.dist(town["a"].at_mm, town["z"].at_mm) == pytest.approx(math.hypot(*mm(12, 3)) + 12 * INCH)
     town.next_turn((10,), (6,), (1, 1, 1))
@@ -252,7 +254,7 @@ def test_the_broken_run_for_cover():
 def test_a_grenade_is_off_until_its_numbers_are_entered():
     town = alone(joe={"gear": ["Grenade"]}, z=("Zed", 8, 0))
     throw = Action("attack", "a", tool="Grenade", at_mm=at(*mm(8, 0)))
-    assert "Enter them first" in str(town.refusal(throw))
+    assert refused_for(town.refusal(throw), Why.NO_GRENADE_NUMBERS)
     town.act(town.focus("a", "Grenade").buttons[0].action)
     for number in (10, 1, 3, 2):
         town.act(Action("answer", numbers=(number,)))
@@ -279,7 +281,7 @@ def test_an_unknown_skill_is_asked_for_once_for_the_whole_level():
     town.attack("a", "z", "Unarmed").act(Action("answer", numbers=(17,)))
     assert town.wanted == "a strikes z: needs 17"
     assert town.state.learned == {"profiles": {"Elite": {"vs_zed": 17}}}
-    assert town.judge("b", "y", "Unarmed").check.told.startswith("Melee against Zeds 17 (yours)")
+    assert town.judge("b", "y", "Unarmed").check.told.text.startswith("Melee against Zeds 17 (yours)")
 
 
 def test_first_aid_and_cover_saves_use_the_players_numbers():

@@ -7,8 +7,8 @@ import pytest
 from engine.core.action import Action
 from engine.core.kit.free_ground import apart_mm
 from engine.core.session.step import step, suggest
-from engine.games.zeds_and_ragers import state as game_state
-from engine.games.zeds_and_ragers.state import PRONE, SPOTTED, Noise, note
+from engine.games.zeds_and_ragers.messages import Told
+from engine.games.zeds_and_ragers.state import PRONE, SPOTTED, Noise, add_note, zombies
 from tests.engine.free_table import at
 from tests.engine.games.zeds_and_ragers.town import CONFIRM, DONE, END, INCH, Town, box, line, mark, mm
 
@@ -51,7 +51,7 @@ def test_the_controller_spends_what_is_left_when_the_players_stop_and_reinforcem
 
 def test_no_more_zombies_come_than_there_are_miniatures():
     town = Town(mark("spawn", -30, 0), HIDE, a=("Joe", 0, 0), z=("Zed", 30, 0), miniatures=2).begin().act(END)
-    assert len(game_state.zombies(town.state)) == 2 and town.state.orders[-1].reused_mm == at(*mm(30, 0))
+    assert len(zombies(town.state)) == 2 and town.state.orders[-1].reused_mm == at(*mm(30, 0))
 
 
 def test_a_prone_rager_stands_and_has_a_point_left():
@@ -83,8 +83,8 @@ def test_a_zed_pays_two_points_for_a_fence_that_it_cannot_go_round():
 def test_a_window_takes_a_zombie_two_turns():
     things = box("building", (-8, 8), (-8, 8)), line("window", (8, -1), (8, 1))
     town = Town(*things, a=("Joe", 0, 0), z=("Zed", 8.6, 0)).begin(zombies=18)
-    note(town.state, "z", SPOTTED, "a")
-    assert "starts to climb" in zombies_go(town).told
+    add_note(town.state, "z", SPOTTED, "a")
+    assert town.press("a", "Turn past 180°").events(DONE, Told.STARTS_ON_WINDOW)
     assert zombies_go(town).is_at("z", 8.6, 0) and town.pool("zombies") == 16
     zombies_go(town.next_turn((6,), (6, 6, 6)))
     assert 7 * INCH < town["z"].at_mm[0] - 1000 < 7.5 * INCH
@@ -136,6 +136,6 @@ def test_among_any_hurdles_games_finish_with_no_overlap_and_no_zombie_too_fast(s
         before, (state, _) = state, step(game, state, suggest(game, state))
         assert all(not game.standing_room(state, figure, figure.at_mm) for figure in state.figures.values())
         assert all(points >= 0 for points in state.rules.pools.values()) and state.rules.active.spent <= 3
-        for zombie in game_state.zombies(before) if state.rules.phase == "survivors" and not state.pending else ():
+        for zombie in zombies(before) if state.rules.phase == "survivors" and not state.pending else ():
             if zombie.name in state.figures and state.turn == before.turn and not before.pending:
                 assert apart_mm(zombie, state.figures[zombie.name]) <= (6 if zombie.profile == "Zed" else 18) * INCH

@@ -1,10 +1,13 @@
+from collections import Counter
+
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.games.zeds_and_ragers import state as game_state
+from engine.core.session.step import step
+from engine.core.state import amend
 from engine.games.zeds_and_ragers.data.custom import catalogue
 from engine.games.zeds_and_ragers.rules.combat import shots
-from engine.games.zeds_and_ragers.state import player_sides, set_count
+from engine.games.zeds_and_ragers.state import has, player_sides, pool, set_count, set_markers
 from tests.engine import free_table
 from tests.engine.free_table import FreeTable
 
@@ -30,6 +33,11 @@ def mark(kind, x, y, name=""):
     return free_table.mark(kind, *mm(x, y), name)
 
 
+def refused_for(refusal, kind, **facts):
+    """Return whether one of the refusal's causes is of this kind and has these facts."""
+    return any(cause.kind is kind and facts.items() <= dict(cause.facts).items() for cause in refusal.causes)
+
+
 class Town(FreeTable):
     """Places are in inches. The profile "Joe" has test skills, which `joe` changes."""
 
@@ -50,15 +58,16 @@ class Town(FreeTable):
     def begin(self, survivors=9, zombies=9):
         """Start with real dice, and then with these pools."""
         sides = player_sides(self.state)
-        self.start(*((6,) * len(game_state.survivors(self.state, side)) for side in sides), (6, 6, 6))
+        sizes = Counter(figure.side for figure in self.state.figures.values())
+        self.start(*((6,) * sizes[side] for side in sides), (6, 6, 6))
         return self.amend(pools=dict.fromkeys(sides, survivors) | {"zombies": zombies})
 
     def amend(self, **changes):
-        game_state.amend(self.state, **changes)
+        amend(self.state, **changes)
         return self
 
     def marked(self, name, *markers):
-        game_state.mark(self.state, name, *markers)
+        set_markers(self.state, name, *markers)
         return self
 
     def counted(self, name, counter, value):
@@ -70,10 +79,15 @@ class Town(FreeTable):
         return self
 
     def has(self, name, marker):
-        return game_state.has(self[name], marker)
+        return has(self[name], marker)
 
     def pool(self, side="survivors"):
-        return game_state.pool(self.state, side)
+        return pool(self.state, side)
+
+    def events(self, action, kind):
+        """Take the action, and return the facts of each event of this kind that it logs."""
+        self.state, lines = step(self.game, self.state, action)
+        return [each.facts for each in lines if each.event == kind.id]
 
     def go(self, name, x, y, *answers):
         return self.move(name, *mm(x, y), *answers)

@@ -1,4 +1,4 @@
-"""Templates and grenades: which bases they take in."""
+"""Find the figures that templates and grenades catch."""
 
 import math
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.data.book import Weapon
+from engine.games.zeds_and_ragers.data.custom import GapKey
 from engine.games.zeds_and_ragers.rules import skills
 from engine.games.zeds_and_ragers.rules.board import board_of, put_on
 from engine.games.zeds_and_ragers.rules.combat.sight import sight
@@ -19,7 +20,7 @@ from engine.geometry.plane import INCH_MM, Point
 from engine.geometry.templates import circle, strip
 
 DEPTH_MM = INCH_MM
-GRENADE_KEYS = ("grenade_range", "kill_zone", "danger_zone", "scatter")
+GRENADE_KEYS: tuple[GapKey, ...] = ("grenade_range", "kill_zone", "danger_zone", "scatter")
 DANGER_SIDES = 6
 
 
@@ -34,12 +35,12 @@ def spreads(state: GameState, shooter: Figure, target: Figure, weapon: Weapon) -
 
 
 def template(state: GameState, shooter: Figure, at_mm: Point, weapon: Weapon) -> Blast:
-    """Centred on the place, with its width across the shot. It does not reach a base that the shooter cannot see."""
+    """Return a template centred on the place, with its width across the shot. It catches only figures in sight."""
     near_edge = Base(shooter.at_mm, math.dist(shooter.at_mm, at_mm) - DEPTH_MM / 2)
     area = strip(near_edge, at_mm, DEPTH_MM, weapon.width * INCH_MM)
     place, far_mm = spot(at_mm), weapon.width * INCH_MM + DEPTH_MM
     near = (f for f in state.figures.values() if f.name != shooter.name and apart_mm(f, place) <= far_mm)
-    return _sorted_out(state, (area,), shooter, (f for f in near if gap_to_mm(base_of(f), area) <= TOUCH_MM))
+    return _split_by_sight(state, (area,), shooter, (f for f in near if gap_to_mm(base_of(f), area) <= TOUCH_MM))
 
 
 def lacks_numbers(state: GameState) -> bool:
@@ -47,7 +48,7 @@ def lacks_numbers(state: GameState) -> bool:
 
 
 def zones(state: GameState) -> tuple[float, float] | None:
-    """A grenade's two radii in inches, once the players have entered them."""
+    """Return a grenade's kill and danger radii in inches, once the players have entered them."""
     kill, danger = skills.gap(state, "kill_zone"), skills.gap(state, "danger_zone")
     return (kill, max(kill, danger)) if kill and danger else None
 
@@ -55,7 +56,7 @@ def zones(state: GameState) -> tuple[float, float] | None:
 def burst(state: GameState, at_mm: Point, radii: tuple[float, float]) -> Blast:
     place = landing(state, at_mm)
     near = (figure for figure in state.figures.values() if is_within(state, place, figure, radii[1]))
-    return _sorted_out(state, tuple(circle(at_mm, inches * INCH_MM) for inches in radii), place, near)
+    return _split_by_sight(state, tuple(circle(at_mm, inches * INCH_MM) for inches in radii), place, near)
 
 
 def figure_at(state: GameState, at_mm: Point) -> Figure | None:
@@ -63,11 +64,13 @@ def figure_at(state: GameState, at_mm: Point) -> Figure | None:
 
 
 def landing(state: GameState, at_mm: Point) -> Figure:
-    """A place under a base is on that figure's deck."""
+    """Return a stand-in figure for the place where a grenade lands, on the deck of any figure there."""
     under = figure_at(state, at_mm)
     return put_on(spot(at_mm), board_of(state).deck(under) if under else "")
 
 
-def _sorted_out(state: GameState, areas: tuple[BaseGeometry, ...], source: Figure, touched: Iterable[Figure]) -> Blast:
+def _split_by_sight(
+    state: GameState, areas: tuple[BaseGeometry, ...], source: Figure, touched: Iterable[Figure]
+) -> Blast:
     exposed = [(figure, bool(sight(state, source, figure).line_mm)) for figure in touched]
     return Blast(areas, tuple(f for f, seen in exposed if seen), tuple(f for f, seen in exposed if not seen))

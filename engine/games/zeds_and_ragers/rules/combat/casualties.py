@@ -1,17 +1,19 @@
-"""Damage, bites and infection, and the points that a casualty is worth. Each gives a few words on what came of it."""
+"""Apply damage, bites and infection, and score casualties. The caller logs the event that each rule returns."""
 
 from msgspec import structs
 
 from engine.core.kit.orders import order_off
+from engine.core.message import Event
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.data import book
+from engine.games.zeds_and_ragers.messages import Told
 from engine.games.zeds_and_ragers.rules.combat.shots import CRITICAL_BITE, INFECTED_BITE, lethal_damage
 from engine.games.zeds_and_ragers.rules.combat.sight import sight
 from engine.games.zeds_and_ragers.rules.skills import D20
 from engine.games.zeds_and_ragers.state import (
     COUNTDOWN,
     DAMAGE,
-    EAGER,
+    JUST_TURNED,
     MARKERS,
     MOVING,
     OWED,
@@ -21,12 +23,13 @@ from engine.games.zeds_and_ragers.state import (
     TURNED,
     GameContext,
     GameState,
+    Marker,
+    add_note,
     add_score,
     is_within,
     is_zombie,
-    mark,
-    note,
     set_count,
+    set_markers,
     survivors,
 )
 
@@ -34,64 +37,65 @@ WITNESS_INCHES, TURNS_TO_TURN = 12, 2
 
 
 def shake(state: GameState, name: str, cause: str, modifier: int = 0) -> None:
-    """It owes a morale test. Each cause counts once, however often it comes."""
+    """Make a Survivor owe a morale test. Each cause counts once, however often it happens."""
     if name in state.figures and not is_zombie(state.figures[name]):
-        note(state, name, OWED, f"{cause}:{modifier}")
+        add_note(state, name, OWED, f"{cause}:{modifier}")
 
 
-def hurt(ctx: GameContext, name: str, damage: int, by_side: str) -> str:
+def hurt(ctx: GameContext, name: str, damage: int, by_side: str) -> Event:
     state, figure = ctx.state, ctx.state.figures[name]
     if damage <= 0:
-        return f"{name} is unhurt"
+        return Told.UNHURT(figure=name)
     if damage >= lethal_damage(state, figure):
         _shake_witnesses(state, figure, f"saw {name} die")
         worth = remove(ctx, figure, by_side, "It is dead (book).")
-        return f"{name} is killed" + (f", for {worth} points" if worth else "")
+        return Told.KILLED(figure=name, points=worth)
     if is_zombie(figure):
-        mark(state, name, PRONE, off=(MOVING,))
-        return f"{name} is knocked prone"
+        set_markers(state, name, PRONE, off=(MOVING,))
+        return Told.KNOCKED_PRONE(figure=name)
     before = figure.count(DAMAGE)
     now = before + damage if book.DAMAGE_ADDS in state.switches else max(before, damage)
     set_count(state, name, DAMAGE, now)
     shake(state, name, "hurt")
     if now >= book.SERIOUS:
-        mark(state, name, off=(RUNNING,))
-    return f"{name} is {'seriously ' * (now >= book.SERIOUS)}wounded"
+        set_markers(state, name, off=(RUNNING,))
+    return Told.WOUNDED(figure=name, is_serious=now >= book.SERIOUS)
 
 
-def bitten(ctx: GameContext, name: str) -> str:
-    face = ctx.roll("zombies", f"{name} is bitten: 1 to {INFECTED_BITE} infects", sides=D20)[0]
+def bitten(ctx: GameContext, name: str) -> Event:
+    face = ctx.roll("zombies", Told.INFECTION_ROLL(figure=name, highest=INFECTED_BITE), sides=D20)[0]
     if face <= CRITICAL_BITE:
         return turn(ctx, name, PRONE)
     if face <= INFECTED_BITE:
         return infect(ctx, name)
-    return hurt(ctx, name, ctx.roll("zombies", f"{name}'s wound", sides=10)[0], book.ZOMBIES)
+    return hurt(ctx, name, ctx.roll("zombies", Told.WOUND_ROLL(figure=name), sides=10)[0], book.ZOMBIES)
 
 
-def infect(ctx: GameContext, name: str) -> str:
+def infect(ctx: GameContext, name: str) -> Event:
     state = ctx.state
     if state.figures[name].count(COUNTDOWN):
         return turn(ctx, name, PRONE)
     figure = set_count(state, name, COUNTDOWN, TURNS_TO_TURN)
     shake(state, name, "bitten")
     _shake_witnesses(state, figure, "saw an infection", -8)
-    return f"{name} is infected, and will turn in {TURNS_TO_TURN} turns"
+    return Told.INFECTED(figure=name, turns=TURNS_TO_TURN)
 
 
-def turn(ctx: GameContext, name: str, *markers: str) -> str:
-    """The miniature stays, and keeps its name."""
+def turn(ctx: GameContext, name: str, *markers: Marker) -> Event:
+    """Turn a Survivor into a Rager, which keeps its miniature and its name."""
     state, figure = ctx.state, ctx.state.figures[name]
-    notes = {MARKERS: tuple(sorted((TURNED, EAGER, *markers))), ROOF: figure.noted(ROOF)}
+    notes = {MARKERS: tuple(sorted((TURNED, JUST_TURNED, *markers))), ROOF: figure.noted(ROOF)}
     state.put(structs.replace(figure, profile=book.RAGER, side=book.ZOMBIES, counters={}, notes=notes))
     add_score(state, book.ZOMBIES, book.SURVIVOR_WORTH)
-    return f"{name} turns into a {'prone ' * (PRONE in markers)}Rager"
+    return Told.TURNS_INTO_RAGER(figure=name, is_prone=PRONE in markers)
 
 
 def remove(ctx: GameContext, figure: Figure, by_side: str, why: str) -> int:
-    """The points that it is worth. Outside a player's own action, taking it off is an order."""
+    """Remove a casualty, and return the points scored. Outside a player's own action, this gives an order."""
     state = ctx.state
     worth = book.UNDEAD[figure.profile].worth if is_zombie(figure) else book.SURVIVOR_WORTH
-    worth *= by_side not in ("", figure.side)
+    if by_side in ("", figure.side):
+        worth = 0
     if worth:
         add_score(state, by_side, worth)
     if state.orders or state.rules.phase != "survivors":

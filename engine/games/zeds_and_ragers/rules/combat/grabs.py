@@ -1,4 +1,4 @@
-"""A Survivor who passes too near a zombie is stopped, and is in melee."""
+"""Resolve grabs: a Survivor who passes too near a zombie is stopped, and is in melee."""
 
 from typing import NamedTuple
 
@@ -8,10 +8,20 @@ from engine.core.kit.figures import put_at, seniority
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of, bases_of
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
+from engine.games.zeds_and_ragers.messages import Told
 from engine.games.zeds_and_ragers.rules import board, hurdles
 from engine.games.zeds_and_ragers.rules.board import board_of
 from engine.games.zeds_and_ragers.rules.combat import attacks
-from engine.games.zeds_and_ragers.state import ACTED, DODGED, PRONE, GameContext, GameState, has, is_zombie, strike
+from engine.games.zeds_and_ragers.state import (
+    ACTED,
+    DODGED,
+    PRONE,
+    GameContext,
+    GameState,
+    has,
+    is_zombie,
+    remove_note,
+)
 from engine.geometry.free.ground import Route
 from engine.geometry.plane import INCH_MM
 
@@ -25,28 +35,29 @@ class Grab(NamedTuple):
     lunge: Route
 
 
-def lurkers(state: GameState, figure: Figure) -> list[Figure]:
-    """The zombies that could grab it: on its deck, on their feet, and not in melee."""
+def possible_grabbers(state: GameState, figure: Figure) -> list[Figure]:
+    """Return the zombies that could grab the figure: on its deck, standing, and not in melee."""
     undead = (each for each in board.neighbours(state, figure) if is_zombie(each) and not has(each, PRONE))
     return [zombie for zombie in undead if not board.engaged(state, zombie)]
 
 
 def first_on(state: GameState, figure: Figure, route: Route) -> Grab | None:
+    """Return the first grab along a route, if there is one."""
     if not route.cost_mm:
         return None
     line = shapely.LineString(route.points_mm)
     near = [
         zombie
-        for zombie in lurkers(state, figure)
+        for zombie in possible_grabbers(state, figure)
         if line.distance(shapely.Point(zombie.at_mm)) - (figure.base_mm + zombie.base_mm) / 2 <= GRAB_MM + TOUCH_MM
     ]
-    grabs = (grab for zombie in near if (grab := _by(state, zombie, figure, route)))
+    grabs = (grab for zombie in near if (grab := _grab_by(state, zombie, figure, route)))
     return min(grabs, key=lambda grab: (round(grab.after_mm, 1), seniority(grab.zombie)), default=None)
 
 
 def on_landing(state: GameState, figure: Figure) -> Grab | None:
-    """For one who has just climbed to where it stands."""
-    near = [zombie for zombie in lurkers(state, figure) if apart_mm(figure, zombie) <= GRAB_MM + TOUCH_MM]
+    """Return the grab, if any, on a figure that has just climbed to where it stands."""
+    near = [zombie for zombie in possible_grabbers(state, figure) if apart_mm(figure, zombie) <= GRAB_MM + TOUCH_MM]
     near.sort(key=lambda zombie: (round(apart_mm(figure, zombie), 1), seniority(zombie)))
     return next((Grab(0.0, zombie, lunge) for zombie in near if (lunge := _lunge(state, zombie, figure))), None)
 
@@ -54,18 +65,20 @@ def on_landing(state: GameState, figure: Figure) -> Grab | None:
 def seize(ctx: GameContext, name: str, grab: Grab) -> None:
     state, zombie = ctx.state, grab.zombie
     why = f'{name} came within 2" of it (book).'
-    ctx.say(f"{zombie.name} grabs {name}.", loud=True)
+    ctx.emit(Told.GRABBED(zombie=zombie.name, figure=name), loud=True)
     if grab.lunge.cost_mm:
         zombie = order_move(ctx, zombie, grab.lunge.points_mm, why, name)
     if has(zombie, ACTED):
-        strike(state, name, DODGED, zombie.name)
-        ctx.say("It has already acted this turn, so does not attack yet.")
+        remove_note(state, name, DODGED, zombie.name)
+        ctx.emit(Told.GRAB_WITHOUT_ATTACK())
     else:
-        attacks.maul(ctx, zombie, state.figures[name], 1, "It has yet to act this turn, so attacks for free (book).")
+        attacks.zombie_attack(
+            ctx, zombie, state.figures[name], 1, "It has yet to act this turn, so attacks for free (book)."
+        )
 
 
-def _by(state: GameState, zombie: Figure, figure: Figure, route: Route) -> Grab | None:
-    """One who starts within reach gets away, so long as it comes no nearer."""
+def _grab_by(state: GameState, zombie: Figure, figure: Figure, route: Route) -> Grab | None:
+    """Return where one zombie grabs the figure. One that starts within reach escapes if it comes no nearer."""
     start_mm = apart_mm(figure, zombie)
     reach_mm = GRAB_MM + TOUCH_MM / 10 if start_mm > GRAB_MM + TOUCH_MM else start_mm - state.error_mm - TOUCH_MM
 
@@ -86,7 +99,7 @@ def _by(state: GameState, zombie: Figure, figure: Figure, route: Route) -> Grab 
 
 
 def _lunge(state: GameState, zombie: Figure, prey: Figure) -> Route | None:
-    """Straight into contact, with nothing to climb."""
+    """Return the zombie's straight route into contact, if it has one with nothing to climb."""
     table = board_of(state)
     others = bases_of(each for each in board.neighbours(state, zombie) if each.name != prey.name)
     route = hurdles.ground_for(table, zombie, board.LOW).straight(zombie.at_mm, prey.at_mm, [*others, base_of(prey)])

@@ -1,7 +1,8 @@
-"""Rulings on a position, for `tablesight ask`."""
+"""Rule on a position, for `tablesight ask`."""
 
 from engine.core.game import BlastRuling, ShotRuling
 from engine.core.kit.figures import spot
+from engine.core.message import texts
 from engine.core.state import Figure
 from engine.core.words import listed
 from engine.games.zeds_and_ragers.ai import horde
@@ -22,7 +23,7 @@ NO_RADII = (
 
 
 def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
-    """With no weapon named, its first for melee if the two touch, and otherwise its first that shoots."""
+    """Rule on an attack. The default weapon is the first for melee if the two touch, or else the first missile."""
     arms, touching = weapons(state, shooter), board.in_contact(state, shooter, target)
     own = min(arms, key=lambda each: (each.kind == "grenade", each.is_missile == touching))
     used = _named(state, weapon) if weapon else own
@@ -31,7 +32,7 @@ def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | N
     shot = shots.judge(state, shooter, target, used)
     odds, reasons = shots.kill_chance(state, shot), list(shots.explain(state, shot))
     if used.kind == "grenade" and not shot.faults:
-        odds, reasons = None, [shot.check.told, "A missed throw scatters, so ask about the blast instead."]
+        odds, reasons = None, [shot.check.told.text, "A missed throw scatters, so ask about the blast instead."]
     elif odds is None:
         reasons.append(f'The sheet prints no skills. Enter them under [homebrew.profiles."{shooter.profile}"].')
     if shot.faults and not weapon and own.name == book.UNARMED:
@@ -61,14 +62,16 @@ def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Poi
     aimed_at = blasts.figure_at(state, at_mm)
     shot = shots.judge(state, thrower, aimed_at or spot(at_mm), used)
     if not shot.in_range:
-        return _ruling(blasts.Blast(), *shot.faults)
+        return _ruling(blasts.Blast(), *texts(shot.faults))
     if not blasts.spreads(state, thrower, shot.target, used):
         hit = (aimed_at,) if aimed_at else ()
         single = blasts.Blast((), hit, ()) if shot.seen.line_mm else blasts.Blast((), (), hit)
-        return _ruling(single, f'Beyond {used.spreads_to:g}" it has no template, and one target (book).', *shot.faults)
+        return _ruling(
+            single, f'Beyond {used.spreads_to:g}" it has no template, and one target (book).', *texts(shot.faults)
+        )
     placed = "It is centred there, across the shot, and takes every base that it touches and the shooter sees"
     size = f'The template is {used.width}" wide and 1" deep (book).'
-    return _ruling(blasts.template(state, thrower, at_mm, used), size, f"{placed} (our ruling).", *shot.faults)
+    return _ruling(blasts.template(state, thrower, at_mm, used), size, f"{placed} (our ruling).", *texts(shot.faults))
 
 
 def rule_enemy(ctx: GameContext) -> None:

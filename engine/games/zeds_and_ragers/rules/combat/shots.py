@@ -7,10 +7,12 @@ from typing import Literal, NamedTuple
 import icepool
 
 from engine.core.kit.free_ground import apart_mm
+from engine.core.message import Event, Reason, texts
 from engine.core.state import Figure
-from engine.core.words import inches, listed, percent
+from engine.core.words import listed, percent
 from engine.games.zeds_and_ragers.data import book
-from engine.games.zeds_and_ragers.data.book import Weapon
+from engine.games.zeds_and_ragers.data.book import CoverClass, Weapon
+from engine.games.zeds_and_ragers.messages import Told, Why
 from engine.games.zeds_and_ragers.rules import board, skills
 from engine.games.zeds_and_ragers.rules.combat import blasts, defence, modifiers
 from engine.games.zeds_and_ragers.rules.combat.blasts import Blast
@@ -19,7 +21,8 @@ from engine.games.zeds_and_ragers.rules.skills import D20, Check
 from engine.games.zeds_and_ragers.state import COUNTDOWN, DAMAGE, SPOTTED, GameState, is_within, is_zombie
 from engine.geometry.plane import INCH_MM
 
-CRITICAL_BITE, INFECTED_BITE = 2, 10  # the highest faces that are
+CRITICAL_BITE, INFECTED_BITE = 2, 10  # the highest face for each result
+ALLOW = "allow"  # an attack's `call` when the players allow it against the ruling
 
 
 class Shot(NamedTuple):
@@ -29,8 +32,8 @@ class Shot(NamedTuple):
     in_range: bool
     seen: Sight
     check: Check
-    faults: tuple[str, ...]
-    cover: str = "no"
+    faults: tuple[Reason, ...]
+    cover: CoverClass = "no"
     dice: int = 1
     blast: Blast = Blast()
     must_spot: bool = False
@@ -41,7 +44,9 @@ class Shot(NamedTuple):
 
     @property
     def sight(self) -> Literal["clear", "obscured", "blocked"]:
-        return "blocked" if self.seen.line_mm is None else "clear" if self.cover == "no" else "obscured"
+        if self.seen.line_mm is None:
+            return "blocked"
+        return "clear" if self.cover == "no" else "obscured"
 
     @property
     def bystanders(self) -> list[Figure]:
@@ -57,28 +62,31 @@ def damage_of(weapon: Weapon, dice: int) -> str:
 
 
 def judge(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, aim: int = 0, call: str = "") -> Shot:
-    """Any `call` waives range, sight, spotting and contact. One of `book.COVERS` sets the cover too."""
-    seen, gap = sight(state, attacker, target), inches(apart_mm(attacker, target))
+    """Rule on an attack.
+
+    Any `call` waives range, sight, spotting and contact. One of `book.COVERS` sets the cover too.
+    """
+    seen, gap_mm = sight(state, attacker, target), apart_mm(attacker, target)
     if weapon.kind == "melee":
         near, check = (
             board.in_contact(state, attacker, target),
             modifiers.fighting(state, attacker, target, weapon, aim),
         )
-        faults = [] if near or call else [f"It is {gap} away, and melee needs base contact (book)."]
+        faults = [] if near or call else [Why.NOT_IN_CONTACT(gap_mm=gap_mm)]
         return Shot(attacker, target, weapon, near, seen, check, tuple(faults), dice=weapon.dice)
     reach = range_of(state, weapon)
     in_range = reach is None or is_within(state, attacker, target, reach)
-    faults = [] if in_range else [f"Out of range. {_range_told(state, weapon, gap)}"]
+    faults = [] if in_range else [Why.OUT_OF_RANGE(range=_range_told(state, weapon, gap_mm))]
     if seen.line_mm is None:
         names = [piece.name for piece in blockers(state, attacker, target)] or ["terrain"]
-        faults.append(f"Every line to {target.name} is blocked, by {listed(names)}. A shot needs sight (book).")
-    if foes := board.engaged(state, attacker):
-        faults.append(f"{attacker.name} is in melee with {listed(f.name for f in foes)}, so cannot shoot (our ruling).")
+        faults.append(Why.SIGHT_BLOCKED(target=target.name, blockers=names))
+    if engaged := board.engaged(state, attacker):
+        faults.append(Why.SHOOTING_IN_MELEE(figure=attacker.name, foes=[foe.name for foe in engaged]))
     spreads = blasts.spreads(state, attacker, target, weapon)
     return Shot(
         *(attacker, target, weapon, in_range, seen, modifiers.shooting(state, attacker, target, weapon, aim, call)),
         faults=() if call else tuple(faults),
-        cover=call if call in book.COVERS else seen.cover.rule.cover if seen.cover else "no",
+        cover=next((cover for cover in book.COVERS if cover == call), seen.cover_class),
         dice=1 if weapon.spreads_to and not spreads else weapon.dice,
         blast=blasts.template(state, attacker, target.at_mm, weapon) if spreads and (call or not faults) else Blast(),
         must_spot=weapon.is_missile and bool(seen.cover) and not call and target.name not in attacker.noted(SPOTTED),
@@ -90,7 +98,7 @@ def range_of(state: GameState, weapon: Weapon) -> float | None:
 
 
 def shares(state: GameState, shot: Shot) -> int:
-    """How many divide one roll of damage."""
+    """Return how many figures share one roll of damage."""
     return 1 + len(shot.bystanders) * (shot.weapon.shares or book.ALL_SHARE in state.switches)
 
 
@@ -101,7 +109,7 @@ def lethal_damage(state: GameState, figure: Figure) -> int:
 
 
 def kill_chance(state: GameState, shot: Shot) -> Fraction | None:
-    """Once the target is spotted; for a bite, that it turns at once. None while a skill is unknown."""
+    """Return the chance to kill a spotted target, or to turn it at once with a bite. None if a skill is unknown."""
     target, weapon = shot.target, shot.weapon
     if shot.faults:
         return Fraction()
@@ -119,22 +127,29 @@ def kill_chance(state: GameState, shot: Shot) -> Fraction | None:
     return shot.check.chance * (1 - warded) * defence.unsaved_chance(state, target, weapon, shot.cover) * deadly
 
 
+def merit(state: GameState, shot: Shot) -> Fraction:
+    """Return the chance to spot and kill, for ranking shots. An unknown skill counts as an even chance."""
+    kills = kill_chance(state, shot)
+    spots = modifiers.spotting(state, shot.attacker, shot.target).chance if shot.must_spot and kills != 0 else 1
+    return (Fraction(1, 2) if kills is None else kills) * (Fraction(1, 2) if spots is None else spots)
+
+
 @lru_cache(maxsize=512)
 def damage_chance(dice: int, sides: int, bonus: int, least: int, among: int = 1) -> Fraction:
-    """That the target's share, which takes the remainder, is `least` or more."""
+    """Return the chance that the target's share of the damage, with the remainder, is `least` or more."""
     total = dice @ icepool.d(sides) + bonus
     return Fraction(total.map(lambda rolled: rolled // among + rolled % among).probability(">=", least))
 
 
 def explain(state: GameState, shot: Shot) -> tuple[str, ...]:
     if shot.faults:
-        return shot.faults
-    target, weapon, reasons = shot.target, shot.weapon, [shot.check.told]
+        return texts(shot.faults)
+    target, weapon, reasons = shot.target, shot.weapon, [shot.check.told.text]
     if shot.must_spot:
         spot = modifiers.spotting(state, shot.attacker, target)
         reasons.append(f"It is not in the open, so must be spotted first (book). {spot.told}")
     if weapon.kind != "melee":
-        reasons.append(_range_told(state, weapon, inches(shot.gap_mm)))
+        reasons.append(_range_told(state, weapon, shot.gap_mm).text)
     if shot.seen.cover and weapon.kind != "melee":
         reasons.append("The class of each piece of cover is ours, until you set it in the menu.")
     if _may_guard(state, shot):
@@ -156,9 +171,9 @@ def _may_guard(state: GameState, shot: Shot) -> bool:
     return shot.weapon.kind == "melee" and not is_zombie(shot.target) and not is_spent
 
 
-def _range_told(state: GameState, weapon: Weapon, gap: str) -> str:
+def _range_told(state: GameState, weapon: Weapon, gap_mm: float) -> Event:
     if (reach := range_of(state, weapon)) is None:
-        return f"It is {gap} away. The {weapon.name} has no range entered, so sight is its limit (our ruling)."
+        return Told.NO_RANGE(gap_mm=gap_mm, weapon=weapon.name)
     printed = book.WEAPONS.get(weapon.name)
     source = "book" if printed and printed.range == reach else "yours"
-    return f"It is {gap} away, and the {weapon.name} reaches {inches(reach * INCH_MM)} ({source})."
+    return Told.RANGE(gap_mm=gap_mm, weapon=weapon.name, range_mm=reach * INCH_MM, source=source)

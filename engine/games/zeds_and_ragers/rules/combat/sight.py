@@ -1,4 +1,4 @@
-"""Who sees whom, through what cover, and from how many storeys up. Figures hide nothing."""
+"""Work out line of sight, cover and differences in height. Figures do not block sight."""
 
 import math
 from functools import lru_cache
@@ -9,7 +9,7 @@ import shapely
 from engine.core.kit.free_ground import TOUCH_MM, TerrainPiece, base_of
 from engine.core.state import Figure
 from engine.core.terrain import OPENING_MM, OPENINGS
-from engine.games.zeds_and_ragers.data.book import TerrainRule
+from engine.games.zeds_and_ragers.data.book import CoverClass, TerrainRule
 from engine.games.zeds_and_ragers.rules.board import HEAD_MM, Board, board_of, in_contact
 from engine.games.zeds_and_ragers.rules.skills import gap
 from engine.games.zeds_and_ragers.state import DODGED, SPOTTED, GameState
@@ -21,13 +21,17 @@ Pieces = tuple[TerrainPiece[TerrainRule], ...]
 
 
 class Sight(NamedTuple):
-    line_mm: Segment | None  # the one that proves it
+    line_mm: Segment | None  # a clear line, if there is one
     crossed: Pieces  # the cover on the centre line, the best first
     rise_mm: float  # of the target's feet over the looker's
 
     @property
     def cover(self) -> TerrainPiece[TerrainRule] | None:
         return self.crossed[0] if self.crossed else None
+
+    @property
+    def cover_class(self) -> CoverClass:
+        return self.crossed[0].rule.cover if self.crossed else "no"
 
 
 class _Stand(NamedTuple):
@@ -50,12 +54,12 @@ def blockers(state: GameState, looker: Figure, target: Figure) -> Pieces:
 
 
 def storeys(state: GameState, rise_mm: float) -> int:
-    """Whole ones, with their sign."""
+    """Return a rise in whole storeys, negative for a drop."""
     return int(math.copysign((abs(rise_mm) + TOUCH_MM) // (gap(state, "storey_mm") or math.inf), rise_mm))
 
 
-def forget_the_lost(state: GameState) -> None:
-    """A spot lasts while there is sight, and a Dodge while the bases touch."""
+def clear_stale_notes(state: GameState) -> None:
+    """Forget spotted figures that are now out of sight, and dodged ones that are no longer in contact."""
     for figure in [each for each in state.figures.values() if each.noted(SPOTTED) or each.noted(DODGED)]:
         spotted, dodged = ([state.figures[n] for n in figure.noted(k) if n in state.figures] for k in (SPOTTED, DODGED))
         figure = figure.noting(SPOTTED, tuple(each.name for each in spotted if sight(state, figure, each).line_mm))
@@ -83,7 +87,7 @@ def _sight(board: Board, looker: _Stand, target: _Stand) -> Sight:
 
 
 def _roofs_between(board: Board, one: _Stand, other: _Stand) -> set[str]:
-    """Those that one stands on and the other under."""
+    """Return the roofs that one figure stands on and the other under."""
     pairs = (one, other), (other, one)
     return {
         name
@@ -101,9 +105,9 @@ def _screens(board: Board, looker: _Stand, target: _Stand) -> list[TerrainPiece[
 
 
 def _rises_above(board: Board, piece: TerrainPiece[TerrainRule], looker: _Stand, target: _Stand, aim_mm: float) -> bool:
-    """Whether it stands higher than the line from the looker's head to `aim_mm` above the target's feet.
+    """Return whether a piece is higher than the line from the looker's head to `aim_mm` above the target's feet.
 
-    What either stands on never does. The walls round one that is indoors always do, as they carry a roof.
+    A piece that either stands on never is. The walls round a figure indoors always are, as they carry a roof.
     """
     underfoot = looker.underfoot + target.underfoot
     is_in_their_wall = piece.kind in OPENINGS and any(
