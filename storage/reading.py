@@ -1,12 +1,13 @@
 """Read TOML and JSON as people and their editors save them, into typed structs."""
 
-import codecs
 import json
+import math
 import re
-import tomllib
 from pathlib import Path
 from typing import TypeVar
 
+import tomli
+from charset_normalizer import from_bytes
 from msgspec import inspect
 
 from storage.errors import InputError, NewerFormatError
@@ -19,12 +20,7 @@ T = TypeVar("T")
 FORMAT = 1
 MAX_TEXT_BYTES = 4_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
@@ -43,17 +39,13 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
 
 
 def decode_text(data: bytes, source: str) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and len(data) > 1 and (data[0] == 0) != (data[1] == 0):
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{source}: this is not a text file. Save it as plain text, in UTF-8.")
+    """Decode a text file as any editor saves it, and give it Unix line endings."""
+    # The library's own ranking is tuned for prose: it takes some UTF-8 files with accents or emoji for Windows-1252.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    text = max((text for text in map(str, matches) if "\0" not in text), key=_ascii_share, default=None)
+    if text is None:
+        raise InputError(f"{source}: this is not a text file. Save it as plain text, in UTF-8.")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path, shape: type[T]) -> T:
@@ -64,11 +56,11 @@ def parse_toml(data: bytes, shape: type[T], source: str) -> T:
     text = decode_text(data, source).replace("\u00a0", " ")
     check_parts(text, source)
     try:
-        tree = tomllib.loads(text)
+        tree = tomli.loads(text)  # unlike tomllib before Python 3.14, its errors carry their line
     except RecursionError:
         raise too_deep(source) from None
     except ValueError as error:
-        raise InputError(f"{source}: {error}.{_toml_hint(text, str(error))}") from None
+        raise InputError(f"{source}: {error}.{_toml_hint(_faulty_line(error))}") from None
     return convert(tree, shape, source)
 
 
@@ -106,9 +98,18 @@ def convert(tree: object, shape: type[T], source: str) -> T:
     return typed(tree, shape, info, source)
 
 
-def _toml_hint(text: str, message: str) -> str:
-    found = re.search(r"at line (\d+)", message)
-    line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+def _ascii_share(text: str) -> float:
+    """Return the share of characters that are ASCII. In TOML and JSON, the right decoding has the most."""
+    return len(text.encode("ascii", "ignore")) / max(len(text), 1)
+
+
+def _faulty_line(error: ValueError) -> str:
+    if isinstance(error, tomli.TOMLDecodeError) and error.pos < len(error.doc):
+        return error.doc.split("\n")[error.lineno - 1].strip()
+    return ""
+
+
+def _toml_hint(line: str) -> str:
     if line.startswith("```"):
         fix = "Delete the lines of backticks, which came with the pasted text."
     elif re.search("[\u201c\u201d\u2018\u2019]", line):

@@ -9,32 +9,22 @@ from msgspec import inspect
 
 from storage.errors import InputError, suggest
 from storage.limits import MAX_NESTING, too_deep
+from storage.mismatches import Steps, mismatches
 from storage.names import fold, pick
 
 T = TypeVar("T")
-Steps = tuple[str | int, ...]
 
 _NOT_FINITE = re.compile(r"[-+]?(?:nan|inf|infinity)", re.IGNORECASE)  # msgspec reads these texts as numbers
-_PLAIN_WORDS = {
-    "float": "a number",
-    "int": "a whole number",
-    "str": "text in quotes",
-    "bool": "true or false",
-    "array": "a list in [brackets]",
-    "object": "a section",
-    "null": "nothing",
-}
 
 
 def typed(tree: object, shape: type[T], info: inspect.Type, source: str) -> T:
-    return _converted(_tidy(tree, info, source, ()), shape, source)
-
-
-def _converted(tree: object, shape: type[T], source: str) -> T:
+    """Convert parsed data to `shape`, or raise an `InputError` that names the place of the first mistake."""
+    tidied = _tidy(tree, info, source, ())
     try:
-        return msgspec.convert(tree, shape, strict=False)
+        return msgspec.convert(tidied, shape, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(_explain(str(error), source)) from None
+        path, problem = next(mismatches(tidied, info), ((), f"{error}."))
+        raise InputError(f"{_place(source, path)}: {problem}") from None
 
 
 def _tidy(value: Any, info: inspect.Type, source: str, path: Steps) -> Any:
@@ -69,13 +59,10 @@ def _tidy_text(text: str, options: tuple[inspect.Type, ...], place: str) -> str:
 
 
 def _tidy_entries(value: dict[str, Any], inner: inspect.Type, source: str, path: Steps) -> Any:
-    """Each entry is checked here, since msgspec does not say which one is wrong."""
     entries = {}
     for key, item in value.items():
         name = _whole_letters(key)
-        entries[name] = _tidy(item, inner, source, steps := (*path, name[:80]))
-        if isinstance(inner, inspect.StructType):
-            entries[name] = _converted(entries[name], inner.cls, _place(source, steps))
+        entries[name] = _tidy(item, inner, source, (*path, name[:80]))
     return entries
 
 
@@ -107,21 +94,3 @@ def _unusable(number: object, place: str) -> InputError:
 def _place(source: str, path: Steps) -> str:
     steps = "".join(f" no. {step + 1}" if isinstance(step, int) else f", {step}" for step in path)
     return source + steps
-
-
-def _explain(message: str, source: str) -> str:
-    problem, _, where = message.partition(" - at `$")
-    path = tuple(int(index) if index else name for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", where))
-    if missing := re.fullmatch(r"Object missing required field `(.+)`", problem):
-        return f'{_place(source, path)}: "{missing[1]}" is missing. Add it.'
-    if most := re.fullmatch(r"Expected `(array|object|str)` of length <= (\d+)", problem):
-        things = "characters" if most[1] == "str" else "entries"
-        return f"{_place(source, path)}: over the limit of {int(most[2]):,} {things}. Use fewer."
-
-    def plainly(types: re.Match[str]) -> str:
-        return (
-            " or ".join(_PLAIN_WORDS.get(name, name) for name in types[1].split(" | ") if name != "null") or "nothing"
-        )
-
-    problem = re.sub(r"`([^`]+)`", plainly, problem).replace("Expected", "expected")
-    return f"{_place(source, path)}: {problem.rstrip('.')}."

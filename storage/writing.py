@@ -1,18 +1,15 @@
 """Write files so that a crash leaves the old one or the new one, never half of either."""
 
 import os
-import re
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import tomli_w
+import tomlkit
 
 from storage.errors import InputError
 from storage.reading import FORMAT
-
-_SPREAD_NUMBERS = re.compile(r"\[\n((?: ++(?:[-+\d.e]++|\[[-+\d.e, ]++\]),\n)++) *+\]")
 
 
 def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -39,11 +36,10 @@ def write_toml(path: Path, value: msgspec.Struct) -> None:
 
 
 def as_toml(value: msgspec.Struct) -> str:
-    """Numbers, and lists of points, stay on one line, as a person would write them."""
-    text = tomli_w.dumps({"format": FORMAT, **_without_none(msgspec.to_builtins(value, str_keys=True))})
-    for _ in range(2):
-        text = _SPREAD_NUMBERS.sub(lambda found: f"[{' '.join(found[1].split()).rstrip(',')}]", text)
-    return text
+    """Return the text of a file. Lists of numbers or points stay on one line, as a person would write them."""
+    document = tomlkit.document()  # a plain dict's sections would be reordered
+    document.update({"format": FORMAT, **_without_none(msgspec.to_builtins(value, str_keys=True))})
+    return document.as_string()
 
 
 def cannot_write(path: Path, error: OSError) -> InputError:

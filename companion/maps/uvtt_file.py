@@ -1,7 +1,6 @@
 """The fields of a Universal VTT file that we use. The picture, which may be nearly all of it, is never copied."""
 
 import codecs
-import re
 from typing import Annotated
 
 import msgspec
@@ -48,6 +47,7 @@ def parse_drawing(data: bytes, source: str) -> Drawing:
         raise InputError(f"{source}: larger than the limit of {MAX_MAP_BYTES / 1e6:g} MB. Export it with fewer pixels.")
     if data.count(b":") > MAX_SEPARATORS:  # one for each key; the picture has none
         raise too_many_parts(source)
+    # UTF-16 and UTF-32 start with a NUL or two. Other files are not decoded whole, which would copy the picture.
     sections = _sections(decode_text(data, source).encode() if b"\0" in data[:4] else data, source)
     wanted = {fold(name) for name in Drawing.__struct_fields__}
     sections = {name: raw for name, raw in sections.items() if fold(name) in wanted}
@@ -67,10 +67,15 @@ def _sections(utf8: bytes, source: str) -> dict[str, msgspec.Raw]:
     try:
         return msgspec.json.decode(text, type=dict[str, msgspec.Raw])
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        problem = "this is not a map file"
-        if "truncated" in str(error):
-            problem = "the file is cut short" if text else "the file is empty"
-        elif (found := re.search(r"malformed: (.+) \(byte (\d+)\)", str(error))) and int(found[2]):
-            line = utf8.count(b"\n", 0, start + int(found[2])) + 1
-            problem = f"line {line} is not valid JSON ({found[1]})"
-        raise InputError(f"{source}: {problem}. {EXPORT_IT}") from None
+        raise InputError(f"{source}: {_problem(text, error)}. {EXPORT_IT}") from None
+
+
+def _problem(text: memoryview, error: Exception) -> str:
+    """Say why a file is not a JSON object, looking only at its two ends."""
+    if not text:
+        return "the file is empty"
+    if not bytes(text[:1000]).lstrip().startswith(b"{"):
+        return "this is not a map file"
+    if not bytes(text[-1000:]).rstrip().endswith(b"}"):
+        return f"the file is cut short, or damaged ({error})"
+    return f"this is not valid JSON ({error})"

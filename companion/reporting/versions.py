@@ -2,11 +2,11 @@
 
 import os
 import platform
-import re
 from contextlib import suppress
 from importlib import metadata
 
 import cv2
+from packaging.requirements import Requirement
 
 
 def versions() -> dict[str, str]:
@@ -18,8 +18,9 @@ def versions() -> dict[str, str]:
     }
     names = ["pillow-heif"]
     with suppress(metadata.PackageNotFoundError):
-        needed = [line for line in metadata.requires("tablesight") or () if "extra ==" not in line]
-        names = ["tablesight", *(re.split(r"[^\w.-]", line)[0] for line in needed), *names]
+        listed = map(Requirement, metadata.requires("tablesight") or ())
+        needed = [each.name for each in listed if each.marker is None or each.marker.evaluate({"extra": ""})]
+        names = ["tablesight", *needed, *names]
     for name in names:
         with suppress(metadata.PackageNotFoundError):
             found[name] = metadata.version(name)

@@ -1,13 +1,14 @@
 """The folder of saves and settings: one user at a time, where that one listens, and its token."""
 
+import os
 import re
 import secrets
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
+from filelock import FileLock, Timeout
 from msgspec import Meta
 
 from storage.errors import InputError, NewerFormatError
@@ -15,7 +16,7 @@ from storage.reading import read_toml
 from storage.shapes import Record
 from storage.writing import as_toml, cannot_write, write_bytes
 
-SAVES, ADDRESS = "saves", "address.toml"
+SAVES, ADDRESS, IN_USE = "saves", "address.toml", "in-use"
 PLAY, DEMO, DEMO_TAGGED = SAVE_FOLDERS = ("play", "demo", "demo-tagged")
 
 
@@ -38,11 +39,11 @@ def claim(folder: Path) -> Iterator[bool]:
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        file = (folder / "in-use").open("ab")
+        (folder / IN_USE).open("ab").close()
     except OSError as error:
         raise cannot_write(folder, error) from None
-    with file:
-        if not _lock(file):
+    with _locked(folder / IN_USE) as is_free:
+        if not is_free:
             raise InputError(
                 f"{folder}: tablesight is already running with this data folder. "
                 "Use that one, stop it with Ctrl-C, or name another folder with --data."
@@ -61,11 +62,10 @@ def claim(folder: Path) -> Iterator[bool]:
 
 
 def is_claimed(folder: Path) -> bool:
-    try:
-        with (folder / "in-use").open("rb") as file:
-            return not _lock(file)
-    except OSError:
+    if not os.path.isfile(folder / IN_USE):  # noqa: PTH113 - Path.is_file raises for a folder that may not be read
         return False
+    with _locked(folder / IN_USE) as is_free:
+        return not is_free
 
 
 def announce(folder: Path, host: str, port: int) -> None:
@@ -96,18 +96,18 @@ def token(folder: Path) -> str:
     return fresh
 
 
-def _lock(file: BinaryIO) -> bool:
+@contextmanager
+def _locked(path: Path) -> Iterator[bool]:
+    """Hold the lock on a file, and yield False if another program has it."""
+    # A soft lock is a marker file, which a crash would leave behind.
+    lock, is_free = FileLock(path, blocking=False, fallback_to_soft=False, preserve_lock_file=True), True
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
+        lock.acquire()
+    except Timeout:
+        is_free = False
     except OSError:
-        return True  # some network drives have no locks; that is no reason to refuse a game
-    return True
+        pass  # some network drives have no locks; that is no reason to refuse a game
+    try:
+        yield is_free
+    finally:
+        lock.release()

@@ -1,10 +1,13 @@
 """Children that hang or die often, and a computer that sleeps. The tests keep the time themselves."""
 
+import errno
 import os
 import sys
 import threading
 
+import psutil
 import pytest
+import wakepy
 
 from bus.child import briefing_line
 from bus.hub import Address, Hub
@@ -12,7 +15,8 @@ from bus.link import Link
 from bus.messages import CameraHealth, Hello, Watch
 from companion.running.awake import kept_awake
 from companion.running.children import HUNG_AFTER_S, LEAST_BETWEEN_STARTS_S, Child, WakingClock
-from companion.running.data_folder import claim
+from companion.running.data_folder import claim, is_claimed
+from storage.errors import InputError
 from tests.companion.program import wait_for
 from vision import service
 from vision.settings import VisionSettings
@@ -91,9 +95,32 @@ def test_an_orderly_end_is_not_taken_for_being_cut_off(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows is asked directly")
 def test_a_mac_is_kept_awake_for_as_long_as_the_game_runs(tmp_path, monkeypatch):
     stand_in, log = tmp_path / "caffeinate", tmp_path / "log"
-    stand_in.write_text(f'#!/bin/sh\necho "$1" > "{log}"\n"$2"\necho over >> "{log}"\n')
+    stand_in.write_text(f'#!/bin/sh\necho $$ > "{log}"\nexec "$@"\n')
     stand_in.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    for module in (wakepy.core.method, wakepy.core.mode, wakepy.core.prioritization):
+        monkeypatch.setattr(module, "CURRENT_PLATFORM", wakepy.core.IdentifiedPlatformType.MACOS)
     with kept_awake():
-        wait_for(lambda: log.exists() and log.read_text() == "-i\n", "the hold")
-    assert log.read_text() == "-i\nover\n"
+        wait_for(lambda: log.exists() and log.read_text().endswith("\n"), "the hold")
+        assert psutil.pid_exists(pid := int(log.read_text()))
+    assert not psutil.pid_exists(pid)
+
+
+def test_a_folder_is_claimed_by_one_program_at_a_time(tmp_path):
+    folder = tmp_path / "data"
+    assert not is_claimed(folder) and not folder.exists()
+    with claim(folder):
+        assert is_claimed(folder)
+        with pytest.raises(InputError, match="already running"), claim(folder):
+            pass
+        assert is_claimed(folder)
+    assert not is_claimed(folder) and (folder / "in-use").read_bytes() == b""
+
+
+def test_a_drive_without_locks_can_still_be_played_on(tmp_path, monkeypatch):
+    def no_locks(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", no_locks)
+    with claim(tmp_path) as was_cut_off:
+        assert not was_cut_off

@@ -6,7 +6,7 @@ import pytest
 
 from engine.core.position import Mark, Position
 from storage.errors import InputError
-from storage.reading import parse_json, parse_toml, read_toml
+from storage.reading import decode_text, parse_json, parse_toml, read_toml
 from storage.shapes import Terrain
 from storage.writing import write_bytes, write_toml
 
@@ -60,3 +60,35 @@ def test_one_of_a_few_choices_may_be_in_any_case_and_a_misspelt_one_gets_a_sugge
     assert parse_toml(b'kind = "EXIT"\nat_mm = [1, 2]', Mark, "marks").kind == "exit"
     with pytest.raises(InputError, match=r'marks, kind: .* Did you mean "objective"'):
         parse_toml(b'kind = "objectve"\nat_mm = [1, 2]', Mark, "marks")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_any_name_survives_any_encoding(fixtures, encoding):
+    names = ["", "Zoé", "naïve™", "ÅÄÖ åäö éèê" * 6, "£5 – “a”", "†‡§¶" * 15, "É" * 40, "🧟" * 30, "桌", "Рупа"]
+    for clean in ('name = "x"', 'name = "x"\n', (fixtures / "position.toml").read_text("utf-8")):
+        for name in names:
+            data = clean.replace('"', f'"{name}', 1).encode(encoding, "replace")
+            assert decode_text(data, "file") == data.decode(encoding)
+
+
+def test_a_picture_is_not_taken_for_text(fixtures):
+    with pytest.raises(InputError, match="not a text file"):
+        read_toml(fixtures / "tables" / "720p.jpg", Position)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("tag = 1.5", "wall, tag: expected a whole number, got a number."),
+        ('tag = "-1"', "wall, tag: expected a whole number >= 0."),
+        ("name = 3", "wall, name: expected text in quotes, got a whole number."),
+        ("squares = [[1, 2], [3]]", "wall, squares no. 2: expected a list in [brackets] of length 2, got 1."),
+        ('line_mm = [["7", true]]', "wall, line_mm no. 1 no. 2: expected a number, got true or false."),
+        (f'name = "{"a" * 81}"', "wall, name: over the limit of 80 characters. Use fewer."),
+        ("name = Gate", "The line reads: name = Gate"),
+    ],
+)
+def test_a_wrong_value_is_named_with_its_place(line, said):
+    with pytest.raises(InputError) as refused:
+        parse_toml(f'kind = "wall"\n{line}\n'.encode(), Terrain, "wall")
+    assert said in str(refused.value)

@@ -1,0 +1,113 @@
+"""Find where parsed data does not fit its type, and say why in plain words.
+
+msgspec decides whether data is valid, but its errors hold only an English sentence. So after it has refused, this
+module walks the data and the type together to find the place.
+"""
+
+import operator
+from collections.abc import Iterator, Sized
+from contextlib import suppress
+
+import msgspec
+from msgspec import inspect
+
+Steps = tuple[str | int, ...]  # the keys and indexes that lead to a value
+Mismatch = tuple[Steps, str]
+
+_PLAIN_WORDS: dict[type, str] = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
+    dict: "a section",
+    list: "a list in [brackets]",
+    tuple: "a list in [brackets]",
+    type(None): "nothing",
+}
+_PARSED_AS: dict[type, tuple[type[inspect.Type], ...]] = {
+    bool: (inspect.BoolType,),
+    int: (inspect.IntType,),
+    float: (inspect.FloatType,),
+    str: (inspect.StrType,),
+    dict: (inspect.StructType, inspect.DictType),
+    list: (inspect.CollectionType, inspect.TupleType),
+    type(None): (inspect.NoneType,),
+}
+
+
+def mismatches(value: object, info: inspect.Type, path: Steps = ()) -> Iterator[Mismatch]:
+    """Yield the place and a description of each part of `value` that does not fit `info`."""
+    options = info.types if isinstance(info, inspect.UnionType) else (info,)
+    kinds = [_kind(option) for option in options]
+    if None in kinds:
+        return  # a type that is not described here
+    value = list(value) if isinstance(value, tuple) else value
+    if type(value) not in kinds:
+        value = _coerced(value, kinds)
+    if type(value) in kinds:
+        yield from _inside(value, options[kinds.index(type(value))], path)
+    else:
+        wanted = [words for kind, words in _PLAIN_WORDS.items() if kind in kinds and kind is not type(None)]
+        found = _PLAIN_WORDS.get(type(value), type(value).__name__)
+        yield path, f"expected {' or '.join(wanted) or 'nothing'}, got {found}."
+
+
+def _kind(info: inspect.Type) -> type | None:
+    """Return the Python type that a parser gives for a valid value."""
+    if isinstance(info, inspect.LiteralType):
+        return type(info.values[0])
+    return next((kind for kind, infos in _PARSED_AS.items() if isinstance(info, infos)), None)
+
+
+def _coerced(value: object, kinds: list[type | None]) -> object:
+    """Convert a scalar as msgspec does, such as "7" to 7. Any other value is returned unchanged."""
+    for kind in (int, float, bool, type(None)):
+        if kind in kinds:
+            with suppress(msgspec.ValidationError):
+                return msgspec.convert(value, kind, strict=False)
+    return value
+
+
+def _inside(value: object, info: inspect.Type, path: Steps) -> Iterator[Mismatch]:
+    """Check the limits and the contents of a value that is of the right kind."""
+    yield from ((path, problem) for problem in _broken_limits(value, info))
+    match value, info:
+        case dict() as table, inspect.StructType(fields=fields):
+            types = {field.encode_name: field.type for field in fields}
+            for key in filter(types.__contains__, table):
+                yield from mismatches(table[key], types[key], (*path, key))
+            missing = (field.encode_name for field in fields if field.required and field.encode_name not in table)
+            yield from ((path, f'"{key}" is missing. Add it.') for key in missing)
+        case dict() as table, inspect.DictType(key_type=key_type, value_type=value_type):
+            for key, item in table.items():
+                yield from mismatches(key, key_type, path)
+                yield from mismatches(item, value_type, (*path, str(key)[:80]))
+        case list() as items, inspect.TupleType(item_types=item_types):
+            if len(items) != len(item_types):
+                yield path, f"expected {_PLAIN_WORDS[list]} of length {len(item_types)}, got {len(items)}."
+            for index, (item, item_type) in enumerate(zip(items, item_types, strict=False)):
+                yield from mismatches(item, item_type, (*path, index))
+        case list() as items, inspect.CollectionType(item_type=item_type):
+            for index, item in enumerate(items):
+                yield from mismatches(item, item_type, (*path, index))
+
+
+def _broken_limits(value: object, info: inspect.Type) -> Iterator[str]:
+    words = _PLAIN_WORDS[type(value)]
+    if isinstance(info, inspect.IntType | inspect.FloatType) and isinstance(value, int | float):
+        for sign, holds, limit in (
+            (">", operator.gt, info.gt),
+            (">=", operator.ge, info.ge),
+            ("<", operator.lt, info.lt),
+            ("<=", operator.le, info.le),
+        ):
+            if limit is not None and not holds(value, limit):
+                yield f"expected {words} {sign} {type(value)(limit)}."
+    elif isinstance(info, inspect.StrType | inspect.CollectionType | inspect.DictType) and isinstance(value, Sized):
+        if info.max_length is not None and len(value) > info.max_length:
+            things = "characters" if isinstance(value, str) else "entries"
+            yield f"over the limit of {info.max_length:,} {things}. Use fewer."
+        if info.min_length is not None and len(value) < info.min_length:
+            yield f"expected {words} of length >= {info.min_length}."
+    elif isinstance(info, inspect.LiteralType) and value not in info.values:
+        yield f"expected one of {', '.join(map(str, info.values))}."
