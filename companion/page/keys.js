@@ -8,12 +8,14 @@ import { tapFace, undo, unpick } from "./play.js";
 import { sayAgain } from "./speech.js";
 import { change, keep, shownPrompt, state } from "./state.js";
 
+/** @type {Record<string, Point>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export const turnMap = () => keep({ turns: (state.turns + 1) % 4 });
 
 const takeBack = () => (state.guide ? undoEdit() : undo());
 
+/** @type {Record<string, Handler>} */
 const ANYWHERE = {
   u: takeBack,
   r: turnMap,
@@ -29,6 +31,7 @@ export const KEY_HELP =
   "On the map, the arrows move a cursor and Enter taps there. U undoes, R turns the map, F fits it, + and − zoom, " +
   "S says the orders again, Esc drops what is picked, and digits enter real dice.";
 
+/** @param {KeyboardEvent} event */
 function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
   if (ctrlKey || metaKey || altKey) return key === "z" && !altKey && !shiftKey && takeBack;
   if (target === byId("map") && key in STEPS) return () => stepCursor(STEPS[key]);
@@ -41,14 +44,19 @@ function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
 
 export function listenToKeys() {
   addEventListener("keydown", (event) => {
-    const deed = state.view && !state.sheet && !event.target.matches("input, textarea, select") && meaning(event);
+    const deed =
+      state.view &&
+      !state.sheet &&
+      !(/** @type {Element} */ (event.target).matches("input, textarea, select")) &&
+      meaning(event);
     if (!deed) return;
     event.preventDefault();
     deed();
   });
   // Safari leaves the focus in a field when a button is tapped, so what was typed would not count.
   addEventListener("pointerdown", ({ target }) => {
-    if (document.activeElement.matches("input") && target !== document.activeElement) document.activeElement.blur();
+    const focused = document.activeElement;
+    if (focused instanceof HTMLInputElement && target !== focused) focused.blur();
   });
   byId("map").addEventListener("blur", () => change({ cursor_mm: null }));
 }

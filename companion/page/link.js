@@ -10,12 +10,19 @@ const MAX_UPLOAD_BYTES = 30e6;
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
+/** @param {string} route @param {Record<string, string>} more */
 export const address = (route, more = {}) => `/api/${route}?${new URLSearchParams({ token, ...more })}`;
 
 /** Plain HTTP has no crypto.randomUUID. */
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** Always gives an answer with `reasons`. A retry sends the same body, and so the same id. */
+/**
+ * Always gives an answer with `reasons`. A retry sends the same body, and so the same id.
+ * @template {keyof Routes} Route
+ * @param {Route} route
+ * @param {Routes[Route]["body"]} body
+ * @returns {Promise<Routes[Route]["reply"]>}
+ */
 export async function post(route, body) {
   for (let tried = 1; tried <= TRIES; tried++) {
     const patience = new AbortController();
@@ -33,7 +40,12 @@ export async function post(route, body) {
   return { reasons: ["The computer did not answer. Check the Wi-Fi, then see whether it counted."] };
 }
 
-/** Send a file, once. */
+/**
+ * Send a file, once.
+ * @param {string} route
+ * @param {Blob & { name?: string }} file
+ * @returns {Promise<Reply>}
+ */
 export async function upload(route, file, name = file.name) {
   if (file.size > MAX_UPLOAD_BYTES) return { reasons: [`${name} is over the limit of ${MAX_UPLOAD_BYTES / 1e6} MB.`] };
   try {
@@ -43,18 +55,27 @@ export async function upload(route, file, name = file.name) {
   }
 }
 
-/** Call this inside a tap. With `capture`, a tablet opens its camera: plain HTTP has no other way to it. */
+/**
+ * Call this inside a tap. With `capture`, a tablet opens its camera: plain HTTP has no other way to it.
+ * @param {{ accept?: string, capture?: string }} options
+ * @param {Setter<File>} use
+ */
 export function chooseFile({ accept = "", capture }, use) {
-  const input = document.getElementById("file");
+  const input = /** @type {HTMLInputElement} */ (document.getElementById("file"));
   Object.assign(input, { accept, value: "", onchange: () => input.files[0] && use(input.files[0]) });
   if (capture) input.setAttribute("capture", capture);
   else input.removeAttribute("capture");
   input.click();
 }
 
-/** Hand each event to `handlers[topic]`. A new stream starts with the whole state, so nothing is missed. */
+/**
+ * Hand each event to `handlers[topic]`. A new stream starts with the whole state, so nothing is missed.
+ * @param {{ [Topic in keyof api.Events]: Setter<api.Events[Topic]> }} handlers
+ */
 export function listen(handlers) {
+  /** @type {EventSource | null} */
   let stream = null;
+  /** @type {number | null} */
   let timer = null;
 
   function close() {

@@ -25,8 +25,8 @@ function draw() {
   if (state.unseated) drawSheet();
   if (!state.view || !state.status) return;
   document.title = [seatName(), state.view.title, "tablesight"].filter(Boolean).join(" · ");
-  document.body.dataset.revision = state.view.revision;
-  document.body.setAttribute("aria-busy", state.busy || state.waiting > 0);
+  document.body.dataset.revision = String(state.view.revision);
+  document.body.setAttribute("aria-busy", String(state.busy || state.waiting > 0));
   document.body.dataset.step = state.guide?.step ?? "";
   document.body.classList.toggle("guiding", Boolean(state.guide));
   document.body.classList.toggle("replaying", Boolean(state.replay));

@@ -6,14 +6,21 @@ import { change, figureNamed, isPlayable, shownPrompt, state } from "./state.js"
 
 const DOUBLE_TAP_MS = 350;
 const TOAST_MS = 5000;
+/** @type {(keyof api.Question)[]} What a question is about, as opposed to where it aims. */
+const SUBJECT = ["figure", "tag", "tool", "roll"];
+/** @type {Partial<State>} */
 const NOTHING_PICKED = { question: null, focus: null, target: null, order: null, placing: null };
 
+/** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let onView = () => {};
+/** @type {Record<string, number>} */
 const dials = {};
 let asking = false;
+/** @type {number | null} */
 let toastTimer = null;
 
+/** @param {api.View} view */
 export function showView(view) {
   if (!view) return change({ ...NOTHING_PICKED, unseated: true, view: null, replay: null, sheet: null });
   if (state.replay?.live.save === view.save) return change({ replay: { ...state.replay, live: view } });
@@ -34,16 +41,24 @@ export function showView(view) {
   pointOut(figureNamed(view.prompt?.figure));
 }
 
-/** The figure that a choice is about is ringed. Whoever was picked stays picked, to carry on afterwards. */
+/**
+ * The figure that a choice is about is ringed. Whoever was picked stays picked, to carry on afterwards.
+ * @param {api.FigureView} figure
+ */
 function pointOut(figure) {
   if (!figure) return;
   change({ target: figure.name });
   if (lens.zoom > 1.01) lens.reveal(figure.at_mm);
 }
 
+/** @param {api.OrderView[]} orders */
 const gist = (orders) => JSON.stringify(orders.map(({ figure, to_mm }) => [figure, to_mm]));
 
-/** A hero moved by hand is picked, so that its odds are there when the player looks up. */
+/**
+ * A hero moved by hand is picked, so that its odds are there when the player looks up.
+ * @param {api.View} before
+ * @param {api.View} view
+ */
 function soleMover(before, view) {
   const was = new Map(before.figures.map((figure) => [figure.name, String(figure.at_mm)]));
   const playable = new Set(before.figures.filter(isPlayable).map(({ name }) => name));
@@ -51,53 +66,73 @@ function soleMover(before, view) {
   return moved.length === 1 && moved[0];
 }
 
-/** A figure that has had its go is put down, so that what it did can be seen on a clear map. */
+/**
+ * A figure that has had its go is put down, so that what it did can be seen on a clear map.
+ * @param {api.View} before
+ */
 function justSpent(before) {
   const { figure: name } = state.question;
   return before.figures.find((figure) => figure.name === name)?.ready && !figureNamed(name).ready;
 }
 
+/** @param {api.Question} question */
 function isStillThere({ figure, tag }) {
   return figure ? figureNamed(figure) : state.view.pieces.some((piece) => piece.id === tag && piece.owner === null);
 }
 
 export const unpick = () => change({ ...NOTHING_PICKED, faces: state.focus?.prompt ? [] : state.faces });
+/** @param {string} figure */
 export const pickFigure = (figure) => pick({ figure });
+/** @param {number} tag */
 export const pickTag = (tag) => pick({ tag });
+/** @param {number} roll */
 export const pickRoll = (roll) => (state.question?.roll === roll ? unpick() : pick({ roll }));
+/** @param {string} name */
 export const pickTarget = (name) => change({ target: state.target === name ? null : name });
+/** @param {number} number */
 export const pickOrder = (number) => change({ ...NOTHING_PICKED, order: state.order === number ? null : number });
+/** @param {Point} at_mm */
 export const aim = (at_mm) => String(at_mm) === String(state.question.at_mm) || ask({ ...state.question, at_mm });
 
-/** Sizes are kept from one figure to the next, as a real template is. */
+/**
+ * Sizes are kept from one figure to the next, as a real template is.
+ * @param {api.Dial} dial
+ * @param {number} value
+ */
 export function setDial({ key, low, high }, value) {
   if (Number.isFinite(value)) dials[key] = Math.min(Math.max(Math.round(value * 100) / 100, low), high);
   ask(state.question);
 }
 
+/** @param {string} tool */
 export function pickTool(tool) {
   change({ target: null });
   ask({ figure: state.question.figure, tool });
 }
 
+/** @param {api.Question} question @param {number | null} pickedAt */
 function pick(question, pickedAt = state.view.revision) {
   if (state.replay) return;
   change({ ...NOTHING_PICKED, pickedAt, hasPicked: true, faces: [] });
   ask(question);
 }
 
-/** One question is out at a time. While a finger drags an aim, those in between are skipped. */
+/**
+ * One question is out at a time. While a finger drags an aim, those in between are skipped.
+ * @param {api.Question} question
+ */
 async function ask(question) {
   change({ question: { ...question } });
   if (asking) return;
   asking = true;
+  /** @type {api.Question | null} */
   let asked = null;
   while (state.question && state.question !== asked) {
     asked = state.question;
     const { focus, reasons } = await post("ask", { ...asked, dials });
     const now = state.question;
-    if (!now || ["figure", "tag", "tool", "roll"].some((key) => now[key] !== asked[key])) continue;
-    if (!reasons.length) change({ focus: { ...focus, asked } });
+    if (!now || SUBJECT.some((key) => now[key] !== asked[key])) continue;
+    if (!reasons.length) change({ focus: { .../** @type {api.Answers["focus"]} */ (focus), asked } });
     else if (now === asked) {
       unpick();
       toast(reasons);
@@ -109,12 +144,14 @@ async function ask(question) {
 /** Is the focus the answer to the newest question? If not, its buttons belong to an older aim or state. */
 export const focusIsFresh = () => state.focus?.asked === state.question;
 
+/** @param {Offer} button */
 export function press(button) {
   if (button.confirm) change({ sheet: { name: "confirm", button } });
   else if (button.placing) change({ placing: button, sheet: null });
   else act(button.action);
 }
 
+/** @param {Point} at_mm */
 export async function place(at_mm) {
   const { label, action, repeats } = state.placing;
   if (state.busy) return;
@@ -127,7 +164,10 @@ export function undo() {
   if (state.view?.undo) act(state.view.undo.action, 0); // several quick taps are meant
 }
 
-/** Buttons rest for a moment afterwards: a double tap must not land on whatever has taken this one's place. */
+/**
+ * Buttons rest for a moment afterwards: a double tap must not land on whatever has taken this one's place.
+ * @param {api.Action} action
+ */
 export async function act(action, rest_ms = DOUBLE_TAP_MS) {
   if (state.busy || state.replay) return;
   change({ busy: true });
@@ -146,7 +186,9 @@ export async function act(action, rest_ms = DOUBLE_TAP_MS) {
   change({ busy: false });
 }
 
+/** @param {number} revision */
 function viewReaches(revision) {
+  /** @type {Promise<void>} */
   const arrived = new Promise((resolve) => {
     onView = () => state.view?.revision >= revision && resolve();
     onView();
@@ -154,11 +196,15 @@ function viewReaches(revision) {
   return Promise.race([arrived, pause(2000)]);
 }
 
-/** In the demo, a tagged figure is moved by the hand, and the game hears of it from the camera. */
+/**
+ * In the demo, a tagged figure is moved by the hand, and the game hears of it from the camera.
+ * @param {api.FigureView} figure
+ */
 export const movesByHand = (figure) =>
   state.status.demo &&
   (figure.tag !== null || state.view.orders.some((one) => one.figure === figure.name && one.check !== "unchecked"));
 
+/** @param {api.FigureView} figure @param {Point} at_mm */
 export async function move(figure, at_mm) {
   change({ drag: { figure: figure.name, at_mm, dropped: true } });
   if (movesByHand(figure)) await carry(figure.name, at_mm);
@@ -166,11 +212,13 @@ export async function move(figure, at_mm) {
   if (state.drag?.dropped) change({ drag: null });
 }
 
+/** @param {string} figure @param {Point} at_mm */
 export async function carry(figure, at_mm) {
   const { reasons } = await post("hand", { figure, at_mm });
   if (reasons.length) toast(reasons);
 }
 
+/** @param {number} face */
 export function tapFace(face, times = 1) {
   const prompt = shownPrompt();
   if (state.busy) return;
@@ -178,6 +226,7 @@ export function tapFace(face, times = 1) {
   if (state.faces.length === prompt.count) act({ ...prompt.action, numbers: state.faces });
 }
 
+/** @param {string[]} lines */
 export function toast(lines) {
   clearTimeout(toastTimer);
   change({ toast: lines });

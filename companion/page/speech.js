@@ -7,19 +7,29 @@ const MOST_PUT_BACK = 6; // a whole table's list is for reading
 const voice = () => (globalThis.SpeechSynthesisUtterance ? globalThis.speechSynthesis : null);
 export const canSpeak = () => Boolean(voice());
 
-let heard = null; // what the last view had to say: { view, keys }
+/** @typedef {{ keys: string[], text: string, lasting?: boolean, amiss?: boolean, done?: boolean }} Saying */
+
+/** @type {{ view: api.View, keys: Set<string> } | null} What the last view had to say. */
+let heard = null;
+/** @type {Saying[]} */
 let queued = [];
 
-/** All that there is to say now. A `lasting` one is still said if the game moves on before its turn comes. */
+/**
+ * All that there is to say now. A `lasting` one is still said if the game moves on before its turn comes.
+ * @returns {Saying[]}
+ */
 function news() {
   const { latest, deed, turn, orders, prompt, revision, hushed } = state.view;
   const given = prompt ? [] : numbered(orders);
+  /** @param {string} text */
   const isOrdered = (text) => given.some((order) => order.text.includes(text.replace(/\.$/, "")));
   const outcomes = latest.flatMap(({ text, loud, echo, hidden_from }, n) =>
     loud && !echo && !hidden_from.length && !isOrdered(text) ? [{ keys: [`${deed} ${n}`], text, lasting: true }] : [],
   );
   if (hushed) return outcomes;
+  /** @param {NumberedOrder} order @param {string | number} list */
   const keysOf = ({ parts }, list) => parts.map(({ kind, figure, to_mm }) => `${list} ${kind} ${figure} ${to_mm}`);
+  /** @param {api.OrderView} order */
   const mistake = ({ seen_mm, fix }) => ({
     keys: [`wrong ${seen_mm}`],
     text: `That one is in the wrong place. Move it ${fix}.`,
@@ -55,6 +65,7 @@ export function speakNews() {
   const undone = view.rewinds !== before.view.rewinds && view.deed <= before.view.deed;
   const fresh = all.filter(({ keys, amiss }) => (amiss || !undone) && keys.some((key) => !before.keys.has(key)));
   const jumped = view.rewinds !== before.view.rewinds || view.save !== before.view.save;
+  /** @param {Saying} saying */
   const isWanted = ({ keys, lasting }) => (lasting && !jumped) || keys.some((key) => heard.keys.has(key));
   if (voice()?.speaking && !queued.every(isWanted)) say(hush().filter(isWanted));
   say(fresh);
@@ -65,7 +76,7 @@ export function sayAgain() {
   const all = news().filter(({ done }) => !done);
   const told = state.view.latest.filter(({ echo, loud }) => echo && loud);
   say(
-    [...told, ...all].map((one) => ({ keys: [], ...one })),
+    [...told, ...all].map((one) => /** @type {Saying} */ ({ keys: [], ...one })),
     true,
   );
 }
@@ -76,6 +87,7 @@ export function toggleSpeech() {
   say([{ keys: [], text: "Orders will be spoken." }]);
 }
 
+/** @param {Saying[]} items */
 function say(items, asked = false) {
   if (!voice() || !(state.speaks || asked)) return;
   for (const item of items) {

@@ -1,64 +1,70 @@
 // All that this device knows. Every part of the page is drawn from it, and only `change` alters it.
 
 const KEPT = "tablesight";
+/** @type {api.OrderView["check"][]} */
+const WORST_FIRST = ["wrong", "waiting", "unchecked", "done"];
 
+/** @type {State} tools/page.d.ts says what each field means. */
 export const state = {
   // From the server
   view: null,
-  unseated: false, // the game has no place for this link's seat
+  unseated: false,
   status: null,
-  carrying: {}, // demo: figure name -> where the hand put it, until the reader sees it
-  picture: null, // the newest camera image that has loaded
-  overhead: null, // the newest straightened one: { href, bounds_mm, nudge_mm }
-  guide: null, // while the guide is open
-  link: "connecting", // or "live", "lost"
+  carrying: {},
+  picture: null,
+  overhead: null,
+  guide: null,
+  link: "connecting",
 
   // What the player has picked
   question: null,
-  pickedAt: null, // the revision at which the player last picked a figure or tag
-  hasPicked: false, // since the page was opened
-  focus: null, // the engine's answer to the question
-  target: null, // a figure's name
-  order: null, // an order's number
-  placing: null, // a button whose action waits for a place on the map
-  replay: null, // { number, last, playing, live }
-  faces: [], // real dice tapped so far
-  drag: null, // { figure, at_mm }
-  cursor_mm: null, // the keyboard's place on the map
+  pickedAt: null,
+  hasPicked: false,
+  focus: null,
+  target: null,
+  order: null,
+  placing: null,
+  replay: null,
+  faces: [],
+  drag: null,
+  cursor_mm: null,
 
   // In the guide
   tool: "trace",
-  kinds: { area: "building", line: "wall", spot: "tree" }, // what is drawn next
-  piece: null, // { name, fresh }: the terrain in hand, and whether it has just been drawn
-  sketch: null, // the shape under a finger
-  corners: [], // those tapped so far
-  member: null, // { tag }: the figure being named
-  side: null, // the force that figures join
-  mark: null, // the kind that a tap puts down
+  kinds: { area: "building", line: "wall", spot: "tree" },
+  piece: null,
+  sketch: null,
+  corners: [],
+  member: null,
+  side: null,
+  mark: null,
   unit: "inches",
-  notes: [], // what the last edit had to say
-  waiting: 0, // edits and photos on their way
+  notes: [],
+  waiting: 0,
 
-  busy: false, // an action is on its way
+  busy: false,
   dismissedRefusal: null,
   toast: null,
-  sheet: null, // { name, ... }: the open dialog
+  sheet: null,
 
   // Kept on this device
   theme: "auto",
-  turns: 0, // quarter turns of the map, clockwise
-  overPicture: false, // in play, the map lies over the camera's picture
+  turns: 0,
+  overPicture: false,
   overPictureInGuide: true,
   speaks: true,
   showsThreat: true,
   ...kept(),
 };
 
+/** @type {Handler[]} */
 const listeners = [];
 let due = false;
 
+/** @param {Handler} listener */
 export const onChange = (listener) => listeners.push(listener);
 
+/** @param {Partial<State>} fields */
 export function change(fields = {}) {
   Object.assign(state, fields);
   if (due) return;
@@ -69,6 +75,7 @@ export function change(fields = {}) {
   });
 }
 
+/** @param {Partial<State>} fields */
 export function keep(fields) {
   change(fields);
   try {
@@ -81,6 +88,7 @@ export function keep(fields) {
 
 function kept() {
   try {
+    /** @type {Partial<State>} */
     const { theme, turns, overPicture, speaks, showsThreat } = JSON.parse(localStorage.getItem(KEPT));
     return Number.isInteger(turns) && typeof theme === "string"
       ? {
@@ -98,16 +106,25 @@ function kept() {
 
 export const isHost = () => state.view.seat === "host";
 export const isSettingUp = () => Boolean(state.guide) && state.guide.step !== "welcome";
+/** The guide's view has a part for the open step alone, so only that step may ask for it. */
+export const terrainPart = () => /** @type {api.TerrainStep} */ (state.guide.part);
+export const figuresPart = () => /** @type {api.FiguresStep} */ (state.guide.part);
+export const gamePart = () => /** @type {api.GameStep} */ (state.guide.part);
 export const shownTable = () => (isSettingUp() ? state.guide : state.view).table;
 export const pictureSetting = () => (state.guide ? "overPictureInGuide" : "overPicture");
 export const showsPicture = () => Boolean(state.overhead) && state[pictureSetting()];
+/** @param {string} name */
 export const figureNamed = (name) => state.view.figures.find((figure) => figure.name === name);
 export const pickedFigure = () => figureNamed(state.question?.figure);
 export const pickedTarget = () => state.focus?.targets.find((target) => target.figure === state.target);
 export const allShapes = () => [state.view, state.focus, pickedTarget()].flatMap((source) => source?.shapes ?? []);
 export const shownShapes = () => allShapes().filter(({ style }) => state.showsThreat || style !== "threat");
+/** @param {api.FigureView} figure */
 export const isOnTop = ({ stacked }) => stacked !== 0;
-/** Besides the players' own side, any figure that the game says may act. */
+/**
+ * Besides the players' own side, any figure that the game says may act.
+ * @param {api.FigureView} figure
+ */
 export const isPlayable = ({ team, ready }) => team === 0 || ready;
 export const shownPrompt = () => state.focus?.prompt ?? state.view.prompt;
 export const aimedTool = () => state.focus?.tools.find((tool) => tool.chosen && tool.aimed);
@@ -118,19 +135,27 @@ export const putBack = () => state.view.put_back.filter(({ figure }) => !Object.
 export const shownOrders = () => (putBack().length ? putBack() : state.view.orders);
 export const looseTags = () => state.view.pieces.filter((piece) => piece.owner === null);
 
-/** One entry for each number. It is done when all its parts are, and wrong when any is. */
+/**
+ * One entry for each number. It is done when all its parts are, and wrong when any is.
+ * @param {api.OrderView[]} orders
+ */
 export function numbered(orders) {
+  /** @type {Map<number, api.OrderView[]>} */
   const groups = new Map();
   for (const order of orders) groups.set(order.number, [...(groups.get(order.number) ?? []), order]);
   return [...groups.values()].map((parts) => {
-    const worst = ["wrong", "waiting", "unchecked", "done"].find((check) => parts.some((part) => part.check === check));
+    const worst = WORST_FIRST.find((check) => parts.some((part) => part.check === check));
     return { ...parts[0], check: worst, parts };
   });
 }
 
+/** @type {WeakMap<api.OrderView[], Map<string, api.OrderView>>} */
 const firstOrders = new WeakMap();
 
-/** Where a figure's miniature is. Until its order is carried out it is where that starts, or (null) in the box. */
+/**
+ * Where a figure's miniature is. Until its order is carried out it is where that starts, or (null) in the box.
+ * @param {api.FigureView} figure
+ */
 export function standsAt(figure) {
   const { orders } = state.view;
   if (!firstOrders.has(orders)) {

@@ -8,6 +8,7 @@ import { cameraAdvice } from "./advice.js";
 import { choice, grid, note, offer } from "./fields.js";
 import { send } from "./talk.js";
 
+/** @type {GuideStep} */
 export const cameraStep = {
   name: "Camera",
   title: "What watches the table?",
@@ -47,12 +48,14 @@ function verdict() {
 
 /** A camera over a mat, with the six anchors. */
 function rigDrawing() {
+  /** @param {string} name @param {string} d */
   const shape = (name, d) => svg("path", { class: name, d });
   const anchors = [0.06, 0.5, 0.94].flatMap((along) =>
     [-1, 1].map((side) =>
       shape("anchor-card", `M${200 + side * (112 + 58 * along) - 9} ${196 + 92 * along}h18v10h-18z`),
     ),
   );
+  /** @param {number} x @param {number} y @param {string} team */
   const figure = (x, y, team) => shape(`mini ${team}`, `M${x - 7} ${y}h14l-4-17a6 6 0 1 0-6 0z`);
   return svg(
     "svg",

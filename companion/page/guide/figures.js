@@ -5,7 +5,7 @@ import { placed, token } from "../map/figures.js";
 import { lens } from "../map/lens.js";
 import { distance } from "../map/plane.js";
 import { button, card, fold, heading, iconButton, portrait } from "../panel/widgets.js";
-import { change, state } from "../state.js";
+import { change, figuresPart, state } from "../state.js";
 import { capital, choice, grid, note, numberField, offer, selectField } from "./fields.js";
 import { homebrewCard } from "./homebrew.js";
 import { send } from "./talk.js";
@@ -13,10 +13,10 @@ import { send } from "./talk.js";
 const FINGER_PX = 22;
 const BASE_MM = 25;
 
-const part = () => state.guide.part;
-const looseIds = () => Object.keys(part().loose_tags).map(Number);
-const playing = () => part().members.filter((member) => member.playing);
+const looseIds = () => Object.keys(figuresPart().loose_tags).map(Number);
+const playing = () => figuresPart().members.filter((member) => member.playing);
 
+/** @type {GuideStep} */
 export const figuresStep = {
   name: "Figures",
   title: "Who is playing?",
@@ -25,7 +25,7 @@ export const figuresStep = {
       ? "Put a tagged figure on the table, then say who it is. It is remembered for next time."
       : "Tap who you want to play, or leave it to the scenario.",
   panel: () => [state.status.has_camera ? [who(), owned()] : [owned(), who()], lineUp(), homebrewCard()],
-  scene: () => ({ layers: { tags: () => tagSigns(part().loose_tags, askedTag()), members } }),
+  scene: () => ({ layers: { tags: () => tagSigns(figuresPart().loose_tags, askedTag()), members } }),
   onward: () => ({ detail: !playing().length && "Skip choosing" }),
   tap,
 };
@@ -36,9 +36,10 @@ function askedTag() {
   return state.member?.tag !== undefined ? state.member.tag : ids.length === 1 && !state.member ? ids[0] : null;
 }
 
+/** @param {Point} at_mm */
 function tap(at_mm) {
-  const named = part().members.filter((member) => member.at_mm);
-  const [hit] = [...looseIds().map((tag) => ({ tag, at_mm: part().loose_tags[tag] })), ...named]
+  const named = figuresPart().members.filter((member) => member.at_mm);
+  const [hit] = [...looseIds().map((tag) => ({ tag, at_mm: figuresPart().loose_tags[tag] })), ...named]
     .filter((spot) => distance(spot.at_mm, at_mm) <= Math.max(lens.mm(FINGER_PX), BASE_MM))
     .sort((a, b) => distance(a.at_mm, at_mm) - distance(b.at_mm, at_mm));
   change({ member: hit ? { tag: hit.tag } : null });
@@ -47,18 +48,20 @@ function tap(at_mm) {
 function who() {
   const tag = askedTag();
   if (tag === null && state.status.has_camera && !state.member) return waiting();
-  const { profiles, members: all, sides, notes } = part();
+  const { profiles, members: all, sides, notes } = figuresPart();
   const side = sides.includes(state.side) ? state.side : (sides[0] ?? "");
+  /** @param {string} profile */
   const had = (profile) =>
     playing().some((one) => one.profile === profile && one.side === side && (tag === null || one.tag === tag));
+  /** @param {string} profile */
   function enlist(profile) {
     const member = all.find((one) => one.profile === profile && one.playing);
-    const drops = tag === null && member && part().has_enemy && !profiles[profile] && !side; // forces repeat
+    const drops = tag === null && member && figuresPart().has_enemy && !profiles[profile] && !side; // forces repeat
     send(drops ? "dismiss" : "enlist", { profile, side, tag: drops ? member.tag : tag });
     if (tag !== null) change({ member: null });
   }
   const names = Object.keys(profiles).sort(
-    (a, b) => profiles[a] - profiles[b] || a.localeCompare(b, "en", { numeric: true }),
+    (a, b) => Number(profiles[a]) - Number(profiles[b]) || a.localeCompare(b, "en", { numeric: true }),
   );
   return card(
     "who",
@@ -68,7 +71,7 @@ function who() {
       heading(tag === null ? "Tap each figure that plays" : `Who is tag ${tag}?`),
       state.member && iconButton("close", "Close", () => change({ member: null })),
     ),
-    part().review.map((text) => note(text)),
+    figuresPart().review.map((text) => note(text)),
     sides.length > 1 &&
       grid(
         "three",
@@ -85,6 +88,7 @@ function who() {
 
 function waiting() {
   const ids = looseIds();
+  /** @param {number} tag */
   const chip = (tag) =>
     button({ key: tag, "aria-label": `Tag ${tag}`, onclick: () => change({ member: { tag } }) }, tag);
   return card(
@@ -101,7 +105,8 @@ function waiting() {
 }
 
 function lineUp() {
-  const resting = part().members.filter((member) => !member.playing);
+  const resting = figuresPart().members.filter((member) => !member.playing);
+  /** @param {api.MemberView} member @param {number} index */
   const entry = (member, index) =>
     html(
       "li",
@@ -118,7 +123,7 @@ function lineUp() {
       ),
     );
   return (
-    part().members.length > 0 &&
+    figuresPart().members.length > 0 &&
     card(
       "line-up",
       heading(`Playing: ${playing().length}`),
@@ -131,7 +136,7 @@ function lineUp() {
 /** Profiles belong to a game, so it can be chosen here as well as in the last step. */
 function owned() {
   const { games } = state.guide;
-  const { has_enemy, miniatures: value } = part();
+  const { has_enemy, miniatures: value } = figuresPart();
   const options = games.map(({ key, label }) => [key, label]);
   const field = {
     label: "Enemy miniatures you own",
@@ -150,6 +155,7 @@ function owned() {
   );
 }
 
+/** @param {Record<string, Point>} places_mm @param {number | null} [picked] */
 export function tagSigns(places_mm, picked) {
   const unit_px = Math.max(lens.px_per_mm * 1.15, 0.85);
   return Object.entries(places_mm).map(([id, at_mm]) =>
@@ -157,12 +163,13 @@ export function tagSigns(places_mm, picked) {
       "g",
       { key: id, class: "tag", "data-tag": id, transform: lens.sign(at_mm, unit_px) },
       String(picked) === id && svg("circle", { class: "halo", r: 19 }),
-      svg("rect", { x: id > 99 ? -12.5 : -10, y: -9, width: id > 99 ? 25 : 20, height: 18, rx: 2 }),
+      svg("rect", { x: Number(id) > 99 ? -12.5 : -10, y: -9, width: Number(id) > 99 ? 25 : 20, height: 18, rx: 2 }),
       svg("text", {}, id),
     ),
   );
 }
 
+/** @param {api.FigureView | api.MemberView} figure @param {Point} at_mm @param {boolean} [picked] */
 export const figureSign = (figure, at_mm, picked) =>
   svg(
     "g",
@@ -171,4 +178,5 @@ export const figureSign = (figure, at_mm, picked) =>
     token(figure),
   );
 
-const members = () => part().members.map((one) => one.at_mm && figureSign(one, one.at_mm, one.tag === askedTag()));
+const members = () =>
+  figuresPart().members.map((one) => one.at_mm && figureSign(one, one.at_mm, one.tag === askedTag()));

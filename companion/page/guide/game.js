@@ -5,7 +5,7 @@ import { pill, pillWidthPx } from "../map/figures.js";
 import { lens } from "../map/lens.js";
 import { between, bounds, clamp, distance, linePath, ringsPath } from "../map/plane.js";
 import { card, fold, heading, icon, reviewCard } from "../panel/widgets.js";
-import { change, state } from "../state.js";
+import { change, gamePart, state } from "../state.js";
 import { capital, choice, grid, note, offer, toggle } from "./fields.js";
 import { figureSign } from "./figures.js";
 import { saveCard } from "./saved.js";
@@ -13,42 +13,53 @@ import { moveOn, send } from "./talk.js";
 
 const FINGER_PX = 22;
 const SAME_PLACE_MM = 20;
+/** @type {Record<string, string>} */
 const MARK_NAMES = { spawn: "Spawn point", "edge-spawn": "Edge spawn point", search: "Place to search" };
+/** @type {Record<string, string>} */
 const MARK_LOOKS = { spawn: "spawn", "edge-spawn": "spawn", search: "range" };
 
-const part = () => state.guide.part;
+/** @param {api.Choose} fields */
 const choose = (fields) => () => send("choose", fields);
+/** @param {string} kind */
 const markName = (kind) => MARK_NAMES[kind] ?? capital(kind);
 
+/** @type {GuideStep} */
 export const gameStep = {
   name: "Game",
   title: "What are you playing?",
-  hint: () => (part().to_lay_out ? "The map shows where everything goes." : "Pick a game and a scenario, then start."),
+  hint: () =>
+    gamePart().to_lay_out ? "The map shows where everything goes." : "Pick a game and a scenario, then start.",
   panel: () => [
     problem(),
     games(),
     scenarios(),
-    reviewCard(part().layout?.review),
+    reviewCard(gamePart().layout?.review),
     marks(),
     houseRules(),
     placing(),
     saveCard(),
   ],
-  scene: () => ({ terrain: part().layout?.terrain ?? state.guide.terrain, layers: { goals, markSigns, figures } }),
+  scene: () => ({ terrain: gamePart().layout?.terrain ?? state.guide.terrain, layers: { goals, markSigns, figures } }),
   onward: () => ({
-    label: part().to_lay_out ? "Lay out the table" : "Start the game",
-    detail: part().to_lay_out && "To match the map",
-    blocked: Boolean(part().problem),
+    label: gamePart().to_lay_out ? "Lay out the table" : "Start the game",
+    detail: gamePart().to_lay_out && "To match the map",
+    blocked: Boolean(gamePart().problem),
   }),
   tap(at_mm) {
-    const { mark_kinds } = part();
+    const { mark_kinds } = gamePart();
     if (mark_kinds.includes(state.mark)) send("mark", { kind: state.mark, at_mm, reach_mm: lens.mm(FINGER_PX) });
   },
 };
 
-const problem = () => part().problem && card("notice", html("p", {}, icon("warning"), part().problem));
+const problem = () => gamePart().problem && card("notice", html("p", {}, icon("warning"), gamePart().problem));
 
-/** Only the chosen one is described, to keep the list short. */
+/**
+ * Only the chosen one is described, to keep the list short.
+ * @param {string} name
+ * @param {string} title
+ * @param {api.Option[]} options
+ * @param {(key: string) => api.Choose} fields
+ */
 const described = (name, title, options, fields) =>
   card(
     name,
@@ -63,7 +74,8 @@ const described = (name, title, options, fields) =>
 const games = () => described("games", "Game", state.guide.games, (game) => ({ game }));
 
 function scenarios() {
-  const { scenarios: all, scenario_terrain } = part();
+  const { scenarios: all, scenario_terrain } = gamePart();
+  /** @param {string} label @param {boolean} value */
   const terrain = (label, value) =>
     choice({ label, chosen: scenario_terrain === value }, choose({ scenario_terrain: value }));
   return [
@@ -74,7 +86,8 @@ function scenarios() {
 }
 
 function marks() {
-  const { mark_kinds } = part();
+  const { mark_kinds } = gamePart();
+  /** @param {string} name */
   const kind = (name) =>
     choice({ label: markName(name), chosen: state.mark === name }, () =>
       change({ mark: state.mark === name ? null : name }),
@@ -92,7 +105,8 @@ function marks() {
 }
 
 function houseRules() {
-  const { switches } = part();
+  const { switches } = gamePart();
+  /** @param {api.Option} one */
   const rule = (one) => toggle(one, choose({ switches: { [one.key]: !one.chosen } }));
   const on = switches.filter((one) => one.chosen).map((one) => one.label);
   return (
@@ -103,18 +117,21 @@ function houseRules() {
 
 const placing = () =>
   !state.status.has_camera &&
-  !part().problem &&
+  !gamePart().problem &&
   card(
     "lay-out",
     offer("Place the figures first", () => moveOn("lay-out"), { class: "offer quiet" }),
   );
 
 function markSigns() {
-  const { marks: all } = part();
+  const { marks: all } = gamePart();
+  /** @param {api.Mark} mark */
   const isFirstOfItsName = (mark) =>
     mark === all.find(({ name, at_mm }) => name === mark.name && distance(at_mm, mark.at_mm) < SAME_PLACE_MM);
+  /** @param {api.Mark} mark */
   const ring = ({ kind, at_mm: [cx, cy], radius_mm: r = 40 }) =>
     svg("circle", { class: `area ${MARK_LOOKS[kind] ?? "goal"}`, cx, cy, r });
+  /** @param {api.Mark} mark */
   function label({ kind, name, at_mm, radius_mm = 40 }) {
     const text = kind === "search" ? "Search" : name || markName(kind);
     const [half_mm, { width_mm }] = [lens.mm(pillWidthPx(text) / 2), state.guide.table];
@@ -126,9 +143,9 @@ function markSigns() {
 
 /** What the scenario draws, other than the marks, which are drawn alike whatever a game makes of them. */
 function goals() {
-  return (part().layout?.shapes ?? []).map(({ style, rings_mm, line_mm, spot_mm, label }) => {
+  return (gamePart().layout?.shapes ?? []).map(({ style, rings_mm, line_mm, spot_mm, label }) => {
     const { low, high } = bounds([...rings_mm.flat(), ...line_mm, ...(spot_mm ? [spot_mm] : [])]);
-    if (part().marks.some(({ at_mm }) => distance(at_mm, between(low, high, 0.5)) < SAME_PLACE_MM)) return null;
+    if (gamePart().marks.some(({ at_mm }) => distance(at_mm, between(low, high, 0.5)) < SAME_PLACE_MM)) return null;
     return [
       rings_mm.length > 0 && svg("path", { class: `area ${style}`, d: ringsPath(rings_mm) }),
       line_mm.length > 1 && svg("path", { class: `area line ${style}`, d: linePath(line_mm) }),
@@ -137,4 +154,4 @@ function goals() {
   });
 }
 
-const figures = () => (part().layout?.figures ?? []).map((figure) => figureSign(figure, figure.at_mm));
+const figures = () => (gamePart().layout?.figures ?? []).map((figure) => figureSign(figure, figure.at_mm));

@@ -12,8 +12,9 @@ import { tableStep } from "./table.js";
 import { go, moveOn, undoEdit } from "./talk.js";
 import { terrainStep } from "./terrain.js";
 
+/** @type {Partial<Record<api.GuideView["step"], GuideStep>>} */
 const STEPS = { camera: cameraStep, table: tableStep, terrain: terrainStep, figures: figuresStep, game: gameStep };
-const ORDER = Object.keys(STEPS);
+const ORDER = /** @type {api.GuideView["step"][]} */ (Object.keys(STEPS));
 
 let shownPlace = "";
 
@@ -38,6 +39,7 @@ export function drawGuide() {
   shownPlace = place;
 }
 
+/** @param {keyof typeof STEPS} name @param {number} index */
 function stepButton(name, index) {
   const here = ORDER.indexOf(state.guide.step);
   return button(
@@ -53,6 +55,7 @@ function stepButton(name, index) {
   );
 }
 
+/** @param {GuideStep} step */
 function dock(step) {
   const { guide, corners, busy } = state;
   const next = ORDER[ORDER.indexOf(guide.step) + 1];

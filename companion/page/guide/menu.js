@@ -7,8 +7,10 @@ import { homebrewSheet } from "./homebrew.js";
 import { carryOn, savedSheets } from "./saved.js";
 import { go } from "./talk.js";
 
+/** @type {Sheets} */
 export const guideSheets = { ...savedSheets, homebrew: homebrewSheet, report: reportSheet };
 
+/** @param {Sheet["name"]} name @param {Partial<Sheet>} [more] */
 const sheet = (name, more) => () => change({ sheet: { name, ...more } });
 
 export function guideOffers() {

@@ -8,6 +8,7 @@ import { change, state } from "../state.js";
 import { capital, download, note, offer, textField } from "./fields.js";
 import { go, moveOn, send, sendFile } from "./talk.js";
 
+/** @param {string} label @param {string} detail @param {Handler} onclick */
 const big = (label, detail, onclick, name = "") =>
   button(
     { key: label, class: `offer big ${name}`, "aria-disabled": state.busy, onclick },
@@ -15,6 +16,7 @@ const big = (label, detail, onclick, name = "") =>
     html("small", {}, detail),
   );
 
+/** @type {GuideStep} */
 export const welcomeStep = {
   title: "Welcome back",
   hint: () => "Carry on where you stopped, or set up a new game.",
@@ -45,6 +47,7 @@ export const carryOn = () => moveOn("carry-on");
 const importButton = () => offer("Import a table", () => chooseFile({}, (file) => sendFile("import", file)));
 
 function savedList() {
+  /** @param {api.Option} option */
   const entry = ({ key: name, detail }) =>
     html(
       "li",
@@ -72,13 +75,16 @@ export function saveCard() {
   );
 }
 
+/** @param {Sheet} sheet */
 function saveSheet({ called, taken }) {
+  /** @param {boolean} replace */
   async function save(replace) {
     const answer = await send("save", { name: state.sheet.called, replace }, { quiet: true });
     if (!answer.reasons.length) change({ sheet: null });
     else if (answer.taken) change({ sheet: { ...state.sheet, taken: answer.reasons[0] } });
     else toast(answer.reasons);
   }
+  /** @param {string} name */
   const rename = (name) => change({ sheet: { name: "save", called: name } });
   const isItsOwn = () => state.sheet.called.trim() === state.guide.name;
   const body = [
@@ -112,6 +118,7 @@ function tablesSheet() {
   return { title: "Saved tables", body };
 }
 
+/** @param {Sheet} sheet */
 function tableSheet({ table: name, sure }) {
   const discard = () =>
     sure

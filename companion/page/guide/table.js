@@ -12,6 +12,7 @@ import { arrows, choice, download, grid, note, numberField, offer } from "./fiel
 import { send } from "./talk.js";
 
 const FOOT_MM = 304.8;
+/** @type {Record<string, number>} */
 const UNITS_MM = { inches: 25.4, cm: 10 };
 const SIZES_FT = [
   [2, 2],
@@ -19,16 +20,20 @@ const SIZES_FT = [
   [4, 4],
   [6, 4],
 ];
+/** @type {Record<string, number | null>} */
 const SQUARES_MM = { "1 inch": 25.4, "25 mm": 25, "No grid": null };
 const NEAR_SHARE = 0.02;
 const ANCHOR_MARGIN_MM = 85;
 const SIGNS = { seen: "M-5 0l4 4 7-8", wrong: "M-4 -4l8 8M4 -4l-8 8", unseen: "M-4 -3a4 4 0 1 1 4 4v1M0 5.5v.1" };
 const WORDS = { seen: "seen", wrong: "misplaced", unseen: "not seen" };
 
+/** @param {api.Measure} fields */
 const measure = (fields) => send("measure", fields);
+/** @param {number} id */
 const stateOf = (id) => state.status.camera.anchors.find((anchor) => anchor.id === id)?.state ?? "unseen";
 const allSeen = () => state.guide.rig.anchors.every(({ id }) => stateOf(id) === "seen");
 
+/** @type {GuideStep} */
 export const tableStep = {
   name: "Table",
   title: "How big is the table?",
@@ -45,6 +50,7 @@ export const tableStep = {
   }),
 };
 
+/** @param {number[]} feet */
 const inMillimetres = (feet) => feet.map((side) => Math.round(side * FOOT_MM * 10) / 10);
 
 /** The anchors give the size only roughly, so a usual one that is near it is the better guess. */
@@ -65,11 +71,13 @@ function wrongSize() {
 function size() {
   const { width_mm, depth_mm, square_mm } = state.guide.table;
   const unit_mm = UNITS_MM[state.unit];
+  /** @param {number[]} feet */
   function preset(feet) {
     const size_mm = inMillimetres(feet);
     const chosen = distance(size_mm, [width_mm, depth_mm]) < 0.1;
     return choice({ label: `${feet.join(" × ")} ft`, chosen }, () => measure({ size_mm }));
   }
+  /** @param {string} label @param {number} value_mm @param {(side_mm: number) => number[]} sized */
   const side = (label, value_mm, sized) =>
     numberField(
       { label, value: value_mm / unit_mm, unit: state.unit, low: 100 / unit_mm + 0.01, high: 9999 / unit_mm },
@@ -167,6 +175,7 @@ function height() {
 
 function sides() {
   const { width_mm, depth_mm } = state.guide.table;
+  /** @param {number} side_mm */
   const length = (side_mm) => `${Math.round(side_mm / 2.54) / 10} in · ${Math.round(side_mm) / 10} cm`;
   return [
     pill([width_mm / 2, lens.mm(22)], `${length(width_mm)} wide`, "label"),

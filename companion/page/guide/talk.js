@@ -6,16 +6,20 @@ import { toast } from "../play.js";
 import { change, state } from "../state.js";
 
 const DOUBLE_TAP_MS = 350;
+/** @type {Partial<State>} */
 const NOTHING_IN_HAND = { piece: null, sketch: null, corners: [], member: null, cursor_mm: null };
 
-let queue = Promise.resolve();
+/** @type {Promise<GuideReply>} */
+let queue = Promise.resolve(null);
 
+/** @param {api.GuideView | null} guide */
 export function showGuide(guide) {
   const moved = guide?.step !== state.guide?.step;
   change({ guide, ...(moved && { ...NOTHING_IN_HAND, sheet: null }) });
   if (moved) lens.fit();
 }
 
+/** @param {() => Promise<GuideReply>} ask @param {boolean} [quiet] */
 function inTurn(ask, quiet) {
   change({ waiting: state.waiting + 1, toast: null });
   queue = queue.then(ask).then((answer) => {
@@ -26,12 +30,23 @@ function inTurn(ask, quiet) {
   return queue;
 }
 
-export const send = (verb, body = {}, { quiet = false } = {}) =>
+/**
+ * @template {GuideVerb} Verb
+ * @param {Verb} verb
+ * @param {api.GuideRequests[Verb]} [body]
+ */
+export const send = (verb, body, { quiet = false } = {}) =>
   inTurn(() => post(`guide/${verb}`, { id: newId(), ...body }), quiet);
 
+/** @param {"map" | "import"} verb @param {Blob & { name?: string }} file */
 export const sendFile = (verb, file, name = file.name) => inTurn(() => upload(`guide/${verb}`, file, name));
 
-/** Another screen takes this one's place, so a double tap must not land on it. */
+/**
+ * Another screen takes this one's place, so a double tap must not land on it.
+ * @template {GuideVerb} Verb
+ * @param {Verb} verb
+ * @param {api.GuideRequests[Verb]} [body]
+ */
 export async function moveOn(verb, body) {
   if (state.busy) return;
   change({ busy: true });
@@ -39,6 +54,7 @@ export async function moveOn(verb, body) {
   change({ busy: false });
 }
 
+/** @param {api.Go["step"]} step */
 export const go = (step) => moveOn("go", { step });
 export const letGo = () => change(NOTHING_IN_HAND);
 export const undoEdit = () =>

@@ -4,13 +4,14 @@ import { html, svg } from "../dom.js";
 import { chooseFile } from "../link.js";
 import { lens } from "../map/lens.js";
 import { button, card, fold, heading, iconButton, row } from "../panel/widgets.js";
-import { change, showsPicture, state } from "../state.js";
+import { change, showsPicture, state, terrainPart } from "../state.js";
 import { drawnAs, finishCorners, grab, pickedPiece, roofs, sketch, tap } from "./drawing.js";
 import { arrows, capital, grid, note, numberField, offer, selectField, textField } from "./fields.js";
 import { tagSigns } from "./figures.js";
 import { isPrinted, LINE_KINDS, likelyKinds, otherKinds } from "./kinds.js";
 import { send, sendFile } from "./talk.js";
 
+/** @type {Record<string, string[]>} */
 const TOOLS = {
   trace: ["M5 14C2 6 12 2 18 6s2 14-6 14c-3 0-5-1-6-3", "Draw round a piece with a finger, or tap its corners."],
   box: ["M4 6h16v12H4z", "Drag from one corner of the piece to the opposite one."],
@@ -22,18 +23,20 @@ const TOOLS = {
 };
 const SMALL_MAP_BYTES = 1e6;
 
+/** @type {GuideStep} */
 export const terrainStep = {
   name: "Terrain",
   title: "What stands on the table?",
   hint: () => `${TOOLS[state.tool][1]} Pinch to zoom.`,
   panel: () => [tools(), cornersCard(), pieceCard() || [howTo(), pieces()]],
-  scene: () => ({ layers: { roofs, tags: () => tagSigns(state.guide.part.loose_tags), sketch } }),
+  scene: () => ({ layers: { roofs, tags: () => tagSigns(terrainPart().loose_tags), sketch } }),
   onward: () => ({ detail: !state.guide.terrain.length && "Skip drawing" }),
   tap,
   grab,
 };
 
 function tools() {
+  /** @param {[string, string[]]} entry */
   const tool = ([name, [d]]) =>
     button(
       {
@@ -62,7 +65,7 @@ function cornersCard() {
 }
 
 function howTo() {
-  const loose = Object.keys(state.guide.part.loose_tags).length;
+  const loose = Object.keys(terrainPart().loose_tags).length;
   return (
     !state.corners.length &&
     card(
@@ -80,9 +83,11 @@ function howTo() {
 }
 
 function pieces() {
-  const { terrain, part } = state.guide;
-  const boxed = Object.entries(part.collection);
+  const { terrain } = state.guide;
+  const boxed = Object.entries(terrainPart().collection);
+  /** @param {api.TerrainView} piece */
   const listed = ({ name }) => offer(capital(name), () => change({ piece: { name }, corners: [] }), { key: name });
+  /** @param {[string, string]} entry */
   const forget = ([tag, name]) => offer(`Forget ${name}, tag ${tag}`, () => send("forget", { tag: Number(tag) }));
   return card(
     "pieces",
@@ -96,11 +101,13 @@ function pieces() {
 function pieceCard() {
   const piece = pickedPiece();
   if (!piece) return null;
-  const { squared } = state.guide.part;
+  const { squared } = terrainPart();
+  /** @param {"describe" | "shift"} verb @param {Partial<api.Describe & api.Shift>} fields */
   const edit = async (verb, fields) => {
     const { picked } = await send(verb, { piece: state.piece.name, ...fields });
     if (picked && state.piece) change({ piece: { ...state.piece, name: picked } });
   };
+  /** @param {string} kind */
   function setKind(kind) {
     if (state.tool === "wall" ? LINE_KINDS.includes(kind) : !["door", "window"].includes(kind))
       change({ kinds: { ...state.kinds, [drawnAs()]: kind } });
@@ -144,13 +151,17 @@ function pieceCard() {
   );
 }
 
+/** @param {api.TerrainView} piece @param {Setter<number | null>} set */
 function tagField({ tag }, set) {
-  const ids = [...(tag === null ? [] : [String(tag)]), ...Object.keys(state.guide.part.loose_tags)];
+  const ids = [...(tag === null ? [] : [String(tag)]), ...Object.keys(terrainPart().loose_tags)];
   const options = [["", "None"], ...ids.map((id) => [id, id])];
   return ids.length > 0 && selectField("Tag", options, String(tag ?? ""), (id) => set(id ? Number(id) : null));
 }
 
-/** A map's own picture can be a hundred times the size of its walls, and is not needed. */
+/**
+ * A map's own picture can be a hundred times the size of its walls, and is not needed.
+ * @param {File} file
+ */
 async function withoutPicture(file) {
   try {
     return file.size < SMALL_MAP_BYTES

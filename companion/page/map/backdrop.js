@@ -4,21 +4,28 @@ import { svg } from "../dom.js";
 import { address } from "../link.js";
 import { change, showsPicture, state } from "../state.js";
 
+/** @type {api.Events["overhead"]} */
 let newest = null;
 let loading = false;
 
-/** One loads at a time, out of sight, and only while it is wanted or there is none. */
+/**
+ * One loads at a time, out of sight, and only while it is wanted or there is none.
+ * @param {api.Events["overhead"]} overhead
+ */
 export function loadOverhead(overhead = newest) {
   newest = overhead;
   if (!overhead) return state.overhead && change({ overhead: null });
   if (loading || state.overhead?.name === overhead.name || (state.overhead && !showsPicture())) return;
   loading = true;
   const image = new Image();
-  image.onload = image.onerror = ({ type }) => {
+  /** @param {Event} event */
+  const settle = ({ type }) => {
     loading = false;
     if (type === "load" && newest) change({ overhead: { ...overhead, href: image.src } });
     else if (newest === overhead) newest = state.overhead;
   };
+  image.addEventListener("load", settle);
+  image.addEventListener("error", settle);
   image.src = address("overhead", { name: overhead.name });
 }
 

@@ -7,6 +7,7 @@ import { distance, linePath } from "./plane.js";
 
 const MIN_RADIUS_PX = 8;
 
+/** @param {number} points @param {number} outer @param {number} inner */
 export function star(points, outer, inner) {
   const corners = Array.from({ length: 2 * points }, (_, n) => {
     const [radius, angle] = [n % 2 ? inner : outer, (Math.PI * n) / points];
@@ -18,7 +19,10 @@ export function star(points, outer, inner) {
 const OUTLINES = ["M-10 0a10 10 0 1 0 20 0a10 10 0 1 0 -20 0Z", star(3, 11, 11), "M-9 -9H9V9H-9Z"];
 const TRAY = "M-10 -10H10V10H-10Z";
 
-/** A figure's token, of radius 10. */
+/**
+ * A figure's token, of radius 10.
+ * @param {TokenLook} figure
+ */
 export function token({ team, badge, down, square }) {
   const look = Math.min(team, OUTLINES.length - 1);
   return svg(
@@ -30,12 +34,16 @@ export function token({ team, badge, down, square }) {
   );
 }
 
+/** @param {{ base_mm: number }} figure */
 export const radiusPx = (figure) => Math.max((figure.base_mm / 2) * lens.px_per_mm, MIN_RADIUS_PX);
+/** @param {{ base_mm: number }} figure @param {Point} at_mm */
 export const placed = (figure, at_mm) => lens.sign(at_mm, radiusPx(figure) / 10);
 
 export const PILL_HEIGHT_PX = 19;
+/** @param {string} text */
 export const pillWidthPx = (text) => 14 + text.length * 6.8;
 
+/** @param {Point} at_mm @param {string} text @param {string} name */
 export function pill(at_mm, text, name, rise_px = 0) {
   const [width, height] = [pillWidthPx(text), PILL_HEIGHT_PX];
   return svg(
@@ -73,6 +81,7 @@ export function figures() {
   });
 }
 
+/** @param {api.FigureView} figure */
 const stackCount = ({ stacked }) =>
   svg(
     "g",
@@ -81,8 +90,10 @@ const stackCount = ({ stacked }) =>
     svg("text", {}, stacked),
   );
 
+/** @param {api.Track} health */
 function pips({ value, limit }) {
   const count = Math.min(limit ?? value, 8);
+  /** @param {number} n */
   const pip = (n) =>
     svg("circle", { class: classes("pip", n < value && "full"), cx: 5.4 * (n - (count - 1) / 2), cy: 12, r: 2.4 });
   return Array.from({ length: count }, (_, n) => pip(n));
@@ -113,6 +124,7 @@ export function inTransit() {
 /** A move on the table does not count until the dice that it calls for are in. */
 function awaitingDice() {
   const { prompt, pieces } = state.view;
+  /** @param {api.PieceView} piece */
   const isAway = ({ owner, at_mm }) =>
     figureNamed(owner) && distance(figureNamed(owner).at_mm, at_mm) > figureNamed(owner).base_mm * 0.75;
   return prompt && Object.fromEntries(pieces.filter(isAway).map(({ owner, at_mm }) => [owner, at_mm]));

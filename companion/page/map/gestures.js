@@ -8,12 +8,18 @@ const TAP_SLOP_PX = 9;
 /**
  * `tap(at_mm)` is a touch that went nowhere. `grab(at_mm)` is asked when one starts to slide: it gives
  * `{ move, drop, cancel }` to take the drag, or nothing to let the map pan. A second finger always pinches.
+ * @param {HTMLElement} element
+ * @param {{ tap: Setter<Point>, grab: (from_mm: Point) => Drag | null }} handlers
  */
 export function listenToGestures(element, { tap, grab }) {
+  /** @type {Map<number, Point>} */
   const fingers = new Map();
+  /** @type {Point | null} */
   let start_px = null; // set while the touch may still be a tap
+  /** @type {Drag | null} */
   let held = null;
 
+  /** @param {MouseEvent} event */
   function place(event) {
     const { left, top } = element.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];

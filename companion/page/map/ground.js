@@ -3,9 +3,15 @@
 import { classes, svg } from "../dom.js";
 import { between, contains, distance, edgeDistance, linePath, rectangle, ringsPath } from "./plane.js";
 
+/** @typedef {[width: number, height: number, path: string]} Texture */
+
+/** @type {Texture} */
 const BRICKS = [14, 12, "M0 0H14M0 6H14M3 0V6M10 6V12"];
+/** @type {Texture} */
 const LEAVES = [17, 15, "M1 5q3 4 6 0M9 12q3 4 6 0"];
+/** @type {Texture} */
 const WAVES = [24, 12, "M0 6q6 5 12 0t12 0"];
+/** @type {Record<string, Texture>} */
 const TEXTURES = {
   building: [12, 14, "M0 0H12M0 7H12M3 0V7M9 7V14"],
   wall: BRICKS,
@@ -25,7 +31,9 @@ const TEXTURES = {
   floor: [25.4, 25.4, "M0 0H25.4M0 0V25.4"],
   other: [9, 9, "M0 0L9 9"],
 };
+/** @type {Record<string, number>} */
 const LEAFY = { hedge: 9, tree: 8.7, woods: 16 }; // the size of the outline's lobes, in millimetres
+/** @type {Record<string, (x: number, y: number) => Child>} */
 const FITTINGS = { building: roof, shed: roof, vehicle: cabin, dumpster: lids, pumps, tower: parapet };
 const PRINTED = ["area", "invasion-area", "rail", "city", "exit-city", "junction", "exit-junction"]; // the lowest first
 const PLAIN = [
@@ -54,6 +62,7 @@ export const textures = () =>
     svg("pattern", { id: `texture-${kind}`, patternUnits: "userSpaceOnUse", width, height }, svg("path", { d })),
   );
 
+/** @param {Pick<api.View, "table" | "terrain">} view */
 export function ground({ table, terrain }) {
   const size = { width: table.width_mm, height: table.depth_mm };
   return [
@@ -64,11 +73,14 @@ export function ground({ table, terrain }) {
   ];
 }
 
+/** @param {api.TerrainView} piece */
 const layer = ({ kind, height_mm }) =>
   /door|window|cloud|gas/.test(kind) ? 1e6 : GROUND.includes(kind) ? GROUND.indexOf(kind) - GROUND.length : height_mm;
 
+/** @param {api.TableView} table @param {number} every @param {string} name */
 function grid({ width_mm, depth_mm, square_mm }, every, name) {
   const step_mm = square_mm * every;
+  /** @param {number} side_mm */
   const steps = (side_mm) => Array.from({ length: Math.ceil(side_mm / step_mm - 1.01) }, (_, n) => (n + 1) * step_mm);
   const lines = [
     ...steps(width_mm).map((x) => `M${x} 0V${depth_mm}`),
@@ -77,10 +89,15 @@ function grid({ width_mm, depth_mm, square_mm }, every, name) {
   return svg("path", { class: name, d: lines.join("") });
 }
 
-/** A building that stands open is drawn as a floor plan, since figures go inside. */
+/**
+ * A building that stands open is drawn as a floor plan, since figures go inside.
+ * @param {Pick<api.TerrainView, "kind" | "rings_mm">} piece
+ * @param {api.TerrainView[]} terrain
+ */
 export const isWalkIn = ({ kind, rings_mm }, terrain) =>
   kind === "building" && terrain.some((one) => one.kind === "doorway" && edgeDistance(rings_mm, one.label_mm) < 3);
 
+/** @param {api.TerrainView} piece @param {boolean} walkIn */
 function piece({ name, kind: drawnKind, rings_mm, label_mm, height_mm }, walkIn) {
   const isLine = edgeDistance(rings_mm, label_mm) < 2;
   const kind = walkIn ? "floor" : drawnKind;
@@ -89,6 +106,7 @@ function piece({ name, kind: drawnKind, rings_mm, label_mm, height_mm }, walkIn)
   const texture = Object.hasOwn(TEXTURES, kind) ? kind : !PLAIN.includes(kind) && "other";
   const shadow_mm = Math.min(height_mm / 14, 7);
   const lobe_mm = Object.hasOwn(LEAFY, kind) && LEAFY[kind];
+  /** @param {string} name @param {number} width */
   const lobes = (name, width) =>
     svg("path", { class: name, d, "stroke-width": width, "stroke-dasharray": `0 ${lobe_mm}` });
   return svg(
@@ -113,12 +131,16 @@ function piece({ name, kind: drawnKind, rings_mm, label_mm, height_mm }, walkIn)
   );
 }
 
-/** A tree that fills a square is drawn round, with its lobes reaching the square's sides. */
+/**
+ * A tree that fills a square is drawn round, with its lobes reaching the square's sides.
+ * @param {Rectangle} box
+ */
 function crown({ centre: [x, y], short }) {
   const r = Math.max(short / 2 - 3, 2);
   return `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
 }
 
+/** @param {number} x @param {number} y */
 function roof(x, y) {
   const ridge = x - y * 0.8;
   return [
@@ -131,34 +153,45 @@ function roof(x, y) {
   ];
 }
 
+/** @param {number} x @param {number} y */
 function cabin(x, y) {
+  /** @param {string} name @param {number} from @param {number} to @param {number} half */
   const panel = (name, from, to, half) =>
     svg("rect", { class: name, x: from * x, y: -half * y, width: (to - from) * x, height: 2 * half * y, rx: y / 4 });
   if (x > 3.2 * y) return [panel("glass", -0.94, 0.95, 0.84), panel("top", -0.9, 0.82, 0.66)]; // a bus
   return [panel("glass", -0.68, 0.48, 0.76), panel("top", -0.48, 0.16, 0.66), panel("lamp", 0.84, 0.93, 0.72)];
 }
 
-/** Down the middle of a straight road, or from corner to corner of one that is cut off by the table's edges. */
+/**
+ * Down the middle of a straight road, or from corner to corner of one that is cut off by the table's edges.
+ * @param {Ring[]} rings
+ * @param {Rectangle | null} box
+ */
 function lane([ring], box) {
   if (box) {
     const transform = `translate(${box.centre}) rotate(${box.angle})`;
     return svg("path", { class: "lane", d: `M${-box.long / 2} 0H${box.long / 2}`, transform });
   }
+  /** @type {[Point, Point][]} */
   const across = ring.length === 6 ? [0, 1, 2].map((corner) => [ring[corner], ring[corner + 3]]) : [];
   const [longest] = across.sort((a, b) => distance(...b) - distance(...a));
   return longest && contains([ring], between(...longest, 0.5)) && svg("path", { class: "lane", d: linePath(longest) });
 }
 
+/** @param {number} x @param {number} y */
 function lids(x, y) {
   return svg("path", { class: "ridge", d: `M${3 - x} ${3 - y}H${x - 3}V${y - 3}H${3 - x}ZM0 ${3 - y}V${y - 3}` });
 }
 
+/** @param {number} x @param {number} y */
 function pumps(x, y) {
+  /** @param {number} middle */
   const pump = (middle) =>
     svg("rect", { class: "pump", x: (middle - 0.22) * x, y: -0.7 * y, width: 0.44 * x, height: 1.4 * y, rx: 2 });
   return [pump(-0.55), pump(0.55)];
 }
 
+/** @param {number} x @param {number} y */
 function parapet(x, y) {
   return svg("rect", { class: "ridge", x: 7 - x, y: 7 - y, width: 2 * x - 14, height: 2 * y - 14 });
 }

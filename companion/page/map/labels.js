@@ -8,12 +8,14 @@ import { between, bounds, nearestOnEdge } from "./plane.js";
 
 const SPOT_RADIUS_PX = 13;
 
+/** @param {ScreenBox} a @param {ScreenBox} b */
 const isApart = (a, b) =>
   [0, 1].some((axis) => Math.abs(a.at_px[axis] - b.at_px[axis]) >= a.half_px[axis] + b.half_px[axis] - 2);
 
 /** The most wanted come first. One with no room is left out: the panel has them all. */
 export function labels() {
   const [taken, names] = [takenBoxes(), nameBoxes()];
+  /** @param {ScreenBox} box */
   const isFree = (box) => lens.shows(box) && taken.every((other) => isApart(box, other));
   return [...orderLabels(), ...targetLabels(), ...shapeLabels()].map(({ text, look, places_px }) => {
     const half_px = [pillWidthPx(text) / 2, PILL_HEIGHT_PX / 2];
@@ -28,6 +30,7 @@ export function labels() {
 }
 
 function takenBoxes() {
+  /** @param {Point} at_mm @param {number} radius_px */
   const box = (at_mm, radius_px) => ({ at_px: lens.toScreen(at_mm), half_px: [radius_px, radius_px] });
   return [
     ...state.view.figures.filter(standsAt).map((figure) => box(standsAt(figure), radiusPx(figure))),
@@ -39,9 +42,10 @@ function takenBoxes() {
   ];
 }
 
+/** @param {Point} at_mm @param {number} radius_px */
 function beside(at_mm, radius_px) {
   const [x, y] = lens.toScreen(at_mm);
-  return ([across, down]) => [
+  return (/** @type {Point} */ [across, down]) => [
     [x, y - radius_px - down],
     [x + radius_px + across, y],
     [x - radius_px - across, y],
@@ -52,6 +56,7 @@ function beside(at_mm, radius_px) {
 
 function orderLabels() {
   return shownOrders().flatMap(({ check, number, seen_mm, reused_mm }) => {
+    /** @param {string} text @param {string} look @param {Point} at_mm */
     const label = (text, look, at_mm) => [{ text, look, places_px: beside(at_mm, SPOT_RADIUS_PX + 4) }];
     if (check === "wrong") return label("Not here", "warning", seen_mm);
     return reused_mm && check !== "done" ? label(`Take for ${number}`, "clear", reused_mm) : [];
@@ -79,7 +84,10 @@ function shapeLabels() {
     }));
 }
 
-/** A goal is named inside it. Other areas are named on their rim, clear of what is in them. */
+/**
+ * A goal is named inside it. Other areas are named on their rim, clear of what is in them.
+ * @param {api.Shape} shape
+ */
 function along({ style, rings_mm, line_mm }) {
   const { low, high } = bounds([...rings_mm.flat(), ...line_mm].map((point) => lens.toScreen(point)));
   const shares = [0.5, 0.25, 0.75];
@@ -88,6 +96,7 @@ function along({ style, rings_mm, line_mm }) {
     return [...shares.map((share) => between(low, high, share)), [x + 36, y], [x - 36, y]];
   }
   const rings_px = rings_mm.map((ring) => ring.map((point) => lens.toScreen(point)));
+  /** @param {number} across @param {number} down */
   const at = (across, down) => nearestOnEdge(rings_px, [between(low, high, across)[0], between(low, high, down)[1]]);
   return [...[...shares, 0, 1].map((across) => at(across, 0)), ...shares.map((across) => at(across, 1))];
 }

@@ -15,6 +15,7 @@ class Lens {
   #turns = 0;
   #margin_mm = 0; // shown round the table
 
+  /** @param {api.TableView} table @param {number} turns @param {Point} size_px */
   frame(table, turns, size_px, margin_mm = 0) {
     const table_mm = [table.width_mm, table.depth_mm];
     if (String(table_mm) !== String(this.#table_mm)) this.zoom = 1;
@@ -22,12 +23,18 @@ class Lens {
     this.#keepInView();
   }
 
-  /** A pair of lengths along the table's axes as along the screen's, or the other way round. */
+  /**
+   * A pair of lengths along the table's axes as along the screen's, or the other way round.
+   * @param {Point} pair
+   */
   turned(pair) {
     return this.#turns % 2 ? [pair[1], pair[0]] : pair;
   }
 
-  /** A step in the screen's directions, as one on the table. */
+  /**
+   * A step in the screen's directions, as one on the table.
+   * @param {Point} direction
+   */
   along([right, down]) {
     let step = [right, -down];
     for (let turn = 0; turn < this.#turns; turn++) step = [-step[1], step[0]];
@@ -52,31 +59,42 @@ class Lens {
       .translate(-this.#centre_mm[0], -this.#centre_mm[1]);
   }
 
-  /** The transform for a sign at a place: upright however the map is turned, and `unit_px` to its unit. */
+  /**
+   * The transform for a sign at a place: upright however the map is turned, and `unit_px` to its unit.
+   * @param {Point} at_mm
+   */
   sign([x, y], unit_px = 1) {
     const scale = unit_px / this.px_per_mm;
     return `translate(${x} ${y}) scale(${scale} ${-scale}) rotate(${-90 * this.#turns})`;
   }
 
+  /** @param {number} length_px */
   mm(length_px) {
     return length_px / this.px_per_mm;
   }
 
+  /** @param {Point} at_px */
   toTable([x, y]) {
     const point = this.matrix.inverse().transformPoint({ x, y });
     return [point.x, point.y];
   }
 
+  /** @param {Point} at_mm */
   toScreen([x, y]) {
     const point = this.matrix.transformPoint({ x, y });
     return [point.x, point.y];
   }
 
+  /** @param {ScreenBox} box */
   shows({ at_px, half_px }) {
     return at_px.every((value, axis) => value >= half_px[axis] && value <= this.#size_px[axis] - half_px[axis]);
   }
 
-  /** Zoom, and slide so that what was under `from_px` comes under `to_px`. */
+  /**
+   * Zoom, and slide so that what was under `from_px` comes under `to_px`.
+   * @param {Point} from_px
+   * @param {Point} to_px
+   */
   pull(from_px, to_px, factor = 1) {
     const held_mm = this.toTable(from_px);
     this.zoom = clamp(this.zoom * factor, 1, Math.max(2, MAX_PX_PER_MM / this.#fit_px_per_mm));
@@ -86,6 +104,7 @@ class Lens {
     change();
   }
 
+  /** @param {number} factor @param {Point} [about_mm] */
   zoomBy(factor, about_mm) {
     const middle_px = this.#size_px.map((side) => side / 2);
     this.pull(about_mm ? this.toScreen(about_mm) : middle_px, middle_px, factor);
@@ -95,7 +114,10 @@ class Lens {
     this.zoomBy(0);
   }
 
-  /** Show all of these places, as close as they allow but no closer than is needed to read them. */
+  /**
+   * Show all of these places, as close as they allow but no closer than is needed to read them.
+   * @param {Point[]} places_mm
+   */
   takeIn(places_mm) {
     const { low, high } = bounds(places_mm);
     const room_px = this.turned(this.#size_px).map((side) => side - 6 * MARGIN_PX);
@@ -104,6 +126,7 @@ class Lens {
     this.zoomBy(zoom > 1.3 ? zoom / this.zoom : 0, between(low, high, 0.5));
   }
 
+  /** @param {Point} at_mm */
   reveal(at_mm) {
     const at_px = this.toScreen(at_mm);
     const inside_px = at_px.map((value, axis) => clamp(value, 60, this.#size_px[axis] - 60));

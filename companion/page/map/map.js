@@ -34,6 +34,7 @@ const LAYERS = {
 };
 
 let drawnGround = "";
+/** @type {api.View | api.GuideView | null} */
 let drawnSource = null;
 let drawnLens = "";
 let framedOrders = false;
@@ -45,9 +46,13 @@ export function startMap() {
 }
 
 const SURROUNDINGS_MM = 60; // off the grid, an order is followed by the landmarks round it
+/** @param {Point} at_mm @param {number} sign */
 const aside = (at_mm, sign) => at_mm.map((value) => value + sign * SURROUNDINGS_MM);
 
-/** New orders are brought into sight, and close enough to read. Once they are done, the whole table is back. */
+/**
+ * New orders are brought into sight, and close enough to read. Once they are done, the whole table is back.
+ * @param {Pick<api.View, "orders" | "figures" | "table">} view
+ */
 function followOrders({ orders, figures: all, table }) {
   if (orders.length > 0 === framedOrders) return;
   framedOrders = orders.length > 0;

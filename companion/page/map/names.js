@@ -1,7 +1,7 @@
 // The terrain's names, on the pieces that have room for theirs at this zoom. Off the grid, orders are given by them.
 
 import { svg } from "../dom.js";
-import { shownOrders, state } from "../state.js";
+import { gamePart, shownOrders, state } from "../state.js";
 import { isWalkIn } from "./ground.js";
 import { lens } from "./lens.js";
 import { bounds, distance, edgeDistance } from "./plane.js";
@@ -10,12 +10,17 @@ const LETTER_PX = 7.2;
 const LINE_PX = 14;
 const NAMED_FROM_PX_PER_MM = 0.45;
 
+/** @param {string} name @param {api.TerrainView[]} terrain */
 const hasTwin = (name, terrain) => / \d+$/.test(name) || terrain.some((other) => other.name === `${name} 2`);
 
-/** On a small map the names of landmarks would bury it, so only those that the orders use are shown. */
+/**
+ * On a small map the names of landmarks would bury it, so only those that the orders use are shown.
+ * @param {string} name
+ */
 export const hasRoomToName = (name) =>
   lens.px_per_mm > NAMED_FROM_PX_PER_MM || shownOrders().some(({ text }) => text.includes(name));
 
+/** @param {api.TerrainView[]} terrain */
 export const terrainNames = (terrain = state.view.terrain) =>
   placedNames(terrain).map(({ at_mm, shift_px, lines }) =>
     svg(
@@ -33,10 +38,13 @@ export const nameBoxes = () =>
     return { at_px: [x, y + shift_px], half_px: [(letters * LETTER_PX) / 2, (lines.length * LINE_PX) / 2] };
   });
 
+/** @param {api.TerrainView[]} terrain */
 function placedNames(terrain) {
+  /** @type {{ table: api.TableView, shapes?: api.Shape[] }} */
   const { table, shapes = [] } = state.guide ?? state.view;
-  const signs_mm =
-    state.guide?.part?.marks?.map(({ at_mm }) => at_mm) ?? shapes.map((one) => one.spot_mm).filter(Boolean);
+  const marks = state.guide?.step === "game" ? gamePart().marks : null;
+  const signs_mm = marks?.map(({ at_mm }) => at_mm) ?? shapes.map((one) => one.spot_mm).filter(Boolean);
+  /** @param {api.TerrainView} piece */
   function placed({ name, kind, rings_mm, label_mm: at_mm }) {
     if (kind === "road" || kind === "rail") return null;
     const { low, high } = bounds(rings_mm.flat());

@@ -17,30 +17,44 @@ const SIGNS = {
 
 const TICK = "M-5 0.5L-1.5 4L5 -4";
 
+/** @type {WeakMap<api.OrderView, boolean>} */
 const crowding = new WeakMap();
 
-/** With a miniature on its spot, an order's number goes on that one's shoulder, so that neither hides the other. */
+/**
+ * With a miniature on its spot, an order's number goes on that one's shoulder, so that neither hides the other.
+ * @param {api.OrderView} order
+ */
 function isCrowded(order) {
+  /** @param {api.FigureView} figure */
   const isThere = (figure) => standsAt(figure) && distance(standsAt(figure), order.to_mm) < figure.base_mm / 2;
   if (!crowding.has(order)) crowding.set(order, order.kind === "attack" || state.view.figures.some(isThere));
   return crowding.get(order);
 }
 
-/** Where an order's number stands. An attack's is on the attacker. */
+/**
+ * Where an order's number stands. An attack's is on the attacker.
+ * @param {api.OrderView} order
+ */
 export function orderMark(order) {
   if (!isCrowded(order)) return order.to_mm;
   const [x, y] = lens.toScreen((order.kind === "attack" && order.path_mm[0]) || order.to_mm);
   return lens.toTable([x + 0.9 * sizePx(order), y - 0.9 * sizePx(order)]);
 }
 
-/** One that the camera has seen done is a tick, so that green is not the only sign of it. */
+/**
+ * One that the camera has seen done is a tick, so that green is not the only sign of it.
+ * @param {api.OrderView} order
+ */
 export const orderSign = ({ kind, number, check }) =>
   check === "done"
     ? svg("g", { class: "order-sign done" }, svg("path", { d: SIGNS.move }), svg("path", { class: "tick", d: TICK }))
     : svg("g", { class: `order-sign ${kind}` }, svg("path", { d: SIGNS[kind] }), svg("text", {}, number));
 
+/** @param {api.OrderView} order */
 const sizePx = (order) => radiusPx(figureNamed(order.figure) ?? { base_mm: 25 });
+/** @param {api.OrderView} order */
 const keyOf = ({ kind, figure, number }) => `${number} ${kind} ${figure}`;
+/** @param {api.OrderView} order */
 const standing = ({ kind, check, number }) =>
   classes(
     "order",
@@ -71,13 +85,18 @@ export const leftBehind = () =>
       ),
   );
 
+/** @type {WeakMap<api.OrderView, Point[]>} */
 const routes = new WeakMap();
 
-/** Straight arrows can be told apart where a mob's true paths would merge, so one bends only to pass terrain. */
+/**
+ * Straight arrows can be told apart where a mob's true paths would merge, so one bends only to pass terrain.
+ * @param {api.OrderView} order
+ */
 function route(order) {
   if (!state.view.table.snaps) return order.path_mm; // off the grid it is taut already
   if (!routes.has(order)) {
     const avoided = state.view.terrain.filter(({ rings_mm }) => !order.path_mm.some((at) => contains(rings_mm, at)));
+    /** @param {Point} from @param {Point} to */
     function isClear(from, to) {
       const count = Math.ceil(distance(from, to) / PROBE_EVERY_MM);
       const probes = Array.from({ length: count }, (_, n) => between(from, to, n / count));
@@ -88,6 +107,7 @@ function route(order) {
   return routes.get(order);
 }
 
+/** @param {api.OrderView} order */
 function arrow(order) {
   const lifted_mm = order.seen_mm ?? order.reused_mm; // it is carried, not walked
   const unasked = order.kind === "spawn" && state.order !== order.number; // it goes from the box straight to its spot
@@ -131,7 +151,7 @@ export const footprints = () =>
   });
 
 export function orderNumbers() {
-  const crowdedLast = [...shownOrders()].sort((a, b) => isCrowded(a) - isCrowded(b));
+  const crowdedLast = [...shownOrders()].sort((a, b) => Number(isCrowded(a)) - Number(isCrowded(b)));
   return crowdedLast.map((order) => {
     const unit_px = Math.max(Math.min(sizePx(order), 13 * lens.px_per_mm) / (isCrowded(order) ? 17 : 11), 0.75);
     const transform = lens.sign(orderMark(order), unit_px);

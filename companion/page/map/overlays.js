@@ -7,6 +7,7 @@ import { lens } from "./lens.js";
 import { clamp, distance, linePath, ringsPath } from "./plane.js";
 
 const CROSS = "M-6 -6L6 6M-6 6L6 -6";
+/** @type {Partial<Record<api.Shape["style"], string>>} */
 const SPOTS = {
   reach: "", // only its label
   noise: "M-7 -7a10 10 0 0 0 0 14M7 -7a10 10 0 0 1 0 14M-11 -11a15.5 15.5 0 0 0 0 22M11 -11a15.5 15.5 0 0 1 0 22",
@@ -19,7 +20,10 @@ const SPOTS = {
 const DOT = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0 -8 0Z";
 const MAX_SIGHT_LINES = 6;
 
-/** The hole that one figure makes in a reach says nothing that the figure does not. */
+/**
+ * The hole that one figure makes in a reach says nothing that the figure does not.
+ * @param {Ring} ring_mm
+ */
 const isNoFigure = (ring_mm) =>
   !state.view.figures.some(({ at_mm, base_mm }) => ring_mm.every((corner) => distance(corner, at_mm) < base_mm));
 
@@ -31,7 +35,7 @@ export function hatching() {
 }
 
 export function areas() {
-  const threatFirst = shownShapes().sort((a, b) => (b.style === "threat") - (a.style === "threat"));
+  const threatFirst = shownShapes().sort((a, b) => Number(b.style === "threat") - Number(a.style === "threat"));
   return threatFirst.map(({ style, rings_mm, line_mm }) => [
     rings_mm.length > 0 &&
       svg("path", {

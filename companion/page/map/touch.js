@@ -19,11 +19,23 @@ import { lens } from "./lens.js";
 import { orderMark } from "./orders.js";
 import { clamp, contains, distance } from "./plane.js";
 
+/**
+ * Something on the map that a finger can hit.
+ * @typedef {object} Spot
+ * @property {Point} at_mm
+ * @property {number} [radius_mm]
+ * @property {api.FigureView} [figure]
+ * @property {api.OrderView} [order]
+ * @property {api.PieceView} [piece]
+ */
+
 const FINGER_PX = 22; // anything this near is hit, so every target is 44 px across
 const NEAR_MISS_PX = 16; // this near a figure, a tap means the figure rather than the ground beside it
 
+/** @param {Point} at_mm */
 const onTable = ([x, y]) => x >= 0 && y >= 0 && x <= state.view.table.width_mm && y <= state.view.table.depth_mm;
 
+/** @param {Point} at_mm */
 function snap(at_mm) {
   const { width_mm, depth_mm, square_mm, snaps } = shownTable();
   return [width_mm, depth_mm].map((side_mm, axis) => {
@@ -42,14 +54,19 @@ function figureSpots() {
   });
 }
 
+/** @param {Spot[]} spots @param {Point} at_mm @param {number} within_px */
 function nearest(spots, at_mm, within_px) {
+  /** @param {Spot} spot */
   const gap_mm = (spot) => distance(spot.at_mm, at_mm);
   return spots
     .filter((spot) => gap_mm(spot) <= Math.max(spot.radius_mm ?? 8, lens.mm(within_px)))
     .sort((a, b) => gap_mm(a) - gap_mm(b))[0];
 }
 
-/** A figure that a real camera follows is moved on the table, so a stray tap must not move it here. */
+/**
+ * A figure that a real camera follows is moved on the table, so a stray tap must not move it here.
+ * @param {Point} at_mm
+ */
 function tapMayMove(at_mm) {
   const figure = pickedFigure();
   if (!figure || (state.status.camera.state === "watching" && figure.tag !== null && !movesByHand(figure)))
@@ -57,6 +74,7 @@ function tapMayMove(at_mm) {
   return state.focus?.shapes.some((shape) => shape.style === "reach" && contains(shape.rings_mm, snap(at_mm)));
 }
 
+/** @param {Point} at_mm */
 export function tap(at_mm, finger_px = FINGER_PX) {
   if (!state.view) return;
   if (state.guide) return currentStep().tap?.(at_mm);
@@ -76,6 +94,7 @@ export function tap(at_mm, finger_px = FINGER_PX) {
   else unpick();
 }
 
+/** @param {api.FigureView} figure */
 function tapFigure(figure) {
   const order = state.view.orders.find((one) => one.figure === figure.name);
   if (state.focus?.targets.some((target) => target.figure === figure.name)) pickTarget(figure.name);
@@ -84,6 +103,7 @@ function tapFigure(figure) {
   else pickFigure(figure.name);
 }
 
+/** @param {Point} from_mm @returns {Drag | null} */
 export function grab(from_mm) {
   if (!state.view) return null;
   if (state.guide) return currentStep().grab?.(from_mm);
@@ -101,7 +121,10 @@ export function grab(from_mm) {
   };
 }
 
-/** Move the keyboard's cursor one step, given in the screen's directions. */
+/**
+ * Move the keyboard's cursor one step, given in the screen's directions.
+ * @param {Point} step
+ */
 export function stepCursor(step) {
   const { width_mm, depth_mm, square_mm } = shownTable();
   const from_mm = state.cursor_mm ?? pickedFigure()?.at_mm ?? [width_mm / 2, depth_mm / 2];

@@ -9,21 +9,28 @@ import { button, icon, iconButton, sentences } from "./widgets.js";
 
 const SMALLEST_PICTURE_PX = 110;
 
+/** @type {string | null} */
 let newest = null;
 let loading = false;
 
-/** One picture loads at a time, out of sight, so a slow link shows fewer and never half of one. */
+/**
+ * One picture loads at a time, out of sight, so a slow link shows fewer and never half of one.
+ * @param {string | null} name
+ */
 export function loadPicture(name) {
   newest = name;
   if (!name) return change({ picture: null });
   if (loading) return;
   loading = true;
   const image = new Image();
-  image.onload = image.onerror = ({ type }) => {
+  /** @param {Event} event */
+  const settle = ({ type }) => {
     loading = false;
     if (type === "load" && newest) change({ picture: image });
     if (newest !== name) loadPicture(newest);
   };
+  image.addEventListener("load", settle);
+  image.addEventListener("error", settle);
   image.src = address("picture", { name });
 }
 
@@ -37,12 +44,13 @@ export const picture = () =>
   });
 
 export function paintPictures() {
-  for (const canvas of document.querySelectorAll("canvas.picture")) {
+  for (const canvas of /** @type {NodeListOf<HTMLCanvasElement>} */ (document.querySelectorAll("canvas.picture"))) {
     if (canvas.painted !== state.picture) canvas.getContext("2d").drawImage(state.picture, 0, 0);
     canvas.painted = state.picture;
   }
 }
 
+/** @param {File} file */
 async function sendPhoto(file) {
   change({ waiting: state.waiting + 1, toast: null, dismissedRefusal: null });
   const { reasons } = await upload("photo", file, "The photo");
@@ -101,6 +109,7 @@ export function camera() {
   );
 }
 
+/** @param {number} count */
 function refusedInWords(count) {
   if (count === 1) return "The orange ring marks one thing that looks like a tag but gives no piece.";
   return `Orange rings mark ${count} things that look like tags but give no piece.`;

@@ -23,8 +23,12 @@ export function choiceCard() {
   );
 }
 
-/** One tap where the numbers are few; otherwise they are typed. */
+/**
+ * One tap where the numbers are few; otherwise they are typed.
+ * @param {api.Prompt} prompt
+ */
 function numberPad({ span: [low, high], action, text }) {
+  /** @param {number} number */
   const answer = (number) => ({ ...action, numbers: [number] });
   if (high - low <= MOST_NUMBER_KEYS) {
     const keys = Array.from({ length: high - low + 1 }, (_, n) => ({
@@ -37,6 +41,7 @@ function numberPad({ span: [low, high], action, text }) {
       keys.map((key) => gameButton(key)),
     );
   }
+  /** @param {FormEvent} event */
   function onsubmit(event) {
     event.preventDefault();
     act(answer(event.target.elements[0].valueAsNumber));
@@ -68,6 +73,7 @@ export function undocked() {
 export const offersCard = () =>
   undocked().length > 0 && (!state.placing || state.placing.repeats) && card("offers", options(undocked()));
 
+/** @param {api.Button[]} buttons */
 function options(buttons) {
   const short = buttons.every(({ label, detail, off }) => label.length <= SHORT_LETTERS && !detail && !off);
   return html(

@@ -9,22 +9,31 @@ const LARGE_POOL = 5;
 const MOST_FACES_IN_TWO_ROWS = 12;
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"]; // cells of a three-by-three grid
 
+/** @param {number} face @param {api.Roll | api.Prompt} dice */
 const named = (face, { names }) => names[face - 1] ?? face;
 
+/** @param {number} face @param {api.Roll | api.Prompt} dice @param {string} [outcome] */
 function die(face, { sides, names }, outcome) {
   if (names.length) return html("span", { class: classes("stone", outcome) }, names[face - 1] ?? "?");
+  /** @param {number} cell */
   const pip = (cell) => svg("circle", { cx: 6.5 * ((cell % 3) - 1), cy: 6.5 * (Math.floor(cell / 3) - 1), r: 2.5 });
   return svg(
     "svg",
     { class: classes("die", outcome), viewBox: "-14 -14 28 28", role: "img", "aria-label": classes(face, outcome) },
     svg("rect", { x: -13, y: -13, width: 26, height: 26, rx: 6 }),
-    face && (sides <= 6 && PIPS[face - 1] ? [...PIPS[face - 1]].map(pip) : svg("text", {}, face)),
+    face && (sides <= 6 && PIPS[face - 1] ? [...PIPS[face - 1]].map(Number).map(pip) : svg("text", {}, face)),
   );
 }
 
-/** With `overrule`, its dice can be tapped. */
+/**
+ * With `overrule`, its dice can be tapped.
+ * @param {api.Line} line
+ * @param {Handler | null} overrule
+ */
 export function storyLine({ text, roll, loud }, overrule = null) {
+  /** @param {number} face */
   const succeeds = (face) => (roll.at_most === null ? face >= roll.needs : face <= roll.at_most);
+  /** @param {number} face */
   const outcome = (face) => (roll.needs ?? roll.at_most) !== null && (succeeds(face) ? "success" : "failure");
   const dice = roll?.faces.map((face) => die(face, roll, outcome(face)));
   const note = roll?.void
@@ -60,6 +69,7 @@ export function diceTray() {
     { key: "rest", class: "offer", onclick: () => tapFace(faces.at(-1), left) },
     `The other ${left} are ${named(faces.at(-1), prompt)}${prompt.names.length ? "" : "s"} too`,
   );
+  /** @param {number} value */
   const face = (value) =>
     button(
       { "aria-label": `Rolled ${named(value, prompt)}`, "aria-disabled": state.busy, onclick: () => tapFace(value) },

@@ -7,6 +7,7 @@ import { button, card, fold, gameButton, heading, iconButton, portrait, row, sen
 
 const NEAREST_LISTED = 3;
 
+/** @param {api.Button[]} buttons */
 const offers = (buttons, firstLeads = false) =>
   buttons.length > 0 &&
   row(
@@ -45,11 +46,16 @@ export function focusCard() {
   );
 }
 
-/** Those that cannot be attacked are folded away, but for the nearest. Tapping one on the map unfolds them. */
+/**
+ * Those that cannot be attacked are folded away, but for the nearest. Tapping one on the map unfolds them.
+ * @param {api.Focus} focus
+ */
 function targets({ title, targets: all }) {
+  /** @param {api.Target} target @param {number} n */
   const isRemote = ({ verdict, buttons }, n) =>
     n >= NEAREST_LISTED && ["far", "blocked"].includes(verdict) && !buttons.length;
   const remote = all.filter(isRemote).length > 1 ? all.filter(isRemote) : [];
+  /** @param {api.Target[]} some */
   const list = (some) => html("ul", { key: "targets", class: "list" }, some.map(target));
   return [
     all.length > 0 && list(all.filter((one) => !remote.includes(one))),
@@ -69,6 +75,7 @@ const threatSwitch = () =>
     `${state.showsThreat ? "Hide" : "Show"} the enemy's reach`,
   );
 
+/** @param {api.Tool} tool */
 function tool({ name, detail, chosen }) {
   const attributes = {
     key: name,
@@ -80,10 +87,13 @@ function tool({ name, detail, chosen }) {
   return button(attributes, html("span", {}, name), detail && html("small", {}, detail));
 }
 
+/** @param {api.Dial} setting */
 function dial(setting) {
   const { key, label, value, step, unit } = setting;
+  /** @param {string} sign @param {string} name @param {number} by */
   const nudge = (sign, name, by) =>
     button({ class: "square", "aria-label": `${label}: ${name}`, onclick: () => setDial(setting, value + by) }, sign);
+  /** @param {FieldEvent} event */
   const typed = (event) => setDial(setting, Number.parseFloat(event.target.value.replace(",", ".")));
   return html(
     "div",
@@ -96,6 +106,7 @@ function dial(setting) {
   );
 }
 
+/** @param {api.Target} target */
 function target({ figure, verdict, badge, facts, why, buttons, calls }) {
   const picked = state.target === figure;
   return html(

@@ -22,11 +22,13 @@ const LINK_WORDS = { connecting: "Connecting", live: "Live", lost: "Offline" };
 
 const MOST_IN_A_ROW = 4;
 
+/** @type {Element | null} */
 let shownChip = null;
 
 export const OVER_PICTURE = "Map over the camera's picture";
 export const togglePicture = () => keep({ [pictureSetting()]: !showsPicture() });
 
+/** @param {Sheet["name"]} name */
 const open = (name) => () => change({ sheet: { name } });
 
 export function header() {
@@ -59,6 +61,7 @@ export function header() {
   ];
 }
 
+/** @param {api.Track} track */
 const isGauge = ({ limit, detail }) => limit !== null || detail;
 const plainTracks = () => state.view.tracks.filter((one) => !isGauge(one));
 
@@ -77,6 +80,7 @@ const gauges = () =>
     plainTracks().length > 0 && html("dl", { class: "tracks" }, plainTracks().map(track)),
   );
 
+/** @param {"camera" | "link"} name @param {string} word @param {boolean} well */
 function health(name, word, well) {
   return [icon(well ? name : "warning"), html("span", { class: classes(well && "well") }, word)];
 }
@@ -117,6 +121,7 @@ function linkHealth() {
 export function alerts() {
   const lost = "No word from the computer. Check the Wi-Fi, and that tablesight is running. Still trying…";
   const standing = state.link === "lost" ? [lost] : (state.status?.notices ?? []);
+  /** @param {string} text */
   const alert = (text) => html("p", { key: text, class: "alert" }, icon("warning"), text);
   return [standing.map(alert), refusalAlert(), state.toast && alert(state.toast.join(" "))];
 }
@@ -124,8 +129,9 @@ export function alerts() {
 export function roster() {
   const listed = state.view.figures.filter(isPlayable);
   const mayScroll = listed.length > MOST_IN_A_ROW;
+  // Another side is listed only while it may act.
   return listed
-    .sort((a, b) => b.team - a.team || (mayScroll && b.ready - a.ready)) // another side is listed only while it may act
+    .sort((a, b) => b.team - a.team || (mayScroll && Number(b.ready) - Number(a.ready)))
     .map((figure) => {
       const picked = figure === pickedFigure();
       const spent = state.view.stage === "play" && !figure.ready;
@@ -178,7 +184,7 @@ export function dock() {
     ),
     photoButton(),
     docked()
-      .sort((a, b) => a.primary - b.primary)
+      .sort((a, b) => Number(a.primary) - Number(b.primary))
       .map((offer) => gameButton(offer, { primary: offer.primary && !upstaged && !offer.confirm })),
   ];
 }

@@ -14,7 +14,10 @@ export async function openInvites() {
   else change({ sheet: { name: "invites", invites, local } });
 }
 
-/** Beside other seats the host's code is folded away, so that nobody scans it by mistake. */
+/**
+ * Beside other seats the host's code is folded away, so that nobody scans it by mistake.
+ * @param {Sheet} sheet
+ */
 export function invitesSheet({ invites, local }) {
   const own = invites.find(({ seat }) => seat === state.view.seat);
   const others = invites.filter((one) => one !== own);
@@ -31,6 +34,7 @@ export function invitesSheet({ invites, local }) {
   return { title: "Invite", body };
 }
 
+/** @param {Invite} invite */
 const invite = ({ seat, name, address, code }) =>
   html(
     "section",
@@ -45,6 +49,7 @@ const invite = ({ seat, name, address, code }) =>
     ),
   );
 
+/** @param {string[]} rows @param {string} name */
 function qrCode(rows, name) {
   const side = rows.length + 2 * QUIET;
   const dark = rows.flatMap((row, y) => [...row].map((bit, x) => (bit === "1" ? `M${x} ${y}h1v1h-1z` : "")));

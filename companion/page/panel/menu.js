@@ -15,6 +15,7 @@ import { fold, gameButton, row } from "./widgets.js";
 const THEMES = { auto: "Automatic", light: "Light", dark: "Dark" };
 const MOST_UNFOLDED = 2;
 
+/** @param {string} title @param {...Child} children */
 const group = (title, ...children) =>
   html("section", { key: title, "aria-label": title }, html("h3", {}, title), children);
 
@@ -33,7 +34,10 @@ export function menuSheet() {
   return { title: playing ? state.view.title : "Setting up", body };
 }
 
-/** A folded list says what is chosen in it. */
+/**
+ * A folded list says what is chosen in it.
+ * @param {api.Menu} menu
+ */
 function gameMenu({ title, buttons }) {
   const offers = row(buttons.map((one) => gameButton(one)));
   if (buttons.length <= MOST_UNFOLDED) return group(title, offers);
@@ -41,7 +45,9 @@ function gameMenu({ title, buttons }) {
   return html("details", { key: title }, html("summary", {}, title, html("small", {}, chosen.join(" · "))), offers);
 }
 
+/** @param {boolean} playing */
 function thisDevice(playing) {
+  /** @param {[string, string]} entry */
   const theme = ([name, label]) => choice({ label, chosen: state.theme === name }, () => keep({ theme: name }));
   return group(
     "This device",

@@ -23,6 +23,7 @@ export function putBackCard() {
   return card("put-back", heading("Put the table back"), offers(list, buttons), entries(list), again());
 }
 
+/** @param {api.OrderView[]} list */
 function entries(list) {
   const all = numbered(list);
   return [
@@ -31,6 +32,7 @@ function entries(list) {
   ];
 }
 
+/** @param {NumberedOrder} order */
 function entry(order) {
   const { number, text, check, parts } = order;
   const fixes = parts.map(({ fix }) => fix).filter(Boolean);
@@ -58,6 +60,7 @@ function entry(order) {
   );
 }
 
+/** @param {api.OrderView[]} list @param {Child[]} buttons */
 function offers(list, buttons = []) {
   const open = list.filter(({ check, kind }) => (check === "waiting" || check === "wrong") && kind !== "remove");
   async function moveThem() {

@@ -14,7 +14,9 @@ const LINES_BESIDE_ORDERS = 4;
 const LINES_ALONE = 12;
 
 let shownNews = "";
+/** @type {Element | null} */
 let shownPick = null;
+/** @type {Element | null} */
 let shownNext = null;
 
 export function drawPanel() {
@@ -41,6 +43,7 @@ export function drawPanel() {
   keepInSight(panel);
 }
 
+/** @param {HTMLElement} panel */
 function keepInSight(panel) {
   const { view, question } = state;
   const news = JSON.stringify([
@@ -66,7 +69,9 @@ function keepInSight(panel) {
 function latest() {
   const { latest: lines, orders: list } = state.view;
   const rolls = lines.filter(({ roll }) => roll);
+  /** @param {api.Line} line */
   const overrule = (line) => line.roll && !line.roll.void && !state.replay && (() => pickRoll(rolls.indexOf(line)));
+  /** @param {api.Line[]} some */
   const told = (some) =>
     some.length > 0 &&
     html(
@@ -86,8 +91,10 @@ function placing() {
   return card("placing", heading(state.placing.placing), stop);
 }
 
+/** @param {api.Dispute} dispute */
 function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, buttons }) {
   const figure = figureNamed(name);
+  /** @param {string} label @param {Point} at_mm */
   const byHand = (label, at_mm) => button({ key: label, class: "offer", onclick: () => carry(name, at_mm) }, label);
   const handy = figure && movesByHand(figure);
   const hasGhost = ghost_mm && seen_mm && String(ghost_mm) !== String(belongs_mm);
@@ -119,6 +126,7 @@ function tags() {
   const ids = looseTags()
     .map((piece) => piece.id)
     .sort((a, b) => a - b);
+  /** @param {number} id */
   const chip = (id) =>
     button(
       { key: id, "aria-label": `Tag ${id}`, "aria-pressed": state.question?.tag === id, onclick: () => pickTag(id) },

@@ -13,6 +13,7 @@ export async function openReport() {
   if (state.sheet?.id === id) change({ sheet: { ...state.sheet, report } });
 }
 
+/** @param {Sheet} sheet */
 export function reportSheet({ report, shown }) {
   const title = "Report a problem";
   if (!report) return { title, body: html("p", { role: "status" }, "Gathering the last pictures…") };
@@ -42,9 +43,15 @@ export function reportSheet({ report, shown }) {
   return { title, body };
 }
 
-/** Every picture, small, and one of them large: at first the newest. */
+/**
+ * Every picture, small, and one of them large: at first the newest.
+ * @param {ProblemReport} report
+ * @param {api.Picture} shown
+ */
 function gallery({ id, pictures }, shown = pictures.at(-1)) {
+  /** @param {api.Picture} picture @param {Record<string, string>} [more] */
   const source = ({ file }, more) => address("report/picture", { id, file, ...more });
+  /** @param {api.Picture} picture */
   const thumbnail = (picture) =>
     button(
       {
@@ -52,7 +59,7 @@ function gallery({ id, pictures }, shown = pictures.at(-1)) {
         "aria-pressed": picture === shown,
         onclick: () => change({ sheet: { ...state.sheet, shown: picture } }),
       },
-      html("img", { src: source(picture, { small: 1 }), alt: "" }),
+      html("img", { src: source(picture, { small: "1" }), alt: "" }),
       html("small", {}, picture.caption),
     );
   return html(

@@ -10,18 +10,19 @@ import { menuSheet } from "./menu.js";
 import { storySheet } from "./story.js";
 import { button, gameButton, icon, iconButton, row } from "./widgets.js";
 
+/** @type {Sheets} */
 const SHEETS = { menu: menuSheet, story: storySheet, confirm, camera: cameraSheet, invites: invitesSheet };
 
 const close = () => change({ sheet: null });
 
 export function startSheet() {
-  const dialog = byId("sheet");
+  const dialog = /** @type {HTMLDialogElement} */ (byId("sheet"));
   dialog.addEventListener("close", () => dialog.open || close());
   dialog.addEventListener("click", (event) => event.target === dialog && close());
 }
 
 export function drawSheet() {
-  const dialog = byId("sheet");
+  const dialog = /** @type {HTMLDialogElement} */ (byId("sheet"));
   if (!state.sheet) {
     dialog.close();
     return patch(dialog);
@@ -39,6 +40,7 @@ export function drawSheet() {
   if (!dialog.open) dialog.showModal();
 }
 
+/** @param {Sheet} sheet */
 function confirm({ button: offer }) {
   function onpress() {
     close();

@@ -6,10 +6,15 @@ import { state } from "../state.js";
 import { storyLine } from "./dice.js";
 import { button, card, heading, row } from "./widgets.js";
 
+/** @param {string} label @param {Handler} onclick @param {Attributes} more */
 const offer = (label, onclick, more = {}) => button({ key: label, class: "offer", onclick, ...more }, label);
 
-/** The last turn is open, and the others are a tap away. */
+/**
+ * The last turn is open, and the others are a tap away.
+ * @param {Sheet} sheet
+ */
 export function storySheet({ chapters }) {
+  /** @param {api.Chapter} chapter @param {number} n */
   const chapter = ({ turn, scene, lines }, n) =>
     html(
       "details",
@@ -31,6 +36,7 @@ export function storySheet({ chapters }) {
   return { title: "The story so far", body };
 }
 
+/** @param {api.Line[]} lines */
 const gist = (lines) =>
   lines
     .filter(({ loud }) => loud)
@@ -39,6 +45,7 @@ const gist = (lines) =>
 
 export function replayCard() {
   const { number, last } = state.replay;
+  /** @param {FieldEvent} event */
   const onchange = ({ target }) => showScene(Number(target.value));
   return card(
     "replay",
@@ -49,6 +56,7 @@ export function replayCard() {
 
 export function replayDock() {
   const { number, last, playing } = state.replay;
+  /** @param {string} sign @param {string} label @param {number} to */
   const step = (sign, label, to) =>
     button(
       {

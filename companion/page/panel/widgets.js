@@ -21,18 +21,27 @@ const ICONS = {
   tick: "M5 13l5 5L20 7",
 };
 
+/** @param {keyof typeof ICONS} name */
 export const icon = (name) =>
   svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+/** @param {Child} drawing */
 export const emblem = (drawing) =>
   svg("svg", { class: "emblem", viewBox: "-14 -14 28 28", "aria-hidden": true }, drawing);
+/** @param {TokenLook | undefined} figure */
 export const portrait = (figure) => figure && emblem(token(figure));
 
+/** @param {Attributes} attributes @param {...Child} children */
 export const button = (attributes, ...children) => html("button", { type: "button", ...attributes }, children);
 
+/** @param {keyof typeof ICONS} name @param {string} label @param {Handler} onclick */
 export const iconButton = (name, label, onclick) =>
   button({ key: name, class: "square", "aria-label": label, title: label, onclick }, icon(name));
 
-/** One of the engine's buttons. Its action is posted back as it came. */
+/**
+ * One of the engine's buttons. Its action is posted back as it came.
+ * @param {Offer} offer
+ * @param {{ primary?: boolean, ready?: boolean, onpress?: Setter<Offer> }} options
+ */
 export function gameButton(offer, { primary = offer.primary, ready = true, onpress = press } = {}) {
   const resting = state.busy || !ready || Boolean(offer.off);
   return button(
@@ -50,10 +59,14 @@ export function gameButton(offer, { primary = offer.primary, ready = true, onpre
   );
 }
 
+/** @param {...Child} children */
 export const row = (...children) => html("div", { class: "row" }, children);
+/** @param {string} name @param {...Child} children */
 export const card = (name, ...children) =>
   html("section", { key: name, class: `card ${name.split(" ")[0]}` }, children);
+/** @param {...Child} children */
 export const heading = (...children) => html("h2", {}, children);
+/** @param {string[]} lines */
 export const sentences = (lines, name = "why") =>
   lines.length > 0 &&
   html(
@@ -61,11 +74,14 @@ export const sentences = (lines, name = "why") =>
     { class: name },
     lines.map((line) => html("li", {}, line)),
   );
+/** @param {string} title @param {...Child} children */
 export const fold = (title, ...children) => html("details", { key: title }, html("summary", {}, title), children);
 
+/** @param {api.Track} track */
 export const track = ({ label, value, limit }) =>
   html("div", {}, html("dt", {}, label), html("dd", {}, value, limit !== null && html("small", {}, `/${limit}`)));
 
+/** @param {api.Track} track */
 export function gauge({ label, value, limit, detail }) {
   const share = `${limit > 0 ? 100 * Math.min(Math.max(value / limit, 0), 1) : 0}%`;
   return html(
@@ -78,6 +94,7 @@ export function gauge({ label, value, limit, detail }) {
   );
 }
 
+/** @param {api.Track} track */
 export function meter({ label, value, limit }) {
   const text = limit === null ? `${label} ${value}` : `${label} ${value} of ${limit}`;
   if (limit === null || limit > 8) return html("small", {}, text);
@@ -85,5 +102,8 @@ export function meter({ label, value, limit }) {
   return html("span", { class: "meter", role: "img", "aria-label": text, title: text }, pips);
 }
 
-/** What the game makes of a set-up. */
+/**
+ * What the game makes of a set-up.
+ * @param {string[] | undefined} lines
+ */
 export const reviewCard = (lines) => lines?.length > 0 && card("review", sentences(lines, "lines"));

@@ -1,0 +1,1 @@
+"""Checks for developers. None of this is shipped."""

@@ -1,0 +1,62 @@
+"""Check the page's JavaScript against the types that the server sends and takes: python -m tools.check_page"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from companion.guide.change import Request
+from companion.guide.guide import Outcome
+from companion.guide.view import GuideView
+from companion.reporting.compose import Summary
+from companion.running.eye import Backdrop
+from companion.running.session import Status
+from companion.web.guide_routes import EDITS, Go, Named
+from companion.web.routes import Act, Carry
+from engine.core.action import Question
+from engine.core.view import Chapter, Focus, ReplayFrame, View
+from engine.geometry.plane import Point
+from tools.page_types import declarations
+
+ROOT = Path(__file__).resolve().parent.parent
+DECLARATIONS = Path(".page_cache", "api.d.ts")  # tsconfig.json names it too
+TYPESCRIPT = "typescript@5.9.3"
+
+TABLES: dict[str, dict[str, object]] = {
+    "Events": {
+        "view": View | None,
+        "status": Status,
+        "carrying": dict[str, Point],
+        "picture": str | None,
+        "overhead": Backdrop | None,
+        "guide": GuideView | None,
+    },
+    "Requests": {"act": Act, "ask": Question, "hand": Carry, "report": Request},
+    "GuideRequests": {
+        **EDITS,
+        "go": Go,
+        **dict.fromkeys(("save", "camera", "load", "discard"), Named),
+        **dict.fromkeys(("undo", "start", "lay-out", "carry-on", "afresh"), Request),
+    },
+    "Answers": {
+        "focus": Focus,
+        "story": tuple[Chapter, ...],
+        "scene": ReplayFrame,
+        "guide": Outcome,
+        "report": Summary,
+    },
+}
+
+
+def check(root: Path) -> int:
+    """Write the declarations under `root`, run the compiler on the page there, and return its exit status."""
+    npx = shutil.which("npx")
+    if npx is None:
+        sys.exit("Checking the page needs npx. Install Node.js.")
+    (root / DECLARATIONS).parent.mkdir(exist_ok=True)
+    (root / DECLARATIONS).write_text(declarations(TABLES), "utf-8")
+    return subprocess.run([npx, "--yes", "--package", TYPESCRIPT, "tsc"], cwd=root, check=False).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(check(ROOT))

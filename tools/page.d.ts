@@ -1,0 +1,184 @@
+// The types that the page's files share. Those under `api` are generated from the server's, by tools/check_page.py.
+
+// Geometry
+
+type Point = number[];
+type Ring = Point[];
+/** A rectangle on the screen, by its middle and half of each side. */
+type ScreenBox = { at_px: Point; half_px: Point };
+type Rectangle = { centre: Point; long: number; short: number; angle: number };
+
+// Elements
+
+/** Anything falsy but 0 is left out. */
+type Child = Node | string | number | boolean | null | undefined | Child[];
+type FieldEvent = { target: HTMLInputElement };
+type FormEvent = Event & { target: { elements: HTMLInputElement[] } };
+type Handler = () => unknown;
+type Setter<Value> = (value: Value) => unknown;
+
+interface Attributes {
+  [name: string]: unknown;
+  onclick?: Handler;
+  onchange?: (event: FieldEvent) => unknown;
+  onsubmit?: (event: FormEvent) => unknown;
+}
+
+interface Node {
+  /** Tells `patch` which old node a fresh one stands for. */
+  key?: unknown;
+}
+
+interface HTMLCanvasElement {
+  painted?: HTMLImageElement;
+}
+
+// The server's replies. Their envelopes are plain dictionaries in companion/web, so they are written out here.
+
+type Reply = { reasons: string[] };
+type GuideReply = Reply & Partial<api.Answers["guide"]> & { taken?: boolean };
+type ProblemReport = Reply & api.Answers["report"] & { id: string };
+type Invite = { seat: string; name: string; address: string; code: string[] };
+type GuideVerb = keyof api.GuideRequests;
+
+type Routes = {
+  act: { body: api.Requests["act"]; reply: Reply & { revision: number } };
+  ask: { body: api.Requests["ask"]; reply: Reply & { focus: unknown } };
+  hand: { body: api.Requests["hand"]; reply: Reply };
+  invites: { body: Record<string, never>; reply: Reply & { invites: Invite[]; local: boolean } };
+  report: { body: api.Requests["report"]; reply: ProblemReport };
+} & Record<`guide/${GuideVerb}`, { body: { id: string }; reply: GuideReply }>;
+
+// The state
+
+interface State {
+  // From the server
+  view: api.View | null;
+  /** The game has no place for this link's seat. */
+  unseated: boolean;
+  status: api.Status | null;
+  /** In the demo: where the hand put each figure, until the reader sees it. */
+  carrying: api.Events["carrying"];
+  /** The newest camera image that has loaded. */
+  picture: HTMLImageElement | null;
+  /** The newest straightened one. */
+  overhead: (api.Events["overhead"] & { href: string }) | null;
+  /** Set while the guide is open. */
+  guide: api.GuideView | null;
+  link: "connecting" | "live" | "lost";
+
+  // What the player has picked
+  question: api.Question | null;
+  /** The revision at which the player last picked a figure or tag. */
+  pickedAt: number | null;
+  /** Since the page was opened. */
+  hasPicked: boolean;
+  /** The engine's answer to the question. */
+  focus: (api.Focus & { asked: api.Question }) | null;
+  /** A figure's name. */
+  target: string | null;
+  /** An order's number. */
+  order: number | null;
+  /** A button whose action waits for a place on the map. */
+  placing: Offer | null;
+  replay: { number: number; last: number; playing: boolean; live: api.View } | null;
+  /** Real dice tapped so far. */
+  faces: number[];
+  drag: { figure: string; at_mm: Point; dropped?: boolean; astray?: boolean } | null;
+  /** The keyboard's place on the map. */
+  cursor_mm: Point | null;
+
+  // In the guide
+  tool: string;
+  /** What is drawn next. */
+  kinds: Record<"area" | "line" | "spot", string>;
+  /** The terrain in hand, and whether it has just been drawn. */
+  piece: { name: string; fresh?: boolean } | null;
+  /** The shape under a finger. */
+  sketch: { points_mm?: Point[]; closed?: boolean; by_mm?: Point } | null;
+  /** Those tapped so far. */
+  corners: Point[];
+  /** The figure being named. */
+  member: { tag: number | null } | null;
+  /** The force that figures join. */
+  side: string | null;
+  /** The kind that a tap puts down. */
+  mark: string | null;
+  unit: string;
+  /** What the last edit had to say. */
+  notes: string[];
+  /** How many edits and photos are on their way. */
+  waiting: number;
+
+  /** An action is on its way. */
+  busy: boolean;
+  dismissedRefusal: string | null;
+  toast: string[] | null;
+  sheet: Sheet | null;
+
+  // Kept on this device
+  theme: string;
+  /** Quarter turns of the map, clockwise. */
+  turns: number;
+  /** In play, the map lies over the camera's picture. */
+  overPicture: boolean;
+  overPictureInGuide: boolean;
+  speaks: boolean;
+  showsThreat: boolean;
+}
+
+/** The open dialog. Each has only the fields that are listed under its name. */
+interface Sheet {
+  name: "menu" | "camera" | "tables" | "confirm" | "story" | "invites" | "report" | "save" | "table" | "homebrew";
+  // confirm
+  button?: Offer;
+  // story
+  chapters?: api.Chapter[];
+  // invites
+  invites?: Invite[];
+  local?: boolean;
+  // report
+  id?: string;
+  report?: ProblemReport;
+  shown?: api.Picture;
+  // save and homebrew
+  called?: string;
+  // save
+  taken?: string;
+  // table
+  table?: string;
+  sure?: boolean;
+  // homebrew
+  section?: string;
+  was?: string;
+  model?: string;
+  values?: FormValues;
+}
+
+type Sheets = Partial<Record<Sheet["name"], (sheet: Sheet) => { title: string; body: Child }>>;
+type FormValue = api.FormField["default"];
+type FormValues = Record<string, FormValue>;
+
+// The map and the guide
+
+/** What a figure's token is drawn from, in a game or in the guide. */
+type TokenLook = Pick<api.FigureView, "team" | "badge"> & Partial<Pick<api.FigureView, "down" | "square">>;
+/** A button of the engine's, or a number key that the page makes in its likeness. */
+type Offer = Pick<api.Button, "label" | "action"> & Partial<api.Button>;
+/** The orders that share a number. */
+type NumberedOrder = api.OrderView & { parts: api.OrderView[] };
+type Drag = { move: Setter<Point>; drop: Setter<Point>; cancel: Handler };
+type Layers = Record<string, () => Child>;
+type Choice = { label: string; key?: string; detail?: Child; chosen?: boolean };
+
+interface GuideStep {
+  name?: string;
+  title: string;
+  hint: () => string;
+  panel: () => Child;
+  stage?: () => Child;
+  scene?: () => { terrain?: api.TerrainView[]; margin_mm?: number; layers: Layers };
+  onward?: () => { label?: string; detail?: Child; blocked?: boolean };
+  tap?: Setter<Point>;
+  grab?: (from_mm: Point) => Drag;
+}
