@@ -169,6 +169,7 @@ type Offer = Pick<api.Button, "label" | "action"> & Partial<api.Button>;
 type NumberedOrder = api.OrderView & { parts: api.OrderView[] };
 type Drag = { move: Setter<Point>; drop: Setter<Point>; cancel: Handler };
 type Layers = Record<string, () => Child>;
+type GuideOption = api.GuideView["games"][number];
 type Choice = { label: string; key?: string; detail?: Child; chosen?: boolean };
 
 interface GuideStep {

@@ -57,7 +57,7 @@ const problem = () => gamePart().problem && card("notice", html("p", {}, icon("w
  * Only the chosen one is described, to keep the list short.
  * @param {string} name
  * @param {string} title
- * @param {api.Option[]} options
+ * @param {GuideOption[]} options
  * @param {(key: string) => api.Choose} fields
  */
 const described = (name, title, options, fields) =>
@@ -106,7 +106,7 @@ function marks() {
 
 function houseRules() {
   const { switches } = gamePart();
-  /** @param {api.Option} one */
+  /** @param {GuideOption} one */
   const rule = (one) => toggle(one, choose({ switches: { [one.key]: !one.chosen } }));
   const on = switches.filter((one) => one.chosen).map((one) => one.label);
   return (

@@ -47,7 +47,7 @@ export const carryOn = () => moveOn("carry-on");
 const importButton = () => offer("Import a table", () => chooseFile({}, (file) => sendFile("import", file)));
 
 function savedList() {
-  /** @param {api.Option} option */
+  /** @param {GuideOption} option */
   const entry = ({ key: name, detail }) =>
     html(
       "li",

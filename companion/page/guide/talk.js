@@ -54,7 +54,7 @@ export async function moveOn(verb, body) {
   change({ busy: false });
 }
 
-/** @param {api.Go["step"]} step */
+/** @param {api.GuideView["step"]} step */
 export const go = (step) => moveOn("go", { step });
 export const letGo = () => change(NOTHING_IN_HAND);
 export const undoEdit = () =>

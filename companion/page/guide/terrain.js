@@ -102,7 +102,10 @@ function pieceCard() {
   const piece = pickedPiece();
   if (!piece) return null;
   const { squared } = terrainPart();
-  /** @param {"describe" | "shift"} verb @param {Partial<api.Describe & api.Shift>} fields */
+  /**
+   * @param {"describe" | "shift"} verb
+   * @param {Partial<api.GuideRequests["describe"] & api.GuideRequests["shift"]>} fields
+   */
   const edit = async (verb, fields) => {
     const { picked } = await send(verb, { piece: state.piece.name, ...fields });
     if (picked && state.piece) change({ piece: { ...state.piece, name: picked } });
