@@ -100,7 +100,7 @@ class Service:
 
     def _obey(self, command: Command) -> object:
         session = self._referee.session
-        if command.seat not in session.game.seats(session.state):
+        if command.seat not in session.game.seating.seats(session.state):
             raise RefusedError(CoreReason.NO_SEAT())
         if command.verb in ("suggest", "open") and command.seat != HOST:
             raise RefusedError(CoreReason.HOSTS_ONLY())

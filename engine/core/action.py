@@ -70,7 +70,7 @@ class Question(Record, frozen=True):
     tag: int | None = None  # in place of a figure: a tag that nobody owns
     roll: Index | None = None  # or one of the last action's rolls, to overrule
     story: bool = False  # or the whole log, answered with `Chapter`s
-    scene: Annotated[int, Meta(ge=0)] | None = None  # or the table after so many deeds, answered with a `Scene`
+    scene: Annotated[int, Meta(ge=0)] | None = None  # or the table after so many actions, as a `ReplayFrame`
 
 
 class RefusedError(Exception):

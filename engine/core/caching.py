@@ -1,4 +1,4 @@
-"""Rules ask for the same board at every turn of a ruling, and hashing a table's terrain costs more than most do."""
+"""Cache by identity. Rules ask for the same board very often, and hashing its terrain would cost too much."""
 
 from collections.abc import Callable
 from operator import is_

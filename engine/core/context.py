@@ -1,4 +1,4 @@
-"""What a rule works with: the draft state, the dice and the story."""
+"""The context that a rule runs in: the draft state, the dice, the players' choices and the log."""
 
 import hashlib
 from collections import Counter

@@ -22,10 +22,10 @@ class Referee:
         self._settings, self._find = settings, find
         self.session, notices = open_session(settings, find)
         self._notices = tuple(notices)
-        self._watcher = MoveDetector(remembers=not settings.demo)
-        self._steward = self._watcher.steward
+        self._detector = MoveDetector(remembers=not settings.demo)
+        self._progress = self._detector.progress
         if len(self.session.journal):
-            self._steward.resumed()
+            self._progress.resumed()
         self._story: Replay | None = None
         self._rewinds = 0
         self.paused = False
@@ -45,7 +45,7 @@ class Referee:
         try:
             self._take(action, command)
         except RefusedError as error:
-            self._watcher.refuse_drag(action, error)
+            self._detector.refuse_drag(action, error)
             raise
         self._follow_table()
 
@@ -58,24 +58,24 @@ class Referee:
             self._follow_table()
 
     def observe(self, seen: dict[int, Seen], error_mm: float, now_s: float = 0.0) -> None:
-        self._watcher.observe(seen)
+        self._detector.observe(seen)
         seen_mm = {tag: one.at_mm for tag, one in seen.items()}
-        self._steward.observe(self.session.game, self.session.state, seen_mm, error_mm, now_s)
+        self._progress.observe(self.session.game, self.session.state, seen_mm, error_mm, now_s)
         self._follow_table()
 
     def pause(self, on: bool) -> None:
         """What is moved meanwhile is pointed out afterwards, and never played."""
         was_paused, self.paused = self.paused, on
         if was_paused and not on:
-            self._watcher.restart()
+            self._detector.restart()
             self._follow_table()
 
     def camera_off(self) -> None:
-        self._watcher.observe({})
-        self._steward.camera_off()
+        self._detector.observe({})
+        self._progress.camera_off()
 
     def ask(self, seat: str, question: Question) -> Focus:
-        return focus_of(self.session, self._watcher, seat, question)
+        return focus_of(self.session, self._detector, seat, question)
 
     def chapters(self, seat: str = HOST) -> tuple[Chapter, ...]:
         return self._told().chapters(seat)
@@ -87,8 +87,8 @@ class Referee:
         return suggest(self.session.game, self.session.state)
 
     def views(self) -> dict[str, View]:
-        seats = self.session.game.seats(self.session.state)
-        return {seat: view_of(self.session, self._watcher, seat, self._rewinds, self._notices) for seat in seats}
+        seats = self.session.game.seating.seats(self.session.state)
+        return {seat: view_of(self.session, self._detector, seat, self._rewinds, self._notices) for seat in seats}
 
     def _told(self) -> Replay:
         if self._story is None or self._story.revision != self.revision:
@@ -96,18 +96,18 @@ class Referee:
         return self._story
 
     def _restart(self) -> None:
-        self._watcher.restart()
-        self._steward.restart()
+        self._detector.restart()
+        self._progress.restart()
 
     def _take(self, action: Action, command: str, *, seen: bool = False) -> None:
         game, before = self.session.game, self.session.state
         try:
             if action.kind == Kind.DISMISS:
-                self._watcher.dismiss(action)
+                self._detector.dismiss(action)
             elif action.kind == Kind.TIDIED:
-                self._steward.tidied()
+                self._progress.tidied()
             elif action.kind == Kind.SET_OUT:
-                self._steward.packed_away(before)
+                self._progress.packed_away(before)
             elif action.kind in (Kind.UNDO, *rerolls.KINDS):
                 self._jump(action, command)
             elif action.kind == Kind.NEW_GAME:
@@ -118,8 +118,8 @@ class Referee:
                     self._retag()
                     before = self.session.state
                 self.session.act(action, command)
-                self._watcher.acted(self.session.state, action)
-                self._steward.acted(game, before, self.session.state, action, seen=seen)
+                self._detector.acted(self.session.state, action)
+                self._progress.acted(game, before, self.session.state, action, seen=seen)
         except CannotSaveError as error:
             self._notices = (f"{CANNOT_SAVE} {error}",)
             raise RefusedError(CoreReason.CANNOT_SAVE(notice=self._notices[0]), for_now=True) from None
@@ -131,26 +131,26 @@ class Referee:
         """The game changes in a way that the table has not."""
         before = self.session.state
         if action.kind == Kind.UNDO:
-            self.session.undo_deed(command)
+            self.session.undo_last_action(command)
         else:
             self.session.act(action, command)
         self._rewinds += 1
-        self._watcher.rewound(self.session.state)
-        self._steward.jumped(before, self.session.state, undone=action.kind == Kind.UNDO)
+        self._detector.rewound(self.session.state)
+        self._progress.jumped(before, self.session.state, undone=action.kind == Kind.UNDO)
 
     def _retag(self) -> None:
-        if action := self._watcher.retag(self.session.game, self.session.state):
+        if action := self._detector.retag(self.session.game, self.session.state):
             self.session.act(action)
 
     def _proposals(self) -> list[Action]:
         game, state = self.session.game, self.session.state
         if self.paused:
             return []
-        if self._steward.has_seen_it_done(game, state):
+        if self._progress.has_seen_it_done(game, state):
             return [Action(Kind.CONFIRM, tool="seen")]
-        if not state.orders and (retag := self._watcher.retag(game, state)):
+        if not state.orders and (retag := self._detector.retag(game, state)):
             return [retag]
-        return self._watcher.proposals(game, state)
+        return self._detector.proposals(game, state)
 
     def _follow_table(self) -> None:
         """Take the moves that the camera proposes. One may clear the way for another, so go round until none does."""
@@ -165,4 +165,4 @@ class Referee:
             if self.revision == before:
                 break
         for action, reason in refusals:
-            self._watcher.refuse_seen(self.session.state, action, reason)
+            self._detector.refuse_seen(self.session.state, action, reason)

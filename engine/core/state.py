@@ -86,7 +86,7 @@ class Option(Struct, frozen=True):
 
 
 class Request(Struct, frozen=True):
-    """What a rule asks of the players: real dice, or one of `options`. See `Play.roll` and `Play.choose`."""
+    """What a rule asks of the players: real dice, or one of `options`. See `Context.roll` and `Context.choose`."""
 
     label: str
     kind: str = ""

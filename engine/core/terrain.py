@@ -15,6 +15,7 @@ from storage.errors import InputError
 from storage.names import pick
 from storage.shapes import Mat, Terrain
 
+FIRST_TERRAIN_TAG = 200
 MAX_SQUARES = 60_000
 MAX_POINTS = 50_000  # corners and squares, in all the terrain
 HOLLOW, OPENINGS = ("building", "shed"), ("door", "window", "locked-door", "barred-window", "doorway")

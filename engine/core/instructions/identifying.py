@@ -1,4 +1,4 @@
-"""Words that single out nameless miniatures, for someone who looks at the table."""
+"""Single out nameless miniatures in words, for someone who looks at the table."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.core.instructions.place_words import WAYS, place
 from engine.core.instructions.table_model import TableModel
+from engine.core.space import WAYS
 from engine.geometry.plane import Floats, Point
 
 TOUCHING, APART = 1.5, 1.9  # a diagonal neighbour is within the first; one with a square between is past the second
@@ -19,33 +19,23 @@ LANDMARKS_TRIED = 5
 RANKS, RANK_MARGIN = ("second", "third", "fourth"), 1.0
 
 
-def one(table: TableModel, name: str) -> str:
-    """Never fails: at worst it counts the way from something that players know."""
-    if noun := table.nouns[name]:
-        found = next(_descriptions(table, [name]), "") or ("" if table.snaps else next(_ranks(table, name), ""))
-        return found or f"the {noun} standing {place(table, table.place_of(name), name).words}"
-    return name
-
-
-def several(table: TableModel, names: Sequence[str]) -> str:
-    """Nothing, if no short phrase means these and no others."""
-    if found := next(_descriptions(table, names), ""):
-        return found
+def middle_of(table: TableModel, names: Sequence[str]) -> str | None:
+    """Find the miniature that touches all the others of a group, and no other like them."""
     like = table.like(table.nouns[names[0]])
     members = {table.index[name] for name in names}
     for name in names:
         distances = table.distances(table.place_of(name))
         if all(set(np.flatnonzero(like & (distances <= within))) == members for within in (TOUCHING, APART)):
-            return f"{one(table, name)} and the {'one' if len(names) == 2 else len(names) - 1} next to it"
-    return ""
+            return name
+    return None
 
 
 def near(table: TableModel, one_mm: Point, other_mm: Point, within: float) -> bool:
     return math.dist(one_mm, other_mm) / table.unit_mm <= within
 
 
-def _descriptions(table: TableModel, names: Sequence[str]) -> Iterator[str]:
-    """The easiest to follow first. Each leaves a margin that the eye can see."""
+def descriptions(table: TableModel, names: Sequence[str]) -> Iterator[str]:
+    """Yield phrases that mean just these miniatures, the easiest first. Each leaves a margin that the eye can see."""
     noun, mine = table.nouns[names[0]], [table.index[name] for name in names]
     rivals = table.like(noun)
     rivals[mine] = False
@@ -74,8 +64,8 @@ def _descriptions(table: TableModel, names: Sequence[str]) -> Iterator[str]:
                 yield f"{the} {side}ernmost {kind} by {landmark}"
 
 
-def _ranks(table: TableModel, name: str) -> Iterator[str]:
-    """With no squares to count, this beats a long way from a landmark."""
+def ranks(table: TableModel, name: str) -> Iterator[str]:
+    """Yield phrases such as "the second zombie from the east". By eye, they beat a long way from a landmark."""
     noun, mine = table.nouns[name], table.index[name]
     rivals = table.like(noun)
     rivals[mine] = False
@@ -92,7 +82,7 @@ def _ranks(table: TableModel, name: str) -> Iterator[str]:
 def _bearings(
     table: TableModel, from_mm: Point, distances: Floats, mine: int, rivals: NDArray[np.bool_]
 ) -> Iterator[str]:
-    """It lies squarely that way, and no rival that lies even roughly that way is as near."""
+    """Yield the compass points in which it lies squarely, where no rival that lies even roughly that way is as near."""
     offsets_mm = table.at_mm - from_mm
     for side, (axis, sign) in WAYS.items():
         along_mm, across_mm = sign * offsets_mm[:, axis], np.abs(offsets_mm[:, 1 - axis])

@@ -11,6 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.position import Mark
+from engine.core.space import Space
 from engine.core.terrain import ENCLOSURES, OPENING_MM, OPENINGS, PAINT, Feature, grid_of, shape_of
 from engine.core.words import COMPASS, compass
 from engine.geometry.plane import Floats, Point
@@ -31,11 +32,12 @@ class ReferencePoint(NamedTuple):
     at_mm: Point
     cost: float = 0.0
     reach_mm: tuple[float, ...] = NO_SIZE
+    part_of: str = ""  # the landmark whose end or corner it is
 
 
 class Landmarks(NamedTuple):
     shapes: dict[str, BaseGeometry]  # by the name that is spoken
-    anchors: list[ReferencePoint]
+    points: list[ReferencePoint]
     marks: dict[str, ReferencePoint]  # by the mark's own name
     openings: tuple[str, ...]
 
@@ -45,8 +47,9 @@ def base_reach_mm(base_mm: float, *, square: bool) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=8)
-def landmarks_of(mat: Mat, terrain: tuple[Feature, ...], marks: tuple[Mark, ...], snaps: bool) -> Landmarks:
-    """Two hedges, "hedge" and "hedge 2", look alike on the table, so neither will do."""
+def landmarks_of(space: Space, terrain: tuple[Feature, ...], marks: tuple[Mark, ...]) -> Landmarks:
+    """Find the landmarks. Two hedges, "hedge" and "hedge 2", look alike on the table, so neither is one."""
+    mat, has_cells = space.mat, space.has_cells
     stems = [re.sub(r" \d+$", "", feature.name) for feature in terrain]
     shapes = {
         called(feature): shape_of(mat, feature)
@@ -54,22 +57,22 @@ def landmarks_of(mat: Mat, terrain: tuple[Feature, ...], marks: tuple[Mark, ...]
         if stem == feature.name and stems.count(stem) == 1 and feature.kind not in PAINT
     }
     grid = grid_of(mat)
-    inset_mm = grid.square_mm / 2 if snaps else 0.0
-    size_mm = (grid.columns * grid.square_mm, grid.rows * grid.square_mm) if snaps else (mat.width_mm, mat.depth_mm)
-    anchors = _corners("the table", (0.0, 0.0, *size_mm), inset_mm)
+    inset_mm = grid.square_mm / 2 if has_cells else 0.0
+    size_mm = (grid.columns * grid.square_mm, grid.rows * grid.square_mm) if has_cells else (mat.width_mm, mat.depth_mm)
+    points = _corners("the table", (0.0, 0.0, *size_mm), inset_mm)
     for name, shape in shapes.items():
         on_lines = all(abs(math.remainder(side_mm, grid.square_mm)) < 1 for side_mm in shape.bounds)
-        if shape.area > 0.99 * shape.envelope.area and (on_lines or not snaps):
-            anchors += _corners(name, shape.bounds, inset_mm)
-        if not snaps:
-            anchors += _by_eye(name, shape)
-    if snaps:
-        return Landmarks(shapes, anchors, {}, ())
+        if shape.area > 0.99 * shape.envelope.area and (on_lines or not has_cells):
+            points += _corners(name, shape.bounds, inset_mm)
+        if not has_cells:
+            points += _by_eye(name, shape)
+    if has_cells:
+        return Landmarks(shapes, points, {}, ())
     openings = dict(_openings(mat, terrain))
-    anchors += [ReferencePoint(name, _middle_mm(shape), END_COSTS) for name, shape in openings.items()]
+    points += [ReferencePoint(name, _middle_mm(shape), END_COSTS) for name, shape in openings.items()]
     spots = _marks(marks, shapes)
     shapes |= openings | {spot.name: shapely.Point(spot.at_mm) for spot in spots.values()}
-    return Landmarks(shapes, [*anchors, *spots.values()], spots, tuple(openings))
+    return Landmarks(shapes, [*points, *spots.values()], spots, tuple(openings))
 
 
 def called(feature: Feature) -> str:
@@ -84,7 +87,7 @@ def _with_article(name: str) -> str:
 
 
 def _marks(marks: tuple[Mark, ...], terrain: dict[str, BaseGeometry]) -> dict[str, ReferencePoint]:
-    """A place to search has nothing on the table to show for it."""
+    """Return the marks that players can see. A place to search has nothing on the table to show for it."""
     shown = [mark for mark in marks if mark.name.strip() and mark.kind != "search"]
     found = {}
     for mark in shown:
@@ -96,7 +99,7 @@ def _marks(marks: tuple[Mark, ...], terrain: dict[str, BaseGeometry]) -> dict[st
 
 
 def _openings(mat: Mat, terrain: tuple[Feature, ...]) -> Iterator[tuple[str, BaseGeometry]]:
-    """A building's only doorway, door or window."""
+    """Yield each doorway, door or window that is its building's only one."""
     openings = [feature for feature in terrain if feature.kind in OPENINGS]
     for building in (f for f in terrain if f.kind in ENCLOSURES and not f.name[-1].isdigit()):
         own = [f for f in openings if shape_of(mat, f).distance(shape_of(mat, building)) <= OPENING_MM]
@@ -107,21 +110,22 @@ def _openings(mat: Mat, terrain: tuple[Feature, ...]) -> Iterator[tuple[str, Bas
 
 
 def _by_eye(name: str, shape: BaseGeometry) -> list[ReferencePoint]:
-    """A small piece as a whole, and the two ends of a long one, however it is turned."""
+    """Return points to judge from: a small piece as a whole, and the two ends of a long one."""
     hull, middle_mm = shape.convex_hull.buffer(0.5, join_style="mitre"), _middle_mm(shape)
     corners_mm = shapely.get_coordinates(shapely.oriented_envelope(hull))
     across, along = sorted(np.diff(corners_mm[:3], axis=0), key=lambda side: math.hypot(*side))
-    length_mm, anchors = math.hypot(*along), []
+    length_mm, points = math.hypot(*along), []
     if length_mm <= SMALL_MM:
         rays = shapely.linestrings([(middle_mm, middle_mm + SMALL_MM * heading) for heading in HEADINGS])
         reach_mm = tuple(shapely.length(shapely.intersection(rays, hull)).tolist())
-        anchors.append(ReferencePoint(name, middle_mm, PIECE_COSTS, reach_mm))
+        points.append(ReferencePoint(name, middle_mm, PIECE_COSTS, reach_mm))
     if length_mm >= max(LONG * math.hypot(*across), SMALL_MM / 2):
         ends_mm = [_point(corners_mm[:4].mean(axis=0) + sign * along / 2) for sign in (-1, 1)]
-        anchors += [
-            ReferencePoint(f"the {compass(middle_mm, end, 4)} end of {name}", end, END_COSTS) for end in ends_mm
+        points += [
+            ReferencePoint(f"the {compass(middle_mm, end, 4)} end of {name}", end, END_COSTS, part_of=name)
+            for end in ends_mm
         ]
-    return anchors
+    return points
 
 
 def _corners(name: str, bounds_mm: tuple[float, float, float, float], inset_mm: float) -> list[ReferencePoint]:
@@ -131,7 +135,7 @@ def _corners(name: str, bounds_mm: tuple[float, float, float, float], inset_mm: 
         return [ReferencePoint(name, (west + inset_mm, south + inset_mm))]
     cost = CORNER_COSTS if inset_mm else END_COSTS  # with no squares to count, being near matters more
     return [
-        ReferencePoint(f"the {row}-{column} corner of {name}", (x_mm, y_mm), cost)
+        ReferencePoint(f"the {row}-{column} corner of {name}", (x_mm, y_mm), cost, part_of=name)
         for row, y_mm in (("south", south + inset_mm), ("north", north - inset_mm))
         for column, x_mm in (("west", west + inset_mm), ("east", east - inset_mm))
     ]

@@ -9,9 +9,10 @@ import numpy as np
 import shapely
 
 from engine.core.instructions.landmarks import HEADINGS, ReferencePoint
-from engine.core.instructions.place_words import WORDS_ERR_MM, half_inches, place, way
+from engine.core.instructions.place_words import WORDS_ERR_MM, Place, by_eye
 from engine.core.instructions.table_model import TableModel
 from engine.core.instructions.tasks import Task
+from engine.core.space import half_inches
 from engine.core.words import COMPASS, compass, inches_aloud
 from engine.geometry.plane import INCH_MM, Point, distances_to_segment_mm
 
@@ -24,42 +25,44 @@ SHORT_MM = 2.2 * INCH_MM  # up to this, the gap that is left is worth saying
 CORNER_MM = 2 * INCH_MM  # a bend this near to a corner or an end goes round it
 
 
-class Steer(NamedTuple):
+class MoveWords(NamedTuple):
     words: str  # neighbours for which these are the same are moved by one order
     more: str = ""  # for one miniature alone
 
 
-def steer(table: TableModel, task: Task) -> Steer:
+def word_move(table: TableModel, task: Task) -> MoveWords:
     mover, order = task.miniature.name, task.order
     start_mm, end_mm = task.from_mm or order.to_mm, order.to_mm
     path_mm = (start_mm, *order.path_mm[1:-1], end_mm)
     is_bent = distances_to_segment_mm(path_mm, start_mm, end_mm).max() > STRAIGHT_MM
     detour = _detour(table, mover, path_mm) if is_bent else ""
-    target = table.anchor_named(order.target)
+    target = table.point_named(order.target)
     if touched := table.touched(mover, end_mm):
         name = order.target if order.target in touched else touched[0]
-        return Steer(f"{_into_contact(table, name, start_mm, end_mm)}{detour}")
+        return MoveWords(f"{_into_contact(table, name, start_mm, end_mm)}{detour}")
     length = half_inches(math.dist(start_mm, end_mm))
     if not length:
-        return Steer(NUDGE)
+        return MoveWords(NUDGE)
     if math.dist(start_mm, end_mm) > FAR_MM or table.roof(start_mm) != table.roof(end_mm):
-        return Steer(_to(place(table, end_mm, mover).words))
+        return MoveWords(_to(by_eye(table, end_mm, mover)))
     if target and not is_bent and _is_ahead(target, start_mm, end_mm, length):
-        return Steer(f"{inches_aloud(length)} straight at {target.name}", _short_of(table, mover, target, end_mm))
-    effort, ending = place(table, end_mm, mover)
-    if ending.startswith("at "):
-        return Steer(f"{_to(ending)}{detour}")
+        return MoveWords(f"{inches_aloud(length)} straight at {target.name}", _short_of(table, mover, target, end_mm))
+    ending = by_eye(table, end_mm, mover)
+    effort = ending.effort
+    if ending.landmark:
+        return MoveWords(f"{_to(ending)}{detour}")
     straight = _straight(table, mover, start_mm, end_mm, aimed=not is_bent and effort > VERY_EASY)
     if target and effort <= EASY and (is_bent or not straight):
         walked = half_inches(sum(math.dist(*leg_mm) for leg_mm in pairwise(path_mm)))
-        return Steer(f"{inches_aloud(walked)} toward {target.name}{detour}, ending {ending}")
+        return MoveWords(f"{inches_aloud(walked)} toward {target.name}{detour}, ending {ending.words}")
     if straight:
-        return Steer(f"{straight}{detour}")
-    return Steer(f"{_to(ending) if effort <= EASY else way(table, start_mm, end_mm) or NUDGE}{detour}")
+        return MoveWords(f"{straight}{detour}")
+    words = _to(ending) if effort <= EASY else table.space.offset_words(start_mm, end_mm) or NUDGE
+    return MoveWords(f"{words}{detour}")
 
 
-def _to(place_words: str) -> str:
-    return f"to {place_words[3:]}" if place_words.startswith("at ") else f"to a spot {place_words}"
+def _to(place: Place) -> str:
+    return f"to {place.landmark}" if place.landmark else f"to a spot {place.words}"
 
 
 def _into_contact(table: TableModel, name: str, start_mm: Point, end_mm: Point) -> str:
@@ -69,9 +72,9 @@ def _into_contact(table: TableModel, name: str, start_mm: Point, end_mm: Point) 
     return f"into contact with {name}" + ("" if is_nearest else f", on the {compass(other_mm, end_mm)} side")
 
 
-def _is_ahead(anchor: ReferencePoint, start_mm: Point, end_mm: Point, length: float) -> bool:
-    share = length * INCH_MM / max(math.dist(start_mm, anchor.at_mm), 1.0)
-    told_mm = [start + share * (aim - start) for start, aim in zip(start_mm, anchor.at_mm, strict=True)]
+def _is_ahead(point: ReferencePoint, start_mm: Point, end_mm: Point, length: float) -> bool:
+    share = length * INCH_MM / max(math.dist(start_mm, point.at_mm), 1.0)
+    told_mm = [start + share * (aim - start) for start, aim in zip(start_mm, point.at_mm, strict=True)]
     return share <= 1.1 and math.dist(told_mm, end_mm) <= WORDS_ERR_MM
 
 
@@ -79,9 +82,10 @@ def _short_of(table: TableModel, mover: str, target: ReferencePoint, end_mm: Poi
     if target.name not in table.index:
         return ""
     gap_mm = table.gaps_mm(mover, end_mm)[table.index[target.name]]
-    return f", stopping {inches_aloud(half_inches(gap_mm)) if half_inches(gap_mm) else 'just'} short" * int(
-        gap_mm < SHORT_MM
-    )
+    if gap_mm >= SHORT_MM:
+        return ""
+    gap = half_inches(gap_mm)
+    return f", stopping {inches_aloud(gap) if gap else 'just'} short"
 
 
 def _straight(table: TableModel, mover: str, start_mm: Point, end_mm: Point, *, aimed: bool) -> str:
@@ -89,9 +93,9 @@ def _straight(table: TableModel, mover: str, start_mm: Point, end_mm: Point, *, 
     length, side = half_inches(math.dist(start_mm, end_mm)), compass(start_mm, end_mm)
     if math.dist(start_mm + HEADINGS[COMPASS.index(side)] * length * INCH_MM, end_mm) <= WORDS_ERR_MM:
         return f"{inches_aloud(length)} {side}"
-    near = (a for a in table.anchors() if aimed and a.name != mover and math.dist(a.at_mm, end_mm) <= FAR_MM)
-    ahead = [anchor for anchor in near if _is_ahead(anchor, start_mm, end_mm, length)]
-    aim = min(ahead, key=lambda anchor: anchor.cost + math.dist(anchor.at_mm, end_mm) / INCH_MM / 2, default=None)
+    near = (a for a in table.reference_points() if aimed and a.name != mover and math.dist(a.at_mm, end_mm) <= FAR_MM)
+    ahead = [point for point in near if _is_ahead(point, start_mm, end_mm, length)]
+    aim = min(ahead, key=lambda point: point.cost + math.dist(point.at_mm, end_mm) / INCH_MM / 2, default=None)
     return f"{inches_aloud(length)} straight at {aim.name}" if aim else ""
 
 
@@ -107,8 +111,8 @@ def _detour(table: TableModel, mover: str, path_mm: Sequence[Point]) -> str:
     if not pieces or not 0 < gaps_mm.min() <= max(table.reach_mm(mover)) + STRAIGHT_MM:
         return ""
     name = pieces[gaps_mm.argmin()]
-    parts = [a for a in known.anchors if a.name.endswith((f" end of {name}", f" corner of {name}"))]
-    part = min(parts, key=lambda anchor: math.dist(anchor.at_mm, bend_mm), default=None)
+    parts = [a for a in known.points if a.part_of == name]
+    part = min(parts, key=lambda point: math.dist(point.at_mm, bend_mm), default=None)
     if part and math.dist(part.at_mm, bend_mm) <= CORNER_MM:
         return f", round {part.name}"
     middle = known.shapes[name].centroid

@@ -1,4 +1,4 @@
-"""The miniatures as they stand while errands are run, and the landmarks that players can see among them."""
+"""The miniatures as they stand while tasks are run, and the landmarks that players can see among them."""
 
 import math
 from collections.abc import Iterator
@@ -13,8 +13,8 @@ from engine.core.instructions.landmarks import ReferencePoint, base_reach_mm, ca
 from engine.core.instructions.tasks import Task, TaskList
 from engine.core.kit.free_ground import TOUCH_MM
 from engine.core.state import State
-from engine.core.terrain import ROOFED, enclosure_at, grid_of, roof_at
-from engine.geometry.plane import INCH_MM, Floats, Point
+from engine.core.terrain import ROOFED, enclosure_at, roof_at
+from engine.geometry.plane import Floats, Point
 
 OVERLAP = 0.9  # of two bases' radii: nearer than this, there is no room for both
 
@@ -22,21 +22,21 @@ OVERLAP = 0.9  # of two bases' radii: nearer than this, there is no room for bot
 class TableModel:
     """Distances are in the players' unit: squares, or inches on free ground."""
 
-    def __init__(self, game: Game[Any], state: State[Any], work: TaskList) -> None:
-        self.snaps = game.snaps
-        self.unit_mm = grid_of(state.mat).square_mm if game.snaps else INCH_MM
-        figures = {task.miniature.name: task.miniature for task in work.errands} | dict(work.table)
+    def __init__(self, game: Game[Any], state: State[Any], task_list: TaskList) -> None:
+        self.space = game.rules.space(state.mat)
+        self.unit_mm = self.space.unit_mm
+        figures = {task.miniature.name: task.miniature for task in task_list.tasks} | dict(task_list.table)
         self.names = list(figures)
         self.index = {name: index for index, name in enumerate(figures)}
-        self.nouns = {name: game.noun(figure) if figure.profile else "" for name, figure in figures.items()}
+        self.nouns = {name: game.presenter.noun(figure) if figure.profile else "" for name, figure in figures.items()}
         self._noun_of = np.array(list(self.nouns.values()), dtype=str)
         self._named = [index for index, name in enumerate(figures) if not self.nouns[name]]
         self._radii_mm = np.array([figure.base_mm / 2 for figure in figures.values()])
         self._trays = np.array([figure.square for figure in figures.values()], dtype=bool)
         nowhere = (math.inf, math.inf)
-        places_mm = [figure.at_mm if name in work.table else nowhere for name, figure in figures.items()]
+        places_mm = [figure.at_mm if name in task_list.table else nowhere for name, figure in figures.items()]
         self.at_mm = np.array(places_mm, dtype=float).reshape(-1, 2)
-        self._state, self.known = state, landmarks_of(state.mat, state.terrain, state.marks, self.snaps)
+        self._state, self.known = state, landmarks_of(self.space, state.terrain, state.marks)
         self._terrain = self.known.shapes
         self._from_terrain: dict[str, tuple[Floats, Floats]] = {}
 
@@ -62,14 +62,14 @@ class TableModel:
         return [self.names[index] for index in np.flatnonzero(self.distances(at_mm) <= within)]
 
     def in_the_way(self, name: str, at_mm: Point) -> list[str]:
-        if self.snaps:
+        if self.space.has_cells:
             crowded = self.distances(at_mm) < 0.5
         else:
             crowded = self.gaps_mm(name, at_mm) < (OVERLAP - 1) * (self._radii_mm + self._radii_mm[self.index[name]])
         return [self.names[index] for index in np.flatnonzero(crowded) if self.names[index] != name]
 
     def gaps_mm(self, name: str, at_mm: Point) -> Floats:
-        """From its base, if it stood there, to each miniature's. Less than nothing where they would overlap."""
+        """Return the gap from its base, if it stood there, to each miniature's. An overlap is negative."""
         own = self.index[name]
         flat_mm, round_mm = self._radii_mm * self._trays, self._radii_mm * ~self._trays
         apart_mm = np.abs(self.at_mm - at_mm) - (flat_mm + flat_mm[own])[:, None]
@@ -77,7 +77,7 @@ class TableModel:
         return found
 
     def touched(self, name: str, at_mm: Point) -> list[str]:
-        """The figures with names that it would be in contact with there."""
+        """List the named figures that it would be in contact with there."""
         gaps_mm = self.gaps_mm(name, at_mm)
         return [self.names[n] for n in self._named if abs(gaps_mm[n]) <= TOUCH_MM and self.names[n] != name]
 
@@ -92,21 +92,21 @@ class TableModel:
         found = enclosure_at(self._state.mat, self._state.terrain, at_mm)
         return f"{'on top of' if found.kind in ROOFED else 'inside'} {called(found)}" if found else ""
 
-    def anchor_named(self, name: str | None) -> ReferencePoint | None:
-        """A figure that players know, or a mark."""
-        return next((anchor for anchor in self._figures() if anchor.name == name), self.known.marks.get(name or ""))
+    def point_named(self, name: str | None) -> ReferencePoint | None:
+        """Find a named figure or a mark."""
+        return next((point for point in self._figures() if point.name == name), self.known.marks.get(name or ""))
 
     def landmarks(self, at_mm: Point, within: float, most: int) -> Iterator[tuple[str, Floats]]:
-        """The nearest first, each with every miniature's distance from it. One that touches it is 1 away."""
-        figures = {anchor.name: anchor.at_mm for anchor in self._figures()}
+        """Yield the landmarks, nearest first, with every miniature's distance. One that touches it is 1 away."""
+        figures = {point.name: point.at_mm for point in self._figures()}
         away = {name: math.dist(at_mm, other_mm) / self.unit_mm for name, other_mm in figures.items()}
         gaps_mm = shapely.distance(list(self._terrain.values()), shapely.Point(at_mm))
         away = dict(zip(self._terrain, gaps_mm / self.unit_mm + 0.5, strict=True)) | away
         for name in sorted((name for name in away if away[name] <= within), key=lambda name: away[name])[:most]:
             yield name, self.distances(figures[name]) if name in figures else self._distances_from(name)
 
-    def anchors(self) -> list[ReferencePoint]:
-        return [*self._figures(), *self.known.anchors]
+    def reference_points(self) -> list[ReferencePoint]:
+        return [*self._figures(), *self.known.points]
 
     def _figures(self) -> Iterator[ReferencePoint]:
         for index in self._named:

@@ -1,4 +1,4 @@
-"""Orders as work for a hand: which miniature goes from where to where, and how the table stands until then."""
+"""Turn orders into physical moves: which miniature goes from where to where."""
 
 import math
 from collections.abc import Mapping
@@ -30,13 +30,13 @@ class Task(Struct, frozen=True):
 
 
 class TaskList(Struct, frozen=True):
-    table: Mapping[str, Figure]  # the miniatures before any errand is run
-    errands: tuple[Task, ...]
+    table: Mapping[str, Figure]  # the miniatures before any task is run
+    tasks: tuple[Task, ...]
 
 
 def tasks_of(state: State[Any]) -> TaskList:
-    """The state is already as its orders leave it, so the table is found by taking them back."""
-    table, errands = dict(state.figures), []
+    """List the state's orders as tasks. The state is as they leave it, so the table is found by taking them back."""
+    table, tasks = dict(state.figures), []
     for order in reversed(state.orders):
         miniature = table.get(order.figure) or order.taken or _reused_later(table, order)
         from_mm = _start_of(order)
@@ -44,8 +44,8 @@ def tasks_of(state: State[Any]) -> TaskList:
             table.pop(miniature.name, None)
         else:
             table[miniature.name] = structs.replace(miniature, at_mm=from_mm)
-        errands.append(Task(miniature, order, from_mm))
-    return TaskList(table, tuple(reversed(errands)))
+        tasks.append(Task(miniature, order, from_mm))
+    return TaskList(table, tuple(reversed(tasks)))
 
 
 def same_place(one_mm: Point, other_mm: Point) -> bool:

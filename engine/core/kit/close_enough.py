@@ -11,7 +11,7 @@ from engine.core.game import Game
 from engine.core.kit.free_ground import TOUCH_MM, base_of
 from engine.core.kit.placement import set_down
 from engine.core.messages import CoreEvent, CoreReason
-from engine.core.scenario.loading import is_on_table
+from engine.core.space import is_on_table
 from engine.core.state import Figure, Order, R, State
 from engine.core.terrain import enclosure_at
 from engine.core.view import Button, Menu
@@ -44,7 +44,7 @@ def adopt_places(game: Game[R], state: State[R], action: Action) -> None:
     seen_mm = {
         name: (state.figures[name].at_mm[0] + east_mm, state.figures[name].at_mm[1] + north_mm)
         for name, (east_mm, north_mm) in action.offsets_mm
-        if name in ordered and not game.snaps and math.hypot(east_mm, north_mm) <= 2 * MOST / TENTHS
+        if name in ordered and not game.rules.space.has_cells and math.hypot(east_mm, north_mm) <= 2 * MOST / TENTHS
     }
     while adopted := [name for name, at_mm in seen_mm.items() if _adopt(game, state, state.figures[name], at_mm)]:
         seen_mm = {name: at_mm for name, at_mm in seen_mm.items() if name not in adopted}
@@ -53,13 +53,18 @@ def adopt_places(game: Game[R], state: State[R], action: Action) -> None:
 def _adopt(game: Game[R], state: State[R], figure: Figure, seen_mm: Point) -> bool:
     foes = [base_of(other) for other in state.figures.values() if other.side != figure.side]
     touched = [foe for foe in foes if gap_mm(base_of(figure), foe) <= TOUCH_MM]
-    at_mm = game.settle(state, figure, seen_mm)
+    at_mm = game.rules.settle(state, figure, seen_mm)
     if touched:
         at_mm = _slid_to(figure, at_mm, touched[0])
-    moved = set_down(game, state, figure, at_mm)
+    moved = set_down(game.rules, state, figure, at_mm)
     is_parted = any(gap_mm(base_of(moved), foe) > TOUCH_MM for foe in touched)
     was_in, is_in = (enclosure_at(state.mat, state.terrain, one.at_mm) for one in (figure, moved))
-    if is_parted or was_in != is_in or not is_on_table(state.mat, at_mm) or game.standing_room(state, moved, at_mm):
+    if (
+        is_parted
+        or was_in != is_in
+        or not is_on_table(state.mat, at_mm)
+        or game.rules.standing_room(state, moved, at_mm)
+    ):
         return False
     state.put(moved)
     state.orders = tuple(_bent(order, figure, at_mm) for order in state.orders)

@@ -19,7 +19,7 @@ def unused_name(stem: str, taken: Container[str], *, bare: bool = True) -> str:
 
 
 def horde_name(state: State[Any], stem: str, named: int) -> str:
-    """Its badge is its number, so that is higher than the `named` so far, and no other figure's."""
+    """Name a new enemy. Its number is its badge, so it is higher than the `named` so far, and no other figure's."""
     taken = {name.rpartition(" ")[2] for name in state.figures}
     return f"{stem[:STEM_LETTERS]} {next(number for number in count(named + 1) if str(number) not in taken)}"
 
@@ -30,7 +30,7 @@ def seniority(figure: Figure) -> tuple[bool, int, int, str]:
 
 
 def put_at(figure: Figure, at_mm: Point) -> Figure:
-    """As it would be there. Unlike `Figure.moved_to`, it is still `on` what it was on."""
+    """Return the figure as it would be there. Unlike `Figure.moved_to`, it is still `on` what it was on."""
     return structs.replace(figure, at_mm=at_mm)
 
 

@@ -5,10 +5,11 @@ from msgspec import structs
 
 from engine.core.action import Action, Kind, RefusedError
 from engine.core.context import Context
-from engine.core.game import Game
+from engine.core.game import RuleSet
 from engine.core.kit.figures import put_at
 from engine.core.messages import CoreEvent, CoreReason
-from engine.core.scenario.loading import is_on_table, standing_at
+from engine.core.scenario.loading import standing_at
+from engine.core.space import is_on_table
 from engine.core.state import Figure, R, State
 from engine.core.terrain import shape_of
 from engine.geometry.plane import Point
@@ -27,20 +28,20 @@ def free_tag(state: State[R], action: Action) -> int:
     return tag
 
 
-def set_down(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
+def set_down(rules: RuleSet[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
     """On free ground, one that is put elsewhere on the roof that it is on stays up there."""
-    under = next((piece for piece in state.terrain if piece.name == figure.on and not game.snaps), None)
+    under = next((piece for piece in state.terrain if piece.name == figure.on and not rules.space.has_cells), None)
     stays = under is not None and shapely.contains_xy(shape_of(state.mat, under), *at_mm)
     return put_at(figure, at_mm) if stays else standing_at(state, figure, at_mm)
 
 
-def place(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
-    """An order that it has is bent to end there."""
+def place(rules: RuleSet[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
+    """Put a figure down, or refuse the place. An order that it has is changed to end there."""
     if not is_on_table(state.mat, at_mm):
         raise RefusedError(CoreReason.OFF_THE_TABLE())
-    at_mm = game.settle(state, figure, at_mm)
-    moved = set_down(game, state, figure, at_mm)
-    if reasons := game.standing_room(state, structs.replace(figure, on=moved.on), at_mm):
+    at_mm = rules.settle(state, figure, at_mm)
+    moved = set_down(rules, state, figure, at_mm)
+    if reasons := rules.standing_room(state, structs.replace(figure, on=moved.on), at_mm):
         raise RefusedError(*reasons)
     state.orders = tuple(
         structs.replace(order, to_mm=at_mm, path_mm=(order.path_mm[0], at_mm), text=f"{figure.name}: as you put it")
@@ -51,13 +52,13 @@ def place(game: Game[R], state: State[R], figure: Figure, at_mm: Point) -> Figur
     return state.put(moved)
 
 
-def is_by_hand(game: Game[R], state: State[R], figure: Figure, action: Action) -> bool:
-    """The players insist on a move, or say where one of the game's own figures really stands."""
-    return action.kind == Kind.ALLOW or (action.kind == Kind.MOVE and game.is_automatic(state, figure))
+def is_by_hand(rules: RuleSet[R], state: State[R], figure: Figure, action: Action) -> bool:
+    """Say whether the players insist on a move, or say where one of the game's own figures really stands."""
+    return action.kind == Kind.ALLOW or (action.kind == Kind.MOVE and rules.is_automatic(state, figure))
 
 
-def place_by_hand(game: Game[R], ctx: Context[R], figure: Figure, action: Action) -> tuple[Figure, bool]:
+def place_by_hand(rules: RuleSet[R], ctx: Context[R], figure: Figure, action: Action) -> tuple[Figure, bool]:
     """The figure as it now stands, and whether that was a move of its own, which the game should charge for."""
-    placed = place(game, ctx.state, figure, spot_of(action))
+    placed = place(rules, ctx.state, figure, spot_of(action))
     ctx.emit(CoreEvent.PLACED_BY_HAND(figure=figure.name))
-    return placed, action.tool == "move" and not game.is_automatic(ctx.state, figure)
+    return placed, action.tool == "move" and not rules.is_automatic(ctx.state, figure)

@@ -8,7 +8,7 @@ from engine.core.state import Figure, State
 
 
 def miniature_to_reuse(state: State[Any], idle: Sequence[Figure], heroes: Sequence[Figure]) -> Figure | None:
-    """The idle one that is farthest from every hero. One with an order still to be carried out is left alone."""
+    """Pick the idle miniature that is farthest from every hero. One with a pending order is left alone."""
     ordered = {order.figure for order in state.orders}
 
     def remoteness_mm(figure: Figure) -> float:

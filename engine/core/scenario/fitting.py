@@ -3,27 +3,18 @@
 from collections.abc import Sequence
 from itertools import cycle
 
-from msgspec import Struct, structs
+from msgspec import structs
 
-from engine.core.game import HOST, Game
+from engine.core.game import Game
 from engine.core.position import Placement, Position
 from engine.core.scenario.loading import set_out
-from engine.core.scenario.rescaling import Spread
+from engine.core.scenario.rescaling import Rescaling
 from engine.core.state import R
 from engine.core.terrain import build_terrain, grid_of
-from engine.core.view import FigureView, Shape, TerrainView
-from engine.core.views.building import terrain_view
 from storage.names import fold
 from storage.shapes import Mat, Terrain
 
 SOURCE = "The set-up"
-
-
-class SetupPreview(Struct, frozen=True):
-    terrain: tuple[TerrainView, ...]
-    figures: tuple[FigureView, ...]
-    shapes: tuple[Shape, ...]
-    review: tuple[str, ...]
 
 
 def compose(
@@ -40,21 +31,23 @@ def compose(
     old = scenario.table
     is_same = (old.width_mm, old.depth_mm, grid_of(old)) == (mat.width_mm, mat.depth_mm, grid_of(mat))
     pieces = build_terrain(old, scenario.terrain, SOURCE, game.terrain_kinds) if terrain is None else ()
-    spread = Spread(old, pieces, mat, snaps=game.snaps)
+    rescaling = Rescaling(game.rules.space(old), pieces, game.rules.space(mat))
 
     def moved(figure: Placement) -> Placement:
         at_mm = grid_of(old).centre_mm(figure.square) if figure.square else figure.at_mm
         return structs.replace(
-            figure, square=None, at_mm=at_mm and spread.figure_mm(at_mm), on=figure.on if terrain is None else ""
+            figure, square=None, at_mm=at_mm and rescaling.figure_mm(at_mm), on=figure.on if terrain is None else ""
         )
 
     bare = set_out(game, structs.replace(scenario, terrain=(), figures=()), SOURCE)
 
     def side_of(placement: Placement) -> str | None:
         """None for a figure that the game plays."""
-        figure = game.new_figure(bare, game.profile_named(placement.profile, scenario.homebrew, SOURCE), (0, 0))
+        figure = game.rules.new_figure(
+            bare, game.catalogue.profile_named(placement.profile, scenario.homebrew, SOURCE), (0, 0)
+        )
         figure = structs.replace(figure, side=placement.side or figure.side)
-        return None if game.is_automatic(bare, figure) else fold(figure.side)
+        return None if game.rules.is_automatic(bare, figure) else fold(figure.side)
 
     theirs = [(side_of(figure), moved(figure)) for figure in scenario.figures]
     enemies, heroes = [f for side, f in theirs if side is None], [(side, f) for side, f in theirs if side is not None]
@@ -72,19 +65,7 @@ def compose(
     return structs.replace(
         scenario,
         table=mat,
-        terrain=tuple(terrain) if terrain is not None else scenario.terrain if is_same else spread.terrain(),
+        terrain=tuple(terrain) if terrain is not None else scenario.terrain if is_same else rescaling.terrain(),
         figures=(*own, *(figure for side, figure in heroes if side not in own_sides), *enemies),
-        marks=tuple(structs.replace(mark, at_mm=spread.mark_mm(mark)) for mark in scenario.marks),
-    )
-
-
-def layout(game: Game[R], position: Position) -> SetupPreview:
-    """What to draw, so that players can lay the table out. Raises `InputError`."""
-    state = set_out(game, position, SOURCE, make_room=True)
-    summary = game.summary(state, HOST)
-    return SetupPreview(
-        tuple(terrain_view(state.mat, f) for f in state.terrain),
-        summary.figures,
-        summary.shapes,
-        tuple(game.review(state)),
+        marks=tuple(structs.replace(mark, at_mm=rescaling.mark_mm(mark)) for mark in scenario.marks),
     )

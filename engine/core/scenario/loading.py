@@ -1,7 +1,5 @@
 """From a position file to a state, with every mistake in it named."""
 
-import math
-from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import structs
@@ -10,6 +8,7 @@ from engine.core.game import Game
 from engine.core.message import texts
 from engine.core.position import Placement, Position
 from engine.core.scenario.name_matching import as_spelt
+from engine.core.space import is_on_table
 from engine.core.state import Figure, R, State
 from engine.core.terrain import build_terrain, grid_of, roof_at, square_limits
 from engine.geometry.plane import Point
@@ -18,22 +17,16 @@ from storage.names import fold, pick
 from storage.reading import read_toml
 from storage.shapes import Mat
 
-FINEST_STEP_MM = 4.0
-
 
 def read_position(path: Path) -> Position:
     return read_toml(path, Position)
-
-
-def is_on_table(mat: Mat, at_mm: Point) -> bool:
-    return 0 <= at_mm[0] <= mat.width_mm and 0 <= at_mm[1] <= mat.depth_mm
 
 
 def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, make_room: bool = False) -> State[R]:
     """With `make_room`, a figure whose place is taken, or not given, goes to the nearest free one."""
     terrain = build_terrain(position.table, position.terrain, source, game.terrain_kinds)
     homebrew = as_spelt(game, position.homebrew, source, [piece.name for piece in terrain])
-    game.check_homebrew(homebrew, source)
+    game.catalogue.check_homebrew(homebrew, source)
     for number, mark in enumerate(position.marks, 1):
         _check_on_table(position.table, mark.at_mm, f"{source}, marks no. {number}")
     state = State(
@@ -41,7 +34,7 @@ def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, ma
         mat=position.table,
         terrain=terrain,
         figures={},
-        rules=game.new_rules(position.scenario, f"{source}, scenario"),
+        rules=game.rules.new_rules(position.scenario, f"{source}, scenario"),
         seed=seed,
         title=position.title,
         scenario=position.scenario,
@@ -68,40 +61,25 @@ def _add(game: Game[R], state: State[R], figure: Figure, place: str) -> None:
         raise InputError(f"{place}: another figure has this name. Give each its own.")
     if figure.tag is not None and figure.tag in state.tag_owners():
         raise InputError(f"{place}: tag {figure.tag} is already on {state.tag_owners()[figure.tag]}. Use each once.")
-    if reasons := game.standing_room(state, figure, figure.at_mm):
+    if reasons := game.rules.standing_room(state, figure, figure.at_mm):
         raise InputError(f"{place}: {' '.join(texts(reasons))} Move it to a free place.")
     state.put(figure)
 
 
 def _box_is_empty(game: Game[R], state: State[R], figure: Figure) -> bool:
     """A scenario gets no more of the enemy than the players own."""
-    if state.miniatures is None or not game.is_automatic(state, figure):
+    if state.miniatures is None or not game.rules.is_automatic(state, figure):
         return False
-    return sum(game.is_automatic(state, other) for other in state.figures.values()) >= state.miniatures
+    return sum(game.rules.is_automatic(state, other) for other in state.figures.values()) >= state.miniatures
 
 
 def _with_room(game: Game[R], state: State[R], figure: Figure) -> Figure:
-    if not game.standing_room(state, figure, figure.at_mm):
+    if not game.rules.standing_room(state, figure, figure.at_mm):
         return figure
-    candidates = (standing_at(state, figure, spot_mm) for spot_mm in _spots_round(game, state.mat, figure.at_mm))
-    return next((moved for moved in candidates if not game.standing_room(state, moved, moved.at_mm)), figure)
-
-
-def _spots_round(game: Game[R], mat: Mat, at_mm: Point) -> Iterator[Point]:
-    """The nearest first: squares, or on free ground rings that grow coarser as they widen."""
-    if game.snaps:
-        grid = grid_of(mat)
-        yield from sorted(map(grid.centre_mm, grid.squares), key=lambda spot_mm: math.dist(spot_mm, at_mm))
-        return
-    radius_mm = 0.0
-    while radius_mm < math.hypot(mat.width_mm, mat.depth_mm):
-        step_mm = max(FINEST_STEP_MM, radius_mm / 12)
-        radius_mm += step_mm
-        count = math.ceil(math.tau * radius_mm / step_mm / 4) * 4
-        for turn in (math.tau * number / count for number in range(count)):
-            spot_mm = round(at_mm[0] + radius_mm * math.cos(turn), 2), round(at_mm[1] + radius_mm * math.sin(turn), 2)
-            if is_on_table(mat, spot_mm):
-                yield spot_mm
+    candidates = (
+        standing_at(state, figure, spot_mm) for spot_mm in game.rules.space(state.mat).neighbours(figure.at_mm)
+    )
+    return next((moved for moved in candidates if not game.rules.standing_room(state, moved, moved.at_mm)), figure)
 
 
 def standing_at(state: State[R], figure: Figure, at_mm: Point) -> Figure:
@@ -110,8 +88,8 @@ def standing_at(state: State[R], figure: Figure, at_mm: Point) -> Figure:
 
 
 def _figure(game: Game[R], state: State[R], placement: Placement, place: str) -> Figure:
-    profile = game.profile_named(placement.profile, state.homebrew, place)
-    figure = game.new_figure(state, profile, game.snap(state.mat, _spot(state.mat, placement, place)))
+    profile = game.catalogue.profile_named(placement.profile, state.homebrew, place)
+    figure = game.rules.new_figure(state, profile, game.rules.space(state.mat).snap(_spot(state.mat, placement, place)))
     on = pick(placement.on, (piece.name for piece in state.terrain), "terrain", place) if placement.on else None
     return structs.replace(
         figure,

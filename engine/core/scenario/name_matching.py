@@ -16,8 +16,10 @@ def as_spelt(game: Game[Any], homebrew: Homebrew, source: str, terrain_names: Se
     spelt: Homebrew = {}
     for section, entries in _respelt(homebrew, map(_snake, homebrew), f"{source}, homebrew").items():
         place = f"{source}, homebrew, {section}"
-        known = _known_names(game, section) if section in game.forms else _pieces_named(entries, terrain_names)
-        form_keys = [field.key for field in game.forms.get(section, ())]
+        known = (
+            _known_names(game, section) if section in game.catalogue.forms else _pieces_named(entries, terrain_names)
+        )
+        form_keys = [field.key for field in game.catalogue.forms.get(section, ())]
         spelt[section] = {
             name: _respelt(values, (*map(_snake, values), *form_keys), f"{place}, {name[:80]}")
             for name, values in _respelt(entries, ("all", *known), place).items()
@@ -26,7 +28,7 @@ def as_spelt(game: Game[Any], homebrew: Homebrew, source: str, terrain_names: Se
 
 
 def _known_names(game: Game[Any], section: str) -> list[str]:
-    return [*game.book().get(section, ()), *(game.profiles({}) if section == "profiles" else ())]
+    return [*game.catalogue.book().get(section, ()), *(game.catalogue.profiles({}) if section == "profiles" else ())]
 
 
 def _pieces_named(typed: Iterable[str], terrain_names: Sequence[str]) -> list[str]:

@@ -6,20 +6,21 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.position import Mark
+from engine.core.space import Space
 from engine.core.terrain import ENCLOSURES, OPENING_MM, OPENINGS, PAINT, Feature, grid_of, shape_of
 from engine.geometry.plane import INCH_MM, Point
-from storage.shapes import Mat, Terrain
+from storage.shapes import Terrain
 
 BELONGS_MM = INCH_MM  # a mark this near to a piece is part of it, as a tower's doorway is
 
 
-class Spread:
+class Rescaling:
     """Pieces keep their size: in millimetres, or in squares, by which they then move too."""
 
-    def __init__(self, old: Mat, terrain: Sequence[Feature], new: Mat, *, snaps: bool) -> None:
-        self._old, self._new, self._snaps = old, new, snaps
-        self._scale = grid_of(new).square_mm / grid_of(old).square_mm if snaps else 1.0
-        self._shapes = {feature: shape_of(old, feature) for feature in terrain}
+    def __init__(self, old: Space, terrain: Sequence[Feature], new: Space) -> None:
+        self._old, self._new, self._has_cells = old.mat, new.mat, new.has_cells
+        self._scale = new.unit_mm / old.unit_mm
+        self._shapes = {feature: shape_of(old.mat, feature) for feature in terrain}
         self._solids = {feature: shape for feature, shape in self._shapes.items() if feature.kind not in PAINT}
 
     def terrain(self) -> tuple[Terrain, ...]:
@@ -51,7 +52,7 @@ class Spread:
 
     def _carried(self, feature: Feature, at_mm: Point) -> Point:
         west, south, east, north = self._leader(feature).bounds
-        in_squares = self._snaps or bool(feature.squares)
+        in_squares = self._has_cells or bool(feature.squares)
         east_mm = self._shift_mm(west, east, self._old.width_mm, self._new.width_mm, in_squares=in_squares)
         north_mm = self._shift_mm(south, north, self._old.depth_mm, self._new.depth_mm, in_squares=in_squares)
         return round(at_mm[0] * self._scale + east_mm, 4), round(at_mm[1] * self._scale + north_mm, 4)
@@ -59,7 +60,7 @@ class Spread:
     def _leader(self, feature: Feature) -> BaseGeometry:
         """A door or window goes with the largest piece that it touches. On free ground, anything does."""
         shape = self._shapes[feature]
-        if self._snaps and feature.kind not in OPENINGS:
+        if self._has_cells and feature.kind not in OPENINGS:
             return shape
         touched = (other for other in self._solids.values() if other.distance(shape) <= OPENING_MM)
         return max((shape, *touched), key=lambda other: (other.area, other.length))

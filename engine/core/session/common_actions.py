@@ -22,39 +22,43 @@ from engine.core.terrain import HOLLOW, OPENING_MM, OPENINGS, Feature, shape_of
 
 def act(game: Game[R], ctx: Context[R], action: Action) -> None:
     state = ctx.state
-    if action.kind in game.anytime_kinds and state.stage != "over":
-        game.act(ctx, action)
+    if action.kind in game.rules.anytime_kinds and state.stage != "over":
+        game.rules.act(ctx, action)
     elif action.kind in _SHARED:
         figure = state.figures.get(action.figure)
         names_one = action.kind in (Kind.ADD, Kind.ASSIGN, Kind.REMOVE)
-        blind = [s for s in game.blind_seats if names_one and figure not in game.known_to(state, s).figures.values()]
+        blind = [
+            s
+            for s in game.seating.blind_seats
+            if names_one and figure not in game.seating.known_to(state, s).figures.values()
+        ]
         with ctx.hiding(*blind):
             _SHARED[action.kind](game, ctx, action)
     elif state.stage == "setup" and action.kind == Kind.MOVE:
-        place(game, state, state.figure(action.figure), spot_of(action))
+        place(game.rules, state, state.figure(action.figure), spot_of(action))
     elif state.stage != "play":
         raise RefusedError(CoreReason.NOT_STARTED() if state.stage == "setup" else CoreReason.GAME_OVER())
     elif state.orders and not _is_correction(game, state, action):
         raise RefusedError(CoreReason.ORDERS_FIRST(), for_now=True)
     else:
-        game.act(ctx, action)
+        game.rules.act(ctx, action)
 
 
 def _is_correction(game: Game[R], state: State[R], action: Action) -> bool:
     if action.kind == Kind.ALLOW and not action.tool:
         return True
-    return action.kind in (Kind.MOVE, Kind.ALLOW) and game.is_automatic(state, state.figure(action.figure))
+    return action.kind in (Kind.MOVE, Kind.ALLOW) and game.rules.is_automatic(state, state.figure(action.figure))
 
 
 def _start(game: Game[R], ctx: Context[R], _: Action) -> None:
     state = ctx.state
     if state.stage != "setup":
         raise RefusedError(CoreReason.ALREADY_STARTED())
-    if reasons := [reason for f in state.figures.values() for reason in game.standing_room(state, f, f.at_mm)]:
+    if reasons := [reason for f in state.figures.values() for reason in game.rules.standing_room(state, f, f.at_mm)]:
         raise RefusedError(*reasons)
     state.stage, state.lineup = "play", tuple(state.figures.values())
     state.first_terrain = state.terrain
-    game.begin(ctx)
+    game.rules.begin(ctx)
 
 
 def _confirm(game: Game[R], ctx: Context[R], action: Action) -> None:
@@ -63,7 +67,7 @@ def _confirm(game: Game[R], ctx: Context[R], action: Action) -> None:
     if not state.orders:
         raise RefusedError(CoreReason.NO_ORDERS())
     if action.tool == "seen":
-        attacks = (d.text for d in instructions_for(game, state, tasks_of(state)) if d.errands[0].kind == "attack")
+        attacks = (d.text for d in instructions_for(game, state, tasks_of(state)) if d.tasks[0].kind == "attack")
         ctx.lines += [Line(f"{text}.", loud=True, turn=state.turn, echo=True) for text in attacks]
         ctx.lines.append(Line("The camera has seen the orders carried out.", turn=state.turn, echo=True))
     state.orders = ()
@@ -112,11 +116,11 @@ def _switch(game: Game[R], ctx: Context[R], action: Action) -> None:
 def _add(game: Game[R], ctx: Context[R], action: Action) -> None:
     """A new figure of the profile `tool`, for the side `target`, with the tag in `numbers` if there is one."""
     state = ctx.state
-    if action.tool not in game.profiles(state.homebrew):
+    if action.tool not in game.catalogue.profiles(state.homebrew):
         raise RefusedError(CoreReason.NO_SUCH_PROFILE(game=game.title))
     if len(state.figures) >= MAX_FIGURES:
         raise RefusedError(CoreReason.TABLE_FULL(count=MAX_FIGURES))
-    figure = game.new_figure(state, action.tool, spot_of(action))
+    figure = game.rules.new_figure(state, action.tool, spot_of(action))
     if action.target:
         if action.target not in (*game.player_sides, *game.sides, *(other.side for other in state.figures.values())):
             raise RefusedError(CoreReason.NO_SUCH_SIDE(game=game.title))
@@ -124,7 +128,7 @@ def _add(game: Game[R], ctx: Context[R], action: Action) -> None:
     tag = free_tag(state, action) if action.numbers else None
     if game.adopts_tags and tag is not None and f"Tag {tag}" not in state.figures:
         figure = structs.replace(figure, name=f"Tag {tag}")
-    place(game, state, structs.replace(figure, tag=tag), spot_of(action))
+    place(game.rules, state, structs.replace(figure, tag=tag), spot_of(action))
     ctx.emit(
         CoreEvent.FIGURE_ADDED(figure=figure.name)
         if tag is None
@@ -138,7 +142,7 @@ def _assign(game: Game[R], ctx: Context[R], action: Action) -> None:
     figure = state.figure(action.figure)
     if action.numbers:
         tag = free_tag(state, action)
-        place(game, state, structs.replace(figure, tag=tag), spot_of(action))
+        place(game.rules, state, structs.replace(figure, tag=tag), spot_of(action))
         ctx.emit(CoreEvent.TAG_ASSIGNED(tag=tag, figure=figure.name))
     else:
         state.put(structs.replace(figure, tag=None))

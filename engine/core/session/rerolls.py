@@ -1,4 +1,4 @@
-"""Overrule a roll: play the last deed again from its start, with every other roll and choice as it was."""
+"""Overrule a roll: play the last action again from its start, with every other roll and choice as it was."""
 
 from collections.abc import Sequence
 
@@ -20,14 +20,14 @@ KINDS = (Kind.OVERRULE, Kind.REROLL)
 
 
 def as_it_stands(entries: Sequence[Entry]) -> Sequence[Entry]:
-    """Of a deed's entries, those since it was last played again."""
+    """Return a logged action's entries since it was last played again."""
     again = [n for n, entry in enumerate(entries) if entry.action and entry.action.kind in KINDS]
     return entries[max(again, default=0) :]
 
 
-def overrule(game: Game[R], state: State[R], deed: Sequence[Entry], action: Action) -> tuple[State[R], list[Line]]:
-    rolls = _rolls(deed)
-    roll, before = _picked(rolls, action.roll), _before(game, state, deed)
+def overrule(game: Game[R], state: State[R], logged: Sequence[Entry], action: Action) -> tuple[State[R], list[Line]]:
+    rolls = _rolls(logged)
+    roll, before = _picked(rolls, action.roll), _before(game, state, logged)
     earlier, later = rolls[: action.roll], rolls[(action.roll or 0) + 1 :]
     if action.kind == Kind.OVERRULE:
         check_faces(action.numbers, len(roll.faces), roll.sides)
@@ -35,24 +35,26 @@ def overrule(game: Game[R], state: State[R], deed: Sequence[Entry], action: Acti
             raise RefusedError(CoreReason.SAME_FACES())
         rolls = [*earlier, structs.replace(roll, faces=action.numbers, was=roll.was or roll.faces), *later]
         call = CoreEvent.ROLL_OVERRULED(faces=roll.told(action.numbers), was=roll.told(roll.faces))
-    elif offer := game.reroll_offer(before):
+    elif offer := game.rules.reroll_offer(before):
         before, die = _spent(game, before), _die(game, roll, action)
         # A later roll of the same name would be taken for this one's second throw.
         rolls = [*earlier, structs.replace(roll, void=True, die=die), *(r for r in later if not r.is_same_roll(roll))]
         call = CoreEvent.REROLLED(offer=offer, faces=roll.told(roll.faces if die is None else action.numbers))
     else:
         raise RefusedError(CoreReason.NO_REROLL())
-    assert deed[0].action
-    choices = [line for entry in as_it_stands(deed) for line in entry.lines if line.choice]
-    after, lines = step(game, before, deed[0].action, (*(Line(r.label, r) for r in rolls), *choices))
+    assert logged[0].action
+    choices = [line for entry in as_it_stands(logged) for line in entry.lines if line.choice]
+    after, lines = step(game, before, logged[0].action, (*(Line(r.label, r) for r in rolls), *choices))
     return after, [Line.of(call, loud=True, turn=before.turn), *lines]
 
 
-def roll_focus(game: Game[R], state: State[R], deed: Sequence[Entry], number: int) -> Focus:
-    roll = _picked(_rolls(deed), number)
-    offer = game.reroll_offer(_before(game, state, deed))
+def roll_focus(game: Game[R], state: State[R], logged: Sequence[Entry], number: int) -> Focus:
+    roll = _picked(_rolls(logged), number)
+    offer = game.rules.reroll_offer(_before(game, state, logged))
     ways = (
-        {f"Re-roll a {face}": (face,) for face in sorted(roll.faces)} if game.rerolls_one_die else {"Roll it again": ()}
+        {f"Re-roll a {face}": (face,) for face in sorted(roll.faces)}
+        if game.rules.rerolls_one_die
+        else {"Roll it again": ()}
     )
     buttons = tuple(
         Button(label, Action(Kind.REROLL, numbers=faces, roll=number), f"Uses {offer}")
@@ -68,15 +70,15 @@ def roll_focus(game: Game[R], state: State[R], deed: Sequence[Entry], number: in
 
 
 def _die(game: Game[R], roll: Roll, action: Action) -> int | None:
-    if not game.rerolls_one_die:
+    if not game.rules.rerolls_one_die:
         return None
     if len(action.numbers) != 1 or action.numbers[0] not in roll.faces:
         raise RefusedError(CoreReason.NO_SUCH_DIE())
     return roll.faces.index(action.numbers[0])
 
 
-def _rolls(deed: Sequence[Entry]) -> list[Roll]:
-    return [line.roll for entry in as_it_stands(deed) for line in entry.lines if line.roll]
+def _rolls(logged: Sequence[Entry]) -> list[Roll]:
+    return [line.roll for entry in as_it_stands(logged) for line in entry.lines if line.roll]
 
 
 def _picked(rolls: Sequence[Roll], number: int | None) -> Roll:
@@ -85,17 +87,17 @@ def _picked(rolls: Sequence[Roll], number: int | None) -> Roll:
     return rolls[number]
 
 
-def _before(game: Game[R], state: State[R], deed: Sequence[Entry]) -> State[R]:
-    """The state that the deed began from, less the re-rolls that it has used."""
-    before = changed(state, reversed_changes([change for entry in deed for change in entry.changes]))
-    for _ in (roll for roll in _rolls(deed) if roll.void):
+def _before(game: Game[R], state: State[R], logged: Sequence[Entry]) -> State[R]:
+    """Return the state that the action began from, less the re-rolls that it has used."""
+    before = changed(state, reversed_changes([change for entry in logged for change in entry.changes]))
+    for _ in (roll for roll in _rolls(logged) if roll.void):
         before = _spent(game, before)
     return before
 
 
 def _spent(game: Game[R], state: State[R]) -> State[R]:
     ctx = Context(state)
-    game.spend_reroll(ctx)
+    game.rules.spend_reroll(ctx)
     return ctx.state
 
 

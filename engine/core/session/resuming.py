@@ -22,13 +22,11 @@ from engine.core.session.session import Session
 from engine.core.session.settings import Settings
 from engine.core.session.step import step
 from engine.core.state import R, State
-from engine.core.sync.matching import FIRST_TERRAIN_TAG
-from engine.core.terrain import Feature, build_terrain
+from engine.core.terrain import FIRST_TERRAIN_TAG, Feature, build_terrain
 from storage.errors import InputError
 from storage.names import pick
 
 FIRST_FIGURE_TAG = 10
-FREE_GROUND_ERROR_MM = 3.0
 CANNOT_SAVE = "The game cannot be saved, so it waits."
 
 FindGame = Callable[[str | None], Game[Any]]
@@ -36,8 +34,8 @@ FindGame = Callable[[str | None], Game[Any]]
 
 def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list[str]]:
     """The session, and what players should be told about it."""
-    shelf = SaveFolder(Path(settings.saves))
-    latest = shelf.latest()
+    folder = SaveFolder(Path(settings.saves))
+    latest = folder.latest()
     revision, last = max(latest.values(), default=(0, None))
     game = find(settings.game)
     if settings.game:
@@ -45,7 +43,7 @@ def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list
     notices: list[str] = []
     if last:
         try:
-            session, notices = _resume(shelf, last, revision, find)
+            session, notices = _resume(folder, last, revision, find)
         except InputError as error:
             notices = [f"{error} A new game has been started."]
         else:
@@ -62,7 +60,7 @@ def next_session(session: Session[R], settings: Settings, command: str) -> Sessi
         old,
         terrain=old.first_terrain or old.terrain,
         figures={figure.name: figure for figure in old.lineup} or dict(old.figures),
-        rules=game.new_rules(old.scenario, "The scenario"),
+        rules=game.rules.new_rules(old.scenario, "The scenario"),
         seed=_seed(settings, session.journal.revision),
         throws=0,
         stage="setup",
@@ -91,13 +89,13 @@ def _recall_learned(game: Game[R], state: State[R], settings: Settings) -> None:
     _, path = SaveFolder(Path(settings.saves)).latest().get(game.id, (0, None))
     with suppress(InputError):
         if learned := path and Journal.load(path).tree.get("learned"):
-            game.check_homebrew(homebrew := merged(learned, state.homebrew), "The last game")
+            game.catalogue.check_homebrew(homebrew := merged(learned, state.homebrew), "The last game")
             state.homebrew, state.learned = homebrew, learned
 
 
 def _begin(game: Game[R], state: State[R], settings: Settings, revision: int, command: str = "") -> Session[R]:
     path = SaveFolder(Path(settings.saves)).new_path(game.id)
-    state = structs.replace(state, error_mm=0.0 if game.snaps else FREE_GROUND_ERROR_MM)
+    state = structs.replace(state, error_mm=game.rules.space.error_mm)
     return Session(game, state, Journal.create(path, state, revision + 1, command))
 
 
@@ -109,16 +107,16 @@ def new_game(game: Game[R], seed: int, scenario: str | Position | None = None) -
     return set_out(game, scenarios[key], key, seed)
 
 
-def _resume(shelf: SaveFolder, path: Path, revision: int, find: FindGame) -> tuple[Session[Any], list[str]]:
+def _resume(folder: SaveFolder, path: Path, revision: int, find: FindGame) -> tuple[Session[Any], list[str]]:
     loaded = Journal.load(path)
     game = find(str(loaded.tree.get("game")))
     try:
-        state = restore(loaded.tree, game.rules_type)
+        state = restore(loaded.tree, game.rules.state_type)
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: this save is damaged ({error}).") from None
     journal, notices = loaded.journal, []
     if loaded.whole is not None:
-        journal.go_on_in(shelf.new_path(game.id), loaded.whole)
+        journal.go_on_in(folder.new_path(game.id), loaded.whole)
         notices = [f"{path.name} was damaged or cut off. All before the damage is kept, and the file is untouched."]
     if journal.revision < revision or notices:
         try:
@@ -147,7 +145,7 @@ def _first_state(game: Game[R], settings: Settings) -> State[R]:
         return set_out(game, position, "The table file", _seed(settings), make_room=True)
     state = new_game(game, _seed(settings))
     if settings.demo:
-        players = [figure for figure in state.figures.values() if not game.is_automatic(state, figure)]
+        players = [figure for figure in state.figures.values() if not game.rules.is_automatic(state, figure)]
         enemy = [figure for figure in state.figures.values() if settings.tag_enemy and figure not in players]
         for tag, figure in zip(range(FIRST_FIGURE_TAG, FIRST_TERRAIN_TAG), players + enemy, strict=False):
             state.put(structs.replace(figure, tag=tag))

@@ -19,7 +19,7 @@ class SaveFolder:
         return self.folder / f"{number:04d}-{game_id}.jsonl"
 
     def latest(self) -> dict[str, tuple[int, Path]]:
-        """Each game's newest save, with the highest revision in it. Revisions rise across the whole shelf."""
+        """Each game's newest save, with the highest revision in it. Revisions rise across all the saves."""
         newest = {game_id: path for _, game_id, path in self._saves()}
         return {game_id: (_last_revision(path), path) for game_id, path in newest.items()}
 

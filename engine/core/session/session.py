@@ -12,52 +12,52 @@ from engine.core.session.journal import Entry, Journal
 from engine.core.session.step import step
 from engine.core.state import R, State
 
-FOLLOWING_ON = ("roll", "answer", "retag", *rerolls.KINDS)
-"""The actions that belong to the deed before them: dice, a choice, tags that changed places, or an overruled roll."""
+FOLLOWING_ON = (Kind.ROLL, Kind.ANSWER, Kind.RETAG, *rerolls.KINDS)
+"""These are logged as part of the action before them: dice, a choice, swapped tags, or an overruled roll."""
 
 
 class Session(Generic[R]):
-    """Nothing changes here until it is on the disk."""
+    """A state and its save. A change is written to the disk before it is made here."""
 
     def __init__(self, game: Game[R], state: State[R], journal: Journal) -> None:
         self.game, self.state, self.journal = game, state, journal
-        self.deed = self._recall()  # the last action, and all that follows on from it
+        self.recent = self._recall()  # the last action, and all that follows on from it
 
     def act(self, action: Action, command: str = "") -> None:
         if action.kind in rerolls.KINDS:
-            state, lines = rerolls.overrule(self.game, self.state, self.deed, action)
+            state, lines = rerolls.overrule(self.game, self.state, self.recent, action)
         else:
             state, lines = step(self.game, self.state, action)
         if (changes := changes_between(self.state, state)) or action.kind in rerolls.KINDS:
             entry = Entry(self.journal.revision + 1, command=command, action=action, changes=changes, lines=(*lines,))
             self.journal.append([entry], state)
             self.state = state
-            self.deed = [*self.deed, entry] if action.kind in FOLLOWING_ON else [entry]
+            self.recent = [*self.recent, entry] if action.kind in FOLLOWING_ON else [entry]
 
     @property
-    def last_deed(self) -> Sequence[Entry]:
+    def last_action(self) -> Sequence[Entry]:
         """The last action or overruling, with the real dice and the choices that were given for it."""
-        return rerolls.as_it_stands(self.deed)
+        return rerolls.as_it_stands(self.recent)
 
     @property
     def undoable(self) -> Sequence[Entry]:
-        """While the game waits, the last answer, which may be mistyped. Otherwise the deed, back to its last choice."""
-        deed = self.last_deed
-        choices = [n for n, entry in enumerate(deed) if entry.action and entry.action.kind == Kind.ANSWER]
-        return deed[-1 if self.state.pending else max(choices, default=0) :]
+        """What an undo takes back: while the game waits the last answer, and else the action to its last choice."""
+        logged = self.last_action
+        choices = [n for n, entry in enumerate(logged) if entry.action and entry.action.kind == Kind.ANSWER]
+        return logged[-1 if self.state.pending else max(choices, default=0) :]
 
-    def undo_deed(self, command: str = "") -> None:
+    def undo_last_action(self, command: str = "") -> None:
         self.undo(command, len(self.undoable))
 
     def undo(self, command: str = "", count: int = 1) -> None:
-        """Take back the deed's last actions and all that they led to, dice included."""
-        if not self.deed:
+        """Take back the last entries and all that they led to, dice included."""
+        if not self.recent:
             raise RefusedError(CoreReason.NOTHING_TO_UNDO())
-        state = changed(self.state, reversed_changes([c for entry in self.deed[-count:] for c in entry.changes]))
+        state = changed(self.state, reversed_changes([c for entry in self.recent[-count:] for c in entry.changes]))
         first = self.journal.revision + 1
         self.journal.append([Entry(first + n, command="" if n else command, undo=True) for n in range(count)], state)
         self.state = state
-        self.deed = self.deed[:-count] or self._recall()
+        self.recent = self.recent[:-count] or self._recall()
 
     def _recall(self) -> list[Entry]:
         kinds = self.journal.kinds

@@ -10,6 +10,7 @@ from engine.core.messages import CoreReason
 from engine.core.session import common_actions
 from engine.core.session.changes import changed, changes_between, reversed_changes
 from engine.core.state import Order, Pending, R, Request, State
+from storage.errors import InputError
 
 MAX_AUTOMATIC_STEPS = 1_000
 
@@ -26,7 +27,7 @@ def step(game: Game[R], state: State[R], action: Action, kept: tuple[Line, ...] 
     else:
         state, lines, kept = _run(game, state, action, kept, automatic=False)
     for _ in range(MAX_AUTOMATIC_STEPS):
-        due = game.due(state) if state.stage == "play" and not (state.pending or state.orders) else None
+        due = game.rules.due(state) if state.stage == "play" and not (state.pending or state.orders) else None
         if due is None:
             return state, lines
         state, more, kept = _run(game, state, due, kept, automatic=True)
@@ -40,11 +41,11 @@ def suggest(game: Game[R], state: State[R]) -> Action:
         return Action(Kind.ROLL) if request.is_dice else Action(Kind.ANSWER, numbers=(request.default,))
     if state.orders:
         return Action(Kind.CONFIRM)
-    return (
-        game.suggest(state)
-        if state.stage == "play"
-        else Action(Kind.START if state.stage == "setup" else Kind.NEW_GAME)
-    )
+    if state.stage != "play":
+        return Action(Kind.START if state.stage == "setup" else Kind.NEW_GAME)
+    if action := game.rules.suggest(state):
+        return action
+    raise InputError(f"{game.title} has no automatic player.")
 
 
 def check_faces(faces: tuple[int, ...], count: int, sides: int) -> None:
@@ -90,7 +91,7 @@ def _run(
     ctx = Context(state, answers, kept)
     try:
         if automatic:
-            game.proceed(ctx, action)
+            game.rules.proceed(ctx, action)
         else:
             common_actions.act(game, ctx, action)
         ctx.state.orders = tuple(_with_figure(order, state) for order in ctx.state.orders)

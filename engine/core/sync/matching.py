@@ -1,4 +1,4 @@
-"""The camera checks the work. Like tagged miniatures are a pool: any of them may stand for any like figure."""
+"""Match the tags that are seen to figures. Tagged miniatures that look alike are a pool, and may swap roles."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -11,22 +11,21 @@ from engine.core.instructions.sequence import Instruction
 from engine.core.instructions.tasks import Task, same_place
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm
 from engine.core.state import Figure, State
-from engine.core.terrain import grid_of
+from engine.core.terrain import FIRST_TERRAIN_TAG, grid_of
 from engine.core.view import Check
 from engine.geometry.plane import Point
 
-FIRST_TERRAIN_TAG = 200
 # On free ground, and beyond the camera's error:
 JITTER_MM = 3.0  # no move, even where moves cost nothing
 NUDGE_MM = 10.0  # no move where they do
 
 
 class TagMatching:
-    """One state, against one sighting of the tags."""
+    """Compares one state with one sighting of the tags."""
 
     def __init__(self, game: Game[Any], state: State[Any], seen_mm: Mapping[int, Point], error_mm: float) -> None:
         self._game, self._state, self._error_mm = game, state, error_mm
-        self.seen_mm = seen_mm
+        self.seen_mm, self._space = seen_mm, game.rules.space(state.mat)
         self._owners = {figure.tag: figure for figure in state.figures.values() if figure.tag is not None}
         self._ordered = {order.figure for order in state.orders if order.kind in ("move", "spawn")}
         taken = state.tag_owners()
@@ -34,7 +33,7 @@ class TagMatching:
         self._places_mm = np.array([seen_mm[tag] for tag in self._tags], dtype=float).reshape(-1, 2)
 
     def is_pooled(self, figure: Figure) -> bool:
-        return bool(figure.profile and self._game.noun(figure))
+        return bool(figure.profile and self._game.presenter.noun(figure))
 
     def is_loose(self, tag: int) -> bool:
         return tag in self.seen_mm and tag not in self._owners
@@ -44,13 +43,13 @@ class TagMatching:
         return seen_mm is not None and self._is_near(figure, seen_mm, at_mm)
 
     def tags_at(self, figure: Figure, at_mm: Point) -> list[int]:
-        """Those that could be this figure: its own first, then like figures' and nobody's."""
+        """List the tags at a place that could be this figure: its own first, then like figures' and unowned ones."""
         if not self.is_pooled(figure):
             return [figure.tag] if figure.tag is not None and self.stands_at(figure, at_mm) else []
         rough_mm = grid_of(self._state.mat).square_mm + self._state.close_enough_mm + self._error_mm
         near = (self._tags[i] for i in np.flatnonzero(np.abs(self._places_mm - at_mm).max(axis=1) <= rough_mm))
         found = [tag for tag in near if self._is_like(figure, tag) and self._is_near(figure, self.seen_mm[tag], at_mm)]
-        found = [tag for tag in found if self._game.snaps or not self._is_anothers(figure, tag, at_mm)]
+        found = [tag for tag in found if self._space.has_cells or not self._is_anothers(figure, tag, at_mm)]
         return sorted(found, key=lambda tag: (tag != figure.tag, math.dist(self.seen_mm[tag], at_mm)))
 
     def retags(self, ignored: Set[int]) -> dict[str, int]:
@@ -71,29 +70,31 @@ class TagMatching:
     def offsets_mm(self, retags: Mapping[str, int]) -> dict[str, Point]:
         """For each ordered figure whose miniature is close enough, but not just there: how far east and north."""
         found, taken = {}, set(retags.values())
-        for figure in (f for f in self._state.figures.values() if f.name in self._ordered and not self._game.snaps):
+        for figure in (
+            f for f in self._state.figures.values() if f.name in self._ordered and not self._space.has_cells
+        ):
             tag = retags.get(figure.name, None if figure.tag in taken else figure.tag)
             seen_mm, at_mm = None if tag is None else self.seen_mm.get(tag), figure.at_mm
             if seen_mm and self._is_near(figure, seen_mm, at_mm) and not same_place(seen_mm, at_mm):
                 found[figure.name] = seen_mm[0] - at_mm[0], seen_mm[1] - at_mm[1]
         return found
 
-    def checks(self, directions: Sequence[Instruction]) -> list[tuple[Check, Point | None]]:
-        """For each errand: how it stands, and where its miniature is if that is wrong."""
-        errands = [task for direction in directions for task in direction.errands]
+    def checks(self, instructions: Sequence[Instruction]) -> list[tuple[Check, Point | None]]:
+        """For each task: how it stands, and where its miniature is if that is wrong."""
+        tasks = [task for instruction in instructions for task in instruction.tasks]
         if not self.seen_mm:
-            return [("unchecked", None)] * len(errands)
-        checks = self._progress(errands)
-        wrong = self._misplaced(errands, checks)
+            return [("unchecked", None)] * len(tasks)
+        checks = self._progress(tasks)
+        wrong = self._misplaced(tasks, checks)
         return [("wrong", wrong[n]) if n in wrong else (check, None) for n, check in enumerate(checks)]
 
-    def _progress(self, errands: Sequence[Task]) -> list[Check]:
-        ends = {task.miniature.name: task for task in errands if task.kind != "attack"}
-        new = {task.order.figure for task in errands if task.kind == "spawn"}
+    def _progress(self, tasks: Sequence[Task]) -> list[Check]:
+        ends = {task.miniature.name: task for task in tasks if task.kind != "attack"}
+        new = {task.order.figure for task in tasks if task.kind == "spawn"}
         all_tagged = _wholly_tagged(figure for figure in self._state.figures.values() if figure.name not in new)
         unvacated: set[Point] = set()  # a tag on one of these has not arrived: it has yet to leave
         checks: list[Check] = []
-        for task in errands:
+        for task in tasks:
             end, figure = ends.get(task.miniature.name), task.miniature
             tag = figure.tag
             if end is None or task.kind == "attack":
@@ -115,20 +116,20 @@ class TagMatching:
         has_stayed = from_mm is not None and self.stands_at(figure, from_mm)
         return any(not (has_stayed and self.is_loose(tag)) for tag in self.tags_at(figure, to_mm))
 
-    def _misplaced(self, errands: Sequence[Task], checks: Sequence[Check]) -> dict[int, Point]:
-        """A tag that is on no like figure's start or end was meant for its own order, or else for the nearest."""
-        open_ones = {n: e for n, e in enumerate(errands) if checks[n] == "waiting" and e.to_mm}
+    def _misplaced(self, tasks: Sequence[Task], checks: Sequence[Check]) -> dict[int, Point]:
+        """Find tags that were put in a wrong place. Each was meant for its own order, or else for the nearest."""
+        open_ones = {n: e for n, e in enumerate(tasks) if checks[n] == "waiting" and e.to_mm}
         if not open_ones:
             return {}
         proper = [(figure, figure.at_mm) for figure in self._state.figures.values()]
-        proper += [(task.miniature, task.from_mm) for task in errands if task.from_mm]
+        proper += [(task.miniature, task.from_mm) for task in tasks if task.from_mm]
         placed = {tag for figure, at_mm in proper for tag in self.tags_at(figure, at_mm)}
         wrong = {}
         for tag in (tag for tag in self._tags if tag not in placed):
             gaps_mm = {n: math.dist(self.seen_mm[tag], e.order.to_mm) for n, e in open_ones.items() if n not in wrong}
             if meant := [n for n in gaps_mm if self._was_meant(tag, open_ones[n], gaps_mm[n])]:
                 likeliest = min((open_ones[n].miniature.tag != tag, gaps_mm[n], n) for n in meant)[-1]
-                wrong[likeliest] = self._game.snap(self._state.mat, self.seen_mm[tag])
+                wrong[likeliest] = self._space.snap(self.seen_mm[tag])
         return wrong
 
     def _was_meant(self, tag: int, task: Task, gap_mm: float) -> bool:
@@ -139,7 +140,7 @@ class TagMatching:
         return tag == figure.tag or (self.is_pooled(figure) and self._is_like(figure, tag))
 
     def _is_anothers(self, figure: Figure, tag: int, at_mm: Point) -> bool:
-        """Close enough may reach two neighbours' places. A tag fills the nearer one only."""
+        """Say whether the tag is nearer to a like figure's place. It may be near both, but fills only one."""
         seen_mm, away_mm = self.seen_mm[tag], math.dist(self.seen_mm[tag], at_mm)
         like = (f for f in self._state.figures.values() if f.profile == figure.profile and f.name != figure.name)
         return away_mm > figure.base_mm / 2 - 1 and any(math.dist(seen_mm, f.at_mm) < away_mm for f in like)
@@ -149,29 +150,29 @@ class TagMatching:
         return owner is None or (owner.profile, owner.side) == (figure.profile, figure.side)
 
     def _is_near(self, figure: Figure, seen_mm: Point, at_mm: Point) -> bool:
-        east_mm, north_mm = abs(seen_mm[0] - at_mm[0]), abs(seen_mm[1] - at_mm[1])
-        if self._game.snaps:  # on a border it keeps its square, so it never flickers between two
-            return max(east_mm, north_mm) <= grid_of(self._state.mat).square_mm / 2 + self._error_mm
-        away_mm, state = math.hypot(east_mm, north_mm) - self._error_mm, self._state
+        space, state = self._space, self._state
+        if space.has_cells:  # on a border it keeps its cell, so it never flickers between two
+            return space.distance(seen_mm, at_mm) <= (space.unit_mm / 2 + self._error_mm) / space.unit_mm
+        away_mm = math.dist(seen_mm, at_mm) - self._error_mm
         if away_mm <= JITTER_MM:
             return True
         if not counts_moves(self._game, state):
-            return away_mm <= NUDGE_MM and same_place(self._game.settle(state, figure, seen_mm), at_mm)
-        by_eye = figure.name in self._ordered or self._game.is_automatic(state, figure)
+            return away_mm <= NUDGE_MM and same_place(self._game.rules.settle(state, figure, seen_mm), at_mm)
+        by_eye = figure.name in self._ordered or self._game.rules.is_automatic(state, figure)
         if by_eye:
             return away_mm <= state.close_enough_mm
         return away_mm <= NUDGE_MM and not self.makes_contact(figure, seen_mm)
 
     def makes_contact(self, figure: Figure, seen_mm: Point) -> bool:
         """A step into contact with an enemy is meant, however short."""
-        there = figure.moved_to(self._game.settle(self._state, figure, seen_mm))
+        there = figure.moved_to(self._game.rules.settle(self._state, figure, seen_mm))
         foes = (other for other in self._state.figures.values() if other.side != figure.side)
         return any(apart_mm(there, foe) <= TOUCH_MM < apart_mm(figure, foe) for foe in foes)
 
 
 def counts_moves(game: Game[Any], state: State[Any]) -> bool:
     """Whether a move on free ground has a price, so that a nudge must not be taken for one."""
-    return game.listed and not game.snaps and state.stage != "setup"
+    return game.listed and not game.rules.space.has_cells and state.stage != "setup"
 
 
 def _wholly_tagged(figures: Iterable[Figure]) -> set[str]:

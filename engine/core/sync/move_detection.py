@@ -1,4 +1,4 @@
-"""The camera observes; the engine decides. Sightings become proposed actions, or disputes."""
+"""Turn sightings into proposed actions, or into disputes when the rules refuse them."""
 
 import math
 from collections.abc import Iterable
@@ -9,9 +9,9 @@ from msgspec import Struct
 from engine.core.action import Action, Kind, RefusedError
 from engine.core.game import Game
 from engine.core.state import Figure, State
-from engine.core.sync.matching import FIRST_TERRAIN_TAG, JITTER_MM, NUDGE_MM, counts_moves
+from engine.core.sync.matching import JITTER_MM, NUDGE_MM, counts_moves
 from engine.core.sync.order_progress import OrderProgress
-from engine.core.terrain import Feature
+from engine.core.terrain import FIRST_TERRAIN_TAG, Feature
 from engine.core.view import Button, Dispute, OrderView
 from engine.geometry.plane import Point
 
@@ -29,7 +29,7 @@ class MoveDetector:
     """Only a change on the table proposes a move. A miniature left behind by an undo is pointed out, not re-played."""
 
     def __init__(self, *, remembers: bool = True) -> None:
-        self.steward = OrderProgress(remembers=remembers)
+        self.progress = OrderProgress(remembers=remembers)
         self.seen: dict[int, Seen] = {}
         self._last: dict[int, Seen] = {}  # kept while a tag is lifted
         self._moved: dict[int, float] = {}  # oldest first, and not yet ruled on: each tag's longest hop, in mm
@@ -48,25 +48,25 @@ class MoveDetector:
     def proposals(self, game: Game[Any], state: State[Any]) -> list[Action]:
         """In set-up the game follows the table. In play, it takes the players' figures that have just moved."""
         setting_up = state.stage == "setup"
-        astray = {figure.tag: (figure, seen) for figure, seen in self._astray(game, state)}
+        misplaced = {figure.tag: (figure, seen) for figure, seen in self._misplaced(game, state)}
         self._moved = {
             tag: hop_mm
             for tag, hop_mm in self._moved.items()
-            if tag in astray and self._is_meant(game, state, astray[tag][0], hop_mm)
+            if tag in misplaced and self._is_meant(game, state, misplaced[tag][0], hop_mm)
         }
         actions = [
             _terrain_move(feature, seen)
             for feature, seen in self._shifted(state)
             if (setting_up or feature.tag_at_mm is None) and feature.tag not in self._dismissed
         ]
-        for figure, seen in [astray[tag] for tag in (astray if setting_up else self._moved)]:
-            if (setting_up or not game.is_automatic(state, figure)) and figure.tag not in self._dismissed:
+        for figure, seen in [misplaced[tag] for tag in (misplaced if setting_up else self._moved)]:
+            if (setting_up or not game.rules.is_automatic(state, figure)) and figure.tag not in self._dismissed:
                 actions.append(
                     Action(Kind.MOVE, figure.name, at_mm=seen.at_mm, others=self._uncovered(game, state, figure))
                 )
         if game.adopts_tags:
             loose = sorted(self.seen.keys() - state.tag_owners().keys() - self._dismissed)
-            profile = next(iter(game.profiles(state.homebrew)))
+            profile = next(iter(game.catalogue.profiles(state.homebrew)))
             actions += [
                 Action(Kind.ADD, tool=profile, at_mm=self.seen[n].at_mm, numbers=(n,))
                 for n in loose
@@ -75,24 +75,26 @@ class MoveDetector:
         return actions
 
     def _uncovered(self, game: Game[Any], state: State[Any], figure: Figure) -> tuple[str, ...]:
-        """Those of its stack whose tags now show where it was, so that they have stayed."""
+        """Name the counters of its stack that have stayed behind, since their tags now show where it was."""
         if not game.stacks:
             return ()
-        look = self.steward.look(game, state)
-        return tuple(f.name for f in state.figures.values() if f.at_mm == figure.at_mm and look.stands_at(f, f.at_mm))
+        matching = self.progress.matching(game, state)
+        return tuple(
+            f.name for f in state.figures.values() if f.at_mm == figure.at_mm and matching.stands_at(f, f.at_mm)
+        )
 
     def _is_meant(self, game: Game[Any], state: State[Any], figure: Figure, hop_mm: float) -> bool:
-        """Nudges never add up to a move, though one may mend a refused move. Nor is obeying an order a move."""
+        """Say whether a hop is a move. Obeying an order is none, and a nudge only if it mends a refused move."""
         if not counts_moves(game, state):
             return True
         is_ordered = any(order.figure == figure.name and order.kind != "attack" for order in state.orders)
         if is_ordered or hop_mm > NUDGE_MM or figure.name in self._refused:
             return not is_ordered
         seen_mm = self.seen[figure.tag or 0].at_mm
-        return hop_mm > JITTER_MM and self.steward.look(game, state).makes_contact(figure, seen_mm)
+        return hop_mm > JITTER_MM and self.progress.matching(game, state).makes_contact(figure, seen_mm)
 
     def retag(self, game: Game[Any], state: State[Any]) -> Action | None:
-        return self.steward.retag(game, state, self._dismissed)
+        return self.progress.retag(game, state, self._dismissed)
 
     def refuse_seen(self, state: State[Any], action: Action, refusal: RefusedError) -> None:
         """Remember why a move on the table was refused. One that only has to wait is proposed again."""
@@ -137,10 +139,10 @@ class MoveDetector:
     def disputes(self, game: Game[Any], state: State[Any]) -> tuple[Dispute, ...]:
         if state.stage == "over":
             return ()
-        astray = self._unordered(game, state)
+        misplaced = self._unordered(game, state)
         found = []
         for figure in state.figures.values():
-            seen_mm = astray.get(figure.name)
+            seen_mm = misplaced.get(figure.name)
             tried_mm, refusal = self._refused.get(figure.name, (None, None))
             if seen_mm and refusal and tried_mm == seen_mm:
                 found.append(_refusal_dispute(figure, seen_mm, refusal))
@@ -155,27 +157,27 @@ class MoveDetector:
         return tuple(found)
 
     def put_back(self, game: Game[Any], state: State[Any]) -> tuple[OrderView, ...]:
-        """A miniature that is merely somewhere else. While there are orders it is a dispute, so as not to hide them."""
-        astray = {} if state.orders else self._unordered(game, state)
-        unexplained = {name for name, at_mm in astray.items() if self._refused.get(name, (None,))[0] != at_mm}
-        return self.steward.put_back(game, state, unexplained)
+        """List the miniatures to put back. While there are orders they are disputes, so as not to hide those."""
+        misplaced = {} if state.orders else self._unordered(game, state)
+        unexplained = {name for name, at_mm in misplaced.items() if self._refused.get(name, (None,))[0] != at_mm}
+        return self.progress.put_back(game, state, unexplained)
 
     def _unordered(self, game: Game[Any], state: State[Any]) -> dict[str, Point]:
-        """The astray, but for those that orders or dice account for. Any of a pool may be filling an order."""
+        """Return the misplaced figures that have no pending order or roll. Any of a pool may be filling an order."""
         ordered = {order.figure for order in state.orders if order.kind != "attack"}
-        look = self.steward.look(game, state)
-        pools = {f.profile for f in state.figures.values() if f.name in ordered and look.is_pooled(f)}
+        matching = self.progress.matching(game, state)
+        pools = {f.profile for f in state.figures.values() if f.name in ordered and matching.is_pooled(f)}
         ordered.add(state.pending.action.figure if state.pending else "")
         return {
             figure.name: seen.at_mm
-            for figure, seen in self._astray(game, state)
+            for figure, seen in self._misplaced(game, state)
             if figure.name not in ordered and figure.profile not in pools
         }
 
-    def _astray(self, game: Game[Any], state: State[Any]) -> Iterable[tuple[Figure, Seen]]:
-        look = self.steward.look(game, state)
+    def _misplaced(self, game: Game[Any], state: State[Any]) -> Iterable[tuple[Figure, Seen]]:
+        matching = self.progress.matching(game, state)
         for figure in state.figures.values():
-            if figure.tag in self.seen and not look.stands_at(figure, figure.at_mm):
+            if figure.tag in self.seen and not matching.stands_at(figure, figure.at_mm):
                 yield figure, self.seen[figure.tag]
 
     def _shifted(self, state: State[Any]) -> Iterable[tuple[Feature, Seen]]:
@@ -203,7 +205,7 @@ def _terrain_dispute(feature: Feature, seen: Seen) -> Dispute:
 
 
 def _called(game: Game[Any], figure: Figure) -> str:
-    return f"the {noun} that the map marks" if (noun := game.noun(figure)) else figure.name
+    return f"the {noun} that the map marks" if (noun := game.presenter.noun(figure)) else figure.name
 
 
 def _refusal_dispute(figure: Figure, seen_mm: Point, refusal: RefusedError, dismissal: Action | None = None) -> Dispute:

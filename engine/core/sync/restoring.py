@@ -1,4 +1,4 @@
-"""Put the table back: the errands that lead from the miniatures as they stand to the game as it is."""
+"""List the tasks that lead from the miniatures as they stand to the game as it is."""
 
 import math
 from collections.abc import Mapping
@@ -29,7 +29,7 @@ class Restorer:
         self.left, self.awaited = None, set()
 
     def jumped(self, before: State[Any], after: State[Any], *, camera: bool) -> None:
-        """After an undo or an overruled roll. Of several in a row, the first knows the table."""
+        """Note an undo or an overruled roll. Of several in a row, only the first knows how the table stands."""
         if self.left is None:
             self.left = dict(tasks_of(before).table)
         if not camera:  # tags that no camera reads are no help
@@ -42,42 +42,44 @@ class Restorer:
     def packed_away(self, state: State[Any]) -> None:
         self.left, self.awaited = {}, {figure.name for figure in state.figures.values() if figure.tag is not None}
 
-    def notice(self, state: State[Any], look: TagMatching) -> None:
+    def notice(self, state: State[Any], matching: TagMatching) -> None:
         """A tag that has been seen is no longer missed: it may be lifted again without a word."""
-        self.awaited = {n for n in self.awaited if n in state.figures and state.figures[n].tag not in look.seen_mm}
+        self.awaited = {n for n in self.awaited if n in state.figures and state.figures[n].tag not in matching.seen_mm}
 
     def work(
-        self, game: Game[Any], state: State[Any], look: TagMatching, astray: set[str], *, camera: bool
+        self, game: Game[Any], state: State[Any], matching: TagMatching, misplaced: set[str], *, camera: bool
     ) -> TaskList:
-        """`astray` are the figures whose tags are out of place, with no other explanation."""
+        """`misplaced` are the figures whose tags are out of place, with no other explanation."""
         wanted = self._wanted(state)
         tracked = {name for name, figure in wanted.items() if camera and figure.tag is not None}
         missing = self.awaited & wanted.keys() if camera else set()
         table = {name: figure for name, figure in wanted.items() if name not in missing}
-        errands = [_add(wanted[name]) for name in sorted(missing)]
-        for figure in (wanted[name] for name in sorted(astray & tracked)):
-            table[figure.name] = structs.replace(figure, at_mm=game.snap(state.mat, look.seen_mm[figure.tag or 0]))
-            errands.append(_move(table[figure.name], figure, WHY_MOVED))
+        tasks = [_add(wanted[name]) for name in sorted(missing)]
+        for figure in (wanted[name] for name in sorted(misplaced & tracked)):
+            table[figure.name] = structs.replace(
+                figure, at_mm=game.rules.space(state.mat).snap(matching.seen_mm[figure.tag or 0])
+            )
+            tasks.append(_move(table[figure.name], figure, WHY_MOVED))
         if self.left is not None:
             untagged = {name: figure for name, figure in wanted.items() if name not in tracked | missing}
             left = {name: f for name, f in self.left.items() if f.tag is None and name not in tracked | missing}
             standing, more = _match(game, left, untagged)
             table = {name: figure for name, figure in table.items() if name not in untagged} | standing
             for spare in (f for f in self.left.values() if f.name not in table and f.tag is not None):
-                if look.is_loose(spare.tag or 0) and look.stands_at(spare, spare.at_mm):
+                if matching.is_loose(spare.tag or 0) and matching.stands_at(spare, spare.at_mm):
                     table[spare.name] = spare
                     more.append(_remove(spare))
-            errands += more
-        return TaskList(table, tuple(sorted(errands, key=lambda task: _precedence(game, task))))
+            tasks += more
+        return TaskList(table, tuple(sorted(tasks, key=lambda task: _precedence(game, task))))
 
     def _wanted(self, state: State[Any]) -> Mapping[str, Figure]:
         """Orders that are shown again may have been carried out already. If not, the table is as before them."""
-        work = tasks_of(state)
-        ordered = [state.figures.get(e.miniature.name) for e in work.errands if e.kind != "attack"]
+        task_list = tasks_of(state)
+        ordered = [state.figures.get(e.miniature.name) for e in task_list.tasks if e.kind != "attack"]
         places_mm = {figure.at_mm for figure in (self.left or {}).values()}
         carried_out = all(figure.at_mm in places_mm for figure in ordered if figure)
-        kept = any(e.kind == "remove" and e.miniature.name in (self.left or {}) for e in work.errands)
-        return state.figures if carried_out and not kept else work.table
+        kept = any(e.kind == "remove" and e.miniature.name in (self.left or {}) for e in task_list.tasks)
+        return state.figures if carried_out and not kept else task_list.table
 
 
 def _match(
@@ -86,7 +88,7 @@ def _match(
     """Like miniatures stand for each other, so one that is on any like figure's place stays there."""
 
     def look(figure: Figure) -> tuple[str, str]:
-        return (figure.profile, figure.side) if figure.profile and game.noun(figure) else (figure.name, "")
+        return (figure.profile, figure.side) if figure.profile and game.presenter.noun(figure) else (figure.name, "")
 
     def spot(figure: Figure) -> tuple[tuple[str, str], Point]:
         return look(figure), figure.at_mm
@@ -95,27 +97,27 @@ def _match(
     spare = {name: figure for name, figure in left.items() if spot(figure) not in needed}
     empty = [figure for figure in wanted.values() if spot(figure) not in filled]
     table = {name: figure for name, figure in wanted.items() if spot(figure) in filled}
-    errands = []
+    tasks = []
     for figure in sorted(empty, key=lambda figure: figure.name not in spare):
         like = [spare[figure.name]] if figure.name in spare else spare.values()
         like = [other for other in like if look(other) == look(figure)]
         if source := min(like, key=lambda other: math.dist(other.at_mm, figure.at_mm), default=None):
             table[figure.name] = structs.replace(figure, at_mm=spare.pop(source.name).at_mm)
             if not same_place(source.at_mm, figure.at_mm):
-                errands.append(_move(table[figure.name], figure, WHY_LEFT))
+                tasks.append(_move(table[figure.name], figure, WHY_LEFT))
         else:
-            errands.append(_add(figure))
+            tasks.append(_add(figure))
     for name, figure in spare.items():
         extra = structs.replace(figure, name=f"{name} (spare)") if name in wanted else figure
         table[extra.name] = extra
-        errands.append(_remove(extra))
-    return table, errands
+        tasks.append(_remove(extra))
+    return table, tasks
 
 
 def _precedence(game: Game[Any], task: Task) -> tuple[bool, bool, bool, float, float]:
     """Clear the table, then place the figures with names, since the others are found from them."""
     figure = task.miniature
-    nameless = bool(figure.profile and game.noun(figure))
+    nameless = bool(figure.profile and game.presenter.noun(figure))
     return task.kind != "remove", nameless, task.kind == "spawn", figure.at_mm[1], figure.at_mm[0]
 
 

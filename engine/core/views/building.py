@@ -17,9 +17,8 @@ from engine.core.session.journal import Entry
 from engine.core.session.rerolls import as_it_stands, roll_focus
 from engine.core.session.session import Session
 from engine.core.state import Figure, State
-from engine.core.sync.matching import FIRST_TERRAIN_TAG
 from engine.core.sync.move_detection import MoveDetector
-from engine.core.terrain import HEIGHTS_MM, STREET_HEIGHTS_MM, Feature, grid_of, shape_of
+from engine.core.terrain import FIRST_TERRAIN_TAG, HEIGHTS_MM, STREET_HEIGHTS_MM, Feature, shape_of
 from engine.core.view import (
     Button,
     FigureView,
@@ -39,7 +38,7 @@ from engine.core.views.seats import Seat
 from engine.geometry.plane import rings
 from storage.shapes import Mat
 
-DEEDS = {
+UNDO_NAMES = {
     "roll": "the last dice",
     "answer": "the last choice",
     "confirm": "the orders",
@@ -52,51 +51,52 @@ DEEDS = {
 TIDIED = Button("It is all in place", Action(Kind.TIDIED))
 
 
-def view_of(session: Session[Any], watcher: MoveDetector, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
-    game, state, deed, viewer = session.game, session.state, session.last_deed, Seat(session, seat)
-    summary, owners = game.summary(viewer.known, seat), state.tag_owners()
-    orders, put_back = watcher.steward.orders(game, state), watcher.put_back(game, state)
+def view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
+    game, state, logged, viewer = session.game, session.state, session.last_action, Seat(session, seat)
+    summary, owners = game.presenter.summary(viewer.known, seat), state.tag_owners()
+    orders, put_back = detector.progress.orders(game, state), detector.put_back(game, state)
     view = structs.replace(
-        _picture(session, viewer.known, summary, seat, session.deed),
-        figures=tuple(_with_height(figure, watcher) for figure in summary.figures),
+        _picture(session, viewer.known, summary, seat, session.recent),
+        figures=tuple(_with_height(figure, detector) for figure in summary.figures),
         pieces=tuple(
-            PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(watcher.seen.items())
+            PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(detector.seen.items())
         ),
         buttons=_buttons(state, summary.buttons, orders),
         menus=summary.menus + _menus(game, viewer.known),
         prompt=_prompt(state),
         orders=orders,
-        disputes=watcher.disputes(game, state),
-        undo=Button("Undo", Action(Kind.UNDO), _describe(session.undoable[0].action)) if deed else None,
+        disputes=detector.disputes(game, state),
+        undo=Button("Undo", Action(Kind.UNDO), _describe(session.undoable[0].action)) if logged else None,
         rewinds=rewinds,
         notices=notices,
         turn=state.turn,
-        deed=deed[0].revision if deed else 0,
+        deed=logged[0].revision if logged else 0,
         put_back=put_back,
         put_back_buttons=(TIDIED,) if any(e.check == "unchecked" or e.kind == "spawn" for e in put_back) else (),
-        seats=dict(game.seats(state)),
+        seats=dict(game.seating.seats(state)),
     )
     return viewer.view(view)
 
 
-def _with_height(figure: FigureView, watcher: MoveDetector) -> FigureView:
-    seen = None if figure.tag is None else watcher.seen.get(figure.tag)
+def _with_height(figure: FigureView, detector: MoveDetector) -> FigureView:
+    seen = None if figure.tag is None else detector.seen.get(figure.tag)
     return structs.replace(figure, status=(*figure.status, f"up on {seen.on}")) if seen and seen.on else figure
 
 
 def scene_of(session: Session[Any], story: Replay, seat: str, number: int) -> ReplayFrame:
-    game, number = session.game, min(number, len(story.deeds))
-    state = restore(story.tree_at(number), game.rules_type)
-    viewer, deed = Seat(session, seat, state), story.deeds[number - 1] if number else ()
-    view = _picture(session, viewer.known, game.summary(viewer.known, seat), seat, deed)
+    game, number = session.game, min(number, len(story.actions))
+    state = restore(story.tree_at(number), game.rules.state_type)
+    viewer, logged = Seat(session, seat, state), story.actions[number - 1] if number else ()
+    view = _picture(session, viewer.known, game.presenter.summary(viewer.known, seat), seat, logged)
     orders = order_views(instructions_for(game, state, tasks_of(state)))
-    return ReplayFrame(number, len(story.deeds), viewer.view(structs.replace(view, orders=orders)))
+    return ReplayFrame(number, len(story.actions), viewer.view(structs.replace(view, orders=orders)))
 
 
-def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: str, deed: Sequence[Entry]) -> View:
+def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: str, logged: Sequence[Entry]) -> View:
     """A view with nothing to press."""
     game = session.game
-    square_mm = grid_of(state.mat).square_mm if game.snaps else state.mat.square_mm
+    space = game.rules.space(state.mat)
+    square_mm = space.unit_mm if space.has_cells else state.mat.square_mm
     return View(
         revision=session.journal.revision,
         game=game.id,
@@ -106,57 +106,57 @@ def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: s
         stage=state.stage,
         headline=summary.headline,
         hint=summary.hint,
-        review=(*(game.review(state) if state.stage == "setup" else ()), *summary.notes),
-        table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, game.snaps, game.stacks),
+        review=(*(game.presenter.review(state) if state.stage == "setup" else ()), *summary.notes),
+        table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, space.has_cells, game.stacks),
         terrain=tuple(terrain_view(state.mat, feature) for feature in state.terrain),
         figures=summary.figures,
         pieces=(),
-        shapes=summary.shapes + _casualties(state, deed),
+        shapes=summary.shapes + _casualties(state, logged),
         tracks=summary.tracks,
         buttons=(),
         menus=(),
         prompt=None,
         orders=(),
         disputes=(),
-        latest=tuple(line for entry in as_it_stands(deed) for line in entry.lines),
+        latest=tuple(line for entry in as_it_stands(logged) for line in entry.lines),
         undo=None,
         rewinds=0,
     )
 
 
-def focus_of(session: Session[Any], watcher: MoveDetector, seat: str, question: Question) -> Focus:
+def focus_of(session: Session[Any], detector: MoveDetector, seat: str, question: Question) -> Focus:
     viewer = Seat(session, seat)
     if question.roll is not None:
         if viewer.kept_from_rolls:
             raise RefusedError(viewer.kept_from_rolls)
-        return viewer.focus(roll_focus(session.game, session.state, session.deed, question.roll))
+        return viewer.focus(roll_focus(session.game, session.state, session.recent, question.roll))
     if viewer.is_blind and question.tag is not None and question.tag not in viewer.known.tag_owners():
         raise RefusedError(CoreReason.NOT_YOUR_TAG())
-    return viewer.focus(_focus(session.game, viewer.known, watcher, seat, question))
+    return viewer.focus(_focus(session.game, viewer.known, detector, seat, question))
 
 
-def _focus(game: Game[Any], state: State[Any], watcher: MoveDetector, seat: str, question: Question) -> Focus:
+def _focus(game: Game[Any], state: State[Any], detector: MoveDetector, seat: str, question: Question) -> Focus:
     if question.tag is not None:
         owner = state.tag_owners().get(question.tag)
         if owner not in state.figures:
-            return Focus(owner) if owner else _tag_focus(game, state, watcher, question.tag)
+            return Focus(owner) if owner else _tag_focus(game, state, detector, question.tag)
         question = Question(owner)
     figure = state.figure(question.figure)
-    focus = game.focus(state, seat, question)
+    focus = game.presenter.focus(state, seat, question)
     return structs.replace(focus, menus=(*focus.menus, Menu("Players' call", _calls(state, figure))))
 
 
-def _tag_focus(game: Game[Any], state: State[Any], watcher: MoveDetector, tag: int) -> Focus:
-    if tag not in watcher.seen:
+def _tag_focus(game: Game[Any], state: State[Any], detector: MoveDetector, tag: int) -> Focus:
+    if tag not in detector.seen:
         return Focus(f"Tag {tag}", ("The camera no longer sees this tag.",))
-    at_mm = watcher.seen[tag].at_mm
+    at_mm = detector.seen[tag].at_mm
     untagged = [f for f in state.figures.values() if f.tag is None]
-    here = [f for f in untagged if f.at_mm == game.snap(state.mat, at_mm)]
-    offered = here or [f for f in untagged if not game.is_automatic(state, f)]
+    here = [f for f in untagged if f.at_mm == game.rules.space(state.mat).snap(at_mm)]
+    offered = here or [f for f in untagged if not game.rules.is_automatic(state, f)]
     buttons = tuple(Button(f.name, Action(Kind.ASSIGN, f.name, at_mm=at_mm, numbers=(tag,))) for f in offered)
     new = tuple(
         Button(profile, Action(Kind.ADD, tool=profile, at_mm=at_mm, numbers=(tag,)))
-        for profile in game.profiles(state.homebrew)
+        for profile in game.catalogue.profiles(state.homebrew)
     )
     if tag >= FIRST_TERRAIN_TAG:
         advice = "In the print kit this is a terrain tag. To use it, trace its piece in the guide's Terrain step."
@@ -190,9 +190,9 @@ def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
     return TerrainView(feature.name, feature.kind, rings(shape), (label.x, label.y), height_mm, feature.tag)
 
 
-def _casualties(state: State[Any], deed: Sequence[Entry]) -> tuple[Shape, ...]:
+def _casualties(state: State[Any], logged: Sequence[Entry]) -> tuple[Shape, ...]:
     """Mark where the last action took figures off, so that players take off the right miniatures."""
-    changes = [change for entry in deed for change in entry.changes if change.path[:-1] == ("figures",)]
+    changes = [change for entry in logged for change in entry.changes if change.path[:-1] == ("figures",)]
     first = {change.path[-1]: change for change in reversed(changes)}  # an overruled roll may unmake a new figure
     gone: list[Any] = [change.old for name, change in first.items() if change.old and name not in state.figures]
     reused_mm = {order.reused_mm for order in state.orders}
@@ -260,5 +260,5 @@ def _prompt(state: State[Any]) -> Prompt | None:
 def _describe(action: Action | None) -> str:
     if action is None:
         return ""
-    doing = DEEDS.get(action.kind, action.kind.replace("-", " "))
+    doing = UNDO_NAMES.get(action.kind, action.kind.replace("-", " "))
     return f"{action.figure}: {doing}" if action.figure else doing.capitalize()

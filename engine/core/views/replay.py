@@ -18,7 +18,7 @@ from engine.core.views.seats import told
 
 
 class LoggedActions:
-    """Each is read from the save when it is wanted. Good until the game moves on."""
+    """The entries of a save, grouped by action and read when wanted. It is valid until the game moves on."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
@@ -36,15 +36,17 @@ class LoggedActions:
 
 
 class Replay:
-    """Scene 0 is the set-up, and scene n is the table after the nth deed. What was undone is not in it."""
+    """Scene 0 is the set-up, and scene n is the table after n logged actions. What was undone is not in it."""
 
     def __init__(self, journal: Journal) -> None:
         self.revision = journal.revision
-        self.deeds = LoggedActions(journal)
+        self.actions = LoggedActions(journal)
         self._tree, self._scene = journal.first_tree(), 0
 
     def chapters(self, seat: str) -> tuple[Chapter, ...]:
-        lines = [_Told(scene, line) for scene, deed in enumerate(self.deeds, 1) for line in told(lines_of(deed), seat)]
+        lines = [
+            _Told(scene, line) for scene, logged in enumerate(self.actions, 1) for line in told(lines_of(logged), seat)
+        ]
         by_turn = [(turn, list(some)) for turn, some in groupby(lines, lambda each: each.line.turn)]
         return tuple(Chapter(turn, some[0].scene, tuple(each.line for each in some)) for turn, some in by_turn)
 
@@ -58,7 +60,7 @@ class Replay:
         return self._tree
 
     def _changes(self, number: int) -> list[Change]:
-        return [change for entry in self.deeds[number] for change in entry.changes]
+        return [change for entry in self.actions[number] for change in entry.changes]
 
 
 class _Told(NamedTuple):
@@ -66,14 +68,14 @@ class _Told(NamedTuple):
     line: Line
 
 
-def lines_of(deed: Sequence[Entry]) -> list[Line]:
-    """What the rules said, then the moves that they ordered."""
-    lines = _without_repeats(line for entry in as_it_stands(deed) for line in entry.lines if not line.echo)
-    changes = [change for entry in deed for change in entry.changes if change.path == ("orders",)]
+def lines_of(logged: Sequence[Entry]) -> list[Line]:
+    """Return what the rules said, then the moves that they ordered."""
+    lines = _without_repeats(line for entry in as_it_stands(logged) for line in entry.lines if not line.echo)
+    changes = [change for entry in logged for change in entry.changes if change.path == ("orders",)]
     if (
         not changes
         or not lines
-        or (deed[0].action and deed[0].action.kind in (Kind.MOVE, Kind.ALLOW) and changes[0].old)
+        or (logged[0].action and logged[0].action.kind in (Kind.MOVE, Kind.ALLOW) and changes[0].old)
     ):
         return lines  # an order that the players have bent is no new one
     new: Any = changes[-1].new

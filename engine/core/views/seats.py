@@ -27,9 +27,9 @@ class Seat:
     def __init__(self, session: Session[Any], seat: str, state: State[Any] | None = None) -> None:
         self._game, self._state, self._seat = session.game, state or session.state, seat
         self._undoable = next(iter(session.undoable), None)
-        self._missed_some = any(seat in line.hidden_from for entry in session.deed for line in entry.lines)
-        self.known = self._game.known_to(self._state, seat)
-        self.is_blind = seat in self._game.blind_seats
+        self._missed_some = any(seat in line.hidden_from for entry in session.recent for line in entry.lines)
+        self.known = self._game.seating.known_to(self._state, seat)
+        self.is_blind = seat in self._game.seating.blind_seats
 
     def forbids(self, action: Action) -> Reason | None:
         """Why this seat may not do it, or nothing. A seat may always make, and take back, a choice of its own."""
@@ -46,7 +46,7 @@ class Seat:
         if action.kind in rerolls.KINDS and self.kept_from_rolls:
             return self.kept_from_rolls
         if action.kind != Kind.ANSWER:
-            return self._game.forbids(self.known, self._seat, action)
+            return self._game.seating.forbids(self.known, self._seat, action)
         return None if self._seat == HOST or self._chooser in ("", self._seat) else self._waiting
 
     @property
@@ -65,7 +65,7 @@ class Seat:
         return structs.replace(
             view,
             latest=told(view.latest, self._seat),
-            hushed=bool(self._game.blind_seats),
+            hushed=bool(self._game.seating.blind_seats),
             buttons=self._buttons(view.buttons),
             menus=self._menus(view.menus),
             prompt=view.prompt and self._prompt(view.prompt),
@@ -115,7 +115,7 @@ class Seat:
 
     @property
     def _waiting(self) -> Reason:
-        seats = self._game.seats(self._state)
+        seats = self._game.seating.seats(self._state)
         return CoreReason.WAITING_FOR_SEAT(seat=seats.get(self._chooser, seats[HOST]))
 
     def _prompt(self, prompt: Prompt) -> Prompt:
@@ -123,9 +123,9 @@ class Seat:
             return Prompt(CoreReason.SECRET_CHOICE().text, 0, 0, Action(Kind.ANSWER), ())
         if refusal := self.forbids(prompt.action):
             return structs.replace(prompt, count=0, buttons=(), note=str(refusal), span=None)
-        stands_in = prompt.action.kind == Kind.ANSWER and self._chooser in self._game.seats(self._state).keys() - {
-            self._seat
-        }
+        stands_in = prompt.action.kind == Kind.ANSWER and self._chooser in self._game.seating.seats(
+            self._state
+        ).keys() - {self._seat}
         note = f"{self._waiting} You may answer for them." if stands_in else ""
         return structs.replace(prompt, buttons=self._buttons(prompt.buttons), note=note)
 

@@ -36,12 +36,15 @@ def base_edge_mm(figure, heading):
 
 class Listener:
     def __init__(self, game, state, figures):
-        self.snaps, self.unit_mm = game.snaps, grid_of(state.mat).square_mm if game.snaps else 25.4
-        self.named = {f.name: f.at_mm for f in figures if not game.noun(f)}
-        self.nameless = [[game.noun(f), f.at_mm] for f in figures if game.noun(f)]
+        self.snaps, self.unit_mm = (
+            game.rules.space.has_cells,
+            grid_of(state.mat).square_mm if game.rules.space.has_cells else 25.4,
+        )
+        self.named = {f.name: f.at_mm for f in figures if not game.presenter.noun(f)}
+        self.nameless = [[game.presenter.noun(f), f.at_mm] for f in figures if game.presenter.noun(f)]
         self.shapes = {f.name.removeprefix("the "): shape_of(state.mat, f) for f in state.terrain}
         self.bases = {f.at_mm: f for f in figures}
-        if not game.snaps:
+        if not game.rules.space.has_cells:
             self._learn_free_ground(state)
         self.shapes["table"] = shapely.box(0, 0, state.mat.width_mm, state.mat.depth_mm)
 
@@ -179,22 +182,22 @@ class Listener:
         return [(at_mm, self.shifted(at_mm, way)) for at_mm in self.who(who)]
 
     def follow(self, game, direction):
-        """Check that the words mean the errands, and that each has room. Then run them."""
-        errands = [errand for errand in direction.errands if errand.kind != "attack"]
-        understood = self.understand(direction.text, errands[0].miniature) if errands else []
-        assert len(understood) == len(errands), direction.text
-        for errand in errands:
-            wanted = (errand.from_mm, errand.to_mm)
+        """Check that the words mean the tasks, and that each has room. Then run them."""
+        tasks = [task for task in direction.tasks if task.kind != "attack"]
+        understood = self.understand(direction.text, tasks[0].miniature) if tasks else []
+        assert len(understood) == len(tasks), direction.text
+        for task in tasks:
+            wanted = (task.from_mm, task.to_mm)
             assert any(all(map(self._agree, one, wanted)) for one in understood), direction.text
-            self.named = {name: at_mm for name, at_mm in self.named.items() if at_mm != errand.from_mm}
-            self.nameless = [one for one in self.nameless if one[1] != errand.from_mm]
-            if errand.to_mm:
-                assert all(self._apart(at_mm, errand.to_mm) > 0.5 for at_mm in self.places()), direction.text
-                self.bases[errand.to_mm] = errand.miniature
-                if noun := game.noun(errand.miniature):
-                    self.nameless.append([noun, errand.to_mm])
+            self.named = {name: at_mm for name, at_mm in self.named.items() if at_mm != task.from_mm}
+            self.nameless = [one for one in self.nameless if one[1] != task.from_mm]
+            if task.to_mm:
+                assert all(self._apart(at_mm, task.to_mm) > 0.5 for at_mm in self.places()), direction.text
+                self.bases[task.to_mm] = task.miniature
+                if noun := game.presenter.noun(task.miniature):
+                    self.nameless.append([noun, task.to_mm])
                 else:
-                    self.named[errand.miniature.name] = errand.to_mm
+                    self.named[task.miniature.name] = task.to_mm
 
     def _agree(self, one_mm, other_mm):
         if one_mm is None or other_mm is None:

@@ -74,7 +74,7 @@ def test_a_wrong_square_and_a_skipped_order_are_pointed_out_also_after_done(tagg
     tagged.act("confirm")
     assert tagged.put_back == ["The zombie by Kat: 1 west", "The northernmost zombie: 4 west"]
     tagged.put(22, (5, 8))
-    assert [errand.to_mm for errand in tagged.view.put_back] == [mm((16, 12))]
+    assert [task.to_mm for task in tagged.view.put_back] == [mm((16, 12))]
     tagged.put(21, (16, 12))
     assert tagged.put_back == []
 
@@ -184,15 +184,15 @@ def test_a_resumed_game_on_a_cleared_table_lists_every_miniature(mixed):
     mixed.put(10, (6, 5))
     mixed.restart()
     mixed.lift(10)
-    assert [(errand.kind, errand.figure) for errand in mixed.view.put_back] == [("spawn", name) for name in SQUARES]
+    assert [(task.kind, task.figure) for task in mixed.view.put_back] == [("spawn", name) for name in SQUARES]
     mixed.put(10, (6, 5))
-    assert [errand.figure for errand in mixed.view.put_back] == ["z1", "z2", "d1"]
+    assert [task.figure for task in mixed.view.put_back] == ["z1", "z2", "d1"]
 
 
 def test_a_bumped_zombie_is_listed_and_may_stay_by_the_players_call(tagged):
     tagged.put(21, (6, 12))
-    [errand] = tagged.view.put_back
-    tagged.referee.act(errand.buttons[0].action)
+    [task] = tagged.view.put_back
+    tagged.referee.act(task.buttons[0].action)
     assert (tagged.state.figures["z1"].at_mm, tagged.put_back) == (mm((6, 12)), [])
 
 
@@ -208,9 +208,9 @@ def test_following_the_list_makes_any_table_match(seed, tmp_path):
     standing = list(table.state.figures.values())
     for _ in range(3):
         table.act("undo")
-    listener, errands = Listener(table.game, table.state, standing), table.view.put_back
-    for number in dict.fromkeys(errand.number for errand in errands):
-        parts = [errand for errand in errands if errand.number == number]
+    listener, tasks = Listener(table.game, table.state, standing), table.view.put_back
+    for number in dict.fromkeys(task.number for task in tasks):
+        parts = [task for task in tasks if task.number == number]
         starts_mm = [None if part.text.startswith(("Add", "Put down")) else part.path_mm[0] for part in parts]
         steps = tuple(Task(figure(p.figure, None), p, at_mm) for p, at_mm in zip(parts, starts_mm, strict=True))
         listener.follow(table.game, Instruction(parts[0].text, steps))

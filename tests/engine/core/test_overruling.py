@@ -47,7 +47,7 @@ def test_an_overruled_roll_is_played_again_with_all_else_kept_and_is_one_undo_st
     assert [rolls(table)[label] for label in ("Aim", "Hit", "Noise")] == [before["Aim"], (face,), before["Noise"]]
     assert (victim(table), aimed_at in table.state.figures) == (aimed_at, face == 1)
     assert table.view.latest[0].text == f"Players' call: {face}, not {before['Hit'][0]}."
-    assert [errand.kind for errand in table.view.put_back] == (["spawn"] if face == 1 else [])
+    assert [task.kind for task in table.view.put_back] == (["spawn"] if face == 1 else [])
     overruled = table.state
     table.restart()
     assert table.state == overruled
@@ -132,7 +132,7 @@ def test_the_story_has_what_stands_and_not_what_was_undone_or_overruled(table):
 def test_the_replay_changes_nothing_and_runs_no_rules(table):
     table.go(move("z1", (1, 9), (1, 5)))
     table.act("confirm")
-    table.game.act, view = None, table.view
+    table.game.rules.act, view = None, table.view
     scenes = [table.referee.scene("host", number) for number in (99, 0, 1)]
     assert [(scene.number, scene.last, len(scene.view.orders)) for scene in scenes] == [(2, 2, 0), (0, 2, 0), (1, 2, 1)]
     assert table.view == view
@@ -157,4 +157,4 @@ def test_in_every_game_a_roll_overruled_and_put_back_changes_nothing_and_scenes_
     story = Replay(session.journal)
     assert overruled > 3
     for number in (*range(len(states)), 3, 0):
-        assert restore(story.tree_at(number), game.rules_type) == states[number]
+        assert restore(story.tree_at(number), game.rules.state_type) == states[number]

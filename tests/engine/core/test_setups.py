@@ -83,13 +83,13 @@ def test_the_players_own_numbers_are_played_saved_and_kept_for_the_next_game(tmp
 )
 def test_bad_numbers_are_explained(homebrew, said):
     with pytest.raises(InputError, match=said):
-        GAME.check_homebrew(homebrew, "mine.toml")
+        GAME.catalogue.check_homebrew(homebrew, "mine.toml")
 
 
 def test_every_entry_of_the_book_can_be_copied_as_the_players_own():
-    GAME.check_homebrew(GAME.book(), "book")
+    GAME.catalogue.check_homebrew(GAME.catalogue.book(), "book")
     assert all(
-        entry.keys() == {f.key for f in GAME.forms[section]}
-        for section in GAME.forms
-        for entry in GAME.book()[section].values()
+        entry.keys() == {f.key for f in GAME.catalogue.forms[section]}
+        for section in GAME.catalogue.forms
+        for entry in GAME.catalogue.book()[section].values()
     )

@@ -3,11 +3,12 @@
 from msgspec import Struct, structs
 
 from engine.core.action import Action
-from engine.core.game import HOST, Game, Summary, Switch
+from engine.core.game import HOST, Catalogue, Game, Presenter, RuleSet, Seating, Summary, Switch
 from engine.core.kit.placement import place
 from engine.core.referee import Referee
 from engine.core.session.journal import Journal
 from engine.core.session.settings import Settings
+from engine.core.space import FreeGround, Squares
 from engine.core.state import Figure, Option, Order, State
 from engine.core.sync.move_detection import Seen
 from engine.core.terrain import build_terrain
@@ -19,21 +20,22 @@ class Luck(Struct, frozen=True):
     rerolls: int = 0
 
 
-class Toy(Game[Luck]):
+class Toy(Game[Luck], RuleSet[Luck], Presenter[Luck], Seating[Luck], Catalogue):
     """On "go" it gives the orders in `script`. On "shoot" it rolls, draws a victim, and rolls twice more.
 
     On "raid" it rolls, offers to re-roll one die, and has the seat "boss" pick a victim.
     """
 
     id = title = about = "toy"
-    rules_type = Luck
+    state_type = Luck
     roll_kinds = {"shot": "Shots"}  # noqa: RUF012
     switches = {"boss": Switch("A boss", "")}  # noqa: RUF012
     script = ()
     profiles = check_homebrew = new_rules = new_figure = begin = staticmethod(lambda *_: {})
 
     def __init__(self, *, snaps=True):
-        self.snaps = snaps
+        self.space = Squares if snaps else FreeGround
+        self.rules = self.presenter = self.seating = self.catalogue = self
 
     def noun(self, figure):
         return "" if figure.profile == "hero" else figure.profile
@@ -112,7 +114,9 @@ def spawn(name, square, **more):
 
 
 def attack(name, square, victim, outcome):
-    return Order("attack", name, mm(square), (mm(square),), f"{name} attacks {victim}. {outcome}", "contact", victim)
+    return Order(
+        "attack", name, mm(square), (mm(square),), f"{name} attacks {victim}", "contact", victim, outcome=outcome
+    )
 
 
 def obey(ctx, order):
@@ -153,7 +157,7 @@ class Table:
 
     @property
     def put_back(self):
-        return list(dict.fromkeys(errand.text for errand in self.view.put_back))
+        return list(dict.fromkeys(task.text for task in self.view.put_back))
 
     def act(self, kind, *more, **fields):
         self.referee.act(Action(kind, *more, **fields))

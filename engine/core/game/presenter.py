@@ -1,0 +1,42 @@
+"""What a game shows on the page."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic
+
+from msgspec import Struct
+
+from engine.core.action import Question
+from engine.core.state import Figure, R, State
+from engine.core.view import Button, FigureView, Focus, Menu, Shape, Track
+
+
+class Summary(Struct, frozen=True):
+    """The game's share of a view, for one seat."""
+
+    headline: str
+    hint: str
+    figures: tuple[FigureView, ...]
+    shapes: tuple[Shape, ...] = ()
+    tracks: tuple[Track, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    menus: tuple[Menu, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Presenter(ABC, Generic[R]):
+    @abstractmethod
+    def summary(self, state: State[R], seat: str) -> Summary:
+        """Describe what is always on the page."""
+
+    @abstractmethod
+    def focus(self, state: State[R], seat: str, question: Question) -> Focus:
+        """Make the card of the figure that a player has picked."""
+
+    def review(self, state: State[R]) -> Sequence[str]:
+        """List what players should know of a set-up, such as a force that is over its points."""
+        return ()
+
+    def noun(self, figure: Figure) -> str:
+        """Return what players call a miniature that looks like others, as in "zombie". One with a name has none."""
+        return ""

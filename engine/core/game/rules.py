@@ -1,0 +1,71 @@
+"""The rules of a game: the one part that every game writes for itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, Generic
+
+from engine.core.action import Action, ActionKind
+from engine.core.context import Context
+from engine.core.message import Reason
+from engine.core.space import FreeGround, Space
+from engine.core.state import Figure, R, State
+from engine.geometry.plane import Point
+
+
+class RuleSet(ABC, Generic[R]):
+    """It holds no state. Methods that take a `Context` change its draft, or raise `RefusedError`."""
+
+    state_type: type[R]  # of `State.rules`
+    space: type[Space] = FreeGround
+    anytime_kinds: tuple[ActionKind, ...] = ()  # taken in set-up and while orders wait too, or in place of the core's
+    rerolls_one_die = False  # its `reroll_offer` is of one die, not of the whole roll
+
+    @abstractmethod
+    def new_rules(self, scenario: Mapping[str, Any], source: str) -> R:
+        """Make the game's own part of a new state, from a position file's `[scenario]` section."""
+
+    @abstractmethod
+    def new_figure(self, state: State[R], profile: str, at_mm: Point) -> Figure:
+        """Make an unhurt figure, with a name that is not yet in use."""
+
+    @abstractmethod
+    def standing_room(self, state: State[R], figure: Figure, at_mm: Point) -> list[Reason]:
+        """List why the figure cannot stand there."""
+
+    def settle(self, state: State[R], figure: Figure, at_mm: Point) -> Point:
+        """Return where a miniature that is seen at `at_mm` stands: on its square, or against what it nearly touches."""
+        return self.space(state.mat).snap(at_mm)
+
+    @abstractmethod
+    def begin(self, ctx: Context[R]) -> None:
+        """Start the game."""
+
+    @abstractmethod
+    def act(self, ctx: Context[R], action: Action) -> None:
+        """Take a player's action. Every game takes "move", and "allow" for a move that the players insist on."""
+
+    def due(self, state: State[R]) -> Action | None:
+        """Return what happens next by itself, such as the enemy's turn."""
+        return None
+
+    def proceed(self, ctx: Context[R], action: Action) -> None:
+        """Carry out what was `due`. Players cannot send these actions."""
+        raise NotImplementedError
+
+    def is_automatic(self, state: State[R], figure: Figure) -> bool:
+        """Say whether the game, not a player, decides the figure's moves."""
+        return False
+
+    def reroll_offer(self, state: State[R]) -> str:
+        """Name a re-roll that the rules allow now, such as "Sola's luck", or return nothing."""
+        return ""
+
+    def spend_reroll(self, ctx: Context[R]) -> None:
+        raise NotImplementedError
+
+    def suggest(self, state: State[R]) -> Action | None:
+        """Return an automatic player's next action, or None if the game has no such player.
+
+        It is asked only in play, with no orders, dice or choice waiting.
+        """
+        return None

@@ -1,0 +1,45 @@
+"""Who sits at a game, and what each seat may know and do."""
+
+from collections.abc import Mapping
+from typing import Any, Generic
+
+from engine.core.action import Action, Kind
+from engine.core.game.rules import RuleSet
+from engine.core.message import Reason
+from engine.core.messages import CoreReason
+from engine.core.state import R, State
+
+HOST = "host"
+HOSTS_OWN = (Kind.NEW_GAME, Kind.DICE, Kind.SWITCH)
+ANY_SEATS = (Kind.ROLL, Kind.CONFIRM, Kind.TIDIED, Kind.DISMISS)  # these decide nothing
+
+
+class Seating(Generic[R]):
+    """As it stands, this is a game with one seat and no secrets."""
+
+    blind_seats: tuple[str, ...] = ()  # those that must not see the camera's picture, or tags that are not theirs
+
+    def seats(self, state: State[R]) -> Mapping[str, str]:
+        """Return each seat's id and its name for players, the host first. Each gets a link and a view of its own."""
+        return {HOST: "Host"}
+
+    def known_to(self, state: State[R], seat: str) -> State[R]:
+        """Return the state less what the seat may not know. It is all that the presenter and `forbids` are given.
+
+        What is said or asked is kept secret with `Context.hiding`.
+        """
+        return state
+
+    def forbids(self, state: State[R], seat: str, action: Action) -> Reason | None:
+        """Say why the seat may not do this. It is asked for every button, so it must be quick.
+
+        It is not asked about what the camera sees, nor about the answer to a choice, which is its own seat's or the
+        host's. A seat may always undo its own answer.
+        """
+        return CoreReason.HOSTS_ONLY() if seat != HOST and action.kind in HOSTS_OWN else None
+
+
+def is_for_enemy_seat(rules: RuleSet[Any], state: State[Any], action: Action) -> bool:
+    """Besides answering its choices, a player who runs the enemy throws dice and places its miniatures."""
+    figure = state.figures.get(action.figure) if action.kind in (Kind.MOVE, Kind.ALLOW) else None
+    return action.kind in ANY_SEATS or (figure is not None and rules.is_automatic(state, figure))
