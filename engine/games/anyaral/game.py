@@ -4,7 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.core.action import Action, Question
-from engine.core.game import ANY_SEATS, HOST, HOSTS_OWN, Game, scenarios_beside
+from engine.core.game import (
+    ANY_SEATS,
+    HOST,
+    HOSTS_OWN,
+    Catalogue,
+    Combat,
+    Game,
+    Presenter,
+    RuleSet,
+    Seating,
+    scenarios_beside,
+)
 from engine.core.message import Reason
 from engine.core.messages import CoreReason
 from engine.core.position import Homebrew
@@ -38,38 +49,43 @@ from storage.reading import convert
 SCENARIOS = ("the-clearing", "the-ford", "open-table")
 
 
-class Anyaral(Game[Rules]):
-    id = "anyaral"
-    title = "Anyaral"
-    rules_type = Rules
-    about = "Skirmishes with a bag of counters and casting stones. No grid. Two players, or solo against the Wild."
-    scenario_files = scenarios_beside(__file__, *SCENARIOS)
-    sides = (PLAYER, WILD)
-    player_sides = (PLAYER, RIVAL, WILD)
-    forms = FORMS
-    single_forms = SINGLE_FORMS
-    mark_kinds = ("objective",)
-    roll_kinds = book.ROLL_KINDS
-    switches = book.SWITCHES
-    terrain_kinds = tuple(book.TERRAIN)
+class _Rules(RuleSet[Rules]):
+    state_type = Rules
     anytime_kinds = (Act.CALL,)
-
-    book = staticmethod(book_entries)
-    review = staticmethod(review)
     new_figure = staticmethod(new_figure)
     standing_room = staticmethod(board.standing_room)
     settle = staticmethod(board.settle)
     begin = staticmethod(turn.begin)
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
-    rule_shot = staticmethod(rulings.rule_shot)
-    rule_blast = staticmethod(rulings.rule_blast)
     suggest = staticmethod(autoplayer.next_action)
-    summary = staticmethod(summarise)
-    rule_enemy = staticmethod(wild.forecast)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
         return Rules(convert(scenario, Scenario, source))
+
+    def is_automatic(self, state: GameState, figure: Figure) -> bool:
+        return is_wild(figure)
+
+    def act(self, ctx: GameContext, action: Action) -> None:
+        actions.act(self, ctx, action)
+
+
+class _Presenter(Presenter[Rules]):
+    review = staticmethod(review)
+    summary = staticmethod(summarise)
+
+    def noun(self, figure: Figure) -> str:
+        """Return the profile of a numbered Wild model. One with its own name, such as an Elite, goes by that."""
+        return figure.profile if is_wild(figure) and figure.name[-1:].isdigit() else ""
+
+    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
+        return focus_on(state, question)
+
+
+class _Catalogue(Catalogue):
+    forms = FORMS
+    single_forms = SINGLE_FORMS
+    book = staticmethod(book_entries)
 
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
         """Mark no profile as automatic, since a model's side decides whether the Wild plays it."""
@@ -100,13 +116,8 @@ class Anyaral(Game[Rules]):
     def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
         catalogue(homebrew, source)
 
-    def is_automatic(self, state: GameState, figure: Figure) -> bool:
-        return is_wild(figure)
 
-    def noun(self, figure: Figure) -> str:
-        """Return the profile of a numbered Wild model. One with its own name, such as an Elite, goes by that."""
-        return figure.profile if is_wild(figure) and figure.name[-1:].isdigit() else ""
-
+class _Seating(Seating[Rules]):
     def seats(self, state: GameState) -> Mapping[str, str]:
         sides = players(state)
         return {seat_of(state, side): capital(side) for side in sides} if len(sides) > 1 else {HOST: "Host"}
@@ -125,11 +136,30 @@ class Anyaral(Game[Rules]):
         is_its_own = side in players(state) and seat_of(state, side) == seat
         return None if is_its_own or side in ("", WILD) else Why.OTHER_SEAT(side=side)
 
-    def act(self, ctx: GameContext, action: Action) -> None:
-        actions.act(self, ctx, action)
 
-    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
-        return focus_on(state, question)
+class _Combat(Combat[Rules]):
+    rule_shot = staticmethod(rulings.rule_shot)
+    rule_blast = staticmethod(rulings.rule_blast)
+    rule_enemy = staticmethod(wild.forecast)
+
+
+class Anyaral(Game[Rules]):
+    id = "anyaral"
+    title = "Anyaral"
+    about = "Skirmishes with a bag of counters and casting stones. No grid. Two players, or solo against the Wild."
+    scenario_files = scenarios_beside(__file__, *SCENARIOS)
+    sides = (PLAYER, WILD)
+    player_sides = (PLAYER, RIVAL, WILD)
+    mark_kinds = ("objective",)
+    roll_kinds = book.ROLL_KINDS
+    switches = book.SWITCHES
+    terrain_kinds = tuple(book.TERRAIN)
+
+    rules = _Rules()
+    presenter = _Presenter()
+    catalogue = _Catalogue()
+    seating = _Seating()
+    combat = _Combat()
 
 
 GAME = Anyaral()

@@ -4,7 +4,17 @@ from collections.abc import Mapping
 from typing import Any, Final
 
 from engine.core.action import Action, Question
-from engine.core.game import HOST, Game, scenarios_beside
+from engine.core.game import (
+    HOST,
+    Catalogue,
+    Combat,
+    Game,
+    Presenter,
+    RuleSet,
+    Seating,
+    is_for_enemy_seat,
+    scenarios_beside,
+)
 from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
@@ -37,22 +47,10 @@ SCENARIOS = ("last-stop-gas", "rooftop-signal", "open-table")
 LUCK: Final = "Press Your Luck"
 
 
-class BorrowedTime(Game[Rules]):
-    id = "borrowed-time"
-    title = "Borrowed Time"
-    rules_type = Rules
-    about = "Survivors against a Director who spends their noise on zombies. No grid. Solo, co-op, or one against all."
-    scenario_files = scenarios_beside(__file__, *SCENARIOS)
-    sides = (book.SURVIVORS, book.ZOMBIES)
-    forms = book.FORMS
-    mark_kinds = ("spawn", "edge-spawn", "objective", "search", "stairs")
-    roll_kinds = book.ROLL_KINDS
-    switches = book.SWITCHES
-    terrain_kinds = tuple(book.TERRAIN)
+class _Rules(RuleSet[Rules]):
+    state_type = Rules
     anytime_kinds = (Act.CALL,)
     rerolls_one_die = True
-
-    book = staticmethod(book.book_entries)
     new_figure = staticmethod(new_figure)
     standing_room = staticmethod(board.standing_room)
     settle = staticmethod(board.settle)
@@ -60,14 +58,36 @@ class BorrowedTime(Game[Rules]):
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
     is_automatic = staticmethod(is_zombie)
-    rule_shot = staticmethod(rulings.rule_shot)
-    rule_blast = staticmethod(rulings.rule_blast)
     suggest = staticmethod(autoplayer.next_action)
-    summary = staticmethod(summarise)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
         plan = convert(scenario, Scenario, source)
         return Rules(plan, salvage.full_deck(plan.deck))
+
+    def reroll_offer(self, state: GameState) -> str:
+        return next((f"{each.name}'s luck" for each in survivors(state) if can_use(state, each, LUCK)), "")
+
+    def spend_reroll(self, ctx: GameContext) -> None:
+        for figure in [each for each in survivors(ctx.state) if can_use(ctx.state, each, LUCK)][:1]:
+            spend(ctx.state, figure.name, LUCK)
+
+    def act(self, ctx: GameContext, action: Action) -> None:
+        actions.act(self, ctx, action)
+
+
+class _Presenter(Presenter[Rules]):
+    summary = staticmethod(summarise)
+
+    def noun(self, figure: Figure) -> str:
+        return figure.profile if figure.side == ZOMBIES else ""
+
+    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
+        return focus_on(state, question)
+
+
+class _Catalogue(Catalogue):
+    forms = book.FORMS
+    book = staticmethod(book.book_entries)
 
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
         return {name: profile.zombie for name, profile in catalogue(homebrew).profiles.items()}
@@ -79,31 +99,40 @@ class BorrowedTime(Game[Rules]):
     def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
         catalogue(homebrew, source)
 
-    def reroll_offer(self, state: GameState) -> str:
-        return next((f"{each.name}'s luck" for each in survivors(state) if can_use(state, each, LUCK)), "")
 
-    def spend_reroll(self, ctx: GameContext) -> None:
-        for figure in [each for each in survivors(ctx.state) if can_use(ctx.state, each, LUCK)][:1]:
-            spend(ctx.state, figure.name, LUCK)
-
+class _Seating(Seating[Rules]):
     def seats(self, state: GameState) -> Mapping[str, str]:
         return {HOST: "Survivors", DIRECTOR: "Director"} if HUMAN_DIRECTOR in state.switches else {HOST: "Host"}
 
     def forbids(self, state: GameState, seat: str, action: Action) -> Reason | None:
-        is_allowed = seat == HOST or self.is_for_enemy_seat(state, action)
+        is_allowed = seat == HOST or is_for_enemy_seat(GAME.rules, state, action)
         return None if is_allowed else Why.SURVIVORS_ONLY()
 
-    def noun(self, figure: Figure) -> str:
-        return figure.profile if figure.side == ZOMBIES else ""
 
-    def act(self, ctx: GameContext, action: Action) -> None:
-        actions.act(self, ctx, action)
-
-    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
-        return focus_on(state, question)
+class _Combat(Combat[Rules]):
+    rule_shot = staticmethod(rulings.rule_shot)
+    rule_blast = staticmethod(rulings.rule_blast)
 
     def rule_enemy(self, ctx: GameContext) -> None:
         horde.activate_all(ctx, zombies(ctx.state), roll=False)
+
+
+class BorrowedTime(Game[Rules]):
+    id = "borrowed-time"
+    title = "Borrowed Time"
+    about = "Survivors against a Director who spends their noise on zombies. No grid. Solo, co-op, or one against all."
+    scenario_files = scenarios_beside(__file__, *SCENARIOS)
+    sides = (book.SURVIVORS, book.ZOMBIES)
+    mark_kinds = ("spawn", "edge-spawn", "objective", "search", "stairs")
+    roll_kinds = book.ROLL_KINDS
+    switches = book.SWITCHES
+    terrain_kinds = tuple(book.TERRAIN)
+
+    rules = _Rules()
+    presenter = _Presenter()
+    catalogue = _Catalogue()
+    seating = _Seating()
+    combat = _Combat()
 
 
 GAME = BorrowedTime()

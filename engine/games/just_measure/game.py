@@ -9,7 +9,7 @@ from msgspec import Meta, structs
 
 from engine.core.action import Action, Question, RefusedError
 from engine.core.context import Context
-from engine.core.game import FormField, Game, Summary
+from engine.core.game import Catalogue, FormField, Game, Presenter, RuleSet, Summary
 from engine.core.kit.figures import unused_name
 from engine.core.kit.placement import place, spot_of
 from engine.core.message import Reason
@@ -41,25 +41,8 @@ def _bases_mm(homebrew: Homebrew, source: str = "homebrew") -> dict[str, float]:
     return {f"{size} mm base": float(size) for size in BASES_MM} | {name: own[name].base_mm for name in own}
 
 
-class JustMeasure(Game[Ruler]):
-    id = "just-measure"
-    title = "Just measure"
-    about = "No rulebook: distances, sight, range rings and templates, for any miniatures game."
-    rules_type = Ruler
-    scenario_files: Mapping[str, Path] = {
-        key: Path(__file__).with_name(f"{key}.toml") for key in ("example", "open-table")
-    }
-    forms: Mapping[str, tuple[FormField, ...]] = {
-        "profiles": (FormField("base_mm", "Base, mm across", "number", 25, 5, 300),)
-    }
-    has_enemy = listed = False
-    adopts_tags = True
-
-    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
-        return dict.fromkeys(_bases_mm(homebrew), False)
-
-    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
-        _bases_mm(homebrew, f"{source}, homebrew")
+class _Rules(RuleSet[Ruler]):
+    state_type = Ruler
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Ruler:
         return Ruler()
@@ -97,6 +80,8 @@ class JustMeasure(Game[Ruler]):
         else:
             raise RefusedError(Why.NO_SUCH_ACTION(kind=action.kind))
 
+
+class _Presenter(Presenter[Ruler]):
     def summary(self, state: Table, seat: str) -> Summary:
         ruler, figures, trails = state.rules, [], []
         for figure in state.figures.values():
@@ -135,6 +120,33 @@ class JustMeasure(Game[Ruler]):
         )
         menus = (Menu("Base size", bases),) if state.stage == "play" else ()
         return structs.replace(focus_on(state, question), menus=menus)
+
+
+class _Catalogue(Catalogue):
+    forms: Mapping[str, tuple[FormField, ...]] = {
+        "profiles": (FormField("base_mm", "Base, mm across", "number", 25, 5, 300),)
+    }
+
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        return dict.fromkeys(_bases_mm(homebrew), False)
+
+    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
+        _bases_mm(homebrew, f"{source}, homebrew")
+
+
+class JustMeasure(Game[Ruler]):
+    id = "just-measure"
+    title = "Just measure"
+    about = "No rulebook: distances, sight, range rings and templates, for any miniatures game."
+    scenario_files: Mapping[str, Path] = {
+        key: Path(__file__).with_name(f"{key}.toml") for key in ("example", "open-table")
+    }
+    has_enemy = listed = False
+    adopts_tags = True
+
+    rules = _Rules()
+    presenter = _Presenter()
+    catalogue = _Catalogue()
 
 
 GAME = JustMeasure()

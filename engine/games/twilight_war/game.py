@@ -3,7 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.core.game import HOST, Game, scenarios_beside
+from engine.core.game import (
+    HOST,
+    Catalogue,
+    Game,
+    Presenter,
+    RuleSet,
+    Seating,
+    scenarios_beside,
+)
 from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
@@ -20,34 +28,33 @@ from engine.geometry.plane import Point
 from storage.reading import convert
 
 
-class TwilightWar(Game[Rules]):
-    id = "twilight-war"
-    title = "The Twilight War"
-    about = (
-        "A partial referee for the board wargame: Operation Points, stacks, spies and hidden counters. 2 to 4 players."
-    )
-    partial = book.PARTIAL
-    rules_type = Rules
-    scenario_files = scenarios_beside(__file__, "small-province", "open-table")
-    sides = tuple(SIDES)
-    blind_seats = (book.GERMAN,)
-    roll_kinds: Mapping[str, str] = {book.ESPIONAGE: "Espionage"}
-    switches = book.SWITCHES
-    forms = book.FORMS
-    terrain_kinds = (*MAP_KINDS, *HEIGHTS_MM)
+class _Rules(RuleSet[Rules]):
+    state_type = Rules
     anytime_kinds = (Act.ADD,)
-    has_enemy = False
-    stacks = True
-
-    book = staticmethod(book.book_entries)
     new_figure = staticmethod(new_figure)
     settle = staticmethod(settle)
     begin = staticmethod(phases.begin)
     act = staticmethod(actions.act)
-    known_to = staticmethod(secrecy.known_to)
-    forbids = staticmethod(secrecy.forbids)
+
+    def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
+        settings = convert(scenario, Scenario, source)
+        return Rules(settings, settings.players)
+
+    def standing_room(self, state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
+        return []
+
+
+class _Presenter(Presenter[Rules]):
     summary = staticmethod(summarise)
     focus = staticmethod(focus_on)
+
+    def review(self, state: GameState) -> Sequence[str]:
+        return map_editor.review(state)
+
+
+class _Catalogue(Catalogue):
+    forms = book.FORMS
+    book = staticmethod(book.book_entries)
 
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
         return {name: False for name, profile in catalogue(homebrew).profiles.items() if profile.count != 0}
@@ -58,18 +65,35 @@ class TwilightWar(Game[Rules]):
     def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
         catalogue(homebrew, source)
 
-    def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
-        settings = convert(scenario, Scenario, source)
-        return Rules(settings, settings.players)
 
-    def standing_room(self, state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
-        return []
-
-    def review(self, state: GameState) -> Sequence[str]:
-        return map_editor.review(state)
+class _Seating(Seating[Rules]):
+    blind_seats = (book.GERMAN,)
+    known_to = staticmethod(secrecy.known_to)
+    forbids = staticmethod(secrecy.forbids)
 
     def seats(self, state: GameState) -> Mapping[str, str]:
         return {HOST: "Whole table"} | {side: name for side, name in SIDES.items() if seat_of(state, side) == side}
+
+
+class TwilightWar(Game[Rules]):
+    id = "twilight-war"
+    title = "The Twilight War"
+    about = (
+        "A partial referee for the board wargame: Operation Points, stacks, spies and hidden counters. 2 to 4 players."
+    )
+    partial = book.PARTIAL
+    scenario_files = scenarios_beside(__file__, "small-province", "open-table")
+    sides = tuple(SIDES)
+    roll_kinds: Mapping[str, str] = {book.ESPIONAGE: "Espionage"}
+    switches = book.SWITCHES
+    terrain_kinds = (*MAP_KINDS, *HEIGHTS_MM)
+    has_enemy = False
+    stacks = True
+
+    rules = _Rules()
+    presenter = _Presenter()
+    catalogue = _Catalogue()
+    seating = _Seating()
 
 
 GAME = TwilightWar()

@@ -4,8 +4,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.core.action import Action, Question
-from engine.core.game import Game, Summary, scenarios_beside
+from engine.core.game import (
+    Catalogue,
+    Combat,
+    Game,
+    Presenter,
+    RuleSet,
+    Summary,
+    scenarios_beside,
+)
 from engine.core.position import Homebrew, Position
+from engine.core.space import Squares
 from engine.core.state import Figure
 from engine.core.view import Focus
 from engine.games.twilight_world.ai import autoplayer, horde
@@ -38,34 +47,48 @@ from storage.reading import convert
 SCENARIOS = ("cross-the-street", "search-and-get-out", "hold-the-chapel", "gang-fight", "open-table")
 
 
-class TwilightWorld(Game[Rules]):
-    id = "twilight-world"
-    title = "Twilight World"
-    rules_type = Rules
-    about = "Survivors against a horde, on squares. Solo, co-op or against each other."
-    scenario_files = scenarios_beside(__file__, *SCENARIOS)
-    sides = (book.HEROES, book.ZOMBIES)
-    forms = FORMS
-    mark_kinds = ("spawn", "objective", "exit")
-    roll_kinds = book.ROLL_KINDS
-    switches = book.SWITCHES
-    terrain_kinds = tuple(book.TERRAIN)
+class _Rules(RuleSet[Rules]):
+    state_type = Rules
     anytime_kinds = (Act.CALL,)
-    snaps = True
-
-    book = staticmethod(book_entries)
+    space = Squares
     new_figure = staticmethod(new_figure)
     standing_room = staticmethod(movement.standing_room)
     begin = staticmethod(turn.begin)
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
     is_automatic = staticmethod(is_automatic)
-    rule_shot = staticmethod(rulings.rule_shot)
-    rule_blast = staticmethod(rulings.rule_blast)
     suggest = staticmethod(autoplayer.next_action)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Rules:
         return Rules(convert(scenario, Goal, source))
+
+    def reroll_offer(self, state: GameState) -> str:
+        return next((f"{figure.name}'s luck" for figure in _lucky(state)), "")
+
+    def spend_reroll(self, ctx: GameContext) -> None:
+        for figure in _lucky(ctx.state)[:1]:
+            ctx.state.put(flagged(figure, LUCK_SPENT))
+
+    def act(self, ctx: GameContext, action: Action) -> None:
+        actions.act(self, ctx, action)
+
+
+class _Presenter(Presenter[Rules]):
+    def noun(self, figure: Figure) -> str:
+        if not is_zombie(figure):
+            return ""
+        return "zombie" if figure.profile == book.MINION else figure.profile
+
+    def summary(self, state: GameState, seat: str) -> Summary:
+        return summarise(state)
+
+    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
+        return focus_on(state, question)
+
+
+class _Catalogue(Catalogue):
+    forms = FORMS
+    book = staticmethod(book_entries)
 
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
         return {name: profile.zombie for name, profile in catalogue(homebrew).profiles.items()}
@@ -76,33 +99,34 @@ class TwilightWorld(Game[Rules]):
     def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
         catalogue(homebrew, source)
 
-    def scenarios(self, seed: int = 0) -> dict[str, Position]:
-        written = super().scenarios()
-        return written | {"random-street": random_street(written[SCENARIOS[0]], seed)}
 
-    def reroll_offer(self, state: GameState) -> str:
-        return next((f"{figure.name}'s luck" for figure in _lucky(state)), "")
-
-    def spend_reroll(self, ctx: GameContext) -> None:
-        for figure in _lucky(ctx.state)[:1]:
-            ctx.state.put(flagged(figure, LUCK_SPENT))
-
-    def noun(self, figure: Figure) -> str:
-        if not is_zombie(figure):
-            return ""
-        return "zombie" if figure.profile == book.MINION else figure.profile
-
-    def act(self, ctx: GameContext, action: Action) -> None:
-        actions.act(self, ctx, action)
-
-    def summary(self, state: GameState, seat: str) -> Summary:
-        return summarise(state)
-
-    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
-        return focus_on(state, question)
+class _Combat(Combat[Rules]):
+    rule_shot = staticmethod(rulings.rule_shot)
+    rule_blast = staticmethod(rulings.rule_blast)
 
     def rule_enemy(self, ctx: GameContext) -> None:
         horde.take_turn(ctx, roll_attacks=False)
+
+
+class TwilightWorld(Game[Rules]):
+    id = "twilight-world"
+    title = "Twilight World"
+    about = "Survivors against a horde, on squares. Solo, co-op or against each other."
+    scenario_files = scenarios_beside(__file__, *SCENARIOS)
+    sides = (book.HEROES, book.ZOMBIES)
+    mark_kinds = ("spawn", "objective", "exit")
+    roll_kinds = book.ROLL_KINDS
+    switches = book.SWITCHES
+    terrain_kinds = tuple(book.TERRAIN)
+
+    rules = _Rules()
+    presenter = _Presenter()
+    catalogue = _Catalogue()
+    combat = _Combat()
+
+    def scenarios(self, seed: int = 0) -> dict[str, Position]:
+        written = super().scenarios()
+        return written | {"random-street": random_street(written[SCENARIOS[0]], seed)}
 
 
 def _lucky(state: GameState) -> list[Figure]:

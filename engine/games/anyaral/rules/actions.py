@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
-from engine.core.game import Game
+from engine.core.game import RuleSet
 from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure, amend, amend_active
 from engine.games.anyaral.messages import Told, Why
@@ -38,7 +38,7 @@ def is_waiting(state: GameState) -> bool:
     return bool(state.orders or state.pending)
 
 
-def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
+def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
     state = ctx.state
     if action.kind == Act.CALL:
         overrides.apply(ctx, action)
@@ -51,7 +51,7 @@ def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
     elif action.kind in (Act.NEXT_COUNTER, Act.PASS):
         raise RefusedError(Why.PHASE_OVER())
     else:
-        _with_figure(game, ctx, state.figure(action.figure), action)
+        _with_figure(rule_set, ctx, state.figure(action.figure), action)
     turn.after_action(ctx)
 
 
@@ -68,10 +68,10 @@ def offers(state: GameState, figure: Figure) -> list[Offer]:
     return found
 
 
-def _with_figure(game: Game[Rules], ctx: GameContext, figure: Figure, action: Action) -> None:
+def _with_figure(rule_set: RuleSet[Rules], ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
-    if is_by_hand(game, state, figure, action):
-        placed, is_a_move = place_by_hand(game, ctx, figure, action)
+    if is_by_hand(rule_set, state, figure, action):
+        placed, is_a_move = place_by_hand(rule_set, ctx, figure, action)
         if is_a_move:
             movement.count_anyway(ctx, placed, figure.at_mm)
         else:

@@ -10,7 +10,7 @@ from engine.core.action import Action, RefusedError
 from engine.core.kit.placement import spot_of
 from engine.core.message import Event
 from engine.core.messages import CoreReason
-from engine.core.scenario.loading import is_on_table
+from engine.core.space import is_on_table
 from engine.core.state import Figure, Option
 from engine.core.words import capital
 from engine.games.anyaral.data.book import catalogue

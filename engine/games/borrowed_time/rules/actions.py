@@ -1,7 +1,7 @@
 """Send each of a player's actions to the rule that handles it."""
 
 from engine.core.action import Action, RefusedError
-from engine.core.game import Game
+from engine.core.game import RuleSet
 from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure
 from engine.games.borrowed_time.messages import Why
@@ -11,13 +11,13 @@ from engine.games.borrowed_time.rules.combat import attacks
 from engine.games.borrowed_time.state import POINTS, Act, GameContext, GameState, Rules, is_zombie, standing
 
 
-def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
+def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
     if action.kind == Act.END_TURN:
         turn.end_survivor_phase(ctx)
     elif action.kind == Act.CALL:
         overrides.overrule(ctx, action)
     else:
-        _with_figure(game, ctx, ctx.state.figure(action.figure), action)
+        _with_figure(rule_set, ctx, ctx.state.figure(action.figure), action)
     if action.kind != Act.END_TURN or not standing(ctx.state):
         goals.check_loss(ctx)
 
@@ -29,10 +29,10 @@ def offers(state: GameState, figure: Figure) -> list[Offer]:
     return [offer for offer in found if offer.points <= figure.count(POINTS)]
 
 
-def _with_figure(game: Game[Rules], ctx: GameContext, figure: Figure, action: Action) -> None:
+def _with_figure(rule_set: RuleSet[Rules], ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
-    if is_by_hand(game, state, figure, action):
-        placed, is_a_move = place_by_hand(game, ctx, figure, action)
+    if is_by_hand(rule_set, state, figure, action):
+        placed, is_a_move = place_by_hand(rule_set, ctx, figure, action)
         if is_a_move:
             movement.charge_anyway(ctx, placed, figure.at_mm)
     elif is_zombie(state, figure):

@@ -1,7 +1,7 @@
 """Pass a player's action to the rule that carries it out."""
 
 from engine.core.action import Action, RefusedError
-from engine.core.game import Game
+from engine.core.game import RuleSet
 from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure
 from engine.games.twilight_world.messages import Why
@@ -20,7 +20,7 @@ from engine.games.twilight_world.rules.combat import fighting
 from engine.games.twilight_world.state import Act, GameContext, GameState, Rules, is_automatic, is_zombie
 
 
-def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
+def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
     state = ctx.state
     if action.kind == Act.END_TURN:
         turn.end_side(ctx)
@@ -28,8 +28,8 @@ def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
     figure = state.figure(action.figure)
     if action.kind == Act.CALL:
         overrides.overrule(ctx, figure, action)
-    elif is_by_hand(game, state, figure, action):
-        placed, is_a_move = place_by_hand(game, ctx, figure, action)
+    elif is_by_hand(rule_set, state, figure, action):
+        placed, is_a_move = place_by_hand(rule_set, ctx, figure, action)
         if is_a_move:
             movement.finish_allowed_move(ctx, placed)
     elif is_automatic(state, figure):

@@ -6,7 +6,7 @@ from engine.core.action import RefusedError
 from engine.core.kit.figures import with_one
 from engine.core.message import Reason
 from engine.core.messages import CoreReason
-from engine.core.scenario.loading import is_on_table
+from engine.core.space import is_on_table
 from engine.core.state import Figure, Order, amend
 from engine.core.words import directions
 from engine.games.twilight_world.ai.spawns import check_terrain
