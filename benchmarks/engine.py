@@ -18,10 +18,9 @@ from engine.core.action import Action, Question
 from engine.core.position import Placement, Position
 from engine.core.scenario.loading import set_out
 from engine.core.session.step import step
-from engine.core.state import State
+from engine.core.state import State, amend
 from engine.games import find
 from engine.games.twilight_world.rules.board import board_of
-from engine.games.twilight_world.state import amend
 from storage.shapes import Mat, Terrain
 
 GAME = find("twilight-world")
@@ -56,8 +55,12 @@ def crowded_board(seed: int, zombies: int) -> State[Any]:
 
 TASKS: dict[str, Callable[[State[Any]], object]] = {
     "a zombie turn": lambda state: step(GAME, state, Action("end-turn")),
-    "one shot ruled": lambda state: GAME.rule_shot(state, state.figures["Grant"], state.figures["z0"], "Machinegun"),
-    "a hero's overlay, as JSON": lambda state: msgspec.json.encode(GAME.focus(state, "host", Question("Grant"))),
+    "one shot ruled": lambda state: GAME.combat.rule_shot(
+        state, state.figures["Grant"], state.figures["z0"], "Machinegun"
+    ),
+    "a hero's overlay, as JSON": lambda state: msgspec.json.encode(
+        GAME.presenter.focus(state, "host", Question("Grant"))
+    ),
 }
 
 

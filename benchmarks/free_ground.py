@@ -66,8 +66,8 @@ def crowded_table(seed: int, spread_mm: float) -> State[Any]:
     state = set_out(GAME, position, "table", seed)
     while (count := len(state.figures) - len(heroes)) < ZOMBIES:
         x_mm, y_mm = (middle_mm + luck.uniform(-1, 1) * min(spread_mm, middle_mm - 26) for _ in "xy")
-        zombie = GAME.new_figure(state, MIX[count % len(MIX)], (x_mm, y_mm))
-        if not GAME.standing_room(state, zombie, zombie.at_mm):
+        zombie = GAME.rules.new_figure(state, MIX[count % len(MIX)], (x_mm, y_mm))
+        if not GAME.rules.standing_room(state, zombie, zombie.at_mm):
             state.put(zombie)
     for zombie in zombies(state):
         board.walker(state, zombie)
@@ -78,7 +78,7 @@ def slowest_shot_s(state: State[Any]) -> float:
     times_s = []
     for zombie in zombies(state):
         began_s = time.process_time()
-        GAME.rule_shot(state, state.figures["h0"], zombie, None)
+        GAME.combat.rule_shot(state, state.figures["h0"], zombie, None)
         times_s.append(time.process_time() - began_s)
     return max(times_s)
 
@@ -96,7 +96,7 @@ TASKS = {
     "the zombies' turn": timed(lambda state: step(GAME, state, Action("end-turn"))),
     "the slowest of 100 shots": slowest_shot_s,
     "a Survivor's overlay, as JSON": timed(
-        lambda state: msgspec.json.encode(GAME.focus(state, "host", Question("h0")))
+        lambda state: msgspec.json.encode(GAME.presenter.focus(state, "host", Question("h0")))
     ),
 }
 

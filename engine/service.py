@@ -16,13 +16,13 @@ from engine.core.action import Action, Question, RefusedError
 from engine.core.game import HOST
 from engine.core.messages import CoreReason
 from engine.core.position import Position
-from engine.core.referee import Referee
 from engine.core.session.settings import Settings
 from engine.core.state import State
 from engine.core.sync.move_detection import Seen
 from engine.core.terrain import Feature, shape_of
 from engine.games import find
 from engine.geometry.plane import rings
+from engine.referee import Referee
 from storage.errors import InputError
 from storage.shapes import STANDABLE, Mat
 

@@ -11,10 +11,11 @@ import click
 from companion.options import FILE
 from companion.output import json_option, print_json
 from engine.core.context import Context
-from engine.core.game import Game
+from engine.core.game import Combat, Game
 from engine.core.instructions.sequence import instructions_for
 from engine.core.instructions.tasks import tasks_of
-from engine.core.scenario.loading import is_on_table, read_position, set_out
+from engine.core.scenario.loading import read_position, set_out
+from engine.core.space import is_on_table
 from engine.core.state import Figure, State
 from engine.core.terrain import grid_of, square_limits
 from engine.core.words import percent
@@ -62,7 +63,7 @@ def shot(asked: Asked, shooter: str, target: str, weapon: str | None, as_json: b
     attacker, victim = asked.figure(state, shooter), asked.figure(state, target)
     if attacker is victim:
         raise InputError(f"{attacker.name} cannot be its own target. Name two different figures.")
-    ruling = game.rule_shot(state, attacker, victim, weapon)
+    ruling = _combat(game, "has no rules for shots").rule_shot(state, attacker, victim, weapon)
     odds = ruling.kill_chance
     if as_json or asked.as_json:
         print_json(
@@ -96,7 +97,7 @@ def blast(asked: Asked, weapon: str, thrower: str | None, square: str | None, at
     """Who is caught, and who is shielded."""
     game, state = asked.load()
     source = asked.figure(state, thrower) if thrower else None
-    ruling = game.rule_blast(state, weapon, source, _spot(state, square, at_mm))
+    ruling = _combat(game, "has no rules for blasts").rule_blast(state, weapon, source, _spot(state, square, at_mm))
     if as_json or asked.as_json:
         print_json({"caught": ruling.caught, "shielded": ruling.shielded, "why": " ".join(ruling.reasons)})
         return
@@ -113,7 +114,7 @@ def enemy(asked: Asked, seed: int, as_json: bool) -> None:
     """The enemy's next moves, without spawns."""
     game, state = asked.load(seed)
     ctx = Context(state)
-    game.rule_enemy(ctx)
+    _combat(game, "runs no enemy").rule_enemy(ctx)
     if as_json or asked.as_json:
         orders = [
             {
@@ -129,9 +130,15 @@ def enemy(asked: Asked, seed: int, as_json: bool) -> None:
         print_json({"orders": orders})
         return
     for number, direction in enumerate(instructions_for(game, ctx.state, tasks_of(ctx.state)), 1):
-        reasons = dict.fromkeys(errand.order.why for errand in direction.errands)
+        reasons = dict.fromkeys(errand.order.why for errand in direction.tasks)
         click.echo("\n   ".join((f"{number}. {direction.text}", *reasons)))
     click.echo(ctx.lines[-1].text)
+
+
+def _combat(game: Game[Any], lacks: str) -> Combat[Any]:
+    if game.combat is None:
+        raise InputError(f"{game.title} {lacks}.")
+    return game.combat
 
 
 def _spot(state: State[Any], square: str | None, at_mm: str | None) -> Point:

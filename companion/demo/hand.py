@@ -11,7 +11,7 @@ from calibration.table import KIT_TAGS
 from companion.demo import stage
 from companion.running.bulletin import Bulletin
 from engine.core.session.resuming import FIRST_FIGURE_TAG
-from engine.core.sync.matching import FIRST_TERRAIN_TAG
+from engine.core.terrain import FIRST_TERRAIN_TAG
 from engine.core.view import FigureView, View
 from storage.shapes import STANDABLE
 

@@ -10,7 +10,7 @@ from engine import games
 from engine.core.position import Placement, Position
 from engine.core.scenario.custom_profiles import merged
 from engine.core.scenario.fitting import compose
-from engine.core.scenario.loading import is_on_table
+from engine.core.space import is_on_table
 
 
 def scenarios(game_id: str, scene: Scene) -> dict[str, Position]:
@@ -23,7 +23,7 @@ def _shipped(game_id: str, seed: int) -> dict[str, Position]:
 
 
 def scenario_id(setup: Setup, scene: Scene) -> str:
-    game, known = setup.rules, scenarios(setup.game, scene)
+    game, known = setup.definition, scenarios(setup.game, scene)
     if setup.scenario in known:
         return setup.scenario
     as_it_stands = setup.terrain or (scene.has_camera and not game.has_enemy)
@@ -43,7 +43,7 @@ def is_playing(member: Member, setup: Setup, scene: Scene) -> bool:
 
 
 def position_of(setup: Setup, scene: Scene) -> Position:
-    game, army = setup.rules, setup.army
+    game, army = setup.definition, setup.army
     scenario = scenarios(setup.game, scene)[scenario_id(setup, scene)]
     homebrew = merged(scenario.homebrew, army.homebrew)
     laid_out = uses_scenario_terrain(setup, scene)

@@ -16,8 +16,8 @@ from companion.guide.terrain_edits import with_only
 from engine import games
 from engine.core.position import Mark
 from engine.core.scenario.custom_profiles import ALL
-from engine.core.scenario.loading import is_on_table
 from engine.core.scenario.name_matching import as_spelt
+from engine.core.space import is_on_table
 from storage.errors import InputError
 from storage.names import fold, pick
 from storage.shapes import MAX_TABLE_MM, Name, Spot
@@ -75,13 +75,13 @@ class Enlist(Edit, frozen=True):
     side: Name = ""
 
     def apply(self, setup: Setup, scene: Scene) -> Change:
-        profile = pick(self.profile, setup.rules.profiles(setup.army.homebrew), "profile")
+        profile = pick(self.profile, setup.definition.catalogue.profiles(setup.army.homebrew), "profile")
         if self.tag in setup.terrain_tags:
             raise InputError(f"Tag {self.tag} is a terrain tag. Give the figure a topper, a token or a tab.")
         others = tuple(member for member in setup.army.figures if self.tag is None or member.tag != self.tag)
         if len(others) >= MAX_FIGURES:
             raise InputError(f"The guide holds at most {MAX_FIGURES} figures. Remove one first.")
-        side = self.side and pick(self.side, setup.rules.player_sides, "side")
+        side = self.side and pick(self.side, setup.definition.player_sides, "side")
         return Change(setup.with_army(figures=(*others, Member(profile, self.tag, side))))
 
 
@@ -116,12 +116,12 @@ class Brew(Edit, frozen=True):
     was: Name = ""
 
     def apply(self, setup: Setup, scene: Scene) -> Change:
-        game, army, name = setup.rules, setup.army, self.name.strip()
-        section = pick(self.section, game.forms, "section")
-        is_single = section in game.single_forms
+        game, army, name = setup.definition, setup.army, self.name.strip()
+        section = pick(self.section, game.catalogue.forms, "section")
+        is_single = section in game.catalogue.single_forms
         name, was = (ALL, ALL) if is_single else (name, self.was)
         entries = {key: values for key, values in army.homebrew.get(section, {}).items() if key != was}
-        book, notes = game.book().get(section, {}), tuple[str, ...]()
+        book, notes = game.catalogue.book().get(section, {}), tuple[str, ...]()
         if self.values is not None:
             name = next((known for known in book if fold(known) == fold(name)), name)
             if not fold(name):
@@ -137,8 +137,8 @@ class Brew(Edit, frozen=True):
                 notes = (f"Your numbers now fill in the book's {name}. Delete yours to take them out again.",)
         homebrew = {key: kept for key, kept in {**army.homebrew, section: entries}.items() if kept}
         homebrew = as_spelt(game, homebrew, "Your own")
-        game.check_homebrew(homebrew, "Your own")
-        profiles = game.profiles(homebrew)
+        game.catalogue.check_homebrew(homebrew, "Your own")
+        profiles = game.catalogue.profiles(homebrew)
         renamed = (m if m.profile in profiles else structs.replace(m, profile=name) for m in army.figures)
         figures = tuple(member for member in renamed if member.profile in profiles)
         return Change(setup.with_army(homebrew=homebrew, figures=figures), notes=notes)
@@ -159,7 +159,9 @@ class Choose(Edit, frozen=True):
         if self.scenario_terrain is not None:
             setup = structs.replace(setup, scenario_terrain=self.scenario_terrain)
         wanted = dict.fromkeys(setup.switches, True) | self.switches
-        return Change(structs.replace(setup, switches=tuple(key for key in setup.rules.switches if wanted.get(key))))
+        return Change(
+            structs.replace(setup, switches=tuple(key for key in setup.definition.switches if wanted.get(key)))
+        )
 
 
 class PutMark(Edit, frozen=True):
@@ -181,7 +183,7 @@ class PutMark(Edit, frozen=True):
         elif len(marks) >= MAX_MARKS:
             raise InputError(f"A table holds at most {MAX_MARKS} marks. Tap one to take it away.")
         else:
-            kind: Any = pick(self.kind, setup.rules.mark_kinds, "kind of mark")
+            kind: Any = pick(self.kind, setup.definition.mark_kinds, "kind of mark")
             new = Mark(kind=kind, at_mm=spot)
-            marks.append(new if setup.rules.snaps else named(new, marks, setup, scene))
+            marks.append(new if setup.definition.rules.space.has_cells else named(new, marks, setup, scene))
         return Change(structs.replace(setup, marks=tuple(marks)))

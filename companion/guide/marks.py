@@ -22,7 +22,7 @@ def named(new: Mark, others: Sequence[Mark], setup: Setup, scene: Scene) -> Mark
     mat, position = setup.table, position_of(structs.replace(setup, marks=None), scene)
     taken = {mark.name for mark in others if mark.kind == new.kind}
     if new.kind == "search":
-        for piece in build_terrain(mat, position.terrain, "The set-up", setup.rules.terrain_kinds):
+        for piece in build_terrain(mat, position.terrain, "The set-up", setup.definition.terrain_kinds):
             if piece.kind not in PAINT and shapely.contains_xy(shape_of(mat, piece), *new.at_mm):
                 return structs.replace(new, name=piece.name)
     missing = [mark for mark in position.marks if mark.kind == new.kind and mark.name not in taken]

@@ -62,7 +62,7 @@ class Setup(Record, frozen=True):
     armies: dict[Name, Army] = {}  # noqa: RUF012
 
     @property
-    def rules(self) -> Game[Any]:
+    def definition(self) -> Game[Any]:
         return games.find(self.game)
 
     @property
@@ -162,14 +162,14 @@ def checked(setup: Setup, source: str) -> Setup:
 
 def _checked_army(game: Game[Any], army: Army, source: str) -> Army:
     homebrew = as_spelt(game, army.homebrew, source)
-    game.check_homebrew(homebrew, source)
+    game.catalogue.check_homebrew(homebrew, source)
     figures: list[Member] = []
     for number, member in enumerate(army.figures, 1):
         place = f"{source}, figures no. {number}"
         if member.tag is not None and any(other.tag == member.tag for other in figures):
             raise InputError(f"{place}: tag {member.tag} is already on another figure. Use each once.")
         side = member.side and pick(member.side, game.player_sides, "side", place)
-        figures.append(Member(game.profile_named(member.profile, homebrew, place), member.tag, side))
+        figures.append(Member(game.catalogue.profile_named(member.profile, homebrew, place), member.tag, side))
     return Army(tuple(figures), army.miniatures, homebrew)
 
 
@@ -184,7 +184,7 @@ def taken_up(new: Setup, old: Setup) -> Setup:
         figures = (*now.figures, *(member for member in was.figures if member.tag not in tags))[:MAX_FIGURES]
         sections = {**was.homebrew, **now.homebrew}
         homebrew = {name: was.homebrew.get(name, {}) | now.homebrew.get(name, {}) for name in sections}
-        profiles = games.find(game_id).profiles(homebrew)
+        profiles = games.find(game_id).catalogue.profiles(homebrew)
         figures = tuple(member for member in figures if member.profile in profiles)
         armies[game_id] = Army(figures, now.miniatures or was.miniatures, homebrew)
     return structs.replace(new, collection=(*new.collection, *kept)[:MAX_TERRAIN], armies=armies)

@@ -15,10 +15,10 @@ from companion.guide.terrain_edits import Roof, roof_of
 from engine import games
 from engine.core.game import FormField, Switch
 from engine.core.position import Mark
-from engine.core.scenario.fitting import SetupPreview, layout
-from engine.core.scenario.loading import is_on_table
+from engine.core.space import is_on_table
 from engine.core.view import TableView, TerrainView
 from engine.core.views.building import terrain_view
+from engine.core.views.preview import SetupPreview, preview
 from engine.core.words import badge
 from engine.geometry.plane import INCH_MM, Point
 from storage.errors import InputError
@@ -77,7 +77,7 @@ class GameStep(Struct, frozen=True):
     switches: tuple[Option, ...]
     mark_kinds: tuple[str, ...]
     marks: tuple[Mark, ...] = ()
-    layout: SetupPreview | None = None
+    preview: SetupPreview | None = None
     to_lay_out: bool = False
     problem: str = ""  # why the game cannot start
 
@@ -153,8 +153,8 @@ def _terrain_step(setup: Setup, scene: Scene) -> TerrainStep:
 
 
 def _figures_step(setup: Setup, scene: Scene) -> FiguresStep:
-    game, army = setup.rules, setup.army
-    profiles = game.profiles(army.homebrew)
+    game, army = setup.definition, setup.army
+    profiles = game.catalogue.profiles(army.homebrew)
     places_mm = {tag: seen.at_mm for tag, seen in sorted(scene.tags.items()) if is_on_table(setup.table, seen.at_mm)}
     taken = setup.terrain_tags | {member.tag for member in army.figures}
     members = tuple(
@@ -170,24 +170,26 @@ def _figures_step(setup: Setup, scene: Scene) -> FiguresStep:
         for member in army.figures
     )
     loose_mm = {tag: at_mm for tag, at_mm in places_mm.items() if tag not in taken}
-    ours = game.own_profiles(army.homebrew)
+    ours = game.catalogue.own_profiles(army.homebrew)
     notes = {
         name: " · ".join(
-            filter(None, (is_enemy * "enemy", game.profile_note(army.homebrew, name), (name in ours) * "ours"))
+            filter(
+                None, (is_enemy * "enemy", game.catalogue.profile_note(army.homebrew, name), (name in ours) * "ours")
+            )
         )
         for name, is_enemy in profiles.items()
     }
     review: tuple[str, ...] = ()
     with suppress(InputError):  # the last step says what is wrong
-        review = layout(game, composing.position_of(setup, scene)).review if game.player_sides else ()
-    forms = game.forms, game.book(), army.homebrew, game.single_forms
+        review = preview(game, composing.position_of(setup, scene)).review if game.player_sides else ()
+    forms = game.catalogue.forms, game.catalogue.book(), army.homebrew, game.catalogue.single_forms
     return FiguresStep(
         members, loose_mm, profiles, game.has_enemy, army.miniatures, *forms, game.player_sides, notes, review
     )
 
 
 def _game_step(setup: Setup, scene: Scene) -> GameStep:
-    game, known, chosen = setup.rules, composing.scenarios(setup.game, scene), composing.scenario_id(setup, scene)
+    game, known, chosen = setup.definition, composing.scenarios(setup.game, scene), composing.scenario_id(setup, scene)
     choices = (
         tuple(Option(key, one.title or key, one.about, key == chosen) for key, one in known.items()),
         setup.scenario_terrain if setup.terrain and known[chosen].terrain else None,
@@ -197,7 +199,7 @@ def _game_step(setup: Setup, scene: Scene) -> GameStep:
     try:
         position = composing.position_of(setup, scene)
         to_lay_out = composing.needs_laying_out(setup, scene, position)
-        return GameStep(*choices, position.marks, layout(game, position), to_lay_out)
+        return GameStep(*choices, position.marks, preview(game, position), to_lay_out)
     except InputError as error:
         return GameStep(*choices, marks=setup.marks or (), problem=str(error))
 

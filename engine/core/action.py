@@ -4,7 +4,7 @@ from typing import Annotated, NewType
 
 from msgspec import Meta
 
-from engine.core.message import Reason, texts
+from engine.core.events import Reason, texts
 from storage.shapes import NAME_LIMITS, Index, Name, Record, Spot
 
 ActionKind = NewType("ActionKind", str)

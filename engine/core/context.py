@@ -9,8 +9,8 @@ from typing import Generic, TypeVar
 from msgspec import structs
 
 from engine.core.action import RefusedError
+from engine.core.events import Event
 from engine.core.log import Choice, Line, Roll
-from engine.core.message import Event
 from engine.core.messages import CoreReason
 from engine.core.state import Option, Order, R, Request, State
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from engine.core.message import Event, StoredFact
+from engine.core.events import Event, StoredFact
 
 
 class Roll(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """The words for the core's own events and refusals."""
 
-from engine.core.message import EventKind, ReasonKind
+from engine.core.events import EventKind, ReasonKind
 
 
 class CoreEvent(EventKind):

@@ -5,8 +5,8 @@ from typing import Any, Generic, Literal, NewType, TypeVar
 from msgspec import UNSET, Struct, UnsetType, structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import Event
 from engine.core.log import Line
-from engine.core.message import Event
 from engine.core.messages import CoreReason
 from engine.core.position import Homebrew, Mark
 from engine.core.terrain import Feature

@@ -13,9 +13,9 @@ from calibration.kit.pages import kit_pdf
 from calibration.table import USUAL_MAT, kit_table
 from companion.cli import tablesight
 from engine.core.action import Action
-from engine.core.referee import Referee
 from engine.core.session.settings import Settings
 from engine.games import find
+from engine.referee import Referee
 from vision import aruco
 
 PX_PER_MM = 8

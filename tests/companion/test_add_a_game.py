@@ -8,8 +8,8 @@ import pytest
 
 from engine import games
 from engine.core.action import Action, Question, RefusedError
-from engine.core.referee import Referee
 from engine.core.session.settings import Settings
+from engine.referee import Referee
 from tests.engine.games import test_every_game as shared
 
 PAGE = Path(__file__).parents[2] / "docs" / "add-a-game.md"

@@ -18,7 +18,7 @@ from companion.guide.pieces import shape
 from companion.guide.setup import BARE, Setup, checked, taken_up, watched_table
 from companion.guide.shelf import Shelf
 from companion.guide.terrain_edits import Clear, Delete, Describe, Draw, Paint, Shift, roof_of
-from engine.core.scenario.fitting import layout
+from engine.core.views.preview import preview
 from storage.reading import read_toml
 from storage.shapes import Mat
 from storage.writing import as_toml
@@ -142,7 +142,7 @@ def test_the_stored_samples_open_whole(fixtures, name, kind):
     value = read_toml(path, kind)
     assert msgspec.toml.decode(as_toml(value)) == msgspec.toml.decode(path.read_text())
     setup = checked(getattr(value, "setup", value), name)
-    shown = layout(setup.rules, position_of(setup, Scene({})))
+    shown = preview(setup.rules, position_of(setup, Scene({})))
     assert [piece.name for piece in shown.terrain] == ["the chapel", "door", "hedge"]
     assert [figure.name for figure in shown.figures] == ["Kat", "Nan"]
 

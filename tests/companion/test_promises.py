@@ -16,11 +16,11 @@ from companion.guide.setup import Setup
 from companion.running import data_folder
 from engine.core.action import Action, RefusedError
 from engine.core.position import Position
-from engine.core.referee import Referee
 from engine.core.session.changes import plain
 from engine.core.session.journal import Journal
 from engine.core.session.settings import Settings
 from engine.games import find, game_ids
+from engine.referee import Referee
 from storage.errors import NewerFormatError
 from storage.reading import parse_toml, read_toml
 from storage.writing import as_toml

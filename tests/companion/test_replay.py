@@ -9,13 +9,13 @@ from click.testing import CliRunner
 
 from companion.cli import tablesight
 from engine.core.action import Action
-from engine.core.referee import Referee
 from engine.core.session.journal import Journal
 from engine.core.session.resuming import new_game
 from engine.core.session.session import Session
 from engine.core.session.settings import Settings
 from engine.core.session.simulation import played
 from engine.games import find
+from engine.referee import Referee
 
 SAMPLE = Path(__file__).parents[2] / "fixtures" / "saves" / "0001-twilight-world.jsonl"
 

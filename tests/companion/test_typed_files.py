@@ -34,7 +34,7 @@ SAVED_TABLE = "guide/tables/0001.toml"
 def opened_scenario(path):
     position = read_scenario(path)
     game = find(position.game)
-    return game.summary(step(game, new_game(game, 1, position), Action("start"))[0], "host")
+    return game.presenter.summary(step(game, new_game(game, 1, position), Action("start"))[0], "host")
 
 
 def opened_setup(path):
@@ -190,7 +190,7 @@ def test_simulate_lists_the_scenarios_sides_and_counts_draws():
 
 def test_a_filled_in_weapon_keeps_the_rules_that_its_form_does_not_show():
     for name, weapon in catalogue({}).weapons.items():
-        if None in find("zeds-and-ragers").book()["weapons"][name].values():
+        if None in find("zeds-and-ragers").catalogue.book()["weapons"][name].values():
             setup = (
                 Brew("weapons", name, {"points": 5}).apply(Setup(BARE.table, game="zeds-and-ragers"), Scene({})).setup
             )

@@ -81,7 +81,7 @@ class FreeTable:
         return refused.value
 
     def focus(self, name, tool="", at_mm=None):
-        return self.game.focus(self.state, "host", Question(name, tool, at_mm))
+        return self.game.presenter.focus(self.state, "host", Question(name, tool, at_mm))
 
     def buttons(self, name):
         focus = self.focus(name)
@@ -94,13 +94,13 @@ class FreeTable:
         return pytest.approx(tuple(axis - MIDDLE_MM for axis in self[name].at_mm), abs=0.02)
 
     def shot(self, shooter, target, weapon=None):
-        return self.game.rule_shot(self.state, self[shooter], self[target], weapon)
+        return self.game.combat.rule_shot(self.state, self[shooter], self[target], weapon)
 
     def blast(self, weapon, x, y, thrower=None):
-        return self.game.rule_blast(self.state, weapon, thrower and self[thrower], at(x, y))
+        return self.game.combat.rule_blast(self.state, weapon, thrower and self[thrower], at(x, y))
 
     def enemy_moves(self):
         play = Context(self.state)
-        self.game.rule_enemy(play)
+        self.game.combat.rule_enemy(play)
         self.state = play.state
         return self

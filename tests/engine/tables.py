@@ -8,9 +8,9 @@ from engine.core.context import Context
 from engine.core.position import Placement, Position
 from engine.core.scenario.loading import set_out
 from engine.core.session.step import step
+from engine.core.state import amend
 from engine.core.terrain import grid_of
 from engine.games import find
-from engine.games.twilight_world.state import amend
 from storage.shapes import Mat, Terrain
 
 GAME = find("twilight-world")
@@ -59,7 +59,7 @@ def refusal(state, action):
 
 
 def buttons(state, name):
-    focus = GAME.focus(state, "host", Question(name))
+    focus = GAME.presenter.focus(state, "host", Question(name))
     return {
         button.label: button.action for button in (*focus.buttons, *(b for menu in focus.menus for b in menu.buttons))
     }
@@ -94,9 +94,9 @@ def where(state, name):
 
 def zombies_move(state):
     play = Context(state)
-    GAME.rule_enemy(play)
+    GAME.combat.rule_enemy(play)
     return play.state
 
 
 def shot(state, shooter, target, weapon=None):
-    return GAME.rule_shot(state, state.figures[shooter], state.figures[target], weapon)
+    return GAME.combat.rule_shot(state, state.figures[shooter], state.figures[target], weapon)

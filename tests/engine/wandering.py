@@ -33,11 +33,11 @@ def _next_action(game, state, luck):
         return Action("answer", numbers=(luck.randint(low, min(high, low + 4)),))
     if request or state.orders or state.stage != "play":
         return suggest(game, state)
-    summary = game.summary(state, "host")
+    summary = game.presenter.summary(state, "host")
     ready = [figure for figure in summary.figures if figure.ready]
     figure = luck.choice(ready if ready and luck.random() < 0.9 else summary.figures)
     near_mm = tuple(round(axis + luck.uniform(-170, 170), 1) for axis in figure.at_mm)
-    focus, way = game.focus(state, "host", Question(figure.name)), luck.random()
+    focus, way = game.presenter.focus(state, "host", Question(figure.name)), luck.random()
     if way < 0.5 and ready:
         return Action("move", figure.name, at_mm=near_mm)
     buttons = focus.buttons if way < 0.75 and ready else [b for b in summary.buttons if not b.primary or way > 0.85]

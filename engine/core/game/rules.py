@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from engine.core.action import Action, ActionKind
 from engine.core.context import Context
-from engine.core.message import Reason
+from engine.core.events import Reason
 from engine.core.space import FreeGround, Space
 from engine.core.state import Figure, R, State
 from engine.geometry.plane import Point

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, Generic
 
 from engine.core.action import Action, Kind
+from engine.core.events import Reason
 from engine.core.game.rules import RuleSet
-from engine.core.message import Reason
 from engine.core.messages import CoreReason
 from engine.core.state import R, State
 

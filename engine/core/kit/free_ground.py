@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.core.message import Reason
+from engine.core.events import Reason
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.terrain import Feature, bodies_of

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from msgspec import structs
 
+from engine.core.events import texts
 from engine.core.game import Game
-from engine.core.message import texts
 from engine.core.position import Placement, Position
 from engine.core.scenario.name_matching import as_spelt
 from engine.core.space import is_on_table

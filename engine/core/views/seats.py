@@ -6,9 +6,9 @@ from typing import Any
 from msgspec import structs
 
 from engine.core.action import Action, Kind
+from engine.core.events import Reason
 from engine.core.game import HOST, HOSTS_OWN
 from engine.core.log import Line
-from engine.core.message import Reason
 from engine.core.messages import CoreReason
 from engine.core.session import rerolls
 from engine.core.session.session import Session

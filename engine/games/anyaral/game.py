@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.core.action import Action, Question
+from engine.core.events import Reason
 from engine.core.game import (
     ANY_SEATS,
     HOST,
@@ -16,7 +17,6 @@ from engine.core.game import (
     Seating,
     scenarios_beside,
 )
-from engine.core.message import Reason
 from engine.core.messages import CoreReason
 from engine.core.position import Homebrew
 from engine.core.state import Figure

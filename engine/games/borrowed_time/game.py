@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Final
 
 from engine.core.action import Action, Question
+from engine.core.events import Reason
 from engine.core.game import (
     HOST,
     Catalogue,
@@ -15,7 +16,6 @@ from engine.core.game import (
     is_for_enemy_seat,
     scenarios_beside,
 )
-from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus

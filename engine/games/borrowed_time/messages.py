@@ -1,6 +1,6 @@
 """The words for Borrowed Time's events, rolls, questions and refusals."""
 
-from engine.core.message import EventKind, ReasonKind
+from engine.core.events import EventKind, ReasonKind
 
 
 class Told(EventKind):

@@ -9,16 +9,16 @@ from msgspec import Meta, structs
 
 from engine.core.action import Action, Question, RefusedError
 from engine.core.context import Context
+from engine.core.events import Reason
 from engine.core.game import Catalogue, FormField, Game, Presenter, RuleSet, Summary
 from engine.core.kit.figures import unused_name
 from engine.core.kit.placement import place, spot_of
-from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Focus, Menu, Shape
 from engine.core.words import badge
 from engine.games.just_measure.messages import Told, Why
-from engine.games.just_measure.ruler import CENTRES, EDGES, UNITS, Act, Ruler, Table, span
+from engine.games.just_measure.state import CENTRES, EDGES, UNITS, Act, Ruler, Table, span
 from engine.games.just_measure.ui import focus_on
 from engine.geometry.plane import Point
 from storage.reading import convert
@@ -73,7 +73,7 @@ class _Rules(RuleSet[Ruler]):
             state.rules = structs.replace(ruler, unit=unit)
         elif action.kind == Act.MEASURE_FROM:
             state.rules = structs.replace(ruler, from_edges=action.tool == EDGES)
-        elif action.kind == Act.BASE and action.tool in self.profiles(state.homebrew):
+        elif action.kind == Act.BASE and action.tool in _bases_mm(state.homebrew):
             profile = action.tool
             base_mm = _bases_mm(state.homebrew)[profile]
             state.put(structs.replace(state.figure(action.figure), profile=profile, base_mm=base_mm))
@@ -97,12 +97,10 @@ class _Presenter(Presenter[Ruler]):
             for end, label in ((EDGES, "Base edges"), (CENTRES, "Base centres"))
         ]
         middle_mm = (state.mat.width_mm / 2, state.mat.depth_mm / 2)
-        add = Button(
-            "Add a figure", Action(Act.ADD, tool=next(iter(self.profiles({}))), at_mm=middle_mm), "With no tag"
-        )
+        add = Button("Add a figure", Action(Act.ADD, tool=next(iter(_bases_mm({}))), at_mm=middle_mm), "With no tag")
         settings = (Menu("Measure in", (*units,)), Menu("Measure from", (*ends,))) if state.stage == "play" else ()
         return Summary(
-            self.title,
+            GAME.title,
             "Tap one figure, then another."
             if len(figures) > 1
             else "Put tagged figures down, or add some from the menu.",
@@ -116,7 +114,7 @@ class _Presenter(Presenter[Ruler]):
         figure = state.figure(question.figure)
         bases = tuple(
             Button(name, Action(Act.BASE, figure.name, tool=name), chosen=name == figure.profile)
-            for name in self.profiles(state.homebrew)
+            for name in _bases_mm(state.homebrew)
         )
         menus = (Menu("Base size", bases),) if state.stage == "play" else ()
         return structs.replace(focus_on(state, question), menus=menus)

@@ -13,7 +13,7 @@ from engine.core.state import Figure
 from engine.core.terrain import bodies_of, shape_of
 from engine.core.view import Dial, Focus, Shape, Target, Tool
 from engine.core.words import counted, listed
-from engine.games.just_measure.ruler import Table, apart_mm, base_of, length, rim_mm, span, squares_between, unit_mm
+from engine.games.just_measure.state import Table, apart_mm, base_of, length, rim_mm, span, squares_between, unit_mm
 from engine.geometry import templates
 from engine.geometry.free.sight import Walls
 from engine.geometry.plane import HAIR_MM, Point, distances_to_segment_mm, rings

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from engine.core.events import Reason
 from engine.core.game import (
     HOST,
     Catalogue,
@@ -12,7 +13,6 @@ from engine.core.game import (
     Seating,
     scenarios_beside,
 )
-from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.terrain import HEIGHTS_MM, MAP_KINDS

@@ -6,7 +6,7 @@ another kind for a seat that may know less.
 
 from collections.abc import Sequence
 
-from engine.core.message import Event, EventKind, ReasonKind
+from engine.core.events import Event, EventKind, ReasonKind
 from engine.games.twilight_war.data.book import OP, CounterKind
 
 

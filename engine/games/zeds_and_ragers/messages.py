@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import reduce
 
-from engine.core.message import Event, EventKind, ReasonKind
+from engine.core.events import Event, EventKind, ReasonKind
 
 
 class Told(EventKind):

@@ -9,12 +9,12 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.position import Placement
-from engine.core.referee import Referee
 from engine.core.scenario.fitting import compose
 from engine.core.scenario.loading import set_out
 from engine.core.session.settings import Settings
 from engine.core.terrain import PAINT, enclosure_at, shape_of
 from engine.games import find
+from engine.referee import Referee
 from storage.shapes import Mat
 
 GAME = find("borrowed-time")

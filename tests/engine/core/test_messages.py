@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine.core.message import EventKind, Template
+from engine.core.events import EventKind, Template
 
 ROOT = Path(engine.__file__).parent
 

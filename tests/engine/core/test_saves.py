@@ -4,9 +4,9 @@ import shutil
 import pytest
 
 from engine.core.action import Action, RefusedError
-from engine.core.referee import Referee
 from engine.core.session.settings import Settings
 from engine.games import find
+from engine.referee import Referee
 from storage.shapes import Mat
 
 

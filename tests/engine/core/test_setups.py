@@ -8,12 +8,13 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.position import Placement
-from engine.core.referee import Referee
-from engine.core.scenario.fitting import compose, layout
+from engine.core.scenario.fitting import compose
 from engine.core.scenario.loading import set_out
 from engine.core.session.settings import Settings
 from engine.core.terrain import OPENINGS, shape_of
+from engine.core.views.preview import preview
 from engine.games import find
+from engine.referee import Referee
 from storage.errors import InputError
 from storage.shapes import Mat
 from tests.engine.tables import GAME, MAT, mm, piece, shot
@@ -46,11 +47,11 @@ def test_the_players_figures_take_the_heroes_places_and_step_aside_from_their_te
         [piece("wall", (12, 0))],
         [Placement("Eve"), Placement("Sola", at_mm=mm((3, 3)))],
     )
-    assert {f.name: f.at_mm for f in layout(GAME, position).figures} == {"Eve": mm((11, 0)), "Sola": mm((3, 3))}
+    assert {f.name: f.at_mm for f in preview(GAME, position).figures} == {"Eve": mm((11, 0)), "Sola": mm((3, 3))}
 
 
 def test_a_scenario_sets_out_no_more_zombies_than_the_players_own():
-    figures = layout(GAME, structs.replace(SCENARIOS["cross-the-street"], miniatures=7)).figures
+    figures = preview(GAME, structs.replace(SCENARIOS["cross-the-street"], miniatures=7)).figures
     assert [sum(figure.team == team for figure in figures) for team in (0, 1)] == [4, 7]
 
 

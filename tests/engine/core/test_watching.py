@@ -3,11 +3,11 @@
 import pytest
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.referee import Referee
 from engine.core.session.settings import Settings
 from engine.core.sync.move_detection import Seen
 from engine.core.terrain import shape_of
 from engine.games import find
+from engine.referee import Referee
 from storage.shapes import Terrain
 from tests.engine.tables import MAT, mm, where
 

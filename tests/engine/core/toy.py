@@ -5,7 +5,6 @@ from msgspec import Struct, structs
 from engine.core.action import Action
 from engine.core.game import HOST, Catalogue, Game, Presenter, RuleSet, Seating, Summary, Switch
 from engine.core.kit.placement import place
-from engine.core.referee import Referee
 from engine.core.session.journal import Journal
 from engine.core.session.settings import Settings
 from engine.core.space import FreeGround, Squares
@@ -13,6 +12,7 @@ from engine.core.state import Figure, Option, Order, State
 from engine.core.sync.move_detection import Seen
 from engine.core.terrain import build_terrain
 from engine.core.view import FigureView, Focus
+from engine.referee import Referee
 from tests.engine.tables import MAT, mm
 
 

@@ -8,7 +8,6 @@ import shapely
 from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
-from engine.core.referee import Referee
 from engine.core.session import simulation
 from engine.core.session.changes import plain, restore
 from engine.core.session.journal import Journal
@@ -20,6 +19,7 @@ from engine.core.session.step import step
 from engine.core.terrain import bodies_of
 from engine.core.view import Button
 from engine.games import find, game_ids
+from engine.referee import Referee
 from tests.engine.wandering import wander
 
 GAMES = [find(game_id) for game_id in game_ids()]
@@ -58,7 +58,7 @@ def test_one_seed_gives_one_result(game):
 
 def assert_is_sound(game, state):
     for figure in state.figures.values():
-        assert game.standing_room(state, figure, figure.at_mm) == []
+        assert game.rules.standing_room(state, figure, figure.at_mm) == []
         assert 0 < figure.at_mm[0] < state.mat.width_mm and 0 < figure.at_mm[1] < state.mat.depth_mm
 
 
@@ -72,7 +72,7 @@ def test_games_finish_and_nothing_overlaps_leaves_the_table_or_passes_through_a_
             if (
                 order.kind != "attack"
                 and order.figure in state.figures
-                and game.is_automatic(state, state.figures[order.figure])
+                and game.rules.is_automatic(state, state.figures[order.figure])
             ):
                 assert not any(
                     shapely.intersects(shapely.LineString(leg), walls).any() for leg in pairwise(order.path_mm)
@@ -99,7 +99,7 @@ def test_undo_restores_every_state_and_a_save_replays_to_it(game, scenario, tmp_
         session.act(action)
     for expected in reversed(states):
         if len(session.journal) % 25 == 0:
-            assert restore(Journal.load(session.journal.path).tree, game.rules_type) == session.state
+            assert restore(Journal.load(session.journal.path).tree, game.rules.state_type) == session.state
         session.undo()
         assert session.state == expected
         assert list(session.state.figures) == list(expected.figures)

@@ -5,11 +5,11 @@ import shapely
 
 from engine.core.action import Action, Question
 from engine.core.position import Placement, Position
-from engine.core.referee import Referee
 from engine.core.session.settings import Settings
 from engine.core.sync.move_detection import Seen
 from engine.games import find, game_ids
 from engine.geometry.visibility import visible_area
+from engine.referee import Referee
 from storage.shapes import Mat, Terrain
 
 FIGURES = {"A": (100, 100), "B": (379, 100), "C": (100, 400), "D": (100, 250), "E": (400, 400), "F": (412, 395)}

@@ -1,7 +1,7 @@
 """A player's Activation Phase: which model may act, and what is left of its activation."""
 
 from engine.core.action import RefusedError
-from engine.core.message import Reason
+from engine.core.events import Reason
 from engine.core.state import Figure, amend, amend_active
 from engine.games.anyaral.data.book import Ability, Weapon
 from engine.games.anyaral.messages import Told, Why

@@ -7,10 +7,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.caching import by_identity
+from engine.core.events import Reason
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import THIN_MM, Battlefield, TerrainPiece, apart_mm, base_of, bases_of
 from engine.core.kit.movement import UNTAGGED_ERROR, settled
-from engine.core.message import Reason
 from engine.core.state import Figure
 from engine.core.terrain import Feature, bodies_of
 from engine.games.anyaral.data.book import TERRAIN, TerrainRule

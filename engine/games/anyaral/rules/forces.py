@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from engine.core.events import Reason
 from engine.core.kit.free_ground import apart_mm
-from engine.core.message import Reason
 from engine.core.state import Figure
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import WILD, Profile, catalogue

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.core.message import Event
+from engine.core.events import Event
 from engine.core.scenario.custom_profiles import learn
 from engine.games.anyaral.data.book import NO_LEADERSHIP, Ability, Profile, Weapon, catalogue
 from engine.games.anyaral.messages import Told

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import Event
 from engine.core.kit.placement import spot_of
-from engine.core.message import Event
 from engine.core.messages import CoreReason
 from engine.core.space import is_on_table
 from engine.core.state import Figure, Option

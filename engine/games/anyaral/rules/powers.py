@@ -4,9 +4,9 @@ import math
 
 from msgspec import structs
 
+from engine.core.events import Reason
 from engine.core.kit.figures import put_at
 from engine.core.kit.orders import order_off, order_spawn
-from engine.core.message import Reason
 from engine.core.state import Figure, amend
 from engine.games.anyaral.data import book
 from engine.games.anyaral.messages import Told, Why

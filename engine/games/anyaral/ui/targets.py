@@ -1,8 +1,8 @@
 """List the picked model's targets for a shot, a blast or a melee."""
 
 from engine.core.action import Action
+from engine.core.events import Reason, texts
 from engine.core.kit.free_ground import apart_mm
-from engine.core.message import Reason, texts
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from engine.core.events import Event
 from engine.core.kit.free_ground import apart_mm
-from engine.core.message import Event
 from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time.ai import horde, spawns
 from engine.games.borrowed_time.ai.horde import Intent

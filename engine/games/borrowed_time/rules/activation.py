@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import Reason
 from engine.core.kit.figures import with_one, without_one
-from engine.core.message import Reason
 from engine.core.state import Figure, amend, amend_active
 from engine.games.borrowed_time.messages import Why
 from engine.games.borrowed_time.rules.combat import casualties

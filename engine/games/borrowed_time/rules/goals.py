@@ -7,8 +7,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import texts
 from engine.core.kit.figures import with_one
-from engine.core.message import texts
 from engine.core.position import Mark
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book

@@ -1,6 +1,6 @@
 """Heat: the noise that the Director spends on zombies."""
 
-from engine.core.message import Event
+from engine.core.events import Event
 from engine.core.state import amend
 from engine.games.borrowed_time.data.book import MOST_HEAT
 from engine.games.borrowed_time.messages import Told

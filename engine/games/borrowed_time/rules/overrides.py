@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import Event
 from engine.core.kit.figures import with_one
-from engine.core.message import Event
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import Told, Why

@@ -6,10 +6,10 @@ import shapely
 from msgspec import structs
 
 from engine.core.action import RefusedError
+from engine.core.events import Reason
 from engine.core.kit.figures import seniority
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.orders import order_off, order_spawn
-from engine.core.message import Reason
 from engine.core.position import Mark
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data.book import SUCCESS

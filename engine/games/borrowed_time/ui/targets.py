@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 from engine.core.action import Action
+from engine.core.events import Reason, texts
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import apart_mm, base_of
-from engine.core.message import Reason, texts
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from engine.core.message import Event, Reason
+from engine.core.events import Event, Reason
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import Figure, Option, amend
 from engine.games.twilight_war.data import book

@@ -2,8 +2,8 @@
 
 from contextlib import AbstractContextManager
 
+from engine.core.events import Event
 from engine.core.game import HOST
-from engine.core.message import Event
 from engine.games.twilight_war.data.book import ALLIED, FFI, FTP, GERMAN
 from engine.games.twilight_war.state import GameContext
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
-from engine.core.message import Event
+from engine.core.events import Event
 from engine.core.state import Figure, amend
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.atlas import Pair

@@ -1,7 +1,7 @@
 """Step through the set-up and the nine phases of each turn."""
 
 from engine.core.action import Action, RefusedError
-from engine.core.message import texts
+from engine.core.events import texts
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import Option, amend
 from engine.games.twilight_war.data import book

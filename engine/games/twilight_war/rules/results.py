@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
-from engine.core.message import Event, texts
+from engine.core.events import Event, texts
 from engine.core.state import Figure, Option, amend
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.book import ALLIED, COMBAT, GERMAN, RESISTANCE, RESISTANCE_COMBAT, SIDES

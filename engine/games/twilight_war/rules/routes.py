@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from engine.core.message import Event
+from engine.core.events import Event
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.atlas import Location
 from engine.games.twilight_war.data.book import OP, TRAIN_OP, catalogue

@@ -5,8 +5,8 @@ from collections import Counter
 from msgspec import structs
 
 from engine.core.action import Action
+from engine.core.events import Reason
 from engine.core.game import HOST
-from engine.core.message import Reason
 from engine.core.messages import CoreReason
 from engine.core.position import Homebrew
 from engine.core.state import Figure

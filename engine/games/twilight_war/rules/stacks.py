@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from engine.core.message import Reason
+from engine.core.events import Reason
 from engine.core.state import Figure
 from engine.core.sync.matching import NUDGE_MM
 from engine.games.twilight_war.data import book

@@ -1,7 +1,7 @@
 """The Invasion tile, and the hands. We lack the tiles' texts, so the tablet knows each only by a number."""
 
 from engine.core.action import Action, RefusedError
-from engine.core.message import Event, Reason
+from engine.core.events import Event, Reason
 from engine.core.state import Option, amend
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.book import ALLIED, SIDES

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from engine.core.action import Action
+from engine.core.events import texts
 from engine.core.game import HOST, Summary
-from engine.core.message import texts
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Menu, Shape, Track
 from engine.games.twilight_war.data import book

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
+from engine.core.events import Event
 from engine.core.kit.spawning import miniature_to_reuse
-from engine.core.message import Event
 from engine.core.position import MAX_FIGURES
 from engine.core.state import Figure, Order, amend
 from engine.core.terrain import HOLLOW, Feature, shape_of

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.action import Action
-from engine.core.message import Reason
+from engine.core.events import Reason
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.messages import Why
 from engine.games.twilight_world.state import (

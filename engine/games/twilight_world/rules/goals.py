@@ -4,7 +4,7 @@ import math
 
 from msgspec import structs
 
-from engine.core.message import Event, texts
+from engine.core.events import Event, texts
 from engine.core.state import Figure, amend
 from engine.core.terrain import shape_of
 from engine.core.words import listed

@@ -3,8 +3,8 @@
 import math
 
 from engine.core.action import RefusedError
+from engine.core.events import Reason
 from engine.core.kit.figures import with_one
-from engine.core.message import Reason
 from engine.core.messages import CoreReason
 from engine.core.space import is_on_table
 from engine.core.state import Figure, Order, amend

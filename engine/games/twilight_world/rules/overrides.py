@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import Event
 from engine.core.kit.figures import with_one, without_one
-from engine.core.message import Event
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.messages import Told, Why

@@ -5,7 +5,7 @@ from fractions import Fraction
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
-from engine.core.message import texts
+from engine.core.events import texts
 from engine.core.state import Figure
 from engine.core.terrain import Feature
 from engine.core.view import Button, Focus, Shape, Target

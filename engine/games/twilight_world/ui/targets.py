@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from engine.core.action import Action
-from engine.core.message import Reason, texts
+from engine.core.events import Reason, texts
 from engine.core.state import Figure
 from engine.core.terrain import Feature, shape_of
 from engine.core.view import Button, Shape, Target

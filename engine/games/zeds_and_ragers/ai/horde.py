@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from engine.core.events import Event
 from engine.core.kit.figures import seniority, spot
 from engine.core.kit.free_ground import apart_mm
 from engine.core.kit.orders import order_attack
-from engine.core.message import Event
 from engine.core.state import Figure, Option
 from engine.games.zeds_and_ragers.ai import intents, pursuit
 from engine.games.zeds_and_ragers.ai.intents import Intent

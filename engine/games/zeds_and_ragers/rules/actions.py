@@ -1,7 +1,7 @@
 """Dispatch a player's action to its rule."""
 
 from engine.core.action import Action, RefusedError
-from engine.core.game import Game
+from engine.core.game import RuleSet
 from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.messages import Why
@@ -11,7 +11,7 @@ from engine.games.zeds_and_ragers.rules.combat.sight import clear_stale_notes
 from engine.games.zeds_and_ragers.state import Act, GameContext, Rules, is_zombie
 
 
-def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
+def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
     state = ctx.state
     if action.kind in overrides.KINDS:
         overrides.apply(ctx, action)
@@ -22,15 +22,15 @@ def act(game: Game[Rules], ctx: GameContext, action: Action) -> None:
             raise RefusedError(Why.NO_ACTIVATION())
         activation.end_activation(ctx)
     else:
-        _with_figure(game, ctx, state.figure(action.figure), action)
+        _with_figure(rule_set, ctx, state.figure(action.figure), action)
     clear_stale_notes(state)
 
 
-def _with_figure(game: Game[Rules], ctx: GameContext, figure: Figure, action: Action) -> None:
+def _with_figure(rule_set: RuleSet[Rules], ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
-    if is_by_hand(game, state, figure, action):
+    if is_by_hand(rule_set, state, figure, action):
         top = board.board_of(state).top_at(spot_of(action)) if action.kind == Act.ALLOW else ""
-        placed, is_a_move = place_by_hand(game, ctx, board.put_on(figure, top) if top else figure, action)
+        placed, is_a_move = place_by_hand(rule_set, ctx, board.put_on(figure, top) if top else figure, action)
         placed = state.put(board.put_on(placed, board.board_of(state).deck(placed)))
         if is_a_move:
             movement.charge_anyway(ctx, placed, figure.at_mm)

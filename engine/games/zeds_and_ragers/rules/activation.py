@@ -1,7 +1,7 @@
 """Decide whose go it is, and how many of the pool's AP a Survivor may still spend."""
 
 from engine.core.action import RefusedError
-from engine.core.message import Event, Reason
+from engine.core.events import Event, Reason
 from engine.core.state import Figure, amend, amend_active
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.messages import Told, Why

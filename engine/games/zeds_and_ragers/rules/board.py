@@ -7,10 +7,10 @@ import shapely
 from msgspec import structs
 
 from engine.core.caching import by_identity
+from engine.core.events import Reason
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TOUCH_MM, Battlefield, TerrainPiece, apart_mm, base_of, field_of
 from engine.core.kit.movement import settled
-from engine.core.message import Reason
 from engine.core.position import Homebrew
 from engine.core.state import Figure, amend
 from engine.core.terrain import HEIGHTS_MM, HOLLOW, ROOFED, STREET_HEIGHTS_MM, Feature, shape_of

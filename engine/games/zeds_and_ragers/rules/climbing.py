@@ -11,7 +11,7 @@ from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.orders import order_move
-from engine.core.scenario.loading import is_on_table
+from engine.core.space import is_on_table
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.messages import Term, Told
 from engine.games.zeds_and_ragers.rules import board, movement

@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 from engine.core.action import RefusedError
+from engine.core.events import Event, Reason
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TOUCH_MM, bases_of
 from engine.core.kit.movement import Walker
 from engine.core.kit.orders import order_move
-from engine.core.message import Event, Reason
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend_active
 from engine.games.zeds_and_ragers.data import book

@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.core.action import Action, ActionKind, RefusedError
+from engine.core.events import Event
 from engine.core.kit.figures import spot, with_one
 from engine.core.kit.free_ground import TOUCH_MM, base_of
-from engine.core.message import Event
 from engine.core.state import Figure, amend
 from engine.games.zeds_and_ragers.ai import spawns
 from engine.games.zeds_and_ragers.data.custom import GapKey

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import Event
 from engine.core.kit.figures import with_one
-from engine.core.message import Event
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.ai import spawns

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from engine.core.message import Event
+from engine.core.events import Event
 from engine.core.scenario.custom_profiles import ALL, learn
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.data import book

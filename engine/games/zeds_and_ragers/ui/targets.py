@@ -1,7 +1,7 @@
 """List a Survivor's targets for one weapon, with the buttons that spot or attack each."""
 
 from engine.core.action import Action
-from engine.core.message import Reason, texts
+from engine.core.events import Reason, texts
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent

@@ -94,9 +94,9 @@ class Skirmish(FreeTable):
         return stamina(self.state, self[name])
 
     def ready(self):
-        return {figure.name for figure in self.game.summary(self.state, "host").figures if figure.ready}
+        return {figure.name for figure in self.game.presenter.summary(self.state, "host").figures if figure.ready}
 
     def intent(self, name):
         play = Context(self.state)
-        self.game.rule_enemy(play)
+        self.game.combat.rule_enemy(play)
         return next(order.why for order in play.state.orders if order.figure == name)

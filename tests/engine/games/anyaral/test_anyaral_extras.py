@@ -27,7 +27,7 @@ def steamboat(south=100):
 
 
 def reviewed(table):
-    return " ".join(table.game.review(table.state))
+    return " ".join(table.game.presenter.review(table.state))
 
 
 def test_the_review_checks_points_an_elite_and_one_culture():
@@ -45,7 +45,7 @@ def test_the_shipped_forces_are_legal_equal_and_marked_as_ours():
     for scenario in game.scenarios().values():
         table = Skirmish()
         table.state = set_out(game, scenario, "")
-        assert [line.count("170 of 170 points") for line in game.review(table.state)] == [1, 1]
+        assert [line.count("170 of 170 points") for line in game.presenter.review(table.state)] == [1, 1]
         assert "Our numbers" in table.focus("Warden").lines[-1]
 
 
@@ -93,9 +93,9 @@ def test_every_entry_of_the_book_can_be_copied_through_its_form():
     game = find("anyaral")
     copies = {
         section: {f"My {name}": {k: v for k, v in entry.items() if v is not None} for name, entry in named.items()}
-        for section, named in game.book().items()
+        for section, named in game.catalogue.book().items()
     }
-    game.check_homebrew(copies | {"table": {"all": {"template_length_mm": 120}}}, "copies")
+    game.catalogue.check_homebrew(copies | {"table": {"all": {"template_length_mm": 120}}}, "copies")
 
 
 def test_the_players_template_replaces_ours():

@@ -199,8 +199,8 @@ def test_each_wood_has_its_own_two_inches():
 
 def test_the_mix_is_secret_and_each_is_asked_on_its_own_seat():
     table = Skirmish(a=("Guard", 0, 0), b=("Guard", 31.9, 0, "rival")).on("Rival").draw("Combat")
-    assert table.game.forbids(table.state, "player-2", Action("attack", "a", "b"))
-    assert not table.game.forbids(table.state, "player-2", PASS)
+    assert table.game.seating.forbids(table.state, "player-2", Action("attack", "a", "b"))
+    assert not table.game.seating.forbids(table.state, "player-2", PASS)
     assert table.attack("b", "a").asked.seat == "player-2"
     assert "Erac" not in table.then("1 Erac, 2 Oran").told and table.asked.seat == "host"
 

@@ -197,5 +197,5 @@ def test_every_card_plays_whole_games_on_either_side_and_moves_no_farther_than_i
             for order in (order for order in state.orders if order.kind == "move" and order.figure in state.figures):
                 figure = state.figures[order.figure]
                 assert math.dist(order.path_mm[0], order.to_mm) <= movement_mm(state, figure) + 0.01
-                assert table.game.standing_room(state, figure, figure.at_mm) == []
+                assert table.game.rules.standing_room(state, figure, figure.at_mm) == []
         assert state.stage == "over"

@@ -41,7 +41,7 @@ def test_a_tie_goes_to_the_survivor_with_fewest_wounds_left():
 
 def test_zombies_ignore_the_downed_and_never_stop_on_them():
     street = Street(z=("Shambler", 0, 0), a=("Leo", 100, 0), b=("Grizz", 400, 0)).hurt("a", 2).enemy_moves()
-    assert street.state.orders[0].target == "b" and not street.game.standing_room(
+    assert street.state.orders[0].target == "b" and not street.game.rules.standing_room(
         street.state, street["z"], street["z"].at_mm
     )
 
@@ -119,10 +119,10 @@ def test_a_spawn_point_under_a_survivor_gives_a_zombie_out_of_contact():
 def test_a_human_director_is_asked_on_their_own_seat():
     street = Street(*POINTS, switches=(book.HUMAN_DIRECTOR,), g=("Grizz", 0, 0)).start().amend(heat=6).act(END)
     request = street.state.pending.request
-    assert request.seat == "director" in street.game.seats(street.state)
+    assert request.seat == "director" in street.game.seating.seats(street.state)
     assert [option.label for option in request.options] == ["Shambler", "Minor event", "Horde", "Buy no more"]
     street.act(Action(Act.ANSWER, numbers=(0,)), "alley", "Buy no more")
-    assert street.where("Shambler 1") == (-798.4, 0) and street.game.forbids(street.state, "director", END)
+    assert street.where("Shambler 1") == (-798.4, 0) and street.game.seating.forbids(street.state, "director", END)
 
 
 @pytest.mark.parametrize(("switches", "heat"), [((), 0), ((book.HEAT_CARRIES,), 2)])

@@ -295,7 +295,7 @@ def test_lady_luck_rerolls_any_one_die_once_a_round(tmp_path):
         session.act(action)
     session.act(Action(Act.ROLL, numbers=(6,)))
     assert "z" not in session.state.figures and session.state.rules.heat == 2
-    assert not session.game.reroll_offer(session.state)
+    assert not session.game.rules.reroll_offer(session.state)
 
 
 @pytest.mark.parametrize(("seen_x", "moves"), [(9, True), (-9, False)])

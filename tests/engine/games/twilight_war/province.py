@@ -89,7 +89,7 @@ def until(state, step_id):
 
 
 def press(state, name, label, *answers):
-    focus = GAME.focus(state, "host", Question(name))
+    focus = GAME.presenter.focus(state, "host", Question(name))
     buttons = {b.label: b.action for b in (*focus.buttons, *(b for menu in focus.menus for b in menu.buttons))}
     return act(state, buttons[label], *answers)
 

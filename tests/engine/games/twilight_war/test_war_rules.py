@@ -4,7 +4,6 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question
-from engine.core.referee import Referee
 from engine.core.session.resuming import new_game
 from engine.core.session.settings import Settings
 from engine.core.sync.move_detection import Seen
@@ -12,6 +11,7 @@ from engine.games import find
 from engine.games.twilight_war.messages import Told, Why
 from engine.games.twilight_war.rules import placement
 from engine.games.twilight_war.state import DISRUPTED, FACE_UP, amend, atlas
+from engine.referee import Referee
 from tests.engine.games.twilight_war.province import (
     AT,
     GAME,
@@ -76,7 +76,7 @@ def test_adjacency_rails_and_costs_can_be_edited():
 
 def test_the_reach_shown_is_what_a_move_is_allowed():
     state = go(table("operations-german", A=["Infantry"]), "Infantry 1", "D")
-    shapes = GAME.focus(state, "host", Question("Infantry 1")).shapes
+    shapes = GAME.presenter.focus(state, "host", Question("Infantry 1")).shapes
     shown = {atlas(state).locate(shape.spot_mm).name: shape.label for shape in shapes if shape.spot_mm}
     assert shown == {"A": "3 OP", "B": "2 OP", "C": "2 OP", "X": "1 OP", "Y": "1 OP", "J": "3 OP"}
     for name, label in shown.items():
@@ -242,6 +242,6 @@ def test_it_does_not_start_without_a_map_and_refuses_places_off_it():
 
 def test_numbers_for_a_misspelt_location_are_pointed_out():
     state = new_game(GAME, 1)
-    assert GAME.review(state) == []
+    assert GAME.presenter.review(state) == []
     state.homebrew = {**state.homebrew, "places": {"Tilac": {"value": 4}}}
-    assert 'Did you mean "Tillac"' in GAME.review(state)[0]
+    assert 'Did you mean "Tillac"' in GAME.presenter.review(state)[0]

@@ -11,11 +11,11 @@ from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
 from engine.core.messages import CoreReason
-from engine.core.referee import Referee
 from engine.core.session.settings import Settings
 from engine.core.sync.move_detection import Seen
 from engine.games import find, twilight_war
 from engine.games.twilight_war.state import FACE_UP, Invasion, amend, is_face_down, is_german, new_figure
+from engine.referee import Referee
 from tests.engine.core.test_messages import uses_in
 from tests.engine.games.twilight_war.province import AT, GAME, table
 from tests.engine.wandering import wander

@@ -91,7 +91,7 @@ class TestGear:
     @pytest.mark.parametrize("gear", [["Axe", "SMG", "Backpack"], ["Machinegun", "Axe"], ["Holster"] * 5])
     def test_there_is_a_limit_to_what_can_be_carried(self, gear):
         with pytest.raises(InputError, match="nobody can"):
-            GAME.check_homebrew({"profiles": {"X": {"move": 6, "wounds": 3, "gear": gear}}}, "mine")
+            GAME.catalogue.check_homebrew({"profiles": {"X": {"move": 6, "wounds": 3, "gear": gear}}}, "mine")
 
     def test_dice_may_be_shared_among_targets_and_their_1s_add_up(self):
         state = heroes_turn(table(Grant=(2, 5), Ken=(0, 0), z=(8, 5), z2=(2, 9)))
@@ -174,9 +174,9 @@ class TestTraits:
 
     def test_luck_is_offered_once_a_game(self):
         ctx = Context(table(Sola=(2, 5)))
-        assert GAME.reroll_offer(ctx.state) == "Sola's luck"
-        GAME.spend_reroll(ctx)
-        assert GAME.reroll_offer(ctx.state) == ""
+        assert GAME.rules.reroll_offer(ctx.state) == "Sola's luck"
+        GAME.rules.spend_reroll(ctx)
+        assert GAME.rules.reroll_offer(ctx.state) == ""
 
     def test_luck_rolls_an_attack_again(self, tmp_path):
         state = structs.replace(heroes_turn(table(Sola=(2, 5), Ken=(0, 0), z=(8, 5))), by_hand=("attack",))
@@ -188,7 +188,7 @@ class TestTraits:
         ):
             session.act(action)
         session.act(Action("roll", numbers=(2, 3)))
-        assert (session.state.figures["Sola"].noted("empty"), GAME.reroll_offer(session.state)) == ((), "")
+        assert (session.state.figures["Sola"].noted("empty"), GAME.rules.reroll_offer(session.state)) == ((), "")
 
     def test_a_scout_arrives_on_5_plus_ten_from_enemies_and_acts(self):
         start = table(Kat=(2, 0), Morgan=(3, 0), z=(20, 20))
@@ -306,7 +306,7 @@ class TestTheBox:
 class TestPreviews:
     def focus(self):
         state = heroes_turn(table(piece("tree", (15, 5)), Kat=(2, 5), z=(8, 5), z2=(29, 29)), quiet=False)
-        return GAME.focus(given(state, "z", spotted=["Kat"]), "host", Question("Kat"))
+        return GAME.presenter.focus(given(state, "z", spotted=["Kat"]), "host", Question("Kat"))
 
     def squares(self, style):
         area = shapely.union_all(
@@ -340,7 +340,7 @@ class TestCalls:
         state = heroes_turn(table(piece(terrain, (4, 5)), Kat=(2, 5), z=(8, 5)))
         calls = {
             button.label: button.action
-            for button in GAME.focus(state, "host", Question("Kat", "Handgun")).targets[0].calls
+            for button in GAME.presenter.focus(state, "host", Question("Kat", "Handgun")).targets[0].calls
         }
         state, told = play(state, calls[label])
         assert (state.pending.request.needs, next(iter(told))) == (needs, kind.id)

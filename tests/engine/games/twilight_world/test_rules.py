@@ -163,7 +163,7 @@ class TestAttacks:
 
     def test_a_low_barrier_shields(self):
         fence = Terrain("low-wall", line_mm=((279.4, 200), (279.4, 330)))
-        ruling = GAME.rule_blast(table(fence, z=(11, 10), z2=(9, 10)), "Grenade", None, mm((10, 10)))
+        ruling = GAME.combat.rule_blast(table(fence, z=(11, 10), z2=(9, 10)), "Grenade", None, mm((10, 10)))
         assert (ruling.caught, ruling.shielded) == (("z2",), ("z",))
 
     def test_a_save_for_each_hit(self):
@@ -285,7 +285,7 @@ class TestZombies:
 class TestFocus:
     def test_tapping_a_zombie_offers_each_hero_who_can_attack_it_best_first(self):
         state = heroes_turn(table(Kat=(7, 5), Grant=(8, 12), Ken=(25, 25), z=(8, 5)))
-        offered = GAME.focus(state, "host", Question("z")).buttons
+        offered = GAME.presenter.focus(state, "host", Question("z")).buttons
         assert [(b.label, b.detail) for b in offered] == [
             ("Kat attacks", "Sword, kill 75%"),
             ("Grant shoots", "SMG, kill 58%"),
@@ -294,7 +294,7 @@ class TestFocus:
 
     def test_a_hero_shows_each_enemys_odds_and_every_button_is_legal(self):
         state = heroes_turn(table(piece("wall", (2, 8)), Kat=(2, 5), z=(8, 5), z2=(2, 10), z3=(20, 6)))
-        focus = GAME.focus(state, "host", Question("Kat"))
+        focus = GAME.presenter.focus(state, "host", Question("Kat"))
         assert [(t.figure, t.verdict, t.badge) for t in focus.targets] == [
             ("z", "clear", "37%"),
             ("z2", "blocked", ""),
@@ -304,7 +304,7 @@ class TestFocus:
 
     def test_aiming_shows_who_is_caught_and_who_is_shielded(self):
         state = heroes_turn(table(piece("wall", (11, 10), (10, 9)), Grant=(10, 16), Kat=(9, 9), z=(11, 9)))
-        focus = GAME.focus(state, "host", Question("Grant", "Grenade", mm((10, 10))))
+        focus = GAME.presenter.focus(state, "host", Question("Grant", "Grenade", mm((10, 10))))
         assert {t.figure: t.verdict for t in focus.targets} == {"Kat": "caught", "z": "shielded"}
         assert "It would catch Kat!" in focus.lines
         assert "wound 89%" in focus.targets[0].facts

@@ -77,7 +77,7 @@ def test_a_car_thief_takes_three_turns():
 
 def test_someone_who_cannot_drive_leaves_the_wheel_to_the_next():
     state = aboard(crew=("Peter", "Kat"))
-    assert [GAME.focus(state, "host", Question(name)).tools[0].name for name in ("Peter", "Kat")] == [
+    assert [GAME.presenter.focus(state, "host", Question(name)).tools[0].name for name in ("Peter", "Kat")] == [
         "Crow Bar",
         "Drive",
     ]

@@ -162,7 +162,7 @@ def test_15_a_grenade():
 def test_16_walls_shield():
     squares = [square for square in GRID.around((10, 10), 2) if square not in [(11, 10), (10, 9)]]
     state = table(piece("wall", (11, 10)), piece("wall", (10, 9)), **{f"z{c}_{r}": (c, r) for c, r in squares})
-    ruling = GAME.rule_blast(state, "Grenade", None, mm((10, 10)))
+    ruling = GAME.combat.rule_blast(state, "Grenade", None, mm((10, 10)))
     assert set(ruling.caught) == {"z9_9", "z9_10", "z10_10", "z9_11", "z10_11", "z11_11"}
     assert ruling.shielded == ("z11_9",)
 

@@ -117,15 +117,20 @@ def test_a_template_takes_friends_but_does_not_pass_a_wall():
 def test_our_numbers_are_marked_wherever_they_show():
     game = find("zeds-and-ragers")
     state = new_game(game, 1)
-    assert game.own_profiles({}) == {figure.profile for figure in state.figures.values() if figure.side == "survivors"}
-    assert "Firearms 14 (ours)" in game.rule_shot(state, state.figures["Dana"], state.figures["Zed 1"], None).reasons[0]
-    assert "(ours)" in game.summary(state, "host").hint and "are ours" in game.review(state)[1]
+    assert game.catalogue.own_profiles({}) == {
+        figure.profile for figure in state.figures.values() if figure.side == "survivors"
+    }
+    assert (
+        "Firearms 14 (ours)"
+        in game.combat.rule_shot(state, state.figures["Dana"], state.figures["Zed 1"], None).reasons[0]
+    )
+    assert "(ours)" in game.presenter.summary(state, "host").hint and "are ours" in game.presenter.review(state)[1]
 
 
 def test_a_force_is_checked_against_a_budget_and_an_unknown_cost_is_not_zero():
     budget = {"gaps": {"all": {"budget": 40}}}
     town = Town(joe={"cost": 20}, homebrew=budget, a=("Joe", 0, 0), b=("Elite", 3, 0, "rivals"))
-    survivors, rivals = town.game.review(town.state)[:2]
+    survivors, rivals = town.game.presenter.review(town.state)[:2]
     assert "45 points. That is over" in survivors and "some costs are not entered" in rivals
 
 

@@ -217,7 +217,7 @@ def test_an_infection_shakes_those_who_see_it_and_a_second_turns_its_victim():
     assert [morale.check(town.state, town[name]).needs for name in others] == [6, 14, 14]
     assert [morale.owes_a_test(town[name]) for name in others] == [True, False, False]
     town = alone(z=("Zed", 3.5, 0), b=("Joe", -30, 0)).counted("a", COUNTDOWN, 2).go("a", 1, 0, (1,), (20,), (10,))
-    assert (town["a"].profile, town.has("a", PRONE), town.game.noun(town["a"])) == ("Rager", True, "")
+    assert (town["a"].profile, town.has("a", PRONE), town.game.presenter.noun(town["a"])) == ("Rager", True, "")
 
 
 def test_each_failure_under_fire_steps_down_to_a_casualty():
@@ -299,7 +299,7 @@ def test_a_rider_goes_at_the_players_pace_and_shoots_worse():
 
 def test_a_site_is_searched_once_and_its_resources_can_win_the_game():
     town = alone(mark("search", 1, 0), scenario={"points_to_win": 150})
-    town.act(town.game.summary(town.state, "host").buttons[0].action, (6,), (1,))
+    town.act(town.game.presenter.summary(town.state, "host").buttons[0].action, (6,), (1,))
     assert "Search" not in town.buttons("a")
     assert town.act(DONE).act(END).state.winner == "survivors"
 

@@ -112,9 +112,9 @@ def test_a_survivor_who_turns_is_the_next_to_go():
 def test_a_player_chooses_the_prey_and_the_points_from_a_seat_of_their_own():
     figures = {"a": ("Joe", 0, 0), "b": ("Joe", 30, 0), "z": ("Zed", 10, 0), "y": ("Zed", 0, 20)}
     town = zombies_go(Town(switches=("human-controller",), **figures).begin())
-    assert town.state.pending.request.seat == "controller" in town.game.seats(town.state)
-    assert town.game.forbids(town.state, "controller", Action("move", "a"))
-    assert not town.game.forbids(town.state, "controller", Action("move", "z"))
+    assert town.state.pending.request.seat == "controller" in town.game.seating.seats(town.state)
+    assert town.game.seating.forbids(town.state, "controller", Action("move", "a"))
+    assert not town.game.seating.forbids(town.state, "controller", Action("move", "z"))
     labels = [option.label for option in town.state.pending.request.options]
     town.act(Action("answer", numbers=(labels.index("Chase b: 1 AP"),)), "No more zombies now")
     assert town.is_at("z", 13, 0) and town.is_at("y", 0, 20) and town.pool("zombies") == 8
@@ -134,7 +134,7 @@ def test_among_any_hurdles_games_finish_with_no_overlap_and_no_zombie_too_fast(s
     state.seed = seed
     while state.stage != "over":
         before, (state, _) = state, step(game, state, suggest(game, state))
-        assert all(not game.standing_room(state, figure, figure.at_mm) for figure in state.figures.values())
+        assert all(not game.rules.standing_room(state, figure, figure.at_mm) for figure in state.figures.values())
         assert all(points >= 0 for points in state.rules.pools.values()) and state.rules.active.spent <= 3
         for zombie in zombies(before) if state.rules.phase == "survivors" and not state.pending else ():
             if zombie.name in state.figures and state.turn == before.turn and not before.pending:

@@ -1,7 +1,7 @@
 """Toughness saves and casualties."""
 
+from engine.core.events import Event
 from engine.core.kit.orders import order_off
-from engine.core.message import Event
 from engine.core.state import Figure
 from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules import objects

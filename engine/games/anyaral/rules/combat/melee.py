@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
-from engine.core.message import Event
+from engine.core.events import Event
 from engine.core.state import Figure, Option
 from engine.games.anyaral.data.book import COLOURS, ERAC, MOST_OF_A_KIND, ORAN
 from engine.games.anyaral.messages import Told

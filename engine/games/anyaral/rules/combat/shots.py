@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from engine.core.events import Reason, texts
 from engine.core.kit.free_ground import apart_mm, base_of
-from engine.core.message import Reason, texts
 from engine.core.state import Figure
 from engine.core.words import inches, listed, percent
 from engine.games.anyaral.data import book

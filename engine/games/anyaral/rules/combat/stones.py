@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.core.message import Event
+from engine.core.events import Event
 from engine.core.state import Figure, Option
 from engine.games.anyaral.data.book import COLOURS, ERAC, ORAN, WILD_STONES, Ability
 from engine.games.anyaral.messages import Told

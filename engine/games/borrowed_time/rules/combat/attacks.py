@@ -1,12 +1,12 @@
 """Resolve shots, melee attacks and throws."""
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import Reason
 from engine.core.kit.figures import with_one, without_one
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.movement import straight_away
 from engine.core.kit.orders import order_move
 from engine.core.kit.placement import spot_of
-from engine.core.message import Reason
 from engine.core.state import Figure, Option, amend_active
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import Weapon

@@ -5,10 +5,10 @@ from msgspec import structs
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
+from engine.core.events import Event
 from engine.core.kit.figures import with_one
 from engine.core.kit.free_ground import TerrainPiece, around, base_of
 from engine.core.kit.orders import order_off
-from engine.core.message import Event
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import TerrainRule

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import icepool
 
+from engine.core.events import Event
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm
-from engine.core.message import Event
 from engine.core.state import Figure, Option
 from engine.games.borrowed_time.data.book import SUCCESS
 from engine.games.borrowed_time.messages import Told

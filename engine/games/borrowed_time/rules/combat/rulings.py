@@ -3,10 +3,10 @@
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from engine.core.events import texts
 from engine.core.game import BlastRuling, ShotRuling
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import apart_mm, base_of
-from engine.core.message import texts
 from engine.core.state import Figure
 from engine.core.words import inches, listed
 from engine.games.borrowed_time.data.book import BASE_MM, catalogue

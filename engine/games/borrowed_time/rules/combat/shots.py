@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 import shapely
 from shapely.ops import nearest_points
 
+from engine.core.events import Reason, texts
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import TOUCH_MM, TerrainPiece, apart_mm, around, base_of, bases_of
-from engine.core.message import Reason, texts
 from engine.core.state import Figure
 from engine.core.words import counted, inches
 from engine.games.borrowed_time.data.book import TerrainRule, Weapon

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.core.events import Event
 from engine.core.kit.figures import without_one
-from engine.core.message import Event
 from engine.core.state import Figure
 from engine.core.words import directions
 from engine.games.twilight_world.data import book

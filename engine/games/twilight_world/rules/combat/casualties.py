@@ -4,7 +4,7 @@ import math
 
 from msgspec import structs
 
-from engine.core.message import Event
+from engine.core.events import Event
 from engine.core.state import Figure, Order, amend
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import Weapon

@@ -1,8 +1,8 @@
 """Check a player's attack action, and carry it out with its noise and loot."""
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import Reason
 from engine.core.kit.placement import spot_of
-from engine.core.message import Reason
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.ai import sieges
 from engine.games.twilight_world.ai.spawns import make_noise

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.core.message import Reason, texts
+from engine.core.events import Reason, texts
 from engine.core.state import Figure
 from engine.core.terrain import Feature
 from engine.core.words import counted

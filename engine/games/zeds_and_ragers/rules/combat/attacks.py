@@ -3,10 +3,10 @@
 import math
 
 from engine.core.action import Action, RefusedError
+from engine.core.events import Event, Reason
 from engine.core.kit.figures import spot
 from engine.core.kit.orders import order_attack
 from engine.core.kit.placement import spot_of
-from engine.core.message import Event, Reason
 from engine.core.state import Figure, amend, amend_active
 from engine.core.words import COMPASS, counted
 from engine.games.zeds_and_ragers.data import book

@@ -2,8 +2,8 @@
 
 from msgspec import structs
 
+from engine.core.events import Event
 from engine.core.kit.orders import order_off
-from engine.core.message import Event
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.messages import Told

@@ -1,8 +1,8 @@
 """Rule on a position, for `tablesight ask`."""
 
+from engine.core.events import texts
 from engine.core.game import BlastRuling, ShotRuling
 from engine.core.kit.figures import spot
-from engine.core.message import texts
 from engine.core.state import Figure
 from engine.core.words import listed
 from engine.games.zeds_and_ragers.ai import horde

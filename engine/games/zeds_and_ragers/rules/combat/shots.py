@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import icepool
 
+from engine.core.events import Event, Reason, texts
 from engine.core.kit.free_ground import apart_mm
-from engine.core.message import Event, Reason, texts
 from engine.core.state import Figure
 from engine.core.words import listed, percent
 from engine.games.zeds_and_ragers.data import book

@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from engine.core.words import capital, counted, inches, listed, percent
 
-Fact: TypeAlias = "str | int | float | Fraction | Sequence[str] | Message | None"
+Fact: TypeAlias = "str | int | float | Fraction | Sequence[str | Message] | Message | None"
 StoredFact = str | int | float | tuple[str, ...] | None
 
 STYLES: dict[str, Callable[..., str]] = {
     "count": counted,  # {dice:count|die|dice}
-    "list": listed,
+    "list": lambda items: listed(map(str, items)),
+    "join": lambda items, separator=" ": separator.join(map(str, items)),
     "inches": inches,  # of a length in millimetres
     "percent": percent,
     "capital": capital,
@@ -53,7 +54,7 @@ class Message(Struct, frozen=True):
     @property
     def key(self) -> str:
         """The same for the same kind and facts, however they are worded."""
-        facts = (value.key if isinstance(value, Message) else str(value) for _, value in sorted(self.facts))
+        facts = (str(value) for _, value in sorted(self.stored_facts().items()))
         return "/".join((self.kind.id, *facts))
 
     def stored_facts(self) -> dict[str, StoredFact]:
@@ -101,4 +102,6 @@ def _stored(value: Fact) -> StoredFact:
         return value.key
     if isinstance(value, int):
         return int(value)
-    return tuple(value) if isinstance(value, Sequence) else float(value)
+    if isinstance(value, Sequence):
+        return tuple(item.key if isinstance(item, Message) else item for item in value)
+    return float(value)
