@@ -306,5 +306,5 @@ def test_a_short_step_into_contact_is_a_move_and_a_nudge_away_is_none(seen_x, mo
     watcher = MoveDetector()
     for x in (0, seen_x):
         watcher.observe({10: Seen(at(x, 0), 90)})
-        watcher.steward.observe(street.game, street.state, {10: at(x, 0)}, 1.0, 0.0)
+        watcher.progress.observe(street.game, street.state, {10: at(x, 0)}, 1.0, 0.0)
     assert bool(watcher.proposals(street.game, street.state)) == moves
