@@ -22,7 +22,7 @@ import cv2
 import numpy as np
 
 from benchmarks.reading import FIRST_HELD_OUT_SEED, SHARED
-from benchmarks.real_photos import Photo, Spots, real_photos
+from benchmarks.real_photos import RealPhoto, Spots, real_photos
 from calibration.camera import Array, Camera
 from calibration.table import TableFile, dictionary
 from storage.errors import InputError
@@ -38,35 +38,35 @@ SAME_PLACE_SIDES = 0.5
 
 
 @dataclass(frozen=True)
-class Change:
+class Degradation:
     firmware: Firmware = field(default_factory=Firmware)
     printing: Printing = AS_IN_THE_KIT
 
 
 CHANGES = {
-    "none": Change(),
-    "gamma 0.45": Change(Firmware(gamma=0.45)),
-    "gamma 2.2": Change(Firmware(gamma=2.2)),
-    "S-curve": Change(Firmware(s_curve=1.5)),
-    "crushed blacks": Change(Firmware(black=-120)),
-    "lifted blacks": Change(Firmware(black=110)),
-    "burnt whites": Change(Firmware(white=400)),
-    "veiled by glare": Change(Firmware(black=200, white=290)),
-    "dim": Change(Firmware(white=70)),
-    "fine halos": Change(Firmware(halo=3, halo_px=0.8)),
-    "wide halos": Change(Firmware(halo=2, halo_px=2.5)),
-    "smeared noise": Change(Firmware(denoise_px=1.0)),
-    "local contrast": Change(Firmware(local_contrast=6)),
-    "chroma 4:1:0, JPEG 30": Change(Firmware(chroma_step_px=4, jpeg_quality=30)),
-    "ink spread 0.15 cell": Change(printing=Printing(ink_spread_cells=0.15)),
-    "ink short 0.12 cell": Change(printing=Printing(ink_spread_cells=-0.12)),
-    "rim 0.6 cell": Change(printing=Printing(margin_cells=0.6)),
-    "rim 0.35 cell": Change(printing=Printing(margin_cells=0.35)),
-    **{f"mixture {seed}": Change(random_firmware(seed)) for seed in range(1, 7)},
+    "none": Degradation(),
+    "gamma 0.45": Degradation(Firmware(gamma=0.45)),
+    "gamma 2.2": Degradation(Firmware(gamma=2.2)),
+    "S-curve": Degradation(Firmware(s_curve=1.5)),
+    "crushed blacks": Degradation(Firmware(black=-120)),
+    "lifted blacks": Degradation(Firmware(black=110)),
+    "burnt whites": Degradation(Firmware(white=400)),
+    "veiled by glare": Degradation(Firmware(black=200, white=290)),
+    "dim": Degradation(Firmware(white=70)),
+    "fine halos": Degradation(Firmware(halo=3, halo_px=0.8)),
+    "wide halos": Degradation(Firmware(halo=2, halo_px=2.5)),
+    "smeared noise": Degradation(Firmware(denoise_px=1.0)),
+    "local contrast": Degradation(Firmware(local_contrast=6)),
+    "chroma 4:1:0, JPEG 30": Degradation(Firmware(chroma_step_px=4, jpeg_quality=30)),
+    "ink spread 0.15 cell": Degradation(printing=Printing(ink_spread_cells=0.15)),
+    "ink short 0.12 cell": Degradation(printing=Printing(ink_spread_cells=-0.12)),
+    "rim 0.6 cell": Degradation(printing=Printing(margin_cells=0.6)),
+    "rim 0.35 cell": Degradation(printing=Printing(margin_cells=0.35)),
+    **{f"mixture {seed}": Degradation(random_firmware(seed)) for seed in range(1, 7)},
 }
 
 
-def changed(photo: Photo, change: Change, *, halved: bool) -> Photo:
+def changed(photo: RealPhoto, change: Degradation, *, halved: bool) -> RealPhoto:
     """The print comes before the sensor, and the firmware after it."""
     if change.printing.margin_cells:
         photo = photo.with_thin_rims(change.printing.margin_cells)
@@ -82,7 +82,7 @@ def stock_opencv(grey: Array, table: TableFile, camera: Camera) -> list[tuple[in
     groups, found = {number: group for group in table.tags for number in group.numbers}, []
     for number, quad_px in zip(np.ravel(ids if len(corners) else []).tolist(), corners, strict=True):
         if group := groups.get(number):
-            quad_mm = camera.lift(quad_px[0], group.height_mm)
+            quad_mm = camera.back_project(quad_px[0], group.height_mm)
             side_mm = np.linalg.norm(quad_mm - np.roll(quad_mm, 1, 0), axis=1).mean()
             if abs(side_mm / group.size_mm - 1) < RIGHT_SIZE:
                 found.append((number, quad_mm.mean(0) + (quad_mm[0] - quad_mm[3]) / side_mm * group.ahead_mm))
@@ -96,7 +96,7 @@ def scored(found: Iterable[tuple[int, Sequence[float]]], truth_mm: Spots, within
     return set(right), len(found) - len(right)
 
 
-def read_photo_both_ways(photo: Photo, *, whole_scan: bool = False) -> Counter[str]:
+def read_photo_both_ways(photo: RealPhoto, *, whole_scan: bool = False) -> Counter[str]:
     grey, within_mm = to_grey(photo.picture), SAME_PLACE_SIDES * photo.side_mm
     try:
         reads = scan(grey, photo.table).reads if whole_scan else Reader(photo.table, photo.camera).read(grey)
@@ -108,7 +108,7 @@ def read_photo_both_ways(photo: Photo, *, whole_scan: bool = False) -> Counter[s
     return Counter(counts | {"wrong": wrong, "their_wrong": their_wrong, "behind": len(ours) < len(theirs)})
 
 
-def read_render_both_ways(seed: int, change: Change) -> Counter[str]:
+def read_render_both_ways(seed: int, change: Degradation) -> Counter[str]:
     scene = random_scene(seed, change.firmware, printing=change.printing, size_px=(1920, 1080))
     grey, truth_mm = to_grey(scene.picture), {piece.id: piece.at_mm for piece in scene.truth}
     visible = {piece.id for piece in scene.truth if piece.visible == 1}
@@ -131,7 +131,7 @@ def summary(name: str, counts: Mapping[str, int]) -> str:
     )
 
 
-def on_photos(photos: Sequence[Photo], changes: Mapping[str, Change], *, whole_scan: bool) -> int:
+def on_photos(photos: Sequence[RealPhoto], changes: Mapping[str, Degradation], *, whole_scan: bool) -> int:
     """Prints the table, and gives the number of wrong ids."""
     names = list(dict.fromkeys(photo.name for photo in photos))
     tags = {name: sum(len(photo.truth_mm) for photo in photos if photo.name == name) for name in names}
@@ -149,7 +149,7 @@ def on_photos(photos: Sequence[Photo], changes: Mapping[str, Change], *, whole_s
     return totals[False]["wrong"] + totals[True]["wrong"]
 
 
-def on_renders(changes: Mapping[str, Change], count: int) -> None:
+def on_renders(changes: Mapping[str, Degradation], count: int) -> None:
     total = Counter[str]()
     for index, (label, change) in enumerate(changes.items()):
         row, first_seed = Counter[str](), FIRST_HELD_OUT_SEED + 1000 + index * count

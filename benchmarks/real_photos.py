@@ -32,7 +32,7 @@ DARK_ART_BGR = (34, 40, 30)
 
 
 @dataclass(frozen=True)
-class Photo:
+class RealPhoto:
     """Flat tags of one size, which all lie square to the table."""
 
     name: str
@@ -49,7 +49,7 @@ class Photo:
     def cell_mm(self) -> float:
         return self.side_mm / (dictionary(self.table.table.dictionary).markerSize + 2)
 
-    def halved(self) -> "Photo":
+    def halved(self) -> "RealPhoto":
         lens = self.camera.lens
         picture = cv2.resize(self.picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         (focal_x, focal_y), (centre_x, centre_y) = lens.focal_px, lens.centre_px
@@ -61,11 +61,11 @@ class Photo:
         )
         return replace(self, picture=picture, camera=replace(self.camera, lens=lens))
 
-    def with_ink_spread(self, by_cells: float) -> "Photo":
+    def with_ink_spread(self, by_cells: float) -> "RealPhoto":
         px_per_mm = np.median([self.camera.px_per_mm(at_mm) for at_mm in self.truth_mm.values()])
         return replace(self, picture=spread_ink(self.picture, by_cells * self.cell_mm * px_per_mm))
 
-    def with_thin_rims(self, margin_cells: float) -> "Photo":
+    def with_thin_rims(self, margin_cells: float) -> "RealPhoto":
         """Dark art is painted round each tag, up to this far from its frame."""
         zoom, cover = 4, np.zeros(np.multiply(self.picture.shape[:2], 4), np.uint8)
         detected = aruco.detect(to_grey(self.picture), self.table.table.dictionary)
@@ -75,19 +75,19 @@ class Photo:
         for reach_cells, level in ((2.5, 255), (margin_cells, 0)):
             square_mm = SQUARE * (self.side_mm + 2 * reach_cells * self.cell_mm)
             for centre_px in centres_px.values():
-                corners_px = self.camera.project(placed(square_mm, tuple(self.camera.lift(centre_px)), 0))
+                corners_px = self.camera.project(placed(square_mm, tuple(self.camera.back_project(centre_px)), 0))
                 cv2.fillConvexPoly(cover, np.rint((corners_px + 0.5) * zoom - 0.5).astype(np.int32), level)
         share = cv2.resize(cover, self.picture.shape[1::-1], interpolation=cv2.INTER_AREA)[..., None] / 255
         return replace(self, picture=np.rint(self.picture * (1 - share) + share * DARK_ART_BGR).astype(np.uint8))
 
 
-def real_photos(folder: Path) -> Iterator[Photo]:
+def real_photos(folder: Path) -> Iterator[RealPhoto]:
     """Each camera is solved once, from OpenCV's corners in the photo as it was taken."""
     table = read_table(folder / "arena" / "arena.toml")
     truth = json.loads((folder / "arena" / "arena.json").read_text())["pieces"]
     truth_mm = {piece["id"]: tuple(piece["at_mm"]) for piece in truth}
     picture = read_photo(folder / "arena" / "arena.jpg")
-    yield Photo("arena", picture, table, _camera(picture, table), truth_mm)
+    yield RealPhoto("arena", picture, table, _camera(picture, table), truth_mm)
 
     for view in range(4):
         picture = read_photo(folder / "opencv-charuco" / f"img_0{view}.jpg")
@@ -103,14 +103,16 @@ def real_photos(folder: Path) -> Iterator[Photo]:
         yield _board("webcam", picture, "DICT_ARUCO_ORIGINAL", 14.5, spots_mm)
 
 
-def _board(name: str, picture: Array, tags: str, side_mm: float, spots_mm: Spots, hidden: Sequence[int] = ()) -> Photo:
+def _board(
+    name: str, picture: Array, tags: str, side_mm: float, spots_mm: Spots, hidden: Sequence[int] = ()
+) -> RealPhoto:
     """Every tag serves both as an anchor and as a piece."""
     width_mm, depth_mm = (np.max(list(spots_mm.values()), 0) + np.min(list(spots_mm.values()), 0)).tolist()
     anchors = tuple(Anchor(number, side_mm, at_mm) for number, at_mm in spots_mm.items())
     ids = tuple(spots_mm) if "ORIGINAL" in tags else tuple(range(250))  # the webcam's two boards lie in one picture
     table = TableFile(Mat(width_mm, depth_mm, dictionary=tags), anchors=anchors, tags=(TagGroup(ids, side_mm),))
     truth_mm = {number: at_mm for number, at_mm in spots_mm.items() if number not in hidden}
-    return Photo(name, picture, table, _camera(picture, table), truth_mm)
+    return RealPhoto(name, picture, table, _camera(picture, table), truth_mm)
 
 
 def _camera(picture: Array, table: TableFile) -> Camera:

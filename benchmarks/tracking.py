@@ -34,7 +34,7 @@ from tests.companion.program import Program
 from tests.vision.phone import Phone, jpeg, until
 from vision.simulated.marking import mark
 from vision.simulated.scenes import random_layout
-from vision.simulated.videos import FRAMES_PER_S, Change, Film
+from vision.simulated.videos import FRAMES_PER_S, Film, TrueChange
 from vision.sources.files import Video
 from vision.tracking.recording import track_video
 from vision.tracking.tracker import Tracker
@@ -48,10 +48,10 @@ def benchmark() -> None:
     pass
 
 
-def tracked(path: Path, table: TableFile) -> list[Change]:
+def tracked(path: Path, table: TableFile) -> list[TrueChange]:
     with closing(Video(path)) as video:
         events = [event for news in track_video(video, Tracker(table)) for event in news]
-    return [Change(round(event.t, 2), event.event, event.piece.id, event.piece.at_mm) for event in events]
+    return [TrueChange(round(event.t, 2), event.event, event.piece.id, event.piece.at_mm) for event in events]
 
 
 def decoded(path: Path, look: Callable[[cv2.typing.MatLike], object] = id) -> None:
@@ -133,7 +133,7 @@ class Tablet:
             time.sleep(0.005)
         return time.monotonic() - began_at
 
-    def shows(self, change: Change) -> bool:
+    def shows(self, change: TrueChange) -> bool:
         pieces = self.latest["view"]["pieces"]
         return any(piece["id"] == change.id and math.dist(piece["at_mm"], change.at_mm) < 5 for piece in pieces)
 

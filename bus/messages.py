@@ -36,13 +36,13 @@ class Watch(Message, frozen=True):
     table_toml: str
 
 
-class Photo(Message, frozen=True):
+class PhotoUpload(Message, frozen=True):
     """A picture file taken by hand, for a Watch whose camera is "photos"."""
 
     data: bytes
 
 
-class Recall(Message, frozen=True):
+class FootageRequest(Message, frozen=True):
     """Asks for the last pictures, for a problem report. Sent again until answered; one id is answered once."""
 
     id: str
@@ -142,7 +142,7 @@ class CameraHealth(Message, frozen=True):
     refused_mm: tuple[Point, ...] = ()  # where things look like tags but give no piece
 
 
-class Shot(Struct, frozen=True):
+class Snapshot(Struct, frozen=True):
     """A picture as the reader saw it, and the pieces that were known afterwards."""
 
     t_s: float  # from no particular start
@@ -152,17 +152,17 @@ class Shot(Struct, frozen=True):
     verdict: str = ""  # what the players were told about a photo
 
 
-class Recalled(Message, frozen=True):
+class FootagePicture(Message, frozen=True):
     """One picture of the answer to a Recall, oldest first."""
 
-    recall: str
-    shot: Shot
+    request_id: str
+    snapshot: Snapshot
 
 
 class Footage(Message, frozen=True):
     """Ends the answer to a Recall, with what else it takes to read the pictures again."""
 
-    recall: str
+    request_id: str
     age_s: float | None = None  # of the newest picture
     lens_toml: str = ""
     in_play: InPlay | None = None

@@ -14,14 +14,14 @@ from calibration.camera import Array, Camera, Lens
 
 USUAL_FOCAL_WIDTHS = 0.75
 PLACING_MM, PLACING_RAD, PRINT_SHARE = 0.6, 0.015, 0.02  # standard deviations of what people and printers do
-_TURN, _SHIFT, _FOCAL, _CENTRE, _BEND, _PRINT = slice(0, 3), slice(3, 6), 6, slice(7, 9), slice(9, 11), 11
+_ROTATION, _SHIFT, _FOCAL, _CENTRE, _BEND, _PRINT = slice(0, 3), slice(3, 6), 6, slice(7, 9), slice(9, 11), 11
 _SHAPE, _UNKNOWNS = 12, 13
 HELD = 1e-6  # the spread of an unknown that may not change
 FISHEYE_K1, FISHEYE_K4 = 4 / 15, 3 / 5  # OpenCV's rational model with these is close to atan(r) / r
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Measurements:
     plan_mm: Array  # (anchors, 4, 2)
     seen_px: Array  # (anchors, 4, 2)
     placing: Array  # (anchors,): how badly each may be laid, as a multiple of the usual
@@ -42,10 +42,10 @@ class Adjusted(NamedTuple):
     rivals: Callable[[], list[Camera]]  # cameras one standard deviation away, along each independent doubt
 
 
-def adjust(evidence: Evidence, start: Camera | None) -> Adjusted | None:
+def adjust(measurements: Measurements, start: Camera | None) -> Adjusted | None:
     try:
         with np.errstate(all="ignore"):
-            return _Problem(evidence).solve(start)
+            return _Problem(measurements).solve(start)
     except (cv2.error, np.linalg.LinAlgError):
         return None
 
@@ -53,24 +53,24 @@ def adjust(evidence: Evidence, start: Camera | None) -> Adjusted | None:
 class _Problem:
     """The unknowns are turn, shift, log focal length, centre, two bend terms, print scale and log pixel shape."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        size_px, lens = evidence.size_px, evidence.lens
-        self.seen_px, self.height_mm, self.known_lens = evidence.seen_px, evidence.height_mm, lens is not None
-        self.plan_mm = np.dstack([evidence.plan_mm, np.zeros(evidence.plan_mm.shape[:2])])
+    def __init__(self, measurements: Measurements) -> None:
+        size_px, lens = measurements.size_px, measurements.lens
+        self.seen_px, self.height_mm, self.known_lens = measurements.seen_px, measurements.height_mm, lens is not None
+        self.plan_mm = np.dstack([measurements.plan_mm, np.zeros(measurements.plan_mm.shape[:2])])
         self.spokes_mm = self.plan_mm - self.plan_mm.mean(1, keepdims=True)
         width_px = max(size_px)
         middle_px = ((size_px[0] - 1) / 2, (size_px[1] - 1) / 2)
         self.usual = lens or Lens(size_px, (USUAL_FOCAL_WIDTHS * width_px,) * 2, middle_px)
-        spreads = np.array(evidence.lens_spreads) * (1, width_px, width_px, 1, 1) * (1e-5 if lens else 1)
-        self.priors = np.eye(_UNKNOWNS)[_FOCAL:] / np.r_[spreads, PRINT_SHARE, evidence.shape_spread][:, None]
-        self.fisheye, self.square_pixels = evidence.fisheye, evidence.shape_spread == HELD
-        self.corner_px = evidence.corner_px
+        spreads = np.array(measurements.lens_spreads) * (1, width_px, width_px, 1, 1) * (1e-5 if lens else 1)
+        self.priors = np.eye(_UNKNOWNS)[_FOCAL:] / np.r_[spreads, PRINT_SHARE, measurements.shape_spread][:, None]
+        self.fisheye, self.square_pixels = measurements.fisheye, measurements.shape_spread == HELD
+        self.corner_px = measurements.corner_px
         # An anchor laid a little off moves its four corners together, so its shape says more than its place.
         self.spokes_px = self.seen_px - self.seen_px.mean(1, keepdims=True)
         to_px = np.linalg.pinv(self.spokes_mm[..., :2]) @ self.spokes_px
         slides = np.tile(to_px, 4) * PLACING_MM
         twist = (self.spokes_mm[..., 1::-1] * (-1, 1) @ to_px).reshape(-1, 1, 8) * PLACING_RAD
-        causes = np.concatenate([slides, twist], 1) * evidence.placing[:, None, None]
+        causes = np.concatenate([slides, twist], 1) * measurements.placing[:, None, None]
         self.variances, self.modes = np.linalg.eigh(causes.mT @ causes)  # the first five modes change its shape
         self._weigh(np.ones(len(causes)))
 
@@ -81,12 +81,12 @@ class _Problem:
         values, misfit, slopes = self._descend(self._values_of(start) if start else self._first_guess())
         # A shadow or a curl warps one anchor's corners: trust those less, at a price.
         roughness = (misfit[: self.seen_px.size].reshape(-1, 8)[:, :5] ** 2).mean(1)
-        price = 0.0
+        penalty = 0.0
         if roughness.max() > 3:
             self._weigh(roughness := np.maximum(roughness, 1))
             values, misfit, slopes = self._descend(values)
-            price = 3 * float(np.log(roughness).sum())
-        camera, cost = self._camera(values), float(misfit @ misfit) + price
+            penalty = 3 * float(np.log(roughness).sum())
+        camera, cost = self._camera(values), float(misfit @ misfit) + penalty
         if not (np.isfinite(cost) and camera.position_mm[2] > 0):
             return None
         rise = self._height(values)[1]
@@ -119,8 +119,10 @@ class _Problem:
             values[_FOCAL], values[_SHAPE] = focal_log, 0.0 if self.square_pixels else self._seeming_shape()
             lens = self._lens(values)
             plan_mm, seen_px = self.plan_mm.reshape(-1, 3), self.seen_px.reshape(-1, 2)
-            _, turn, shift = cv2.solvePnP(plan_mm, seen_px, lens.matrix, np.array(lens.terms), flags=cv2.SOLVEPNP_SQPNP)
-            values[_TURN], values[_SHIFT] = turn.ravel(), shift.ravel()
+            _, rotation_vector, shift = cv2.solvePnP(
+                plan_mm, seen_px, lens.matrix, np.array(lens.terms), flags=cv2.SOLVEPNP_SQPNP
+            )
+            values[_ROTATION], values[_SHIFT] = rotation_vector.ravel(), shift.ravel()
             return values
 
         if self.known_lens:
@@ -137,7 +139,7 @@ class _Problem:
         return float(np.log(across / down))
 
     def _values_of(self, camera: Camera) -> Array:
-        values = np.r_[camera.turn, -camera.rotation @ camera.position_mm, np.zeros(_UNKNOWNS - _FOCAL)]
+        values = np.r_[camera.rotation_vector, -camera.rotation @ camera.position_mm, np.zeros(_UNKNOWNS - _FOCAL)]
         if not self.known_lens:
             values[_FOCAL] = np.log(camera.lens.focal_px).mean() - np.log(self.usual.focal_px[0])
             values[_SHAPE] = 0.0 if self.square_pixels else np.log(camera.lens.pixel_shape)
@@ -153,24 +155,24 @@ class _Problem:
         x_px, y_px = (self.usual.centre_px + values[_CENTRE]).tolist()
         wider = 1.0 if self.square_pixels else float(np.exp(np.clip(values[_SHAPE], -2, 2) / 2))
         k1, k2 = values[_BEND].tolist()
-        bend = (FISHEYE_K1 + k1, k2, 0.0, 0.0, 0.0, FISHEYE_K4) if self.fisheye else (k1, k2)
-        return Lens(self.usual.size_px, (focal_px * wider, focal_px / wider), (x_px, y_px), bend)
+        distortion = (FISHEYE_K1 + k1, k2, 0.0, 0.0, 0.0, FISHEYE_K4) if self.fisheye else (k1, k2)
+        return Lens(self.usual.size_px, (focal_px * wider, focal_px / wider), (x_px, y_px), distortion)
 
     def _camera(self, values: Array) -> Camera:
-        position_mm = -cv2.Rodrigues(values[_TURN])[0].T @ values[_SHIFT]
-        return Camera(self._lens(values), tuple(values[_TURN].tolist()), tuple(position_mm.tolist()))
+        position_mm = -cv2.Rodrigues(values[_ROTATION])[0].T @ values[_SHIFT]
+        return Camera(self._lens(values), tuple(values[_ROTATION].tolist()), tuple(position_mm.tolist()))
 
     def _height(self, values: Array) -> tuple[float, Array]:
         """The camera's height, and its slope along each unknown."""
-        rotation, slopes = cv2.Rodrigues(values[_TURN])
+        rotation, slopes = cv2.Rodrigues(values[_ROTATION])
         rise = np.zeros(len(values))
-        rise[_TURN], rise[_SHIFT] = -slopes[:, 2::3] @ values[_SHIFT], -rotation[:, 2]
+        rise[_ROTATION], rise[_SHIFT] = -slopes[:, 2::3] @ values[_SHIFT], -rotation[:, 2]
         return -float(rotation[:, 2] @ values[_SHIFT]), rise
 
     def _misfit(self, values: Array) -> tuple[Array, Array]:
         lens = self._lens(values)
         plan_mm = (self.plan_mm + values[_PRINT] * self.spokes_mm).reshape(-1, 3)
-        shown_px, by = cv2.projectPoints(plan_mm, values[_TURN], values[_SHIFT], lens.matrix, np.array(lens.terms))
+        shown_px, by = cv2.projectPoints(plan_mm, values[_ROTATION], values[_SHIFT], lens.matrix, np.array(lens.terms))
         shown_px = shown_px.reshape(-1, 4, 2)
         by_print = (shown_px - shown_px.mean(1, keepdims=True)).ravel()
         by_x, by_y = (by[:, 6:8] * lens.focal_px).T

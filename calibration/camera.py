@@ -41,19 +41,19 @@ class Lens:
 
     def to_pixels(self, rays: Array) -> Array:
         """Where rays land. A ray is (x / z, y / z) in the camera's frame."""
-        gain, slide = self._bend(rays)
+        gain, slide = self._distort(rays)
         return np.asarray((rays * gain + slide) * self.focal_px + self.centre_px)
 
     def to_rays(self, points_px: Array) -> Array:
-        rays = bent = (points_px - self.centre_px) / self.focal_px
+        rays = distorted = (points_px - self.centre_px) / self.focal_px
         for _ in range(40):
-            gain, slide = self._bend(rays)
-            rays, before = (bent - slide) / gain, rays
+            gain, slide = self._distort(rays)
+            rays, before = (distorted - slide) / gain, rays
             if not (np.abs(rays - before) > 1e-7).any():
                 break
         return np.asarray(rays)
 
-    def _bend(self, rays: Array) -> tuple[Array, Array | float]:
+    def _distort(self, rays: Array) -> tuple[Array, Array | float]:
         p1, p2 = self.terms[2:4]
         x, y = rays[..., :1], rays[..., 1:]
         r2 = np.minimum(x * x + y * y, self._fold_r2)
@@ -81,7 +81,7 @@ class Camera:
     """A lens at a place above the table. `turn` is the Rodrigues vector from the table's frame to the camera's."""
 
     lens: Lens
-    turn: tuple[float, float, float]
+    rotation_vector: tuple[float, float, float]
     position_mm: tuple[float, float, float]
 
     @property
@@ -90,7 +90,7 @@ class Camera:
 
     @cached_property
     def rotation(self) -> Array:
-        return cv2.Rodrigues(np.array(self.turn, float))[0]
+        return cv2.Rodrigues(np.array(self.rotation_vector, float))[0]
 
     @property
     def lean_deg(self) -> float:
@@ -108,14 +108,14 @@ class Camera:
         heights_mm = np.broadcast_to(np.asarray(height_mm, float), flat_mm.shape[:-1])
         return self.project(np.concatenate([flat_mm, heights_mm[..., None]], -1))
 
-    def lift(self, points_px: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
+    def back_project(self, points_px: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
         """Where pixels (..., 2) lie on the table's plan, given their height. The sky lies very far away."""
         rays = self.lens.to_rays(np.asarray(points_px, float)) @ self.rotation[:2] + self.rotation[2]
         drop_mm = self.position_mm[2] - np.asarray(height_mm, float)
         reach = drop_mm / np.maximum(-rays[..., 2], 1e-6)
         return np.asarray(self.position_mm[:2] + rays[..., :2] * reach[..., None])
 
-    def stretch(self, at_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
+    def jacobian(self, at_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
         """The matrices (..., 2, 2) that turn a small step in mm into one in pixels."""
         steps_mm = np.asarray(at_mm, float)[..., None, :] + [[0.5, 0], [0, 0.5], [-0.5, 0], [0, -0.5]]
         ends_px = self.project_at(steps_mm, np.asarray(height_mm, float)[..., None])
@@ -123,4 +123,4 @@ class Camera:
 
     def px_per_mm(self, at_mm: ArrayLike, height_mm: float = 0.0) -> float:
         """The picture's scale at one point: the geometric mean over directions."""
-        return float(np.sqrt(abs(np.linalg.det(self.stretch(at_mm, height_mm)))))
+        return float(np.sqrt(abs(np.linalg.det(self.jacobian(at_mm, height_mm)))))

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import structs
 
 from calibration.camera import Array, Camera, Lens
-from calibration.solve import STRAINED, Solution, anchor_corners_mm, cost, solve
+from calibration.solve import MAX_CHI_SQUARE, Solution, anchor_corners_mm, cost, solve
 from calibration.table import Mounting, TableFile
 from calibration.wide_lens import MOST_EDGE_ERROR_MM, edge_error_mm, is_wide
 
@@ -69,7 +69,7 @@ def diagnose(
     case = _Case(table, corners_px, solution.camera.size_px, lens)
     if (_is_doubtful(table, solution) or solution.left_out) and (swap := _best_swap(case, solution)):
         return [Finding("swapped", swap, "Anchors {} and {} are swapped. Change them over.".format(*swap))]
-    found, is_bent = [], lens is None and _is_bent(table, solution)
+    found, is_bent = [], lens is None and _is_distorted(table, solution)
     if _is_doubtful(table, solution):
         if lens and (free := replace(case, lens=None).solved()) and not _is_doubtful(table, free):
             return [WRONG_LENS]
@@ -88,7 +88,7 @@ def diagnose(
     return found
 
 
-def _is_bent(table: TableFile, solution: Solution) -> bool:
+def _is_distorted(table: TableFile, solution: Solution) -> bool:
     """A fit to jumbled anchors bends its lens at random, and says nothing of the real one."""
     most_mm = MOST_BENT_SHARE * max(table.table.width_mm, table.table.depth_mm)
     return solution.fit_mm < most_mm and is_wide(table, solution.camera)
@@ -107,7 +107,7 @@ def _tolerance_mm(table: TableFile) -> float:
 
 
 def _is_doubtful(table: TableFile, solution: Solution) -> bool:
-    return solution.strain > STRAINED or solution.fit_mm > _tolerance_mm(table)
+    return solution.chi_square > MAX_CHI_SQUARE or solution.fit_mm > _tolerance_mm(table)
 
 
 def _best_swap(case: _Case, solution: Solution) -> tuple[int, int] | None:
@@ -151,7 +151,7 @@ def _wrong_size(case: _Case, solution: Solution) -> Finding | None:
     if max(abs(share - 1) for share in guess) < OFF_SHARE / 2:
         return None
     stretched, better = _best_stretch(case, *guess)
-    if better and better.strain > STRAINED and is_wide(case.table, better.camera) and not case.lens:
+    if better and better.chi_square > MAX_CHI_SQUARE and is_wide(case.table, better.camera) and not case.lens:
         return None  # the lens's bend has warped them
     is_off = max(abs(share - 1) for share in stretched.stretch) > OFF_SHARE
     return _size_finding(stretched) if is_off and _explains(case.table, better, solution) else None
@@ -203,7 +203,7 @@ def _anchor_findings(case: _Case, solution: Solution) -> list[Finding]:
     for anchor in case.table.anchors:
         if anchor.id not in case.corners_px:
             continue
-        quad_mm = solution.camera.lift(case.corners_px[anchor.id])
+        quad_mm = solution.camera.back_project(case.corners_px[anchor.id])
         east_mm, north_mm = quad_mm.mean(0) - anchor.at_mm
         if anchor.id in solution.left_out and math.hypot(east_mm, north_mm) > _tolerance_mm(case.table):
             ways = [(east_mm, "west" if east_mm > 0 else "east"), (north_mm, "south" if north_mm > 0 else "north")]

@@ -71,7 +71,7 @@ def _fit(views: Sequence[BoardView], used: tuple[int, ...], size_px: tuple[int, 
     centre_px = np.array(size_px) / 2
     reach = float(np.linalg.norm(np.vstack(corners_px) - centre_px, axis=1).max() / np.linalg.norm(centre_px))
     try:
-        rms_px, matrix, terms, turns, _, errors, _, view_errors_px = cv2.calibrateCameraExtended(
+        rms_px, matrix, terms, rotation_vectors, _, errors, _, view_errors_px = cv2.calibrateCameraExtended(
             plans, corners_px, size_px, np.eye(3), np.zeros(5)
         )
     except cv2.error:
@@ -82,12 +82,12 @@ def _fit(views: Sequence[BoardView], used: tuple[int, ...], size_px: tuple[int, 
         rms_px=float(rms_px),
         focal_error_px=float(errors.ravel()[0]),
         view_errors_px=tuple(view_errors_px.ravel().tolist()),
-        tilt_deg=_widest_angle_deg(turns),
+        tilt_deg=_widest_angle_deg(rotation_vectors),
         reach=reach,
         used=used,
     )
 
 
-def _widest_angle_deg(turns: Sequence[Array]) -> float:
-    normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
+def _widest_angle_deg(rotation_vectors: Sequence[Array]) -> float:
+    normals = np.array([cv2.Rodrigues(rotation_vector)[0][:, 2] for rotation_vector in rotation_vectors])
     return float(np.degrees(np.arccos(np.clip(abs(normals @ normals.T).min(), 0, 1))))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from calibration.adjust import Evidence, adjust
+from calibration.adjust import Measurements, adjust
 from calibration.camera import Array, Camera, Lens
 from calibration.table import Anchor, TableFile
 
@@ -13,38 +13,38 @@ from calibration.table import Anchor, TableFile
 CORNERS = np.array([[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]])
 
 CORNER_PX, TAPE_SHARE = 0.15, 0.012  # standard deviations
-STRAINED = 6.0  # the strain past which something is wrong
+MAX_CHI_SQUARE = 6.0  # the strain past which something is wrong
 MEASURED_PLACING = 0.2  # of an anchor whose true place an earlier solution knows
 MAX_SUSPECTS = 8
-SHAPE_SPREAD, STRETCH_PRICE = 0.3, 12.0  # of the log of a stretched picture's pixel shape; and as a story's price
+SHAPE_SPREAD, STRETCH_PENALTY = 0.3, 12.0  # of the log of a stretched picture's pixel shape; and as a story's price
 SQUARE_WITHIN = 0.35  # how much of a stretch may be left in the anchors' shapes once it is undone
 SENSOR_SHAPES = (5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9)
 
 
 @dataclass(frozen=True)
-class _Story:
+class _Hypothesis:
     """What may be so of the rig. An unusual story is believed only if it saves more strain than its price."""
 
     lens_spreads: tuple[float, ...] = (0.4, 0.006, 0.006, 0.15, 0.02)
     placing: float = 1.0
     taped: bool = True
     fisheye: bool = False
-    price: float = 0.0
-    price_per_anchor: float = 0.0
+    penalty: float = 0.0
+    penalty_per_anchor: float = 0.0
 
 
-USUAL = _Story()
-ODD_LENS = _Story(lens_spreads=(0.6, 0.05, 0.05, 0.3, 0.15), price=10.0)  # a cropped photo, or a very wide lens
-FISHEYE = _Story(lens_spreads=(0.6, 0.01, 0.01, 0.1, 0.02), fisheye=True, price=10.0)
-WRONG_TAPE = _Story(taped=False, price=20.0)  # inches or centimetres, say
-HASTY = _Story(placing=6.0, price_per_anchor=3.0)  # anchors laid by eye
+USUAL = _Hypothesis()
+ODD_LENS = _Hypothesis(lens_spreads=(0.6, 0.05, 0.05, 0.3, 0.15), penalty=10.0)  # a cropped photo, or a very wide lens
+FISHEYE = _Hypothesis(lens_spreads=(0.6, 0.01, 0.01, 0.1, 0.02), fisheye=True, penalty=10.0)
+WRONG_TAPE = _Hypothesis(taped=False, penalty=20.0)  # inches or centimetres, say
+HASTY = _Hypothesis(placing=6.0, penalty_per_anchor=3.0)  # anchors laid by eye
 
 
 @dataclass(frozen=True)
 class Solution:
     camera: Camera
     errors_mm: dict[int, float]  # each anchor's rms distance from where the table file puts it
-    strain: float  # the weighted sum of squares, per anchor used
+    chi_square: float  # the weighted sum of squares, per anchor used
     height_error_mm: float  # one standard deviation of the camera's height
     print_scale: float  # the anchors' size over their stated size
     left_out: tuple[int, ...] = ()
@@ -87,7 +87,7 @@ def solve(
         return None
     ids = np.array([anchor.id for anchor in anchors])
     laid_mm, stated_mm = earlier.laid_mm if earlier else {}, anchor_corners_mm(anchors)
-    evidence = Evidence(
+    measurements = Measurements(
         plan_mm=np.array([laid_mm.get(a.id, quad_mm) for a, quad_mm in zip(anchors, stated_mm, strict=True)]),
         seen_px=np.array([corners_px[anchor.id] for anchor in anchors], float),
         placing=np.where(np.isin(ids, list(laid_mm)), MEASURED_PLACING, 1.0),
@@ -97,9 +97,9 @@ def solve(
         lens_spreads=USUAL.lens_spreads,
         height_mm=height_mm,
     )
-    solver, turns = _Solver(ids, stated_mm, evidence, start, keep_all), earlier.quarter_turns if earlier else {}
+    solver, turns = _Solver(ids, stated_mm, measurements, start, keep_all), earlier.quarter_turns if earlier else {}
     best = solver.best(turns)
-    if lens is None and (to_beat := cost(best) - _stretch_price(best, height_mm) / len(ids)) > 1:
+    if lens is None and (to_beat := cost(best) - _stretch_penalty(best, height_mm) / len(ids)) > 1:
         stretched = solver.stretched(best.quarter_turns if best else turns)
         best = stretched if cost(stretched) < to_beat else best
     if best and earlier:
@@ -108,22 +108,22 @@ def solve(
     return best
 
 
-def _stretch_price(square: Solution | None, height_mm: tuple[float, float] | None) -> float:
+def _stretch_penalty(square: Solution | None, height_mm: tuple[float, float] | None) -> float:
     """A slight stretch can hide a wrong tape from a leaning camera, so between those two the better fit wins."""
     doubts_tape = square and height_mm and abs(square.camera.position_mm[2] - height_mm[0]) > 4 * height_mm[1]
-    return WRONG_TAPE.price if doubts_tape else STRETCH_PRICE
+    return WRONG_TAPE.penalty if doubts_tape else STRETCH_PENALTY
 
 
 def cost(solution: Solution | None) -> float:
     """Leaving an anchor out explains less than keeping it."""
-    return solution.strain + STRAINED * len(solution.left_out) if solution else np.inf
+    return solution.chi_square + MAX_CHI_SQUARE * len(solution.left_out) if solution else np.inf
 
 
 @dataclass(frozen=True)
 class _Solver:
     ids: Array
     stated_mm: Array
-    evidence: Evidence
+    measurements: Measurements
     start: Camera | None
     keep_all: bool
 
@@ -132,7 +132,7 @@ class _Solver:
 
         A wrong table size moves the anchors just as a stretch does, but only a stretch makes each of them oblong.
         """
-        free = replace(self, evidence=replace(self.evidence, shape_spread=SHAPE_SPREAD))
+        free = replace(self, measurements=replace(self.measurements, shape_spread=SHAPE_SPREAD))
         if not _squares_anchors(free._fit(np.ones(len(self.ids), bool), turns), 2 * SQUARE_WITHIN):
             return None  # one fit is enough to tell for most pictures
         found = free.best(turns)
@@ -141,32 +141,34 @@ class _Solver:
     def best(self, turns: dict[int, int]) -> Solution | None:
         count, everyone = len(self.ids), np.ones(len(self.ids), bool)
         best = self._fit(everyone, turns)
-        if _strain(best) > STRAINED and (found := self._quarter_turns(everyone)) != turns:
-            best = min(best, self._fit(everyone, found), key=_strain)
-        stories = [HASTY] if self.evidence.lens else [ODD_LENS, FISHEYE, HASTY]
-        if _strain(best) > STRAINED and FISHEYE in stories:  # before an anchor or the tape is blamed for its bend
+        if _chi_square(best) > MAX_CHI_SQUARE and (found := self._quarter_turns(everyone)) != turns:
+            best = min(best, self._fit(everyone, found), key=_chi_square)
+        hypotheses = [HASTY] if self.measurements.lens else [ODD_LENS, FISHEYE, HASTY]
+        if (
+            _chi_square(best) > MAX_CHI_SQUARE and FISHEYE in hypotheses
+        ):  # before an anchor or the tape is blamed for its bend
             fisheye = self._fit(everyone, best.quarter_turns if best else turns, FISHEYE)
-            best = fisheye if _strain(fisheye) < STRAINED else best
-        if _strain(best) > STRAINED and self.evidence.height_mm:
+            best = fisheye if _chi_square(fisheye) < MAX_CHI_SQUARE else best
+        if _chi_square(best) > MAX_CHI_SQUARE and self.measurements.height_mm:
             untaped = self._fit(everyone, best.quarter_turns if best else turns, WRONG_TAPE)
-            best = untaped if _strain(untaped) < min(_strain(best), 2 * STRAINED) else best
-        if _strain(best) > STRAINED and count > 3 and not self.keep_all:
+            best = untaped if _chi_square(untaped) < min(_chi_square(best), 2 * MAX_CHI_SQUARE) else best
+        if _chi_square(best) > MAX_CHI_SQUARE and count > 3 and not self.keep_all:
             suspects = sorted(self.ids, key=lambda number: -best.errors_mm[number] if best else 0)[:MAX_SUSPECTS]
             trials = [self.ids != suspect for suspect in suspects]
-            fewer = min((self._fit(used, self._quarter_turns(used)) for used in trials), key=_strain)
+            fewer = min((self._fit(used, self._quarter_turns(used)) for used in trials), key=_chi_square)
             # Three anchors fit almost anything, so the fourth goes only if it is far out.
-            if _strain(fewer) < _strain(best) / (4 if count > 4 else 30):
+            if _chi_square(fewer) < _chi_square(best) / (4 if count > 4 else 30):
                 best = fewer
         if best is None:
             return None
         used = ~np.isin(self.ids, best.left_out)
-        for story in stories:
-            if best.strain > story.price / count + story.price_per_anchor + 1:
-                best = min(best, self._fit(used, best.quarter_turns, story) or best, key=_strain)
+        for hypothesis in hypotheses:
+            if best.chi_square > hypothesis.penalty / count + hypothesis.penalty_per_anchor + 1:
+                best = min(best, self._fit(used, best.quarter_turns, hypothesis) or best, key=_chi_square)
         return best
 
-    def _fit(self, used: Array, turns: dict[int, int], story: _Story = USUAL) -> Solution | None:
-        ids, whole = self.ids.tolist(), self.evidence
+    def _fit(self, used: Array, turns: dict[int, int], hypothesis: _Hypothesis = USUAL) -> Solution | None:
+        ids, whole = self.ids.tolist(), self.measurements
         upright_px = np.array(
             [quad[(np.arange(4) + turns.get(n, 0)) % 4] for n, quad in zip(ids, whole.seen_px, strict=True)]
         )
@@ -174,20 +176,20 @@ class _Solver:
             whole,
             plan_mm=whole.plan_mm[used],
             seen_px=upright_px[used],
-            placing=whole.placing[used] * story.placing,
-            lens_spreads=_lens_spreads(story, whole.size_px),
-            height_mm=whole.height_mm if story.taped else None,
-            fisheye=story.fisheye,
+            placing=whole.placing[used] * hypothesis.placing,
+            lens_spreads=_lens_spreads(hypothesis, whole.size_px),
+            height_mm=whole.height_mm if hypothesis.taped else None,
+            fisheye=hypothesis.fisheye,
         )
-        found = adjust(part, self.start if story.taped else None)
+        found = adjust(part, self.start if hypothesis.taped else None)
         if found is None:
             return None
-        laid_mm = found.camera.lift(upright_px)
+        laid_mm = found.camera.back_project(upright_px)
         errors_mm = np.sqrt(((laid_mm - self.stated_mm) ** 2).sum(-1).mean(-1)).tolist()
         return Solution(
             camera=found.camera,
             errors_mm=dict(zip(ids, errors_mm, strict=True)),
-            strain=(found.cost + story.price) / int(used.sum()) + story.price_per_anchor,
+            chi_square=(found.cost + hypothesis.penalty) / int(used.sum()) + hypothesis.penalty_per_anchor,
             height_error_mm=found.height_error_mm,
             print_scale=found.print_scale,
             left_out=tuple(self.ids[~used].tolist()),
@@ -198,7 +200,7 @@ class _Solver:
 
     def _quarter_turns(self, used: Array) -> dict[int, int]:
         """Which anchors lie turned, judged by the north that their centres imply."""
-        seen_px = self.evidence.seen_px[used]
+        seen_px = self.measurements.seen_px[used]
         centres_mm = np.column_stack([self.stated_mm[used].mean(1), np.ones(len(seen_px))])
         to_px, _, rank, _ = np.linalg.lstsq(centres_mm, seen_px.mean(1))
         if rank < 3:
@@ -216,13 +218,13 @@ def _squares_anchors(solution: Solution | None, within: float) -> bool:
     return bool(abs(oblong) < within * abs(stretch))
 
 
-def _lens_spreads(story: _Story, size_px: tuple[int, int]) -> tuple[float, ...]:
+def _lens_spreads(hypothesis: _Hypothesis, size_px: tuple[int, int]) -> tuple[float, ...]:
     """A picture shaped like no sensor has been cropped, so the lens's axis may be far from its middle."""
     if any(abs(max(size_px) / min(size_px) / shape - 1) < 0.015 for shape in SENSOR_SHAPES):
-        return story.lens_spreads
-    focal, _, _, *bend = story.lens_spreads
-    return (focal, *ODD_LENS.lens_spreads[1:3], *bend)
+        return hypothesis.lens_spreads
+    focal, _, _, *distortion = hypothesis.lens_spreads
+    return (focal, *ODD_LENS.lens_spreads[1:3], *distortion)
 
 
-def _strain(solution: Solution | None) -> float:
-    return solution.strain if solution else np.inf
+def _chi_square(solution: Solution | None) -> float:
+    return solution.chi_square if solution else np.inf

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from calibration.camera import Array
-from calibration.neatening import neat_corners, neat_line, neat_outline, resampled
+from calibration.shape_fitting import neat_corners, neat_line, neat_outline, resampled
 from storage.errors import InputError
 from storage.shapes import MAX_TABLE_MM
 

@@ -8,7 +8,7 @@ from calibration.camera import Array, Camera
 from calibration.solve import Solution
 from calibration.table import TableFile
 
-WIDE_BEND = 0.1  # an ordinary webcam that just sees the mat bends its corners by less
+WIDE_DISTORTION = 0.1  # an ordinary webcam that just sees the mat bends its corners by less
 MOST_EDGE_ERROR_MM = 5.0
 DEVIATIONS = 2.0
 UNMODELLED_SHARE = 0.025  # of the bend: simulated fisheyes differ from the fitted curve by about this much
@@ -20,7 +20,7 @@ def is_wide(table: TableFile, camera: Camera) -> bool:
         np.linalg.norm(each.project_at(_edge_mm(table)) - camera.lens.centre_px, axis=1)
         for each in (camera, _straight(camera))
     )
-    return bool((bent_px < (1 - WIDE_BEND) * straight_px).any())
+    return bool((bent_px < (1 - WIDE_DISTORTION) * straight_px).any())
 
 
 def edge_error_mm(table: TableFile, solution: Solution) -> float:
@@ -28,9 +28,9 @@ def edge_error_mm(table: TableFile, solution: Solution) -> float:
     edge_mm = _edge_mm(table)
     height_mm = max((group.height_mm for group in table.tags if group.mount != "terrain"), default=0.0)
     edge_px = solution.camera.project_at(edge_mm, height_mm)
-    shifts_mm = np.array([rival.lift(edge_px, height_mm) - edge_mm for rival in solution.rivals()])
-    bend_mm = np.linalg.norm(_straight(solution.camera).lift(edge_px, height_mm) - edge_mm, axis=1)
-    return float(np.hypot(DEVIATIONS * np.linalg.norm(shifts_mm, axis=(0, 2)), UNMODELLED_SHARE * bend_mm).max())
+    shifts_mm = np.array([rival.back_project(edge_px, height_mm) - edge_mm for rival in solution.rivals()])
+    distortion_mm = np.linalg.norm(_straight(solution.camera).back_project(edge_px, height_mm) - edge_mm, axis=1)
+    return float(np.hypot(DEVIATIONS * np.linalg.norm(shifts_mm, axis=(0, 2)), UNMODELLED_SHARE * distortion_mm).max())
 
 
 def _straight(camera: Camera) -> Camera:

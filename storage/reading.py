@@ -10,10 +10,10 @@ import tomli
 from charset_normalizer import from_bytes
 from msgspec import inspect
 
+from storage.converting import typed
 from storage.errors import InputError, NewerFormatError
 from storage.limits import check_parts, too_deep
 from storage.names import fold
-from storage.tidying import typed
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Array, Camera, Lens
-from calibration.solve import STRAINED, Solution, anchor_corners_mm, solve
+from calibration.solve import MAX_CHI_SQUARE, Solution, anchor_corners_mm, solve
 from calibration.table import Anchor, TableFile
 from vision import aruco
 from vision.reader.known import Corners, find_near, recognise, sharpen
@@ -52,7 +52,7 @@ def locate(grey: Array, table: TableFile, lens: Lens | None = None, previous: Ca
         return search.everywhere(grey, MIN_FRESH, MAX_SEARCH_PX)
     search = _Search(table, size_px, camera.lens, earlier)
     near = search.near(Pyramid(grey), camera)
-    if near and near.solution.strain < 4 * STRAINED:
+    if near and near.solution.chi_square < 4 * MAX_CHI_SQUARE:
         return near
     return _best([near, search.everywhere(grey, MIN_KNOWN, PLAIN_WIDTH_PX)])
 
@@ -123,7 +123,7 @@ def _best(fixes: Sequence[Fix | None]) -> Fix | None:
 
 def _moved(before: Camera, after: Camera, seen: Corners) -> bool:
     points_px = np.concatenate(list(seen.values()))
-    return bool(np.abs(after.project_at(before.lift(points_px)) - points_px).max() > 4)
+    return bool(np.abs(after.project_at(before.back_project(points_px)) - points_px).max() > 4)
 
 
 def _largest(tags: Sequence[aruco.Tag], anchors: Sequence[Anchor]) -> Corners:

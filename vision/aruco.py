@@ -44,9 +44,9 @@ def detect_with_unread(grey: Array, dictionary_name: str, *, zoom: float = 1.0, 
 @cache
 def faces(dictionary_name: str) -> Array:
     """The inner cells (ids, n, n) of every tag in a dictionary, top row first; 1 is white."""
-    book = dictionary(dictionary_name)
-    count, side = len(book.bytesList), book.markerSize
-    drawn = [cv2.aruco.generateImageMarker(book, number, side + 2) for number in range(count)]
+    codebook = dictionary(dictionary_name)
+    count, side = len(codebook.bytesList), codebook.markerSize
+    drawn = [cv2.aruco.generateImageMarker(codebook, number, side + 2) for number in range(count)]
     return (np.array(drawn)[:, 1:-1, 1:-1] > 127).astype(np.float32)
 
 

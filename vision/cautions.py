@@ -58,7 +58,7 @@ def mat_cut_off_mm(table: TableFile, camera: Camera) -> float:
     outline_px = camera.project_at(outline_mm)
     shown_px = outline_px.clip(0, camera.size_px)
     is_out = (shown_px != outline_px).any(1)
-    return float(np.linalg.norm(camera.lift(shown_px) - outline_mm, axis=1)[is_out].max(initial=0.0))
+    return float(np.linalg.norm(camera.back_project(shown_px) - outline_mm, axis=1)[is_out].max(initial=0.0))
 
 
 def anchors_too_central(table: TableFile) -> list[str]:

@@ -89,10 +89,12 @@ def _count(squares: list[Array], name: str, numbers: tuple[int, ...]) -> int:
 
 @cache
 def _ids_by_pattern(name: str, numbers: tuple[int, ...]) -> dict[bytes, int]:
-    book = dictionary(name)
+    codebook = dictionary(name)
     return {
-        np.rot90(cv2.aruco.generateImageMarker(book, number, book.markerSize + 2) > 127, turns).tobytes(): number
+        np.rot90(
+            cv2.aruco.generateImageMarker(codebook, number, codebook.markerSize + 2) > 127, turns
+        ).tobytes(): number
         for number in numbers
-        if number < len(book.bytesList)
+        if number < len(codebook.bytesList)
         for turns in range(4)
     }

@@ -12,13 +12,13 @@ from bus.link import Link
 from bus.messages import (
     CameraHealth,
     Footage,
+    FootageRequest,
     Hello,
     InPlay,
     Message,
     Overhead,
-    Photo,
+    PhotoUpload,
     Preview,
-    Recall,
     Sightings,
     Stage,
     Watch,
@@ -29,8 +29,8 @@ from vision.settings import VisionSettings
 if TYPE_CHECKING:
     from calibration.table import TableFile
     from vision.report.recorder import FrameRecorder, PhotoRecorder
-    from vision.tracking.album import Album
-    from vision.tracking.watcher import Watcher
+    from vision.tracking.camera_mode import CameraMode
+    from vision.tracking.photo_mode import PhotoMode
 
 HEARTBEAT_S = 1.0
 STEP_S = 0.06
@@ -70,16 +70,16 @@ class Outbox:
             self._link.send(health)
 
 
-class Service:
+class VisionService:
     def __init__(self, link: Link, settings: VisionSettings) -> None:
         self._link, self._settings, self._outbox = link, settings, Outbox(link)
         self._inbox: SimpleQueue[Message] = SimpleQueue()
         self._latest: dict[type[Message], Message] = {}
         self._camera = ""
-        self._watcher: Watcher | None = None
-        self._album: Album | None = None
+        self._camera_mode: CameraMode | None = None
+        self._photo_mode: PhotoMode | None = None
         self._photos: PhotoRecorder | None = None
-        self._recalled, self._reading_photo = "", threading.Lock()
+        self._answered_id, self._reading_photo = "", threading.Lock()
         self._paused = False  # by a table file that cannot be used
         self._beats_in_this_step = 0
 
@@ -87,11 +87,11 @@ class Service:
         listener = threading.Thread(target=self._listen, name="bus", daemon=True)
         listener.start()
         while listener.is_alive():
-            for message in self._news(0 if self._watcher and not self._paused else HEARTBEAT_S):
+            for message in self._news(0 if self._camera_mode and not self._paused else HEARTBEAT_S):
                 self._obey(message)
                 self._beats_in_this_step = 0
-            if self._watcher and not self._paused:
-                self._watcher.step(STEP_S)
+            if self._camera_mode and not self._paused:
+                self._camera_mode.step(STEP_S)
             self._beats_in_this_step = 0
 
     def _listen(self) -> None:
@@ -99,8 +99,8 @@ class Service:
         beat_at = time.monotonic()
         while True:
             for message in self._link.receive(max(beat_at - time.monotonic(), 0)):
-                if isinstance(message, Recall):
-                    self._recall(message)
+                if isinstance(message, FootageRequest):
+                    self._answer(message)
                 elif not isinstance(message, Hello):
                     self._inbox.put(message)
                 elif message.process != "vision":
@@ -111,22 +111,22 @@ class Service:
                 if self._beats_in_this_step < STUCK_AFTER_BEATS:  # after that, silence gets this process restarted
                     self._outbox.repeat(CameraHealth, Sightings)
 
-    def _recall(self, recall: Recall) -> None:
+    def _answer(self, request: FootageRequest) -> None:
         """Answered on a thread of its own, so that neither tracking nor the heartbeat waits for it."""
-        if recall.id == self._recalled:
+        if request.id == self._answered_id:
             return
-        self._recalled, watcher = recall.id, self._watcher
-        if recorder := watcher.recorder if watcher else self._photos:
-            threading.Thread(target=self._hand_over, args=[recall, recorder], name="recall", daemon=True).start()
+        self._answered_id, camera_mode = request.id, self._camera_mode
+        if recorder := camera_mode.recorder if camera_mode else self._photos:
+            threading.Thread(target=self._hand_over, args=[request, recorder], name="footage", daemon=True).start()
         else:
-            self._link.send(Footage(recall.id))
+            self._link.send(Footage(request.id))
 
-    def _hand_over(self, recall: Recall, recorder: "FrameRecorder | PhotoRecorder") -> None:
+    def _hand_over(self, request: FootageRequest, recorder: "FrameRecorder | PhotoRecorder") -> None:
         from vision.report.footage import footage
 
         with self._reading_photo:  # one that the players have just been told about must not be left out
             in_play = self._latest.get(InPlay)
-        for message in footage(recall.id, recorder, in_play if isinstance(in_play, InPlay) else None):
+        for message in footage(request.id, recorder, in_play if isinstance(in_play, InPlay) else None):
             self._link.send(message)
 
     def _news(self, wait_s: float) -> list[Message]:
@@ -135,7 +135,7 @@ class Service:
         try:
             while True:
                 message = self._inbox.get(timeout=0 if news else wait_s)
-                if isinstance(message, Photo):
+                if isinstance(message, PhotoUpload):
                     news.append(message)
                 elif self._latest.get(type(message)) != message:
                     self._latest[type(message)] = message
@@ -146,20 +146,20 @@ class Service:
             return news
 
     def _obey(self, message: Message) -> None:
-        album = None if self._paused else self._album
+        photo_mode = None if self._paused else self._photo_mode
         match message:
             case Watch():
                 self._watch(message)
-            case InPlay() if reader := self._watcher or album:
+            case InPlay() if reader := self._camera_mode or photo_mode:
                 reader.expect(message)
-            case Stage() if self._watcher:
-                self._watcher.stage(message)
-            case Photo() if album:
+            case Stage() if self._camera_mode:
+                self._camera_mode.stage(message)
+            case PhotoUpload() if photo_mode:
                 with self._reading_photo:
-                    self._add_photo(album, message)
+                    self._add_photo(photo_mode, message)
 
-    def _add_photo(self, album: "Album", photo: Photo) -> None:
-        if not album.add(photo.data):
+    def _add_photo(self, photo_mode: "PhotoMode", photo: PhotoUpload) -> None:
+        if not photo_mode.add(photo.data):
             self._outbox.repeat(*EVERYTHING)
         elif self._photos:
             sightings, health = self._outbox.latest(Sightings), self._outbox.latest(CameraHealth) or OFF
@@ -167,14 +167,14 @@ class Service:
 
     def _watch(self, watch: Watch) -> None:
         if watch.camera != self._camera or watch.camera == "simulated":  # which is drawn from the table file
-            if self._watcher:
-                self._watcher.close()
-            self._camera, self._watcher, self._album, self._photos = watch.camera, None, None, None
+            if self._camera_mode:
+                self._camera_mode.close()
+            self._camera, self._camera_mode, self._photo_mode, self._photos = watch.camera, None, None, None
         if watch.camera.strip().casefold() == "none":
             self._outbox.start_afresh(OFF)
             self._link.send(Sightings(()))
             return
-        opening = "Finding the table again." if self._watcher or self._album else "Opening the camera."
+        opening = "Finding the table again." if self._camera_mode or self._photo_mode else "Opening the camera."
         self._outbox.start_afresh(CameraHealth("opening", opening))
         # OpenCV loads only now: it is slow to, and must find the environment that main() sets.
         from calibration.table import parse_table
@@ -185,31 +185,31 @@ class Service:
             self._outbox.post(CameraHealth("lost", str(error)))
             self._paused = True
             return
-        self._look_at(table)
+        self._start_on(table)
         for kind in (InPlay, Stage):
             if kind in self._latest:
                 self._obey(self._latest[kind])
 
-    def _look_at(self, table: "TableFile") -> None:
+    def _start_on(self, table: "TableFile") -> None:
         from vision.report.recorder import PhotoRecorder
-        from vision.tracking.album import Album
-        from vision.tracking.watcher import Watcher
+        from vision.tracking.camera_mode import CameraMode
+        from vision.tracking.photo_mode import PhotoMode
 
-        if reader := self._watcher or self._album:
+        if reader := self._camera_mode or self._photo_mode:
             reader.change_table(table)
         elif self._camera.strip().casefold() == "photos":
-            self._album, self._photos = Album(table, self._outbox.post), PhotoRecorder()
+            self._photo_mode, self._photos = PhotoMode(table, self._outbox.post), PhotoRecorder()
         else:
             data = Path(self._settings.data) if self._settings.data else None
-            self._watcher = Watcher(self._camera, table, self._outbox.post, data)
+            self._camera_mode = CameraMode(self._camera, table, self._outbox.post, data)
 
 
 def main() -> None:
     briefing = join_parent(Briefing[VisionSettings | None])
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or Windows takes many seconds to open one
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin, and our matrices are small
-    link = Link(briefing.address, [Watch, InPlay, Stage, Photo, Recall, Hello])
-    Service(link, briefing.settings or VisionSettings()).run()
+    link = Link(briefing.address, [Watch, InPlay, Stage, PhotoUpload, FootageRequest, Hello])
+    VisionService(link, briefing.settings or VisionSettings()).run()
 
 
 if __name__ == "__main__":

@@ -32,16 +32,16 @@ class Card:
     draw: Callable[[Pen], None]
 
 
-def tag_card(book: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -> Card:
-    return (_topper if group.mount == "topper" else _flat)(book, group, number, name)
+def tag_card(codebook: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -> Card:
+    return (_topper if group.mount == "topper" else _flat)(codebook, group, number, name)
 
 
-def _with_margin_mm(book: cv2.aruco.Dictionary, size_mm: float) -> float:
+def _with_margin_mm(codebook: cv2.aruco.Dictionary, size_mm: float) -> float:
     """From the centre to the far side of one cell of white, and a little more for the scissors."""
-    return size_mm / 2 + size_mm / (book.markerSize + 2) + 0.3
+    return size_mm / 2 + size_mm / (codebook.markerSize + 2) + 0.3
 
 
-def _topper(book: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -> Card:
+def _topper(codebook: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -> Card:
     """Two discs on a hinge. The lower one, with the label, folds underneath."""
     radius_mm = group.size_mm * DISC_SHARE / 2 + 0.1
 
@@ -52,7 +52,7 @@ def _topper(book: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str)
         upper = [(radius_mm * math.cos(turn), radius_mm * math.sin(turn)) for turn in turns]
         pen.shape([*upper, *((x_mm, -apart_mm - y_mm) for x_mm, y_mm in reversed(upper))], grey=PALE)
         pen.line((-2, -apart_mm / 2), (2, -apart_mm / 2), grey=PALE, dashed=True)
-        pen.tag(book, number, (0, 0), group.size_mm)
+        pen.tag(codebook, number, (0, 0), group.size_mm)
         pen.text(str(number), (0, -apart_mm + radius_mm * 0.25), radius_mm * 0.4, bold=True)
         pen.disc((0, -apart_mm), 0.5, grey=PALE)
         pen.text(name, (0, -apart_mm - radius_mm * 0.42), radius_mm * 0.28, room_mm=radius_mm * 1.6)
@@ -60,9 +60,9 @@ def _topper(book: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str)
     return Card(f"tag {number}", radius_mm, radius_mm, 3 * radius_mm + 0.5, radius_mm, draw)
 
 
-def _flat(book: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -> Card:
+def _flat(codebook: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -> Card:
     """A token or a terrain tag; or a tab, which has a place for the base to be glued on."""
-    half_mm = _with_margin_mm(book, group.size_mm)
+    half_mm = _with_margin_mm(codebook, group.size_mm)
     base_mm = BASE_MM / 2 if group.ahead_mm else 0.0
     low_mm, high_mm = min(-half_mm - LABEL_MM, group.ahead_mm), max(half_mm, group.ahead_mm)
 
@@ -71,7 +71,7 @@ def _flat(book: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -
         if base_mm:
             pen.disc((0, group.ahead_mm), base_mm - 0.4, grey=PALE, fill=1.0)
             pen.text("base", (0, group.ahead_mm - 1), 2.5)
-        pen.tag(book, number, (0, 0), group.size_mm)
+        pen.tag(codebook, number, (0, 0), group.size_mm)
         pen.text(f"{number} {name}", (0, -half_mm - LABEL_MM + 1.3), 3.0, room_mm=2 * half_mm - 2)
 
     side_mm = max(half_mm, base_mm)
@@ -79,9 +79,9 @@ def _flat(book: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -
     return Card(f"tag {number}", side_mm, side_mm, below_mm, above_mm, draw)
 
 
-def anchor_card(book: cv2.aruco.Dictionary, anchor: Anchor, mat: Mat) -> Card:
+def anchor_card(codebook: cv2.aruco.Dictionary, anchor: Anchor, mat: Mat) -> Card:
     """Where the anchor lies just off the mat's side, the card's edges meet the mat's, so nothing is measured."""
-    (x_mm, y_mm), half_mm = anchor.at_mm, _with_margin_mm(book, anchor.size_mm)
+    (x_mm, y_mm), half_mm = anchor.at_mm, _with_margin_mm(codebook, anchor.size_mm)
     toward = -1 if x_mm > mat.width_mm / 2 else 1  # the label is on the side nearer the middle of the mat
     off_mat_mm = -x_mm if toward == 1 else x_mm - mat.width_mm
     butts = half_mm + ANCHOR_STRIP_MM <= off_mat_mm <= half_mm + 3 * ANCHOR_STRIP_MM
@@ -97,7 +97,7 @@ def anchor_card(book: cv2.aruco.Dictionary, anchor: Anchor, mat: Mat) -> Card:
 
     def draw(pen: Pen) -> None:
         pen.box((-toward * outer_mm, -end_mm), (toward * inner_mm, end_mm), grey=PALE)
-        pen.tag(book, anchor.id, (0, 0), anchor.size_mm)
+        pen.tag(codebook, anchor.id, (0, 0), anchor.size_mm)
         for way in (-1, 1):
             pen.line((0, way * (half_mm + 1)), (0, way * end_mm), grey=PALE)
         pen.line((-toward * (half_mm + 0.5), 0), (-toward * outer_mm, 0), grey=PALE)

@@ -51,13 +51,13 @@ def kit_pdf(
 def _sections(
     table: TableFile, names: Mapping[int, str], only: Collection[int] | None
 ) -> Iterator[tuple[str, list[Card]]]:
-    book = dictionary(table.table.dictionary)
+    codebook = dictionary(table.table.dictionary)
     if only is None:
         yield "How to mount it", [Card("the guide", 0, ROOM_MM[0], ROOM_MM[1], 0, lambda pen: draw_guide(pen, table))]
-    yield "Anchors", [anchor_card(book, a, table.table) for a in table.anchors if only is None or a.id in only]
+    yield "Anchors", [anchor_card(codebook, a, table.table) for a in table.anchors if only is None or a.id in only]
     for mount, title in TITLES.items():
         tags = [(group, n) for group in table.tags if group.mount == mount for n in group.numbers]
-        yield title, [tag_card(book, group, n, names.get(n, "")) for group, n in tags if only is None or n in only]
+        yield title, [tag_card(codebook, group, n, names.get(n, "")) for group, n in tags if only is None or n in only]
     if only is None:
         yield "Lens board (optional): glue it flat", [board_card(Charuco())]
 

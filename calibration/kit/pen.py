@@ -79,12 +79,12 @@ class Pen:
         self._ink(grey, fill)
         self.canvas.circle(*centre_mm, radius_mm, stroke=grey is not None, fill=fill is not None)
 
-    def tag(self, book: cv2.aruco.Dictionary, number: int, centre_mm: Point, size_mm: float) -> None:
+    def tag(self, codebook: cv2.aruco.Dictionary, number: int, centre_mm: Point, size_mm: float) -> None:
         """One path, so that no viewer shows seams between the cells."""
-        cells = book.markerSize + 2
+        cells = codebook.markerSize + 2
         cell_mm, left_mm, top_mm = size_mm / cells, centre_mm[0] - size_mm / 2, centre_mm[1] + size_mm / 2
         path = self.canvas.beginPath()
-        for row, column in np.argwhere(cv2.aruco.generateImageMarker(book, number, cells) == 0).tolist():
+        for row, column in np.argwhere(cv2.aruco.generateImageMarker(codebook, number, cells) == 0).tolist():
             path.rect(left_mm + column * cell_mm, top_mm - (row + 1) * cell_mm, cell_mm, cell_mm)
         self._ink(None, BLACK)
         self.canvas.drawPath(path, stroke=0, fill=1, fillMode=NON_ZERO)

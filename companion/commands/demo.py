@@ -4,7 +4,7 @@ import click
 
 from companion.running.data_folder import DEMO, DEMO_TAGGED, SAVES
 from companion.running.launch import Serving, run, serving_options
-from companion.running.session import Plan
+from companion.running.runtime import LaunchPlan
 from engine import games
 from engine.core.session.settings import Settings
 from engine.core.session.simulation import NOT_AUTOMATIC
@@ -30,4 +30,4 @@ def command(
         games.find(game_id).check_whole(NOT_AUTOMATIC)
     saves = data / SAVES / (DEMO_TAGGED if tag_zombies else DEMO)
     settings = Settings(str(saves), game_id, camera=True, demo=True, tag_enemy=tag_zombies, seed=seed)
-    run(Plan(data, settings), Serving(host, port, no_browser), autoplay=autoplay)
+    run(LaunchPlan(data, settings), Serving(host, port, no_browser), autoplay=autoplay)

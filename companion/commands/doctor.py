@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from companion import checkup
+from companion import doctor_checks
 from companion.options import data_option
 from companion.output import json_option, print_json
 from companion.web.network import EVERYWHERE
@@ -20,10 +20,10 @@ from companion.web.network import EVERYWHERE
 def command(camera: str | None, host: str, port: int | None, data: Path, as_json: bool) -> None:
     """Check the camera, network address, port and data folder, and say what to do."""
     checks = [
-        *checkup.check_cameras(camera),
-        checkup.check_network(host),
-        checkup.check_port(host, port),
-        checkup.check_data(data),
+        *doctor_checks.check_cameras(camera),
+        doctor_checks.check_network(host),
+        doctor_checks.check_port(host, port),
+        doctor_checks.check_data(data),
     ]
     is_ok = all(check.state != "failed" for check in checks)
     if as_json:

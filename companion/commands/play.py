@@ -7,10 +7,10 @@ from companion.guide.cameras import lasting_source
 from companion.guide.setup import all_kinds
 from companion.options import FILE
 from companion.output import warn
+from companion.running.camera_client import NONE, PHOTOS
 from companion.running.data_folder import PLAY, SAVES
-from companion.running.eye import NONE, PHOTOS
 from companion.running.launch import Serving, run, serving_options
-from companion.running.session import Plan
+from companion.running.runtime import LaunchPlan
 from engine import games
 from engine.core.session.settings import Settings
 from engine.core.terrain import build_terrain
@@ -50,4 +50,4 @@ def command(
         warn("No --table was given, so this is taken to be a 4x4 foot mat with the print kit's anchors.")
     mat, terrain = (table.table, table.terrain) if table and not guided else (None, ())
     settings = Settings(str(data / SAVES / PLAY), game_id, mat, terrain, camera=has_camera, seed=seed)
-    run(Plan(data, settings, camera, table, guided), Serving(host, port, no_browser))
+    run(LaunchPlan(data, settings, camera, table, guided), Serving(host, port, no_browser))

@@ -12,13 +12,13 @@ from companion.guide.draft import Draft, Rig
 from companion.guide.setup import watched_table
 from companion.options import FILE, data_option
 from companion.output import json_option, print_json, warn
-from companion.reporting.compose import Evidence, Summary, compose
+from companion.reporting.compose import Evidence, ReportSummary, compose
 from companion.reporting.fetch import fetch
 from companion.reporting.gather import from_camera
 from companion.reporting.privacy import camera_label
 from companion.running import data_folder
-from companion.running.eye import NONE, PHOTOS
-from companion.running.session import NO_CAMERA
+from companion.running.camera_client import NONE, PHOTOS
+from companion.running.runtime import NO_CAMERA
 from storage.errors import InputError
 from storage.reading import read_toml
 from storage.writing import as_toml, write_bytes
@@ -87,7 +87,7 @@ def _last_rig(data: Path) -> Rig:
     return Rig()
 
 
-def _describe(summary: Summary) -> None:
+def _describe(summary: ReportSummary) -> None:
     click.echo(f"The report is {max(summary.size_bytes / 1e6, 0.1):.1f} MB, and holds:")
     for line in summary.contents:
         click.echo(f"  {line}")

@@ -32,7 +32,7 @@ class Loader(Protocol):
 
 
 @dataclass(frozen=True)
-class Photo:
+class ScanInput:
     """A photo file, or one of a report's pictures, and what to read it with."""
 
     name: str
@@ -66,13 +66,13 @@ def command(
         dictionary(dictionary_name, "--dictionary")
     errors: list[InputError] = []
     with ExitStack() as reports:
-        photos: list[Photo] = []
+        photos: list[ScanInput] = []
         for path in paths:
             with _noting(errors):
                 if is_report(path):
                     photos += _pictures_of(reports.enter_context(open_report(path)), table, lens, not dictionary_name)
                 else:
-                    photos.append(Photo(str(path), partial(read_photo, path), table, lens))
+                    photos.append(ScanInput(str(path), partial(read_photo, path), table, lens))
         for photo, drawing in each(list(zip(photos, _drawings(photos, out), strict=True)), "Reading photos"):
             with _noting(errors):
                 if photo.table:
@@ -93,16 +93,16 @@ def _noting(errors: list[InputError]) -> Iterator[None]:
         errors.append(error)
 
 
-def _pictures_of(report: Report, table: TableFile | None, lens: Lens | None, needs_table: bool) -> list[Photo]:
+def _pictures_of(report: Report, table: TableFile | None, lens: Lens | None, needs_table: bool) -> list[ScanInput]:
     for note in report.notes:
         warn(note)
     if needs_table:
         conditions = conditions_of(report, table, lens)
         table, lens = conditions.table_with_platforms, conditions.lens
-    return [Photo(report.name_of(one.file), partial(report.picture, one), table, lens) for one in report.pictures]
+    return [ScanInput(report.name_of(one.file), partial(report.picture, one), table, lens) for one in report.pictures]
 
 
-def _drawings(photos: Sequence[Photo], out: Path | None) -> Sequence[Path | None]:
+def _drawings(photos: Sequence[ScanInput], out: Path | None) -> Sequence[Path | None]:
     if out is None:
         return [None] * len(photos)
     check_writable(out)
@@ -114,7 +114,7 @@ def _drawings(photos: Sequence[Photo], out: Path | None) -> Sequence[Path | None
     return paths
 
 
-def _scan_table(photo: Photo, table: TableFile, drawing: Path | None, as_json: bool) -> None:
+def _scan_table(photo: ScanInput, table: TableFile, drawing: Path | None, as_json: bool) -> None:
     found = scan(photo.load(grey=True), table, photo.name, photo.lens)
     fix = found.fix
     for warning in found.warnings:
@@ -167,7 +167,7 @@ def _refusal(refusal: Refusal) -> dict[str, object]:
     return {"reason": refusal.reason, "id": refusal.id, "at_mm": [round(mm, 1) for mm in refusal.at_mm]}
 
 
-def _scan_tags(photo: Photo, dictionary_name: str, drawing: Path | None, as_json: bool) -> None:
+def _scan_tags(photo: ScanInput, dictionary_name: str, drawing: Path | None, as_json: bool) -> None:
     tags = aruco.detect(photo.load(grey=True), dictionary_name)
     if as_json:
         listed = [{"id": tag.id, "corners_px": tag.corners_px.round(2).tolist()} for tag in tags]

@@ -14,7 +14,7 @@ from vision.report.replay import Conditions, conditions_of, track_frames, track_
 from vision.sources.files import Video
 from vision.tracking.health import picture_health
 from vision.tracking.recording import track_video
-from vision.tracking.roster import Event
+from vision.tracking.roster import PieceEvent
 from vision.tracking.tracker import Tracker
 
 WHOLE_SHARE = 0.9  # a file's own count of its frames is only roughly right
@@ -60,12 +60,12 @@ def _track_report(report: Report, conditions: Conditions, table_name: str, as_js
 
 
 def _sum_up(tracker: Tracker, t: float, path: Path, table_name: str, lens_name: str) -> None:
-    if tracker.bearings.fix is None:
+    if tracker.pose.fix is None:
         raise InputError(
             f"{path}: no frame shows enough of the anchors in {table_name}. "
             "Check that it is this table's file, and that three or more anchors are in the picture."
         )
-    size_px, lens = tracker.bearings.fix.camera.size_px, tracker.bearings.lens
+    size_px, lens = tracker.pose.fix.camera.size_px, tracker.pose.lens
     if lens and lens.size_px != size_px:
         warn(f"{lens_name}: this lens is for another picture size, so it was not used. Calibrate at the video's size.")
     health = picture_health(tracker, size_px, None, t)
@@ -73,7 +73,7 @@ def _sum_up(tracker: Tracker, t: float, path: Path, table_name: str, lens_name: 
         warn(f"{path}: {line}")
 
 
-def _print(events: list[Event], as_json: bool) -> None:
+def _print(events: list[PieceEvent], as_json: bool) -> None:
     for event in events:
         if as_json:
             print_json(_as_json(event))
@@ -81,13 +81,13 @@ def _print(events: list[Event], as_json: bool) -> None:
             click.echo(_as_text(event))
 
 
-def _as_json(event: Event) -> dict[str, object]:
+def _as_json(event: PieceEvent) -> dict[str, object]:
     piece = event.piece
     line = {"t": round(event.t, 2), "event": event.event, "id": piece.id, "at_mm": piece.at_mm}
     return {**line, "heading_deg": piece.heading_deg, **({"on": piece.on} if piece.on else {})}
 
 
-def _as_text(event: Event) -> str:
+def _as_text(event: PieceEvent) -> str:
     piece = event.piece
     place = f"{piece.at_mm[0]:.0f}, {piece.at_mm[1]:.0f} mm" + (f", on {piece.on}" if piece.on else "")
     news = {

@@ -8,7 +8,7 @@ from contextlib import suppress
 import msgspec
 
 from bus.link import BusError
-from companion.running.session import Session
+from companion.running.runtime import Runtime
 from engine.core.action import Action, Kind
 from engine.core.sync.matching import NUDGE_MM
 from engine.core.view import FigureView, View
@@ -22,14 +22,14 @@ MAX_FAILURES = 2
 
 
 class Autoplayer:
-    def __init__(self, session: Session) -> None:
-        assert session.hand
-        self._session, self._hand = session, session.hand
+    def __init__(self, runtime: Runtime) -> None:
+        assert runtime.hand
+        self._runtime, self._hand = runtime, runtime.hand
 
     @property
     def _view(self) -> View:
-        assert self._session.view
-        return self._session.view
+        assert self._runtime.view
+        return self._runtime.view
 
     def run(self) -> None:
         """Play until the process ends."""
@@ -56,7 +56,7 @@ class Autoplayer:
         self._wait_until(lambda: not self._hand.carrying)
 
     def _play_suggestion(self) -> None:
-        answer = self._session.call("suggest")
+        answer = self._runtime.call("suggest")
         if answer.reasons:
             return
         action = msgspec.json.decode(answer.body_json, type=Action)
@@ -71,7 +71,7 @@ class Autoplayer:
             self._act(action, answer.revision)
         elif not self._hand.carry(figure.name, action.at_mm):
             self._wait_until(lambda: self._view.revision != answer.revision or not self._hand.carrying)
-            self._session.await_revision(answer.revision + 1)
+            self._runtime.await_revision(answer.revision + 1)
             if self._view.revision == answer.revision:
                 self._hand.carry(figure.name, figure.at_mm)
 
@@ -89,7 +89,7 @@ class Autoplayer:
             self._play_suggestion()
 
     def _act(self, action: Action, revision: int) -> None:
-        self._session.await_revision(self._session.call("act", action, revision).revision)
+        self._runtime.await_revision(self._runtime.call("act", action, revision).revision)
 
     def _wait_until(self, done: Callable[[], bool]) -> None:
         deadline = time.monotonic() + SEEN_WITHIN_S

@@ -9,7 +9,7 @@ from msgspec import structs
 from bus.messages import Miniature, Point, Stage
 from calibration.table import KIT_TAGS
 from companion.demo import stage
-from companion.running.bulletin import Bulletin
+from companion.running.latest_values import LatestValues
 from engine.core.session.resuming import FIRST_FIGURE_TAG
 from engine.core.terrain import FIRST_TERRAIN_TAG
 from engine.core.view import FigureView, View
@@ -19,12 +19,12 @@ SEEN_WITHIN_MM = 8.0
 OVERLAP_ALLOWED = 0.8  # bases on neighbouring squares touch
 
 
-class Hand:
+class SimulatedHand:
     """Any thread may call. It posts "carrying": the tagged miniatures that the reader has yet to see put down."""
 
-    def __init__(self, send: Callable[[Stage], None], bulletin: Bulletin, *, idle: bool = False) -> None:
+    def __init__(self, send: Callable[[Stage], None], latest: LatestValues, *, idle: bool = False) -> None:
         self._idle = idle  # every miniature has a tag, and stays where it is until a player moves it
-        self._send, self._bulletin = send, bulletin
+        self._send, self._latest = send, latest
         self._lock = threading.RLock()
         self._view: View | None = None
         self._miniatures: dict[str, Miniature] = {}
@@ -139,7 +139,7 @@ class Hand:
             for one in wanted.miniatures
             if one.tag is not None and math.dist(seen_mm.get(one.tag, (math.inf, 0)), one.at_mm) > SEEN_WITHIN_MM
         }
-        self._bulletin.post("carrying", self.carrying)
+        self._latest.post("carrying", self.carrying)
 
 
 def _overlap(one: Miniature, at_mm: Point, base_mm: float) -> bool:

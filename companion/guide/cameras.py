@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.running.eye import NONE, PHOTOS
+from companion.running.camera_client import NONE, PHOTOS
 from vision.sources import cameras, streams
 from vision.sources.naming import lasting_name
 
 
 @dataclass(frozen=True)
-class Offer:
+class CameraOffer:
     key: str
     source: str
     label: str
@@ -29,25 +29,27 @@ def lasting_source(typed: str) -> str:
     return name if any(offer.source == name for offer in plugged_in()) else typed
 
 
-def plugged_in() -> list[Offer]:
+def plugged_in() -> list[CameraOffer]:
     devices = cameras.devices()
     counts = Counter(device.name for device in devices)
     return [
-        Offer(f"camera {d.number}", d.name if counts[d.name] == 1 else str(d.number), d.name, "Plugged in")
+        CameraOffer(f"camera {d.number}", d.name if counts[d.name] == 1 else str(d.number), d.name, "Plugged in")
         for d in devices
     ]
 
 
-def offers(devices: list[Offer], given: str, chosen: str) -> list[Offer]:
+def offers(devices: list[CameraOffer], given: str, chosen: str) -> list[CameraOffer]:
     own = [
-        Offer(PHOTOS, PHOTOS, "Photos from this tablet", "One from above, each turn"),
-        Offer(NONE, NONE, "No camera", "Drag the figures on the map"),
+        CameraOffer(PHOTOS, PHOTOS, "Photos from this tablet", "One from above, each turn"),
+        CameraOffer(NONE, NONE, "No camera", "Drag the figures on the map"),
     ]
     listed = {offer.source for offer in (*devices, *own)} | {""}
     remembered = {given: ("given", "Named on the command line")}
     remembered.setdefault(chosen, ("last", "Used last time"))
     others = [
-        Offer(key, source, label(source), why) for source, (key, why) in remembered.items() if source not in listed
+        CameraOffer(key, source, label(source), why)
+        for source, (key, why) in remembered.items()
+        if source not in listed
     ]
     return [*others, *devices, *own]
 

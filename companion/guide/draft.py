@@ -8,8 +8,8 @@ from msgspec import Meta, structs
 
 from calibration.table import TableFile
 from companion.guide.setup import BARE, Setup, checked
-from companion.guide.shelf import readable_again
-from companion.running.eye import NONE
+from companion.guide.setup_store import readable_again
+from companion.running.camera_client import NONE
 from storage.errors import InputError
 from storage.reading import read_toml
 from storage.shapes import Record

@@ -11,16 +11,16 @@ from typing import Any
 from msgspec import Struct, structs
 
 from calibration.table import TableFile
-from companion.guide import cameras, composing, own_scenarios, view
-from companion.guide.change import Change, Scene
+from companion.guide import cameras, own_scenarios, start_position, view
 from companion.guide.draft import Rig, Step, read_draft, write_draft
-from companion.guide.edits import Choose
-from companion.guide.following import following_tags
-from companion.guide.setup import BARE, Setup, checked, handiwork, of_table_file, taken_up, watched_table
-from companion.guide.shelf import Shelf
-from companion.guide.terrain_edits import with_only
-from companion.running.eye import NONE, PHOTOS
-from companion.running.session import Session
+from companion.guide.editing.base import EditResult, ObservedTable
+from companion.guide.editing.edits import Choose
+from companion.guide.editing.terrain_edits import with_only
+from companion.guide.setup import BARE, Setup, checked, manual_work, merged, of_table_file, watched_table
+from companion.guide.setup_store import SetupStore
+from companion.guide.terrain.tag_following import following_tags
+from companion.running.camera_client import NONE, PHOTOS
+from companion.running.runtime import Runtime
 from engine.core.action import Action, Kind
 from engine.core.position import Position
 from storage.errors import InputError
@@ -39,22 +39,22 @@ class Outcome(Struct, frozen=True):
 class Guide:
     """Requests come through `once`, from any thread. The thread that pumps the session calls `tend`."""
 
-    def __init__(self, session: Session) -> None:
-        self._session, self._path = session, session.plan.data / "guide.toml"
-        self.shelf = Shelf(session.plan.data / "tables")
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime, self._path = runtime, runtime.plan.data / "guide.toml"
+        self.store = SetupStore(runtime.plan.data / "tables")
         self._draft, notices = read_draft(self._path)
-        self._notices = (*notices, *self.shelf.unreadable)
+        self._notices = (*notices, *self.store.unreadable)
         self._lock = threading.Lock()
         self._answers: OrderedDict[str, Outcome] = OrderedDict()
         self._history: deque[tuple[Step, Setup]] = deque(maxlen=UNDO_DEPTH)
-        self._devices: list[cameras.Offer] = []
+        self._devices: list[cameras.CameraOffer] = []
         self._step: Step | None = None  # none while the game is shown
         self._own_scenarios: dict[str, Position] = {}
         self._scenario_problems: tuple[str, ...] = ()
         self._seed = secrets.randbits(32)
         self._changed_at: float | None = None
-        self._shown_scene: Scene | None = None
-        if self._draft.playing is None and session.had_saves:
+        self._shown_scene: ObservedTable | None = None
+        if self._draft.playing is None and runtime.had_saves:
             self._draft = structs.replace(self._draft, playing=Rig())
 
     @property
@@ -63,29 +63,29 @@ class Guide:
 
     def begin(self, camera: str | None, table: TableFile | None, *, guided: bool) -> None:
         """Take up what the command line says."""
-        is_new = not self._path.exists() and not self._draft.playing and not self.shelf.setups
+        is_new = not self._path.exists() and not self._draft.playing and not self.store.setups
         if camera is not None:
             given = self._draft.given if camera in (NONE, PHOTOS) else camera
             self._store(camera=camera, given=given)
         if table and (guided or not self._draft.unfinished):
             self._take_up(of_table_file(table))
-        if guided and (game := self._session.plan.settings.game):
-            self._store(setup=Choose(game=game).apply(self.setup, self._scene()).setup)
+        if guided and (game := self._runtime.plan.settings.game):
+            self._store(setup=Choose(game=game).apply(self.setup, self._observed()).setup)
         if not guided:
             self._store(playing=Rig(camera or NONE, table))
             self.carry_on()
         elif is_new or camera or table:
             self.go("camera")
         else:
-            self.go("welcome" if self._draft.playing or self.shelf.setups else self._draft.step)
+            self.go("welcome" if self._draft.playing or self.store.setups else self._draft.step)
         self._show()
 
-    def once(self, request_id: str, deed: Callable[[], Outcome | None]) -> Outcome:
+    def once(self, request_id: str, operation: Callable[[], Outcome | None]) -> Outcome:
         with self._lock:
             if request_id in self._answers:
                 return self._answers[request_id]
             try:
-                outcome = deed() or Outcome()
+                outcome = operation() or Outcome()
             finally:
                 self._show()
             if request_id:
@@ -94,16 +94,16 @@ class Guide:
                     self._answers.popitem(last=False)
             return outcome
 
-    def tend(self) -> None:
+    def tick(self) -> None:
         if not self._lock.acquire(blocking=False):
             return  # a request may be waiting for the engine, whose answer only this thread can deliver
         try:
             if self._changed_at is not None and time.monotonic() - self._changed_at > SETTLE_S:
                 self._aim_camera()
-            if self._step and self._scene() != self._shown_scene:
+            if self._step and self._observed() != self._shown_scene:
                 self._show()
-            elif self._session.eye.tags and self._awaits_a_tag():
-                self._follow_tags(self._scene())
+            elif self._runtime.camera_client.tags and self._awaits_a_tag():
+                self._follow_tags(self._observed())
         finally:
             self._lock.release()
 
@@ -113,7 +113,7 @@ class Guide:
         if step == "camera" or self._step is None:
             self._devices = cameras.plugged_in()
         if step == "game" or self._step is None:
-            self._own_scenarios, self._scenario_problems = own_scenarios.read_all(self._session.plan.data)
+            self._own_scenarios, self._scenario_problems = own_scenarios.read_all(self._runtime.plan.data)
         if step != "welcome":
             self._store(step=step)
         self._step = step
@@ -124,7 +124,7 @@ class Guide:
         rig = self._draft.playing
         if rig is None:
             raise InputError("No game has been played yet. Go through the guide to start one.")
-        self._session.eye.look(rig.camera, rig.table)
+        self._runtime.camera_client.aim(rig.camera, rig.table)
         self._step, self._changed_at, self._notices = None, None, ()
 
     def choose_camera(self, key: str) -> None:
@@ -138,15 +138,15 @@ class Guide:
         """Open the game, and begin play too if the table already matches the map, unless told to `hold`."""
         self._check_open()
         self._aim_camera()
-        scene = self._shown_scene or self._scene()
-        position = composing.position_of(self.setup, scene)
-        answer = self._session.call("open", position)
+        observed = self._shown_scene or self._observed()
+        position = start_position.position_of(self.setup, observed)
+        answer = self._runtime.call("open", position)
         if answer.reasons:
             return Outcome(answer.reasons)
-        self._session.await_revision(answer.revision)
-        if not hold and not composing.needs_laying_out(self.setup, scene, position):
-            answer = self._session.call("act", Action(Kind.START))
-            self._session.await_revision(answer.revision)
+        self._runtime.await_revision(answer.revision)
+        if not hold and not start_position.needs_laying_out(self.setup, observed, position):
+            answer = self._runtime.call("act", Action(Kind.START))
+            self._runtime.await_revision(answer.revision)
         self._step, self._seed, self._notices = None, secrets.randbits(32), ()
         self._history.clear()
         self._store(playing=Rig(self._draft.camera, watched_table(self.setup)), unfinished=False)
@@ -157,9 +157,9 @@ class Guide:
 
     # Changing the set-up
 
-    def edit(self, make: Callable[[Setup, Scene], Change]) -> Outcome:
+    def edit(self, make: Callable[[Setup, ObservedTable], EditResult]) -> Outcome:
         self._check_open()
-        change = make(self.setup, self._shown_scene or self._scene())
+        change = make(self.setup, self._shown_scene or self._observed())
         self._replace(change.setup)
         return Outcome(picked=change.picked, notes=change.notes)
 
@@ -174,11 +174,11 @@ class Guide:
         if not name.strip():
             raise InputError("Give the table a name.")
         setup = structs.replace(self.setup, name=name.strip())
-        self.shelf.save(setup, replace=replace)
+        self.store.save(setup, replace=replace)
         self._store(setup=setup, edited=False)
 
     def load(self, name: str) -> Outcome:
-        outcome = self._take_up(checked(self.shelf.get(name), f'"{name}"'))
+        outcome = self._take_up(checked(self.store.get(name), f'"{name}"'))
         self.go("game")
         return outcome
 
@@ -190,21 +190,21 @@ class Guide:
         return outcome
 
     def add_saved(self, setup: Setup, file_name: str) -> Outcome:
-        kept = self.shelf.keep(setup, setup.name.strip() or file_name)
+        kept = self.store.keep(setup, setup.name.strip() or file_name)
         return Outcome(notes=(f'Imported as "{kept.name}".',))
 
     def _take_up(self, setup: Setup) -> Outcome:
         """Put another set-up in the draft's place. Work that is not saved yet is saved first."""
         old, notes = self.setup, []
-        safe = [handiwork(other) for other in (BARE, *self.shelf.setups)]
-        if self._draft.edited and handiwork(old) not in safe:
+        safe = [manual_work(other) for other in (BARE, *self.store.setups)]
+        if self._draft.edited and manual_work(old) not in safe:
             notes.append(f'What you were working on is saved as "{self._kept(old).name}".')
-        self._store(setup=taken_up(setup, with_only(old, ())), unfinished=False, edited=False)
+        self._store(setup=merged(setup, with_only(old, ())), unfinished=False, edited=False)
         self._history.clear()
         return Outcome(notes=tuple(notes))
 
     def _kept(self, setup: Setup) -> Setup:
-        return self.shelf.keep(setup, setup.name or f"My {view.size_in_words(setup.table)} table")
+        return self.store.keep(setup, setup.name or f"My {view.size_in_words(setup.table)} table")
 
     def _replace(self, setup: Setup) -> None:
         old = self.setup
@@ -228,20 +228,24 @@ class Guide:
 
     # The camera, and the page
 
-    def _offers(self) -> list[cameras.Offer]:
+    def _offers(self) -> list[cameras.CameraOffer]:
         return cameras.offers(self._devices, self._draft.given, self._draft.camera)
 
     def _aim_camera(self) -> None:
         self._changed_at = None
-        self._session.eye.look(self._draft.camera, watched_table(self.setup), self.setup.nudge_mm)
+        self._runtime.camera_client.aim(self._draft.camera, watched_table(self.setup), self.setup.nudge_mm)
 
-    def _scene(self) -> Scene:
+    def _observed(self) -> ObservedTable:
         """While the reader starts again with a changed table, the tags stay where they were last seen."""
-        has_camera, tags, overhead = self._draft.camera != NONE, self._session.eye.tags, self._session.eye.overhead
+        has_camera, tags, overhead = (
+            self._draft.camera != NONE,
+            self._runtime.camera_client.tags,
+            self._runtime.camera_client.overhead,
+        )
         settled = tags is not None and self._changed_at is None
         if tags is None:
             tags = self._shown_scene.tags if self._shown_scene and has_camera else {}
-        return Scene(
+        return ObservedTable(
             tags, overhead.camera_mm if overhead else None, has_camera, self._seed, settled, self._own_scenarios
         )
 
@@ -250,36 +254,36 @@ class Guide:
         unplaced = any(piece.tag is not None and not piece.tag_at_mm for piece in self.setup.terrain)
         return unplaced and self._step is None and not self._draft.unfinished
 
-    def _follow_tags(self, scene: Scene) -> None:
-        if scene.settled:
+    def _follow_tags(self, observed: ObservedTable) -> None:
+        if observed.settled:
             with suppress(InputError):  # a full disk is reported by the players' next edit
-                self._store(setup=following_tags(self.setup, scene))
+                self._store(setup=following_tags(self.setup, observed))
 
     def _show(self) -> None:
-        self._session.pause(self._step is not None)
+        self._runtime.pause(self._step is not None)
         if self._step is None:
-            self._session.bulletin.post("guide", None)
+            self._runtime.latest.post("guide", None)
             return
-        self._shown_scene = scene = self._scene()
+        self._shown_scene = observed = self._observed()
         if self._step != "welcome":
-            self._follow_tags(scene)
-        self._session.bulletin.post("guide", self._view(self._step, scene))
+            self._follow_tags(observed)
+        self._runtime.latest.post("guide", self._view(self._step, observed))
 
-    def _view(self, step: Step, scene: Scene) -> view.GuideView:
+    def _view(self, step: Step, observed: ObservedTable) -> view.GuideView:
         draft, setup = self._draft, self.setup
         return view.GuideView(
             step=step,
             name=setup.name,
-            is_saved=not draft.edited and any(kept.name == setup.name for kept in self.shelf.setups),
-            saved=tuple(map(view.saved_option, self.shelf.setups)),
+            is_saved=not draft.edited and any(kept.name == setup.name for kept in self.store.setups),
+            saved=tuple(map(view.saved_option, self.store.setups)),
             last_game=cameras.label(draft.playing.camera) if draft.playing else None,
             unfinished=draft.step if draft.unfinished else None,
             can_undo=self._can_undo(),
             notices=self._notices + (self._scenario_problems if step == "game" else ()),
-            cameras=tuple(view.Option(o.key, o.label, o.detail, o.source == draft.camera) for o in self._offers()),
+            cameras=tuple(view.OptionView(o.key, o.label, o.detail, o.source == draft.camera) for o in self._offers()),
             games=view.game_options(setup),
             table=view.table_view(setup),
             terrain=view.terrain_views(setup),
             rig=view.rig_view(setup),
-            part=view.part_for(step, setup, scene),
+            part=view.part_for(step, setup, observed),
         )

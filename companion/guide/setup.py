@@ -24,7 +24,7 @@ ANY_TABLE = Mat(MAX_TABLE_MM, MAX_TABLE_MM, MAX_TABLE_MM)  # the collection may 
 Count = Annotated[int, Meta(ge=1, le=2_000)]
 
 
-class Piece(Terrain, frozen=True):
+class SetupPiece(Terrain, frozen=True):
     """Its name is unique in the set-up, and is how an edit finds it."""
 
     traced: bool = False  # drawn round its top on the picture, so its footprint depends on its height
@@ -52,8 +52,8 @@ class Setup(Record, frozen=True):
     anchors: Annotated[tuple[Anchor, ...], Meta(max_length=200)] = ()  # none means the kit's
     tags: Annotated[tuple[TagGroup, ...], Meta(max_length=500)] = ()  # likewise
     nudge_mm: Spot = (0.0, 0.0)  # from where the anchors say that the grid is, to where it is printed
-    terrain: Annotated[tuple[Piece, ...], Meta(max_length=MAX_TERRAIN)] = ()
-    collection: Annotated[tuple[Piece, ...], Meta(max_length=MAX_TERRAIN)] = ()  # tagged pieces not on this table
+    terrain: Annotated[tuple[SetupPiece, ...], Meta(max_length=MAX_TERRAIN)] = ()
+    collection: Annotated[tuple[SetupPiece, ...], Meta(max_length=MAX_TERRAIN)] = ()  # tagged pieces not on this table
     game: Name = games.DEFAULT
     scenario: Name = ""  # none means the usual one for this table
     scenario_terrain: bool = False  # lay out the scenario's terrain, although the players have their own
@@ -97,16 +97,16 @@ def plain(piece: Terrain) -> Terrain:
     return Terrain(**{field: getattr(piece, field) for field in Terrain.__struct_fields__})
 
 
-def as_piece(terrain: Terrain) -> Piece:
-    return Piece(**structs.asdict(plain(terrain)))
+def as_piece(terrain: Terrain) -> SetupPiece:
+    return SetupPiece(**structs.asdict(plain(terrain)))
 
 
 @lru_cache(maxsize=4)
-def features(mat: Mat, terrain: tuple[Piece, ...], source: str = "The table") -> tuple[Feature, ...]:
+def features(mat: Mat, terrain: tuple[SetupPiece, ...], source: str = "The table") -> tuple[Feature, ...]:
     return build_terrain(mat, [plain(piece) for piece in terrain], source, all_kinds())
 
 
-def fits(mat: Mat, piece: Piece) -> bool:
+def fits(mat: Mat, piece: SetupPiece) -> bool:
     try:
         build_terrain(mat, [plain(piece)], "", all_kinds())
     except InputError:
@@ -114,7 +114,7 @@ def fits(mat: Mat, piece: Piece) -> bool:
     return True
 
 
-def named(mat: Mat, terrain: Iterable[Piece], source: str = "The table") -> tuple[Piece, ...]:
+def named(mat: Mat, terrain: Iterable[SetupPiece], source: str = "The table") -> tuple[SetupPiece, ...]:
     """The pieces, checked, and each with a name of its own."""
     pieces = tuple(terrain)
     if len(pieces) > MAX_TERRAIN:
@@ -173,7 +173,7 @@ def _checked_army(game: Game[Any], army: Army, source: str) -> Army:
     return Army(tuple(figures), army.miniatures, homebrew)
 
 
-def taken_up(new: Setup, old: Setup) -> Setup:
+def merged(new: Setup, old: Setup) -> Setup:
     """`new`, still remembering the collection, tagged figures and homebrew of `old` that it does not redefine."""
     known = {piece.tag for piece in (*new.terrain, *new.collection)}
     kept = tuple(piece for piece in old.collection if piece.tag not in known)
@@ -190,7 +190,7 @@ def taken_up(new: Setup, old: Setup) -> Setup:
     return structs.replace(new, collection=(*new.collection, *kept)[:MAX_TERRAIN], armies=armies)
 
 
-def essence(setup: Setup) -> object:
+def comparable(setup: Setup) -> object:
     """What makes two set-ups the same: not the name, nor where the tagged pieces happen to stand."""
     pieces = (*setup.terrain, *setup.collection)
     tagged = {piece.tag: (piece.kind, piece.height_mm) for piece in pieces if piece.tag is not None}
@@ -198,7 +198,7 @@ def essence(setup: Setup) -> object:
     return structs.replace(setup, name="", terrain=untagged, collection=()), tagged
 
 
-def handiwork(setup: Setup) -> object:
+def manual_work(setup: Setup) -> object:
     """What took trouble to make, and would be missed if another set-up took this one's place."""
     brewed = {game_id: army.homebrew for game_id, army in setup.armies.items() if army.homebrew}
     return tuple(piece for piece in setup.terrain if piece.tag is None), setup.marks or (), brewed

@@ -7,11 +7,12 @@ from typing import Any
 from msgspec import Struct
 
 from calibration.table import Anchor
-from companion.guide import composing, pieces
-from companion.guide.change import Scene
+from companion.guide import start_position
 from companion.guide.draft import Step
+from companion.guide.editing.base import ObservedTable
+from companion.guide.editing.terrain_edits import Roof, roof_of
 from companion.guide.setup import Setup, all_kinds, features, printed_table
-from companion.guide.terrain_edits import Roof, roof_of
+from companion.guide.terrain import pieces
 from engine import games
 from engine.core.game import FormField, Switch
 from engine.core.position import Mark
@@ -25,7 +26,7 @@ from storage.errors import InputError
 from storage.shapes import Mat
 
 
-class Option(Struct, frozen=True):
+class OptionView(Struct, frozen=True):
     key: str
     label: str
     detail: str = ""
@@ -72,9 +73,9 @@ class FiguresStep(Struct, frozen=True):
 
 
 class GameStep(Struct, frozen=True):
-    scenarios: tuple[Option, ...]
+    scenarios: tuple[OptionView, ...]
     scenario_terrain: bool | None  # none when there is nothing to choose between
-    switches: tuple[Option, ...]
+    switches: tuple[OptionView, ...]
     mark_kinds: tuple[str, ...]
     marks: tuple[Mark, ...] = ()
     preview: SetupPreview | None = None
@@ -88,13 +89,13 @@ class GuideView(Struct, frozen=True):
     step: Step
     name: str
     is_saved: bool
-    saved: tuple[Option, ...]
+    saved: tuple[OptionView, ...]
     last_game: str | None  # what it was played with, if there is one to go back to
     unfinished: Step | None
     can_undo: bool
     notices: tuple[str, ...]
-    cameras: tuple[Option, ...]
-    games: tuple[Option, ...]
+    cameras: tuple[OptionView, ...]
+    games: tuple[OptionView, ...]
     table: TableView
     terrain: tuple[TerrainView, ...]
     rig: RigView
@@ -109,16 +110,16 @@ def size_in_words(mat: Mat) -> str:
     return f"{sides_mm[0] / 10:g} × {sides_mm[1] / 10:g} cm"
 
 
-def saved_option(setup: Setup) -> Option:
+def saved_option(setup: Setup) -> OptionView:
     count = len(setup.terrain)
-    return Option(
+    return OptionView(
         setup.name, setup.name, f"{size_in_words(setup.table)} · {count} piece{'s' * (count != 1)} of terrain"
     )
 
 
-def game_options(setup: Setup) -> tuple[Option, ...]:
+def game_options(setup: Setup) -> tuple[OptionView, ...]:
     found = map(games.find, games.game_ids(unlisted=True))
-    return tuple(Option(game.id, game.title, game.about, game.id == setup.game) for game in found)
+    return tuple(OptionView(game.id, game.title, game.about, game.id == setup.game) for game in found)
 
 
 def table_view(setup: Setup) -> TableView:
@@ -133,29 +134,29 @@ def rig_view(setup: Setup) -> RigView:
     return RigView(printed_table(setup).anchors, setup.camera.height_mm, setup.nudge_mm)
 
 
-def part_for(step: Step, setup: Setup, scene: Scene) -> TerrainStep | FiguresStep | GameStep | None:
+def part_for(step: Step, setup: Setup, observed: ObservedTable) -> TerrainStep | FiguresStep | GameStep | None:
     if step == "terrain":
-        return _terrain_step(setup, scene)
+        return _terrain_step(setup, observed)
     if step == "figures":
-        return _figures_step(setup, scene)
-    return _game_step(setup, scene) if step == "game" else None
+        return _figures_step(setup, observed)
+    return _game_step(setup, observed) if step == "game" else None
 
 
-def _terrain_step(setup: Setup, scene: Scene) -> TerrainStep:
-    highest_mm = scene.camera_mm[2] / 2 if scene.camera_mm else 0.0
+def _terrain_step(setup: Setup, observed: ObservedTable) -> TerrainStep:
+    highest_mm = observed.camera_mm[2] / 2 if observed.camera_mm else 0.0
     return TerrainStep(
         kinds=all_kinds(),
-        roofs=tuple(roof_of(p, scene) for p in setup.terrain if p.traced and pieces.height_of(p) < highest_mm),
+        roofs=tuple(roof_of(p, observed) for p in setup.terrain if p.traced and pieces.height_of(p) < highest_mm),
         squared=tuple(piece.name for piece in setup.terrain if piece.squares),
-        loose_tags={tag: scene.tags[tag].at_mm for tag in pieces.loose_tags(setup, scene)},
+        loose_tags={tag: observed.tags[tag].at_mm for tag in pieces.loose_tags(setup, observed)},
         collection={piece.tag: piece.name for piece in setup.collection if piece.tag is not None},
     )
 
 
-def _figures_step(setup: Setup, scene: Scene) -> FiguresStep:
+def _figures_step(setup: Setup, observed: ObservedTable) -> FiguresStep:
     game, army = setup.definition, setup.army
     profiles = game.catalogue.profiles(army.homebrew)
-    places_mm = {tag: seen.at_mm for tag, seen in sorted(scene.tags.items()) if is_on_table(setup.table, seen.at_mm)}
+    places_mm = {tag: seen.at_mm for tag, seen in sorted(observed.tags.items()) if is_on_table(setup.table, seen.at_mm)}
     taken = setup.terrain_tags | {member.tag for member in army.figures}
     members = tuple(
         MemberView(
@@ -164,7 +165,7 @@ def _figures_step(setup: Setup, scene: Scene) -> FiguresStep:
             int(profiles.get(member.profile, False)),
             member.tag,
             None if member.tag is None else places_mm.get(member.tag),
-            composing.is_playing(member, setup, scene),
+            start_position.is_playing(member, setup, observed),
             member.side,
         )
         for member in army.figures
@@ -181,28 +182,32 @@ def _figures_step(setup: Setup, scene: Scene) -> FiguresStep:
     }
     review: tuple[str, ...] = ()
     with suppress(InputError):  # the last step says what is wrong
-        review = preview(game, composing.position_of(setup, scene)).review if game.player_sides else ()
+        review = preview(game, start_position.position_of(setup, observed)).review if game.player_sides else ()
     forms = game.catalogue.forms, game.catalogue.book(), army.homebrew, game.catalogue.single_forms
     return FiguresStep(
         members, loose_mm, profiles, game.has_enemy, army.miniatures, *forms, game.player_sides, notes, review
     )
 
 
-def _game_step(setup: Setup, scene: Scene) -> GameStep:
-    game, known, chosen = setup.definition, composing.scenarios(setup.game, scene), composing.scenario_id(setup, scene)
+def _game_step(setup: Setup, observed: ObservedTable) -> GameStep:
+    game, known, chosen = (
+        setup.definition,
+        start_position.scenarios(setup.game, observed),
+        start_position.scenario_id(setup, observed),
+    )
     choices = (
-        tuple(Option(key, one.title or key, one.about, key == chosen) for key, one in known.items()),
+        tuple(OptionView(key, one.title or key, one.about, key == chosen) for key, one in known.items()),
         setup.scenario_terrain if setup.terrain and known[chosen].terrain else None,
         tuple(_switch_option(key, switch, setup) for key, switch in game.switches.items()),
         game.mark_kinds,
     )
     try:
-        position = composing.position_of(setup, scene)
-        to_lay_out = composing.needs_laying_out(setup, scene, position)
+        position = start_position.position_of(setup, observed)
+        to_lay_out = start_position.needs_laying_out(setup, observed, position)
         return GameStep(*choices, position.marks, preview(game, position), to_lay_out)
     except InputError as error:
         return GameStep(*choices, marks=setup.marks or (), problem=str(error))
 
 
-def _switch_option(key: str, switch: Switch, setup: Setup) -> Option:
-    return Option(key, switch.label, switch.detail, key in setup.switches)
+def _switch_option(key: str, switch: Switch, setup: Setup) -> OptionView:
+    return OptionView(key, switch.label, switch.detail, key in setup.switches)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import shapely
 
 from companion.maps.clipping import Point, clip_line, rounded
-from companion.maps.uvtt_file import MAX_MAP_BYTES, Drawing, Pair, parse_drawing
+from companion.maps.uvtt_file import MAX_MAP_BYTES, MapDrawing, Pair, parse_drawing
 from engine.core.terrain import MAX_SQUARES, check_points
 from engine.geometry.plane import INCH_MM
 from storage.errors import InputError
@@ -73,7 +73,7 @@ def _mat(size: Pair, source: str) -> Mat:
     return Mat(*rounded(size.x * INCH_MM, size.y * INCH_MM), INCH_MM)
 
 
-def _portals(drawing: Drawing, sheet: _Sheet) -> tuple[list[Terrain], list[Terrain]]:
+def _portals(drawing: MapDrawing, sheet: _Sheet) -> tuple[list[Terrain], list[Terrain]]:
     doors_mm, windows_mm = list[Line](), list[Line]()
     for portal in drawing.portals or ():
         (windows_mm if portal.closed is False else doors_mm).extend(sheet.clipped(sheet.placed(portal.bounds or ())))
@@ -109,7 +109,7 @@ def _joined(runs_mm: Sequence[Line]) -> list[Line]:
     return [list(part.coords) for part in shapely.get_parts(merged)]
 
 
-def _losses(drawing: Drawing, sheet: _Sheet, walls_mm: Sequence[Line], objects_mm: Sequence[Line]) -> list[str]:
+def _losses(drawing: MapDrawing, sheet: _Sheet, walls_mm: Sequence[Line], objects_mm: Sequence[Line]) -> list[str]:
     portals_mm = [sheet.placed(portal.bounds or ()) for portal in drawing.portals or ()]
     drawn_mm = sum(map(_length_mm, walls_mm))
     cut_mm = drawn_mm - sum(_length_mm(run_mm) for line_mm in walls_mm for run_mm in sheet.clipped(line_mm))

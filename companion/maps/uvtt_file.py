@@ -33,7 +33,7 @@ class Portal(Struct, frozen=True):
     closed: bool | None = None
 
 
-class Drawing(Struct, frozen=True):
+class MapDrawing(Struct, frozen=True):
     """In squares, with y pointing down. The `format` number is not checked: all versions share these fields."""
 
     resolution: Resolution
@@ -42,14 +42,14 @@ class Drawing(Struct, frozen=True):
     portals: tuple[Portal, ...] | None = None
 
 
-def parse_drawing(data: bytes, source: str) -> Drawing:
+def parse_drawing(data: bytes, source: str) -> MapDrawing:
     if len(data) > MAX_MAP_BYTES:
         raise InputError(f"{source}: larger than the limit of {MAX_MAP_BYTES / 1e6:g} MB. Export it with fewer pixels.")
     if data.count(b":") > MAX_SEPARATORS:  # one for each key; the picture has none
         raise too_many_parts(source)
     # UTF-16 and UTF-32 start with a NUL or two. Other files are not decoded whole, which would copy the picture.
     sections = _sections(decode_text(data, source).encode() if b"\0" in data[:4] else data, source)
-    wanted = {fold(name) for name in Drawing.__struct_fields__}
+    wanted = {fold(name) for name in MapDrawing.__struct_fields__}
     sections = {name: raw for name, raw in sections.items() if fold(name) in wanted}
     if "resolution" not in map(fold, sections):
         raise InputError(f'{source}: it has no "resolution", so it is not a Universal VTT map. {EXPORT_IT}')
@@ -58,7 +58,7 @@ def parse_drawing(data: bytes, source: str) -> Drawing:
             f"{source}: its walls and doors alone are over the limit of {MAX_DRAWING_BYTES / 1e6:g} MB. "
             "Export a simpler map."
         )
-    return parse_json(msgspec.json.encode(sections), Drawing, source)
+    return parse_json(msgspec.json.encode(sections), MapDrawing, source)
 
 
 def _sections(utf8: bytes, source: str) -> dict[str, msgspec.Raw]:

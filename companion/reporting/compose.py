@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from bus.messages import CameraHealth, Footage, Piece, Shot
+from bus.messages import CameraHealth, Footage, Piece, Snapshot
 from companion.reporting.privacy import camera_label, scrubbed
 from companion.reporting.versions import versions
-from companion.running.eye import NONE, PHOTOS
+from companion.running.camera_client import NONE, PHOTOS
 from storage.reading import FORMAT
 from vision.report.archive import KIND, LENS, MANIFEST, TABLE
 
@@ -29,7 +29,7 @@ class Evidence:
     table_toml: str = ""
     pieces: Sequence[Piece] = ()
     preview: bytes | None = None
-    shots: Sequence[Shot] = ()
+    snapshots: Sequence[Snapshot] = ()
     footage: Footage | None = None
     game: str | None = None
     notices: Sequence[str] = ()
@@ -40,7 +40,7 @@ class Picture(Struct, frozen=True):
     caption: str
 
 
-class Summary(Struct, frozen=True):
+class ReportSummary(Struct, frozen=True):
     """What a player is shown before they save it."""
 
     name: str
@@ -50,29 +50,31 @@ class Summary(Struct, frozen=True):
     texts: dict[str, str]  # every file that is not a picture, in full
 
 
-def compose(evidence: Evidence) -> tuple[bytes, Summary]:
-    shots = {f"pictures/{number:03}{shot.suffix}": shot for number, shot in enumerate(evidence.shots, 1)}
+def compose(evidence: Evidence) -> tuple[bytes, ReportSummary]:
+    snapshots = {
+        f"pictures/{number:03}{snapshot.suffix}": snapshot for number, snapshot in enumerate(evidence.snapshots, 1)
+    }
     texts = {
-        MANIFEST: _manifest(evidence, shots),
+        MANIFEST: _manifest(evidence, snapshots),
         TABLE: evidence.table_toml,
         LENS: evidence.footage.lens_toml if evidence.footage else "",
     }
     texts = {file: text for file, text in texts.items() if text}
-    pictures = [Picture(file, _caption(shot, evidence.shots[-1])) for file, shot in shots.items()]
+    pictures = [Picture(file, _caption(snapshot, evidence.snapshots[-1])) for file, snapshot in snapshots.items()]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:  # pictures are compressed already
         for file, text in texts.items():
             archive.writestr(file, text, zipfile.ZIP_DEFLATED)
-        for file, shot in shots.items():
-            archive.writestr(file, shot.data)
+        for file, snapshot in snapshots.items():
+            archive.writestr(file, snapshot.data)
         if evidence.preview:
             archive.writestr(PREVIEW, evidence.preview)
             pictures.append(Picture(PREVIEW, "What was read"))
     data, name = packed.getvalue(), time.strftime("tablesight-report-%Y%m%d-%H%M%S.zip")
-    return data, Summary(name, len(data), _contents(evidence, texts), tuple(pictures), texts)
+    return data, ReportSummary(name, len(data), _contents(evidence, texts), tuple(pictures), texts)
 
 
-def _manifest(evidence: Evidence, shots: dict[str, Shot]) -> str:
+def _manifest(evidence: Evidence, snapshots: dict[str, Snapshot]) -> str:
     def private(tree: object) -> object:
         if isinstance(tree, dict):
             return {key: private(value) for key, value in tree.items()}
@@ -82,9 +84,9 @@ def _manifest(evidence: Evidence, shots: dict[str, Shot]) -> str:
 
     footage = evidence.footage
     pictures = [
-        {"file": file, "t": round(shot.t_s - evidence.shots[0].t_s, 3), "pieces": shot.pieces}
-        | ({"verdict": private(shot.verdict)} if shot.verdict else {})
-        for file, shot in shots.items()
+        {"file": file, "t": round(snapshot.t_s - evidence.snapshots[0].t_s, 3), "pieces": snapshot.pieces}
+        | ({"verdict": private(snapshot.verdict)} if snapshot.verdict else {})
+        for file, snapshot in snapshots.items()
     ]
     fields = {
         "format": FORMAT,
@@ -117,8 +119,8 @@ def _is_unanswered(evidence: Evidence) -> bool:
     return evidence.camera != NONE and evidence.footage is None
 
 
-def _caption(shot: Shot, newest: Shot) -> str:
-    return "Newest" if shot is newest else f"{newest.t_s - shot.t_s:.1f} s earlier"
+def _caption(snapshot: Snapshot, newest: Snapshot) -> str:
+    return "Newest" if snapshot is newest else f"{newest.t_s - snapshot.t_s:.1f} s earlier"
 
 
 def _contents(evidence: Evidence, texts: dict[str, str]) -> tuple[str, ...]:
@@ -135,13 +137,13 @@ def _contents(evidence: Evidence, texts: dict[str, str]) -> tuple[str, ...]:
 
 
 def _about_pictures(evidence: Evidence) -> str:
-    shots = evidence.shots
-    if not shots:
+    snapshots = evidence.snapshots
+    if not snapshots:
         return "No pictures: there is no camera." if evidence.camera == NONE else "No pictures: none has come."
     if evidence.camera == PHOTOS:
-        return f"{_counted(len(shots), 'photo')}, with no record of the place or the device."
-    span = f", over {max(shots[-1].t_s - shots[0].t_s, 1):.0f} s" if len(shots) > 1 else ""
-    return f"{_counted(len(shots), 'picture')} from the camera{span}."
+        return f"{_counted(len(snapshots), 'photo')}, with no record of the place or the device."
+    span = f", over {max(snapshots[-1].t_s - snapshots[0].t_s, 1):.0f} s" if len(snapshots) > 1 else ""
+    return f"{_counted(len(snapshots), 'picture')} from the camera{span}."
 
 
 def _counted(count: int, noun: str) -> str:

@@ -8,14 +8,14 @@ from urllib.parse import urlencode
 
 import msgspec
 
-from companion.reporting.compose import Summary
+from companion.reporting.compose import ReportSummary
 from companion.running import data_folder
 from storage.errors import InputError
 
 ANSWER_WITHIN_S = 60.0
 
 
-def fetch(data: Path) -> tuple[bytes, Summary]:
+def fetch(data: Path) -> tuple[bytes, ReportSummary]:
     trouble = InputError(
         f"{data}: tablesight is running with this data folder, but gave no report. If it has only just started, "
         "try again. Otherwise stop it, and run this again to open the camera directly."
@@ -36,7 +36,7 @@ def fetch(data: Path) -> tuple[bytes, Summary]:
             return response.read()
 
     try:
-        summary = msgspec.json.decode(answer("POST", msgspec.json.encode({"id": report_id})), type=Summary)
+        summary = msgspec.json.decode(answer("POST", msgspec.json.encode({"id": report_id})), type=ReportSummary)
         return answer("GET"), summary
     except (OSError, http.client.HTTPException, msgspec.DecodeError):
         raise trouble from None

@@ -5,31 +5,31 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from bus.messages import CameraHealth, Footage, Message, Preview, Recalled, Sightings
+from bus.messages import CameraHealth, Footage, FootagePicture, Message, Preview, Sightings
 from calibration.table import TableFile
 from companion.reporting.compose import Evidence
-from companion.running.eye import NONE, OPENING
-from companion.running.session import Session
+from companion.running.camera_client import NONE, OPENING
+from companion.running.runtime import Runtime
 from storage.writing import as_toml
 from vision.report.footage import footage
-from vision.tracking.watcher import Watcher
+from vision.tracking.camera_mode import CameraMode
 
 STEP_S = 0.06
 MOST_EXTRA_S = 60.0  # for a camera that is slow to open, or a computer that is slow to read
 
 
-def from_session(session: Session) -> Evidence:
-    eye, status, view = session.eye, session.status, session.view
-    watch, tags, preview, table = eye.watch, eye.tags, eye.picture, session.plan.table
-    shots, rest = session.recaller.ask() if watch else ([], None)
+def from_runtime(runtime: Runtime) -> Evidence:
+    camera_client, status, view = runtime.camera_client, runtime.status, runtime.view
+    watch, tags, preview, table = camera_client.watch, camera_client.tags, camera_client.picture, runtime.plan.table
+    snapshots, rest = runtime.footage_client.ask() if watch else ([], None)
     return Evidence(
-        data=session.plan.data,
+        data=runtime.plan.data,
         camera=watch.camera if watch else NONE,
         health=status.camera,
         table_toml=watch.table_toml if watch else as_toml(table) if table else "",
         pieces=tuple(tags.values()) if tags else (),
         preview=preview,
-        shots=shots,
+        snapshots=snapshots,
         footage=rest,
         game=view.game if view else None,
         notices=status.notices,
@@ -50,7 +50,7 @@ def from_camera(camera: str, table: TableFile, data: Path, seconds: float) -> Ev
             case Preview():
                 preview = message.jpeg
 
-    with closing(Watcher(camera, table, hear, data)) as watcher:
+    with closing(CameraMode(camera, table, hear, data)) as watcher:
         enough_at, give_up_at = math.inf, time.monotonic() + seconds + MOST_EXTRA_S
         while (now := time.monotonic()) < give_up_at:
             if health.state != "opening":
@@ -59,6 +59,8 @@ def from_camera(camera: str, table: TableFile, data: Path, seconds: float) -> Ev
                 break
             watcher.step(STEP_S)
     messages = list(footage("", watcher.recorder, None))
-    shots = [message.shot for message in messages if isinstance(message, Recalled)]
+    snapshots = [message.snapshot for message in messages if isinstance(message, FootagePicture)]
     rest = next(message for message in messages if isinstance(message, Footage))
-    return Evidence(data, camera, health, as_toml(table), sightings.pieces if sightings else (), preview, shots, rest)
+    return Evidence(
+        data, camera, health, as_toml(table), sightings.pieces if sightings else (), preview, snapshots, rest
+    )

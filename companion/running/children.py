@@ -58,7 +58,7 @@ class Child:
     def is_just_back(self, now: float) -> bool:
         return self._back_at is not None and now - self._back_at < RESTART_NEWS_S
 
-    def tend(self, now: float) -> None:
+    def tick(self, now: float) -> None:
         """Notice a death or a hang, and start the child if that is due."""
         if self._process and self._silent_s(now) > (FIRST_WORD_WITHIN_S if self._heard_at is None else HUNG_AFTER_S):
             self._process.kill()
@@ -66,14 +66,14 @@ class Child:
             self.stop()
             if status == BAD_INPUT_STATUS:
                 raise BadInputExitError(self._module)
-            self._mourn(now)
+            self._schedule_restart(now)
         if not self._process and now >= self._due_at:
             self._started_at = now
             try:
                 self._start()
             except OSError as error:
                 print(f"Could not start {self._module}: {error.strerror}.", file=sys.stderr)
-                self._mourn(now)
+                self._schedule_restart(now)
 
     def stop(self) -> None:
         process, self._process = self._process, None
@@ -92,7 +92,7 @@ class Child:
     def _silent_s(self, now: float) -> float:
         return now - (self._started_at if self._heard_at is None else self._heard_at)
 
-    def _mourn(self, now: float) -> None:
+    def _schedule_restart(self, now: float) -> None:
         if self._heard_at is None:
             self._due_at = now + RESTART_DELAYS_S[min(self.deaths_in_a_row, len(RESTART_DELAYS_S) - 1)]
         else:

@@ -19,7 +19,7 @@ from companion.options import data_option
 from companion.running import data_folder
 from companion.running.awake import kept_awake
 from companion.running.children import BadInputExitError
-from companion.running.session import Plan, Session
+from companion.running.runtime import LaunchPlan, Runtime
 from companion.web import network
 from companion.web.server import DEFAULT_PORT, listen, serve
 from companion.web.tokens import seat_of
@@ -50,7 +50,7 @@ def serving_options(command: F) -> F:
     return command
 
 
-def run(plan: Plan, serving: Serving, *, autoplay: bool = False) -> None:
+def run(plan: LaunchPlan, serving: Serving, *, autoplay: bool = False) -> None:
     try:
         _run(plan, serving, _listen_for_stop(), autoplay)
     except BadInputExitError:
@@ -59,26 +59,26 @@ def run(plan: Plan, serving: Serving, *, autoplay: bool = False) -> None:
         raise click.ClickException(str(error)) from None
 
 
-def _run(plan: Plan, serving: Serving, told_to_stop: Callable[[], bool], autoplay: bool) -> None:
+def _run(plan: LaunchPlan, serving: Serving, told_to_stop: Callable[[], bool], autoplay: bool) -> None:
     with (
         data_folder.claim(plan.data) as was_cut_off,
         listen(serving.host, serving.port) as listener,
-        Session(plan, was_cut_off=was_cut_off) as session,
+        Runtime(plan, was_cut_off=was_cut_off) as runtime,
         kept_awake(),
     ):
-        session.pump(0)  # the children load their libraries while this process loads the rest of its own
+        runtime.pump(0)  # the children load their libraries while this process loads the rest of its own
         from companion.demo.autoplay import Autoplayer
         from companion.guide.guide import Guide
         from companion.web.app import create_app
 
         token = data_folder.token(plan.data)
-        guide = None if plan.settings.demo else Guide(session)
+        guide = None if plan.settings.demo else Guide(runtime)
         if guide:
             guide.begin(plan.camera, plan.table, guided=plan.guided)
-        _await_first_view(session, told_to_stop)
+        _await_first_view(runtime, told_to_stop)
         if told_to_stop():
             return
-        serve(create_app(session, guide, token, serving.host), listener, lambda given: bool(seat_of(given, token)))
+        serve(create_app(runtime, guide, token, serving.host), listener, lambda given: bool(seat_of(given, token)))
         port = listener.getsockname()[1]
         data_folder.announce(plan.data, network.from_here(serving.host), port)
         addresses = [network.page_address(host, port, token) for host in network.reachable_at(serving.host)]
@@ -88,11 +88,11 @@ def _run(plan: Plan, serving: Serving, told_to_stop: Callable[[], bool], autopla
         if not serving.no_browser:
             threading.Thread(target=_open_browser, args=addresses[:1], name="browser", daemon=True).start()
         if autoplay:
-            threading.Thread(target=Autoplayer(session).run, name="autoplay", daemon=True).start()
+            threading.Thread(target=Autoplayer(runtime).run, name="autoplay", daemon=True).start()
         while not told_to_stop():
-            session.pump()
+            runtime.pump()
             if guide:
-                guide.tend()
+                guide.tick()
 
 
 def _listen_for_stop() -> Callable[[], bool]:
@@ -103,11 +103,11 @@ def _listen_for_stop() -> Callable[[], bool]:
     return lambda: bool(heard)
 
 
-def _await_first_view(session: Session, told_to_stop: Callable[[], bool]) -> None:
-    while session.view is None and not told_to_stop():
-        if session.engine.deaths_in_a_row >= MAX_FAILED_STARTS:
+def _await_first_view(runtime: Runtime, told_to_stop: Callable[[], bool]) -> None:
+    while runtime.view is None and not told_to_stop():
+        if runtime.engine.deaths_in_a_row >= MAX_FAILED_STARTS:
             raise click.ClickException("The game stops or hangs each time it starts. Any lines above say why.")
-        session.pump()
+        runtime.pump()
 
 
 def _announce(addresses: list[str]) -> None:

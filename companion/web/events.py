@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from flask import Response, abort, request
 
-from companion.running.bulletin import Bulletin
+from companion.running.latest_values import LatestValues
 from companion.web.gate import seat
 
 MAX_STREAMS = 16
@@ -15,8 +15,8 @@ LOOK_EVERY_S = 0.5
 
 
 class Streams:
-    def __init__(self, bulletin: Bulletin) -> None:
-        self._bulletin = bulletin
+    def __init__(self, latest: LatestValues) -> None:
+        self._latest = latest
         self._places = threading.BoundedSemaphore(MAX_STREAMS)
 
     def open(self) -> Response:
@@ -31,8 +31,8 @@ class Streams:
         """Every topic at first, then each as it changes. The beat is an event because scripts never see comments."""
         sent: dict[str, bytes] = {}
         beat_due_at = 0.0
-        while not self._bulletin.closed and not gone():
-            news = self._bulletin.news(reader, sent, LOOK_EVERY_S)
+        while not self._latest.closed and not gone():
+            news = self._latest.news(reader, sent, LOOK_EVERY_S)
             sent |= news
             if time.monotonic() >= beat_due_at:
                 beat_due_at = time.monotonic() + BEAT_EVERY_S

@@ -8,12 +8,12 @@ from functools import partial
 from flask import Blueprint, Response, abort, request, send_file
 
 from calibration.kit.pages import PAPERS, kit_pdf
-from companion.guide import edits, terrain_edits
-from companion.guide.change import Edit, Request
 from companion.guide.draft import Step
+from companion.guide.editing import edits, terrain_edits
+from companion.guide.editing.base import Edit, GuideRequest
 from companion.guide.guide import Guide, Outcome
 from companion.guide.setup import Setup, checked, printed_table
-from companion.guide.shelf import NameTakenError
+from companion.guide.setup_store import NameTakenError
 from companion.maps.uvtt import parse_map
 from companion.web.gate import hosts_only
 from companion.web.routes import as_json, json_body, upload
@@ -29,25 +29,25 @@ EDITS: dict[str, type[Edit]] = {
     "nudge": edits.Nudge,
     "draw": terrain_edits.Draw,
     "paint": terrain_edits.Paint,
-    "shift": terrain_edits.Shift,
+    "shift": terrain_edits.MovePiece,
     "describe": terrain_edits.Describe,
     "delete": terrain_edits.Delete,
     "clear": terrain_edits.Clear,
     "forget": terrain_edits.Forget,
-    "enlist": edits.Enlist,
-    "dismiss": edits.Dismiss,
-    "own": edits.Own,
-    "brew": edits.Brew,
+    "enlist": edits.AssignFigure,
+    "dismiss": edits.RemoveFigure,
+    "own": edits.SetOwned,
+    "brew": edits.SetCustomEntry,
     "choose": edits.Choose,
     "mark": edits.PutMark,
 }
 
 
-class Go(Request, frozen=True):
+class GoToStep(GuideRequest, frozen=True):
     step: Step
 
 
-class Named(Request, frozen=True):
+class Named(GuideRequest, frozen=True):
     name: Name
     replace: bool = False
 
@@ -65,12 +65,12 @@ def guide_routes(guide: Guide) -> Blueprint:
     by_name: dict[str, Callable[[str], Outcome | None]] = {
         "camera": guide.choose_camera,
         "load": guide.load,
-        "discard": guide.shelf.delete,
+        "discard": guide.store.delete,
     }
 
     @routes.post("/go")
     def go() -> Response:
-        asked = json_body(Go)
+        asked = json_body(GoToStep)
         return as_json(guide.once(asked.id, partial(guide.go, asked.step)))
 
     @routes.post("/save")
@@ -84,7 +84,7 @@ def guide_routes(guide: Guide) -> Blueprint:
     @routes.post("/<verb>")
     def do(verb: str) -> Response:
         if verb in plain:
-            return _answer(guide, json_body(Request).id, plain[verb])
+            return _answer(guide, json_body(GuideRequest).id, plain[verb])
         if verb in by_name:
             asked = json_body(Named)
             return _answer(guide, asked.id, partial(by_name[verb], asked.name))
@@ -100,7 +100,9 @@ def _add_file_routes(routes: Blueprint, guide: Guide) -> None:
     def import_map() -> Response:
         with upload(MAX_UPLOAD_BYTES) as (data, name):
             imported = parse_map(data, name)
-        return _answer(guide, "", lambda: guide.edit(lambda old, scene: terrain_edits.with_map(old, imported, scene)))
+        return _answer(
+            guide, "", lambda: guide.edit(lambda old, observed: terrain_edits.with_map(old, imported, observed))
+        )
 
     @routes.post("/import")
     def import_table() -> Response:
@@ -110,7 +112,7 @@ def _add_file_routes(routes: Blueprint, guide: Guide) -> None:
 
     @routes.get("/export")
     def export_table() -> Response:
-        setup = guide.shelf.get(request.args["name"]) if "name" in request.args else guide.setup
+        setup = guide.store.get(request.args["name"]) if "name" in request.args else guide.setup
         return _download(as_toml(setup).encode(), f"{setup.name or 'table'}.toml", "application/toml")
 
     @routes.get("/kit")
@@ -122,10 +124,10 @@ def _add_file_routes(routes: Blueprint, guide: Guide) -> None:
         return _download(pdf, "tablesight-kit.pdf", "application/pdf")
 
 
-def _answer(guide: Guide, request_id: str, deed: Callable[[], Outcome | None]) -> Response:
+def _answer(guide: Guide, request_id: str, operation: Callable[[], Outcome | None]) -> Response:
     """As with the game, a well-formed request that cannot be met is answered with its reasons."""
     try:
-        return as_json(guide.once(request_id, deed))
+        return as_json(guide.once(request_id, operation))
     except InputError as error:
         return as_json(Outcome((str(error),)))
 

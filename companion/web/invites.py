@@ -5,14 +5,14 @@ from urllib.parse import urlsplit
 import segno
 from flask import Blueprint, Response, request
 
-from companion.running.session import Session
+from companion.running.runtime import Runtime
 from companion.web import network
 from companion.web.gate import hosts_only
 from companion.web.routes import as_json, seats_view
 from companion.web.tokens import token_of
 
 
-def invite_routes(session: Session, token: str, host: str) -> Blueprint:
+def invite_routes(runtime: Runtime, token: str, host: str) -> Blueprint:
     routes = Blueprint("invites", __name__, url_prefix="/api")
     routes.before_request(hosts_only)
 
@@ -22,7 +22,7 @@ def invite_routes(session: Session, token: str, host: str) -> Blueprint:
         # An address that has reached us from another device is known to work.
         name = own.hostname if own.hostname and not network.is_loopback(own.hostname) else network.reachable_at(host)[0]
         found = []
-        for seat, called in seats_view(session).seats.items():
+        for seat, called in seats_view(runtime).seats.items():
             address = network.page_address(name, own.port or 80, token_of(seat, token))
             rows = ["".join(map(str, row)) for row in segno.make_qr(address, error="l").matrix]
             found.append({"seat": seat, "name": called, "address": address, "code": rows})

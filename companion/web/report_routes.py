@@ -10,10 +10,10 @@ from flask import Blueprint, Response, abort, request, send_file
 from msgspec import structs
 from PIL import Image
 
-from companion.guide.change import Request
-from companion.reporting.compose import Summary, compose
-from companion.reporting.gather import from_session
-from companion.running.session import Session
+from companion.guide.editing.base import GuideRequest
+from companion.reporting.compose import ReportSummary, compose
+from companion.reporting.gather import from_runtime
+from companion.running.runtime import Runtime
 from companion.web.gate import hosts_only
 from companion.web.routes import as_json, json_body
 
@@ -21,22 +21,22 @@ REPORTS_KEPT = 2  # in memory, so that what is saved is exactly what was shown
 THUMBNAIL_PX = (240, 240)
 
 
-def report_routes(session: Session) -> Blueprint:
+def report_routes(runtime: Runtime) -> Blueprint:
     routes = Blueprint("report", __name__, url_prefix="/api")
     routes.before_request(hosts_only)
-    made: dict[str, tuple[bytes, Summary]] = {}
+    made: dict[str, tuple[bytes, ReportSummary]] = {}
     making = threading.Lock()
 
-    def asked_for() -> tuple[bytes, Summary]:
+    def asked_for() -> tuple[bytes, ReportSummary]:
         found = made.get(request.args.get("id", ""))
         return found or abort(404, "That report is no longer kept. Choose Report a problem again.")
 
     @routes.post("/report")
     def make() -> Response:
-        report_id = json_body(Request).id or secrets.token_hex(8)
+        report_id = json_body(GuideRequest).id or secrets.token_hex(8)
         with making:
             if report_id not in made:
-                made[report_id] = compose(from_session(session))
+                made[report_id] = compose(from_runtime(runtime))
             if len(made) > REPORTS_KEPT:
                 del made[next(iter(made))]
             return as_json({"reasons": [], "id": report_id, **structs.asdict(made[report_id][1])})

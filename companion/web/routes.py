@@ -10,8 +10,8 @@ from flask import Blueprint, Response, abort, request
 from msgspec import Meta
 
 from bus.messages import Answer
-from companion.demo.hand import Hand
-from companion.running.session import UNSEEN, Session
+from companion.demo.hand import SimulatedHand
+from companion.running.runtime import UNSEEN, Runtime
 from companion.web.events import Streams
 from companion.web.gate import seat
 from companion.web.server import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
@@ -29,7 +29,7 @@ UPLOAD_WAIT_S = 10.0
 _reading_upload = threading.Lock()  # one at a time, since a small file may unpack to hundreds of megabytes
 
 
-class Act(Record, frozen=True):
+class ActRequest(Record, frozen=True):
     id: Annotated[str, Meta(min_length=1, max_length=64)]
     revision: Annotated[int, Meta(ge=0, le=2**53)]
     action: Action
@@ -40,69 +40,69 @@ class Carry(Record, frozen=True):
     at_mm: Spot
 
 
-def game_routes(session: Session) -> Blueprint:
+def game_routes(runtime: Runtime) -> Blueprint:
     routes = Blueprint("game", __name__, url_prefix="/api")
-    routes.add_url_rule("/events", "events", Streams(session.bulletin).open)
+    routes.add_url_rule("/events", "events", Streams(runtime.latest).open)
 
     @routes.before_request
     def check_seat() -> None:
         if request.endpoint != "game.events":  # the stream stays open, to tell the page when its seat is back
-            seats_view(session)
+            seats_view(runtime)
 
     @routes.get("/state")
     def state() -> Response:
-        view = seats_view(session)
+        view = seats_view(runtime)
         figures = [{"name": figure.name, "at_mm": figure.at_mm} for figure in view.figures]
         pieces = [{"id": piece.id, "at_mm": piece.at_mm} for piece in view.pieces]
         return as_json({"revision": view.revision, "game": view.game, "figures": figures, "pieces": pieces})
 
     @routes.get("/view")
     def view() -> Response:
-        return as_json(seats_view(session))
+        return as_json(seats_view(runtime))
 
     @routes.get("/picture")
     def picture() -> Response:
-        _check_sighted(session)
-        found = session.eye.picture
+        _check_sighted(runtime)
+        found = runtime.camera_client.picture
         return Response(found, mimetype="image/jpeg") if found else _no_picture("The camera has sent no picture.")
 
     @routes.get("/overhead")
     def overhead() -> Response:
-        _check_sighted(session)
-        if (found := session.eye.overhead) is None:
+        _check_sighted(runtime)
+        if (found := runtime.camera_client.overhead) is None:
             return _no_picture("The camera has not found the table.")
         return Response(found.jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=60"})
 
     @routes.post("/photo")
     def photo() -> Response:
-        _check_sighted(session)
+        _check_sighted(runtime)
         with upload(MAX_UPLOAD_BYTES) as (data, name):
             decode_photo(data, name, grey=True)
-        session.eye.show(data)
+        runtime.camera_client.send_photo(data)
         return as_json({"reasons": []})
 
     @routes.post("/act")
     def act() -> Response:
-        asked = json_body(Act)
-        answer = session.call("act", asked.action, asked.revision, f"page-{seat()}-{asked.id}", seat())
+        asked = json_body(ActRequest)
+        answer = runtime.call("act", asked.action, asked.revision, f"page-{seat()}-{asked.id}", seat())
         if not answer.reasons:
-            session.await_revision(answer.revision)
+            runtime.await_revision(answer.revision)
         return _reply(answer)
 
     @routes.post("/ask")
     def ask() -> Response:
-        answer = session.call("ask", json_body(Question), seat=seat())
+        answer = runtime.call("ask", json_body(Question), seat=seat())
         return _reply(answer, focus=msgspec.Raw(answer.body_json))
 
     return routes
 
 
-def hand_routes(session: Session, hand: Hand) -> Blueprint:
+def hand_routes(runtime: Runtime, hand: SimulatedHand) -> Blueprint:
     routes = Blueprint("hand", __name__, url_prefix="/api")
 
     @routes.post("/hand")
     def carry() -> Response:
-        view, asked = seats_view(session), json_body(Carry)
+        view, asked = seats_view(runtime), json_body(Carry)
         if view.blind and not any(figure.name == asked.figure and figure.tag is not None for figure in view.figures):
             return as_json({"reasons": ["That is not one of your miniatures."]})
         return as_json({"reasons": hand.carry(asked.figure, asked.at_mm)})
@@ -110,9 +110,9 @@ def hand_routes(session: Session, hand: Hand) -> Blueprint:
     return routes
 
 
-def seats_view(session: Session) -> View:
+def seats_view(runtime: Runtime) -> View:
     """The view of whoever asks. A seat that the game lacks is turned away."""
-    views = session.views or abort(503, "The game is starting.")
+    views = runtime.views or abort(503, "The game is starting.")
     return views.get(seat()) or abort(404, CoreReason.NO_SEAT().text)
 
 
@@ -144,8 +144,8 @@ def json_body(shape: type[T]) -> T:
     return convert(tree, shape, "The request")
 
 
-def _check_sighted(session: Session) -> None:
-    if seats_view(session).blind:
+def _check_sighted(runtime: Runtime) -> None:
+    if seats_view(runtime).blind:
         abort(403, UNSEEN)
 
 

@@ -25,7 +25,9 @@ def seen(camera=TRUE, seed=0, placing_mm=0.4, moved=None, print_scale=1.0):
 
 
 def worst_mm(solution, camera=TRUE):
-    return np.linalg.norm(solution.camera.lift(camera.project_at(TOPPERS_MM, 45), 45) - TOPPERS_MM, axis=1).max()
+    return np.linalg.norm(
+        solution.camera.back_project(camera.project_at(TOPPERS_MM, 45), 45) - TOPPERS_MM, axis=1
+    ).max()
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -38,7 +40,7 @@ def test_toppers_are_placed_within_two_millimetres_from_a_tape_that_is_off(seed)
 
 @pytest.mark.parametrize("tilt_rad", [0.0, 0.1, 0.4])
 def test_with_no_tape_the_stated_doubt_covers_the_error(tilt_rad):
-    camera = replace(TRUE, turn=(np.pi - tilt_rad, 0, 0), position_mm=(600.0, 600 - 1500 * tilt_rad, 1500.0))
+    camera = replace(TRUE, rotation_vector=(np.pi - tilt_rad, 0, 0), position_mm=(600.0, 600 - 1500 * tilt_rad, 1500.0))
     solution = solve(seen(camera), UNTAPED, SIZE_PX)
     assert abs(solution.camera.position_mm[2] - 1500) < 3 * solution.height_error_mm
     assert (solution.height_error_mm < 60) == (tilt_rad > 0.3)  # only a slant shows the height
@@ -80,10 +82,13 @@ def test_a_shrunken_print_is_measured():
 
 def test_after_a_knock_two_anchors_give_the_same_positions_as_before():
     before = solve(seen(placing_mm=1), TAPED, SIZE_PX)
-    knocked = replace(TRUE, turn=(2.86, 0.04, 0.02))
+    knocked = replace(TRUE, rotation_vector=(2.86, 0.04, 0.02))
     two = {number: quad for number, quad in seen(knocked, placing_mm=1).items() if number in (0, 5)}
     after = solve(two, TAPED, SIZE_PX, before.camera.lens, earlier=before)
-    then_mm, now_mm = before.camera.lift(TRUE.project_at(TOPPERS_MM)), after.camera.lift(knocked.project_at(TOPPERS_MM))
+    then_mm, now_mm = (
+        before.camera.back_project(TRUE.project_at(TOPPERS_MM)),
+        after.camera.back_project(knocked.project_at(TOPPERS_MM)),
+    )
     assert np.abs(now_mm - then_mm).max() < 1.5
 
 

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 
 from bus.messages import Piece as SeenTag
 from companion.guide import cameras
-from companion.guide.change import Scene
-from companion.guide.composing import needs_laying_out, position_of
 from companion.guide.draft import Draft, read_draft
-from companion.guide.edits import Brew, Choose, Enlist, Measure, Nudge, PutMark
-from companion.guide.following import following_tags
-from companion.guide.pieces import shape
-from companion.guide.setup import BARE, Setup, checked, taken_up, watched_table
-from companion.guide.shelf import Shelf
-from companion.guide.terrain_edits import Clear, Delete, Describe, Draw, Paint, Shift, roof_of
+from companion.guide.editing.base import ObservedTable
+from companion.guide.editing.edits import AssignFigure, Choose, Measure, Nudge, PutMark, SetCustomEntry
+from companion.guide.editing.terrain_edits import Clear, Delete, Describe, Draw, MovePiece, Paint, roof_of
+from companion.guide.setup import BARE, Setup, checked, merged, watched_table
+from companion.guide.setup_store import SetupStore
+from companion.guide.start_position import needs_laying_out, position_of
+from companion.guide.terrain.pieces import shape
+from companion.guide.terrain.tag_following import following_tags
 from engine.core.views.preview import preview
 from storage.reading import read_toml
 from storage.shapes import Mat
@@ -27,8 +27,8 @@ CAMERA_MM = (600.0, 600.0, 1500.0)
 ROOF_MM = ((100, 100), (300, 100), (300, 200), (100, 200))
 
 
-def scene(*tags):
-    return Scene({tag[0]: SeenTag(*tag) for tag in tags}, CAMERA_MM, has_camera=True)
+def observed(*tags):
+    return ObservedTable({tag[0]: SeenTag(*tag) for tag in tags}, CAMERA_MM, has_camera=True)
 
 
 def after(setup, seen, *edits):
@@ -47,25 +47,25 @@ def bounds(setup):
 
 @given(st.floats(0, 300))
 def test_at_any_height_the_roof_stays_where_it_was_traced(height_mm):
-    setup = after(traced(scene()), scene(), Describe("building", height_mm=height_mm))
+    setup = after(traced(observed()), observed(), Describe("building", height_mm=height_mm))
     assert bounds(setup)[0] == pytest.approx(600 - 500 * (1 - height_mm / 1500), abs=0.05)
-    roof_mm = sorted((round(x), round(y)) for x, y in roof_of(setup.terrain[0], scene()).points_mm)
+    roof_mm = sorted((round(x), round(y)) for x, y in roof_of(setup.terrain[0], observed()).points_mm)
     assert roof_mm == sorted(ROOF_MM)
 
 
 def test_a_tagged_piece_is_traced_once_and_found_wherever_it_is_put():
-    setup = traced(scene((200, (218.67, 171.0), 90.0)))
+    setup = traced(observed((200, (218.67, 171.0), 90.0)))
     west, south, east, north = bounds(setup)
-    boxed = after(setup, scene(), Clear())
+    boxed = after(setup, observed(), Clear())
     assert (boxed.terrain, [piece.tag for piece in boxed.collection]) == ((), [200])
     assert [(piece.tag, piece.height_mm) for piece in watched_table(boxed).terrain] == [(200, 70)]
 
-    elsewhere = following_tags(taken_up(BARE, boxed), scene((200, (900.0, 800.0), 180.0)))
+    elsewhere = following_tags(merged(BARE, boxed), observed((200, (900.0, 800.0), 180.0)))
     half_mm = ((north - south) / 2, (east - west) / 2)  # it has had a quarter turn
     assert bounds(elsewhere) == pytest.approx(
         (900 - half_mm[0], 800 - half_mm[1], 900 + half_mm[0], 800 + half_mm[1]), abs=0.1
     )
-    assert following_tags(elsewhere, scene()) == elsewhere  # a lifted roof takes nothing away
+    assert following_tags(elsewhere, observed()) == elsewhere  # a lifted roof takes nothing away
 
 
 def test_a_door_stays_in_its_building_wherever_that_goes():
@@ -73,48 +73,48 @@ def test_a_door_stays_in_its_building_wherever_that_goes():
         shapes = {piece.kind: shape(setup.table, piece) for piece in setup.terrain}
         return shapes["building"].boundary.buffer(0.1).covers(shapes["door"])
 
-    seen = scene((200, (218.67, 171.0), 90.0))
+    seen = observed((200, (218.67, 171.0), 90.0))
     setup = after(traced(seen), seen, Draw("door", "opening", ((220, 120),)))
-    for edit in (Describe("building", height_mm=150), Shift("building", (40.0, 10.0), 15)):
+    for edit in (Describe("building", height_mm=150), MovePiece("building", (40.0, 10.0), 15)):
         setup = after(setup, seen, edit)
         assert door_is_in_it(setup)
-    setup = following_tags(setup, scene((200, (500.0, 500.0), 20.0)))
+    setup = following_tags(setup, observed((200, (500.0, 500.0), 20.0)))
     assert door_is_in_it(setup)
-    boxed = after(setup, scene(), Delete("building"))
+    boxed = after(setup, observed(), Delete("building"))
     assert boxed.terrain == ()
-    assert door_is_in_it(following_tags(boxed, scene((200, (900.0, 300.0), 200.0))))
-    untagged = after(traced(scene()), scene(), Draw("door", "opening", ((220, 120),)), Nudge((0.0, 5.0)))
+    assert door_is_in_it(following_tags(boxed, observed((200, (900.0, 300.0), 200.0))))
+    untagged = after(traced(observed()), observed(), Draw("door", "opening", ((220, 120),)), Nudge((0.0, 5.0)))
     assert door_is_in_it(untagged)
 
 
 def test_a_deleted_piece_does_not_come_back_with_its_tag():
-    seen = scene((200, (220.0, 170.0), 90.0))
+    seen = observed((200, (220.0, 170.0), 90.0))
     setup = after(traced(seen), seen, Delete("building"))
     assert (setup.terrain, setup.collection) == ((), ())
 
 
 def test_a_nudge_moves_the_grid_and_leaves_what_was_traced_on_the_real_thing():
-    setup = traced(scene())
-    nudged = after(setup, scene(), Nudge((3.0, 0.0)))
+    setup = traced(observed())
+    nudged = after(setup, observed(), Nudge((3.0, 0.0)))
     assert bounds(nudged)[0] == pytest.approx(bounds(setup)[0] - 3)
     assert watched_table(nudged).anchors[0].at_mm == (-48.0, 40.0)
 
 
 def test_squares_are_stamped_lifted_and_turned_whole():
     row = Paint("hedge", ((60, 60), (85, 60), (110, 60), (135, 60)))
-    setup = after(BARE, scene(), row, Paint("hedge", ((135, 60),), "hedge"), Shift("hedge", (27.0, 0.0), 90))
+    setup = after(BARE, observed(), row, Paint("hedge", ((135, 60),), "hedge"), MovePiece("hedge", (27.0, 0.0), 90))
     assert sorted(setup.terrain[0].squares) == [(4, 1), (4, 2), (4, 3)]
 
 
 def test_a_smaller_table_says_what_it_drops():
-    setup = after(BARE, scene(), Paint("tree", ((1000, 1000),)), Paint("tree", ((50, 50),)))
-    change = Measure((600.0, 600.0)).apply(setup, scene())
+    setup = after(BARE, observed(), Paint("tree", ((1000, 1000),)), Paint("tree", ((50, 50),)))
+    change = Measure((600.0, 600.0)).apply(setup, observed())
     assert (len(change.setup.terrain), len(change.notes)) == (1, 1)
 
 
 def test_a_remembered_figure_plays_only_when_its_tag_is_on_the_table():
-    seen = scene((10, (700.0, 700.0), 0.0))
-    setup = after(traced(seen), seen, Enlist("Kat", 10), Enlist("Ken", 11))
+    seen = observed((10, (700.0, 700.0), 0.0))
+    setup = after(traced(seen), seen, AssignFigure("Kat", 10), AssignFigure("Ken", 11))
     position = position_of(setup, seen)
     assert [(figure.profile, figure.tag, figure.at_mm) for figure in position.figures] == [("Kat", 10, (700, 700))]
     assert not needs_laying_out(setup, seen, position)
@@ -124,10 +124,14 @@ def test_a_remembered_figure_plays_only_when_its_tag_is_on_the_table():
 def test_a_renamed_profile_keeps_its_figure_and_a_deleted_one_loses_it():
     values = {"move": 4, "wounds": 2}
     setup = after(
-        BARE, scene(), Brew("profiles", "Nan", values), Enlist("Nan", 10), Brew("profiles", "Gran", values, "Nan")
+        BARE,
+        observed(),
+        SetCustomEntry("profiles", "Nan", values),
+        AssignFigure("Nan", 10),
+        SetCustomEntry("profiles", "Gran", values, "Nan"),
     )
     assert [member.profile for member in setup.army.figures] == ["Gran"]
-    assert after(setup, scene(), Brew("profiles", "Gran", None, "Gran")).army.figures == ()
+    assert after(setup, observed(), SetCustomEntry("profiles", "Gran", None, "Gran")).army.figures == ()
 
 
 def test_a_streams_password_is_not_shown():
@@ -142,7 +146,7 @@ def test_the_stored_samples_open_whole(fixtures, name, kind):
     value = read_toml(path, kind)
     assert msgspec.toml.decode(as_toml(value)) == msgspec.toml.decode(path.read_text())
     setup = checked(getattr(value, "setup", value), name)
-    shown = preview(setup.rules, position_of(setup, Scene({})))
+    shown = preview(setup.rules, position_of(setup, ObservedTable({})))
     assert [piece.name for piece in shown.terrain] == ["the chapel", "door", "hedge"]
     assert [figure.name for figure in shown.figures] == ["Kat", "Nan"]
 
@@ -155,17 +159,17 @@ def test_a_file_that_cannot_be_read_is_never_written_over(tmp_path, fixtures, te
     draft, [notice] = read_draft(tmp_path / "guide.toml")
     assert (draft, (tmp_path / "guide-unread-1.toml").read_text()) == (Draft(), text)
     assert "guide-unread-1.toml" in notice
-    shelf = Shelf(tmp_path / "tables")
-    shelf.keep(BARE, "New")
-    assert (len(shelf.setups), len(shelf.unreadable), (tmp_path / "tables/0002.toml").read_text()) == (2, 1, text)
+    store = SetupStore(tmp_path / "tables")
+    store.keep(BARE, "New")
+    assert (len(store.setups), len(store.unreadable), (tmp_path / "tables/0002.toml").read_text()) == (2, 1, text)
 
 
 def test_on_free_ground_a_mark_gets_the_name_that_rules_and_orders_find_it_by():
     def put(setup, kind, at_mm):
-        return after(setup, scene(), PutMark(kind, at_mm, reach_mm=10))
+        return after(setup, observed(), PutMark(kind, at_mm, reach_mm=10))
 
-    setup = after(msgspec.structs.replace(BARE, table=Mat(1219.2, 1219.2)), scene(), Choose(game="borrowed-time"))
-    setup = after(setup, scene(), Choose(scenario="rooftop-signal"))
+    setup = after(msgspec.structs.replace(BARE, table=Mat(1219.2, 1219.2)), observed(), Choose(game="borrowed-time"))
+    setup = after(setup, observed(), Choose(scenario="rooftop-signal"))
     setup = put(put(setup, "objective", (610, 1095)), "objective", (400, 1100))
     setup = put(put(put(setup, "search", (470, 235)), "spawn", (1100, 100)), "spawn", (1150, 60))
     assert [mark.name for mark in setup.marks[-4:]] == [

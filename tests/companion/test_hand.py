@@ -4,8 +4,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from companion.demo.hand import Hand
-from companion.running.bulletin import Bulletin
+from companion.demo.hand import SimulatedHand
+from companion.running.latest_values import LatestValues
 from engine.core.action import Action
 from engine.core.view import FigureView, OrderView, PieceView, Prompt, TableView, TerrainView, View
 
@@ -31,7 +31,7 @@ def view(*figures, **changes):
 class Table:
     def __init__(self):
         self.stages = []
-        self.hand = Hand(self.stages.append, Bulletin())
+        self.hand = SimulatedHand(self.stages.append, LatestValues())
         self.hand.follow(view(hero(A), zombie(D)))
 
     @property
@@ -108,7 +108,7 @@ def tagged(name, at_mm, tag):
 
 def test_with_the_enemy_tagged_miniatures_stay_where_players_put_them_whoever_gets_their_tags():
     stages = []
-    hand = Hand(stages.append, Bulletin(), idle=True)
+    hand = SimulatedHand(stages.append, LatestValues(), idle=True)
     hand.follow(view(tagged("Z1", A, 10), tagged("Z2", B, 11)))
     hand.follow(view(tagged("Z1", C, 11), tagged("Z2", A, 10), zombie(D, "Z3"), rewinds=1))
     assert hand.carry("Z3", D) == ()

@@ -69,11 +69,11 @@ def child_that_exits(status, folder, monkeypatch, starts):
 def test_a_child_that_keeps_dying_is_restarted_ever_more_slowly(tmp_path, monkeypatch):
     starts = []
     child = child_that_exits(1, tmp_path, monkeypatch, starts)
-    wait_for(lambda: child.tend(100.0) or child.deaths_in_a_row == 2, "two deaths")
-    child.tend(100.9)
+    wait_for(lambda: child.tick(100.0) or child.deaths_in_a_row == 2, "two deaths")
+    child.tick(100.9)
     assert len(starts) == 2
-    wait_for(lambda: child.tend(101.0) or child.deaths_in_a_row == 3, "a third")
-    child.tend(102.9)
+    wait_for(lambda: child.tick(101.0) or child.deaths_in_a_row == 3, "a third")
+    child.tick(102.9)
     assert len(starts) == 3
 
 
@@ -81,5 +81,5 @@ def test_a_child_that_refuses_its_input_is_not_restarted(tmp_path, monkeypatch):
     starts = []
     child = child_that_exits(2, tmp_path, monkeypatch, starts)
     with pytest.raises(BadInputExitError):
-        wait_for(lambda: child.tend(100.0), "its exit")
+        wait_for(lambda: child.tick(100.0), "its exit")
     assert len(starts) == 1

@@ -15,8 +15,8 @@ from playwright.sync_api import expect
 from calibration.camera import Lens
 from calibration.lens_file import lens_path, write_lens
 from companion.reporting.privacy import camera_label, scrubbed
-from companion.running import recall
-from companion.running.recall import Recaller
+from companion.running import footage_client
+from companion.running.footage_client import FootageClient
 from storage.writing import as_toml
 from tests.companion.program import wait_for
 from tests.companion.tablet import LANDSCAPE, MISFITS, PHONE
@@ -155,8 +155,8 @@ def test_a_report_is_never_written_over_another_kind_of_file(tmp_path):
 
 
 def test_a_reader_that_never_answers_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(recall, "ANSWER_WITHIN_S", 0.01)
-    assert Recaller(lambda _: None).ask() == ([], None)
+    monkeypatch.setattr(footage_client, "ANSWER_WITHIN_S", 0.01)
+    assert FootageClient(lambda _: None).ask() == ([], None)
 
 
 def test_in_the_guide_with_no_anchors_found_the_page_shows_all_that_it_then_saves(start, open_tablet, tmp_path):

@@ -9,8 +9,8 @@ import pytest
 from flask import Flask
 
 from companion.guide.guide import Guide
-from companion.running.session import Plan, Session
-from companion.web import pace
+from companion.running.runtime import LaunchPlan, Runtime
+from companion.web import rate_limit
 from companion.web.app import create_app
 from companion.web.guide_routes import EDITS
 from companion.web.tokens import token_of
@@ -29,7 +29,7 @@ NOISY, QUIET = ({"REMOTE_ADDR": f"192.0.2.{number}"} for number in (1, 2))  # la
 def app(tmp_path_factory):
     """With the demo's routes and the guide's. The session is never pumped, so no game starts."""
     data = tmp_path_factory.mktemp("routes")
-    with Session(Plan(data, Settings(str(data), demo=True))) as session:
+    with Runtime(LaunchPlan(data, Settings(str(data), demo=True))) as session:
         yield create_app(session, Guide(session), TOKEN, "127.0.0.1")
 
 
@@ -98,8 +98,8 @@ def test_every_route_is_in_the_manual(app):
 
 
 def test_guesses_at_the_token_use_up_one_devices_allowance(app, monkeypatch):
-    monkeypatch.setattr(pace, "BURST", 3)
-    monkeypatch.setattr(pace, "EACH_SECOND", 0)
+    monkeypatch.setattr(rate_limit, "BURST", 3)
+    monkeypatch.setattr(rate_limit, "EACH_SECOND", 0)
     client = app.test_client()
     *guesses, last = (client.get("/api/state?token=guess", environ_base=NOISY) for _ in range(4))
     assert [guess.status_code for guess in guesses] == [403] * 3
@@ -114,14 +114,14 @@ def test_one_device_cannot_take_every_stream(app):
 
     with ExitStack() as stack:
         with stream("noisy"):
-            statuses = [stack.enter_context(stream("noisy")).status_code for _ in range(pace.AT_ONCE)]
-        assert statuses == [200] * (pace.AT_ONCE - 1) + [429]
+            statuses = [stack.enter_context(stream("noisy")).status_code for _ in range(rate_limit.AT_ONCE)]
+        assert statuses == [200] * (rate_limit.AT_ONCE - 1) + [429]
         assert [stack.enter_context(stream(device)).status_code for device in ("quiet", "noisy")] == [200, 200]
 
 
 def paced(view, clock):
     app = Flask(__name__)
-    pace.Pace(app, clock)
+    rate_limit.RateLimiter(app, clock)
     app.add_url_rule("/", "view", view, methods=["GET", "POST"])
     return lambda device, method="GET": (
         app.test_client().open(method=method, environ_base=device, buffered=True).status_code
@@ -131,10 +131,10 @@ def paced(view, clock):
 def test_an_allowance_comes_back_with_time_and_this_computers_is_larger():
     now_s = 0.0
     status = paced(lambda: "", lambda: now_s)
-    assert [status(NOISY) for _ in range(pace.BURST + 1)] == [200] * pace.BURST + [429]
+    assert [status(NOISY) for _ in range(rate_limit.BURST + 1)] == [200] * rate_limit.BURST + [429]
     now_s = 1.0
-    assert [status(NOISY) for _ in range(pace.EACH_SECOND + 1)] == [200] * pace.EACH_SECOND + [429]
-    assert {status({"REMOTE_ADDR": "::ffff:127.0.0.1"}) for _ in range(pace.BURST + 1)} == {200}
+    assert [status(NOISY) for _ in range(rate_limit.EACH_SECOND + 1)] == [200] * rate_limit.EACH_SECOND + [429]
+    assert {status({"REMOTE_ADDR": "::ffff:127.0.0.1"}) for _ in range(rate_limit.BURST + 1)} == {200}
 
 
 def test_one_device_cannot_hold_every_thread():
@@ -145,8 +145,8 @@ def test_one_device_cannot_hold_every_thread():
         return str(release.wait(60))
 
     status = paced(slow, lambda: 0.0)
-    with ThreadPoolExecutor(pace.AT_ONCE + 1) as pool:
-        held = [pool.submit(status, device, "POST") for device in (*[NOISY] * pace.AT_ONCE, QUIET)]
+    with ThreadPoolExecutor(rate_limit.AT_ONCE + 1) as pool:
+        held = [pool.submit(status, device, "POST") for device in (*[NOISY] * rate_limit.AT_ONCE, QUIET)]
         assert all(arrived.acquire(timeout=60) for _ in held)
         one_more = status(NOISY, "POST")
         release.set()

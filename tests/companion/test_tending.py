@@ -34,12 +34,12 @@ def child_running(tmp_path, monkeypatch):
 
 def test_a_child_that_falls_silent_is_reported_then_killed_and_started_again(child_running):
     child, starts = child_running("import time; time.sleep(100)")
-    child.tend(0)
-    child.tend(50)  # a slow start is no hang
+    child.tick(0)
+    child.tick(50)  # a slow start is no hang
     child.heard(50)
-    child.tend(50 + HUNG_AFTER_S - 1)
+    child.tick(50 + HUNG_AFTER_S - 1)
     assert (len(starts), child.is_up(51), child.is_up(50 + HUNG_AFTER_S - 1)) == (1, True, False)
-    wait_for(lambda: child.tend(51 + HUNG_AFTER_S) or len(starts) == 2, "another start")
+    wait_for(lambda: child.tick(51 + HUNG_AFTER_S) or len(starts) == 2, "another start")
     assert not child.is_up(100)
     child.heard(100)
     assert child.is_up(100) and child.is_just_back(100)
@@ -47,11 +47,11 @@ def test_a_child_that_falls_silent_is_reported_then_killed_and_started_again(chi
 
 def test_a_child_that_worked_comes_back_promptly_however_often_it_dies(child_running):
     child, starts = child_running("pass")
-    child.tend(0)
+    child.tick(0)
     for number in range(1, 6):
         now = number * LEAST_BETWEEN_STARTS_S
         child.heard(now)
-        wait_for(lambda now=now, number=number: child.tend(now) or len(starts) > number, "another start")
+        wait_for(lambda now=now, number=number: child.tick(now) or len(starts) > number, "another start")
 
 
 def test_a_child_does_not_watch_its_parent_through_stdin(child_running, tmp_path):
@@ -59,7 +59,7 @@ def test_a_child_does_not_watch_its_parent_through_stdin(child_running, tmp_path
         "import pathlib, sys\nfrom bus.child import Briefing, join_parent\n"
         "join_parent(Briefing[None])\nsys.stdin.read()\npathlib.Path(__file__).with_name('free').touch()"
     )
-    child.tend(0)
+    child.tick(0)
     wait_for((tmp_path / "free").exists, "stdin to be at its end while the parent lives")
 
 
@@ -72,11 +72,11 @@ def test_a_reader_that_is_stuck_stops_its_heartbeat(monkeypatch):
     monkeypatch.setattr(service, "HEARTBEAT_S", 0.01)
     monkeypatch.setattr(service, "STUCK_AFTER_BEATS", 20)
     stuck, over = threading.Event(), threading.Event()
-    monkeypatch.setattr(service.Service, "_watch", lambda *_: (stuck.set(), threading.Event().wait()))
+    monkeypatch.setattr(service.VisionService, "_watch", lambda *_: (stuck.set(), threading.Event().wait()))
     with Hub() as hub, Link(hub.address, [CameraHealth]) as link, Link(hub.address, [Watch, Hello]) as own:
         parked, receive = threading.Event(), own.receive
         own.receive = lambda wait_s: (parked.set(), threading.Event().wait()) if over.is_set() else receive(wait_s)
-        threading.Thread(target=service.Service(own, VisionSettings()).run, daemon=True).start()
+        threading.Thread(target=service.VisionService(own, VisionSettings()).run, daemon=True).start()
         for _ in range(25):
             wait_for(lambda: link.receive(1), "a beat")
         link.send(Watch("0", ""))

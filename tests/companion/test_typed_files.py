@@ -12,8 +12,8 @@ from msgspec import structs
 from calibration.lens_file import read_lens
 from calibration.table import read_table
 from companion.cli import tablesight
-from companion.guide.change import Scene
-from companion.guide.edits import Brew
+from companion.guide.editing.base import ObservedTable
+from companion.guide.editing.edits import SetCustomEntry
 from companion.guide.own_scenarios import read_scenario
 from companion.guide.setup import BARE, Setup, checked
 from companion.guide.view import part_for
@@ -39,7 +39,7 @@ def opened_scenario(path):
 
 def opened_setup(path):
     setup = checked(read_toml(path, Setup), str(path))
-    return [part_for(step, setup, Scene({})) for step in ("terrain", "figures", "game")]
+    return [part_for(step, setup, ObservedTable({})) for step in ("terrain", "figures", "game")]
 
 
 READERS = dict.fromkeys(SCENARIOS, opened_scenario) | {
@@ -174,8 +174,8 @@ def test_a_map_of_too_many_parts_is_refused_unparsed(rest):
 
 
 def test_the_guide_fills_in_the_books_unknown_numbers_under_the_books_name():
-    change = Brew("profiles", "panzer DIVISION", {"strength": 6}).apply(
-        Setup(BARE.table, game="twilight-war"), Scene({})
+    change = SetCustomEntry("profiles", "panzer DIVISION", {"strength": 6}).apply(
+        Setup(BARE.table, game="twilight-war"), ObservedTable({})
     )
     [(name, numbers)] = change.setup.army.homebrew["profiles"].items()
     assert (name, numbers["strength"], numbers["allowance"], "count" in numbers) == ("Panzer division", 6, 12, False)
@@ -192,6 +192,8 @@ def test_a_filled_in_weapon_keeps_the_rules_that_its_form_does_not_show():
     for name, weapon in catalogue({}).weapons.items():
         if None in find("zeds-and-ragers").catalogue.book()["weapons"][name].values():
             setup = (
-                Brew("weapons", name, {"points": 5}).apply(Setup(BARE.table, game="zeds-and-ragers"), Scene({})).setup
+                SetCustomEntry("weapons", name, {"points": 5})
+                .apply(Setup(BARE.table, game="zeds-and-ragers"), ObservedTable({}))
+                .setup
             )
             assert catalogue(setup.army.homebrew).weapons[name] == structs.replace(weapon, points=5)

@@ -6,7 +6,7 @@ from bus.messages import InPlay
 from vision.simulated.marking import mark
 from vision.simulated.optics import Optics
 from vision.simulated.scenes import random_layout
-from vision.simulated.videos import FRAMES_PER_S, Change, Film
+from vision.simulated.videos import FRAMES_PER_S, Film, TrueChange
 from vision.tracking.tracker import Tracker
 
 
@@ -45,7 +45,7 @@ class Showing:
         return self
 
     def assert_faultless(self):
-        reported = [Change(event.t, event.event, event.piece.id, event.piece.at_mm) for event in self.events]
+        reported = [TrueChange(event.t, event.event, event.piece.id, event.piece.at_mm) for event in self.events]
         marks = mark(reported, self.film.start, self.film.changes)
         assert (marks.missed, marks.false, marks.unread) == ([], [], [])
         return marks

@@ -13,16 +13,16 @@ from tests.vision.filming import small_layout
 from tests.vision.handheld import smeared, snapshot
 from tests.vision.phone import jpeg
 from vision.photo import read_photo
-from vision.tracking.album import Album
+from vision.tracking.photo_mode import PhotoMode
 
 
 class Evening:
     def __init__(self, table):
         self.latest = {}
-        self.album = Album(table, lambda message: self.latest.update({type(message): message}))
+        self.photo_mode = PhotoMode(table, lambda message: self.latest.update({type(message): message}))
 
     def show(self, picture):
-        self.album.add(jpeg(picture))
+        self.photo_mode.add(jpeg(picture))
         return self.latest[CameraHealth]
 
     @property
@@ -78,9 +78,9 @@ def test_a_partial_photo_is_refused_and_no_anchor_is_blamed(evening, photo):
 
 def test_a_refusal_stands_until_a_good_photo(evening, photo, table):
     refusal = evening.show(photo[:, :600])
-    evening.album.expect(InPlay(platforms=(Platform("hill", ((0, 0), (50, 0), (0, 50)), 30),)))
+    evening.photo_mode.expect(InPlay(platforms=(Platform("hill", ((0, 0), (50, 0), (0, 50)), 30),)))
     assert evening.latest[CameraHealth] == refusal
-    evening.album.change_table(table)
+    evening.photo_mode.change_table(table)
     assert evening.latest[CameraHealth] == refusal
     assert evening.show(photo).state == "watching"
 

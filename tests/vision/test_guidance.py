@@ -10,7 +10,7 @@ import pytest
 from msgspec import structs
 from PIL import Image
 
-from bus.messages import CameraHealth, Hello, InPlay, Miniature, Overhead, Photo, Preview, Sightings, Stage, Watch
+from bus.messages import CameraHealth, Hello, InPlay, Miniature, Overhead, PhotoUpload, Preview, Sightings, Stage, Watch
 from calibration.table import Mounting, kit_table
 from storage.writing import as_toml
 from tests.vision.filming import small_layout
@@ -146,7 +146,7 @@ def test_a_game_in_photos(vision, layout):
     vision.send(InPlay())
     vision.watch("photos", as_toml(table))
     said = {states(vision, "uuuuuu").message}
-    first_mm = places_mm(Photo(jpeg(snapshot(layout, 1))))
+    first_mm = places_mm(PhotoUpload(jpeg(snapshot(layout, 1))))
     assert first_mm.keys() == {figure.tag for figure in layout.miniatures}
     assert all(math.dist(first_mm[figure.tag], figure.at_mm) < 3 for figure in layout.miniatures)
     assert any(isinstance(message, Preview) for message in vision.heard)
@@ -154,7 +154,7 @@ def test_a_game_in_photos(vision, layout):
 
     mover, casualty, *rest = layout.miniatures
     later = replace(layout, miniatures=(structs.replace(mover, at_mm=(30, 30)), *rest))
-    second_mm = places_mm(Photo(on_its_side(snapshot(later, 2, (2000, 1500)))))
+    second_mm = places_mm(PhotoUpload(on_its_side(snapshot(later, 2, (2000, 1500)))))
     assert math.dist(second_mm[mover.tag], (30, 30)) < 3 and casualty.tag not in second_mm
     assert all(second_mm[figure.tag] == first_mm[figure.tag] for figure in rest)
 
@@ -166,7 +166,7 @@ def test_a_game_in_photos(vision, layout):
         (jpeg(whole[400:800, 500:1100]), "Get the whole mat in"),
         (jpeg(whole[: len(whole) * 6 // 10]), "Get the whole mat in"),
     ]:
-        health = show(Photo(data))
+        health = show(PhotoUpload(data))
         said.add(health.message)
         assert health.state == "searching" and words in health.message
     assert {piece.id: piece.at_mm for piece in vision.hear(Sightings).pieces} == second_mm

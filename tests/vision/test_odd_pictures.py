@@ -112,7 +112,7 @@ class WideRig:
         corners_px = dict(enumerate(corners * focal_px + centre_px + rng.normal(0, 0.1, corners.shape)))
         solution = solve(corners_px, self.table, SIZE_PX)
         spots_mm = np.array([(x, y) for x in np.linspace(0, mat.width_mm, 5) for y in np.linspace(0, mat.depth_mm, 5)])
-        placed_mm = solution.camera.lift(image(spots_mm, 45) * focal_px + centre_px, 45)
+        placed_mm = solution.camera.back_project(image(spots_mm, 45) * focal_px + centre_px, 45)
         findings = diagnose(self.table, corners_px, solution)
         return np.linalg.norm(placed_mm - spots_mm, axis=1).max(), [finding.cause for finding in findings]
 

@@ -20,7 +20,7 @@ from vision import aruco
 from vision.annotate import REFUSED_BGR
 from vision.photo import read_photo, write_photo
 from vision.scan import BLURRED, scan
-from vision.simulated.scenes import Layout
+from vision.simulated.scenes import SceneLayout
 from vision.tracking.health import picture_health
 from vision.tracking.tracker import Tracker
 
@@ -105,7 +105,7 @@ def test_a_tag_that_the_table_file_lacks_is_named(fixtures):
 def test_a_watched_table_tells_of_a_tag_that_is_put_down_and_refused_until_it_goes():
     layout = small_layout(1)
     figure = Miniature("stranger", (150, 150), 77)
-    showing = Showing(1, Layout(replace(layout.rig, scenery=()), (Miniature("hero", (500, 400), 12),), ()))
+    showing = Showing(1, SceneLayout(replace(layout.rig, scenery=()), (Miniature("hero", (500, 400), 12),), ()))
     (group, *others), film = showing.tracker.table.tags, showing.film
     listed = structs.replace(group, ids=tuple(n for n in group.numbers if n != 77))
     showing.tracker = Tracker(structs.replace(showing.tracker.table, tags=(listed, *others)))

@@ -57,8 +57,8 @@ def changed(files, **fields):
 def film(kept, pictures, every_s, *, busy):
     for number, picture in enumerate(pictures):
         kept.keep(picture, (), number * every_s, busy=busy)
-        shots = list(kept.shots())  # which waits for the compressor, so that no frame is skipped
-    return shots
+        snapshots = list(kept.snapshots())  # which waits for the compressor, so that no frame is skipped
+    return snapshots
 
 
 def noise(count, side_px=64):
@@ -67,21 +67,21 @@ def noise(count, side_px=64):
 
 def test_a_still_table_is_kept_sparsely_for_the_last_seconds_and_its_newest_frame_exactly():
     pictures = noise(122)
-    shots = film(FrameRecorder(), pictures, 0.5, busy=False)
-    assert [shot.t_s for shot in shots] == [*range(40, 61, 2), 60.5]
-    assert np.array_equal(decode_photo(shots[-1].data, "The newest"), pictures[-1])
+    snapshots = film(FrameRecorder(), pictures, 0.5, busy=False)
+    assert [snapshot.t_s for snapshot in snapshots] == [*range(40, 61, 2), 60.5]
+    assert np.array_equal(decode_photo(snapshots[-1].data, "The newest"), pictures[-1])
 
 
 def test_a_busy_table_is_kept_densely_until_the_memory_allowed_is_full(monkeypatch):
     monkeypatch.setattr(recorder, "MOST_FRAME_BYTES", 50_000)
     *earlier, _ = film(FrameRecorder(), noise(60), 0.25, busy=True)
-    assert set(np.diff([shot.t_s for shot in earlier])) == {0.25}
-    assert 35_000 < sum(len(shot.data) for shot in earlier) <= 50_000
+    assert set(np.diff([snapshot.t_s for snapshot in earlier])) == {0.25}
+    assert 35_000 < sum(len(snapshot.data) for snapshot in earlier) <= 50_000
 
 
 def test_a_held_picture_is_kept_once_with_the_time_at_which_it_came():
     first, second = noise(2)
-    assert [shot.t_s for shot in film(FrameRecorder(), [first] * 50 + [second] * 50, 1, busy=True)] == [0, 50]
+    assert [snapshot.t_s for snapshot in film(FrameRecorder(), [first] * 50 + [second] * 50, 1, busy=True)] == [0, 50]
 
 
 def test_the_sample_is_scanned_and_tracked_as_it_was_first_read(fixtures, files):

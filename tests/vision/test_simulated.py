@@ -17,7 +17,7 @@ from vision.simulated.optics import Optics
 from vision.simulated.scenery import COLOURS
 from vision.simulated.scenes import Truth, random_scene
 from vision.simulated.studio import Studio
-from vision.simulated.videos import Change
+from vision.simulated.videos import TrueChange
 
 SMALL = {"size_px": (1280, 960), "table_mm": (500, 400), "figures": 6, "optics": Optics(), "pattern": "plain"}
 
@@ -95,10 +95,14 @@ def test_the_live_table_draws_any_scenery_and_rests_between_moves():
 
 @pytest.mark.parametrize(
     "wrong",
-    [Change(9, "moved", 10, (50, 50)), Change(5.2, "moved", 10, (60, 50)), Change(5.2, "appeared", 10, (50, 50))],
+    [
+        TrueChange(9, "moved", 10, (50, 50)),
+        TrueChange(5.2, "moved", 10, (60, 50)),
+        TrueChange(5.2, "appeared", 10, (50, 50)),
+    ],
 )
 def test_marking_refuses_what_is_late_misplaced_or_misnamed(wrong):
-    change = Change(5, "moved", 10, (50, 50))
+    change = TrueChange(5, "moved", 10, (50, 50))
     marks = mark([wrong], [Truth(10, (0, 0), 90, 1)], [change])
     assert (marks.missed, marks.false, marks.unread) == ([change], [wrong], [10])
 

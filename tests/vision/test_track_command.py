@@ -10,7 +10,7 @@ from storage.writing import as_toml
 from tests.vision.filming import small_layout
 from vision.simulated.marking import mark
 from vision.simulated.scenes import Truth
-from vision.simulated.videos import Change, Film
+from vision.simulated.videos import Film, TrueChange
 
 
 def track(video, table, *flags):
@@ -19,7 +19,9 @@ def track(video, table, *flags):
 
 def events(result):
     assert result.exit_code == 0, result.output
-    return [Change(*(line[key] for key in Change._fields)) for line in map(json.loads, result.stdout.splitlines())]
+    return [
+        TrueChange(*(line[key] for key in TrueChange._fields)) for line in map(json.loads, result.stdout.splitlines())
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -55,5 +57,5 @@ def test_another_tables_file_is_refused(recording, tmp_path):
 def test_the_ray_traced_video(shared):
     truth = json.loads((shared / "tables/turns.json").read_text())
     reported = events(track(shared / "tables/turns.mp4", shared / "tables/turns.toml", "--json"))
-    marks = mark(reported, [Truth(**one) for one in truth["start"]], [Change(**one) for one in truth["changes"]])
+    marks = mark(reported, [Truth(**one) for one in truth["start"]], [TrueChange(**one) for one in truth["changes"]])
     assert (len(marks.delays_s), marks.missed, marks.false, marks.unread) == (6, [], [], [])

@@ -12,7 +12,7 @@ from calibration.table import kit_table
 from tests.vision.filming import Showing, small_layout
 from vision.simulated.models import SQUARE, paper_tag, placed
 from vision.simulated.optics import Optics
-from vision.simulated.scenes import Layout, random_layout
+from vision.simulated.scenes import SceneLayout, random_layout
 from vision.tracking.health import picture_health
 from vision.tracking.tracker import Tracker
 
@@ -21,7 +21,7 @@ def staged(*figures, seed=1, prints=(), **choices):
     """A showing of just these figures, on a mat with no scenery."""
     rig = small_layout(seed, **choices).rig
     printed = [paper_tag(rig.table, tag, placed(SQUARE * size_mm, at_mm, 90)) for tag, size_mm, at_mm in prints]
-    return Showing(seed, Layout(replace(rig, scenery=(), flat_things=[*rig.flat_things, *printed]), figures, ()))
+    return Showing(seed, SceneLayout(replace(rig, scenery=(), flat_things=[*rig.flat_things, *printed]), figures, ()))
 
 
 def hero(tag, x_mm, y_mm, heading_deg=90.0):
@@ -76,10 +76,10 @@ def test_a_knock_while_an_arm_hides_anchors_and_pieces():
     showing = staged(hero(10, 300, 280), hero(11, 500, 150)).begun()
     film = showing.film
     assert showing.show(film.lean((300, 280), 180), film.wait(0.5), film.knock(20), film.wait(2)) == []
-    assert 1 not in showing.tracker.bearings.fix.corners_px
+    assert 1 not in showing.tracker.pose.fix.corners_px
     showing.show(film.put(hero(11, 500, 150), hero(11, 560, 100)), film.wait(1), film.lean(), film.wait(3.5))
     showing.assert_faultless()
-    assert len(showing.tracker.bearings.fix.corners_px) == 6
+    assert len(showing.tracker.pose.fix.corners_px) == 6
 
 
 def test_a_move_made_in_the_dark_is_seen_when_the_lamp_comes_back():

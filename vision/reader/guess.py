@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.camera import Array
-from vision.reader.judge import book_of
+from vision.reader.judge import codebook_of
 from vision.reader.model import steps_of
 from vision.reader.pixels import Pyramid, level_for, paper_grid
 
@@ -29,7 +29,7 @@ class Guesses(NamedTuple):
     likeness: Array  # (n,)
 
 
-class Bank:
+class TemplateBank:
     """Blurred faces of some codes, sampled on one grid."""
 
     def __init__(self, faces: Array, codes: Array, trimmed: bool) -> None:
@@ -37,7 +37,7 @@ class Bank:
         self.grid = paper_grid(self.cells, PER_CELL, TRIMMED_MARGIN_CELLS if trimmed else MARGIN_CELLS)
         self.codes = np.tile(codes, len(EXPOSURES))
         steps = steps_of(faces[codes]).reshape(len(codes), -1)
-        self.looks = np.concatenate([self._drawn(steps, *each) for each in EXPOSURES])
+        self.templates = np.concatenate([self._drawn(steps, *each) for each in EXPOSURES])
 
     def _drawn(self, steps: Array, blur_cells: float, light: float) -> Array:
         lines = np.arange(self.cells + 1, dtype=np.float32) - self.cells / 2
@@ -67,10 +67,10 @@ class Bank:
         levels = level_for(np.sqrt(np.abs(np.linalg.det(axes))) / PER_CELL / 1.2)
         seen = _unit(picture.sample(spots[:, 0], spots[:, 1], levels).reshape(len(axes), len(moves), -1))
         # A small move seldom promotes a look from far down, so only the leaders are tried at every move.
-        first = seen[:, 0] @ self.looks.T
-        count = min(SHORTLIST, len(self.looks))
+        first = seen[:, 0] @ self.templates.T
+        count = min(SHORTLIST, len(self.templates))
         leaders = np.argpartition(first, -count)[:, -count:] if len(moves) > 1 else first.argmax(1)[:, None]
-        scores = (seen @ self.looks[leaders].mT).reshape(len(axes), -1)
+        scores = (seen @ self.templates[leaders].mT).reshape(len(axes), -1)
         move, leader = np.divmod(scores.argmax(1), leaders.shape[1])
         best = leaders[np.arange(len(axes)), leader]
         return best, scores.max(1), centres + (axes @ moves[move, :2, None])[..., 0], axes @ turns[move]
@@ -82,5 +82,7 @@ def _unit(rows: Array) -> Array:
 
 
 @lru_cache(16)
-def bank_of(dictionary_name: str, ids: tuple[int, ...], trimmed: bool) -> Bank:
-    return Bank(book_of(dictionary_name).faces, (np.array(ids)[:, None] * 4 + np.arange(4)).ravel(), trimmed)
+def bank_of(dictionary_name: str, ids: tuple[int, ...], trimmed: bool) -> TemplateBank:
+    return TemplateBank(
+        codebook_of(dictionary_name).faces, (np.array(ids)[:, None] * 4 + np.arange(4)).ravel(), trimmed
+    )

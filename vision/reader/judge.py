@@ -13,7 +13,7 @@ from vision.reader.pixels import Patches
 RIVALS = 6
 
 
-class Book:
+class Codebook:
     """A dictionary's faces by code. A code is id * 4 + the face's quarter turns anticlockwise."""
 
     def __init__(self, dictionary_name: str) -> None:
@@ -27,7 +27,7 @@ class Book:
         self.both_white[first != second] *= 2
 
 
-book_of = lru_cache(4)(Book)
+codebook_of = lru_cache(4)(Codebook)
 
 
 @dataclass(frozen=True)
@@ -38,14 +38,14 @@ class Verdicts:
     cell_lead: Array  # the same for the best face that differs in one cell: below zero, this is likely a decoy
 
 
-def judge(patches: Patches, book: Book, codes: Array, looks: Array, usual: Array = model.USUAL) -> Verdicts:
-    count, side, bits = len(codes), book.cells - 2, book.bits
-    drawing = model.draw(patches, model.steps_of(book.faces[codes]), looks)
-    normal, pull = model.balance(patches, drawing, looks, usual)
+def judge(patches: Patches, codebook: Codebook, codes: Array, params: Array, usual: Array = model.USUAL) -> Verdicts:
+    count, side, bits = len(codes), codebook.cells - 2, codebook.bits
+    drawing = model.draw(patches, model.steps_of(codebook.faces[codes]), params)
+    normal, pull = model.balance(patches, drawing, params, usual)
     inverse, tension = np.linalg.inv(normal), pull[:, None]
     spans = -np.diff(drawing.edges[:, :, 1:-1], axis=2)
     cell_cover = (spans[:, 1, :, None] * spans[:, 0, None]).reshape(count, side * side, -1)
-    odds = np.exp(looks[:, model.BIAS, None, None])
+    odds = np.exp(params[:, model.BIAS, None, None])
 
     def errors_with(whiter: Array) -> Array:
         dark = model.biased(np.clip(drawing.ink[:, None] - whiter, 0, 1), odds)
@@ -70,7 +70,7 @@ def judge(patches: Patches, book: Book, codes: Array, looks: Array, usual: Array
     linear = 2 * (pairs @ bits[codes][..., None])[..., 0] * signs
     pairs *= signs[:, None] * signs[..., None]
     pairs[:, np.arange(side * side), np.arange(side * side)] += linear
-    rough = pairs[:, *book.upper] @ book.both_white
+    rough = pairs[:, *codebook.upper] @ codebook.both_white
     rough[np.arange(count), codes] = np.inf
     rivals = np.argpartition(rough, RIVALS, axis=1)[:, :RIVALS]
     rival_costs = cost(errors_with((bits[rivals] - bits[codes][:, None]) @ cell_cover)) - own

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.camera import Array
-from vision.reader.pixels import SQUARE, Patches, carry
+from vision.reader.pixels import SQUARE, Patches, apply_homography
 
 # A look is a row of these numbers. Each has its usual value, leeway, largest step, and lowest and highest values.
 _COLUMNS = (
@@ -47,7 +47,7 @@ STEEPNESS = 0.85  # tanh(0.85 x) is near to a unit Gaussian's edge
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Rendering:
     """Looks, drawn at their patches' pixels."""
 
     edges: Array  # (n, 2, cells + 1, k): how far across each cell edge a pixel is, from 0 to 1
@@ -58,19 +58,19 @@ class Drawing:
     slopes: Array  # (n, columns, k)
 
 
-def first_looks(patches: Patches, cells: int, usual: Array = USUAL) -> Array:
+def first_params(patches: Patches, cells: int, usual: Array = USUAL) -> Array:
     """The usual look, but brighter and softer if a patch is burnt out, and with ink as dark as the patch's."""
     burnt = ((patches.values >= 1) * patches.used).sum(1) / patches.used.sum(1)
-    looks = np.tile(usual[:SHADE], (len(burnt), 1))
-    looks[:, GAIN] = 0.6 * burnt**2
-    looks[:, BLUR] += 0.5 * burnt**2
-    looks[:, INK] = patches.floor[:, 0] * (0.9 - burnt)
+    params = np.tile(usual[:SHADE], (len(burnt), 1))
+    params[:, GAIN] = 0.6 * burnt**2
+    params[:, BLUR] += 0.5 * burnt**2
+    params[:, INK] = patches.floor[:, 0] * (0.9 - burnt)
     out_cells = np.abs(patches.uv).max(1) - cells / 2
     bands = (abs(out_cells[:, None] - MARGIN_BANDS_CELLS) < 0.17) * patches.used[:, None]
     near, far = ((bands @ patches.values[..., None])[..., 0] / (bands.sum(2) + 1e-6) - patches.floor).T
     trimmed = far < 0.7 * near
-    looks[trimmed, MARGIN], looks[trimmed, CARD], looks[trimmed, DISC] = 0.45, 0.8, 0
-    return looks
+    params[trimmed, MARGIN], params[trimmed, CARD], params[trimmed, DISC] = 0.45, 0.8, 0
+    return params
 
 
 def biased(ink: Array, odds: Array) -> Array:
@@ -87,11 +87,11 @@ def steps_of(faces: Array) -> Array:
     return np.diff(np.diff(ink, axis=1), axis=2)
 
 
-def draw(patches: Patches, steps: Array, looks: Array) -> Drawing:
-    cells, look = steps.shape[1] - 1, looks.T[:, :, None]
+def draw(patches: Patches, steps: Array, params: Array) -> Rendering:
+    cells, param = steps.shape[1] - 1, params.T[:, :, None]
     u0, v0 = patches.uv[:, 0], patches.uv[:, 1]
-    uv = _correction(looks) @ patches.uv + looks[:, :2, None]
-    blur_px = np.hypot(np.exp(look[BLUR]), PIXEL_BLUR_PX)
+    uv = _correction(params) @ patches.uv + params[:, :2, None]
+    blur_px = np.hypot(np.exp(param[BLUR]), PIXEL_BLUR_PX)
     sharp = STEEPNESS / (blur_px * patches.cells_per_px)
     lines = np.arange(cells + 1, dtype=np.float32) - cells / 2
     across = (uv * sharp[..., None])[:, :, None] - (lines * sharp[..., None])[..., None]
@@ -109,22 +109,22 @@ def draw(patches: Patches, steps: Array, looks: Array) -> Drawing:
 
     # What lies beyond the paper leaks in, and the paper may be a disc or a card with one cell of margin.
     disc = 0.5 + 0.5 * np.tanh((np.sqrt((uv * uv).sum(1)) - DISC_SIDES * cells) * sharp.mean(1, keepdims=True))
-    beyond = np.tanh((np.abs(uv) - (cells / 2 + looks[:, MARGIN, None, None])) * sharp[..., None])
+    beyond = np.tanh((np.abs(uv) - (cells / 2 + params[:, MARGIN, None, None])) * sharp[..., None])
     within = 0.5 - 0.5 * beyond
     card = 1 - within[:, 0] * within[:, 1]
     by_margin = (within[:, ::-1] * (1 - beyond * beyond) * (0.5 * sharp[..., None])).sum(1)
 
-    lamp = np.exp(look[GAIN] + look[SLOPE_U] * u0 + look[SLOPE_V] * v0)
-    shaded = looks.shape[1] > SHADE
+    lamp = np.exp(param[GAIN] + param[SLOPE_U] * u0 + param[SLOPE_V] * v0)
+    shaded = params.shape[1] > SHADE
     if shaded:
-        lit, by_shadow = _shadow(patches, looks, sharp.mean(1, keepdims=True))
+        lit, by_shadow = _shadow(patches, params, sharp.mean(1, keepdims=True))
         lamp *= lit
-    ink, odds = np.clip(ink, 0, 1), np.exp(look[BIAS])
+    ink, odds = np.clip(ink, 0, 1), np.exp(param[BIAS])
     dark = biased(ink, odds)
     # The picture's own surroundings stand in for the blurred copy that a camera subtracts to sharpen it.
-    amount = np.exp(look[HALO])
+    amount = np.exp(param[HALO])
     lamp, halo = lamp * (1 + amount), amount * patches.surroundings
-    paper, depth = lamp * (1 - look[DISC] * disc - look[CARD] * card) - halo, lamp * (1 - look[INK])
+    paper, depth = lamp * (1 - param[DISC] * disc - param[CARD] * card) - halo, lamp * (1 - param[INK])
     shown, seen = paper - depth * dark, patches.values
     live = patches.used * ((shown < 1) | (seen < 1)) * ((shown > patches.floor) | (seen > patches.floor))
     errors = (seen - np.clip(shown, patches.floor, 1)) * patches.used
@@ -135,15 +135,15 @@ def draw(patches: Patches, steps: Array, looks: Array) -> Drawing:
     uu, uv_, vu, vv = by_u * u0, by_u * v0, by_v * u0, by_v * v0
     geometry = [by_u, by_v, vu - uv_, uu + vv, uu - vv, vu + uv_, by_blur * by_ink]
     lighting = [by_gain, by_level * dark, by_gain * u0, by_gain * v0]
-    printing = [-by_level * disc, -by_level * card, by_level * look[CARD] * by_margin, by_dark * dark * (1 - dark)]
+    printing = [-by_level * disc, -by_level * card, by_level * param[CARD] * by_margin, by_dark * dark * (1 - dark)]
     by_halo = by_gain * (amount / (1 + amount)) - live * halo
     shadow = [by_gain * slope for slope in by_shadow] if shaded else []
-    return Drawing(edges, ink, paper, depth, errors, np.stack([*geometry, *lighting, *printing, by_halo, *shadow], 1))
+    return Rendering(edges, ink, paper, depth, errors, np.stack([*geometry, *lighting, *printing, by_halo, *shadow], 1))
 
 
-def _shadow(patches: Patches, looks: Array, sharp: Array) -> tuple[Array, list[Array]]:
+def _shadow(patches: Patches, params: Array, sharp: Array) -> tuple[Array, list[Array]]:
     """The share of brightness that the shadow leaves, and the slopes of its log."""
-    depth, angle, offset, curve = looks.T[SHADE:, :, None]
+    depth, angle, offset, curve = params.T[SHADE:, :, None]
     u, v, cos, sin = patches.uv[:, 0], patches.uv[:, 1], np.cos(angle), np.sin(angle)
     into, along = u * cos + v * sin, v * cos - u * sin
     edge = np.tanh((into - offset - curve * along * along) * sharp)
@@ -154,18 +154,18 @@ def _shadow(patches: Patches, looks: Array, sharp: Array) -> tuple[Array, list[A
 
 
 def balance(
-    patches: Patches, drawing: Drawing, looks: Array, usual: Array = USUAL, leeway: Array = LEEWAY
+    patches: Patches, drawing: Rendering, params: Array, usual: Array = USUAL, leeway: Array = LEEWAY
 ) -> tuple[Array, Array]:
     """The normal matrices (n, c, c), and the pull (n, c) of each column towards its usual value."""
-    columns = looks.shape[1]
+    columns = params.shape[1]
     variance = (drawing.errors**2).sum(1) / patches.used.sum(1) + 1e-5
     stiffness = SHARED_NOISE * variance[:, None] / leeway[:columns] ** 2
     normal = drawing.slopes @ drawing.slopes.mT
     normal[:, range(columns), range(columns)] = normal.diagonal(0, 1, 2) * 1.0001 + stiffness
-    return normal, stiffness * (usual[:columns] - looks)
+    return normal, stiffness * (usual[:columns] - params)
 
 
-def misfit(patches: Patches, drawing: Drawing) -> Array:
+def misfit(patches: Patches, drawing: Rendering) -> Array:
     """The share of each patch's contrast that its drawing leaves unexplained."""
     weights = patches.used**2
     seen = patches.values * weights
@@ -174,27 +174,27 @@ def misfit(patches: Patches, drawing: Drawing) -> Array:
 
 
 def fit(
-    patches: Patches, faces: Array, looks: Array, rounds: int, usual: Array = USUAL, leeway: Array = LEEWAY
+    patches: Patches, faces: Array, params: Array, rounds: int, usual: Array = USUAL, leeway: Array = LEEWAY
 ) -> tuple[Array, Array]:
     """Better looks, by Gauss-Newton, and the misfit before the last round."""
-    steps, columns = steps_of(faces), looks.shape[1]
+    steps, columns = steps_of(faces), params.shape[1]
     for _ in range(rounds):
-        drawing = draw(patches, steps, looks)
-        normal, pull = balance(patches, drawing, looks, usual, leeway)
+        drawing = draw(patches, steps, params)
+        normal, pull = balance(patches, drawing, params, usual, leeway)
         step = np.linalg.solve(normal, drawing.slopes @ drawing.errors[..., None] + pull[..., None])[..., 0]
         step /= np.maximum(1, (np.abs(step) / MAX_STEP[:columns]).max(1, keepdims=True))
-        looks = np.clip(looks + step, LOWEST[:columns], HIGHEST[:columns])
-    return looks, misfit(patches, drawing)
+        params = np.clip(params + step, LOWEST[:columns], HIGHEST[:columns])
+    return params, misfit(patches, drawing)
 
 
-def with_shadows(patches: Patches, faces: Array, looks: Array, usual: Array = USUAL) -> Array:
+def with_shadows(patches: Patches, faces: Array, params: Array, usual: Array = USUAL) -> Array:
     """The looks, each with the shadow that best explains what it got wrong."""
-    drawing = draw(patches, steps_of(faces), looks)
+    drawing = draw(patches, steps_of(faces), params)
     angles, offsets = (grid.ravel() for grid in np.meshgrid(np.arange(16) * np.pi / 8, (0.4, 1.3, 2.2, 3.0)))
     directions = np.stack([np.cos(angles), np.sin(angles)], 1).astype(np.float32)
     sides = np.clip(directions @ patches.uv + (0.5 - offsets[:, None]).astype(np.float32), 0, 1)
     effects = sides * ((drawing.errors - patches.values) * patches.used)[:, None]
-    inverse = np.linalg.inv(balance(patches, drawing, looks, usual)[0])
+    inverse = np.linalg.inv(balance(patches, drawing, params, usual)[0])
     absorbed = effects @ drawing.slopes.mT
     power = np.einsum("nmk,nmk->nm", effects, effects) - ((absorbed @ inverse) * absorbed).sum(2)
     depths = (effects @ drawing.errors[..., None])[..., 0] / (np.maximum(power, 0) + 0.05)
@@ -202,19 +202,19 @@ def with_shadows(patches: Patches, faces: Array, looks: Array, usual: Array = US
     depth = depths[np.arange(len(best)), best]
     flip = np.where(depth < 0, -1, 1)  # a patch of light is a shadow on the other side
     shadows = np.c_[np.clip(abs(depth), 0.1, 0.4), angles[best] + (depth < 0) * np.pi, offsets[best] * flip]
-    shaded = np.column_stack([looks, shadows, np.full(len(best), USUAL[-1])]).astype(np.float32)
+    shaded = np.column_stack([params, shadows, np.full(len(best), USUAL[-1])]).astype(np.float32)
     shaded[:, GAIN] = np.maximum(shaded[:, GAIN], 0) + 0.1
     shaded[:, [SLOPE_U, SLOPE_V]] = 0
     shaded[:, BIAS] = usual[BIAS]
     return shaded
 
 
-def corners_of(patches: Patches, looks: Array, cells: int) -> Array:
+def corners_of(patches: Patches, params: Array, cells: int) -> Array:
     """The fitted tags' corners (n, 4, 2), in pixels."""
-    uv = np.linalg.solve(_correction(looks), (SQUARE * cells).T - looks[:, :2, None])
-    return carry(patches.frames, uv).mT
+    uv = np.linalg.solve(_correction(params), (SQUARE * cells).T - params[:, :2, None])
+    return apply_homography(patches.frames, uv).mT
 
 
-def _correction(looks: Array) -> Array:
-    twist, scale, squeeze, shear = looks.T[TWIST : SHEAR + 1]
+def _correction(params: Array) -> Array:
+    twist, scale, squeeze, shear = params.T[TWIST : SHEAR + 1]
     return np.stack([1 + scale + squeeze, shear - twist, shear + twist, 1 + scale - squeeze], 1).reshape(-1, 2, 2)

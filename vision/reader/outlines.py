@@ -10,7 +10,7 @@ import numpy as np
 
 from calibration.camera import Array, Camera
 from vision.reader.pixels import Pyramid, level_for
-from vision.reader.search import PX_PER_CELL, Box, Plan
+from vision.reader.search import PX_PER_CELL, Box, PlanView
 
 MOST_PX_PER_CELL = 3.8  # a picture with more is halved
 WINDOW_CELLS = 2.2  # of the threshold's local mean
@@ -19,13 +19,13 @@ SIZE_SLACK = 0.2
 LEAST_FILL = 0.8  # of the smallest square round an outline
 
 
-def outlined(picture: Pyramid, camera: Camera, plan: Plan, regions_px: Sequence[Box] | None) -> tuple[Array, Array]:
+def outlined(picture: Pyramid, camera: Camera, plan: PlanView, regions_px: Sequence[Box] | None) -> tuple[Array, Array]:
     """Centres (n, 2) on the table's plane, and angles (n,) known to within a quarter turn."""
     outlines_px = [each for window in plan.windows(regions_px) for each in _outlines_px(picture, plan, *window)]
     squares = []
     if outlines_px:
         ends = np.cumsum([len(outline) for outline in outlines_px])[:-1]
-        for outline_mm in np.split(camera.lift(np.concatenate(outlines_px)).astype(np.float32), ends):
+        for outline_mm in np.split(camera.back_project(np.concatenate(outlines_px)).astype(np.float32), ends):
             centre_mm, sides_mm, angle_deg = cv2.minAreaRect(outline_mm)
             is_right_size = all(abs(side_mm / plan.side_mm - 1) < SIZE_SLACK for side_mm in sides_mm)
             if is_right_size and cv2.contourArea(outline_mm) > LEAST_FILL * sides_mm[0] * sides_mm[1]:
@@ -34,7 +34,7 @@ def outlined(picture: Pyramid, camera: Camera, plan: Plan, regions_px: Sequence[
     return rows[:, :2], rows[:, 2]
 
 
-def _outlines_px(picture: Pyramid, plan: Plan, left: int, top: int, right: int, bottom: int) -> list[Array]:
+def _outlines_px(picture: Pyramid, plan: PlanView, left: int, top: int, right: int, bottom: int) -> list[Array]:
     """The convex hulls of dark shapes of about a tag's area, in one window of the plan's mesh."""
     cell_px = plan.step_px[top:bottom, left:right] * PX_PER_CELL
     level = int(level_for(cell_px.min() / MOST_PX_PER_CELL * 1.55))

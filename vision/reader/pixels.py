@@ -57,7 +57,7 @@ def paper_grid(cells: int, per_cell: float, margin_cells: float = MARGIN_CELLS) 
 
 def level_quads(camera: Camera, corners_px: Array) -> Array:
     """The nearest quads (n, 4, 2) that a level parallelogram could show. A fit leaves their perspective as it is."""
-    corners_mm, zigzag = camera.lift(corners_px), np.array([[1], [-1], [1], [-1]])
+    corners_mm, zigzag = camera.back_project(corners_px), np.array([[1], [-1], [1], [-1]])
     return camera.project_at(corners_mm - zigzag * (zigzag * corners_mm).mean(1, keepdims=True))
 
 
@@ -67,7 +67,7 @@ def frames_of(corners_px: Array, cells: int) -> Array:
     return np.array([cv2.getPerspectiveTransform(square, quad) for quad in corners_px.astype(np.float32)])
 
 
-def carry(frames: Array, points: Array) -> Array:
+def apply_homography(frames: Array, points: Array) -> Array:
     """Points (2, k) or (n, 2, k) taken through homographies (n, 3, 3)."""
     carried = frames[:, :, :2] @ points + frames[:, :, 2:]
     return np.asarray(carried[:, :2] / carried[:, 2:])
@@ -99,7 +99,7 @@ def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4) 
     scales = (2.0**levels).astype(np.float32)[:, None, None]
     # With pixels to spare, samples fall between four of them, so that none is wasted.
     between = np.where(steps_px[:, None, None] > 1.1 * scales, np.float32(0.5), np.float32(0))
-    spots = np.rint(carry(frames.astype(np.float32), paper_grid(cells, per_cell)) / scales - between)
+    spots = np.rint(apply_homography(frames.astype(np.float32), paper_grid(cells, per_cell)) / scales - between)
     x, y = np.moveaxis(np.clip(spots, 0, 2**15 - 2).astype(np.int32), 1, 0)
     keys = np.sort(y << 15 | x, axis=1)
     keys[:, 1:] |= (keys[:, 1:] == keys[:, :-1]).astype(np.int32) << 30  # repeats sort last, and most are cut off
@@ -112,7 +112,7 @@ def cut(picture: Pyramid, corners_px: Array, cells: int, per_cell: float = 2.4) 
     white = darkest - veil + (1 - CLIPPED_WHITES) * contrast
     floor = (darkest - veil + CLIPPED_BLACKS * contrast) / white
     surroundings = (picture.sample(spots_px[:, 0], spots_px[:, 1], levels + 1) - veil) / white
-    uv = carry(inverse.astype(np.float32), spots_px)
+    uv = apply_homography(inverse.astype(np.float32), spots_px)
     # Scissors and dark art make the outer margin the least predictable part, and it tells nothing of the id.
     used *= np.clip(1.4 - 1.3 * (np.abs(uv).max(1) - cells / 2), 0.3, 1)
     return Patches(

@@ -55,7 +55,7 @@ class Mounts:
         if not matches:
             return []
         nadir_mm = np.array(self._camera.position_mm[:2])
-        a, b, c, d = ((self._camera.lift([match.corners_px for match in matches]) - nadir_mm) @ (1, 1j)).T
+        a, b, c, d = ((self._camera.back_project([match.corners_px for match in matches]) - nadir_mm) @ (1, 1j)).T
         centres, ups, rights = (a + b + c + d) / 4, (a + b - c - d) / 2, (b + c - a - d) / 2
         # A leaning tag is foreshortened only along the line to the camera, so trust its width across that line.
         outward = np.exp(-1j * np.angle(centres))

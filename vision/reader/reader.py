@@ -11,20 +11,20 @@ from bus.messages import Platform
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.reader.guess import GOOD, Guesses, bank_of
-from vision.reader.judge import book_of
+from vision.reader.judge import codebook_of
 from vision.reader.known import sharpen
 from vision.reader.outlines import outlined
 from vision.reader.pixels import SQUARE, Pyramid, level_quads
 from vision.reader.placing import MAX_TERRAIN_MM, OFF_MAT_MM, Mounts, Read
 from vision.reader.refusals import Refusal, Suspect, refusals_of, unread_tags
-from vision.reader.search import Box, Plan
+from vision.reader.search import Box, PlanView
 from vision.reader.settle import Match, Settler
 
 LAYER_SPAN = 1.1  # one search finds tags whose apparent sizes differ by up to this factor
 SAME_PLACE_SIDES = 0.5
 
 
-class Layer(NamedTuple):
+class SearchLayer(NamedTuple):
     """One search: where, for what size as seen on the table's plane, and the size that each id would have."""
 
     bounds_mm: Box
@@ -51,11 +51,11 @@ class Reader:
 
     def __init__(self, table: TableFile, camera: Camera, print_scale: float = 1.0) -> None:
         self.table, self.camera = table, camera
-        book = book_of(table.table.dictionary)
-        self._cells, self._settler = book.cells, Settler(book)
+        codebook = codebook_of(table.table.dictionary)
+        self._cells, self._settler = codebook.cells, Settler(codebook)
         self._mounts = Mounts(table, camera, print_scale)
         self._platforms: Sequence[Platform] = ()
-        self._plan = lru_cache(32)(lambda bounds_mm, side_mm: Plan(camera, bounds_mm, side_mm, self._cells))
+        self._plan = lru_cache(32)(lambda bounds_mm, side_mm: PlanView(camera, bounds_mm, side_mm, self._cells))
 
     def read(
         self,
@@ -121,14 +121,14 @@ class Reader:
         fine_px = sharpen(picture, rough_px, self.table.table.dictionary, self.camera)
         return [m._replace(corners_px=fine_px[m.id]) if m.id in fine_px and m is best[m.id] else m for m in matches]
 
-    def _layers(self, ids: Sequence[int], platforms: Sequence[Platform]) -> Iterator[Layer]:
+    def _layers(self, ids: Sequence[int], platforms: Sequence[Platform]) -> Iterator[SearchLayer]:
         mounts, mat = self._mounts, self.table.table
         whole_mm = [(-OFF_MAT_MM, -OFF_MAT_MM), (mat.width_mm + OFF_MAT_MM, mat.depth_mm + OFF_MAT_MM)]
         sizes = [(mounts.seeming_mm(number), number) for number in ids if number not in mounts.unknown_height]
         floors_mm = (0.15 * MAX_TERRAIN_MM, 0.75 * MAX_TERRAIN_MM)
         sizes += [(mounts.seeming_mm(n, floor), n) for n in ids if n in mounts.unknown_height for floor in floors_mm]
         for side_mm, sides_mm in _alike(sizes):
-            yield Layer(
+            yield SearchLayer(
                 self._seeming_bounds(whole_mm, mounts.groups[max(sides_mm)].size_mm / side_mm), side_mm, sides_mm
             )
         for platform in platforms:
@@ -137,7 +137,7 @@ class Reader:
             raised = [(mounts.seeming_mm(n, platform.height_mm), n) for n in ids if n not in mounts.terrain]
             for side_mm, sides_mm in _alike(raised):
                 shrink = mounts.groups[max(sides_mm)].size_mm / side_mm
-                yield Layer(self._seeming_bounds(platform.outline_mm, shrink, 2 * side_mm), side_mm, sides_mm)
+                yield SearchLayer(self._seeming_bounds(platform.outline_mm, shrink, 2 * side_mm), side_mm, sides_mm)
 
     def _seeming_bounds(self, points_mm: Sequence[tuple[float, float]], shrink: float, rim_mm: float = 0.0) -> Box:
         """The box that raised points fill on the table's plane."""
@@ -146,12 +146,12 @@ class Reader:
         (west, south), (east, north) = (seeming_mm.min(0) - rim_mm).tolist(), (seeming_mm.max(0) + rim_mm).tolist()
         return west, south, east, north
 
-    def _search(self, picture: Pyramid, layer: Layer, regions_px: Sequence[Box] | None) -> Candidates:
+    def _search(self, picture: Pyramid, layer: SearchLayer, regions_px: Sequence[Box] | None) -> Candidates:
         plan = self._plan(layer.bounds_mm, layer.side_mm)
         ringed = self._guess_at(picture, layer, *plan.candidates(picture, regions_px), trimmed=False)
         centres_mm, angles = outlined(picture, self.camera, plan, regions_px)
         good_px = ringed.centres_px[ringed.likeness > GOOD]
-        gaps_mm = np.linalg.norm(centres_mm[:, None] - self.camera.lift(good_px), axis=2)
+        gaps_mm = np.linalg.norm(centres_mm[:, None] - self.camera.back_project(good_px), axis=2)
         new = ~(gaps_mm < SAME_PLACE_SIDES * layer.side_mm).any(1)
         centres_mm, angles = centres_mm[new], angles[new]
         trimmed = self._guess_at(picture, layer, centres_mm, angles, trimmed=True)
@@ -164,10 +164,12 @@ class Reader:
         height_mm = self.camera.position_mm[2] * (1 - self._mounts.groups[number].size_mm / layer.sides_mm[number])
         return Candidates(codes, corners_px, np.concatenate([squares_px, corners_px]), height_mm)
 
-    def _guess_at(self, picture: Pyramid, layer: Layer, centres_mm: Array, angles: Array, *, trimmed: bool) -> Guesses:
+    def _guess_at(
+        self, picture: Pyramid, layer: SearchLayer, centres_mm: Array, angles: Array, *, trimmed: bool
+    ) -> Guesses:
         axes_mm = _axes(angles) * layer.side_mm / self._cells
         bank = bank_of(self.table.table.dictionary, tuple(sorted(layer.sides_mm)), trimmed)
-        return bank.guess(picture, self.camera.project_at(centres_mm), self.camera.stretch(centres_mm) @ axes_mm)
+        return bank.guess(picture, self.camera.project_at(centres_mm), self.camera.jacobian(centres_mm) @ axes_mm)
 
     def _refusals(
         self, picture: Pyramid, searches: Sequence[Candidates], matches: Sequence[Match], reads: Sequence[Read]

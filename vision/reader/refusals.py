@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
-from vision.reader.pixels import Pyramid, carry, frames_of, level_for
+from vision.reader.pixels import Pyramid, apply_homography, frames_of, level_for
 
 PAPER_CELLS = 0.25  # how far outside its frame a tag's paper is looked at
 LEAST_CONTRAST = 12.0  # grey levels
@@ -41,7 +41,7 @@ def refusals_of(
         if overlaps(quad_px[None], taken_px)[0]:
             continue
         taken_px.append(quad_px)
-        x_mm, y_mm = camera.lift(quad_px.mean(0), height_mm).tolist()
+        x_mm, y_mm = camera.back_project(quad_px.mean(0), height_mm).tolist()
         if number in anchors or not (0 <= x_mm <= mat.width_mm and 0 <= y_mm <= mat.depth_mm):
             continue
         if number is None:
@@ -78,7 +78,7 @@ def _appearance(picture: Pyramid, quads_px: Array, cells: int) -> tuple[Array, A
     middles = np.arange(cells) - (cells - 1) / 2
     line = np.array([-cells / 2 - PAPER_CELLS, *middles, cells / 2 + PAPER_CELLS])
     points = np.stack(np.meshgrid(line, line)).reshape(2, -1)
-    spots_px = carry(frames_of(quads_px, cells), points).astype(np.float32)
+    spots_px = apply_homography(frames_of(quads_px, cells), points).astype(np.float32)
     cell_px = np.linalg.norm(quads_px[:, 0] - quads_px[:, 1], axis=1) / cells
     values = picture.sample(spots_px[:, 0], spots_px[:, 1], level_for(cell_px / 3))
     out_cells = np.abs(points).max(0) - cells / 2

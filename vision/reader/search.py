@@ -30,7 +30,7 @@ ANGLES = np.radians(np.arange(0, 90, 11.25))
 NUDGES_PX = np.array([(x, y) for x in (-0.7, 0, 0.7) for y in (-0.7, 0, 0.7)])
 
 
-class Plan:
+class PlanView:
     """The plan view in which a tag that seems `side_mm` wide on the table's plane has a fixed size."""
 
     def __init__(self, camera: Camera, bounds_mm: Box, side_mm: float, cells: int) -> None:
@@ -40,7 +40,7 @@ class Plan:
         self.origin_mm = np.array([west, north])
         # No mesh is made for tags too small to read anywhere, which a slip in the table file would make vast.
         probes_mm = np.stack(np.meshgrid(np.linspace(west, east, 9), np.linspace(south, north, 9)), -1)
-        if np.sqrt(abs(np.linalg.det(camera.stretch(probes_mm))).max()) * side_mm / cells < MIN_PX_PER_CELL / 2:
+        if np.sqrt(abs(np.linalg.det(camera.jacobian(probes_mm))).max()) * side_mm / cells < MIN_PX_PER_CELL / 2:
             east, south = west, north
         counts = [min(int(mm / self.mm_per_px / MESH_PX) + 2, MAX_NODES) for mm in (east - west, north - south)]
         nodes = np.stack(np.meshgrid(*[np.arange(count) * MESH_PX + (MESH_PX - 1) / 2 for count in counts]), -1)

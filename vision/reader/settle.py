@@ -6,7 +6,7 @@ import numpy as np
 
 from calibration.camera import Array
 from vision.reader import model
-from vision.reader.judge import Book, Verdicts, judge
+from vision.reader.judge import Codebook, Verdicts, judge
 from vision.reader.pixels import Patches, Pyramid, cut
 
 BATCH = 128  # small enough to stay in the processor's cache
@@ -37,8 +37,8 @@ class Match(NamedTuple):
 class Settler:
     """Settles guesses for one camera, and learns its usual look from the tags that are beyond doubt."""
 
-    def __init__(self, book: Book) -> None:
-        self._book, self._usual = book, model.USUAL.copy()
+    def __init__(self, codebook: Codebook) -> None:
+        self._codebook, self._usual = codebook, model.USUAL.copy()
 
     def settle(self, picture: Pyramid, codes: Array, corners_px: Array) -> list[Match]:
         """The tags that are surely at these guesses, with the ids that they really have."""
@@ -48,37 +48,41 @@ class Settler:
         return [
             match
             for rows in np.array_split(order, -(-len(order) // BATCH))
-            for match in _settle(cut(picture, corners_px[rows], self._book.cells), self._book, codes[rows], self._usual)
+            for match in _settle(
+                cut(picture, corners_px[rows], self._codebook.cells), self._codebook, codes[rows], self._usual
+            )
         ]
 
 
-def _settle(patches: Patches, book: Book, codes: Array, usual: Array) -> list[Match]:
+def _settle(patches: Patches, codebook: Codebook, codes: Array, usual: Array) -> list[Match]:
     """Updates `usual`, if enough faces fit well."""
-    looks, misfit = model.fit(patches, book.faces[codes], model.first_looks(patches, book.cells, usual), 2, usual)
+    params, misfit = model.fit(
+        patches, codebook.faces[codes], model.first_params(patches, codebook.cells, usual), 2, usual
+    )
     matches: list[Match] = []
     going = misfit < HOPELESS_MISFIT
     for step, (shadows, rounds) in enumerate(STEPS):
         if not going.any():
             break
-        patches, codes, looks = patches[going], codes[going], looks[going]
+        patches, codes, params = patches[going], codes[going], params[going]
         if shadows:
-            looks = model.with_shadows(patches, book.faces[codes], looks, usual)
-        looks, _ = model.fit(patches, book.faces[codes], looks, rounds, usual)
-        verdicts = judge(patches, book, codes, looks, usual)
+            params = model.with_shadows(patches, codebook.faces[codes], params, usual)
+        params, _ = model.fit(patches, codebook.faces[codes], params, rounds, usual)
+        verdicts = judge(patches, codebook, codes, params, usual)
         witnesses = (verdicts.lead > CLEAR_LEAD) & (verdicts.cell_lead > CLEAR_CELL_LEAD)
         if step < 2 and witnesses.sum() >= max(MIN_WITNESSES, len(matches)):
-            usual[SHARED_COLUMNS] = np.median(looks[witnesses][:, SHARED_COLUMNS], 0)
-        sure, clear = _sureness(verdicts, looks, usual)
+            usual[SHARED_COLUMNS] = np.median(params[witnesses][:, SHARED_COLUMNS], 0)
+        sure, clear = _sureness(verdicts, params, usual)
         taken = clear if step == 0 else sure
-        corners_px = model.corners_of(patches, looks, book.cells)
-        slack = np.where(clear | (looks[:, model.GAIN] > VERY_BURNT_GAIN), WIDE_SIZE_SLACK, SIZE_SLACK)
+        corners_px = model.corners_of(patches, params, codebook.cells)
+        slack = np.where(clear | (params[:, model.GAIN] > VERY_BURNT_GAIN), WIDE_SIZE_SLACK, SIZE_SLACK)
         for row in np.flatnonzero(taken):
             number, turns = divmod(int(codes[row]), 4)
             upright_px = corners_px[row, np.arange(4) - turns]
             matches.append(Match(number, upright_px, float(verdicts.misfit[row]), float(slack[row])))
         # A shadow along one side can pass for a larger, skewed tag, so that must wait for the shadow's step.
-        skewed = np.hypot(looks[:, model.SQUEEZE], looks[:, model.SHEAR]) > USUAL_SKEW
-        done = taken & (verdicts.misfit < CLEAR_MISFIT) & (~skewed | (looks.shape[1] > model.SHADE))
+        skewed = np.hypot(params[:, model.SQUEEZE], params[:, model.SHEAR]) > USUAL_SKEW
+        done = taken & (verdicts.misfit < CLEAR_MISFIT) & (~skewed | (params.shape[1] > model.SHADE))
         going = ~done & (verdicts.misfit < DOUBTFUL_MISFIT)
         if shadows:  # the last step can only finish what is nearly done, or try a rival
             going &= (verdicts.lead < 0) | (verdicts.lead > MIN_LEAD / 2) & (verdicts.cell_lead > -MIN_LEAD / 3)
@@ -89,12 +93,12 @@ def _settle(patches: Patches, book: Book, codes: Array, usual: Array) -> list[Ma
     return matches
 
 
-def _sureness(verdicts: Verdicts, looks: Array, usual: Array) -> tuple[Array, Array]:
+def _sureness(verdicts: Verdicts, params: Array, usual: Array) -> tuple[Array, Array]:
     """Which are sure, and which of those are far from every limit."""
     # A coarser pattern mimics a tag whose ink has spread, so spread ink needs more proof.
-    lead = verdicts.lead / (1 + (np.maximum(looks[:, model.BIAS] - usual[model.BIAS] - 0.2, 0) / 0.5) ** 2)
+    lead = verdicts.lead / (1 + (np.maximum(params[:, model.BIAS] - usual[model.BIAS] - 0.2, 0) / 0.5) ** 2)
     # In a burnt-out tag a single cell says little either way.
-    burnt = (looks[:, model.GAIN] > BURNT_GAIN) & (verdicts.misfit < CLEAR_MISFIT) & (lead > CLEAR_LEAD)
+    burnt = (params[:, model.GAIN] > BURNT_GAIN) & (verdicts.misfit < CLEAR_MISFIT) & (lead > CLEAR_LEAD)
     cells_agree = verdicts.cell_lead > np.where(burnt, -0.04 * lead, MIN_CELL_LEAD)
     sure = (verdicts.misfit < MAX_MISFIT) & (lead > np.interp(verdicts.misfit, *LEADS_BY_MISFIT)) & cells_agree
     by_far = np.where(verdicts.misfit < CLEAR_MISFIT, 1, 2)

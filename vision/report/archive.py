@@ -25,7 +25,7 @@ MAX_SPAN_S = 1e8
 COPY_AGAIN = "Copy it again, or make a new report."
 
 
-class Entry(Struct, frozen=True):
+class PictureEntry(Struct, frozen=True):
     """One picture."""
 
     file: Annotated[str, Meta(pattern=r"^pictures/[\w-]{1,40}\.\w{1,5}$")]
@@ -55,7 +55,7 @@ class _Manifest(Struct, frozen=True):
     """What reading a report again depends on. The rest of the file is for people."""
 
     mode: Literal["frames", "photos"]
-    pictures: Annotated[tuple[Entry, ...], Meta(max_length=MAX_PICTURES)]
+    pictures: Annotated[tuple[PictureEntry, ...], Meta(max_length=MAX_PICTURES)]
     in_play: _InPlay | None = None
 
 
@@ -99,10 +99,10 @@ class Report:
         stored = parse_toml(self._files.read(LENS, MAX_TEXT_BYTES), LensFile, self.name_of(LENS))
         return Lens(stored.size_px, stored.focal_px, stored.centre_px, stored.distortion)
 
-    def data(self, entry: Entry) -> bytes:
+    def data(self, entry: PictureEntry) -> bytes:
         return self._files.read(entry.file, MAX_REPORT_BYTES)
 
-    def picture(self, entry: Entry, *, grey: bool = False) -> Array:
+    def picture(self, entry: PictureEntry, *, grey: bool = False) -> Array:
         return decode_photo(self.data(entry), self.name_of(entry.file), grey=grey)
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 
 import cv2
 
-from bus.messages import Piece, Shot
+from bus.messages import Piece, Snapshot
 from calibration.camera import Array, Lens
 from storage.errors import InputError
 from vision.anchors import MAX_SEARCH_PX
@@ -26,7 +26,7 @@ PHOTOS_KEPT, MOST_PHOTO_BYTES = 4, 40_000_000
 
 
 @dataclass(frozen=True)
-class _Look:
+class _SeenFrame:
     t_s: float
     picture: Array
     pieces: tuple[Piece, ...]
@@ -37,8 +37,8 @@ class FrameRecorder:
 
     def __init__(self) -> None:
         self.lens: Lens | None = None  # the one that the frames were read with
-        self._kept: deque[Shot] = deque()
-        self._newest: _Look | None = None
+        self._kept: deque[Snapshot] = deque()
+        self._newest: _SeenFrame | None = None
         self._taken_t_s, self._taken_pieces = -math.inf, tuple[Piece, ...]()
         self._lock, self._compressor = threading.Lock(), ThreadPoolExecutor(1, "recorder")
         self._compressing: Future[None] | None = None
@@ -46,15 +46,15 @@ class FrameRecorder:
     def keep(self, picture: Array, pieces: tuple[Piece, ...], t_s: float, *, busy: bool) -> None:
         """Offer the frame last looked at, with the pieces now known. A frame that is offered again keeps its time."""
         last = self._newest
-        self._newest = look = _Look(last.t_s if last and last.picture is picture else t_s, picture, pieces)
+        self._newest = seen = _SeenFrame(last.t_s if last and last.picture is picture else t_s, picture, pieces)
         every_s = BUSY_EVERY_S if busy or pieces != self._taken_pieces else STILL_EVERY_S
         every_s = max(every_s, picture.shape[0] * picture.shape[1] / MOST_PIXELS_PER_S)
-        is_due = look.t_s > self._taken_t_s and t_s - self._taken_t_s >= every_s
+        is_due = seen.t_s > self._taken_t_s and t_s - self._taken_t_s >= every_s
         if is_due and (self._compressing is None or self._compressing.done()):
-            self._taken_t_s, self._taken_pieces = look.t_s, pieces
-            self._compressing = self._compressor.submit(self._store, look)
+            self._taken_t_s, self._taken_pieces = seen.t_s, pieces
+            self._compressing = self._compressor.submit(self._store, seen)
 
-    def shots(self) -> Iterator[Shot]:
+    def snapshots(self) -> Iterator[Snapshot]:
         """Oldest first. Any thread may ask. The newest is exactly as it was read, unless it is very large."""
         compressing, newest = self._compressing, self._newest
         if newest is None:
@@ -62,19 +62,19 @@ class FrameRecorder:
         if compressing:
             compressing.result()
         with self._lock:
-            earlier = [shot for shot in self._kept if shot.t_s < newest.t_s]
+            earlier = [snapshot for snapshot in self._kept if snapshot.t_s < newest.t_s]
         is_small = newest.picture.shape[0] * newest.picture.shape[1] <= MOST_LOSSLESS_PIXELS
-        last = _shot(newest, ".png" if is_small else ".jpg", quality=100)
+        last = _snapshot(newest, ".png" if is_small else ".jpg", quality=100)
         del newest  # a whole frame, which the camera has by now replaced
         yield from (*earlier, last)
 
-    def _store(self, look: _Look) -> None:
-        shot, kept = _shot(look, ".jpg"), self._kept
+    def _store(self, seen: _SeenFrame) -> None:
+        snapshot, kept = _snapshot(seen, ".jpg"), self._kept
         with self._lock:
-            kept.append(shot)
+            kept.append(snapshot)
             # One frame from before the last seconds stays: it shows how the table stood when they began.
             while len(kept) > 1 and (
-                shot.t_s - kept[1].t_s >= KEPT_S or sum(len(each.data) for each in kept) > MOST_FRAME_BYTES
+                snapshot.t_s - kept[1].t_s >= KEPT_S or sum(len(each.data) for each in kept) > MOST_FRAME_BYTES
             ):
                 kept.popleft()
 
@@ -85,15 +85,15 @@ class PhotoRecorder:
     lens: Lens | None = None
 
     def __init__(self) -> None:
-        self._kept: tuple[Shot, ...] = ()
+        self._kept: tuple[Snapshot, ...] = ()
 
     def keep(self, data: bytes, pieces: tuple[Piece, ...], verdict: str) -> None:
-        kept = (*self._kept, Shot(time.monotonic(), ".jpg", data, pieces, verdict))[-PHOTOS_KEPT:]
+        kept = (*self._kept, Snapshot(time.monotonic(), ".jpg", data, pieces, verdict))[-PHOTOS_KEPT:]
         while len(kept) > 1 and sum(len(each.data) for each in kept) > MOST_PHOTO_BYTES:
             kept = kept[1:]
         self._kept = kept
 
-    def shots(self) -> Iterator[Shot]:
+    def snapshots(self) -> Iterator[Snapshot]:
         """Oldest first, upright, and at the size at which they were read. Any thread may ask."""
         for photo in self._kept:
             try:
@@ -103,9 +103,11 @@ class PhotoRecorder:
             if (zoom := MAX_SEARCH_PX / max(picture.shape[:2])) < 1:
                 size_px = [max(1, round(side * zoom)) for side in picture.shape[1::-1]]
                 picture = cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA)
-            yield _shot(_Look(photo.t_s, picture, photo.pieces), ".jpg", verdict=photo.verdict)
+            yield _snapshot(_SeenFrame(photo.t_s, picture, photo.pieces), ".jpg", verdict=photo.verdict)
 
 
-def _shot(look: _Look, suffix: Literal[".jpg", ".png"], quality: int = JPEG_QUALITY, verdict: str = "") -> Shot:
+def _snapshot(
+    seen: _SeenFrame, suffix: Literal[".jpg", ".png"], quality: int = JPEG_QUALITY, verdict: str = ""
+) -> Snapshot:
     options = [cv2.IMWRITE_JPEG_QUALITY, quality] if suffix == ".jpg" else []
-    return Shot(look.t_s, suffix, cv2.imencode(suffix, look.picture, options)[1].tobytes(), look.pieces, verdict)
+    return Snapshot(seen.t_s, suffix, cv2.imencode(suffix, seen.picture, options)[1].tobytes(), seen.pieces, verdict)

@@ -11,8 +11,8 @@ from calibration.table import Mounting, TableFile
 from storage.shapes import Terrain
 from vision.report.archive import Report
 from vision.scan import platforms_of
-from vision.tracking.album import Album
-from vision.tracking.roster import Event
+from vision.tracking.photo_mode import PhotoMode
+from vision.tracking.roster import PieceEvent
 from vision.tracking.tracker import Tracker
 
 LONGEST_HOLD_S = 3.0
@@ -45,30 +45,30 @@ def conditions_of(report: Report, table: TableFile | None, lens: Lens | None) ->
     return Conditions(used, lens or report.lens(), in_play)
 
 
-def track_frames(report: Report, tracker: Tracker) -> Iterator[list[Event]]:
+def track_frames(report: Report, tracker: Tracker) -> Iterator[list[PieceEvent]]:
     """The events of each frame. A report has only some of the frames, so each stands in until the next."""
     next_ts = [*(entry.t for entry in report.pictures[1:]), float("inf")]
     for entry, next_t in zip(report.pictures, next_ts, strict=True):
         picture, t = report.picture(entry), entry.t
         events = tracker.see(picture, t)
-        while _may_have_news(tracker) and (t := t + tracker.look_every_s) < min(next_t, entry.t + LONGEST_HOLD_S):
+        while _may_have_news(tracker) and (t := t + tracker.interval_s) < min(next_t, entry.t + LONGEST_HOLD_S):
             events += tracker.see(picture, t)
         yield [event._replace(t=entry.t) for event in events]
 
 
 def _may_have_news(tracker: Tracker) -> bool:
-    is_knocked = tracker.bearings.fix is not None and not tracker.bearings.steady
+    is_knocked = tracker.pose.fix is not None and not tracker.pose.steady
     return tracker.busy or is_knocked
 
 
-def track_photos(report: Report, conditions: Conditions, refused: Callable[[str], None]) -> Iterator[list[Event]]:
+def track_photos(report: Report, conditions: Conditions, refused: Callable[[str], None]) -> Iterator[list[PieceEvent]]:
     """The events of each photo. `refused` is told why one could not be used."""
     heard: list[Message] = []
-    album, before = Album(conditions.table, heard.append), dict[int, Piece]()
-    album.expect(conditions.in_play)
+    photo_mode, before = PhotoMode(conditions.table, heard.append), dict[int, Piece]()
+    photo_mode.expect(conditions.in_play)
     for entry in report.pictures:
         heard.clear()
-        album.add(report.data(entry))
+        photo_mode.add(report.data(entry))
         now = before
         for message in heard:
             if isinstance(message, Sightings):
@@ -79,10 +79,10 @@ def track_photos(report: Report, conditions: Conditions, refused: Callable[[str]
         before = now
 
 
-def _changes(before: Mapping[int, Piece], now: Mapping[int, Piece], t: float) -> Iterator[Event]:
+def _changes(before: Mapping[int, Piece], now: Mapping[int, Piece], t: float) -> Iterator[PieceEvent]:
     for number, piece in now.items():
         if number not in before:
-            yield Event(t, "appeared", piece)
+            yield PieceEvent(t, "appeared", piece)
         elif piece != (old := before[number]):
-            yield Event(t, "turned" if (piece.at_mm, piece.on) == (old.at_mm, old.on) else "moved", piece)
-    yield from (Event(t, "missing", piece) for number, piece in before.items() if number not in now)
+            yield PieceEvent(t, "turned" if (piece.at_mm, piece.on) == (old.at_mm, old.on) else "moved", piece)
+    yield from (PieceEvent(t, "missing", piece) for number, piece in before.items() if number not in now)

@@ -13,7 +13,7 @@ from calibration.table import TableFile
 from vision.simulated.models import reach_model
 from vision.simulated.optics import Grain, Optics
 from vision.simulated.street import PRINTED, street_print
-from vision.simulated.studio import Rig, Studio, anchor_models
+from vision.simulated.studio import Studio, StudioRig, anchor_models
 from vision.simulated.view import Image, Viewpoint, hang_camera
 
 OPTICS = Optics(blur_px=0.65, noise=1.6, vignette=0.18, exposure=1.05)
@@ -56,7 +56,7 @@ class SimulatedTable:
         elif self._reach is None:
             if wanted == self._shown:
                 return False
-            if path_mm := _errand(self._shown.miniatures, wanted.miniatures):
+            if path_mm := _hand_path(self._shown.miniatures, wanted.miniatures):
                 self._reach = (time.monotonic() - FRAME_S, wanted, *path_mm)
             else:
                 self._shown = wanted
@@ -79,13 +79,13 @@ class SimulatedTable:
     def close(self) -> None:
         pass
 
-    def _rig(self, scenery: Sequence[Scenery]) -> Rig:
+    def _rig(self, scenery: Sequence[Scenery]) -> StudioRig:
         mat = self._table.table
         lamp_mm = (-0.3 * mat.width_mm, 1.25 * mat.depth_mm, 1.2 * self._view.position_mm[2] + 300)
         artwork = street_print(mat, scenery, self._view.px_per_mm * 1.3)
         anchors = anchor_models(self._table, np.random.default_rng(0), error_mm=0.2)
         standing = [piece for piece in scenery if piece.kind not in PRINTED]
-        return Rig(self._table, self._view, OPTICS, lamp_mm, artwork, anchors, standing)
+        return StudioRig(self._table, self._view, OPTICS, lamp_mm, artwork, anchors, standing)
 
 
 def _viewpoint(table: TableFile) -> Viewpoint:
@@ -101,7 +101,7 @@ def _viewpoint(table: TableFile) -> Viewpoint:
     return replace(view, roll_deg=0.4, bend=(-0.03, 0.0)).framing(table, 0.98, roof_mm)
 
 
-def _errand(before: Sequence[Miniature], after: Sequence[Miniature]) -> tuple[Point, Point] | None:
+def _hand_path(before: Sequence[Miniature], after: Sequence[Miniature]) -> tuple[Point, Point] | None:
     """Where the hand picks up and puts down. When many miniatures change, it goes to one, tagged if there is any."""
     was, now = ({one.name: one for one in miniatures} for miniatures in (before, after))
     pairs = [(was.get(name), now.get(name)) for name in was | now]

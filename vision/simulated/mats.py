@@ -126,9 +126,9 @@ def ground_map(view: Viewpoint) -> Image:
 
 def decoy(rng: np.random.Generator, table: TableFile, mat_rgb: Rgb) -> Model:
     """A drain cover or a crate in the print: a dark frame round random cells, with a pale rim."""
-    inner, book = int(rng.integers(3, 8)), dictionary(table.table.dictionary)
+    inner, codebook = int(rng.integers(3, 8)), dictionary(table.table.dictionary)
     bits = rng.random((inner, inner)) < 0.45
-    while inner == book.markerSize and _is_nearly_a_tag(bits, book):
+    while inner == codebook.markerSize and _is_nearly_a_tag(bits, codebook):
         bits = rng.random((inner, inner)) < 0.45
     cells = np.pad(np.pad(bits, 1), 1, constant_values=True)
     at_mm = (rng.uniform(20, table.table.width_mm - 20), rng.uniform(20, table.table.depth_mm - 20))
@@ -141,6 +141,6 @@ def decoy(rng: np.random.Generator, table: TableFile, mat_rgb: Rgb) -> Model:
     return model
 
 
-def _is_nearly_a_tag(bits: Image, book: cv2.aruco.Dictionary) -> bool:
+def _is_nearly_a_tag(bits: Image, codebook: cv2.aruco.Dictionary) -> bool:
     """One photo cannot tell such a print from a token, so it would be no test of a reader."""
-    return any(book.getDistanceToId(bits.astype(np.uint8), number) < 2 for number in range(len(book.bytesList)))
+    return any(codebook.getDistanceToId(bits.astype(np.uint8), number) < 2 for number in range(len(codebook.bytesList)))

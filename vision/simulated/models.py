@@ -69,13 +69,13 @@ def texture(cells: Image, dark: Rgb = INK, light: Rgb = PAPER) -> Image:
 
 
 @lru_cache(maxsize=16)
-def _book(name: str) -> cv2.aruco.Dictionary:
+def _codebook(name: str) -> cv2.aruco.Dictionary:
     return dictionary(name)
 
 
 def tag_cells(table: TableFile, number: int) -> Image:
-    book = _book(table.table.dictionary)
-    return cv2.aruco.generateImageMarker(book, number, book.markerSize + 2) > 0
+    codebook = _codebook(table.table.dictionary)
+    return cv2.aruco.generateImageMarker(codebook, number, codebook.markerSize + 2) > 0
 
 
 def paper_tag(

@@ -17,7 +17,7 @@ from vision.simulated.mats import PATTERNS, MatLook, MatPrint, decoy
 from vision.simulated.models import AS_IN_THE_KIT, SQUARE, Printing, mount, placed
 from vision.simulated.optics import Grain, Optics, compressed
 from vision.simulated.sprites import Rgb
-from vision.simulated.studio import Rig, Studio, anchor_models
+from vision.simulated.studio import Studio, StudioRig, anchor_models
 from vision.simulated.view import Image, Viewpoint, hang_camera
 
 FOOT_MM = 304.8
@@ -50,10 +50,10 @@ class Scene(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class SceneLayout:
     """A table that is ready to draw."""
 
-    rig: Rig
+    rig: StudioRig
     miniatures: tuple[Miniature, ...]  # terrain tags included
     platforms: tuple[Platform, ...]
 
@@ -91,7 +91,7 @@ def random_layout(
     on_roofs: int = 0,
     tags: str = "DICT_4X4_250",
     printing: Printing = AS_IN_THE_KIT,
-) -> Layout:
+) -> SceneLayout:
     """Whatever is not given is drawn from the seed, among set-ups that a player might have."""
     rng = np.random.default_rng(seed)
     size_px, table_mm = _sizes(rng, size_px, table_mm)
@@ -116,7 +116,7 @@ def random_layout(
     lamp_mm = (rng.uniform(-0.3, 1.3) * mat.width_mm, rng.uniform(-0.3, 1.3) * mat.depth_mm, rng.uniform(1300, 2000))
     flat_things = [*(decoy(rng, table, look.rgb) for _ in range(decoys)), *anchor_models(table, rng)]
     artwork = MatPrint(mat, look, min(view.px_per_mm * 1.3, 1.6))
-    rig = Rig(table, view, optics or _optics(rng, size_px), lamp_mm, artwork, flat_things, scenery, printing)
+    rig = StudioRig(table, view, optics or _optics(rng, size_px), lamp_mm, artwork, flat_things, scenery, printing)
 
     platforms = tuple(
         Platform(f"{piece.kind} {index}", piece.outline_mm, piece.height_mm)
@@ -126,7 +126,7 @@ def random_layout(
     count = min(round(mat.width_mm * mat.depth_mm / 25_000) if figures is None else figures, len(ids))
     numbers = [int(number) for number in rng.choice(ids, count, replace=False)]
     crowd = _crowd(rng, rig, numbers[on_roofs:]) + _lookouts(rng, platforms, numbers[:on_roofs])
-    return Layout(rig, (*crowd, *terrain_tags), platforms)
+    return SceneLayout(rig, (*crowd, *terrain_tags), platforms)
 
 
 def _sizes(
@@ -184,7 +184,7 @@ def _terrain(rng: np.random.Generator, mat: Mat) -> tuple[list[Scenery], list[Mi
     return scenery, papers, groups
 
 
-def _crowd(rng: np.random.Generator, rig: Rig, numbers: Sequence[int]) -> list[Miniature]:
+def _crowd(rng: np.random.Generator, rig: StudioRig, numbers: Sequence[int]) -> list[Miniature]:
     """About half of the figures stand in mobs, base to base."""
     mat, crowd = rig.table.table, list[Miniature]()
     for number in numbers:
@@ -215,7 +215,7 @@ def _figure(rng: np.random.Generator, number: int, at_mm: Point) -> Miniature:
     return Miniature(f"figure {number}", at_mm, number, rng.uniform(0, 360), colour_rgb=(red, green, blue))
 
 
-def has_room(rig: Rig, others: Sequence[Miniature], figure: Miniature, gap_mm: float = 25.2) -> bool:
+def has_room(rig: StudioRig, others: Sequence[Miniature], figure: Miniature, gap_mm: float = 25.2) -> bool:
     """Whether it stands on the mat, clear of scenery and of the others."""
     mat, (x_mm, y_mm) = rig.table.table, figure.at_mm
     group = mount(rig.table, figure.tag)

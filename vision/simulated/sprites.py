@@ -48,7 +48,7 @@ class Box(NamedTuple):
         )
 
 
-class Shape(NamedTuple):
+class Primitive(NamedTuple):
     """A flat face; with a radius, a rod with round ends; with a texture, a printed quadrilateral."""
 
     points_mm: Floats
@@ -65,19 +65,19 @@ class Model:
     floor_mm: float = 0.0  # where its shadow falls
     oversample: int = 4
     grain: float = 0.0
-    shapes: list[Shape] = field(default_factory=list)
+    shapes: list[Primitive] = field(default_factory=list)
 
     def face(self, points_mm: ArrayLike, rgb: Rgb, *, shadow: bool = True) -> None:
-        self.shapes.append(Shape(np.asarray(points_mm, float), rgb, casts_shadow=shadow))
+        self.shapes.append(Primitive(np.asarray(points_mm, float), rgb, casts_shadow=shadow))
 
     def rod(self, start_mm: ArrayLike, end_mm: ArrayLike, radius_mm: float, rgb: Rgb, *, shadow: bool = True) -> None:
-        self.shapes.append(Shape(np.array([start_mm, end_mm], float), rgb, radius_mm, casts_shadow=shadow))
+        self.shapes.append(Primitive(np.array([start_mm, end_mm], float), rgb, radius_mm, casts_shadow=shadow))
 
     def ball(self, at_mm: ArrayLike, radius_mm: float, rgb: Rgb, *, shadow: bool = True) -> None:
         self.rod(at_mm, at_mm, radius_mm, rgb, shadow=shadow)
 
     def print(self, corners_mm: ArrayLike, texture: Image) -> None:
-        self.shapes.append(Shape(np.asarray(corners_mm, float), texture=texture, casts_shadow=False))
+        self.shapes.append(Primitive(np.asarray(corners_mm, float), texture=texture, casts_shadow=False))
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +127,9 @@ def draw(model: Model, view: Viewpoint, lamp_mm: Floats) -> Sprite:
     return Sprite(box, colour, paint[..., 3].copy(), heights_mm, shadow_box, shadow, model.floor_mm, top_mm)
 
 
-def _place(shapes: list[Shape], view: Viewpoint, oversample: int) -> tuple[Box, list[tuple[Shape, Floats, float]]]:
+def _place(
+    shapes: list[Primitive], view: Viewpoint, oversample: int
+) -> tuple[Box, list[tuple[Primitive, Floats, float]]]:
     """The box that holds the shapes, and each one's points and radius on an oversampled canvas of that box."""
     if not shapes:
         return Box(0, 0, 0, 0), []

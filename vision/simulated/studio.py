@@ -21,7 +21,7 @@ ARM_ABOVE_MM = 200.0
 
 
 @dataclass(frozen=True)
-class Rig:
+class StudioRig:
     """All that stays the same while a game is played."""
 
     table: TableFile
@@ -87,7 +87,7 @@ class Layers:
 class Studio:
     """With `blind_spots` off, scenery never hides a tag. That is not physical, but a demo has nobody to peer round."""
 
-    def __init__(self, rig: Rig, *, blind_spots: bool = True) -> None:
+    def __init__(self, rig: StudioRig, *, blind_spots: bool = True) -> None:
         self.rig, self._blind_spots = rig, blind_spots
         self._whole, self._lamp_mm = Box(0, 0, *rig.view.size_px), np.array(rig.lamp_mm)
         level = np.zeros(self._whole.shape, np.float32)

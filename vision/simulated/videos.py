@@ -13,7 +13,7 @@ from msgspec import structs
 from bus.messages import Miniature, Point
 from vision.simulated import models
 from vision.simulated.optics import Grain
-from vision.simulated.scenes import Layout, has_room, truth_of
+from vision.simulated.scenes import SceneLayout, has_room, truth_of
 from vision.simulated.sprites import Model, Rgb
 from vision.simulated.studio import Studio
 from vision.simulated.view import Image
@@ -25,7 +25,7 @@ TURNS = ("move", "hover", "nudge", "casualty", "newcomer", "knock", "carry", "di
 SKINS: tuple[Rgb, ...] = ((226, 184, 158), (204, 152, 116), (150, 104, 76), (96, 66, 50))
 
 
-class Change(NamedTuple):
+class TrueChange(NamedTuple):
     t: float  # when the arm had gone
     event: Literal["appeared", "moved", "missing"]
     id: int
@@ -35,10 +35,10 @@ class Change(NamedTuple):
 class Film:
     """Each public method is something that happens at the table. It gives its frames, and notes what changed."""
 
-    def __init__(self, layout: Layout, seed: int = 0) -> None:
+    def __init__(self, layout: SceneLayout, seed: int = 0) -> None:
         self.table, self.platforms = layout.rig.table, layout.platforms
         self.miniatures = {one.tag: one for one in layout.miniatures if one.tag is not None}
-        self.changes: list[Change] = []
+        self.changes: list[TrueChange] = []
         self.t = 0.0
         self._rng, self._studio = np.random.default_rng(seed), Studio(layout.rig)
         self._grain = Grain(layout.rig.view.size_px, layout.rig.optics.noise, seed)
@@ -96,7 +96,7 @@ class Film:
             yield self._frame(self._picture(self._arm((x_mm, y_mm), side_deg, 32)))
         self.miniatures[figure.tag] = to
         yield from self._sweep(to.at_mm, side_deg, inward=False)
-        self.changes.append(Change(self.t, "moved", figure.tag, to.at_mm))
+        self.changes.append(TrueChange(self.t, "moved", figure.tag, to.at_mm))
 
     def swap(self) -> Iterator[Image]:
         first = self._in_plain_view()
@@ -106,7 +106,7 @@ class Film:
         pairs = [(a.tag, b) for a, b in ((first, second), (second, first)) if a.tag is not None]
         self.miniatures |= {tag: structs.replace(place, tag=tag) for tag, place in pairs}
         yield from self._sweep(second.at_mm, side_deg, inward=False)
-        self.changes += [Change(self.t, "moved", tag, place.at_mm) for tag, place in pairs]
+        self.changes += [TrueChange(self.t, "moved", tag, place.at_mm) for tag, place in pairs]
 
     def hover(self, seconds: float = 3.0) -> Iterator[Image]:
         at_mm = self._in_plain_view().at_mm
@@ -129,7 +129,7 @@ class Film:
         yield from self._sweep(figure.at_mm, side_deg, inward=True)
         del self.miniatures[figure.tag]
         yield from self._sweep(figure.at_mm, side_deg, inward=False)
-        self.changes.append(Change(self.t, "missing", figure.tag, figure.at_mm))
+        self.changes.append(TrueChange(self.t, "missing", figure.tag, figure.at_mm))
 
     def newcomer(self) -> Iterator[Image]:
         taken = {*self.miniatures, *(change.id for change in self.changes)}
@@ -139,7 +139,7 @@ class Film:
         yield from self._sweep(figure.at_mm, side_deg, inward=True)
         self.miniatures[tag] = figure
         yield from self._sweep(figure.at_mm, side_deg, inward=False)
-        self.changes.append(Change(self.t, "appeared", tag, figure.at_mm))
+        self.changes.append(TrueChange(self.t, "appeared", tag, figure.at_mm))
 
     def shift_terrain(self, tag: int, by_mm: Point = (0, 0), turn_deg: float = 0.0) -> Iterator[Image]:
         """Slide a tagged piece of terrain, and turn it about its tag."""

@@ -14,7 +14,7 @@ from cv2_enumerate_cameras import enumerate_cameras
 from calibration.camera import Array
 from storage.errors import InputError, suggest
 from storage.names import fold
-from vision.sources.capture import Capture, hush_opencv
+from vision.sources.capture import Capture, silence_opencv
 from vision.sources.locks import Locks, unlock
 
 BACKENDS = {"win32": (cv2.CAP_MSMF, cv2.CAP_DSHOW), "darwin": (cv2.CAP_AVFOUNDATION,), "linux": (cv2.CAP_V4L2,)}
@@ -34,7 +34,7 @@ class Device:
 
 
 def devices() -> list[Device]:
-    hush_opencv()
+    silence_opencv()
     first, *others = (_listed(backend) for backend in BACKENDS.get(sys.platform, (cv2.CAP_ANY,)))
     found = list(first)
     for device in (device for listing in others for device in listing):

@@ -42,7 +42,7 @@ def with_square_pixels(picture: Array, pixel_width: float, pixel_height: float) 
     return cv2.resize(picture, size_px, interpolation=cv2.INTER_CUBIC)
 
 
-def hush_opencv() -> None:
+def silence_opencv() -> None:
     """Its complaints about a file or a camera would come on top of ours, in words that help no player."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     logging: Any = getattr(cv2.utils, "logging", cv2)  # 4.10 keeps the switch at the top

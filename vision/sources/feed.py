@@ -41,7 +41,7 @@ class Source(Protocol):
 
 
 @runtime_checkable
-class Unhurried(Protocol):
+class SlowSource(Protocol):
     """A live source that may take longer than most over any one frame."""
 
     patience_s: float
@@ -124,7 +124,7 @@ class Feed:
     def _pump(self, source: Source, dismissed: threading.Event) -> str:
         """Pass frames on until something goes wrong, and say what."""
         opened_at, decoded_at, caught_up_at, torn_in_a_row = time.monotonic(), 0.0, 0.0, 0
-        patience_s = source.patience_s if isinstance(source, Unhurried) else SILENT_S
+        patience_s = source.patience_s if isinstance(source, SlowSource) else SILENT_S
         if not dismissed.is_set():
             self._deadline = opened_at + FIRST_FRAME_S if source.live else float("inf")
         while not dismissed.is_set():

@@ -10,7 +10,7 @@ import cv2
 from calibration.camera import Array
 from storage.errors import InputError
 from vision.photo import MAX_PIXELS, read_photo
-from vision.sources.capture import Capture, hush_opencv
+from vision.sources.capture import Capture, silence_opencv
 from vision.sources.feed import Source
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".heic", ".heif", ".avif", ".ppm")
@@ -25,7 +25,7 @@ class Video(Capture):
 
     def __init__(self, path: Path) -> None:
         _check_readable(path)
-        hush_opencv()
+        silence_opencv()
         self._capture = capture = cv2.VideoCapture(str(path.absolute()))
         is_text = int(capture.get(cv2.CAP_PROP_FOURCC)) == int.from_bytes(b"ansi", "little")  # FFmpeg draws .txt files
         if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_PIXELS:
@@ -72,7 +72,7 @@ class PacedVideo(Video):
         return True
 
 
-class Photo:
+class PhotoSource:
     """A video of one frame."""
 
     live = False
@@ -94,7 +94,7 @@ class Photo:
 
 
 def open_file(path: Path) -> Source:
-    return Photo(path) if path.suffix.lower() in PHOTO_SUFFIXES else PacedVideo(path)
+    return PhotoSource(path) if path.suffix.lower() in PHOTO_SUFFIXES else PacedVideo(path)
 
 
 def _check_readable(path: Path) -> None:

@@ -20,7 +20,7 @@ from vision.photo import decode_photo
 from vision.sources import mjpeg
 from vision.sources.addresses import check_url, no_answer, shown
 from vision.sources.addresses import is_url as is_url
-from vision.sources.capture import Capture, hush_opencv
+from vision.sources.capture import Capture, silence_opencv
 from vision.sources.client import SELF_SIGNED, TIMEOUT_S, Client, content_type
 from vision.sources.decoder import Decoder
 from vision.sources.feed import Source
@@ -42,7 +42,7 @@ def open_stream(url: str) -> Source:
         kind = content_type(response)
         if kind.startswith(("multipart/", "image/")):
             opened.pop_all()
-            return Mjpeg(client, response) if kind.startswith("multipart/") else Snapshots(client, response)
+            return Mjpeg(client, response) if kind.startswith("multipart/") else SnapshotSource(client, response)
     if kind == "text/html":
         raise InputError(f"{shown(url)} is a web page. Give the address of its video, which often ends in /video.")
     return OtherStream(url)
@@ -78,7 +78,7 @@ class Mjpeg:
         self._client.close()
 
 
-class Snapshots:
+class SnapshotSource:
     """An address that gives one photo each time that it is asked."""
 
     live = True
@@ -114,7 +114,7 @@ class OtherStream(Capture):
     live = True
 
     def __init__(self, url: str) -> None:
-        hush_opencv()
+        silence_opencv()
         limit_ms = round(TIMEOUT_S * 1000)
         limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 3 * limit_ms, cv2.CAP_PROP_READ_TIMEOUT_MSEC, limit_ms]
         with _any_certificate() if url.endswith(SELF_SIGNED) else nullcontext():

@@ -20,7 +20,7 @@ LEAST_DIFFERENCE = 9.0  # grey levels
 BRIGHTNESS_SHARE = 0.06
 EDGE_SHARE = 0.3  # of the contrast round a cell, so that a shaking camera changes nothing
 NOISE_MEDIANS = 4.5
-STIR_REACH_MM = 30.0
+MOTION_REACH_MM = 30.0
 WRIST_MM = 40.0  # thicker than any figure, thinner than any hand
 PALM_MM2 = 2500.0
 FINGERS_MM, FOREARM_MM = 55.0, 300.0
@@ -32,17 +32,17 @@ NEVER = -1e6
 
 
 @dataclass(frozen=True)
-class Cover:
+class Occluder:
     """Something large that has come between the camera and the table."""
 
     cells: Array
     is_arm: bool  # it reaches in from outside the picture
     over_mat: bool
     came_at: float
-    stirred_at: float
+    motion_at: float
 
 
-class Changes:
+class ChangeDetector:
     def __init__(self, camera: Camera, mat: Mat, picture: Array, t: float) -> None:
         self.camera = camera
         px_per_mm = camera.px_per_mm((mat.width_mm / 2, mat.depth_mm / 2))
@@ -57,13 +57,13 @@ class Changes:
         self.play_area = self._cells_over(mat, 60.0)
         self._rim = self.grown(np.pad(np.zeros(np.subtract(shape, 2), bool), 1, constant_values=True), TIPS_DEEP_MM)
         self._rim &= self.grown(self.mat, FINGERS_MM)
-        self.foreign: Array = np.zeros(shape, bool)  # differs from the reference
+        self.foreground: Array = np.zeros(shape, bool)  # differs from the reference
         self.arms: Array = np.zeros(shape, bool)  # with their shadows
         self.near_hand: Array = np.zeros(shape, bool)
-        self.stirred_at = np.full(shape, t, np.float32)  # when something last moved in or beside each cell
+        self.motion_at = np.full(shape, t, np.float32)  # when something last moved in or beside each cell
         self.changed_at = np.full(shape, t, np.float32)  # when the reference last took in a change
         self._came_at = np.full(shape, t, np.float32)
-        self.covers: list[Cover] = []
+        self.occluders: list[Occluder] = []
 
     def see(self, picture: Array, t: float) -> Array:
         """Take in a frame. Gives the cells in or beside which something moved."""
@@ -77,33 +77,33 @@ class Changes:
         moved = stir > tolerance + edges * np.float32(EDGE_SHARE)
         old_edges = self._reference_edges * np.float32(self._gain.mean())
         edge_slack = np.minimum(edges, old_edges) * np.float32(EDGE_SHARE)
-        foreign, moved = _without_specks(np.abs(residual).max(0) > tolerance + edge_slack), _without_specks(moved)
+        foreground, moved = _without_specks(np.abs(residual).max(0) > tolerance + edge_slack), _without_specks(moved)
         tips = self._find_fingertips(residual, tolerance + edge_slack)
-        foreign |= tips
+        foreground |= tips
         np.copyto(self._last_residual, residual, where=moved)
-        self._came_at[foreign & ~self.foreign] = t
-        self.foreign, stirred = foreign, self.grown(moved, STIR_REACH_MM)
-        self.stirred_at[stirred] = t
-        self.covers = self._find_covers(edges, old_edges, tips) if foreign.any() else []
-        self.arms = np.logical_or.reduce([np.zeros_like(foreign), *(c.cells for c in self.covers if c.is_arm)])
+        self._came_at[foreground & ~self.foreground] = t
+        self.foreground, motion = foreground, self.grown(moved, MOTION_REACH_MM)
+        self.motion_at[motion] = t
+        self.occluders = self._find_occluders(edges, old_edges, tips) if foreground.any() else []
+        self.arms = np.logical_or.reduce([np.zeros_like(foreground), *(c.cells for c in self.occluders if c.is_arm)])
         self.near_hand = self._find_hands(residual)
         if tips.any():
             self.near_hand |= self.grown(tips & self.arms, FINGERS_MM)
-        return stirred
+        return motion
 
     def accept(self, cells: Array, t: float) -> None:
         """From now on, these cells are how the table looks."""
-        self.changed_at[self.grown(cells & self.foreign, 10.0)] = t
+        self.changed_at[self.grown(cells & self.foreground, 10.0)] = t
         np.copyto(self._reference, self._now / self._gain, where=cells)
         np.copyto(self._last_residual, 0, where=cells)
         self._reference_edges = _edges(np.clip(self._reference, 0, 255).astype(np.uint8))
-        self.foreign = self.foreign & ~cells
+        self.foreground = self.foreground & ~cells
 
-    def inherit(self, old: "Changes") -> None:
+    def inherit(self, old: "ChangeDetector") -> None:
         """Remember the table as another camera saw it, so that an arm now in the picture is still known for one."""
-        rows, columns = self.foreign.shape
+        rows, columns = self.foreground.shape
         xs, ys = ((np.arange(count // 4 + 2) * 4 + 2) * self.cell_px - 0.5 for count in (columns, rows))
-        there_px = old.camera.project_at(self.camera.lift(np.stack(np.meshgrid(xs, ys), -1)))
+        there_px = old.camera.project_at(self.camera.back_project(np.stack(np.meshgrid(xs, ys), -1)))
         there = cv2.resize(((there_px + 0.5) / old.cell_px - 0.5).astype(np.float32), None, fx=4, fy=4)
         xs, ys = there[:rows, :columns, 0].copy(), there[:rows, :columns, 1].copy()
         for plane, old_plane in zip(self._reference, old._reference * old._gain, strict=True):
@@ -114,7 +114,7 @@ class Changes:
     def cell(self, corners_px: Array) -> tuple[int, int]:
         """The row and column under a tag's middle."""
         x, y = ((corners_px[0] + corners_px[2]) / (2 * self.cell_px)).tolist()
-        return min(max(int(y), 0), self.foreign.shape[0] - 1), min(max(int(x), 0), self.foreign.shape[1] - 1)
+        return min(max(int(y), 0), self.foreground.shape[0] - 1), min(max(int(x), 0), self.foreground.shape[1] - 1)
 
     def boxes_px(self, cells: Array, margin_mm: float) -> list[Box]:
         _, _, stats, _ = cv2.connectedComponentsWithStats(self.grown(cells, margin_mm).view(np.uint8))
@@ -147,32 +147,35 @@ class Changes:
         is_narrow = stats[:, 2:4].max(1) * self.cell_mm < TIPS_WIDE_MM  # a player's shadow is wider
         return np.asarray(is_narrow[labels] & (labels > 0))
 
-    def _find_covers(self, edges: Array, old_edges: Array, tips: Array) -> list[Cover]:
-        blobs = self._closed(self.foreign)
+    def _find_occluders(self, edges: Array, old_edges: Array, tips: Array) -> list[Occluder]:
+        blobs = self._closed(self.foreground)
         count, labels = cv2.connectedComponents(blobs)
         thick_mm2 = np.bincount(labels[self._thick(blobs)], minlength=count) * self.cell_mm**2
         border = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
         border_mm = np.bincount(border, minlength=count) * self.cell_mm
-        covers = []
+        occluders = []
         for label in np.flatnonzero((thick_mm2 > PALM_MM2)[1:] | (border_mm > WRIST_MM)[1:]) + 1:
             cells = labels == label
             rim = self.grown(cells, self.cell_mm) & ~cells
             if rim.any() and edges[rim].mean() < GHOST_SHARE * old_edges[rim].mean():
                 continue  # its outline is in the reference, not in the picture: something has been taken away
-            came_at, stirred_at = (
-                self._latest(self._came_at[cells & self.foreign]),
-                self._latest(self.stirred_at[cells]),
+            came_at, motion_at = (
+                self._latest(self._came_at[cells & self.foreground]),
+                self._latest(self.motion_at[cells]),
             )
             over_mat = bool((cells & (self.mat | tips)).any())
-            covers.append(Cover(cells, bool(border_mm[label]), over_mat, came_at, stirred_at))
-        sleeves = [cover.cells for cover in covers if cover.is_arm]
-        return [replace(cover, is_arm=True) if self._is_hand_of(cover, sleeves) else cover for cover in covers]
+            occluders.append(Occluder(cells, bool(border_mm[label]), over_mat, came_at, motion_at))
+        sleeves = [occluder.cells for occluder in occluders if occluder.is_arm]
+        return [
+            replace(occluder, is_arm=True) if self._is_hand_of(occluder, sleeves) else occluder
+            for occluder in occluders
+        ]
 
-    def _is_hand_of(self, cover: Cover, sleeves: list[Array]) -> bool:
+    def _is_hand_of(self, occluder: Occluder, sleeves: list[Array]) -> bool:
         """Skin can vanish against a wooden table, which parts a hand at the mat's edge from its sleeve."""
-        if cover.is_arm or not sleeves or self.mat[self.grown(cover.cells, WRIST_MM)].all():
+        if occluder.is_arm or not sleeves or self.mat[self.grown(occluder.cells, WRIST_MM)].all():
             return False
-        reach = self.grown(cover.cells, FOREARM_MM)
+        reach = self.grown(occluder.cells, FOREARM_MM)
         return any(sleeve[reach].any() for sleeve in sleeves)
 
     def _latest(self, times: Array) -> float:
@@ -182,7 +185,7 @@ class Changes:
 
     def _find_hands(self, residual: Array) -> Array:
         """The cells within a finger's reach of an arm. An arm's shadow, which only darkens, holds nothing."""
-        solid: Array = self.arms & self.foreign
+        solid: Array = self.arms & self.foreground
         if not solid.any():
             return solid
         cells = np.flatnonzero(solid)

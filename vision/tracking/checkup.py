@@ -18,7 +18,7 @@ from vision.anchors import PLAIN_WIDTH_PX, QUICK_WIDTH_PX, ROUGH_CORNER_PX, Fix
 from vision.photo import to_grey
 from vision.quality import Fault, faults
 from vision.reader.known import Corners
-from vision.tracking.bearings import Bearings
+from vision.tracking.camera_pose import PoseTracker
 
 # How far a place may be misjudged, as a share of its distance from what is seen: by many anchors, a few, or one.
 SURE_SLACK, ROUGH_SLACK, LONE_SLACK = 0.01, 0.05, 0.4
@@ -47,7 +47,7 @@ class Checkup:
     out_of_view: frozenset[int] = frozenset()
 
 
-class Rounds:
+class PeriodicCheckup:
     """Checkups of one camera. A live one's fault must show twice running, since exposure and focus come and go."""
 
     def __init__(self, table: TableFile) -> None:
@@ -57,12 +57,12 @@ class Rounds:
         self._fix: Fix | None = None
         self._due_at = 0.0
 
-    def latest(self, picture: Array, bearings: Bearings, t: float, *, held: bool) -> Checkup:
-        fix = bearings.fix if bearings.steady else None
+    def latest(self, picture: Array, pose: PoseTracker, t: float, *, held: bool) -> Checkup:
+        fix = pose.fix if pose.steady else None
         if fix is self._fix and (t < self._due_at or picture is self._picture):
             return self._told
-        grey = to_grey(bearings.upright(picture) if fix else picture)
-        before, found = self._found, check_up(grey, self._table, fix, hidden=bearings.unseen_since if fix else ())
+        grey = to_grey(pose.upright(picture) if fix else picture)
+        before, found = self._found, check_up(grey, self._table, fix, hidden=pose.unseen_since if fix else ())
         self._found, self._picture, self._fix = found, picture, fix
         self._told = replace(found, faults=tuple(fault for fault in found.faults if held or fault in before.faults))
         self._due_at = t + (CALM_S if fix and not found.faults else EAGER_S)

@@ -21,34 +21,34 @@ def picture_health(
     tracker: Tracker, size_px: tuple[int, int], frames_per_s: float | None, t: float, checkup: Checkup | None = None
 ) -> CameraHealth:
     """`frames_per_s` is None for a source that is not a camera."""
-    bearings, checkup = tracker.bearings, checkup or Checkup()
+    pose, checkup = tracker.pose, checkup or Checkup()
     rate = round(frames_per_s, 1 if frames_per_s < 1 else 0) if frames_per_s else 0.0
     advice = [*(FOR_CAMERA[fault] for fault in checkup.faults), *filter(None, [checkup.aim])]
     slow = [SLOW] if frames_per_s and frames_per_s < SLOW_FRAMES_PER_S else []
-    if bearings.fix is None or not bearings.steady:
+    if pose.fix is None or not pose.steady:
         anchors = anchor_states(tracker.table, checkup.seen, ())
-        message = BLOCKED if bearings.fix else bearings.misprint or _searching(len(checkup.seen), len(anchors))
+        message = BLOCKED if pose.fix else pose.misprint or _searching(len(checkup.seen), len(anchors))
         return CameraHealth("searching", message, (*advice, *slow), size_px, rate, anchors=anchors)
-    fix, tag_px = bearings.fix, smallest_tag_px(tracker.table, bearings.fix.camera)
-    unseen_s = {number: t - since for number, since in bearings.unseen_since.items()}
+    fix, tag_px = pose.fix, smallest_tag_px(tracker.table, pose.fix.camera)
+    unseen_s = {number: t - since for number, since in pose.unseen_since.items()}
     seen = [number for number in fix.corners_px if unseen_s.get(number, 0) < FLICKER_S]
     if unseen := {number for number in unseen_s if unseen_s[number] > UNSEEN_S} - checkup.out_of_view:
         advice.append(f"{anchors_are(unseen)} hidden, moved or out of the picture. Keep the anchors flat and in view.")
-    advice += [bearings.misprint] if bearings.misprint else []
-    advice += [finding.text for finding in bearings.findings]
+    advice += [pose.misprint] if pose.misprint else []
+    advice += [finding.text for finding in pose.findings]
     advice += (too_few := too_few_pixels(tracker.table, fix.camera))
-    if bearings.blurred and "blurred" not in checkup.faults:
+    if pose.blurred and "blurred" not in checkup.faults:
         advice.append("The picture is out of focus. Turn the camera's autofocus off, or focus it on the mat.")
     advice += _refusal_advice(tracker)
     if fix.mirrored:
         advice.append("The camera's picture is mirrored. It is being turned back, so there is nothing to do.")
-    advice += ([] if bearings.lens else stretched(fix.camera)) + slow
-    message, anchors = "Watching the table.", anchor_states(tracker.table, seen, bearings.findings)
+    advice += ([] if pose.lens else stretched(fix.camera)) + slow
+    message, anchors = "Watching the table.", anchor_states(tracker.table, seen, pose.findings)
     health = CameraHealth(
         "watching", message, tuple(advice), size_px, rate, round(tag_px, 1), round(fix.fit_mm, 1), anchors
     )
     refused_mm = tuple((round(x, -1), round(y, -1)) for x, y in sorted(tag.refusal.at_mm for tag in tracker.refused))
-    return with_size(structs.replace(health, refused_mm=refused_mm), bearings.findings, *too_few)
+    return with_size(structs.replace(health, refused_mm=refused_mm), pose.findings, *too_few)
 
 
 def _refusal_advice(tracker: Tracker) -> list[str]:

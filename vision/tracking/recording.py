@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from vision.sources.files import Video
-from vision.tracking.roster import Event
-from vision.tracking.tracker import BUSY_LOOK_S, Tracker
+from vision.tracking.roster import PieceEvent
+from vision.tracking.tracker import BUSY_INTERVAL_S, Tracker
 
 LAST_FRAME_HELD_S = 1.0
 
 
-def track_video(video: Video, tracker: Tracker) -> Iterator[list[Event]]:
+def track_video(video: Video, tracker: Tracker) -> Iterator[list[PieceEvent]]:
     """The events of each frame. The last one is held for a moment, so that a change at the very end settles."""
     picture = None
     while video.grab():
@@ -20,5 +20,5 @@ def track_video(video: Video, tracker: Tracker) -> Iterator[list[Event]]:
             yield []
     t = video.t
     while picture is not None and tracker.busy and t < video.t + LAST_FRAME_HELD_S:
-        t += BUSY_LOOK_S
+        t += BUSY_INTERVAL_S
         yield [event._replace(t=video.t) for event in tracker.see(picture, t)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from calibration.camera import Array
 from vision.reader import Read, Refusal
 from vision.reader.refusals import overlaps
-from vision.tracking.changes import Changes
+from vision.tracking.changes import ChangeDetector
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class RefusedTag:
 
 
 class RefusedTags:
-    def __init__(self, changes: Changes, since: float) -> None:
+    def __init__(self, changes: ChangeDetector, since: float) -> None:
         self._changes, self._since = changes, since
         self._tags: list[RefusedTag] = []
 
@@ -29,7 +29,7 @@ class RefusedTags:
             cell = changes.cell(refusal.corners_px)
             if cells[cell] and not _is_on(refusal, [tag.refusal.corners_px for tag in self._tags]):
                 earlier = [tag for tag in before if _is_on(refusal, [tag.refusal.corners_px])]
-                put_down = bool(changes.foreign[cell] or changes.changed_at[cell] > self._since)
+                put_down = bool(changes.foreground[cell] or changes.changed_at[cell] > self._since)
                 put_down = earlier[0].put_down if earlier else put_down
                 self._tags.append(RefusedTag(refusal, put_down, earlier[0].times + 1 if earlier else 1))
 

@@ -10,26 +10,26 @@ from bus.messages import Piece
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.reader import Read
-from vision.tracking.portraits import Portrait
+from vision.tracking.templates import TagTemplate
 
 MOVED_MM = 3.0
 MOVED_IN_KNOCK_MM = 6.0  # two solutions for the camera disagree by more than two reads do
 TURNED_DEG, TERRAIN_TURNED_DEG = 15.0, 4.0
 BASES_APART_MM = 18.0
-SAME_LOOK = 0.88
+MATCH_SCORE = 0.88
 
 
-class Event(NamedTuple):
+class PieceEvent(NamedTuple):
     t: float
     event: Literal["appeared", "moved", "turned", "missing"]
     piece: Piece
 
 
 @dataclass
-class Track:
+class TrackedPiece:
     piece: Piece  # as last reported
     read: Read  # where it was then, by the present camera
-    portrait: Portrait
+    template: TagTemplate
     placed_at: float | None  # when it was seen to be put there; a print on the mat never is
     seen_at: float
     checked_at: float
@@ -42,10 +42,10 @@ class Track:
     def see(self, t: float) -> None:
         self.seen_at, self.checked_at, self.lost_at, self.obscured = t, t, None, False
 
-    def glance(self, grey: Array, t: float) -> bool:
+    def check_template(self, grey: Array, t: float) -> bool:
         """Compare it with its portrait. True if it is still there."""
         self.checked_at, self.obscured = t, False
-        if self.portrait.same_face(grey) > SAME_LOOK:
+        if self.template.same_face(grey) > MATCH_SCORE:
             self.see(t)
         elif self.lost_at is None:
             self.lost_at = self.excused_at = t
@@ -55,8 +55,8 @@ class Track:
 class Roster:
     def __init__(self, table: TableFile) -> None:
         self._groups = {number: group for group in table.tags for number in group.numbers}
-        self.tracks: dict[int, Track] = {}
-        self.departed: dict[int, Track] = {}
+        self.tracks: dict[int, TrackedPiece] = {}
+        self.departed: dict[int, TrackedPiece] = {}
         self._doubles: dict[int, Read] = {}
 
     def has_stayed(self, read: Read) -> bool:
@@ -79,57 +79,59 @@ class Roster:
         track = self.tracks[read.id]
         if track.knocked:
             track.read = replace(track.read, corners_px=read.corners_px)
-        track.portrait, track.knocked, track.refloored = Portrait(grey, read.corners_px), False, False
+        track.template, track.knocked, track.refloored = TagTemplate(grey, read.corners_px), False, False
         track.see(t)
 
-    def place(self, read: Read, grey: Array, t: float, *, by_hand: bool) -> Event:
+    def place(self, read: Read, grey: Array, t: float, *, by_hand: bool) -> PieceEvent:
         old = self.tracks.get(read.id)
         kind = (self._change(old, read) or "moved") if old else "appeared"
         at_mm = old.piece.at_mm if old and kind == "turned" else (round(read.at_mm[0], 1), round(read.at_mm[1], 1))
         piece = Piece(read.id, at_mm, round(read.heading_deg, 1) % 360, read.on)
-        portrait = Portrait(grey, read.corners_px)
-        self.tracks[read.id] = Track(piece, read, portrait, t if by_hand else None, t, t)
+        template = TagTemplate(grey, read.corners_px)
+        self.tracks[read.id] = TrackedPiece(piece, read, template, t if by_hand else None, t, t)
         self.departed.pop(read.id, None)
-        return Event(t, kind, piece)
+        return PieceEvent(t, kind, piece)
 
-    def remove(self, track: Track, t: float) -> Event:
+    def remove(self, track: TrackedPiece, t: float) -> PieceEvent:
         self.departed[track.piece.id] = self.tracks.pop(track.piece.id)
-        return Event(t, "missing", track.piece)
+        return PieceEvent(t, "missing", track.piece)
 
     def change_camera(self, old: Camera, new: Camera, t: float) -> None:
         for track in self.tracks.values():
-            corners_px = new.project_at(old.lift(track.read.corners_px, track.read.height_mm), track.read.height_mm)
+            corners_px = new.project_at(
+                old.back_project(track.read.corners_px, track.read.height_mm), track.read.height_mm
+            )
             track.read, track.knocked = replace(track.read, corners_px=corners_px), True
-            track.portrait.move_to(corners_px)
+            track.template.move_to(corners_px)
             track.obscured, track.excused_at = False, t
 
     def change_platforms(self) -> None:
         for track in self.tracks.values():
             track.refloored = True
 
-    def is_displaced(self, track: Track) -> bool:
+    def is_displaced(self, track: TrackedPiece) -> bool:
         """Whether another piece now stands where it stood."""
         return any(
             math.dist(other.piece.at_mm, track.piece.at_mm) < BASES_APART_MM and other.piece.on == track.piece.on
             for other in self._later_than(track)
         )
 
-    def is_screened(self, track: Track, camera: Camera) -> bool:
+    def is_screened(self, track: TrackedPiece, camera: Camera) -> bool:
         """Whether a figure put down since it was last seen stands between its tag and the camera."""
         tag_px = track.read.corners_px.mean(0)
         for other in self._later_than(track):
             top_mm = max(other.read.height_mm, 32.0 if self._groups[other.piece.id].ahead_mm else 0.0)
             if top_mm > track.read.height_mm:
-                ray_mm = camera.lift([tag_px] * 6, np.linspace(track.read.height_mm, top_mm, 6))
+                ray_mm = camera.back_project([tag_px] * 6, np.linspace(track.read.height_mm, top_mm, 6))
                 if np.linalg.norm(ray_mm - other.piece.at_mm, axis=1).min() < BASES_APART_MM:
                     return True
         return False
 
-    def _later_than(self, track: Track) -> list[Track]:
+    def _later_than(self, track: TrackedPiece) -> list[TrackedPiece]:
         others = (other for other in self.tracks.values() if other is not track and other.lost_at is None)
         return [other for other in others if other.placed_at is not None and other.placed_at >= track.seen_at]
 
-    def _change(self, track: Track, read: Read) -> Literal["moved", "turned"] | None:
+    def _change(self, track: TrackedPiece, read: Read) -> Literal["moved", "turned"] | None:
         """Judged in the picture, since a tag's height, and so its place, may be read differently from time to time."""
         group, old = self._groups[read.id], track.read
         shift_sides = math.dist(read.corners_px.mean(0), old.corners_px.mean(0)) / math.dist(*old.corners_px[:2])

@@ -20,8 +20,8 @@ from vision.photo import decode_photo
 from vision.reader import Read
 from vision.scan import Scan, platforms_of, read_through
 from vision.tracking.checkup import FOR_PHOTO, anchor_states, with_size
+from vision.tracking.photo_check import PARTIAL, SHAKEN, PhotoCheck, examine
 from vision.tracking.roster import BASES_APART_MM, TERRAIN_TURNED_DEG, TURNED_DEG
-from vision.tracking.shot import PARTIAL, SHAKEN, Shot, examine
 
 MOVED_MM, MOST_MOVED_MM = 5.0, 12.0  # two photos disagree by more than two frames do
 LEAST_ERROR_MM = 3.0
@@ -33,7 +33,7 @@ WAITING = "Take a photo from above, with the whole mat and its anchors in it."
 AGAIN = "Nothing has changed. Take another."
 
 
-class Album:
+class PhotoMode:
     def __init__(self, table: TableFile, send: Callable[[Message], None]) -> None:
         self._table, self._send = _untaped(table), send
         self._platforms = tuple(platforms_of(table))
@@ -69,9 +69,9 @@ class Album:
 
     def change_table(self, table: TableFile) -> None:
         """Pieces keep their places among the anchors, and the last photo is read again."""
-        carry, self._table = _carrier(self._table, table), _untaped(table)
+        transform, self._table = _table_transform(self._table, table), _untaped(table)
         known = {number for group in table.tags for number in group.numbers}
-        self._pieces = {n: structs.replace(p, at_mm=carry(p.at_mm)) for n, p in self._pieces.items() if n in known}
+        self._pieces = {n: structs.replace(p, at_mm=transform(p.at_mm)) for n, p in self._pieces.items() if n in known}
         self._refusal = None
         if self._refused and self._read(*self._refused):
             self._refused = None
@@ -86,20 +86,20 @@ class Album:
     def _read(self, number: int, picture: Array, *, afresh: bool = False) -> bool:
         """Send what a photo shows, or else why it will not do."""
         table = self._table
-        shot = examine(picture, table)
-        fix, findings, reason = shot.fix, shot.findings, shot.refusal
-        anchors, size_px = anchor_states(table, shot.checkup.seen, findings), (picture.shape[1], picture.shape[0])
-        advice = [*(FOR_PHOTO[fault] for fault in shot.checkup.faults), *(finding.text for finding in findings)]
-        scan = read_through(shot.grey, table, fix, self._platforms) if fix and not reason else None
-        if scan is None or (reason := scan.misprint or self._misses_too_much(scan, shot)):
+        check = examine(picture, table)
+        fix, findings, reason = check.fix, check.findings, check.refusal
+        anchors, size_px = anchor_states(table, check.checkup.seen, findings), (picture.shape[1], picture.shape[0])
+        advice = [*(FOR_PHOTO[fault] for fault in check.checkup.faults), *(finding.text for finding in findings)]
+        scan = read_through(check.grey, table, fix, self._platforms) if fix and not reason else None
+        if scan is None or (reason := scan.misprint or self._misses_too_much(scan, check)):
             message = f"Photo {number} could not be used. {reason} {AGAIN}"
             if reason in (PARTIAL, SHAKEN):  # what such a photo suggests about the anchors is not to be trusted
-                advice, findings, anchors = [], [], anchor_states(table, shot.checkup.seen, ())
+                advice, findings, anchors = [], [], anchor_states(table, check.checkup.seen, ())
             others = tuple(line for line in advice if line != reason)
             self._send(preview(picture, table, None, ()))
             self._refuse(with_size(CameraHealth("searching", message, others, size_px, anchors=anchors), findings))
             return False
-        kept = self._take(scan, shot, afresh=afresh)
+        kept = self._take(scan, check, afresh=afresh)
         self._last = (number, picture)
         if kept:
             advice.append(f"Not shown well enough, and so left where they were: tags {', '.join(map(str, kept))}.")
@@ -119,20 +119,20 @@ class Album:
         self._refusal = health
         self._send(health)
 
-    def _misses_too_much(self, scan: Scan, shot: Shot) -> str | None:
+    def _misses_too_much(self, scan: Scan, check: PhotoCheck) -> str | None:
         """A dark or soft photo is judged by what it shows: a sharp camera has detail to spare."""
         expected = {n for n, piece in self._pieces.items() if self._covers(scan.fix.camera, piece)}
-        blurred_away = [n for n in expected - {read.id for read in scan.reads} if self._is_too_soft(shot, n)]
+        blurred_away = [n for n in expected - {read.id for read in scan.reads} if self._is_too_soft(check, n)]
         if len(blurred_away) > max(MOST_BLURRED_AWAY, BLURRED_AWAY_SHARE * len(expected)):
             return SHAKEN
-        faults = [fault for fault in shot.checkup.faults if fault != "glare"]
+        faults = [fault for fault in check.checkup.faults if fault != "glare"]
         return FOR_PHOTO[faults[0]] if faults and len(scan.reads) <= len(expected) / 2 else None
 
-    def _is_too_soft(self, shot: Shot, number: int) -> bool:
+    def _is_too_soft(self, check: PhotoCheck, number: int) -> bool:
         """Whether blur might be why a tag is not read: it is softer than when that tag was last read."""
-        return shot.smear_cells > max(SHARP_CELLS, SOFTER * self._smears_cells[number])
+        return check.smear_cells > max(SHARP_CELLS, SOFTER * self._smears_cells[number])
 
-    def _take(self, scan: Scan, shot: Shot, *, afresh: bool) -> list[int]:
+    def _take(self, scan: Scan, check: PhotoCheck, *, afresh: bool) -> list[int]:
         """Gives the ids of the pieces that are kept although they were not read."""
         error_mm = 1.5 * math.hypot(scan.fix.fit_mm, scan.parallax_error_mm)
         unread = dict(self._pieces)
@@ -140,9 +140,9 @@ class Album:
             old = unread.pop(read.id, None)
             self._pieces[read.id] = self._settled(read, None if afresh else old, error_mm)
             self._heights_mm[read.id], self._errors_mm[read.id] = read.height_mm, error_mm
-            self._smears_cells[read.id] = shot.smear_cells
+            self._smears_cells[read.id] = check.smear_cells
         for number, piece in unread.items():
-            is_clear = not shot.checkup.faults and not self._is_too_soft(shot, number)
+            is_clear = not check.checkup.faults and not self._is_too_soft(check, number)
             is_shown = is_clear and self._covers(scan.fix.camera, piece)
             is_screened = _is_screened(piece, self._heights_mm[number], scan)
             if (is_shown and not is_screened) or _is_displaced(piece, scan.reads):
@@ -167,7 +167,7 @@ class Album:
         group, height_mm = next(g for g in self._table.tags if piece.id in g.numbers), self._heights_mm[piece.id]
         reach_mm = group.size_mm + abs(group.ahead_mm)
         box_px = camera.project_at(piece.at_mm + reach_mm * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]), height_mm)
-        side_px = group.size_mm * np.linalg.svd(camera.stretch(piece.at_mm, height_mm), compute_uv=False)[1]
+        side_px = group.size_mm * np.linalg.svd(camera.jacobian(piece.at_mm, height_mm), compute_uv=False)[1]
         needed_px = SURE_PX_PER_CELL * (aruco.faces(self._table.table.dictionary).shape[1] + 2)
         if (box_px < 0).any() or (box_px >= camera.size_px).any() or side_px < needed_px:
             return False
@@ -175,7 +175,9 @@ class Album:
             cv2.pointPolygonTest(np.array(platform.outline_mm, np.float32), spot_mm, True) > -reach_mm
             for platform in self._platforms
             if platform.height_mm > height_mm and len(platform.outline_mm) > 2
-            for spot_mm in camera.lift([box_px.mean(0)] * 4, np.linspace(platform.height_mm, height_mm, 4, False))
+            for spot_mm in camera.back_project(
+                [box_px.mean(0)] * 4, np.linspace(platform.height_mm, height_mm, 4, False)
+            )
         )
 
 
@@ -199,7 +201,7 @@ def _is_screened(piece: Piece, height_mm: float, scan: Scan) -> bool:
     tag_px = camera.project_at(piece.at_mm, height_mm)
     for read in scan.reads:
         if (top_mm := max(read.height_mm, FIGURE_MM)) > height_mm + 1:
-            ray_mm = camera.lift([tag_px] * 6, np.linspace(height_mm, top_mm, 6))
+            ray_mm = camera.back_project([tag_px] * 6, np.linspace(height_mm, top_mm, 6))
             if np.linalg.norm(ray_mm - read.at_mm, axis=1).min() < SCREEN_MM:
                 return True
     return False
@@ -209,7 +211,7 @@ def _rounded(at_mm: Sequence[float]) -> tuple[float, float]:
     return round(at_mm[0], 1), round(at_mm[1], 1)
 
 
-def _carrier(old: TableFile, new: TableFile) -> Callable[[tuple[float, float]], tuple[float, float]]:
+def _table_transform(old: TableFile, new: TableFile) -> Callable[[tuple[float, float]], tuple[float, float]]:
     """From places on the old table to the same places, among the anchors, on the new one."""
     before_mm = {anchor.id: anchor.at_mm for anchor in old.anchors}
     shared = [anchor for anchor in new.anchors if anchor.id in before_mm]

@@ -13,9 +13,9 @@ from calibration.table import MIN_ANCHORS, TableFile
 from vision.anchors import Fix, locate
 from vision.misprints import FEWEST_INVERTED, misprinted_anchors, misprinted_pieces
 from vision.scan import is_usable
-from vision.tracking.portraits import Likeness, Portrait
+from vision.tracking.templates import Likeness, TagTemplate
 
-SAME_LOOK = 0.8
+MATCH_SCORE = 0.8
 KNOCK_MM = 1.3
 LEAST_KNOCK_PX = 1.0
 BLURRED_BELOW = 0.8  # of the usual sharpness
@@ -26,7 +26,7 @@ RELAID_PX = 1.5
 MISPRINTS_EVERY_S, FIRST_READ_S = 5.0, 0.5
 
 
-class Bearings:
+class PoseTracker:
     def __init__(self, table: TableFile, lens: Lens | None) -> None:
         self._table, self.lens = table, lens
         self.fix: Fix | None = None  # the last one, even when the camera has since been knocked
@@ -34,7 +34,7 @@ class Bearings:
         self._findings: list[Finding] | None = None
         self.unseen_since: dict[int, float] = {}  # anchors
         self.misprint: str | None = None  # why anchors or pieces that are in plain view cannot be read
-        self._portraits: dict[int, Portrait] = {}
+        self._templates: dict[int, TagTemplate] = {}
         self._most_anchors = self._failures = 0
         self._usual_sharpness = 1.0
         self._next_try_at = self._next_completion_at = self._next_misprints_at = 0.0
@@ -50,7 +50,7 @@ class Bearings:
     def upright(self, picture: Array) -> Array:
         return cv2.flip(picture, 1) if self.fix and self.fix.mirrored else picture
 
-    def check(self, grey: Array, witnesses: Sequence[Portrait], t: float) -> bool:
+    def check(self, grey: Array, witnesses: Sequence[TagTemplate], t: float) -> bool:
         """Look at an upright frame; with too few anchors in view, the pieces are witnesses. True for a new fix."""
         self.steady = self._is_steady(grey, witnesses, t)
         if self.steady:
@@ -100,31 +100,31 @@ class Bearings:
     def _adopt(self, fix: Fix, grey: Array, t: float) -> None:
         grey = cv2.flip(grey, 1) if fix.mirrored else grey
         self.fix = replace(fix, mirrored=fix.mirrored != bool(self.fix and self.fix.mirrored))
-        self._portraits = {number: Portrait(grey, quad, 36, 6) for number, quad in fix.corners_px.items()}
+        self._templates = {number: TagTemplate(grey, quad, 36, 6) for number, quad in fix.corners_px.items()}
         self._most_anchors = max(self._most_anchors, len(fix.corners_px))
         self._next_completion_at, self._findings = t + SEARCH_EVERY_S, None
         self.misprint, self._next_misprints_at = None, t + FIRST_READ_S
         self.steady, self.blurred, self._usual_sharpness = True, False, 1.0
         self._note_unseen(set(fix.corners_px), t)
 
-    def _is_steady(self, grey: Array, witnesses: Sequence[Portrait], t: float) -> bool:
+    def _is_steady(self, grey: Array, witnesses: Sequence[TagTemplate], t: float) -> bool:
         if not self.fix or self.fix.camera.size_px != grey.shape[::-1]:
             return False
         mat = self._table.table
         knock_px = max(KNOCK_MM * self.fix.camera.px_per_mm((mat.width_mm / 2, mat.depth_mm / 2)), LEAST_KNOCK_PX)
 
         def stayed(likeness: Likeness) -> bool:
-            return likeness.score > SAME_LOOK and likeness.offset_px < knock_px
+            return likeness.score > MATCH_SCORE and likeness.offset_px < knock_px
 
-        looks = {number: portrait.likeness(grey) for number, portrait in self._portraits.items()}
-        in_place = {number for number, likeness in looks.items() if stayed(likeness)}
-        shifted = sum(likeness.score > SAME_LOOK for likeness in looks.values()) - len(in_place)
+        matches = {number: template.likeness(grey) for number, template in self._templates.items()}
+        in_place = {number for number, likeness in matches.items() if stayed(likeness)}
+        shifted = sum(likeness.score > MATCH_SCORE for likeness in matches.values()) - len(in_place)
         self._note_unseen(in_place, t)
         if in_place:
-            self._note_sharpness(statistics.median(looks[number].sharpness for number in in_place))
+            self._note_sharpness(statistics.median(matches[number].sharpness for number in in_place))
         if shifted >= 2:
             return False
-        if len(in_place) > len(looks) / 2:
+        if len(in_place) > len(matches) / 2:
             return True
         votes = sum(stayed(witness.likeness(grey)) for witness in witnesses)
         return len(in_place) + votes >= 2 and votes >= len(witnesses) / 2

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
-from bus.messages import CameraHealth, Message, Overhead, Photo, Piece, Point, Preview, Sightings, Watch
+from bus.messages import CameraHealth, Message, Overhead, PhotoUpload, Piece, Point, Preview, Sightings, Watch
 from calibration.table import TableFile
-from companion.running.bulletin import Bulletin
+from companion.running.latest_values import LatestValues
 from storage.errors import InputError
 from storage.writing import as_toml
 
@@ -26,15 +26,15 @@ class Backdrop(Struct, frozen=True):
     nudge_mm: Point  # the grid's, when the picture was made
 
 
-class Eye:
-    def __init__(self, send: Callable[[Message], None], bulletin: Bulletin) -> None:
-        self._send, self._bulletin, self._lock = send, bulletin, threading.RLock()
+class CameraClient:
+    def __init__(self, send: Callable[[Message], None], latest: LatestValues) -> None:
+        self._send, self._latest, self._lock = send, latest, threading.RLock()
         self.watch: Watch | None = None
         self.health = OPENING
         self.picture: bytes | None = None
         self.overhead: Overhead | None = None
         self.tags: Mapping[int, Piece] | None = None  # none until the reader has looked at the table now watched
-        self._photo: Photo | None = None
+        self._photo: PhotoUpload | None = None
         self._nudge_mm: Point = (0.0, 0.0)
         self._size_mm: Point | None = None
         self._doubt_until = 0.0
@@ -43,7 +43,7 @@ class Eye:
     def takes_photos(self) -> bool:
         return self.watch is not None and self.watch.camera == PHOTOS
 
-    def look(self, camera: str, table: TableFile | None, nudge_mm: Point = (0.0, 0.0)) -> None:
+    def aim(self, camera: str, table: TableFile | None, nudge_mm: Point = (0.0, 0.0)) -> None:
         watch = Watch(camera, as_toml(table)) if table and camera != NONE else None
         size_mm = (table.table.width_mm, table.table.depth_mm) if table else None
         with self._lock:
@@ -53,30 +53,30 @@ class Eye:
             same_camera = self.watch is not None and self.watch.camera == camera
             if not same_camera:
                 self.picture = self._photo = None
-                self._bulletin.post("picture", None)
+                self._latest.post("picture", None)
             if not same_camera or size_mm != self._size_mm:
                 self.overhead = None
-                self._bulletin.post("overhead", None)
+                self._latest.post("overhead", None)
             self._doubt_until = time.monotonic() + SWITCHES_WITHIN_S
             self.watch, self._nudge_mm, self._size_mm = watch, nudge_mm, size_mm
             self.tags, self.health = None, OPENING
             self._send(watch or Watch(NONE, ""))
 
-    def brief(self) -> None:
+    def resend(self) -> None:
         """Tell a reader that has just started all that it has missed."""
         with self._lock:
             self._send(self.watch or Watch(NONE, ""))
             if self._photo:
                 self._send(self._photo)
 
-    def show(self, photo: bytes) -> None:
+    def send_photo(self, photo: bytes) -> None:
         with self._lock:
             if not self.takes_photos:
                 raise InputError('Photos are not the camera. Choose "Photos from this tablet" in the guide first.')
-            self._photo = Photo(photo)
+            self._photo = PhotoUpload(photo)
             self._send(self._photo)
 
-    def hear(self, message: Message) -> None:
+    def receive(self, message: Message) -> None:
         """What was sent before the reader took up a new table is ignored: it says "opening" when it does."""
         with self._lock:
             if isinstance(message, CameraHealth) and message.state == "opening":
@@ -90,7 +90,7 @@ class Eye:
                     self.tags = {piece.id: piece for piece in message.pieces}
                 case Preview():
                     self.picture = message.jpeg
-                    self._bulletin.post("picture", secrets.token_hex(6))
+                    self._latest.post("picture", secrets.token_hex(6))
                 case Overhead() if message != self.overhead:
                     self.overhead = message
-                    self._bulletin.post("overhead", Backdrop(secrets.token_hex(6), message.bounds_mm, self._nudge_mm))
+                    self._latest.post("overhead", Backdrop(secrets.token_hex(6), message.bounds_mm, self._nudge_mm))

@@ -13,7 +13,7 @@ from storage.shapes import Record
 
 
 @dataclass(frozen=True)
-class Scene:
+class ObservedTable:
     """What is known of the real table."""
 
     tags: Mapping[int, SeenTag]
@@ -25,18 +25,18 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Change:
+class EditResult:
     setup: Setup
     picked: str | None = None  # the piece that the player now has in hand
     notes: tuple[str, ...] = ()
 
 
-class Request(Record, frozen=True, kw_only=True):
+class GuideRequest(Record, frozen=True, kw_only=True):
     id: Annotated[str, Meta(max_length=64)] = ""  # one that is sent again with the same id runs once
 
 
-class Edit(Request, frozen=True):
+class Edit(GuideRequest, frozen=True):
     """A change to the set-up, which can be undone."""
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         raise NotImplementedError

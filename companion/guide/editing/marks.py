@@ -7,9 +7,9 @@ from itertools import count
 import shapely
 from msgspec import structs
 
-from companion.guide.change import Scene
-from companion.guide.composing import position_of
+from companion.guide.editing.base import ObservedTable
 from companion.guide.setup import Setup
+from companion.guide.start_position import position_of
 from engine.core.position import Mark
 from engine.core.terrain import PAINT, build_terrain, shape_of
 from engine.core.words import compass
@@ -17,9 +17,9 @@ from engine.core.words import compass
 NOUNS = {"spawn": "spawn point", "edge-spawn": "edge", "search": "stash"}
 
 
-def named(new: Mark, others: Sequence[Mark], setup: Setup, scene: Scene) -> Mark:
+def named(new: Mark, others: Sequence[Mark], setup: Setup, observed: ObservedTable) -> Mark:
     """For the piece that it searches; or it stands in for one of the scenario's; or for where it is on the table."""
-    mat, position = setup.table, position_of(structs.replace(setup, marks=None), scene)
+    mat, position = setup.table, position_of(structs.replace(setup, marks=None), observed)
     taken = {mark.name for mark in others if mark.kind == new.kind}
     if new.kind == "search":
         for piece in build_terrain(mat, position.terrain, "The set-up", setup.definition.terrain_kinds):

@@ -10,9 +10,9 @@ import numpy as np
 from bus.messages import InPlay
 from calibration.camera import Array
 from vision.reader import Read, Reader
-from vision.tracking.changes import Box, Changes, Cover
+from vision.tracking.changes import Box, ChangeDetector, Occluder
 from vision.tracking.refused import RefusedTags
-from vision.tracking.roster import Event, Roster, Track
+from vision.tracking.roster import PieceEvent, Roster, TrackedPiece
 
 SETTLE_S = 0.1
 SHADED_S = 0.4  # an arm's shadow mostly passes sooner
@@ -21,7 +21,7 @@ MISSING_AFTER_S = 0.8
 RESTING_S = 5.0  # no hand holds a figure still for this long
 CARRYING_S = 15.0
 HIDDEN_BY_THING_S, HIDDEN_BY_ARM_S = 10.0, 600.0
-GLANCE_EVERY_S = 1.0  # at every tag, since two alike may be swapped with no arm seen
+CHECK_EVERY_S = 1.0  # at every tag, since two alike may be swapped with no arm seen
 SWEEP_EVERY_S, SWEEP_STRIPS = 3.0, 8
 FRAMES_AVERAGED, MOST_FRAME_BYTES = 8, 36_000_000
 READ_MARGIN_MM = 22.0
@@ -29,8 +29,8 @@ FAINTER_BY = 0.1  # than the usual score: a tag found late, that nobody put down
 TRACE_ALIKE = 0.88
 
 
-class Scene:
-    def __init__(self, reader: Reader, changes: Changes, roster: Roster, t: float) -> None:
+class ReadScheduler:
+    def __init__(self, reader: Reader, changes: ChangeDetector, roster: Roster, t: float) -> None:
         self.changes, self._reader, self._roster = changes, reader, roster
         self.busy, self.settled, self.began_at = True, False, t
         self.refused = RefusedTags(changes, t + SETTLE_S)
@@ -49,25 +49,27 @@ class Scene:
         self._ask(self.changes.play_area, 2)
         self.busy = True
 
-    def see(self, picture: Array, grey: Array, in_play: InPlay, t: float, *, sharp: bool) -> list[Event]:
+    def see(self, picture: Array, grey: Array, in_play: InPlay, t: float, *, sharp: bool) -> list[PieceEvent]:
         changes, self._in_play = self.changes, in_play
         if not (sharp and self._was_sharp):
             self._frames.clear()
         self._frames.append((t, grey))
         self._was_sharp = sharp
-        stirred = changes.see(picture, t)
-        self._reads_owed[stirred & changes.foreign & changes.play_area] = 2
-        self._reads_owed[(self._reads_owed == 2) & ~changes.foreign & ~self._asked] = 0  # an arm has passed over
-        self._glance(grey, stirred, t)
+        motion = changes.see(picture, t)
+        self._reads_owed[motion & changes.foreground & changes.play_area] = 2
+        self._reads_owed[(self._reads_owed == 2) & ~changes.foreground & ~self._asked] = 0  # an arm has passed over
+        self._check_templates(grey, motion, t)
         earlier, self._arrivals = self._arrivals, []
         fresh = self._read_what_is_due(t)
         self._arrivals = [read for read in fresh if read.id not in self._roster.tracks]
         events = self._place([*earlier, *(read for read in fresh if read.id in self._roster.tracks)], t)
         self.settled = self.settled or bool(earlier) or (not self._arrivals and t - self.began_at > SECOND_READ_S)
         self._accept_changes(t)
-        events += self._judge_the_lost(t, sharp=sharp)
+        events += self._resolve_lost(t, sharp=sharp)
         waiting = any(track.lost_at is not None and not track.obscured for track in self._roster.tracks.values())
-        self.busy = bool(waiting or self._arrivals or self._reads_owed.any() or (changes.foreign & changes.mat).any())
+        self.busy = bool(
+            waiting or self._arrivals or self._reads_owed.any() or (changes.foreground & changes.mat).any()
+        )
         if not self.busy and t - self._swept_at > SWEEP_EVERY_S:
             self._sweep(t)
         return events
@@ -75,18 +77,18 @@ class Scene:
     def _ask(self, cells: Array | tuple[int, int], reads: int) -> None:
         self._reads_owed[cells], self._asked[cells] = reads, True
 
-    def _glance(self, grey: Array, stirred: Array, t: float) -> None:
+    def _check_templates(self, grey: Array, motion: Array, t: float) -> None:
         # A lost piece may stand in the place of one that looks much like it, so once the arm has gone all are checked.
         lost = (track for track in self._roster.tracks.values() if track.lost_at is not None and not track.obscured)
-        stale_at = max([t - GLANCE_EVERY_S, *(track.excused_at for track in lost if not self.changes.covers)])
+        stale_at = max([t - CHECK_EVERY_S, *(track.excused_at for track in lost if not self.changes.occluders)])
         for track in self._roster.tracks.values():
             cell = self.changes.cell(track.read.corners_px)
             is_time = not track.obscured and (track.lost_at is not None or track.checked_at < stale_at)
-            if stirred[cell] or is_time:
+            if motion[cell] or is_time:
                 was_lost = track.lost_at is not None
-                if not track.glance(grey, t) and (stirred[cell] or not was_lost):
+                if not track.check_template(grey, t) and (motion[cell] or not was_lost):
                     self._ask(cell, 2)
-                    self.changes.stirred_at[_around(cell)] = t  # or frames from before would be averaged in
+                    self.changes.motion_at[_around(cell)] = t  # or frames from before would be averaged in
                 elif was_lost and track.lost_at is None and not track.knocked:
                     self._asked[cell] = False
             if track.lost_at is not None and not (track.obscured or track.knocked):
@@ -101,9 +103,9 @@ class Scene:
         self._ask(strip, 1)
 
     def _at_rest(self, t: float) -> Array:
-        still_s = t - self.changes.stirred_at
+        still_s = t - self.changes.motion_at
         at_rest: Array = still_s >= SETTLE_S
-        if self.changes.covers:
+        if self.changes.occluders:
             at_rest &= (~self.changes.arms | (still_s >= SHADED_S)) & (~self.changes.near_hand | (still_s >= RESTING_S))
         return at_rest
 
@@ -112,7 +114,7 @@ class Scene:
         if not self._reads_owed.any():
             return []
         changes, at_rest = self.changes, self._at_rest(t)
-        due = at_rest & ((self._reads_owed == 2) | (self._reads_owed == 1) & (t - changes.stirred_at >= SECOND_READ_S))
+        due = at_rest & ((self._reads_owed == 2) | (self._reads_owed == 1) & (t - changes.motion_at >= SECOND_READ_S))
         if not due.any():
             return []
         self._reads_owed[due] -= 1
@@ -142,9 +144,9 @@ class Scene:
 
     def _changed_at(self, read: Read, t: float) -> float:
         cell = self.changes.cell(read.corners_px)
-        return t if self.changes.foreign[_around(cell)].any() else float(self.changes.changed_at[cell])
+        return t if self.changes.foreground[_around(cell)].any() else float(self.changes.changed_at[cell])
 
-    def _place(self, reads: Sequence[Read], t: float) -> list[Event]:
+    def _place(self, reads: Sequence[Read], t: float) -> list[PieceEvent]:
         """Check each read again, and the place that its piece has left."""
         if not reads:
             return []
@@ -168,23 +170,23 @@ class Scene:
 
     def _accept_changes(self, t: float) -> None:
         changes = self.changes
-        if not changes.foreign.any():
+        if not changes.foreground.any():
             return
-        done = changes.foreign & (self._reads_owed < 2) & (t - changes.stirred_at >= SETTLE_S)
-        for cover in changes.covers:
-            if t - cover.stirred_at < self._patience_s(cover):
-                done &= ~cover.cells
+        done = changes.foreground & (self._reads_owed < 2) & (t - changes.motion_at >= SETTLE_S)
+        for occluder in changes.occluders:
+            if t - occluder.motion_at < self._patience_s(occluder):
+                done &= ~occluder.cells
         if done.any():
-            changes.accept(changes.grown(done, changes.cell_mm) & (done | ~changes.foreign), t)
+            changes.accept(changes.grown(done, changes.cell_mm) & (done | ~changes.foreground), t)
 
-    def _patience_s(self, cover: Cover) -> float:
+    def _patience_s(self, occluder: Occluder) -> float:
         """How long something large must lie still before it counts as part of the table."""
         lost = (track for track in self._roster.tracks.values() if track.lost_at is not None and not track.obscured)
-        if hidden := [cell for track in lost if cover.cells[cell := self.changes.cell(track.read.corners_px)]]:
+        if hidden := [cell for track in lost if occluder.cells[cell := self.changes.cell(track.read.corners_px)]]:
             return HIDDEN_BY_ARM_S if any(self.changes.near_hand[cell] for cell in hidden) else HIDDEN_BY_THING_S
-        return RESTING_S if cover.is_arm else SETTLE_S
+        return RESTING_S if occluder.is_arm else SETTLE_S
 
-    def _judge_the_lost(self, t: float, *, sharp: bool) -> list[Event]:
+    def _resolve_lost(self, t: float, *, sharp: bool) -> list[PieceEvent]:
         lost = [track for track in self._roster.tracks.values() if track.lost_at is not None and not track.obscured]
         for track in lost:
             if not sharp or self._is_excused(track, t):
@@ -206,41 +208,41 @@ class Scene:
                 events.append(self._roster.remove(track, t))
         return events
 
-    def _may_yet_show(self, track: Track) -> bool:
+    def _may_yet_show(self, track: TrackedPiece) -> bool:
         """Whether some place where it could have been put down has still to be read."""
         unread = (self._reads_owed > 0) & ~self.changes.near_hand
-        return bool((np.abs(self.changes.stirred_at[unread] - track.excused_at) < 2 * SETTLE_S).any())
+        return bool((np.abs(self.changes.motion_at[unread] - track.excused_at) < 2 * SETTLE_S).any())
 
-    def _is_excused(self, track: Track, t: float) -> bool:
+    def _is_excused(self, track: TrackedPiece, t: float) -> bool:
         """Whether it may be under something, or in a hand that is still over the table."""
         assert track.lost_at is not None
         cell = self.changes.cell(track.read.corners_px)
         # Noise alone stirs a cell now and then, but leaves nothing foreign.
-        stirred = self.changes.stirred_at[cell] >= np.float32(t) and self.changes.foreign[_around(cell, 6)].any()
-        if stirred or any(read.id == track.piece.id for read in self._arrivals):
+        motion = self.changes.motion_at[cell] >= np.float32(t) and self.changes.foreground[_around(cell, 6)].any()
+        if motion or any(read.id == track.piece.id for read in self._arrivals):
             return True
         return any(
-            cover.cells[cell]
+            occluder.cells[cell]
             or (
-                cover.over_mat
-                and (cover.is_arm or t - cover.stirred_at < SETTLE_S)
-                and cover.came_at > track.lost_at - 1
+                occluder.over_mat
+                and (occluder.is_arm or t - occluder.motion_at < SETTLE_S)
+                and occluder.came_at > track.lost_at - 1
                 and t - track.lost_at < CARRYING_S
             )
-            for cover in self.changes.covers
+            for occluder in self.changes.occluders
         )
 
-    def _is_only_obscured(self, track: Track, grey: Array, t: float) -> bool:
+    def _is_only_obscured(self, track: TrackedPiece, grey: Array, t: float) -> bool:
         corners_px, camera = track.read.corners_px, self.changes.camera
         if (corners_px < 0).any() or (corners_px >= camera.size_px).any():
             return True
         if self._roster.is_displaced(track):
             return False
         untouched = track.knocked and self._changed_at(track.read, t) < track.seen_at
-        return untouched or track.portrait.best_trace(grey) > TRACE_ALIKE or self._roster.is_screened(track, camera)
+        return untouched or track.template.best_trace(grey) > TRACE_ALIKE or self._roster.is_screened(track, camera)
 
     def _averaged_round(self, reads: Sequence[Read]) -> Array:
-        cells = np.zeros_like(self.changes.foreign)
+        cells = np.zeros_like(self.changes.foreground)
         for read in reads:
             cells[self.changes.cell(read.corners_px)] = True
         return self._averaged(self.changes.boxes_px(cells, READ_MARGIN_MM), cells)
@@ -251,7 +253,7 @@ class Scene:
         for left, top, right, bottom in boxes_px:
             step = self.changes.cell_px
             part = np.s_[top // step : bottom // step, left // step : right // step]
-            since = float(self.changes.stirred_at[part][cells[part]].max()) - 0.01
+            since = float(self.changes.motion_at[part][cells[part]].max()) - 0.01
             crops = [frame[top:bottom, left:right] for at, frame in self._frames if at >= since]
             if len(crops) > 1:
                 total = np.zeros(crops[0].shape, np.float32)

@@ -17,7 +17,7 @@ class Likeness(NamedTuple):
     sharpness: float  # against the portrait's own
 
 
-class Portrait:
+class TagTemplate:
     def __init__(self, grey: Array, corners_px: Array, samples: int = 16, slack: int = 1) -> None:
         """`slack` is how many samples away a match is looked for."""
         self._samples, self._slack = samples, slack

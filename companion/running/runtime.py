@@ -19,23 +19,23 @@ from bus.messages import (
     CameraHealth,
     Command,
     Footage,
+    FootagePicture,
     Hello,
     Message,
     Overhead,
     Pause,
     Preview,
-    Recalled,
     Sightings,
     Views,
 )
 from calibration.table import TableFile, parse_table
-from companion.demo.hand import Hand
+from companion.demo.hand import SimulatedHand
 from companion.demo.stage import simulated_watch
-from companion.running.bulletin import Bulletin
+from companion.running.camera_client import CameraClient
 from companion.running.children import RESTART_NEWS_S, Child, WakingClock
 from companion.running.data_folder import PLAY, SAVES
-from companion.running.eye import Eye
-from companion.running.recall import Recaller
+from companion.running.footage_client import FootageClient
+from companion.running.latest_values import LatestValues
 from engine.core.game import HOST
 from engine.core.session.settings import Settings
 from engine.core.view import View
@@ -47,7 +47,7 @@ NO_CAMERA = CameraHealth("off", "No camera. Drag the figures on the map.")
 
 
 @dataclass(frozen=True)
-class Plan:
+class LaunchPlan:
     """What the command line asked for. The demo has no camera or table: they are made to fit the game."""
 
     data: Path
@@ -68,13 +68,13 @@ class Status(Struct, frozen=True):
     takes_photos: bool
 
 
-class Session:
+class Runtime:
     """One thread calls `pump` again and again. Any thread may read the fields and `call` the engine."""
 
-    def __init__(self, plan: Plan, *, was_cut_off: bool = False) -> None:
+    def __init__(self, plan: LaunchPlan, *, was_cut_off: bool = False) -> None:
         self.plan = plan
         self.had_saves = any((plan.data / SAVES / PLAY).glob("*.jsonl"))  # asked before the engine can write one
-        self.bulletin = Bulletin()
+        self.latest = LatestValues()
         self.views: dict[str, View] = {}
         self._shown = threading.Condition()
         self._clock, self._was_cut_off = WakingClock(), was_cut_off
@@ -83,15 +83,15 @@ class Session:
         self._vision_idle = self._paused = False
         with ExitStack() as stack:
             address = stack.enter_context(Hub()).address
-            heard = (Hello, Views, Answer, Preview, Overhead, Sightings, CameraHealth, Recalled, Footage)
+            heard = (Hello, Views, Answer, Preview, Overhead, Sightings, CameraHealth, FootagePicture, Footage)
             self._link = stack.enter_context(Link(address, heard))
-            self.eye = Eye(self._link.send, self.bulletin)
-            self._caller, self.recaller = Caller(self._link), Recaller(self._link.send)
+            self.camera_client = CameraClient(self._link.send, self.latest)
+            self._caller, self.footage_client = Caller(self._link), FootageClient(self._link.send)
             idle = plan.settings.tag_enemy
-            self.hand = Hand(self._link.send, self.bulletin, idle=idle) if plan.settings.demo else None
+            self.hand = SimulatedHand(self._link.send, self.latest, idle=idle) if plan.settings.demo else None
             self.engine = Child("engine.service", lambda: briefing_line(address, self._engine_settings()))
             self.vision = Child("vision.service", lambda: briefing_line(address, {"data": str(plan.data)}))
-            for close in (self.engine.stop, self.vision.stop, self.bulletin.close):
+            for close in (self.engine.stop, self.vision.stop, self.latest.close):
                 stack.callback(close)
             self._open = stack.pop_all()
         self.status = self._status(0.0)
@@ -133,20 +133,20 @@ class Session:
         for message in messages:
             self._hear(message, now)
         for child in (self.engine, self.vision):  # afterwards, or a child's last words would pass for the next one's
-            child.tend(now)
-        if self._vision_idle and self.eye.watch and now - self._reminded_at > REMIND_EVERY_S:
+            child.tick(now)
+        if self._vision_idle and self.camera_client.watch and now - self._reminded_at > REMIND_EVERY_S:
             self._brief_vision(now)  # it is up but idle, so the answer to its Hello was dropped
         self.status = status = self._status(now)
-        self.bulletin.post("status", status)
+        self.latest.post("status", status)
         unseen = CameraHealth(status.camera.state, UNSEEN)  # its advice may name a tag
-        self.bulletin.post_for_the_blind("status", structs.replace(status, camera=unseen, takes_photos=False))
+        self.latest.post_blind("status", structs.replace(status, camera=unseen, takes_photos=False))
 
     def _hear(self, message: Message, now: float) -> None:
         match message:
             case Answer():
                 self._caller.deliver(message)
-            case Recalled() | Footage():
-                self.recaller.deliver(message)
+            case FootagePicture() | Footage():
+                self.footage_client.deliver(message)
             case Hello(process="vision"):
                 self._brief_vision(now)
             case Views():
@@ -157,9 +157,9 @@ class Session:
             case CameraHealth():
                 self.vision.heard(now)
                 self._vision_idle = message.state == "off"
-                self.eye.hear(message)
+                self.camera_client.receive(message)
             case _:
-                self.eye.hear(message)
+                self.camera_client.receive(message)
 
     def _show(self, views: dict[str, View]) -> None:
         view = views[HOST]
@@ -168,17 +168,17 @@ class Session:
             if self.view is None or self.view.table != view.table:
                 watch = simulated_watch(view.table)
                 self.hand.send_stage()
-                self.eye.look(watch.camera, parse_table(watch.table_toml.encode(), "The simulated table"))
+                self.camera_client.aim(watch.camera, parse_table(watch.table_toml.encode(), "The simulated table"))
         with self._shown:
             self.views = views
             self._shown.notify_all()
-        self.bulletin.post_views(views)
+        self.latest.post_views(views)
 
     def _brief_vision(self, now: float) -> None:
         self._reminded_at = now
         if self.hand:
             self.hand.send_stage()
-        self.eye.brief()
+        self.camera_client.resend()
 
     def _engine_settings(self) -> Settings:
         """After a crash, the game on the table is resumed, which may no longer be the one named at the start."""
@@ -186,7 +186,7 @@ class Session:
         return structs.replace(settings, game=self.view.game, mat=None, terrain=()) if self.view else settings
 
     def _status(self, now: float) -> Status:
-        has_camera, notices = self.eye.watch is not None, []
+        has_camera, notices = self.camera_client.watch is not None, []
         engine_up = self.engine.is_up(now)
         if not engine_up:
             notices.append("The game is not answering. Every move so far is saved; wait a moment.")
@@ -194,9 +194,11 @@ class Session:
             notices.append("The game stopped and was started again, from its last saved move.")
         elif self._was_cut_off and now - self._first_shown_at < RESTART_NEWS_S:
             notices.append(CUT_OFF)
-        camera = self.eye.health if has_camera else NO_CAMERA
+        camera = self.camera_client.health if has_camera else NO_CAMERA
         if has_camera and not self.vision.is_up(now):
             camera = CameraHealth("lost", "The camera's reader is not answering. Wait a moment, or drag the figures.")
         elif has_camera and self.vision.is_just_back(now):
             notices.append("The camera's reader stopped and was started again.")
-        return Status(self.plan.settings.demo, has_camera, engine_up, camera, tuple(notices), self.eye.takes_photos)
+        return Status(
+            self.plan.settings.demo, has_camera, engine_up, camera, tuple(notices), self.camera_client.takes_photos
+        )

@@ -23,7 +23,7 @@ ELSEWHERE = "The anchors are not where the table's size puts them. Check the siz
 
 
 @dataclass(frozen=True)
-class Shot:
+class PhotoCheck:
     grey: Array  # as the fix's camera sees it: a mirrored photo has been turned back
     fix: Fix | None
     checkup: Checkup
@@ -32,12 +32,12 @@ class Shot:
     refusal: str | None
 
 
-def examine(picture: Array, table: TableFile) -> Shot:
+def examine(picture: Array, table: TableFile) -> PhotoCheck:
     grey = to_grey(picture)
     fix = locate(grey, table)
     if fix is None:
         checkup = check_up(grey, table, None)
-        return Shot(grey, None, checkup, [], 0.0, _why_no_fix(grey, table, checkup))
+        return PhotoCheck(grey, None, checkup, [], 0.0, _why_no_fix(grey, table, checkup))
     grey = cv2.flip(grey, 1) if fix.mirrored else grey
     smear_cells = smear_in_cells(grey, table, fix)
     findings: list[Finding] = []
@@ -48,7 +48,7 @@ def examine(picture: Array, table: TableFile) -> Shot:
     else:
         findings = diagnose(table, fix.corners_px, fix.solution)
         refusal = _fault_of_layout(grey, table, fix, findings)
-    return Shot(grey, fix, check_up(grey, table, fix), findings, smear_cells, refusal)
+    return PhotoCheck(grey, fix, check_up(grey, table, fix), findings, smear_cells, refusal)
 
 
 def _why_no_fix(grey: Array, table: TableFile, checkup: Checkup) -> str:

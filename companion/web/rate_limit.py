@@ -25,7 +25,7 @@ class _Allowance:
     held: Counter[str] = field(default_factory=Counter)  # threads, by what holds them
 
 
-class Pace:
+class RateLimiter:
     def __init__(self, app: Flask, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock, self._lock = clock, threading.Lock()
         self._devices: dict[str, _Allowance] = {}  # by address, the one heard from longest ago first

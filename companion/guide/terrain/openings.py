@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
-from companion.guide.pieces import shape, tidy
-from companion.guide.setup import Piece, as_piece, plain
+from companion.guide.setup import SetupPiece, as_piece, plain
+from companion.guide.terrain.pieces import shape, tidy
 from engine.core.terrain import OPENING_MM, OPENINGS, grid_of
 from engine.geometry.plane import Point
 from storage.shapes import Mat
 
 
-def openings_in(mat: Mat, host: Piece, terrain: Iterable[Piece]) -> list[Piece]:
+def openings_in(mat: Mat, host: SetupPiece, terrain: Iterable[SetupPiece]) -> list[SetupPiece]:
     openings = [piece for piece in terrain if piece.kind in OPENINGS and piece.line_mm and piece.tag is None]
     if host.kind in OPENINGS or not openings:
         return []
@@ -20,7 +20,7 @@ def openings_in(mat: Mat, host: Piece, terrain: Iterable[Piece]) -> list[Piece]:
     return [piece for piece in openings if sides.covers(shape(mat, piece))]
 
 
-def moved_along(mat: Mat, old: Piece, new: Piece, terrain: Iterable[Piece]) -> list[Piece]:
+def moved_along(mat: Mat, old: SetupPiece, new: SetupPiece, terrain: Iterable[SetupPiece]) -> list[SetupPiece]:
     """`terrain`, with the openings of `old` shifted, turned and scaled as it was to become `new`."""
     pieces, (before, after) = list(terrain), (_corners(mat, old), _corners(mat, new))
     if before == after:
@@ -36,15 +36,15 @@ def moved_along(mat: Mat, old: Piece, new: Piece, terrain: Iterable[Piece]) -> l
     return [structs.replace(p, line_mm=tidy(map(carry, p.line_mm))) if p in own else p for p in pieces]
 
 
-def packed(mat: Mat, piece: Piece, terrain: Iterable[Piece]) -> Piece:
+def packed(mat: Mat, piece: SetupPiece, terrain: Iterable[SetupPiece]) -> SetupPiece:
     """For the collection."""
     return structs.replace(piece, openings=tuple(map(plain, openings_in(mat, piece, terrain))))
 
 
-def unpacked(mat: Mat, boxed: Piece, placed: Piece) -> list[Piece]:
+def unpacked(mat: Mat, boxed: SetupPiece, placed: SetupPiece) -> list[SetupPiece]:
     return [structs.replace(placed, openings=()), *moved_along(mat, boxed, placed, map(as_piece, boxed.openings))]
 
 
-def _corners(mat: Mat, piece: Piece) -> list[complex]:
+def _corners(mat: Mat, piece: SetupPiece) -> list[complex]:
     points_mm = piece.outline_mm or piece.line_mm or map(grid_of(mat).centre_mm, piece.squares)
     return [complex(*at_mm) for at_mm in points_mm]

@@ -108,8 +108,8 @@ def _oval(ring_mm: Array) -> Array:
     slices = here[:, 0] * there[:, 1] - here[:, 1] * there[:, 0]
     spreads, axes = np.linalg.eigh(((here + there).T * slices) @ (here + there) * np.sign(slices.sum()))
     ratio = float(np.sqrt(abs(spreads[1]) / max(abs(spreads[0]), 1e-9)))
-    turns = np.arange(ROUND_CORNERS) * 2 * np.pi / ROUND_CORNERS
-    unit = np.column_stack([np.cos(turns), np.sin(turns)]) * (
+    angles = np.arange(ROUND_CORNERS) * 2 * np.pi / ROUND_CORNERS
+    unit = np.column_stack([np.cos(angles), np.sin(angles)]) * (
         ratio ** np.array([-0.5, 0.5]) if ratio > NEARLY_CIRCLE else 1
     )
     return np.asarray(middle_mm + unit @ axes.T * np.sqrt(shape.area / shapely.Polygon(unit).area))
@@ -120,9 +120,9 @@ def _squared(ring_mm: Array, was_drawn: Array) -> Iterator[Array]:
     ring = ring_mm @ (1, 1j)
     steps = np.roll(ring, -4) - np.roll(ring, 4)
     grain = (np.exp(4j * np.angle(steps)) * was_drawn).mean()
-    turn = np.exp(1j * np.angle(grain) / 4)
+    rotation = np.exp(1j * np.angle(grain) / 4)
     most_corners = MOST_SQUARE_CORNERS if abs(grain) > LEAST_GRAIN else 4
-    upright = abs((steps / turn).imag) > abs((steps / turn).real)
+    upright = abs((steps / rotation).imag) > abs((steps / rotation).real)
     starts = np.flatnonzero(upright != np.roll(upright, 1))
     if len(starts) < 4:
         return
@@ -130,7 +130,7 @@ def _squared(ring_mm: Array, was_drawn: Array) -> Iterator[Array]:
     sides = [(bool(upright[run[0]]), run) for run in np.split(order, starts[1:] - starts[0])]
     while len(sides) >= 4:
         corners = _corners(
-            [(up, ring[run[was_drawn[run]] if was_drawn[run].any() else run]) for up, run in sides], turn
+            [(up, ring[run[was_drawn[run]] if was_drawn[run].any() else run]) for up, run in sides], rotation
         )
         if len(sides) <= most_corners:
             yield np.column_stack([corners.real, corners.imag])
@@ -139,9 +139,9 @@ def _squared(ring_mm: Array, was_drawn: Array) -> Iterator[Array]:
         sides = [(before[0], np.concatenate([before[1], after[1]])), *rest]
 
 
-def _corners(sides: list[tuple[bool, Array]], turn: complex) -> Array:
+def _corners(sides: list[tuple[bool, Array]], rotation: complex) -> Array:
     """Where each side begins, as a complex number. All share one turn, fitted away from their rounded ends."""
-    middles = [(up, points[len(points) // 8 : len(points) - len(points) // 8] / turn) for up, points in sides]
+    middles = [(up, points[len(points) // 8 : len(points) - len(points) // 8] / rotation) for up, points in sides]
     nudge = np.exp(0.5j * np.angle(sum(((p - p.mean()) ** 2).sum() * (-1 if up else 1) for up, p in middles)))
     levels = np.array([(p.mean() / nudge).real if up else 1j * (p.mean() / nudge).imag for up, p in middles])
-    return np.asarray((levels + np.roll(levels, 1)) * turn * nudge)
+    return np.asarray((levels + np.roll(levels, 1)) * rotation * nudge)

@@ -10,10 +10,10 @@ from engine.core.view import View
 
 FOR_EVERY_SEAT = {"status": b"null", "picture": b"null", "overhead": b"null", "carrying": b"{}"}
 """Each with its value when there is nothing to tell. Any other topic is the host's alone."""
-FOR_THE_BLIND = "blind "  # before a topic: what a seat that must not see the table gets in its place
+BLIND_PREFIX = "blind "  # before a topic: what a seat that must not see the table gets in its place
 
 
-class Bulletin:
+class LatestValues:
     """Keeps no queue: a slow reader skips to the newest, and so holds nobody up."""
 
     def __init__(self) -> None:
@@ -30,8 +30,8 @@ class Bulletin:
                 self._json_by_topic[topic] = json
                 self._changed.notify_all()
 
-    def post_for_the_blind(self, topic: str, value: object) -> None:
-        self.post(FOR_THE_BLIND + topic, value)
+    def post_blind(self, topic: str, value: object) -> None:
+        self.post(BLIND_PREFIX + topic, value)
 
     def post_views(self, views: Mapping[str, View]) -> None:
         encoded = {seat: msgspec.json.encode(view) for seat, view in views.items()}
@@ -50,9 +50,9 @@ class Bulletin:
         topics = {"view": self._view_by_seat.get(seat, b"null")}
         posted = self._json_by_topic
         if seat in self._blind:
-            topics |= {topic: posted.get(FOR_THE_BLIND + topic, nothing) for topic, nothing in FOR_EVERY_SEAT.items()}
+            topics |= {topic: posted.get(BLIND_PREFIX + topic, nothing) for topic, nothing in FOR_EVERY_SEAT.items()}
         elif seat in self._view_by_seat:
-            shown = (topic for topic in posted if not topic.startswith(FOR_THE_BLIND))
+            shown = (topic for topic in posted if not topic.startswith(BLIND_PREFIX))
             topics |= {topic: posted[topic] for topic in shown if seat == HOST or topic in FOR_EVERY_SEAT}
         return {topic: json for topic, json in topics.items() if known.get(topic) != json}
 

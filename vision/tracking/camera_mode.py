@@ -18,7 +18,7 @@ from vision.simulated.live import SimulatedTable
 from vision.sources import opener
 from vision.sources.feed import Feed, Frame
 from vision.sources.naming import lasting_name
-from vision.tracking.checkup import Rounds
+from vision.tracking.checkup import PeriodicCheckup
 from vision.tracking.health import picture_health
 from vision.tracking.tracker import Tracker
 
@@ -28,7 +28,7 @@ LONGEST_HURRY_S = 5.0
 LEAST_ERROR_MM = 2.0
 
 
-class Watcher:
+class CameraMode:
     def __init__(
         self, camera: str, table: TableFile, send: Callable[[Message], None], data: Path | None = None
     ) -> None:
@@ -40,7 +40,7 @@ class Watcher:
 
     def change_table(self, table: TableFile) -> None:
         """Begin again, with the camera left open."""
-        self._tracker, self._rounds, self._overhead = Tracker(table), Rounds(table), OverheadTimer(table)
+        self._tracker, self._checkups, self._overhead = Tracker(table), PeriodicCheckup(table), OverheadTimer(table)
         self._began_at = time.monotonic()
         self._offered: Frame | None = None
         self._seen: Frame | None = None
@@ -65,13 +65,13 @@ class Watcher:
             if self._seen is None or self._seen.picture.shape != frame.picture.shape:
                 self._fit_lens(frame)
             tracker.see(frame.picture, t)
-            self._seen, self._feed.decode_every_s = frame, tracker.look_every_s
-            self.recorder.lens = tracker.bearings.lens
+            self._seen, self._feed.decode_every_s = frame, tracker.interval_s
+            self.recorder.lens = tracker.pose.lens
         self._offered = frame
         if self._seen:
             self.recorder.keep(self._seen.picture, tracker.pieces, time.monotonic(), busy=tracker.busy)
-        if tracker.settled and tracker.bearings.fix:
-            self._send(Sightings(tracker.pieces, max(LEAST_ERROR_MM, round(tracker.bearings.fix.fit_mm * 1.5, 1))))
+        if tracker.settled and tracker.pose.fix:
+            self._send(Sightings(tracker.pieces, max(LEAST_ERROR_MM, round(tracker.pose.fix.fit_mm * 1.5, 1))))
         self._report(frame, t)
         if frame:
             self._preview(frame, t)
@@ -82,7 +82,7 @@ class Watcher:
         if not frame.held:
             return frame is not self._seen
         tracker = self._tracker
-        is_lost = tracker.bearings.fix is not None and not tracker.bearings.steady
+        is_lost = tracker.pose.fix is not None and not tracker.pose.steady
         return tracker.wants(t) and (frame is not self._seen or tracker.busy or is_lost)
 
     def _fit_lens(self, frame: Frame) -> None:
@@ -90,28 +90,28 @@ class Watcher:
         if self._data is None or self._simulated:
             return
         height, width = frame.picture.shape[:2]
-        self._tracker.bearings.lens, self._lens_advice = None, []
+        self._tracker.pose.lens, self._lens_advice = None, []
         try:
-            self._tracker.bearings.lens = stored_lens(self._data, lasting_name(self._camera), (width, height))
+            self._tracker.pose.lens = stored_lens(self._data, lasting_name(self._camera), (width, height))
         except InputError as error:
             self._lens_advice = [f"{error} The lens is not used until you run: tablesight calibrate"]
 
     def _report(self, frame: Frame | None, t: float) -> None:
-        if self._tracker.bearings.steady:
+        if self._tracker.pose.steady:
             self._steady_at = t
         if trouble := self._feed.trouble():
             self._send(CameraHealth("lost", trouble))
         elif frame is None:
             self._send(CameraHealth("opening", "Opening the camera."))
-        elif self._tracker.bearings.steady or t - self._steady_at > KNOCK_NEWS_S:
+        elif self._tracker.pose.steady or t - self._steady_at > KNOCK_NEWS_S:
             height, width = frame.picture.shape[:2]
-            checkup = self._rounds.latest(frame.picture, self._tracker.bearings, t, held=frame.held)
+            checkup = self._checkups.latest(frame.picture, self._tracker.pose, t, held=frame.held)
             health = picture_health(self._tracker, (width, height), self._feed.frames_per_s, t, checkup)
             self._send(structs.replace(health, advice=(*health.advice, *self._lens_advice)))
 
     def _preview(self, frame: Frame, t: float) -> None:
         tracker = self._tracker
-        fix, reads = (tracker.bearings.fix, tracker.reads) if tracker.bearings.steady else (None, [])
+        fix, reads = (tracker.pose.fix, tracker.reads) if tracker.pose.steady else (None, [])
         refusals = [tag.refusal for tag in tracker.refused]
         shown = (frame.number, fix is None, [(read.id, read.at_mm) for read in reads], refusals)
         every_s = BUSY_PREVIEW_S if tracker.busy or fix is None or frame.held else IDLE_PREVIEW_S
@@ -120,11 +120,11 @@ class Watcher:
             self._send(preview(frame.picture, tracker.table, fix, reads, refusals))
 
     def _straighten(self, frame: Frame, t: float) -> None:
-        bearings, fix = self._tracker.bearings, self._tracker.bearings.fix
+        pose, fix = self._tracker.pose, self._tracker.pose.fix
         if not self._tracker.hurried:
             self._unhurried_at = t
         elif t - self._unhurried_at < LONGEST_HURRY_S:
             return  # it takes as long as two frames
-        is_solved = bearings.steady and fix is not None and fix.camera.size_px == frame.picture.shape[1::-1]
+        is_solved = pose.steady and fix is not None and fix.camera.size_px == frame.picture.shape[1::-1]
         if fix and is_solved and self._overhead.is_due(frame.picture, fix.camera, t, mirrored=fix.mirrored):
-            self._send(straighten(bearings.upright(frame.picture), self._tracker.table, fix.camera))
+            self._send(straighten(pose.upright(frame.picture), self._tracker.table, fix.camera))

@@ -7,8 +7,8 @@ import shapely
 from msgspec import structs
 from shapely.geometry.base import BaseGeometry
 
-from companion.guide.change import Scene
-from companion.guide.setup import Piece, Setup, plain
+from companion.guide.editing.base import ObservedTable
+from companion.guide.setup import Setup, SetupPiece, plain
 from engine.core.terrain import FLAT, HEIGHTS_MM, OPENINGS, STREET_HEIGHTS_MM, Feature, grid_of, shape_of
 from engine.geometry.plane import Point
 from storage.errors import InputError
@@ -22,11 +22,11 @@ def usual_height_mm(kind: str) -> float:
     return 0.0 if kind in FLAT else (HEIGHTS_MM | STREET_HEIGHTS_MM).get(kind, UNKNOWN_HEIGHT_MM)
 
 
-def height_of(piece: Piece) -> float:
+def height_of(piece: SetupPiece) -> float:
     return usual_height_mm(piece.kind) if piece.height_mm is None else piece.height_mm
 
 
-def shape(mat: Mat, piece: Piece) -> BaseGeometry:
+def shape(mat: Mat, piece: SetupPiece) -> BaseGeometry:
     return shape_of(mat, Feature(**structs.asdict(plain(piece))))
 
 
@@ -34,7 +34,9 @@ def tidy(points_mm: Iterable[tuple[float, ...]]) -> tuple[Point, ...]:
     return tuple((round(float(x), 2), round(float(y), 2)) for x, y in points_mm)
 
 
-def carried(piece: Piece, from_mm: Point, to_mm: Point, turn_deg: float = 0.0, scale: float = 1.0) -> Piece:
+def transformed(
+    piece: SetupPiece, from_mm: Point, to_mm: Point, turn_deg: float = 0.0, scale: float = 1.0
+) -> SetupPiece:
     """Turned and scaled about `from_mm`, which then goes to `to_mm`."""
     cos, sin = (scale * part(math.radians(turn_deg)) for part in (math.cos, math.sin))
 
@@ -45,11 +47,11 @@ def carried(piece: Piece, from_mm: Point, to_mm: Point, turn_deg: float = 0.0, s
     return structs.replace(piece, outline_mm=carry(piece.outline_mm), line_mm=carry(piece.line_mm))
 
 
-def shifted(mat: Mat, piece: Piece, by_mm: Point, turn_deg: float) -> Piece:
+def shifted(mat: Mat, piece: SetupPiece, by_mm: Point, turn_deg: float) -> SetupPiece:
     """Whole squares stay whole squares."""
     if not piece.squares:
         centre = shape(mat, piece).centroid
-        return carried(piece, (centre.x, centre.y), (centre.x + by_mm[0], centre.y + by_mm[1]), turn_deg)
+        return transformed(piece, (centre.x, centre.y), (centre.x + by_mm[0], centre.y + by_mm[1]), turn_deg)
     square_mm = grid_of(mat).square_mm
     pivot = piece.squares[len(piece.squares) // 2]
     offsets = [(column - pivot[0], row - pivot[1]) for column, row in piece.squares]
@@ -59,36 +61,38 @@ def shifted(mat: Mat, piece: Piece, by_mm: Point, turn_deg: float) -> Piece:
     return structs.replace(piece, squares=tuple((column + east, row + north) for east, north in offsets))
 
 
-def raised(piece: Piece, height_mm: float, scene: Scene) -> Piece:
+def raised(piece: SetupPiece, height_mm: float, observed: ObservedTable) -> SetupPiece:
     """At another height, a traced roof stays where it is in the picture, so it is the footprint that moves."""
     was_mm = height_of(piece)
     if height_mm == was_mm:
         return piece
-    if scene.camera_mm and (piece.traced or piece.tag_at_mm):
-        x_mm, y_mm, z_mm = scene.camera_mm
+    if observed.camera_mm and (piece.traced or piece.tag_at_mm):
+        x_mm, y_mm, z_mm = observed.camera_mm
         if max(height_mm, was_mm) > z_mm / 2:
             raise InputError(f"The camera is {z_mm:.0f} mm up, so no piece can be {height_mm:.0f} mm tall. Lower it.")
         scale = (z_mm - height_mm) / (z_mm - was_mm)
-        piece = carried(piece, (x_mm, y_mm), (x_mm, y_mm), scale=scale)
-    if piece.tag in scene.tags:
+        piece = transformed(piece, (x_mm, y_mm), (x_mm, y_mm), scale=scale)
+    if piece.tag in observed.tags:
         piece = structs.replace(piece, tag_at_mm=None)  # it is read afresh, at its new height
     return structs.replace(piece, height_mm=height_mm)
 
 
-def loose_tags(setup: Setup, scene: Scene) -> list[int]:
+def loose_tags(setup: Setup, observed: ObservedTable) -> list[int]:
     owned = {piece.tag for piece in (*setup.terrain, *setup.collection)}
-    return sorted(setup.terrain_tags & scene.tags.keys() - owned)
+    return sorted(setup.terrain_tags & observed.tags.keys() - owned)
 
 
-def tag_on(setup: Setup, piece: Piece, scene: Scene) -> int | None:
+def tag_on(setup: Setup, piece: SetupPiece, observed: ObservedTable) -> int | None:
     """The terrain tag that lies on this outline, if there is one."""
     area = shape(setup.table, piece)
-    spots = {tag: shapely.Point(scene.tags[tag].at_mm) for tag in loose_tags(setup, scene)}
+    spots = {tag: shapely.Point(observed.tags[tag].at_mm) for tag in loose_tags(setup, observed)}
     near = [tag for tag, spot in spots.items() if area.distance(spot) <= TAG_REACH_MM]
     return min(near, key=lambda tag: area.centroid.distance(spots[tag]), default=None)
 
 
-def let_in(mat: Mat, terrain: Iterable[Piece], at_mm: Point, reach_mm: float, width_mm: float) -> tuple[Point, ...]:
+def opening_ends(
+    mat: Mat, terrain: Iterable[SetupPiece], at_mm: Point, reach_mm: float, width_mm: float
+) -> tuple[Point, ...]:
     """An opening's two ends, along the nearest side of any piece."""
     spot, sides = shapely.Point(at_mm), []
     for piece in (piece for piece in terrain if piece.kind not in OPENINGS):

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from companion.guide.cameras import label, plugged_in
 from companion.running import data_folder
-from companion.running.eye import NONE, PHOTOS
+from companion.running.camera_client import NONE, PHOTOS
 from companion.web import network
 from companion.web.server import DEFAULT_PORT, listen
 from storage.errors import InputError
@@ -32,64 +32,68 @@ FIREWALL = {
 }.get(sys.platform, "open the port in this computer's firewall")
 
 
-class Check(NamedTuple):
+class DoctorCheck(NamedTuple):
     name: str
     state: Literal["ok", "warning", "failed"]
     found: str
     advice: str = ""
 
 
-def check_cameras(source: str | None) -> list[Check]:
+def check_cameras(source: str | None) -> list[DoctorCheck]:
     """The one that is named, or else each that is plugged in."""
     if source is not None and source.strip().casefold() in (NONE, PHOTOS):
-        return [Check("camera", "ok", "None is needed.")]
+        return [DoctorCheck("camera", "ok", "None is needed.")]
     sources = [offer.source for offer in plugged_in()] if source is None else [source]
     if not sources and (advice := access_advice()):
-        return [Check("camera", "failed", "No camera can be opened.", advice)]
+        return [DoctorCheck("camera", "failed", "No camera can be opened.", advice)]
     advice = "Plug one in, or name a phone's stream with --camera URL. The games also play without one."
-    return [_check_camera(one) for one in sources] or [Check("camera", "warning", "No camera is plugged in.", advice)]
+    return [_check_camera(one) for one in sources] or [
+        DoctorCheck("camera", "warning", "No camera is plugged in.", advice)
+    ]
 
 
-def check_network(host: str) -> Check:
+def check_network(host: str) -> DoctorCheck:
     address, *others = network.reachable_at(host)
     if network.is_loopback(address):
         advice = "Leave out --host." if network.is_loopback(host) else "Join the tablet's Wi-Fi."
-        return Check("network", "warning", "Only this computer could open the page.", advice)
+        return DoctorCheck("network", "warning", "Only this computer could open the page.", advice)
     found = f"A tablet would find this computer at {address}" + "".join(f", or {other}" for other in others) + "."
     with suppress(ValueError):
         if ipaddress.ip_address(address).is_link_local:
-            return Check("network", "warning", found, "No router gave it that address. Join the Wi-Fi again.")
-    return Check("network", "ok", found, f"If it cannot, put both on one Wi-Fi, not a guest one, and {FIREWALL}.")
+            return DoctorCheck("network", "warning", found, "No router gave it that address. Join the Wi-Fi again.")
+    return DoctorCheck("network", "ok", found, f"If it cannot, put both on one Wi-Fi, not a guest one, and {FIREWALL}.")
 
 
-def check_port(host: str, port: int | None) -> Check:
+def check_port(host: str, port: int | None) -> DoctorCheck:
     try:
         with listen(host, port) as listener:
             got = listener.getsockname()[1]
     except InputError as error:
-        return Check("port", "failed", "The page could not be served.", str(error))
+        return DoctorCheck("port", "failed", "The page could not be served.", str(error))
     if port is None and got != DEFAULT_PORT:
         advice = "If that is not tablesight itself, scan the new QR code: a bookmark will not work."
-        return Check("port", "warning", f"Another program has port {DEFAULT_PORT}, so {got} would be used.", advice)
-    return Check("port", "ok", f"Port {got} is free.")
+        return DoctorCheck(
+            "port", "warning", f"Another program has port {DEFAULT_PORT}, so {got} would be used.", advice
+        )
+    return DoctorCheck("port", "ok", f"Port {got} is free.")
 
 
-def check_data(folder: Path) -> Check:
+def check_data(folder: Path) -> DoctorCheck:
     trial = folder / "doctor-trial"
     try:
         with data_folder.claim(folder):
             write_bytes(trial, b"This file may be deleted.")
             trial.unlink()
     except InputError as error:
-        return Check("data", "failed", "A game could not be saved.", str(error))
+        return DoctorCheck("data", "failed", "A game could not be saved.", str(error))
     free_bytes = shutil.disk_usage(folder).free
     found = f"{folder} can be written, with {free_bytes / 1e6:,.0f} MB free."
     if free_bytes < ROOMY_BYTES:
-        return Check("data", "warning", found, "Free some space. A game waits while it cannot be saved.")
-    return Check("data", "ok", found)
+        return DoctorCheck("data", "warning", found, "Free some space. A game waits while it cannot be saved.")
+    return DoctorCheck("data", "ok", found)
 
 
-def _check_camera(source: str) -> Check:
+def _check_camera(source: str) -> DoctorCheck:
     name = shown(source.strip()) if is_url(source) else label(source)
     try:
         check_source(source)
@@ -97,7 +101,7 @@ def _check_camera(source: str) -> Check:
             frame, frames_per_s = _watch(feed), feed.frames_per_s
     except InputError as error:
         advice = str(error).removesuffix(" Still trying.").removesuffix(" It is being reopened.")
-        return Check("camera", "failed", f"{name} gives no picture.", advice)
+        return DoctorCheck("camera", "failed", f"{name} gives no picture.", advice)
     height_px, width_px = frame.picture.shape[:2]
     doubts = {
         "The picture is black. Take off its cover, or light the table.": frame.picture[::8, ::8].max() < DARKEST,
@@ -105,7 +109,7 @@ def _check_camera(source: str) -> Check:
     }
     advice = " ".join([*(text for text, holds in doubts.items() if holds), *slow_advice(source, frames_per_s)])
     found = f"{name} gives {width_px} by {height_px}{_rate(frames_per_s)}."
-    return Check("camera", "warning" if advice else "ok", found, advice)
+    return DoctorCheck("camera", "warning" if advice else "ok", found, advice)
 
 
 def _rate(frames_per_s: float | None) -> str:

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from msgspec import UNSET, Meta, UnsetType, structs
 
 from calibration.table import Mounting, TagId
-from companion.guide import pieces
-from companion.guide.change import Change, Edit, Scene
-from companion.guide.composing import position_of, scenarios
-from companion.guide.marks import named
-from companion.guide.openings import moved_along
+from companion.guide.editing.base import Edit, EditResult, ObservedTable
+from companion.guide.editing.marks import named
+from companion.guide.editing.terrain_edits import with_only
 from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Setup, features, fits
-from companion.guide.terrain_edits import with_only
+from companion.guide.start_position import position_of, scenarios
+from companion.guide.terrain import pieces
+from companion.guide.terrain.openings import moved_along
 from engine import games
 from engine.core.position import Mark
 from engine.core.scenario.custom_profiles import ALL
@@ -32,7 +32,7 @@ class Measure(Edit, frozen=True):
     square_mm: Annotated[float, Meta(ge=5, le=500)] | UnsetType | None = UNSET
     camera_height_mm: Annotated[float, Meta(ge=200, le=MAX_TABLE_MM)] | UnsetType | None = UNSET
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         mat = setup.table
         if self.size_mm and self.size_mm != (mat.width_mm, mat.depth_mm):
             mat = structs.replace(mat, width_mm=self.size_mm[0], depth_mm=self.size_mm[1])
@@ -45,7 +45,7 @@ class Measure(Edit, frozen=True):
         terrain = [piece for piece in setup.terrain if fits(mat, piece)]
         lost = len(setup.terrain) - len(terrain)
         notes = (f"Terrain that is now off the table has gone: {lost} in all. Undo brings it back.",) if lost else ()
-        return Change(with_only(structs.replace(setup, table=mat), terrain), notes=notes)
+        return EditResult(with_only(structs.replace(setup, table=mat), terrain), notes=notes)
 
 
 class Nudge(Edit, frozen=True):
@@ -53,28 +53,28 @@ class Nudge(Edit, frozen=True):
 
     by_mm: Spot
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         [nudge_mm] = pieces.tidy([(setup.nudge_mm[0] + self.by_mm[0], setup.nudge_mm[1] + self.by_mm[1])])
         if max(map(abs, nudge_mm)) > MAX_NUDGE_MM:
             raise InputError(f"The grid moves {MAX_NUDGE_MM:g} mm at most. Check the table's size and the anchors.")
         terrain = list(setup.terrain)
         for index, piece in enumerate(setup.terrain):
             if piece.traced and not piece.tag_at_mm and terrain[index] == piece:
-                left_behind = pieces.carried(piece, self.by_mm, (0.0, 0.0))
+                left_behind = pieces.transformed(piece, self.by_mm, (0.0, 0.0))
                 terrain = moved_along(setup.table, piece, left_behind, terrain)
                 terrain[index] = left_behind
         nudged = structs.replace(setup, nudge_mm=nudge_mm)
-        return Change(with_only(nudged, (piece for piece in terrain if fits(setup.table, piece))))
+        return EditResult(with_only(nudged, (piece for piece in terrain if fits(setup.table, piece))))
 
 
-class Enlist(Edit, frozen=True):
+class AssignFigure(Edit, frozen=True):
     """Say who a tag is, or add a figure that has none."""
 
     profile: Name
     tag: TagId | None = None
     side: Name = ""
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         profile = pick(self.profile, setup.definition.catalogue.profiles(setup.army.homebrew), "profile")
         if self.tag in setup.terrain_tags:
             raise InputError(f"Tag {self.tag} is a terrain tag. Give the figure a topper, a token or a tab.")
@@ -82,29 +82,29 @@ class Enlist(Edit, frozen=True):
         if len(others) >= MAX_FIGURES:
             raise InputError(f"The guide holds at most {MAX_FIGURES} figures. Remove one first.")
         side = self.side and pick(self.side, setup.definition.player_sides, "side")
-        return Change(setup.with_army(figures=(*others, Member(profile, self.tag, side))))
+        return EditResult(setup.with_army(figures=(*others, Member(profile, self.tag, side))))
 
 
-class Dismiss(Edit, frozen=True):
+class RemoveFigure(Edit, frozen=True):
     profile: Name
     tag: TagId | None = None
     side: Name = ""
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         figures = list(setup.army.figures)
         if (member := Member(self.profile, self.tag, self.side)) in figures:
             figures.remove(member)
-        return Change(setup.with_army(figures=tuple(figures)))
+        return EditResult(setup.with_army(figures=tuple(figures)))
 
 
-class Own(Edit, frozen=True):
+class SetOwned(Edit, frozen=True):
     miniatures: Count | None
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
-        return Change(setup.with_army(miniatures=self.miniatures))
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
+        return EditResult(setup.with_army(miniatures=self.miniatures))
 
 
-class Brew(Edit, frozen=True):
+class SetCustomEntry(Edit, frozen=True):
     """Write one of the players' own profiles or weapons. `was` names the one being edited; no `values` deletes it.
 
     One of the book's that has unknown numbers is filled in under its own name.
@@ -115,7 +115,7 @@ class Brew(Edit, frozen=True):
     values: dict[str, Any] | None
     was: Name = ""
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         game, army, name = setup.definition, setup.army, self.name.strip()
         section = pick(self.section, game.catalogue.forms, "section")
         is_single = section in game.catalogue.single_forms
@@ -141,7 +141,7 @@ class Brew(Edit, frozen=True):
         profiles = game.catalogue.profiles(homebrew)
         renamed = (m if m.profile in profiles else structs.replace(m, profile=name) for m in army.figures)
         figures = tuple(member for member in renamed if member.profile in profiles)
-        return Change(setup.with_army(homebrew=homebrew, figures=figures), notes=notes)
+        return EditResult(setup.with_army(homebrew=homebrew, figures=figures), notes=notes)
 
 
 class Choose(Edit, frozen=True):
@@ -150,16 +150,16 @@ class Choose(Edit, frozen=True):
     scenario_terrain: bool | None = None
     switches: dict[Name, bool] = {}  # noqa: RUF012 - msgspec makes a new one each time
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         if self.game is not None and (game_id := games.find(self.game).id) != setup.game:
             setup = structs.replace(setup, game=game_id, scenario="", scenario_terrain=False, switches=(), marks=None)
         if self.scenario is not None:
-            scenario = pick(self.scenario, scenarios(setup.game, scene), "scenario")
+            scenario = pick(self.scenario, scenarios(setup.game, observed), "scenario")
             setup = structs.replace(setup, scenario=scenario, marks=None)
         if self.scenario_terrain is not None:
             setup = structs.replace(setup, scenario_terrain=self.scenario_terrain)
         wanted = dict.fromkeys(setup.switches, True) | self.switches
-        return Change(
+        return EditResult(
             structs.replace(setup, switches=tuple(key for key in setup.definition.switches if wanted.get(key)))
         )
 
@@ -171,8 +171,8 @@ class PutMark(Edit, frozen=True):
     at_mm: Spot
     reach_mm: Annotated[float, Meta(ge=0, le=MAX_TABLE_MM)] = 0.0
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
-        marks = list(position_of(setup, scene).marks if setup.marks is None else setup.marks)
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
+        marks = list(position_of(setup, observed).marks if setup.marks is None else setup.marks)
         spot = pieces.tidy([self.at_mm])[0]
         nearest = min(marks, key=lambda mark: math.dist(mark.at_mm, spot), default=None)
         if nearest and math.dist(nearest.at_mm, spot) <= self.reach_mm:
@@ -185,5 +185,5 @@ class PutMark(Edit, frozen=True):
         else:
             kind: Any = pick(self.kind, setup.definition.mark_kinds, "kind of mark")
             new = Mark(kind=kind, at_mm=spot)
-            marks.append(new if setup.definition.rules.space.has_cells else named(new, marks, setup, scene))
-        return Change(structs.replace(setup, marks=tuple(marks)))
+            marks.append(new if setup.definition.rules.space.has_cells else named(new, marks, setup, observed))
+        return EditResult(structs.replace(setup, marks=tuple(marks)))

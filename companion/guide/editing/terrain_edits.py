@@ -7,10 +7,10 @@ from msgspec import UNSET, Meta, UnsetType, structs
 
 from calibration.table import TagId
 from calibration.tracing import footprint, on_roof
-from companion.guide import pieces
-from companion.guide.change import Change, Edit, Scene
-from companion.guide.openings import moved_along, openings_in, packed
-from companion.guide.setup import Piece, Setup, all_kinds, as_piece, fits, named
+from companion.guide.editing.base import Edit, EditResult, ObservedTable
+from companion.guide.setup import Setup, SetupPiece, all_kinds, as_piece, fits, named
+from companion.guide.terrain import pieces
+from companion.guide.terrain.openings import moved_along, openings_in, packed
 from companion.maps.uvtt import ImportedMap
 from engine.core.terrain import grid_of
 from engine.geometry.plane import INCH_MM
@@ -31,13 +31,15 @@ class Draw(Edit, frozen=True):
     on_picture: bool = False
     reach_mm: Length = 25.0
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         kind = pick(self.kind, all_kinds(), "kind of terrain")
-        camera_mm = scene.camera_mm if self.on_picture else None
-        piece = Piece(kind, height_mm=pieces.usual_height_mm(kind), traced=bool(camera_mm) and self.shape != "opening")
+        camera_mm = observed.camera_mm if self.on_picture else None
+        piece = SetupPiece(
+            kind, height_mm=pieces.usual_height_mm(kind), traced=bool(camera_mm) and self.shape != "opening"
+        )
         if self.shape == "opening":
             width_mm = setup.table.square_mm or INCH_MM
-            line_mm = pieces.let_in(setup.table, setup.terrain, self.points_mm[0], self.reach_mm, width_mm)
+            line_mm = pieces.opening_ends(setup.table, setup.terrain, self.points_mm[0], self.reach_mm, width_mm)
             piece = structs.replace(piece, line_mm=line_mm)
         else:
             closed = self.shape == "outline"
@@ -48,7 +50,7 @@ class Draw(Edit, frozen=True):
         if not fits(setup.table, piece):
             raise InputError(OFF_TABLE)
         if piece.outline_mm:
-            piece = structs.replace(piece, tag=pieces.tag_on(setup, piece, scene))
+            piece = structs.replace(piece, tag=pieces.tag_on(setup, piece, observed))
         return _with_last(setup, setup.terrain, piece)
 
 
@@ -59,30 +61,30 @@ class Paint(Edit, frozen=True):
     points_mm: Points
     piece: Name | None = None
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         kind, grid = pick(self.kind, all_kinds(), "kind of terrain"), grid_of(setup.table)
         piece = next((one for one in setup.terrain if one.name == self.piece and one.squares), None)
         others = [other for other in setup.terrain if other is not piece]
-        piece = piece or Piece(kind, height_mm=pieces.usual_height_mm(kind))
+        piece = piece or SetupPiece(kind, height_mm=pieces.usual_height_mm(kind))
         had, stamped = set(piece.squares), {grid.nearest(at_mm) for at_mm in self.points_mm}
         squares = had ^ stamped if len(stamped) == 1 else had | stamped
         if not squares:
-            return Change(structs.replace(setup, terrain=tuple(others)))
+            return EditResult(structs.replace(setup, terrain=tuple(others)))
         return _with_last(setup, others, structs.replace(piece, squares=tuple(sorted(squares))))
 
 
-class Shift(Edit, frozen=True):
+class MovePiece(Edit, frozen=True):
     piece: Name
     by_mm: Spot = (0.0, 0.0)
     turn_deg: Annotated[float, Meta(ge=-360, le=360)] = 0.0
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         piece, others = _taken_out(setup, self.piece)
         moved = pieces.shifted(setup.table, piece, self.by_mm, self.turn_deg)
-        carried = moved_along(setup.table, piece, moved, others)
-        if not all(fits(setup.table, one) for one in (moved, *set(carried) - set(others))):
+        transformed = moved_along(setup.table, piece, moved, others)
+        if not all(fits(setup.table, one) for one in (moved, *set(transformed) - set(others))):
             raise InputError("That would take it, or a door of it, off the table.")
-        return _with_last(setup, carried, moved)
+        return _with_last(setup, transformed, moved)
 
 
 class Describe(Edit, frozen=True):
@@ -92,17 +94,17 @@ class Describe(Edit, frozen=True):
     height_mm: Annotated[float, Meta(ge=0, le=1_000)] | None = None
     tag: TagId | UnsetType | None = UNSET
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         piece, others = _taken_out(setup, self.piece)
         old = piece
         if self.kind is not None:
-            piece = _of_kind(piece, pick(self.kind, all_kinds(), "kind of terrain"), scene)
+            piece = _of_kind(piece, pick(self.kind, all_kinds(), "kind of terrain"), observed)
         if self.height_mm is not None:
-            piece = pieces.raised(piece, self.height_mm, scene)
+            piece = pieces.raised(piece, self.height_mm, observed)
         if self.name is not None:
             piece = structs.replace(piece, name=self.name)
         if self.tag is not UNSET and self.tag != piece.tag:
-            if self.tag is not None and (piece.squares or self.tag not in pieces.loose_tags(setup, scene)):
+            if self.tag is not None and (piece.squares or self.tag not in pieces.loose_tags(setup, observed)):
                 raise InputError(f"Tag {self.tag} cannot carry this piece. Trace it, with a free terrain tag on top.")
             piece = structs.replace(piece, tag=self.tag, tag_at_mm=None)
         return _with_last(setup, moved_along(setup.table, old, piece, others), piece)
@@ -113,27 +115,27 @@ class Delete(Edit, frozen=True):
 
     piece: Name
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         piece, others = _taken_out(setup, self.piece)
-        boxed = (packed(setup.table, piece, others),) if piece.tag_at_mm and piece.tag not in scene.tags else ()
+        boxed = (packed(setup.table, piece, others),) if piece.tag_at_mm and piece.tag not in observed.tags else ()
         own = openings_in(setup.table, piece, others)
         kept = tuple(other for other in others if other not in own)
-        return Change(structs.replace(setup, terrain=kept, collection=setup.collection + boxed))
+        return EditResult(structs.replace(setup, terrain=kept, collection=setup.collection + boxed))
 
 
 class Clear(Edit, frozen=True):
-    def apply(self, setup: Setup, scene: Scene) -> Change:
-        return Change(with_only(setup, ()))
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
+        return EditResult(with_only(setup, ()))
 
 
 class Forget(Edit, frozen=True):
     tag: TagId
 
-    def apply(self, setup: Setup, scene: Scene) -> Change:
-        return Change(structs.replace(setup, collection=tuple(p for p in setup.collection if p.tag != self.tag)))
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
+        return EditResult(structs.replace(setup, collection=tuple(p for p in setup.collection if p.tag != self.tag)))
 
 
-def with_only(setup: Setup, terrain: Iterable[Piece]) -> Setup:
+def with_only(setup: Setup, terrain: Iterable[SetupPiece]) -> Setup:
     """Tagged pieces that leave the table are kept in the collection."""
     kept = named(setup.table, terrain)
     tags = {piece.tag for piece in kept} | {None}
@@ -141,16 +143,16 @@ def with_only(setup: Setup, terrain: Iterable[Piece]) -> Setup:
     return structs.replace(setup, terrain=kept, collection=setup.collection + boxed)
 
 
-def with_map(setup: Setup, imported: ImportedMap, scene: Scene) -> Change:
+def with_map(setup: Setup, imported: ImportedMap, observed: ObservedTable) -> EditResult:
     """The table takes the map's size, unless a camera watches it: then the anchors have fixed its size."""
     size = f"{imported.table.width_mm:.0f} by {imported.table.depth_mm:.0f} mm"
-    if not scene.has_camera:
+    if not observed.has_camera:
         setup = structs.replace(setup, table=imported.table, anchors=(), marks=None)
     terrain = [piece for piece in map(as_piece, imported.terrain) if fits(setup.table, piece)]
     notes = [f"{len(terrain)} pieces imported. The map is {size}.", *imported.notes]
     if len(terrain) < len(imported.terrain):
         notes.append(f"{len(imported.terrain) - len(terrain)} more lie beyond your table, and are left out.")
-    return Change(with_only(setup, terrain), notes=tuple(notes))
+    return EditResult(with_only(setup, terrain), notes=tuple(notes))
 
 
 class Roof(Record, frozen=True):
@@ -161,27 +163,27 @@ class Roof(Record, frozen=True):
     closed: bool
 
 
-def roof_of(piece: Piece, scene: Scene) -> Roof:
-    points_mm = on_roof(piece.outline_mm or piece.line_mm, pieces.height_of(piece), scene.camera_mm)
+def roof_of(piece: SetupPiece, observed: ObservedTable) -> Roof:
+    points_mm = on_roof(piece.outline_mm or piece.line_mm, pieces.height_of(piece), observed.camera_mm)
     return Roof(piece.name, pieces.tidy(points_mm), bool(piece.outline_mm))
 
 
-def _of_kind(piece: Piece, kind: str, scene: Scene) -> Piece:
+def _of_kind(piece: SetupPiece, kind: str, observed: ObservedTable) -> SetupPiece:
     """A name and a height that the player has not chosen follow the kind."""
     if pieces.height_of(piece) == pieces.usual_height_mm(piece.kind):
-        piece = pieces.raised(piece, pieces.usual_height_mm(kind), scene)
+        piece = pieces.raised(piece, pieces.usual_height_mm(kind), observed)
     unnamed = piece.name.rstrip("0123456789 ") == piece.kind.replace("-", " ")
     return structs.replace(piece, kind=kind, name="" if unnamed else piece.name, height_mm=pieces.height_of(piece))
 
 
-def _taken_out(setup: Setup, name: str) -> tuple[Piece, list[Piece]]:
+def _taken_out(setup: Setup, name: str) -> tuple[SetupPiece, list[SetupPiece]]:
     piece = next((piece for piece in setup.terrain if piece.name == name), None)
     if piece is None:
         raise InputError("That piece is no longer on the table.")
     return piece, [other for other in setup.terrain if other is not piece]
 
 
-def _with_last(setup: Setup, others: Iterable[Piece], piece: Piece) -> Change:
+def _with_last(setup: Setup, others: Iterable[SetupPiece], piece: SetupPiece) -> EditResult:
     """Being last, it is the one that gives way if two want a name."""
     terrain = named(setup.table, (*others, piece))
-    return Change(structs.replace(setup, terrain=terrain), terrain[-1].name)
+    return EditResult(structs.replace(setup, terrain=terrain), terrain[-1].name)

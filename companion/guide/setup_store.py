@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from companion.guide.setup import Setup, essence
+from companion.guide.setup import Setup, comparable
 from storage.errors import InputError
 from storage.limits import check_parts
 from storage.names import fold
@@ -20,7 +20,7 @@ class NameTakenError(InputError):
     """Saving would replace something else. The player may say that it should."""
 
 
-class Shelf:
+class SetupStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._saved: dict[Path, Setup] = {}  # oldest first
@@ -44,7 +44,7 @@ class Shelf:
     def holds(self, setup: Setup) -> bool:
         """Whether this is saved, as it is, under its name."""
         path = self._path(setup.name)
-        return path is not None and essence(self._saved[path]) == essence(setup)
+        return path is not None and comparable(self._saved[path]) == comparable(setup)
 
     def save(self, setup: Setup, *, replace: bool = False) -> None:
         path = self._path(setup.name)

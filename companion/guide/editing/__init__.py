@@ -1,0 +1,1 @@
+"""The edits that players make to a set-up."""
