@@ -4,8 +4,8 @@ import math
 
 from playwright.sync_api import expect
 
+from tests.companion.pages.test_orders_page import listen
 from tests.companion.program import wait_for
-from tests.companion.test_orders_page import listen
 
 
 def test_a_turn_with_a_shot_a_run_a_search_and_the_zombies_spoken_orders(start, open_tablet):

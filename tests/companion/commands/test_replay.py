@@ -17,7 +17,7 @@ from engine.core.session.simulation import played
 from engine.games import find
 from engine.referee import Referee
 
-SAMPLE = Path(__file__).parents[2] / "fixtures" / "saves" / "0001-twilight-world.jsonl"
+SAMPLE = Path(__file__).parents[3] / "fixtures" / "saves" / "0001-twilight-world.jsonl"
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import math
 
 from playwright.sync_api import expect
 
+from tests.companion.pages.test_orders_page import listen
 from tests.companion.program import wait_for
-from tests.companion.test_orders_page import listen
 
 
 def test_a_turn_with_a_chain_of_command_a_blast_preview_a_real_bag_and_a_pounce(start, open_tablet):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.companion.test_ask import answer, run
+from tests.companion.commands.test_ask import answer, run
 
 
 def copy(data, key):
