@@ -5,14 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from companion.guide.change import Request
+from companion.guide.editing.base import GuideRequest
 from companion.guide.guide import Outcome
 from companion.guide.view import GuideView
-from companion.reporting.compose import Summary
-from companion.running.eye import Backdrop
-from companion.running.session import Status
-from companion.web.guide_routes import EDITS, Go, Named
-from companion.web.routes import Act, Carry
+from companion.reporting.compose import ReportSummary
+from companion.running.camera_client import Backdrop
+from companion.running.runtime import Status
+from companion.web.guide_routes import EDITS, GoToStep, Named
+from companion.web.routes import ActRequest, Carry
 from engine.core.action import Question
 from engine.core.view import Chapter, Focus, ReplayFrame, View
 from engine.geometry.plane import Point
@@ -31,19 +31,19 @@ TABLES: dict[str, dict[str, object]] = {
         "overhead": Backdrop | None,
         "guide": GuideView | None,
     },
-    "Requests": {"act": Act, "ask": Question, "hand": Carry, "report": Request},
+    "Requests": {"act": ActRequest, "ask": Question, "hand": Carry, "report": GuideRequest},
     "GuideRequests": {
         **EDITS,
-        "go": Go,
+        "go": GoToStep,
         **dict.fromkeys(("save", "camera", "load", "discard"), Named),
-        **dict.fromkeys(("undo", "start", "lay-out", "carry-on", "afresh"), Request),
+        **dict.fromkeys(("undo", "start", "lay-out", "carry-on", "afresh"), GuideRequest),
     },
     "Answers": {
         "focus": Focus,
         "story": tuple[Chapter, ...],
         "scene": ReplayFrame,
         "guide": Outcome,
-        "report": Summary,
+        "report": ReportSummary,
     },
 }
 
