@@ -78,7 +78,7 @@ class GameStep(Struct, frozen=True):
     switches: tuple[OptionView, ...]
     mark_kinds: tuple[str, ...]
     marks: tuple[Mark, ...] = ()
-    preview: SetupPreview | None = None
+    layout: SetupPreview | None = None
     to_lay_out: bool = False
     problem: str = ""  # why the game cannot start
 

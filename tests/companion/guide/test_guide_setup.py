@@ -146,7 +146,7 @@ def test_the_stored_samples_open_whole(fixtures, name, kind):
     value = read_toml(path, kind)
     assert msgspec.toml.decode(as_toml(value)) == msgspec.toml.decode(path.read_text())
     setup = checked(getattr(value, "setup", value), name)
-    shown = preview(setup.rules, position_of(setup, ObservedTable({})))
+    shown = preview(setup.definition, position_of(setup, ObservedTable({})))
     assert [piece.name for piece in shown.terrain] == ["the chapel", "door", "hedge"]
     assert [figure.name for figure in shown.figures] == ["Kat", "Nan"]
 
