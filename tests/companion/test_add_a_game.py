@@ -1,6 +1,7 @@
 """The manual's example game, run as it is printed."""
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -15,15 +16,20 @@ from tests.engine.games import test_every_game as shared
 PAGE = Path(__file__).parents[2] / "docs" / "add-a-game.md"
 
 
-@pytest.fixture
-def game(tmp_path, monkeypatch):
-    folder = tmp_path / "goose_chase"
+def copy_the_manuals_example(folder):
     folder.mkdir()
     (folder / "__init__.py").touch()
-    for name, text in re.findall(
-        r"^`engine/games/goose_chase/(\S+)`.*?```\w+\n(.*?)```", PAGE.read_text("utf-8"), re.M | re.S
-    ):
+    blocks = r"^`engine/games/goose_chase/(\S+)`.*?```\w+\n(.*?)```"
+    for name, text in re.findall(blocks, PAGE.read_text("utf-8"), re.M | re.S):
         (folder / name).write_text(text, "utf-8")
+
+
+@pytest.fixture(params=["today's manual", "first release"])
+def game(request, tmp_path, monkeypatch, fixtures):
+    if request.param == "first release":
+        shutil.copytree(fixtures / "first-release/goose_chase", tmp_path / "goose_chase")
+    else:
+        copy_the_manuals_example(tmp_path / "goose_chase")
     monkeypatch.setattr(games, "__path__", [*games.__path__, str(tmp_path)])
     yield games.find("goose-chase")
     for name in [name for name in sys.modules if "goose_chase" in name]:

@@ -145,7 +145,7 @@ def test_in_every_game_a_roll_overruled_and_put_back_changes_nothing_and_scenes_
     for action, state in islice(played(game, start), 40):
         session.act(action)
         if made := [line.roll for line in session.recent[-1].lines if line.roll]:
-            number, roll = sum(bool(line.roll) for entry in session.last_deed for line in entry.lines) - 1, made[-1]
+            number, roll = sum(bool(line.roll) for entry in session.last_action for line in entry.lines) - 1, made[-1]
             other = tuple(face % roll.sides + 1 for face in roll.faces)
             if roll.names and len(set(roll.faces)) > 1:  # a bag may not hold other ones, but has these in any order
                 other = (*roll.faces[1:], roll.faces[0])

@@ -1,0 +1,35 @@
+"""Saves that the first release wrote just after several rolls. Their rolls have no keys, and their attacks no outcome.
+
+`overruled.json` holds what that release showed for each, before and after its first roll was overruled.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from engine.core.action import Action
+from engine.core.session.settings import Settings
+from engine.games import find
+from engine.referee import Referee
+
+FOLDER = Path(__file__).parents[3] / "fixtures" / "first-release"
+SHOWN = json.loads((FOLDER / "overruled.json").read_text("utf-8"))
+
+
+def told(referee):
+    view = referee.views()["host"]
+    lines = [f"{line.text} {list(line.roll.faces)}" if line.roll else line.text for line in view.latest]
+    return lines + [order.text for order in view.orders]
+
+
+@pytest.mark.parametrize("name", SHOWN)
+def test_it_opens_as_it_was_and_keeps_its_other_rolls_when_one_is_overruled(name, tmp_path):
+    shutil.copy(FOLDER / name, tmp_path)
+    referee = Referee(Settings(str(tmp_path)), find)
+    assert told(referee) == SHOWN[name]["told"]
+    referee.act(Action("overrule", roll=0, numbers=tuple(SHOWN[name]["faces"])))
+    assert told(referee) == SHOWN[name]["told_after"]
+    while referee.session.state.stage != "over":
+        referee.act(referee.suggest())
