@@ -15,6 +15,7 @@ class CoreEvent(EventKind):
     FIGURE_REMOVED = "{figure} leaves the game.{in_play:if| Players' call.}"
     TERRAIN_MOVED = "Terrain moved: {terrain}.{in_play:if| Players' call.}"
     FIGURE_ADDED = "{figure} joins the game."
+    NEAREST_FOE = "{target} is its nearest foe."
     TAGGED_FIGURE_ADDED = "{figure} joins the game, with tag {tag}."
     ROLL_OVERRULED = "Players' call: {faces:list}, not {was:list}."
     REROLLED = "{offer}: a re-roll of {faces:list}."

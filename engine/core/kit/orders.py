@@ -1,18 +1,21 @@
-"""Give orders so that each miniature is handled once, however many rules move its figure."""
+"""Give orders so that each miniature is handled once, however many rules move its figure.
 
-from typing import Any
+Where a function takes `text`, it replaces the usual words.
+"""
 
 from msgspec import structs
 
 from engine.core.context import Context
-from engine.core.state import Figure, Order
+from engine.core.state import Figure, Order, R
 from engine.geometry.plane import Point
 
 
-def order_move(ctx: Context[Any], figure: Figure, path_mm: tuple[Point, ...], why: str, target: str = "") -> Figure:
+def order_move(
+    ctx: Context[R], figure: Figure, path_mm: tuple[Point, ...], why: str, target: str = "", *, text: str = ""
+) -> Figure:
     """Move the figure. One that has only just been ordered on, or elsewhere, goes straight to its last place."""
     to_mm, earlier = path_mm[-1], _withdraw(ctx, figure.name)
-    text = f"{figure.name} moves" + (f" toward {target}" if target else "")
+    text = text or f"{figure.name} moves" + (f" toward {target}" if target else "")
     order = Order("move", figure.name, to_mm, path_mm, text, why, target or None)
     if earlier:
         whole_mm, reasons = (*earlier.path_mm, *path_mm[1:]), dict.fromkeys((earlier.why, why))
@@ -21,19 +24,42 @@ def order_move(ctx: Context[Any], figure: Figure, path_mm: tuple[Point, ...], wh
     return ctx.state.put(structs.replace(figure, at_mm=to_mm))
 
 
-def order_spawn(ctx: Context[Any], figure: Figure, why: str, place: str = "", reused_mm: Point | None = None) -> Figure:
-    text = f"{figure.name} appears" + (f" at {place}" if place else "")
-    ctx.order(Order("spawn", figure.name, figure.at_mm, (figure.at_mm,), text, why, place or None, "", reused_mm))
+def order_spawn(
+    ctx: Context[R],
+    figure: Figure,
+    why: str,
+    target: str = "",
+    reused_mm: Point | None = None,
+    *,
+    path_mm: tuple[Point, ...] = (),
+    text: str = "",
+    note: str = "",
+) -> Figure:
+    """Bring the figure into the game where it stands, which is the end of `path_mm` if it runs on."""
+    text = text or f"{figure.name} appears" + (f" at {target}" if target else "")
+    path_mm = path_mm or (figure.at_mm,)
+    ctx.order(Order("spawn", figure.name, figure.at_mm, path_mm, text, why, target or None, note, reused_mm))
     return ctx.state.put(figure)
 
 
-def order_attack(ctx: Context[Any], attacker: Figure, victim: Figure, outcome: str, why: str) -> None:
-    text = f"{attacker.name} attacks {victim.name}" + (f": {outcome}" if outcome else "")
-    line_mm = attacker.at_mm, victim.at_mm
-    ctx.order(Order("attack", attacker.name, attacker.at_mm, line_mm, text, why, victim.name, outcome=outcome))
+def order_attack(
+    ctx: Context[R],
+    attacker: Figure,
+    victim: Figure,
+    outcome: str,
+    why: str,
+    *,
+    text: str = "",
+    index: int | None = None,
+) -> None:
+    """Show the players an attack. `index` is its place among the orders, to put it before those that it caused."""
+    text = text or f"{attacker.name} attacks {victim.name}" + (f": {outcome}" if outcome else "")
+    line_mm, orders = (attacker.at_mm, victim.at_mm), ctx.state.orders
+    order = Order("attack", attacker.name, attacker.at_mm, line_mm, text, why, victim.name, outcome=outcome)
+    ctx.state.orders = (*orders, order) if index is None else (*orders[:index], order, *orders[index:])
 
 
-def order_off(ctx: Context[Any], figure: Figure, why: str) -> None:
+def order_off(ctx: Context[R], figure: Figure, why: str) -> None:
     """Take the figure out of the game. Its miniature is still where it stood before any order, if it is on at all."""
     earlier = _withdraw(ctx, figure.name)
     del ctx.state.figures[figure.name]
@@ -43,7 +69,7 @@ def order_off(ctx: Context[Any], figure: Figure, why: str) -> None:
         ctx.order(Order("remove", figure.name, at_mm, (at_mm,), f"Take {figure.name} off", why, taken=taken))
 
 
-def _withdraw(ctx: Context[Any], name: str) -> Order | None:
+def _withdraw(ctx: Context[R], name: str) -> Order | None:
     orders = ctx.state.orders
     earlier = next((order for order in orders if order.figure == name and order.kind in ("move", "spawn")), None)
     if earlier:

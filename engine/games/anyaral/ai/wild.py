@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 
+from msgspec import structs
+
+from engine.core.kit import enemy
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.orders import order_attack, order_move
+from engine.core.kit.orders import order_attack
 from engine.core.state import Figure, amend
-from engine.games.anyaral.ai.behaviours import Intent, intent_of
+from engine.games.anyaral.ai.behaviours import WildIntent, intent_of
 from engine.games.anyaral.messages import Told
 from engine.games.anyaral.rules import bag, board, powers
 from engine.games.anyaral.rules.combat import melee, shooting, shots
@@ -25,15 +28,12 @@ from engine.games.anyaral.state import (
     weapons,
 )
 
-LEAST_MOVE_MM = 2.0  # a shorter one is not ordered, unless it makes contact
-
 
 def in_order(state: GameState, figures: Iterable[Figure]) -> list[Figure]:
     """Sort the Wild's models by Initiative. On a tie, the nearest to an enemy goes first, to clear the way."""
 
     def rank(figure: Figure) -> tuple[int, float]:
-        nearest = foes(state, figure)[:1]
-        return profile_of(state, figure).initiative, min((apart_mm(figure, foe) for foe in nearest), default=0.0)
+        return profile_of(state, figure).initiative, enemy.nearest_gap_mm(figure, foes(state, figure)[:1])
 
     return sorted(filter(is_wild, figures), key=rank)
 
@@ -60,38 +60,36 @@ def activate_waiting(ctx: GameContext) -> None:
 def forecast(ctx: GameContext) -> None:
     """Order every Wild model's next move, casting no stones, as if all first counters came before any second."""
     state = ctx.state
-    names = [f.name for f in sorted(in_order(state, state.figures.values()), key=lambda f: bag.counter_of(state, f)[1])]
-    for name in names:
-        intent = intent_of(state, state.figures[name], spawns=False)
-        figure = _move(ctx, state.figures[name], intent)
-        if intent.target and intent.behaviour in ("Shoot", "Coordinated Strike", *melee.CHARGES):
-            order_attack(ctx, figure, intent.target, "", intent.why)
-    ctx.emit(Told.WILD_FORECAST(count=len(names)))
+    queue = sorted(in_order(state, state.figures.values()), key=lambda figure: bag.counter_of(state, figure)[1])
+    for start in enemy.in_turn(state, queue):
+        intent = intent_of(state, start, spawns=False)
+        figure = _move(ctx, start, intent)
+        if intent.goal and intent.behaviour in ("Shoot", "Coordinated Strike", *melee.CHARGES):
+            order_attack(ctx, figure, intent.goal, "", intent.why)
+    ctx.emit(Told.WILD_FORECAST(count=len(queue)))
 
 
-def _move(ctx: GameContext, figure: Figure, intent: Intent) -> Figure:
-    state, route, target = ctx.state, intent.stride.route, intent.target
+def _move(ctx: GameContext, figure: Figure, intent: WildIntent) -> Figure:
+    state, route, target = ctx.state, intent.stride.route, intent.goal
     there = put_at(figure, intent.stride.end_mm)
     meets = target is not None and board.in_contact(state, there, target) != board.in_contact(state, figure, target)
     if (
-        route.cost_mm < LEAST_MOVE_MM
+        route.cost_mm < enemy.LEAST_MOVE_MM
         and not meets
         and (intent.behaviour != "Shoot" or not _needs_the_step(state, figure, intent))
     ):
         return figure
-    nears = target is not None and (intent.behaviour != "Follow" or apart_mm(there, target) < apart_mm(figure, target))
-    why = f"{intent.why} It moves cautiously." if intent.stride.cautious else intent.why
-    return order_move(ctx, figure, route.points_mm, why, target.name if target and nears else "")
+    if target and intent.behaviour == "Follow" and apart_mm(there, target) >= apart_mm(figure, target):
+        intent = structs.replace(intent, goal=None)  # it backs away, so the order must not say "toward"
+    return enemy.advance(ctx, figure, intent, route.points_mm, "It moves cautiously." if intent.stride.cautious else "")
 
 
-def _needs_the_step(state: GameState, figure: Figure, intent: Intent) -> bool:
-    return intent.target is not None and bool(
-        shots.judge(state, figure, intent.target, weapons(state, figure)[0]).faults
-    )
+def _needs_the_step(state: GameState, figure: Figure, intent: WildIntent) -> bool:
+    return intent.goal is not None and bool(shots.judge(state, figure, intent.goal, weapons(state, figure)[0]).faults)
 
 
-def _carry_out(ctx: GameContext, start: Figure, intent: Intent) -> None:
-    state, target = ctx.state, intent.target
+def _carry_out(ctx: GameContext, start: Figure, intent: WildIntent) -> None:
+    state, target = ctx.state, intent.goal
     if _move(ctx, start, intent) is not start:
         is_short = intent.stride.route.cost_mm <= movement_mm(state, start) / 2
         careful = intent.stride.cautious or (is_short and intent.behaviour not in (*melee.CHARGES, "Shoot"))

@@ -7,11 +7,14 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import structs
+
 from engine.core.events import Event
+from engine.core.kit import enemy
 from engine.core.kit.free_ground import apart_mm
 from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time.ai import horde, spawns
-from engine.games.borrowed_time.ai.horde import Intent
+from engine.games.borrowed_time.ai.horde import Approach
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import HORDE, SHAMBLER, SPECIALS
 from engine.games.borrowed_time.messages import Told
@@ -144,31 +147,32 @@ def _would_reach(state: GameState, zombie: Figure) -> bool:
 
 
 def _shamblers(state: GameState) -> list[Figure]:
-    return horde.nearest_first(state, [zombie for zombie in zombies(state) if zombie.profile == SHAMBLER])
+    return enemy.nearest_first((zombie for zombie in zombies(state) if zombie.profile == SHAMBLER), standing(state))
 
 
 def _is_a_lunge_away(state: GameState, zombie: Figure) -> bool:
     return any(apart_mm(zombie, each) <= LUNGE_MM + move_mm(state, zombie) for each in standing(state))
 
 
-def _lunge_intent(state: GameState, zombie: Figure) -> Intent | None:
+def _lunge_intent(state: GameState, zombie: Figure) -> Approach | None:
     if is_marked(zombie, DAZED) or board.contacts(state, zombie, standing(state)):
         return None
     seen = horde.nearest_seen(state, zombie)
-    return Intent(seen, LUNGE_MM, "") if seen else None
+    return Approach(seen, "A Sudden Lunge, bought for 1 Heat.", LUNGE_MM) if seen else None
 
 
-def _needs_a_lunge(state: GameState, zombie: Figure, intent: Intent) -> bool:
+def _needs_a_lunge(state: GameState, zombie: Figure, intent: Approach) -> bool:
     own_mm = move_mm(state, zombie)
-    return (horde.way_to_contact_mm(state, zombie, intent._replace(far_mm=LUNGE_MM + own_mm)) or 0) > own_mm + HAIR_MM
+    way_mm = horde.way_to_contact_mm(state, zombie, structs.replace(intent, far_mm=LUNGE_MM + own_mm))
+    return way_mm is not None and way_mm > own_mm + HAIR_MM
 
 
-def _lunges(state: GameState) -> Iterator[tuple[Figure, Intent]]:
+def _lunges(state: GameState) -> Iterator[tuple[Figure, Approach]]:
     """Yield each Shambler that a Lunge would move, with its intent."""
     for zombie in _shamblers(state):
         if intent := _lunge_intent(state, zombie):
             to_mm = horde.route_of(state, zombie, intent).points_mm[-1]
-            if math.dist(zombie.at_mm, to_mm) >= horde.WORTH_MOVING_MM:
+            if math.dist(zombie.at_mm, to_mm) >= enemy.LEAST_MOVE_MM:
                 yield zombie, intent
 
 
@@ -183,8 +187,7 @@ def _reanimation_spots(state: GameState) -> list[Point]:
 
 
 def _from_survivors_mm(state: GameState, at_mm: Point) -> float:
-    shambler = new_figure(state, SHAMBLER, at_mm)
-    return min(apart_mm(shambler, each) for each in standing(state))
+    return enemy.nearest_gap_mm(new_figure(state, SHAMBLER, at_mm), standing(state))
 
 
 def _can_spawn(state: GameState, profile: str) -> bool:
@@ -200,8 +203,8 @@ def _spawn(profile: str, ctx: GameContext, why: str) -> None:
     spawns.spawn_at_a_point(ctx, profile, why)
 
 
-def _lunge(zombie: Figure, intent: Intent, ctx: GameContext, _: str) -> None:
-    horde.advance(ctx, zombie, intent._replace(why="A Sudden Lunge, bought for 1 Heat."))
+def _lunge(zombie: Figure, intent: Approach, ctx: GameContext, _: str) -> None:
+    horde.advance(ctx, zombie, intent)
 
 
 def _scale(zombie: Figure, ctx: GameContext, _: str) -> None:

@@ -1,13 +1,15 @@
 """Activate the zombies: pick each one's goal, move it, and attack."""
 
 import math
-from typing import NamedTuple
+from functools import partial
 
 import shapely
 
+from engine.core.kit import enemy
+from engine.core.kit.enemy import Intent
 from engine.core.kit.figures import put_at, seniority, without_one
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
-from engine.core.kit.orders import order_attack, order_move
+from engine.core.kit.orders import order_attack
 from engine.core.position import Mark
 from engine.core.state import Figure, Option
 from engine.core.words import inches
@@ -35,46 +37,39 @@ from engine.geometry.free.ground import Route
 from engine.geometry.plane import INCH_MM
 
 GROUP_MM = AMBUSH_MM = 3 * INCH_MM
-WORTH_MOVING_MM = 2.0  # nobody is asked to nudge a miniature by less, unless it makes contact
 
 
-class Intent(NamedTuple):
-    goal: Figure | Mark
+class Approach(Intent[Figure | Mark], frozen=True):
     far_mm: float
-    why: str
-
-
-def nearest_first(state: GameState, among: list[Figure]) -> list[Figure]:
-    prey = standing(state)
-    return sorted(among, key=lambda z: (min((round(apart_mm(z, each), 2) for each in prey), default=0), seniority(z)))
 
 
 def nearest_seen(state: GameState, zombie: Figure, *, any_level: bool = False) -> Figure | None:
     return next((each for each in _prey(state, zombie, any_level) if sight_line(state, zombie, each)), None)
 
 
-def intent_of(state: GameState, zombie: Figure) -> Intent | None:
+def intent_of(state: GameState, zombie: Figure) -> Approach | None:
     """Return where the zombie means to go, or None if it is engaged or has nowhere to go."""
     far_mm, prey, table = move_mm(state, zombie), _prey(state, zombie), board_of(state)
     if contacts(state, zombie, prey):
         return None
     if has(state, zombie, "Horde"):
         if group := _largest_group([each for each in prey if sight_line(state, zombie, each)]):
-            return Intent(group[0], far_mm, f"{group[0].name} is the nearest of the largest group that it sees (book).")
+            why = f"{group[0].name} is the nearest of the largest group that it sees (book)."
+            return Approach(group[0], why, far_mm)
     elif seen := nearest_seen(state, zombie):
-        return Intent(seen, far_mm, f"{seen.name} is the nearest Survivor that it sees (book).")
+        return Approach(seen, f"{seen.name} is the nearest Survivor that it sees (book).", far_mm)
     level = table.level_of(zombie)
     if prey and _lies_in_ambush(state, zombie):
-        return Intent(prey[0], far_mm + AMBUSH_MM, 'It springs from cover unseen, with 3" more (book).')
+        return Approach(prey[0], 'It springs from cover unseen, with 3" more (book).', far_mm + AMBUSH_MM)
     if level == GROUND and (tower := roof.occupied_tower(state)) and (stairs := roof.stairs_of(state, tower)):
-        return Intent(stairs, far_mm, "Survivors are on the roof, so it makes for the stairs (book).")
+        return Approach(stairs, "Survivors are on the roof, so it makes for the stairs (book).", far_mm)
     markers = [mark for mark in board.marks(state, "objective") if table.level_at(mark.at_mm) == level]
     marker = min(markers, key=lambda mark: math.dist(mark.at_mm, zombie.at_mm), default=None)
     why = "It sees nobody, so it makes for the nearest objective marker (book)."
-    return Intent(marker, far_mm, why) if marker else None
+    return Approach(marker, why, far_mm) if marker else None
 
 
-def route_of(state: GameState, zombie: Figure, intent: Intent) -> Route:
+def route_of(state: GameState, zombie: Figure, intent: Approach) -> Route:
     goal = intent.goal
     if isinstance(goal, Mark):
         route = walker(state, zombie).towards(shapely.Point(goal.at_mm), intent.far_mm, board.MARKER_MM)
@@ -88,7 +83,7 @@ def route_of(state: GameState, zombie: Figure, intent: Intent) -> Route:
     return route
 
 
-def way_to_contact_mm(state: GameState, zombie: Figure, intent: Intent) -> float | None:
+def way_to_contact_mm(state: GameState, zombie: Figure, intent: Approach) -> float | None:
     """Return the movement that the zombie needs to reach its target, or None if it cannot."""
     if not isinstance(intent.goal, Figure) or apart_mm(zombie, intent.goal) > intent.far_mm + INCH_MM:
         return None
@@ -100,19 +95,19 @@ def way_to_contact_mm(state: GameState, zombie: Figure, intent: Intent) -> float
     return route.cost_mm if route and fits else None
 
 
-def advance(ctx: GameContext, zombie: Figure, intent: Intent) -> None:
+def advance(ctx: GameContext, zombie: Figure, intent: Approach) -> None:
     route = route_of(ctx.state, zombie, intent)
     arrives = route.cost_mm > 0 and contacts(ctx.state, put_at(zombie, route.points_mm[-1]), standing(ctx.state))
-    if arrives or math.dist(zombie.at_mm, route.points_mm[-1]) >= WORTH_MOVING_MM:
-        why = f"{intent.why} It moves {inches(route.cost_mm)} of its {inches(intent.far_mm)}."
-        casualties.burn(ctx, order_move(ctx, zombie, route.points_mm, why, intent.goal.name), route.points_mm)
+    if arrives or math.dist(zombie.at_mm, route.points_mm[-1]) >= enemy.LEAST_MOVE_MM:
+        detail = f"It moves {inches(route.cost_mm)} of its {inches(intent.far_mm)}."
+        casualties.burn(ctx, enemy.advance(ctx, zombie, intent, route.points_mm, detail), route.points_mm)
 
 
 def activate_all(ctx: GameContext, among: list[Figure], *, roll: bool = True) -> None:
     state = ctx.state
-    for name in [zombie.name for zombie in nearest_first(state, among)]:
-        if name in state.figures and (standing(state) or not roll):
-            _activate(ctx, state.figures[name], roll)
+    for zombie in enemy.in_turn(state, enemy.nearest_first(among, standing(state))):
+        if standing(state) or not roll:
+            _activate(ctx, zombie, roll)
     if not roll:
         ctx.emit(Told.ZOMBIES_WOULD_ACT(acting=len({order.figure for order in state.orders}), total=len(among)))
 
@@ -167,15 +162,15 @@ def _attack(ctx: GameContext, zombie: Figure, victims: list[Figure], roll: bool)
         why = f"Of those in contact, {victim.name} has the fewest Wounds left (ours)."
     if roll:
         bite(ctx, zombie, victim, why)
-    elif not any(order.figure == zombie.name for order in state.orders):
-        order_attack(ctx, zombie, victim, "", why)
+    else:
+        enemy.forecast_attack(ctx, zombie, victim, why)
 
 
 def _prey(state: GameState, zombie: Figure, any_level: bool = False) -> list[Figure]:
     """Return the standing Survivors, in the order in which the zombie would pick them."""
     table, prey = board_of(state), standing(state)
     prey = prey if any_level else table.on_level(prey, table.level_of(zombie))
-    return sorted(prey, key=lambda each: (round(apart_mm(zombie, each), 2), wounds_left(state, each), seniority(each)))
+    return enemy.nearest_first(prey, [zombie], partial(wounds_left, state))
 
 
 def _largest_group(seen: list[Figure]) -> list[Figure]:

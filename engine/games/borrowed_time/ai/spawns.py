@@ -6,7 +6,7 @@ import shapely
 
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.orders import order_spawn
-from engine.core.kit.spawning import miniature_to_reuse
+from engine.core.kit.spawning import find_miniature, horde_number, owns_enough
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time.data import book
@@ -28,15 +28,7 @@ from engine.geometry.plane import Point
 
 
 def has_miniature_for(state: GameState, profile: str) -> bool:
-    """Return whether the players own enough miniatures for one more. A tray counts as its models."""
-    if state.miniatures is None:
-        return True
-    out = [
-        *zombies(state),
-        *(each.figure for each in state.rules.climbers),
-        new_figure(state, profile, (0, 0)),
-    ]
-    return sum(wounds_left(state, z) if has(state, z, "Horde") else 1 for z in out) <= state.miniatures
+    return owns_enough(state, _models_with(state, new_figure(state, profile, (0, 0))))
 
 
 def points_for(state: GameState, profile: str) -> list[Mark]:
@@ -70,20 +62,22 @@ def spawn(
 
     If the players have no spare miniature, the farthest idle zombie of that profile is reused.
     """
-    state, reused = ctx.state, None
-    if not has_miniature_for(state, profile):
-        idle = [z for z in zombies(state) if z.profile == profile and not board.contacts(state, z, survivors(state))]
-        if (reused := miniature_to_reuse(state, idle, survivors(state))) is None:
-            ctx.emit(Told.BOX_EMPTY(profile=profile))
-            return None
-    zombie = new_figure(state, profile, near_mm)
+    state, zombie = ctx.state, new_figure(ctx.state, profile, near_mm)
+    idle = (z for z in zombies(state) if z.profile == profile and not board.contacts(state, z, survivors(state)))
+    if (miniature := find_miniature(state, _models_with(state, zombie), idle, survivors(state))) is None:
+        ctx.emit(Told.BOX_EMPTY(profile=profile))
+        return None
     at_mm = roof.room_near(state, zombie, near_mm, board_of(state).level_at(near_mm), keep_clear=keep_clear)
     if at_mm is None:
         return None
-    if reused:
-        del state.figures[reused.name]
-    amend(state, zombies_named=int(zombie.name.rpartition(" ")[2]))
-    return order_spawn(ctx, zombie.moved_to(at_mm), why, place, reused.at_mm if reused else None)
+    amend(state, zombies_named=horde_number(zombie))
+    return order_spawn(ctx, zombie.moved_to(at_mm), why, place, miniature.take(state))
+
+
+def _models_with(state: GameState, new: Figure) -> int:
+    """Count the miniatures in use once a new zombie is on. A tray counts as its models."""
+    out = [*zombies(state), *(each.figure for each in state.rules.climbers), new]
+    return sum(wounds_left(state, z) if has(state, z, "Horde") else 1 for z in out)
 
 
 def _name(state: GameState, mark: Mark) -> str:

@@ -2,10 +2,12 @@
 
 import math
 
+from engine.core.kit.enemy import Intent
+from engine.core.kit.orders import order_move
 from engine.core.state import Figure
 from engine.core.words import directions
 from engine.games.twilight_world.rules.board import board_of
-from engine.games.twilight_world.state import GameState, is_aboard, move_of, occupants
+from engine.games.twilight_world.state import GameContext, GameState, is_aboard, move_of, occupants
 from engine.geometry.plane import Floats, Point
 from engine.geometry.square.grid import Square
 
@@ -58,9 +60,17 @@ class Chase:
         self.standing[path[-1]] = self._state.put(zombie.moved_to(self.board.grid.centre_mm(path[-1])))
         return tuple(self.board.grid.centre_mm(square) for square in path)
 
-    def describe(self, path: list[Square], prey: Figure | None) -> str:
-        beside = prey and path[-1] in self.contact_squares(self.board.grid.square_at(prey.at_mm))
-        return directions(path[0], path[-1]) + (f", next to {prey.name}" if prey and beside else "")
+    def pursue(self, ctx: GameContext, figure: Figure, intent: Intent[Figure | Square]) -> bool:
+        """Move the figure toward its goal and give the order. Return whether it moved."""
+        goal = self.board.grid.square_at(intent.goal.at_mm) if isinstance(intent.goal, Figure) else intent.goal
+        path = self.path(figure, goal)
+        if len(path) == 1:
+            return False
+        path_mm, text = self.move(figure, path), f"{figure.name}: {directions(path[0], path[-1])}"
+        if intent.prey and path[-1] in self.contact_squares(goal):
+            text += f", next to {intent.prey.name}"
+        order_move(ctx, self.standing[path[-1]], path_mm, intent.why, intent.goal_name, text=text)
+        return True
 
     def _costs_to(self, goals: tuple[Square, ...], side: str) -> Floats:
         if (goals, side) not in self._costs:

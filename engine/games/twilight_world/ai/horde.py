@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from engine.core.kit.enemy import Intent, in_turn
+from engine.core.kit.orders import order_attack
 from engine.core.state import Figure, Order, amend
 from engine.core.words import counted
 from engine.games.twilight_world.ai import sieges
@@ -33,12 +34,6 @@ from engine.games.twilight_world.state import (
 from engine.geometry.square.grid import Square, squares_apart
 
 
-class Intent(NamedTuple):
-    goal: Square
-    prey: Figure | None
-    why: str
-
-
 def take_turn(ctx: GameContext, *, roll_attacks: bool = True) -> None:
     """Play the zombies' turn.
 
@@ -56,8 +51,8 @@ def take_turn(ctx: GameContext, *, roll_attacks: bool = True) -> None:
     stirred = (zombie for zombie in zombies(state) if zombie.noted(SPOTTED) or state.rules.noises)
     eager = sorted((zombie for zombie in stirred if not is_resting(state, zombie)), key=precedence)
     points = left = action_points(ctx) if eager else 0
-    for zombie in eager:
-        if left and zombie.name in state.figures and turn.activate(zombie):
+    for zombie in in_turn(state, eager):
+        if left and turn.activate(zombie):
             amend(state, activated=including(state.rules.activated, zombie.name))
             left -= 1
     if points > left:
@@ -118,30 +113,26 @@ class _Turn:
         prey = [figure for name in self._people if (figure := state.figures.get(name)) and figure.side != zombie.side]
         if touching := [figure for figure in prey if can_touch(state, zombie, figure)]:
             why = "It is in contact, so it attacks and does not move (our ruling)."
-            order_attack(
-                ctx, self._chase, zombie, ctx.draw(touching), weapons(state, zombie)[0], why, self._roll_attacks
-            )
+            attack(ctx, self._chase, zombie, ctx.draw(touching), weapons(state, zombie)[0], why, self._roll_attacks)
             return True
         intent = None if zombie.name in self._besieging else self._intent(zombie, prey)
-        return intent is not None and order_move(ctx, self._chase, zombie, intent)
+        return intent is not None and self._chase.pursue(ctx, zombie, intent)
 
-    def _intent(self, zombie: Figure, prey: list[Figure]) -> Intent | None:
+    def _intent(self, zombie: Figure, prey: list[Figure]) -> Intent[Figure | Square] | None:
         ctx, state, start = self._ctx, self._ctx.state, square_of(self._ctx.state, zombie)
         squares = {square_of(state, figure): figure for figure in prey}
         spotted = [square for square, figure in squares.items() if figure.name in zombie.noted(SPOTTED)]
         if lures := [square for square in spotted if zombie.noted(LURED_BY) == (squares[square].name,)]:
-            return Intent(
-                lures[0], squares[lures[0]], f"{squares[lures[0]].name}'s shot lured it from the siege (book)."
-            )
+            return Intent(squares[lures[0]], f"{squares[lures[0]].name}'s shot lured it from the siege (book).")
         if spotted:
             return self._hunt(zombie, nearest(ctx, start, spotted), squares)
         if state.rules.noises:
             goal = nearest(ctx, start, state.rules.noises)
             away = counted(squares_apart(start, goal), "square")
-            return Intent(goal, None, f"It has spotted nobody, but heard a noise {away} away (book).")
+            return Intent(goal, f"It has spotted nobody, but heard a noise {away} away (book).")
         return None
 
-    def _hunt(self, zombie: Figure, goal: Square, squares: dict[Square, Figure]) -> Intent:
+    def _hunt(self, zombie: Figure, goal: Square, squares: dict[Square, Figure]) -> Intent[Figure]:
         start = square_of(self._ctx.state, zombie)
         prey, distance = squares[goal], squares_apart(start, goal)
         if distance <= book.CROWD_RANGE and self._is_crowded(goal):
@@ -149,30 +140,18 @@ class _Turn:
             if others := [square for square in near if not is_flagged(squares[square], HIDDEN)]:
                 goal = nearest(self._ctx, start, others)
                 why = f"Three zombies have {prey.name}, so it takes the next nearest, {squares[goal].name} (book)."
-                return Intent(goal, squares[goal], why)
+                return Intent(squares[goal], why)
         if (zombie.name, prey.name) in self._in_sight:
             away = counted(distance, "square")
-            return Intent(goal, prey, f"It sees {prey.name}, {away} away, and has spotted nobody nearer (book).")
-        return Intent(goal, prey, f"It spotted {prey.name} earlier, and keeps up the chase within 15 squares (book).")
+            return Intent(prey, f"It sees {prey.name}, {away} away, and has spotted nobody nearer (book).")
+        return Intent(prey, f"It spotted {prey.name} earlier, and keeps up the chase within 15 squares (book).")
 
     def _is_crowded(self, square: Square) -> bool:
         beside = (self._chase.standing.get(other) for other in self._chase.contact_squares(square))
         return sum(figure is not None and is_zombie(figure) for figure in beside) >= book.CROWD
 
 
-def order_move(ctx: GameContext, chase: Chase, figure: Figure, intent: Intent) -> bool:
-    path = chase.path(figure, intent.goal)
-    if len(path) > 1:
-        path_mm, text = chase.move(figure, path), f"{figure.name}: {chase.describe(path, intent.prey)}"
-        ctx.order(
-            Order(
-                "move", figure.name, path_mm[-1], path_mm, text, intent.why, intent.prey.name if intent.prey else None
-            )
-        )
-    return len(path) > 1
-
-
-def order_attack(
+def attack(
     ctx: GameContext, chase: Chase, figure: Figure, victim: Figure, weapon: Weapon, why: str, roll: bool = True
 ) -> int:
     """Make an automatic figure's attack, give the orders for it, and return the number of dice rolled."""
@@ -183,14 +162,15 @@ def order_attack(
         rolled, event = strike(ctx, figure, [Aim(victim, shot, weapon.dice)])
         outcome = event.text.removesuffix(".") if event else ""
     text = f"{figure.name} attacks {victim.name}" + (f". {outcome}" if roll else "")
-    line_mm = (figure.at_mm, victim.at_mm)
-    orders = [Order("attack", figure.name, figure.at_mm, line_mm, text, why, victim.name, outcome=outcome)]
+    caused_orders = len(state.orders) != given
     if victim.name not in state.figures:
-        text, why = f"Take {victim.name} off the table", f"{figure.name} has killed {victim.name}."
-        orders.append(Order("remove", victim.name, victim.at_mm, (victim.at_mm,), text, why))
-    if len(state.figures) != count or len(state.orders) != given:
+        # Not `order_off`: the rules have removed the figure already, and an earlier order to move it stands.
+        words, cause = f"Take {victim.name} off the table", f"{figure.name} has killed {victim.name}."
+        removal = Order("remove", victim.name, victim.at_mm, (victim.at_mm,), words, cause)
+        state.orders = (*state.orders[:given], removal, *state.orders[given:])
+    order_attack(ctx, figure, victim, outcome, why, text=text, index=given)
+    if caused_orders or len(state.figures) != count:
         chase.refresh()
-    state.orders = (*state.orders[:given], *orders, *state.orders[given:])
     return rolled
 
 

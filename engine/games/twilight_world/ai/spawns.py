@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from engine.core.events import Event
-from engine.core.kit.spawning import miniature_to_reuse
+from engine.core.kit.orders import order_spawn
+from engine.core.kit.spawning import find_miniature
 from engine.core.position import MAX_FIGURES
-from engine.core.state import Figure, Order, amend
+from engine.core.state import Figure, amend
 from engine.core.terrain import HOLLOW, Feature, shape_of
 from engine.core.words import directions
 from engine.games.twilight_world.ai.chase import Chase
@@ -180,17 +181,15 @@ def _spawn(
     if start is None or len(state.figures) >= MAX_FIGURES or not people(state):
         ctx.emit(Told.NO_ROOM_TO_SPAWN(origin=origin))
         return False
-    zombie, reused = new_figure(state, book.MINION, board.grid.centre_mm(start)), None
-    if state.miniatures is not None and len(horde := zombies(state)) >= state.miniatures:
-        idle = [
-            z for z in horde if z.profile == book.MINION and not z.noted(SPOTTED) and z.count(RESTS_ON) != state.turn
-        ]
-        if (reused := miniature_to_reuse(state, idle, people(state))) is None:
-            ctx.emit(Told.NO_MINIATURE_TO_SPAWN(origin=origin), loud=True)
-            return False
-        del state.figures[reused.name]
+    zombie, horde = new_figure(state, book.MINION, board.grid.centre_mm(start)), zombies(state)
+    idle = (z for z in horde if z.profile == book.MINION and not z.noted(SPOTTED) and z.count(RESTS_ON) != state.turn)
+    if (miniature := find_miniature(state, len(horde) + 1, idle, people(state))) is None:
+        ctx.emit(Told.NO_MINIATURE_TO_SPAWN(origin=origin), loud=True)
+        return False
+    reused_mm = miniature.take(state)
+    if miniature.reused:
         chase.refresh()
-        zombie = structs.replace(zombie, tag=reused.tag)
+        zombie = structs.replace(zombie, tag=miniature.reused.tag)
         ctx.emit(Told.MINIATURE_REUSED())
     amend(state, zombies_named=state.rules.zombies_named + 1)
     living = {square_of(state, figure): figure for figure in people(state)}
@@ -198,7 +197,7 @@ def _spawn(
     path = chase.path(zombie, goal) if runs else [start]
     path_mm = chase.move(zombie, path)
     update_spotted(state, [state.figures[zombie.name]])
-    text = f"New: {zombie.name}, {origin}. Put it {directions(goal, path[-1])} of {living[goal].name}"
-    order = Order("spawn", zombie.name, path_mm[-1], path_mm, text, why, living[goal].name, origin.text)
-    ctx.order(structs.replace(order, reused_mm=reused.at_mm if reused else None))
+    zombie, prey = state.figures[zombie.name], living[goal].name
+    text = f"New: {zombie.name}, {origin}. Put it {directions(goal, path[-1])} of {prey}"
+    order_spawn(ctx, zombie, why, prey, reused_mm, path_mm=path_mm, text=text, note=origin.text)
     return True

@@ -1,8 +1,9 @@
 """Play the survivors who did not join the heroes. The book says who is hostile; their tactics are ours."""
 
+from engine.core.kit.enemy import Intent, in_turn
 from engine.core.state import Figure
 from engine.games.twilight_world.ai.chase import Chase
-from engine.games.twilight_world.ai.horde import Intent, nearest, order_attack, order_move
+from engine.games.twilight_world.ai.horde import attack, nearest
 from engine.games.twilight_world.ai.spawns import make_noise
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.rules.combat.armament import is_empty, weapons
@@ -12,9 +13,9 @@ from engine.geometry.square.grid import squares_apart
 
 
 def take_turn(ctx: GameContext, allegiance: str) -> None:
-    for name in [figure.name for figure in side(ctx.state, allegiance)]:
-        if name in ctx.state.figures and not is_down(ctx.state.figures[name]):
-            _activate(ctx, ctx.state.figures[name])
+    for figure in in_turn(ctx.state, side(ctx.state, allegiance)):
+        if not is_down(figure):
+            _activate(ctx, figure)
 
 
 def _activate(ctx: GameContext, figure: Figure) -> None:
@@ -31,7 +32,7 @@ def _activate(ctx: GameContext, figure: Figure) -> None:
     shots = [judge(state, figure, weapon, goal, foes[goal]) for weapon in usable]
     if shots := [shot for shot in shots if not shot.faults and (shot.hand_to_hand or shot.weapon.kind == "gun")]:
         weapon = max(shots, key=lambda shot: shot.weapon.dice * (7 - shot.needs)).weapon
-        if (rolled := order_attack(ctx, chase, figure, foes[goal], weapon, why)) and weapon.noisy:
+        if (rolled := attack(ctx, chase, figure, foes[goal], weapon, why)) and weapon.noisy:
             make_noise(ctx, figure, start, rolled)
     elif hostile:
-        order_move(ctx, chase, figure, Intent(goal, foes[goal], why))
+        chase.pursue(ctx, figure, Intent(foes[goal], why))

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from engine.core.events import Event
+from engine.core.kit import enemy
 from engine.core.kit.figures import seniority, spot
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.orders import order_attack
 from engine.core.state import Figure, Option
 from engine.games.zeds_and_ragers.ai import intents, pursuit
-from engine.games.zeds_and_ragers.ai.intents import Intent
+from engine.games.zeds_and_ragers.ai.intents import ZombieIntent
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import ZOMBIES
 from engine.games.zeds_and_ragers.messages import Label, Told
@@ -41,13 +41,8 @@ def roll_points(ctx: GameContext) -> int:
 
 def queue(state: GameState) -> list[Figure]:
     """Return the zombies in activation order: a new Rager, then those yet to go, nearest to a Survivor first."""
-    prey = survivors(state)
-
-    def place(zombie: Figure) -> tuple[object, ...]:
-        gap_mm = min((apart_mm(zombie, each) for each in prey), default=0.0)
-        return not has(zombie, JUST_TURNED), has(zombie, HAD_A_GO), round(gap_mm, 2), seniority(zombie)
-
-    return sorted(zombies(state), key=place)
+    nearest = enemy.nearest_first(zombies(state), survivors(state))
+    return sorted(nearest, key=lambda zombie: (not has(zombie, JUST_TURNED), has(zombie, HAD_A_GO)))
 
 
 def activate_some(ctx: GameContext, *, fights: bool = True) -> int:
@@ -117,29 +112,26 @@ def _activate(ctx: GameContext, zombie: Figure, most: int, fights: bool, *, may_
     return points - left + max(blows - 1, 0) if blows or left < points else None
 
 
-def _look(ctx: GameContext, zombie: Figure, intent: Intent) -> Intent | None:
-    assert isinstance(intent.goal, Figure)
-    if attacks.looks_for(ctx, zombie, intent.goal):
-        return Intent("chase", intent.goal, f"It has spotted {intent.goal.name}, for 1 AP (book).")
+def _look(ctx: GameContext, zombie: Figure, intent: ZombieIntent) -> ZombieIntent | None:
+    if intent.prey and attacks.looks_for(ctx, zombie, intent.prey):
+        return ZombieIntent(intent.prey, f"It has spotted {intent.prey.name}, for 1 AP (book).", "chase")
     return intents.heard(ctx.state, zombie)
 
 
-def _fight(ctx: GameContext, zombie: Figure, intent: Intent, spare: int, fights: bool) -> int:
+def _fight(ctx: GameContext, zombie: Figure, intent: ZombieIntent, spare: int, fights: bool) -> int:
     """Attack once for free and once for each spare AP, and return the number of attacks made."""
-    state, wanted = ctx.state, intent.goal.name if isinstance(intent.goal, Figure) else ""
-    touched = board.touching_foes(state, zombie)
-    victim = min(touched, key=lambda each: (each.name != wanted, seniority(each)), default=None)
+    state, touched = ctx.state, board.touching_foes(ctx.state, zombie)
+    victim = min(touched, key=lambda each: (each.name != intent.goal_name, seniority(each)), default=None)
     if victim is None:
         return 0
     why = intent.why if intent.kind == "attack" else "It attacks for free on reaching contact (book)."
     if fights:
         return attacks.zombie_attack(ctx, zombie, victim, 1 + spare, why)
-    if all(order.figure != zombie.name for order in state.orders):
-        order_attack(ctx, zombie, victim, "", f"{why} {modifiers.fighting(state, zombie, victim, book.BITE).told}")
+    enemy.forecast_attack(ctx, zombie, victim, f"{why} {modifiers.fighting(state, zombie, victim, book.BITE).told}")
     return 1 + spare
 
 
-def _ask(ctx: GameContext, zombie: Figure, most: int, may_stop: bool) -> tuple[Intent | None, int]:
+def _ask(ctx: GameContext, zombie: Figure, most: int, may_stop: bool) -> tuple[ZombieIntent | None, int]:
     """Ask the Controller's player for an intent and its AP. No intent means that the player stops here."""
     state = ctx.state
     ways = [
@@ -158,17 +150,17 @@ def _ask(ctx: GameContext, zombie: Figure, most: int, may_stop: bool) -> tuple[I
     return ways[picked] if picked < len(ways) else (None, 0)
 
 
-def _label(intent: Intent, points: int) -> Event:
-    if isinstance(intent.goal, Figure):
-        return INTENT_LABELS[intent.kind](target=intent.goal.name, points=points)
+def _label(intent: ZombieIntent, points: int) -> Event:
+    if intent.prey:
+        return INTENT_LABELS[intent.kind](target=intent.prey.name, points=points)
     return Label.FOLLOW_NOISE(points=points)
 
 
-def _detail(zombie: Figure, intent: Intent, points: int) -> Event:
+def _detail(zombie: Figure, intent: ZombieIntent, points: int) -> Event:
     if has(zombie, PRONE) and points >= STAND_POINTS:
         return Label.GETS_UP_FIRST(points=STAND_POINTS)
     if intent.kind == "attack":
         return Label.ATTACK_COUNT(attacks=1 + points)
-    goal = intent.goal if isinstance(intent.goal, Figure) else spot(intent.goal.at_mm)
+    goal = intent.prey or spot(intent.goal.at_mm)
     far_mm = (points - (intent.kind == "spot")) * pursuit.stride_mm(zombie)
     return Label.APPROACH(gap_mm=apart_mm(zombie, goal), far_mm=far_mm)

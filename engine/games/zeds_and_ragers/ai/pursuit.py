@@ -7,13 +7,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
+from engine.core.kit.enemy import LEAST_MOVE_MM, advance
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import TOUCH_MM, base_of, bases_of
 from engine.core.kit.movement import Walker
-from engine.core.kit.orders import order_move
 from engine.core.state import Figure
 from engine.core.words import inches
-from engine.games.zeds_and_ragers.ai.intents import Intent
+from engine.games.zeds_and_ragers.ai.intents import ZombieIntent
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.messages import Told
 from engine.games.zeds_and_ragers.rules import board, hurdles
@@ -37,7 +37,7 @@ from engine.geometry.free.ground import Route
 from engine.geometry.plane import INCH_MM
 
 HURDLE_POINTS = 2  # a window takes this twice, in two turns
-SLIGHT_MM, PROBE_MM = 2.0, 1.0  # nobody is asked to nudge a miniature, unless it makes contact
+PROBE_MM = 1.0
 
 
 class Way(NamedTuple):
@@ -78,7 +78,7 @@ def way_to(state: GameState, zombie: Figure, goal: Figure | Noise, points: int) 
     return Way(route, hurdles.hurdles_on(table, zombie, route))
 
 
-def pursue(ctx: GameContext, name: str, intent: Intent, points: int) -> int:
+def pursue(ctx: GameContext, name: str, intent: ZombieIntent, points: int) -> int:
     """Move the zombie toward its goal, and return the AP spent."""
     state, left = ctx.state, points
     while left:
@@ -88,10 +88,10 @@ def pursue(ctx: GameContext, name: str, intent: Intent, points: int) -> int:
             _last_room_mm(state, zombie, route, ahead[0].from_mm - zombie.base_mm / 2) if ahead else route.cost_mm
         )
         far_mm = min(clear_mm, left * stride_mm(zombie))
-        arrives = 0 < far_mm <= SLIGHT_MM and board.touching_foes(state, put_at(zombie, route.after(far_mm)))
-        if far_mm > SLIGHT_MM or arrives:
+        arrives = 0 < far_mm <= LEAST_MOVE_MM and board.touching_foes(state, put_at(zombie, route.after(far_mm)))
+        if far_mm > LEAST_MOVE_MM or arrives:
             spent = max(math.ceil((far_mm - TOUCH_MM) / stride_mm(zombie)), 1)
-            _order(ctx, zombie, route.upto(far_mm), intent, f"{intent.why} It moves {inches(far_mm)} for {spent} AP.")
+            _order(ctx, zombie, route.upto(far_mm), intent, f"It moves {inches(far_mm)} for {spent} AP.")
             left -= spent
         elif ahead and left >= HURDLE_POINTS and _cross_hurdle(ctx, zombie, Way(route, ahead), intent):
             left -= HURDLE_POINTS
@@ -102,7 +102,7 @@ def pursue(ctx: GameContext, name: str, intent: Intent, points: int) -> int:
     return points - left
 
 
-def _cross_hurdle(ctx: GameContext, zombie: Figure, way: Way, intent: Intent) -> bool:
+def _cross_hurdle(ctx: GameContext, zombie: Figure, way: Way, intent: ZombieIntent) -> bool:
     """Open or climb the first hurdle on the route, and return whether the zombie made progress."""
     state, route, (piece, from_mm, to_mm) = ctx.state, way.route, way.hurdles[0]
     if piece.rule.hurdle == "door":
@@ -118,14 +118,13 @@ def _cross_hurdle(ctx: GameContext, zombie: Figure, way: Way, intent: Intent) ->
     ends_mm = (min(first_mm + n * PROBE_MM, route.cost_mm) for n in range(int(CLIMB_MM / PROBE_MM)))
     end_mm = next((far_mm for far_mm in ends_mm if not board.standing_room(state, zombie, route.after(far_mm))), None)
     if end_mm is not None:
-        _order(ctx, zombie, route.upto(end_mm), intent, f"{intent.why} It climbs {piece.name} for {HURDLE_POINTS} AP.")
+        _order(ctx, zombie, route.upto(end_mm), intent, f"It climbs {piece.name} for {HURDLE_POINTS} AP.")
     return end_mm is not None
 
 
-def _order(ctx: GameContext, zombie: Figure, route: Route, intent: Intent, why: str) -> None:
+def _order(ctx: GameContext, zombie: Figure, route: Route, intent: ZombieIntent, detail: str) -> None:
     set_count(ctx.state, zombie.name, WINDOW_TURN, 0)
-    target = intent.goal.name if isinstance(intent.goal, Figure) else ""
-    order_move(ctx, set_markers(ctx.state, zombie.name, MOVING), route.points_mm, why, target)
+    advance(ctx, set_markers(ctx.state, zombie.name, MOVING), intent, route.points_mm, detail)
 
 
 def _last_room_mm(state: GameState, zombie: Figure, route: Route, far_mm: float) -> float:

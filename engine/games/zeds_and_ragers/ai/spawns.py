@@ -2,10 +2,11 @@
 
 import math
 
+from engine.core.kit.enemy import nearest_gap_mm
 from engine.core.kit.figures import spot
-from engine.core.kit.free_ground import apart_mm, bases_of
+from engine.core.kit.free_ground import bases_of
 from engine.core.kit.orders import order_spawn
-from engine.core.kit.spawning import miniature_to_reuse
+from engine.core.kit.spawning import find_miniature, horde_number
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
 from engine.games.zeds_and_ragers.data import book
@@ -81,10 +82,8 @@ def _spawn_option(state: GameState, mark: Mark, number: int) -> Option:
 def _ambush_place_mm(state: GameState, searcher: Figure) -> Point:
     """Return the place, a short straight way from the searcher, that is farthest from any Survivor."""
     (x_mm, y_mm), far_mm = searcher.at_mm, AMBUSH_MM + searcher.base_mm
-    ground, others = (
-        hurdles.ground_for(board_of(state), searcher, board.LOW),
-        bases_of(board.neighbours(state, searcher)),
-    )
+    ground = hurdles.ground_for(board_of(state), searcher, board.LOW)
+    others = bases_of(board.neighbours(state, searcher))
     turns = (math.tau * number / HEADINGS for number in range(HEADINGS))
     aims_mm = ((x_mm + far_mm * math.cos(turn), y_mm + far_mm * math.sin(turn)) for turn in turns)
     ends_mm = (ground.straight(searcher.at_mm, aim_mm, others).points_mm[-1] for aim_mm in aims_mm)
@@ -92,23 +91,20 @@ def _ambush_place_mm(state: GameState, searcher: Figure) -> Point:
 
 
 def _clearance_mm(state: GameState, at_mm: Point) -> float:
-    return min((apart_mm(spot(at_mm), each) for each in survivors(state)), default=0.0)
+    return nearest_gap_mm(spot(at_mm), survivors(state))
 
 
 def _spawn(ctx: GameContext, profile: str, near_mm: Point, why: str, place: str = "") -> None:
-    state, spare = ctx.state, None
-    boxed = [zombie for zombie in zombies(state) if not has(zombie, TURNED)]
-    if state.miniatures is not None and len(boxed) >= state.miniatures:
-        idle = [zombie for zombie in boxed if zombie.profile == profile and not board.touching_foes(state, zombie)]
-        spare = miniature_to_reuse(state, idle, survivors(state))
-        if spare is None:
-            ctx.emit(Told.NO_MINIATURE(profile=profile))
-            return
+    state, boxed = ctx.state, [zombie for zombie in zombies(ctx.state) if not has(zombie, TURNED)]
+    idle = (zombie for zombie in boxed if zombie.profile == profile and not board.touching_foes(state, zombie))
+    if (miniature := find_miniature(state, len(boxed) + 1, idle, survivors(state))) is None:
+        ctx.emit(Told.NO_MINIATURE(profile=profile))
+        return
     zombie = new_figure(state, profile, near_mm)
     ground = hurdles.ground_for(board_of(state), zombie, hurdles.NONE)
     at_mm = ground.nearest_free(near_mm, bases_of(board.neighbours(state, zombie)))
     if at_mm is None or board.standing_room(state, zombie, at_mm):
         ctx.emit(Told.NO_ROOM_TO_SPAWN(profile=profile))
         return
-    amend(state, zombies_named=int(zombie.name.split()[-1]))
-    order_spawn(ctx, zombie.moved_to(at_mm), why, place, state.figures.pop(spare.name).at_mm if spare else None)
+    amend(state, zombies_named=horde_number(zombie))
+    order_spawn(ctx, zombie.moved_to(at_mm), why, place, miniature.take(state))
