@@ -67,7 +67,7 @@ CHANGES = {
 
 
 def changed(photo: RealPhoto, change: Degradation, *, halved: bool) -> RealPhoto:
-    """The print comes before the sensor, and the firmware after it."""
+    """Apply a degradation to a photo: the print's faults before the sensor, and the firmware after it."""
     if change.printing.margin_cells:
         photo = photo.with_thin_rims(change.printing.margin_cells)
     if change.printing.ink_spread_cells:
@@ -77,7 +77,7 @@ def changed(photo: RealPhoto, change: Degradation, *, halved: bool) -> RealPhoto
 
 
 def stock_opencv(grey: Array, table: TableFile, camera: Camera) -> list[tuple[int, Array]]:
-    """The ids and bases' centres of the tags that OpenCV finds at the right size, with default settings."""
+    """Return the ids and bases' centres of the tags that OpenCV finds at the right size, with default settings."""
     corners, ids, _ = cv2.aruco.ArucoDetector(dictionary(table.table.dictionary)).detectMarkers(grey)
     groups, found = {number: group for group in table.tags for number in group.numbers}, []
     for number, quad_px in zip(np.ravel(ids if len(corners) else []).tolist(), corners, strict=True):
@@ -90,7 +90,7 @@ def stock_opencv(grey: Array, table: TableFile, camera: Camera) -> list[tuple[in
 
 
 def scored(found: Iterable[tuple[int, Sequence[float]]], truth_mm: Spots, within_mm: float) -> tuple[set[int], int]:
-    """The ids found in their places, and how many others were given."""
+    """Return the ids found in their places, and how many others were given."""
     found = list(found)
     right = [n for n, at_mm in found if n in truth_mm and math.dist(at_mm, truth_mm[n]) < within_mm]
     return set(right), len(found) - len(right)
@@ -132,7 +132,7 @@ def summary(name: str, counts: Mapping[str, int]) -> str:
 
 
 def on_photos(photos: Sequence[RealPhoto], changes: Mapping[str, Degradation], *, whole_scan: bool) -> int:
-    """Prints the table, and gives the number of wrong ids."""
+    """Print the table, and return the number of wrong ids."""
     names = list(dict.fromkeys(photo.name for photo in photos))
     tags = {name: sum(len(photo.truth_mm) for photo in photos if photo.name == name) for name in names}
     print(f"{'whole, then halved':22}" + "".join(f"{f'{name} {tags[name]}':>11}" for name in names) * 2)

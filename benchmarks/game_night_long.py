@@ -66,7 +66,7 @@ class Meter:
 
 
 def drags(program: Program, luck: random.Random) -> Iterator[None]:
-    """Nothing is undone, so the history gets as deep as the game is long."""
+    """Drag figures without undoing, so that the history gets as deep as the game is long."""
     program.act(kind="start")
     while True:
         view = program.view
@@ -77,7 +77,7 @@ def drags(program: Program, luck: random.Random) -> Iterator[None]:
 
 
 def rounds(program: Program, luck: random.Random) -> Iterator[None]:
-    """A few turns are played and undone, again and again. So the game never ends, and every block does like work."""
+    """Play a few turns and undo them, again and again, so that the game never ends and every block does like work."""
     while True:
         for _ in range(TAPS_A_ROUND):
             view = program.view
@@ -95,7 +95,7 @@ def timed(program: Program, question: dict[str, Any]) -> float:
 
 
 def starting_s(what: str, folder: Path, *words: str) -> float:
-    """From the command to the printed address, which waits for the game's first view. The median of five."""
+    """Time the start, up to the printed address, which waits for the first view. Return the median of five."""
     runs_s = []
     for _ in range(5):
         began_at = time.monotonic()

@@ -39,7 +39,7 @@ PHOTOS_PER_COMMAND = (1, 8)
 
 
 def timed(*jobs: Callable[[], Any], repeats: int) -> list[tuple[float, float]]:
-    """Each job's median wall and CPU seconds. They take turns, so that they share whatever load there is."""
+    """Return each job's median wall and CPU seconds. They take turns, so that they share whatever load there is."""
     runs: list[list[tuple[float, float]]] = [[] for _ in jobs]
     for _, (job, times) in product(range(repeats), zip(jobs, runs, strict=True)):
         wall, cpu = time.perf_counter(), time.process_time()
@@ -90,7 +90,7 @@ def whole_command(shared: Path, count: int, repeats: int) -> float:
 
 
 def score(scene: Scene, tally: Tally) -> float:
-    """Adds the scene to the tally, and gives its figures' tag size in pixels."""
+    """Add the scene to the tally, and return its figures' tag size in pixels."""
     found = scan(to_grey(scene.picture), scene.table)
     tally.add([asdict(read) for read in found.reads], [piece._asdict() for piece in scene.truth])
     return tag_px(scene.table, found.fix.camera) or 0.0

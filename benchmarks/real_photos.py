@@ -66,7 +66,7 @@ class RealPhoto:
         return replace(self, picture=spread_ink(self.picture, by_cells * self.cell_mm * px_per_mm))
 
     def with_thin_rims(self, margin_cells: float) -> "RealPhoto":
-        """Dark art is painted round each tag, up to this far from its frame."""
+        """Paint dark art round each tag, up to this far from its frame."""
         zoom, cover = 4, np.zeros(np.multiply(self.picture.shape[:2], 4), np.uint8)
         detected = aruco.detect(to_grey(self.picture), self.table.table.dictionary)
         # The truth of a large mat is good to only a cell or so, and OpenCV's corners are closer.
@@ -82,7 +82,7 @@ class RealPhoto:
 
 
 def real_photos(folder: Path) -> Iterator[RealPhoto]:
-    """Each camera is solved once, from OpenCV's corners in the photo as it was taken."""
+    """Yield the photos. Each camera is solved once, from OpenCV's corners in the photo as it was taken."""
     table = read_table(folder / "arena" / "arena.toml")
     truth = json.loads((folder / "arena" / "arena.json").read_text())["pieces"]
     truth_mm = {piece["id"]: tuple(piece["at_mm"]) for piece in truth}
@@ -106,7 +106,7 @@ def real_photos(folder: Path) -> Iterator[RealPhoto]:
 def _board(
     name: str, picture: Array, tags: str, side_mm: float, spots_mm: Spots, hidden: Sequence[int] = ()
 ) -> RealPhoto:
-    """Every tag serves both as an anchor and as a piece."""
+    """Make a table in which every tag serves both as an anchor and as a piece."""
     width_mm, depth_mm = (np.max(list(spots_mm.values()), 0) + np.min(list(spots_mm.values()), 0)).tolist()
     anchors = tuple(Anchor(number, side_mm, at_mm) for number, at_mm in spots_mm.items())
     ids = tuple(spots_mm) if "ORIGINAL" in tags else tuple(range(250))  # the webcam's two boards lie in one picture

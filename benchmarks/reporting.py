@@ -36,7 +36,7 @@ def share_of_a_core(frames: list[Array], *, busy: bool) -> float:
 
 
 def make_report(program: Program) -> tuple[float, float]:
-    """The seconds that it took, and its size in MB."""
+    """Return the seconds that it took, and its size in MB."""
     began_at = time.monotonic()
     size_bytes = program.api("report", {"id": secrets.token_hex(4)})["size_bytes"]
     return time.monotonic() - began_at, size_bytes / 1e6

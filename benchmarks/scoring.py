@@ -14,7 +14,7 @@ Piece = Mapping[str, Any]  # id, at_mm and heading_deg; in the truth, also visib
 
 @dataclass
 class Tally:
-    """Over one picture or several."""
+    """The scores of one picture or several."""
 
     pictures: int = 0
     visible: int = 0

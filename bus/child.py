@@ -1,7 +1,7 @@
-"""A child process's tie to its parent.
+"""Tie a child process's lifetime to its parent's.
 
-The parent writes one line of JSON to the child's stdin and keeps the pipe open. However the parent ends, even by
-kill -9, the system closes the pipe, and the child ends too. The line keeps the bus key out of the process list.
+The parent writes one line of JSON to the child's stdin and keeps the pipe open. However the parent ends, even by kill
+-9, the system closes the pipe, and the child ends too. The line keeps the bus key out of the process list.
 """
 
 import os
@@ -30,7 +30,7 @@ def briefing_line(address: Address, settings: object = None) -> bytes:
 
 
 def join_parent(shape: type[Briefing[S]]) -> Briefing[S]:
-    """Read the briefing, and from now on end when the parent does."""
+    """Read the start-up settings from stdin, and from now on exit when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent stops us in order
     line = sys.stdin.buffer.readline()
     if not line:
@@ -40,7 +40,10 @@ def join_parent(shape: type[Briefing[S]]) -> Briefing[S]:
 
 
 def _take_stdin() -> int:
-    """On Windows, loading NumPy or SciPy hangs while a thread reads a piped stdin (numpy/numpy#24290)."""
+    """Move stdin to another descriptor, and return that.
+
+    On Windows, loading NumPy or SciPy hangs while a thread reads a piped stdin (numpy/numpy#24290).
+    """
     pipe, nothing = os.dup(0), os.open(os.devnull, os.O_RDONLY)
     os.dup2(nothing, 0)
     os.close(nothing)

@@ -1,4 +1,4 @@
-"""Commands with answers, over a bus that may drop either."""
+"""Request and reply, with retries, over a bus that may drop either."""
 
 import threading
 import time
@@ -11,7 +11,10 @@ RESEND_EVERY_S = 0.5
 
 
 class Caller:
-    """Any thread may `call`. The thread that receives from the link hands each answer to `deliver`."""
+    """Sends commands and waits for their answers.
+
+    Any thread may `call`. The thread that receives from the link hands each answer to `deliver`.
+    """
 
     def __init__(self, link: Link) -> None:
         self._link = link

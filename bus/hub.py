@@ -1,4 +1,4 @@
-"""The meeting point that every process's link connects to."""
+"""The proxy that every process's link connects to."""
 
 import secrets
 import threading

@@ -25,7 +25,7 @@ class BusError(Exception):
 
 
 class Link:
-    """Sends any message, and hears the kinds that it was opened for. Any thread may send; only one may receive."""
+    """Sends any message, and receives the kinds that it subscribed to. Any thread may send; only one may receive."""
 
     def __init__(self, address: Address, hears: Iterable[type[Message]], timeout_s: float = HANDSHAKE_S) -> None:
         self._key = address.key.encode()
@@ -49,7 +49,7 @@ class Link:
                 self._out.send_multipart([topic, self._sign(topic, body), body])
 
     def receive(self, timeout_s: float) -> list[Message]:
-        """All that is waiting, oldest first, after waiting up to `timeout_s` for the first."""
+        """Return all waiting messages, oldest first, after waiting up to `timeout_s` for the first."""
         early, self._early = self._early, []
         return [m for m in early + self._drain(0 if early else timeout_s) if not isinstance(m, Probe)]
 

@@ -43,7 +43,7 @@ class PhotoUpload(Message, frozen=True):
 
 
 class FootageRequest(Message, frozen=True):
-    """Asks for the last pictures, for a problem report. Sent again until answered; one id is answered once."""
+    """Asks for the last pictures, for a problem report. It is resent until answered; each id is answered once."""
 
     id: str
 
@@ -57,7 +57,7 @@ class Platform(Struct, frozen=True):
 
 
 class InPlay(Message, frozen=True):
-    """What the game expects to see. While `open`, tags that nobody owns are looked for as keenly as `ids`."""
+    """The tags and platforms that the game expects. While `open`, unassigned tags are accepted as readily as `ids`."""
 
     ids: tuple[int, ...] = ()
     platforms: tuple[Platform, ...] = ()
@@ -153,14 +153,14 @@ class Snapshot(Struct, frozen=True):
 
 
 class FootagePicture(Message, frozen=True):
-    """One picture of the answer to a Recall, oldest first."""
+    """One picture of the answer to a FootageRequest, oldest first."""
 
     request_id: str
     snapshot: Snapshot
 
 
 class Footage(Message, frozen=True):
-    """Ends the answer to a Recall, with what else it takes to read the pictures again."""
+    """Ends the answer to a FootageRequest, with what else is needed to read the pictures again."""
 
     request_id: str
     age_s: float | None = None  # of the newest picture

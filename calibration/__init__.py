@@ -1,1 +1,1 @@
-"""Where things are: the table file, the camera model, tag mounts, the print kit."""
+"""The table file, the camera model and its calibration, tag mounts, and the print kit."""

@@ -1,4 +1,4 @@
-"""The least-squares fit of a camera to anchors' corners, weighing each thing by how well it is known.
+"""Fit a camera to the anchors' corners by weighted least squares.
 
 It is a small Levenberg-Marquardt of our own, since importing scipy's takes longer than reading a table.
 """
@@ -31,7 +31,7 @@ class Measurements:
     lens_spreads: tuple[float, ...]  # else: of log focal length, the centre's x and y in widths, and k1 and k2
     height_mm: tuple[float, float] | None  # and its standard deviation
     shape_spread: float = HELD  # of the log of the pixels' shape
-    fisheye: bool = False  # whether k1 and k2 are counted from a fisheye's bend, and not from none
+    fisheye: bool = False  # whether k1 and k2 are counted from a fisheye's distortion, and not from none
 
 
 class Adjusted(NamedTuple):
@@ -51,7 +51,11 @@ def adjust(measurements: Measurements, start: Camera | None) -> Adjusted | None:
 
 
 class _Problem:
-    """The unknowns are turn, shift, log focal length, centre, two bend terms, print scale and log pixel shape."""
+    """The least-squares problem.
+
+    Its unknowns are rotation, translation, log focal length, centre, two distortion terms, print scale and log pixel
+    shape.
+    """
 
     def __init__(self, measurements: Measurements) -> None:
         size_px, lens = measurements.size_px, measurements.lens
@@ -79,7 +83,7 @@ class _Problem:
 
     def solve(self, start: Camera | None) -> Adjusted | None:
         values, misfit, slopes = self._descend(self._values_of(start) if start else self._first_guess())
-        # A shadow or a curl warps one anchor's corners: trust those less, at a price.
+        # A shadow or a curl warps one anchor's corners: trust those less, for a penalty.
         roughness = (misfit[: self.seen_px.size].reshape(-1, 8)[:, :5] ** 2).mean(1)
         penalty = 0.0
         if roughness.max() > 3:
@@ -133,7 +137,7 @@ class _Problem:
         return min(guesses, key=lambda values: float((self._misfit(values)[0] ** 2).sum()))
 
     def _seeming_shape(self) -> float:
-        """The log of the pixels' shape, if the camera looked straight down."""
+        """Estimate the log of the pixel aspect ratio, assuming that the camera looks straight down."""
         to_px = np.linalg.lstsq(self.spokes_mm[..., :2].reshape(-1, 2), self.spokes_px.reshape(-1, 2))[0]
         across, down = np.linalg.norm(to_px, axis=0)
         return float(np.log(across / down))
@@ -163,7 +167,7 @@ class _Problem:
         return Camera(self._lens(values), tuple(values[_ROTATION].tolist()), tuple(position_mm.tolist()))
 
     def _height(self, values: Array) -> tuple[float, Array]:
-        """The camera's height, and its slope along each unknown."""
+        """Return the camera's height, and its derivative by each unknown."""
         rotation, slopes = cv2.Rodrigues(values[_ROTATION])
         rise = np.zeros(len(values))
         rise[_ROTATION], rise[_SHIFT] = -slopes[:, 2::3] @ values[_SHIFT], -rotation[:, 2]

@@ -41,7 +41,7 @@ class Chessboard:
 
 @dataclass(frozen=True)
 class Charuco:
-    """By default the kit's. Its dictionary is not the table's, so a board left lying about is never a figure."""
+    """A ChArUco board, by default the kit's. Its dictionary is not the table's, so it is never taken for a figure."""
 
     squares: tuple[int, int] = (5, 7)
     dictionary: str = "DICT_6X6_250"
@@ -73,7 +73,10 @@ def _shrunk(grey: Array) -> tuple[Array, Array]:
 
 
 def _refined(grey: Array, plan: Array, corners_px: Array) -> BoardView:
-    """The window grows with the squares, but stays clear of the next corner and of a tag inside a square."""
+    """Refine the corners to sub-pixel accuracy.
+
+    The window grows with the squares, but stays clear of the next corner and of a tag inside a square.
+    """
     gaps_px = np.linalg.norm(corners_px[:, None] - corners_px, axis=-1)
     half_px = max(2, round(0.2 * gaps_px[gaps_px > 0].min()))
     rough_px = corners_px.astype(np.float32).reshape(-1, 1, 2)

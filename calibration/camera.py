@@ -32,7 +32,7 @@ class Lens:
 
     @property
     def pixel_shape(self) -> float:
-        """How much wider than tall a square looks from straight ahead: 1, unless the picture is stretched."""
+        """The pixel aspect ratio, width over height. It is 1 unless the picture is stretched."""
         return self.focal_px[0] / self.focal_px[1]
 
     @property
@@ -40,7 +40,7 @@ class Lens:
         return (*self.distortion, *(0.0,) * DISTORTION_TERMS)[:DISTORTION_TERMS]
 
     def to_pixels(self, rays: Array) -> Array:
-        """Where rays land. A ray is (x / z, y / z) in the camera's frame."""
+        """Project rays to pixels. A ray is (x / z, y / z) in the camera's frame."""
         gain, slide = self._distort(rays)
         return np.asarray((rays * gain + slide) * self.focal_px + self.centre_px)
 
@@ -69,7 +69,7 @@ class Lens:
 
     @cached_property
     def _fold_r2(self) -> float:
-        """Past this radius the polynomial would fold far points back into the picture, so the bend stops growing."""
+        """The squared radius at which distortion is capped, since the polynomial folds back beyond it."""
         radii = np.linspace(0, 3, 151)
         least_slope = 0.05 if self.terms[5] else 0.2  # a fisheye's rational model flattens without folding
         folded = np.diff(radii * self._gain(radii**2)) < least_slope * radii[1]
@@ -78,7 +78,7 @@ class Lens:
 
 @dataclass(frozen=True)
 class Camera:
-    """A lens at a place above the table. `turn` is the Rodrigues vector from the table's frame to the camera's."""
+    """A lens and its pose. `rotation_vector` is the Rodrigues vector from the table's frame to the camera's."""
 
     lens: Lens
     rotation_vector: tuple[float, float, float]
@@ -94,33 +94,33 @@ class Camera:
 
     @property
     def lean_deg(self) -> float:
-        """How far from straight down it looks."""
+        """The angle between the optical axis and straight down."""
         return float(np.degrees(np.arccos(np.clip(-self.rotation[2, 2], -1, 1))))
 
     def project(self, points_mm: ArrayLike) -> Array:
-        """Pixels (..., 2) of points (..., 3). What lies behind the camera lands far outside the picture."""
+        """Project points (..., 3) to pixels (..., 2). What lies behind the camera lands far outside the picture."""
         seen = (np.asarray(points_mm, float) - self.position_mm) @ self.rotation.T
         return self.lens.to_pixels(seen[..., :2] / np.maximum(seen[..., 2:], 1e-3))
 
     def project_at(self, points_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
-        """Pixels (..., 2) of points (..., 2) at a height: the inverse of `lift`."""
+        """Project points (..., 2) at a height to pixels (..., 2). This is the inverse of `back_project`."""
         flat_mm = np.asarray(points_mm, float)
         heights_mm = np.broadcast_to(np.asarray(height_mm, float), flat_mm.shape[:-1])
         return self.project(np.concatenate([flat_mm, heights_mm[..., None]], -1))
 
     def back_project(self, points_px: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
-        """Where pixels (..., 2) lie on the table's plan, given their height. The sky lies very far away."""
+        """Back-project pixels (..., 2) to table coordinates at a height. Rays above the horizon land very far away."""
         rays = self.lens.to_rays(np.asarray(points_px, float)) @ self.rotation[:2] + self.rotation[2]
         drop_mm = self.position_mm[2] - np.asarray(height_mm, float)
         reach = drop_mm / np.maximum(-rays[..., 2], 1e-6)
         return np.asarray(self.position_mm[:2] + rays[..., :2] * reach[..., None])
 
     def jacobian(self, at_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
-        """The matrices (..., 2, 2) that turn a small step in mm into one in pixels."""
+        """Return the matrices (..., 2, 2) that turn a small step in mm into one in pixels."""
         steps_mm = np.asarray(at_mm, float)[..., None, :] + [[0.5, 0], [0, 0.5], [-0.5, 0], [0, -0.5]]
         ends_px = self.project_at(steps_mm, np.asarray(height_mm, float)[..., None])
         return np.swapaxes(ends_px[..., :2, :] - ends_px[..., 2:, :], -1, -2)
 
     def px_per_mm(self, at_mm: ArrayLike, height_mm: float = 0.0) -> float:
-        """The picture's scale at one point: the geometric mean over directions."""
+        """Return the picture's scale at one point: the geometric mean over directions."""
         return float(np.sqrt(abs(np.linalg.det(self.jacobian(at_mm, height_mm)))))

@@ -47,7 +47,7 @@ WRONG_LENS = Finding(
 
 @dataclass(frozen=True)
 class _Case:
-    """One account of the rig: which anchor is which, and how far the layout is stretched east and north."""
+    """One hypothesis about the anchors: which is which, and how far their layout is stretched east and north."""
 
     table: TableFile
     corners_px: Mapping[int, Array]
@@ -65,7 +65,7 @@ class _Case:
 def diagnose(
     table: TableFile, corners_px: Mapping[int, Array], solution: Solution, lens: Lens | None = None
 ) -> list[Finding]:
-    """What is wrong with the anchors, with what to do. A sound rig gives nothing, at almost no cost."""
+    """Return what is wrong with the anchors, each with its fix. A sound rig gives nothing, at almost no cost."""
     case = _Case(table, corners_px, solution.camera.size_px, lens)
     if (_is_doubtful(table, solution) or solution.left_out) and (swap := _best_swap(case, solution)):
         return [Finding("swapped", swap, "Anchors {} and {} are swapped. Change them over.".format(*swap))]
@@ -89,7 +89,10 @@ def diagnose(
 
 
 def _is_distorted(table: TableFile, solution: Solution) -> bool:
-    """A fit to jumbled anchors bends its lens at random, and says nothing of the real one."""
+    """Return whether a wide lens explains the misfit.
+
+    A fit to swapped anchors gives a random distortion, and says nothing of the real lens.
+    """
     most_mm = MOST_BENT_SHARE * max(table.table.width_mm, table.table.depth_mm)
     return solution.fit_mm < most_mm and is_wide(table, solution.camera)
 
@@ -111,7 +114,7 @@ def _is_doubtful(table: TableFile, solution: Solution) -> bool:
 
 
 def _best_swap(case: _Case, solution: Solution) -> tuple[int, int] | None:
-    """Rank every pair by how well a flat mapping then fits the corners, and solve only the best."""
+    """Find two swapped anchors: rank every pair by how well a homography then fits, and solve only the best."""
     stated = {
         a.id: quad_mm for a, quad_mm in zip(case.table.anchors, anchor_corners_mm(case.table.anchors), strict=True)
     }
@@ -133,7 +136,7 @@ def _best_swap(case: _Case, solution: Solution) -> tuple[int, int] | None:
 
 
 def _explains(table: TableFile, trial: Solution | None, before: Solution) -> bool:
-    """Better is not enough: a cause is named only if putting it right makes every anchor fit."""
+    """Return whether the trial correction makes every anchor fit. A fit that is merely better does not count."""
     fits = trial is not None and not trial.left_out and trial.fit_mm < 3 * _tolerance_mm(table)
     return fits and cost(trial) < cost(before)
 
@@ -146,19 +149,22 @@ def _flattened(points_px: Array, plan_mm: Array) -> Array:
 
 
 def _wrong_size(case: _Case, solution: Solution) -> Finding | None:
-    """The table's size is blamed only if the anchors' shapes show it, which a stretched picture does not change."""
+    """Diagnose a wrongly stated table size.
+
+    The table's size is blamed only if the anchors' shapes show it, which a stretched picture does not change.
+    """
     guess = _seeming_stretch(case)
     if max(abs(share - 1) for share in guess) < OFF_SHARE / 2:
         return None
     stretched, better = _best_stretch(case, *guess)
     if better and better.chi_square > MAX_CHI_SQUARE and is_wide(case.table, better.camera) and not case.lens:
-        return None  # the lens's bend has warped them
+        return None  # the lens's distortion has warped them
     is_off = max(abs(share - 1) for share in stretched.stretch) > OFF_SHARE
     return _size_finding(stretched) if is_off and _explains(case.table, better, solution) else None
 
 
 def _seeming_stretch(case: _Case) -> tuple[float, float]:
-    """How far to stretch the layout, east and north, for a flat mapping to show the anchors at their stated size."""
+    """Estimate the stretch of the layout, east and north, at which a homography gives the anchors their stated size."""
     anchors = [anchor for anchor in case.table.anchors if anchor.id in case.corners_px]
     seen_px, sizes_mm = np.array([case.corners_px[a.id] for a in anchors]), np.array([[a.size_mm] for a in anchors])
     quads_mm = _flattened(seen_px.reshape(-1, 2), anchor_corners_mm(anchors).reshape(-1, 2)).reshape(-1, 4, 2)
@@ -168,7 +174,10 @@ def _seeming_stretch(case: _Case) -> tuple[float, float]:
 
 
 def _best_stretch(case: _Case, east: float, north: float) -> tuple[_Case, Solution | None]:
-    """Refine a first guess. A solved lens would bend to hide the error, so proportions are tried one by one."""
+    """Refine a guess at the stretch.
+
+    Proportions are tried one by one, since a fitted distortion would hide the error.
+    """
     solution: Solution | None = None
     for step in (0.03, 0.015, 0.007, 0.003):
         trials = [replace(case, stretch=(east * (1 + k * step), north / (1 + k * step))) for k in (-2, -1, 0, 1, 2)]
@@ -212,7 +221,9 @@ def _anchor_findings(case: _Case, solution: Solution) -> list[Finding]:
         up = quad_mm[:2].mean(0) - quad_mm[2:].mean(0)
         turn_deg = math.degrees(math.atan2(-up[0], up[1]))
         if abs(turn_deg) > SKEWED_DEG:
-            way = "round" if abs(turn_deg) > 170 else "clockwise" if turn_deg > 0 else "anticlockwise"
+            way = "clockwise" if turn_deg > 0 else "anticlockwise"
+            if abs(turn_deg) > 170:
+                way = "round"
             text = f"Anchor {anchor.id} is turned. Turn it {abs(turn_deg):.0f}° {way}, so that its top points north."
             found.append(Finding("turned", (anchor.id,), text))
     turns = {solution.quarter_turns.get(number, 0) for number in case.corners_px}

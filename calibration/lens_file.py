@@ -35,7 +35,10 @@ def write_lens(path: Path, lens: Lens, camera: str, rms_px: float) -> None:
 
 
 def lens_path(data: Path, camera: str, size_px: tuple[int, int]) -> Path:
-    """A camera crops or bins differently at each size, so a lens is never scaled to another."""
+    """Return the lens file for this camera and picture size.
+
+    A camera crops or bins differently at each size, so a lens is never scaled to another.
+    """
     name = camera.strip().casefold()
     readable = re.sub("[^a-z0-9]+", "-", name).strip("-")[:40]
     digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]

@@ -1,4 +1,4 @@
-"""Measure a lens from views of a board, and refuse views that cannot tell."""
+"""Calibrate a lens from views of a board, and refuse a set of views that does not determine it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class LensFit:
 
     @property
     def doubts(self) -> list[str]:
-        """Why a low rms proves little. A doubtful lens would place figures worse than the anchors alone do."""
+        """Reasons to distrust the fit despite a low rms. A bad lens places figures worse than no lens file."""
         found = []
         if self.tilt_deg < GOOD_DEG_BETWEEN_VIEWS or self.focal_error_px > GOOD_FOCAL_SHARE * self.lens.focal_px[0]:
             found.append("The views are much alike, so the focal length is unsure. Tilt the board by about 30 degrees.")
@@ -40,7 +40,7 @@ class LensFit:
 
 
 def fit_lens(views: Sequence[BoardView], size_px: tuple[int, int]) -> LensFit:
-    """A view that fits far worse than the rest, blurred or bent, is left out."""
+    """Calibrate a lens. A view that fits far worse than the rest, from blur or a warped board, is left out."""
     if len(views) < FEWEST_VIEWS:
         raise InputError(
             f"The board was found in {len(views)} of the pictures, and a lens needs {FEWEST_VIEWS} or more. "

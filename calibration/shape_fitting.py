@@ -1,4 +1,4 @@
-"""The simple shape that a shaky hand meant: square-cornered, round, or else its own with few corners."""
+"""Fit a simple shape to a hand-drawn outline: right-angled, round, or else a polygon with few corners."""
 
 from collections.abc import Iterator
 
@@ -19,14 +19,17 @@ LEAST_GRAIN = 0.4  # how well a stroke keeps to two square directions; a lobed w
 
 
 def resampled(line_mm: Array) -> Array:
-    """Evenly spaced, so that a finger's pauses carry no weight."""
+    """Resample a line at even spacing, so that a finger's pauses carry no weight."""
     along_mm = np.concatenate([[0], np.linalg.norm(np.diff(line_mm, axis=0), axis=1).cumsum()])
     stops_mm = np.linspace(0, along_mm[-1], SAMPLES)
     return np.column_stack([np.interp(stops_mm, along_mm, values) for values in line_mm.T])
 
 
 def neat_outline(area: shapely.Polygon, drawn_mm: Array) -> Array:
-    """`drawn_mm` is the part of the area's edge that the finger really went along."""
+    """Return the simplest shape that fits a traced area.
+
+    `drawn_mm` is the part of the area's edge that the finger really went along.
+    """
     ring_mm = scipy.ndimage.gaussian_filter1d(resampled(np.array(area.exterior.coords))[:-1], 2, axis=0, mode="wrap")
     size_mm = min(shapely.LinearRing(ring_mm).length / 4, MOST_SIZE_MM)
     free_mm = _simplified(ring_mm, area, FREE_MISS * size_mm)
@@ -46,7 +49,7 @@ def neat_outline(area: shapely.Polygon, drawn_mm: Array) -> Array:
 
 
 def neat_corners(taps_mm: Array) -> Array:
-    """Tapped corners stay as they are, unless all are nearly square."""
+    """Square tapped corners if all are nearly right angles, and otherwise leave them as they are."""
     ring_mm = resampled(np.vstack([taps_mm, taps_mm[:1]]))[:-1]
     size_mm = min(shapely.LinearRing(taps_mm).length / 4, MOST_SIZE_MM)
     for corners_mm in _squared(ring_mm, np.ones(len(ring_mm), bool)):
@@ -68,7 +71,7 @@ def neat_line(stroke_mm: Array) -> Array:
 
 
 def _miss(corners_mm: Array, drawn_mm: Array, size_mm: float) -> float:
-    """Under 1, the shape explains the stroke."""
+    """Return how far a shape is from the stroke, relative to the tolerance. Under 1, it fits."""
     shape = shapely.Polygon(corners_mm)
     if not shape.is_valid:
         return np.inf
@@ -101,7 +104,7 @@ def _straightened(corners_mm: Array, drawn_mm: Array) -> Array:
 
 
 def _oval(ring_mm: Array) -> Array:
-    """The ellipse with the ring's area and moments, or the circle if it is nearly one."""
+    """Return the ellipse with the ring's area and moments, or the circle if it is nearly one."""
     shape = shapely.Polygon(ring_mm)
     middle_mm = shapely.get_coordinates(shape.centroid)[0]
     here, there = ring_mm - middle_mm, np.roll(ring_mm, -1, 0) - middle_mm
@@ -116,7 +119,7 @@ def _oval(ring_mm: Array) -> Array:
 
 
 def _squared(ring_mm: Array, was_drawn: Array) -> Iterator[Array]:
-    """Ever simpler shapes whose corners are all square, down to a rectangle."""
+    """Yield ever simpler right-angled shapes, down to a rectangle."""
     ring = ring_mm @ (1, 1j)
     steps = np.roll(ring, -4) - np.roll(ring, 4)
     grain = (np.exp(4j * np.angle(steps)) * was_drawn).mean()
@@ -140,7 +143,7 @@ def _squared(ring_mm: Array, was_drawn: Array) -> Iterator[Array]:
 
 
 def _corners(sides: list[tuple[bool, Array]], rotation: complex) -> Array:
-    """Where each side begins, as a complex number. All share one turn, fitted away from their rounded ends."""
+    """Return each side's start as a complex number. All share one rotation, fitted away from their rounded ends."""
     middles = [(up, points[len(points) // 8 : len(points) - len(points) // 8] / rotation) for up, points in sides]
     nudge = np.exp(0.5j * np.angle(sum(((p - p.mean()) ** 2).sum() * (-1 if up else 1) for up, p in middles)))
     levels = np.array([(p.mean() / nudge).real if up else 1j * (p.mean() / nudge).imag for up, p in middles])

@@ -1,4 +1,4 @@
-"""Solve the camera from the anchors' corners, forgiving what people do to anchors."""
+"""Solve the camera from the anchors' corners, tolerating turned, misplaced and hidden anchors."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,17 +13,17 @@ from calibration.table import Anchor, TableFile
 CORNERS = np.array([[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]])
 
 CORNER_PX, TAPE_SHARE = 0.15, 0.012  # standard deviations
-MAX_CHI_SQUARE = 6.0  # the strain past which something is wrong
+MAX_CHI_SQUARE = 6.0  # per anchor; past this, something is wrong
 MEASURED_PLACING = 0.2  # of an anchor whose true place an earlier solution knows
 MAX_SUSPECTS = 8
-SHAPE_SPREAD, STRETCH_PENALTY = 0.3, 12.0  # of the log of a stretched picture's pixel shape; and as a story's price
+SHAPE_SPREAD, STRETCH_PENALTY = 0.3, 12.0  # of the log of a stretched picture's pixel shape; and its penalty
 SQUARE_WITHIN = 0.35  # how much of a stretch may be left in the anchors' shapes once it is undone
 SENSOR_SHAPES = (5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9)
 
 
 @dataclass(frozen=True)
 class _Hypothesis:
-    """What may be so of the rig. An unusual story is believed only if it saves more strain than its price."""
+    """An assumption about the rig. An unusual one is accepted only if it lowers chi-square by more than its penalty."""
 
     lens_spreads: tuple[float, ...] = (0.4, 0.006, 0.006, 0.15, 0.02)
     placing: float = 1.0
@@ -73,11 +73,11 @@ def solve(
     earlier: Solution | None = None,
     keep_all: bool = False,
 ) -> Solution | None:
-    """The camera that sees the anchors so, forgiving turned ones and leaving out one that is misplaced.
+    """Solve the camera, allowing for turned anchors and leaving out one that is misplaced.
 
     A `lens` is kept as it is. `height_mm`, a value and its standard deviation, stands in for the taped height.
-    `corner_px` is the corners' error in a 1080p picture. `start`, a camera near the answer, saves time.
-    With an `earlier` solution, anchors are expected where it saw them. With `keep_all`, none is left out.
+    `corner_px` is the corners' error in a 1080p picture. `start`, a camera near the answer, saves time. With an
+    `earlier` solution, anchors are expected where it saw them. With `keep_all`, none is left out.
     """
     anchors = [anchor for anchor in table.anchors if anchor.id in corners_px]
     if height_mm is None and table.camera.height_mm:
@@ -109,13 +109,16 @@ def solve(
 
 
 def _stretch_penalty(square: Solution | None, height_mm: tuple[float, float] | None) -> float:
-    """A slight stretch can hide a wrong tape from a leaning camera, so between those two the better fit wins."""
+    """Return the penalty for assuming a stretched picture.
+
+    A slight stretch can hide a wrong tape from a leaning camera, so between those two the better fit wins.
+    """
     doubts_tape = square and height_mm and abs(square.camera.position_mm[2] - height_mm[0]) > 4 * height_mm[1]
     return WRONG_TAPE.penalty if doubts_tape else STRETCH_PENALTY
 
 
 def cost(solution: Solution | None) -> float:
-    """Leaving an anchor out explains less than keeping it."""
+    """Return a solution's chi-square, plus a penalty for each anchor that it leaves out."""
     return solution.chi_square + MAX_CHI_SQUARE * len(solution.left_out) if solution else np.inf
 
 
@@ -128,7 +131,7 @@ class _Solver:
     keep_all: bool
 
     def stretched(self, turns: dict[int, int]) -> Solution | None:
-        """The camera if its pixels are oblong.
+        """Solve the camera with non-square pixels.
 
         A wrong table size moves the anchors just as a stretch does, but only a stretch makes each of them oblong.
         """
@@ -144,9 +147,8 @@ class _Solver:
         if _chi_square(best) > MAX_CHI_SQUARE and (found := self._quarter_turns(everyone)) != turns:
             best = min(best, self._fit(everyone, found), key=_chi_square)
         hypotheses = [HASTY] if self.measurements.lens else [ODD_LENS, FISHEYE, HASTY]
-        if (
-            _chi_square(best) > MAX_CHI_SQUARE and FISHEYE in hypotheses
-        ):  # before an anchor or the tape is blamed for its bend
+        # Try a fisheye before an anchor or the tape is blamed for its distortion.
+        if _chi_square(best) > MAX_CHI_SQUARE and FISHEYE in hypotheses:
             fisheye = self._fit(everyone, best.quarter_turns if best else turns, FISHEYE)
             best = fisheye if _chi_square(fisheye) < MAX_CHI_SQUARE else best
         if _chi_square(best) > MAX_CHI_SQUARE and self.measurements.height_mm:
@@ -199,7 +201,7 @@ class _Solver:
         )
 
     def _quarter_turns(self, used: Array) -> dict[int, int]:
-        """Which anchors lie turned, judged by the north that their centres imply."""
+        """Return the quarter turns of each rotated anchor, judged by the north that their centres imply."""
         seen_px = self.measurements.seen_px[used]
         centres_mm = np.column_stack([self.stated_mm[used].mean(1), np.ones(len(seen_px))])
         to_px, _, rank, _ = np.linalg.lstsq(centres_mm, seen_px.mean(1))
@@ -219,7 +221,10 @@ def _squares_anchors(solution: Solution | None, within: float) -> bool:
 
 
 def _lens_spreads(hypothesis: _Hypothesis, size_px: tuple[int, int]) -> tuple[float, ...]:
-    """A picture shaped like no sensor has been cropped, so the lens's axis may be far from its middle."""
+    """Return the standard deviations of the lens's priors.
+
+    A picture shaped like no sensor has been cropped, so the lens's axis may be far from its middle.
+    """
     if any(abs(max(size_px) / min(size_px) / shape - 1) < 0.015 for shape in SENSOR_SHAPES):
         return hypothesis.lens_spreads
     focal, _, _, *distortion = hypothesis.lens_spreads

@@ -86,7 +86,7 @@ class TableFile(Record, frozen=True):
 
 
 def kit_table(mat: Mat, camera_height_mm: float | None = None) -> TableFile:
-    """The print kit's layout: three anchors beside the west edge, and three beside the east."""
+    """Return the print kit's layout: three anchors beside the west edge, and three beside the east."""
     spots_mm = [
         (round(x_mm, 1), round(y_mm, 1))
         for x_mm in (-ANCHOR_OUTSET_MM, mat.width_mm + ANCHOR_OUTSET_MM)
@@ -97,7 +97,7 @@ def kit_table(mat: Mat, camera_height_mm: float | None = None) -> TableFile:
 
 
 def dictionary(name: str, place: str = "") -> cv2.aruco.Dictionary:
-    """One of OpenCV's dictionaries, by its name with or without "DICT_"."""
+    """Return one of OpenCV's dictionaries, by its name with or without "DICT_"."""
     full = name if name.strip().upper().startswith("DICT") else f"DICT_{name}"
     return cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, pick(full, DICTIONARIES, "dictionary", place)))
 
@@ -107,7 +107,7 @@ def read_table(path: Path, *, for_camera: bool = True) -> TableFile:
 
 
 def parse_table(data: bytes, source: str, *, for_camera: bool = True) -> TableFile:
-    """A checked table file. One with no `[[tags]]` gets the kit's. Without a camera it needs no anchors."""
+    """Parse and check a table file. One with no `[[tags]]` gets the kit's. Without a camera it needs no anchors."""
     table = parse_toml(data, TableFile, source)
     count = len(dictionary(table.table.dictionary, f"{source}, table, dictionary").bytesList)
     if not table.tags:
@@ -121,7 +121,7 @@ def parse_table(data: bytes, source: str, *, for_camera: bool = True) -> TableFi
 
 
 def _claims(table: TableFile, source: str) -> Iterator[tuple[int, str]]:
-    """Each id, and where the file gives it."""
+    """Yield each id, and where the file gives it."""
     yield from ((anchor.id, f"anchors no. {index}") for index, anchor in enumerate(table.anchors, 1))
     for index, group in enumerate(table.tags, 1):
         try:

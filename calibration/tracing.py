@@ -1,4 +1,4 @@
-"""From a finger's stroke, or a few tapped corners, on the straightened picture to a piece's footprint."""
+"""Turn a stroke, or a few tapped corners, on the straightened picture into a piece's footprint."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ TANGLE = "That line doubles back on itself. Draw once along the top of the wall,
 def footprint(
     points_mm: Sequence[Point], height_mm: float, camera_mm: Place | None, *, closed: bool = True
 ) -> tuple[Point, ...]:
-    """Where a piece stands, given points drawn round its top on the picture straightened at table level.
+    """Return where a piece stands, given points drawn round its top on the picture straightened at table level.
 
     An outline runs anticlockwise, and does not repeat its first corner. With `closed` false it is an open line.
     """
@@ -46,13 +46,16 @@ def footprint(
 
 
 def on_roof(points_mm: Sequence[Point], height_mm: float, camera_mm: Place | None) -> tuple[Point, ...]:
-    """Where the straightened picture shows the points that lie `height_mm` above these."""
+    """Return where the straightened picture shows the points that lie `height_mm` above these."""
     flat_mm = np.array(points_mm, float).reshape(-1, 2)
     return _points(_scaled(flat_mm, 1 / _shrink(height_mm, camera_mm), camera_mm), decimals=6)
 
 
 def _shrink(height_mm: float, camera_mm: Place | None) -> float:
-    """A roof is its footprint, enlarged about the point under the lens."""
+    """Return the scale between a roof's outline in the picture and its footprint.
+
+    A roof is its footprint, enlarged about the point under the lens.
+    """
     if not 0 <= height_mm <= MAX_TABLE_MM:
         raise InputError(f"{height_mm:g} mm is not a height that a piece can have. Measure from the table to its top.")
     if camera_mm is None:
@@ -82,7 +85,7 @@ def _checked(points_mm: Sequence[Point]) -> Array:
 
 
 def _taps(drawn_mm: Array) -> Array:
-    """Without double taps."""
+    """Return the taps with double taps merged."""
     kept_mm = [drawn_mm[0]]
     for point_mm in drawn_mm[1:]:
         if np.linalg.norm(point_mm - kept_mm[-1]) >= SAME_TAP_MM:
@@ -145,7 +148,7 @@ def _check_breadth(area: shapely.Geometry) -> None:
 
 
 def _one_lap(stroke_mm: Array) -> Array:
-    """Without the lead-in and the overshoot: cut where the two ends come nearest, losing as little as may be."""
+    """Trim a stroke's lead-in and overshoot: cut where the two ends come nearest, losing as little as possible."""
     reach, step_mm = len(stroke_mm) // 3, shapely.LineString(stroke_mm).length / len(stroke_mm)
     gaps_mm = np.linalg.norm(stroke_mm[:reach, None] - stroke_mm[::-1][:reach], axis=2)
     lost_mm = np.add.outer(np.arange(reach), np.arange(reach)) * step_mm

@@ -1,4 +1,4 @@
-"""Whether a lens bends the picture too much for the anchors alone to measure it."""
+"""Detect a lens whose distortion is too strong for the anchors alone to measure."""
 
 from dataclasses import replace
 
@@ -8,14 +8,14 @@ from calibration.camera import Array, Camera
 from calibration.solve import Solution
 from calibration.table import TableFile
 
-WIDE_DISTORTION = 0.1  # an ordinary webcam that just sees the mat bends its corners by less
+WIDE_DISTORTION = 0.1  # an ordinary webcam that just sees the mat distorts its corners by less
 MOST_EDGE_ERROR_MM = 5.0
 DEVIATIONS = 2.0
-UNMODELLED_SHARE = 0.025  # of the bend: simulated fisheyes differ from the fitted curve by about this much
+UNMODELLED_SHARE = 0.025  # of the distortion: simulated fisheyes differ from the fitted curve by about this
 
 
 def is_wide(table: TableFile, camera: Camera) -> bool:
-    """Whether the lens draws some part of the mat's edge well toward the picture's centre."""
+    """Return whether the lens draws some part of the mat's edge well toward the picture's centre."""
     bent_px, straight_px = (
         np.linalg.norm(each.project_at(_edge_mm(table)) - camera.lens.centre_px, axis=1)
         for each in (camera, _straight(camera))
@@ -24,7 +24,7 @@ def is_wide(table: TableFile, camera: Camera) -> bool:
 
 
 def edge_error_mm(table: TableFile, solution: Solution) -> float:
-    """How far off a tag at the mat's edge may be, judged by the other cameras that fit, and by the bend's size."""
+    """Estimate the position error at the mat's edge, from the other cameras that fit and the distortion's size."""
     edge_mm = _edge_mm(table)
     height_mm = max((group.height_mm for group in table.tags if group.mount != "terrain"), default=0.0)
     edge_px = solution.camera.project_at(edge_mm, height_mm)
@@ -38,6 +38,6 @@ def _straight(camera: Camera) -> Camera:
 
 
 def _edge_mm(table: TableFile) -> Array:
-    """The mat's corners, and the middles of its sides."""
+    """Return the mat's corners, and the middles of its sides."""
     shares = [(east, north) for east in (0, 0.5, 1) for north in (0, 0.5, 1) if (east, north) != (0.5, 0.5)]
     return np.asarray(np.array(shares) * (table.table.width_mm, table.table.depth_mm))

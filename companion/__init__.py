@@ -1,1 +1,1 @@
-"""The command line, the Flask app and page, starting and watching the rest."""
+"""The command line, the web server and its page, and the supervision of the other two processes."""

@@ -40,7 +40,7 @@ class DoctorCheck(NamedTuple):
 
 
 def check_cameras(source: str | None) -> list[DoctorCheck]:
-    """The one that is named, or else each that is plugged in."""
+    """Check the camera that is named, or else each that is plugged in."""
     if source is not None and source.strip().casefold() in (NONE, PHOTOS):
         return [DoctorCheck("camera", "ok", "None is needed.")]
     sources = [offer.source for offer in plugged_in()] if source is None else [source]

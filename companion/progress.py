@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 @contextmanager
 def progress(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with how much is done so far. With no `total`, the bar only pulses.
+    """Show a bar, and yield a function to call with how much is done. With no `total`, the bar only pulses.
 
     What is printed meanwhile appears above the bar at the next call.
     """
@@ -50,7 +50,7 @@ def progress(label: str, total: float | None) -> Iterator[Callable[[float], None
 
 
 def each(items: Collection[T], label: str) -> Iterator[T]:
-    """The items in turn, under a bar if there are several."""
+    """Yield the items, under a bar if there are several."""
     if len(items) < 2:
         yield from items
         return

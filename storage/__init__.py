@@ -1,1 +1,1 @@
-"""The one forgiving reader and safe writer of our files."""
+"""Read our files forgivingly, and write them safely."""

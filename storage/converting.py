@@ -1,4 +1,4 @@
-"""From parsed data to a typed struct: forgiving of how it is spelt, and plain about what is wrong and where."""
+"""Convert parsed data to a typed struct, forgiving how keys are spelt and naming the place of any mistake."""
 
 import math
 import re
@@ -83,7 +83,7 @@ def _tidy_struct(value: dict[str, Any], struct: inspect.StructType, source: str,
 
 
 def _whole_letters(text: str) -> str:
-    """JSON can spell half of an emoji, which nothing else can store or print."""
+    """Replace lone surrogates, which JSON allows but which cannot be stored or printed."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 

@@ -1,4 +1,4 @@
-"""The one error that is shown to a person as it is, with no traceback."""
+"""Errors that are shown to the user as they are, with no traceback."""
 
 import difflib
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ class NewerFormatError(InputError):
 
 
 def suggest(typed: str, known: Iterable[str]) -> str:
-    """The sentence that follows "no such thing": the nearest known name, or else the list."""
+    """Return the hint that follows "no such thing": the nearest known name, or else the list of names."""
     by_folded = {name.casefold(): name for name in known}
     near = difflib.get_close_matches(typed.casefold(), by_folded, n=1, cutoff=0.6)
     near = near or [name for name in by_folded if typed and typed.casefold() in name]

@@ -1,4 +1,4 @@
-"""How intricate a text may be. It is measured before it is parsed, which is what takes the time and the memory."""
+"""Limits on a text's nesting and number of parts, checked before parsing to bound its time and memory."""
 
 import re
 

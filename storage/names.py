@@ -1,4 +1,4 @@
-"""Names as people type them."""
+"""Match names as people type them."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -7,12 +7,12 @@ from storage.errors import InputError, suggest
 
 
 def fold(name: str) -> str:
-    """The name without what typists vary: letter case, spacing, dashes and quotes."""
+    """Return the name without what typists vary: letter case, spacing, dashes and quotes."""
     return "".join(letter for letter in unicodedata.normalize("NFKC", name).casefold() if letter.isalnum())
 
 
 def pick(typed: str, known: Iterable[str], what: str, place: str = "") -> str:
-    """The known name that `typed` means. `what` says what it names, as in "profile"."""
+    """Return the known name that `typed` means. `what` says what it names, as in "profile"."""
     names = list(known)
     if typed in names:
         return typed

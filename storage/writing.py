@@ -13,7 +13,7 @@ from storage.reading import FORMAT
 
 
 def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
-    """Replace `path` whole. A private file can be read by its owner alone."""
+    """Replace `path` atomically. A private file can be read by its owner alone."""
     draft = None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,1 +1,1 @@
-"""Frames in, settled sightings out. Knows tags, not games."""
+"""Turn camera frames into the positions of tags. Nothing here knows about games."""

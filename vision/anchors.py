@@ -21,7 +21,7 @@ ROUGH_CORNER_PX = 1.0
 
 @dataclass(frozen=True)
 class Fix:
-    """If `mirrored`, the camera and the corners describe the picture after `cv2.flip(grey, 1)`."""
+    """A solved camera and its anchors' corners. If `mirrored`, both describe the picture after `cv2.flip(grey, 1)`."""
 
     solution: Solution
     corners_px: Corners
@@ -73,7 +73,7 @@ class _Search:
         return Fix(solution, dict(sorted(seen.items()))) if solution else None
 
     def everywhere(self, grey: Array, least: int, max_width_px: int) -> Fix | None:
-        """From the cheapest search to the most patient, each on the picture and then on its mirror image."""
+        """Try each search, cheapest first, on the picture and then on its mirror image."""
         anchors, dictionary_name, width_px = self.table.anchors, self.table.table.dictionary, max(self.size_px)
         widths_px = {min(width_px, PLAIN_WIDTH_PX), min(width_px, max_width_px), min(2 * width_px, max_width_px)}
         looks = [(min(width_px, QUICK_WIDTH_PX), True), *((each_px, False) for each_px in sorted(widths_px))]
@@ -90,7 +90,10 @@ class _Search:
         return best
 
     def _will_do(self, fix: Fix, quick: bool) -> bool:
-        """An anchor that is far from its place is not found beside the others, so a quick look must find them all."""
+        """Return whether a fix is good enough to end the search.
+
+        An anchor that is far from its place is not found beside the others, so a quick look must find them all.
+        """
         anchors = self.table.anchors
         fits = fix.fit_mm < min(anchor.size_mm for anchor in anchors) / 2
         return len(fix.corners_px) == len(anchors) or (not quick and fits and len(fix.corners_px) > len(anchors) / 2)

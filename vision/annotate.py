@@ -28,7 +28,10 @@ def annotate(
     width_px: int | None = None,
     refusals: Sequence[Refusal] = (),
 ) -> Array:
-    """A copy of the camera's picture with the mat, anchors, reads and refusals on it. A mirrored one is put right."""
+    """Return a copy of the camera's picture with the mat, anchors, reads and refusals on it.
+
+    A mirrored one is put right.
+    """
     canvas = _Canvas(cv2.flip(bgr, 1) if fix and fix.mirrored else bgr, width_px)
     if fix is None:
         return canvas.bgr
@@ -76,7 +79,7 @@ class _Canvas:
         self.line(middle_px + radius_px * np.column_stack([np.cos(angles), np.sin(angles)]), colour)
 
     def tags(self, tags: Sequence[tuple[Tag, Colour]]) -> None:
-        """Outlines with a point on the side that each tag faces, and each id on the side where it hides least."""
+        """Draw outlines with a point on the side that each tag faces, and each id on the side where it hides least."""
         taken = np.zeros(self.bgr.shape[:2], np.uint8)
         boxes = []
         for tag, colour in tags:

@@ -21,7 +21,7 @@ class Detections(NamedTuple):
 
 
 def detect(grey: Array, dictionary_name: str, *, zoom: float = 1.0, quick: bool = False) -> list[Tag]:
-    """Tags in a uint8 picture, looked for at `zoom` times its size. A quick look tries one threshold, not three."""
+    """Detect tags in a uint8 picture, at `zoom` times its size. A `quick` search tries one threshold, not three."""
     return detect_with_unread(grey, dictionary_name, zoom=zoom, quick=quick).tags
 
 
@@ -43,7 +43,7 @@ def detect_with_unread(grey: Array, dictionary_name: str, *, zoom: float = 1.0, 
 
 @cache
 def faces(dictionary_name: str) -> Array:
-    """The inner cells (ids, n, n) of every tag in a dictionary, top row first; 1 is white."""
+    """Return the inner cells (ids, n, n) of every tag in a dictionary, top row first; 1 is white."""
     codebook = dictionary(dictionary_name)
     count, side = len(codebook.bytesList), codebook.markerSize
     drawn = [cv2.aruco.generateImageMarker(codebook, number, side + 2) for number in range(count)]

@@ -24,13 +24,16 @@ class Sample(NamedTuple):
     view: BoardView
 
     def turned_view(self) -> BoardView:
-        """For a phone held the other way up. Which way is not known; the lens is near enough the same both ways."""
+        """Return the view rotated by a quarter turn.
+
+        For a phone held the other way up. Which way is not known; the lens is near enough the same both ways.
+        """
         x_px, y_px = self.view.corners_px.T
         return BoardView(self.view.plan, np.column_stack([y_px, self.size_px[0] - 1 - x_px]))
 
 
 def watch_for_board(camera: str, board: Chessboard | Charuco) -> Generator[Sample, None, None]:
-    """Each view in which the board is held still somewhere new. A moving board would be blurred and sheared."""
+    """Yield each view in which the board is held still somewhere new. A moving one is blurred and sheared."""
     feed = Feed(opener(camera))
     kept: list[BoardView] = []
     frame: Frame | None = None
@@ -60,7 +63,7 @@ def watch_for_board(camera: str, board: Chessboard | Charuco) -> Generator[Sampl
 
 
 def _apart_px(one: BoardView, other: BoardView) -> float:
-    """How far the corners that both views show have moved."""
+    """Return how far the corners that both views show have moved."""
     mine, theirs = np.nonzero((one.plan[:, None] == other.plan).all(-1))
     return (
         float(np.linalg.norm(one.corners_px[mine] - other.corners_px[theirs], axis=1).mean()) if len(mine) else np.inf

@@ -1,4 +1,4 @@
-"""Reasons to doubt what is read through a solved camera, each with what to change."""
+"""Warnings about what is read through a solved camera, each with what to change."""
 
 from collections.abc import Collection, Sequence
 
@@ -21,7 +21,7 @@ IN_LINE_SHARE = 0.1  # anchors spread less than this across their line, for thei
 
 
 def smallest_tag_px(table: TableFile, camera: Camera) -> float:
-    """The side of the smallest kind of tag, at the mat's farthest corner."""
+    """Return the side of the smallest kind of tag, at the mat's farthest corner."""
     group = min(table.tags, key=lambda group: (group.size_mm, group.height_mm), default=None)
     size_mm, height_mm = (group.size_mm, group.height_mm) if group else (table.anchors[0].size_mm, 0.0)
     return size_mm * min(camera.px_per_mm(corner_mm, height_mm) for corner_mm in _corners_mm(table))
@@ -45,14 +45,14 @@ def stretched(camera: Camera) -> list[str]:
 
 
 def lie_in_line(table: TableFile, seen: Collection[int]) -> bool:
-    """Anchors along one edge say little about the rest of the mat."""
+    """Return whether the anchors seen are collinear, and so say little about the rest of the mat."""
     spots_mm = np.array([anchor.at_mm for anchor in table.anchors if anchor.id in seen])
     along_mm, across_mm = np.linalg.svd(spots_mm - spots_mm.mean(0), compute_uv=False)
     return bool(across_mm < IN_LINE_SHARE * along_mm)
 
 
 def mat_cut_off_mm(table: TableFile, camera: Camera) -> float:
-    """How far the mat's outline reaches beyond the picture."""
+    """Return how far the mat's outline reaches beyond the picture."""
     outline_mm = np.array(_corners_mm(table))
     outline_mm = np.vstack([outline_mm, (outline_mm + outline_mm[[1, 3, 0, 2]]) / 2])  # a lens bows the sides out
     outline_px = camera.project_at(outline_mm)
@@ -62,7 +62,7 @@ def mat_cut_off_mm(table: TableFile, camera: Camera) -> float:
 
 
 def anchors_too_central(table: TableFile) -> list[str]:
-    """A close fit among the anchors says little of the lens's bend beyond them."""
+    """Warn if the anchors lie far inside the mat, where they say little of the distortion beyond them."""
     spots_mm = np.array([anchor.at_mm for anchor in table.anchors], np.float32)
     beyond_mm = -min(cv2.pointPolygonTest(cv2.convexHull(spots_mm), corner, True) for corner in _corners_mm(table))
     text = (
@@ -73,7 +73,10 @@ def anchors_too_central(table: TableFile) -> list[str]:
 
 
 def wrong_mounts(table: TableFile, solution: Solution, reads: Sequence[Read]) -> list[str]:
-    """Toppers taken for tokens are read well and placed wrongly. Only their size gives them away."""
+    """Warn of tags whose apparent size does not suit their mount.
+
+    Toppers taken for tokens are read well and placed wrongly. Only their size gives them away.
+    """
     found, camera_mm = [], solution.camera.position_mm[2]
     for group in table.tags:
         numbers = set(group.numbers)
@@ -92,7 +95,7 @@ def wrong_mounts(table: TableFile, solution: Solution, reads: Sequence[Read]) ->
 
 
 def refused_tags(refusals: Sequence[Refusal], read_count: int) -> list[str]:
-    """How many things that look like tags gave no piece, and where. A few unreadable ones are not worth a warning."""
+    """Warn how many tag-like things gave no piece, and where. A few unreadable ones are not worth a warning."""
     found = []
     unreadable = [refusal for refusal in refusals if refusal.reason == "unreadable"]
     if len(unreadable) >= max(FEWEST_UNREADABLE, UNREADABLE_SHARE * read_count):
@@ -123,7 +126,7 @@ def _tags_are(refusals: Sequence[Refusal]) -> str:
 
 
 def _places(refusals: Sequence[Refusal]) -> str:
-    """Rounded to 10 mm, so that the sentence does not change from frame to frame."""
+    """List the places, rounded to 10 mm so that the sentence does not change from frame to frame."""
     places = []
     for refusal in sorted(refusals, key=lambda refusal: refusal.at_mm)[:MOST_PLACES]:
         place = "at {:.0f}, {:.0f} mm".format(*(round(mm, -1) for mm in refusal.at_mm))

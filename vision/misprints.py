@@ -1,4 +1,4 @@
-"""Tags that are in plain view but cannot be read, because they were printed the wrong way."""
+"""Diagnose tags that are in plain view but cannot be read, because they were printed the wrong way."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -26,7 +26,7 @@ NEGATIVE = "If they look right on the table, turn off the camera's negative effe
 
 
 def misprinted_anchors(grey: Array, table: TableFile) -> str | None:
-    """Why anchors were not found, if they are white on black or come from another dictionary."""
+    """Return why anchors were not found, if they are white on black or come from another dictionary."""
     own, numbers = table.table.dictionary, tuple(anchor.id for anchor in table.anchors)
     for inverted in (False, True):
         picture = 255 - grey if inverted else grey
@@ -48,7 +48,7 @@ def misprinted_anchors(grey: Array, table: TableFile) -> str | None:
 
 
 def misprinted_pieces(grey: Array, table: TableFile, fix: Fix) -> str | None:
-    """Why next to no piece was read, if their tags are white on black. `grey` is as the fix's camera sees it."""
+    """Return why next to no piece was read, if their tags are white on black. `grey` is as the fix's camera sees it."""
     reads = Reader(table, fix.camera, fix.solution.print_scale).read(255 - grey)
     return f"{len(reads)} of the pieces' tags are {INVERTED} {REPRINT}" if len(reads) >= FEWEST_INVERTED else None
 
@@ -60,7 +60,7 @@ def _other_dictionaries(table: TableFile) -> Iterator[str]:
 
 
 def _squares(grey: Array) -> Iterator[Array]:
-    """Each dark four-sided patch, seen from straight ahead. One search serves every dictionary."""
+    """Yield each dark four-sided patch, rectified. One search serves every dictionary."""
     upright_px = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * SQUARE_PX - 0.5
     if (zoom := PLAIN_WIDTH_PX / max(grey.shape)) < 1:
         grey = cv2.resize(grey, [max(1, round(side * zoom)) for side in grey.shape[::-1]], interpolation=cv2.INTER_AREA)
@@ -76,7 +76,7 @@ def _squares(grey: Array) -> Iterator[Array]:
 
 
 def _count(squares: list[Array], name: str, numbers: tuple[int, ...]) -> int:
-    """How many of these ids the squares show without a wrong cell, in the picture or else in its mirror image."""
+    """Count the ids that the squares show without a wrong cell, in the picture or else in its mirror image."""
     cells, ids = dictionary(name).markerSize + 2, _ids_by_pattern(name, numbers)
     plain, mirrored = set(), set()
     for square in squares:

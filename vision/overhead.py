@@ -1,4 +1,4 @@
-"""The picture straightened at table level, and when it is worth sending again."""
+"""Rectify the picture to a top-down view of the table, and decide when to send it again."""
 
 import math
 
@@ -22,7 +22,7 @@ CHANGED_LEVELS, SHARPER = 14, 1.3
 
 
 def straighten(picture: Array, table: TableFile, camera: Camera) -> Overhead:
-    """`picture` is as the camera model sees it: a mirrored one has been turned back."""
+    """Rectify a picture to table level. A mirrored `picture` must already have been flipped back."""
     west, south, east, north = _wanted_mm(table)
     px_per_mm = LONG_SIDE_PX / max(east - west, north - south)
     size_px = [MESH_PX * math.ceil(side_mm * px_per_mm / MESH_PX - 1e-6) for side_mm in (east - west, north - south)]
@@ -38,7 +38,7 @@ def straighten(picture: Array, table: TableFile, camera: Camera) -> Overhead:
 
 
 class OverheadTimer:
-    """Glances at the mat a few times a second, to tell when it looks different and has come to rest."""
+    """Samples the mat a few times a second, to tell when it has changed and come to rest."""
 
     def __init__(self, table: TableFile) -> None:
         self._mat = table.table
@@ -52,7 +52,7 @@ class OverheadTimer:
         self._true_at = -math.inf  # when the picture last sent still showed the table as it was
 
     def is_due(self, picture: Array, camera: Camera, t: float, *, mirrored: bool = False) -> bool:
-        """Once it has said yes, it takes that picture to have been sent."""
+        """Return whether to send a new overhead picture. After a yes, that picture counts as sent."""
         if t - self._glanced_at < GLANCE_EVERY_S:
             return False
         if camera is not self._camera:
@@ -90,7 +90,7 @@ def _wanted_mm(table: TableFile) -> Bounds:
 
 
 def _sources_px(camera: Camera, bounds_mm: Bounds, width_px: int, height_px: int) -> Array:
-    """For each pixel of a plan with north up, its place in the camera's picture."""
+    """Return the remap table: for each pixel of the top-down view, its place in the camera's picture."""
     west, south, east, north = bounds_mm
     across, down = ((np.arange(-1, side // MESH_PX + 1) + 0.5) * MESH_PX / side for side in (width_px, height_px))
     mesh_mm = np.stack(np.meshgrid(west + across * (east - west), north - down * (north - south)), -1)

@@ -1,4 +1,4 @@
-"""The one photo loader: whatever was saved, it gives an upright BGR picture of bytes."""
+"""Load a photo of any supported format as an upright 8-bit BGR picture."""
 
 import importlib
 import io
@@ -26,7 +26,7 @@ def read_photo(path: Path, *, grey: bool = False) -> Array:
 
 
 def decode_photo(data: bytes, source: str, *, grey: bool = False) -> Array:
-    """BGR, or with `grey` one channel, which is quicker. What is transparent becomes white, as on paper."""
+    """Decode to BGR, or with `grey` to one channel, which is quicker. What is transparent becomes white."""
     formats = _formats(data, source)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=formats) as image:
@@ -50,7 +50,7 @@ def decode_photo(data: bytes, source: str, *, grey: bool = False) -> Array:
 
 
 def to_grey(image: Array) -> Array:
-    """One channel, from grey, BGR or BGRA."""
+    """Convert grey, BGR or BGRA to one channel."""
     if image.ndim == 2 or image.shape[2] == 1:
         return image.reshape(image.shape[:2])
     return cv2.cvtColor(image, cv2.COLOR_BGRA2GRAY if image.shape[2] == 4 else cv2.COLOR_BGR2GRAY)
@@ -79,7 +79,7 @@ def _formats(data: bytes, source: str) -> tuple[str, ...]:
 
 
 def _eight_bits(image: Image.Image, grey: bool) -> Array:
-    """Grey or RGB."""
+    """Convert to 8-bit grey or RGB."""
     if image.mode.startswith(("I", "F")):
         deep: Array = np.asarray(image, np.uint16 if image.mode.startswith("I;16") else np.float32)
         deep = np.nan_to_num(deep, posinf=0, neginf=0) if image.mode == "F" else deep

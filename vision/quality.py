@@ -1,4 +1,4 @@
-"""Whether a picture is too dark, burnt out or blurred. It needs no fix, but uses the anchors where it has them."""
+"""Detect a picture that is too dark, overexposed or blurred. No fix is needed, but anchors are used if known."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ LEAST_EDGE_PX = 60
 
 
 def faults(grey: Array, anchors_px: Sequence[Array] = (), mat_px: Array | None = None) -> tuple[Fault, ...]:
-    """`anchors_px` are the corners of those in sight, and `mat_px` the mat's outline."""
+    """Return the picture's faults. `anchors_px` are the corners of the anchors in sight, `mat_px` the mat's outline."""
     zoom = min(1.0, COARSE_PX / max(grey.shape))
     coarse = cv2.blur(_zoomed(grey, zoom, cv2.INTER_NEAREST), (2, 2))
     crops = [crop for quad_px in anchors_px if (crop := _around(grey, quad_px)).size]
@@ -39,7 +39,10 @@ def faults(grey: Array, anchors_px: Sequence[Array] = (), mat_px: Array | None =
 
 
 def burnt_share(coarse: Array, mat_px: Array | None) -> float:
-    """Of the mat, or else of the picture's middle. Patches no larger than a tag's white paper do not count."""
+    """Return the overexposed share of the mat, or else of the picture's middle.
+
+    Patches no larger than a tag's white paper do not count.
+    """
     burnt = cv2.morphologyEx((coarse >= BURNT_LEVEL).view(np.uint8), cv2.MORPH_OPEN, np.ones((11, 11), np.uint8))
     if mat_px is None:
         mat_px = np.array([(0.25, 0.1), (0.75, 0.1), (0.75, 0.9), (0.25, 0.9)]) * coarse.shape[::-1]
@@ -49,13 +52,16 @@ def burnt_share(coarse: Array, mat_px: Array | None) -> float:
 
 
 def is_streaked(grey: Array) -> bool:
-    """Whether a shake has smeared the picture one way, even so far that no anchor can be found."""
+    """Return whether a shake has smeared the picture one way, even so far that no anchor can be found."""
     small = _zoomed(grey, min(1.0, STREAKS_PX / max(grey.shape)), cv2.INTER_AREA)
     return any(blur_px([small], 1.0, way_deg) > MOST_BLUR_PX for way_deg in (0, 45, 90, 135))
 
 
 def blur_px(parts: Sequence[Array], zoom: float, way_deg: float | None = None) -> float:
-    """The blur's standard deviation, or 0 with no edges to tell by. More blurring flattens a sharp edge the most."""
+    """Return the blur's standard deviation, or 0 with no edges to tell by.
+
+    More blurring flattens a sharp edge the most.
+    """
     ratios = []
     for part in parts:
         part = _zoomed(part, min(zoom, 1.0), cv2.INTER_AREA)

@@ -37,7 +37,7 @@ SIZE_BIAS_PX, SIZE_NOISE_PX = 0.04, 0.12  # in a tag's measured side: what all t
 
 @dataclass(frozen=True)
 class Scan:
-    """If `fix.mirrored`, pixels are those of the flipped photo."""
+    """The result of reading one photo. If `fix.mirrored`, pixels are those of the flipped photo."""
 
     fix: Fix
     reads: list[Read]
@@ -66,7 +66,7 @@ def is_usable(table: TableFile, fix: Fix) -> bool:
 def read_through(
     grey: Array, table: TableFile, fix: Fix, platforms: Sequence[Platform], lens: Lens | None = None
 ) -> Scan:
-    """`grey` is as the fix's camera sees it: a mirrored picture has been turned back."""
+    """Read the tags through a solved camera. A mirrored `grey` must already have been flipped back."""
     reads, refusals = Reader(table, fix.camera, fix.solution.print_scale).read_with_refusals(grey, platforms=platforms)
     height_mm = _height_by_tags(fix.camera, reads)
     if height_mm and table.camera.height_mm is None and lens is None:
@@ -88,7 +88,7 @@ def read_through(
 
 
 def platforms_of(table: TableFile) -> list[Platform]:
-    """The table file's terrain that has an area and a height, and is not walked through."""
+    """Return the table file's terrain that has an area and a height, and is not walked through."""
     platforms = []
     for index, piece in enumerate(table.terrain, 1):
         if not piece.height_mm or piece.kind.casefold() not in STANDABLE:
@@ -101,7 +101,7 @@ def platforms_of(table: TableFile) -> list[Platform]:
 
 
 def tag_px(table: TableFile, camera: Camera) -> float | None:
-    """The side of the smallest kind of tag, at the middle of the table."""
+    """Return the side of the smallest kind of tag, at the middle of the table."""
     middle_mm = (table.table.width_mm / 2, table.table.depth_mm / 2)
     return min((group.size_mm * camera.px_per_mm(middle_mm, group.height_mm) for group in table.tags), default=None)
 
@@ -115,7 +115,10 @@ def _outlines_of(squares: Array, square_mm: float) -> list[tuple[tuple[float, fl
 
 
 def _is_blurred(grey: Array, table: TableFile, fix: Fix, reads: Sequence[Read]) -> bool:
-    """Measuring blur takes half as long as reading, so tags that read crisply settle the matter."""
+    """Return whether the photo is blurred.
+
+    Measuring blur takes half as long as reading, so tags that read crisply settle the matter.
+    """
     is_crisp = bool(reads) and np.median([read.score for read in reads]) > CRISP_SCORE
     return not is_crisp and smear_in_cells(grey, table, fix) > SHAKEN_CELLS
 
@@ -154,7 +157,7 @@ def _fits_backwards(grey: Array, table: TableFile, lens: Lens | None) -> bool:
 
 
 def _height_by_tags(camera: Camera, reads: Sequence[Read]) -> tuple[float, float] | None:
-    """The camera's height and its standard deviation, from how much larger raised tags look than they are."""
+    """Return the camera's height and its standard deviation, from how much larger raised tags look than they are."""
     raised = [read for read in reads if read.height_mm >= LOWEST_TOPPER_MM and read.size_ratio]
     if not raised:
         return None

@@ -112,7 +112,7 @@ class VisionService:
                     self._outbox.repeat(CameraHealth, Sightings)
 
     def _answer(self, request: FootageRequest) -> None:
-        """Answered on a thread of its own, so that neither tracking nor the heartbeat waits for it."""
+        """Answer a request for footage on a thread of its own, so that neither tracking nor the heartbeat waits."""
         if request.id == self._answered_id:
             return
         self._answered_id, camera_mode = request.id, self._camera_mode
@@ -130,7 +130,7 @@ class VisionService:
             self._link.send(message)
 
     def _news(self, wait_s: float) -> list[Message]:
-        """Every photo, and the newest of each other kind if that kind has changed."""
+        """Drain the inbox. Keep every photo, and the newest message of each other kind if it has changed."""
         news: list[Message] = []
         try:
             while True:

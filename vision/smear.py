@@ -1,4 +1,4 @@
-"""How far a photo is smeared, measured on the anchors, whose true look is known.
+"""Measure a photo's motion blur on the anchors, whose true appearance is known.
 
 A shake blurs one way only and leaves the edges along it sharp, so it is the worst direction that counts.
 """
@@ -18,13 +18,13 @@ SHAKEN_CELLS = 0.75  # with this much smear, a tenth of the tags are missed
 
 
 def smear_in_cells(grey: Array, table: TableFile, fix: Fix) -> float:
-    """The smear, in cells of the smallest tag."""
+    """Return the smear, in cells of the smallest tag."""
     side_mm = min((group.size_mm for group in table.tags), default=table.anchors[0].size_mm)
     return smear_mm(grey, table, fix) * int(aruco.faces(table.table.dictionary).shape[1] + 2) / side_mm
 
 
 def smear_mm(grey: Array, table: TableFile, fix: Fix) -> float:
-    """The blur's standard deviation on the table, in its worst direction, at the median anchor."""
+    """Return the blur's standard deviation on the table, in its worst direction, at the median anchor."""
     faces = aruco.faces(table.table.dictionary)
     smears_mm = [
         anchor.size_mm * _smear_sides(grey, fix.corners_px[anchor.id], faces[anchor.id])

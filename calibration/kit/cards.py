@@ -1,4 +1,4 @@
-"""The things that are cut out. Each is drawn round its tag's centre, with the tag's top up the page."""
+"""The kit's cut-out cards. Each is drawn round its tag's centre, with the tag's top up the page."""
 
 import math
 from collections.abc import Callable
@@ -22,7 +22,7 @@ BOARD_SQUARE_MM = 32.0
 
 @dataclass(frozen=True)
 class Card:
-    """How far it reaches from its tag's centre, and how to draw it there."""
+    """A card's extent from its tag's centre, and the function that draws it."""
 
     name: str
     left_mm: float
@@ -37,12 +37,12 @@ def tag_card(codebook: cv2.aruco.Dictionary, group: TagGroup, number: int, name:
 
 
 def _with_margin_mm(codebook: cv2.aruco.Dictionary, size_mm: float) -> float:
-    """From the centre to the far side of one cell of white, and a little more for the scissors."""
+    """Return a tag's half-width with one cell of white margin, and a little more for the scissors."""
     return size_mm / 2 + size_mm / (codebook.markerSize + 2) + 0.3
 
 
 def _topper(codebook: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -> Card:
-    """Two discs on a hinge. The lower one, with the label, folds underneath."""
+    """Make a topper: two discs on a hinge. The lower one, with the label, folds underneath."""
     radius_mm = group.size_mm * DISC_SHARE / 2 + 0.1
 
     def draw(pen: Pen) -> None:
@@ -61,7 +61,7 @@ def _topper(codebook: cv2.aruco.Dictionary, group: TagGroup, number: int, name: 
 
 
 def _flat(codebook: cv2.aruco.Dictionary, group: TagGroup, number: int, name: str) -> Card:
-    """A token or a terrain tag; or a tab, which has a place for the base to be glued on."""
+    """Make a token, a terrain tag, or a tab, which has a place for the base to be glued on."""
     half_mm = _with_margin_mm(codebook, group.size_mm)
     base_mm = BASE_MM / 2 if group.ahead_mm else 0.0
     low_mm, high_mm = min(-half_mm - LABEL_MM, group.ahead_mm), max(half_mm, group.ahead_mm)
@@ -80,7 +80,10 @@ def _flat(codebook: cv2.aruco.Dictionary, group: TagGroup, number: int, name: st
 
 
 def anchor_card(codebook: cv2.aruco.Dictionary, anchor: Anchor, mat: Mat) -> Card:
-    """Where the anchor lies just off the mat's side, the card's edges meet the mat's, so nothing is measured."""
+    """Make an anchor's card.
+
+    Where the anchor lies just off the mat's side, the card's edges meet the mat's, so nothing is measured.
+    """
     (x_mm, y_mm), half_mm = anchor.at_mm, _with_margin_mm(codebook, anchor.size_mm)
     toward = -1 if x_mm > mat.width_mm / 2 else 1  # the label is on the side nearer the middle of the mat
     off_mat_mm = -x_mm if toward == 1 else x_mm - mat.width_mm

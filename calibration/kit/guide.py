@@ -1,4 +1,4 @@
-"""The kit's first page: how to mount it all, in pictures. Its tags are drawn in grey, as no tag at all."""
+"""The kit's first page: illustrated mounting instructions. Its mock tags are grey, so that none is ever read."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ PANEL_MM = (84.0, 79.0)
 
 
 def draw_guide(pen: Pen, table: TableFile) -> None:
-    """Six panels, hanging from the origin."""
+    """Draw the six panels, downwards from the origin."""
     panels: list[tuple[str, Callable[[Pen, TableFile], None], tuple[str, ...]]] = [
         (
             "Print and cut",

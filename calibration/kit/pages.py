@@ -27,7 +27,7 @@ Placed = list[tuple[float, float, Card]]
 def kit_pdf(
     table: TableFile, paper: str = "a4", names: Mapping[int, str] | None = None, only: Collection[int] | None = None
 ) -> tuple[bytes, list[str]]:
-    """The PDF, and each page's title. With `only`, just those tags and anchors."""
+    """Return the PDF, and each page's title. With `only`, just those tags and anchors."""
     pages = [(title, placed) for title, cards in _sections(table, names or {}, only) for placed in _flow(cards)]
     output = io.BytesIO()
     canvas = Canvas(output, pagesize=PAPERS[paper], invariant=True)
@@ -63,7 +63,7 @@ def _sections(
 
 
 def _flow(cards: Sequence[Card]) -> list[Placed]:
-    """Row by row. Each card's place is its tag's centre, across and down from the top left."""
+    """Lay cards out row by row. Each card's place is its tag's centre, across and down from the top left."""
     pages: list[Placed] = []
     x_mm = top_mm = bottom_mm = 0.0
     for card in cards:
@@ -90,9 +90,8 @@ def _frame(pen: Pen, title: str, footnote: str) -> None:
     with pen.at(FRAME_MM[0], -(FRAME_MM[1] + RULER_MM) / 2, 90):
         pen.line((0, 0), (RULER_MM, 0))
         for along_mm in range(RULER_MM + 1):
-            pen.line(
-                (along_mm, 0), (along_mm, 4 if along_mm % 10 == 0 else 2.8 if along_mm % 5 == 0 else 1.6), width_mm=0.12
-            )
+            tick_mm = {0: 4, 5: 2.8}.get(along_mm % 10, 1.6)
+            pen.line((along_mm, 0), (along_mm, tick_mm), width_mm=0.12)
         for along_mm in range(0, RULER_MM + 1, 50):
             pen.text(str(along_mm), (along_mm, 5), 2.8)
         pen.text("must measure 200 mm", (RULER_MM * 0.375, 5), 2.8)

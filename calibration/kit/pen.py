@@ -23,7 +23,7 @@ WIDER_ALPHABETS = ("DejaVuSans.ttf", "Arial Unicode.ttf", "arial.ttf", "malgun.t
 
 
 class Pen:
-    """The canvas is already scaled to millimetres."""
+    """Draws on a canvas that is already scaled to millimetres."""
 
     def __init__(self, canvas: Canvas) -> None:
         self.canvas = canvas
@@ -46,7 +46,7 @@ class Pen:
         room_mm: float = 1000.0,
         bold: bool = False,
     ) -> None:
-        """Words too long for their room are made smaller, and then cut short."""
+        """Draw text. If it is too long for its room, it is made smaller and then truncated."""
         words = " ".join(words.split())
         font = _font_for(words, bold)
         size_mm = max(min(size_mm, room_mm / max(pdfmetrics.stringWidth(words, font, 1), 1e-6)), min(size_mm, 1.8))
@@ -80,7 +80,7 @@ class Pen:
         self.canvas.circle(*centre_mm, radius_mm, stroke=grey is not None, fill=fill is not None)
 
     def tag(self, codebook: cv2.aruco.Dictionary, number: int, centre_mm: Point, size_mm: float) -> None:
-        """One path, so that no viewer shows seams between the cells."""
+        """Draw a tag as one path, so that no viewer shows seams between the cells."""
         cells = codebook.markerSize + 2
         cell_mm, left_mm, top_mm = size_mm / cells, centre_mm[0] - size_mm / 2, centre_mm[1] + size_mm / 2
         path = self.canvas.beginPath()
@@ -102,7 +102,7 @@ def can_print(words: str) -> bool:
 
 
 def _font_for(words: str, bold: bool) -> str:
-    """The kit's own font, or else one on this computer that has all the letters."""
+    """Return the kit's own font, or else one on this computer that has all the letters."""
     own = BOLD if bold else PLAIN
     return next((name for name in (own, *WIDER_ALPHABETS) if _covers(name, words)), own)
 

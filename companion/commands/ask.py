@@ -27,7 +27,7 @@ from storage.names import pick
 
 @dataclass(frozen=True)
 class Asked:
-    """The file is read only once the question is parsed, so that a question's --help needs no file."""
+    """The position file, loaded lazily so that a question's --help needs no file."""
 
     path: Path
     as_json: bool

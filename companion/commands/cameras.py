@@ -1,3 +1,5 @@
+"""`tablesight cameras`"""
+
 import click
 
 from companion.output import json_option, print_json, warn

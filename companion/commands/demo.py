@@ -1,3 +1,5 @@
+"""`tablesight demo`"""
+
 from pathlib import Path
 
 import click

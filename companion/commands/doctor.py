@@ -30,5 +30,7 @@ def command(camera: str | None, host: str, port: int | None, data: Path, as_json
         print_json({"ok": is_ok, "checks": [check._asdict() for check in checks]})
     else:
         for check in checks:
-            click.echo(f"{check.state:8}{check.name:9}{check.found}" + f"\n{'':17}{check.advice}" * bool(check.advice))
+            click.echo(f"{check.state:8}{check.name:9}{check.found}")
+            if check.advice:
+                click.echo(f"{'':17}{check.advice}")
     sys.exit(0 if is_ok else 1)

@@ -47,5 +47,5 @@ def _write_table(out: Path, imported: ImportedMap) -> None:
 def _summary(imported: ImportedMap) -> str:
     width_mm, depth_mm = imported.table.width_mm, imported.table.depth_mm
     counts = Counter(piece.name.split()[0] for piece in imported.terrain)
-    pieces = "".join(f", {count} {what}{'s' * (count != 1)}" for what, count in counts.items())
+    pieces = "".join(f", {count} {what}{'' if count == 1 else 's'}" for what, count in counts.items())
     return f"{width_mm / INCH_MM:g} by {depth_mm / INCH_MM:g} squares ({width_mm:g} by {depth_mm:g} mm){pieces}."

@@ -1,3 +1,5 @@
+"""`tablesight play`"""
+
 from pathlib import Path
 
 import click

@@ -48,7 +48,7 @@ def command(save: Path, data: Path, as_json: bool) -> None:
 
 
 def _find(save: Path, saves: Path) -> Path:
-    """The demo numbers its saves apart. Where a name is in both, the real game is meant."""
+    """Find a save by name. The demo numbers its saves apart; where a name is in both, the real game is meant."""
     if save.exists() or save.parent.name not in ("", *SAVE_FOLDERS):
         return save
     kept = [path for folder in SAVE_FOLDERS for path in sorted((saves / folder).glob("*.jsonl"), reverse=True)]
@@ -65,9 +65,10 @@ def _as_text(line: Line) -> str:
     if line.roll is None:
         return line.text
     roll = line.roll
-    note = (
-        " (rolled again)" if roll.void else f" (players' call; was {' '.join(roll.told(roll.was))})" if roll.was else ""
-    )
+    if roll.void:
+        note = " (rolled again)"
+    else:
+        note = f" (players' call; was {' '.join(roll.told(roll.was))})" if roll.was else ""
     return f"{line.text}  [{' '.join(roll.told(roll.faces))}]{note}"
 
 
@@ -78,5 +79,5 @@ def _as_data(line: Line) -> dict[str, object]:
 
 
 def _printable(text: str) -> str:
-    """A name in a save must not steer the terminal."""
+    """Make text safe to print, so that a name in a save cannot send control codes to the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)

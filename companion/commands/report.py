@@ -60,7 +60,10 @@ def command(
 
 
 def _look(camera: str | None, table_path: Path | None, seconds: int, data: Path) -> Evidence:
-    """A camera that is named must exist. The last one used need not, since that may be the problem."""
+    """Gather evidence by opening a camera.
+
+    A camera that is named must exist. The last one used need not, since that may be the problem.
+    """
     last = _last_rig(data)
     if camera is not None:
         check_source(camera)
@@ -78,7 +81,7 @@ def _look(camera: str | None, table_path: Path | None, seconds: int, data: Path)
 
 
 def _last_rig(data: Path) -> Rig:
-    """That of the last game, or of the guide if it was left part of the way through."""
+    """Return the rig of the last game, or of the guide if it was left part of the way through."""
     with suppress(InputError):
         draft = read_toml(data / "guide.toml", Draft)
         if draft.playing and not draft.unfinished and draft.playing.camera == draft.camera:

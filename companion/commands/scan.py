@@ -85,7 +85,7 @@ def command(
 
 @contextmanager
 def _noting(errors: list[InputError]) -> Iterator[None]:
-    """One bad file does not keep the rest from being read."""
+    """Collect an input error, so that one bad file does not keep the rest from being read."""
     try:
         yield
     except InputError as error:

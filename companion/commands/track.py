@@ -1,3 +1,5 @@
+"""`tablesight track`"""
+
 from contextlib import closing
 from pathlib import Path
 

@@ -1,1 +1,1 @@
-"""What stands in for people in the demo: a hand, and a player."""
+"""The demo's simulated hand and automatic player."""

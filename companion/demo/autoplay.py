@@ -76,11 +76,11 @@ class Autoplayer:
                 self._hand.carry(figure.name, figure.at_mm)
 
     def _is_slight(self, figure: FigureView, action: Action) -> bool:
-        """The camera might take it for a nudge, so it is made on the tablet."""
+        """Return whether a move is too short for the camera to tell from a nudge, and so needs the tablet."""
         return not self._view.table.snaps and math.dist(figure.at_mm, action.at_mm or figure.at_mm) < 2 * NUDGE_MM
 
     def _press_on(self) -> None:
-        """The suggestion leads nowhere, perhaps to a spot that the camera cannot see. Give it up, as a player would."""
+        """Abandon a suggestion that leads nowhere, such as a move to a spot that the camera cannot see."""
         view = self._view
         buttons = view.prompt.buttons if view.prompt else view.buttons
         if button := min(buttons, key=lambda button: not button.primary, default=None):

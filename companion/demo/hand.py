@@ -20,7 +20,10 @@ OVERLAP_ALLOWED = 0.8  # bases on neighbouring squares touch
 
 
 class SimulatedHand:
-    """Any thread may call. It posts "carrying": the tagged miniatures that the reader has yet to see put down."""
+    """Moves the simulated miniatures.
+
+    Any thread may call. It posts "carrying": the tagged miniatures that the reader has yet to see put down.
+    """
 
     def __init__(self, send: Callable[[Stage], None], latest: LatestValues, *, idle: bool = False) -> None:
         self._idle = idle  # every miniature has a tag, and stays where it is until a player moves it
@@ -34,7 +37,7 @@ class SimulatedHand:
         self.carrying: dict[str, Point] = {}
 
     def carry(self, name: str, at_mm: Point) -> tuple[str, ...]:
-        """Move a miniature as a player would, legally or not. Gives the reasons why no hand could."""
+        """Move a miniature as a player would, legally or not. Return the reasons if that is physically impossible."""
         with self._lock:
             if reasons := self._hindrances(name, at_mm):
                 return reasons
@@ -69,7 +72,10 @@ class SimulatedHand:
         }
 
     def _left_standing(self, view: View, places_mm: dict[str, Point]) -> dict[str, Miniature]:
-        """Miniatures go by their tags, which the game may give to other figures. The dead are taken off."""
+        """Return the tagged miniatures that stay on the table.
+
+        Miniatures go by their tags, which the game may give to other figures. The dead are taken off.
+        """
         by_tag = {one.tag: one for one in self._miniatures.values()}
         owned = {figure.tag for figure in view.figures}
         loose = {name: one for name, one in self._miniatures.items() if one.tag not in owned}

@@ -1,4 +1,4 @@
-"""A game's view, as things on the simulated table."""
+"""Convert a game's view into the miniatures and scenery of the simulated table."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -47,7 +47,10 @@ def _scenery(terrain: tuple[TerrainView, ...], snaps: bool) -> tuple[Scenery, ..
 
 @lru_cache(maxsize=4)
 def _roofless(terrain: tuple[TerrainView, ...], snaps: bool) -> tuple[TerrainView, ...]:
-    """On free ground, players lift the roof off a building that stands open, and figures walk on its floor."""
+    """Return the terrain with open buildings unroofed.
+
+    On free ground, players lift the roof off a building that stands open, and figures walk on its floor.
+    """
     doorways = union_all([Polygon(piece.rings_mm[0]) for piece in terrain if piece.kind == "doorway" and not snaps])
     return tuple(
         piece for piece in terrain if piece.kind == "building" and doorways.intersects(Polygon(piece.rings_mm[0]))
@@ -86,7 +89,10 @@ def _inside(ring_mm: tuple[Point, ...], at_mm: Point) -> bool:
 
 
 def standing_places(view: View) -> dict[str, Point]:
-    """Where each miniature should be now. Until its orders are confirmed, it is where they start, or in the box."""
+    """Return where each miniature should be now.
+
+    Until its orders are confirmed, it is where they start, or in the box.
+    """
     places_mm = {figure.name: figure.at_mm for figure in view.figures}
     for order in reversed(view.orders):
         if order.reused_mm and order.figure in places_mm:

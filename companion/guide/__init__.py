@@ -1,1 +1,1 @@
-"""The guide: from a bare table to the first move, on the tablet."""
+"""The set-up guide, which leads players on the tablet from a bare table to the first move."""

@@ -18,7 +18,7 @@ class CameraOffer:
 
 
 def lasting_source(typed: str) -> str:
-    """A SOURCE from the command line, in a form that means the same on another day and from another folder."""
+    """Return a SOURCE from the command line, in a form that means the same on another day and from another folder."""
     if typed.strip().casefold() in (NONE, PHOTOS):
         return typed.strip().casefold()
     if streams.is_url(typed):
@@ -55,7 +55,7 @@ def offers(devices: list[CameraOffer], given: str, chosen: str) -> list[CameraOf
 
 
 def label(source: str) -> str:
-    """With no password and no folder."""
+    """Return a source's name for display, with no password and no folder."""
     if streams.is_url(source):
         return lasting_name(source) if lasting_name(source) != source else "A stream"
     return {NONE: "No camera", PHOTOS: "Photos from the tablet"}.get(source, Path(source).name or source)

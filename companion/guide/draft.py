@@ -35,7 +35,7 @@ class Draft(Record, frozen=True):
 
 
 def read_draft(path: Path) -> tuple[Draft, list[str]]:
-    """The draft, and what to tell the players. One that cannot be read is set aside, never written over."""
+    """Return the draft, and what to tell the players. One that cannot be read is set aside, never written over."""
     if not path.exists():
         return Draft(), []
     try:

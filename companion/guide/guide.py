@@ -37,7 +37,10 @@ class Outcome(Struct, frozen=True):
 
 
 class Guide:
-    """Requests come through `once`, from any thread. The thread that pumps the session calls `tend`."""
+    """Holds the draft and applies the players' requests to it.
+
+    Requests come through `once`, from any thread. The thread that pumps the runtime calls `tick`.
+    """
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._path = runtime, runtime.plan.data / "guide.toml"
@@ -62,7 +65,7 @@ class Guide:
         return self._draft.setup
 
     def begin(self, camera: str | None, table: TableFile | None, *, guided: bool) -> None:
-        """Take up what the command line says."""
+        """Apply the command line's camera and table."""
         is_new = not self._path.exists() and not self._draft.playing and not self.store.setups
         if camera is not None:
             given = self._draft.given if camera in (NONE, PHOTOS) else camera
@@ -151,7 +154,7 @@ class Guide:
         self._history.clear()
         self._store(playing=Rig(self._draft.camera, watched_table(self.setup)), unfinished=False)
         if not self.setup.name:
-            with suppress(InputError):  # a full shelf must not hold up the game; the draft has it all
+            with suppress(InputError):  # a full store must not hold up the game; the draft has it all
                 self._store(setup=self._kept(self.setup), edited=False)
         return Outcome(answer.reasons)
 
@@ -183,7 +186,7 @@ class Guide:
         return outcome
 
     def start_afresh(self) -> Outcome:
-        """The same rig and collection, with nothing on the table."""
+        """Clear the table, keeping the rig and the collection."""
         old = self.setup
         outcome = self._take_up(Setup(old.table, "", old.camera, old.anchors, old.tags, old.nudge_mm, game=old.game))
         self.go("camera")
@@ -236,7 +239,10 @@ class Guide:
         self._runtime.camera_client.aim(self._draft.camera, watched_table(self.setup), self.setup.nudge_mm)
 
     def _observed(self) -> ObservedTable:
-        """While the reader starts again with a changed table, the tags stay where they were last seen."""
+        """Return what the camera has observed.
+
+        While the reader starts again with a changed table, the tags stay where they were last seen.
+        """
         has_camera, tags, overhead = (
             self._draft.camera != NONE,
             self._runtime.camera_client.tags,
@@ -250,7 +256,10 @@ class Guide:
         )
 
     def _awaits_a_tag(self) -> bool:
-        """A game may start before the reader has placed a newly traced piece's tag."""
+        """Return whether a tagged piece has yet to be seen.
+
+        A game may start before the reader has placed a newly traced piece's tag.
+        """
         unplaced = any(piece.tag is not None and not piece.tag_at_mm for piece in self.setup.terrain)
         return unplaced and self._step is None and not self._draft.unfinished
 

@@ -17,7 +17,7 @@ def folder_in(data: Path) -> Path:
 
 
 def read_scenario(path: Path) -> Position:
-    """Checked whole, so that a mistake is named now, with its file, and not when a game starts."""
+    """Read and fully check a scenario, so that a mistake is named now, with its file, not when a game starts."""
     position = read_position(path)
     game = games.find(position.game, str(path))
     homebrew = set_out(game, position, str(path)).homebrew
@@ -25,7 +25,7 @@ def read_scenario(path: Path) -> Position:
 
 
 def read_all(data: Path) -> tuple[dict[str, Position], tuple[str, ...]]:
-    """By file name, and what is wrong with those that cannot be played."""
+    """Return the scenarios by file name, and what is wrong with those that cannot be played."""
     found, problems = {}, []
     paths = sorted(path for path in folder_in(data).glob("*") if path.suffix.lower() == ".toml")
     for path in paths[:MOST_FILES]:

@@ -25,7 +25,7 @@ Count = Annotated[int, Meta(ge=1, le=2_000)]
 
 
 class SetupPiece(Terrain, frozen=True):
-    """Its name is unique in the set-up, and is how an edit finds it."""
+    """A piece of terrain. Its name is unique in the set-up, and is how an edit finds it."""
 
     traced: bool = False  # drawn round its top on the picture, so its footprint depends on its height
     openings: TerrainList = ()  # its doors and windows, while it is in the collection
@@ -115,7 +115,7 @@ def fits(mat: Mat, piece: SetupPiece) -> bool:
 
 
 def named(mat: Mat, terrain: Iterable[SetupPiece], source: str = "The table") -> tuple[SetupPiece, ...]:
-    """The pieces, checked, and each with a name of its own."""
+    """Return the pieces, checked, and each with a name of its own."""
     pieces = tuple(terrain)
     if len(pieces) > MAX_TERRAIN:
         raise InputError(f"{source}: a table holds at most {MAX_TERRAIN:,} pieces of terrain. Delete some.")
@@ -124,13 +124,13 @@ def named(mat: Mat, terrain: Iterable[SetupPiece], source: str = "The table") ->
 
 
 def printed_table(setup: Setup) -> TableFile:
-    """The table as the kit is printed and taped down."""
+    """Return the table as the kit is printed and taped down."""
     kit = kit_table(setup.table)
     return TableFile(setup.table, setup.camera, setup.anchors or kit.anchors, setup.tags or kit.tags)
 
 
 def watched_table(setup: Setup) -> TableFile:
-    """What the camera needs: the anchors as measured from the nudged grid, and how high each terrain tag lies."""
+    """Return the table file for vision: the anchors as measured from the nudged grid, and terrain tags' heights."""
     table, (east_mm, north_mm) = printed_table(setup), setup.nudge_mm
     anchors = tuple(structs.replace(a, at_mm=(a.at_mm[0] - east_mm, a.at_mm[1] - north_mm)) for a in table.anchors)
     tagged = {p.tag: p.height_mm for p in (*setup.collection, *setup.terrain) if p.tag is not None}
@@ -145,7 +145,7 @@ def of_table_file(table: TableFile) -> Setup:
 
 
 def checked(setup: Setup, source: str) -> Setup:
-    """A set-up from a file, with its names as we spell them. Raises `InputError` if it cannot be used."""
+    """Check a set-up from a file, and normalise its names. Raises `InputError` if it cannot be used."""
     parse_table(as_toml(printed_table(setup)).encode(), source, for_camera=False)
     owned = ((games.find(game_id, f"{source}, armies"), army) for game_id, army in setup.armies.items())
     armies = {game.id: _checked_army(game, army, f"{source}, armies, {game.id}") for game, army in owned}
@@ -174,7 +174,7 @@ def _checked_army(game: Game[Any], army: Army, source: str) -> Army:
 
 
 def merged(new: Setup, old: Setup) -> Setup:
-    """`new`, still remembering the collection, tagged figures and homebrew of `old` that it does not redefine."""
+    """Return `new`, plus the collection, tagged figures and homebrew of `old` that it does not redefine."""
     known = {piece.tag for piece in (*new.terrain, *new.collection)}
     kept = tuple(piece for piece in old.collection if piece.tag not in known)
     armies = dict(new.armies)
@@ -191,7 +191,7 @@ def merged(new: Setup, old: Setup) -> Setup:
 
 
 def comparable(setup: Setup) -> object:
-    """What makes two set-ups the same: not the name, nor where the tagged pieces happen to stand."""
+    """Return a key for comparing set-ups, which ignores the name and where the tagged pieces happen to stand."""
     pieces = (*setup.terrain, *setup.collection)
     tagged = {piece.tag: (piece.kind, piece.height_mm) for piece in pieces if piece.tag is not None}
     untagged = tuple(piece for piece in setup.terrain if piece.tag is None)
@@ -199,6 +199,6 @@ def comparable(setup: Setup) -> object:
 
 
 def manual_work(setup: Setup) -> object:
-    """What took trouble to make, and would be missed if another set-up took this one's place."""
+    """Return the parts that players made by hand, which must be saved before the set-up is replaced."""
     brewed = {game_id: army.homebrew for game_id, army in setup.armies.items() if army.homebrew}
     return tuple(piece for piece in setup.terrain if piece.tag is None), setup.marks or (), brewed

@@ -35,14 +35,14 @@ class SetupStore:
 
     @property
     def setups(self) -> list[Setup]:
-        """Newest first."""
+        """The saved set-ups, newest first."""
         return list(reversed(self._saved.values()))
 
     def get(self, name: str) -> Setup:
         return self._saved[self._known_path(name)]
 
     def holds(self, setup: Setup) -> bool:
-        """Whether this is saved, as it is, under its name."""
+        """Return whether this is saved, as it is, under its name."""
         path = self._path(setup.name)
         return path is not None and comparable(self._saved[path]) == comparable(setup)
 
@@ -61,7 +61,7 @@ class SetupStore:
         self._saved[path] = setup
 
     def keep(self, setup: Setup, name: str) -> Setup:
-        """Save it beside whatever else has this name. Gives it as it is saved."""
+        """Save a set-up without replacing another of the same name. Return it as it is saved."""
         setup = structs.replace(setup, name=name)
         if not self.holds(setup):
             setup = structs.replace(setup, name=self._free_name(name))
@@ -92,7 +92,7 @@ class SetupStore:
 
 
 def readable_again(text: str) -> bytes:
-    """Never write what our own reader would refuse."""
+    """Encode a file's text, refusing any that our own reader would refuse."""
     data = text.encode()
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"This table would be over the limit of {MAX_TEXT_BYTES / 1e6:g} MB. Use less terrain.")

@@ -1,4 +1,4 @@
-"""From a set-up and the tags on the table to the position that the engine opens."""
+"""Build a game's starting position from a set-up and the tags on the table."""
 
 from functools import lru_cache
 
@@ -14,9 +14,8 @@ from engine.core.space import is_on_table
 
 
 def scenarios(game_id: str, observed: ObservedTable) -> dict[str, Position]:
-    return _shipped(game_id, observed.seed) | {
-        key: own for key, own in observed.own_scenarios.items() if own.game == game_id
-    }
+    own = {key: position for key, position in observed.own_scenarios.items() if position.game == game_id}
+    return _shipped(game_id, observed.seed) | own
 
 
 @lru_cache(maxsize=8)
@@ -38,7 +37,7 @@ def uses_scenario_terrain(setup: Setup, observed: ObservedTable) -> bool:
 
 
 def is_playing(member: Member, setup: Setup, observed: ObservedTable) -> bool:
-    """A remembered figure plays if its tag is on the table. With no camera to say, they all do."""
+    """Return whether a remembered figure plays: it does if its tag is on the table, or if there is no camera."""
     if member.tag is None or not observed.has_camera:
         return True
     return member.tag in observed.tags and is_on_table(setup.table, observed.tags[member.tag].at_mm)
@@ -71,6 +70,6 @@ def position_of(setup: Setup, observed: ObservedTable) -> Position:
 
 
 def needs_laying_out(setup: Setup, observed: ObservedTable, position: Position) -> bool:
-    """Whether the real table still has to be made to match the map."""
+    """Return whether the real table still has to be made to match the map."""
     untagged = any(figure.tag is None for figure in position.figures)
     return observed.has_camera and (untagged or uses_scenario_terrain(setup, observed))

@@ -1,4 +1,4 @@
-"""What the page is told of the guide."""
+"""The guide's view: the data that the page draws."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -84,7 +84,7 @@ class GameStep(Struct, frozen=True):
 
 
 class GuideView(Struct, frozen=True):
-    """Only the step that is open has its part."""
+    """The whole view. Only the step that is open has its part filled in."""
 
     step: Step
     name: str
@@ -112,9 +112,8 @@ def size_in_words(mat: Mat) -> str:
 
 def saved_option(setup: Setup) -> OptionView:
     count = len(setup.terrain)
-    return OptionView(
-        setup.name, setup.name, f"{size_in_words(setup.table)} · {count} piece{'s' * (count != 1)} of terrain"
-    )
+    pieces = "piece" if count == 1 else "pieces"
+    return OptionView(setup.name, setup.name, f"{size_in_words(setup.table)} · {count} {pieces} of terrain")
 
 
 def game_options(setup: Setup) -> tuple[OptionView, ...]:
@@ -190,11 +189,8 @@ def _figures_step(setup: Setup, observed: ObservedTable) -> FiguresStep:
 
 
 def _game_step(setup: Setup, observed: ObservedTable) -> GameStep:
-    game, known, chosen = (
-        setup.definition,
-        start_position.scenarios(setup.game, observed),
-        start_position.scenario_id(setup, observed),
-    )
+    game, known = setup.definition, start_position.scenarios(setup.game, observed)
+    chosen = start_position.scenario_id(setup, observed)
     choices = (
         tuple(OptionView(key, one.title or key, one.about, key == chosen) for key, one in known.items()),
         setup.scenario_terrain if setup.terrain and known[chosen].terrain else None,

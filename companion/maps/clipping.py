@@ -10,7 +10,7 @@ DECIMALS = 2
 
 
 def clip_line(line_mm: Sequence[Point], size_mm: Point) -> list[list[Point]]:
-    """The runs that lie between the origin and `size_mm`, with no step of zero length."""
+    """Return the runs that lie between the origin and `size_mm`, with no step of zero length."""
     runs: list[list[Point]] = []
     snapped_mm = [(_snap(x_mm, size_mm[0]), _snap(y_mm, size_mm[1])) for x_mm, y_mm in line_mm]
     for start, end in pairwise(snapped_mm):

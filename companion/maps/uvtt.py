@@ -81,7 +81,7 @@ def _portals(drawing: MapDrawing, sheet: _Sheet) -> tuple[list[Terrain], list[Te
 
 
 def _object(line_mm: Line, sheet: _Sheet) -> list[Terrain]:
-    """An object blocks sight in the map, as a wall does. One whose outline closes is solid, which a room is not."""
+    """Convert an object to walls, since it blocks sight. One whose outline closes is solid, which a room is not."""
     ring_mm = [rounded(*point_mm) for point_mm in line_mm]
     if 4 <= len(ring_mm) <= MAX_VERTICES / 2 and ring_mm[0] == ring_mm[-1] and shapely.Polygon(ring_mm).is_valid:
         mat = shapely.box(0, 0, sheet.mat.width_mm, sheet.mat.depth_mm)
@@ -104,7 +104,7 @@ def _named(stem: str, pieces: Iterable[Terrain]) -> list[Terrain]:
 
 
 def _joined(runs_mm: Sequence[Line]) -> list[Line]:
-    """Some programs save each step of a wall as a wall of its own."""
+    """Join runs that continue each other. Some programs save each step of a wall as a wall of its own."""
     merged = shapely.line_merge(shapely.MultiLineString(runs_mm))
     return [list(part.coords) for part in shapely.get_parts(merged)]
 

@@ -34,7 +34,7 @@ class Portal(Struct, frozen=True):
 
 
 class MapDrawing(Struct, frozen=True):
-    """In squares, with y pointing down. The `format` number is not checked: all versions share these fields."""
+    """A map's geometry, in squares, with y down. `format` is not checked: all versions share these fields."""
 
     resolution: Resolution
     line_of_sight: tuple[tuple[Pair, ...], ...] | None = None

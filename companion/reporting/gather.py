@@ -1,4 +1,4 @@
-"""Collects the evidence for a report: from a running session, or by opening the camera."""
+"""Collect the evidence for a report: from the running program, or by opening the camera."""
 
 import math
 import time
@@ -21,12 +21,13 @@ MOST_EXTRA_S = 60.0  # for a camera that is slow to open, or a computer that is 
 def from_runtime(runtime: Runtime) -> Evidence:
     camera_client, status, view = runtime.camera_client, runtime.status, runtime.view
     watch, tags, preview, table = camera_client.watch, camera_client.tags, camera_client.picture, runtime.plan.table
+    planned_toml = as_toml(table) if table else ""
     snapshots, rest = runtime.footage_client.ask() if watch else ([], None)
     return Evidence(
         data=runtime.plan.data,
         camera=watch.camera if watch else NONE,
         health=status.camera,
-        table_toml=watch.table_toml if watch else as_toml(table) if table else "",
+        table_toml=watch.table_toml if watch else planned_toml,
         pieces=tuple(tags.values()) if tags else (),
         preview=preview,
         snapshots=snapshots,

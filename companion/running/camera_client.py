@@ -1,4 +1,4 @@
-"""What the vision process is told to look at, and the newest that it has seen of it."""
+"""The companion's client of the vision process: it selects the camera and table, and keeps the latest results."""
 
 import secrets
 import threading
@@ -63,7 +63,7 @@ class CameraClient:
             self._send(watch or Watch(NONE, ""))
 
     def resend(self) -> None:
-        """Tell a reader that has just started all that it has missed."""
+        """Send the current camera, table and photo to a vision process that has just started."""
         with self._lock:
             self._send(self.watch or Watch(NONE, ""))
             if self._photo:
@@ -77,7 +77,7 @@ class CameraClient:
             self._send(self._photo)
 
     def receive(self, message: Message) -> None:
-        """What was sent before the reader took up a new table is ignored: it says "opening" when it does."""
+        """Store a message from vision. After a change of table, stale ones are ignored until it says "opening"."""
         with self._lock:
             if isinstance(message, CameraHealth) and message.state == "opening":
                 self._doubt_until = 0.0

@@ -8,11 +8,11 @@ from contextlib import suppress
 
 from bus.child import BAD_INPUT_STATUS
 
-RESTART_DELAYS_S = (0.0, 1.0, 2.0, 5.0, 10.0)  # for one that dies again and again before its first word
+RESTART_DELAYS_S = (0.0, 1.0, 2.0, 5.0, 10.0)  # for one that dies again and again before its first message
 LEAST_BETWEEN_STARTS_S = 2.0
 SILENT_AFTER_S = 8.0
 HUNG_AFTER_S = 20.0
-FIRST_WORD_WITHIN_S = 90.0  # a virus scanner reads every library on its first use
+FIRST_MESSAGE_WITHIN_S = 90.0  # a virus scanner reads every library on its first use
 RESTART_NEWS_S = 12.0
 STOP_WITHIN_S = 3.0
 LONGEST_TICK_S = 1.0
@@ -24,7 +24,7 @@ class BadInputExitError(Exception):
 
 
 class WakingClock:
-    """Stands still while the computer sleeps, as `time.monotonic` on Windows does not. Read it often."""
+    """A clock that stops while the computer sleeps, which `time.monotonic` on Windows does not. Read it often."""
 
     def __init__(self, real: Callable[[], float] = time.monotonic) -> None:
         self._real, self._read_at, self._now = real, real(), 0.0
@@ -52,7 +52,7 @@ class Child:
             self._heard_at, self.deaths_in_a_row = now, 0
 
     def is_up(self, now: float) -> bool:
-        """At its first start, it has the benefit of the doubt for a while."""
+        """Return whether the child is answering. At its first start, it is assumed to be for a while."""
         return not self.deaths_in_a_row and self._silent_s(now) < SILENT_AFTER_S
 
     def is_just_back(self, now: float) -> bool:
@@ -60,7 +60,7 @@ class Child:
 
     def tick(self, now: float) -> None:
         """Notice a death or a hang, and start the child if that is due."""
-        if self._process and self._silent_s(now) > (FIRST_WORD_WITHIN_S if self._heard_at is None else HUNG_AFTER_S):
+        if self._process and self._silent_s(now) > (FIRST_MESSAGE_WITHIN_S if self._heard_at is None else HUNG_AFTER_S):
             self._process.kill()
         if self._process and (status := self._process.poll()) is not None:
             self.stop()
@@ -109,6 +109,6 @@ class Child:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         assert self._process.stdin
-        with suppress(OSError):  # it died at once; the next `tend` sees that
+        with suppress(OSError):  # it died at once; the next `tick` sees that
             self._process.stdin.write(self._briefing())
             self._process.stdin.flush()

@@ -1,4 +1,4 @@
-"""The folder of saves and settings: one user at a time, where that one listens, and its token."""
+"""The data folder of saves and settings: its lock, the running program's address, and the token."""
 
 import os
 import re
@@ -33,9 +33,9 @@ class AddressFile(Record, frozen=True):
 
 @contextmanager
 def claim(folder: Path) -> Iterator[bool]:
-    """Hold the folder against a second copy, and say whether the last run was cut off.
+    """Lock the folder against a second copy, and yield whether the last run was cut off.
 
-    The system lets go however this process ends. Only an orderly end removes the file `running`.
+    The system releases the lock however this process ends. Only an orderly end removes the file `running`.
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,7 +74,7 @@ def announce(folder: Path, host: str, port: int) -> None:
 
 
 def announced(folder: Path) -> AddressFile | None:
-    """It can be trusted only while the folder is claimed."""
+    """Return the stored address, if any. It can be trusted only while the folder is claimed."""
     return read_toml(folder / ADDRESS, AddressFile) if (folder / ADDRESS).exists() else None
 
 
@@ -83,7 +83,7 @@ def stored_token(folder: Path) -> str:
 
 
 def token(folder: Path) -> str:
-    """The same from run to run, so that a tablet's bookmark lasts. A damaged one is replaced."""
+    """Return the host's token. It is kept between runs, so that a bookmark lasts; a damaged one is replaced."""
     try:
         if re.fullmatch(r"[0-9A-Za-z_-]{20,100}", kept := stored_token(folder)):
             return kept

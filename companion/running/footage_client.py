@@ -11,7 +11,10 @@ ANSWER_WITHIN_S, RESEND_EVERY_S = 15.0, 0.5
 
 
 class FootageClient:
-    """One thread at a time may `ask`. The thread that receives from the link hands each reply to `deliver`."""
+    """Requests footage, and collects the replies.
+
+    One thread at a time may `ask`. The thread that receives from the link hands each reply to `deliver`.
+    """
 
     def __init__(self, send: Callable[[Message], None]) -> None:
         self._send, self._news = send, threading.Condition()
@@ -20,7 +23,10 @@ class FootageClient:
         self._footage: Footage | None = None
 
     def ask(self) -> tuple[list[Snapshot], Footage | None]:
-        """If vision does not finish its answer in time, there is no footage, and the shots are those that came."""
+        """Return the snapshots and the footage.
+
+        On a timeout, the footage is None and the snapshots are those that came.
+        """
         deadline = time.monotonic() + ANSWER_WITHIN_S
         with self._news:
             self._id, self._snapshots, self._footage = secrets.token_hex(8), [], None

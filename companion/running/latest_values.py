@@ -1,4 +1,4 @@
-"""The newest word on each topic, for any number of readers."""
+"""The latest value of each topic, for any number of readers."""
 
 import threading
 from collections.abc import Mapping
@@ -9,12 +9,12 @@ from engine.core.game import HOST
 from engine.core.view import View
 
 FOR_EVERY_SEAT = {"status": b"null", "picture": b"null", "overhead": b"null", "carrying": b"{}"}
-"""Each with its value when there is nothing to tell. Any other topic is the host's alone."""
+"""The topics that every seat gets, each with its empty value. Any other topic is the host's alone."""
 BLIND_PREFIX = "blind "  # before a topic: what a seat that must not see the table gets in its place
 
 
 class LatestValues:
-    """Keeps no queue: a slow reader skips to the newest, and so holds nobody up."""
+    """Holds one value for each topic. With no queue, a slow reader skips to the latest and holds nobody up."""
 
     def __init__(self) -> None:
         self._json_by_topic: dict[str, bytes] = {}
@@ -40,13 +40,13 @@ class LatestValues:
             self._changed.notify_all()
 
     def news(self, seat: str, known: Mapping[str, bytes], timeout_s: float) -> dict[str, bytes]:
-        """The seat's topics that differ from `known`, after waiting up to `timeout_s` for one."""
+        """Return the seat's topics that differ from `known`, after waiting up to `timeout_s` for one."""
         with self._changed:
             self._changed.wait_for(lambda: self.closed or self._unknown(seat, known), timeout_s)
             return self._unknown(seat, known)
 
     def _unknown(self, seat: str, known: Mapping[str, bytes]) -> dict[str, bytes]:
-        """A seat that the game lacks is told only that."""
+        """Return the seat's topics that differ from `known`. A seat that the game lacks gets only a null view."""
         topics = {"view": self._view_by_seat.get(seat, b"null")}
         posted = self._json_by_topic
         if seat in self._blind:

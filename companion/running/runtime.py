@@ -1,4 +1,4 @@
-"""The companion's end of the bus: it tends both children, and keeps the newest word from each."""
+"""The companion's end of the bus: it supervises both child processes, and keeps the latest state of each."""
 
 import secrets
 import threading
@@ -69,7 +69,10 @@ class Status(Struct, frozen=True):
 
 
 class Runtime:
-    """One thread calls `pump` again and again. Any thread may read the fields and `call` the engine."""
+    """Owns the hub and the child processes.
+
+    One thread calls `pump` again and again. Any thread may read the fields and `call` the engine.
+    """
 
     def __init__(self, plan: LaunchPlan, *, was_cut_off: bool = False) -> None:
         self.plan = plan
@@ -123,7 +126,10 @@ class Runtime:
             self._link.send(Pause(on))
 
     def await_revision(self, revision: int, timeout_s: float = 2.0) -> None:
-        """An answer may overtake its view. Waiting for the view lets a caller read back what it has just done."""
+        """Wait until the view has reached a revision.
+
+        An answer may overtake its view. Waiting for the view lets a caller read back what it has just done.
+        """
         with self._shown:
             self._shown.wait_for(lambda: self.view is not None and self.view.revision >= revision, timeout_s)
 
@@ -181,7 +187,10 @@ class Runtime:
         self.camera_client.resend()
 
     def _engine_settings(self) -> Settings:
-        """After a crash, the game on the table is resumed, which may no longer be the one named at the start."""
+        """Return the settings for the engine's next start.
+
+        After a crash, the game on the table is resumed, which may no longer be the one named at the start.
+        """
         settings = self.plan.settings
         return structs.replace(settings, game=self.view.game, mat=None, terrain=()) if self.view else settings
 

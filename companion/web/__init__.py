@@ -1,1 +1,1 @@
-"""The HTTP side: who gets in, the routes and the event stream."""
+"""The HTTP server: authentication, the routes and the event stream."""

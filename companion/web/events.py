@@ -1,4 +1,4 @@
-"""The bulletin as server-sent events."""
+"""Stream the latest values as server-sent events."""
 
 import threading
 import time
@@ -28,7 +28,7 @@ class Streams:
         return response
 
     def _events(self, reader: str, gone: Callable[[], bool]) -> Iterator[bytes]:
-        """Every topic at first, then each as it changes. The beat is an event because scripts never see comments."""
+        """Yield every topic, then each as it changes. The heartbeat is an event because scripts never see comments."""
         sent: dict[str, bytes] = {}
         beat_due_at = 0.0
         while not self._latest.closed and not gone():

@@ -1,4 +1,4 @@
-"""Who gets in, and what a browser may do with the answer."""
+"""Authenticate requests, and set the security headers of responses."""
 
 import hmac
 import re
@@ -56,7 +56,7 @@ class Gate:
 
 
 def seat() -> str:
-    """Whose request this is."""
+    """Return the seat that sent this request."""
     found: str = g.seat
     return found
 

@@ -125,7 +125,7 @@ def _add_file_routes(routes: Blueprint, guide: Guide) -> None:
 
 
 def _answer(guide: Guide, request_id: str, operation: Callable[[], Outcome | None]) -> Response:
-    """As with the game, a well-formed request that cannot be met is answered with its reasons."""
+    """Run an operation once. As with the game, a well-formed request that cannot be met gets its reasons."""
     try:
         return as_json(guide.once(request_id, operation))
     except InputError as error:

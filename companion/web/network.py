@@ -13,19 +13,19 @@ VIRTUAL_INTERFACES = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox
 
 
 def reachable_at(host: str) -> list[str]:
-    """Where a tablet may find a server that listens on `host`, likeliest first."""
+    """Return where a tablet may find a server that listens on `host`, likeliest first."""
     if host not in (EVERYWHERE, "::", ""):
         return [host]
     return likeliest_first(_interfaces()) or [LOOPBACK]
 
 
 def from_here(host: str) -> str:
-    """Where this computer itself finds a server that listens on `host`."""
+    """Return where this computer itself finds a server that listens on `host`."""
     return {EVERYWHERE: LOOPBACK, "": LOOPBACK, "::": "::1"}.get(host, host)
 
 
 def likeliest_first(interfaces: list[tuple[str, str]]) -> list[str]:
-    """Of (name, address) pairs, a home network's address comes before a VPN's or a virtual machine's."""
+    """Sort the addresses of (name, address) pairs: a home network's before a VPN's or a virtual machine's."""
 
     def doubt(interface: tuple[str, str]) -> tuple[bool, ...]:
         name, address = interface
@@ -45,7 +45,10 @@ def is_loopback(name: str) -> bool:
 
 
 def is_this_machine(name: str) -> bool:
-    """Addresses are listed afresh, since a laptop may join the Wi-Fi after the game has begun."""
+    """Return whether a host name or address is this computer's.
+
+    Addresses are listed afresh, since a laptop may join the Wi-Fi after the game has begun.
+    """
     full = socket.gethostname().lower()
     short = full.partition(".")[0]
     if is_loopback(name) or name in (full, short, f"{short}.local"):

@@ -1,4 +1,4 @@
-"""How much one device may ask. Each has its own allowance, so a noisy one holds up nobody else."""
+"""Rate limits. Each device has its own allowance, so a noisy one holds up nobody else."""
 
 import threading
 import time
@@ -35,7 +35,9 @@ class RateLimiter:
     def _admit(self) -> None:
         address = (request.remote_addr or "").removeprefix("::ffff:")
         shares, now = OWN_SHARES if is_loopback(address) else 1, self._clock()
-        kind = "stream" if request.endpoint == "game.events" else "post" if request.method == "POST" else ""
+        kind = "post" if request.method == "POST" else ""
+        if request.endpoint == "game.events":
+            kind = "stream"
         with self._lock:
             allowance = self._devices[address] = self._devices.pop(address, _Allowance(BURST * shares, now))
             if len(self._devices) > MAX_DEVICES:

@@ -111,7 +111,7 @@ def hand_routes(runtime: Runtime, hand: SimulatedHand) -> Blueprint:
 
 
 def seats_view(runtime: Runtime) -> View:
-    """The view of whoever asks. A seat that the game lacks is turned away."""
+    """Return the view of whoever asks. A seat that the game lacks is turned away."""
     views = runtime.views or abort(503, "The game is starting.")
     return views.get(seat()) or abort(404, CoreReason.NO_SEAT().text)
 
@@ -122,7 +122,7 @@ def as_json(value: object, status: int = 200) -> Response:
 
 @contextmanager
 def upload(max_bytes: int) -> Iterator[tuple[bytes, str]]:
-    """The body, and the name that the player knows the file by. The name is only ever shown."""
+    """Yield the body, and the name that the player knows the file by. The name is only ever shown."""
     name = request.args.get("name", "")[:70].strip() or "The file"
     if (request.content_length or 0) > max_bytes:
         abort(413, f"{name}: larger than the limit of {max_bytes / 1e6:g} MB. Check that it is the right file.")
@@ -150,7 +150,10 @@ def _check_sighted(runtime: Runtime) -> None:
 
 
 def _no_picture(reason: str) -> Response:
-    """A picture that an event named may be withdrawn before the page asks for it, which is not the page's error."""
+    """Answer a request for a picture that there is not.
+
+    A picture that an event named may be withdrawn before the page asks for it, which is not the page's error.
+    """
     return Response(status=204) if "name" in request.args else abort(404, reason)
 
 

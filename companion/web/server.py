@@ -29,7 +29,7 @@ MAX_UPLOAD_BYTES = 30_000_000
 
 
 def listen(host: str, port: int | None) -> socket.socket:
-    """A port that was asked for must be had. Otherwise the first free one near the usual will do."""
+    """Open the listening socket on `port`, or if that is None, on the first free port near the default."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     both = host == "::" and socket.has_dualstack_ipv6()
     for candidate in [port] if port is not None else [*range(DEFAULT_PORT, DEFAULT_PORT + SPARE_PORTS + 1), 0]:
@@ -89,7 +89,10 @@ def _channel_class(is_token: Callable[[str], bool]) -> type[HTTPChannel]:
 
 
 def _give_up_when_gone(connection: socket.socket) -> None:
-    """A tablet that leaves the Wi-Fi closes nothing, and its stream would keep its place for a quarter of an hour."""
+    """Set a TCP timeout on a connection.
+
+    A tablet that leaves the Wi-Fi closes nothing, and its stream would keep its place for a quarter of an hour.
+    """
     option, value = {
         "win32": (5, GONE_AFTER_S),  # TCP_MAXRT
         "darwin": (0x80, GONE_AFTER_S),  # TCP_RXT_CONNDROPTIME

@@ -6,7 +6,7 @@ from engine.core.game import HOST
 
 
 def token_of(seat: str, stored: str) -> str:
-    """It names its seat, so a link is still known while the game has no such seat."""
+    """Return a seat's token. It names its seat, so a link is still recognised while the game has no such seat."""
     if seat == HOST:
         return stored
     return f"{seat}.{hmac.new(stored.encode(), f'seat {seat}'.encode(errors='replace'), 'sha256').hexdigest()[:32]}"

@@ -27,7 +27,7 @@ def test_opencv_finds_the_tags_where_its_own_projection_puts_the_truth():
     view, heights_mm = scene.view, {n: group.height_mm for group in scene.table.tags for n in group.numbers}
     centre_px = (np.array(view.size_px) - 1) / 2 + view.off_centre_px
     matrix = np.array([[view.focal_px, 0, centre_px[0]], [0, view.focal_px, centre_px[1]], [0, 0, 1]])
-    pose = (cv2.Rodrigues(view.axes)[0], -view.axes @ view.position_mm, matrix, np.array([*view.bend, 0, 0]))
+    pose = (cv2.Rodrigues(view.axes)[0], -view.axes @ view.position_mm, matrix, np.array([*view.distortion, 0, 0]))
     quads, ids, _ = cv2.aruco.ArucoDetector(dictionary("4X4_250")).detectMarkers(scene.picture)
     found = {int(number): quad.reshape(4, 2) for number, quad in zip(np.ravel(ids), quads, strict=True)}
     checked = [piece for piece in scene.truth if piece.id in found]

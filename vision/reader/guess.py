@@ -30,7 +30,7 @@ class Guesses(NamedTuple):
 
 
 class TemplateBank:
-    """Blurred faces of some codes, sampled on one grid."""
+    """Blurred templates of some codes, sampled on one grid."""
 
     def __init__(self, faces: Array, codes: Array, trimmed: bool) -> None:
         self.cells = faces.shape[1] + 2
@@ -59,14 +59,14 @@ class TemplateBank:
         return Guesses(self.codes[best[rows]], centres[rows], axes[rows], likeness[rows])
 
     def _try(self, picture: Pyramid, centres: Array, axes: Array, moves: Array) -> tuple[Array, Array, Array, Array]:
-        """For each candidate the best look, its likeness, and the pose after the best move."""
+        """Return each candidate's best template, its correlation, and the pose after the best move."""
         cos, sin = np.cos(moves[:, 2]), np.sin(moves[:, 2])
         turns = np.stack([cos, -sin, sin, cos], 1).reshape(-1, 2, 2)
         grids = (turns @ self.grid + moves[:, :2, None]).transpose(1, 0, 2).reshape(2, -1)
         spots = axes @ grids + centres[..., None]
         levels = level_for(np.sqrt(np.abs(np.linalg.det(axes))) / PER_CELL / 1.2)
         seen = _unit(picture.sample(spots[:, 0], spots[:, 1], levels).reshape(len(axes), len(moves), -1))
-        # A small move seldom promotes a look from far down, so only the leaders are tried at every move.
+        # A small move seldom promotes a template from far down, so only the leaders are tried at each move.
         first = seen[:, 0] @ self.templates.T
         count = min(SHORTLIST, len(self.templates))
         leaders = np.argpartition(first, -count)[:, -count:] if len(moves) > 1 else first.argmax(1)[:, None]

@@ -1,4 +1,4 @@
-"""Settle which code a patch shows, and how sure that is, by setting rival faces against the fitted one."""
+"""Decide which code a patch shows, and how surely, by comparing the fitted face with every other."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -53,7 +53,7 @@ def judge(patches: Patches, codebook: Codebook, codes: Array, params: Array, usu
         return np.asarray((patches.values[:, None] - shown) * patches.used[:, None])
 
     def cost(errors: Array) -> Array:
-        """What is left once pose and light have had a step to suit that face."""
+        """Return what is left once pose and light have had a step to suit that face."""
         downhill = errors @ drawing.slopes.mT + tension
         return np.asarray(np.einsum("nmk,nmk->nm", errors, errors) - ((downhill @ inverse) * downhill).sum(2))
 

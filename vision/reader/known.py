@@ -23,7 +23,7 @@ LOOSE[model.SCALE : model.SHEAR + 1] = 0.2
 
 
 def find_near(picture: Pyramid, expected: Corners, dictionary_name: str, camera: Camera) -> Corners:
-    """Those tags that lie within about a side of where they are expected, in a uint8 picture."""
+    """Find the tags that lie within about a side of where they are expected, in a uint8 picture."""
     visible = {number: quad for number, quad in expected.items() if _worth_a_look(quad, camera.size_px)}
     slid = {n: q for n, quad in visible.items() if (q := _slide(picture, n, quad, dictionary_name)) is not None}
     found = sharpen(picture, slid, dictionary_name, camera)
@@ -37,7 +37,7 @@ def find_near(picture: Pyramid, expected: Corners, dictionary_name: str, camera:
 
 
 def recognise(picture: Pyramid, quads_px: Array, ids: Collection[int], dictionary_name: str) -> list[aruco.Tag]:
-    """Those of the quads (n, 4, 2) that surely show one of the ids. This needs no camera."""
+    """Return the tags among the quads (n, 4, 2) that surely show one of the ids. This needs no camera."""
     codebook = codebook_of(dictionary_name)
     first, second, third, fourth = quads_px.transpose(1, 0, 2)
     axes_px = np.stack([second + third - first - fourth, third + fourth - first - second], 2) / (2 * codebook.cells)
@@ -48,7 +48,7 @@ def recognise(picture: Pyramid, quads_px: Array, ids: Collection[int], dictionar
 
 
 def sharpen(picture: Pyramid, rough: Corners, dictionary_name: str, camera: Camera) -> Corners:
-    """Corners from fitting the whole face, which blur and glare do not bias. Faces that do not fit are left out."""
+    """Refine corners by fitting the whole face, which blur and glare do not bias. Faces that do not fit are dropped."""
     if not rough:
         return {}
     codebook, codes = codebook_of(dictionary_name), np.array(list(rough)) * 4
@@ -82,7 +82,7 @@ def _worth_a_look(quad_px: Array, size_px: tuple[int, int]) -> bool:
 
 
 def _slide(picture: Pyramid, number: int, quad_px: Array, dictionary_name: str) -> Array | None:
-    """The quad, shifted and given quarter turns to where the tag's face correlates best."""
+    """Return the quad, shifted and given quarter turns to where the tag's face correlates best."""
     codebook = codebook_of(dictionary_name)
     frame, half = frames_of(quad_px[None], codebook.cells), round(REACH_SIDES * codebook.cells * SLIDE_PX_PER_CELL)
     line = (np.arange(2 * half) - half + 0.5) / SLIDE_PX_PER_CELL

@@ -1,4 +1,4 @@
-"""What a printed tag looks like to a camera, and fitting that look to pixels, many tags at a time.
+"""An appearance model of a printed tag, and the fitting of its parameters to pixels, many tags at a time.
 
 The model is of the finished picture, not of the light that made it. A lens blurs light before the camera's tone curve,
 so that white eats into black; scaling and sharpening blur or steepen it afterwards; ink may have spread. All of these
@@ -12,7 +12,7 @@ import numpy as np
 from calibration.camera import Array
 from vision.reader.pixels import SQUARE, Patches, apply_homography
 
-# A look is a row of these numbers. Each has its usual value, leeway, largest step, and lowest and highest values.
+# A tag has a row of these parameters. Each has its usual value, leeway, largest step, and lowest and highest values.
 _COLUMNS = (
     (0, 1, 0.4, -2, 2),  # U, V, TWIST, SCALE, SQUEEZE and SHEAR are an affine correction to the patch's frame
     (0, 1, 0.4, -2, 2),
@@ -30,7 +30,7 @@ _COLUMNS = (
     (1, 0.25, 0.3, 0.2, 1.3),  # MARGIN: the square paper's, in cells
     (-0.4, 0.4, 0.8, -4, 4),  # BIAS: how far black eats into white at each edge, in half widths of the blur
     (-2, 0.6, 1.2, -9, 1),  # HALO: the log of the amount of unsharp masking
-    (0.3, 0.3, 0.2, 0, 0.75),  # Only some looks go on to a shadow: its depth,
+    (0.3, 0.3, 0.2, 0, 0.75),  # Only some tags go on to a shadow: its depth,
     (0, 100, 0.4, -100, 100),  # the direction in which it lies,
     (0, 5, 0.7, -6, 6),  # how far off its edge is, in cells,
     (0.04, 0.06, 0.06, -0.3, 0.4),  # and how much that edge curves
@@ -48,7 +48,7 @@ STEEPNESS = 0.85  # tanh(0.85 x) is near to a unit Gaussian's edge
 
 @dataclass(frozen=True)
 class Rendering:
-    """Looks, drawn at their patches' pixels."""
+    """The model, rendered at its patches' pixels."""
 
     edges: Array  # (n, 2, cells + 1, k): how far across each cell edge a pixel is, from 0 to 1
     ink: Array  # (n, k): the share of each pixel that is inked, after blur and before bias
@@ -59,7 +59,7 @@ class Rendering:
 
 
 def first_params(patches: Patches, cells: int, usual: Array = USUAL) -> Array:
-    """The usual look, but brighter and softer if a patch is burnt out, and with ink as dark as the patch's."""
+    """Return starting parameters: the usual ones, adjusted for each patch's overexposure and black level."""
     burnt = ((patches.values >= 1) * patches.used).sum(1) / patches.used.sum(1)
     params = np.tile(usual[:SHADE], (len(burnt), 1))
     params[:, GAIN] = 0.6 * burnt**2
@@ -74,12 +74,15 @@ def first_params(patches: Patches, cells: int, usual: Array = USUAL) -> Array:
 
 
 def biased(ink: Array, odds: Array) -> Array:
-    """Across a blurred edge, multiplying the odds of ink shifts the edge. Unlike a gamma, it is nowhere steep."""
+    """Shift blurred edges towards ink or paper.
+
+    Across a blurred edge, multiplying the odds of ink shifts the edge. Unlike a gamma, it is nowhere steep.
+    """
     return np.asarray(ink * odds / (1 + ink * (odds - 1)))
 
 
 def steps_of(faces: Array) -> Array:
-    """A face as a sum of quarter planes, one from each crossing of cell edges. Blur acts on each separably."""
+    """Decompose each face into quarter planes, one from each crossing of cell edges. Blur acts on each separably."""
     count, side = faces.shape[:2]
     ink = np.zeros((count, side + 4, side + 4), np.float32)
     ink[:, 1:-1, 1:-1] = 1
@@ -142,7 +145,7 @@ def draw(patches: Patches, steps: Array, params: Array) -> Rendering:
 
 
 def _shadow(patches: Patches, params: Array, sharp: Array) -> tuple[Array, list[Array]]:
-    """The share of brightness that the shadow leaves, and the slopes of its log."""
+    """Return the share of brightness that the shadow leaves, and the derivatives of its log."""
     depth, angle, offset, curve = params.T[SHADE:, :, None]
     u, v, cos, sin = patches.uv[:, 0], patches.uv[:, 1], np.cos(angle), np.sin(angle)
     into, along = u * cos + v * sin, v * cos - u * sin
@@ -156,7 +159,7 @@ def _shadow(patches: Patches, params: Array, sharp: Array) -> tuple[Array, list[
 def balance(
     patches: Patches, drawing: Rendering, params: Array, usual: Array = USUAL, leeway: Array = LEEWAY
 ) -> tuple[Array, Array]:
-    """The normal matrices (n, c, c), and the pull (n, c) of each column towards its usual value."""
+    """Return the normal matrices (n, c, c), and the prior's pull (n, c) of each parameter towards its usual value."""
     columns = params.shape[1]
     variance = (drawing.errors**2).sum(1) / patches.used.sum(1) + 1e-5
     stiffness = SHARED_NOISE * variance[:, None] / leeway[:columns] ** 2
@@ -166,7 +169,7 @@ def balance(
 
 
 def misfit(patches: Patches, drawing: Rendering) -> Array:
-    """The share of each patch's contrast that its drawing leaves unexplained."""
+    """Return the share of each patch's contrast that its rendering leaves unexplained."""
     weights = patches.used**2
     seen = patches.values * weights
     contrast = (seen * patches.values).sum(1) - seen.sum(1) ** 2 / weights.sum(1)
@@ -176,7 +179,7 @@ def misfit(patches: Patches, drawing: Rendering) -> Array:
 def fit(
     patches: Patches, faces: Array, params: Array, rounds: int, usual: Array = USUAL, leeway: Array = LEEWAY
 ) -> tuple[Array, Array]:
-    """Better looks, by Gauss-Newton, and the misfit before the last round."""
+    """Refine the parameters by Gauss-Newton. Return them, and the misfit before the last round."""
     steps, columns = steps_of(faces), params.shape[1]
     for _ in range(rounds):
         drawing = draw(patches, steps, params)
@@ -188,7 +191,7 @@ def fit(
 
 
 def with_shadows(patches: Patches, faces: Array, params: Array, usual: Array = USUAL) -> Array:
-    """The looks, each with the shadow that best explains what it got wrong."""
+    """Add to each tag's parameters the shadow that best explains its residual."""
     drawing = draw(patches, steps_of(faces), params)
     angles, offsets = (grid.ravel() for grid in np.meshgrid(np.arange(16) * np.pi / 8, (0.4, 1.3, 2.2, 3.0)))
     directions = np.stack([np.cos(angles), np.sin(angles)], 1).astype(np.float32)
@@ -210,7 +213,7 @@ def with_shadows(patches: Patches, faces: Array, params: Array, usual: Array = U
 
 
 def corners_of(patches: Patches, params: Array, cells: int) -> Array:
-    """The fitted tags' corners (n, 4, 2), in pixels."""
+    """Return the fitted tags' corners (n, 4, 2), in pixels."""
     uv = np.linalg.solve(_correction(params), (SQUARE * cells).T - params[:, :2, None])
     return apply_homography(patches.frames, uv).mT
 

@@ -20,7 +20,7 @@ LEAST_FILL = 0.8  # of the smallest square round an outline
 
 
 def outlined(picture: Pyramid, camera: Camera, plan: PlanView, regions_px: Sequence[Box] | None) -> tuple[Array, Array]:
-    """Centres (n, 2) on the table's plane, and angles (n,) known to within a quarter turn."""
+    """Return candidates' centres (n, 2) on the table's plane, and their angles (n,) to within a quarter turn."""
     outlines_px = [each for window in plan.windows(regions_px) for each in _outlines_px(picture, plan, *window)]
     squares = []
     if outlines_px:
@@ -35,7 +35,7 @@ def outlined(picture: Pyramid, camera: Camera, plan: PlanView, regions_px: Seque
 
 
 def _outlines_px(picture: Pyramid, plan: PlanView, left: int, top: int, right: int, bottom: int) -> list[Array]:
-    """The convex hulls of dark shapes of about a tag's area, in one window of the plan's mesh."""
+    """Return the convex hulls of dark shapes of about a tag's area, in one window of the plan's mesh."""
     cell_px = plan.step_px[top:bottom, left:right] * PX_PER_CELL
     level = int(level_for(cell_px.min() / MOST_PX_PER_CELL * 1.55))
     scale, grey = 2**level, picture[level]

@@ -1,4 +1,4 @@
-"""Getting at a picture's pixels at the scale that a tag needs."""
+"""Sample a picture's pixels at the scale that a tag needs."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -32,7 +32,7 @@ class Pyramid:
         return self._levels[level]
 
     def sample(self, x_px: Array, y_px: Array, levels: Array) -> Array:
-        """Interpolated values at (n, k) points, each row from its own level."""
+        """Interpolate values at (n, k) points, each row from its own level."""
         values = np.empty(x_px.shape, np.float32)
         for level in set(levels.tolist()):
             rows, shrink = levels == level, np.float32(0.5**level)
@@ -42,13 +42,13 @@ class Pyramid:
 
 
 def level_for(step_px: Array) -> Array:
-    """The level at which samples `step_px` apart miss little."""
+    """Return the level at which samples `step_px` apart miss little."""
     return np.clip(np.ceil(np.log2(np.maximum(step_px, 1e-3) / 1.55)), 0, MAX_LEVEL).astype(int)
 
 
 @cache
 def paper_grid(cells: int, per_cell: float, margin_cells: float = MARGIN_CELLS) -> Array:
-    """Points (2, k) of a tag's frame that lie on its paper, whatever the mount."""
+    """Return the points (2, k) of a tag's frame that lie on its paper, whatever the mount."""
     reach = cells / 2 + margin_cells
     line = np.linspace(-reach, reach, round(2 * reach * per_cell) + 1)
     points = np.stack(np.meshgrid(line, line)).reshape(2, -1)
@@ -56,19 +56,22 @@ def paper_grid(cells: int, per_cell: float, margin_cells: float = MARGIN_CELLS) 
 
 
 def level_quads(camera: Camera, corners_px: Array) -> Array:
-    """The nearest quads (n, 4, 2) that a level parallelogram could show. A fit leaves their perspective as it is."""
+    """Return the nearest quads (n, 4, 2) that a level parallelogram could show.
+
+    A fit leaves their perspective as it is.
+    """
     corners_mm, zigzag = camera.back_project(corners_px), np.array([[1], [-1], [1], [-1]])
     return camera.project_at(corners_mm - zigzag * (zigzag * corners_mm).mean(1, keepdims=True))
 
 
 def frames_of(corners_px: Array, cells: int) -> Array:
-    """The homographies (n, 3, 3) from tags' frames to pixels."""
+    """Return the homographies (n, 3, 3) from tags' frames to pixels."""
     square = (SQUARE * cells).astype(np.float32)
     return np.array([cv2.getPerspectiveTransform(square, quad) for quad in corners_px.astype(np.float32)])
 
 
 def apply_homography(frames: Array, points: Array) -> Array:
-    """Points (2, k) or (n, 2, k) taken through homographies (n, 3, 3)."""
+    """Map points (2, k) or (n, 2, k) through homographies (n, 3, 3)."""
     carried = frames[:, :, :2] @ points + frames[:, :, 2:]
     return np.asarray(carried[:, :2] / carried[:, 2:])
 

@@ -1,4 +1,4 @@
-"""From a tag's corners in the picture to a piece on the table."""
+"""Turn a tag's corners in the picture into a piece's position on the table."""
 
 import math
 from collections.abc import Sequence
@@ -46,12 +46,12 @@ class Mounts:
         self.unknown_height = {n for n in self.groups if n in self.terrain and not self._heights_mm[n]}
 
     def seeming_mm(self, number: int, floor_mm: float = 0.0) -> float:
-        """The tag's side as projected on the table's plane. At or above the camera it is infinite."""
+        """Return the tag's side as projected on the table's plane. At or above the camera it is infinite."""
         shrink = self._shrink(self._heights_mm[number] + floor_mm)
         return self.groups[number].size_mm / shrink if shrink > 0.05 else math.inf
 
     def place(self, matches: Sequence[Match], platforms: Sequence[Platform]) -> list[Read | None]:
-        """None for a tag that is not ours, has the wrong size, or is off the table."""
+        """Return each match's place, or None for a tag that is not ours, has the wrong size, or is off the table."""
         if not matches:
             return []
         nadir_mm = np.array(self._camera.position_mm[:2])

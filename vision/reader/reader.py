@@ -1,4 +1,4 @@
-"""From a picture and a solved camera to the pieces on the table."""
+"""Read the pieces on the table from a picture and a solved camera."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -25,7 +25,7 @@ SAME_PLACE_SIDES = 0.5
 
 
 class SearchLayer(NamedTuple):
-    """One search: where, for what size as seen on the table's plane, and the size that each id would have."""
+    """One search: its region, the apparent tag size on the table's plane, and the size that each id would have."""
 
     bounds_mm: Box
     side_mm: float
@@ -65,7 +65,7 @@ class Reader:
         ids: Collection[int] | None = None,
         platforms: Sequence[Platform] = (),
     ) -> list[Read]:
-        """The pieces in a picture (uint8, or float on the same scale), in order of id, each id once.
+        """Return the pieces in a picture (uint8, or float on the same scale), in order of id, each id once.
 
         With `regions_px`, boxes of x0, y0, x1, y1, only tags that touch one are read.
         """
@@ -79,7 +79,7 @@ class Reader:
         ids: Collection[int] | None = None,
         platforms: Sequence[Platform] = (),
     ) -> Reading:
-        """The same, and what looked like a tag on the mat but gave no piece."""
+        """Read as `read` does, and also report what looked like a tag on the mat but gave no piece."""
         picture, self._platforms = Pyramid(grey), platforms
         wanted = sorted(number for number in self._mounts.groups if ids is None or number in ids)
         searches = [self._search(picture, layer, regions_px) for layer in self._layers(wanted, platforms)]
@@ -101,7 +101,7 @@ class Reader:
     def verify(
         self, grey: Array, reads: Sequence[Read], platforms: Sequence[Platform] | None = None
     ) -> list[Read | None]:
-        """Each read as it is now, or None if it is hidden or has moved by more than about a cell.
+        """Read each tag again in place, giving None if it is hidden or has moved by more than about a cell.
 
         The platforms are those of the last `read`, unless given.
         """
@@ -114,7 +114,7 @@ class Reader:
         return [next((new for new in fresh if new.id == old.id and _together(new, old)), None) for old in reads]
 
     def _settle(self, picture: Pyramid, codes: Array, corners_px: Array) -> list[Match]:
-        """Matches. A tag whose size must give its height is measured again, more finely."""
+        """Confirm guesses as matches. A tag whose size must give its height is measured again, more finely."""
         matches = sorted(self._settler.settle(picture, codes, corners_px), key=lambda match: -match.misfit)
         best = {match.id: match for match in matches if match.id in self._mounts.unknown_height}
         rough_px = {number: match.corners_px for number, match in best.items()}
@@ -140,7 +140,7 @@ class Reader:
                 yield SearchLayer(self._seeming_bounds(platform.outline_mm, shrink, 2 * side_mm), side_mm, sides_mm)
 
     def _seeming_bounds(self, points_mm: Sequence[tuple[float, float]], shrink: float, rim_mm: float = 0.0) -> Box:
-        """The box that raised points fill on the table's plane."""
+        """Return the box that raised points fill on the table's plane."""
         nadir_mm = np.array(self.camera.position_mm[:2])
         seeming_mm = nadir_mm + (np.array(points_mm) - nadir_mm) / shrink
         (west, south), (east, north) = (seeming_mm.min(0) - rim_mm).tolist(), (seeming_mm.max(0) + rim_mm).tolist()
@@ -185,7 +185,7 @@ class Reader:
 
 
 def _axes(angles: Array) -> Array:
-    """The matrices (n, 2, 2) from a tag's frame, whose v runs down, to the table's."""
+    """Return the matrices (n, 2, 2) from a tag's frame, whose v runs down, to the table's."""
     cos, sin = np.cos(angles), np.sin(angles)
     return np.stack([cos, sin, sin, -cos], 1).reshape(-1, 2, 2)
 
@@ -212,7 +212,7 @@ def _together(one: Read, other: Read) -> bool:
 
 
 def _distinct(reads: list[Read]) -> list[Read]:
-    """The best read of each id, and of each place."""
+    """Return the best read of each id, and of each place."""
     if not reads:
         return []
     reads = sorted(reads, key=lambda read: -read.score)

@@ -1,4 +1,4 @@
-"""Things that look like tags and were not taken as pieces, so that a miss is never silent."""
+"""Report things that look like tags and were not taken as pieces, so that a miss is never silent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ class Suspect(NamedTuple):
 def refusals_of(
     suspects: Sequence[Suspect], read_px: Sequence[Array], table: TableFile, camera: Camera
 ) -> list[Refusal]:
-    """The first suspect at each place on the mat where no piece was read. An anchor is no refusal."""
+    """Return the first suspect at each place on the mat where no piece was read. An anchor is no refusal."""
     mat, anchors = table.table, {anchor.id for anchor in table.anchors}
     listed = {number for group in table.tags for number in group.numbers}
     taken_px, refusals = list(read_px), []
@@ -52,7 +52,8 @@ def refusals_of(
 
 
 def unread_tags(picture: Pyramid, quads_px: Array, read_px: Sequence[Array], cells: int) -> Array:
-    """The rows of the quads (n, 4, 2) that were not read, yet show a dark frame on paper with something pale inside.
+    """Return the rows of the quads (n, 4, 2) that were not read, yet show a dark frame on paper with something pale
+    inside.
 
     The reader's model has no say, so a camera that the model does not suit still shows up here.
     """
@@ -67,14 +68,14 @@ def unread_tags(picture: Pyramid, quads_px: Array, read_px: Sequence[Array], cel
 
 
 def overlaps(quads_px: Array, others_px: Sequence[Array]) -> Array:
-    """Which quads (n, 4, 2) lie mostly on one of the others."""
+    """Return which quads (n, 4, 2) lie mostly on one of the others."""
     others = np.reshape(others_px, (-1, 4, 2)) @ (1, 1j)
     gaps_px = abs((quads_px @ (1, 1j)).mean(1)[:, None] - others.mean(1))
     return np.asarray((gaps_px < 0.8 * abs(others[:, 0] - others[:, 1])).any(1))
 
 
 def _appearance(picture: Pyramid, quads_px: Array, cells: int) -> tuple[Array, Array, Array]:
-    """The grey of each quad's paper, its contrast with the frame, and whether it has a tag's pattern."""
+    """Return the grey of each quad's paper, its contrast with the frame, and whether it has a tag's pattern."""
     middles = np.arange(cells) - (cells - 1) / 2
     line = np.array([-cells / 2 - PAPER_CELLS, *middles, cells / 2 + PAPER_CELLS])
     points = np.stack(np.meshgrid(line, line)).reshape(2, -1)

@@ -51,7 +51,7 @@ class PlanView:
         self.readable = inside & (self.step_px * PX_PER_CELL > MIN_PX_PER_CELL)
 
     def candidates(self, picture: Pyramid, regions_px: Sequence[Box] | None) -> tuple[Array, Array]:
-        """Centres (n, 2) on the table's plane, and angles (n,) known to within a quarter turn."""
+        """Return candidates' centres (n, 2) on the table's plane, and their angles (n,) to within a quarter turn."""
         found = [self._search(picture, *window) for window in self.windows(regions_px)]
         rows = np.concatenate([np.empty((0, 4)), *found])
         rows = rows[rows[:, 3] > FAINT]
@@ -62,7 +62,7 @@ class PlanView:
         return np.asarray(self.origin_mm + points * (self.mm_per_px, -self.mm_per_px))
 
     def windows(self, regions_px: Sequence[Box] | None) -> list[tuple[int, int, int, int]]:
-        """Boxes of the mesh that cover the regions, none so large that memory matters."""
+        """Return boxes of the mesh that cover the regions, none so large that memory matters."""
         wanted = self.readable
         if regions_px is not None:
             x, y, slack = self.mesh_px[..., 0], self.mesh_px[..., 1], self.step_px * MESH_PX
@@ -79,7 +79,7 @@ class PlanView:
         ]
 
     def _search(self, picture: Pyramid, left: int, top: int, right: int, bottom: int) -> Array:
-        """Rows of x, y, angle and score, in the plan's pixels."""
+        """Return rows of x, y, angle and score, in the plan's pixels."""
         level = int(level_for(np.median(self.step_px[top:bottom, left:right]) / 1.2))
         left, top = max(left - 2, 0), max(top - 2, 0)
         mesh = self.mesh_px[top : bottom + 2, left : right + 2] * np.float32(0.5**level)
@@ -91,7 +91,7 @@ class PlanView:
 
 
 def _frames(plan: Array, cells: int) -> Array:
-    """Peaks of the ring filter, each scored by the pose of a frame that suits it best."""
+    """Return the peaks of the ring filter, each scored by the pose of a frame that suits it best."""
     ring, stencils, masks = _stencils(cells)
     width = len(ring[0][0])
     half, window = width // 2, (width - 2, width - 2)
@@ -123,7 +123,7 @@ def _frames(plan: Array, cells: int) -> Array:
 
 @cache
 def _stencils(cells: int) -> tuple[list[tuple[Array, Array]], Array, Array]:
-    """A ring that answers to a tag at any angle, and for each pose a frame's stencil and the weights under it.
+    """Return a ring that answers to a tag at any angle, and for each pose a frame's stencil and the weights under it.
 
     The ring comes as two separable filters, which are far quicker than the whole.
     """

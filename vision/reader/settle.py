@@ -1,4 +1,4 @@
-"""From guesses to tags that are sure. Each step works only on what the last left in doubt."""
+"""Confirm or reject guesses by fitting them. Each stage works only on what the last left in doubt."""
 
 from typing import NamedTuple
 
@@ -35,13 +35,13 @@ class Match(NamedTuple):
 
 
 class Settler:
-    """Settles guesses for one camera, and learns its usual look from the tags that are beyond doubt."""
+    """Confirms guesses for one camera, and learns its usual parameters from the tags that are beyond doubt."""
 
     def __init__(self, codebook: Codebook) -> None:
         self._codebook, self._usual = codebook, model.USUAL.copy()
 
     def settle(self, picture: Pyramid, codes: Array, corners_px: Array) -> list[Match]:
-        """The tags that are surely at these guesses, with the ids that they really have."""
+        """Return the tags that are surely at these guesses, with the ids that they really have."""
         if not len(codes):
             return []
         order = np.argsort(np.linalg.norm(corners_px[:, 0] - corners_px[:, 2], axis=1))  # like sizes need least padding
@@ -55,7 +55,7 @@ class Settler:
 
 
 def _settle(patches: Patches, codebook: Codebook, codes: Array, usual: Array) -> list[Match]:
-    """Updates `usual`, if enough faces fit well."""
+    """Fit and judge the patches. `usual` is updated in place, if enough faces fit well."""
     params, misfit = model.fit(
         patches, codebook.faces[codes], model.first_params(patches, codebook.cells, usual), 2, usual
     )
@@ -94,7 +94,7 @@ def _settle(patches: Patches, codebook: Codebook, codes: Array, usual: Array) ->
 
 
 def _sureness(verdicts: Verdicts, params: Array, usual: Array) -> tuple[Array, Array]:
-    """Which are sure, and which of those are far from every limit."""
+    """Return which verdicts are sure, and which of those are far from every limit."""
     # A coarser pattern mimics a tag whose ink has spread, so spread ink needs more proof.
     lead = verdicts.lead / (1 + (np.maximum(params[:, model.BIAS] - usual[model.BIAS] - 0.2, 0) / 0.5) ** 2)
     # In a burnt-out tag a single cell says little either way.

@@ -45,14 +45,14 @@ class _InPlay(Struct, frozen=True):
 
 
 class _Heading(Struct, frozen=True):
-    """Read first, since a newer format may have changed all the rest."""
+    """The manifest's format number. It is read first, since a newer format may have changed all the rest."""
 
     kind: object = None
     format: object = None
 
 
 class _Manifest(Struct, frozen=True):
-    """What reading a report again depends on. The rest of the file is for people."""
+    """The manifest's fields that replay needs. The rest of the file is for people."""
 
     mode: Literal["frames", "photos"]
     pictures: Annotated[tuple[PictureEntry, ...], Meta(max_length=MAX_PICTURES)]
@@ -107,7 +107,7 @@ class Report:
 
 
 def is_report(path: Path) -> bool:
-    """Whether it is meant as one. Safari unpacks a zip as it saves it, so the folder will do too."""
+    """Return whether a path is meant as a report. Safari unpacks a zip as it saves it, so a folder will do too."""
     try:
         if path.is_dir():
             return (path / MANIFEST).is_file()

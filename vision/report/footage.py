@@ -1,4 +1,4 @@
-"""What a recorder hands over for a report."""
+"""Turn a recorder's pictures into bus messages for a problem report."""
 
 import time
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from vision.report.recorder import FrameRecorder, PhotoRecorder
 def footage(
     request_id: str, recorder: FrameRecorder | PhotoRecorder, in_play: InPlay | None
 ) -> Iterator[FootagePicture | Footage]:
-    """One message for each picture, since one for all would be copied whole several times over, and then the rest."""
+    """Yield one message for each picture, and then the rest. One message for all would be copied several times."""
     asked_at, age_s = time.monotonic(), None
     for snapshot in recorder.snapshots():
         age_s = max(asked_at - snapshot.t_s, 0.0)

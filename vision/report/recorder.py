@@ -55,7 +55,7 @@ class FrameRecorder:
             self._compressing = self._compressor.submit(self._store, seen)
 
     def snapshots(self) -> Iterator[Snapshot]:
-        """Oldest first. Any thread may ask. The newest is exactly as it was read, unless it is very large."""
+        """Yield the pictures, oldest first, on any thread. The newest is exactly as it was read, unless very large."""
         compressing, newest = self._compressing, self._newest
         if newest is None:
             return
@@ -80,7 +80,7 @@ class FrameRecorder:
 
 
 class PhotoRecorder:
-    """Keeps photos as they came. Only their pixels leave it, so where they were taken never does."""
+    """Keeps photos as they came. Only their pixels are handed out, so their location metadata never is."""
 
     lens: Lens | None = None
 
@@ -94,7 +94,7 @@ class PhotoRecorder:
         self._kept = kept
 
     def snapshots(self) -> Iterator[Snapshot]:
-        """Oldest first, upright, and at the size at which they were read. Any thread may ask."""
+        """Yield the photos, oldest first, upright and at the size at which they were read, on any thread."""
         for photo in self._kept:
             try:
                 picture = decode_photo(photo.data, "The photo")

@@ -26,7 +26,7 @@ class Conditions:
 
     @property
     def table_with_platforms(self) -> TableFile:
-        """For `scan`, which learns what figures may stand on from the table file alone."""
+        """The table with the platforms as terrain, since `scan` takes them from there alone."""
         flat = (structs.replace(piece, squares=(), outline_mm=()) for piece in self.table.terrain)
         raised = (
             Terrain("building", each.name, outline_mm=each.outline_mm, height_mm=each.height_mm)
@@ -36,7 +36,10 @@ class Conditions:
 
 
 def conditions_of(report: Report, table: TableFile | None, lens: Lens | None) -> Conditions:
-    """A `table` or `lens` that is given takes the place of the report's own, and so does that table's terrain."""
+    """Return the conditions for replaying a report.
+
+    A `table` or `lens` that is given takes the place of the report's own, and so does that table's terrain.
+    """
     used, in_play = table or report.table(), report.in_play
     if in_play is None or (table and table.terrain):
         in_play = structs.replace(in_play or InPlay(), platforms=tuple(platforms_of(used)))
@@ -46,7 +49,7 @@ def conditions_of(report: Report, table: TableFile | None, lens: Lens | None) ->
 
 
 def track_frames(report: Report, tracker: Tracker) -> Iterator[list[PieceEvent]]:
-    """The events of each frame. A report has only some of the frames, so each stands in until the next."""
+    """Yield the events of each frame. A report has only some of the frames, so each stands in until the next."""
     next_ts = [*(entry.t for entry in report.pictures[1:]), float("inf")]
     for entry, next_t in zip(report.pictures, next_ts, strict=True):
         picture, t = report.picture(entry), entry.t
@@ -62,7 +65,7 @@ def _may_have_news(tracker: Tracker) -> bool:
 
 
 def track_photos(report: Report, conditions: Conditions, refused: Callable[[str], None]) -> Iterator[list[PieceEvent]]:
-    """The events of each photo. `refused` is told why one could not be used."""
+    """Yield the events of each photo. `refused` is told why one could not be used."""
     heard: list[Message] = []
     photo_mode, before = PhotoMode(conditions.table, heard.append), dict[int, Piece]()
     photo_mode.expect(conditions.in_play)

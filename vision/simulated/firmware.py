@@ -11,7 +11,7 @@ from vision.simulated.view import Image
 
 @dataclass(frozen=True)
 class Firmware:
-    """The defaults change nothing."""
+    """A camera's image processing. The defaults change nothing."""
 
     denoise_px: float = 0.0  # the reach of a filter that smears whatever has little contrast
     gamma: float = 1.0  # above 1 darkens the middle tones
@@ -25,7 +25,7 @@ class Firmware:
     jpeg_quality: int | None = None
 
     def process(self, picture: Image) -> Image:
-        """From and to BGR."""
+        """Process a BGR picture."""
         if self.denoise_px:
             picture = cv2.bilateralFilter(picture, 2 * round(1.5 * self.denoise_px) + 1, 130, self.denoise_px)
         picture = cv2.LUT(picture, self._tone_curve())
@@ -56,7 +56,7 @@ class Firmware:
 
 
 def random_firmware(seed: int) -> Firmware:
-    """A camera with some of every habit, each up to the strongest that a maker might choose."""
+    """Return firmware with some of every effect, each up to the strongest that a maker might choose."""
     rng = np.random.default_rng(seed)
     return Firmware(
         denoise_px=rng.uniform(0.5, 1.2) if rng.random() < 0.4 else 0.0,

@@ -89,7 +89,7 @@ class SimulatedTable:
 
 
 def _viewpoint(table: TableFile) -> Viewpoint:
-    """A 4:3 camera, or a wider one for a long table, that leans in a little from the south."""
+    """Return a 4:3 camera, or a wider one for a long table, that leans in a little from the south."""
     mat = table.table
     height_mm = table.camera.height_mm or 1.3 * max(mat.width_mm, mat.depth_mm)
     tag_mm = min((group.size_mm for group in table.tags), default=16.0)
@@ -98,11 +98,14 @@ def _viewpoint(table: TableFile) -> Viewpoint:
     size_px = (min(round(height_px * aspect / 8) * 8, 3840), round(height_px / 8) * 8)
     roof_mm = ROOF_MM if mat.square_mm is None else 0.0  # on free ground a tower may stand at the very edge
     view = hang_camera(table, size_px, height_mm, lean_deg=6.0)
-    return replace(view, roll_deg=0.4, bend=(-0.03, 0.0)).framing(table, 0.98, roof_mm)
+    return replace(view, roll_deg=0.4, distortion=(-0.03, 0.0)).framing(table, 0.98, roof_mm)
 
 
 def _hand_path(before: Sequence[Miniature], after: Sequence[Miniature]) -> tuple[Point, Point] | None:
-    """Where the hand picks up and puts down. When many miniatures change, it goes to one, tagged if there is any."""
+    """Return where the hand picks up and puts down.
+
+    When many miniatures change, it goes to one, tagged if there is any.
+    """
     was, now = ({one.name: one for one in miniatures} for miniatures in (before, after))
     pairs = [(was.get(name), now.get(name)) for name in was | now]
     trips = [

@@ -1,4 +1,4 @@
-"""Marks a tracker's events against the truth."""
+"""Score a tracker's events against the truth."""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ class Marks:
 
 
 def mark(reported: Sequence[TrueChange], start: Sequence[Truth], changes: Sequence[TrueChange]) -> Marks:
-    """A piece that was there from the start may appear once, at any time, in its true place."""
+    """Score the events. A piece that was there from the start may appear once, at any time, in its true place."""
     marks, left = Marks(), list(reported)
 
     def take(truth: TrueChange, earliest_s: float, latest_s: float) -> TrueChange | None:

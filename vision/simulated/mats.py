@@ -1,4 +1,4 @@
-"""What lies flat: the table top, the mat's print, and look-alikes of tags in that print."""
+"""Draw what lies flat: the table top, the mat's print, and look-alikes of tags in that print."""
 
 from dataclasses import dataclass
 
@@ -59,7 +59,7 @@ class MatPrint:
             self.line(start_mm + np.outer([gone_mm, gone_mm + 38], along), 4, (226, 224, 210))
 
     def finish(self) -> Image:
-        """The artwork, weathered, under its grid."""
+        """Return the artwork, weathered, under its grid."""
         strength = self.look.mottle * (0.2 if self.look.pattern == "plain" else 1)
         weather = (
             clouds(np.random.default_rng(self.look.seed), self.size_px, 2.5 * self.px_per_mm) * (128 * strength) + 128
@@ -92,7 +92,7 @@ class MatPrint:
 
 
 def clouds(rng: np.random.Generator, size_px: tuple[int, int], finest_px: float) -> Image:
-    """Noise with detail at every scale down to `finest_px`, of about unit spread."""
+    """Make noise with detail at every scale down to `finest_px`, of about unit spread."""
     total: Image = np.zeros((2, 2), np.float32)
     for octave in range(6, -1, -1):
         columns, rows = (int(side / finest_px / 2**octave) + 2 for side in size_px)
@@ -102,7 +102,7 @@ def clouds(rng: np.random.Generator, size_px: tuple[int, int], finest_px: float)
 
 
 def ground_picture(view: Viewpoint, artwork: MatPrint) -> Image:
-    """The bare mat on its wooden table, in linear light."""
+    """Return the bare mat on its wooden table, in linear light."""
     spots_mm = ground_map(view)
     rng = np.random.default_rng(artwork.look.seed)
     grain = 1 + 0.05 * clouds(rng, (160, 1024), 1.0) + np.repeat(rng.normal(0, 0.035, (8, 1)), 128, 0)
@@ -117,7 +117,7 @@ def ground_picture(view: Viewpoint, artwork: MatPrint) -> Image:
 
 
 def ground_map(view: Viewpoint) -> Image:
-    """For each pixel, the point of the table top that it sees. Worked out coarsely, then interpolated."""
+    """Return the point of the table top that each pixel sees. It is worked out coarsely, then interpolated."""
     step, (width, height) = GRID_STEP_PX, view.size_px
     xs, ys = ((np.arange(-1, side // step + 2) + 0.5) * step - 0.5 for side in view.size_px)
     coarse_mm = view.ground(np.stack(np.meshgrid(xs, ys), -1)).astype(np.float32)
@@ -125,7 +125,7 @@ def ground_map(view: Viewpoint) -> Image:
 
 
 def decoy(rng: np.random.Generator, table: TableFile, mat_rgb: Rgb) -> Model:
-    """A drain cover or a crate in the print: a dark frame round random cells, with a pale rim."""
+    """Return a drain cover or a crate in the print: a dark frame round random cells, with a pale rim."""
     inner, codebook = int(rng.integers(3, 8)), dictionary(table.table.dictionary)
     bits = rng.random((inner, inner)) < 0.45
     while inner == codebook.markerSize and _is_nearly_a_tag(bits, codebook):
@@ -142,5 +142,8 @@ def decoy(rng: np.random.Generator, table: TableFile, mat_rgb: Rgb) -> Model:
 
 
 def _is_nearly_a_tag(bits: Image, codebook: cv2.aruco.Dictionary) -> bool:
-    """One photo cannot tell such a print from a token, so it would be no test of a reader."""
+    """Return whether a decoy's cells are too close to a real code.
+
+    One photo cannot tell such a print from a token, so it would be no test of a reader.
+    """
     return any(codebook.getDistanceToId(bits.astype(np.uint8), number) < 2 for number in range(len(codebook.bytesList)))

@@ -31,7 +31,7 @@ class Printing:
     margin_cells: float | None = None  # trimmed to a square with this much white, whatever the mount
 
     def inked(self, cells: Image) -> Image:
-        """The texture of a tag with a cell of paper round it, which is clear where no ink reaches."""
+        """Return the texture of a tag with a cell of paper round it, which is clear where no ink reaches."""
         paper = np.pad(cells, 1, constant_values=True).astype(np.float32).repeat(CELL_PX, 0).repeat(CELL_PX, 1)
         paper = spread_ink(paper, self.ink_spread_cells * CELL_PX)[..., None]
         face = np.pad(np.ones_like(cells), 1).repeat(CELL_PX, 0).repeat(CELL_PX, 1)[..., None]
@@ -50,7 +50,7 @@ def spread_ink(picture: Image, by_px: float) -> Image:
 
 
 def placed(local_mm: Floats, at_mm: Point, heading_deg: float, height_mm: float = 0.0) -> Floats:
-    """Points given as (ahead, left) or (ahead, left, up) of a thing, on the table."""
+    """Convert points given as (ahead, left) or (ahead, left, up) of a thing to table coordinates."""
     local_mm = np.asarray(local_mm, float)
     turn = math.radians(heading_deg)
     flat_mm = local_mm[:, :2] @ [[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]] + at_mm
@@ -63,7 +63,7 @@ def ring(radius_mm: float, count: int = 24) -> Floats:
 
 
 def texture(cells: Image, dark: Rgb = INK, light: Rgb = PAPER) -> Image:
-    """A print of cells that are 0 for dark and 1 for light."""
+    """Return a print of cells that are 0 for dark and 1 for light."""
     inks = np.array([(*linear_bgr(dark), 1), (*linear_bgr(light), 1)], np.float32)
     return np.asarray(inks[cells.astype(int)].repeat(CELL_PX, 0).repeat(CELL_PX, 1))
 
@@ -81,7 +81,7 @@ def tag_cells(table: TableFile, number: int) -> Image:
 def paper_tag(
     table: TableFile, number: int, corners_mm: Floats, model: Model | None = None, printing: Printing = AS_IN_THE_KIT
 ) -> Model:
-    """A tag on a square of paper, with a cell's width of margin unless it was trimmed."""
+    """Return a tag on a square of paper, with a cell's width of margin unless it was trimmed."""
     model, cells = model or Model(oversample=3), tag_cells(table, number)
     model.face(_grown(corners_mm, (printing.margin_cells or 1) / len(cells)), PAPER, shadow=False)
     _print_tag(model, corners_mm, cells, printing)
@@ -119,14 +119,14 @@ def tag_corners_mm(miniature: Miniature, group: TagGroup) -> Floats:
 
 
 def _on_mount(miniature: Miniature, group: TagGroup, local_mm: Floats) -> Floats:
-    """Points of the tag's plane. Each topper has its own lean, of some 4 degrees."""
+    """Convert points of the tag's plane to table coordinates. Each topper has its own lean, of some 4 degrees."""
     slope = np.random.default_rng(miniature.tag).normal(0, 0.055, 2) * (group.mount == "topper")
     local_mm = np.column_stack([local_mm[:, 0] - group.ahead_mm, local_mm[:, 1], local_mm @ slope])
     return placed(local_mm, miniature.at_mm, miniature.heading_deg, miniature.floor_mm + group.height_mm)
 
 
 def miniature_model(miniature: Miniature, table: TableFile, printing: Printing = AS_IN_THE_KIT) -> Model:
-    """A figure with its tag mounted as the table file says. A terrain tag is its paper alone."""
+    """Return a figure with its tag mounted as the table file says. A terrain tag is its paper alone."""
     model, group = Model(miniature.floor_mm), mount(table, miniature.tag)
     if group is None or miniature.tag is None:
         _figure(model, miniature)
@@ -155,7 +155,7 @@ def _base(model: Model, miniature: Miniature, height_mm: float) -> None:
 
 
 def _figure(model: Model, miniature: Miniature, stature: float = 1.0) -> None:
-    """Someone 32 mm tall on a 25 mm base, reaching ahead."""
+    """Add a person 32 mm tall on a 25 mm base, reaching ahead."""
     rng = np.random.default_rng(list(miniature.name.encode()))
     coat, scale = miniature.colour_rgb, np.array([miniature.base_mm / 25] * 2 + [stature])
     skin: Rgb = SKIN if miniature.tag is not None else (176, 196, 150)
@@ -181,7 +181,7 @@ def _figure(model: Model, miniature: Miniature, stature: float = 1.0) -> None:
 def arm_model(
     fingers_mm: Point, from_deg: float, length_mm: float, skin: Rgb = SKIN, sleeve: Rgb = (58, 84, 122)
 ) -> Model:
-    """An arm whose fingers close over a point, from a shoulder that lies `length_mm` away towards `from_deg`."""
+    """Return an arm whose fingers close over a point, from a shoulder that lies `length_mm` away towards `from_deg`."""
     model = Model(oversample=1)
     limbs: list[tuple[Spot, Spot, float, Rgb]] = [
         ((62, 30, 78), (22, 36, 62), 10.0, skin),
@@ -204,13 +204,13 @@ def arm_model(
 
 
 def nearest_side_deg(mat: Mat, at_mm: Point) -> float:
-    """The direction of the edge from which a player would reach this point."""
+    """Return the direction of the edge from which a player would reach this point."""
     x_mm, y_mm = at_mm
     return min((y_mm, 262.0), (mat.depth_mm - y_mm, 82.0), (x_mm + 150, 172.0), (mat.width_mm - x_mm + 150, 352.0))[1]
 
 
 def reach_model(mat: Mat, from_mm: Point, to_mm: Point, progress: float) -> Model:
-    """The arm, `progress` of the way through coming in, carrying something and leaving."""
+    """Return the arm, `progress` of the way through coming in, carrying something and leaving."""
     side_deg = nearest_side_deg(mat, to_mm)
     away_mm = np.interp(progress, (0, 0.3, 0.7, 1), (260, 0, 0, 260))
     carried = np.interp(progress, (0.3, 0.7), (0, 1))

@@ -1,4 +1,4 @@
-"""From the light on the table to the bytes of a cheap webcam."""
+"""Simulate a cheap webcam's lens, sensor and compression."""
 
 from dataclasses import dataclass
 
@@ -28,7 +28,7 @@ class Optics:
 
 
 def lighting(view: Viewpoint, lamp_mm: Floats, optics: Optics) -> tuple[Image, Image]:
-    """For each pixel, the gain from lamp, lens and exposure, and the light that glare adds."""
+    """Return, for each pixel, the gain from lamp, lens and exposure, and the light that glare adds."""
     width, height = view.size_px
     grid_px = np.stack(np.meshgrid((np.arange(96) + 0.5) * width / 96, (np.arange(54) + 0.5) * height / 54), -1)
     spots_mm = np.dstack([view.ground(grid_px), np.zeros(grid_px.shape[:2])])
@@ -41,7 +41,7 @@ def lighting(view: Viewpoint, lamp_mm: Floats, optics: Optics) -> tuple[Image, I
 
 
 def develop(light: Image, optics: Optics) -> Image:
-    """Lens blur in linear light, then the sensor's clipping and curve, then the firmware's sharpening."""
+    """Apply lens blur in linear light, then the sensor's clipping and curve, then the firmware's sharpening."""
     light = cv2.GaussianBlur(light, (0, 0), optics.blur_px)
     np.clip(light, 1e-5, 1, out=light)
     picture = cv2.convertScaleAbs(np.power(light, np.float32(1 / GAMMA), out=light), alpha=255)

@@ -67,13 +67,13 @@ class Builder:
         self.area = area
 
     def outline_mm(self, inset_mm: float = 0.0) -> Floats:
-        """Anticlockwise. The whole outline, where the inset would leave nothing or several parts."""
+        """Return the inset outline, anticlockwise; or the whole one, if the inset leaves nothing or several parts."""
         inner = self.area.buffer(-inset_mm, join_style="mitre") if inset_mm else self.area
         inner = inner if isinstance(inner, shapely.Polygon) and not inner.is_empty else self.area
         return shapely.get_coordinates(shapely.orient_polygons(inner).exterior)[:-1]
 
     def scatter_mm(self, one_per_mm2: float, inset_mm: float = 0.0) -> Floats:
-        """Spots strewn over the piece."""
+        """Return random spots on the piece."""
         inner, bounds = shapely.Polygon(self.outline_mm(inset_mm)), np.array(self.area.bounds)
         count = min(math.ceil(self.area.envelope.area / one_per_mm2), 1500)
         spots_mm = self.rng.uniform(bounds[:2], bounds[2:], (count, 2))
@@ -127,7 +127,7 @@ def _plain(b: Builder) -> None:
 
 
 def _building(b: Builder) -> None:
-    """A flat roof, so that figures can stand on it."""
+    """Build it with a flat roof, so that figures can stand on it."""
     top_mm, felt = b.height_mm, ROOFS[b.rng.integers(len(ROOFS))]
     b.prism(b.outline_mm(), 0, top_mm, b.rgb, windows=True)
     b.flat(b.outline_mm(1), top_mm, (200, 192, 178))
@@ -187,7 +187,7 @@ def _tree(b: Builder) -> None:
 
 
 def _woods(b: Builder) -> None:
-    """A base with a few small trees, and room for figures between them."""
+    """Build a base with a few small trees, and room for figures between them."""
     b.flat(b.outline_mm(), 0.2, (74, 84, 50))
     for spot_mm in b.scatter_mm(1300, 8)[:60]:
         b.foliage(spot_mm, b.rng.uniform(11, 16), min(b.height_mm, 34), 30)
@@ -202,8 +202,11 @@ def _rubble(b: Builder) -> None:
 
 
 def _printed(b: Builder) -> None:
-    """Part of a paper map. The smaller the shape, the later it was printed."""
-    height_mm = 0.1 if b.area.area > 10_000 else 0.3 if b.area.buffer(-3).is_empty else 0.5
+    """Build part of a paper map. Smaller shapes are printed over larger ones."""
+    if b.area.area > 10_000:
+        height_mm = 0.1
+    else:
+        height_mm = 0.3 if b.area.buffer(-3).is_empty else 0.5
     b.flat(b.outline_mm(), height_mm, tint(b.rgb, 0.7))
     b.flat(b.outline_mm(1), height_mm, b.rgb)
 

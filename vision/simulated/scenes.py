@@ -59,7 +59,7 @@ class SceneLayout:
 
 
 def random_scene(seed: int, firmware: Firmware | None = None, **choices: Any) -> Scene:
-    """One photo of a table. The other choices are those of `random_layout`."""
+    """Render one photo of a table. The other options are those of `random_layout`."""
     layout = random_layout(seed, **choices)
     rig, studio = layout.rig, Studio(layout.rig)
     picture = Grain(rig.view.size_px, rig.optics.noise, seed).over(studio.picture(layout.miniatures))
@@ -92,7 +92,7 @@ def random_layout(
     tags: str = "DICT_4X4_250",
     printing: Printing = AS_IN_THE_KIT,
 ) -> SceneLayout:
-    """Whatever is not given is drawn from the seed, among set-ups that a player might have."""
+    """Lay out a table. Whatever is not given is drawn from the seed, among set-ups that a player might have."""
     rng = np.random.default_rng(seed)
     size_px, table_mm = _sizes(rng, size_px, table_mm)
     mat = Mat(*table_mm, square_mm=25.4 if rng.random() < 0.7 else None, dictionary=tags)
@@ -108,7 +108,7 @@ def random_layout(
     view = replace(
         hang_camera(table, size_px, height_mm, lean_deg, rng.uniform(0, 360)),
         roll_deg=rng.normal(0, 1.2),
-        bend=(rng.uniform(-0.09, 0.01), rng.uniform(0, 0.01)),
+        distortion=(rng.uniform(-0.09, 0.01), rng.uniform(0, 0.01)),
         off_centre_px=(rng.normal(0, size_px[0] / 500), rng.normal(0, size_px[0] / 500)),
     ).framing(table, rng.uniform(0.96, 1.0))
 
@@ -132,7 +132,10 @@ def random_layout(
 def _sizes(
     rng: np.random.Generator, size_px: tuple[int, int] | None, table_mm: tuple[float, float] | None
 ) -> tuple[tuple[int, int], tuple[float, float]]:
-    """Left to chance, a 720p camera gets the smallest table: on a larger one its tags would have 8 pixels."""
+    """Choose the picture's size and the table's.
+
+    Left to chance, a 720p camera gets the smallest table: on a larger one its tags would have 8 pixels.
+    """
     feet = ((3, 3), (4, 3), (4, 4), (4, 4), (6, 4))[rng.integers(5)]
     feet = (3, 3) if size_px and size_px[1] < 1000 else feet
     table_mm = table_mm or (round(feet[0] * FOOT_MM, 1), round(feet[1] * FOOT_MM, 1))
@@ -165,7 +168,7 @@ def _optics(rng: np.random.Generator, size_px: tuple[int, int]) -> Optics:
 
 
 def _terrain(rng: np.random.Generator, mat: Mat) -> tuple[list[Scenery], list[Miniature], list[TagGroup]]:
-    """Pieces that do not touch, each with a tag on top."""
+    """Place pieces that do not touch, each with a tag on top."""
     first_id = min(200, len(dictionary(mat.dictionary).bytesList) - len(TERRAIN))
     scale = min(1.0, mat.depth_mm / 1000, mat.width_mm / 1000)
     scenery: list[Scenery] = []
@@ -185,7 +188,7 @@ def _terrain(rng: np.random.Generator, mat: Mat) -> tuple[list[Scenery], list[Mi
 
 
 def _crowd(rng: np.random.Generator, rig: StudioRig, numbers: Sequence[int]) -> list[Miniature]:
-    """About half of the figures stand in mobs, base to base."""
+    """Place the figures, about half of them in mobs, base to base."""
     mat, crowd = rig.table.table, list[Miniature]()
     for number in numbers:
         for _ in range(100):
@@ -200,7 +203,7 @@ def _crowd(rng: np.random.Generator, rig: StudioRig, numbers: Sequence[int]) -> 
 
 
 def _lookouts(rng: np.random.Generator, platforms: Sequence[Platform], numbers: Sequence[int]) -> list[Miniature]:
-    """Figures at the corners of roofs and hills."""
+    """Place figures at the corners of roofs and hills."""
     corners = [(platform, corner) for corner in range(4) for platform in platforms]
     lookouts = []
     for number, (platform, corner) in zip(numbers, corners, strict=False):
@@ -216,7 +219,7 @@ def _figure(rng: np.random.Generator, number: int, at_mm: Point) -> Miniature:
 
 
 def has_room(rig: StudioRig, others: Sequence[Miniature], figure: Miniature, gap_mm: float = 25.2) -> bool:
-    """Whether it stands on the mat, clear of scenery and of the others."""
+    """Return whether it stands on the mat, clear of scenery and of the others."""
     mat, (x_mm, y_mm) = rig.table.table, figure.at_mm
     group = mount(rig.table, figure.tag)
     spots_mm = [figure.at_mm]

@@ -1,4 +1,4 @@
-"""Things in millimetres, turned into anti-aliased patches of picture that know their height.
+"""Rasterise models into anti-aliased sprites that carry a height for each pixel.
 
 The camera hangs above everything, so of two things on one ray the higher is the nearer: height is the depth buffer.
 """
@@ -42,7 +42,7 @@ class Box(NamedTuple):
         return Box(self.left - by_px, self.top - by_px, self.right + by_px, self.bottom + by_px)
 
     def within(self, outer: "Box") -> tuple[slice, slice]:
-        """Where this box lies in an array that covers `outer`."""
+        """Return where this box lies in an array that covers `outer`."""
         return slice(self.top - outer.top, self.bottom - outer.top), slice(
             self.left - outer.left, self.right - outer.left
         )
@@ -93,7 +93,7 @@ class Sprite:
 
     @property
     def reach(self) -> Box:
-        """All that it changes in the picture."""
+        """The box of all the pixels that it changes."""
         return self.box.join(self.shadow_box) if self.shadow_box else self.box
 
 
@@ -130,7 +130,7 @@ def draw(model: Model, view: Viewpoint, lamp_mm: Floats) -> Sprite:
 def _place(
     shapes: list[Primitive], view: Viewpoint, oversample: int
 ) -> tuple[Box, list[tuple[Primitive, Floats, float]]]:
-    """The box that holds the shapes, and each one's points and radius on an oversampled canvas of that box."""
+    """Return the box that holds the shapes, and each one's points and radius on an oversampled canvas of that box."""
     if not shapes:
         return Box(0, 0, 0, 0), []
     points_mm = np.concatenate([shape.points_mm for shape in shapes])
@@ -190,7 +190,7 @@ def _shrink(canvas: Image, by: int) -> Image:
 
 
 def _grain(shape: tuple[int, ...]) -> Image:
-    """Brush marks: fine speckle over broad patches."""
+    """Make a texture of brush marks: fine speckle over broad patches."""
     rng = np.random.default_rng(shape)
     patches = rng.standard_normal((shape[0] // 14 + 2, shape[1] // 14 + 2), np.float32)
     grain: Image = rng.standard_normal(shape, np.float32) + 0.6 * cv2.resize(patches, shape[::-1])

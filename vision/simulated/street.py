@@ -45,7 +45,7 @@ def _lay(artwork: MatPrint, area: shapely.Geometry, rgb: Rgb) -> None:
 
 
 def _mark_road(artwork: MatPrint, taken: shapely.Geometry, along: int) -> None:
-    """Dashes down the middle of the widest lane that runs clear across the mat, along x (0) or y (1)."""
+    """Draw dashes down the middle of the widest lane that runs clear across the mat, along x (0) or y (1)."""
     length_mm, breadth_mm = (artwork.mat.width_mm, artwork.mat.depth_mm)[:: 1 - 2 * along]
     offsets_mm = np.arange(0, breadth_mm, 5.0)
     ends_mm = np.array([[(0, offset), (length_mm, offset)] for offset in offsets_mm])[..., :: 1 - 2 * along]

@@ -1,4 +1,4 @@
-"""Puts the picture together. What never moves is drawn once; after that only what changed is drawn again."""
+"""Composite the picture. What never moves is drawn once; after that only what changed is drawn again."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -85,7 +85,10 @@ class Layers:
 
 
 class Studio:
-    """With `blind_spots` off, scenery never hides a tag. That is not physical, but a demo has nobody to peer round."""
+    """Renders the table.
+
+    With `blind_spots` off, scenery never hides a tag. That is not physical, but a demo has nobody to peer round.
+    """
 
     def __init__(self, rig: StudioRig, *, blind_spots: bool = True) -> None:
         self.rig, self._blind_spots = rig, blind_spots
@@ -104,7 +107,7 @@ class Studio:
         self._picture: Image | None = None
 
     def picture(self, miniatures: Iterable[Miniature], extras: Iterable[Model] = ()) -> Image:
-        """The table before noise and compression. Each call gives a new array."""
+        """Return the table before noise and compression. Each call gives a new array."""
         self._miniatures = {
             figure: self._miniatures.get(figure)
             or self._sprite(models.miniature_model(figure, self.rig.table, self.rig.printing))
@@ -122,7 +125,7 @@ class Studio:
         return self._picture.copy()
 
     def visible_share(self, miniature: Miniature) -> float:
-        """How much of its tag nothing hides, in the last picture."""
+        """Return how much of its tag nothing hides, in the last picture."""
         group = models.mount(self.rig.table, miniature.tag)
         if group is None:
             return 0.0
@@ -164,7 +167,7 @@ class Studio:
 
 
 def _merged(boxes: Iterable[Box]) -> list[Box]:
-    """The boxes, with those that overlap joined."""
+    """Return the boxes, with those that overlap joined."""
     merged: list[Box] = []
     for box in boxes:
         for other in [other for other in merged if other.clip(box)]:
@@ -175,7 +178,7 @@ def _merged(boxes: Iterable[Box]) -> list[Box]:
 
 
 def anchor_models(table: TableFile, rng: np.random.Generator, error_mm: float = 0.4) -> list[Model]:
-    """The anchors as a careful person tapes them down: about half a millimetre and half a degree off."""
+    """Return the anchors as a careful person tapes them down: about half a millimetre and half a degree off."""
     papers = []
     for anchor in table.anchors:
         x_mm, y_mm, turn_deg = rng.normal(0, error_mm, 3)

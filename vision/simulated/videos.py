@@ -57,7 +57,7 @@ class Film:
             yield from self.wait(PAUSE_S)
 
     def save(self, path: Path, turns: Sequence[str] = TURNS) -> None:
-        """As an AVI of JPEGs, which is what a webcam sends."""
+        """Save it as an AVI of JPEGs, which is what a webcam sends."""
         mjpg = cv2.VideoWriter.fourcc(*"MJPG")
         writer = cv2.VideoWriter(str(path), cv2.CAP_OPENCV_MJPEG, mjpg, FRAMES_PER_S, self._studio.rig.view.size_px)
         writer.set(cv2.VIDEOWRITER_PROP_QUALITY, self._studio.rig.optics.jpeg_quality)
@@ -78,12 +78,12 @@ class Film:
         yield from self.move((6, 12))
 
     def charge(self) -> Iterator[Image]:
-        """Into base contact with another figure."""
+        """Move a figure into base contact with another."""
         figure = self._in_plain_view()
         yield from self.put(figure, self.free_place(figure, (25.5, 30), self._in_plain_view(like=figure).at_mm))
 
     def carry(self) -> Iterator[Image]:
-        """A player thinks, with the figure in the air and its tag in full view."""
+        """Hold a figure in the air with its tag in full view, as a player does while thinking."""
         yield from self.move((120, 300), hold_s=2.5)
 
     def put(self, figure: Miniature, to: Miniature, hold_s: float = 0.0) -> Iterator[Image]:
@@ -118,7 +118,7 @@ class Film:
         yield from self._sweep(at_mm, side_deg, inward=False)
 
     def lean(self, at_mm: Point | None = None, side_deg: float = 175.0) -> Iterator[Image]:
-        """Someone rests an arm on the table and leaves it there, until this is called with no place."""
+        """Rest an arm on the table and leave it there, until this is called with no place."""
         self._resting = [self._arm(at_mm, side_deg, -50)] if at_mm else []
         yield from self.wait(0.2)
 
@@ -155,7 +155,7 @@ class Film:
         yield from self._sweep(paper.at_mm, side_deg, inward=False)
 
     def knock(self, by_mm: float | None = None) -> Iterator[Image]:
-        """The camera swings, and comes to rest aimed elsewhere."""
+        """Swing the camera, so that it comes to rest aimed elsewhere."""
         rig, turn = self._studio.rig, self._rng.uniform(0, 2 * math.pi)
         by_mm = by_mm or self._rng.uniform(3, 25)
         aim_mm = (rig.view.aim_mm[0] + by_mm * math.cos(turn), rig.view.aim_mm[1] + by_mm * math.sin(turn))
@@ -171,7 +171,7 @@ class Film:
             yield self._frame(cv2.warpAffine(picture, shift, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE))
 
     def blur(self, seconds: float = 1.5) -> Iterator[Image]:
-        """The autofocus hunts."""
+        """Let the autofocus hunt."""
         picture = self._picture()
         for share in np.sin(np.linspace(0.1, 3.0, round(seconds * FRAMES_PER_S))):
             yield self._frame(cv2.GaussianBlur(picture, (0, 0), share * len(picture) / 400))
@@ -184,7 +184,7 @@ class Film:
         return self._studio.picture(self.miniatures.values(), [*self._resting, *arms])
 
     def _frame(self, picture: Image) -> Image:
-        """The exposure wanders a little, as an automatic one does."""
+        """Make a frame whose exposure wanders a little, as an automatic one does."""
         self.t += 1 / FRAMES_PER_S
         return self._grain.over(
             cv2.convertScaleAbs(picture, alpha=self._brightness * (1 + 0.02 * math.sin(self.t * 3)))
@@ -200,7 +200,7 @@ class Film:
             yield self._frame(self._picture(self._arm(at_mm, side_deg, short_mm)))
 
     def free_place(self, figure: Miniature, reach_mm: tuple[float, float], round_mm: Point | None = None) -> Miniature:
-        """The figure on open ground with its tag in view, that far from where it is or from `round_mm`."""
+        """Return the figure on open ground with its tag in view, that far from where it is or from `round_mm`."""
         others = [other for other in self.miniatures.values() if other.tag != figure.tag]
         for _ in range(500):
             step_mm = np.array([[self._rng.uniform(*reach_mm), 0]])
@@ -216,7 +216,7 @@ class Film:
         return self._studio.visible_share(figure) == 1
 
     def _in_plain_view(self, like: Miniature | None = None) -> Miniature:
-        """A figure whose tag shows. With `like`, another one of that mount."""
+        """Return a figure whose tag shows. With `like`, another one of that mount."""
         figures = list(self.miniatures.values())
         for index in map(int, self._rng.permutation(len(figures))):
             figure, group = figures[index], models.mount(self.table, figures[index].tag)

@@ -12,7 +12,7 @@ from calibration.table import TableFile
 
 Floats = NDArray[np.floating[Any]]
 Image = NDArray[Any]
-WIDEST_TANGENT_SQUARED = 1.4  # the bend's polynomial folds back on itself far outside the picture
+WIDEST_TANGENT_SQUARED = 1.4  # the distortion's polynomial folds back on itself far outside the picture
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class Viewpoint:
     aim_mm: tuple[float, float]
     focal_px: float
     roll_deg: float = 0.0
-    bend: tuple[float, float] = (0.0, 0.0)  # radial terms of the second and fourth power; barrel is negative
+    distortion: tuple[float, float] = (0.0, 0.0)  # radial terms of the second and fourth power; barrel is negative
     off_centre_px: tuple[float, float] = (0.0, 0.0)
 
     @cached_property
     def axes(self) -> Floats:
-        """Rows: the picture's right, its down, and the line of sight."""
+        """The camera's axes as rows: the picture's right, its down, and the line of sight."""
         ahead = np.array([*self.aim_mm, 0.0]) - self.position_mm
         ahead /= np.linalg.norm(ahead)
         roll = math.radians(self.roll_deg)
@@ -41,7 +41,7 @@ class Viewpoint:
 
     @property
     def px_per_mm(self) -> float:
-        """On the mat, in the middle of the picture."""
+        """The scale on the mat, in the middle of the picture."""
         return self.focal_px / math.dist(self.position_mm, (*self.aim_mm, 0.0))
 
     def project(self, points_mm: ArrayLike) -> Floats:
@@ -50,7 +50,7 @@ class Viewpoint:
         return np.asarray(straight * self._stretch(straight) * self.focal_px + self._centre_px)
 
     def ground(self, points_px: ArrayLike) -> Floats:
-        """The point of the table top that each pixel sees."""
+        """Return the point of the table top that each pixel sees."""
         bent = straight = (np.asarray(points_px, float) - self._centre_px) / self.focal_px
         for _ in range(12):
             straight = bent / self._stretch(straight)
@@ -61,11 +61,11 @@ class Viewpoint:
 
     def _stretch(self, straight: Floats) -> Floats:
         squared = np.minimum((straight**2).sum(-1, keepdims=True), WIDEST_TANGENT_SQUARED)
-        stretch: Floats = 1 + self.bend[0] * squared + self.bend[1] * squared**2
+        stretch: Floats = 1 + self.distortion[0] * squared + self.distortion[1] * squared**2
         return stretch
 
     def framing(self, table: TableFile, fill: float = 0.97, roof_mm: float = 0.0) -> Self:
-        """This viewpoint, turned and zoomed until the mat, its anchors and figures on a roof at its edge just fit."""
+        """Aim and zoom until the mat, its anchors and figures on a roof at its edge just fit."""
         mat = table.table
         wanted_mm = [
             (x, y, z) for x in (-10, mat.width_mm + 10) for y in (-10, mat.depth_mm + 10) for z in (0, roof_mm + 45)
@@ -85,7 +85,10 @@ class Viewpoint:
 def hang_camera(
     table: TableFile, size_px: tuple[int, int], height_mm: float, lean_deg: float = 0.0, from_deg: float = 270.0
 ) -> Viewpoint:
-    """A camera that leans in over the middle of the mat from the compass direction `from_deg`. Not yet framed."""
+    """Return a camera that leans in over the middle of the mat from the compass direction `from_deg`.
+
+    Not yet framed.
+    """
     middle_mm = (table.table.width_mm / 2, table.table.depth_mm / 2)
     aside_mm, turn = height_mm * math.tan(math.radians(lean_deg)), math.radians(from_deg)
     position_mm = (middle_mm[0] + aside_mm * math.cos(turn), middle_mm[1] + aside_mm * math.sin(turn), height_mm)

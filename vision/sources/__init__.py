@@ -21,7 +21,7 @@ def check_source(source: str) -> None:
 
 
 def opener(source: str) -> Callable[[], Source]:
-    """What opens this SOURCE, as often as need be. Call this on the main thread; the result runs on any."""
+    """Return a function that opens this SOURCE. Call this on the main thread; the result may run on any, and often."""
     if addresses.is_url(source):
         return partial(streams.open_stream, source.strip())
     if path := _as_file(source):
@@ -31,7 +31,10 @@ def opener(source: str) -> Callable[[], Source]:
 
 
 def _as_file(source: str) -> Path | None:
-    """Camera names may hold dots and slashes, so only a file that exists or a known ending makes a path."""
+    """Return the source as a path, or None if it is not one.
+
+    Camera names may hold dots and slashes, so only a file that exists or a known ending makes a path.
+    """
     if source.strip().isdecimal() or source.startswith("/dev/"):
         return None
     path = Path(source)

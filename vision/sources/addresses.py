@@ -13,7 +13,7 @@ def is_url(source: str) -> bool:
 
 
 def shown(url: str) -> str:
-    """The address without its login or its settings, which may hold a password too."""
+    """Return the address without its login or its settings, which may hold a password too."""
     scheme, _, rest = url.partition("://")
     login, _, place = rest.rpartition("@")
     if "?" in login or ("/" in login and "=" in login):  # the @ may be part of a setting, with a password after it

@@ -48,7 +48,7 @@ def devices() -> list[Device]:
 
 
 def access_advice() -> str:
-    """What to do about the cameras that Linux lists but will not open, if there are any."""
+    """Say what to do about the cameras that Linux lists but will not open, if there are any."""
     paths = [device.path for device in _enumerated(cv2.CAP_V4L2) if not _opens(device)] if _uses_v4l2() else []
     if not paths:
         return ""
@@ -72,7 +72,10 @@ def _enumerated(backend: int) -> list[Device]:
 
 
 def _opens(device: Device) -> bool:
-    """Opening a V4L2 device does not start it, and works while another program has it."""
+    """Return whether a device can be opened.
+
+    Opening a V4L2 device does not start it, and works while another program has it.
+    """
     try:
         os.close(os.open(device.path, os.O_RDWR))
     except OSError:
@@ -81,7 +84,7 @@ def _opens(device: Device) -> bool:
 
 
 def find(typed: str) -> Device:
-    """The camera with this number, device path or name. A part of the name will do, if it fits one camera."""
+    """Return the camera with this number, device path or name. A part of the name will do, if it fits one camera."""
     known, typed = devices(), typed.strip()
     if typed.isdecimal():
         matches = [device for device in known if str(device.number) == (typed.lstrip("0") or "0")]
@@ -110,14 +113,14 @@ def _menu(choices: list[Device]) -> str:
 
 
 def ask_permission(typed: str) -> None:
-    """macOS shows its question only when a camera is opened on the main thread."""
+    """Trigger macOS's permission prompt, which shows only when a camera is opened on the main thread."""
     if sys.platform == "darwin":
         with suppress(InputError):
             cv2.VideoCapture(*find(typed).doors[0]).release()
 
 
 class Mode(NamedTuple):
-    """What real frames proved. Of two, the greater is the better."""
+    """A capture mode that real frames have confirmed. Of two, the greater is the better."""
 
     shows_something: bool
     is_quick: bool
@@ -150,7 +153,10 @@ class Webcam(Capture):
         super().close()
 
     def _open_best(self, index: int) -> bool:
-        """MJPG is mostly quicker, but asking for it spoils some drivers' pictures. Only opening anew undoes that."""
+        """Open the camera in its best mode, with or without MJPG.
+
+        MJPG is mostly quicker, but asking for it spoils some drivers' pictures. Only opening anew undoes that.
+        """
         with_mjpg = self._open(index, mjpg=True)
         if with_mjpg and with_mjpg.shows_something and with_mjpg.is_quick and with_mjpg.pixels >= GOOD_PIXELS:
             return True
@@ -162,7 +168,7 @@ class Webcam(Capture):
         return without is not None
 
     def _open(self, index: int, *, mjpg: bool) -> Mode | None:
-        """Take the largest size that real frames prove, at a usable rate. Drivers ignore requests without a word."""
+        """Take the largest size that real frames confirm, at a usable rate. Drivers ignore requests silently."""
         if not self._capture.open(index, self._backend):
             return None
         unlock(self._capture, self._backend)

@@ -1,4 +1,4 @@
-"""What every source that OpenCV reads has in common."""
+"""The base class of every source that OpenCV reads."""
 
 import os
 from typing import Any
@@ -32,7 +32,10 @@ class Capture:
 
 
 def with_square_pixels(picture: Array, pixel_width: float, pixel_height: float) -> Array:
-    """It is only ever enlarged, so no detail is lost. A shape that is not stated, or is absurd, changes nothing."""
+    """Resize a picture so that its pixels are square.
+
+    It is only ever enlarged, so no detail is lost. A shape that is not stated, or is absurd, changes nothing.
+    """
     if min(pixel_width, pixel_height) <= 0 or not 1 / MOST_OBLONG <= pixel_width / pixel_height <= MOST_OBLONG:
         return picture
     shorter, (height_px, width_px) = min(pixel_width, pixel_height), picture.shape[:2]
@@ -43,7 +46,7 @@ def with_square_pixels(picture: Array, pixel_width: float, pixel_height: float) 
 
 
 def silence_opencv() -> None:
-    """Its complaints about a file or a camera would come on top of ours, in words that help no player."""
+    """Silence OpenCV's log, which would repeat our own errors in words that help no player."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     logging: Any = getattr(cv2.utils, "logging", cv2)  # 4.10 keeps the switch at the top
     logging.setLogLevel(0)

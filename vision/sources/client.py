@@ -37,11 +37,11 @@ class Client(requests.Session):
         self.mount("", _SameHost(url))
 
     def should_strip_auth(self, old_url: str, new_url: str) -> bool:
-        """The login goes along to another port, since redirects never leave the camera."""
+        """Keep the login across a redirect to another port, since redirects never leave the camera."""
         return False
 
     def fetch(self) -> requests.Response:
-        """A good answer, with its body still unread. Raises `InputError`."""
+        """Return a successful response, with its body still unread. Raises `InputError`."""
         response = self._get()
         is_refused = response.status_code != HTTPStatus.OK or content_type(response) == "text/html"
         wants_digest = "digest" in response.headers.get("WWW-Authenticate", "").lower()
@@ -79,7 +79,7 @@ class Client(requests.Session):
 
 
 class _SameHost(HTTPAdapter):
-    """Every request passes here, so no redirect can take the login to another host, or out of https."""
+    """Checks every request, so that no redirect can take the login to another host, or out of https."""
 
     def __init__(self, url: str) -> None:
         super().__init__()

@@ -27,7 +27,7 @@ MOST_DOUBTED_IN_A_ROW = 3
 
 
 class Decoder:
-    """For the frames of one camera, in their order."""
+    """Decodes the frames of one camera, in their order."""
 
     def __init__(self) -> None:
         self._frames = self._sound_frames = self._sound_in_a_row = self._doubted_in_a_row = 0
@@ -36,7 +36,7 @@ class Decoder:
         self._accepted: Array | None = None
 
     def decode(self, jpeg: bytes) -> Array | None:
-        """BGR. None for a frame that is torn or absurdly large, which is no reason to hang up."""
+        """Decode to BGR. Return None for a frame that is torn or absurdly large, which is no reason to disconnect."""
         jpeg = jpeg if jpeg.endswith(END) else jpeg + END
         try:
             with warnings.catch_warnings(action="ignore"), JpegImagePlugin.JpegImageFile(io.BytesIO(jpeg)) as header:
@@ -51,7 +51,10 @@ class Decoder:
         return cv2.rotate(picture, TURN_BY_ORIENTATION[orientation]) if orientation in TURN_BY_ORIENTATION else picture
 
     def _pixels(self, jpeg: bytes) -> Array | None:
-        """Some cameras pad every frame with stray bytes. Only such a camera is forgiven a flaw."""
+        """Decode a JPEG, or return None if it is damaged.
+
+        Some cameras pad every frame with stray bytes. Only such a camera is forgiven a flaw.
+        """
         self._frames += 1
         try:
             picture: Array = simplejpeg.decode_jpeg(jpeg, "BGR", strict=True)
@@ -68,7 +71,10 @@ class Decoder:
         return picture
 
     def _looks_torn(self, picture: Array) -> bool:
-        """JPEG has no checksum, so some damage decodes. A real change of that look is believed at its second frame."""
+        """Return whether a decoded frame looks damaged.
+
+        JPEG has no checksum, so some damage decodes. A real change that looks the same is accepted at its second frame.
+        """
         thumbnail = cv2.resize(picture[::4, ::4], THUMBNAIL_PX, interpolation=cv2.INTER_AREA)
         is_doubted = self._doubted_in_a_row < MOST_DOUBTED_IN_A_ROW and all(
             earlier is not None and _has_tear(thumbnail, earlier) for earlier in (self._previous, self._accepted)
@@ -80,6 +86,9 @@ class Decoder:
 
 
 def _has_tear(thumbnail: Array, earlier: Array) -> bool:
-    """Damage spoils whole rows below it, and none above. A hand is narrower, and a lamp changes the top too."""
+    """Return whether the lower part of the picture has changed across its width.
+
+    Damage spoils whole rows below it, and none above. A hand is narrower, and a lamp changes the top too.
+    """
     changed_share = (cv2.absdiff(thumbnail, earlier).max(axis=2) > CHANGED_LEVELS).mean(axis=1)
     return bool(changed_share[0] < TORN_ROW_SHARE <= np.max(changed_share))

@@ -56,7 +56,10 @@ class Frame:
 
 
 class Feed:
-    """A driver call that never returns costs one thread, which is left behind while another takes over."""
+    """Reads a source on a thread, and holds its newest frame.
+
+    A driver call that never returns costs one thread, which is left behind while another takes over.
+    """
 
     def __init__(self, open_source: Callable[[], Source]) -> None:
         self.decode_every_s = 0.05  # a camera's frames in between are dropped undecoded
@@ -72,13 +75,13 @@ class Feed:
 
     @property
     def frames_per_s(self) -> float | None:
-        """As counted, whatever the driver claims. None if the source is not live, or has only just begun."""
+        """The measured rate, not the driver's. None if the source is not live, or has only just begun."""
         with self._news:
             times = list(self._grabbed_at)
         return (len(times) - 1) / (times[-1] - times[0]) if times and times[-1] - times[0] > 0.4 else None
 
     def newest(self, seen: Frame | None, timeout_s: float) -> Frame | None:
-        """The newest frame, after waiting up to `timeout_s` for one other than `seen`."""
+        """Return the newest frame, after waiting up to `timeout_s` for one other than `seen`."""
         with self._news:
             self._news.wait_for(lambda: self._frame is not seen, timeout_s)
             has_died = not self._threads[-1].is_alive() and time.monotonic() > self._started_at + REOPEN_FROZEN_S
@@ -88,7 +91,7 @@ class Feed:
             return self._frame
 
     def trouble(self) -> str | None:
-        """What is wrong, in words for the players."""
+        """Return what is wrong, in words for the players."""
         return self._problem
 
     def close(self) -> None:
@@ -153,7 +156,7 @@ class Feed:
         return SILENT
 
     def _note_arrival(self, now: float, patience_s: float) -> None:
-        """A slow camera is not a lost one, so the wait for its next frame goes by its own pace."""
+        """Record a frame's arrival, and scale the timeout to the camera's pace: a slow one is not a lost one."""
         with self._news:
             self._grabbed_at.append(now)
             gaps_s = [later - earlier for earlier, later in pairwise(self._grabbed_at)]

@@ -54,7 +54,7 @@ class Video(Capture):
 
 
 class PacedVideo(Video):
-    """Plays at its own pace, and then has nothing new."""
+    """A video that plays in real time, and gives no new frame after its end."""
 
     live = False
     _began_at: float | None = None

@@ -30,7 +30,7 @@ class Control:
 
 
 class Locks:
-    """One lock is tried at a time, so that the blame is clear."""
+    """Tries one lock at a time, so that a spoilt picture can be blamed on the right one."""
 
     def __init__(self, capture: cv2.VideoCapture, backend: int, now: float) -> None:
         self._capture, self._due_at = capture, now + SETTLES_S
@@ -72,7 +72,7 @@ class Locks:
 
 
 def unlock(capture: cv2.VideoCapture, backend: int) -> None:
-    """A camera keeps its settings from one program to the next."""
+    """Restore automatic focus and exposure, since a camera keeps its settings from one program to the next."""
     for control in _controls(backend):
         capture.set(control.switch, control.automatic)
 
@@ -87,7 +87,7 @@ def _controls(backend: int) -> tuple[Control, Control]:
 
 
 def _sharpness(grey: Array) -> float:
-    """The steepest edges against the contrast, so that neither noise nor the exposure counts for much."""
+    """Return the steepest gradients over the contrast, so that neither noise nor the exposure counts for much."""
     steps = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     darkest, lightest = np.percentile(grey[::4, ::4], (0.1, 99.9))
     return float((np.percentile(steps[::3, ::3], 99.9) + 1) / (lightest - darkest + 1))

@@ -18,7 +18,7 @@ class Splitter:
         return len(self._buffer)
 
     def add(self, more: bytes) -> list[bytes]:
-        """The frames that these bytes complete."""
+        """Return the frames that these bytes complete."""
         self._buffer += more
         frames = []
         if END_OR_START.search(self._buffer, max(0, len(self._buffer) - len(more) - 2)):
@@ -41,7 +41,10 @@ class Splitter:
 
 
 def _end_of_header(data: bytearray, start: int) -> int:
-    """The header is stepped over segment by segment, as a thumbnail with markers of its own may lie in it."""
+    """Find the end of a JPEG's header.
+
+    The header is stepped over segment by segment, as a thumbnail with markers of its own may lie in it.
+    """
     at, kind = start + 2, None
     while kind != START_OF_SCAN and at + 4 <= len(data) and data[at] == 0xFF:
         kind = data[at + 1]

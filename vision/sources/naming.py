@@ -1,4 +1,4 @@
-"""What to file a camera's lens under."""
+"""A stable name for a camera, under which its lens file is stored."""
 
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -8,7 +8,10 @@ from vision.sources import addresses, cameras
 
 
 def lasting_name(source: str) -> str:
-    """A camera's number changes with its socket, so its name is used. A stream's password is never written down."""
+    """Return a name for the source that stays the same between runs.
+
+    A camera's number changes with its socket, so its name is used. A stream's password is never written down.
+    """
     source = source.strip()
     with suppress(InputError, ValueError):
         if addresses.is_url(source):

@@ -1,4 +1,4 @@
-"""What to say of a camera that sends few frames."""
+"""Advice for a camera with a low frame rate."""
 
 from vision.sources.addresses import is_url
 
@@ -11,7 +11,7 @@ SLOW_STREAM = (
 
 
 def slow_advice(source: str, frames_per_s: float | None) -> list[str]:
-    """Nothing if it is quick enough, or has no rate."""
+    """Return advice on a slow camera, or nothing if it is quick enough or has no rate."""
     if not frames_per_s or frames_per_s >= SLOW_FRAMES_PER_S:
         return []
     return [SLOW_STREAM if is_url(source) else SLOW_WEBCAM]

@@ -49,7 +49,7 @@ def open_stream(url: str) -> Source:
 
 
 class Mjpeg:
-    """One endless answer, with frame after frame in it."""
+    """An MJPEG stream: one endless HTTP response, with frame after frame in it."""
 
     live = True
 
@@ -131,7 +131,10 @@ class OtherStream(Capture):
 
 @contextmanager
 def _any_certificate() -> Iterator[None]:
-    """OpenCV takes FFmpeg's options only from the environment."""
+    """Let FFmpeg accept any TLS certificate while a stream is opened.
+
+    OpenCV takes FFmpeg's options only from the environment.
+    """
     own = os.environ.get(FFMPEG_OPTIONS)
     os.environ[FFMPEG_OPTIONS] = f"{own}|tls_verify;0" if own else "tls_verify;0"
     try:

@@ -1,1 +1,1 @@
-"""Frames in, settled changes out. docs/tracking.md tells how it works."""
+"""Turn a stream of frames into settled moves. docs/tracking.md tells how it works."""

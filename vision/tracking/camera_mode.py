@@ -1,4 +1,4 @@
-"""One camera on one table: from its newest frame to the messages that vision sends."""
+"""Camera mode: track a table through a live camera, and send sightings, previews and status."""
 
 import math
 import time
@@ -58,7 +58,7 @@ class CameraMode:
         self._feed.close()
 
     def step(self, timeout_s: float) -> None:
-        """Wait a little for a frame, look at it, and send what is now known."""
+        """Wait a little for a frame, process it, and send what is now known."""
         frame, tracker = self._feed.newest(self._offered, timeout_s), self._tracker
         t = time.monotonic() - self._began_at
         if frame and self._is_worth_a_look(frame, t):
@@ -78,7 +78,10 @@ class CameraMode:
             self._straighten(frame, t)
 
     def _is_worth_a_look(self, frame: Frame, t: float) -> bool:
-        """A camera's frames are already thinned out. A held one is looked at again while that could bring news."""
+        """Return whether to process this frame.
+
+        A camera's frames are already thinned out. A held frame is processed again while that could bring an event.
+        """
         if not frame.held:
             return frame is not self._seen
         tracker = self._tracker

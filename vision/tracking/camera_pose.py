@@ -1,4 +1,4 @@
-"""Where the camera is, and whether it is still there."""
+"""Track the camera's pose: solve it from the anchors, and notice when the camera has moved."""
 
 import statistics
 from collections.abc import Sequence
@@ -51,7 +51,10 @@ class PoseTracker:
         return cv2.flip(picture, 1) if self.fix and self.fix.mirrored else picture
 
     def check(self, grey: Array, witnesses: Sequence[TagTemplate], t: float) -> bool:
-        """Look at an upright frame; with too few anchors in view, the pieces are witnesses. True for a new fix."""
+        """Check the pose against an upright frame, and return True if it was solved anew.
+
+        With too few anchors in view, the pieces' templates (`witnesses`) show whether the camera has moved.
+        """
         self.steady = self._is_steady(grey, witnesses, t)
         if self.steady:
             self._failures = 0
@@ -130,7 +133,10 @@ class PoseTracker:
         return len(in_place) + votes >= 2 and votes >= len(witnesses) / 2
 
     def _note_sharpness(self, sharpness: float) -> None:
-        """The usual rises quickly, as the portraits may have been taken in a shake, and sinks slowly, only so far."""
+        """Flag blur against a running estimate of the usual sharpness.
+
+        The estimate rises quickly, since the templates may have been cut during a shake, and sinks slowly to a floor.
+        """
         self.blurred = sharpness < BLURRED_BELOW * self._usual_sharpness
         pull = 0.1 if sharpness > self._usual_sharpness else 0.005
         self._usual_sharpness = max(self._usual_sharpness + pull * (sharpness - self._usual_sharpness), 0.85)

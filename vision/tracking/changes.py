@@ -1,4 +1,4 @@
-"""Where the picture differs from the table as it was last understood, and which of that is an arm.
+"""Background subtraction: find where the picture differs from the reference, and which of that is an arm.
 
 All of it works on a shrunken picture, whose cells are some 5 mm wide.
 """
@@ -66,7 +66,7 @@ class ChangeDetector:
         self.occluders: list[Occluder] = []
 
     def see(self, picture: Array, t: float) -> Array:
-        """Take in a frame. Gives the cells in or beside which something moved."""
+        """Process a frame. Return the cells in or beside which something moved."""
         self._now = self._shrunk(picture)
         self._gain = lighting(self._now, self._reference)
         residual = self._now.astype(np.float32)
@@ -92,7 +92,7 @@ class ChangeDetector:
         return motion
 
     def accept(self, cells: Array, t: float) -> None:
-        """From now on, these cells are how the table looks."""
+        """Merge these cells into the reference picture."""
         self.changed_at[self.grown(cells & self.foreground, 10.0)] = t
         np.copyto(self._reference, self._now / self._gain, where=cells)
         np.copyto(self._last_residual, 0, where=cells)
@@ -100,7 +100,7 @@ class ChangeDetector:
         self.foreground = self.foreground & ~cells
 
     def inherit(self, old: "ChangeDetector") -> None:
-        """Remember the table as another camera saw it, so that an arm now in the picture is still known for one."""
+        """Warp the reference from before the camera moved, so that an arm now in the picture is still foreground."""
         rows, columns = self.foreground.shape
         xs, ys = ((np.arange(count // 4 + 2) * 4 + 2) * self.cell_px - 0.5 for count in (columns, rows))
         there_px = old.camera.project_at(self.camera.back_project(np.stack(np.meshgrid(xs, ys), -1)))
@@ -112,7 +112,7 @@ class ChangeDetector:
         self._reference_edges = _edges(np.clip(self._reference, 0, 255).astype(np.uint8))
 
     def cell(self, corners_px: Array) -> tuple[int, int]:
-        """The row and column under a tag's middle."""
+        """Return the row and column under a tag's middle."""
         x, y = ((corners_px[0] + corners_px[2]) / (2 * self.cell_px)).tolist()
         return min(max(int(y), 0), self.foreground.shape[0] - 1), min(max(int(x), 0), self.foreground.shape[1] - 1)
 
@@ -133,7 +133,10 @@ class ChangeDetector:
         return cv2.morphologyEx(cells.view(np.uint8), cv2.MORPH_CLOSE, self._brush(18.0))
 
     def _find_fingertips(self, residual: Array, tolerance: Array) -> Array:
-        """Where the mat comes near the picture's edge, all that shows of a hand may be a faint tint on the wood."""
+        """Return the cells at the picture's edge that are tinted as if by fingertips.
+
+        Where the mat comes near the picture's edge, all that shows of a hand may be a faint tint on the wood.
+        """
         tips, rim = np.zeros_like(self._rim), np.flatnonzero(self._rim)
         if not len(rim):
             return tips
@@ -172,19 +175,25 @@ class ChangeDetector:
         ]
 
     def _is_hand_of(self, occluder: Occluder, sleeves: list[Array]) -> bool:
-        """Skin can vanish against a wooden table, which parts a hand at the mat's edge from its sleeve."""
+        """Return whether an occluder is a hand that belongs to one of the sleeves.
+
+        Skin can vanish against a wooden table, which parts a hand at the mat's edge from its sleeve.
+        """
         if occluder.is_arm or not sleeves or self.mat[self.grown(occluder.cells, WRIST_MM)].all():
             return False
         reach = self.grown(occluder.cells, FOREARM_MM)
         return any(sleeve[reach].any() for sleeve in sleeves)
 
     def _latest(self, times: Array) -> float:
-        """The latest time that holds for a palm's worth of cells, or for half of them. A flicker does not count."""
+        """Return the latest time that holds for a palm's worth of cells, or for half of them.
+
+        A flicker does not count.
+        """
         rank = max(len(times) - round(2 * PALM_MM2 / self.cell_mm**2), len(times) // 2)
         return float(np.partition(times, rank)[rank]) if len(times) else NEVER
 
     def _find_hands(self, residual: Array) -> Array:
-        """The cells within a finger's reach of an arm. An arm's shadow, which only darkens, holds nothing."""
+        """Return the cells within a finger's reach of an arm. An arm's shadow, which only darkens, holds nothing."""
         solid: Array = self.arms & self.foreground
         if not solid.any():
             return solid
@@ -194,7 +203,7 @@ class ChangeDetector:
         return self.grown(self._thick(self._closed(solid)), FINGERS_MM)
 
     def _shrunk(self, picture: Array) -> Array:
-        """Colour planes first. Halving again and again is several times quicker than one large step."""
+        """Downsample to cells, with the colour axis first. Repeated halving is quicker than one large step."""
         height, width = (side - side % self.cell_px for side in picture.shape[:2])
         picture = picture[:height, :width]
         for _ in range(self.cell_px.bit_length() - 1):
@@ -202,7 +211,7 @@ class ChangeDetector:
         return np.array(cv2.split(picture))
 
     def _cells_over(self, mat: Mat, margin_mm: float) -> Array:
-        """The cells that see the mat, or the air above it up to a roof's height."""
+        """Return the cells that see the mat, or the air above it up to a roof's height."""
         west, south, east, north = -margin_mm, -margin_mm, mat.width_mm + margin_mm, mat.depth_mm + margin_mm
         corners_mm = np.array([(west, south), (east, south), (east, north), (west, north)])
         edge_mm = np.linspace(corners_mm, np.roll(corners_mm, -1, 0), 8).reshape(-1, 2)
@@ -213,13 +222,13 @@ class ChangeDetector:
 
 
 def _edges(planes: Array) -> Array:
-    """The contrast round each cell."""
+    """Return the contrast round each cell."""
     blue, green, red = (cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) for plane in planes)
     return cv2.max(cv2.max(blue, green), red)
 
 
 def _tint(now: Array, change: Array) -> Array:
-    """By what share one colour has changed more than another. A shadow dims them all alike."""
+    """Return by what share one colour has changed more than another. A shadow dims them all alike."""
     ratios = (now + 8.0) / np.maximum(now - change + 8.0, 1)
     return np.asarray(ratios.max(0) / ratios.min(0) - 1)
 
@@ -229,6 +238,6 @@ def _without_specks(cells: Array) -> Array:
 
 
 def _furthest(planes: Array, others: Array) -> Array:
-    """The largest difference in any colour."""
+    """Return the largest difference in any colour."""
     blue, green, red = map(cv2.absdiff, planes, others)
     return cv2.max(cv2.max(blue, green), red)

@@ -48,7 +48,7 @@ class Checkup:
 
 
 class PeriodicCheckup:
-    """Checkups of one camera. A live one's fault must show twice running, since exposure and focus come and go."""
+    """Checks one camera at intervals. A live one's fault must show twice running, since exposure and focus vary."""
 
     def __init__(self, table: TableFile) -> None:
         self._table = table
@@ -70,7 +70,7 @@ class PeriodicCheckup:
 
 
 def check_up(grey: Array, table: TableFile, fix: Fix | None, hidden: Collection[int] = ()) -> Checkup:
-    """With a fix, `grey` is as its camera sees it: a mirrored picture has been turned back."""
+    """Check the picture and the anchors. With a fix, a mirrored `grey` must already have been flipped back."""
     if fix:
         mat_mm = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (table.table.width_mm, table.table.depth_mm)
         corners_px, shown_px = fix.corners_px, [quad for n, quad in fix.corners_px.items() if n not in hidden]
@@ -96,13 +96,18 @@ def anchor_states(table: TableFile, seen: Collection[int], findings: Collection[
     blamed = {number for finding in findings for number in finding.anchors}
 
     def state(number: int) -> Literal["seen", "unseen", "wrong"]:
-        return "unseen" if number not in seen else "wrong" if number in blamed else "seen"
+        if number not in seen:
+            return "unseen"
+        return "wrong" if number in blamed else "seen"
 
     return tuple(AnchorState(anchor.id, state(anchor.id)) for anchor in table.anchors)
 
 
 def with_size(health: CameraHealth, findings: Collection[Finding], *misled: str) -> CameraHealth:
-    """`misled` is advice that was worked out from the table's size, and means nothing while that is wrong."""
+    """Add the table size that the anchors imply, if it is not the stated one.
+
+    `misled` is advice that was worked out from the table's size, and means nothing while that is wrong.
+    """
     wrong = next((finding for finding in findings if finding.table_mm), None)
     return structs.replace(health, table_mm=wrong.table_mm, size_advice=(wrong.text, *misled)) if wrong else health
 
@@ -113,7 +118,7 @@ def anchors_are(numbers: Collection[int]) -> str:
 
 
 def _anchors_in(grey: Array, table: TableFile) -> Corners:
-    """From the picture or its mirror image, whichever shows more tags."""
+    """Detect the anchors in the picture or its mirror image, whichever shows more tags."""
     wanted = {anchor.id for anchor in table.anchors}
     zooms = sorted({min(1.0, width_px / max(grey.shape)) for width_px in (QUICK_WIDTH_PX, PLAIN_WIDTH_PX)})
 
@@ -134,7 +139,10 @@ def _anchors_in(grey: Array, table: TableFile) -> Corners:
 def _expected(
     table: TableFile, corners_px: Corners, size_px: tuple[int, int], fix: Fix | None
 ) -> tuple[Array, float] | None:
-    """Where every anchor should lie, and the slack to allow. None if those in sight disagree with the table file."""
+    """Return where every anchor should lie, and the slack to allow.
+
+    None if those in sight disagree with the table file.
+    """
     plan_mm = anchor_corners_mm(table.anchors)
     if len(corners_px) == 1:  # too little to judge perspective by
         known = np.column_stack([plan_mm[[a.id in corners_px for a in table.anchors]][0], np.ones(4)])

@@ -1,4 +1,4 @@
-"""What to tell the players about the picture, and what to do about it."""
+"""Build the camera's status for the players: its state, and advice on what to change."""
 
 from msgspec import structs
 
@@ -20,7 +20,7 @@ BLOCKED = "The camera has moved or is blocked, so moves are paused. Let it see t
 def picture_health(
     tracker: Tracker, size_px: tuple[int, int], frames_per_s: float | None, t: float, checkup: Checkup | None = None
 ) -> CameraHealth:
-    """`frames_per_s` is None for a source that is not a camera."""
+    """Return the camera's status. `frames_per_s` is None for a source that is not a camera."""
     pose, checkup = tracker.pose, checkup or Checkup()
     rate = round(frames_per_s, 1 if frames_per_s < 1 else 0) if frames_per_s else 0.0
     advice = [*(FOR_CAMERA[fault] for fault in checkup.faults), *filter(None, [checkup.aim])]
@@ -52,7 +52,7 @@ def picture_health(
 
 
 def _refusal_advice(tracker: Tracker) -> list[str]:
-    """Even one unreadable tag is news if a player has put it down."""
+    """Return advice on refused tags. Even one unreadable tag is reported if a player has put it down."""
     refused = tracker.refused
     put_down = [tag.refusal for tag in refused if tag.put_down and tag.refusal.reason == "unreadable"]
     advice = refused_tags([tag.refusal for tag in refused], len(tracker.pieces))

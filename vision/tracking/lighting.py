@@ -1,4 +1,4 @@
-"""Changes of brightness that come from the lamp or the camera, not from anything on the table."""
+"""Estimate changes of brightness that come from the lamp or the camera, not from anything on the table."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ ROW_SPREAD = 0.08
 
 
 def lighting(now: Array, reference: Array) -> Array:
-    """How much brighter each cell is: a colour cast, times the bands of a flickering lamp, times a gentle slope."""
+    """Return each cell's gain: a colour cast, times the bands of a flickering lamp, times a gentle slope."""
     step = max(now.shape[2] // SAMPLES_ACROSS, 1)
     ratios = np.log((now[:, :, ::step] + np.float32(2)) / (reference[:, :, ::step] + np.float32(2)))
     cast = median(ratios[:, ::step].reshape(3, -1))[:, None, None]
@@ -25,12 +25,15 @@ def lighting(now: Array, reference: Array) -> Array:
 
 
 def median(values: Array) -> Array:
-    """Along the last axis, at a fraction of numpy's overhead."""
+    """Return the median along the last axis, at a fraction of numpy's overhead."""
     return np.sort(values)[..., values.shape[-1] // 2]
 
 
 def _bands(rest: Array) -> Array:
-    """A rolling shutter shows mains flicker as whole rows that are brighter. An arm spoils a row's agreement."""
+    """Estimate the log gain of each row.
+
+    A rolling shutter shows mains flicker as whole rows that are brighter. An arm spoils a row's agreement.
+    """
     ordered, count = np.sort(rest), rest.shape[1]
     low, middle, high = (ordered[:, count * quarter // 4] for quarter in (1, 2, 3))
     rows = np.flatnonzero((high - low < ROW_SPREAD) & (np.abs(middle) < DEEPEST_BAND))
@@ -40,7 +43,7 @@ def _bands(rest: Array) -> Array:
 
 
 def _slope(rest: Array) -> Array:
-    """The quadratic surface that most of the samples lie on."""
+    """Return the quadratic surface that most of the samples lie on."""
     xs, ys = np.meshgrid(np.linspace(-1, 1, rest.shape[1]), np.linspace(-1, 1, rest.shape[0]))
     terms = np.stack([xs**0, xs, ys, xs * xs, xs * ys, ys * ys], -1).reshape(-1, 6)
     slope = np.zeros(rest.size)

@@ -1,4 +1,4 @@
-"""Whether a photo taken by hand is fit to be read, and if not, the one thing to put right."""
+"""Check whether a hand-held photo can be read, and if not, name the one thing to put right."""
 
 from dataclasses import dataclass
 

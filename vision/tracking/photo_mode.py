@@ -1,4 +1,4 @@
-"""A table that is seen only in photos, each taken by hand from somewhere else."""
+"""Photo mode: track a table through hand-held photos, each taken from a different place."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -49,7 +49,7 @@ class PhotoMode:
         self._wait()
 
     def add(self, data: bytes) -> bool:
-        """False for the same photo as last time, which is not read again."""
+        """Read a photo. Return False if it is the same as the last one, which is not read again."""
         if data == self._newest:
             return False
         self._count, self._newest = self._count + 1, data
@@ -68,7 +68,7 @@ class PhotoMode:
             self._read(*self._last)
 
     def change_table(self, table: TableFile) -> None:
-        """Pieces keep their places among the anchors, and the last photo is read again."""
+        """Switch table files. Pieces keep their places among the anchors, and the last photo is read again."""
         transform, self._table = _table_transform(self._table, table), _untaped(table)
         known = {number for group in table.tags for number in group.numbers}
         self._pieces = {n: structs.replace(p, at_mm=transform(p.at_mm)) for n, p in self._pieces.items() if n in known}
@@ -84,7 +84,7 @@ class PhotoMode:
         self._send(CameraHealth("searching", WAITING, anchors=anchor_states(self._table, (), ())))
 
     def _read(self, number: int, picture: Array, *, afresh: bool = False) -> bool:
-        """Send what a photo shows, or else why it will not do."""
+        """Send what a photo shows, or else why it cannot be used. Return whether it could."""
         table = self._table
         check = examine(picture, table)
         fix, findings, reason = check.fix, check.findings, check.refusal
@@ -120,7 +120,7 @@ class PhotoMode:
         self._send(health)
 
     def _misses_too_much(self, scan: Scan, check: PhotoCheck) -> str | None:
-        """A dark or soft photo is judged by what it shows: a sharp camera has detail to spare."""
+        """Return a reason to refuse a dark or soft photo, if too many known pieces are unread in it."""
         expected = {n for n, piece in self._pieces.items() if self._covers(scan.fix.camera, piece)}
         blurred_away = [n for n in expected - {read.id for read in scan.reads} if self._is_too_soft(check, n)]
         if len(blurred_away) > max(MOST_BLURRED_AWAY, BLURRED_AWAY_SHARE * len(expected)):
@@ -129,11 +129,11 @@ class PhotoMode:
         return FOR_PHOTO[faults[0]] if faults and len(scan.reads) <= len(expected) / 2 else None
 
     def _is_too_soft(self, check: PhotoCheck, number: int) -> bool:
-        """Whether blur might be why a tag is not read: it is softer than when that tag was last read."""
+        """Return whether blur might be why a tag is not read: it is softer than when that tag was last read."""
         return check.smear_cells > max(SHARP_CELLS, SOFTER * self._smears_cells[number])
 
     def _take(self, scan: Scan, check: PhotoCheck, *, afresh: bool) -> list[int]:
-        """Gives the ids of the pieces that are kept although they were not read."""
+        """Update the pieces from a scan. Return the ids of those that are kept although they were not read."""
         error_mm = 1.5 * math.hypot(scan.fix.fit_mm, scan.parallax_error_mm)
         unread = dict(self._pieces)
         for read in scan.reads:
@@ -163,7 +163,7 @@ class PhotoMode:
         return structs.replace(old, heading_deg=new.heading_deg) if has_turned else old
 
     def _covers(self, camera: Camera, piece: Piece) -> bool:
-        """Whether its tag would be in the picture, large enough to read, and not behind terrain."""
+        """Return whether its tag would be in the picture, large enough to read, and not behind terrain."""
         group, height_mm = next(g for g in self._table.tags if piece.id in g.numbers), self._heights_mm[piece.id]
         reach_mm = group.size_mm + abs(group.ahead_mm)
         box_px = camera.project_at(piece.at_mm + reach_mm * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]), height_mm)
@@ -196,7 +196,7 @@ def _is_displaced(piece: Piece, reads: Sequence[Read]) -> bool:
 
 
 def _is_screened(piece: Piece, height_mm: float, scan: Scan) -> bool:
-    """Whether another figure stands between the camera and a tag that lies lower than its head."""
+    """Return whether another figure stands between the camera and a tag that lies lower than its head."""
     camera = scan.fix.camera
     tag_px = camera.project_at(piece.at_mm, height_mm)
     for read in scan.reads:
@@ -212,7 +212,7 @@ def _rounded(at_mm: Sequence[float]) -> tuple[float, float]:
 
 
 def _table_transform(old: TableFile, new: TableFile) -> Callable[[tuple[float, float]], tuple[float, float]]:
-    """From places on the old table to the same places, among the anchors, on the new one."""
+    """Return the affine map from the old table's coordinates to the new one's, fitted to their shared anchors."""
     before_mm = {anchor.id: anchor.at_mm for anchor in old.anchors}
     shared = [anchor for anchor in new.anchors if anchor.id in before_mm]
     known = np.array([(*before_mm[anchor.id], 1) for anchor in shared]).reshape(-1, 3)

@@ -10,7 +10,7 @@ LAST_FRAME_HELD_S = 1.0
 
 
 def track_video(video: Video, tracker: Tracker) -> Iterator[list[PieceEvent]]:
-    """The events of each frame. The last one is held for a moment, so that a change at the very end settles."""
+    """Yield the events of each frame. The last is held for a moment, so that a change at the very end settles."""
     picture = None
     while video.grab():
         if tracker.wants(video.t) and (newer := video.retrieve()) is not None:

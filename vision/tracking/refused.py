@@ -34,7 +34,7 @@ class RefusedTags:
                 self._tags.append(RefusedTag(refusal, put_down, earlier[0].times + 1 if earlier else 1))
 
     def confirmed(self, known: Sequence[Read]) -> list[RefusedTag]:
-        """Those that were refused twice, and are not a known piece that reads badly for the moment."""
+        """Return the tags that were refused twice, and are not a known piece that reads badly for the moment."""
         known_px = [read.corners_px for read in known]
         return [tag for tag in self._tags if tag.times > 1 and not _is_on(tag.refusal, known_px)]
 

@@ -33,9 +33,9 @@ class TrackedPiece:
     placed_at: float | None  # when it was seen to be put there; a print on the mat never is
     seen_at: float
     checked_at: float
-    lost_at: float | None = None  # when it stopped looking like its portrait
+    lost_at: float | None = None  # when it stopped matching its template
     excused_at: float = 0.0  # the last time that there was a reason not to see it
-    obscured: bool = False  # unreadable, but thought to be there until something stirs beside it
+    obscured: bool = False  # unreadable, but thought to be there until something moves beside it
     knocked: bool = False  # not yet read since the camera moved
     refloored: bool = False  # nor since the platforms changed
 
@@ -43,7 +43,7 @@ class TrackedPiece:
         self.seen_at, self.checked_at, self.lost_at, self.obscured = t, t, None, False
 
     def check_template(self, grey: Array, t: float) -> bool:
-        """Compare it with its portrait. True if it is still there."""
+        """Compare the frame with its template. Return True if it is still there."""
         self.checked_at, self.obscured = t, False
         if self.template.same_face(grey) > MATCH_SCORE:
             self.see(t)
@@ -60,7 +60,7 @@ class Roster:
         self._doubles: dict[int, Read] = {}
 
     def has_stayed(self, read: Read) -> bool:
-        """Whether this read is of a known piece, where and as it was."""
+        """Return whether this read is of a known piece, where and as it was."""
         track = self.tracks.get(read.id)
         return track is not None and self._change(track, read) is None
 
@@ -68,7 +68,7 @@ class Roster:
         return float(np.median([track.read.score for track in self.tracks.values()])) if self.tracks else 0.0
 
     def note_double(self, read: Read) -> None:
-        """This id was read here while its piece stood elsewhere: a print on the mat, or a spare copy of the tag."""
+        """Record a duplicate: an id read here while its piece stood elsewhere, such as a print on the mat."""
         self._doubles[read.id] = read
 
     def is_double(self, read: Read) -> bool:
@@ -110,14 +110,14 @@ class Roster:
             track.refloored = True
 
     def is_displaced(self, track: TrackedPiece) -> bool:
-        """Whether another piece now stands where it stood."""
+        """Return whether another piece now stands where it stood."""
         return any(
             math.dist(other.piece.at_mm, track.piece.at_mm) < BASES_APART_MM and other.piece.on == track.piece.on
             for other in self._later_than(track)
         )
 
     def is_screened(self, track: TrackedPiece, camera: Camera) -> bool:
-        """Whether a figure put down since it was last seen stands between its tag and the camera."""
+        """Return whether a figure put down since it was last seen stands between its tag and the camera."""
         tag_px = track.read.corners_px.mean(0)
         for other in self._later_than(track):
             top_mm = max(other.read.height_mm, 32.0 if self._groups[other.piece.id].ahead_mm else 0.0)
@@ -132,7 +132,10 @@ class Roster:
         return [other for other in others if other.placed_at is not None and other.placed_at >= track.seen_at]
 
     def _change(self, track: TrackedPiece, read: Read) -> Literal["moved", "turned"] | None:
-        """Judged in the picture, since a tag's height, and so its place, may be read differently from time to time."""
+        """Return whether a read shows that the piece has moved or turned.
+
+        Judged in the picture, since a tag's height, and so its place, may be read differently from time to time.
+        """
         group, old = self._groups[read.id], track.read
         shift_sides = math.dist(read.corners_px.mean(0), old.corners_px.mean(0)) / math.dist(*old.corners_px[:2])
         shifted = shift_sides * group.size_mm > (MOVED_IN_KNOCK_MM if track.knocked else MOVED_MM)

@@ -1,4 +1,4 @@
-"""When to read where, and what a read or its absence means, for as long as the camera stays put."""
+"""Decide when and where to run the reader, and turn its results into events, for one camera pose."""
 
 import math
 from collections import deque
@@ -110,7 +110,7 @@ class ReadScheduler:
         return at_rest
 
     def _read_what_is_due(self, t: float) -> list[Read]:
-        """Gives the reads that are news."""
+        """Read the regions that are due. Return the reads of pieces that are new or have moved."""
         if not self._reads_owed.any():
             return []
         changes, at_rest = self.changes, self._at_rest(t)
@@ -133,7 +133,10 @@ class ReadScheduler:
         return news
 
     def _could_be_there(self, read: Read, t: float) -> bool:
-        """A piece cannot have gone to a place whose look has not changed. What is read there is in the mat's print."""
+        """Return whether a read can be a real piece.
+
+        A piece cannot have gone to a place whose pixels have not changed. What is read there is in the mat's print.
+        """
         changed_at = self._changed_at(read, t)
         known = self._roster.tracks.get(read.id) or self._roster.departed.get(read.id)
         if known is None:
@@ -180,7 +183,7 @@ class ReadScheduler:
             changes.accept(changes.grown(done, changes.cell_mm) & (done | ~changes.foreground), t)
 
     def _patience_s(self, occluder: Occluder) -> float:
-        """How long something large must lie still before it counts as part of the table."""
+        """Return how long something large must lie still before it counts as part of the table."""
         lost = (track for track in self._roster.tracks.values() if track.lost_at is not None and not track.obscured)
         if hidden := [cell for track in lost if occluder.cells[cell := self.changes.cell(track.read.corners_px)]]:
             return HIDDEN_BY_ARM_S if any(self.changes.near_hand[cell] for cell in hidden) else HIDDEN_BY_THING_S
@@ -209,15 +212,15 @@ class ReadScheduler:
         return events
 
     def _may_yet_show(self, track: TrackedPiece) -> bool:
-        """Whether some place where it could have been put down has still to be read."""
+        """Return whether some place where it could have been put down has still to be read."""
         unread = (self._reads_owed > 0) & ~self.changes.near_hand
         return bool((np.abs(self.changes.motion_at[unread] - track.excused_at) < 2 * SETTLE_S).any())
 
     def _is_excused(self, track: TrackedPiece, t: float) -> bool:
-        """Whether it may be under something, or in a hand that is still over the table."""
+        """Return whether it may be under something, or in a hand that is still over the table."""
         assert track.lost_at is not None
         cell = self.changes.cell(track.read.corners_px)
-        # Noise alone stirs a cell now and then, but leaves nothing foreign.
+        # Noise alone shows as motion now and then, but leaves no foreground.
         motion = self.changes.motion_at[cell] >= np.float32(t) and self.changes.foreground[_around(cell, 6)].any()
         if motion or any(read.id == track.piece.id for read in self._arrivals):
             return True
@@ -248,7 +251,7 @@ class ReadScheduler:
         return self._averaged(self.changes.boxes_px(cells, READ_MARGIN_MM), cells)
 
     def _averaged(self, boxes_px: Sequence[Box], cells: Array) -> Array:
-        """The newest frame, with each box replaced by the mean of the frames since its `cells` came to rest."""
+        """Return the newest frame, with each box replaced by the mean of the frames since its `cells` came to rest."""
         grey = self._frames[-1][1].copy()
         for left, top, right, bottom in boxes_px:
             step = self.changes.cell_px

@@ -1,4 +1,4 @@
-"""A tag's look, kept so that "is it still there?" costs far less than reading it."""
+"""Template matching, which checks that a tag is still in place far more cheaply than reading it."""
 
 from typing import NamedTuple
 
@@ -14,12 +14,12 @@ SQUARE = np.array([[0, 0], [1, 0], [1, 1]])
 class Likeness(NamedTuple):
     score: float  # correlation, at the best offset
     offset_px: float
-    sharpness: float  # against the portrait's own
+    sharpness: float  # against the template's own
 
 
 class TagTemplate:
     def __init__(self, grey: Array, corners_px: Array, samples: int = 16, slack: int = 1) -> None:
-        """`slack` is how many samples away a match is looked for."""
+        """Cut a template from a frame. `slack` is how many samples away a match is looked for."""
         self._samples, self._slack = samples, slack
         self.move_to(corners_px)
         self._face = self._cut(grey)[slack:-slack, slack:-slack].copy()
@@ -38,13 +38,13 @@ class TagTemplate:
         return Likeness(score, float(np.hypot(*(self._warp[:, :2] @ offset))), sharpness)
 
     def same_face(self, grey: Array) -> float:
-        """The correlation of the inner cells alone. All tags have the same frame."""
+        """Return the correlation of the inner cells alone. All tags have the same frame."""
         patch, rim = self._cut(grey), self._samples // 4
         inner = np.s_[rim:-rim, rim:-rim]
         return float(cv2.matchTemplate(patch[inner], self._face[inner], cv2.TM_CCOEFF_NORMED).max())
 
     def best_trace(self, grey: Array) -> float:
-        """The best correlation of a half, or of a blurred whole: high for a tag partly hidden or out of focus."""
+        """Return the best correlation of a half or a blurred whole, which is high for a half-hidden or blurred tag."""
         patch, half, slack = self._cut(grey), self._samples // 2, 2 * self._slack
         pairs = [
             (now[start : start + half + slack], then[start : start + half])
@@ -60,7 +60,7 @@ class TagTemplate:
 
 
 def _peak(scores: Array, index: int) -> float:
-    """How far the top of a parabola through three scores lies from the middle one."""
+    """Return how far the top of a parabola through three scores lies from the middle one."""
     if not 0 < index < len(scores) - 1:
         return 0.0
     before, at, after = scores[index - 1 : index + 2].tolist()

@@ -1,4 +1,4 @@
-"""Frames in, settled changes out. The reader runs only where something changed, once it has come to rest."""
+"""Track pieces through frames. The reader runs only where something changed, once it has come to rest."""
 
 import math
 
@@ -14,7 +14,7 @@ from vision.tracking.refused import RefusedTag
 from vision.tracking.roster import PieceEvent, Roster
 from vision.tracking.scheduler import ReadScheduler
 
-BUSY_INTERVAL_S, IDLE_INTERVAL_S = 0.055, 0.19  # between looks
+BUSY_INTERVAL_S, IDLE_INTERVAL_S = 0.055, 0.19  # between processed frames
 
 
 class Tracker:
@@ -42,7 +42,7 @@ class Tracker:
 
     @property
     def busy(self) -> bool:
-        """Whether more looks could bring news even if the picture stayed as it is."""
+        """Whether more frames could bring an event even if the picture stayed as it is."""
         return self.pose.steady and self._scheduler is not None and self._scheduler.busy
 
     @property
@@ -67,11 +67,11 @@ class Tracker:
             self._scheduler.read_all()
 
     def wants(self, t: float) -> bool:
-        """Whether a frame at this time is worth a look. A still table needs few."""
+        """Return whether a frame at this time should be processed. A still table needs few."""
         return t - self.looked_at >= self.interval_s
 
     def see(self, picture: Array, t: float) -> list[PieceEvent]:
-        """Look at a BGR frame, taken `t` seconds after some start."""
+        """Process a BGR frame, taken `t` seconds after some start, and return its events."""
         self.looked_at = t
         upright = self.pose.upright(picture)
         grey, was_blurred = to_grey(upright), self.pose.blurred

@@ -1,4 +1,4 @@
-"""What every edit has in common."""
+"""The base class of edits, with their input and their result."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from storage.shapes import Record
 
 @dataclass(frozen=True)
 class ObservedTable:
-    """What is known of the real table."""
+    """What the camera has observed of the real table, and the other facts that an edit may depend on."""
 
     tags: Mapping[int, SeenTag]
     camera_mm: tuple[float, float, float] | None = None

@@ -68,7 +68,7 @@ class Nudge(Edit, frozen=True):
 
 
 class AssignFigure(Edit, frozen=True):
-    """Say who a tag is, or add a figure that has none."""
+    """Assign a figure to a tag, or add a figure that has none."""
 
     profile: Name
     tag: TagId | None = None

@@ -18,7 +18,7 @@ NOUNS = {"spawn": "spawn point", "edge-spawn": "edge", "search": "stash"}
 
 
 def named(new: Mark, others: Sequence[Mark], setup: Setup, observed: ObservedTable) -> Mark:
-    """For the piece that it searches; or it stands in for one of the scenario's; or for where it is on the table."""
+    """Name a mark after the piece that it searches, the scenario's mark that it replaces, or its place."""
     mat, position = setup.table, position_of(structs.replace(setup, marks=None), observed)
     taken = {mark.name for mark in others if mark.kind == new.kind}
     if new.kind == "search":

@@ -23,7 +23,7 @@ OFF_TABLE = "That is off the table, or too small to be a piece."
 
 
 class Draw(Edit, frozen=True):
-    """A new piece, as it was drawn. On the picture that is its top, not its footprint."""
+    """Add a piece as it was drawn. On the picture that is its top, not its footprint."""
 
     kind: Name
     shape: Literal["outline", "line", "opening"]  # an opening is one tap, near a side
@@ -111,7 +111,7 @@ class Describe(Edit, frozen=True):
 
 
 class Delete(Edit, frozen=True):
-    """A tagged piece goes back to the collection, unless its tag is on the table and would bring it straight back."""
+    """Remove a piece. A tagged one goes back to the collection, unless its tag is on the table."""
 
     piece: Name
 
@@ -136,7 +136,7 @@ class Forget(Edit, frozen=True):
 
 
 def with_only(setup: Setup, terrain: Iterable[SetupPiece]) -> Setup:
-    """Tagged pieces that leave the table are kept in the collection."""
+    """Replace the terrain. Tagged pieces that leave the table are kept in the collection."""
     kept = named(setup.table, terrain)
     tags = {piece.tag for piece in kept} | {None}
     boxed = tuple(packed(setup.table, p, setup.terrain) for p in setup.terrain if p.tag not in tags and p.tag_at_mm)
@@ -144,7 +144,10 @@ def with_only(setup: Setup, terrain: Iterable[SetupPiece]) -> Setup:
 
 
 def with_map(setup: Setup, imported: ImportedMap, observed: ObservedTable) -> EditResult:
-    """The table takes the map's size, unless a camera watches it: then the anchors have fixed its size."""
+    """Replace the terrain with an imported map's.
+
+    The table takes the map's size, unless a camera watches it: then the anchors have fixed its size.
+    """
     size = f"{imported.table.width_mm:.0f} by {imported.table.depth_mm:.0f} mm"
     if not observed.has_camera:
         setup = structs.replace(setup, table=imported.table, anchors=(), marks=None)
@@ -169,7 +172,7 @@ def roof_of(piece: SetupPiece, observed: ObservedTable) -> Roof:
 
 
 def _of_kind(piece: SetupPiece, kind: str, observed: ObservedTable) -> SetupPiece:
-    """A name and a height that the player has not chosen follow the kind."""
+    """Change a piece's kind. A name and a height that the player has not chosen follow the kind."""
     if pieces.height_of(piece) == pieces.usual_height_mm(piece.kind):
         piece = pieces.raised(piece, pieces.usual_height_mm(kind), observed)
     unnamed = piece.name.rstrip("0123456789 ") == piece.kind.replace("-", " ")
@@ -184,6 +187,6 @@ def _taken_out(setup: Setup, name: str) -> tuple[SetupPiece, list[SetupPiece]]:
 
 
 def _with_last(setup: Setup, others: Iterable[SetupPiece], piece: SetupPiece) -> EditResult:
-    """Being last, it is the one that gives way if two want a name."""
+    """Add a piece after the others, so that it is the one renamed if two share a name."""
     terrain = named(setup.table, (*others, piece))
     return EditResult(structs.replace(setup, terrain=terrain), terrain[-1].name)

@@ -37,7 +37,7 @@ def moved_along(mat: Mat, old: SetupPiece, new: SetupPiece, terrain: Iterable[Se
 
 
 def packed(mat: Mat, piece: SetupPiece, terrain: Iterable[SetupPiece]) -> SetupPiece:
-    """For the collection."""
+    """Return a piece with its openings attached, to be stored in the collection."""
     return structs.replace(piece, openings=tuple(map(plain, openings_in(mat, piece, terrain))))
 
 

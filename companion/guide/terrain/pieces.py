@@ -1,4 +1,4 @@
-"""A piece's shape: moved, turned or raised."""
+"""Move, rotate and raise the shape of a terrain piece."""
 
 import math
 from collections.abc import Iterable
@@ -37,7 +37,7 @@ def tidy(points_mm: Iterable[tuple[float, ...]]) -> tuple[Point, ...]:
 def transformed(
     piece: SetupPiece, from_mm: Point, to_mm: Point, turn_deg: float = 0.0, scale: float = 1.0
 ) -> SetupPiece:
-    """Turned and scaled about `from_mm`, which then goes to `to_mm`."""
+    """Rotate and scale a piece about `from_mm`, which then goes to `to_mm`."""
     cos, sin = (scale * part(math.radians(turn_deg)) for part in (math.cos, math.sin))
 
     def carry(points_mm: tuple[Point, ...]) -> tuple[Point, ...]:
@@ -48,7 +48,7 @@ def transformed(
 
 
 def shifted(mat: Mat, piece: SetupPiece, by_mm: Point, turn_deg: float) -> SetupPiece:
-    """Whole squares stay whole squares."""
+    """Move and rotate a piece. Whole squares stay whole squares."""
     if not piece.squares:
         centre = shape(mat, piece).centroid
         return transformed(piece, (centre.x, centre.y), (centre.x + by_mm[0], centre.y + by_mm[1]), turn_deg)
@@ -62,7 +62,7 @@ def shifted(mat: Mat, piece: SetupPiece, by_mm: Point, turn_deg: float) -> Setup
 
 
 def raised(piece: SetupPiece, height_mm: float, observed: ObservedTable) -> SetupPiece:
-    """At another height, a traced roof stays where it is in the picture, so it is the footprint that moves."""
+    """Change a piece's height. A traced roof stays where it is in the picture, so it is the footprint that moves."""
     was_mm = height_of(piece)
     if height_mm == was_mm:
         return piece
@@ -83,7 +83,7 @@ def loose_tags(setup: Setup, observed: ObservedTable) -> list[int]:
 
 
 def tag_on(setup: Setup, piece: SetupPiece, observed: ObservedTable) -> int | None:
-    """The terrain tag that lies on this outline, if there is one."""
+    """Return the terrain tag that lies on this outline, if there is one."""
     area = shape(setup.table, piece)
     spots = {tag: shapely.Point(observed.tags[tag].at_mm) for tag in loose_tags(setup, observed)}
     near = [tag for tag, spot in spots.items() if area.distance(spot) <= TAG_REACH_MM]
@@ -93,7 +93,7 @@ def tag_on(setup: Setup, piece: SetupPiece, observed: ObservedTable) -> int | No
 def opening_ends(
     mat: Mat, terrain: Iterable[SetupPiece], at_mm: Point, reach_mm: float, width_mm: float
 ) -> tuple[Point, ...]:
-    """An opening's two ends, along the nearest side of any piece."""
+    """Return an opening's two ends, along the nearest side of any piece."""
     spot, sides = shapely.Point(at_mm), []
     for piece in (piece for piece in terrain if piece.kind not in OPENINGS):
         whole = shape(mat, piece).simplify(0.1)

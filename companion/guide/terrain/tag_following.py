@@ -1,4 +1,4 @@
-"""Tagged terrain, found wherever it is put."""
+"""Move tagged terrain to wherever its tag is seen."""
 
 from msgspec import structs
 
@@ -10,7 +10,7 @@ from storage.shapes import Mat
 
 
 def following_tags(setup: Setup, observed: ObservedTable) -> Setup:
-    """Each tagged piece where its tag now is. One from the collection joins the table when its tag is seen."""
+    """Move each tagged piece to its tag. One from the collection joins the table when its tag is seen."""
     mat, terrain, boxed = setup.table, list(setup.terrain), []
     for index, piece in enumerate(setup.terrain):
         if (placed := _at_its_tag(mat, piece, observed)) and placed != piece:

@@ -173,7 +173,7 @@ def test_too_few_pixels_are_told_alike_for_a_photo_and_a_camera(fixtures, zoom, 
     grey, tracker = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), Tracker(table)
     tracker.see(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), 0)
     warnings = scan(grey, table).warnings
-    assert ["pixels a side" in warning for warning in warnings] == [True] * told
+    assert ["pixels a side" in warning for warning in warnings] == ([True] if told else [])
     assert picture_health(tracker, grey.shape[::-1], None, 0).advice == warnings
 
 
