@@ -5,6 +5,7 @@ module walks the data and the type together to find the place.
 """
 
 import operator
+import re
 from collections.abc import Iterator, Sized
 from contextlib import suppress
 
@@ -54,9 +55,15 @@ def mismatches(value: object, info: inspect.Type, path: Steps = ()) -> Iterator[
 
 def _kind(info: inspect.Type) -> type | None:
     """Return the Python type that a parser gives for a valid value."""
-    if isinstance(info, inspect.LiteralType):
-        return type(info.values[0])
+    if choices := _choices(info):
+        return type(choices[0])
     return next((kind for kind, infos in _PARSED_AS.items() if isinstance(info, infos)), None)
+
+
+def _choices(info: inspect.Type) -> list[object]:
+    if isinstance(info, inspect.EnumType):
+        return [member.value for member in info.cls]
+    return list(info.values) if isinstance(info, inspect.LiteralType) else []
 
 
 def _coerced(value: object, kinds: list[type | None]) -> object:
@@ -109,5 +116,7 @@ def _broken_limits(value: object, info: inspect.Type) -> Iterator[str]:
             yield f"over the limit of {info.max_length:,} {things}. Use fewer."
         if info.min_length is not None and len(value) < info.min_length:
             yield f"expected {words} of length >= {info.min_length}."
-    elif isinstance(info, inspect.LiteralType) and value not in info.values:
-        yield f"expected one of {', '.join(map(str, info.values))}."
+        if isinstance(info, inspect.StrType) and info.pattern and not re.search(info.pattern, str(value)):
+            yield f"expected {words} matching regex {info.pattern!r}."
+    elif (choices := _choices(info)) and value not in choices:
+        yield f"expected one of {', '.join(map(str, choices))}."

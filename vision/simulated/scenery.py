@@ -203,10 +203,9 @@ def _rubble(b: Builder) -> None:
 
 def _printed(b: Builder) -> None:
     """Build part of a paper map. Smaller shapes are printed over larger ones."""
+    height_mm = 0.3 if b.area.buffer(-3).is_empty else 0.5
     if b.area.area > 10_000:
         height_mm = 0.1
-    else:
-        height_mm = 0.3 if b.area.buffer(-3).is_empty else 0.5
     b.flat(b.outline_mm(), height_mm, tint(b.rgb, 0.7))
     b.flat(b.outline_mm(1), height_mm, b.rgb)
 
