@@ -1,11 +1,10 @@
 """Who sits at a game, and what each seat may know and do."""
 
 from collections.abc import Mapping
-from typing import Any, Generic
+from typing import Generic
 
 from engine.core.action import Action, Kind
 from engine.core.events import Reason
-from engine.core.game.rules import RuleSet
 from engine.core.messages import CoreReason
 from engine.core.state import R, State
 
@@ -37,9 +36,3 @@ class Seating(Generic[R]):
         host's. A seat may always undo its own answer.
         """
         return CoreReason.HOSTS_ONLY() if seat != HOST and action.kind in HOSTS_OWN else None
-
-
-def is_for_enemy_seat(rules: RuleSet[Any], state: State[Any], action: Action) -> bool:
-    """Besides answering its choices, a player who runs the enemy throws dice and places its miniatures."""
-    figure = state.figures.get(action.figure) if action.kind in (Kind.MOVE, Kind.ALLOW) else None
-    return action.kind in ANY_SEATS or (figure is not None and rules.is_automatic(state, figure))

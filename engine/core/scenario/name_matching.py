@@ -1,4 +1,4 @@
-"""The players' own numbers, spelt as the game spells them, so that "kat" fills in Kat and is not a second profile."""
+"""Match the names in a homebrew with the game's, so that "kat" fills in Kat and is not a second profile."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -12,7 +12,10 @@ V = TypeVar("V")
 
 
 def as_spelt(game: Game[Any], homebrew: Homebrew, source: str, terrain_names: Sequence[str] = ()) -> Homebrew:
-    """Entries in a section that has no form may be named for a piece of terrain, or for two: "one | other"."""
+    """Return the homebrew with its names spelt as the game spells them.
+
+    Entries in a section that has no form may be named for a piece of terrain, or for two: "one | other".
+    """
     spelt: Homebrew = {}
     for section, entries in _respelt(homebrew, map(_snake, homebrew), f"{source}, homebrew").items():
         place = f"{source}, homebrew, {section}"

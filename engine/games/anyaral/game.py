@@ -5,45 +5,21 @@ from typing import Any
 
 from engine.core.action import Action, Question
 from engine.core.events import Reason
-from engine.core.game import (
-    ANY_SEATS,
-    HOST,
-    HOSTS_OWN,
-    Catalogue,
-    Combat,
-    Game,
-    Presenter,
-    RuleSet,
-    Seating,
-    scenarios_beside,
-)
+from engine.core.game import ANY_SEATS, HOST, HOSTS_OWN, Combat, Game, Presenter, RuleSet, Seating, scenarios_beside
 from engine.core.messages import CoreReason
-from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Focus
 from engine.core.words import capital
 from engine.games.anyaral.ai import autoplayer, wild
 from engine.games.anyaral.data import book
-from engine.games.anyaral.data.book import OURS, PLAYER, RIVAL, SPELLINGS, WILD, catalogue
-from engine.games.anyaral.data.forms import FORMS, SINGLE_FORMS, book_entries
+from engine.games.anyaral.data.book import PLAYER, RIVAL, WILD
 from engine.games.anyaral.messages import Why
-from engine.games.anyaral.rules import actions, board, forces, turn
+from engine.games.anyaral.rules import actions, board, turn
 from engine.games.anyaral.rules.combat import rulings
-from engine.games.anyaral.state import (
-    Act,
-    GameContext,
-    GameState,
-    Rules,
-    Scenario,
-    is_wild,
-    new_figure,
-    players,
-    seat_of,
-)
+from engine.games.anyaral.state import Act, GameState, Rules, Scenario, is_wild, new_figure, players, seat_of
 from engine.games.anyaral.ui.figure_card import focus_on
 from engine.games.anyaral.ui.review import review
 from engine.games.anyaral.ui.summary import summarise
-from storage.names import fold, pick
 from storage.reading import convert
 
 SCENARIOS = ("the-clearing", "the-ford", "open-table")
@@ -56,6 +32,7 @@ class _Rules(RuleSet[Rules]):
     standing_room = staticmethod(board.standing_room)
     settle = staticmethod(board.settle)
     begin = staticmethod(turn.begin)
+    act = actions.act  # a method: it takes the rule set first
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
     suggest = staticmethod(autoplayer.next_action)
@@ -65,9 +42,6 @@ class _Rules(RuleSet[Rules]):
 
     def is_automatic(self, state: GameState, figure: Figure) -> bool:
         return is_wild(figure)
-
-    def act(self, ctx: GameContext, action: Action) -> None:
-        actions.act(self, ctx, action)
 
 
 class _Presenter(Presenter[Rules]):
@@ -80,41 +54,6 @@ class _Presenter(Presenter[Rules]):
 
     def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
-
-
-class _Catalogue(Catalogue):
-    forms = FORMS
-    single_forms = SINGLE_FORMS
-    book = staticmethod(book_entries)
-
-    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
-        """Mark no profile as automatic, since a model's side decides whether the Wild plays it."""
-        return dict.fromkeys(catalogue(homebrew).profiles, False)
-
-    def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
-        known = catalogue(homebrew).profiles
-        other = next((name for spelt, name in SPELLINGS.items() if fold(spelt) == fold(typed)), None)
-        return other or pick(typed, known, "profile", place)
-
-    def own_profiles(self, homebrew: Homebrew) -> set[str]:
-        return set(OURS.profiles)
-
-    def profile_note(self, homebrew: Homebrew, profile: str) -> str:
-        card = catalogue(homebrew).profiles[profile]
-        if card.cost is None:
-            parts = ["points unknown"]
-        elif card.models > 1:
-            parts = [f"{card.cost} points for {card.models}"]
-        else:
-            parts = [f"{card.cost} points"]
-        if card.is_a("Elite"):
-            parts.append("Elite")
-        if card.culture != forces.ANY:
-            parts.append(card.culture)
-        return " · ".join(parts)
-
-    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
-        catalogue(homebrew, source)
 
 
 class _Seating(Seating[Rules]):
@@ -157,7 +96,7 @@ class Anyaral(Game[Rules]):
 
     rules = _Rules()
     presenter = _Presenter()
-    catalogue = _Catalogue()
+    catalogue = book.catalogue
     seating = _Seating()
     combat = _Combat()
 

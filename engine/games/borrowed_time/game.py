@@ -3,25 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, Final
 
-from engine.core.action import Action, Question
-from engine.core.events import Reason
-from engine.core.game import (
-    HOST,
-    Catalogue,
-    Combat,
-    Game,
-    Presenter,
-    RuleSet,
-    Seating,
-    is_for_enemy_seat,
-    scenarios_beside,
-)
-from engine.core.position import Homebrew
+from engine.core.action import Question
+from engine.core.game import HOST, Combat, Game, Presenter, RuleSet, scenarios_beside
+from engine.core.kit.seating import EnemySeating
 from engine.core.state import Figure
 from engine.core.view import Focus
 from engine.games.borrowed_time.ai import autoplayer, horde
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.data.book import DIRECTOR, HUMAN_DIRECTOR, ZOMBIES, catalogue
 from engine.games.borrowed_time.messages import Why
 from engine.games.borrowed_time.rules import actions, board, salvage, turn
 from engine.games.borrowed_time.rules.combat import rulings
@@ -40,7 +28,6 @@ from engine.games.borrowed_time.state import (
 )
 from engine.games.borrowed_time.ui.figure_card import focus_on
 from engine.games.borrowed_time.ui.summary import summarise
-from storage.names import pick
 from storage.reading import convert
 
 SCENARIOS = ("last-stop-gas", "rooftop-signal", "open-table")
@@ -55,6 +42,7 @@ class _Rules(RuleSet[Rules]):
     standing_room = staticmethod(board.standing_room)
     settle = staticmethod(board.settle)
     begin = staticmethod(turn.begin)
+    act = actions.act  # a method: it takes the rule set first
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
     is_automatic = staticmethod(is_zombie)
@@ -71,42 +59,15 @@ class _Rules(RuleSet[Rules]):
         for figure in [each for each in survivors(ctx.state) if can_use(ctx.state, each, LUCK)][:1]:
             spend(ctx.state, figure.name, LUCK)
 
-    def act(self, ctx: GameContext, action: Action) -> None:
-        actions.act(self, ctx, action)
-
 
 class _Presenter(Presenter[Rules]):
     summary = staticmethod(summarise)
 
     def noun(self, figure: Figure) -> str:
-        return figure.profile if figure.side == ZOMBIES else ""
+        return figure.profile if figure.side == book.ZOMBIES else ""
 
     def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
-
-
-class _Catalogue(Catalogue):
-    forms = book.FORMS
-    book = staticmethod(book.book_entries)
-
-    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
-        return {name: profile.zombie for name, profile in catalogue(homebrew).profiles.items()}
-
-    def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
-        names = {name: key for key, each in catalogue(homebrew).profiles.items() for name in (each.called, key) if name}
-        return names[pick(typed, names, "profile", place)]
-
-    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
-        catalogue(homebrew, source)
-
-
-class _Seating(Seating[Rules]):
-    def seats(self, state: GameState) -> Mapping[str, str]:
-        return {HOST: "Survivors", DIRECTOR: "Director"} if HUMAN_DIRECTOR in state.switches else {HOST: "Host"}
-
-    def forbids(self, state: GameState, seat: str, action: Action) -> Reason | None:
-        is_allowed = seat == HOST or is_for_enemy_seat(GAME.rules, state, action)
-        return None if is_allowed else Why.SURVIVORS_ONLY()
 
 
 class _Combat(Combat[Rules]):
@@ -130,8 +91,10 @@ class BorrowedTime(Game[Rules]):
 
     rules = _Rules()
     presenter = _Presenter()
-    catalogue = _Catalogue()
-    seating = _Seating()
+    catalogue = book.catalogue
+    seating = EnemySeating(
+        rules, book.HUMAN_DIRECTOR, {HOST: "Survivors", book.DIRECTOR: "Director"}, Why.SURVIVORS_ONLY()
+    )
     combat = _Combat()
 
 

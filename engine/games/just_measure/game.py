@@ -3,42 +3,26 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, structs
+from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
 from engine.core.context import Context
 from engine.core.events import Reason
-from engine.core.game import Catalogue, FormField, Game, Presenter, RuleSet, Summary
+from engine.core.game import Game, Presenter, RuleSet, Summary
 from engine.core.kit.figures import unused_name
 from engine.core.kit.placement import place, spot_of
-from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Focus, Menu, Shape
 from engine.core.words import badge
+from engine.games.just_measure import data
 from engine.games.just_measure.messages import Told, Why
 from engine.games.just_measure.state import CENTRES, EDGES, UNITS, Act, Ruler, Table, span
 from engine.games.just_measure.ui import focus_on
 from engine.geometry.plane import Point
-from storage.reading import convert
-from storage.shapes import Record
 
-BASES_MM = (25, 20, 32, 40, 50, 60, 100)
 MOVED_MM = 1.0
-
-
-class Profile(Record, frozen=True):
-    base_mm: Annotated[float, Meta(ge=5, le=300)]
-
-
-class OwnNumbers(Record, frozen=True):
-    profiles: dict[str, Profile] = {}  # noqa: RUF012 - msgspec makes a new one each time
-
-
-def _bases_mm(homebrew: Homebrew, source: str = "homebrew") -> dict[str, float]:
-    own = convert(homebrew, OwnNumbers, source).profiles
-    return {f"{size} mm base": float(size) for size in BASES_MM} | {name: own[name].base_mm for name in own}
 
 
 class _Rules(RuleSet[Ruler]):
@@ -50,7 +34,7 @@ class _Rules(RuleSet[Ruler]):
     def new_figure(self, state: Table, profile: str, at_mm: Point) -> Figure:
         stem = profile if profile in state.homebrew.get("profiles", {}) else "Figure"
         name = unused_name(stem, state.figures, bare=False)
-        return Figure(name, profile, "players", at_mm, _bases_mm(state.homebrew)[profile])
+        return Figure(name, profile, "players", at_mm, data.catalogue(state.homebrew)[profile])
 
     def standing_room(self, state: Table, figure: Figure, at_mm: Point) -> list[Reason]:
         return []
@@ -73,9 +57,9 @@ class _Rules(RuleSet[Ruler]):
             state.rules = structs.replace(ruler, unit=unit)
         elif action.kind == Act.MEASURE_FROM:
             state.rules = structs.replace(ruler, from_edges=action.tool == EDGES)
-        elif action.kind == Act.BASE and action.tool in _bases_mm(state.homebrew):
+        elif action.kind == Act.BASE and action.tool in data.catalogue(state.homebrew):
             profile = action.tool
-            base_mm = _bases_mm(state.homebrew)[profile]
+            base_mm = data.catalogue(state.homebrew)[profile]
             state.put(structs.replace(state.figure(action.figure), profile=profile, base_mm=base_mm))
         else:
             raise RefusedError(Why.NO_SUCH_ACTION(kind=action.kind))
@@ -97,7 +81,9 @@ class _Presenter(Presenter[Ruler]):
             for end, label in ((EDGES, "Base edges"), (CENTRES, "Base centres"))
         ]
         middle_mm = (state.mat.width_mm / 2, state.mat.depth_mm / 2)
-        add = Button("Add a figure", Action(Act.ADD, tool=next(iter(_bases_mm({}))), at_mm=middle_mm), "With no tag")
+        add = Button(
+            "Add a figure", Action(Act.ADD, tool=next(iter(data.catalogue({}))), at_mm=middle_mm), "With no tag"
+        )
         settings = (Menu("Measure in", (*units,)), Menu("Measure from", (*ends,))) if state.stage == "play" else ()
         return Summary(
             GAME.title,
@@ -114,22 +100,10 @@ class _Presenter(Presenter[Ruler]):
         figure = state.figure(question.figure)
         bases = tuple(
             Button(name, Action(Act.BASE, figure.name, tool=name), chosen=name == figure.profile)
-            for name in _bases_mm(state.homebrew)
+            for name in data.catalogue(state.homebrew)
         )
         menus = (Menu("Base size", bases),) if state.stage == "play" else ()
         return structs.replace(focus_on(state, question), menus=menus)
-
-
-class _Catalogue(Catalogue):
-    forms: Mapping[str, tuple[FormField, ...]] = {
-        "profiles": (FormField("base_mm", "Base, mm across", "number", 25, 5, 300),)
-    }
-
-    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
-        return dict.fromkeys(_bases_mm(homebrew), False)
-
-    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
-        _bases_mm(homebrew, f"{source}, homebrew")
 
 
 class JustMeasure(Game[Ruler]):
@@ -144,7 +118,7 @@ class JustMeasure(Game[Ruler]):
 
     rules = _Rules()
     presenter = _Presenter()
-    catalogue = _Catalogue()
+    catalogue = data.catalogue
 
 
 GAME = JustMeasure()

@@ -1,23 +1,14 @@
 """The Twilight War, as the core plays it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from engine.core.events import Reason
-from engine.core.game import (
-    HOST,
-    Catalogue,
-    Game,
-    Presenter,
-    RuleSet,
-    Seating,
-    scenarios_beside,
-)
-from engine.core.position import Homebrew
+from engine.core.game import HOST, Game, Presenter, RuleSet, Seating, scenarios_beside
 from engine.core.state import Figure
 from engine.core.terrain import HEIGHTS_MM, MAP_KINDS
 from engine.games.twilight_war.data import book
-from engine.games.twilight_war.data.book import SIDES, catalogue
+from engine.games.twilight_war.data.book import SIDES
 from engine.games.twilight_war.rules import actions, phases, secrecy
 from engine.games.twilight_war.rules.stacks import settle
 from engine.games.twilight_war.state import Act, GameState, Rules, Scenario, new_figure, seat_of
@@ -47,23 +38,7 @@ class _Rules(RuleSet[Rules]):
 class _Presenter(Presenter[Rules]):
     summary = staticmethod(summarise)
     focus = staticmethod(focus_on)
-
-    def review(self, state: GameState) -> Sequence[str]:
-        return map_editor.review(state)
-
-
-class _Catalogue(Catalogue):
-    forms = book.FORMS
-    book = staticmethod(book.book_entries)
-
-    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
-        return {name: False for name, profile in catalogue(homebrew).profiles.items() if profile.count != 0}
-
-    def own_profiles(self, homebrew: Homebrew) -> set[str]:
-        return {name for name, profile in catalogue(homebrew).profiles.items() if profile.ours}
-
-    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
-        catalogue(homebrew, source)
+    review = staticmethod(map_editor.review)
 
 
 class _Seating(Seating[Rules]):
@@ -92,7 +67,7 @@ class TwilightWar(Game[Rules]):
 
     rules = _Rules()
     presenter = _Presenter()
-    catalogue = _Catalogue()
+    catalogue = book.catalogue
     seating = _Seating()
 
 

@@ -3,23 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.core.action import Action, Question
-from engine.core.game import (
-    Catalogue,
-    Combat,
-    Game,
-    Presenter,
-    RuleSet,
-    Summary,
-    scenarios_beside,
-)
-from engine.core.position import Homebrew, Position
+from engine.core.action import Question
+from engine.core.game import Combat, Game, Presenter, RuleSet, Summary, scenarios_beside
+from engine.core.position import Position
 from engine.core.space import Squares
 from engine.core.state import Figure
 from engine.core.view import Focus
 from engine.games.twilight_world.ai import autoplayer, horde
-from engine.games.twilight_world.data import book
-from engine.games.twilight_world.data.custom import FORMS, book_entries, catalogue
+from engine.games.twilight_world.data import book, custom
 from engine.games.twilight_world.data.streets import random_street
 from engine.games.twilight_world.rules import actions, movement, turn
 from engine.games.twilight_world.rules.combat import rulings
@@ -54,6 +45,7 @@ class _Rules(RuleSet[Rules]):
     new_figure = staticmethod(new_figure)
     standing_room = staticmethod(movement.standing_room)
     begin = staticmethod(turn.begin)
+    act = actions.act  # a method: it takes the rule set first
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
     is_automatic = staticmethod(is_automatic)
@@ -69,9 +61,6 @@ class _Rules(RuleSet[Rules]):
         for figure in _lucky(ctx.state)[:1]:
             ctx.state.put(flagged(figure, LUCK_SPENT))
 
-    def act(self, ctx: GameContext, action: Action) -> None:
-        actions.act(self, ctx, action)
-
 
 class _Presenter(Presenter[Rules]):
     def noun(self, figure: Figure) -> str:
@@ -84,20 +73,6 @@ class _Presenter(Presenter[Rules]):
 
     def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
-
-
-class _Catalogue(Catalogue):
-    forms = FORMS
-    book = staticmethod(book_entries)
-
-    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
-        return {name: profile.zombie for name, profile in catalogue(homebrew).profiles.items()}
-
-    def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
-        return catalogue(homebrew).profile_named(typed, place)
-
-    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
-        catalogue(homebrew, source)
 
 
 class _Combat(Combat[Rules]):
@@ -121,7 +96,7 @@ class TwilightWorld(Game[Rules]):
 
     rules = _Rules()
     presenter = _Presenter()
-    catalogue = _Catalogue()
+    catalogue = custom.catalogue
     combat = _Combat()
 
     def scenarios(self, seed: int = 0) -> dict[str, Position]:

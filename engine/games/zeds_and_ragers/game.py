@@ -3,38 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.core.action import Action, Question
-from engine.core.events import Reason
-from engine.core.game import (
-    HOST,
-    Catalogue,
-    Combat,
-    Game,
-    Presenter,
-    RuleSet,
-    Seating,
-    is_for_enemy_seat,
-    scenarios_beside,
-)
-from engine.core.position import Homebrew
+from engine.core.action import Question
+from engine.core.game import HOST, Combat, Game, Presenter, RuleSet, scenarios_beside
+from engine.core.kit.seating import EnemySeating
 from engine.core.state import Figure
 from engine.core.view import Focus
 from engine.games.zeds_and_ragers.ai import autoplayer
 from engine.games.zeds_and_ragers.data import book, custom
-from engine.games.zeds_and_ragers.data.custom import catalogue
 from engine.games.zeds_and_ragers.messages import Why
 from engine.games.zeds_and_ragers.rules import actions, board, overrides, turn
 from engine.games.zeds_and_ragers.rules.combat import rulings
-from engine.games.zeds_and_ragers.state import (
-    TURNED,
-    GameContext,
-    GameState,
-    Rules,
-    Scenario,
-    has,
-    is_zombie,
-    new_figure,
-)
+from engine.games.zeds_and_ragers.state import TURNED, GameState, Rules, Scenario, has, is_zombie, new_figure
 from engine.games.zeds_and_ragers.ui import summary
 from engine.games.zeds_and_ragers.ui.figure_card import focus_on
 from storage.reading import convert
@@ -44,6 +23,7 @@ class _Rules(RuleSet[Rules]):
     state_type = Rules
     anytime_kinds = overrides.KINDS
     begin = staticmethod(turn.begin)
+    act = actions.act  # a method: it takes the rule set first
     due = staticmethod(turn.due)
     proceed = staticmethod(turn.proceed)
     new_figure = staticmethod(new_figure)
@@ -58,9 +38,6 @@ class _Rules(RuleSet[Rules]):
     def is_automatic(self, state: GameState, figure: Figure) -> bool:
         return is_zombie(figure)
 
-    def act(self, ctx: GameContext, action: Action) -> None:
-        actions.act(self, ctx, action)
-
 
 class _Presenter(Presenter[Rules]):
     review = staticmethod(summary.review)
@@ -72,32 +49,6 @@ class _Presenter(Presenter[Rules]):
 
     def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return focus_on(state, question)
-
-
-class _Catalogue(Catalogue):
-    forms = custom.FORMS
-    single_forms = custom.SINGLE_FORMS
-    profile_note = staticmethod(summary.profile_note)
-    book = staticmethod(custom.book_entries)
-
-    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
-        return dict.fromkeys(catalogue(homebrew).profiles, False) | dict.fromkeys(book.UNDEAD, True)
-
-    def own_profiles(self, homebrew: Homebrew) -> set[str]:
-        return set(catalogue(homebrew).ours)
-
-    def check_homebrew(self, homebrew: Homebrew, source: str) -> None:
-        catalogue(homebrew, source)
-
-
-class _Seating(Seating[Rules]):
-    def seats(self, state: GameState) -> Mapping[str, str]:
-        if book.HUMAN_CONTROLLER in state.switches:
-            return {HOST: "Survivors", book.CONTROLLER: "Controller"}
-        return super().seats(state)
-
-    def forbids(self, state: GameState, seat: str, action: Action) -> Reason | None:
-        return None if seat == HOST or is_for_enemy_seat(GAME.rules, state, action) else Why.NOT_FOR_CONTROLLER()
 
 
 class _Combat(Combat[Rules]):
@@ -120,8 +71,10 @@ class ZedsAndRagers(Game[Rules]):
 
     rules = _Rules()
     presenter = _Presenter()
-    catalogue = _Catalogue()
-    seating = _Seating()
+    catalogue = custom.catalogue
+    seating = EnemySeating(
+        rules, book.HUMAN_CONTROLLER, {HOST: "Survivors", book.CONTROLLER: "Controller"}, Why.NOT_FOR_CONTROLLER()
+    )
     combat = _Combat()
 
 

@@ -1,16 +1,17 @@
 """The rulebook's numbers and ours, with the profiles and weapons that players have added."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args
 
 from msgspec import Meta, structs
 
 from engine.core.game import Switch
+from engine.core.kit.catalogue import BookCatalogue, ProfilesAndWeapons, numbers_beside, pick_each
+from engine.core.kit.forms import Input, form
 from engine.core.kit.free_ground import Footing
-from engine.core.scenario.custom_profiles import ALL, CustomProfiles
+from engine.core.position import Homebrew
 from storage.errors import InputError
-from storage.names import pick
-from storage.reading import convert, read_toml
+from storage.names import fold, pick
+from storage.reading import convert
 from storage.shapes import Name, Record
 
 PLAYER, RIVAL, WILD = "player", "rival", "wild"
@@ -56,13 +57,13 @@ CULTURES = ("any culture", "Casanii", "Delgon", "Devanu", "Dhogu", "Empire", "Ke
 COUNTERS = (*(f"{nth} {c}" for c in ("Blue", "Green", "White", "Yellow") for nth in ("1st", "2nd")), "3rd Blue")
 
 Leadership = Literal["no leadership", "Captain", "Commander", "Beast Handler"]
-LEADERSHIP: tuple[Leadership, ...] = get_args(Leadership)
 NO_LEADERSHIP: Leadership = "no leadership"
 Stones = Annotated[int, Meta(ge=0, le=12)]
 Inches = Annotated[float, Meta(ge=0, le=99)]
 Millimetres = Annotated[float, Meta(ge=1, le=999)]
 Points = Annotated[int, Meta(ge=0, le=9999)]
-Entries = dict[Name, dict[str, Any]]
+Entry = dict[str, Any]  # some of the values of a profile or a weapon
+T = TypeVar("T")
 
 
 class Profile(Record, frozen=True):
@@ -136,31 +137,128 @@ class TerrainRule(Footing, frozen=True):
     barrier: bool = False  # even a Ranger crosses it cautiously, and it can be defended
 
 
-class CustomEntries(Record, frozen=True):
-    profiles: Entries = {}  # noqa: RUF012 - msgspec makes a new one each time
-    weapons: Entries = {}  # noqa: RUF012
-    table: dict[Literal["all"], Sizes] = {}  # noqa: RUF012
+class OwnEntries(ProfilesAndWeapons[Entry, Entry], frozen=True):
+    table: dict[Literal["all"], Sizes] = {}  # noqa: RUF012 - msgspec makes a new one each time
 
 
-class Numbers(CustomEntries, frozen=True):
+class Book(OwnEntries, frozen=True):
     terrain: dict[str, TerrainRule] = {}  # noqa: RUF012
 
 
-class Catalogue(NamedTuple):
+class Numbers(NamedTuple):
     profiles: dict[str, Profile]
     weapons: dict[str, Weapon]
     sizes: Sizes
 
 
-BOOK = read_toml(Path(__file__).with_name("numbers.toml"), Numbers)
-OURS = read_toml(Path(__file__).with_name("ours.toml"), CustomEntries)
+BOOK, OURS = numbers_beside(__file__, Book), numbers_beside(__file__, OwnEntries, "ours.toml")
 TERRAIN = BOOK.terrain
 SPELLINGS = {"Reynad": "Reyad"} | {n.replace("Trebarnii", "T."): n for n in BOOK.profiles if n.startswith("Trebarnii")}
 
-T = TypeVar("T")
+_ASKED = "Left blank, it is asked for when a game needs it."
+_OUR_TEMPLATE = "The book gives no size. Until you do, ours is {:g} mm long and widens from {:g} to {:g}."
+_THEMES = ("Core", "Ferals", "Mercenaries", "first theme", "second theme", "third theme")
+SINGLE_FORMS = {"table": "Points limit, Blast Template and boats"}
+FORMS = {
+    "profiles": form(
+        Profile,
+        cost=Input("Points", high=999),
+        models="Models for those points",
+        movement=Input("Movement", 6, high=30),
+        combat=Input("Combat", 3),
+        support=Input("Support", 1),
+        save=Input("Toughness", 5, note="7 is no save."),
+        stamina="Stamina",
+        size=Input("Size", options=tuple(BASES_MM)),
+        descriptors=Input("Descriptors", ("Troop",), options=DESCRIPTORS),
+        culture=Input("Culture", options=CULTURES),
+        theme=Input("Theme", options=_THEMES, note="Models of different themes are Allies."),
+        leadership="Leadership",
+        command=Input("Command", high=48),
+        selects=Input("Models that it selects", note=_ASKED),
+        weapons=Input("Weapons", options=(*OURS.weapons, *BOOK.weapons), also_from="weapons"),
+        abilities=Input("Abilities", options=tuple(sorted(ABILITIES))),
+        charge="Charge: extra stones",
+        **{key: Input(f"{key.capitalize()}: inches", high=24) for key in ("lunge", "pounce", "sprint")},
+        vehicle=Input("Vehicle: crew", note="Fill in only those that it has."),
+        friends=Input("Favoured Allies", also_from="profiles", note="The rest matters only if the Wild plays it."),
+        counter=Input("Counter", options=COUNTERS),
+        initiative="Initiative",
+        erac=Input("Erac colours", options=COLOURS),
+        behaviours=Input("Behaviours", options=BEHAVIOURS),
+        follow=Input("Failing those, follows at", high=48),
+        shoot_from=Input("Shoots from", high=48),
+        shoot_stones="Shoots with stones",
+    ),
+    "weapons": form(
+        Weapon,
+        move=Input("Move", high=30),
+        range=Input("Range", note=_ASKED),
+        stones=Input("Combat Stones", 2),
+        blast="Uses the Blast Template",
+        full_blast="Extra stones at Full Blast",
+        abilities=Input("Abilities", options=SHOT_ABILITIES),
+    ),
+    "table": form(
+        Sizes,
+        points=Input("Points limit", note="Left blank, it is the scenario's."),
+        template_length_mm="Template's length, mm",
+        template_narrow_mm="Its narrow end, mm",
+        template_wide_mm=Input("Its wide end, mm", note=_OUR_TEMPLATE.format(*OUR_TEMPLATE_MM)),
+        top_speed="A steamboat's top Speed",
+    ),
+}
 
 
-def _over(under: Entries, own: Entries, shape: type[T], place: str) -> dict[str, T]:
+class _Catalogue(BookCatalogue[OwnEntries, Numbers]):
+    own_type = OwnEntries
+    forms = FORMS
+    single_forms = SINGLE_FORMS
+
+    def join(self, own: OwnEntries, source: str) -> Numbers:
+        weapons = _over(OURS.weapons | BOOK.weapons, own.weapons, Weapon, f"{source}, weapon")
+        for name, weapon in weapons.items():
+            abilities = pick_each(weapon.abilities, SHOT_ABILITIES, "ranged ability", f'{source}, weapon "{name}"')
+            weapons[name] = structs.replace(weapon, name=name, abilities=abilities)
+        spelt = {SPELLINGS.get(name, name): entry for name, entry in own.profiles.items()}
+        profiles = _over(OURS.profiles | BOOK.profiles, spelt, Profile, f"{source}, profile")
+        sizes = own.table.get("all", Sizes())
+        _, narrow_mm, wide_mm = template_mm(sizes)
+        if narrow_mm > wide_mm:
+            raise InputError(f"{source}, table.all: the template's narrow end is wider than its wide end. Swap them.")
+        profiles = {name: _checked(each, weapons, f'{source}, profile "{name}"') for name, each in profiles.items()}
+        return Numbers(profiles, weapons, sizes)
+
+    def book(self) -> Homebrew:
+        return self.fill_forms({"profiles": self({}).profiles, "weapons": self({}).weapons})
+
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        """Mark no profile as automatic, since a model's side decides whether the Wild plays it."""
+        return dict.fromkeys(self(homebrew).profiles, False)
+
+    def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
+        other = next((name for spelt, name in SPELLINGS.items() if fold(spelt) == fold(typed)), None)
+        return other or super().profile_named(typed, homebrew, place)
+
+    def own_profiles(self, homebrew: Homebrew) -> set[str]:
+        return set(OURS.profiles)
+
+    def profile_note(self, homebrew: Homebrew, profile: str) -> str:
+        card = self(homebrew).profiles[profile]
+        if card.cost is None:
+            parts = ["points unknown"]
+        elif card.models > 1:
+            parts = [f"{card.cost} points for {card.models}"]
+        else:
+            parts = [f"{card.cost} points"]
+        if card.is_a("Elite"):
+            parts.append("Elite")
+        if card.culture != CULTURES[0]:
+            parts.append(card.culture)
+        return " · ".join(parts)
+
+
+def _over(under: dict[str, Entry], own: dict[str, Entry], shape: type[T], place: str) -> dict[str, T]:
     """Merge the players' entries over the built-in ones.
 
     One with a known name changes only the numbers that it gives.
@@ -169,40 +267,20 @@ def _over(under: Entries, own: Entries, shape: type[T], place: str) -> dict[str,
 
 
 def _checked(profile: Profile, weapons: dict[str, Weapon], place: str) -> Profile:
-    def each(typed: tuple[str, ...], known: tuple[str, ...], what: str) -> tuple[str, ...]:
-        return tuple(pick(name, known, what, place) for name in typed)
-
-    behaviours = each(profile.behaviours, BEHAVIOURS, "behaviour")
+    """Spell a profile's names as the book does. A behaviour that is also an ability gives that ability."""
+    behaviours = pick_each(profile.behaviours, BEHAVIOURS, "behaviour", place)
+    abilities = (*profile.abilities, *(name for name in behaviours if name in ABILITIES))
     return structs.replace(
         profile,
         size=pick(profile.size, BASES_MM, "size", place),
         culture=pick(profile.culture, CULTURES, "culture", place),
         counter=pick(profile.counter, COUNTERS, "counter", place),
-        descriptors=each(profile.descriptors, DESCRIPTORS, "descriptor"),
-        weapons=each(profile.weapons, tuple(weapons), "weapon"),
-        abilities=(*dict.fromkeys((*each(profile.abilities, ABILITIES, "ability"), *_abilities_in(behaviours))),),
-        erac=each(profile.erac, COLOURS, "colour of Erac"),
+        descriptors=pick_each(profile.descriptors, DESCRIPTORS, "descriptor", place),
+        weapons=pick_each(profile.weapons, weapons, "weapon", place),
+        abilities=tuple(dict.fromkeys(pick_each(abilities, ABILITIES, "ability", place))),
+        erac=pick_each(profile.erac, COLOURS, "colour of Erac", place),
         behaviours=behaviours,
     )
-
-
-def _abilities_in(behaviours: tuple[str, ...]) -> list[str]:
-    return [name for name in behaviours if name in ABILITIES]
-
-
-def _with_the_book(own: CustomEntries, source: str) -> Catalogue:
-    weapons = _over(OURS.weapons | BOOK.weapons, own.weapons, Weapon, f"{source}, weapon")
-    for name, weapon in weapons.items():
-        place = f'{source}, weapon "{name}"'
-        abilities = tuple(pick(each, SHOT_ABILITIES, "ranged ability", place) for each in weapon.abilities)
-        weapons[name] = structs.replace(weapon, name=name, abilities=abilities)
-    spelt = {SPELLINGS.get(name, name): entry for name, entry in own.profiles.items()}
-    profiles = _over(OURS.profiles | BOOK.profiles, spelt, Profile, f"{source}, profile")
-    sizes = next(iter(own.table.values()), Sizes())
-    _, narrow_mm, wide_mm = template_mm(sizes)
-    if narrow_mm > wide_mm:
-        raise InputError(f"{source}, table.{ALL}: the template's narrow end is wider than its wide end. Swap them.")
-    return Catalogue({n: _checked(p, weapons, f'{source}, profile "{n}"') for n, p in profiles.items()}, weapons, sizes)
 
 
 def template_mm(sizes: Sizes) -> tuple[float, float, float]:
@@ -214,4 +292,4 @@ def template_mm(sizes: Sizes) -> tuple[float, float, float]:
     )
 
 
-catalogue = CustomProfiles(CustomEntries, _with_the_book)
+catalogue = _Catalogue()

@@ -1,17 +1,16 @@
 """The rulebook's numbers, with the profiles and weapons that players have added."""
 
-from pathlib import Path
 from typing import Annotated, Final, Literal, get_args
 
 from msgspec import Meta, structs
 
-from engine.core.game import FormField, Switch
+from engine.core.game import Switch
+from engine.core.kit.catalogue import BookCatalogue, ProfilesAndWeapons, numbers_beside, pick_each
+from engine.core.kit.forms import Input, form
 from engine.core.kit.free_ground import Footing
 from engine.core.position import Homebrew
-from engine.core.scenario.custom_profiles import CustomProfiles, entries
 from engine.geometry.plane import INCH_MM
 from storage.names import pick
-from storage.reading import read_toml
 from storage.shapes import Name, Record
 
 SURVIVORS, ZOMBIES, DIRECTOR = "survivors", "zombies", "director"
@@ -41,36 +40,14 @@ MACHETE: Final = "Machete"
 CROWBAR: Final = "Crowbar"
 
 Skill = Literal[
-    "Get a Grip!",
-    "Knock Down",
-    "Triage",
-    "Slippery",
-    "Precision Shot",
-    "Jury-Rig",
-    "Rally the Faithful",
-    "Knows Where to Look",
-    "Adrenaline Rush",
-    "Press Your Luck",
-    "Horde",
-    "Piercing Shriek",
-    "Armor 1",
-    "Unstoppable",
-    "Ambush",
-    "Explosive Demise",
-]
+    "Get a Grip!", "Knock Down", "Triage", "Slippery", "Precision Shot", "Jury-Rig", "Rally the Faithful",
+    "Knows Where to Look", "Adrenaline Rush", "Press Your Luck", "Horde", "Piercing Shriek", "Armor 1", "Unstoppable",
+    "Ambush", "Explosive Demise",
+]  # fmt: skip
 Item = Literal[
-    "Medkit",
-    "Adrenaline Shot",
-    "Ammo Reload",
-    "Flashlight",
-    "Backpack",
-    "Climbing Gear",
-    "Military Radio",
-    "Biker Jacket",
-    "Firefighter Coat",
-    "Holy Symbol",
-    "Junk",
-]
+    "Medkit", "Adrenaline Shot", "Ammo Reload", "Flashlight", "Backpack", "Climbing Gear", "Military Radio",
+    "Biker Jacket", "Firefighter Coat", "Holy Symbol", "Junk",
+]  # fmt: skip
 SpecialWeapon = Literal["Hunting Rifle", "Machete", "Crowbar"]  # those with a rule of their own
 SKILLS: tuple[Skill, ...] = get_args(Skill)
 ITEMS: tuple[Item, ...] = get_args(Item)
@@ -116,55 +93,61 @@ class TerrainRule(Footing, frozen=True):
     low: bool = False  # figures can fight across it
 
 
-class Catalogue(Record, frozen=True):
-    profiles: dict[Name, Profile] = {}  # noqa: RUF012 - msgspec makes a new one each time
-    weapons: dict[Name, Weapon] = {}  # noqa: RUF012
+Numbers = ProfilesAndWeapons[Profile, Weapon]
 
 
-class Numbers(Catalogue, frozen=True):
-    decks: dict[str, dict[str, int]] = {}  # noqa: RUF012
+class Book(ProfilesAndWeapons[Profile, Weapon], frozen=True):
+    decks: dict[str, dict[str, int]] = {}  # noqa: RUF012 - msgspec makes a new one each time
     terrain: dict[str, TerrainRule] = {}  # noqa: RUF012
 
 
-_NUMBERS = read_toml(Path(__file__).with_name("numbers.toml"), Numbers)
-DECKS, TERRAIN = _NUMBERS.decks, _NUMBERS.terrain
+_BOOK = numbers_beside(__file__, Book)
+DECKS, TERRAIN = _BOOK.decks, _BOOK.terrain
 FORMS = {
-    "profiles": (
-        FormField("move", "Move", "number", 5, 1, 30),
-        *(FormField(key, key.capitalize(), "number", 2, 0, 10) for key in ("fight", "shoot", "wits", "guts")),
-        FormField("wounds", "Wounds", "number", 3, 1, 20),
-        FormField("reloads", "Reloads", "number", 0, 0, 10),
-        FormField(
-            "gear", "Gear", "several", (), options=(*_NUMBERS.weapons, *ITEMS), also_from="weapons", repeats=True
-        ),
-        FormField("skills", "Skills", "several", (), options=SKILLS),
-        FormField("zombie", "A zombie", "flag", False),
+    "profiles": form(
+        Profile,
+        move=Input("Move", 5),
+        **{key: Input(key.capitalize(), 2) for key in ("fight", "shoot", "wits", "guts")},
+        wounds=Input("Wounds", 3),
+        reloads="Reloads",
+        gear=Input("Gear", options=(*_BOOK.weapons, *ITEMS), also_from="weapons", repeats=True),
+        skills=Input("Skills", options=SKILLS),
+        zombie="A zombie",
     ),
-    "weapons": (
-        FormField("kind", "Kind", "choice", "gun", options=("gun", "melee", "thrown")),
-        FormField("dice", "Dice, or bonus to Fight", "number", 3, 0, 10),
-        FormField("range", "Range", "number", 12),
-        FormField("shots", "Shots", "number", 6, 1),
-        FormField("heat", "Heat", "number", 2, 0, 10),
-        FormField("radius", "Blast radius", "number", 0, 0, 12),
+    "weapons": form(
+        Weapon,
+        kind="Kind",
+        dice=Input("Dice, or bonus to Fight", 3),
+        range=Input("Range", 12, whole=True),
+        shots=Input("Shots", 6),
+        heat=Input("Heat", 2),
+        radius=Input("Blast radius", high=12, whole=True),
     ),
 }
 
 
-def book_entries() -> Homebrew:
-    return entries(FORMS, profiles=_NUMBERS.profiles, weapons=_NUMBERS.weapons)
+class _Catalogue(BookCatalogue[Numbers, Numbers]):
+    own_type = Numbers
+    forms = FORMS
+    printed = {"profiles": _BOOK.profiles, "weapons": _BOOK.weapons}  # noqa: RUF012
+
+    def join(self, own: Numbers, source: str) -> Numbers:
+        """Add the players' entries to the book's. One with the same name replaces the book's."""
+        weapons = {name: structs.replace(each, name=name) for name, each in (_BOOK.weapons | own.weapons).items()}
+        profiles = dict(_BOOK.profiles)
+        for name, profile in own.profiles.items():
+            place = f'{source}, profile "{name}"'
+            gear = pick_each(profile.gear, (*weapons, *ITEMS), "weapon or gear", place)
+            skills = pick_each(profile.skills, SKILLS, "skill", place)
+            profiles[name] = structs.replace(profile, gear=gear, skills=skills)
+        return ProfilesAndWeapons(profiles, weapons)
+
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        return {name: profile.zombie for name, profile in self(homebrew).profiles.items()}
+
+    def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
+        names = {name: key for key, each in self(homebrew).profiles.items() for name in (each.called, key) if name}
+        return names[pick(typed, names, "profile", place)]
 
 
-def _with_the_book(own: Catalogue, source: str) -> Catalogue:
-    """Add the players' entries to the book's. One with the same name replaces the book's."""
-    weapons = {name: structs.replace(each, name=name) for name, each in (_NUMBERS.weapons | own.weapons).items()}
-    profiles = dict(_NUMBERS.profiles)
-    for name, profile in own.profiles.items():
-        place = f'{source}, profile "{name}"'
-        gear = tuple(pick(item, (*weapons, *ITEMS), "weapon or gear", place) for item in profile.gear)
-        skills = tuple(pick(skill, SKILLS, "skill", place) for skill in profile.skills)
-        profiles[name] = structs.replace(profile, gear=gear, skills=skills)
-    return Catalogue(profiles, weapons)
-
-
-catalogue = CustomProfiles(Catalogue, _with_the_book)
+catalogue = _Catalogue()

@@ -1,14 +1,14 @@
 """The numbers that our copy of the rulebook gives, and the records in which players enter the rest."""
 
-from collections.abc import Mapping
 from typing import Annotated, Final, Literal, NamedTuple, get_args
 
 import msgspec
 from msgspec import Meta
 
-from engine.core.game import FormField, Switch
+from engine.core.game import Switch
+from engine.core.kit.catalogue import BookCatalogue
+from engine.core.kit.forms import Input, form
 from engine.core.position import Homebrew
-from engine.core.scenario.custom_profiles import CustomProfiles, entries
 from storage.errors import InputError
 from storage.shapes import Name, Record
 
@@ -32,20 +32,9 @@ STARTING_TEAMS, TILES, HAND = 6, 65, 5
 SPY_NEEDS = 5
 
 CounterKind = Literal[
-    "combat",
-    "commander",
-    "engineer",
-    "gestapo",
-    "depot",
-    "fort",
-    "special-team",
-    "spy",
-    "fugitive",
-    "supply",
-    "team",
-    "formation",
-    "leader",
-]
+    "combat", "commander", "engineer", "gestapo", "depot", "fort", "special-team", "spy", "fugitive", "supply", "team",
+    "formation", "leader",
+]  # fmt: skip
 Kinds = tuple[CounterKind, ...]
 RESISTANCE_COMBAT: Kinds = ("team", "formation")
 RESISTANCE: Kinds = (*RESISTANCE_COMBAT, "leader")
@@ -58,12 +47,8 @@ OWNERS: dict[CounterKind, tuple[Side, ...]] = {
     **dict.fromkeys(RESISTANCE, (FFI, FTP)),
 }
 
-ONLY_COMBAT_STACKS, TEAM_EACH, COMBAT_ESCORT, OWN_TILES = (
-    "only-combat-stacks",
-    "team-each",
-    "combat-escort",
-    "own-tiles",
-)
+ONLY_COMBAT_STACKS, TEAM_EACH = "only-combat-stacks", "team-each"
+COMBAT_ESCORT, OWN_TILES = "combat-escort", "own-tiles"
 SWITCHES = {
     ONLY_COMBAT_STACKS: Switch("Only combat units count for stacking", "Otherwise Leaders, spies and the like do too"),
     TEAM_EACH: Switch("Each faction may start a team in an Area", "Otherwise one team, of either faction"),
@@ -138,7 +123,7 @@ class Limits(Record, frozen=True):
         return spans[kind]
 
 
-class Entered(Record, frozen=True):
+class OwnEntries(Record, frozen=True):
     profiles: dict[Name, Profile] = {}  # noqa: RUF012 - msgspec makes a new one each time
     places: dict[Name, Place] = {}  # noqa: RUF012
     links: dict[str, Link] = {}  # noqa: RUF012 - by "one | other"
@@ -174,18 +159,19 @@ NUMBERS: dict[Stat, str] = {
     "bonus": "Leader bonus",
     "value": "Fugitive value",
 }
-FORMS: Mapping[str, tuple[FormField, ...]] = {
-    "profiles": (
-        FormField("kind", "Kind", "choice", "combat", options=get_args(CounterKind)),
-        FormField("side", "Owner", "choice", GERMAN, options=tuple(SIDES)),
-        *(FormField(key, label, "number", None) for key, label in NUMBERS.items()),
-        FormField("bracketed", "Its strength is in brackets", "flag", False),
-        FormField("arrives_later", "It stays off at set-up", "flag", False),
+FORMS = {
+    "profiles": form(
+        Profile,
+        kind=Input("Kind", "combat"),
+        side=Input("Owner", GERMAN, options=tuple(SIDES)),
+        **{str(key): Input(label, high=99) for key, label in NUMBERS.items()},
+        bracketed="Its strength is in brackets",
+        arrives_later="It stays off at set-up",
     )
 }
 
 
-class Catalogue(NamedTuple):
+class Numbers(NamedTuple):
     profiles: dict[str, Profile]
     places: dict[str, Place]
     links: tuple[tuple[str, Link], ...]
@@ -196,26 +182,33 @@ class Catalogue(NamedTuple):
         return Limits(**{key: value for one in layers if one for key, value in msgspec.to_builtins(one).items()})
 
 
-def _join(own: Entered, source: str) -> Catalogue:
-    """Add the players' entries to the book's. An entry named as one of the book's fills in that profile."""
-    profiles = dict(PROFILES)
-    for name, entered in own.profiles.items():
-        base = profiles.get(name, Profile())
-        profile = msgspec.convert(msgspec.to_builtins(base) | msgspec.to_builtins(entered), Profile)
-        place = f'{source}, homebrew, profile "{name}"'
-        if profile.kind is None:
-            raise InputError(f"{place}: give it a kind, one of {', '.join(get_args(CounterKind))}.")
-        owners = OWNERS[profile.kind]
-        if profile.side is None and len(owners) == 1:
-            profile = msgspec.structs.replace(profile, side=owners[0])
-        if profile.side not in owners:
-            raise InputError(f"{place}: the side of a {profile.kind} must be {' or '.join(owners)}.")
-        profiles[name] = profile
-    return Catalogue(profiles, own.places, tuple(own.links.items()), own.turns)
+class _Catalogue(BookCatalogue[OwnEntries, Numbers]):
+    own_type = OwnEntries
+    forms = FORMS
+    printed = {"profiles": PROFILES}  # noqa: RUF012
+
+    def join(self, own: OwnEntries, source: str) -> Numbers:
+        """Add the players' entries to the book's. An entry named as one of the book's fills in that profile."""
+        profiles = dict(PROFILES)
+        for name, entered in own.profiles.items():
+            base = profiles.get(name, Profile())
+            profile = msgspec.convert(msgspec.to_builtins(base) | msgspec.to_builtins(entered), Profile)
+            place = f'{source}, homebrew, profile "{name}"'
+            if profile.kind is None:
+                raise InputError(f"{place}: give it a kind, one of {', '.join(get_args(CounterKind))}.")
+            owners = OWNERS[profile.kind]
+            if profile.side is None and len(owners) == 1:
+                profile = msgspec.structs.replace(profile, side=owners[0])
+            if profile.side not in owners:
+                raise InputError(f"{place}: the side of a {profile.kind} must be {' or '.join(owners)}.")
+            profiles[name] = profile
+        return Numbers(profiles, own.places, tuple(own.links.items()), own.turns)
+
+    def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
+        return {name: False for name, profile in self(homebrew).profiles.items() if profile.count != 0}
+
+    def own_profiles(self, homebrew: Homebrew) -> set[str]:
+        return {name for name, profile in self(homebrew).profiles.items() if profile.ours}
 
 
-catalogue = CustomProfiles(Entered, _join)
-
-
-def book_entries() -> Homebrew:
-    return entries(FORMS, profiles=PROFILES)
+catalogue = _Catalogue()

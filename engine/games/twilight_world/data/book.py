@@ -1,12 +1,11 @@
 """The rulebook's numbers."""
 
-from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, structs
 
 from engine.core.game import Switch
-from storage.reading import read_toml
+from engine.core.kit.catalogue import numbers_beside
 from storage.shapes import Record
 
 HEROES, VILLAINS, ZOMBIES = "heroes", "villains", "zombies"
@@ -121,17 +120,17 @@ class Profile(Record, frozen=True):
     also: tuple[str, ...] = ()
 
 
-class Numbers(Record, frozen=True):
+class Book(Record, frozen=True):
     weapons: dict[str, Weapon]
     saves: dict[str, int]
     terrain: dict[str, TerrainRule]
     profiles: dict[str, Profile]
 
 
-_NUMBERS = read_toml(Path(__file__).with_name("numbers.toml"), Numbers)
-SAVES, TERRAIN, PROFILES = _NUMBERS.saves, _NUMBERS.terrain, _NUMBERS.profiles
+_BOOK = numbers_beside(__file__, Book)
+SAVES, TERRAIN, PROFILES = _BOOK.saves, _BOOK.terrain, _BOOK.profiles
 WEAPONS = {
-    name: structs.replace(weapon, name=name) for key, weapon in _NUMBERS.weapons.items() for name in (key, *weapon.also)
+    name: structs.replace(weapon, name=name) for key, weapon in _BOOK.weapons.items() for name in (key, *weapon.also)
 }
 """The weapons by every name that the book uses, since its profiles and its tables spell them differently."""
 

@@ -1,14 +1,13 @@
 """The reference sheet's numbers, and the record types for profiles, weapons and terrain."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from engine.core.game import Switch
+from engine.core.kit.catalogue import ProfilesAndWeapons, numbers_beside
 from engine.core.kit.free_ground import Footing
 from engine.geometry.plane import INCH_MM
-from storage.reading import read_toml
 from storage.shapes import Name, Record
 
 SURVIVORS, ZOMBIES, CONTROLLER = "survivors", "zombies", "controller"
@@ -117,7 +116,7 @@ class TerrainRule(Footing, frozen=True):
         return COVERS.index(self.cover)
 
 
-class Numbers(Record, frozen=True):
+class Book(Record, frozen=True):
     morale: dict[str, int]
     zombies: dict[str, Zombie]
     armour: dict[str, Armour]
@@ -125,14 +124,9 @@ class Numbers(Record, frozen=True):
     terrain: dict[str, TerrainRule]
 
 
-class Starter(Record, frozen=True):
-    profiles: dict[str, Profile]
-
-
-_NUMBERS = read_toml(Path(__file__).with_name("numbers.toml"), Numbers)
-MORALE, UNDEAD, ARMOUR = _NUMBERS.morale, _NUMBERS.zombies, _NUMBERS.armour
-WEAPONS, TERRAIN = _NUMBERS.weapons, _NUMBERS.terrain
-STARTERS = read_toml(Path(__file__).with_name("starter.toml"), Starter).profiles
+_BOOK = numbers_beside(__file__, Book)
+MORALE, UNDEAD, ARMOUR, WEAPONS, TERRAIN = _BOOK.morale, _BOOK.zombies, _BOOK.armour, _BOOK.weapons, _BOOK.terrain
+STARTERS = numbers_beside(__file__, ProfilesAndWeapons[Profile, Weapon], "starter.toml").profiles
 BITE = Weapon("melee", name="Bite")
 
 
@@ -141,21 +135,9 @@ def key_of(name: str) -> str:
 
 
 SkillKey = Literal[
-    "firearms",
-    "archery",
-    "throwing",
-    "spot",
-    "parry",
-    "dodge",
-    "first_aid",
-    "vs_zed",
-    "vs_rager",
-    "vs_civilian",
-    "vs_youth",
-    "vs_average_joe",
-    "vs_professional",
-    "vs_elite",
-]
+    "firearms", "archery", "throwing", "spot", "parry", "dodge", "first_aid", "vs_zed", "vs_rager", "vs_civilian",
+    "vs_youth", "vs_average_joe", "vs_professional", "vs_elite",
+]  # fmt: skip
 MELEE_SKILLS: dict[str, SkillKey] = {  # by the opponent's profile or level
     ZED: "vs_zed",
     RAGER: "vs_rager",
