@@ -52,7 +52,9 @@ def take_turn(ctx: GameContext, *, roll_attacks: bool = True) -> None:
     eager = sorted((zombie for zombie in stirred if not is_resting(state, zombie)), key=precedence)
     points = left = action_points(ctx) if eager else 0
     for zombie in in_turn(state, eager):
-        if left and turn.activate(zombie):
+        if not left:
+            break
+        if turn.activate(zombie):
             amend(state, activated=including(state.rules.activated, zombie.name))
             left -= 1
     if points > left:
