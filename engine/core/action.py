@@ -19,6 +19,7 @@ class Kind:
     ALLOW = ActionKind("allow")
     ATTACK = ActionKind("attack")
     CALL = ActionKind("call")
+    PICK_UP = ActionKind("pick-up")
     END_TURN = ActionKind("end-turn")
     CONFIRM = ActionKind("confirm")
     ROLL = ActionKind("roll")

@@ -5,6 +5,11 @@ from engine.core.events import EventKind, ReasonKind
 
 class CoreEvent(EventKind):
     PLACED_BY_HAND = "{figure} stands where the players put it. Players' call."
+    OVERRIDDEN = "Players' call: {change}."
+    FIGURE_OVERRIDDEN = "Players' call, for {figure}: {change}."
+    LOSE_ITEM = "Lose the {item}"
+    PICK_UP = "Pick up the {item}"
+    PICKED_UP = "{figure} picks up the {item}."
     TOLERANCE_SET = "Close enough is now {tolerance:lower}."
     NUMBER_FORGOTTEN = "You will be asked for that number again."
     ROLLED_BY_HAND = "Done by hand: {rolls}."
@@ -29,6 +34,9 @@ class CoreReason(ReasonKind):
         "{figure} has {left_mm:inches} left."
     )
     NO_PLACE_PICKED = "Pick a place on the table."
+    NOT_ON_OFFER = "{figure} cannot do that now."
+    NO_SUCH_OVERRIDE = "That call does not apply now."
+    OVERRIDE_NOT_FOR = "That call does not apply to {figure}."
     TAG_TAKEN = "Tag {tag} already belongs to {owner}."
     OFF_THE_TABLE = "That is off the table."
     BAD_TOLERANCE = "Close enough is from {least_mm:g} to {most_mm:g} mm."

@@ -1,12 +1,12 @@
 """What every game does with a figure: name it, rank it, suppose it elsewhere, and keep its notes."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import count
 from typing import Any
 
 from msgspec import structs
 
-from engine.core.state import Figure, NoteKey, State
+from engine.core.state import CounterKey, Figure, NoteKey, State
 from engine.geometry.plane import Point
 
 STEM_LETTERS = 74  # so that a name with its number still fits in an action
@@ -37,6 +37,16 @@ def put_at(figure: Figure, at_mm: Point) -> Figure:
 def spot(at_mm: Point, name: str = "that place", across_mm: float = 0.0) -> Figure:
     """A place on the table, to be measured to and ruled on as a figure is."""
     return Figure(name, "", "", at_mm, across_mm)
+
+
+def with_count(figure: Figure, counter: CounterKey, value: int) -> Figure:
+    return figure.adding(counter, value - figure.count(counter))
+
+
+def with_markers(figure: Figure, note: NoteKey, on: Iterable[str] = (), off: Iterable[str] = ()) -> Figure:
+    """Return the figure with markers added and removed. The note holds each once, in sorted order."""
+    markers = tuple(sorted({*figure.noted(note)} - {*off} | {*on}))
+    return figure if markers == figure.noted(note) else figure.noting(note, markers)
 
 
 def with_one(figure: Figure, note: NoteKey, entry: str) -> Figure:

@@ -166,14 +166,54 @@ class Told(EventKind):
     BARGE_MOVED = "Move {boat} as the map shows."
 
     # The players' overrides
-    OVERRIDDEN = "Players' call: {override}."
-    FIGURE_OVERRIDDEN = "Players' call, for {figure}: {override}."
     PUT_ON_TABLE = "Players' call: {thing:lower} is put on the table."
+    ASK_CLOUD_WIDTH = "How wide is the cloud?"
+    CLOUD_WIDTH = '{width_inches}"'
+
+
+class Label(EventKind):
+    """The words on the buttons and menus of offers and overrides."""
+
+    # Offers
+    WHOLE_ACTIVATION = "It is the whole activation"
+    STRUGGLE = "Break free"
+    SPRINT = "Sprint"
+    SPRINT_DETAIL = '{distance_inches:g}" more, for 1 Stamina'
+    MARK = "Concentrated Fire"
+    MARK_DETAIL = "1 Stamina"
+    MARK_PROMPT = "Tap where the marker goes."
+    SWARM = "Create Swarm"
+    SWARM_DETAIL = "From the three nearest Frenu"
+    SOLO = "Solo"
+    SOLO_DETAIL = "A counter goes back in the bag"
+    STRIKE = "{manner}: {foe}"
+    EXTRA_STONES = "+{stones} stones, no Support"
+    FOUGHT_LATER = "Fought when all have moved, with Support"
+    PICK_UP = "Pick up {item}"
+    DROP = "Drop {item}"
+    GIVE = "Give {item} to {figure}"
+    BOARD = "Board {item}"
+    BOARD_DETAIL = 'It paddles 4"'
+    LEAVE_CORACLE = "Leave the coracle"
+    MOUNT = "Climb aboard {vehicle}"
+    MOUNT_DETAIL = "It ends the activation"
+    DISMOUNT = "Dismount"
+    DISMOUNT_PROMPT = "Tap a place beside {vehicle}."
+    PADDLE = "Paddle {boat}"
+    PADDLE_DETAIL = 'Up to {distance_inches}"'
+    PADDLE_PROMPT = "Tap where {figure} is to be carried."
+    SPEED = "Speed {speed}"
+
+    # Overrides
+    EFFECTS_MENU = "Effects and other abilities"
+    PLACE_MENU = "Put on the table"
+    PLACE_PROMPT = "Tap where it goes."
+    BOATS_MENU = "Boats"
+    ENDINGS_MENU = "End by your own scenario"
+    CONFIRM_ENDING = "End the game?"
     A_CLOUD = "A cloud"
     AN_OBJECT = "An Object"
     A_CORACLE = "A coracle"
-    ASK_CLOUD_WIDTH = "How wide is the cloud?"
-    CLOUD_WIDTH = '{width_inches}"'
     RIDE = "Ride {vehicle}"
     ADD_EFFECT = "{effect:capital}"
     END_EFFECT = "No longer {effect}"
@@ -201,8 +241,6 @@ class Why(ReasonKind):
     PHASE_OVER = "The game has moved on to another phase."
     WAITING = "Finish the orders or the question first."
     WILD_IS_AUTOMATIC = "The Wild plays itself."
-    NOT_OFFERED = "{figure} cannot do that now."
-    NO_SUCH_OVERRIDE = "That call does not apply now."
 
     # Activating
     NOT_ACTIVATION_PHASE = "Models move on their own side's counter, and this is not one."

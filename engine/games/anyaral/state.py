@@ -1,11 +1,10 @@
 """Anyaral's stored state, its kinds of action, and the simplest questions about a model."""
 
-from collections.abc import Callable
-from typing import Annotated, Final, Literal, NamedTuple
+from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
-from engine.core.action import Action, ActionKind, Kind
+from engine.core.action import ActionKind, Kind
 from engine.core.context import Context
 from engine.core.game import HOST
 from engine.core.kit.figures import unused_name
@@ -46,7 +45,6 @@ class Act(Kind):
     MARK = ActionKind("mark")
     SWARM = ActionKind("swarm")
     SOLO = ActionKind("solo")
-    PICK_UP = ActionKind("pick-up")
     GIVE = ActionKind("give")
     DROP = ActionKind("drop")
     BOARD = ActionKind("board")
@@ -150,17 +148,6 @@ class Rules(Struct, frozen=True):
 
 GameState = State[Rules]
 GameContext = Context[Rules]
-
-
-class Offer(NamedTuple):
-    """Something that a model may do now. With `placing`, the player taps a place, which `do` finds in the action."""
-
-    label: str
-    action: Action
-    do: Callable[[GameContext, Figure, Action], None]
-    detail: str = ""
-    placing: str = ""
-    activates: bool = True
 
 
 def profile_of(state: GameState, figure: Figure) -> Profile:

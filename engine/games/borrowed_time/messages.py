@@ -119,7 +119,6 @@ class Told(EventKind):
     CARD_DISCARDED = "{figure} has no room, and discards {card}."
 
     # Objectives, and the end of the game
-    PICKED_UP = "{figure} picks up the {item}."
     LOADED = "{figure} loads the {item}."
     BREACHED = "{figure} forces the entrance. The stairs are open."
     SIGNAL_LIT = "{figure} lights the signal. Hold the roof to the end of round {last_round}."
@@ -160,19 +159,58 @@ class Told(EventKind):
     HEAT_UNSPENT = "{heat} Heat is left unspent, and is lost."
 
     # The players' calls
-    CALLED = "Players' call: {call}."
-    CALLED_FOR_FIGURE = "Players' call, for {figure}: {call}."
     CALL_ALLOW = "the attack is allowed"
     CALL_NO_COVER = "no cover"
     CALL_LIGHT_COVER = "light cover"
     CALL_HEAVY_COVER = "heavy cover"
-    CALL_HEAT = "Heat {change:+d}"
-    CALL_THREAT = "Threat {change:+d}"
-    CALL_WOUND = "One more Wound"
-    CALL_HEAL = "One Wound fewer"
-    CALL_POINT = "One more AP"
-    CALL_LOSE = "Lose the {item}"
-    CALL_GAIN = "Gain {item}"
+
+
+class Label(EventKind):
+    """The words on the buttons and menus of offers and overrides."""
+
+    # Offers
+    OPEN_DOOR = "Open {door}"
+    SHUT_DOOR = "Shut {door}"
+    WITS_TEST = "Wits test"
+    HUNKER = "Hunker Down"
+    HUNKER_DETAIL = "Shots at it lose 1 die"
+    CLIMB = "Climb"
+    CLIMB_DETAIL = "With the Climbing Gear"
+    RADIO = "Use the radio"
+    RADIO_DETAIL = "One use"
+    JURY_RIG = "Jury-Rig"
+    JURY_RIG_DETAIL = "Wits test; you say what is mended"
+    AIM = "Aim"
+    AIM_DETAIL = "+1 die, and no light cover"
+    READY = "Ready the Hunting Rifle"
+    RELOAD = "Reload the {weapon}"
+    RELOADS_LEFT = "{left} left"
+    REFILL = "Ammo Reload: {weapon}"
+    REVIVE = "Revive {figure}"
+    ADRENALINE = "Adrenaline Shot for {figure}"
+    ADRENALINE_DETAIL = "Up, with +1 AP"
+    HEAL = "Medkit for {figure}"
+    RALLY = "Take a Wound from {figure}"
+    TRADE_MENU = "Trade"
+    GIVE = "Give {figure} the {item}"
+    TAKE = "Take {figure}'s {item}"
+    SEARCH = "Search{place:if| }{place}"
+    SEARCH_DETAIL = "{dice} dice"
+    LOAD = "Load the {item}"
+    BREACH = "Open the entrance"
+    SIGNAL = "Light the signal"
+
+    # Overrides
+    EVENTS_MENU = "Your own events"
+    WOUNDS_MENU = "Overrule its Wounds"
+    STATS_MENU = "Overrule its Wounds or AP"
+    GEAR_MENU = "Change its gear"
+    CHANGE_HEAT = "Heat {change:+d}"
+    CHANGE_THREAT = "Threat {change:+d}"
+    ADD_WOUND = "One more Wound"
+    REMOVE_WOUND = "One Wound fewer"
+    ADD_POINT = "One more AP"
+    GAIN_ITEM = "Gain {item}"
 
 
 class Why(ReasonKind):
@@ -191,7 +229,6 @@ class Why(ReasonKind):
     DOWNED = "{figure} is Downed, and must be revived first."
     TOO_FEW_POINTS = "That takes {points} AP, and {figure} has {left}."
     ACTIVATION_OVER = "{figure}'s activation is over. Survivors act one at a time, with 3 AP each."
-    NOT_OFFERED = "{figure} cannot do that now."
     ORDERS_OR_DICE_FIRST = "Confirm the orders, or roll the dice, first."
 
     # Movement
@@ -221,4 +258,3 @@ class Why(ReasonKind):
 
     # The players' calls
     NO_SUCH_CALL = "There is no such call."
-    CALL_DOES_NOT_APPLY = "That call does not apply to {figure}."

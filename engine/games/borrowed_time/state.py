@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from engine.core.action import ActionKind, Kind
 from engine.core.context import Context
 from engine.core.kit.figures import horde_name, unused_name, with_one, without_one
+from engine.core.kit.items import Dropped
 from engine.core.state import CounterKey, Figure, NoteKey, State
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import Item, Profile, Skill, SpecialWeapon, TerrainRule, Weapon, catalogue
@@ -53,7 +54,6 @@ class Act(Kind):
     GIVE = ActionKind("give")
     TAKE = ActionKind("take")
     SEARCH = ActionKind("search")
-    PICK_UP = ActionKind("pick-up")
     LOAD = ActionKind("load")
     BREACH = ActionKind("breach")
     SIGNAL = ActionKind("signal")
@@ -87,11 +87,6 @@ class Climber(Struct, frozen=True):
     figure: Figure
     roof: str
     by_stairs: bool
-
-
-class Dropped(Struct, frozen=True):
-    item: str
-    at_mm: Point
 
 
 class Activation(Struct, frozen=True):

@@ -169,12 +169,50 @@ class Told(EventKind):
     CALLED_CLEAR = "Players' call: the shot counts as clear."
     CALLED_COVER = "Players' call: there is one more piece of cover."
     CALLED_ALLOWED = "Players' call: the attack is allowed."
-    FIGURE_OVERRIDDEN = "Players' call, for {figure}: {change}."
+
+
+class Label(EventKind):
+    """The words on the buttons and menus of offers and overrides."""
+
+    # Offers
+    FREE = "Free"
+    FREE_BY_OUR_RULING = "Free (ours)"
+    TASK_TURN = "Turn {turn} of {turns}"
+    HIDE = "Hide"
+    HIDE_DETAIL = "Until it next acts"
+    FIRE_IN_THE_AIR = "Fire into the air"
+    FIRE_IN_THE_AIR_DETAIL = "To lure besiegers within 8"
+    RELOAD = "Reload the {weapon}"
+    HAND_OVER_MENU = "Hand something over"
+    GIVE = "Give {item} to {figure}"
+    TAKE = "Take {item} from {figure}"
+    PATCH_UP = "Patch up {figure}"
+    TREAT = "Treat {figure}"
+    SEARCH = "Search"
+    SEARCH_DETAIL = "Free, once for each building"
+    UNBAR = "Unbar the doors"
+    SECURE = "Secure the building"
+    WITH_HELPERS = "{turn}, with {helpers:count|helper}"
+    BREAK = "Break {barrier}"
+    BREAK_DETAIL = "{weapon}: one die, and noise"
+    GET_IN = "Get into {vehicle}"
+    GET_IN_DETAIL = "Ends the turn"
+    GET_OUT = "Get out"
+    GET_OUT_DETAIL = "{is_fast:if|At this speed it costs a wound|The first square of a move}"
+    TRY_KEYS = "Try the keys"
+    TRY_KEYS_DETAIL = "One turn"
+    HOT_WIRE = "Hot-wire it"
+    BRAKE = "Brake"
+    BRAKE_DETAIL = "It skids {squares:count|square}"
+
+    # Overrides
+    WOUNDS_MENU = "Overrule its wounds"
+    WOUNDS_AND_TURN_MENU = "Overrule its wounds or turn"
+    GEAR_MENU = "Change its gear or side"
     ADD_WOUND = "One more wound"
     REMOVE_WOUND = "One wound fewer"
     RESTORE_TURN = "Give its turn back"
     ADD_AMMO = "One more Spare Ammo"
-    TOGGLE_GEAR = "{gear}"
     CHANGE_SIDE = "{side:capital}"
 
 
@@ -191,8 +229,6 @@ class Why(ReasonKind):
     NOT_ITS_TURN = "It is not the turn of the {side}."
     TURN_OVER = "{figure}'s turn is over: one move or one attack a turn."
     NO_ACTION_POINT = "{figure} needs an action point, and the side has none. Leaders give them (book)."
-    NOT_ON_OFFER = "{figure} cannot do that now."
-    NO_SUCH_OVERRIDE = "That call does not apply to {figure}."
 
     # Moving
     SQUARE_TAKEN = "{figure} is on that square."

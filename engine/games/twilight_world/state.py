@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from engine.core.action import ActionKind, Kind
 from engine.core.context import Context
-from engine.core.kit.figures import unused_name
+from engine.core.kit.figures import unused_name, with_markers
 from engine.core.state import CounterKey, Figure, NoteKey, State, amend
 from engine.core.terrain import Feature, grid_of
 from engine.games.twilight_world.data import book
@@ -220,9 +220,7 @@ def is_flagged(figure: Figure, flag: Flag) -> bool:
 
 
 def flagged(figure: Figure, flag: Flag, on: bool = True) -> Figure:
-    if is_flagged(figure, flag) == on:
-        return figure
-    return figure.noting(FLAGS, tuple(sorted({*figure.noted(FLAGS)} ^ {flag})))
+    return with_markers(figure, FLAGS, on=[flag]) if on else with_markers(figure, FLAGS, off=[flag])
 
 
 def move_of(figure: Figure) -> int:

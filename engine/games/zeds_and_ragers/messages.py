@@ -49,7 +49,6 @@ class Told(EventKind):
     SHOUTS = "{figure} makes a noise."
     NOISE_MADE = "That is {volume}."
     WEAPON_READY = "{figure}'s {weapon} is ready again."
-    PICKS_UP = "{figure} picks up the {item}."
     FIRST_AID_WORKS = "{figure} will now turn in {turns} turns."
     FIRST_AID_FAILS = "It does not help."
 
@@ -126,7 +125,6 @@ class Told(EventKind):
 
     # Overrides
     COVER_OVERRIDDEN = "Players' call: {piece} gives {cover} cover."
-    EVENT_CALLED = "Players' call: {event}."
     FIGURE_OVERRIDDEN = "Players' call, for {figure}: {is_undone:if|no longer }{change:lower}."
 
 
@@ -137,7 +135,6 @@ class Why(ReasonKind):
     NO_SURVIVORS = "There is no Survivor on the table. Add one first."
     SURVIVOR_ON_ZOMBIE_SIDE = "{figure} is a Survivor, so cannot be on the side of the {side}. Give it another."
     NOT_FOR_CONTROLLER = "The Zombie Controller cannot do that."
-    NO_SUCH_OVERRIDE = "That call does not apply now."
 
     # Activation
     ORDERS_OR_DICE_FIRST = "The orders or the dice come first."
@@ -148,7 +145,6 @@ class Why(ReasonKind):
     OTHERS_ARE_WAITING = "{figure} has acted. {others:list} must get 1 AP first (book)."
     NO_ACTIVATION = "No Survivor is in the middle of an activation."
     TOO_FEW_POINTS = "That takes {points} AP, and {figure} can spend {left}.{kept}"
-    NOT_ON_OFFER = "{figure} cannot do that now."
 
     # Moving
     HELD_IN_MELEE = "{figure} is in melee with {foes:list}, and leaves only by a Dodge."
@@ -198,7 +194,7 @@ class Label(EventKind):
     SPAWN_CLEARANCE = "{gap_mm:inches} from a Survivor"
 
     # Offers
-    PICK_UP = "Pick up the {item}"
+    MORE_MENU = "More actions"
     SEARCH = "Search"
     SEARCH_SITE = "Search {site}"
     SEARCH_HERE = "Search here"
@@ -223,13 +219,18 @@ class Label(EventKind):
     TURN_ROUND = "Turn past 180°"
 
     # Overrides
+    ZOMBIE_MENU = "Overrule its markers"
+    GUARD_MENU = "When it is hit in melee"
+    CONDITION_MENU = "Pace, markers and wounds"
+    GEAR_MENU = "Change its gear"
+    EVENTS_MENU = "Your own events"
+    COVER_MENU = "Cover: tap a piece to change it"
     MARKER = "{marker:capital}"
     UNHURT = "Unhurt"
     WOUNDED = "Wounded"
     SERIOUSLY_WOUNDED = "Seriously wounded"
     INFECTED = "Infected"
     STEADY = "Steady"
-    LOSE_ITEM = "Lose the {item}"
     COVER = "{cover} cover ({is_entered:if|yours|ours})"
     ADD_SCORE = "{points:+} points for the {side}"
     ADD_POINT = "1 more AP for the {side}"

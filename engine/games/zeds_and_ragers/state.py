@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from engine.core.action import ActionKind, Kind
 from engine.core.context import Context
-from engine.core.kit.figures import horde_name, unused_name, without_one
+from engine.core.kit.figures import horde_name, unused_name, with_count, with_markers, without_one
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm
+from engine.core.kit.items import Dropped
 from engine.core.state import CounterKey, Figure, NoteKey, State, amend
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import Weapon
@@ -81,7 +82,6 @@ class Act(Kind):
     END_ACTIVATION = ActionKind("end-activation")
     SPOT = ActionKind("spot")
     # Offers
-    PICK_UP = ActionKind("pick-up")
     SEARCH = ActionKind("search")
     DOOR = ActionKind("door")
     FIRST_AID = ActionKind("first-aid")
@@ -115,11 +115,6 @@ class Scenario(Mission, frozen=True):
 
     noise: tuple[Noise, ...] = ()
     zombie_ap: int | None = None  # for `ask enemy`, in place of the 3d6
-
-
-class Dropped(Struct, frozen=True):
-    item: str
-    at_mm: Point
 
 
 class Activation(Struct, frozen=True):
@@ -204,9 +199,7 @@ def has(figure: Figure, marker: Marker) -> bool:
 
 def set_markers(state: GameState, name: str, *markers: Marker, off: tuple[Marker, ...] = ()) -> Figure:
     """Add `markers` to a figure and remove those in `off`."""
-    figure = state.figures[name]
-    now = tuple(sorted({*figure.noted(MARKERS)} - {*off} | {*markers}))
-    return figure if now == figure.noted(MARKERS) else state.put(figure.noting(MARKERS, now))
+    return state.put(with_markers(state.figures[name], MARKERS, markers, off))
 
 
 def add_note(state: GameState, name: str, key: NoteKey, entry: str) -> Figure:
@@ -222,9 +215,7 @@ def remove_note(state: GameState, name: str, key: NoteKey, entry: str) -> Figure
 
 def set_count(state: GameState, name: str, counter: CounterKey, value: int) -> Figure:
     figure = state.figures[name]
-    return (
-        figure if figure.count(counter) == value else state.put(figure.adding(counter, value - figure.count(counter)))
-    )
+    return figure if figure.count(counter) == value else state.put(with_count(figure, counter, value))
 
 
 def nerve(figure: Figure) -> Nerve:

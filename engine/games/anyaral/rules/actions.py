@@ -1,9 +1,8 @@
 """Check and carry out the players' actions."""
 
-from msgspec import structs
-
 from engine.core.action import Action, RefusedError
 from engine.core.game import RuleSet
+from engine.core.kit.offers import Offer, find_offer
 from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure, amend, amend_active
 from engine.games.anyaral.messages import Told, Why
@@ -16,7 +15,6 @@ from engine.games.anyaral.state import (
     Act,
     GameContext,
     GameState,
-    Offer,
     Rules,
     is_entangled,
     is_wild,
@@ -32,10 +30,6 @@ def whose_go(state: GameState) -> str:
     if rules.phase == "combat":
         return combat_phase.next_side(state)
     return rules.side if rules.phase == "activation" else ""
-
-
-def is_waiting(state: GameState) -> bool:
-    return bool(state.orders or state.pending)
 
 
 def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
@@ -55,16 +49,17 @@ def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
     turn.after_action(ctx)
 
 
-def offers(state: GameState, figure: Figure) -> list[Offer]:
+def offers(state: GameState, figure: Figure) -> list[Offer[Rules]]:
     if is_wild(figure) or figure.side != whose_go(state):
         return []
     if state.rules.phase == "combat":
-        return objects.hand_offers(state, figure) if support.is_free(state, figure) else []
-    found = helm.offers(state, figure)
+        return list(objects.hand_offers(state, figure)) if support.is_free(state, figure) else []
+    found = list(helm.offers(state, figure))
     if not activation.cannot_act(state, figure):
         found += abilities.offers(state, figure)
         if not is_entangled(figure):
-            found += crew.offers(state, figure) + ([] if figure.noted(RIDES) else objects.offers(state, figure))
+            found += crew.offers(state, figure)
+            found += () if figure.noted(RIDES) else objects.offers(state, figure)
     return found
 
 
@@ -90,18 +85,16 @@ def _with_figure(rule_set: RuleSet[Rules], ctx: GameContext, figure: Figure, act
 
 def _take_offer(ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
-    offer = next((o for o in offers(state, figure) if structs.replace(o.action, at_mm=action.at_mm) == action), None)
-    if offer is None:
-        raise RefusedError(Why.NOT_OFFERED(figure=figure.name))
+    offer = find_offer(offers(state, figure), action)
     if state.rules.phase == "combat":
         figure = state.put(marking(figure, FOUGHT))
         amend(state, side=figure.side, passed=())
-    elif offer.activates:
+    elif offer.cost:  # only the helm is worked without being selected
         figure = activation.begin(ctx, figure)
         activation.pause(state, figure)
         if state.rules.active.moved_mm:
             activation.note(state, action.kind, moves_on=True)
-    offer.do(ctx, figure, action)
+    offer.take(ctx, figure)
 
 
 def _attack(ctx: GameContext, figure: Figure, action: Action) -> None:

@@ -1,13 +1,17 @@
 """Objects, and coracles: what models pick up, carry and put down."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import shapely
 from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.kit.figures import put_at, unused_name
+from engine.core.kit.offers import Offer
 from engine.core.kit.orders import order_spawn
 from engine.core.state import Figure, amend, amend_active
-from engine.games.anyaral.messages import Told
+from engine.games.anyaral.messages import Label, Told
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.state import (
     PILOT,
@@ -16,7 +20,7 @@ from engine.games.anyaral.state import (
     GameContext,
     GameState,
     Item,
-    Offer,
+    Rules,
     is_a,
     marked,
     marking,
@@ -64,34 +68,29 @@ def drop_all(ctx: GameContext, figure: Figure) -> None:
         _drop(ctx, figure, thing)
 
 
-def hand_offers(state: GameState, figure: Figure) -> list[Offer]:
+def hand_offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     """Offer to drop or pass each carried Object. Either may also be a Combat Action."""
     friends = [each for each in board.adjacent(state, figure) if each.side == figure.side]
-    offers = []
     for thing in carried(state, figure):
-        if is_coracle(thing) and marked(figure, PILOT):
-            offers.append(Offer("Leave the coracle", Action(Act.DROP, figure.name, tool=thing.name), _let_go))
-            continue
-        offers.append(Offer(f"Drop {thing.name}", Action(Act.DROP, figure.name, tool=thing.name), _let_go))
-        offers += [
-            Offer(f"Give {thing.name} to {each.name}", Action(Act.GIVE, figure.name, each.name, thing.name), _give)
-            for each in friends
-            if not is_a(state, each, "Object")
-        ]
-    return offers
+        name, is_aboard = thing.name, is_coracle(thing) and marked(figure, PILOT)
+        label = Label.LEAVE_CORACLE() if is_aboard else Label.DROP(item=name)
+        yield Offer(label, Action(Act.DROP, figure.name, tool=name), partial(_let_go, name))
+        for friend in (each.name for each in friends if not is_aboard and not is_a(state, each, "Object")):
+            action = Action(Act.GIVE, figure.name, friend, name)
+            yield Offer(Label.GIVE(item=name, figure=friend), action, partial(_give, name, friend))
 
 
-def offers(state: GameState, figure: Figure) -> list[Offer]:
+def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     near = [each for each in lying(state) if board.touches(state, figure, shapely.Point(each.at_mm), TOKEN_MM / 2)]
     names = [each.name for each in near] + [f.name for f in board.adjacent(state, figure) if is_a(state, f, "Object")]
-    found = [Offer(f"Pick up {name}", Action(Act.PICK_UP, figure.name, tool=name), _pick_up) for name in names]
+    for name in names:
+        yield Offer(Label.PICK_UP(item=name), Action(Act.PICK_UP, figure.name, tool=name), partial(_pick_up, name))
     if size_of(figure) == SMALL and not is_a(state, figure, "Beast") and not is_a(state, figure, "Mounted"):
-        found += [
-            Offer(f"Board {each.name}", Action(Act.BOARD, figure.name, tool=each.name), _board, 'It paddles 4"')
-            for each in near + carried(state, figure)
-            if is_coracle(each) and board.touches(state, figure, board.board_of(state).waters, TOKEN_MM)
-        ]
-    return found + hand_offers(state, figure)
+        for name in (each.name for each in near + carried(state, figure) if is_coracle(each)):
+            if board.touches(state, figure, board.board_of(state).waters, TOKEN_MM):
+                action = Action(Act.BOARD, figure.name, tool=name)
+                yield Offer(Label.BOARD(item=name), action, partial(_board, name), Label.BOARD_DETAIL())
+    yield from hand_offers(state, figure)
 
 
 def _named(state: GameState, name: str) -> Item:
@@ -102,30 +101,30 @@ def _put(state: GameState, changed: Item) -> None:
     amend(state, things=tuple(changed if each.name == changed.name else each for each in state.rules.things))
 
 
-def _pick_up(ctx: GameContext, figure: Figure, action: Action) -> None:
-    state, item_name = ctx.state, action.tool
+def _pick_up(item_name: str, ctx: GameContext, figure: Figure) -> None:
+    state = ctx.state
     if not any(thing.name == item_name for thing in state.rules.things):
         amend(state, things=(*state.rules.things, Item(item_name, figure.at_mm, "", state.figures.pop(item_name))))
     _put(state, structs.replace(_named(state, item_name), carrier=figure.name, at_mm=figure.at_mm))
     ctx.emit(Told.PICKED_UP(figure=figure.name, item=item_name))
 
 
-def _board(ctx: GameContext, figure: Figure, action: Action) -> None:
-    coracle = _named(ctx.state, action.tool)
+def _board(item_name: str, ctx: GameContext, figure: Figure) -> None:
+    coracle = _named(ctx.state, item_name)
     _put(ctx.state, structs.replace(coracle, carrier=figure.name))
     ctx.state.put(marking(figure, PILOT))
     amend_active(ctx.state, allowance_mm=paddled_mm(ctx.state, figure))
     ctx.emit(Told.BOARDED_CORACLE(figure=figure.name, item=coracle.name))
 
 
-def _give(ctx: GameContext, figure: Figure, action: Action) -> None:
-    thing = _named(ctx.state, action.tool)
-    _put(ctx.state, structs.replace(thing, carrier=action.target))
-    ctx.emit(Told.GAVE(figure=figure.name, item=thing.name, receiver=action.target))
+def _give(item_name: str, receiver: str, ctx: GameContext, figure: Figure) -> None:
+    thing = _named(ctx.state, item_name)
+    _put(ctx.state, structs.replace(thing, carrier=receiver))
+    ctx.emit(Told.GAVE(figure=figure.name, item=thing.name, receiver=receiver))
 
 
-def _let_go(ctx: GameContext, figure: Figure, action: Action) -> None:
-    thing = _named(ctx.state, action.tool)
+def _let_go(item_name: str, ctx: GameContext, figure: Figure) -> None:
+    thing = _named(ctx.state, item_name)
     if is_coracle(thing) and marked(figure, PILOT):
         ctx.state.put(marking(figure, PILOT, False))
         amend_active(ctx.state, slowed=True, cautious=True)

@@ -7,21 +7,22 @@ from msgspec import structs
 from engine.core.action import Question
 from engine.core.kit.figures import put_at
 from engine.core.kit.movement import range_ring
+from engine.core.kit.offers import is_waiting
+from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Tool
 from engine.core.words import inches, listed
 from engine.games.anyaral.ai.behaviours import intent_of
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import Weapon
-from engine.games.anyaral.rules import activation, bag, board, command
-from engine.games.anyaral.rules.actions import is_waiting, offers, whose_go
+from engine.games.anyaral.rules import activation, bag, board, command, overrides
+from engine.games.anyaral.rules.actions import offers, whose_go
 from engine.games.anyaral.rules.combat import combat_phase, shots
 from engine.games.anyaral.rules.travel import movement
 from engine.games.anyaral.rules.travel.paces import why_cautious
 from engine.games.anyaral.state import (
     ACTIVATED,
     FOUGHT,
-    Act,
     GameState,
     is_wild,
     marked,
@@ -31,7 +32,6 @@ from engine.games.anyaral.state import (
     weapons,
 )
 from engine.games.anyaral.ui import targets
-from engine.games.anyaral.ui.menus import figure_menu
 from engine.geometry.plane import INCH_MM
 
 MELEE = "Melee"
@@ -39,20 +39,18 @@ MELEE = "Melee"
 
 def focus_on(state: GameState, question: Question) -> Focus:
     figure = state.figure(question.figure)
-    menus = () if state.pending else tuple(menu for menu in (figure_menu(state, figure),) if menu.buttons)
+    menus = () if state.pending else override_menus(overrides.for_figure(state, figure))
     if is_wild(figure):
         return structs.replace(_wild(state, figure), menus=menus)
     carried, weapon = weapons(state, figure), _weapon(state, figure, question.tool)
     tools = [Tool(each.name, _detail(each), each.blast, each == weapon) for each in carried]
-    open_to_it = [] if is_waiting(state) else offers(state, figure)
+    offered, _ = offer_buttons([] if is_waiting(state) else offers(state, figure))
     focus = Focus(
         figure.name,
         (_activity_line(state, figure), *_command_lines(state, figure), _stats_line(state, figure)),
         tools=(*tools, Tool(MELEE, "in contact", chosen=weapon is None)) if tools else (),
         shapes=(*_reach(state, figure), *command_ring(state, figure)),
-        buttons=tuple(
-            Button(o.label, o.action, o.detail, o.action.kind == Act.STRIKE, placing=o.placing) for o in open_to_it
-        ),
+        buttons=offered,
         menus=menus,
     )
     if weapon is None:

@@ -9,13 +9,15 @@ from msgspec import structs
 from engine.core.action import Action
 from engine.core.game import Summary
 from engine.core.kit.close_enough import close_enough_menu
+from engine.core.kit.offers import is_waiting
+from engine.core.kit.ui.buttons import override_menus
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import capital, counted, listed
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import WILD
-from engine.games.anyaral.rules import activation, command, forces, objects
-from engine.games.anyaral.rules.actions import is_waiting, whose_go
+from engine.games.anyaral.rules import activation, command, forces, objects, overrides
+from engine.games.anyaral.rules.actions import whose_go
 from engine.games.anyaral.rules.bag import WILD_PREFIX
 from engine.games.anyaral.rules.board import board_of
 from engine.games.anyaral.rules.combat import combat_phase
@@ -44,7 +46,6 @@ from engine.games.anyaral.state import (
 )
 from engine.games.anyaral.ui import targets
 from engine.games.anyaral.ui.figure_card import command_ring
-from engine.games.anyaral.ui.menus import table_menus
 from engine.geometry.plane import INCH_MM, rings
 from engine.geometry.templates import circle
 
@@ -57,13 +58,14 @@ def summarise(state: GameState, seat: str) -> Summary:
     strikes = combat_phase.strikes_for(state, side) if side and state.rules.phase == "combat" else []
     ready = [each.name for each in state.figures.values() if activation.is_ready(state, each)]
     ready += dict.fromkeys(strike.attacker for strike in strikes)
+    middle_mm = state.mat.width_mm / 2, state.mat.depth_mm / 2
     return Summary(
         *_headline(state, side, ready),
         figures=tuple(_figure_view(state, figure, figure.name in ready, seat) for figure in state.figures.values()),
         shapes=tuple(_shapes(state, ready)),
         tracks=tuple(_tracks(state)),
         buttons=_buttons(state, ready, strikes),
-        menus=(*table_menus(state), close_enough_menu(state)),
+        menus=(*override_menus(overrides.for_table(state, middle_mm)), close_enough_menu(state)),
     )
 
 

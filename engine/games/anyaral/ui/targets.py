@@ -3,13 +3,14 @@
 from engine.core.action import Action
 from engine.core.events import Reason, texts
 from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.offers import is_waiting
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent
 from engine.games.anyaral.data.book import Weapon
 from engine.games.anyaral.messages import Why
 from engine.games.anyaral.rules import activation
-from engine.games.anyaral.rules.actions import is_waiting, whose_go
+from engine.games.anyaral.rules.actions import whose_go
 from engine.games.anyaral.rules.combat import combat_phase, melee, shots, support
 from engine.games.anyaral.rules.combat.shots import Shot
 from engine.games.anyaral.rules.travel import computed_moves

@@ -1,11 +1,8 @@
 """Track which Survivor is acting, and spend its Action Points."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
-from engine.core.action import Action, RefusedError
+from engine.core.action import RefusedError
 from engine.core.events import Reason
-from engine.core.kit.figures import with_one, without_one
+from engine.core.kit.figures import with_count, with_one, without_one
 from engine.core.state import Figure, amend, amend_active
 from engine.games.borrowed_time.messages import Why
 from engine.games.borrowed_time.rules.combat import casualties
@@ -21,16 +18,6 @@ from engine.games.borrowed_time.state import (
     has_spent,
     is_down,
 )
-
-
-class Offer(NamedTuple):
-    """Something that a Survivor may do now, besides moving and attacking."""
-
-    label: str
-    action: Action
-    points: int
-    do: Callable[[GameContext, Figure], object]
-    detail: str = ""
 
 
 def cannot_act(state: GameState, figure: Figure, points: int = 1) -> Reason | None:
@@ -51,7 +38,7 @@ def activate(ctx: GameContext, figure: Figure) -> Figure | None:
     state, name = ctx.state, figure.name
     if state.rules.active.name != name:
         if last := state.figures.get(state.rules.active.name):
-            state.put(last.adding(POINTS, -last.count(POINTS)))
+            state.put(with_count(last, POINTS, 0))
         amend(state, active=Activation(name))
     if not has_spent(figure, BEGUN):
         figure = state.put(with_one(without_one(figure, MARKERS, HUNKERED), SPENT, BEGUN))

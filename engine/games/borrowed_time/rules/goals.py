@@ -7,22 +7,21 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import Action, RefusedError
-from engine.core.events import texts
-from engine.core.kit.figures import with_one
+from engine.core.kit.items import pick_up_offer
+from engine.core.kit.offers import Offer
 from engine.core.position import Mark
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.messages import Told, Why
+from engine.games.borrowed_time.messages import Label, Told, Why
 from engine.games.borrowed_time.rules import board
-from engine.games.borrowed_time.rules.activation import Offer
 from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.rules.heat import add_heat
 from engine.games.borrowed_time.state import (
     CARGO,
     Act,
-    Dropped,
     GameContext,
     GameState,
+    Rules,
     carries,
     standing,
     survivors,
@@ -46,7 +45,7 @@ def check_table(state: GameState) -> None:
         missing += [] if signal(state) else [Why.NEEDS_TOWER()]
         missing += [] if board.marks(state, "stairs") else [Why.NEEDS_STAIRS()]
     if missing:
-        raise RefusedError(Why.SCENARIO_INCOMPLETE(missing=texts(missing)))
+        raise RefusedError(Why.SCENARIO_INCOMPLETE(missing=missing))
 
 
 def ambulance(state: GameState) -> BaseGeometry | None:
@@ -68,27 +67,22 @@ def all_on_the_roof(state: GameState) -> bool:
     return all(board_of(state).level_of(each) for each in survivors(state))
 
 
-def offers(state: GameState, figure: Figure) -> Iterator[Offer]:
+def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     rules, name = state.rules, figure.name
     for dropped in rules.dropped:
         if board.touches(state, figure, shapely.Point(dropped.at_mm), board.MARKER_MM):
-            yield Offer(
-                f"Pick up the {dropped.item}",
-                Action(Act.PICK_UP, name, tool=dropped.item),
-                1,
-                partial(_pick_up, dropped),
-            )
+            yield pick_up_offer(figure, dropped, CARGO, loud=True)
     if (van := ambulance(state)) and board.touches(state, figure, van):
         own = ("Medkit",) if book.ANY_MEDKIT in state.switches and carries(figure, "Medkit") else ()
         for item in (*figure.noted(CARGO), *own):
             if (item if item == GAS_CAN else SUPPLIES) not in rules.delivered:
-                yield Offer(f"Load the {item}", Action(Act.LOAD, name, tool=item), 1, partial(_load, item))
+                yield Offer(Label.LOAD(item=item), Action(Act.LOAD, name, tool=item), partial(_load, item))
     if rules.plan.goal != "rooftop" or rules.signal_round:
         return
     if not rules.breached and any(board.is_at(state, figure, mark) for mark in board.marks(state, "stairs")):
-        yield Offer("Open the entrance", Action(Act.BREACH, name), 2, _breach)
+        yield Offer(Label.BREACH(), Action(Act.BREACH, name), _breach, cost=2)
     elif rules.breached and (mark := signal(state)) and board.is_at(state, figure, mark) and all_on_the_roof(state):
-        yield Offer("Light the signal", Action(Act.SIGNAL, name), 1, _signal, f"Heat +{SIGNAL_HEAT}")
+        yield Offer(Label.SIGNAL(), Action(Act.SIGNAL, name), _signal, Label.CHANGE_HEAT(change=SIGNAL_HEAT))
 
 
 def check_loss(ctx: GameContext) -> None:
@@ -118,12 +112,6 @@ def check_escape(ctx: GameContext) -> None:
         ctx.finish(book.SURVIVORS, Told.WON_BY_AMBULANCE())
     elif rules.signal_round and state.turn >= rules.signal_round + ROUNDS_TO_HOLD:
         ctx.finish(book.SURVIVORS, Told.WON_BY_HELICOPTER())
-
-
-def _pick_up(dropped: Dropped, ctx: GameContext, figure: Figure) -> None:
-    amend(ctx.state, dropped=tuple(each for each in ctx.state.rules.dropped if each != dropped))
-    ctx.state.put(with_one(figure, CARGO, dropped.item))
-    ctx.emit(Told.PICKED_UP(figure=figure.name, item=dropped.item), loud=True)
 
 
 def _load(item: str, ctx: GameContext, figure: Figure) -> None:

@@ -6,11 +6,12 @@ from functools import partial
 from engine.core.action import Action
 from engine.core.kit.figures import with_one, without_one
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm
+from engine.core.kit.items import hand_over
+from engine.core.kit.offers import Offer
 from engine.core.state import Figure
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.messages import Told
+from engine.games.borrowed_time.messages import Label, Told
 from engine.games.borrowed_time.rules import board, salvage
-from engine.games.borrowed_time.rules.activation import Offer
 from engine.games.borrowed_time.rules.combat.dice import wits_test
 from engine.games.borrowed_time.state import (
     CARDS,
@@ -24,6 +25,7 @@ from engine.games.borrowed_time.state import (
     Act,
     GameContext,
     GameState,
+    Rules,
     can_use,
     carries,
     fired_counter,
@@ -41,48 +43,31 @@ RALLY: book.Skill = "Rally the Faithful"
 RALLY_MM, MEDKIT_HEALS = 6 * INCH_MM, 2
 
 
-def offers(state: GameState, figure: Figure) -> Iterator[Offer]:
-    name = figure.name
-    beside = board.contacts(state, figure, survivors(state))
+def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
+    name, beside = figure.name, board.contacts(state, figure, survivors(state))
     for other in (figure, *beside):
-        if is_down(state, other):
-            yield Offer(f"Revive {other.name}", Action(Act.REVIVE, name, other.name), 1, partial(_revive, other, False))
-            if carries(figure, "Adrenaline Shot"):
-                do = partial(_revive, other, True)
-                yield Offer(
-                    f"Adrenaline Shot for {other.name}",
-                    Action(Act.ADRENALINE, name, other.name),
-                    1,
-                    do,
-                    "Up, with +1 AP",
-                )
-        elif other.count(WOUNDS) and carries(figure, "Medkit"):
-            yield Offer(f"Medkit for {other.name}", Action(Act.HEAL, name, other.name), 1, partial(_heal, other.name))
+        yield from _first_aid(state, figure, other)
     if can_use(state, figure, RALLY) and wounds_left(state, figure) > 1:
-        for other in standing(state):
-            if (
-                other.name != name
-                and other.count(WOUNDS)
-                and apart_mm(figure, other) <= RALLY_MM + state.error_mm + TOUCH_MM
-            ):
-                yield Offer(
-                    f"Take a Wound from {other.name}", Action(Act.RALLY, name, other.name), 0, partial(_rally, other)
-                )
+        for other in (each for each in standing(state) if each.name != name and each.count(WOUNDS)):
+            if apart_mm(figure, other) <= RALLY_MM + state.error_mm + TOUCH_MM:
+                action = Action(Act.RALLY, name, other.name)
+                yield Offer(Label.RALLY(figure=other.name), action, partial(_rally, other), cost=0)
     for other in beside:
-        for item in _can_hand(figure, other):
-            yield Offer(
-                f"Give {other.name} the {item}",
-                Action(Act.GIVE, name, other.name, item),
-                1,
-                partial(_trade, name, other.name, item),
-            )
-        for item in _can_hand(other, figure):
-            yield Offer(
-                f"Take {other.name}'s {item}",
-                Action(Act.TAKE, name, other.name, item),
-                1,
-                partial(_trade, other.name, name, item),
-            )
+        for kind, label, giver, taker in ((Act.GIVE, Label.GIVE, figure, other), (Act.TAKE, Label.TAKE, other, figure)):
+            for item in _can_hand(giver, taker):
+                action, do = Action(kind, name, other.name, item), partial(_trade, giver.name, taker.name, item)
+                yield Offer(label(figure=other.name, item=item), action, do, menu=Label.TRADE_MENU())
+
+
+def _first_aid(state: GameState, figure: Figure, patient: Figure) -> Iterator[Offer[Rules]]:
+    name = patient.name
+    if is_down(state, patient):
+        yield Offer(Label.REVIVE(figure=name), Action(Act.REVIVE, figure.name, name), partial(_revive, patient, False))
+        if carries(figure, "Adrenaline Shot"):
+            action, do = Action(Act.ADRENALINE, figure.name, name), partial(_revive, patient, True)
+            yield Offer(Label.ADRENALINE(figure=name), action, do, Label.ADRENALINE_DETAIL())
+    elif patient.count(WOUNDS) and carries(figure, "Medkit"):
+        yield Offer(Label.HEAL(figure=name), Action(Act.HEAL, figure.name, name), partial(_heal, name))
 
 
 def _can_hand(giver: Figure, taker: Figure) -> list[str]:
@@ -103,8 +88,7 @@ def _trade(giver_name: str, taker_name: str, item: str, ctx: GameContext, _: Fig
         giver, taker = giver.adding(counter, -fired), taker.adding(counter, fired)
     if item == book.RIFLE and is_marked(giver, RIFLE_UNREADY):
         giver, taker = without_one(giver, MARKERS, RIFLE_UNREADY), with_one(taker, MARKERS, RIFLE_UNREADY)
-    state.put(without_one(giver, note, item))
-    state.put(with_one(taker, note, item))
+    hand_over(state, giver, taker, note, item)
     ctx.emit(Told.ITEM_TRADED(item=item, giver=giver_name, taker=taker_name))
 
 

@@ -8,12 +8,12 @@ from msgspec import structs
 from engine.core.action import Action
 from engine.core.kit.figures import with_one, without_one
 from engine.core.kit.free_ground import base_of
+from engine.core.kit.offers import Offer
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure, amend, amend_active
 from engine.games.borrowed_time.data.book import CROWBAR, RIFLE, SUCCESS, Item, Weapon
-from engine.games.borrowed_time.messages import Told
+from engine.games.borrowed_time.messages import Label, Told
 from engine.games.borrowed_time.rules import board, goals, movement, roof
-from engine.games.borrowed_time.rules.activation import Offer
 from engine.games.borrowed_time.rules.board import GROUND, board_of
 from engine.games.borrowed_time.rules.combat.dice import wits_test
 from engine.games.borrowed_time.rules.heat import add_heat
@@ -25,6 +25,7 @@ from engine.games.borrowed_time.state import (
     Act,
     GameContext,
     GameState,
+    Rules,
     carries,
     fired_counter,
     has,
@@ -45,48 +46,42 @@ def reloads_left(state: GameState, figure: Figure) -> int:
     return profile_of(state, figure).reloads - figure.count(RELOADS_USED)
 
 
-def offers(state: GameState, figure: Figure) -> Iterator[Offer]:
+def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     name, table = figure.name, board_of(state)
     touched = table.field(table.level_of(figure)).near(base_of(figure), board.touch_mm(state))
     yield from _gun_offers(state, figure)
     for door in (piece for piece in touched if piece.kind in SHUT_DOORS):
         tested = door.kind == "locked-door" and not carries(figure, CROWBAR)
-        do = partial(_open, door.name, tested)
-        yield Offer(f"Open {door.name}", Action(Act.DOOR, name, door.name), 1, do, "Wits test" if tested else "")
+        do, detail = partial(_open, door.name, tested), Label.WITS_TEST() if tested else None
+        yield Offer(Label.OPEN_DOOR(door=door.name), Action(Act.DOOR, name, door.name), do, detail)
     for door in (piece for piece in touched if piece.kind == "doorway" and piece.name in state.rules.opened):
         bases = (base_of(f)._replace(radius_mm=f.base_mm / 2 - 0.05) for f in state.figures.values())
         if all(gap_to_mm(base, door.body) > 0 for base in bases):
-            yield Offer(f"Shut {door.name}", Action(Act.DOOR, name, door.name), 1, partial(_shut, door.name))
+            yield Offer(Label.SHUT_DOOR(door=door.name), Action(Act.DOOR, name, door.name), partial(_shut, door.name))
     if any(piece.rule.cover for piece in touched) and not is_marked(figure, HUNKERED):
-        yield Offer("Hunker Down", Action(Act.HUNKER, name), 1, _hunker, "Shots at it lose 1 die")
+        yield Offer(Label.HUNKER(), Action(Act.HUNKER, name), _hunker, Label.HUNKER_DETAIL())
     if carries(figure, "Climbing Gear") and (to_mm := _climb_to(state, figure)):
-        yield Offer("Climb", Action(Act.CLIMB, name), 2, partial(_climb, to_mm), "With the Climbing Gear")
+        yield Offer(Label.CLIMB(), Action(Act.CLIMB, name), partial(_climb, to_mm), Label.CLIMB_DETAIL(), cost=2)
     if carries(figure, RADIO):
-        yield Offer("Use the radio", Action(Act.RADIO, name), 1, _radio, "One use")
+        yield Offer(Label.RADIO(), Action(Act.RADIO, name), _radio, Label.RADIO_DETAIL())
     if has(state, figure, "Jury-Rig"):
-        yield Offer("Jury-Rig", Action(Act.JURY_RIG, name), 2, _jury_rig, "Wits test; you say what is mended")
+        yield Offer(Label.JURY_RIG(), Action(Act.JURY_RIG, name), _jury_rig, Label.JURY_RIG_DETAIL(), cost=2)
 
 
-def _gun_offers(state: GameState, figure: Figure) -> Iterator[Offer]:
+def _gun_offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     name, active = figure.name, state.rules.active
     guns = [weapon for weapon in weapons(state, figure) if weapon.kind == "gun"]
     if any(shots_left(figure, gun) > 0 for gun in guns) and not (active.name == name and active.aiming):
-        yield Offer("Aim", Action(Act.AIM, name), 1, _aim, "+1 die, and no light cover")
+        yield Offer(Label.AIM(), Action(Act.AIM, name), _aim, Label.AIM_DETAIL())
     if is_marked(figure, RIFLE_UNREADY) and carries(figure, RIFLE):
-        yield Offer("Ready the Hunting Rifle", Action(Act.READY, name), 1, _ready)
+        yield Offer(Label.READY(), Action(Act.READY, name), _ready)
     for gun in guns:
         if shots_left(figure, gun) <= 0 and (left := reloads_left(state, figure)) > 0:
-            yield Offer(
-                f"Reload the {gun.name}",
-                Action(Act.RELOAD, name, tool=gun.name),
-                1,
-                partial(_reload, gun, False),
-                f"{left} left",
-            )
+            action, detail = Action(Act.RELOAD, name, tool=gun.name), Label.RELOADS_LEFT(left=left)
+            yield Offer(Label.RELOAD(weapon=gun.name), action, partial(_reload, gun, False), detail)
         if figure.count(fired_counter(gun.name)) and carries(figure, "Ammo Reload"):
-            yield Offer(
-                f"Ammo Reload: {gun.name}", Action(Act.REFILL, name, tool=gun.name), 0, partial(_reload, gun, True)
-            )
+            action = Action(Act.REFILL, name, tool=gun.name)
+            yield Offer(Label.REFILL(weapon=gun.name), action, partial(_reload, gun, True), cost=0)
 
 
 def _aim(ctx: GameContext, figure: Figure) -> None:

@@ -1,13 +1,13 @@
-"""Let the players overrule the game, or play an event of their own. Each change is logged as their call."""
+"""Let the players overrule the game, or play an event of their own."""
 
-from typing import NamedTuple
+from functools import partial
 
-from engine.core.action import Action, RefusedError
-from engine.core.events import Event
-from engine.core.kit.figures import with_one
+from engine.core.action import Action
+from engine.core.kit.overrides import Override, Overrides, becomes, call_for, gain_items, lose_items, overrule
+from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.messages import Told, Why
+from engine.games.borrowed_time.messages import Label
 from engine.games.borrowed_time.rules.combat import casualties
 from engine.games.borrowed_time.state import (
     CARDS,
@@ -16,67 +16,48 @@ from engine.games.borrowed_time.state import (
     Act,
     GameContext,
     GameState,
+    Rules,
     is_zombie,
     items,
     without_item,
 )
 
-# The id of an override travels as its action's `tool`, so these never change.
-HEAT_UP, HEAT_DOWN, THREAT_UP, THREAT_DOWN = "Heat +1", "Heat -1", "Threat +1", "Threat -1"
-WOUND, HEAL, EXTRA_POINT, LOSE, GAIN = "wound", "heal", "point", "lose", "gain"
-TRACK_CHANGES = {HEAT_UP: (1, 0), HEAT_DOWN: (-1, 0), THREAT_UP: (0, 1), THREAT_DOWN: (0, -1)}  # Heat, Threat
+# Changes of Heat and Threat. Each key is sent as its action's `tool`, so it never changes.
+TRACK_CHANGES = {"Heat +1": (1, 0), "Heat -1": (-1, 0), "Threat +1": (0, 1), "Threat -1": (0, -1)}
 
 
-class Override(NamedTuple):
-    label: Event
-    action: Action
-
-
-def for_tracks() -> list[Override]:
-    return [Override(_track_label(*change), Action(Act.CALL, tool=key)) for key, change in TRACK_CHANGES.items()]
-
-
-def for_stats(state: GameState, figure: Figure) -> list[Override]:
-    labels = {WOUND: Told.CALL_WOUND()}
-    if figure.count(WOUNDS):
-        labels[HEAL] = Told.CALL_HEAL()
-    if not is_zombie(state, figure):
-        labels[EXTRA_POINT] = Told.CALL_POINT()
-    return [Override(label, Action(Act.CALL, figure.name, tool=key)) for key, label in labels.items()]
-
-
-def for_gear(state: GameState, figure: Figure) -> list[Override]:
-    if is_zombie(state, figure):
-        return []
-    gear = {*book.ITEMS, *book.catalogue(state.homebrew).weapons}
-    cards = sorted({card for deck in book.DECKS.values() for card in deck} & gear)
-    changes = [(Told.CALL_LOSE(item=item), item, LOSE) for item in dict.fromkeys(items(figure))]
-    changes += [(Told.CALL_GAIN(item=card), card, GAIN) for card in cards]
-    return [Override(label, Action(Act.CALL, figure.name, item, key)) for label, item, key in changes]
-
-
-def overrule(ctx: GameContext, action: Action) -> None:
-    state, rules, key, item = ctx.state, ctx.state.rules, action.tool, action.target
-    if key in TRACK_CHANGES:
-        heat, threat = TRACK_CHANGES[key]
-        amend(state, heat=min(max(rules.heat + heat, 0), book.MOST_HEAT), threat=max(rules.threat + threat, 0))
-        ctx.emit(Told.CALLED(call=_track_label(heat, threat)))
-        return
-    figure = state.figure(action.figure)
-    allowed = for_stats(state, figure) + for_gear(state, figure)
-    label = next((each.label for each in allowed if each.action == action), None)
-    if label is None:
-        raise RefusedError(Why.CALL_DOES_NOT_APPLY(figure=figure.name))
-    ctx.emit(Told.CALLED_FOR_FIGURE(figure=figure.name, call=label))
-    if key == WOUND:
-        casualties.wound(ctx, figure.name, 1)
-    elif key == GAIN:
-        state.put(with_one(figure, CARDS, item))
-    elif key == LOSE:
-        state.put(without_item(figure, item))
+def apply(ctx: GameContext, action: Action) -> None:
+    if action.tool in TRACK_CHANGES:
+        overrule(ctx, for_tracks(), Action(Act.CALL, tool=action.tool))
     else:
-        state.put(figure.adding(WOUNDS, -1) if key == HEAL else figure.adding(POINTS, 1))
+        figure = ctx.state.figure(action.figure)
+        overrule(ctx, for_figure(ctx.state, figure), action, CoreReason.OVERRIDE_NOT_FOR(figure=figure.name))
 
 
-def _track_label(heat: int, threat: int) -> Event:
-    return Told.CALL_HEAT(change=heat) if heat else Told.CALL_THREAT(change=threat)
+def for_tracks() -> Overrides[Rules]:
+    found: list[Override[Rules]] = []
+    for key, (heat, threat) in TRACK_CHANGES.items():
+        label = Label.CHANGE_HEAT(change=heat) if heat else Label.CHANGE_THREAT(change=threat)
+        found.append(Override(label, Action(Act.CALL, tool=key), partial(_change_tracks, heat, threat)))
+    return {Label.EVENTS_MENU(): found}
+
+
+def for_figure(state: GameState, figure: Figure) -> Overrides[Rules]:
+    stats: list[Override[Rules]] = [
+        Override(Label.ADD_WOUND(), call_for(figure, "wound"), lambda ctx: casualties.wound(ctx, figure.name, 1))
+    ]
+    if figure.count(WOUNDS):
+        stats.append(becomes(Label.REMOVE_WOUND(), "heal", figure.adding(WOUNDS, -1)))
+    if is_zombie(state, figure):
+        return {Label.WOUNDS_MENU(): stats}
+    stats.append(becomes(Label.ADD_POINT(), "point", figure.adding(POINTS, 1)))
+    known = {*book.ITEMS, *book.catalogue(state.homebrew).weapons}
+    cards = sorted({card for deck in book.DECKS.values() for card in deck} & known)
+    gear: list[Override[Rules]] = lose_items(figure, items(figure), without_item)
+    gear += gain_items(figure, CARDS, cards, Label.GAIN_ITEM)
+    return {Label.STATS_MENU(): stats, Label.GEAR_MENU(): gear}
+
+
+def _change_tracks(heat: int, threat: int, ctx: GameContext) -> None:
+    rules = ctx.state.rules
+    amend(ctx.state, heat=min(max(rules.heat + heat, 0), book.MOST_HEAT), threat=max(rules.threat + threat, 0))

@@ -8,13 +8,13 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import Action
 from engine.core.kit.figures import with_one, without_one
+from engine.core.kit.offers import Offer
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time.ai import horde, spawns
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.messages import Told
+from engine.games.borrowed_time.messages import Label, Told
 from engine.games.borrowed_time.rules import board, goals
-from engine.games.borrowed_time.rules.activation import Offer
 from engine.games.borrowed_time.rules.combat import casualties
 from engine.games.borrowed_time.rules.combat.dice import roll_pool, successes
 from engine.games.borrowed_time.rules.heat import add_heat
@@ -26,6 +26,7 @@ from engine.games.borrowed_time.state import (
     Act,
     GameContext,
     GameState,
+    Rules,
     carries,
     has,
     is_down,
@@ -51,12 +52,13 @@ def place_of(state: GameState, mark: Mark) -> BaseGeometry:
     return (mark.name and board.site(state, mark.name)) or shapely.Point(mark.at_mm).buffer(mark.radius_mm)
 
 
-def offers(state: GameState, figure: Figure) -> Iterator[Offer]:
+def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     table = board.board_of(state)
     for mark in unsearched(state):
         if table.level_of(figure) == table.level_at(mark.at_mm) and board.touches(state, figure, place_of(state, mark)):
-            label, action = f"Search {mark.name}".strip(), Action(Act.SEARCH, figure.name, mark.name, at_mm=mark.at_mm)
-            yield Offer(label, action, 1, partial(_search, mark), f"{_search_dice(state, figure, mark)} dice")
+            action = Action(Act.SEARCH, figure.name, mark.name, at_mm=mark.at_mm)
+            detail = Label.SEARCH_DETAIL(dice=_search_dice(state, figure, mark))
+            yield Offer(Label.SEARCH(place=mark.name.rstrip()), action, partial(_search, mark), detail)
 
 
 def room_for(figure: Figure) -> int:

@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.kit.figures import without_one
+from engine.core.kit.figures import with_count, without_one
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.ai import director, horde
 from engine.games.borrowed_time.data import book
@@ -114,7 +114,7 @@ def _new_round(ctx: GameContext) -> None:
     for figure in survivors(state):
         points = 0 if is_marked(figure, DAZED) else book.ACTION_POINTS
         fresh = without_one(figure, MARKERS, DAZED).noting(SPENT, ())
-        state.put(fresh.adding(POINTS, points - figure.count(POINTS)))
+        state.put(with_count(fresh, POINTS, points))
     for figure in [each for each in survivors(state) if is_down(state, each)]:
         if _holds_on(ctx, figure):
             ctx.emit(Told.HELD_ON(figure=figure.name), loud=True)

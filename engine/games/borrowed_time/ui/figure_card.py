@@ -7,22 +7,24 @@ from msgspec import structs
 from engine.core.action import Question
 from engine.core.kit.free_ground import apart_mm
 from engine.core.kit.movement import range_ring
+from engine.core.kit.offers import Offer, is_waiting
+from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Menu, Shape, Tool
 from engine.core.words import counted, inches, listed
 from engine.games.borrowed_time.ai import horde
 from engine.games.borrowed_time.data.book import Weapon
-from engine.games.borrowed_time.rules import board, movement
+from engine.games.borrowed_time.rules import board, movement, overrides
 from engine.games.borrowed_time.rules.actions import offers
-from engine.games.borrowed_time.rules.activation import Offer, cannot_act
+from engine.games.borrowed_time.rules.activation import cannot_act
 from engine.games.borrowed_time.rules.combat import shots
 from engine.games.borrowed_time.rules.combat.attacks import cannot_attack
 from engine.games.borrowed_time.rules.other_actions import reloads_left
 from engine.games.borrowed_time.state import (
     CARGO,
     POINTS,
-    Act,
     GameState,
+    Rules,
     is_zombie,
     items,
     move_mm,
@@ -34,10 +36,8 @@ from engine.games.borrowed_time.state import (
     wounds_left,
 )
 from engine.games.borrowed_time.ui import targets
-from engine.games.borrowed_time.ui.override_menus import figure_menus
 
 FOES_WEIGHED = 3  # how many of the nearest foes count when a weapon is picked for the player
-TRADES = (Act.GIVE, Act.TAKE)
 
 
 def focus_on(state: GameState, question: Question) -> Focus:
@@ -46,18 +46,17 @@ def focus_on(state: GameState, question: Question) -> Focus:
         return _zombie(state, figure)
     carried = weapons(state, figure)
     weapon = next((each for each in carried if each.name == question.tool), None) or best_weapon(state, figure)
-    offered = [] if state.orders or state.pending else offers(state, figure)
-    trades = tuple(_button(offer) for offer in offered if offer.action.kind in TRADES)
-    others = tuple(_button(offer) for offer in offered if offer.action.kind not in TRADES)
+    buttons, menus = offer_buttons([] if is_waiting(state) else offers(state, figure), _price)
     ring = () if weapon.kind == "melee" else (range_ring(figure, weapon.range_mm, f"{weapon.name} range"),)
-    menus = Menu("Trade", trades), Menu("Attack a Survivor", _at_friends(state, figure, weapon))
+    if at_friends := _at_friends(state, figure, weapon):
+        menus += (Menu("Attack a Survivor", at_friends),)
     focus = Focus(
         figure.name,
         (_status_line(state, figure), _stats_line(state, figure)),
         tools=tuple(Tool(w.name, _detail(state, figure, w), w.kind == "thrown", w == weapon) for w in carried),
         shapes=ring,
-        buttons=others + targets.pump_buttons(state, figure, weapon),
-        menus=(*(menu for menu in menus if menu.buttons), *figure_menus(state, figure)),
+        buttons=buttons + targets.pump_buttons(state, figure, weapon),
+        menus=menus + override_menus(overrides.for_figure(state, figure)),
     )
     if weapon.kind != "thrown":
         back_mm = movement.withdrawal_mm(state, figure)
@@ -101,9 +100,8 @@ def _reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
     return tuple(shapes)
 
 
-def _button(offer: Offer) -> Button:
-    cost = f"{offer.points} AP" if offer.points else "Free"
-    return Button(offer.label, offer.action, f"{cost} · {offer.detail}" if offer.detail else cost)
+def _price(offer: Offer[Rules]) -> str:
+    return f"{offer.cost} AP" if offer.cost else "Free"
 
 
 def _at_friends(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Button, ...]:
@@ -119,7 +117,7 @@ def _at_friends(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Butto
 def _zombie(state: GameState, zombie: Figure) -> Focus:
     """Build a zombie's card, with a button for each Survivor who can attack it."""
     intent, rated = horde.intent_of(state, zombie), []
-    for hero in () if state.orders or state.pending else standing(state):
+    for hero in () if is_waiting(state) else standing(state):
         weapon = best_weapon(state, hero, zombie)
         if not cannot_attack(state, hero, weapon) and not (shot := shots.judge(state, hero, zombie, weapon)).faults:
             label = f"{hero.name} {'attacks' if weapon.kind == 'melee' else 'shoots'}"
@@ -136,7 +134,7 @@ def _zombie(state: GameState, zombie: Figure) -> Focus:
         (intent.why if intent else idle, _stats_line(state, zombie)),
         shapes=reach + path,
         buttons=buttons,
-        menus=figure_menus(state, zombie),
+        menus=override_menus(overrides.for_figure(state, zombie)),
     )
 
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from engine.core.action import Action
 from engine.core.game import Summary
 from engine.core.kit.close_enough import close_enough_menu
+from engine.core.kit.ui.buttons import override_menus
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import badge, counted, listed
 from engine.games.borrowed_time.ai import director
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.rules import board, goals, salvage, turn
+from engine.games.borrowed_time.rules import board, goals, overrides, salvage, turn
 from engine.games.borrowed_time.rules.activation import cannot_act
 from engine.games.borrowed_time.state import (
     BURNING,
@@ -26,7 +27,6 @@ from engine.games.borrowed_time.state import (
     survivors,
     wounds_left,
 )
-from engine.games.borrowed_time.ui.override_menus import tracks_menu
 from engine.geometry.bases import Base, outline
 from engine.geometry.plane import rings
 
@@ -50,7 +50,7 @@ def summarise(state: GameState, seat: str) -> Summary:
         shapes=tuple(_shapes(state)),
         tracks=_tracks(state),
         buttons=() if seat == book.DIRECTOR else (end,),
-        menus=(*([tracks_menu()] if state.stage == "play" else ()), close_enough_menu(state)),
+        menus=(*(override_menus(overrides.for_tracks()) if state.stage == "play" else ()), close_enough_menu(state)),
         notes=_price_list(state) if seat == book.DIRECTOR and state.stage == "play" and not state.pending else (),
     )
 

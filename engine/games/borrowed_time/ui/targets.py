@@ -6,6 +6,7 @@ from engine.core.action import Action
 from engine.core.events import Reason, texts
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import apart_mm, base_of
+from engine.core.kit.offers import is_waiting
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent
@@ -25,7 +26,7 @@ COVER_LABELS = {shots.NO_COVER: "No cover", shots.LIGHT_COVER: "Light cover", sh
 
 def hindrance(state: GameState, figure: Figure, weapon: Weapon) -> Reason | None:
     """Return why the figure cannot use the weapon now, whatever the target."""
-    return Why.ORDERS_OR_DICE_FIRST() if state.orders or state.pending else cannot_attack(state, figure, weapon)
+    return Why.ORDERS_OR_DICE_FIRST() if is_waiting(state) else cannot_attack(state, figure, weapon)
 
 
 def foes(state: GameState, figure: Figure) -> list[Figure]:

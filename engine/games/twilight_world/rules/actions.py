@@ -2,7 +2,10 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.game import RuleSet
+from engine.core.kit.offers import Offer, find_offer
+from engine.core.kit.overrides import overrule
 from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
+from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.games.twilight_world.messages import Why
 from engine.games.twilight_world.rules import (
@@ -15,7 +18,7 @@ from engine.games.twilight_world.rules import (
     turn,
     vehicles,
 )
-from engine.games.twilight_world.rules.activation import Offer, cannot_act, finish, is_fresh, must_wait
+from engine.games.twilight_world.rules.activation import cannot_act, finish, is_fresh, must_wait
 from engine.games.twilight_world.rules.combat import fighting
 from engine.games.twilight_world.state import Act, GameContext, GameState, Rules, is_automatic, is_zombie
 
@@ -27,7 +30,7 @@ def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
         return
     figure = state.figure(action.figure)
     if action.kind == Act.CALL:
-        overrides.overrule(ctx, figure, action)
+        overrule(ctx, overrides.for_figure(state, figure), action, CoreReason.OVERRIDE_NOT_FOR(figure=figure.name))
     elif is_by_hand(rule_set, state, figure, action):
         placed, is_a_move = place_by_hand(rule_set, ctx, figure, action)
         if is_a_move:
@@ -40,14 +43,13 @@ def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
         fighting.attack(ctx, figure, action)
     elif action.kind == Act.DRIVE:
         driving.drive(ctx, figure, spot_of(action))
-    elif offer := next((offer for offer in offers(state, figure) if offer.action == action), None):
-        offer.do(ctx, figure if offer.is_free else finish(state, figure))
     else:
-        raise RefusedError(cannot_act(state, figure) or Why.NOT_ON_OFFER(figure=figure.name))
+        offer = find_offer(offers(state, figure), action, cannot_act(state, figure))
+        offer.take(ctx, finish(state, figure) if offer.cost else figure)
 
 
-def offers(state: GameState, figure: Figure) -> list[Offer]:
-    """Return all that a figure may do now besides moving, attacking and driving."""
+def offers(state: GameState, figure: Figure) -> list[Offer[Rules]]:
+    """Return what a figure may do besides moving, attacking and driving. An offer with a cost takes its turn."""
     if state.stage != "play" or is_zombie(figure) or must_wait(state, figure):
         return []
     found = (
@@ -55,4 +57,4 @@ def offers(state: GameState, figure: Figure) -> list[Offer]:
         for module in (searching, buildings, vehicles, driving, other_actions)
         for offer in module.offers(state, figure)
     )
-    return [offer for offer in found if offer.is_free or is_fresh(state, figure)]
+    return [offer for offer in found if not offer.cost or is_fresh(state, figure)]

@@ -1,10 +1,7 @@
 """Who may act, and what acting costs."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
-from engine.core.action import Action
 from engine.core.events import Reason
+from engine.core.kit.figures import with_count
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.messages import Why
 from engine.games.twilight_world.state import (
@@ -12,7 +9,6 @@ from engine.games.twilight_world.state import (
     TASK,
     TASK_LAST_TURN,
     TASK_TURNS,
-    GameContext,
     GameState,
     Task,
     flagged,
@@ -21,16 +17,6 @@ from engine.games.twilight_world.state import (
     is_down,
     mark_done,
 )
-
-
-class Offer(NamedTuple):
-    """An action that a figure may take now, with its button's words and the function that carries it out."""
-
-    label: str
-    detail: str
-    action: Action
-    do: Callable[[GameContext, Figure], None]
-    is_free: bool = False  # otherwise it is the figure's action for the turn
 
 
 def must_wait(state: GameState, figure: Figure) -> Reason | None:
@@ -81,6 +67,6 @@ def turns_worked(state: GameState, figure: Figure, task: Task, subject: str) -> 
 def work_on(state: GameState, figure: Figure, task: Task, subject: str) -> int:
     """Give this turn to a task, and return the turns worked so far."""
     turns = turns_worked(state, figure, task, subject) + 1
-    figure = figure.adding(TASK_TURNS, turns - figure.count(TASK_TURNS)).noting(TASK, (task, subject))
-    state.put(figure.adding(TASK_LAST_TURN, state.turn - figure.count(TASK_LAST_TURN)))
+    figure = with_count(figure, TASK_TURNS, turns).noting(TASK, (task, subject))
+    state.put(with_count(figure, TASK_LAST_TURN, state.turn))
     return turns

@@ -7,14 +7,14 @@ import shapely
 from msgspec import structs
 
 from engine.core.action import Action
+from engine.core.kit.offers import Offer
 from engine.core.state import Figure, amend
 from engine.core.terrain import OPENING_MM, OPENINGS, Feature, shape_of
-from engine.core.words import counted
 from engine.games.twilight_world.ai.spawns import make_noise, spawn_indoors
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import Weapon
-from engine.games.twilight_world.messages import Told
-from engine.games.twilight_world.rules.activation import Offer, finish, is_fresh, turns_worked, work_on
+from engine.games.twilight_world.messages import Label, Told
+from engine.games.twilight_world.rules.activation import finish, is_fresh, turns_worked, work_on
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat.armament import is_empty, weapons
 from engine.games.twilight_world.rules.combat.attacks import expend, to_hit_clause
@@ -25,6 +25,7 @@ from engine.games.twilight_world.state import (
     Act,
     GameContext,
     GameState,
+    Rules,
     feature_named,
     including,
     is_zombie,
@@ -62,27 +63,24 @@ def enter(ctx: GameContext, hero: Figure) -> bool:
     return True
 
 
-def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
+def offers(state: GameState, hero: Figure) -> Iterator[Offer[Rules]]:
     board, square = board_of(state), square_of(state, hero)
     building = board.building_at(square)
     if building in state.rules.secured:
-        yield Offer(
-            "Unbar the doors", "Free (ours)", Action(Act.UNBAR, hero.name, building or ""), _unbar, is_free=True
-        )
+        action = Action(Act.UNBAR, hero.name, building or "")
+        yield Offer(Label.UNBAR(), action, _unbar, Label.FREE_BY_OUR_RULING(), cost=0)
     elif building and is_cleared(state, building) and not _has_someone_in_a_doorway(state, building):
         workers = _workers(state, hero, building)
         worked = max(turns_worked(state, worker, "secure", building) for worker in [hero, *workers])
-        helped = f", with {counted(len(workers) - 1, 'helper')}" if len(workers) > 1 else ""
-        detail = f"Turn {worked + 1} of {max(_turns_to_secure(workers), worked + 1)}{helped}"
-        yield Offer("Secure the building", detail, Action(Act.SECURE, hero.name, building), _secure)
+        turn = Label.TASK_TURN(turn=worked + 1, turns=max(_turns_to_secure(workers), worked + 1))
+        detail = Label.WITH_HELPERS(turn=turn, helpers=len(workers) - 1) if len(workers) > 1 else turn
+        yield Offer(Label.SECURE(), Action(Act.SECURE, hero.name, building), _secure, detail)
     for barrier in board.facing(square, book.BARRIER_SAVES):
         usable = [weapon for weapon in weapons(state, hero) if not is_empty(hero, weapon) and not weapon.uses]
         best = min((w for w in usable if not w.radius), key=lambda w: (not w.fuelled, w.to_hit, w.kind != "melee"))
         for weapon in (best, *(weapon for weapon in usable if weapon.kind == "explosive")):
-            action = Action(Act.BREAK, hero.name, barrier.name, weapon.name)
-            yield Offer(
-                f"Break {barrier.name}", f"{weapon.name}: one die, and noise", action, partial(_break, barrier, weapon)
-            )
+            action, do = Action(Act.BREAK, hero.name, barrier.name, weapon.name), partial(_break, barrier, weapon)
+            yield Offer(Label.BREAK(barrier=barrier.name), action, do, Label.BREAK_DETAIL(weapon=weapon.name))
 
 
 def _has_someone_in_a_doorway(state: GameState, building: str) -> bool:

@@ -8,14 +8,14 @@ import shapely
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.kit.offers import Offer
 from engine.core.state import Figure, Order
 from engine.core.terrain import Feature, shape_of
-from engine.core.words import counted
 from engine.games.twilight_world.ai.spawns import check_terrain
 from engine.games.twilight_world.data import book
-from engine.games.twilight_world.messages import Told, Why
+from engine.games.twilight_world.messages import Label, Told, Why
 from engine.games.twilight_world.rules import goals
-from engine.games.twilight_world.rules.activation import Offer, cannot_act, finish, is_fresh
+from engine.games.twilight_world.rules.activation import cannot_act, finish, is_fresh
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat.casualties import (
     car_of,
@@ -33,6 +33,7 @@ from engine.games.twilight_world.state import (
     Act,
     GameContext,
     GameState,
+    Rules,
     feature_named,
     occupants,
     put_terrain,
@@ -119,10 +120,10 @@ def drive(ctx: GameContext, driver: Figure, aim_mm: Point) -> None:
     _carry_out(ctx, run, run.speed if run.way == run.facing else 0)
 
 
-def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
+def offers(state: GameState, hero: Figure) -> Iterator[Offer[Rules]]:
     if can_drive(state, hero) and (speed := car_of(state, hero.on or "").speed):
-        detail = f"It skids {counted(speed // book.SPEED_PER_SKID, 'square')}"
-        yield Offer("Brake", detail, Action(Act.BRAKE, hero.name, hero.on or ""), _brake)
+        detail = Label.BRAKE_DETAIL(squares=speed // book.SPEED_PER_SKID)
+        yield Offer(Label.BRAKE(), Action(Act.BRAKE, hero.name, hero.on or ""), _brake, detail)
 
 
 def _brake(ctx: GameContext, driver: Figure) -> None:

@@ -1,80 +1,59 @@
-"""Let the players override a figure's wounds, turn, gear or side. Each change is logged as their call."""
+"""Let the players override a figure's wounds, turn, gear or side."""
 
-from typing import Literal, NamedTuple
+from functools import partial
 
 from msgspec import structs
 
-from engine.core.action import Action, RefusedError
-from engine.core.events import Event
 from engine.core.kit.figures import with_one, without_one
+from engine.core.kit.overrides import Override, Overrides, becomes, call_for
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.data import book
-from engine.games.twilight_world.messages import Told, Why
+from engine.games.twilight_world.messages import Label
 from engine.games.twilight_world.rules.combat.casualties import wound
-from engine.games.twilight_world.state import GEAR, SPARE_AMMO, WOUNDS, Act, GameContext, GameState, carries, is_zombie
-
-# What to change. An action carries it as its `tool`, with the gear or the side as its `target`.
-Change = Literal["wound", "heal", "refresh", "ammo", "gear", "side"]
-
-
-class Override(NamedTuple):
-    """One change that the players may make to a figure."""
-
-    label: Event
-    change: Change
-    value: str = ""  # the gear or the side
-    is_current: bool = False
-
-    def action(self, figure: Figure) -> Action:
-        return Action(Act.CALL, figure.name, self.value, self.change)
+from engine.games.twilight_world.state import (
+    GEAR,
+    SPARE_AMMO,
+    WOUNDS,
+    GameContext,
+    GameState,
+    Rules,
+    carries,
+    is_zombie,
+)
 
 
-def of_wounds_and_turn(state: GameState, figure: Figure) -> list[Override]:
-    found = [Override(Told.ADD_WOUND(), "wound")]
+def for_figure(state: GameState, figure: Figure) -> Overrides[Rules]:
+    found: list[Override[Rules]] = [Override(Label.ADD_WOUND(), call_for(figure, "wound"), partial(_wound, figure))]
     if figure.count(WOUNDS):
-        found.append(Override(Told.REMOVE_WOUND(), "heal"))
+        found.append(becomes(Label.REMOVE_WOUND(), "heal", figure.adding(WOUNDS, -1)))
     if figure.name in state.rules.activated:
-        found.append(Override(Told.RESTORE_TURN(), "refresh"))
+        found.append(Override(Label.RESTORE_TURN(), call_for(figure, "refresh"), partial(_restore_turn, figure)))
+    if is_zombie(figure):
+        return {Label.WOUNDS_MENU(): found}
+    return {Label.WOUNDS_AND_TURN_MENU(): found, Label.GEAR_MENU(): _gear_and_side(figure)}
+
+
+def _gear_and_side(figure: Figure) -> list[Override[Rules]]:
+    found: list[Override[Rules]] = [becomes(Label.ADD_AMMO(), "ammo", figure.adding(SPARE_AMMO, 1))]
+    for gear in book.GEAR:
+        toggle = without_one if carries(figure, gear) else with_one
+        found.append(becomes(gear, "gear", toggle(figure, GEAR, gear), gear, chosen=carries(figure, gear)))
+    for side in (book.HEROES, book.VILLAINS):
+        changed = structs.replace(figure, side=side)
+        found.append(becomes(Label.CHANGE_SIDE(side=side), "side", changed, side, chosen=side == figure.side))
     return found
 
 
-def of_gear_and_side(figure: Figure) -> list[Override]:
-    if is_zombie(figure):
-        return []
-    gear = [Override(Told.TOGGLE_GEAR(gear=name), "gear", name, carries(figure, name)) for name in book.GEAR]
-    sides = [
-        Override(Told.CHANGE_SIDE(side=name), "side", name, name == figure.side)
-        for name in (book.HEROES, book.VILLAINS)
-    ]
-    return [Override(Told.ADD_AMMO(), "ammo"), *gear, *sides]
-
-
-def overrule(ctx: GameContext, figure: Figure, action: Action) -> None:
+def _wound(figure: Figure, ctx: GameContext) -> None:
     state = ctx.state
-    allowed = of_wounds_and_turn(state, figure) + of_gear_and_side(figure)
-    override = next((each for each in allowed if each.action(figure) == action), None)
-    if override is None:
-        raise RefusedError(Why.NO_SUCH_OVERRIDE(figure=figure.name))
-    ctx.emit(Told.FIGURE_OVERRIDDEN(figure=figure.name, change=override.label))
-    if override.change == "wound":
-        wound(ctx, figure, 1)
-        state.orders = tuple(order for order in state.orders if order.figure in state.figures or order.kind == "remove")
-    elif override.change == "heal":
-        state.put(figure.adding(WOUNDS, -1))
-    elif override.change == "refresh":
-        _restore_turn(state, figure)
-    elif override.change == "ammo":
-        state.put(figure.adding(SPARE_AMMO, 1))
-    elif override.change == "gear":
-        state.put((without_one if override.is_current else with_one)(figure, GEAR, override.value))
-    else:
-        state.put(structs.replace(figure, side=override.value))
+    wound(ctx, figure, 1)
+    state.orders = tuple(order for order in state.orders if order.figure in state.figures or order.kind == "remove")
 
 
-def _restore_turn(state: GameState, figure: Figure) -> None:
-    rules = state.rules
+def _restore_turn(figure: Figure, ctx: GameContext) -> None:
+    rules = ctx.state.rules
     amend(
-        state,
+        ctx.state,
         done=tuple(name for name in rules.done if name != figure.name),
         activated=tuple(name for name in rules.activated if name != figure.name),
         moved={name: spent for name, spent in rules.moved.items() if name != figure.name},

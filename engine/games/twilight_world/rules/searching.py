@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from engine.core.action import Action
+from engine.core.kit.figures import with_one
+from engine.core.kit.offers import Offer
 from engine.core.state import Figure, Order, amend
 from engine.games.twilight_world.ai.spawns import spawn_indoors
 from engine.games.twilight_world.data import book
-from engine.games.twilight_world.messages import Told
-from engine.games.twilight_world.rules.activation import Offer
+from engine.games.twilight_world.messages import Label, Told
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.buildings import is_cleared
 from engine.games.twilight_world.rules.combat.casualties import free_square_near
@@ -22,6 +23,7 @@ from engine.games.twilight_world.state import (
     Act,
     GameContext,
     GameState,
+    Rules,
     has,
     including,
     is_character,
@@ -37,12 +39,10 @@ LUCKY_FIND = 10
 ARMOURS: tuple[book.Gear, ...] = ("Bullet-Proof Vest", "Tactical Armour")
 
 
-def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
+def offers(state: GameState, hero: Figure) -> Iterator[Offer[Rules]]:
     building = board_of(state).building_at(square_of(state, hero))
     if building and building not in state.rules.searched and is_cleared(state, building):
-        yield Offer(
-            "Search", "Free, once for each building", Action(Act.SEARCH, hero.name, building), _search, is_free=True
-        )
+        yield Offer(Label.SEARCH(), Action(Act.SEARCH, hero.name, building), _search, Label.SEARCH_DETAIL(), cost=0)
 
 
 def _search(ctx: GameContext, hero: Figure) -> None:
@@ -95,7 +95,7 @@ def _armour(ctx: GameContext, hero: Figure, armour: book.Gear) -> None:
     """Give armour to the finder, or else to the first friend who has none (ours). Armour does not stack."""
     bare = [figure for figure in (hero, *side(ctx.state, hero.side)) if not {*figure.noted(GEAR)} & {*ARMOURS}]
     if bare:
-        ctx.state.put(bare[0].noting(GEAR, (*bare[0].noted(GEAR), armour)))
+        ctx.state.put(with_one(bare[0], GEAR, armour))
         ctx.emit(Told.ARMOUR_PUT_ON(armour=armour, figure=bare[0].name), loud=True)
     else:
         ctx.emit(Told.ARMOUR_NOT_NEEDED(armour=armour), loud=True)

@@ -7,24 +7,20 @@ from functools import partial
 from msgspec import structs
 
 from engine.core.action import Action
+from engine.core.kit.figures import with_count
+from engine.core.kit.offers import Offer
 from engine.core.state import Figure, Order, amend
 from engine.games.twilight_world.data import book
-from engine.games.twilight_world.messages import Told
-from engine.games.twilight_world.rules.activation import Offer, activate, cannot_act, finish, turns_worked, work_on
+from engine.games.twilight_world.messages import Label, Told
+from engine.games.twilight_world.rules.activation import activate, cannot_act, finish, turns_worked, work_on
 from engine.games.twilight_world.rules.board import board_of
-from engine.games.twilight_world.rules.combat.casualties import (
-    car_of,
-    crew_of,
-    is_wrecked,
-    put_aside,
-    put_car,
-    wound,
-)
+from engine.games.twilight_world.rules.combat.casualties import car_of, crew_of, is_wrecked, put_aside, put_car, wound
 from engine.games.twilight_world.state import (
     SEAT,
     Act,
     GameContext,
     GameState,
+    Rules,
     carries,
     has,
     is_aboard,
@@ -49,7 +45,7 @@ def can_drive(state: GameState, figure: Figure) -> bool:
     return is_aboard(figure) and car_of(state, car).running and driver_of(state, car) == figure
 
 
-def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
+def offers(state: GameState, hero: Figure) -> Iterator[Offer[Rules]]:
     if is_aboard(hero):
         yield from _offers_aboard(state, hero, hero.on or "")
         return
@@ -58,31 +54,31 @@ def offers(state: GameState, hero: Figure) -> Iterator[Offer]:
         free = [seat for seat in seats if seat not in standing]
         friendly = all(figure.side == hero.side for figure in crew_of(state, car))
         if square in board.alongside(car) and free and friendly and not is_wrecked(car_of(state, car)):
-            getting_in = partial(_get_in, car, min(free, key=lambda seat: math.dist(seat, square)))
+            do = partial(_get_in, car, min(free, key=lambda seat: math.dist(seat, square)))
             yield Offer(
-                f"Get into {car}", "Ends the turn", Action(Act.GET_IN, hero.name, car), getting_in, is_free=True
+                Label.GET_IN(vehicle=car), Action(Act.GET_IN, hero.name, car), do, Label.GET_IN_DETAIL(), cost=0
             )
 
 
-def _offers_aboard(state: GameState, hero: Figure, name: str) -> Iterator[Offer]:
+def _offers_aboard(state: GameState, hero: Figure, name: str) -> Iterator[Offer[Rules]]:
     car = car_of(state, name)
     if not cannot_act(state, hero):
-        detail = "At this speed it costs a wound" if car.speed >= book.RAMMING_SPEED else "The first square of a move"
-        yield Offer("Get out", detail, Action(Act.GET_OUT, hero.name, name), get_out, is_free=True)
+        detail = Label.GET_OUT_DETAIL(is_fast=car.speed >= book.RAMMING_SPEED)
+        yield Offer(Label.GET_OUT(), Action(Act.GET_OUT, hero.name, name), get_out, detail, cost=0)
     if car.running:
         return
     if carries(hero, KEYS) and state.rules.keys_fit in (None, name) and driver_of(state, name):
-        yield Offer("Try the keys", "One turn", Action(Act.TRY_KEYS, hero.name, name), _try_keys)
+        yield Offer(Label.TRY_KEYS(), Action(Act.TRY_KEYS, hero.name, name), _try_keys, Label.TRY_KEYS_DETAIL())
     if has(hero, "Car Thief"):
-        detail = f"Turn {turns_worked(state, hero, 'hot-wire', name) + 1} of {book.HOT_WIRE_TURNS}"
-        yield Offer("Hot-wire it", detail, Action(Act.HOT_WIRE, hero.name, name), _hot_wire)
+        detail = Label.TASK_TURN(turn=turns_worked(state, hero, "hot-wire", name) + 1, turns=book.HOT_WIRE_TURNS)
+        yield Offer(Label.HOT_WIRE(), Action(Act.HOT_WIRE, hero.name, name), _hot_wire, detail)
 
 
 def _get_in(car: str, seat: Square, ctx: GameContext, hero: Figure) -> None:
     state, hero = ctx.state, finish(ctx.state, hero)
     number = max((figure.count(SEAT) for figure in crew_of(state, car)), default=0) + 1
     to_mm = board_of(state).grid.centre_mm(seat)
-    state.put(structs.replace(hero, at_mm=to_mm, on=car).adding(SEAT, number - hero.count(SEAT)))
+    state.put(with_count(structs.replace(hero, at_mm=to_mm, on=car), SEAT, number))
     why = "A figure in a vehicle is put on top of it (book)."
     ctx.order(
         Order("move", hero.name, to_mm, (hero.at_mm, to_mm), f"Put {hero.name} on {car}", why, note=f"on top of {car}")

@@ -5,8 +5,10 @@ from fractions import Fraction
 from msgspec import structs
 
 from engine.core.action import Action, Question
+from engine.core.kit.offers import is_waiting
+from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.state import Figure
-from engine.core.view import Button, Focus, Menu, Shape, Tool
+from engine.core.view import Button, Focus, Shape, Tool
 from engine.core.words import counted, listed, percent
 from engine.games.twilight_world.data.book import Weapon
 from engine.games.twilight_world.rules import movement, overrides
@@ -47,21 +49,21 @@ COUNTER_LABELS = {SPARE_AMMO: "Spare Ammo", SUPPLIES: "Medical Supplies"}
 
 def focus_on(state: GameState, question: Question) -> Focus:
     figure = state.figure(question.figure)
+    menus = override_menus(overrides.for_figure(state, figure))
     if is_automatic(state, figure):
         reach = _reach(state, movement.Routes(state, figure, move_of(figure)).ends)
-        lines, menus = _automatic_lines(state, figure), _override_menus(state, figure)
+        lines = _automatic_lines(state, figure)
         return Focus(figure.name, lines, shapes=reach, buttons=_attacks_on(state, figure), menus=menus)
     carried, drives = weapons(state, figure), can_drive(state, figure)
     weapon = next((weapon for weapon in carried if weapon.name == question.tool), None) or best_weapon(state, figure)
     tools = [Tool(w.name, _detail(state, figure, w), bool(w.radius), w == weapon) for w in carried]
-    offered = [] if state.orders or state.pending else offers(state, figure)
-    gifts = tuple(Button(o.label, o.action, o.detail) for o in offered if o.action.kind == Act.HAND_OVER)
+    buttons, offer_menus = offer_buttons([] if is_waiting(state) else offers(state, figure))
     focus = Focus(
         figure.name,
         _lines(state, figure),
         tools=(Tool(DRIVE, "tap where to", aimed=True, chosen=True),) if drives else tuple(tools),
-        buttons=tuple(Button(o.label, o.action, o.detail) for o in offered if o.action.kind != Act.HAND_OVER),
-        menus=((Menu("Hand something over", gifts),) if gifts else ()) + _override_menus(state, figure),
+        buttons=buttons,
+        menus=offer_menus + menus,
     )
     if drives:
         return aiming.aim_drive(state, figure, question.at_mm, focus)
@@ -70,17 +72,6 @@ def focus_on(state: GameState, question: Question) -> Focus:
         unaimed = structs.replace(focus, lines=("Tap the square to aim at.",))
         return aiming.aim_blast(state, figure, weapon, question.at_mm, focus) if question.at_mm else unaimed
     return structs.replace(_with_moves(state, figure, focus), targets=Targets(state, figure, weapon).all())
-
-
-def _override_menus(state: GameState, figure: Figure) -> tuple[Menu, ...]:
-    def menu(title: str, choices: list[overrides.Override]) -> Menu:
-        return Menu(title, tuple(Button(c.label.text, c.action(figure), chosen=c.is_current) for c in choices))
-
-    wounds = overrides.of_wounds_and_turn(state, figure)
-    if is_zombie(figure):
-        return (menu("Overrule its wounds", wounds),)
-    gear = overrides.of_gear_and_side(figure)
-    return menu("Overrule its wounds or turn", wounds), menu("Change its gear or side", gear)
 
 
 def _with_moves(state: GameState, figure: Figure, focus: Focus) -> Focus:

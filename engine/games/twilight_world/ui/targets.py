@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from engine.core.action import Action
 from engine.core.events import Reason, texts
+from engine.core.kit.offers import is_waiting
 from engine.core.state import Figure
 from engine.core.terrain import Feature, shape_of
 from engine.core.view import Button, Shape, Target
@@ -25,7 +26,7 @@ NEAREST_PREVIEWED = 12  # the listeners are the same for every target, so they a
 def attack_refusals(state: GameState, figure: Figure, weapon: Weapon, *, hand_to_hand: bool) -> list[Reason]:
     if state.stage != "play":
         return [Why.NOT_UNDER_WAY()]
-    waiting = [Why.ORDERS_OR_DICE_FIRST()] if state.orders or state.pending else []
+    waiting = [Why.ORDERS_OR_DICE_FIRST()] if is_waiting(state) else []
     return waiting + cannot_attack(state, figure, weapon, hand_to_hand=hand_to_hand)
 
 

@@ -41,7 +41,7 @@ def _nearest_mm(state: GameState, figure: Figure) -> float:
 def _best(state: GameState, figure: Figure) -> Action | None:
     if _nearest_mm(state, figure) <= DANGER_MM and (attack := _attack(state, figure)):
         return attack
-    offered = {offer.action.kind: offer.action for offer in other_actions.offers(state, figure) if not offer.is_rare}
+    offered = {offer.action.kind: offer.action for offer in other_actions.offers(state, figure) if not offer.menu}
     wanted = [Act.PICK_UP, Act.MEND, Act.SEARCH]
     if not nerve(figure):
         wanted.append(Act.STAND)

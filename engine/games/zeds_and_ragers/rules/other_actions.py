@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
 
-from engine.core.action import Action, ActionKind, RefusedError
-from engine.core.events import Event
-from engine.core.kit.figures import spot, with_one
+from engine.core.action import Action
+from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import TOUCH_MM, base_of
-from engine.core.state import Figure, amend
+from engine.core.kit.items import pick_up_offer
+from engine.core.kit.offers import Offer, find_offer
+from engine.core.state import Figure
 from engine.games.zeds_and_ragers.ai import spawns
 from engine.games.zeds_and_ragers.data.custom import GapKey
-from engine.games.zeds_and_ragers.messages import Label, Told, Why
+from engine.games.zeds_and_ragers.messages import Label, Told
 from engine.games.zeds_and_ragers.rules import board, climbing, movement, skills
 from engine.games.zeds_and_ragers.rules.activation import cannot_pay, pay
 from engine.games.zeds_and_ragers.state import (
@@ -23,10 +23,10 @@ from engine.games.zeds_and_ragers.state import (
     RUNNING,
     USELESS,
     Act,
-    Dropped,
     GameContext,
     GameState,
     Marker,
+    Rules,
     has,
     is_within,
     make_noise,
@@ -42,16 +42,13 @@ MEND_POINTS, PICK_UP_POINTS, DIVE_POINTS = 3, 2, 2
 REPAIR_LABELS = {"empty": Label.RELOAD, "string": Label.RESTRING}
 
 
-class Offer(NamedTuple):
-    action: Action
-    label: Event
-    cost: int | GapKey  # in AP, or the key of a number that the sheet lacks
-    do: Callable[[GameContext, Figure], object]
-    detail: Event | None = None
-    is_rare: bool = False
+class GapOffer(Offer[Rules], frozen=True, kw_only=True):
+    """An offer whose cost in AP is a number that the sheet lacks."""
+
+    gap: GapKey
 
 
-def offers(state: GameState, figure: Figure) -> list[Offer]:
+def offers(state: GameState, figure: Figure) -> list[Offer[Rules]]:
     """Return the offers that the figure can pay for now."""
     if cannot_pay(state, figure, 0):
         return []
@@ -59,21 +56,19 @@ def offers(state: GameState, figure: Figure) -> list[Offer]:
     return [offer for offer in every if not cannot_pay(state, figure, price(state, offer) or 0)]
 
 
-def price(state: GameState, offer: Offer) -> int | None:
+def price(state: GameState, offer: Offer[Rules]) -> int | None:
     """Return an offer's cost in AP, or None if the players have yet to enter it."""
-    points = skills.gap(state, offer.cost) if isinstance(offer.cost, str) else offer.cost
+    points = skills.gap(state, offer.gap) if isinstance(offer, GapOffer) else offer.cost
     return None if points is None else int(points)
 
 
 def do(ctx: GameContext, figure: Figure, action: Action) -> None:
-    offer = next((each for each in offers(ctx.state, figure) if each.action == action), None)
-    if offer is None:
-        raise RefusedError(cannot_pay(ctx.state, figure, 1) or Why.NOT_ON_OFFER(figure=figure.name))
-    points = int(skills.ask_gap(ctx, offer.cost)) if isinstance(offer.cost, str) else offer.cost
+    offer = find_offer(offers(ctx.state, figure), action, cannot_pay(ctx.state, figure, 1))
+    points = int(skills.ask_gap(ctx, offer.gap)) if isinstance(offer, GapOffer) else offer.cost
     if reason := cannot_pay(ctx.state, figure, points):  # a refusal would lose the number that was just entered
         ctx.emit(Told.CANNOT_PAY(reason=reason), loud=True)
     else:
-        offer.do(ctx, pay(ctx, figure, points))
+        offer.take(ctx, pay(ctx, figure, points))
 
 
 def is_at(state: GameState, figure: Figure, at_mm: Point) -> bool:
@@ -83,82 +78,74 @@ def is_at(state: GameState, figure: Figure, at_mm: Point) -> bool:
     return is_near and table.rooms_at(at_mm) == table.rooms_at(figure.at_mm)
 
 
-def _interactions(state: GameState, figure: Figure) -> Iterator[Offer]:
-    name = figure.name
+def _interactions(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
+    name, more = figure.name, Label.MORE_MENU()
     for each in dict.fromkeys(each for each in state.rules.dropped if is_at(state, figure, each.at_mm)):
-        action = Action(Act.PICK_UP, name, tool=each.item)
-        yield Offer(action, Label.PICK_UP(item=each.item), PICK_UP_POINTS, partial(_pick_up, each))
+        yield pick_up_offer(figure, each, GEAR, cost=PICK_UP_POINTS)
     if board.engaged(state, figure):
         return
     for site, mark in spawns.unsearched(state).items():
         if is_at(state, figure, mark.at_mm):
             label = Label.SEARCH_SITE(site=mark.name.rstrip()) if mark.name.strip() else Label.SEARCH()
-            yield Offer(Action(Act.SEARCH, name, numbers=(site,)), label, "search_ap", partial(spawns.search, site))
+            yield GapOffer(
+                label, Action(Act.SEARCH, name, numbers=(site,)), partial(spawns.search, site), gap="search_ap"
+            )
     for piece in board.at_hand(state, figure):
         if piece.kind == "door" or (piece.name in state.rules.opened and _is_clear(state, piece.name)):
             label = Label.USE_DOOR(door=piece.name, is_shut=piece.kind == "door")
-            yield Offer(Action(Act.DOOR, name, piece.name), label, "door_ap", partial(_use_door, piece.name))
+            yield GapOffer(label, Action(Act.DOOR, name, piece.name), partial(_use_door, piece.name), gap="door_ap")
     for patient in survivors(state, figure.side):
         if patient.count(COUNTDOWN) and (patient.name == name or board.in_contact(state, figure, patient)):
             action, label = Action(Act.FIRST_AID, name, patient.name), Label.FIRST_AID(figure=patient.name)
-            yield Offer(
-                action, label, "first_aid_ap", partial(_first_aid, patient.name), Label.FIRST_AID_DETAIL(), is_rare=True
-            )
-    yield Offer(
-        Action(Act.SEARCH, name),
-        Label.SEARCH_HERE(),
-        "search_ap",
-        partial(spawns.search, None),
-        Label.YOUR_CALL(),
-        is_rare=True,
-    )
+            do = partial(_first_aid, patient.name)
+            yield GapOffer(label, action, do, Label.FIRST_AID_DETAIL(), menu=more, gap="first_aid_ap")
+    action, do = Action(Act.SEARCH, name), partial(spawns.search, None)
+    yield GapOffer(Label.SEARCH_HERE(), action, do, Label.YOUR_CALL(), menu=more, gap="search_ap")
 
 
-def _repairs(state: GameState, figure: Figure) -> Iterator[Offer]:
+def _repairs(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     for weapon in (each for each in weapons(state, figure) if each.name in figure.noted(USELESS)):
         label = REPAIR_LABELS.get(weapon.mishap, Label.REFUEL)(weapon=weapon.name)
-        cost: int | GapKey = "refuel_ap" if weapon.mishap == "fuel" else MEND_POINTS
-        yield Offer(Action(Act.MEND, figure.name, tool=weapon.name), label, cost, partial(_mend, weapon.name))
+        action, do = Action(Act.MEND, figure.name, tool=weapon.name), partial(_mend, weapon.name)
+        if weapon.mishap == "fuel":
+            yield GapOffer(label, action, do, gap="refuel_ap")
+        else:
+            yield Offer(label, action, do, cost=MEND_POINTS)
 
 
-def _climbs(state: GameState, figure: Figure) -> Iterator[Offer]:
+def _climbs(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     for way in climbing.climbs(state, figure):
         action = Action(Act.CLIMB, figure.name, way.piece)
         label = Label.CLIMB(direction=climbing.DIRECTIONS[way.direction](), piece=way.piece)
         detail = Label.STOREYS_LEFT(storeys=way.storeys) if way.storeys > 1 else None
-        yield Offer(action, label, climbing.STOREY_POINTS, partial(climbing.climb, way), detail)
+        yield Offer(label, action, partial(climbing.climb, way), detail, climbing.STOREY_POINTS)
 
 
-def _stances(state: GameState, figure: Figure) -> Iterator[Offer]:
-    name, still = figure.name, (MOVING, RUNNING)
-
-    def stance(
-        kind: ActionKind, label: Label, points: int, told: Told, *on: Marker, off: tuple[Marker, ...] = ()
-    ) -> Offer:
-        return Offer(Action(kind, name), label(), points, partial(_change_stance, told, on, off))
-
+def _stances(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
+    name, still, more = figure.name, (MOVING, RUNNING), Label.MORE_MENU()
     if has(figure, MOVING):
-        stop = stance(Act.STOP, Label.STOP, 1, Told.STOPS, off=still)
-        yield stop._replace(detail=Label.STOP_DETAIL() if has(figure, RUNNING) else None)
+        detail = Label.STOP_DETAIL() if has(figure, RUNNING) else None
+        yield Offer(Label.STOP(), Action(Act.STOP, name), _stance(Told.STOPS, off=still), detail)
     elif not state.rules.active.name:
-        yield stance(Act.STOP, Label.WAIT, 1, Told.WAITS)
+        yield Offer(Label.WAIT(), Action(Act.STOP, name), _stance(Told.WAITS))
     if has(figure, PRONE):
-        yield stance(Act.STAND, Label.STAND_UP, 1, Told.STANDS_UP, off=(PRONE,))
+        yield Offer(Label.STAND_UP(), Action(Act.STAND, name), _stance(Told.STANDS_UP, off=(PRONE,)))
     else:
-        go_prone = stance(Act.GO_PRONE, Label.GO_PRONE, 1, Told.GOES_PRONE, PRONE, off=still)
-        yield go_prone._replace(detail=Label.GO_PRONE_DETAIL())
+        go_prone = _stance(Told.GOES_PRONE, PRONE, off=still)
+        yield Offer(Label.GO_PRONE(), Action(Act.GO_PRONE, name), go_prone, Label.GO_PRONE_DETAIL())
     if movement.may_leap(state, figure):
-        dive = stance(Act.DIVE, Label.DIVE, DIVE_POINTS, Told.DIVES, PRONE, MAY_DIVE, off=still)
-        yield dive._replace(is_rare=True)
-    yield Offer(Action(Act.SHOUT, name), Label.SHOUT(), 1, _shout, Label.SHOUT_DETAIL(), is_rare=True)
-    yield stance(Act.TURN_ROUND, Label.TURN_ROUND, 1, Told.TURNS_ROUND)._replace(is_rare=True)
+        dive = _stance(Told.DIVES, PRONE, MAY_DIVE, off=still)
+        yield Offer(Label.DIVE(), Action(Act.DIVE, name), dive, cost=DIVE_POINTS, menu=more)
+    yield Offer(Label.SHOUT(), Action(Act.SHOUT, name), _shout, Label.SHOUT_DETAIL(), menu=more)
+    yield Offer(Label.TURN_ROUND(), Action(Act.TURN_ROUND, name), _stance(Told.TURNS_ROUND), menu=more)
 
 
-def _change_stance(
-    told: Told, on: tuple[Marker, ...], off: tuple[Marker, ...], ctx: GameContext, figure: Figure
-) -> None:
-    set_markers(ctx.state, figure.name, *on, off=off)
-    ctx.emit(told(figure=figure.name))
+def _stance(told: Told, *on: Marker, off: tuple[Marker, ...] = ()) -> Callable[[GameContext, Figure], None]:
+    def change(ctx: GameContext, figure: Figure) -> None:
+        set_markers(ctx.state, figure.name, *on, off=off)
+        ctx.emit(told(figure=figure.name))
+
+    return change
 
 
 def _shout(ctx: GameContext, figure: Figure) -> None:
@@ -169,13 +156,6 @@ def _shout(ctx: GameContext, figure: Figure) -> None:
 def _mend(weapon: str, ctx: GameContext, figure: Figure) -> None:
     remove_note(ctx.state, figure.name, USELESS, weapon)
     ctx.emit(Told.WEAPON_READY(figure=figure.name, weapon=weapon))
-
-
-def _pick_up(dropped: Dropped, ctx: GameContext, figure: Figure) -> None:
-    lying = ctx.state.rules.dropped
-    amend(ctx.state, dropped=lying[: lying.index(dropped)] + lying[lying.index(dropped) + 1 :])
-    ctx.state.put(with_one(figure, GEAR, dropped.item))
-    ctx.emit(Told.PICKS_UP(figure=figure.name, item=dropped.item))
 
 
 def _is_clear(state: GameState, door: str) -> bool:

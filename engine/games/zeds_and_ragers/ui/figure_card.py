@@ -7,8 +7,10 @@ from msgspec import structs
 from engine.core.action import Question
 from engine.core.kit.free_ground import apart_mm, around
 from engine.core.kit.movement import range_ring
+from engine.core.kit.offers import is_waiting
+from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.state import Figure
-from engine.core.view import Focus, Menu, Shape, Tool
+from engine.core.view import Focus, Shape, Tool
 from engine.core.words import counted, inches, listed
 from engine.games.zeds_and_ragers.ai import intents, pursuit
 from engine.games.zeds_and_ragers.data import book
@@ -29,7 +31,7 @@ from engine.games.zeds_and_ragers.state import (
     weapons,
 )
 from engine.games.zeds_and_ragers.ui import targets
-from engine.games.zeds_and_ragers.ui.buttons import offer_button, override_menus
+from engine.games.zeds_and_ragers.ui.prices import price_text
 from engine.geometry.plane import INCH_MM, rings
 
 NEAREST_WEIGHED = 3
@@ -48,11 +50,8 @@ def focus_on(state: GameState, question: Question) -> Focus:
     if weapon.kind == "grenade":
         throw = targets.throw_preview(state, figure, weapon, question.at_mm)
         return structs.replace(throw, title=figure.name, tools=tools, shapes=ring + throw.shapes)
-    offered = [] if state.orders or state.pending else other_actions.offers(state, figure)
-    rare = tuple(offer_button(state, offer) for offer in offered if offer.is_rare)
-    menus = override_menus(overrides.for_figure(state, figure))
-    if rare:
-        menus = (Menu("More actions", rare), *menus)
+    offered = [] if is_waiting(state) else other_actions.offers(state, figure)
+    buttons, menus = offer_buttons(offered, lambda offer: price_text(state, offer))
     areas = _reach(state, figure)
     return Focus(
         figure.name,
@@ -60,8 +59,8 @@ def focus_on(state: GameState, question: Question) -> Focus:
         tools,
         (*areas, *(_grab_zones(state, figure) if areas else ()), *ring),
         targets.targets(state, figure, weapon),
-        tuple(offer_button(state, offer) for offer in offered if not offer.is_rare),
-        menus=menus,
+        buttons,
+        menus=menus + override_menus(overrides.for_figure(state, figure)),
     )
 
 

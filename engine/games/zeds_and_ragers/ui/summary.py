@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.core.action import Action
 from engine.core.game import Summary
 from engine.core.kit.close_enough import close_enough_menu
+from engine.core.kit.ui.buttons import override_menus
 from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
@@ -34,7 +35,7 @@ from engine.games.zeds_and_ragers.state import (
     survivors,
     zombies,
 )
-from engine.games.zeds_and_ragers.ui.buttons import override_menus, price_text
+from engine.games.zeds_and_ragers.ui.prices import price_text
 
 
 def summarise(state: GameState, seat: str) -> Summary:
@@ -95,7 +96,7 @@ def _searches(state: GameState, ready: dict[str, int]) -> list[Button]:
         Button(f"{figure.name} searches", offer.action, price_text(state, offer))
         for figure in there
         for offer in other_actions.offers(state, figure)
-        if offer.action.kind == Act.SEARCH and not offer.is_rare
+        if offer.action.kind == Act.SEARCH and not offer.menu
     ]
 
 

@@ -2,6 +2,7 @@
 
 from engine.core.action import Action
 from engine.core.events import Reason, texts
+from engine.core.kit.offers import is_waiting
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent
@@ -22,7 +23,7 @@ AIMS = range(book.MOST_AIM + 1)
 
 def cannot_attack_now(state: GameState, figure: Figure, weapon: Weapon) -> Reason | None:
     """Return why the figure cannot use the weapon now, whatever the target."""
-    if state.orders or state.pending:
+    if is_waiting(state):
         return Why.ORDERS_OR_DICE_FIRST()
     return cannot_attack(state, figure, weapon)
 

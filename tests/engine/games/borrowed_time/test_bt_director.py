@@ -164,7 +164,7 @@ def test_cargo_drops_on_death_and_more_than_half_dead_loses():
 
 def test_a_table_that_lacks_what_the_scenario_needs_says_so():
     (cause,) = Street(scenario={"goal": "rooftop"}, g=("Grizz", 0, 0)).refusal(Action(Act.START)).causes
-    assert cause.kind is Why.SCENARIO_INCOMPLETE and Why.NEEDS_TOWER().text in cause["missing"]
+    assert cause.kind is Why.SCENARIO_INCOMPLETE and Why.NEEDS_TOWER() in cause["missing"]
 
 
 def rooftop(**figures):

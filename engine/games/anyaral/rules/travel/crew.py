@@ -1,15 +1,18 @@
 """Vehicles and their crew. A rider's miniature is off the table, so the game gives it the vehicle's place and base."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import apart_mm, base_of, bases_of
+from engine.core.kit.offers import AtPlace, Offer
 from engine.core.kit.orders import order_spawn
-from engine.core.kit.placement import spot_of
 from engine.core.state import CounterKey, Figure, amend
 from engine.games.anyaral.data.book import BASES_MM
-from engine.games.anyaral.messages import Told, Why
+from engine.games.anyaral.messages import Label, Told, Why
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.state import (
     RIDES,
@@ -18,7 +21,7 @@ from engine.games.anyaral.state import (
     Activation,
     GameContext,
     GameState,
-    Offer,
+    Rules,
     has,
     profile_of,
     size_of,
@@ -57,27 +60,25 @@ def follow(ctx: GameContext) -> None:
             order_spawn(ctx, _on_the_ground(state, figure, figure.at_mm), why)
 
 
-def offers(state: GameState, figure: Figure) -> list[Offer]:
+def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     if vehicle := vehicle_of(state, figure):
-        if state.rules.active.name == figure.name:
-            return []
-        action, placing = Action(Act.DISMOUNT, figure.name, at_mm=vehicle.at_mm), f"Tap a place beside {vehicle.name}."
-        return [Offer("Dismount", action, _dismount, "It is the whole activation", placing)]
-    return [
-        Offer(f"Climb aboard {each.name}", Action(Act.MOUNT, figure.name, each.name), _climb, "It ends the activation")
-        for each in board.adjacent(state, figure)
-        if has_a_seat(state, each, figure)
-    ]
+        if state.rules.active.name != figure.name:
+            action = Action(Act.DISMOUNT, figure.name, at_mm=vehicle.at_mm)
+            dismount = AtPlace(Label.DISMOUNT_PROMPT(vehicle=vehicle.name), _dismount)
+            yield Offer(Label.DISMOUNT(), action, dismount, Label.WHOLE_ACTIVATION())
+        return
+    for name in (each.name for each in board.adjacent(state, figure) if has_a_seat(state, each, figure)):
+        action = Action(Act.MOUNT, figure.name, name)
+        yield Offer(Label.MOUNT(vehicle=name), action, partial(_climb, name), Label.MOUNT_DETAIL())
 
 
-def _climb(ctx: GameContext, figure: Figure, action: Action) -> None:
-    mount(ctx, figure, ctx.state.figures[action.target])
+def _climb(vehicle: str, ctx: GameContext, figure: Figure) -> None:
+    mount(ctx, figure, ctx.state.figures[vehicle])
     amend(ctx.state, active=Activation())
 
 
-def _dismount(ctx: GameContext, figure: Figure, action: Action) -> None:
-    state, at_mm = ctx.state, spot_of(action)
-    down = _on_the_ground(state, figure, at_mm)
+def _dismount(ctx: GameContext, figure: Figure, at_mm: Point) -> None:
+    state, down = ctx.state, _on_the_ground(ctx.state, figure, at_mm)
     if apart_mm(down, figure) > INCH_MM:
         raise RefusedError(Why.DISMOUNT_TOO_FAR(figure=figure.name))
     ground = board.board_of(state).field(board.Gait(cautious=True)).ground(base_of(down), 1.0)

@@ -1,18 +1,20 @@
 """Steaming, ramming and paddling."""
 
 import math
+from collections.abc import Iterator
+from functools import partial
 
 import shapely
 from msgspec import structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.kit.offers import AtPlace, Offer
 from engine.core.kit.orders import order_move
-from engine.core.kit.placement import spot_of
 from engine.core.state import Figure, Option
 from engine.core.words import compass
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import ERAC, ORAN, catalogue
-from engine.games.anyaral.messages import Told, Why
+from engine.games.anyaral.messages import Label, Told, Why
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.rules.board import board_of
 from engine.games.anyaral.rules.combat import casualties, stones
@@ -26,7 +28,7 @@ from engine.games.anyaral.state import (
     Act,
     GameContext,
     GameState,
-    Offer,
+    Rules,
     is_wild,
     marked,
     marking,
@@ -34,7 +36,7 @@ from engine.games.anyaral.state import (
     seat_of,
     size_of,
 )
-from engine.geometry.plane import HAIR_MM, INCH_MM
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 
 STEP_MM, RAM_STONES, HURTING_SPEED, MOST_PADDLED = INCH_MM / 10, 2, 3, 6
 BARGE_TURNS_DEG = (0, 15, -15, 45, -45, 90, -90)
@@ -147,26 +149,26 @@ def _crash(ctx: GameContext, names: list[str], hit: str) -> None:
                 decks.fall_in(ctx, figure, hull(state, name))
 
 
-def offers(state: GameState, figure: Figure) -> list[Offer]:
+def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     """Offer to paddle or to change Speed. Either gives up an activation, so the model need not be selected."""
     boat = decks.boat_of(state, figure)
     if boat is None or marked(figure, ACTIVATED) or (log := boat_state(state, boat.name)).worked_turn == state.turn:
-        return []
+        return
+    name = boat.name
     if boat.kind == "barge":
-        far = min(sum(map(size_of, _paddlers(state, boat.name, figure.side))), MOST_PADDLED)
-        action = Action(Act.PADDLE, figure.name, boat.name, at_mm=figure.at_mm)
-        placing = f"Tap where {figure.name} is to be carried."
-        return [Offer(f"Paddle {boat.name}", action, _paddle, f'Up to {far}"', placing, False)] if far else []
-    if figure not in boats.hands(state, boat.name, lambda each: boats.station(state, boat.name, each) == "engine"):
-        return []
-    speeds = [n for n in (log.speed + 1, log.speed - 1) if 0 <= n <= catalogue(state.homebrew).sizes.top_speed]
-    actions = {speed: Action(Act.ENGINE, figure.name, boat.name, numbers=(speed,)) for speed in speeds}
-    detail = "It is the whole activation"
-    return [Offer(f"Speed {speed}", action, _set_speed, detail, activates=False) for speed, action in actions.items()]
+        if far := min(sum(map(size_of, _paddlers(state, name, figure.side))), MOST_PADDLED):
+            action = Action(Act.PADDLE, figure.name, name, at_mm=figure.at_mm)
+            paddle = AtPlace(Label.PADDLE_PROMPT(figure=figure.name), partial(_paddle, name))
+            yield Offer(Label.PADDLE(boat=name), action, paddle, Label.PADDLE_DETAIL(distance_inches=far), cost=0)
+    elif figure in boats.hands(state, name, lambda each: boats.station(state, name, each) == "engine"):
+        for speed in (log.speed + 1, log.speed - 1):
+            if 0 <= speed <= catalogue(state.homebrew).sizes.top_speed:
+                action, do = Action(Act.ENGINE, figure.name, name, numbers=(speed,)), partial(_set_speed, name, speed)
+                yield Offer(Label.SPEED(speed=speed), action, do, Label.WHOLE_ACTIVATION(), cost=0)
 
 
-def _set_speed(ctx: GameContext, figure: Figure, action: Action) -> None:
-    state, name, speed = ctx.state, action.target, action.numbers[0]
+def _set_speed(name: str, speed: int, ctx: GameContext, figure: Figure) -> None:
+    state = ctx.state
     put_boat(state, name, structs.replace(boat_state(state, name), speed=speed, worked_turn=state.turn))
     state.put(marking(figure, ACTIVATED))
     ctx.emit(Told.SPEED_SET(figure=figure.name, boat=name, speed=speed))
@@ -182,9 +184,9 @@ def _paddlers(state: GameState, name: str, side: str) -> list[Figure]:
     return sorted(able, key=size_of, reverse=True)
 
 
-def _paddle(ctx: GameContext, figure: Figure, action: Action) -> None:
+def _paddle(name: str, ctx: GameContext, figure: Figure, to_mm: Point) -> None:
     """Move a barge, measured by the corner that goes farthest. Only the paddlers that it needs are activated."""
-    state, name, (x_mm, y_mm) = ctx.state, action.target, spot_of(action)
+    state, (x_mm, y_mm) = ctx.state, to_mm
     paddlers, corners_mm = _paddlers(state, name, figure.side), shapely.get_coordinates(hull(state, name)).tolist()
     far_mm = min(sum(map(size_of, paddlers)), MOST_PADDLED) * INCH_MM + state.error_mm
     by_mm = x_mm - figure.at_mm[0], y_mm - figure.at_mm[1]

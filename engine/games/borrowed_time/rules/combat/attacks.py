@@ -2,11 +2,12 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.events import Reason
-from engine.core.kit.figures import with_one, without_one
+from engine.core.kit.figures import with_count, with_one, without_one
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.movement import straight_away
 from engine.core.kit.orders import order_move
 from engine.core.kit.placement import spot_of
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure, Option, amend_active
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import Weapon
@@ -82,7 +83,7 @@ def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
         _refuse([*faults, *shot.faults] if target is not figure else [Why.OWN_TARGET(figure=figure.name)])
         if ready := pay(ctx, figure, 1):
             if action.call:
-                ctx.emit(Told.CALLED(call=CALLS[action.call]))
+                ctx.emit(CoreEvent.OVERRIDDEN(change=CALLS[action.call]))
             (_fight if weapon.kind == "melee" else _shoot)(ctx, ready, target, shot)
 
 
@@ -133,7 +134,7 @@ def _shoot(ctx: GameContext, shooter: Figure, target: Figure, shot: Shot) -> Non
         caught, _ = casualties.under_blast(state, base_of(target), shot.weapon.radius_mm, level)
         alight = [figure for figure in caught if is_zombie(state, figure)]
         for zombie in alight:
-            state.put(zombie.adding(BURNING, book.FIRE_ROUNDS - zombie.count(BURNING)))
+            state.put(with_count(zombie, BURNING, book.FIRE_ROUNDS))
         ctx.emit(Told.SET_ALIGHT(figures=[zombie.name for zombie in alight]), loud=True)
     _hit(ctx, target, hits)
 

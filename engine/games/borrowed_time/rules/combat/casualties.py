@@ -6,8 +6,9 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
 from engine.core.events import Event
-from engine.core.kit.figures import with_one
+from engine.core.kit.figures import with_count, with_one
 from engine.core.kit.free_ground import TerrainPiece, around, base_of
+from engine.core.kit.items import drop
 from engine.core.kit.orders import order_off
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
@@ -25,7 +26,6 @@ from engine.games.borrowed_time.state import (
     POINTS,
     WOUNDS,
     Activation,
-    Dropped,
     Fire,
     GameContext,
     GameState,
@@ -66,7 +66,7 @@ def wound(ctx: GameContext, name: str, wounds: int) -> Event:
         return Told.OUTCOME_DEAD(wounds=wounds)
     if left == 0:
         if state.rules.active.name == name:
-            state.put(figure.adding(POINTS, -figure.count(POINTS)))
+            state.put(with_count(figure, POINTS, 0))
             amend(state, active=Activation())
         ctx.emit(Told.DOWNED(figure=name), loud=True)
         return Told.OUTCOME_DOWNED(wounds=wounds)
@@ -87,8 +87,8 @@ def kill(ctx: GameContext, figure: Figure) -> None:
     if figure.profile == book.SHAMBLER:
         amend(state, fallen_mm=(*rules.fallen_mm, figure.at_mm))
     if not is_zombie(state, figure):
-        dropped = tuple(Dropped(item, figure.at_mm) for item in figure.noted(CARGO))
-        amend(state, dead=(*rules.dead, figure.name), dropped=rules.dropped + dropped)
+        drop(state, figure.noted(CARGO), figure.at_mm)
+        amend(state, dead=(*rules.dead, figure.name))
     if has(state, figure, "Explosive Demise"):
         _burst(ctx, figure, level)
 

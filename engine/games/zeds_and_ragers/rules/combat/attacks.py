@@ -5,9 +5,10 @@ import math
 from engine.core.action import Action, RefusedError
 from engine.core.events import Event, Reason
 from engine.core.kit.figures import spot
+from engine.core.kit.items import drop
 from engine.core.kit.orders import order_attack
 from engine.core.kit.placement import spot_of
-from engine.core.state import Figure, amend, amend_active
+from engine.core.state import Figure, amend_active
 from engine.core.words import COMPASS, counted
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import Weapon
@@ -28,7 +29,6 @@ from engine.games.zeds_and_ragers.state import (
     SHOTS,
     SPOTTED,
     USELESS,
-    Dropped,
     GameContext,
     GameState,
     add_note,
@@ -257,4 +257,4 @@ def _mishap(ctx: GameContext, figure: Figure, weapon: Weapon) -> None:
     else:
         remove_note(state, name, GEAR, weapon.name)
     if weapon.mishap == "dropped":
-        amend(state, dropped=(*state.rules.dropped, Dropped(weapon.name, figure.at_mm)))
+        drop(state, [weapon.name], figure.at_mm)

@@ -1,0 +1,1 @@
+"""The shared parts that make buttons, menus, shapes and cards."""
