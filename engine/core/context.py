@@ -54,7 +54,7 @@ class Context(Generic[R]):
     ) -> tuple[int, ...]:
         """A face succeeds if it is `needs` or more, or else `at_most` or less. `names` are shown for the faces."""
         blank = Roll(str(label), (), sides, needs, at_most=at_most, names=tuple(names), key=_key(label))
-        return self._faces(kind, blank, count, lambda: tuple(self._throw(sides) for _ in range(count)))
+        return self._faces(kind, label, blank, count, lambda: tuple(self._throw(sides) for _ in range(count)))
 
     def pull(self, kind: str, label: Event, bag: Sequence[str], count: int = 1) -> tuple[str, ...]:
         """Draw from a bag, putting none back. It is logged as a roll whose faces are the kinds in the bag."""
@@ -66,7 +66,8 @@ class Context(Generic[R]):
             left = sorted(bag)
             return tuple(names.index(left.pop(self._throw(len(left)) - 1)) + 1 for _ in range(count))
 
-        faces = self._faces(kind, Roll(str(label), (), len(names), names=names, key=_key(label)), count, at_random)
+        blank = Roll(str(label), (), len(names), names=names, key=_key(label))
+        faces = self._faces(kind, label, blank, count, at_random)
         pulled = tuple(names[face - 1] for face in faces)
         if short := Counter(pulled) - Counter(bag):
             raise RefusedError(*(CoreReason.TOO_FEW_IN_BAG(count=bag.count(name), name=name) for name in short))
@@ -97,7 +98,7 @@ class Context(Generic[R]):
             index = old.index if keys[old.index : old.index + 1] == [answer] else keys.index(answer)
         else:
             request = Request(str(question), options=(*options,), seat=seat, figure=figure, default=default)
-            index = self._answer(request)
+            index = self._answer(question, request)
         chosen = options[index]
         self._tell_choice(Choice(str(question), figure, chosen.label, index, seat, _key(question), chosen.key), secret)
         return index
@@ -106,7 +107,7 @@ class Context(Generic[R]):
         """A number that only the players know. `default` is for the automatic player, and is not shown."""
         old = self._kept_choice(question, figure)
         request = Request(str(question), seat=seat, figure=figure, default=default, span=(low, high))
-        number = old.index if old and low <= old.index <= high else self._answer(request)
+        number = old.index if old and low <= old.index <= high else self._answer(question, request)
         self._tell_choice(Choice(str(question), figure, str(number), number, seat, _key(question)))
         return number
 
@@ -160,32 +161,36 @@ class Context(Generic[R]):
                 return old
         return None
 
-    def _faces(self, kind: str, blank: Roll, count: int, at_random: Callable[[], tuple[int, ...]]) -> tuple[int, ...]:
-        label, sides = blank.label, blank.sides
+    def _faces(
+        self, kind: str, label: Event, blank: Roll, count: int, at_random: Callable[[], tuple[int, ...]]
+    ) -> tuple[int, ...]:
+        sides = blank.sides
         while old := self._kept_roll(blank, count):
             self.state.throws = max(self.state.throws, old.throws)
             self._tell(structs.replace(old, needs=blank.needs, at_most=blank.at_most, names=blank.names))
             if not old.void:
                 return old.faces
             if old.die is not None:
-                again = structs.replace(blank, label=f"{label}, one die again", key=f"{blank.key}/again")
-                face = self._faces(kind, again, 1, lambda: (self._throw(sides),))
+                again = structs.replace(blank, label=f"{blank.label}, one die again", key=f"{blank.key}/again")
+                face = self._faces(kind, label, again, 1, lambda: (self._throw(sides),))
                 return old.faces[: old.die] + face + old.faces[old.die + 1 :]
         typed = next(self._answers, None) if self.by_hand(kind) else ()
         if typed is None:
-            raise self._wanted(Request(label, kind, count, sides, blank.needs, names=blank.names))
+            request = Request(blank.label, kind, count, sides, blank.needs, names=blank.names, key=blank.key)
+            raise self._wanted(label, request)
         faces = typed or at_random()
         self._tell(structs.replace(blank, faces=faces, by_hand=bool(typed), throws=self.state.throws))
         return faces
 
-    def _answer(self, request: Request) -> int:
+    def _answer(self, question: Event, request: Request) -> int:
         answer = next(self._answers, None)
         if answer is None:
-            raise self._wanted(request)
+            raise self._wanted(question, structs.replace(request, key=_key(question)))
         return answer[0]
 
-    def _wanted(self, request: Request) -> AnswerWanted:
-        return AnswerWanted(structs.replace(request, hidden_from=self._hidden_from))
+    def _wanted(self, label: Event, request: Request) -> AnswerWanted:
+        event = label.kind.id if isinstance(label, Event) else ""
+        return AnswerWanted(structs.replace(request, event=event, hidden_from=self._hidden_from))
 
     def _add(self, line: Line) -> None:
         self.lines.append(structs.replace(line, turn=self.state.turn, hidden_from=self._hidden_from))

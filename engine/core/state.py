@@ -100,6 +100,8 @@ class Request(Struct, frozen=True):
     names: tuple[str, ...] = ()  # of the faces
     span: tuple[int, int] | None = None  # a number is wanted, from the one to the other
     hidden_from: tuple[str, ...] = ()  # the seats that are not told what is asked
+    key: str = ""  # as on `Roll`. It and `event` are empty in a save of the first release
+    event: str = ""  # the id of the label's kind
 
     @property
     def is_dice(self) -> bool:

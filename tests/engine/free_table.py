@@ -7,8 +7,10 @@ from engine.core.context import Context
 from engine.core.position import Mark, Placement, Position
 from engine.core.scenario.loading import set_out
 from engine.core.session.step import step
+from engine.core.state import amend
 from engine.games import find
 from storage.shapes import Mat, Terrain
+from tests.engine.answering import give, take
 
 MAT, MIDDLE_MM = Mat(2000, 2000), 1000
 
@@ -34,7 +36,7 @@ class FreeTable:
     """Each figure is `name=(profile, x, y)`, with its side as a fourth if need be."""
 
     def __init__(self, game_id, *things, scenario=None, switches=(), homebrew=None, miniatures=None, **figures):
-        self.game, self.told = find(game_id), ""
+        self.game, self.lines = find(game_id), []
         position = Position(
             game_id,
             MAT,
@@ -54,22 +56,38 @@ class FreeTable:
     def __contains__(self, name):
         return name in self.state.figures
 
+    @property
+    def rules(self):
+        return self.state.rules
+
+    @property
+    def asked(self):
+        return self.state.pending.request
+
+    @property
+    def told(self):
+        return " ".join(each.text for each in self.lines)
+
     def start(self, *answers):
         self.state.by_hand = tuple(self.game.roll_kinds)
         return self.act(Action("start"), *answers)
 
     def act(self, action, *answers):
-        """An answer is the faces of a roll, or the label of an option."""
-        self.state, lines = step(self.game, self.state, action)
-        for answer in answers:
-            if isinstance(answer, str):
-                index = [option.label for option in self.state.pending.request.options].index(answer)
-                reply = Action("answer", numbers=(index,))
-            else:
-                reply = Action("roll", numbers=answer)
-            self.state, more = step(self.game, self.state, reply)
-            lines += more
-        self.told = " ".join(each.text for each in lines)
+        """Take the action with these answers, and keep the lines that it logs."""
+        self.state, self.lines = take(self.game, self.state, action, *answers)
+        return self
+
+    def then(self, *answers):
+        """Give more answers, and keep only the lines that they log."""
+        self.state, self.lines = give(self.game, self.state, *answers)
+        return self
+
+    def events(self, kind):
+        """Return the facts of each event of one kind that the last step logged."""
+        return [each.facts for each in self.lines if each.event == kind.id]
+
+    def amend(self, **changes):
+        amend(self.state, **changes)
         return self
 
     def move(self, name, x, y, *answers):

@@ -7,11 +7,11 @@ from engine.core.action import Action, Question, RefusedError
 from engine.core.context import Context
 from engine.core.position import Placement, Position
 from engine.core.scenario.loading import set_out
-from engine.core.session.step import step
 from engine.core.state import amend
 from engine.core.terrain import grid_of
 from engine.games import find
 from storage.shapes import Mat, Terrain
+from tests.engine.answering import take
 
 GAME = find("twilight-world")
 MAT = Mat(762, 762, 25.4)
@@ -81,10 +81,7 @@ def wounds(state, name):
 
 
 def act(state, action, *throws):
-    state, lines = step(GAME, state, action)
-    for faces in throws:
-        state, more = step(GAME, state, Action("roll", numbers=faces))
-        lines += more
+    state, lines = take(GAME, state, action, *throws)
     return state, " ".join(line.text for line in lines)
 
 

@@ -34,6 +34,11 @@ class Ruler(Struct, frozen=True):
 Table = State[Ruler]
 
 
+def marked_at_mm(state: Table, figure: Figure) -> Point:
+    """Return where the figure stood at the last mark, or else where it stands."""
+    return state.rules.marked_mm.get(figure.name, figure.at_mm)
+
+
 def unit_mm(state: Table) -> float:
     return {"inches": INCH_MM, "cm": 10.0, "squares": grid_of(state.mat).square_mm}[state.rules.unit]
 

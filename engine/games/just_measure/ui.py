@@ -1,4 +1,4 @@
-"""Build a picked figure's card for each tool: distances, sight, range rings and templates."""
+"""Build the summary, and a picked figure's card for each tool: distances, sight, range rings and templates."""
 
 import math
 from dataclasses import dataclass
@@ -8,17 +8,36 @@ import shapely
 from msgspec import structs
 from shapely.geometry.base import BaseGeometry
 
-from engine.core.action import Question
+from engine.core.action import Action, Question
+from engine.core.game import Summary
+from engine.core.kit.ui.summary import figure_view
 from engine.core.state import Figure
 from engine.core.terrain import bodies_of, shape_of
-from engine.core.view import Dial, Focus, Shape, Target, Tool
+from engine.core.view import Button, Dial, Focus, Menu, Shape, Target, Tool
 from engine.core.words import counted, listed
-from engine.games.just_measure.state import Table, apart_mm, base_of, length, rim_mm, span, squares_between, unit_mm
+from engine.games.just_measure import data
+from engine.games.just_measure.state import (
+    CENTRES,
+    EDGES,
+    UNITS,
+    Act,
+    Table,
+    apart_mm,
+    base_of,
+    length,
+    marked_at_mm,
+    rim_mm,
+    span,
+    squares_between,
+    unit_mm,
+)
 from engine.geometry import templates
 from engine.geometry.free.sight import Walls
 from engine.geometry.plane import HAIR_MM, Point, distances_to_segment_mm, rings
 from engine.geometry.visibility import visible_area
 
+TITLE = "Just measure"
+MOVED_MM = 1.0  # a figure nearer to its mark than this has not moved
 TALL = ("wall", "building", "door", "hill")
 # The tools' ids, which a `Question` sends back and the dials' keys begin with.
 DISTANCE, SIGHT, RINGS, CIRCLE, CONE, LINE = "Distance", "Sight", "Rings", "Circle", "Cone", "Line"
@@ -60,17 +79,53 @@ class Pick:
         }
 
 
-def focus_on(state: Table, question: Question) -> Focus:
+def summarise(state: Table, seat: str) -> Summary:
+    figures, trails = [], []
+    for figure in state.figures.values():
+        marked_mm, moved = marked_at_mm(state, figure), ""
+        if math.dist(marked_mm, figure.at_mm) > MOVED_MM:
+            moved = span(state, marked_mm, figure.at_mm)
+            trails.append(Shape("path", line_mm=(marked_mm, figure.at_mm), label=moved))
+        figures.append(figure_view(figure, 0, status=[moved], ready=not moved))
+    hint = "Tap one figure, then another."
+    if len(figures) < 2:
+        hint = "Put tagged figures down, or add some from the menu."
+    mark = Button("Mark", Action(Act.MARK), "Measure moves from here", primary=True)
+    return Summary(TITLE, hint, tuple(figures), tuple(trails), buttons=(mark,), menus=_menus(state))
+
+
+def _menus(state: Table) -> tuple[Menu, ...]:
+    ruler, middle_mm = state.rules, (state.mat.width_mm / 2, state.mat.depth_mm / 2)
+    add = Action(Act.ADD, tool=next(iter(data.catalogue({}))), at_mm=middle_mm)
+    figures = Menu("Figures", (Button("Add a figure", add, "With no tag"),))
+    if state.stage != "play":
+        return (figures,)
+    units = tuple(Button(unit.capitalize(), Action(Act.UNIT, tool=unit), chosen=unit == ruler.unit) for unit in UNITS)
+    edges = Button("Base edges", Action(Act.MEASURE_FROM, tool=EDGES), chosen=ruler.from_edges)
+    centres = Button("Base centres", Action(Act.MEASURE_FROM, tool=CENTRES), chosen=not ruler.from_edges)
+    return Menu("Measure in", units), Menu("Measure from", (edges, centres)), figures
+
+
+def _base_menu(state: Table, figure: Figure) -> Menu:
+    sizes = (
+        Button(name, Action(Act.BASE, figure.name, tool=name), chosen=name == figure.profile)
+        for name in data.catalogue(state.homebrew)
+    )
+    return Menu("Base size", tuple(sizes))
+
+
+def focus_on(state: Table, seat: str, question: Question) -> Focus:
     pick = Pick(state, state.figure(question.figure))
     tool = next((tool for tool in TOOLS if tool.name == question.tool), TOOLS[0])
     dials = tuple(_dial(state, question, tool.name, key) for key in DIALS.get(tool.name, ()))
     sizes = [dial.value * (1 if dial.unit == "°" else unit_mm(state)) for dial in dials]
-    moved = f"Moved {span(state, state.rules.marked_mm.get(pick.figure.name, pick.figure.at_mm), pick.figure.at_mm)}"
+    moved = f"Moved {span(state, marked_at_mm(state, pick.figure), pick.figure.at_mm)}"
     focus = Focus(
         pick.figure.name,
         (f"{moved} since the last mark. Its base is {pick.figure.base_mm:g} mm.",),
         tuple(structs.replace(each, chosen=each is tool) for each in TOOLS),
         dials=dials,
+        menus=(_base_menu(state, pick.figure),) if state.stage == "play" else (),
     )
     if tool.aimed:
         return _template(pick, focus, tool.name, sizes, question.at_mm) if question.at_mm else focus

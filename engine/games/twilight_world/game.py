@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.core.action import Question
-from engine.core.game import Combat, Game, Presenter, RuleSet, Summary, scenarios_beside
+from engine.core.game import Combat, Game, Presenter, RuleSet, scenarios_beside
 from engine.core.position import Position
 from engine.core.space import Squares
 from engine.core.state import Figure
@@ -63,13 +63,12 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    summary = staticmethod(summarise)
+
     def noun(self, figure: Figure) -> str:
         if not is_zombie(figure):
             return ""
         return "zombie" if figure.profile == book.MINION else figure.profile
-
-    def summary(self, state: GameState, seat: str) -> Summary:
-        return summarise(state)
 
     def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return focus_on(state, question)

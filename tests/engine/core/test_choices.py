@@ -1,10 +1,14 @@
 """Choices in the middle of a rule, and the seats that may make them."""
 
+import msgspec
 import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
+from engine.core.context import AnswerWanted, Context
+from engine.core.events import EventKind
 from engine.core.session.step import step, suggest
+from engine.core.state import Option, Request
 from tests.engine.core.toy import Table, Toy, move, world
 
 
@@ -31,6 +35,32 @@ def test_a_choice_shows_what_has_happened_and_a_button_for_each_option(table):
     table.referee.act(prompt.buttons[1].action)
     assert [line.text for line in table.view.latest] == ["Raid", "Re-roll one? No.", "Who falls? z1."]
     assert (list(table.state.figures), table.state.turn, table.view.prompt) == (["Kat", "z2"], 6, None)
+
+
+class Asked(EventKind):
+    LUCK = "How lucky is {figure}?"
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda ctx, label: ctx.roll("luck", label),
+        lambda ctx, label: ctx.pull("luck", label, ["Red", "Blue"]),
+        lambda ctx, label: ctx.choose(label, [Option("Very"), Option("Not")]),
+        lambda ctx, label: ctx.enter(label, 1, 6, default=1),
+    ],
+    ids=["roll", "pull", "choose", "enter"],
+)
+def test_a_request_tells_its_kind_and_facts_without_its_words(ask):
+    ctx = Context(structs.replace(world(Kat=(1, 1)), by_hand=("luck",)))
+    with pytest.raises(AnswerWanted) as wanted:
+        ask(ctx, Asked.LUCK(figure="Kat"))
+    assert (wanted.value.request.event, wanted.value.request.key) == ("luck", "luck/Kat")
+
+
+def test_a_request_that_was_saved_with_only_its_words_is_read():
+    request = msgspec.json.decode(b'{"label": "Initiative"}', type=Request)
+    assert (request.event, request.key) == ("", "")
 
 
 def test_a_single_option_is_not_asked(tmp_path):

@@ -11,9 +11,10 @@ from engine.core.game import Summary
 from engine.core.kit.close_enough import close_enough_menu
 from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import override_menus
+from engine.core.kit.ui.summary import figure_view, final_headline, setup_headline, waiting_hint
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
-from engine.core.words import capital, counted, listed
+from engine.core.words import capital, listed
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import WILD
 from engine.games.anyaral.rules import activation, command, forces, objects, overrides
@@ -84,13 +85,13 @@ def _buttons(state: GameState, ready: list[str], strikes: list[Strike]) -> tuple
 def _headline(state: GameState, side: str, ready: list[str]) -> tuple[str, str]:
     rules = state.rules
     if state.stage == "setup":
-        return state.title or "Set up", f"Stand the models where they start. {_goal(state)}"
+        return setup_headline(state, f"Stand the models where they start. {_goal(state)}")
     if state.stage == "over":
-        return f"{capital(state.winner)} wins" if state.winner else "A draw", f"It took {counted(state.turn, 'Turn')}."
+        return final_headline(state, f"{capital(state.winner)} wins" if state.winner else "A draw", "Turn")
     counter = capital(rules.side) if rules.phase == "activation" else "".join(rules.drawn[-1:])
     title = " · ".join(filter(None, (f"Turn {max(state.turn, 1)}", counter)))
     if not side:
-        return title, "" if state.pending else "Move the miniatures as the map shows, then tap Done."
+        return title, waiting_hint(state)
     if rules.phase == "combat":
         return title, f"{capital(side)} starts a combat, or passes."
     if not rules.acted:
@@ -110,9 +111,8 @@ def _goal(state: GameState) -> str:
 def _tracks(state: GameState) -> Iterator[Track]:
     if state.stage == "play":
         left = Counter(counter.removeprefix(WILD_PREFIX) for counter in state.rules.bag)
-        yield Track(
-            "Bag", left.total(), detail=" · ".join(f"{count} {name}" for name, count in left.items()) or "Empty"
-        )
+        contents = " · ".join(f"{count} {name}" for name, count in left.items())
+        yield Track("Bag", left.total(), detail=contents or "Empty")
     if state.stage != "setup" and book.OWN_GOALS not in state.switches:
         lost = {side: forces.losses(state, side) for side in sides(state)}
         shares = (f"{capital(side)} {round(gone)} of {round(began)}" for side, (gone, began) in lost.items())
@@ -125,14 +125,10 @@ def _shapes(state: GameState, ready: list[str]) -> Iterator[Shape]:
     if state.stage == "setup":
         for side in sides(state):
             if home := forces.deployment_mm(state, side):
-                yield Shape(
-                    "spawn",
-                    rings(shapely.box(0, home[0], state.mat.width_mm, home[1])),
-                    label=f"{capital(side)} deploys",
-                )
-        yield from (
-            Shape("goal", spot_mm=m.at_mm, label=m.name or "Loot") for m in state.marks if m.kind == "objective"
-        )
+                zone = shapely.box(0, home[0], state.mat.width_mm, home[1])
+                yield Shape("spawn", rings(zone), label=f"{capital(side)} deploys")
+        objectives = (mark for mark in state.marks if mark.kind == "objective")
+        yield from (Shape("goal", spot_mm=mark.at_mm, label=mark.name or "Loot") for mark in objectives)
     if rules.muster and state.stage == "play":
         chain = command.chain_with(state) or {}
         for name in (name for name in rules.muster.room if name in state.figures and (name in ready or name in chain)):
@@ -176,23 +172,18 @@ def _team(state: GameState, side: str, seat: str) -> int:
     return number + 1 if number > 0 and WILD in own_first else number
 
 
+def _as_drawn(state: GameState, figure: Figure) -> Figure:
+    """Return the model with the place and size that the map gives it, which differ for crew."""
+    if not (vehicle := vehicle_of(state, figure)):
+        return figure
+    number = [each.name for each in crew.crew_of(state, vehicle)].index(figure.name)
+    (x_mm, y_mm), radius_mm = figure.at_mm, figure.base_mm / 2
+    return structs.replace(figure, at_mm=(x_mm + RIDER_MM * number - radius_mm, y_mm + radius_mm), base_mm=RIDER_MM)
+
+
 def _figure_view(state: GameState, figure: Figure, ready: bool, seat: str) -> FigureView:
-    at_mm, base_mm = figure.at_mm, figure.base_mm
-    if vehicle := vehicle_of(state, figure):
-        number = [each.name for each in crew.crew_of(state, vehicle)].index(figure.name)
-        at_mm, base_mm = (at_mm[0] + RIDER_MM * number - base_mm / 2, at_mm[1] + base_mm / 2), RIDER_MM
-    stamina_left = stamina(state, figure)
-    most = max(stamina_left, profile_of(state, figure).stamina)
-    return FigureView(
-        name=figure.name,
-        badge=_badge(figure),
-        profile=figure.profile,
-        side=figure.side,
-        team=_team(state, figure.side, seat),
-        at_mm=at_mm,
-        base_mm=base_mm,
-        tag=figure.tag,
-        health=Track("Stamina", stamina_left, most) if most else None,
-        status=_status(state, figure, ready),
-        ready=ready,
-    )
+    left = stamina(state, figure)
+    most = max(left, profile_of(state, figure).stamina)
+    health = Track("Stamina", left, most) if most else None
+    team, status = _team(state, figure.side, seat), _status(state, figure, ready)
+    return figure_view(_as_drawn(state, figure), team, badge=_badge(figure), health=health, status=status, ready=ready)

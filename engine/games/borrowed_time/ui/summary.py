@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from engine.core.action import Action
 from engine.core.game import Summary
 from engine.core.kit.close_enough import close_enough_menu
+from engine.core.kit.offers import is_waiting
+from engine.core.kit.ui import summary
 from engine.core.kit.ui.buttons import override_menus
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
-from engine.core.words import badge, counted, listed
+from engine.core.words import counted, listed
 from engine.games.borrowed_time.ai import director
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.rules import board, goals, overrides, salvage, turn
@@ -90,34 +92,29 @@ def _shapes(state: GameState) -> Iterator[Shape]:
     rules, to_search = state.rules, salvage.unsearched(state)
     if (van := goals.ambulance(state)) and len(rules.delivered) == 2:
         yield Shape("goal", rings(van.buffer(goals.ESCAPE_MM)), label="Get here")
-    for mark in board.marks(state, "spawn", "edge-spawn"):
-        yield Shape("spawn", spot_mm=mark.at_mm, label=mark.name)
+    yield from summary.spawn_shapes(board.marks(state, "spawn", "edge-spawn"))
     searched_mm = {mark.at_mm for mark in to_search}
     for mark in board.marks(state, "objective"):
         if mark.at_mm not in searched_mm:
-            yield Shape(
-                "goal", spot_mm=mark.at_mm, label="" if mark.name in board.board_of(state).shapes else mark.name
-            )
-    yield from (Shape("goal", spot_mm=mark.at_mm, label="Search") for mark in to_search)
-    yield from (Shape("goal", spot_mm=each.at_mm, label=each.item) for each in rules.dropped)
+            is_terrain = mark.name in board.board_of(state).shapes
+            yield Shape("goal", spot_mm=mark.at_mm, label="" if is_terrain else mark.name)
+    yield from summary.search_shapes(to_search)
+    yield from summary.dropped_shapes(rules.dropped)
     for fire in rules.fires:
-        yield Shape(
-            "blast", rings(outline(Base(fire.at_mm, fire.radius_mm))), label=f"Fire: {counted(fire.rounds, 'round')}"
-        )
+        area = outline(Base(fire.at_mm, fire.radius_mm))
+        yield Shape("blast", rings(area), label=f"Fire: {counted(fire.rounds, 'round')}")
 
 
 def _headline(state: GameState, ready: list[str]) -> tuple[str, str]:
-    rules, this_round = state.rules, f"Round {state.turn}"
+    rules = state.rules
     if state.stage == "setup":
-        return state.title or "Set up", f"Stand the figures where they start. {_goal(state)}"
+        return summary.setup_headline(state, f"Stand the figures where they start. {_goal(state)}")
     if state.stage == "over":
         winner = "The Survivors win" if state.winner == book.SURVIVORS else "The Director wins"
-        return winner, f"It took {counted(state.turn, 'round')}."
-    title = f"{this_round} · {'Survivors' if rules.phase == 'survivors' else 'Director'}"
-    if state.pending:
-        return title, ""
-    if state.orders:
-        return title, "Move the miniatures as the map shows, then tap Done."
+        return summary.final_headline(state, winner, "round")
+    title = f"Round {state.turn} · {'Survivors' if rules.phase == 'survivors' else 'Director'}"
+    if is_waiting(state):
+        return title, summary.waiting_hint(state)
     acting = state.figures.get(rules.active.name)
     now = f"{acting.name} has {acting.count(POINTS)} AP left. " if acting and acting.name in ready else ""
     waiting = [name for name in ready if name != rules.active.name]
@@ -154,20 +151,9 @@ def _figure_view(state: GameState, figure: Figure, ready: bool) -> FigureView:
     status += [MARKER_LABELS[marker] for marker in figure.noted(MARKERS) if marker in MARKER_LABELS]
     status += ["burning"] if figure.count(BURNING) else []
     status += [f"has the {item}" for item in figure.noted(CARGO)]
-    special = profile.zombie and figure.profile not in (book.SHAMBLER, book.HORDE)
+    is_special = profile.zombie and figure.profile not in (book.SHAMBLER, book.HORDE)
+    badge = figure.profile[:2] if is_special else ""
     survivor_team = 0 if figure.side == book.SURVIVORS else 2
-    return FigureView(
-        name=figure.name,
-        badge=figure.profile[:2] if special else badge(figure.name),
-        profile=figure.profile,
-        side=figure.side,
-        team=1 if profile.zombie else survivor_team,
-        at_mm=figure.at_mm,
-        base_mm=figure.base_mm,
-        tag=figure.tag,
-        health=Track("Wounds left", wounds_left(state, figure), profile.wounds) if profile.wounds > 1 else None,
-        status=tuple(status),
-        ready=ready,
-        down=down,
-        square=figure.square,
-    )
+    team = 1 if profile.zombie else survivor_team
+    health = summary.wounds_track(wounds_left(state, figure), profile.wounds)
+    return summary.figure_view(figure, team, badge=badge, health=health, status=status, ready=ready, down=down)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.core.action import Action
 from engine.core.events import texts
 from engine.core.game import HOST, Summary
+from engine.core.kit.ui.summary import figure_view
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Menu, Shape, Track
 from engine.games.twilight_war.data import book
@@ -76,7 +77,7 @@ def summarise(state: GameState, seat: str) -> Summary:
     )
 
 
-def badge(state: GameState, figure: Figure) -> str:
+def _badge(state: GameState, figure: Figure) -> str:
     kind = kind_of(state, figure)
     if kind == "leader":
         return f"L{figure.side[1:].upper()}"
@@ -90,11 +91,11 @@ def _figure_view(state: GameState, figure: Figure, is_up: bool) -> FigureView:
     status = [where(state, figure), *(word for mark, word in MARKS.items() if figure.count(mark))]
     if units:
         status[0] += " · ? OP" if None in lefts else f" · {points(min(left or 0 for left in lefts))}"
-    team = 1 if is_german(figure) else 2
-    return FigureView(
-        *(figure.name, badge(state, figure), figure.profile, figure.side, team, figure.at_mm, figure.base_mm),
-        figure.tag,
-        status=tuple(status),
+    return figure_view(
+        figure,
+        1 if is_german(figure) else 2,
+        badge=_badge(state, figure),
+        status=status,
         ready=bool(units) and figure == stack[-1],
         down=bool(figure.count(DISRUPTED)),
         stacked=len(stack) if figure == stack[-1] else 0,

@@ -2,9 +2,17 @@
 
 from engine.core.action import Action
 from engine.core.game import Summary
+from engine.core.kit.ui.summary import (
+    ORDERS_HINT,
+    figure_view,
+    final_headline,
+    setup_headline,
+    spawn_shapes,
+    wounds_track,
+)
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
-from engine.core.words import badge, counted, listed
+from engine.core.words import counted, listed
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import HEROES, ZOMBIES
 from engine.games.twilight_world.rules import goals
@@ -36,7 +44,7 @@ NAMES_IN_A_HINT = 6
 FLAG_LABELS: dict[Flag, str] = {ARRIVING: "arriving", HIDDEN: "hidden"}
 
 
-def summarise(state: GameState) -> Summary:
+def summarise(state: GameState, seat: str) -> Summary:
     if state.stage == "setup":  # show the goal as it would be if the game began now
         state = state.draft()
         goals.fit_to_table(state)
@@ -65,7 +73,7 @@ def _shapes(state: GameState) -> tuple[Shape, ...]:
         shapes.append(Shape("goal", rings(grid.area(board.buildings[rules.goal.building]))))
     shapes += [Shape("shade", rings(grid.area(board.buildings[name]))) for name in rules.entered]  # the roof is off
     shapes += [Shape("goal", spot_mm=grid.centre_mm(item.square), label=item.name) for item in rules.items]
-    shapes += [Shape("spawn", spot_mm=mark.at_mm, label=mark.name) for mark in state.marks if mark.kind == "spawn"]
+    shapes += spawn_shapes(mark for mark in state.marks if mark.kind == "spawn")
     shapes += [Shape("noise", spot_mm=grid.centre_mm(square), label="Noise") for square in rules.noises]
     for name, car in rules.cars.items():
         hurt = f"{counted(car.wounds, 'wound')}, " if car.wounds else ""
@@ -91,24 +99,21 @@ def _tracks(state: GameState, current: str) -> tuple[Track, ...]:
 def _headline(state: GameState, current: str, waiting: list[str]) -> tuple[str, str]:
     turn = f"Turn {state.turn}{', night' if book.NIGHT in state.switches else ''}"
     if state.stage == "setup":
-        return state.title or "Set up", f"Stand the figures where they start. {goals.describe(state)} The goal is ours."
+        return setup_headline(state, f"Stand the figures where they start. {goals.describe(state)} The goal is ours.")
     if state.stage == "over":
-        return f"The {state.winner} win" if state.winner else "Nobody wins", f"It took {counted(state.turn, 'turn')}."
+        return final_headline(state, f"The {state.winner} win" if state.winner else "Nobody wins")
     if state.pending:
         return f"{turn} · Dice", "Roll, and tap what the dice show."
     if state.orders:
-        kinds = {
-            order.kind
-            for order in state.orders
-            if order.figure in state.figures and is_zombie(state.figures[order.figure])
-        }
+        horde = {zombie.name for zombie in zombies(state)}
+        kinds = {order.kind for order in state.orders if order.figure in horde}
         if kinds - {"spawn"} and not current:
             title = "Zombies"
         elif "spawn" in kinds:
             title = "New zombies"
         else:
             title = "To do"
-        return f"{turn} · {title}", "Move the miniatures as the map shows, then tap Done."
+        return f"{turn} · {title}", ORDERS_HINT
     names = f"Yet to act: {listed(waiting)}. " if 0 < len(waiting) <= NAMES_IN_A_HINT else ""
     aim = "Move or attack with one zombie for each action point." if current == ZOMBIES else goals.describe(state).text
     return f"{turn} · {current.capitalize()}", names + aim
@@ -121,24 +126,11 @@ def _team(figure: Figure) -> int:
 
 
 def _figure_view(state: GameState, figure: Figure, ready: bool) -> FigureView:
-    limit = figure.count(WOUND_LIMIT)
     status = ["unconscious"] if is_down(figure) else []
     status += [label for flag, label in FLAG_LABELS.items() if is_flagged(figure, flag)]
     status += [f"{name} empty" for name in dict.fromkeys(figure.noted(EMPTY))]
     status += [f"moved {state.rules.moved[figure.name]}"] if figure.name in state.rules.moved else []
     status += [f"in {figure.on}"] if is_aboard(figure) else []
     status += [f"has {item}" for item in figure.noted(GOAL_ITEMS)]
-    return FigureView(
-        name=figure.name,
-        badge=badge(figure.name),
-        profile=figure.profile,
-        side=figure.side,
-        team=_team(figure),
-        at_mm=figure.at_mm,
-        base_mm=figure.base_mm,
-        tag=figure.tag,
-        health=Track("Wounds left", max(wounds_left(figure), 0), limit) if limit > 1 else None,
-        status=tuple(status),
-        ready=ready,
-        down=is_down(figure),
-    )
+    health = wounds_track(max(wounds_left(figure), 0), figure.count(WOUND_LIMIT))
+    return figure_view(figure, _team(figure), health=health, status=status, ready=ready, down=is_down(figure))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from engine.core.action import Action
 from engine.core.game import Summary
 from engine.core.kit.close_enough import close_enough_menu
+from engine.core.kit.offers import is_waiting
+from engine.core.kit.ui import summary
 from engine.core.kit.ui.buttons import override_menus
-from engine.core.position import Homebrew
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import badge, counted, listed
@@ -20,7 +21,6 @@ from engine.games.zeds_and_ragers.state import (
     DAMAGE,
     GEAR,
     MOVING,
-    NERVE,
     PRONE,
     RIDING,
     RUNNING,
@@ -48,14 +48,6 @@ def summarise(state: GameState, seat: str) -> Summary:
         (*_searches(state, ready)[:1], _end_button(state)),
         (*override_menus(overrides.for_table(state)), close_enough_menu(state)),
     )
-
-
-def profile_note(homebrew: Homebrew, profile: str) -> str:
-    if profile in book.UNDEAD:
-        return ""
-    card = catalogue(homebrew).profiles[profile]
-    parts = card.gear if card.level == profile else (card.level, *card.gear)
-    return ", ".join(parts) or "no gear"
 
 
 def review(state: GameState) -> list[str]:
@@ -109,7 +101,7 @@ def _end_button(state: GameState) -> Button:
 def _headline(state: GameState, ready: dict[str, int], seat: str) -> tuple[str, str]:
     rules = state.rules
     if state.stage == "setup":
-        return state.title or "Set up", _goal(state)
+        return summary.setup_headline(state, _goal(state))
     if state.stage == "over":
         sides = sorted({*rules.score, *rules.resources, *player_sides(state)})
         return f"The {state.winner} win", "Points: " + ", ".join(f"{s} {turn.points_of(state, s)}" for s in sides) + "."
@@ -117,8 +109,8 @@ def _headline(state: GameState, ready: dict[str, int], seat: str) -> tuple[str, 
     ordered = {order.figure for order in state.orders}
     whose = "Zombies" if ordered & {each.name for each in zombies(state)} else whose
     title = f"Turn {max(state.turn, 1)} of {skills.mission(state, 'turns')} · {whose or 'Zombies'}"
-    if state.pending or state.orders:
-        return title, "" if state.pending else "Move the miniatures as the map shows, then tap Done."
+    if is_waiting(state):
+        return title, summary.waiting_hint(state)
     if seat == book.CONTROLLER:
         return title, "You will be asked when it is the zombies' go."
     if rules.active.name:
@@ -146,9 +138,9 @@ def _tracks(state: GameState) -> Iterator[Track]:
 
 
 def _shapes(state: GameState) -> Iterator[Shape]:
-    yield from (Shape("spawn", spot_mm=mark.at_mm, label=mark.name) for mark in spawns.spawn_marks(state))
-    yield from (Shape("goal", spot_mm=mark.at_mm, label="Search") for mark in spawns.unsearched(state).values())
-    yield from (Shape("goal", spot_mm=each.at_mm, label=each.item) for each in state.rules.dropped)
+    yield from summary.spawn_shapes(spawns.spawn_marks(state))
+    yield from summary.search_shapes(spawns.unsearched(state).values())
+    yield from summary.dropped_shapes(state.rules.dropped)
     yield from (Shape("noise", spot_mm=each.at_mm, label=each.volume) for each in state.rules.noise)
 
 
@@ -161,26 +153,13 @@ def _team(state: GameState, figure: Figure) -> int:
 def _figure_view(state: GameState, figure: Figure, points: int) -> FigureView:
     damage, countdown = figure.count(DAMAGE), figure.count(COUNTDOWN)
     deck, gait = board.board_of(state).deck(figure), RUNNING if has(figure, RUNNING) else MOVING
-    status: dict[str, object] = {
-        f"turns in {countdown}": countdown,
-        nerve(figure): figure.noted(NERVE),
-        "seriously wounded" if damage >= book.SERIOUS else "wounded": damage,
-        f"{points} AP max": points,
-        **{marker: has(figure, marker) for marker in (PRONE, gait, RIDING, TURNED)},
-        f"on {deck}": deck,
-        "owes a morale test": morale.owes_a_test(figure),
-    }
+    status = [f"turns in {countdown}" if countdown else "", nerve(figure)]
+    if damage:
+        status.append("seriously wounded" if damage >= book.SERIOUS else "wounded")
+    status += [f"{points} AP max"] if points else []
+    status += [marker for marker in (PRONE, gait, RIDING, TURNED) if has(figure, marker)]
+    status += [f"on {deck}"] if deck else []
+    status += ["owes a morale test"] if morale.owes_a_test(figure) else []
     prefix = "R" if figure.profile == book.RAGER and not has(figure, TURNED) else ""
-    return FigureView(
-        figure.name,
-        (prefix + badge(figure.name))[:3],
-        figure.profile,
-        figure.side,
-        _team(state, figure),
-        figure.at_mm,
-        figure.base_mm,
-        figure.tag,
-        status=tuple(label for label, applies in status.items() if applies),
-        ready=bool(points),
-        down=has(figure, PRONE),
-    )
+    team, letters = _team(state, figure), (prefix + badge(figure.name))[:3]
+    return summary.figure_view(figure, team, badge=letters, status=status, ready=points != 0, down=has(figure, PRONE))

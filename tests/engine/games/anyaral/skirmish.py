@@ -2,7 +2,6 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.context import Context
-from engine.core.session.step import step
 from engine.games.anyaral.state import marking, stamina, weapons
 from tests.engine.free_table import FreeTable
 
@@ -31,41 +30,16 @@ class Skirmish(FreeTable):
         super().__init__("anyaral", *things, homebrew=homebrew, **more)
 
     @property
-    def rules(self):
-        return self.state.rules
-
-    @property
-    def asked(self):
-        return self.state.pending.request
-
-    @property
     def options(self):
         return [option.label for option in self.asked.options]
 
-    def act(self, action, *answers):
-        self.state, self.lines = step(self.game, self.state, action)
-        return self._answer(answers)
-
-    def then(self, *answers):
-        self.lines = ()
-        return self._answer(answers)
-
     def event(self, kind):
         """Return the facts of the last step's first event of this kind, or None if it had none."""
-        return next((line.facts for line in self.lines if line.event == kind.id), None)
+        return next(iter(self.events(kind)), None)
 
-    def _answer(self, answers):
-        for answer in answers:
-            if isinstance(answer, list):
-                reply = Action("roll", numbers=tuple(self.asked.names.index(name) + 1 for name in answer))
-            elif isinstance(answer, tuple):
-                reply = Action("roll", numbers=answer)
-            else:
-                reply = Action("answer", numbers=(self.options.index(answer) if isinstance(answer, str) else answer,))
-            self.state, lines = step(self.game, self.state, reply)
-            self.lines = (*self.lines, *lines)
-        self.told = " ".join(line.text for line in self.lines)
-        return self
+    def is_asked(self, kind, attack):
+        """Return whether the pending question is of this kind, and about this attack."""
+        return self.asked.event == kind.id and f"/{attack.key}/" in f"{self.asked.key}/"
 
     def on(self, counter, *answers):
         return self.start([counter], *answers)

@@ -99,7 +99,7 @@ def test_the_bag_cannot_give_more_than_it_holds():
 def test_the_player_fights_at_initiative_three(card, last, wild_first):
     table = Skirmish(a=GUARD, w=wild(card, 30, 0)).on(last).draw("Combat")
     assert bool(table.state.pending) == wild_first
-    assert wild_first or table.act(Action("pass")).asked.label.startswith("w attacks a")
+    assert wild_first or table.act(Action("pass")).is_asked(Told.ASK_MIX, Told.ATTACKS(attacker="w", target="a"))
 
 
 def test_the_wild_supports_and_spreads_its_blows():
@@ -110,7 +110,7 @@ def test_the_wild_supports_and_spreads_its_blows():
         "help": wild("Dhogu Spear", -30, 0),
     }
     table = Skirmish(**models).on("Combat")
-    assert table.asked.label.startswith("w attacks archer")  # the worse save
+    assert table.is_asked(Told.ASK_SUPPORT, Told.ATTACKS(attacker="w", target="archer"))  # the worse save
     table.then("a", "3 Erac, 0 Oran", stones(0, 3), ["Green"] * 3 + ["White"] * 3)
     assert (table.asked.label, table.then((6, 6)).asked.label) == ("archer saves 2 blows on 5+", "a saves 1 blow on 4+")
 
@@ -123,7 +123,8 @@ def test_a_seldoath_lunges_past_a_friend_and_dodges_at_once():
 
 def test_a_brute_pounces():
     table = Skirmish(a=GUARD, w=wild("Trebarnii Brute", 80, 0)).on("Combat")
-    assert table.where("w") == (30, 0) and table.act(DONE).asked.label.startswith("w pounces on a")
+    assert table.where("w") == (30, 0)
+    assert table.act(DONE).is_asked(Told.ASK_MIX, Told.POUNCES(attacker="w", target="a"))
 
 
 def test_very_tough_rerolls_one_failed_save():

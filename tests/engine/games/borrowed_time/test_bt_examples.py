@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from engine.core.action import Action
+from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules.combat.dice import chance_of
 from engine.games.borrowed_time.state import WOUNDS, Act
 from tests.engine.free_table import at, box
@@ -87,7 +88,7 @@ def test_10_a_shambler_attacks_ramirez(wounds, odds):
 def test_11_a_shambler_walks_the_centre_line_and_stops_at_contact():
     assert Street(z=("Shambler", 0, 0), leo=("Leo", 300, 400)).enemy_moves().where("z") == (60.96, 81.28)
     street = Street(z=("Shambler", 0, 0), leo=("Leo", 120, 0)).start().act(END)
-    assert street.where("z") == (95, 0) and street.state.pending.request.label == "z attacks leo"
+    assert street.where("z") == (95, 0) and street.asked.key == Told.MELEE_ROLL(figure="z", target="leo").key
 
 
 def test_12_it_goes_for_the_nearest_that_it_sees():

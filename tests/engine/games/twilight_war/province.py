@@ -7,13 +7,13 @@ import pytest
 from engine.core.action import Action, Question, RefusedError
 from engine.core.position import Placement, Position
 from engine.core.scenario.loading import set_out
-from engine.core.session.step import step
 from engine.core.state import amend
 from engine.games import find
 from engine.games.twilight_war.messages import Why
 from engine.games.twilight_war.rules import activation
 from engine.games.twilight_war.state import Invasion, location_of
 from storage.shapes import Mat, Terrain
+from tests.engine.answering import take
 
 GAME = find("twilight-war")
 MAT = Mat(480, 480)
@@ -56,14 +56,7 @@ def table(step_id, *, switches=(), players=2, terrain=TERRAIN, **held):
 
 def act(state, action, *answers):
     """An answer is an option's label, a number, or dice. Return the state and the lines of the log."""
-    state, lines = step(GAME, state, action)
-    for answer in answers:
-        labels = [option.label for option in state.pending.request.options]
-        number = labels.index(answer) if isinstance(answer, str) else answer
-        reply = Action("roll", numbers=answer) if isinstance(answer, tuple) else Action("answer", numbers=(number,))
-        state, more = step(GAME, state, reply)
-        lines += more
-    return state, list(lines)
+    return take(GAME, state, action, *answers)
 
 
 def facts_of(story, kind):

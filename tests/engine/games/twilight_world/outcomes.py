@@ -1,7 +1,6 @@
 """Read what an action did, or why it was refused, by kind of message."""
 
-from engine.core.action import Action
-from engine.core.session.step import step
+from tests.engine.answering import take
 from tests.engine.tables import GAME, refusal
 
 
@@ -12,10 +11,7 @@ def causes(state, action):
 
 def play(state, action, *throws):
     """Return the state after the action and its dice, and the facts of each event, by its kind's id."""
-    state, lines = step(GAME, state, action)
-    for faces in throws:
-        state, more = step(GAME, state, Action("roll", numbers=faces))
-        lines += more
+    state, lines = take(GAME, state, action, *throws)
     return state, {line.event: line.facts for line in lines}
 
 

@@ -156,11 +156,11 @@ class TestSieges:
 
     def test_two_on_each_of_two_sides_do_not(self):
         state, _ = act(secured(z=(12, 9), z2=(13, 9), z3=(15, 12), z4=(15, 13)), Action("end-turn"))
-        assert state.pending.request.label == Told.ZOMBIE_POINTS_ROLL().text
+        assert state.pending.request.event == Told.ZOMBIE_POINTS_ROLL.id
 
     def test_one_is_enough_for_a_shed(self):
         state, _ = act(secured(house=structs.replace(HOUSE, kind="shed"), z=(12, 9)), Action("end-turn"))
-        assert state.pending.request.label == Told.BREAK_IN_ROLL(side="south", building="house").text
+        assert state.pending.request.key == Told.BREAK_IN_ROLL(side="south", building="house").key
 
     def test_a_shot_from_outside_within_8_lures_each_besieger_on_5_plus(self):
         state = secured(Ken=(12, 2), z=(11, 9), z2=(13, 9), z3=(12, 15))

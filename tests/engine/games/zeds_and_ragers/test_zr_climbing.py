@@ -55,7 +55,7 @@ def test_players_may_allow_a_miniature_onto_a_vehicle():
 
 @pytest.mark.parametrize(("x", "is_grabbed"), [(5, True), (5.1, False)])
 def test_a_zombie_grabs_one_who_lands_within_two_inches(x, is_grabbed):
-    grabs = town_with(WALL, z=("Zed", x, 0)).events(Action("move", "a", at_mm=at(*mm(2, 0))), Told.GRABBED)
+    grabs = town_with(WALL, z=("Zed", x, 0)).go("a", 2, 0).events(Told.GRABBED)
     assert grabs == ([{"zombie": "z", "figure": "a"}] if is_grabbed else [])
 
 

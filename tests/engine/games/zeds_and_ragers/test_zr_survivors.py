@@ -6,7 +6,7 @@ import pytest
 
 from engine.core.action import Action
 from engine.core.messages import CoreReason
-from engine.games.zeds_and_ragers.messages import Why
+from engine.games.zeds_and_ragers.messages import Told, Why
 from engine.games.zeds_and_ragers.rules import activation, board, morale
 from engine.games.zeds_and_ragers.rules.combat import casualties
 from engine.games.zeds_and_ragers.state import (
@@ -46,7 +46,7 @@ def test_everybody_gets_a_point_before_anybody_goes_again():
     town.act(DONE)
     assert refused_for(town.cannot_go("a", 0, 4), Why.OTHERS_ARE_WAITING, others=("b", "c"))
     town.press("b", "Wait").act(DONE).press("c", "Wait").act(DONE).go("a", 0, 4)
-    assert town.wanted.startswith("AP for the survivors") and town.state.turn == 2
+    assert town.asked.key == Told.SIDE_POINTS_ROLL(side="survivors").key and town.state.turn == 2
 
 
 def test_players_take_turns_and_the_zombies_go_after_the_last():

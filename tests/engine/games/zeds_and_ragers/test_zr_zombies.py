@@ -84,7 +84,7 @@ def test_a_window_takes_a_zombie_two_turns():
     things = box("building", (-8, 8), (-8, 8)), line("window", (8, -1), (8, 1))
     town = Town(*things, a=("Joe", 0, 0), z=("Zed", 8.6, 0)).begin(zombies=18)
     add_note(town.state, "z", SPOTTED, "a")
-    assert town.press("a", "Turn past 180°").events(DONE, Told.STARTS_ON_WINDOW)
+    assert town.press("a", "Turn past 180°").act(DONE).events(Told.STARTS_ON_WINDOW)
     assert zombies_go(town).is_at("z", 8.6, 0) and town.pool("zombies") == 16
     zombies_go(town.next_turn((6,), (6, 6, 6)))
     assert 7 * INCH < town["z"].at_mm[0] - 1000 < 7.5 * INCH
@@ -100,7 +100,7 @@ def test_only_a_rager_opens_a_door(profile, opens):
 def test_one_parry_meets_all_of_an_activations_attacks():
     town = zombies_go(Town(joe={"gear": ["Tonfa pair"]}, a=("Joe", 0, 0), z=("Zed", 1, 0)).begin(), (1,))
     assert town.wanted == "a's Parry: needs 14"
-    assert town.act(Action("roll", numbers=(14,)), (1,)).wanted.startswith("a is bitten")
+    assert town.then((14,), (1,)).asked.key.startswith(f"{Told.INFECTION_ROLL.id}/a/")
 
 
 def test_a_survivor_who_turns_is_the_next_to_go():

@@ -3,8 +3,6 @@ from collections import Counter
 from msgspec import structs
 
 from engine.core.action import Action
-from engine.core.session.step import step
-from engine.core.state import amend
 from engine.games.zeds_and_ragers.data.custom import catalogue
 from engine.games.zeds_and_ragers.rules.combat import shots
 from engine.games.zeds_and_ragers.state import has, player_sides, pool, set_count, set_markers
@@ -48,10 +46,6 @@ class Town(FreeTable):
         super().__init__("zeds-and-ragers", *things, **settings, **placed)
 
     @property
-    def rules(self):
-        return self.state.rules
-
-    @property
     def wanted(self):
         return self.state.pending and self.state.pending.request.label
 
@@ -61,10 +55,6 @@ class Town(FreeTable):
         sizes = Counter(figure.side for figure in self.state.figures.values())
         self.start(*((6,) * sizes[side] for side in sides), (6, 6, 6))
         return self.amend(pools=dict.fromkeys(sides, survivors) | {"zombies": zombies})
-
-    def amend(self, **changes):
-        amend(self.state, **changes)
-        return self
 
     def marked(self, name, *markers):
         set_markers(self.state, name, *markers)
@@ -83,11 +73,6 @@ class Town(FreeTable):
 
     def pool(self, side="survivors"):
         return pool(self.state, side)
-
-    def events(self, action, kind):
-        """Take the action, and return the facts of each event of this kind that it logs."""
-        self.state, lines = step(self.game, self.state, action)
-        return [each.facts for each in lines if each.event == kind.id]
 
     def go(self, name, x, y, *answers):
         return self.move(name, *mm(x, y), *answers)
