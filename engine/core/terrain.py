@@ -83,8 +83,15 @@ def shape_of(mat: Mat, feature: Feature) -> BaseGeometry:
     return shape
 
 
+def height_mm_of(feature: Feature) -> float:
+    """Return the piece's own height, or else the usual one for its kind."""
+    if feature.height_mm is not None:
+        return feature.height_mm
+    return (HEIGHTS_MM | STREET_HEIGHTS_MM).get(feature.kind, 0.0)
+
+
 def enclosure_at(mat: Mat, terrain: Sequence[Feature], at_mm: Point) -> Feature | None:
-    """The building that a place is in, or the tower that it is on."""
+    """Return the building that a place is in, or the tower that it is on."""
     return next((f for f in terrain if f.kind in ENCLOSURES and shapely.contains_xy(shape_of(mat, f), *at_mm)), None)
 
 

@@ -78,8 +78,12 @@ class Battlefield(Generic[T]):
         hits = shapely.intersects(self._bodies, shapely.LineString([start_mm, end_mm]))
         return [self.pieces[index] for index in np.flatnonzero(hits)]
 
+    def is_blocked(self, start_mm: Point, end_mm: Point) -> bool:
+        """Return whether a straight line meets anything solid."""
+        return any(piece.rule.going == "solid" for piece in self.crossed(start_mm, end_mm))
+
     def crowding(self, figure: Figure, at_mm: Point, others: Iterable[Figure]) -> list[Reason]:
-        """Why there is no room for it there, if there is none."""
+        """List why the figure has no room there."""
         base = Base(at_mm, figure.base_mm / 2, figure.square)
         core = base._replace(radius_mm=base.radius_mm - 2 * TOUCH_MM)
         hit = [piece.name for piece in self.near(core, 0.0) if piece.rule.going == "solid"]
@@ -96,7 +100,7 @@ def bases_of(figures: Iterable[Figure]) -> list[Base]:
 
 
 def apart_mm(one: Figure, other: Figure) -> float:
-    """Edge to edge."""
+    """Return the gap between two bases, edge to edge."""
     return max(gap_mm(base_of(one), base_of(other)), 0.0)
 
 

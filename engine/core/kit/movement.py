@@ -33,7 +33,7 @@ class Walker(NamedTuple):
         return [*self.blocking, *self.passable]
 
     def walk(self, to_mm: Point, allowance_mm: float, error_mm: float = 0.0) -> Route:
-        """The shortest route to where a hand has put it. One that is too long is refused, with a ghost."""
+        """Return the shortest route to where a hand has put it. One that is too long is refused, with a ghost."""
         name, route = self.figure.name, self.ground.route(self.figure.at_mm, to_mm, self.blocking)
         if route is None:
             raise RefusedError(CoreReason.NO_ROUTE(figure=name), overrulable=True)
@@ -48,7 +48,7 @@ class Walker(NamedTuple):
         return route
 
     def towards(self, goal: Base | BaseGeometry, allowance_mm: float, within_mm: float = 0.0) -> Route:
-        """As far as it gets on the shortest route to the goal. With no route, it goes straight until it is blocked."""
+        """Return as much of the shortest route to the goal as it can walk. With none, go straight until blocked."""
         route = self._route_to(goal, self.blocking, allowance_mm, within_mm)
         if self.passable and not self.ground.fits(route.after(allowance_mm), self.passable):
             tries = self.stopping(route, allowance_mm), self._route_to(goal, self.others, allowance_mm, within_mm)
@@ -56,11 +56,15 @@ class Walker(NamedTuple):
         return route.upto(allowance_mm)
 
     def stopping(self, route: Route, allowance_mm: float) -> Route:
-        """The route as far as the last place within the allowance that has room."""
+        """Cut a route short at the last place within the allowance that has room."""
         spent_mm = min(allowance_mm, route.cost_mm)
         while spent_mm > 0 and not self.ground.fits(route.after(spent_mm), self.passable):
             spent_mm -= BACK_OFF_MM
         return route.upto(max(spent_mm, 0.0))
+
+    def room_near(self, at_mm: Point) -> Point | None:
+        """Return the nearest place to `at_mm` where it could stop."""
+        return self.ground.nearest_free(at_mm, self.others)
 
     def reach(self, allowance_mm: float, label: str = "") -> tuple[Shape, ...]:
         """The ground that its base can get onto."""
@@ -97,8 +101,13 @@ def settled(state: State[Any], ground: Ground, at_mm: Point, others: Sequence[Fi
     return ground.settle(at_mm, bases_of(others), slack_mm, UNTAGGED_ERROR * state.error_mm)
 
 
+def moves_needed(length_mm: float, move_mm: float, error_mm: float) -> int:
+    """Return how many whole moves cover a length. The camera's error favours the player."""
+    return max(math.ceil((length_mm - error_mm - HAIR_MM) / move_mm), 0)
+
+
 def straight_away(ground: Ground, figure: Figure, from_mm: Point, far_mm: float, bases: Sequence[Base]) -> Route:
-    """Directly away from a place, until something stops it."""
+    """Return the route directly away from a place, until something stops it."""
     x_mm, y_mm = figure.at_mm
     share = far_mm / max(math.dist(from_mm, figure.at_mm), HAIR_MM)
     return ground.straight(

@@ -1,21 +1,18 @@
 """The table: what its terrain does to each kind of mover, and who is in contact with whom."""
 
-from functools import lru_cache
+from collections.abc import Callable
 from typing import NamedTuple
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.core.caching import by_identity
-from engine.core.events import Reason
-from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import THIN_MM, Battlefield, TerrainPiece, apart_mm, base_of, bases_of
-from engine.core.kit.movement import UNTAGGED_ERROR, settled
+from engine.core.kit import board as kit
+from engine.core.kit.free_ground import THIN_MM, Battlefield, TerrainPiece, apart_mm
+from engine.core.kit.surfaces import Surface
 from engine.core.state import Figure
-from engine.core.terrain import Feature, bodies_of
+from engine.core.terrain import Feature
 from engine.games.anyaral.data.book import TERRAIN, TerrainRule
 from engine.games.anyaral.state import RIDES, GameState, is_a, on_foot
-from engine.geometry.bases import Base, gap_to_mm
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 from storage.shapes import Mat
 
@@ -34,11 +31,12 @@ class Gait(NamedTuple):
     jumps: bool = False  # it may try for a boat across water
 
 
-class Board:
-    def __init__(self, mat: Mat, terrain: tuple[Feature, ...]) -> None:
-        pieces = [TerrainPiece(f.name, f.kind, body, _rule_of(f)) for f, body in bodies_of(mat, terrain)]
-        self.whole = Battlefield(shapely.box(0, 0, mat.width_mm, mat.depth_mm), pieces)
-        self.standing = Battlefield(self.whole.floor, (piece for piece in pieces if piece.kind not in WATERS))
+class Board(kit.Board[TerrainRule]):
+    """The terrain, on one level. Models may stand in water, and boats have decks."""
+
+    def __init__(self, mat: Mat, terrain: tuple[Feature, ...], rules: tuple[TerrainRule, ...]) -> None:
+        super().__init__(mat, terrain, rules, [Surface.on_top_of(mat, f, "deck") for f in terrain if f.kind in BOATS])
+        self.standing = Battlefield(self.whole.floor, (p for p in self.whole.pieces if p.kind not in WATERS))
         self.decks = shapely.union_all([piece.body for piece in self.of(*BOATS)])
         self.waters = shapely.union_all([piece.body for piece in self.of(*WATERS)])
         self._fields: dict[Gait, Battlefield[TerrainRule]] = {}
@@ -47,7 +45,7 @@ class Board:
     def of(self, *kinds: str) -> list[TerrainPiece[TerrainRule]]:
         return [piece for piece in self.whole.pieces if piece.kind in kinds]
 
-    def field(self, gait: Gait) -> Battlefield[TerrainRule]:
+    def going(self, gait: Gait) -> Battlefield[TerrainRule]:
         """Return the battlefield in which everything that this gait may not cross is solid."""
         if gait not in self._fields:
             solid = TerrainRule(going="solid")
@@ -58,7 +56,7 @@ class Board:
     def rough(self, gait: Gait, radius_mm: float) -> BaseGeometry:
         """Return the area that the centre of such a base can enter only by moving cautiously."""
         if (gait, radius_mm) not in self._rough:
-            closed = [p.body for p in self.field(gait._replace(cautious=False)).pieces if self.is_rough(p)]
+            closed = [p.body for p in self.going(gait._replace(cautious=False)).pieces if self.is_rough(p)]
             ladders = [piece.body.buffer(LADDER_MM) for piece in self.of("ladder")]
             self._rough[gait, radius_mm] = area = shapely.union_all(closed + ladders).buffer(radius_mm)
             shapely.prepare(area)
@@ -83,39 +81,31 @@ class Board:
         return body
 
 
-def _rule_of(feature: Feature) -> TerrainRule:
+def _rule_of(feature: Feature, _: None) -> TerrainRule:
     if feature.height_mm is not None and feature.kind in ("wall", "low-wall", "hedge", "fence"):
         return TERRAIN["wall" if feature.height_mm >= TALL_MM else "low-wall"]
     return TERRAIN[feature.kind]
 
 
-_board = by_identity(lru_cache(maxsize=16)(Board))
-
-
-def board_of(state: GameState) -> Board:
-    return _board(state.mat, state.terrain)
-
-
-def others(state: GameState, figure: Figure) -> list[Figure]:
-    return [other for other in on_foot(state) if other.name != figure.name]
-
-
-def touches(state: GameState, figure: Figure, shape: BaseGeometry, within_mm: float = 0.0) -> bool:
-    """Return whether the base touches a shape. Traced terrain is given the same error as an untagged figure."""
-    return gap_to_mm(base_of(figure), shape) <= within_mm + CONTACT_MM + UNTAGGED_ERROR * state.error_mm
+board_of: Callable[[GameState], Board] = kit.cached_board(Board, _rule_of, lambda _: None)
+_RULES = kit.BoardRules(board_of, rough_cost=1.0, contact_mm=CONTACT_MM, riding_note=RIDES)
+standing_room, settle, touches = _RULES.standing_room, _RULES.settle, _RULES.touches
+others, ground, walker = _RULES.others, _RULES.ground, _RULES.walker
 
 
 def overlaps(figure: Figure, shape: BaseGeometry) -> bool:
     return bool(shape.distance(shapely.Point(figure.at_mm)) < figure.base_mm / 2 - THIN_MM / 10)
 
 
-def under(state: GameState, figure: Figure, *kinds: str) -> TerrainPiece[TerrainRule] | None:
-    """Return the terrain of these kinds that lies under the middle of the base."""
-    return next((p for p in board_of(state).of(*kinds) if shapely.intersects_xy(p.body, *figure.at_mm)), None)
+def boat_of(state: GameState, figure: Figure) -> Surface | None:
+    surface = board_of(state).surface_under(figure)
+    return surface if surface.kind == "deck" else None
 
 
 def in_water(state: GameState, figure: Figure, *kinds: str) -> bool:
-    return bool(under(state, figure, *(kinds or WATERS))) and not under(state, figure, *BOATS)
+    """Return whether the middle of the base is in water, or in these kinds of it, and not on a boat."""
+    waters = board_of(state).of(*(kinds or WATERS))
+    return any(shapely.intersects_xy(water.body, *figure.at_mm) for water in waters) and not boat_of(state, figure)
 
 
 def barrier_between(state: GameState, one: Figure, other: Figure) -> TerrainPiece[TerrainRule] | None:
@@ -148,15 +138,5 @@ def engaging(state: GameState, figure: Figure) -> list[Figure]:
     return [other for other in enemies if in_contact(state, figure, other) and not is_a(state, other, "Object")]
 
 
-def room_near(state: GameState, figure: Figure, at_mm: Point, *besides: Base) -> Point:
-    ground = board_of(state).standing.ground(base_of(put_at(figure, at_mm)), 1.0)
-    return ground.nearest_free(at_mm, [*bases_of(others(state, figure)), *besides]) or at_mm
-
-
-def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
-    return [] if figure.noted(RIDES) else board_of(state).standing.crowding(figure, at_mm, on_foot(state))
-
-
-def settle(state: GameState, figure: Figure, at_mm: Point) -> Point:
-    ground = board_of(state).standing.ground(base_of(put_at(figure, at_mm)), 1.0)
-    return settled(state, ground, at_mm, others(state, figure))
+def room_near(state: GameState, figure: Figure, at_mm: Point) -> Point:
+    return _RULES.room_near(state, figure, at_mm) or at_mm

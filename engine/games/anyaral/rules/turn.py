@@ -1,6 +1,7 @@
 """The Turn: counters are drawn one by one, until the second Combat Phase leads to the End Phase."""
 
 from engine.core.action import Action, ActionKind, RefusedError
+from engine.core.kit.board import marks_of
 from engine.core.state import amend
 from engine.core.words import capital
 from engine.games.anyaral.ai import wild
@@ -41,7 +42,7 @@ def begin(ctx: GameContext) -> None:
             raise RefusedError(Why.SIDE_NAMED_AS_COUNTER(counter=counter))
     order = tuple(left.pop(left.index(ctx.draw(left))) for _ in range(len(left)))
     amend(state, order=order)
-    for mark in (mark for mark in state.marks if mark.kind == "objective"):
+    for mark in marks_of(state, "objective"):
         objects.add(state, mark.name or "Loot", mark.at_mm)
     _new_turn(ctx)
 

@@ -10,13 +10,14 @@ from engine.core.kit.enemy import Intent
 from engine.core.kit.figures import put_at, seniority, without_one
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
 from engine.core.kit.orders import order_attack
+from engine.core.kit.surfaces import GROUND
 from engine.core.position import Mark
 from engine.core.state import Figure, Option
 from engine.core.words import inches
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules import board, roof
-from engine.games.borrowed_time.rules.board import GROUND, board_of, contacts, sight_line, walker
+from engine.games.borrowed_time.rules.board import board_of, contacts, sight_line, walker
 from engine.games.borrowed_time.rules.combat import casualties, shots
 from engine.games.borrowed_time.rules.combat.attacks import roll_melee
 from engine.games.borrowed_time.state import (

@@ -7,12 +7,13 @@ import shapely
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.orders import order_spawn
 from engine.core.kit.spawning import find_miniature, horde_number, owns_enough
+from engine.core.kit.surfaces import GROUND
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules import board, roof
-from engine.games.borrowed_time.rules.board import GROUND, board_of
+from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.state import (
     GameContext,
     GameState,

@@ -1,58 +1,34 @@
 """Sight, contact and cover, on the ground and on roofs."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.core.caching import by_identity
-from engine.core.events import Reason
-from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import TOUCH_MM, Battlefield, TerrainPiece, apart_mm, base_of, bases_of, field_of
-from engine.core.kit.movement import UNTAGGED_ERROR, Walker, settled
+from engine.core.kit import board as kit
+from engine.core.kit.free_ground import TOUCH_MM, Battlefield, TerrainPiece, apart_mm, base_of, bases_of
+from engine.core.kit.movement import Walker
 from engine.core.position import Mark
 from engine.core.state import Figure
-from engine.core.terrain import HOLLOW, Feature, shape_of
+from engine.core.terrain import HOLLOW, Feature
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import TerrainRule
 from engine.games.borrowed_time.state import GameState, Scenario, has, is_down, is_zombie
-from engine.geometry.bases import Base, gap_to_mm
+from engine.geometry.bases import gap_to_mm
 from engine.geometry.plane import INCH_MM, Point
 from storage.names import fold
 from storage.shapes import Mat
 
-GROUND = ""
 MARKER_MM = 12.5  # the radius of an objective marker, ours
 
 
-class Board:
-    """The table's terrain, by level. A level is `GROUND`, or the name of the piece whose roof it is."""
+class Board(kit.Board[TerrainRule]):
+    """The table's terrain, with what can be seen from each roof."""
 
     def __init__(self, mat: Mat, terrain: tuple[Feature, ...], rules: tuple[TerrainRule, ...]) -> None:
-        self.shapes = {feature.name: shape_of(mat, feature) for feature in terrain}
-        self.towers = {f.name: self.shapes[f.name] for f in terrain if f.kind == "tower"}
+        super().__init__(mat, terrain, rules)
         self._buildings = [self.shapes[feature.name] for feature in terrain if feature.kind in HOLLOW]
-        self._roofs = {f.name for f, rule in zip(terrain, rules, strict=True) if rule.going == "solid"}
-        self._levels = {GROUND: field_of(mat, terrain, rules)}
         self._views: dict[str, Battlefield[TerrainRule]] = {}
-        shapely.prepare(list(self.towers.values()))
-
-    def level_at(self, at_mm: Point) -> str:
-        return next((name for name, shape in self.towers.items() if shapely.contains_xy(shape, *at_mm)), GROUND)
-
-    def level_of(self, figure: Figure) -> str:
-        if figure.on in self._roofs and shapely.contains_xy(self.shapes[figure.on], *figure.at_mm):
-            return figure.on
-        return self.level_at(figure.at_mm) if self.towers else GROUND
-
-    def field(self, level: str = GROUND) -> Battlefield[TerrainRule]:
-        if level not in self._levels:
-            self._levels[level] = Battlefield(self.shapes[level])
-        return self._levels[level]
-
-    def on_level(self, figures: Iterable[Figure], level: str) -> list[Figure]:
-        return [f for f in figures if (self.level_of(f) if self.towers or f.on else GROUND) == level]
 
     def between(self, one: Figure, other: Figure) -> Battlefield[TerrainRule] | None:
         """Return the terrain that can come between two figures, or None if their levels rule out sight."""
@@ -69,24 +45,19 @@ class Board:
         return self._views[roof]
 
 
-_built = lru_cache(maxsize=16)(Board)
-
-
-@by_identity
-def _board(mat: Mat, terrain: tuple[Feature, ...], plan: Scenario) -> Board:
+def _rule_of(feature: Feature, plan: Scenario) -> TerrainRule:
     own = {fold(name): rule for name, rule in plan.terrain.items()}
-    return _built(mat, terrain, tuple(own.get(fold(f.name)) or book.TERRAIN[f.kind] for f in terrain))
+    return own.get(fold(feature.name)) or book.TERRAIN[feature.kind]
 
 
-def board_of(state: GameState) -> Board:
-    return _board(state.mat, state.terrain, state.rules.plan)
+def _plan_of(state: GameState) -> Scenario:
+    return state.rules.plan
 
 
-def others_on_level(state: GameState, figure: Figure, level: str | None = None) -> list[Figure]:
-    """Return the other figures on the figure's level, or on `level`."""
-    board = board_of(state)
-    others = (other for other in state.figures.values() if other.name != figure.name)
-    return board.on_level(others, board.level_of(figure) if level is None else level)
+board_of = kit.cached_board(Board, _rule_of, _plan_of)
+_RULES = kit.BoardRules(board_of)
+standing_room, settle, require_room = _RULES.standing_room, _RULES.settle, _RULES.require_room
+others_on_level, touches, touch_mm, marks = _RULES.others, _RULES.touches, _RULES.touch_mm, kit.marks_of
 
 
 def figures_near_line(state: GameState, one: Figure, other: Figure) -> list[Figure]:
@@ -136,25 +107,15 @@ def obstacle_between(state: GameState, one: Figure, other: Figure) -> TerrainPie
 
 
 def in_contact(state: GameState, one: Figure, other: Figure) -> bool:
-    board, gap_mm = board_of(state), apart_mm(one, other)
-    if gap_mm > INCH_MM or (level := board.level_of(one)) != board.level_of(other):
+    """Return whether two bases touch each other, or touch opposite sides of a low obstacle."""
+    gap_mm = apart_mm(one, other)
+    if gap_mm > INCH_MM or (gap_mm > TOUCH_MM and not obstacle_between(state, one, other)):
         return False
-    if gap_mm > TOUCH_MM and not obstacle_between(state, one, other):
-        return False
-    return not any(piece.rule.going == "solid" for piece in board.field(level).crossed(one.at_mm, other.at_mm))
+    return board_of(state).is_open_between(one, other)
 
 
 def contacts(state: GameState, figure: Figure, among: Iterable[Figure]) -> list[Figure]:
     return [other for other in among if other.name != figure.name and in_contact(state, figure, other)]
-
-
-def touch_mm(state: GameState) -> float:
-    """Return the gap that still counts as touching terrain, which is traced by finger and so is inexact."""
-    return TOUCH_MM + UNTAGGED_ERROR * state.error_mm
-
-
-def touches(state: GameState, figure: Figure, shape: BaseGeometry, within_mm: float = 0.0) -> bool:
-    return gap_to_mm(base_of(figure), shape) <= within_mm + touch_mm(state)
 
 
 def is_at(state: GameState, figure: Figure, mark: Mark) -> bool:
@@ -170,31 +131,12 @@ def site(state: GameState, name: str) -> BaseGeometry | None:
     return shape or (shapely.Point(mark.at_mm).buffer(mark.radius_mm) if mark else None)
 
 
-def marks(state: GameState, *kinds: str) -> list[Mark]:
-    return [mark for mark in state.marks if mark.kind in kinds]
-
-
 def walker(state: GameState, figure: Figure, *, besides: str = "") -> Walker:
     """Return the figure with the ground and bases that limit its move. `besides` names a figure to leave out."""
-    board, brute, slippery = board_of(state), has(state, figure, "Unstoppable"), has(state, figure, "Slippery")
-    blocking: list[Base] = []
-    passable: list[Base] = []
-    for other in others_on_level(state, figure):
-        if other.name != besides:
-            passes = (brute and is_zombie(state, other)) or (slippery and other.profile == book.SHAMBLER)
-            (passable if passes or is_down(state, other) else blocking).append(base_of(other))
-    ground = board.field(board.level_of(figure)).ground(base_of(figure), 1.0 if brute else 2.0)
-    return Walker(figure, ground, blocking, passable)
-
-
-def standing_room(state: GameState, figure: Figure, at_mm: Point) -> list[Reason]:
-    board = board_of(state)
-    level = board.level_of(put_at(figure, at_mm))
-    return board.field(level).crowding(figure, at_mm, others_on_level(state, figure, level))
-
-
-def settle(state: GameState, figure: Figure, at_mm: Point) -> Point:
-    board = board_of(state)
-    level = board.level_of(put_at(figure, at_mm))
-    ground = board.field(level).ground(base_of(put_at(figure, at_mm)))
-    return settled(state, ground, at_mm, others_on_level(state, figure, level))
+    brute, slippery = has(state, figure, "Unstoppable"), has(state, figure, "Slippery")
+    passable = {
+        other.name
+        for other in state.figures.values()
+        if (brute and is_zombie(state, other)) or (slippery and other.profile == book.SHAMBLER) or is_down(state, other)
+    }
+    return _RULES.walker(state, figure, _RULES.ground(state, figure, 1.0 if brute else None), passable, besides)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
-from engine.core.kit.movement import Walker
+from engine.core.kit.movement import Walker, moves_needed
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend_active
 from engine.games.borrowed_time.messages import Told, Why
@@ -54,8 +54,7 @@ def move(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
     to_mm = board.settle(state, figure, to_mm)
     if reason := cannot_act(state, figure, 0):
         raise RefusedError(reason, overrulable=True)
-    if reasons := board.standing_room(state, figure, to_mm):
-        raise RefusedError(*reasons, ghost_mm=_nearest_room(state, figure, to_mm))
+    board.require_room(state, figure, to_mm)
     if _is_withdrawal(state, figure, to_mm):
         amend_active(state, withdrawal_mm=None)
         ctx.emit(Told.WITHDREW(figure=figure.name))
@@ -141,11 +140,6 @@ def _by_the_stairs(state: GameState, figure: Figure, to_mm: Point) -> Trip:
 
 
 def _cost(state: GameState, figure: Figure, length_mm: float, stride: float) -> tuple[int, float]:
-    """Return the AP for a distance, and what is left of the last Move. Camera error favours the player."""
-    points = max(math.ceil((length_mm - stride - state.error_mm - HAIR_MM) / move_mm(state, figure)), 0)
+    """Return the AP for a distance, and what is left of the last Move."""
+    points = moves_needed(length_mm - stride, move_mm(state, figure), state.error_mm)
     return points, stride + points * move_mm(state, figure) - length_mm
-
-
-def _nearest_room(state: GameState, figure: Figure, to_mm: Point) -> Point | None:
-    mover = walker(state, put_at(figure, to_mm))
-    return mover.ground.nearest_free(to_mm, mover.others)

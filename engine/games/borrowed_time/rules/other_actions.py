@@ -10,11 +10,12 @@ from engine.core.kit.figures import with_one, without_one
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.offers import Offer
 from engine.core.kit.orders import order_move
+from engine.core.kit.surfaces import GROUND
 from engine.core.state import Figure, amend, amend_active
 from engine.games.borrowed_time.data.book import CROWBAR, RIFLE, SUCCESS, Item, Weapon
 from engine.games.borrowed_time.messages import Label, Told
 from engine.games.borrowed_time.rules import board, goals, movement, roof
-from engine.games.borrowed_time.rules.board import GROUND, board_of
+from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.rules.combat.dice import wits_test
 from engine.games.borrowed_time.rules.heat import add_heat
 from engine.games.borrowed_time.state import (
@@ -127,7 +128,7 @@ def _set_kind(state: GameState, name: str, kind: str) -> None:
 def _climb_to(state: GameState, figure: Figure) -> Point | None:
     table = board_of(state)
     level = table.level_of(figure)
-    wall = next((n for n, shape in table.towers.items() if board.touches(state, figure, shape.boundary)), None)
+    wall = next((n for n in table.towers if board.touches(state, figure, table.shapes[n].boundary)), None)
     if wall is None or roof.cannot_leave(state, figure) or movement.engaging(state, figure):
         return None
     return roof.room_near(state, figure, figure.at_mm, GROUND if level else wall)

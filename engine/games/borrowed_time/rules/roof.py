@@ -10,12 +10,13 @@ from engine.core.events import Reason
 from engine.core.kit.figures import seniority
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.orders import order_off, order_spawn
+from engine.core.kit.surfaces import GROUND
 from engine.core.position import Mark
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data.book import SUCCESS
 from engine.games.borrowed_time.messages import Told, Why
 from engine.games.borrowed_time.rules import board
-from engine.games.borrowed_time.rules.board import GROUND, board_of
+from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.state import (
     Climber,
     GameContext,

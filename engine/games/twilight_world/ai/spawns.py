@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from engine.core.events import Event
+from engine.core.kit.board import marks_of
 from engine.core.kit.orders import order_spawn
 from engine.core.kit.spawning import find_miniature
 from engine.core.position import MAX_FIGURES
@@ -160,7 +161,7 @@ def _by_nearness(squares: Iterable[Square], to: Square) -> list[Square]:
 
 def _spawn_at_a_mark(ctx: GameContext, chase: Chase, why: str) -> bool:
     """Spawn a zombie at a marked spawn point, and return whether there is one. Marks replace the table's edges."""
-    marks = [mark for mark in ctx.state.marks if mark.kind == "spawn"]
+    marks = marks_of(ctx.state, "spawn")
     if marks:
         mark = ctx.draw(marks)
         square = chase.board.grid.nearest(mark.at_mm)

@@ -5,6 +5,7 @@ import math
 from msgspec import structs
 
 from engine.core.events import Event, texts
+from engine.core.kit.board import marks_of
 from engine.core.state import Figure, amend
 from engine.core.terrain import shape_of
 from engine.core.words import listed
@@ -50,7 +51,7 @@ def fit_to_table(state: GameState) -> None:
 
 def objectives(state: GameState) -> dict[str, tuple[float, float]]:
     found: dict[str, tuple[float, float]] = {}
-    for number, mark in enumerate((mark for mark in state.marks if mark.kind == "objective"), 1):
+    for number, mark in enumerate(marks_of(state, "objective"), 1):
         found[mark.name if mark.name and mark.name not in found else f"objective {number}"] = mark.at_mm
     return found
 
@@ -74,8 +75,7 @@ def way_out(state: GameState) -> list[Square]:
         return []
     exits = [
         square
-        for mark in state.marks
-        if mark.kind == "exit"
+        for mark in marks_of(state, "exit")
         for square in grid.around(grid.nearest(mark.at_mm), math.ceil(mark.radius_mm / grid.square_mm))
         if square == grid.nearest(mark.at_mm) or math.dist(grid.centre_mm(square), mark.at_mm) <= mark.radius_mm
     ]

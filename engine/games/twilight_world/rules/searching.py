@@ -7,7 +7,8 @@ from msgspec import structs
 from engine.core.action import Action
 from engine.core.kit.figures import with_one
 from engine.core.kit.offers import Offer
-from engine.core.state import Figure, Order, amend
+from engine.core.kit.orders import order_spawn
+from engine.core.state import Figure, amend
 from engine.games.twilight_world.ai.spawns import spawn_indoors
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.messages import Label, Told
@@ -122,14 +123,9 @@ def _survivors(ctx: GameContext, hero: Figure) -> None:
         unused = [name for name in fitting if all(figure.profile != name for figure in state.figures.values())]
         if square := free_square_near(state, square_of(state, hero)):
             figure = new_figure(state, ctx.draw(unused or fitting), board_of(state).grid.centre_mm(square))
-            state.put(structs.replace(figure, side=allegiance).noting(BAND, band))
-            mark_done(state, figure)
+            figure = structs.replace(figure, side=allegiance).noting(BAND, band)
             why = "The search found survivors (book). Who they are is drawn from its profiles (ours)."
-            ctx.order(
-                Order(
-                    "spawn", figure.name, figure.at_mm, (figure.at_mm,), f"New: {figure.name}", why, note="a survivor"
-                )
-            )
+            mark_done(state, order_spawn(ctx, figure, why, text=f"New: {figure.name}", note="a survivor"))
     ctx.emit(event, loud=True)
     if allegiance != hero.side and ctx.roll("search", Told.FRIENDS_ROLL(), needs=6)[0] == 6:
         friends = ctx.roll("search", Told.MODIFIED_COUNT_ROLL(sides=6, plus=2))[0] + 2

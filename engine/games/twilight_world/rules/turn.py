@@ -4,7 +4,8 @@ import math
 
 from engine.core.action import Action, RefusedError
 from engine.core.kit.figures import with_one
-from engine.core.state import Figure, Order, amend
+from engine.core.kit.orders import order_spawn
+from engine.core.state import Figure, amend
 from engine.games.twilight_world.ai import horde, sieges, spawns, strangers
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import HEROES, HOSTILES, NEUTRALS, ZOMBIES
@@ -173,9 +174,9 @@ def _bring_on(ctx: GameContext, scout: Figure) -> None:
     state, start = ctx.state, square_of(ctx.state, scout)
     if square := min(arrival_squares(state, scout), key=lambda other: math.dist(other, start), default=None):
         amend(state, scouts=tuple(other for other in state.rules.scouts if other is not scout))
-        at_mm = state.put(flagged(scout.moved_to(board_of(state).grid.centre_mm(square)), ARRIVING)).at_mm
+        arrived = flagged(scout.moved_to(board_of(state).grid.centre_mm(square)), ARRIVING)
         why = "A Scout arrives on a 5 or 6, and its first move may go anywhere 10 or more from every enemy (book)."
-        ctx.order(Order("spawn", scout.name, at_mm, (at_mm,), f"{scout.name} arrives", why, note="a Scout"))
+        order_spawn(ctx, arrived, why, text=f"{scout.name} arrives", note="a Scout")
     else:
         ctx.emit(Told.SCOUT_WAITS(figure=scout.name))
 

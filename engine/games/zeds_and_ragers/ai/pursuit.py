@@ -141,7 +141,7 @@ def _target(state: GameState, zombie: Figure, goal: Figure | Noise) -> tuple[Bas
         if maker is None or is_zombie(maker):
             return shapely.Point(goal.at_mm), board.ARMS_LENGTH_MM
         goal = maker
-    own, theirs = table.deck(zombie), table.deck(goal)
+    own, theirs = table.level_of(zombie), table.level_of(goal)
     if own == theirs:
         return base_of(goal), 0.0
     return nearest_points(table.shapes[own or theirs].boundary, shapely.Point(goal.at_mm))[0], board.ARMS_LENGTH_MM

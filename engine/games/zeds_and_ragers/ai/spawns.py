@@ -2,9 +2,9 @@
 
 import math
 
+from engine.core.kit.board import marks_of
 from engine.core.kit.enemy import nearest_gap_mm
 from engine.core.kit.figures import spot
-from engine.core.kit.free_ground import bases_of
 from engine.core.kit.orders import order_spawn
 from engine.core.kit.spawning import find_miniature, horde_number
 from engine.core.position import Mark
@@ -24,7 +24,7 @@ AMBUSH_MM, HEADINGS = 4 * INCH_MM, 12  # ours: how far from the searcher they co
 
 
 def spawn_marks(state: GameState) -> list[Mark]:
-    return [mark for mark in state.marks if mark.kind in ("spawn", "edge-spawn")]
+    return marks_of(state, "spawn", "edge-spawn")
 
 
 def unsearched(state: GameState) -> dict[int, Mark]:
@@ -82,11 +82,10 @@ def _spawn_option(state: GameState, mark: Mark, number: int) -> Option:
 def _ambush_place_mm(state: GameState, searcher: Figure) -> Point:
     """Return the place, a short straight way from the searcher, that is farthest from any Survivor."""
     (x_mm, y_mm), far_mm = searcher.at_mm, AMBUSH_MM + searcher.base_mm
-    ground = hurdles.ground_for(board_of(state), searcher, board.LOW)
-    others = bases_of(board.neighbours(state, searcher))
+    mover = board.walker(state, searcher)
     turns = (math.tau * number / HEADINGS for number in range(HEADINGS))
     aims_mm = ((x_mm + far_mm * math.cos(turn), y_mm + far_mm * math.sin(turn)) for turn in turns)
-    ends_mm = (ground.straight(searcher.at_mm, aim_mm, others).points_mm[-1] for aim_mm in aims_mm)
+    ends_mm = (mover.ground.straight(searcher.at_mm, aim_mm, mover.blocking).points_mm[-1] for aim_mm in aims_mm)
     return max(ends_mm, key=lambda at_mm: round(_clearance_mm(state, at_mm), 1))
 
 
@@ -102,7 +101,7 @@ def _spawn(ctx: GameContext, profile: str, near_mm: Point, why: str, place: str 
         return
     zombie = new_figure(state, profile, near_mm)
     ground = hurdles.ground_for(board_of(state), zombie, hurdles.NONE)
-    at_mm = ground.nearest_free(near_mm, bases_of(board.neighbours(state, zombie)))
+    at_mm = board.walker(state, zombie, ground).room_near(near_mm)
     if at_mm is None or board.standing_room(state, zombie, at_mm):
         ctx.emit(Told.NO_ROOM_TO_SPAWN(profile=profile))
         return

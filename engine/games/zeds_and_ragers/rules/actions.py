@@ -31,7 +31,7 @@ def _with_figure(rule_set: RuleSet[Rules], ctx: GameContext, figure: Figure, act
     if is_by_hand(rule_set, state, figure, action):
         top = board.board_of(state).top_at(spot_of(action)) if action.kind == Act.ALLOW else ""
         placed, is_a_move = place_by_hand(rule_set, ctx, board.put_on(figure, top) if top else figure, action)
-        placed = state.put(board.put_on(placed, board.board_of(state).deck(placed)))
+        placed = state.put(board.put_on(placed, board.board_of(state).level_of(placed)))
         if is_a_move:
             movement.charge_anyway(ctx, placed, figure.at_mm)
     elif is_zombie(figure):

@@ -11,12 +11,13 @@ from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.orders import order_move
+from engine.core.kit.surfaces import GROUND
 from engine.core.space import is_on_table
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.messages import Term, Told
 from engine.games.zeds_and_ragers.rules import board, movement
 from engine.games.zeds_and_ragers.rules.activation import cannot_pay, pay
-from engine.games.zeds_and_ragers.rules.board import GROUND, board_of, put_on
+from engine.games.zeds_and_ragers.rules.board import board_of, put_on
 from engine.games.zeds_and_ragers.rules.combat import grabs
 from engine.games.zeds_and_ragers.rules.combat.sight import storeys
 from engine.games.zeds_and_ragers.rules.hurdles import CLIMB_MM
@@ -53,17 +54,17 @@ def climbs(state: GameState, figure: Figure) -> Iterator[Climb]:
     if not movement.may_leap(state, figure):
         return
     ways: list[tuple[str, Direction, str]] = []
-    if deck := table.deck(figure):
-        if gap_to_mm(base_of(figure), table.shapes[deck].boundary) <= board.ARMS_LENGTH_MM + state.error_mm:
-            ways.append((deck, "down", GROUND))
+    if level := table.level_of(figure):
+        if gap_to_mm(base_of(figure), table.shapes[level].boundary) <= board.ARMS_LENGTH_MM + state.error_mm:
+            ways.append((level, "down", GROUND))
     elif not table.rooms_at(figure.at_mm):
         for near in board.at_hand(state, figure):
             if near.kind == "wall":
                 ways.append((near.name, "over", GROUND))
-            elif near.name in table.tops:
+            elif near.name in table.roofs:
                 ways.append((near.name, "up", near.name))
-    for piece, direction, to_deck in ways:
-        if there := _beyond(state, figure, piece, to_deck):
+    for piece, direction, to_level in ways:
+        if there := _beyond(state, figure, piece, to_level):
             height = max(storeys(state, table.heights_mm[piece]), 1)
             yield Climb(piece, direction, max(height - figure.count(STOREYS), 1), there)
 
@@ -92,7 +93,7 @@ def climb(way: Climb, ctx: GameContext, figure: Figure, *, is_there: bool = Fals
         return
     direction = DIRECTIONS[way.direction]()
     ctx.emit(Told.CLIMBS(figure=name, direction=direction, piece=way.piece), loud=True)
-    arrived = put_on(figure, board_of(state).deck(way.there))
+    arrived = put_on(figure, board_of(state).level_of(way.there))
     if is_there:
         state.put(put_at(arrived, way.there.at_mm))
     else:
@@ -110,21 +111,21 @@ def _ending_at(state: GameState, figure: Figure, way: Climb, at_mm: Point) -> Cl
         way.direction == "down" and shapely.intersects_xy(table.shapes[way.piece], *at_mm)
     ):
         return None
-    deck = table.deck(way.there)
-    is_walled_off = any(p.rule.going == "solid" for p in table.going(deck).crossed(way.there.at_mm, at_mm))
-    there = None if is_walled_off else _landed(state, figure, at_mm, deck)
+    level = table.level_of(way.there)
+    is_walled_off = table.field(level).is_blocked(way.there.at_mm, at_mm)
+    there = None if is_walled_off else _landed(state, figure, at_mm, level)
     return way._replace(there=there) if there else None
 
 
-def _landed(state: GameState, figure: Figure, at_mm: Point, deck: str) -> Figure | None:
-    table, there = board_of(state), put_on(put_at(figure, at_mm), deck)
-    is_right = table.deck(there) == deck and (deck or not table.rooms_at(at_mm))
+def _landed(state: GameState, figure: Figure, at_mm: Point, level: str) -> Figure | None:
+    table, there = board_of(state), put_on(put_at(figure, at_mm), level)
+    is_right = table.level_of(there) == level and (level or not table.rooms_at(at_mm))
     return (
         there if is_right and is_on_table(state.mat, at_mm) and not board.standing_room(state, there, at_mm) else None
     )
 
 
-def _beyond(state: GameState, figure: Figure, piece: str, deck: str) -> Figure | None:
+def _beyond(state: GameState, figure: Figure, piece: str, level: str) -> Figure | None:
     """Return the figure at the first free place straight across the piece's nearest edge."""
     table, (x_mm, y_mm) = board_of(state), figure.at_mm
     shape = table.shapes[piece]
@@ -133,6 +134,6 @@ def _beyond(state: GameState, figure: Figure, piece: str, deck: str) -> Figure |
     for number in range(PROBES if apart_mm else 0):
         share = 1 + (figure.base_mm / 2 + number * PROBE_MM) / apart_mm
         at_mm = x_mm + share * (edge.x - x_mm), y_mm + share * (edge.y - y_mm)
-        if there := _landed(state, figure, at_mm, deck):
+        if there := _landed(state, figure, at_mm, level):
             return there
     return None

@@ -22,15 +22,16 @@ class Hurdle(NamedTuple):
 
 
 def ground_for(board: Board, figure: Figure, crossing: frozenset[str]) -> Ground:
-    return board.going(board.deck(figure), crossing).ground(base_of(figure))
+    level = board.level_of(figure)
+    return (board.field(level) if level else board.going(crossing)).ground(base_of(figure))
 
 
 def hurdles_on(board: Board, figure: Figure, route: Route) -> list[Hurdle]:
     """Return the hurdles in the order met, except one that the figure is standing in and so has paid for."""
-    if not board.hurdles or not route.cost_mm or board.deck(figure):
+    if not board.hurdles or not route.cost_mm or board.level_of(figure):
         return []
     line, found = shapely.LineString(route.points_mm), []
-    for piece in board.field.pieces:
+    for piece in board.whole.pieces:
         if piece.rule.hurdle and piece.body.intersects(line) and not shapely.intersects_xy(piece.body, *figure.at_mm):
             met = shapely.points(shapely.get_coordinates(piece.body.intersection(line)))
             along_mm = shapely.line_locate_point(line, met)

@@ -3,7 +3,7 @@
 import math
 
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import apart_mm, base_of, bases_of
+from engine.core.kit.free_ground import apart_mm
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
 from engine.core.words import inches
@@ -134,15 +134,15 @@ def _flight(state: GameState, figure: Figure, far_mm: float, *, seeks_cover: boo
     enemies, table = foes(state, figure), board_of(state)
     if not enemies:
         return None
-    (x_mm, y_mm), deck = figure.at_mm, table.deck(figure)
+    (x_mm, y_mm), level = figure.at_mm, table.level_of(figure)
     nearest = min(enemies, key=lambda foe: apart_mm(figure, foe))
     away = math.atan2(y_mm - nearest.at_mm[1], x_mm - nearest.at_mm[0])
-    ground, others = table.going(deck).ground(base_of(figure)), bases_of(board.neighbours(state, figure))
-    runs = []
+    mover, runs = board.walker(state, figure), []
     for turn in (away + math.tau * number / HEADINGS for number in range(HEADINGS)):
-        route = ground.straight(figure.at_mm, (x_mm + far_mm * math.cos(turn), y_mm + far_mm * math.sin(turn)), others)
+        aim_mm = x_mm + far_mm * math.cos(turn), y_mm + far_mm * math.sin(turn)
+        route = mover.ground.straight(figure.at_mm, aim_mm, mover.blocking)
         there = put_at(figure, route.points_mm[-1])
-        if route.cost_mm > 1 and table.deck(there) == deck:
+        if route.cost_mm > 1 and table.level_of(there) == level:
             runs.append((min(apart_mm(there, foe) for foe in enemies), there, route))
     safest_mm = max((gap_mm for gap_mm, _, _ in runs), default=0.0)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from engine.core.action import RefusedError
 from engine.core.events import Event, Reason
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import TOUCH_MM, bases_of
-from engine.core.kit.movement import Walker
+from engine.core.kit.free_ground import TOUCH_MM
+from engine.core.kit.movement import Walker, moves_needed
 from engine.core.kit.orders import order_move
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend_active
@@ -96,8 +96,7 @@ def allowance_mm(state: GameState, figure: Figure, points: int) -> float:
 def walker(state: GameState, figure: Figure) -> Walker:
     """Return a walker that goes round every hurdle, unless the figure is standing on one."""
     round_all = hurdles.ground_for(board_of(state), figure, hurdles.NONE)
-    ground = round_all if round_all.fits(figure.at_mm) else hurdles.ground_for(board_of(state), figure, LOW)
-    return Walker(figure, ground, bases_of(board.neighbours(state, figure)))
+    return board.walker(state, figure, round_all if round_all.fits(figure.at_mm) else None)
 
 
 def move(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
@@ -105,11 +104,11 @@ def move(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
     to_mm = board.settle(state, figure, to_mm)
     if reason := cannot_move(state, figure):
         raise RefusedError(reason, overrulable=True)
-    if (table.deck(put_at(figure, to_mm)) or table.top_at(to_mm)) != table.deck(figure):
+    if (table.level_of(put_at(figure, to_mm)) or table.top_at(to_mm)) != table.level_of(figure):
         raise RefusedError(Why.NEEDS_A_CLIMB(), overrulable=True)
     mover = walker(state, figure)
     if reasons := board.standing_room(state, figure, to_mm):
-        raise RefusedError(*reasons, ghost_mm=mover.ground.nearest_free(to_mm, mover.others))
+        raise RefusedError(*reasons, ghost_mm=mover.room_near(to_mm))
     if free_mm(figure):
         route = mover.walk(to_mm, free_mm(figure), state.error_mm)
         ctx.emit(Told.FREE_MOVE(figure=figure.name, length_mm=route.cost_mm))
@@ -178,8 +177,7 @@ def _priced(state: GameState, figure: Figure, route: Route, crossed: list[Hurdle
     climbs = sum(kind in CLIMB_POINTS for kind in kinds)
     tolls = sum(CLIMB_POINTS.get(kind, int(skills.gap(state, "door_ap") or 0)) for kind in kinds)
     trail_mm = active.trail_mm + max(route.cost_mm - climbs * hurdles.CLIMB_MM, 0.0)
-    strides = max(math.ceil((trail_mm - state.error_mm - HAIR_MM) / pace_mm(state, figure)), active.trail_points)
-    strides = max(strides, int(not tolls))
+    strides = max(moves_needed(trail_mm, pace_mm(state, figure), state.error_mm), active.trail_points, int(not tolls))
     return Trip(route, crossed, strides - active.trail_points + tolls, trail_mm, strides)
 
 

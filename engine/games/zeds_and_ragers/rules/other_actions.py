@@ -159,7 +159,7 @@ def _mend(weapon: str, ctx: GameContext, figure: Figure) -> None:
 
 
 def _is_clear(state: GameState, door: str) -> bool:
-    body = next(piece.body for piece in board.board_of(state).field.pieces if piece.name == door)
+    body = next(piece.body for piece in board.board_of(state).whole.pieces if piece.name == door)
     return all(gap_to_mm(base_of(figure), body) > TOUCH_MM for figure in state.figures.values())
 
 

@@ -43,7 +43,7 @@ def begin(ctx: GameContext) -> None:
     numbers = (zombie.name.rpartition(" ")[2] for zombie in zombies(state))
     amend(state, zombies_named=max((int(each) for each in numbers if each.isdecimal() and len(each) < 5), default=0))
     for figure in [each for each in state.figures.values() if each.on]:
-        state.put(board.put_on(figure, board.board_of(state).deck(figure)))
+        state.put(board.put_on(figure, board.board_of(state).level_of(figure)))
 
 
 def due(state: GameState) -> Action | None:

@@ -38,8 +38,7 @@ def lunges_at(state: GameState, figure: Figure, target: Figure) -> bool:
     """Return whether the model can Lunge at the target. A Lunge passes models, but not walls."""
     if not has(state, figure, "Lunge") or not within(state, apart_mm(figure, target), profile_of(state, figure).lunge):
         return False
-    crossed = board.board_of(state).standing.crossed(figure.at_mm, target.at_mm)
-    return not any(piece.rule.going == "solid" for piece in crossed)
+    return board.board_of(state).is_open_between(figure, target)
 
 
 def pounce(state: GameState, figure: Figure, target: Figure) -> computed_moves.PlannedMove | None:

@@ -29,8 +29,8 @@ def arrive(ctx: GameContext, start: Figure, stride: PlannedMove, *, careful: boo
     figure = state.figures[name]
     needs = decks.test_needed(state, start, stride.route, careful=careful)
     falls = (needs and not decks.keeps_footing(ctx, figure, needs)) or decks.is_repelled(ctx, start, figure)
-    if falls and (boat := decks.boat_of(state, figure) or decks.boat_of(state, start)):
-        decks.fall_in(ctx, figure, boat.body)
+    if falls and (boat := board.boat_of(state, figure) or board.boat_of(state, start)):
+        decks.fall_in(ctx, figure, boat.outline)
         return
     for other in [each for each in board.others(state, figure) if gap_mm(base_of(each), base_of(figure)) < -TOUCH_MM]:
         at_mm = board.room_near(state, other, other.at_mm)
@@ -52,16 +52,14 @@ def _meet_at_barrier(ctx: GameContext, start: Figure, figure: Figure) -> None:
     question = Told.ASK_BLOCK_BARRIER(figure=figure.name, barrier=barrier.name, foe=foe.name)
     seat = seat_of(state, foe.side)
     blocks = is_wild(foe) or not ctx.choose(question, options, seat=seat, figure=foe.name)
-    ground, bases = (
-        board_of(state).field(Gait(ranger=True)).ground(base_of(foe), 1.0),
-        bases_of(board.others(state, foe)),
-    )
+    ground = board_of(state).going(Gait(ranger=True)).ground(base_of(foe), 1.0)
+    bases = bases_of(board.others(state, foe))
     if not blocks:
         route = straight_away(ground, foe, figure.at_mm, figure.base_mm + 2 * CONTACT_MM, bases)
         order_move(ctx, foe, route.points_mm, f"It gives way to {figure.name}.")
         if is_wild(figure):
-            ground = board_of(state).standing.ground(base_of(figure), 1.0)
-            over = ground.straight(figure.at_mm, route.points_mm[-1], bases_of(board.others(state, figure)))
+            mover = board.walker(state, figure)
+            over = mover.ground.straight(figure.at_mm, route.points_mm[-1], mover.blocking)
             order_move(ctx, figure, over.points_mm, f"It crosses {barrier.name}.", foe.name)
     elif not board.in_contact(state, figure, foe):
         order_move(ctx, foe, ground.straight(foe.at_mm, figure.at_mm, bases).points_mm, "It blocks the way.")
@@ -89,7 +87,7 @@ def _path_round_friend(state: GameState, guard: Figure, friend: Figure, enemy: F
     """Return the shorter path round a friend's base to touch the enemy, with no enemy or wall in the way."""
     spots_mm = ring(base_of(friend), guard.base_mm / 2, DEFENDER_STEPS)
     first = min(range(DEFENDER_STEPS), key=lambda n: math.dist(spots_mm[n], guard.at_mm))
-    ground = board_of(state).standing.ground(base_of(guard), 1.0)
+    ground = board.ground(state, guard)
     near = [
         each
         for each in board.others(state, guard)

@@ -65,7 +65,7 @@ def _opposite(edges: list[tuple[Point, Point]]) -> tuple[Point, Point]:
 
 
 def aboard(state: GameState, name: str) -> list[Figure]:
-    return [each for each in on_foot(state) if (boat := decks.boat_of(state, each)) and boat.name == name]
+    return [each for each in on_foot(state) if (boat := board.boat_of(state, each)) and boat.name == name]
 
 
 def riders(state: GameState, name: str) -> list[Figure]:

@@ -38,7 +38,7 @@ def staying(figure: Figure) -> PlannedMove:
 def into_contact(
     state: GameState, figure: Figure, target: Figure, far_mm: float, *, brisk: bool = False
 ) -> PlannedMove | None:
-    """Scenario a move into contact with the target, if one is possible. A `brisk` move is never cautious."""
+    """Plan a move into contact with the target, if one is possible. A `brisk` move is never cautious."""
     if apart_mm(figure, target) > far_mm + HAIR_MM:
         return None
     for pace in paces(state, figure, far_mm):
@@ -51,7 +51,7 @@ def into_contact(
 
 
 def to_gap(state: GameState, figure: Figure, target: Figure, wanted_mm: float, far_mm: float) -> PlannedMove:
-    """Scenario the move that ends closest to `wanted_mm` from the target."""
+    """Plan the move that ends closest to `wanted_mm` from the target."""
 
     def miss_mm(stride: PlannedMove) -> float:
         return abs(apart_mm(put_at(figure, stride.end_mm), target) - wanted_mm)

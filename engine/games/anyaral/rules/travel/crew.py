@@ -81,7 +81,7 @@ def _dismount(ctx: GameContext, figure: Figure, at_mm: Point) -> None:
     state, down = ctx.state, _on_the_ground(ctx.state, figure, at_mm)
     if apart_mm(down, figure) > INCH_MM:
         raise RefusedError(Why.DISMOUNT_TOO_FAR(figure=figure.name))
-    ground = board.board_of(state).field(board.Gait(cautious=True)).ground(base_of(down), 1.0)
+    ground = board.board_of(state).going(board.Gait(cautious=True)).ground(base_of(down), 1.0)
     beside_mm = ground.straight(down.at_mm, figure.at_mm, bases_of(board.others(state, down))).points_mm[-1]
     order_spawn(ctx, put_at(down, beside_mm), "It dismounts.")
     amend(state, active=Activation())

@@ -5,13 +5,12 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import TerrainPiece, base_of, bases_of
+from engine.core.kit.free_ground import base_of, bases_of
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure, Option
-from engine.games.anyaral.data.book import TerrainRule
 from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import board
-from engine.games.anyaral.rules.board import BOATS, JUMP_MM, board_of, in_water, under
+from engine.games.anyaral.rules.board import JUMP_MM, board_of, boat_of, in_water
 from engine.games.anyaral.state import PILOT, GameContext, GameState, has, is_a, is_wild, marked, seat_of
 from engine.geometry.bases import gap_to_mm
 from engine.geometry.free.ground import Route
@@ -19,10 +18,6 @@ from engine.geometry.plane import INCH_MM, Point
 
 STEP_NEEDS, JUMP_NEEDS = 2, 3
 SHORE_STEP_MM = 5.0
-
-
-def boat_of(state: GameState, figure: Figure) -> TerrainPiece[TerrainRule] | None:
-    return under(state, figure, *BOATS)
 
 
 def clings(state: GameState, figure: Figure, hull: BaseGeometry) -> bool:
@@ -50,7 +45,8 @@ def test_needed(state: GameState, start: Figure, route: Route, *, careful: bool)
     if deep_mm >= INCH_MM:
         return JUMP_NEEDS
     boat = boat_of(state, end) or boat_of(state, start)
-    return STEP_NEEDS if boat and not careful and path.distance(boat.body.boundary) - start.base_mm / 2 < INCH_MM else 0
+    is_near_edge = boat and path.distance(boat.outline.boundary) - start.base_mm / 2 < INCH_MM
+    return STEP_NEEDS if is_near_edge and not careful else 0
 
 
 def keeps_footing(ctx: GameContext, figure: Figure, needs: int) -> bool:
@@ -79,8 +75,8 @@ def fall_in(ctx: GameContext, figure: Figure, hull: BaseGeometry) -> None:
 
 def beside(state: GameState, figure: Figure, hull: BaseGeometry, off_mm: float = 0.0) -> Point:
     """Return the nearest free place alongside a hull, in the water if there is one."""
-    table, rim = board_of(state), hull.convex_hull.buffer(figure.base_mm / 2 + off_mm).boundary
-    ground, bases = table.standing.ground(base_of(figure), 1.0), bases_of(board.others(state, figure))
+    rim = hull.convex_hull.buffer(figure.base_mm / 2 + off_mm).boundary
+    ground, bases = board.ground(state, figure), bases_of(board.others(state, figure))
     nearest_mm, steps = rim.project(shapely.Point(figure.at_mm)), range(int(rim.length / SHORE_STEP_MM / 2) + 1)
     points = (rim.interpolate((nearest_mm + way * n * SHORE_STEP_MM) % rim.length) for n in steps for way in (1, -1))
     free = [put_at(figure, (p.x, p.y)) for p in points if ground.fits((p.x, p.y), bases)]
@@ -96,7 +92,7 @@ def after_melee(ctx: GameContext, one: Figure, other: Figure, struck: set[str]) 
     if boat is None or still is None:
         return
     if swimmer.name in struck:
-        off_mm = beside(state, still, boat.body, gap_to_mm(base_of(still), boat.body) + INCH_MM)
+        off_mm = beside(state, still, boat.outline, gap_to_mm(base_of(still), boat.outline) + INCH_MM)
         order_move(ctx, still, (still.at_mm, off_mm), 'A blow pushes it 1" from the boat.')
     elif aboard.name not in state.figures:
         question, seat = Told.ASK_CLIMB_ABOARD(figure=swimmer.name), seat_of(state, swimmer.side)

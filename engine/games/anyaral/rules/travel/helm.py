@@ -151,11 +151,11 @@ def _crash(ctx: GameContext, names: list[str], hit: str) -> None:
 
 def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     """Offer to paddle or to change Speed. Either gives up an activation, so the model need not be selected."""
-    boat = decks.boat_of(state, figure)
+    boat = board.boat_of(state, figure)
     if boat is None or marked(figure, ACTIVATED) or (log := boat_state(state, boat.name)).worked_turn == state.turn:
         return
     name = boat.name
-    if boat.kind == "barge":
+    if any(barge.name == name for barge in board_of(state).of("barge")):
         if far := min(sum(map(size_of, _paddlers(state, name, figure.side))), MOST_PADDLED):
             action = Action(Act.PADDLE, figure.name, name, at_mm=figure.at_mm)
             paddle = AtPlace(Label.PADDLE_PROMPT(figure=figure.name), partial(_paddle, name))

@@ -5,7 +5,6 @@ import math
 from engine.core.action import RefusedError
 from engine.core.events import Reason
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import base_of
 from engine.core.kit.movement import settled
 from engine.core.state import Figure, amend_active
 from engine.games.anyaral.messages import Told, Why
@@ -32,9 +31,8 @@ def plan(state: GameState, figure: Figure, to_mm: Point) -> PlannedMove:
     if reason := activation.cannot_act(state, figure) or _cannot_move(state, figure):
         raise RefusedError(reason, overrulable=True)
     solid = [each for each in board.others(state, figure) if not displaces(figure, each)]
-    field = board_of(state).standing
-    to_mm = settled(state, field.ground(base_of(put_at(figure, to_mm)), 1.0), to_mm, solid)
-    if reasons := field.crowding(figure, to_mm, solid):
+    to_mm = settled(state, board.ground(state, put_at(figure, to_mm)), to_mm, solid)
+    if reasons := board_of(state).standing.crowding(figure, to_mm, solid):
         raise RefusedError(*reasons, ghost_mm=board.room_near(state, figure, to_mm))
     if marked(figure, PILOT) and not board.in_water(state, put_at(figure, to_mm)):
         raise RefusedError(Why.CORACLE_ON_LAND(figure=figure.name), overrulable=True)

@@ -12,7 +12,6 @@ from engine.games.anyaral.messages import Why
 from engine.games.anyaral.rules import board, objects
 from engine.games.anyaral.rules.board import Gait, board_of
 from engine.games.anyaral.state import HUGE, MEDIUM, PILOT, SMALL, TINY, GameState, has, is_a, marked, size_of
-from engine.geometry.bases import Base
 
 SLACK_MM = 0.15  # a base that only touches difficult ground is not in it
 
@@ -70,13 +69,16 @@ def paces(
     """Return the paces that the model may use, with full rate first."""
     flies, found = has(state, figure, "Flying"), []
     for cautious in (True,) if slowed or why_cautious(state, figure) else (False, True):
-        blocking: list[Base] = []
-        passable: list[Base] = []
-        for other in board.others(state, figure):
-            crosses = other.side == figure.side or flies
-            crosses = crosses or (dwarfs(figure, other) and (cautious or size_of(figure) > SMALL > size_of(other)))
-            (passable if crosses else blocking).append(base_of(other))
+        passable = {
+            each.name for each in state.figures.values() if flies or _may_cross(figure, each, cautious=cautious)
+        }
         gait = gait_of(state, figure, jumps=jumps)._replace(cautious=cautious)
-        walker = Walker(figure, board_of(state).field(gait).ground(base_of(figure), 1.0), blocking, passable)
+        walker = board.walker(state, figure, board_of(state).going(gait).ground(base_of(figure), 1.0), passable)
         found.append(Pace(walker, allowance_mm / (2 if cautious and not flies else 1) - spent_mm, gait))
     return found
+
+
+def _may_cross(figure: Figure, other: Figure, *, cautious: bool) -> bool:
+    if other.side == figure.side:
+        return True
+    return dwarfs(figure, other) and (cautious or size_of(figure) > SMALL > size_of(other))

@@ -10,11 +10,12 @@ from engine.core.kit.figures import with_count, with_one
 from engine.core.kit.free_ground import TerrainPiece, around, base_of
 from engine.core.kit.items import drop
 from engine.core.kit.orders import order_off
+from engine.core.kit.surfaces import GROUND
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import TerrainRule
 from engine.games.borrowed_time.messages import Told
-from engine.games.borrowed_time.rules.board import GROUND, board_of
+from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.rules.combat.dice import guts_test
 from engine.games.borrowed_time.rules.heat import add_heat
 from engine.games.borrowed_time.state import (

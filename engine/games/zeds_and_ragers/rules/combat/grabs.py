@@ -36,7 +36,7 @@ class Grab(NamedTuple):
 
 
 def possible_grabbers(state: GameState, figure: Figure) -> list[Figure]:
-    """Return the zombies that could grab the figure: on its deck, standing, and not in melee."""
+    """Return the zombies that could grab the figure: on its level, standing, and not in melee."""
     undead = (each for each in board.neighbours(state, figure) if is_zombie(each) and not has(each, PRONE))
     return [zombie for zombie in undead if not board.engaged(state, zombie)]
 

@@ -37,6 +37,7 @@ class Sight(NamedTuple):
 class _Stand(NamedTuple):
     base: Base
     underfoot: tuple[str, ...]
+    feet_mm: float
 
 
 def sight(state: GameState, looker: Figure, target: Figure) -> Sight:
@@ -48,7 +49,7 @@ def blockers(state: GameState, looker: Figure, target: Figure) -> Pieces:
     board = board_of(state)
     one, other = _stand(board, looker), _stand(board, target)
     if roofs := _roofs_between(board, one, other):
-        return tuple(piece for piece in board.field.pieces if piece.name in roofs)
+        return tuple(piece for piece in board.whole.pieces if piece.name in roofs)
     screens = _screens(board, one, other)
     return tuple(screens[n] for n in Walls([piece.body for piece in screens]).in_the_way(one.base, other.base)[0])
 
@@ -67,20 +68,21 @@ def clear_stale_notes(state: GameState) -> None:
 
 
 def _stand(board: Board, figure: Figure) -> _Stand:
-    return _Stand(base_of(figure), board.underfoot(figure))
+    underfoot = board.underfoot(figure)
+    return _Stand(base_of(figure), underfoot, board.top_of(underfoot).height_mm)
 
 
 @lru_cache(maxsize=8192)
 def _sight(board: Board, looker: _Stand, target: _Stand) -> Sight:
-    rise_mm = board.floor_mm(target.underfoot) - board.floor_mm(looker.underfoot)
+    rise_mm = target.feet_mm - looker.feet_mm
     if not (looker.underfoot or target.underfoot):
-        line_mm = board.field.walls.sight_line(looker.base, target.base)
-        crossed = board.field.crossed(looker.base.centre_mm, target.base.centre_mm) if line_mm else []
+        line_mm = board.whole.walls.sight_line(looker.base, target.base)
+        crossed = board.whole.crossed(looker.base.centre_mm, target.base.centre_mm) if line_mm else []
     elif _roofs_between(board, looker, target):
         line_mm, crossed = None, []
     else:
         line_mm = Walls([each.body for each in _screens(board, looker, target)]).sight_line(looker.base, target.base)
-        on_line = board.field.crossed(looker.base.centre_mm, target.base.centre_mm) if line_mm else []
+        on_line = board.whole.crossed(looker.base.centre_mm, target.base.centre_mm) if line_mm else []
         crossed = [piece for piece in on_line if _rises_above(board, piece, looker, target, 0.0)]
     covering = sorted((piece for piece in crossed if piece.rule.grade), key=lambda piece: -piece.rule.grade)
     return Sight(line_mm, tuple(covering), rise_mm)
@@ -99,8 +101,8 @@ def _roofs_between(board: Board, one: _Stand, other: _Stand) -> set[str]:
 
 def _screens(board: Board, looker: _Stand, target: _Stand) -> list[TerrainPiece[TerrainRule]]:
     if not (looker.underfoot or target.underfoot):
-        return board.field.screens
-    opaque = (piece for piece in board.field.pieces if piece.rule.blocks_sight or piece.rule.opaque)
+        return board.whole.screens
+    opaque = (piece for piece in board.whole.pieces if piece.rule.blocks_sight or piece.rule.opaque)
     return [piece for piece in opaque if _rises_above(board, piece, looker, target, HEAD_MM)]
 
 
@@ -111,7 +113,7 @@ def _rises_above(board: Board, piece: TerrainPiece[TerrainRule], looker: _Stand,
     """
     underfoot = looker.underfoot + target.underfoot
     is_in_their_wall = piece.kind in OPENINGS and any(
-        board.shapes[name].distance(piece.body) <= OPENING_MM for name in underfoot if name in board.tops
+        board.shapes[name].distance(piece.body) <= OPENING_MM for name in underfoot if name in board.roofs
     )
     if piece.name in underfoot or is_in_their_wall:
         return False
@@ -120,6 +122,6 @@ def _rises_above(board: Board, piece: TerrainPiece[TerrainRule], looker: _Stand,
     line = shapely.LineString([looker.base.centre_mm, target.base.centre_mm])
     lane = line.buffer(max(looker.base.radius_mm, target.base.radius_mm), cap_style="flat")
     met = shapely.points(shapely.get_coordinates(piece.body.intersection(lane)))
-    from_mm, to_mm = board.floor_mm(looker.underfoot) + HEAD_MM, board.floor_mm(target.underfoot) + aim_mm
+    from_mm, to_mm = looker.feet_mm + HEAD_MM, target.feet_mm + aim_mm
     shares = shapely.line_locate_point(line, met, normalized=True)
     return bool((board.heights_mm[piece.name] > from_mm + shares * (to_mm - from_mm)).any())
