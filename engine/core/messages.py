@@ -5,11 +5,20 @@ from engine.core.events import EventKind, ReasonKind
 
 class CoreEvent(EventKind):
     PLACED_BY_HAND = "{figure} stands where the players put it. Players' call."
+    TURN_BEGUN = "Turn {turn}."
     OVERRIDDEN = "Players' call: {change}."
     FIGURE_OVERRIDDEN = "Players' call, for {figure}: {change}."
+    EVENTS_MENU = "Your own events"
+    GEAR_MENU = "Change its gear"
     LOSE_ITEM = "Lose the {item}"
     PICK_UP = "Pick up the {item}"
     PICKED_UP = "{figure} picks up the {item}."
+    GIVE = "Give {item} to {figure}"
+    SEARCH = "Search"
+    RELOAD = "Reload the {weapon}"
+    RELOADED = "{figure} reloads the {weapon}."
+    YES = "Yes"
+    NO = "No"
     TOLERANCE_SET = "Close enough is now {tolerance:lower}."
     NUMBER_FORGOTTEN = "You will be asked for that number again."
     ROLLED_BY_HAND = "Done by hand: {rolls}."
@@ -57,6 +66,7 @@ class CoreReason(ReasonKind):
     NO_ORDERS = "There are no orders to confirm."
     TAG_SHARED = "A tag belongs to one figure only."
     NO_DICE_WANTED = "No dice are wanted now."
+    NO_SUCH_ACTION = 'There is no action "{kind}" here.'
     NO_SUCH_KIND_OF_ROLL = "{game} has no such kind of roll."
     NO_SUCH_HOUSE_RULE = "{game} has no such house rule."
     NO_SUCH_PROFILE = "{game} has no such profile."

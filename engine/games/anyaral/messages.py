@@ -149,8 +149,6 @@ class Told(EventKind):
     BLOCK_BOARDER_EFFECT = "It falls in the water"
     MAKE_ROOM = "Make room"
     ASK_CLIMB_ABOARD = "Does {figure} climb aboard?"
-    YES = "Yes"
-    NO = "No"
     ASK_STEER = "{figure} steers {boat}. Which way?"
     ASK_BARGE_TURN = "Does {boat} turn?"
     TURN_BOAT = "{turn_deg}° to {is_port:if|port|starboard}"
@@ -191,7 +189,6 @@ class Label(EventKind):
     FOUGHT_LATER = "Fought when all have moved, with Support"
     PICK_UP = "Pick up {item}"
     DROP = "Drop {item}"
-    GIVE = "Give {item} to {figure}"
     BOARD = "Board {item}"
     BOARD_DETAIL = 'It paddles 4"'
     LEAVE_CORACLE = "Leave the coracle"

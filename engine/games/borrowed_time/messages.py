@@ -89,7 +89,6 @@ class Told(EventKind):
     # Other actions
     AIMED = "{figure} aims."
     RIFLE_READIED = "{figure} makes the Hunting Rifle ready."
-    RELOADED = "{figure} reloads the {weapon}."
     HUNKERED_DOWN = "{figure} hunkers down."
     DOOR_HELD = "{door} holds."
     DOOR_OPENED = "{figure} opens {door}."
@@ -183,7 +182,6 @@ class Label(EventKind):
     AIM = "Aim"
     AIM_DETAIL = "+1 die, and no light cover"
     READY = "Ready the Hunting Rifle"
-    RELOAD = "Reload the {weapon}"
     RELOADS_LEFT = "{left} left"
     REFILL = "Ammo Reload: {weapon}"
     REVIVE = "Revive {figure}"
@@ -201,10 +199,8 @@ class Label(EventKind):
     SIGNAL = "Light the signal"
 
     # Overrides
-    EVENTS_MENU = "Your own events"
     WOUNDS_MENU = "Overrule its Wounds"
     STATS_MENU = "Overrule its Wounds or AP"
-    GEAR_MENU = "Change its gear"
     CHANGE_HEAT = "Heat {change:+d}"
     CHANGE_THREAT = "Threat {change:+d}"
     ADD_WOUND = "One more Wound"

@@ -12,9 +12,10 @@ from engine.core.events import Reason
 from engine.core.game import Game, Presenter, RuleSet
 from engine.core.kit.figures import unused_name
 from engine.core.kit.placement import place, spot_of
+from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.games.just_measure import data, ui
-from engine.games.just_measure.messages import Told, Why
+from engine.games.just_measure.messages import Told
 from engine.games.just_measure.state import EDGES, UNITS, Act, Ruler, Table, marked_at_mm, span
 from engine.geometry.plane import Point
 
@@ -56,7 +57,7 @@ class _Rules(RuleSet[Ruler]):
             base_mm = data.catalogue(state.homebrew)[profile]
             state.put(structs.replace(state.figure(action.figure), profile=profile, base_mm=base_mm))
         else:
-            raise RefusedError(Why.NO_SUCH_ACTION(kind=action.kind))
+            raise RefusedError(CoreReason.NO_SUCH_ACTION(kind=action.kind))
 
 
 class _Presenter(Presenter[Ruler]):

@@ -1,12 +1,8 @@
-"""The words for Just measure's events and refusals."""
+"""The words for Just measure's events."""
 
-from engine.core.events import EventKind, ReasonKind
+from engine.core.events import EventKind
 
 
 class Told(EventKind):
     MOVED = "{figure} is {distance} from its mark."
     MARKED = "Marked. Moves are measured from here."
-
-
-class Why(ReasonKind):
-    NO_SUCH_ACTION = 'There is no action "{kind}" here.'

@@ -59,8 +59,6 @@ class Told(EventKind):
     ASK_NUMBER = "{profile}: enter its {number:lower}."
     ASK_TO_LEAD = "May the special team lead {figures:list}? That is all their acting for this turn."
     ASK_TO_CARRY = "May the {side} take {figures:list} along?"
-    YES = "Yes"
-    NO = "No"
     ACTIVATOR_SHOWN = "{profile} is shown in {place}, then turned down again."
     ACTIVATOR_WAS_SHOWN = "Their activator was shown in {place}, then turned down again."
     STACK_SPLIT = "Next to move: {figures:list}."
@@ -156,7 +154,6 @@ class Told(EventKind):
 
 class Why(ReasonKind):
     # Seats and actions
-    NO_SUCH_ACTION = 'There is no action "{kind}" here.'
     NO_SUCH_NUMBER = "A counter has no such number."
     NO_SUCH_CALL = "There is no such call."
     NOT_YOUR_COUNTER = "That is not one of your counters."

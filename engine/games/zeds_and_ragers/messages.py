@@ -10,7 +10,6 @@ class Told(EventKind):
     """What happened, and the rolls and choices that are asked for."""
 
     # The turn
-    TURN_BEGINS = "Turn {turn}."
     SIDE_POINTS_ROLL = "AP for the {side}, to be halved"
     ZOMBIE_POINTS_ROLL = "The Zombie Controller's AP"
     POOLS_FILLED = "Turn {turn}. Action points: {pools}."
@@ -195,14 +194,12 @@ class Label(EventKind):
 
     # Offers
     MORE_MENU = "More actions"
-    SEARCH = "Search"
     SEARCH_SITE = "Search {site}"
     SEARCH_HERE = "Search here"
     YOUR_CALL = "Your call"
     USE_DOOR = "{is_shut:if|Open|Shut} {door}"
     FIRST_AID = "First Aid for {figure}"
     FIRST_AID_DETAIL = "Delays the turning"
-    RELOAD = "Reload the {weapon}"
     RESTRING = "Restring the {weapon}"
     REFUEL = "Refuel the {weapon}"
     CLIMB = "Climb {direction} {piece}"
@@ -222,8 +219,6 @@ class Label(EventKind):
     ZOMBIE_MENU = "Overrule its markers"
     GUARD_MENU = "When it is hit in melee"
     CONDITION_MENU = "Pace, markers and wounds"
-    GEAR_MENU = "Change its gear"
-    EVENTS_MENU = "Your own events"
     COVER_MENU = "Cover: tap a piece to change it"
     MARKER = "{marker:capital}"
     UNHURT = "Unhurt"

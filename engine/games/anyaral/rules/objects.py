@@ -10,6 +10,7 @@ from engine.core.action import Action
 from engine.core.kit.figures import put_at, unused_name
 from engine.core.kit.offers import Offer
 from engine.core.kit.orders import order_spawn
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure, amend, amend_active
 from engine.games.anyaral.messages import Label, Told
 from engine.games.anyaral.rules import board
@@ -77,7 +78,7 @@ def hand_offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
         yield Offer(label, Action(Act.DROP, figure.name, tool=name), partial(_let_go, name))
         for friend in (each.name for each in friends if not is_aboard and not is_a(state, each, "Object")):
             action = Action(Act.GIVE, figure.name, friend, name)
-            yield Offer(Label.GIVE(item=name, figure=friend), action, partial(_give, name, friend))
+            yield Offer(CoreEvent.GIVE(item=name, figure=friend), action, partial(_give, name, friend))
 
 
 def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:

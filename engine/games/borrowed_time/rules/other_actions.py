@@ -11,6 +11,7 @@ from engine.core.kit.free_ground import base_of
 from engine.core.kit.offers import Offer
 from engine.core.kit.orders import order_move
 from engine.core.kit.surfaces import GROUND
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure, amend, amend_active
 from engine.games.borrowed_time.data.book import CROWBAR, RIFLE, SUCCESS, Item, Weapon
 from engine.games.borrowed_time.messages import Label, Told
@@ -79,7 +80,7 @@ def _gun_offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
     for gun in guns:
         if shots_left(figure, gun) <= 0 and (left := reloads_left(state, figure)) > 0:
             action, detail = Action(Act.RELOAD, name, tool=gun.name), Label.RELOADS_LEFT(left=left)
-            yield Offer(Label.RELOAD(weapon=gun.name), action, partial(_reload, gun, False), detail)
+            yield Offer(CoreEvent.RELOAD(weapon=gun.name), action, partial(_reload, gun, False), detail)
         if figure.count(fired_counter(gun.name)) and carries(figure, "Ammo Reload"):
             action = Action(Act.REFILL, name, tool=gun.name)
             yield Offer(Label.REFILL(weapon=gun.name), action, partial(_reload, gun, True), cost=0)
@@ -99,7 +100,7 @@ def _reload(gun: Weapon, by_card: bool, ctx: GameContext, figure: Figure) -> Non
     figure = without_item(figure, "Ammo Reload") if by_card else figure.adding(RELOADS_USED, 1)
     fired = fired_counter(gun.name)
     ctx.state.put(figure.adding(fired, -min(figure.count(fired), gun.shots)))
-    ctx.emit(Told.RELOADED(figure=figure.name, weapon=gun.name))
+    ctx.emit(CoreEvent.RELOADED(figure=figure.name, weapon=gun.name))
 
 
 def _hunker(ctx: GameContext, figure: Figure) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 from engine.core.action import Action
 from engine.core.kit.overrides import Override, Overrides, becomes, call_for, gain_items, lose_items, overrule
-from engine.core.messages import CoreReason
+from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import Label
@@ -39,7 +39,7 @@ def for_tracks() -> Overrides[Rules]:
     for key, (heat, threat) in TRACK_CHANGES.items():
         label = Label.CHANGE_HEAT(change=heat) if heat else Label.CHANGE_THREAT(change=threat)
         found.append(Override(label, Action(Act.CALL, tool=key), partial(_change_tracks, heat, threat)))
-    return {Label.EVENTS_MENU(): found}
+    return {CoreEvent.EVENTS_MENU(): found}
 
 
 def for_figure(state: GameState, figure: Figure) -> Overrides[Rules]:
@@ -55,7 +55,7 @@ def for_figure(state: GameState, figure: Figure) -> Overrides[Rules]:
     cards = sorted({card for deck in book.DECKS.values() for card in deck} & known)
     gear: list[Override[Rules]] = lose_items(figure, items(figure), without_item)
     gear += gain_items(figure, CARDS, cards, Label.GAIN_ITEM)
-    return {Label.STATS_MENU(): stats, Label.GEAR_MENU(): gear}
+    return {Label.STATS_MENU(): stats, CoreEvent.GEAR_MENU(): gear}
 
 
 def _change_tracks(heat: int, threat: int, ctx: GameContext) -> None:

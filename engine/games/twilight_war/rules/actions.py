@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import structs
 
 from engine.core.action import Action, ActionKind, RefusedError
+from engine.core.messages import CoreReason
 from engine.core.state import amend
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.messages import Told, Why
@@ -26,7 +27,7 @@ from engine.games.twilight_war.state import LEVEL, Act, GameContext, GameState, 
 def act(ctx: GameContext, action: Action) -> None:
     """Apply an action. What the other sides do is hidden from the Germans, unless a rule announces it."""
     if action.kind not in RULES:
-        raise RefusedError(Why.NO_SUCH_ACTION(kind=action.kind))
+        raise RefusedError(CoreReason.NO_SUCH_ACTION(kind=action.kind))
     with secret_unless(ctx, _side_of(ctx.state, action) == book.GERMAN):
         try:
             RULES[action.kind](ctx, action)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from engine.core.events import Event, Reason
+from engine.core.messages import CoreEvent
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import Figure, Option, amend
 from engine.games.twilight_war.data import book
@@ -152,7 +153,7 @@ def _consents(ctx: GameContext, side: str, names: Sequence[str], question: Calla
     state = ctx.state
     if not (new := [name for name in names if name not in state.rules.agreed]):
         return True
-    options = (Option.of(Told.YES()), Option.of(Told.NO()))
+    options = (Option.of(CoreEvent.YES()), Option.of(CoreEvent.NO()))
     if ctx.choose(question(new), options, seat=seat_of(state, side), figure=new[0]):
         return False
     amend(state, agreed=(*state.rules.agreed, *new))

@@ -7,6 +7,7 @@ from engine.core.action import Action
 from engine.core.kit.figures import without_one
 from engine.core.kit.items import hand_over
 from engine.core.kit.offers import Offer
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure
 from engine.games.twilight_world.ai import sieges
 from engine.games.twilight_world.ai.spawns import make_noise
@@ -66,13 +67,15 @@ def _reloads(hero: Figure, friends: list[Figure]) -> Iterator[Offer[Rules]]:
     if holder := next((figure for figure in (hero, *group) if figure.count(SPARE_AMMO)), None):
         for name in dict.fromkeys(hero.noted(EMPTY)):
             action = Action(Act.RELOAD, hero.name, tool=name)
-            yield Offer(Label.RELOAD(weapon=name), action, partial(_reload, name, holder.name), Label.FREE(), cost=0)
+            yield Offer(
+                CoreEvent.RELOAD(weapon=name), action, partial(_reload, name, holder.name), Label.FREE(), cost=0
+            )
 
 
 def _reload(weapon: str, holder: str, ctx: GameContext, hero: Figure) -> None:
     ctx.state.put(without_one(hero, EMPTY, weapon))
     ctx.state.put(ctx.state.figures[holder].adding(SPARE_AMMO, -1))
-    ctx.emit(Told.RELOADED(figure=hero.name, weapon=weapon))
+    ctx.emit(CoreEvent.RELOADED(figure=hero.name, weapon=weapon))
 
 
 def _handovers(hero: Figure, beside: list[Figure]) -> Iterator[Offer[Rules]]:
@@ -82,7 +85,7 @@ def _handovers(hero: Figure, beside: list[Figure]) -> Iterator[Offer[Rules]]:
     for friend in beside:
         giver, taker = (friend, hero) if is_down(friend) else (hero, friend)
         for item in passable(giver):
-            label = (Label.TAKE if is_down(friend) else Label.GIVE)(item=item, figure=friend.name)
+            label = (Label.TAKE if is_down(friend) else CoreEvent.GIVE)(item=item, figure=friend.name)
             action, do = Action(Act.HAND_OVER, hero.name, friend.name, item), partial(_hand_over, item, giver, taker)
             yield Offer(label, action, do, Label.FREE(), cost=0, menu=Label.HAND_OVER_MENU())
 

@@ -8,6 +8,7 @@ from engine.core.action import Action
 from engine.core.kit.figures import with_one
 from engine.core.kit.offers import Offer
 from engine.core.kit.orders import order_spawn
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.ai.spawns import spawn_indoors
 from engine.games.twilight_world.data import book
@@ -43,7 +44,7 @@ ARMOURS: tuple[book.Gear, ...] = ("Bullet-Proof Vest", "Tactical Armour")
 def offers(state: GameState, hero: Figure) -> Iterator[Offer[Rules]]:
     building = board_of(state).building_at(square_of(state, hero))
     if building and building not in state.rules.searched and is_cleared(state, building):
-        yield Offer(Label.SEARCH(), Action(Act.SEARCH, hero.name, building), _search, Label.SEARCH_DETAIL(), cost=0)
+        yield Offer(CoreEvent.SEARCH(), Action(Act.SEARCH, hero.name, building), _search, Label.SEARCH_DETAIL(), cost=0)
 
 
 def _search(ctx: GameContext, hero: Figure) -> None:

@@ -5,6 +5,7 @@ import math
 from engine.core.action import Action, RefusedError
 from engine.core.kit.figures import with_one
 from engine.core.kit.orders import order_spawn
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.ai import horde, sieges, spawns, strangers
 from engine.games.twilight_world.data import book
@@ -219,5 +220,5 @@ def _initiative(ctx: GameContext) -> tuple[str, ...]:
             Told.INITIATIVE_WON(turn=state.turn, side=order[0], total=totals[order[0]], next_total=totals[order[1]])
         )
     else:
-        ctx.emit(Told.TURN_BEGUN(turn=state.turn))
+        ctx.emit(CoreEvent.TURN_BEGUN(turn=state.turn))
     return (*order, *(name for name in (HOSTILES, NEUTRALS) if side(state, name)), *last)

@@ -8,6 +8,7 @@ from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import TOUCH_MM, base_of
 from engine.core.kit.items import pick_up_offer
 from engine.core.kit.offers import Offer, find_offer
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.ai import spawns
 from engine.games.zeds_and_ragers.data.custom import GapKey
@@ -39,7 +40,7 @@ from engine.geometry.bases import gap_to_mm
 from engine.geometry.plane import INCH_MM, Point
 
 MEND_POINTS, PICK_UP_POINTS, DIVE_POINTS = 3, 2, 2
-REPAIR_LABELS = {"empty": Label.RELOAD, "string": Label.RESTRING}
+REPAIR_LABELS = {"empty": CoreEvent.RELOAD, "string": Label.RESTRING}
 
 
 class GapOffer(Offer[Rules], frozen=True, kw_only=True):
@@ -86,7 +87,7 @@ def _interactions(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
         return
     for site, mark in spawns.unsearched(state).items():
         if is_at(state, figure, mark.at_mm):
-            label = Label.SEARCH_SITE(site=mark.name.rstrip()) if mark.name.strip() else Label.SEARCH()
+            label = Label.SEARCH_SITE(site=mark.name.rstrip()) if mark.name.strip() else CoreEvent.SEARCH()
             yield GapOffer(
                 label, Action(Act.SEARCH, name, numbers=(site,)), partial(spawns.search, site), gap="search_ap"
             )

@@ -16,6 +16,7 @@ from engine.core.kit.overrides import (
     overrule,
     players_call,
 )
+from engine.core.messages import CoreEvent
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.ai import spawns
@@ -86,13 +87,13 @@ def for_figure(state: GameState, figure: Figure) -> Overrides[Rules]:
     return {
         Label.GUARD_MENU(): list(_guards(figure)),
         Label.CONDITION_MENU(): list(_conditions(figure)),
-        Label.GEAR_MENU(): gear,
+        CoreEvent.GEAR_MENU(): gear,
     }
 
 
 def for_table(state: GameState) -> Overrides[Rules]:
     events = list(_events(state)) if state.stage == "play" else []
-    return {Label.EVENTS_MENU(): events, Label.COVER_MENU(): list(_covers(state))}
+    return {CoreEvent.EVENTS_MENU(): events, Label.COVER_MENU(): list(_covers(state))}
 
 
 def _log_line(state: GameState, override: Override[Rules]) -> Event:

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from engine.core.action import Action, ActionKind, RefusedError
+from engine.core.messages import CoreEvent
 from engine.core.state import amend
 from engine.games.zeds_and_ragers.ai import horde, spawns
 from engine.games.zeds_and_ragers.data import book
@@ -75,7 +76,7 @@ def points_of(state: GameState, side: str) -> int:
 def _upkeep(ctx: GameContext) -> None:
     state, lost = ctx.state, Counter[str]()
     state.turn += 1
-    ctx.emit(Told.TURN_BEGINS(turn=state.turn))
+    ctx.emit(CoreEvent.TURN_BEGUN(turn=state.turn))
     for name in list(state.figures):
         set_markers(state, name, off=FOR_A_TURN)
         set_count(state, name, SHOTS, 0)

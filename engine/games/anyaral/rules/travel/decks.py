@@ -7,6 +7,7 @@ from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
 from engine.core.kit.free_ground import base_of, bases_of
 from engine.core.kit.orders import order_move
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure, Option
 from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import board
@@ -96,6 +97,6 @@ def after_melee(ctx: GameContext, one: Figure, other: Figure, struck: set[str]) 
         order_move(ctx, still, (still.at_mm, off_mm), 'A blow pushes it 1" from the boat.')
     elif aboard.name not in state.figures:
         question, seat = Told.ASK_CLIMB_ABOARD(figure=swimmer.name), seat_of(state, swimmer.side)
-        options = Option.of(Told.YES()), Option.of(Told.NO())
+        options = Option.of(CoreEvent.YES()), Option.of(CoreEvent.NO())
         if is_wild(still) or not ctx.choose(question, options, seat=seat, figure=still.name):
             order_move(ctx, still, (still.at_mm, board.room_near(state, still, aboard.at_mm)), "It climbs aboard.")
