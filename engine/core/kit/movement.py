@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from shapely.geometry.base import BaseGeometry
@@ -11,10 +10,9 @@ from engine.core.action import RefusedError
 from engine.core.kit.free_ground import base_of, bases_of
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, State
-from engine.core.view import Shape
-from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline
+from engine.geometry.bases import Base, gap_mm, gap_to_mm
 from engine.geometry.free.ground import Ground, Route
-from engine.geometry.plane import HAIR_MM, INCH_MM, Point, Ring, rings
+from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 
 UNTAGGED_ERROR = 2.0  # a figure that the camera cannot see is known this many times less well
 BACK_OFF_MM = 1.0
@@ -66,13 +64,6 @@ class Walker(NamedTuple):
         """Return the nearest place to `at_mm` where it could stop."""
         return self.ground.nearest_free(at_mm, self.others)
 
-    def reach(self, allowance_mm: float, label: str = "") -> tuple[Shape, ...]:
-        """The ground that its base can get onto."""
-        base = base_of(self.figure)
-        near = tuple(other for other in self.blocking if gap_mm(base, other) <= allowance_mm)
-        rings_mm = _reach_rings(self.ground, base, allowance_mm, near) if allowance_mm > 1 else ()
-        return (Shape("reach", rings_mm, label=label),) if rings_mm else ()
-
     def _route_to(self, goal: Base | BaseGeometry, bases: Sequence[Base], far_mm: float, within_mm: float) -> Route:
         start_mm = self.figure.at_mm
         if route := self.ground.approach(start_mm, goal, bases, within_mm=within_mm, horizon_mm=far_mm):
@@ -84,13 +75,6 @@ class Walker(NamedTuple):
     def _short_mm(self, route: Route, goal: Base | BaseGeometry) -> float:
         base = base_of(self.figure)._replace(centre_mm=route.points_mm[-1])
         return gap_mm(base, goal) if isinstance(goal, Base) else gap_to_mm(base, goal)
-
-
-@lru_cache(maxsize=64)
-def _reach_rings(ground: Ground, base: Base, allowance_mm: float, others: tuple[Base, ...]) -> tuple[Ring, ...]:
-    """Every tablet asks again after each action, mostly for what has not changed."""
-    area = ground.reach(base.centre_mm, allowance_mm, others)
-    return rings(area.buffer(base.radius_mm, 6).simplify(0.3)) if area.area else ()
 
 
 def settled(state: State[Any], ground: Ground, at_mm: Point, others: Sequence[Figure]) -> Point:
@@ -113,7 +97,3 @@ def straight_away(ground: Ground, figure: Figure, from_mm: Point, far_mm: float,
     return ground.straight(
         figure.at_mm, (x_mm + (x_mm - from_mm[0]) * share, y_mm + (y_mm - from_mm[1]) * share), bases
     )
-
-
-def range_ring(figure: Figure, range_mm: float, label: str) -> Shape:
-    return Shape("range", rings(outline(base_of(figure), range_mm)), label=label)

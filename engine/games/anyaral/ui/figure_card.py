@@ -6,9 +6,9 @@ from msgspec import structs
 
 from engine.core.action import Question
 from engine.core.kit.figures import put_at
-from engine.core.kit.movement import range_ring
 from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
+from engine.core.kit.ui.shapes import range_ring, reach_shapes
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Tool
 from engine.core.words import inches, listed
@@ -80,7 +80,7 @@ def command_ring(state: GameState, figure: Figure) -> tuple[Shape, ...]:
 def _reach(state: GameState, figure: Figure) -> Iterator[Shape]:
     if not activation.cannot_act(state, figure):
         for pace in movement.open_paces(state, figure):
-            yield from pace.walker.reach(pace.far_mm, "Cautious" if pace.gait.cautious else "")
+            yield from reach_shapes(pace.walker, pace.far_mm, "Cautious" if pace.gait.cautious else "")
 
 
 def _weapon(state: GameState, figure: Figure, tool: str) -> Weapon | None:

@@ -6,9 +6,9 @@ from msgspec import structs
 
 from engine.core.action import Question
 from engine.core.kit.free_ground import apart_mm
-from engine.core.kit.movement import range_ring
 from engine.core.kit.offers import Offer, is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
+from engine.core.kit.ui.shapes import range_ring, reach_shapes
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Menu, Shape, Tool
 from engine.core.words import counted, inches, listed
@@ -96,7 +96,7 @@ def _reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
     mover, shapes = board.walker(state, start), list[Shape]()
     for points in range(figure.count(POINTS), -1, -1):
         far_mm = movement.stride_mm(state, figure) + points * move_mm(state, figure)
-        shapes += mover.reach(far_mm, f"{points} AP" if points else "")
+        shapes += reach_shapes(mover, far_mm, f"{points} AP" if points else "")
     return tuple(shapes)
 
 
@@ -127,7 +127,7 @@ def _zombie(state: GameState, zombie: Figure) -> Focus:
     engaged = [each.name for each in board.contacts(state, zombie, standing(state))]
     idle = f"It is engaged with {listed(engaged)}." if engaged else "It has nowhere to go."
     path = (Shape("path", line_mm=horde.route_of(state, zombie, intent).points_mm),) if intent else ()
-    reach = board.walker(state, zombie).reach(intent.far_mm) if intent else ()
+    reach = reach_shapes(board.walker(state, zombie), intent.far_mm) if intent else ()
     buttons = tuple(button for _, button in sorted(rated, key=lambda each: -each[0]))
     return Focus(
         zombie.name,

@@ -6,9 +6,9 @@ from msgspec import structs
 
 from engine.core.action import Question
 from engine.core.kit.free_ground import apart_mm, around
-from engine.core.kit.movement import range_ring
 from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
+from engine.core.kit.ui.shapes import range_ring, reach_shapes
 from engine.core.state import Figure
 from engine.core.view import Focus, Shape, Tool
 from engine.core.words import counted, inches, listed
@@ -82,12 +82,12 @@ def _reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
         return ()
     mover, left = movement.walker(state, figure), activation.points_left(state, figure)
     if free_mm := movement.free_mm(figure):
-        return mover.reach(free_mm, "Free")
+        return reach_shapes(mover, free_mm, "Free")
     areas = [(movement.allowance_mm(state, figure, n), f"{n} AP" if n else "") for n in range(left, -1, -1)]
     walk_mm = movement.pace_mm(state, figure, walking=True)
     if left and not state.rules.active.trail_points and walk_mm < movement.pace_mm(state, figure):
         areas.append((walk_mm, "Walk"))
-    return tuple(shape for far_mm, label in areas for shape in mover.reach(far_mm, label))
+    return tuple(shape for far_mm, label in areas for shape in reach_shapes(mover, far_mm, label))
 
 
 def _grab_zones(state: GameState, figure: Figure) -> list[Shape]:
