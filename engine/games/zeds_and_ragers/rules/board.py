@@ -37,9 +37,6 @@ class Board(kit.Board[TerrainRule]):
         self._crossings: dict[frozenset[str], Battlefield[TerrainRule]] = {}
         self.standing = self.going(LOW)
 
-    def deck(self, figure: Figure) -> str:
-        return self.level_of(figure)
-
     def top_at(self, at_mm: Point) -> str:
         """Return the solid piece at a point that a figure can stand on but not inside."""
         return next((n for n, roof in self.roofs.items() if n not in self._rooms and roof.holds(at_mm)), GROUND)

@@ -152,7 +152,7 @@ def _team(state: GameState, figure: Figure) -> int:
 
 def _figure_view(state: GameState, figure: Figure, points: int) -> FigureView:
     damage, countdown = figure.count(DAMAGE), figure.count(COUNTDOWN)
-    deck, gait = board.board_of(state).deck(figure), RUNNING if has(figure, RUNNING) else MOVING
+    deck, gait = board.board_of(state).level_of(figure), RUNNING if has(figure, RUNNING) else MOVING
     status = [f"turns in {countdown}" if countdown else "", nerve(figure)]
     if damage:
         status.append("seriously wounded" if damage >= book.SERIOUS else "wounded")

@@ -18,7 +18,7 @@ def town_with(*things, **figures):
 
 
 def deck(town):
-    return board.board_of(town.state).deck(town["a"])
+    return board.board_of(town.state).level_of(town["a"])
 
 
 @pytest.mark.parametrize(("piece", "ends_on"), [(SHED, "shed"), (VAN, "van"), (WALL, "")])

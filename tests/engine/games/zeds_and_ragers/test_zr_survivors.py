@@ -112,7 +112,7 @@ def test_a_roof_is_climbed_a_storey_at_a_time_and_zombies_wait_below():
     town = alone(box("building", (1, 7), (-3, 3), "flats", 100), z=("Zed", -18, 0)).amend(pools={"survivors": 12})
     assert town.press("a", "Climb onto flats").is_at("a", 0, 0)
     town.act(CONFIRM).press("a", "Climb onto flats").act(CONFIRM)
-    assert board.board_of(town.state).deck(town["a"]) == "flats"
+    assert board.board_of(town.state).level_of(town["a"]) == "flats"
     assert "from 100 mm above (a storey is ours) +4" in town.judge("a", "z", "Pistol").check.told.text
     assert refused_for(town.act(CONFIRM).cannot_go("a", -3, 0), Why.NEEDS_A_CLIMB)
 

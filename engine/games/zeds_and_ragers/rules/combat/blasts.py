@@ -66,7 +66,7 @@ def figure_at(state: GameState, at_mm: Point) -> Figure | None:
 def landing(state: GameState, at_mm: Point) -> Figure:
     """Return a stand-in figure for the place where a grenade lands, on the deck of any figure there."""
     under = figure_at(state, at_mm)
-    return put_on(spot(at_mm), board_of(state).deck(under) if under else "")
+    return put_on(spot(at_mm), board_of(state).level_of(under) if under else "")
 
 
 def _split_by_sight(
