@@ -167,10 +167,17 @@ def _check_shape(mat: Mat, feature: Feature, place: str) -> None:
     if feature.outline_mm and shape.convex_hull.area == 0:
         raise InputError(f"{place}: the outline's corners lie in one line. For a thin wall, use line_mm.")
     if not shape.is_valid:
-        where = shapely.is_valid_reason(shape).partition("[")[2].rstrip("]").replace(" ", ", ")
+        where = "{:g}, {:g}".format(*_crossing_mm(shape))
         raise InputError(f"{place}: the outline crosses itself at [{where}]. List its corners in order round it.")
     if not shape.intersects(shapely.box(0, 0, mat.width_mm, mat.depth_mm).buffer(1)):
         raise InputError(f"{place}: it lies wholly off the table. Measure in millimetres from the south-west corner.")
+
+
+def _crossing_mm(shape: BaseGeometry) -> Point:
+    """Find where an outline crosses itself: cut at its crossings, it has the most loose ends there."""
+    stretches = shapely.get_parts(shapely.node(shape.boundary))
+    ends_mm = Counter((end[0], end[1]) for line in stretches for end in (line.coords[0], line.coords[-1]))
+    return ends_mm.most_common(1)[0][0]
 
 
 def square_limits(grid: Grid) -> str:

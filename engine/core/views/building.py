@@ -18,7 +18,7 @@ from engine.core.session.rerolls import as_it_stands, roll_focus
 from engine.core.session.session import Session
 from engine.core.state import Figure, State
 from engine.core.sync.move_detection import MoveDetector
-from engine.core.terrain import FIRST_TERRAIN_TAG, HEIGHTS_MM, STREET_HEIGHTS_MM, Feature, shape_of
+from engine.core.terrain import FIRST_TERRAIN_TAG, Feature, height_mm_of, shape_of
 from engine.core.view import (
     Button,
     FigureView,
@@ -184,10 +184,7 @@ def _calls(state: State[Any], figure: Figure) -> tuple[Button, ...]:
 def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
     shape = shape_of(mat, feature)
     label = shape.centroid if shape.contains(shape.centroid) else shape.representative_point()
-    height_mm = (
-        (HEIGHTS_MM | STREET_HEIGHTS_MM).get(feature.kind, 0.0) if feature.height_mm is None else feature.height_mm
-    )
-    return TerrainView(feature.name, feature.kind, rings(shape), (label.x, label.y), height_mm, feature.tag)
+    return TerrainView(feature.name, feature.kind, rings(shape), (label.x, label.y), height_mm_of(feature), feature.tag)
 
 
 def _casualties(state: State[Any], logged: Sequence[Entry]) -> tuple[Shape, ...]:
