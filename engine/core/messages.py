@@ -6,6 +6,7 @@ from engine.core.events import EventKind, ReasonKind
 class CoreEvent(EventKind):
     PLACED_BY_HAND = "{figure} stands where the players put it. Players' call."
     TURN_BEGUN = "Turn {turn}."
+    ATTACK_ALLOWED = "The attack is allowed. Players' call."
     OVERRIDDEN = "Players' call: {change}."
     FIGURE_OVERRIDDEN = "Players' call, for {figure}: {change}."
     EVENTS_MENU = "Your own events"
@@ -42,6 +43,12 @@ class CoreReason(ReasonKind):
         "The shortest way there takes {cost_mm:inches}{is_indirect:if|, counting detours and difficult ground}. "
         "{figure} has {left_mm:inches} left."
     )
+    NOT_UNDER_WAY = "The game is not under way."
+    ORDERS_OR_DICE_FIRST = "Confirm the orders, or roll the dice, first."
+    NO_SUCH_WEAPON = "{figure} has no such weapon."
+    OWN_TARGET = "{figure} cannot be its own target."
+    OUT_OF_RANGE = "Out of range: it is {gap_mm:inches} away, and the {weapon} reaches {range_mm:inches}."
+    SIGHT_BLOCKED = "Sight is blocked by {blockers:list}."
     NO_PLACE_PICKED = "Pick a place on the table."
     NOT_ON_OFFER = "{figure} cannot do that now."
     NO_SUCH_OVERRIDE = "That call does not apply now."

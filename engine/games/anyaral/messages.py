@@ -282,7 +282,6 @@ class Why(ReasonKind):
     MOVED_TOO_FAR_TO_SHOOT = '{figure} has moved too far to shoot: the {weapon} allows {limit_inches:g}".'
     RANGE_UNKNOWN = "The {weapon}'s range is unknown. Enter it with the weapon."
     OUT_OF_RANGE = "It is {distance_mm:inches} away, and must be nearer than {range_mm:inches}."
-    SIGHT_BLOCKED = "Sight is blocked by {blockers:list}."
     SIGHT_BLOCKED_BY_TERRAIN = "Sight is blocked by terrain."
     BLAST_CATCHES_NOBODY = "It would catch nobody in sight."
     MARKER_NEAR_FRIEND = 'The marker must be 4" or more from {friend}.'

@@ -225,7 +225,6 @@ class Why(ReasonKind):
     DOWNED = "{figure} is Downed, and must be revived first."
     TOO_FEW_POINTS = "That takes {points} AP, and {figure} has {left}."
     ACTIVATION_OVER = "{figure}'s activation is over. Survivors act one at a time, with 3 AP each."
-    ORDERS_OR_DICE_FIRST = "Confirm the orders, or roll the dice, first."
 
     # Movement
     ENGAGED = '{figure} is engaged with {foes:list}, so cannot Move. A tie or better in melee lets it withdraw 1".'
@@ -237,8 +236,6 @@ class Why(ReasonKind):
     MUST_HOLD_ROOF = "Nobody may leave the roof once the signal is lit (book)."
 
     # Attacks
-    NO_SUCH_WEAPON = "{figure} has no such weapon."
-    OWN_TARGET = "{figure} cannot be its own target."
     RIFLE_NOT_READY = "The Hunting Rifle must be made ready first, for 1 AP."
     GUN_EMPTY = "The {weapon} is empty."
     OUT_OF_RANGE = (

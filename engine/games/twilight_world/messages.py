@@ -217,8 +217,6 @@ class Why(ReasonKind):
     ONE_SIDE_ONLY = "A fight needs two sides. Tap a figure, and change its side to Villains."
 
     # Acting
-    NOT_UNDER_WAY = "The game is not under way."
-    ORDERS_OR_DICE_FIRST = "Confirm the orders, or roll the dice, first."
     AUTOMATIC_SIDE = "The {side} play themselves."
     UNCONSCIOUS = "{figure} is unconscious."
     NOT_ITS_TURN = "It is not the turn of the {side}."
@@ -249,7 +247,6 @@ class Why(ReasonKind):
     SAME_SIDE = "{figure} is on the same side."
     BAD_DICE_SPLIT = "The {weapon} has {dice} dice to roll, and each target needs one or more."
     ONE_TARGET_ONLY = "The {weapon} takes one target."
-    SIGHT_BLOCKED = "Sight is blocked by {terrain:list}."
     NOT_IN_CONTACT = "{weapon} needs contact, with no wall or corner between."
     OUT_OF_RANGE = "Out of range: it is {distance:count|square} away, and the {weapon} reaches {reach}."
     BEYOND_EYESIGHT = "Out of range: it is {distance:count|square} away, and Poor Eyesight allows {reach}."

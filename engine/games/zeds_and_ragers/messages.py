@@ -153,13 +153,11 @@ class Why(ReasonKind):
     MOVE_TOO_LONG = "That is {route}, and takes {points} AP. {figure} can spend {left}."
 
     # Spotting and attacking
-    NO_SUCH_WEAPON = "{figure} has no such weapon."
     WEAPON_USELESS = "The {weapon} {mishap}."
     TOO_SHAKEN_TO_SHOOT = "{figure} is {nerve}, so cannot shoot."
     NO_GRENADE_NUMBERS = "The sheet gives no range, radii or scatter for a grenade. Enter them first."
     HAS_DODGED = "{figure} has dodged, so cannot attack in this activation (book)."
     BAD_AIM = "Aim takes from 0 to {most} AP."
-    OWN_TARGET = "{figure} cannot be its own target."
     NO_SIGHT_TO_SPOT = "{figure} has no line of sight to {target}."
     NOT_SPOTTED = "{target} is not in the open. Spot it first."
     NOT_IN_CONTACT = "It is {gap_mm:inches} away, and melee needs base contact (book)."

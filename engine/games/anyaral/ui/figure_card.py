@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from engine.core.action import Question
+from engine.core.kit.combat.attacks import find_weapon
 from engine.core.kit.figures import put_at
 from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
@@ -18,6 +19,7 @@ from engine.games.anyaral.data.book import Weapon
 from engine.games.anyaral.rules import activation, bag, board, command, overrides
 from engine.games.anyaral.rules.actions import offers, whose_go
 from engine.games.anyaral.rules.combat import combat_phase, shots
+from engine.games.anyaral.rules.combat.rulings import ATTACKS
 from engine.games.anyaral.rules.travel import movement
 from engine.games.anyaral.rules.travel.paces import why_cautious
 from engine.games.anyaral.state import (
@@ -32,6 +34,7 @@ from engine.games.anyaral.state import (
     weapons,
 )
 from engine.games.anyaral.ui import targets
+from engine.games.anyaral.ui.targets import CARDS
 from engine.geometry.plane import INCH_MM
 
 MELEE = "Melee"
@@ -42,8 +45,8 @@ def focus_on(state: GameState, question: Question) -> Focus:
     menus = () if state.pending else override_menus(overrides.for_figure(state, figure))
     if is_wild(figure):
         return structs.replace(_wild(state, figure), menus=menus)
-    carried, weapon = weapons(state, figure), _weapon(state, figure, question.tool)
-    tools = [Tool(each.name, _detail(each), each.blast, each == weapon) for each in carried]
+    weapon = _weapon(state, figure, question.tool)
+    tools = CARDS.tools(state, figure, weapon)
     offered, _ = offer_buttons([] if is_waiting(state) else offers(state, figure))
     focus = Focus(
         figure.name,
@@ -59,7 +62,7 @@ def focus_on(state: GameState, question: Question) -> Focus:
     ring = range_ring(figure, shots.reach_mm(state, weapon), f"{weapon.name} range")
     if not weapon.blast:
         buttons = _attackers(state, figure) + focus.buttons
-        found = targets.shot_targets(state, figure, weapon)
+        found = CARDS.targets(state, figure, weapon)
         return structs.replace(focus, shapes=(*focus.shapes, ring), targets=found, buttons=buttons)
     if question.at_mm is None:
         return structs.replace(focus, lines=shots.template_note(state), shapes=(ring,), buttons=())
@@ -87,7 +90,7 @@ def _weapon(state: GameState, figure: Figure, tool: str) -> Weapon | None:
     """Return the chosen or default weapon. A blast is never the default, as a tap meant as a move would aim it."""
     carried = weapons(state, figure)
     if tool:
-        return next((each for each in carried if each.name == tool), None)
+        return find_weapon(carried, tool)
     fights = state.rules.phase == "combat" or board.engaging(state, figure)
     return None if fights else next((each for each in carried if not each.blast), None)
 
@@ -100,15 +103,9 @@ def _attackers(state: GameState, figure: Figure) -> tuple[Button, ...]:
     if state.rules.phase == "combat":
         strikes = (each for each in combat_phase.strikes_for(state, side) if each.target == figure.name)
         return tuple(targets.attack_button(state, each, f"{each.attacker} attacks") for each in strikes)
-    judged = (
-        shot
-        for shooter in state.figures.values()
-        for weapon in weapons(state, shooter)
-        if not weapon.blast and not activation.cannot_shoot(state, shooter, weapon)
-        for shot in targets.shots_of(state, shooter, weapon)
-        if shot.target.name == figure.name and not shot.faults
-    )
-    return tuple(targets.shot_button(state, shot, f"{shot.shooter.name} shoots") for shot in judged)
+    armed = ((foe, weapon) for foe in ATTACKS.foes(state, figure) for weapon in weapons(state, foe))
+    judged = (shot for foe, weapon in armed for shot in ATTACKS.open_shots(state, foe, weapon, [figure]))
+    return tuple(button for shot in judged for button in CARDS.buttons(state, shot, shot.attacker.name))
 
 
 def _wild(state: GameState, figure: Figure) -> Focus:
@@ -166,14 +163,3 @@ def _stats_line(state: GameState, figure: Figure) -> str:
         parts.append(f"Erac: {listed(profile.erac or ['none'])}")
     ours = "Our numbers, not the book's: " if figure.profile in book.OURS.profiles else ""
     return ours + " · ".join((*parts, *profile.abilities))
-
-
-def _detail(weapon: Weapon) -> str:
-    if weapon.blast:
-        reach = "template"
-    elif weapon.range is None:
-        reach = "range unknown"
-    else:
-        reach = f'{weapon.range:g}"'
-    ours = " · ours" if weapon.name in book.OURS.weapons else ""
-    return f"{reach} · {weapon.stones} stones{ours}"

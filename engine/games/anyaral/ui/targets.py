@@ -1,78 +1,58 @@
 """List the picked model's targets for a shot, a blast or a melee."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+
 from engine.core.action import Action
-from engine.core.events import Reason, texts
+from engine.core.events import texts
 from engine.core.kit.free_ground import apart_mm
 from engine.core.kit.offers import is_waiting
+from engine.core.kit.ui.cards import Cards, obstacle_shapes, usual_facts
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent
+from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import Weapon
-from engine.games.anyaral.messages import Why
 from engine.games.anyaral.rules import activation
 from engine.games.anyaral.rules.actions import whose_go
 from engine.games.anyaral.rules.combat import combat_phase, melee, shots, support
+from engine.games.anyaral.rules.combat.rulings import ATTACKS
 from engine.games.anyaral.rules.combat.shots import Shot
 from engine.games.anyaral.rules.travel import computed_moves
-from engine.games.anyaral.state import Act, GameState, Strike, foes, is_wild
+from engine.games.anyaral.state import Act, GameState, Rules, Strike, foes, is_wild
 from engine.geometry.plane import Point, rings
 
 NEAREST = 6  # how many enemies a route is looked for to
 CALL_LABELS = {shots.CLEAR: "Shoot as clear", shots.OBSTRUCTED: "Shoot as obstructed"}
 
 
-def _hindrance(state: GameState, figure: Figure, weapon: Weapon) -> Reason | None:
-    return Why.WAITING() if is_waiting(state) else activation.cannot_shoot(state, figure, weapon)
+class _Cards(Cards[Rules, Weapon, Shot]):
+    def weapon_detail(self, state: GameState, figure: Figure, weapon: Weapon) -> str:
+        reach = "range unknown" if weapon.range is None else f'{weapon.range:g}"'
+        ours = " · ours" if weapon.name in book.OURS.weapons else ""
+        return f"{'template' if weapon.blast else reach} · {weapon.stones} stones{ours}"
+
+    def verb(self, shot: Shot) -> str:
+        return "shoot"
+
+    def button_detail(self, state: GameState, shot: Shot) -> str:
+        odds = percent(shots.kill_chance(state, shot))
+        return f"{shot.attack.stones} stones against {shot.defence.stones}, kill {odds}"
+
+    def calls(self, state: GameState, shot: Shot) -> dict[str, str]:
+        other = shots.CLEAR if shot.is_obstructed else shots.OBSTRUCTED
+        return CALL_LABELS if shot.faults else {other: CALL_LABELS[other]}
+
+    def facts(self, state: GameState, shot: Shot, odds: Fraction | None) -> Sequence[str]:
+        facts = usual_facts(shot, odds, "Obstructed" if shot.sight == "obscured" else "")
+        stray = None if shot.faults else shots.stray_chance(state, shot)
+        return *facts, f"stray {percent(stray)}" if stray else ""
+
+    def shapes(self, state: GameState, shot: Shot) -> list[Shape]:
+        return obstacle_shapes(shot.seen.pieces, shot.seen.models)
 
 
-def _is_first(state: GameState, figure: Figure, weapon: Weapon) -> bool:
-    return state.rules.active.name != figure.name or weapon.name not in state.rules.active.done
-
-
-def shots_of(state: GameState, figure: Figure, weapon: Weapon) -> list[Shot]:
-    """Judge a shot at every enemy, and return them best first."""
-    first = _is_first(state, figure, weapon)
-    judged = [
-        shots.judge(state, figure, f, weapon, first=first) for f in state.figures.values() if f.side != figure.side
-    ]
-    return sorted(judged, key=lambda shot: (-shots.kill_chance(state, shot), bool(shot.faults), shot.gap_mm))
-
-
-def shot_targets(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Target, ...]:
-    hindered = _hindrance(state, figure, weapon)
-    return tuple(_shot_target(state, shot, hindered) for shot in shots_of(state, figure, weapon))
-
-
-def shot_button(state: GameState, shot: Shot, label: str = "") -> Button:
-    action = Action(Act.SHOOT, shot.shooter.name, shot.target.name, shot.weapon.name)
-    detail = (
-        f"{shot.attack.stones} stones against {shot.defence.stones}, kill {percent(shots.kill_chance(state, shot))}"
-    )
-    return Button(label or "Shoot", action, detail, primary=not label)
-
-
-def _shot_target(state: GameState, shot: Shot, hindered: Reason | None) -> Target:
-    odds, stray = percent(shots.kill_chance(state, shot)), shots.stray_chance(state, shot)
-    sight = {"clear": "sight clear", "obscured": "Obstructed", "blocked": "sight blocked"}[shot.verdict]
-    facts = [inches(shot.gap_mm), sight, f"kill {odds}" if shot.in_range else "out of range"]
-    shapes = [Shape("obstacle", rings(piece.body), label=piece.name) for piece in shot.sight.pieces]
-    shapes += [Shape("obstacle", spot_mm=model.at_mm) for model in shot.sight.models]
-    calls = (
-        Button(label, Action(Act.SHOOT, shot.shooter.name, shot.target.name, shot.weapon.name, call=call))
-        for call, label in CALL_LABELS.items()
-        if shot.faults or (call == shots.CLEAR) == bool(shot.obstructed_by)
-    )
-    return Target(
-        figure=shot.target.name,
-        verdict="far" if not shot.in_range and shot.sight.line_mm else shot.verdict,
-        badge="" if shot.faults else odds,
-        facts=(*facts, *([f"stray {percent(stray)}"] if stray and not shot.faults else ())),
-        why=(*texts([hindered]), *shots.explain(state, shot)),
-        line_mm=shot.sight.line_mm or (shot.shooter.at_mm, shot.target.at_mm),
-        shapes=tuple(shapes),
-        buttons=() if shot.faults or hindered else (shot_button(state, shot),),
-        calls=() if hindered else tuple(calls),
-    )
+CARDS = _Cards(ATTACKS)
 
 
 def blast_preview(state: GameState, figure: Figure, weapon: Weapon, at_mm: Point) -> Focus:
@@ -81,15 +61,15 @@ def blast_preview(state: GameState, figure: Figure, weapon: Weapon, at_mm: Point
     caught = shots.under(state, figure, area)
     for each in caught:
         full = shots.is_full_blast(each, area)
-        shot = shots.judge(state, figure, each, weapon, first=_is_first(state, figure, weapon), full=full)
+        shot = ATTACKS.judge(state, figure, each, weapon, full)
         odds = percent(shots.kill_chance(state, shot))
-        if shot.sight.line_mm:
+        if shot.line_mm:
             facts = ("Full Blast", f"kill {odds}") if full else (f"kill {odds}",)
             found.append(Target(each.name, "caught", odds, facts, shots.explain(state, shot)))
         else:
             why = (*texts(shot.faults), "A kill may expose it (book).")
             found.append(Target(each.name, "shielded", "", ("out of sight",), why))
-    faults = texts([_hindrance(state, figure, weapon)]) or texts(shots.blast_faults(state, figure, at_mm))
+    faults = texts([ATTACKS.hindrance(state, figure, weapon)]) or texts(shots.blast_faults(state, figure, at_mm))
     friends = [each.name for each in caught if each.side == figure.side]
     lines = (*faults, *([f"It covers {listed(friends)} too!"] if friends else ()), *shots.template_note(state))
     fire = Button(
@@ -132,18 +112,8 @@ def melee_targets(state: GameState, figure: Figure) -> tuple[Target, ...]:
             Shape("path", line_mm=(f.at_mm, helpers[1 - n][0].at_mm)) for n in (0, 1) for f in helpers[n][1:]
         )
         buttons = (attack_button(state, strike),) if is_its_go else ()
-        found.append(
-            Target(
-                strike.target,
-                "clear",
-                strike.manner or "contact",
-                melee_facts(state, strike),
-                (why,),
-                (),
-                shapes,
-                buttons,
-            )
-        )
+        badge, facts = strike.manner or "contact", melee_facts(state, strike)
+        found.append(Target(strike.target, "clear", badge, facts, (why,), shapes=shapes, buttons=buttons))
     listed_already = {target.figure for target in found}
     near = [foe for foe in foes(state, figure)[:NEAREST] if foe.name not in listed_already]
     approaches = (_approach(state, figure, foe) for foe in near)

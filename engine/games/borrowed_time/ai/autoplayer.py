@@ -15,8 +15,8 @@ from engine.games.borrowed_time.rules.actions import offers
 from engine.games.borrowed_time.rules.activation import cannot_act
 from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.rules.combat import casualties, shots
-from engine.games.borrowed_time.rules.combat.attacks import cannot_attack
 from engine.games.borrowed_time.rules.combat.dice import chance_of
+from engine.games.borrowed_time.rules.combat.rulings import ATTACKS
 from engine.games.borrowed_time.rules.other_actions import SHUT_DOORS
 from engine.games.borrowed_time.state import (
     CARGO,
@@ -81,12 +81,11 @@ def _attack(state: GameState, figure: Figure, foes: list[Figure], least: float) 
     """Pick the attack likeliest to wound and kill. Heat counts against it, and so does bursting a Bloater."""
     rated = []
     for weapon in weapons(state, figure):
-        for foe in foes if weapon.kind != "thrown" and not cannot_attack(state, figure, weapon) else ():
-            if not (shot := shots.judge(state, figure, foe, weapon)).faults:
-                wound_chance = chance_of(1 + shots.wounds_ignored(state, foe), shot.dice, shot.defence)
-                odds = shots.kill_chance(state, shot, foe) + wound_chance
-                merit = odds / 2 * (1 - weapon.heat / 10) * (0.1 if has(state, foe, "Explosive Demise") else 1)
-                rated.append((merit, Action(Act.ATTACK, figure.name, foe.name, weapon.name)))
+        for shot in ATTACKS.open_shots(state, figure, weapon, foes):
+            wound_chance = chance_of(1 + shots.wounds_ignored(state, shot.target), shot.dice, shot.defence)
+            odds = shots.kill_chance(state, shot) + wound_chance
+            merit = odds / 2 * (1 - weapon.heat / 10) * (0.1 if has(state, shot.target, "Explosive Demise") else 1)
+            rated.append((merit, shot.action()))
         if weapon.kind == "thrown" and weapon.dice:
             for foe in foes:
                 level = board_of(state).level_of(foe)

@@ -1,24 +1,20 @@
 """Build the card of a picked figure: its reach, its targets and its other actions."""
 
-from fractions import Fraction
-
 from msgspec import structs
 
 from engine.core.action import Question
-from engine.core.kit.free_ground import apart_mm
 from engine.core.kit.offers import Offer, is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.kit.ui.shapes import range_ring, reach_shapes
 from engine.core.state import Figure
-from engine.core.view import Button, Focus, Menu, Shape, Tool
+from engine.core.view import Focus, Menu, Shape
 from engine.core.words import counted, inches, listed
 from engine.games.borrowed_time.ai import horde
-from engine.games.borrowed_time.data.book import Weapon
 from engine.games.borrowed_time.rules import board, movement, overrides
 from engine.games.borrowed_time.rules.actions import offers
 from engine.games.borrowed_time.rules.activation import cannot_act
 from engine.games.borrowed_time.rules.combat import shots
-from engine.games.borrowed_time.rules.combat.attacks import cannot_attack
+from engine.games.borrowed_time.rules.combat.rulings import ATTACKS
 from engine.games.borrowed_time.rules.other_actions import reloads_left
 from engine.games.borrowed_time.state import (
     CARGO,
@@ -29,31 +25,27 @@ from engine.games.borrowed_time.state import (
     items,
     move_mm,
     profile_of,
-    shots_left,
     standing,
-    survivors,
     weapons,
     wounds_left,
 )
 from engine.games.borrowed_time.ui import targets
-
-FOES_WEIGHED = 3  # how many of the nearest foes count when a weapon is picked for the player
+from engine.games.borrowed_time.ui.targets import CARDS
 
 
 def focus_on(state: GameState, question: Question) -> Focus:
     figure = state.figure(question.figure)
     if is_zombie(state, figure):
         return _zombie(state, figure)
-    carried = weapons(state, figure)
-    weapon = next((each for each in carried if each.name == question.tool), None) or best_weapon(state, figure)
+    weapon = ATTACKS.chosen_weapon(state, figure, question.tool)
     buttons, menus = offer_buttons([] if is_waiting(state) else offers(state, figure), _price)
     ring = () if weapon.kind == "melee" else (range_ring(figure, weapon.range_mm, f"{weapon.name} range"),)
-    if at_friends := _at_friends(state, figure, weapon):
+    if at_friends := targets.friend_buttons(state, figure, weapon):
         menus += (Menu("Attack a Survivor", at_friends),)
     focus = Focus(
         figure.name,
         (_status_line(state, figure), _stats_line(state, figure)),
-        tools=tuple(Tool(w.name, _detail(state, figure, w), w.kind == "thrown", w == weapon) for w in carried),
+        tools=CARDS.tools(state, figure, weapon),
         shapes=ring,
         buttons=buttons + targets.pump_buttons(state, figure, weapon),
         menus=menus + override_menus(overrides.for_figure(state, figure)),
@@ -61,31 +53,13 @@ def focus_on(state: GameState, question: Question) -> Focus:
     if weapon.kind != "thrown":
         back_mm = movement.withdrawal_mm(state, figure)
         back = (
-            (Shape("goal", spot_mm=back_mm, label="Withdraw"),) if back_mm and movement.engaging(state, figure) else ()
+            [Shape("goal", spot_mm=back_mm, label="Withdraw")] if back_mm and movement.engaging(state, figure) else []
         )
         shapes = (*_reach(state, figure), *back, *ring)
-        return structs.replace(focus, shapes=shapes, targets=targets.targets(state, figure, weapon))
+        return structs.replace(focus, shapes=shapes, targets=CARDS.targets(state, figure, weapon))
     if question.at_mm is None:
         return structs.replace(focus, lines=("Tap the place to aim at.",))
-    throw = targets.throw_preview(state, figure, weapon, question.at_mm)
-    return structs.replace(
-        focus, lines=throw.lines, shapes=ring + throw.shapes, targets=throw.targets, buttons=throw.buttons
-    )
-
-
-def best_weapon(state: GameState, figure: Figure, foe: Figure | None = None) -> Weapon:
-    """Return the weapon likeliest to kill `foe`, or a near foe. Heat counts against it, and range breaks ties."""
-    near = [foe] if foe else sorted(targets.foes(state, figure), key=lambda z: apart_mm(figure, z))[:FOES_WEIGHED]
-    usable = [w for w in weapons(state, figure) if w.kind == "melee" or (w.kind == "gun" and shots_left(figure, w) > 0)]
-
-    def merit(weapon: Weapon) -> tuple[Fraction, float]:
-        odds = max(
-            (shots.kill_chance(state, shots.judge(state, figure, each, weapon), each) for each in near),
-            default=Fraction(),
-        )
-        return odds * (1 - Fraction(weapon.heat, 10)), weapon.range
-
-    return max(usable, key=merit)
+    return targets.throw_preview(state, figure, weapon, question.at_mm, focus)
 
 
 def _reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
@@ -104,36 +78,18 @@ def _price(offer: Offer[Rules]) -> str:
     return f"{offer.cost} AP" if offer.cost else "Free"
 
 
-def _at_friends(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Button, ...]:
-    if weapon.kind == "thrown" or targets.hindrance(state, figure, weapon):
-        return ()
-    friends = [each for each in survivors(state) if each.side == figure.side and each.name != figure.name]
-    judged = ((shots.judge(state, figure, each, weapon), each) for each in friends)
-    return tuple(
-        targets.attack_button(state, figure, shot, each, each.name) for shot, each in judged if not shot.faults
-    )
-
-
 def _zombie(state: GameState, zombie: Figure) -> Focus:
     """Build a zombie's card, with a button for each Survivor who can attack it."""
-    intent, rated = horde.intent_of(state, zombie), []
-    for hero in () if is_waiting(state) else standing(state):
-        weapon = best_weapon(state, hero, zombie)
-        if not cannot_attack(state, hero, weapon) and not (shot := shots.judge(state, hero, zombie, weapon)).faults:
-            label = f"{hero.name} {'attacks' if weapon.kind == 'melee' else 'shoots'}"
-            rated.append(
-                (shots.kill_chance(state, shot, zombie), targets.attack_button(state, hero, shot, zombie, label))
-            )
+    intent = horde.intent_of(state, zombie)
     engaged = [each.name for each in board.contacts(state, zombie, standing(state))]
     idle = f"It is engaged with {listed(engaged)}." if engaged else "It has nowhere to go."
     path = (Shape("path", line_mm=horde.route_of(state, zombie, intent).points_mm),) if intent else ()
     reach = reach_shapes(board.walker(state, zombie), intent.far_mm) if intent else ()
-    buttons = tuple(button for _, button in sorted(rated, key=lambda each: -each[0]))
     return Focus(
         zombie.name,
         (intent.why if intent else idle, _stats_line(state, zombie)),
         shapes=reach + path,
-        buttons=buttons,
+        buttons=CARDS.attackers(state, zombie, standing(state)),
         menus=override_menus(overrides.for_figure(state, zombie)),
     )
 
@@ -162,12 +118,3 @@ def _stats_line(state: GameState, figure: Figure) -> str:
     parts += [counted(left, "Reload")] if (left := reloads_left(state, figure)) else []
     parts += [*figure.noted(CARGO), *(item for item in items(figure) if item not in arms)]
     return " · ".join((*parts, *profile.skills))
-
-
-def _detail(state: GameState, figure: Figure, weapon: Weapon) -> str:
-    if weapon.kind == "melee":
-        return f"{shots.fight_dice(state, figure)} dice · contact"
-    if weapon.kind == "thrown":
-        return f"{inches(weapon.range_mm)} · {items(figure).count(weapon.name)} left"
-    left = shots_left(figure, weapon)
-    return f"{inches(weapon.range_mm)} · {counted(left, 'shot')}" if left > 0 else "empty"

@@ -1,56 +1,86 @@
 """Show the targets of a Survivor's weapon, with the buttons that attack them."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
+from msgspec import structs
+
 from engine.core.action import Action
-from engine.core.events import Reason, texts
+from engine.core.events import texts
+from engine.core.kit.combat.shots import Blast
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import apart_mm, base_of
-from engine.core.kit.offers import is_waiting
+from engine.core.kit.ui.cards import (
+    Cards,
+    blast_shapes,
+    obstacle_shapes,
+    usual_facts,
+    with_throw,
+)
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent
 from engine.games.borrowed_time.data.book import Weapon
-from engine.games.borrowed_time.messages import Why
 from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.rules.combat import casualties, shots
-from engine.games.borrowed_time.rules.combat.attacks import cannot_attack
 from engine.games.borrowed_time.rules.combat.dice import chance_of
+from engine.games.borrowed_time.rules.combat.rulings import ATTACKS
 from engine.games.borrowed_time.rules.combat.shots import Shot
-from engine.games.borrowed_time.state import Act, GameState, has
+from engine.games.borrowed_time.state import Act, GameState, Rules, has, items, shots_left, survivors
 from engine.geometry.bases import Base, outline
-from engine.geometry.plane import Point, rings
+from engine.geometry.plane import Point
 
 COVER_LABELS = {shots.NO_COVER: "No cover", shots.LIGHT_COVER: "Light cover", shots.HEAVY_COVER: "Heavy cover"}
 
 
-def hindrance(state: GameState, figure: Figure, weapon: Weapon) -> Reason | None:
-    """Return why the figure cannot use the weapon now, whatever the target."""
-    return Why.ORDERS_OR_DICE_FIRST() if is_waiting(state) else cannot_attack(state, figure, weapon)
+class _Cards(Cards[Rules, Weapon, Shot]):
+    def weapon_detail(self, state: GameState, figure: Figure, weapon: Weapon) -> str:
+        if weapon.kind == "melee":
+            return f"{shots.fight_dice(state, figure)} dice · contact"
+        if weapon.kind == "thrown":
+            return f"{inches(weapon.range_mm)} · {items(figure).count(weapon.name)} left"
+        left = shots_left(figure, weapon)
+        return f"{inches(weapon.range_mm)} · {counted(left, 'shot')}" if left > 0 else "empty"
+
+    def verb(self, shot: Shot) -> str:
+        return "attack" if shot.weapon.kind == "melee" else "shoot"
+
+    def button_detail(self, state: GameState, shot: Shot) -> str:
+        heat = f", Heat +{shot.weapon.heat}" if shot.weapon.heat else ""
+        return f"{counted(shot.dice, 'die', 'dice')}, kill {percent(shots.kill_chance(state, shot))}{heat}"
+
+    def calls(self, state: GameState, shot: Shot) -> dict[str, str]:
+        if shot.faults:
+            return {shots.NO_COVER: "Attack anyway"} if shot.dice + shot.penalty > 1 else {}
+        grades = shots.COVER_CALLS[: 2 if shot.weapon.kind == "melee" else 3]
+        called = {grade: shots.judge(state, shot.attacker, shot.target, shot.weapon, grade) for grade in grades}
+        return {g: COVER_LABELS[g] for g, s in called.items() if s.dice and s.penalty != shot.penalty and not s.faults}
+
+    def facts(self, state: GameState, shot: Shot, odds: Fraction | None) -> Sequence[str]:
+        if shot.weapon.kind == "melee":
+            facts = usual_facts(shot, odds, too_far="not in contact")
+        else:
+            facts = usual_facts(shot, odds, f"cover -{shot.penalty}" if shot.penalty else "")
+        friends = [each.name for each in _burst(state, shot.target).caught if each.side == shot.attacker.side]
+        return *facts, f"bursts over {listed(friends)}" if friends else ""
+
+    def shapes(self, state: GameState, shot: Shot) -> list[Shape]:
+        in_the_way = obstacle_shapes([shot.cover]) if shot.cover else obstacle_shapes(*shot.blockers)
+        return in_the_way + blast_shapes(_burst(state, shot.target))
 
 
-def foes(state: GameState, figure: Figure) -> list[Figure]:
-    return [other for other in state.figures.values() if other.side != figure.side]
+CARDS = _Cards(ATTACKS)
 
 
-def targets(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Target, ...]:
-    """Return every foe as a target of the weapon, the best first."""
-    hindered = hindrance(state, figure, weapon)
-    judged = [(shots.judge(state, figure, foe, weapon), foe) for foe in foes(state, figure)]
-    judged.sort(key=lambda each: (-shots.kill_chance(state, *each), bool(each[0].faults), each[0].gap_mm))
-    return tuple(_target(state, figure, shot, foe, hindered) for shot, foe in judged)
-
-
-def attack_button(state: GameState, figure: Figure, shot: Shot, foe: Figure, label: str = "") -> Button:
-    weapon = shot.weapon
-    detail = f"{counted(shot.dice, 'die', 'dice')}, kill {percent(shots.kill_chance(state, shot, foe))}"
-    detail += f", Heat +{weapon.heat}" if weapon.heat else ""
-    action = Action(Act.ATTACK, figure.name, foe.name, weapon.name)
-    return Button(label or ("Attack" if weapon.kind == "melee" else "Shoot"), action, detail, primary=not label)
+def friend_buttons(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Button, ...]:
+    """Return a button for each Survivor of the figure's own side whom it can attack."""
+    friends = (each for each in survivors(state) if each.side == figure.side and each.name != figure.name)
+    open_shots = ATTACKS.open_shots(state, figure, weapon, friends)
+    return tuple(Button(shot.target.name, shot.action(), CARDS.button_detail(state, shot)) for shot in open_shots)
 
 
 def pump_buttons(state: GameState, figure: Figure, gun: Weapon) -> tuple[Button, ...]:
-    for piece in casualties.pumps(state) if gun.kind == "gun" and not hindrance(state, figure, gun) else ():
+    for piece in casualties.pumps(state) if gun.kind == "gun" and not ATTACKS.hindrance(state, figure, gun) else ():
         if not (shot := shots.judge_piece(state, figure, piece, gun)).faults:
             caught = {
                 f.name
@@ -62,28 +92,21 @@ def pump_buttons(state: GameState, figure: Figure, gun: Weapon) -> tuple[Button,
     return ()
 
 
-def throw_preview(state: GameState, figure: Figure, weapon: Weapon, at_mm: Point) -> Focus:
-    """Return the lines, shapes, targets and buttons for a throw at a place."""
+def throw_preview(state: GameState, figure: Figure, weapon: Weapon, at_mm: Point, card: Focus) -> Focus:
+    """Return the card with the preview of a throw at a place."""
     centre, level = Base(at_mm, 0), board_of(state).level_at(at_mm)
     caught, shielded = casualties.under_blast(state, centre, weapon.radius_mm, level)
-    hindered, faults = hindrance(state, figure, weapon), shots.throw_faults(state, figure, weapon, at_mm)
+    hindered, faults = ATTACKS.hindrance(state, figure, weapon), shots.throw_faults(state, figure, weapon, at_mm)
     friends = [each.name for each in caught if each.side == figure.side]
     lines = [f"{inches(apart_mm(figure, spot(at_mm)))} away. It catches {counted(len(caught), 'figure')}."]
     lines += [f"It would hit {listed(friends)} too!"] if friends else []
     lines += ["It would set off the pumps!"] if casualties.pumps_within(state, centre, weapon.radius_mm, level) else []
     action = Action(Act.ATTACK, figure.name, tool=weapon.name, at_mm=at_mm, call=shots.ALLOW if faults else "")
     button = Button("Throw it anyway" if faults else "Throw it", action, f"Heat +{weapon.heat}", primary=not faults)
-    marked = [_caught(state, weapon, each) for each in caught]
-    marked += [
-        Target(each.name, "shielded", "", ("shielded",), ("A wall shields it (house rule).",)) for each in shielded
-    ]
-    return Focus(
-        "",
-        (*texts((hindered, *faults)), *lines),
-        shapes=(Shape("blast", rings(outline(centre, weapon.radius_mm))), Shape("path", line_mm=(figure.at_mm, at_mm))),
-        targets=tuple(marked),
-        buttons=() if hindered else (button,),
-    )
+    card = structs.replace(card, lines=(*texts((hindered, *faults)), *lines), buttons=() if hindered else (button,))
+    blast = Blast([outline(centre, weapon.radius_mm)], caught, shielded)
+    marked = (_caught(state, weapon, each) for each in caught)
+    return with_throw(card, (figure.at_mm, at_mm), blast, marked, "A wall shields it (house rule).")
 
 
 def _caught(state: GameState, weapon: Weapon, figure: Figure) -> Target:
@@ -93,50 +116,10 @@ def _caught(state: GameState, weapon: Weapon, figure: Figure) -> Target:
     return Target(figure.name, "caught", odds, (f"kill {odds}",), (f"It takes a {weapon.dice}-die attack (book).",))
 
 
-def _target(state: GameState, figure: Figure, shot: Shot, foe: Figure, hindered: Reason | None) -> Target:
-    odds: Fraction = shots.kill_chance(state, shot, foe)
-    melee = shot.weapon.kind == "melee"
-    sight = "sight clear" if shot.line_mm else "sight blocked"
-    if shot.penalty and not melee:
-        sight = f"cover -{shot.penalty}"
-    outcome = "not in contact" if melee else "out of range"
-    if shot.in_range:
-        outcome = f"kill {percent(odds)}"
-    bursts = (
-        casualties.under_blast(state, base_of(foe), casualties.BLOATER_MM, board_of(state).level_of(foe))[0]
-        if has(state, foe, "Explosive Demise")
-        else []
-    )
-    friends = [each.name for each in bursts if each.side == figure.side]
-    pieces, figures = ([shot.cover], []) if shot.cover else shot.blockers
-    shapes = [Shape("obstacle", rings(piece.body), label=piece.name) for piece in pieces]
-    shapes += [Shape("obstacle", spot_mm=each.at_mm) for each in figures]
-    shapes += [Shape("blast", rings(outline(base_of(foe), casualties.BLOATER_MM)))] if bursts else []
-    return Target(
-        figure=foe.name,
-        verdict="far" if not shot.in_range and shot.line_mm else shot.sight,
-        badge="" if shot.faults else percent(odds),
-        facts=(inches(shot.gap_mm), sight, outcome, *([f"bursts over {listed(friends)}"] if friends else ())),
-        why=(*texts((hindered,)), *shots.explain(state, shot, foe)),
-        line_mm=shot.line_mm or (figure.at_mm, foe.at_mm),
-        shapes=tuple(shapes),
-        buttons=() if shot.faults or hindered else (attack_button(state, figure, shot, foe),),
-        calls=() if hindered else _calls(state, figure, shot, foe),
-    )
-
-
-def _calls(state: GameState, figure: Figure, shot: Shot, foe: Figure) -> tuple[Button, ...]:
-    def button(label: str, call: str) -> Button:
-        return Button(label, Action(Act.ATTACK, figure.name, foe.name, shot.weapon.name, call=call))
-
-    if shot.faults:
-        return (button("Attack anyway", shots.NO_COVER),) if shot.dice + shot.penalty > 1 else ()
-    grades = shots.COVER_CALLS[: 2 if shot.weapon.kind == "melee" else 3]
-    others = [
-        g
-        for g in grades
-        if (other := shots.judge(state, figure, foe, shot.weapon, g)).dice
-        and other.penalty != shot.penalty
-        and not other.faults
-    ]
-    return tuple(button(COVER_LABELS[grade], grade) for grade in others)
+def _burst(state: GameState, figure: Figure) -> Blast:
+    """Return the blast that the figure's death would set off, if it is a Bloater."""
+    if not has(state, figure, "Explosive Demise"):
+        return Blast()
+    base, level = base_of(figure), board_of(state).level_of(figure)
+    caught, _ = casualties.under_blast(state, base, casualties.BLOATER_MM, level)
+    return Blast([outline(base, casualties.BLOATER_MM)], caught) if caught else Blast()

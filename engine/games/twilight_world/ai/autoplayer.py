@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from engine.core.action import Action
 from engine.core.state import Figure
-from engine.games.twilight_world.data.book import HEROES, NEUTRALS, Weapon
+from engine.games.twilight_world.data.book import HEROES, NEUTRALS
 from engine.games.twilight_world.rules import goals, movement
 from engine.games.twilight_world.rules.actions import offers
 from engine.games.twilight_world.rules.activation import is_fresh
@@ -144,17 +144,15 @@ def _attacks(state: GameState, figure: Figure) -> list[Option]:
             judged = shots.judge_all(
                 state, figure, weapon, [(square, None if weapon.radius else foe) for square, foe in aims]
             )
-            usable = [(aim, shot) for aim, shot in zip(aims, judged, strict=True) if not shot.faults]
+            usable = zip(aims, judged, strict=True)
             options += [
-                _rate(state, figure, weapon, *aim, shot)
-                for aim, shot in usable
-                if all(f.side != figure.side for f in shot.screens)
+                _rate(state, *aim, shot) for aim, shot in usable if not (shot.faults or shot.friends_in_the_way)
             ]
     return [option for option in options if option[0] > -KILL_WORTH / 2]
 
 
-def _rate(state: GameState, figure: Figure, weapon: Weapon, square: Square, foe: Figure, shot: shots.Shot) -> Option:
-    board, standing = board_of(state), occupants(state)
+def _rate(state: GameState, square: Square, foe: Figure, shot: shots.Shot) -> Option:
+    figure, weapon, board, standing = shot.attacker, shot.weapon, board_of(state), occupants(state)
     if weapon.radius:
         caught = [
             standing[s]
@@ -166,6 +164,6 @@ def _rate(state: GameState, figure: Figure, weapon: Weapon, square: Square, foe:
     else:
         kills = attack_chance(weapon.dice, shot.needs, save_against(foe, weapon), 1, state.switches)
         kills *= 2 if wounds_to_kill(foe) > 1 and not is_zombie(foe) else 1
-        action = Action(Act.ATTACK, figure.name, foe.name, weapon.name)
+        action = shot.action()
     noise = NOISE_COST * weapon.dice if weapon.noisy else 0
     return KILL_WORTH * float(kills) - noise, action

@@ -1,23 +1,21 @@
 """Build the card of a selected figure: where it can go, whom it can hit, and what else it can do."""
 
-from fractions import Fraction
-
 from msgspec import structs
 
-from engine.core.action import Action, Question
+from engine.core.action import Question
 from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.state import Figure
-from engine.core.view import Button, Focus, Shape, Tool
-from engine.core.words import counted, listed, percent
+from engine.core.view import Focus, Shape, Tool
+from engine.core.words import counted, listed
 from engine.games.twilight_world.data.book import Weapon
 from engine.games.twilight_world.rules import movement, overrides
 from engine.games.twilight_world.rules.actions import offers
 from engine.games.twilight_world.rules.activation import cannot_act
 from engine.games.twilight_world.rules.board import board_of
-from engine.games.twilight_world.rules.combat import shots
-from engine.games.twilight_world.rules.combat.armament import is_empty, range_of, weapons
-from engine.games.twilight_world.rules.combat.fighting import dice_left, has_special_attack
+from engine.games.twilight_world.rules.combat.armament import range_of, weapons
+from engine.games.twilight_world.rules.combat.fighting import has_special_attack
+from engine.games.twilight_world.rules.combat.rulings import ATTACKS
 from engine.games.twilight_world.rules.vehicles import can_drive
 from engine.games.twilight_world.state import (
     ARRIVING,
@@ -28,7 +26,6 @@ from engine.games.twilight_world.state import (
     SUPPLIES,
     TRAITS,
     WOUND_LIMIT,
-    Act,
     GameState,
     enemies,
     is_automatic,
@@ -39,9 +36,9 @@ from engine.games.twilight_world.state import (
     wounds_left,
 )
 from engine.games.twilight_world.ui import aiming, threats
-from engine.games.twilight_world.ui.targets import Targets, attack_refusals
+from engine.games.twilight_world.ui.targets import CARDS
 from engine.geometry.plane import rings
-from engine.geometry.square.grid import Square, squares_apart
+from engine.geometry.square.grid import Square
 
 DRIVE = "Drive"
 COUNTER_LABELS = {SPARE_AMMO: "Spare Ammo", SUPPLIES: "Medical Supplies"}
@@ -52,16 +49,15 @@ def focus_on(state: GameState, question: Question) -> Focus:
     menus = override_menus(overrides.for_figure(state, figure))
     if is_automatic(state, figure):
         reach = _reach(state, movement.Routes(state, figure, move_of(figure)).ends)
-        lines = _automatic_lines(state, figure)
-        return Focus(figure.name, lines, shapes=reach, buttons=_attacks_on(state, figure), menus=menus)
-    carried, drives = weapons(state, figure), can_drive(state, figure)
-    weapon = next((weapon for weapon in carried if weapon.name == question.tool), None) or best_weapon(state, figure)
-    tools = [Tool(w.name, _detail(state, figure, w), bool(w.radius), w == weapon) for w in carried]
+        able = (hero for hero in enemies(state, figure) if not (is_automatic(state, hero) or cannot_act(state, hero)))
+        buttons = CARDS.attackers(state, figure, able)
+        return Focus(figure.name, _automatic_lines(state, figure), shapes=reach, buttons=buttons, menus=menus)
+    weapon, drives = ATTACKS.chosen_weapon(state, figure, question.tool), can_drive(state, figure)
     buttons, offer_menus = offer_buttons([] if is_waiting(state) else offers(state, figure))
     focus = Focus(
         figure.name,
         _lines(state, figure),
-        tools=(Tool(DRIVE, "tap where to", aimed=True, chosen=True),) if drives else tuple(tools),
+        tools=(Tool(DRIVE, "tap where to", aimed=True, chosen=True),) if drives else CARDS.tools(state, figure, weapon),
         buttons=buttons,
         menus=offer_menus + menus,
     )
@@ -71,7 +67,7 @@ def focus_on(state: GameState, question: Question) -> Focus:
     if weapon.radius:
         unaimed = structs.replace(focus, lines=("Tap the square to aim at.",))
         return aiming.aim_blast(state, figure, weapon, question.at_mm, focus) if question.at_mm else unaimed
-    return structs.replace(_with_moves(state, figure, focus), targets=Targets(state, figure, weapon).all())
+    return structs.replace(_with_moves(state, figure, focus), targets=CARDS.targets(state, figure, weapon))
 
 
 def _with_moves(state: GameState, figure: Figure, focus: Focus) -> Focus:
@@ -88,46 +84,6 @@ def _with_moves(state: GameState, figure: Figure, focus: Focus) -> Focus:
     )
     warning = [f"A move could set off a spawn check: {listed(checks)}."] if checks else []
     return structs.replace(focus, shapes=shapes, lines=(*focus.lines, *warning))
-
-
-def _attacks_on(state: GameState, foe: Figure) -> tuple[Button, ...]:
-    """Return a button for each hero who can attack `foe`, so that an attack can begin with a tap on its target."""
-    rated = []
-    for hero in enemies(state, foe) if state.stage == "play" else ():
-        if is_automatic(state, hero) or cannot_act(state, hero):
-            continue
-        weapon = best_weapon(state, hero, foe)
-        shot, dice = shots.judge(state, hero, weapon, square_of(state, foe), foe), dice_left(state, hero, weapon)
-        usable = (weapon.kind == "gun" or shot.hand_to_hand) and not shot.faults
-        if usable and not attack_refusals(state, hero, weapon, hand_to_hand=shot.hand_to_hand):
-            odds, friends = (
-                shots.kill_chance(state, shot, foe, dice),
-                [f.name for f in shot.screens if f.side == hero.side],
-            )
-            label = f"{hero.name} {'attacks' if shot.hand_to_hand else 'shoots'}"
-            detail = f"{weapon.name}, kill {percent(odds)}" + (f", may hit {listed(friends)}" if friends else "")
-            rated.append((odds, Button(label, Action(Act.ATTACK, hero.name, foe.name, weapon.name), detail)))
-    return tuple(button for _, button in sorted(rated, key=lambda each: -each[0]))
-
-
-def best_weapon(state: GameState, hero: Figure, foe: Figure | None = None) -> Weapon:
-    """Return the weapon likeliest to kill `foe` (by default the nearest enemy), or else the longest gun.
-
-    A thrown weapon is not chosen.
-    """
-    start, carried = square_of(state, hero), weapons(state, hero)
-    usable = [weapon for weapon in carried if not weapon.radius and not is_empty(hero, weapon)] or carried
-    enemy = foe or min(enemies(state, hero), key=lambda e: squares_apart(start, square_of(state, e)), default=None)
-
-    def merit(weapon: Weapon) -> tuple[bool, Fraction, int]:
-        odds = Fraction()
-        if enemy:
-            shot = shots.judge(state, hero, weapon, square_of(state, enemy), enemy)
-            if weapon.kind == "gun" or shot.hand_to_hand:
-                odds = shots.kill_chance(state, shot, enemy, weapon.dice)
-        return dice_left(state, hero, weapon) > 0, odds, weapon.range if weapon.kind == "gun" else 0
-
-    return max(usable, key=merit)
 
 
 def _automatic_lines(state: GameState, figure: Figure) -> tuple[str, ...]:
@@ -159,14 +115,6 @@ def _card(state: GameState, figure: Figure) -> str:
     parts += [item for item in figure.noted(GEAR) if item not in arms]
     parts += [f"{label} ×{figure.count(key)}" for key, label in COUNTER_LABELS.items() if figure.count(key)]
     return " · ".join([*parts, *figure.noted(TRAITS)])
-
-
-def _detail(state: GameState, hero: Figure, weapon: Weapon) -> str:
-    if is_empty(hero, weapon):
-        return "empty"
-    reach = f"range {range_of(state, hero, weapon)[0]}" if weapon.kind != "melee" else "contact"
-    stock = [f"{hero.noted(GEAR).count(weapon.name)} left"] if weapon.used_up else []
-    return " · ".join([counted(weapon.dice, "die", "dice"), f"{weapon.to_hit}+", reach, *stock])
 
 
 def _reach(state: GameState, ends: list[Square]) -> tuple[Shape, ...]:

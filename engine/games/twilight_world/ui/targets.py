@@ -3,19 +3,28 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from engine.core.action import Action
+from msgspec import structs
+
 from engine.core.events import Reason, texts
 from engine.core.kit.offers import is_waiting
+from engine.core.kit.ui.cards import (
+    Cards,
+    call_buttons,
+    target_of,
+    usual_facts,
+)
+from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.terrain import Feature, shape_of
 from engine.core.view import Button, Shape, Target
 from engine.core.words import counted, listed, percent
 from engine.games.twilight_world.data.book import Weapon
-from engine.games.twilight_world.messages import Why
 from engine.games.twilight_world.rules.combat import shots
+from engine.games.twilight_world.rules.combat.armament import is_empty, range_of
 from engine.games.twilight_world.rules.combat.fighting import cannot_attack, dice_left, has_special_attack
+from engine.games.twilight_world.rules.combat.rulings import ATTACKS
 from engine.games.twilight_world.rules.combat.shots import Shot
-from engine.games.twilight_world.state import Act, GameState, enemies, square_of
+from engine.games.twilight_world.state import GEAR, GameState, Rules, enemies, square_of
 from engine.games.twilight_world.ui.threats import noise_preview
 from engine.geometry.plane import Ring, rings
 from storage.shapes import Mat
@@ -23,10 +32,33 @@ from storage.shapes import Mat
 NEAREST_PREVIEWED = 12  # the listeners are the same for every target, so they are not sent a hundred times
 
 
+class _Cards(Cards[Rules, Weapon, Shot]):
+    def weapon_detail(self, state: GameState, figure: Figure, weapon: Weapon) -> str:
+        if is_empty(figure, weapon):
+            return "empty"
+        reach = f"range {range_of(state, figure, weapon)[0]}" if weapon.kind != "melee" else "contact"
+        stock = [f"{figure.noted(GEAR).count(weapon.name)} left"] if weapon.used_up else []
+        return " · ".join([counted(weapon.dice, "die", "dice"), f"{weapon.to_hit}+", reach, *stock])
+
+    def buttons(self, state: GameState, shot: Shot, who: str = "") -> list[Button]:
+        """Return the button for the target's card, which offers no throw."""
+        if shot.weapon.kind != "gun" and not shot.hand_to_hand:
+            return []
+        risk = f", may hit {listed(friends)}" if (friends := shot.friends_in_the_way) else ""
+        detail = f"{shot.weapon.name}, kill {percent(ATTACKS.kill_chance(state, shot))}{risk}"
+        return [Button(f"{who} {'attacks' if shot.hand_to_hand else 'shoots'}", shot.action(), detail)]
+
+    def targets(self, state: GameState, figure: Figure, weapon: Weapon) -> tuple[Target, ...]:
+        return _Targets(state, figure, weapon).all()
+
+
+CARDS = _Cards(ATTACKS)
+
+
 def attack_refusals(state: GameState, figure: Figure, weapon: Weapon, *, hand_to_hand: bool) -> list[Reason]:
     if state.stage != "play":
-        return [Why.NOT_UNDER_WAY()]
-    waiting = [Why.ORDERS_OR_DICE_FIRST()] if is_waiting(state) else []
+        return [CoreReason.NOT_UNDER_WAY()]
+    waiting = [CoreReason.ORDERS_OR_DICE_FIRST()] if is_waiting(state) else []
     return waiting + cannot_attack(state, figure, weapon, hand_to_hand=hand_to_hand)
 
 
@@ -40,83 +72,58 @@ def _outline(mat: Mat, piece: Feature) -> tuple[Ring, ...]:
     return rings(shape_of(mat, piece))
 
 
-class Targets:
+class _Targets:
+    """The targets of one weapon. They are judged together, as dice may be split among them and they share its noise."""
+
     def __init__(self, state: GameState, figure: Figure, weapon: Weapon) -> None:
-        self._state, self._figure, self._weapon = state, figure, weapon
-        self._dice = dice_left(state, figure, weapon) or weapon.dice
+        self._state, self._dice = state, dice_left(state, figure, weapon) or weapon.dice
         self._refusals = {near: attack_refusals(state, figure, weapon, hand_to_hand=near) for near in (True, False)}
         self._noise = noise_preview(state, self._dice) if weapon.noisy else ((), ())
-        foes = enemies(state, figure)
-        judged = shots.judge_all(state, figure, weapon, [(square_of(state, foe), foe) for foe in foes])
-        rated = [
-            (shots.kill_chance(state, shot, foe, self._dice), shot, foe) for shot, foe in zip(judged, foes, strict=True)
-        ]
-        self._rated = sorted(rated, key=lambda each: (-float(each[0]), each[1].distance))
-        self._open = [(shot, foe) for odds, shot, foe in self._rated[: weapon.dice + 1] if odds and shot.needs <= 6]
+        judged = shots.judge_all(state, figure, weapon, [(square_of(state, f), f) for f in enemies(state, figure)])
+        rated = [(shots.kill_chance(state, shot, self._dice), shot) for shot in judged]
+        self._rated = sorted(rated, key=lambda each: (-float(each[0]), each[1].squares))
+        self._open = [shot for odds, shot in self._rated[: weapon.dice + 1] if odds and shot.needs <= 6]
 
     def all(self) -> tuple[Target, ...]:
         """Return every target, best first."""
         return tuple(self._target(*each, rank < NEAREST_PREVIEWED) for rank, each in enumerate(self._rated))
 
-    def _target(self, odds: Fraction, shot: Shot, foe: Figure, previewed: bool) -> Target:
-        state, refusals, faults = self._state, self._refusals[shot.hand_to_hand], shot.faults
-        sight = f"cover +{len(shot.obstructed_by)}" if shot.sight == "obscured" else f"sight {shot.sight}"
-        facts = (
-            counted(shot.distance, "square"),
-            sight,
-            "out of range" if shot.out_of_range else f"kill {percent(odds)}",
-        )
-        friends = [figure.name for figure in shot.screens if figure.side == self._figure.side and not faults]
-        heard, listeners = ((), ()) if faults else self._noise
-        in_the_way = obstacles(state, shot.blockers) or obstacles(state, shot.cover, shot.screens)
-        return Target(
-            figure=foe.name,
-            verdict="far" if shot.out_of_range and not shot.blockers else shot.sight,
-            badge="" if faults else percent(odds),
-            facts=facts + ((f"may hit {listed(friends)}",) if friends else ()),
-            why=(*texts(refusals), *shots.explain(shot, foe), *heard),
-            line_mm=(self._figure.at_mm, foe.at_mm),
-            shapes=in_the_way + (listeners if previewed else ()),
-            buttons=() if faults or refusals else self._buttons(shot, foe),
-            calls=() if refusals else self._calls(shot, foe),
-        )
+    def _target(self, odds: Fraction, shot: Shot, previewed: bool) -> Target:
+        state, refusals, friends = self._state, self._refusals[shot.hand_to_hand], shot.friends_in_the_way
+        facts = usual_facts(shot, odds, f"cover +{len(shot.obstructed_by)}" if shot.sight == "obscured" else "")
+        facts += (f"may hit {listed(friends)}",) if friends and not shot.faults else ()
+        heard, listeners = ((), ()) if shot.faults else self._noise
+        why = (*texts(refusals), *shots.explain(state, shot), *heard)
+        shapes = obstacles(state, shot.blockers) or obstacles(state, shot.cover, shot.screens)
+        buttons = [] if shot.faults or refusals else self._buttons(shot)
+        calls = [] if refusals else call_buttons(shot, _calls(shot), self._dice)
+        return target_of(shot, odds, facts, why, shapes + (listeners if previewed else ()), buttons, calls)
 
-    def _attack(self, foe: Figure, *dice: int, others: tuple[str, ...] = (), call: str = "") -> Action:
-        return Action(
-            Act.ATTACK, self._figure.name, foe.name, self._weapon.name, numbers=dice, others=others, call=call
-        )
-
-    def _buttons(self, shot: Shot, foe: Figure) -> tuple[Button, ...]:
-        state, weapon, most = self._state, self._weapon, self._dice
+    def _buttons(self, shot: Shot) -> list[Button]:
+        state, weapon, most = self._state, shot.weapon, self._dice
 
         def kill(dice: int) -> str:
-            return f"kill {percent(shots.kill_chance(state, shot, foe, dice))}"
+            return f"kill {percent(shots.kill_chance(state, shot, dice))}"
 
         ranged = "Shoot" if weapon.kind == "gun" else "Throw it, and lose it"
         verb = "Attack" if shot.hand_to_hand else ranged
-        buttons = [Button(verb, self._attack(foe, most), f"{counted(most, 'die', 'dice')}, {kill(most)}", primary=True)]
-        if weapon.noisy or has_special_attack(state, self._figure):
+        buttons = [Button(verb, shot.action(most), f"{counted(most, 'die', 'dice')}, {kill(most)}", primary=True)]
+        if weapon.noisy or has_special_attack(state, shot.attacker):
             saving = "Less noise" if weapon.noisy else "Keep the rest"
             fewer = [dice for dice in range(most - 1, 0, -1) if dice > 1 or shot.needs <= 6]
-            buttons += [Button(counted(n, "die", "dice"), self._attack(foe, n), f"{saving}, {kill(n)}") for n in fewer]
+            buttons += [Button(counted(n, "die", "dice"), shot.action(n), f"{saving}, {kill(n)}") for n in fewer]
         others = [
-            other.name for aimed, other in self._open if other is not foe and aimed.hand_to_hand == shot.hand_to_hand
+            each.target.name for each in self._open if each is not shot and each.hand_to_hand == shot.hand_to_hand
         ]
-        if (
-            others
-            and most > 1
-            and shot.needs <= 6
-            and not weapon.one_target
-            and (weapon.kind == "gun" or shot.hand_to_hand)
-        ):
-            action = self._attack(foe, most - most // 2, most // 2, others=(others[0],))
+        may_split = not weapon.one_target and (weapon.kind == "gun" or shot.hand_to_hand)
+        if may_split and others and most > 1 and shot.needs <= 6:
+            action = structs.replace(shot.action(most - most // 2, most // 2), others=(others[0],))
             buttons.append(Button("Split", action, f"{counted(most // 2, 'die', 'dice')} at {others[0]}"))
-        return tuple(buttons)
+        return buttons
 
-    def _calls(self, shot: Shot, foe: Figure) -> tuple[Button, ...]:
-        if shot.faults:
-            return (Button("Attack anyway", self._attack(foe, self._dice, call=shots.CALL_ALLOW)),)
-        more_cover = Button("Cover +1", self._attack(foe, self._dice, call=shots.CALL_COVER))
-        if shot.sight == "obscured":
-            return Button("No cover", self._attack(foe, self._dice, call=shots.CALL_CLEAR)), more_cover
-        return (more_cover,)
+
+def _calls(shot: Shot) -> dict[str, str]:
+    if shot.faults:
+        return {shots.CALL_ALLOW: "Attack anyway"}
+    no_cover = {shots.CALL_CLEAR: "No cover"} if shot.is_obscured else {}
+    return no_cover | {shots.CALL_COVER: "Cover +1"}

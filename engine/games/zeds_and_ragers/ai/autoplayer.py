@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 import shapely
+from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.context import AnswerWanted, Context
@@ -15,11 +16,12 @@ from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.messages import Term
 from engine.games.zeds_and_ragers.rules import activation, board, movement, other_actions
 from engine.games.zeds_and_ragers.rules.combat import attacks, grabs, shots
+from engine.games.zeds_and_ragers.rules.combat.rulings import ATTACKS
 from engine.games.zeds_and_ragers.state import ACTED, Act, GameState, are_foes, foes, has, nerve, survivors, weapons
 from engine.geometry.plane import INCH_MM, Point
 
 DANGER_MM, WORTH_SHOOTING_MM, WORTH_MOVING_MM = 7 * INCH_MM, 14 * INCH_MM, INCH_MM
-LEAST_MERIT, NEAREST_WEIGHED = 0.15, 3
+LEAST_MERIT = 0.15
 SPARE_MM = 2.0  # a route that is measured again may come out a hair longer
 
 
@@ -51,20 +53,17 @@ def _best(state: GameState, figure: Figure) -> Action | None:
 
 def _attack(state: GameState, figure: Figure) -> Action | None:
     """Return the likeliest kill among the nearest foes, spending spare AP on aim if the roll is hard."""
-    near = sorted(foes(state, figure), key=lambda foe: apart_mm(figure, foe))[:NEAREST_WEIGHED]
-    arms = [w for w in weapons(state, figure) if w.kind != "grenade" and not attacks.cannot_attack(state, figure, w)]
+    near = [foe for foe in ATTACKS.nearest_foes(state, figure) if apart_mm(figure, foe) <= WORTH_SHOOTING_MM]
     left, rated = activation.points_left(state, figure), []
-    for weapon, foe in ((w, foe) for w in arms for foe in near if apart_mm(figure, foe) <= WORTH_SHOOTING_MM):
-        if weapon.kind == "melee" and not board.in_contact(state, figure, foe):
-            continue
-        shot = shots.judge(state, figure, foe, weapon)
-        spare = left - attacks.price(figure, weapon) - shot.must_spot
-        if not shot.faults and spare >= 0 and all(are_foes(figure, each) for each in shot.bystanders):
-            aim = min(spare, book.MOST_AIM) if (shot.check.needs or 0) < 14 else 0
-            merit = shots.merit(state, shot._replace(check=shot.check.plus((Term.AIM(), 2 * aim))))
-            look = Action(Act.SPOT, figure.name, foe.name)
-            strike = Action(Act.ATTACK, figure.name, foe.name, weapon.name, numbers=(aim,))
-            rated.append((merit + (weapon.kind == "melee"), look if shot.must_spot else strike))
+    for weapon in weapons(state, figure):
+        reached = (foe for foe in near if weapon.kind != "melee" or board.in_contact(state, figure, foe))
+        for shot in ATTACKS.open_shots(state, figure, weapon, reached):
+            spare = left - attacks.price(figure, weapon) - shot.must_spot
+            if spare >= 0 and all(are_foes(figure, each) for each in shot.bystanders):
+                aim = min(spare, book.MOST_AIM) if (shot.check.needs or 0) < 14 else 0
+                merit = shots.merit(state, structs.replace(shot, check=shot.check.plus((Term.AIM(), 2 * aim))))
+                look = Action(Act.SPOT, figure.name, shot.target.name)
+                rated.append((merit + (weapon.kind == "melee"), look if shot.must_spot else shot.action(aim)))
     merit, action = max(rated, key=lambda each: each[0], default=(Fraction(), None))
     return action if merit >= LEAST_MERIT else None
 
@@ -78,10 +77,8 @@ def _advance(state: GameState, figure: Figure) -> Action | None:
     goals_mm = [foe.at_mm for foe in foes(state, figure)] if hunts else sites_mm
     if not goals_mm:
         return None
-    goal, mover = (
-        shapely.Point(min(goals_mm, key=lambda at_mm: math.dist(at_mm, figure.at_mm))),
-        movement.walker(state, figure),
-    )
+    goal = shapely.Point(min(goals_mm, key=lambda at_mm: math.dist(at_mm, figure.at_mm)))
+    mover = movement.walker(state, figure)
     far_mm = movement.allowance_mm(state, figure, activation.points_left(state, figure)) - SPARE_MM
     route = mover.towards(goal, far_mm, DANGER_MM if hunts else board.ARMS_LENGTH_MM / 2)
     if grab := grabs.first_on(state, figure, route):

@@ -1,40 +1,33 @@
 """Build a picked figure's card: where it can go, whom it can hit, and what else it can do."""
 
-from fractions import Fraction
-
-from msgspec import structs
-
 from engine.core.action import Question
 from engine.core.kit.free_ground import apart_mm, around
 from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.kit.ui.shapes import range_ring, reach_shapes
 from engine.core.state import Figure
-from engine.core.view import Focus, Shape, Tool
+from engine.core.view import Focus, Shape
 from engine.core.words import counted, inches, listed
 from engine.games.zeds_and_ragers.ai import intents, pursuit
 from engine.games.zeds_and_ragers.data import book
-from engine.games.zeds_and_ragers.data.book import SkillKey, Weapon
+from engine.games.zeds_and_ragers.data.book import SkillKey
 from engine.games.zeds_and_ragers.rules import activation, board, morale, movement, other_actions, overrides, skills
 from engine.games.zeds_and_ragers.rules.combat import grabs, shots
+from engine.games.zeds_and_ragers.rules.combat.rulings import ATTACKS
 from engine.games.zeds_and_ragers.state import (
     ACTED,
     COUNTDOWN,
     GEAR,
-    USELESS,
     GameState,
-    foes,
     has,
     is_zombie,
     level_of,
     survivors,
-    weapons,
 )
-from engine.games.zeds_and_ragers.ui import targets
 from engine.games.zeds_and_ragers.ui.prices import price_text
+from engine.games.zeds_and_ragers.ui.targets import CARDS, throw_preview
 from engine.geometry.plane import INCH_MM, rings
 
-NEAREST_WEIGHED = 3
 ON_THE_CARD: tuple[SkillKey, ...] = ("spot", "parry", "dodge")
 
 
@@ -42,14 +35,12 @@ def focus_on(state: GameState, question: Question) -> Focus:
     figure = state.figure(question.figure)
     if is_zombie(figure):
         return _zombie(state, figure)
-    arms = weapons(state, figure)
-    weapon = next((each for each in arms if each.name == question.tool), None) or best_weapon(state, figure)
+    weapon = ATTACKS.chosen_weapon(state, figure, question.tool)
     reach = shots.range_of(state, weapon)
     ring = (range_ring(figure, reach * INCH_MM, f"{weapon.name} range"),) if reach else ()
-    tools = tuple(Tool(w.name, _detail(state, figure, w), w.kind == "grenade", w == weapon) for w in arms)
+    tools = CARDS.tools(state, figure, weapon)
     if weapon.kind == "grenade":
-        throw = targets.throw_preview(state, figure, weapon, question.at_mm)
-        return structs.replace(throw, title=figure.name, tools=tools, shapes=ring + throw.shapes)
+        return throw_preview(state, figure, weapon, question.at_mm, Focus(figure.name, tools=tools, shapes=ring))
     offered = [] if is_waiting(state) else other_actions.offers(state, figure)
     buttons, menus = offer_buttons(offered, lambda offer: price_text(state, offer))
     areas = _reach(state, figure)
@@ -58,22 +49,10 @@ def focus_on(state: GameState, question: Question) -> Focus:
         (*_status_lines(state, figure), _card(state, figure)),
         tools,
         (*areas, *(_grab_zones(state, figure) if areas else ()), *ring),
-        targets.targets(state, figure, weapon),
+        CARDS.targets(state, figure, weapon),
         buttons,
         menus=menus + override_menus(overrides.for_figure(state, figure)),
     )
-
-
-def best_weapon(state: GameState, figure: Figure, foe: Figure | None = None) -> Weapon:
-    """Return the weapon likeliest to kill `foe`, or else one of the nearest foes. Missiles win ties."""
-    near = [foe] if foe else sorted(foes(state, figure), key=lambda each: apart_mm(figure, each))
-
-    def merit(weapon: Weapon) -> tuple[Fraction, bool]:
-        odds = (shots.merit(state, shots.judge(state, figure, each, weapon)) for each in near[:NEAREST_WEIGHED])
-        return max(odds, default=Fraction()), weapon.is_missile
-
-    arms = weapons(state, figure)
-    return max((w for w in arms if w.kind != "grenade" and w.name not in figure.noted(USELESS)), key=merit)
 
 
 def _reach(state: GameState, figure: Figure) -> tuple[Shape, ...]:
@@ -99,26 +78,20 @@ def _grab_zones(state: GameState, figure: Figure) -> list[Shape]:
 
 def _zombie(state: GameState, zombie: Figure) -> Focus:
     """Build a zombie's card, with a button for each Survivor who may attack it."""
-    card, intent, rated = book.UNDEAD[zombie.profile], next(intents.intents_of(state, zombie), None), []
-    for hero in survivors(state):
-        if activation.points_left(state, hero):
-            shot = shots.judge(state, hero, zombie, best_weapon(state, hero, zombie))
-            if not (shot.faults or targets.cannot_attack_now(state, hero, shot.weapon)):
-                rated.append((-shots.merit(state, shot), hero.name, targets.buttons(state, shot, hero.name)))
+    card, intent = book.UNDEAD[zombie.profile], next(intents.intents_of(state, zombie), None)
+    able = (hero for hero in survivors(state) if activation.points_left(state, hero))
     path = []
     if intent and intent.kind != "attack":
         route = pursuit.way_to(state, zombie, intent.goal, card.most_points).route
         path.append(Shape("path", line_mm=route.upto(card.most_points * pursuit.stride_mm(zombie)).points_mm))
+    why = intent.why if intent else "It sees and hears nobody, so it waits (our ruling)."
     grab = "only grabs" if has(zombie, ACTED) else "grabs and attacks"
     facts = f'{zombie.profile} · {card.move}" an AP, up to {card.most_points} AP · {card.worth} points'
     return Focus(
         zombie.name,
-        (
-            intent.why if intent else "It sees and hears nobody, so it waits (our ruling).",
-            f'{facts} · {grab} within 2"',
-        ),
+        (why, f'{facts} · {grab} within 2"'),
         shapes=tuple(path),
-        buttons=tuple(each for *_, found in sorted(rated) for each in found[: None if len(rated) == 1 else 1]),
+        buttons=CARDS.attackers(state, zombie, able),
         menus=override_menus(overrides.for_figure(state, zombie)),
     )
 
@@ -149,11 +122,3 @@ def _card(state: GameState, figure: Figure) -> str:
         parts[-1] += " (ours)"
     worn = [item for item in figure.noted(GEAR) if item in book.ARMOUR]
     return " · ".join((level_of(state, figure), *worn, *parts))
-
-
-def _detail(state: GameState, figure: Figure, weapon: Weapon) -> str:
-    if weapon.name in figure.noted(USELESS):
-        return {"empty": "empty", "string": "no string"}.get(weapon.mishap, "no fuel")
-    reach = shots.range_of(state, weapon)
-    parts = shots.damage_of(weapon, weapon.dice), f'{reach:g}"' if reach else "", weapon.noise.replace("none", "")
-    return " · ".join(filter(None, parts))

@@ -1,5 +1,7 @@
 """Resolve a shot or a blast."""
 
+from msgspec import structs
+
 from engine.core.state import Figure, Option
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import ERAC, ORAN, Weapon
@@ -15,7 +17,7 @@ from engine.geometry.plane import Point
 
 def fire(ctx: GameContext, shot: Shot, *, first: bool = True, stray: bool = False) -> str:
     """Resolve one shot, and return its outcome in a few words."""
-    state, shooter, target = ctx.state, shot.shooter, shot.target
+    state, shooter, target = ctx.state, shot.attacker, shot.target
     attack, defence = _hand(ctx, shooter, ERAC, shot.attack), _hand(ctx, target, ORAN, shot.defence)
     for ability in shot.recasts:
         stones.recast_one(ctx, attack, ability)
@@ -46,7 +48,7 @@ def blast(ctx: GameContext, shooter: Figure, weapon: Weapon, toward_mm: Point, *
             for name in left
             if (each := state.figures.get(name))
         )
-        if not (seen := [shot._replace(faults=()) for shot in judged if shot.sight.line_mm]):
+        if not (seen := [structs.replace(shot, faults=()) for shot in judged if shot.line_mm]):
             return
         options = [Option(s.target.name, Told.KILL_ODDS(kill=shots.kill_chance(state, s)).text) for s in seen]
         question = Told.ASK_BLAST_TARGET(is_first=opening)

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Literal, NamedTuple
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.events import Reason, texts
+from engine.core.kit.combat import shots as kit
 from engine.core.kit.free_ground import apart_mm, base_of
+from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.words import inches, listed, percent
 from engine.games.anyaral.data import book
@@ -19,7 +20,17 @@ from engine.games.anyaral.rules import board
 from engine.games.anyaral.rules.combat import casualties, odds, stones
 from engine.games.anyaral.rules.combat.odds import Pool
 from engine.games.anyaral.rules.combat.sight import Sight, look
-from engine.games.anyaral.state import RIDES, GameState, after_effects, has, is_entangled, is_wild, profile_of, within
+from engine.games.anyaral.state import (
+    RIDES,
+    Act,
+    GameState,
+    after_effects,
+    has,
+    is_entangled,
+    is_wild,
+    profile_of,
+    within,
+)
 from engine.geometry.bases import gap_to_mm, outline
 from engine.geometry.plane import HAIR_MM, INCH_MM, Point
 from engine.geometry.templates import strip
@@ -29,26 +40,20 @@ CLEAR, OBSTRUCTED = CALLS = ("clear", "obstructed")  # an action's `call`, when 
 EXTRA_ORAN: tuple[Ability, ...] = ("Concealed", "Agility", "Surefooted")
 
 
-class Shot(NamedTuple):
-    shooter: Figure
-    target: Figure
-    weapon: Weapon
-    gap_mm: float
-    in_range: bool
-    sight: Sight
-    faults: tuple[Reason, ...]
-    obstructed_by: tuple[str, ...]
-    concealed_by: str
+class Shot(kit.Shot[Weapon], frozen=True):
+    seen: Sight
+    hidden_by: tuple[str, ...]  # what Obstructs the target, and any snow that Conceals it
     attack: Pool
     defence: Pool
     recasts: tuple[Ability, ...]  # each recasts one failure
     notes: tuple[str, ...]  # why either side has more or fewer stones
+    is_obstructed: bool
+
+    kind = Act.SHOOT
 
     @property
-    def verdict(self) -> Literal["clear", "obscured", "blocked"]:
-        if not self.sight.line_mm:
-            return "blocked"
-        return "obscured" if self.obstructed_by or self.concealed_by else "clear"
+    def obstructed_by(self) -> tuple[str, ...]:
+        return self.hidden_by
 
 
 def can(state: GameState, shooter: Figure, weapon: Weapon, ability: ShotAbility) -> bool:
@@ -112,29 +117,16 @@ def judge(
     if not in_range:
         faults.append(_out_of_range(state, weapon, gap_mm))
     if not sight.line_mm:
-        faults.append(Why.SIGHT_BLOCKED(blockers=hiding) if hiding else Why.SIGHT_BLOCKED_BY_TERRAIN())
+        faults.append(CoreReason.SIGHT_BLOCKED(blockers=hiding) if hiding else Why.SIGHT_BLOCKED_BY_TERRAIN())
     hiding += [each.name for each in board.engaging(state, target)] + list(target.noted(RIDES))
     obstructed_by = {"": tuple(dict.fromkeys(hiding)), CLEAR: (), OBSTRUCTED: ("the players' call",)}[call]
     drifts = (p.name for p in board.board_of(state).of("snow") if p.body.covers(outline(base_of(target))))
     snow = next(drifts, "")
     attack, recasts, attack_notes = _attack(state, shooter, target, weapon, first=first, full=full)
     defence, defence_notes = _defence(state, target, obstructed_by, snow)
-    notes = (*attack_notes, *defence_notes)
-    return Shot(
-        shooter,
-        target,
-        weapon,
-        gap_mm,
-        in_range,
-        sight,
-        (*faults,),
-        obstructed_by,
-        snow,
-        attack,
-        defence,
-        recasts,
-        notes,
-    )
+    hidden_by, notes = (*obstructed_by, snow) if snow else obstructed_by, (*attack_notes, *defence_notes)
+    common = shooter, target, weapon, in_range, sight.line_mm, tuple(faults)
+    return Shot(*common, sight, hidden_by, attack, defence, recasts, notes, bool(obstructed_by))
 
 
 def kill_chance(state: GameState, shot: Shot) -> Fraction:

@@ -2,12 +2,13 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.events import Reason
+from engine.core.kit.combat.attacks import weapon_of
 from engine.core.kit.figures import with_count, with_one, without_one
 from engine.core.kit.free_ground import base_of
 from engine.core.kit.movement import straight_away
 from engine.core.kit.orders import order_move
 from engine.core.kit.placement import spot_of
-from engine.core.messages import CoreEvent
+from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, Option, amend_active
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import Weapon
@@ -61,9 +62,7 @@ def cannot_attack(state: GameState, figure: Figure, weapon: Weapon) -> Reason | 
 
 def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
-    weapon = next((weapon for weapon in weapons(state, figure) if weapon.name == action.tool), None)
-    if weapon is None:
-        raise RefusedError(Why.NO_SUCH_WEAPON(figure=figure.name))
+    weapon = weapon_of(weapons(state, figure), action)
     if action.call and action.call not in CALLS:
         raise RefusedError(Why.NO_SUCH_CALL())
     faults = [reason for reason in (cannot_attack(state, figure, weapon),) if reason]
@@ -80,7 +79,7 @@ def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     else:
         target = state.figure(action.target)
         shot = shots.judge(state, figure, target, weapon, action.call)
-        _refuse([*faults, *shot.faults] if target is not figure else [Why.OWN_TARGET(figure=figure.name)])
+        _refuse([*faults, *shot.faults] if target is not figure else [CoreReason.OWN_TARGET(figure=figure.name)])
         if ready := pay(ctx, figure, 1):
             if action.call:
                 ctx.emit(CoreEvent.OVERRIDDEN(change=CALLS[action.call]))

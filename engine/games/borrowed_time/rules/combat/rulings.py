@@ -1,22 +1,48 @@
-"""Rulings on a position, for `tablesight ask`."""
+"""Rulings on attacks, for the cards, the automatic player and `tablesight ask`."""
+
+from fractions import Fraction
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.events import texts
 from engine.core.game import BlastRuling, ShotRuling
+from engine.core.kit.combat.attacks import Attacks, Preference
+from engine.core.kit.combat.shots import Blast
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import apart_mm, base_of
 from engine.core.state import Figure
 from engine.core.words import inches, listed
-from engine.games.borrowed_time.data.book import BASE_MM, catalogue
+from engine.games.borrowed_time.data.book import BASE_MM, Weapon, catalogue
 from engine.games.borrowed_time.rules import board
 from engine.games.borrowed_time.rules.combat import casualties, shots
-from engine.games.borrowed_time.state import GameState, is_zombie, weapons
+from engine.games.borrowed_time.rules.combat.attacks import cannot_attack
+from engine.games.borrowed_time.state import GameState, Rules, is_zombie, shots_left, weapons
 from engine.geometry.bases import Base
-from engine.geometry.plane import INCH_MM, Point
+from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.names import pick
+
+
+class _Attacks(Attacks[Rules, Weapon, shots.Shot]):
+    weapons = staticmethod(weapons)
+    judge = staticmethod(shots.judge)
+    kill_chance = staticmethod(shots.kill_chance)
+    explain = staticmethod(shots.explain)
+    cannot_attack = staticmethod(cannot_attack)
+
+    def is_aimed(self, weapon: Weapon) -> bool:
+        return weapon.kind == "thrown"
+
+    def is_loaded(self, figure: Figure, weapon: Weapon) -> bool:
+        return weapon.kind != "gun" or shots_left(figure, weapon) > 0
+
+    def preference(self, state: GameState, figure: Figure, weapon: Weapon, merit: Fraction) -> Preference:
+        """Heat counts against a weapon, and range breaks ties."""
+        return merit * (1 - Fraction(weapon.heat, 10)), weapon.range
+
+
+ATTACKS = _Attacks()
 
 
 def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
@@ -24,11 +50,7 @@ def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | N
     known, carried = catalogue(state.homebrew).weapons, weapons(state, shooter)
     used = known[pick(weapon, known, "weapon")] if weapon else next(w for w in carried if w.kind != "thrown")
     shot = shots.judge(state, shooter, target, used)
-    cover = (shot.cover.name,) if shot.cover and shot.penalty else ()
-    odds, reasons = shots.kill_chance(state, shot, target), shots.explain(state, shot, target)
-    return ShotRuling(
-        round(shot.gap_mm / INCH_MM, 4), "inches", shot.in_range, shot.sight, cover, odds, used.name, reasons
-    )
+    return shot.ruling(shots.kill_chance(state, shot), shots.explain(state, shot))
 
 
 def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
@@ -41,10 +63,8 @@ def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Poi
         nearest = min(casualties.pumps(state), key=lambda each: each.body.distance(shapely.Point(at_mm)), default=None)
         if nearest is None:
             raise InputError('This position has no terrain of the kind "pumps".')
-        source, radius_mm = (
-            shapely.union_all([p.body for p in casualties.linked_pumps(state, nearest.name)]),
-            casualties.PUMPS_MM,
-        )
+        source = shapely.union_all([piece.body for piece in casualties.linked_pumps(state, nearest.name)])
+        radius_mm = casualties.PUMPS_MM
     elif name == "Bloater":
         source, radius_mm = base_of(hit) if hit else Base(at_mm, BASE_MM / 2), casualties.BLOATER_MM
     else:
@@ -57,4 +77,4 @@ def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Poi
     reasons = [f"It takes in every base within {inches(radius_mm)} (book). Walls and cover do not shield (our ruling)."]
     if thrower and name in blasting and (faults := shots.throw_faults(state, thrower, blasting[name], at_mm)):
         reasons.append(f"{thrower.name} cannot aim there. {listed(texts(faults))}")
-    return BlastRuling(tuple(f.name for f in caught), tuple(f.name for f in shielded), tuple(reasons))
+    return Blast((), caught, shielded).ruling(*reasons)

@@ -1,12 +1,13 @@
 """Judge an attack without rolling for it. Play, the previews and `ask` share these rulings."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Literal, NamedTuple
 
 import shapely
 from shapely.ops import nearest_points
 
 from engine.core.events import Reason, texts
+from engine.core.kit.combat import shots as kit
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import TOUCH_MM, TerrainPiece, apart_mm, around, base_of, bases_of
 from engine.core.state import Figure
@@ -32,31 +33,28 @@ from engine.games.borrowed_time.state import (
 from engine.geometry.plane import HAIR_MM, Point
 
 # The players' calls on an attack. They travel as its action's `call`, so they never change.
-ALLOW = "allow"
+ALLOW = kit.ALLOW
 NO_COVER, LIGHT_COVER, HEAVY_COVER = COVER_CALLS = ("no", "light", "heavy")  # in order of the dice that a shot loses
 BARELY_MM = 1.3  # a smaller length is shown as 0"
 
-Blockers = tuple[list[TerrainPiece[TerrainRule]], list[Figure]]
+Blockers = tuple[Sequence[TerrainPiece[TerrainRule]], Sequence[Figure]]
 
 
-class Shot(NamedTuple):
-    weapon: Weapon
-    gap_mm: float
-    in_range: bool
-    line_mm: tuple[Point, Point] | None  # the one that proves sight
-    cover: TerrainPiece[TerrainRule] | None
-    penalty: int
-    dice: int
-    defence: int
-    faults: tuple[Reason, ...]
+class Shot(kit.Shot[Weapon], frozen=True):
     notes: tuple[str, ...]
-    blockers: Blockers = ([], [])
+    dice: int
+    defence: int = 0
+    cover: TerrainPiece[TerrainRule] | None = None
+    penalty: int = 0
+    blockers: Blockers = ((), ())
 
     @property
-    def sight(self) -> Literal["clear", "obscured", "blocked"]:
-        if self.line_mm is None:
-            return "blocked"
-        return "obscured" if self.penalty else "clear"
+    def obstructed_by(self) -> tuple[str, ...]:
+        return (self.cover.name,) if self.cover and self.penalty else ()
+
+    @property
+    def is_obscured(self) -> bool:
+        return bool(self.penalty)
 
 
 def judge(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, call: str = "") -> Shot:
@@ -71,7 +69,7 @@ def judge(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, ca
     blockers = ([], []) if line_mm else _in_the_way(state, attacker, target)
     faults += [] if line_mm or call else [_no_sight(target, blockers)]
     if weapon.kind == "thrown":
-        return Shot(weapon, gap_mm, in_range, line_mm, None, 0, weapon.dice, 0, tuple(faults), tuple(notes))
+        return Shot(attacker, target, weapon, in_range, line_mm, tuple(faults), tuple(notes), weapon.dice)
     cover = board.cover_between(state, attacker, target) if line_mm else None
     grade = cover.rule.cover if cover else 0
     if call in COVER_CALLS:
@@ -79,7 +77,8 @@ def judge(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, ca
     dice, penalty, reasons = _shot_dice(state, attacker, target, weapon, grade, cover.name if cover else "")
     faults += [] if dice > 0 else [Why.NO_DICE_LEFT()]
     notes += ["A clear line joins the two bases."] if line_mm else []
-    return Shot(weapon, gap_mm, in_range, line_mm, cover, penalty, dice, 0, tuple(faults), (*notes, *reasons), blockers)
+    notes += reasons
+    return Shot(attacker, target, weapon, in_range, line_mm, (*faults,), (*notes,), dice, 0, cover, penalty, blockers)
 
 
 def fight_dice(state: GameState, figure: Figure) -> int:
@@ -99,12 +98,13 @@ def successes_to_fell(state: GameState, figure: Figure) -> int:
     return max(wounds_left(state, figure), 1) + wounds_ignored(state, figure)
 
 
-def kill_chance(state: GameState, shot: Shot, target: Figure) -> Fraction:
+def kill_chance(state: GameState, shot: Shot) -> Fraction:
     """Return the chance that the attack kills a zombie, or at least Downs a Survivor."""
-    return Fraction() if shot.faults else chance_of(successes_to_fell(state, target), shot.dice, shot.defence)
+    return Fraction() if shot.faults else chance_of(successes_to_fell(state, shot.target), shot.dice, shot.defence)
 
 
-def explain(state: GameState, shot: Shot, target: Figure) -> tuple[str, ...]:
+def explain(state: GameState, shot: Shot) -> tuple[str, ...]:
+    target = shot.target
     if shot.faults:
         return (*texts(shot.faults), *shot.notes)
     needs = counted(successes_to_fell(state, target), "success", "successes")
@@ -135,7 +135,7 @@ def judge_piece(state: GameState, shooter: Figure, piece: TerrainPiece[TerrainRu
     if not line_mm:
         faults.append(_no_sight(seen, _in_the_way(state, shooter, seen)))
     dice, _, reasons = _shot_dice(state, shooter, seen, gun, 0, "")
-    return Shot(gun, gap_mm, in_range, line_mm, None, 0, dice, 0, tuple(faults), tuple(reasons))
+    return Shot(shooter, seen, gun, in_range, line_mm, tuple(faults), tuple(reasons), dice)
 
 
 def _in_the_way(state: GameState, looker: Figure, target: Figure) -> Blockers:
@@ -193,7 +193,7 @@ def _melee(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, c
     notes = [f"{counted(dice, 'die', 'dice')} against {defence} (book)."]
     notes += [f"The defender has 1 more die for {cover.name if cover else 'cover'} (book)."] if sheltered else []
     line_mm = (attacker.at_mm, target.at_mm) if near else board.sight_line(state, attacker, target)
-    return Shot(weapon, gap_mm, near, line_mm, cover, int(sheltered), dice, defence, faults, tuple(notes))
+    return Shot(attacker, target, weapon, near, line_mm, faults, tuple(notes), dice, defence, cover, int(sheltered))
 
 
 def _no_contact(gap_mm: float) -> Reason:

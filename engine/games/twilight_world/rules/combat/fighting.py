@@ -2,6 +2,7 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.events import Reason
+from engine.core.kit.combat.attacks import find_weapon
 from engine.core.kit.placement import spot_of
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.ai import sieges
@@ -54,7 +55,7 @@ def cannot_attack(state: GameState, figure: Figure, weapon: Weapon, *, hand_to_h
 
 def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
-    weapon = next((weapon for weapon in weapons(state, figure) if weapon.name == action.tool), None)
+    weapon = find_weapon(weapons(state, figure), action.tool)
     if weapon is None and not action.tool:
         raise RefusedError(Why.NO_WEAPON_NAMED(figure=figure.name))
     if weapon is None:

@@ -1,16 +1,57 @@
-"""Rulings on a position, for `tablesight ask`."""
+"""Rulings on attacks, for the cards and `tablesight ask`."""
 
+from fractions import Fraction
+
+from engine.core.events import Reason
 from engine.core.game import BlastRuling, ShotRuling
+from engine.core.kit.combat.attacks import Attacks, Preference
 from engine.core.state import Figure
 from engine.core.words import listed
 from engine.games.twilight_world.data import book
+from engine.games.twilight_world.data.book import Weapon
 from engine.games.twilight_world.data.custom import catalogue
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat import armament, blasts, shots
-from engine.games.twilight_world.state import GameState, occupants, square_of
+from engine.games.twilight_world.rules.combat.fighting import cannot_attack, dice_left
+from engine.games.twilight_world.state import GameState, Rules, occupants, square_of
 from engine.geometry.plane import Point
+from engine.geometry.square.grid import squares_apart
 from storage.errors import InputError
 from storage.names import pick
+
+
+class _Attacks(Attacks[Rules, Weapon, shots.Shot]):
+    weapons = staticmethod(armament.weapons)
+    explain = staticmethod(shots.explain)
+
+    def judge(self, state: GameState, attacker: Figure, target: Figure, weapon: Weapon) -> shots.Shot:
+        return shots.judge(state, attacker, weapon, square_of(state, target), target)
+
+    def kill_chance(self, state: GameState, shot: shots.Shot) -> Fraction:
+        return shots.kill_chance(state, shot, dice_left(state, shot.attacker, shot.weapon) or shot.weapon.dice)
+
+    def cannot_attack(self, state: GameState, figure: Figure, weapon: Weapon) -> Reason | None:
+        return next(iter(cannot_attack(state, figure, weapon, hand_to_hand=weapon.kind == "melee")), None)
+
+    def nearest_foes(self, state: GameState, figure: Figure) -> list[Figure]:
+        start = square_of(state, figure)
+        return sorted(self.foes(state, figure), key=lambda foe: squares_apart(start, square_of(state, foe)))[:1]
+
+    def is_aimed(self, weapon: Weapon) -> bool:
+        return bool(weapon.radius)
+
+    def is_loaded(self, figure: Figure, weapon: Weapon) -> bool:
+        return not armament.is_empty(figure, weapon)
+
+    def merit(self, state: GameState, shot: shots.Shot) -> Fraction:
+        """A weapon that is thrown is lost, so a throw has no merit."""
+        return self.kill_chance(state, shot) if shot.weapon.kind == "gun" or shot.hand_to_hand else Fraction()
+
+    def preference(self, state: GameState, figure: Figure, weapon: Weapon, merit: Fraction) -> Preference:
+        return dice_left(state, figure, weapon) > 0, merit, weapon.range if weapon.kind == "gun" else 0
+
+
+ATTACKS = _Attacks()
 
 
 def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
@@ -21,13 +62,11 @@ def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | N
     aim = square_of(state, target)
     shot = shots.judge(state, shooter, used, aim, target)
     if used.radius:
-        odds = blasts.blast_chance(
-            state, used, {} if shot.faults else blasts.landings(state, shooter, shot, aim), target
-        )
+        landings = {} if shot.faults else blasts.landings(state, shooter, shot, aim)
+        odds = blasts.blast_chance(state, used, landings, target)
     else:
-        odds = shots.kill_chance(state, shot, target, used.dice)
-    in_range, reasons = not shot.out_of_range, shots.explain(shot, target)
-    return ShotRuling(shot.distance, "squares", in_range, shot.sight, shot.obstructed_by, odds, used.name, reasons)
+        odds = shots.kill_chance(state, shot, used.dice)
+    return shot.ruling(odds, shots.explain(state, shot))
 
 
 def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
 
 import numpy as np
+from msgspec import structs
 
 from engine.core.events import Reason, texts
+from engine.core.kit.combat import shots as kit
+from engine.core.kit.figures import spot
+from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.terrain import Feature
 from engine.core.words import counted
@@ -31,45 +33,40 @@ from engine.games.twilight_world.state import (
 from engine.geometry.plane import HAIR_MM, distances_to_segment_mm
 from engine.geometry.square.grid import Square, squares_apart
 
-CALL_CLEAR, CALL_COVER, CALL_ALLOW = "clear", "cover", "allow"
+CALL_CLEAR, CALL_COVER, CALL_ALLOW = "clear", "cover", kit.ALLOW
 CALLS = {CALL_CLEAR: Told.CALLED_CLEAR(), CALL_COVER: Told.CALLED_COVER(), CALL_ALLOW: Told.CALLED_ALLOWED()}
 """The values of an attack's `call`, by which the players overrule the game, and the event that each logs."""
 
 
-@dataclass(frozen=True)
-class Shot:
-    weapon: Weapon
-    distance: int
-    out_of_range: Reason | None
+class Shot(kit.Shot[Weapon], frozen=True):
+    squares: int
+    needs: int
     hand_to_hand: bool
     blockers: tuple[Feature, ...]
     cover: tuple[Feature, ...]
     screens: tuple[Figure, ...]  # figures in the way, nearest first
-    needs: int
-    spots_on: int | None = None  # the roll to find a hidden target first
+    spots_on: int | None  # the roll to find a hidden target first
+
+    unit = "squares"
+
+    @property
+    def distance(self) -> int:
+        return self.squares
 
     @property
     def obstructed_by(self) -> tuple[str, ...]:
         return (*(feature.name for feature in self.cover), *(figure.name for figure in self.screens))
 
     @property
-    def sight(self) -> Literal["clear", "obscured", "blocked"]:
-        if self.blockers:
-            return "blocked"
-        return "obscured" if self.cover or self.screens else "clear"
-
-    @property
-    def faults(self) -> tuple[Reason, ...]:
-        """Return every reason why the attack cannot be made."""
-        blocked = Why.SIGHT_BLOCKED(terrain=[piece.name for piece in self.blockers]) if self.blockers else None
-        return tuple(filter(None, (self.out_of_range, blocked)))
+    def friends_in_the_way(self) -> list[str]:
+        return [figure.name for figure in self.screens if figure.side == self.attacker.side]
 
     def overruled(self, call: str) -> "Shot":
         if call == CALL_CLEAR:
-            return replace(self, cover=(), screens=(), needs=max(self.needs - len(self.obstructed_by), 2))
+            return structs.replace(self, cover=(), screens=(), needs=max(self.needs - len(self.obstructed_by), 2))
         if call == CALL_COVER:
-            return replace(self, needs=self.needs + 1)
-        return replace(self, out_of_range=None, blockers=()) if call == CALL_ALLOW else self
+            return structs.replace(self, needs=self.needs + 1)
+        return structs.replace(self, faults=()) if call == CALL_ALLOW else self
 
 
 def judge(state: GameState, attacker: Figure, weapon: Weapon, aim: Square, target: Figure | None = None) -> Shot:
@@ -135,19 +132,22 @@ def _shot(
     spots_on = None
     if target and is_flagged(target, HIDDEN):
         spots_on = book.KEEN_SPOT if has(attacker, "Advance Spot Hidden") else book.SPOT
-    return Shot(
-        weapon, distance, fault, hand_to_hand, () if touching else sight.blockers, cover, screens, needs, spots_on
-    )
+    blockers, target = () if touching else sight.blockers, target or spot(board.grid.centre_mm(aim))
+    blocked = CoreReason.SIGHT_BLOCKED(blockers=[piece.name for piece in blockers]) if blockers else None
+    line_mm, faults = None if blockers else (attacker.at_mm, target.at_mm), tuple(filter(None, (fault, blocked)))
+    common = attacker, target, weapon, not fault, line_mm, faults
+    return Shot(*common, distance, needs, hand_to_hand, blockers, cover, screens, spots_on)
 
 
-def kill_chance(state: GameState, shot: Shot, target: Figure, dice: int) -> Fraction:
+def kill_chance(state: GameState, shot: Shot, dice: int) -> Fraction:
+    target = shot.target
     if shot.faults or is_aboard(target):
         return Fraction()
     chance = attack_chance(dice, shot.needs, save_against(target, shot.weapon), wounds_to_kill(target), state.switches)
     return chance * Fraction(7 - shot.spots_on, 6) if shot.spots_on else chance
 
 
-def explain(shot: Shot, target: Figure | None) -> tuple[str, ...]:
+def explain(state: GameState, shot: Shot) -> tuple[str, ...]:
     """Return each step of the ruling in words, saying which are the book's and which ours."""
     weapon = shot.weapon
     if faults := texts(shot.faults):
@@ -162,7 +162,7 @@ def explain(shot: Shot, target: Figure | None) -> tuple[str, ...]:
     ]
     if shot.needs > 6:
         reasons.append("Only a double 6 hits (book).")
-    return (*reasons, *(_about_target(shot, target) if target else ()))
+    return (*reasons, *_about_target(shot, shot.target))
 
 
 def _about_target(shot: Shot, target: Figure) -> list[str]:

@@ -4,10 +4,12 @@ import math
 
 from engine.core.action import Action, RefusedError
 from engine.core.events import Event, Reason
+from engine.core.kit.combat.attacks import weapon_of
 from engine.core.kit.figures import spot
 from engine.core.kit.items import drop
 from engine.core.kit.orders import order_attack
 from engine.core.kit.placement import spot_of
+from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend_active
 from engine.core.words import COMPASS, counted
 from engine.games.zeds_and_ragers.data import book
@@ -84,10 +86,7 @@ def look(ctx: GameContext, figure: Figure, action: Action) -> None:
 
 def looks_for(ctx: GameContext, looker: Figure, target: Figure, aim: int = 0) -> bool:
     """Roll to spot the target, and return whether it is spotted."""
-    check, kind = (
-        modifiers.spotting(ctx.state, looker, target, aim),
-        "zombies" if is_zombie(looker) else "survivors",
-    )
+    check, kind = modifiers.spotting(ctx.state, looker, target, aim), "zombies" if is_zombie(looker) else "survivors"
     ctx.emit(check.told)
     if found := skills.passes(ctx, kind, Told.SPOT_ROLL(figure=looker.name, target=target.name), check):
         add_note(ctx.state, looker.name, SPOTTED, target.name)
@@ -96,15 +95,13 @@ def looks_for(ctx: GameContext, looker: Figure, target: Figure, aim: int = 0) ->
 
 def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     state, aim = ctx.state, _aim_of(action)
-    weapon = next((each for each in weapons(state, figure) if each.name == action.tool), None)
-    if weapon is None:
-        raise RefusedError(Why.NO_SUCH_WEAPON(figure=figure.name))
+    weapon = weapon_of(weapons(state, figure), action)
     if reason := cannot_attack(state, figure, weapon, aim):
         raise RefusedError(reason)
     target = blasts.landing(state, spot_of(action)) if weapon.kind == "grenade" else state.figure(action.target)
     shot = shots.judge(state, figure, target, weapon, aim, action.call)
     if target.name == figure.name:
-        raise RefusedError(Why.OWN_TARGET(figure=figure.name))
+        raise RefusedError(CoreReason.OWN_TARGET(figure=figure.name))
     if shot.faults:
         raise RefusedError(*shot.faults)
     if shot.must_spot:

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
+from engine.core.kit.combat.shots import Blast
 from engine.core.kit.figures import spot
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
 from engine.core.state import Figure
@@ -22,12 +22,6 @@ from engine.geometry.templates import circle, strip
 DEPTH_MM = INCH_MM
 GRENADE_KEYS: tuple[GapKey, ...] = ("grenade_range", "kill_zone", "danger_zone", "scatter")
 DANGER_SIDES = 6
-
-
-class Blast(NamedTuple):
-    areas: tuple[BaseGeometry, ...] = ()
-    caught: tuple[Figure, ...] = ()
-    shielded: tuple[Figure, ...] = ()
 
 
 def spreads(state: GameState, shooter: Figure, target: Figure, weapon: Weapon) -> bool:

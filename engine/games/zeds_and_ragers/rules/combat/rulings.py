@@ -1,7 +1,13 @@
-"""Rule on a position, for `tablesight ask`."""
+"""Rulings on attacks, for the cards, the automatic player and `tablesight ask`."""
+
+from fractions import Fraction
+
+from msgspec import structs
 
 from engine.core.events import texts
 from engine.core.game import BlastRuling, ShotRuling
+from engine.core.kit.combat.attacks import Attacks, Preference
+from engine.core.kit.combat.shots import Blast
 from engine.core.kit.figures import spot
 from engine.core.state import Figure
 from engine.core.words import listed
@@ -9,10 +15,21 @@ from engine.games.zeds_and_ragers.ai import horde
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import Weapon
 from engine.games.zeds_and_ragers.data.custom import catalogue
+from engine.games.zeds_and_ragers.messages import Why
 from engine.games.zeds_and_ragers.rules import board
 from engine.games.zeds_and_ragers.rules.combat import blasts, shots
-from engine.games.zeds_and_ragers.state import GameContext, GameState, add_to_pool, is_zombie, weapons
-from engine.geometry.plane import INCH_MM, Point
+from engine.games.zeds_and_ragers.rules.combat.attacks import cannot_attack
+from engine.games.zeds_and_ragers.state import (
+    USELESS,
+    GameContext,
+    GameState,
+    Rules,
+    add_to_pool,
+    foes,
+    is_zombie,
+    weapons,
+)
+from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.names import pick
 
@@ -20,6 +37,29 @@ NO_RADII = (
     "The sheet gives no radii for a grenade. Enter your rulebook's in the position file: "
     "under [homebrew.gaps.all], give kill_zone and danger_zone in inches."
 )
+
+
+class _Attacks(Attacks[Rules, Weapon, shots.Shot]):
+    waiting = Why.ORDERS_OR_DICE_FIRST()
+    weapons = staticmethod(weapons)
+    judge = staticmethod(shots.judge)
+    kill_chance = staticmethod(shots.kill_chance)
+    explain = staticmethod(shots.explain)
+    cannot_attack = staticmethod(cannot_attack)
+    foes = staticmethod(foes)
+    merit = staticmethod(shots.merit)
+
+    def is_aimed(self, weapon: Weapon) -> bool:
+        return weapon.kind == "grenade"
+
+    def is_loaded(self, figure: Figure, weapon: Weapon) -> bool:
+        return weapon.name not in figure.noted(USELESS)
+
+    def preference(self, state: GameState, figure: Figure, weapon: Weapon, merit: Fraction) -> Preference:
+        return merit, weapon.is_missile
+
+
+ATTACKS = _Attacks()
 
 
 def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling:
@@ -37,11 +77,7 @@ def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | N
         reasons.append(f'The sheet prints no skills. Enter them under [homebrew.profiles."{shooter.profile}"].')
     if shot.faults and not weapon and own.name == book.UNARMED:
         reasons.append(f"{shooter.name} has no weapon of its own: name one with --weapon.")
-    cover = tuple(piece.name for piece in shot.seen.crossed)
-    sight = "obscured" if cover else shot.sight
-    return ShotRuling(
-        round(shot.gap_mm / INCH_MM, 4), "inches", shot.in_range, sight, cover, odds, used.name, (*reasons,)
-    )
+    return structs.replace(shot.ruling(odds, reasons), sight="obscured" if shot.obstructed_by else shot.sight)
 
 
 def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Point) -> BlastRuling:
@@ -51,7 +87,7 @@ def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Poi
             raise InputError(NO_RADII)
         blast = blasts.burst(state, at_mm, radii)
         why = f'It takes in every base within {radii[1]:g}", and its kill zone is {radii[0]:g}" (yours).'
-        return _ruling(blast, why, "Terrain that blocks sight shields (our ruling).")
+        return blast.ruling(why, "Terrain that blocks sight shields (our ruling).")
     if not used.width:
         able = [
             name for name, each in catalogue(state.homebrew).weapons.items() if each.width or each.kind == "grenade"
@@ -62,16 +98,15 @@ def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Poi
     aimed_at = blasts.figure_at(state, at_mm)
     shot = shots.judge(state, thrower, aimed_at or spot(at_mm), used)
     if not shot.in_range:
-        return _ruling(blasts.Blast(), *texts(shot.faults))
+        return Blast().ruling(*texts(shot.faults))
     if not blasts.spreads(state, thrower, shot.target, used):
         hit = (aimed_at,) if aimed_at else ()
-        single = blasts.Blast((), hit, ()) if shot.seen.line_mm else blasts.Blast((), (), hit)
-        return _ruling(
-            single, f'Beyond {used.spreads_to:g}" it has no template, and one target (book).', *texts(shot.faults)
-        )
+        single = Blast((), hit, ()) if shot.seen.line_mm else Blast((), (), hit)
+        why = f'Beyond {used.spreads_to:g}" it has no template, and one target (book).'
+        return single.ruling(why, *texts(shot.faults))
     placed = "It is centred there, across the shot, and takes every base that it touches and the shooter sees"
     size = f'The template is {used.width}" wide and 1" deep (book).'
-    return _ruling(blasts.template(state, thrower, at_mm, used), size, f"{placed} (our ruling).", *texts(shot.faults))
+    return blasts.template(state, thrower, at_mm, used).ruling(size, f"{placed} (our ruling).", *texts(shot.faults))
 
 
 def rule_enemy(ctx: GameContext) -> None:
@@ -84,7 +119,3 @@ def _named(state: GameState, typed: str) -> Weapon:
     known = catalogue(state.homebrew)
     names = [alias for alias, name in known.aliases.items() if name in known.weapons]
     return known.weapons[known.aliases[pick(typed, names, "weapon")]]
-
-
-def _ruling(blast: blasts.Blast, *reasons: str) -> BlastRuling:
-    return BlastRuling(tuple(f.name for f in blast.caught), tuple(f.name for f in blast.shielded), reasons)

@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, NamedTuple
 
 import icepool
 
-from engine.core.events import Event, Reason, texts
+from engine.core.events import Event, texts
+from engine.core.kit.combat import shots as kit
 from engine.core.kit.free_ground import apart_mm
 from engine.core.state import Figure
 from engine.core.words import listed, percent
@@ -15,38 +15,29 @@ from engine.games.zeds_and_ragers.data.book import CoverClass, Weapon
 from engine.games.zeds_and_ragers.messages import Told, Why
 from engine.games.zeds_and_ragers.rules import board, skills
 from engine.games.zeds_and_ragers.rules.combat import blasts, defence, modifiers
-from engine.games.zeds_and_ragers.rules.combat.blasts import Blast
 from engine.games.zeds_and_ragers.rules.combat.sight import Sight, blockers, sight
 from engine.games.zeds_and_ragers.rules.skills import D20, Check
 from engine.games.zeds_and_ragers.state import COUNTDOWN, DAMAGE, SPOTTED, GameState, is_within, is_zombie
 from engine.geometry.plane import INCH_MM
 
 CRITICAL_BITE, INFECTED_BITE = 2, 10  # the highest face for each result
-ALLOW = "allow"  # an attack's `call` when the players allow it against the ruling
 
 
-class Shot(NamedTuple):
-    attacker: Figure
-    target: Figure
-    weapon: Weapon
-    in_range: bool
+class Shot(kit.Shot[Weapon], frozen=True):
     seen: Sight
     check: Check
-    faults: tuple[Reason, ...]
+    dice: int
     cover: CoverClass = "no"
-    dice: int = 1
-    blast: Blast = Blast()
+    blast: kit.Blast = kit.Blast()
     must_spot: bool = False
 
     @property
-    def gap_mm(self) -> float:
-        return apart_mm(self.attacker, self.target)
+    def obstructed_by(self) -> tuple[str, ...]:
+        return tuple(piece.name for piece in self.seen.crossed)
 
     @property
-    def sight(self) -> Literal["clear", "obscured", "blocked"]:
-        if self.seen.line_mm is None:
-            return "blocked"
-        return "clear" if self.cover == "no" else "obscured"
+    def is_obscured(self) -> bool:
+        return self.cover != "no"
 
     @property
     def bystanders(self) -> list[Figure]:
@@ -68,12 +59,10 @@ def judge(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, ai
     """
     seen, gap_mm = sight(state, attacker, target), apart_mm(attacker, target)
     if weapon.kind == "melee":
-        near, check = (
-            board.in_contact(state, attacker, target),
-            modifiers.fighting(state, attacker, target, weapon, aim),
-        )
+        near = board.in_contact(state, attacker, target)
+        check = modifiers.fighting(state, attacker, target, weapon, aim)
         faults = [] if near or call else [Why.NOT_IN_CONTACT(gap_mm=gap_mm)]
-        return Shot(attacker, target, weapon, near, seen, check, tuple(faults), dice=weapon.dice)
+        return Shot(attacker, target, weapon, near, seen.line_mm, tuple(faults), seen, check, weapon.dice)
     reach = range_of(state, weapon)
     in_range = reach is None or is_within(state, attacker, target, reach)
     faults = [] if in_range else [Why.OUT_OF_RANGE(range=_range_told(state, weapon, gap_mm))]
@@ -83,12 +72,12 @@ def judge(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, ai
     if engaged := board.engaged(state, attacker):
         faults.append(Why.SHOOTING_IN_MELEE(figure=attacker.name, foes=[foe.name for foe in engaged]))
     spreads = blasts.spreads(state, attacker, target, weapon)
+    faults, check = [] if call else faults, modifiers.shooting(state, attacker, target, weapon, aim, call)
     return Shot(
-        *(attacker, target, weapon, in_range, seen, modifiers.shooting(state, attacker, target, weapon, aim, call)),
-        faults=() if call else tuple(faults),
-        cover=next((cover for cover in book.COVERS if cover == call), seen.cover_class),
+        *(attacker, target, weapon, in_range, seen.line_mm, tuple(faults), seen, check),
         dice=1 if weapon.spreads_to and not spreads else weapon.dice,
-        blast=blasts.template(state, attacker, target.at_mm, weapon) if spreads and (call or not faults) else Blast(),
+        cover=next((cover for cover in book.COVERS if cover == call), seen.cover_class),
+        blast=blasts.template(state, attacker, target.at_mm, weapon) if spreads and not faults else kit.Blast(),
         must_spot=weapon.is_missile and bool(seen.cover) and not call and target.name not in attacker.noted(SPOTTED),
     )
 
