@@ -1,7 +1,9 @@
 """The manual's example game, run as it is printed."""
 
+import inspect
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,6 +16,8 @@ from engine.referee import Referee
 from tests.engine.games import test_every_game as shared
 
 PAGE = Path(__file__).parents[2] / "docs" / "add-a-game.md"
+SHARED_TESTS = [name for name in vars(shared) if name.startswith("test_")]
+todays_only = pytest.mark.parametrize("game", ["today's manual"], indirect=True)
 
 
 def copy_the_manuals_example(folder):
@@ -36,7 +40,36 @@ def game(request, tmp_path, monkeypatch, fixtures):
         del sys.modules[name]
 
 
-def test_it_finishes_undoes_and_replays_as_every_game_must(game, tmp_path):
+@todays_only
+@pytest.mark.parametrize("name", SHARED_TESTS)
+def test_todays_example_passes_every_test_that_a_game_must(game, name, request):
+    test = getattr(shared, name)
+    wanted = inspect.signature(test).parameters
+    for seed in range(2 if "seed" in wanted else 1):
+        given = {"game": game, "scenario": "yard", "seed": seed}
+        test(*(given[key] if key in given else request.getfixturevalue(key) for key in wanted))
+
+
+@todays_only
+def test_todays_example_has_targets_and_a_throw_from_the_kit(game, tmp_path):
+    referee = Referee(Settings(str(tmp_path / "saves"), game.id, demo=True), games.find)
+    referee.act(Action("allow", "Goose 2", at_mm=(400, 100)))
+    near, far = referee.ask("host", Question("Thief 1")).targets
+    assert (near.figure, near.badge, far.buttons) == ("Goose 2", "33%", ())
+    assert referee.suggest() == near.buttons[0].action == referee.ask("host", Question("Goose 2")).buttons[0].action
+    referee.act(near.buttons[0].action)
+    assert not any(target.buttons for target in referee.ask("host", Question("Thief 1")).targets)
+
+
+def test_todays_example_passes_strict_mypy(tmp_path):
+    copy_the_manuals_example(tmp_path / "goose_chase")
+    words = [sys.executable, "-m", "mypy", str(tmp_path / "goose_chase" / "game.py")]
+    checked = subprocess.run(words, cwd=PAGE.parents[1], capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout
+
+
+@pytest.mark.parametrize("game", ["first release"], indirect=True)
+def test_the_first_releases_example_finishes_undoes_and_replays_as_every_game_must(game, tmp_path):
     shared.test_games_finish_and_within_a_hundred_each_side_wins(game)
     shared.test_games_finish_and_nothing_overlaps_leaves_the_table_or_passes_through_a_wall(game, "yard", 0)
     shared.test_undo_restores_every_state_and_a_save_replays_to_it(game, "yard", tmp_path)

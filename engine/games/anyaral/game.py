@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.core.action import Action, Question
+from engine.core.action import Action
 from engine.core.events import Reason
 from engine.core.game import ANY_SEATS, HOST, HOSTS_OWN, Combat, Game, Presenter, RuleSet, Seating, scenarios_beside
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
-from engine.core.view import Focus
 from engine.core.words import capital
 from engine.games.anyaral.ai import autoplayer, wild
 from engine.games.anyaral.data import book
@@ -45,15 +44,13 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    focus = staticmethod(focus_on)
     review = staticmethod(review)
     summary = staticmethod(summarise)
 
     def noun(self, figure: Figure) -> str:
         """Return the profile of a numbered Wild model. One with its own name, such as an Elite, goes by that."""
         return figure.profile if is_wild(figure) and figure.name[-1:].isdigit() else ""
-
-    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
-        return focus_on(state, question)
 
 
 class _Seating(Seating[Rules]):

@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Final
 
-from engine.core.action import Question
 from engine.core.game import HOST, Combat, Game, Presenter, RuleSet, scenarios_beside
 from engine.core.kit.seating import EnemySeating
 from engine.core.state import Figure
-from engine.core.view import Focus
 from engine.games.borrowed_time.ai import autoplayer, horde
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import Why
@@ -61,13 +59,11 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    focus = staticmethod(focus_on)
     summary = staticmethod(summarise)
 
     def noun(self, figure: Figure) -> str:
         return figure.profile if figure.side == book.ZOMBIES else ""
-
-    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
-        return focus_on(state, question)
 
 
 class _Combat(Combat[Rules]):

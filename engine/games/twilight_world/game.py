@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.core.action import Question
 from engine.core.game import Combat, Game, Presenter, RuleSet, scenarios_beside
 from engine.core.position import Position
 from engine.core.space import Squares
 from engine.core.state import Figure
-from engine.core.view import Focus
 from engine.games.twilight_world.ai import autoplayer, horde
 from engine.games.twilight_world.data import book, custom
 from engine.games.twilight_world.data.streets import random_street
@@ -63,15 +61,13 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    focus = staticmethod(focus_on)
     summary = staticmethod(summarise)
 
     def noun(self, figure: Figure) -> str:
         if not is_zombie(figure):
             return ""
         return "zombie" if figure.profile == book.MINION else figure.profile
-
-    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
-        return focus_on(state, question)
 
 
 class _Combat(Combat[Rules]):

@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.core.action import Question
 from engine.core.game import HOST, Combat, Game, Presenter, RuleSet, scenarios_beside
 from engine.core.kit.seating import EnemySeating
 from engine.core.state import Figure
-from engine.core.view import Focus
 from engine.games.zeds_and_ragers.ai import autoplayer
 from engine.games.zeds_and_ragers.data import book, custom
 from engine.games.zeds_and_ragers.messages import Why
@@ -40,15 +38,13 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    focus = staticmethod(focus_on)
     review = staticmethod(summary.review)
     summary = staticmethod(summary.summarise)
 
     def noun(self, figure: Figure) -> str:
         """Return a zombie's profile. A Survivor who has turned is still known by name."""
         return figure.profile if is_zombie(figure) and not has(figure, TURNED) else ""
-
-    def focus(self, state: GameState, seat: str, question: Question) -> Focus:
-        return focus_on(state, question)
 
 
 class _Combat(Combat[Rules]):

@@ -20,6 +20,8 @@ from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.names import pick
 
+SPARE_MM = 2.0  # a route that is measured again may come out a hair longer
+
 
 def simple_shot(field: Battlefield[T], attacker: Figure, target: Figure, weapon: W, range_mm: float) -> Shot[W]:
     """Judge range from edge to edge, and sight between any parts of the two bases. Figures do not block it."""
@@ -54,7 +56,10 @@ class SimplePlayer(Generic[R, W, S]):
         return max(shots, key=lambda shot: attacks.merit(state, shot)).action() if shots else None
 
     def _move(self, state: State[R], figure: Figure) -> Action | None:
-        route = self.walker(state, figure).towards(Base(self.goal_mm(state, figure), 0), self.move_mm(state, figure))
+        far_mm = self.move_mm(state, figure) - SPARE_MM - state.error_mm  # settling may shift the end, too
+        if far_mm < LEAST_MOVE_MM:
+            return None
+        route = self.walker(state, figure).towards(Base(self.goal_mm(state, figure), 0), far_mm)
         return Action(Kind.MOVE, figure.name, at_mm=route.points_mm[-1]) if route.cost_mm >= LEAST_MOVE_MM else None
 
 

@@ -40,7 +40,7 @@ from engine.geometry.plane import INCH_MM
 MELEE = "Melee"
 
 
-def focus_on(state: GameState, question: Question) -> Focus:
+def focus_on(state: GameState, seat: str, question: Question) -> Focus:
     figure = state.figure(question.figure)
     menus = () if state.pending else override_menus(overrides.for_figure(state, figure))
     if is_wild(figure):

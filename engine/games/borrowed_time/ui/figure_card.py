@@ -33,7 +33,7 @@ from engine.games.borrowed_time.ui import targets
 from engine.games.borrowed_time.ui.targets import CARDS
 
 
-def focus_on(state: GameState, question: Question) -> Focus:
+def focus_on(state: GameState, seat: str, question: Question) -> Focus:
     figure = state.figure(question.figure)
     if is_zombie(state, figure):
         return _zombie(state, figure)
@@ -52,9 +52,8 @@ def focus_on(state: GameState, question: Question) -> Focus:
     )
     if weapon.kind != "thrown":
         back_mm = movement.withdrawal_mm(state, figure)
-        back = (
-            [Shape("goal", spot_mm=back_mm, label="Withdraw")] if back_mm and movement.engaging(state, figure) else []
-        )
+        may_withdraw = back_mm and movement.engaging(state, figure)
+        back = [Shape("goal", spot_mm=back_mm, label="Withdraw")] if may_withdraw else []
         shapes = (*_reach(state, figure), *back, *ring)
         return structs.replace(focus, shapes=shapes, targets=CARDS.targets(state, figure, weapon))
     if question.at_mm is None:
@@ -110,10 +109,7 @@ def _status_line(state: GameState, figure: Figure) -> str:
 
 def _stats_line(state: GameState, figure: Figure) -> str:
     profile, arms = profile_of(state, figure), {weapon.name for weapon in weapons(state, figure)}
-    parts = [
-        f"{wounds_left(state, figure)} of {profile.wounds} Wounds",
-        f"Fight {shots.fight_dice(state, figure)}",
-    ]
+    parts = [f"{wounds_left(state, figure)} of {profile.wounds} Wounds", f"Fight {shots.fight_dice(state, figure)}"]
     parts += [f'Move {profile.move}"'] if profile.zombie else [f"Wits {profile.wits}", f"Guts {profile.guts}"]
     parts += [counted(left, "Reload")] if (left := reloads_left(state, figure)) else []
     parts += [*figure.noted(CARGO), *(item for item in items(figure) if item not in arms)]

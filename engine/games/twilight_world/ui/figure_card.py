@@ -44,7 +44,7 @@ DRIVE = "Drive"
 COUNTER_LABELS = {SPARE_AMMO: "Spare Ammo", SUPPLIES: "Medical Supplies"}
 
 
-def focus_on(state: GameState, question: Question) -> Focus:
+def focus_on(state: GameState, seat: str, question: Question) -> Focus:
     figure = state.figure(question.figure)
     menus = override_menus(overrides.for_figure(state, figure))
     if is_automatic(state, figure):

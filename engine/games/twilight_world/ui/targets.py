@@ -7,12 +7,7 @@ from msgspec import structs
 
 from engine.core.events import Reason, texts
 from engine.core.kit.offers import is_waiting
-from engine.core.kit.ui.cards import (
-    Cards,
-    call_buttons,
-    target_of,
-    usual_facts,
-)
+from engine.core.kit.ui.cards import Cards, call_buttons, target_of, usual_facts
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.terrain import Feature, shape_of

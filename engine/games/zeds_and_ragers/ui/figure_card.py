@@ -14,16 +14,7 @@ from engine.games.zeds_and_ragers.data.book import SkillKey
 from engine.games.zeds_and_ragers.rules import activation, board, morale, movement, other_actions, overrides, skills
 from engine.games.zeds_and_ragers.rules.combat import grabs, shots
 from engine.games.zeds_and_ragers.rules.combat.rulings import ATTACKS
-from engine.games.zeds_and_ragers.state import (
-    ACTED,
-    COUNTDOWN,
-    GEAR,
-    GameState,
-    has,
-    is_zombie,
-    level_of,
-    survivors,
-)
+from engine.games.zeds_and_ragers.state import ACTED, COUNTDOWN, GEAR, GameState, has, is_zombie, level_of, survivors
 from engine.games.zeds_and_ragers.ui.prices import price_text
 from engine.games.zeds_and_ragers.ui.targets import CARDS, throw_preview
 from engine.geometry.plane import INCH_MM, rings
@@ -31,7 +22,7 @@ from engine.geometry.plane import INCH_MM, rings
 ON_THE_CARD: tuple[SkillKey, ...] = ("spot", "parry", "dodge")
 
 
-def focus_on(state: GameState, question: Question) -> Focus:
+def focus_on(state: GameState, seat: str, question: Question) -> Focus:
     figure = state.figure(question.figure)
     if is_zombie(figure):
         return _zombie(state, figure)
