@@ -69,7 +69,6 @@ class Told(EventKind):
 
     # Adjusting a cast
     ASK_ADJUST = "{figure} lands {landed:count|blow} and takes {taken}, with {stamina} Stamina. Adjust?"
-    LET_IT_STAND = "Let it stand"
     STONES_OF_ONE_KIND = "{count} {stone}"
     STONES_OF_BOTH_KINDS = "{erac} Erac and {oran} Oran"
     USE_COMBAT_TRAINED = "Combat Trained: {stones}"

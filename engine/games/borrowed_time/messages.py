@@ -34,7 +34,6 @@ class Told(EventKind):
     FOR_BLAST = "in the blast"
     ASK_GET_A_GRIP = "{figure} has failed. Does {leader} step in?"
     GET_A_GRIP_DETAIL = "Roll the test again. Once a round"
-    LET_IT_STAND = "Let it stand"
 
     # Movement
     MOVED = "{figure} moves {length_mm:inches}{by_stairs:if|, by the stairs}, for {points} AP."
@@ -51,7 +50,6 @@ class Told(EventKind):
     ASK_PRECISION_SHOT = "{hits:count|hit}, and it takes {wanted}."
     PRECISION_SHOT_DETAIL = "Re-roll one die. Once a round"
     PRECISION_SHOT_ROLL = "Precision Shot"
-    MISSED = "{figure} misses."
     GUN_EMPTIED = "The {weapon} is empty."
     MELEE_ROLL = "{figure} attacks {target}"
     DEFENCE_ROLL = "{figure} defends against {attacker}"
@@ -237,7 +235,6 @@ class Why(ReasonKind):
 
     # Attacks
     RIFLE_NOT_READY = "The Hunting Rifle must be made ready first, for 1 AP."
-    GUN_EMPTY = "The {weapon} is empty."
     OUT_OF_RANGE = (
         "Out of range{is_close:if|, just}. "
         "It is {gap_mm:inches} away, and the {weapon} reaches {range_mm:inches} (book)."
@@ -250,4 +247,3 @@ class Why(ReasonKind):
     MELEE_THROUGH_WALL = "A wall is between, and melee needs base contact (book)."
 
     # The players' calls
-    NO_SUCH_CALL = "There is no such call."

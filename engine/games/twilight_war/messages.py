@@ -155,7 +155,6 @@ class Told(EventKind):
 class Why(ReasonKind):
     # Seats and actions
     NO_SUCH_NUMBER = "A counter has no such number."
-    NO_SUCH_CALL = "There is no such call."
     NOT_YOUR_COUNTER = "That is not one of your counters."
     HOST_GIVES_TAGS = "Tags are given out on the host's page."
     NOT_YOUR_PHASE = "This is for the {side} to do."

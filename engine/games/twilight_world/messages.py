@@ -238,10 +238,8 @@ class Why(ReasonKind):
 
     # Attacking
     NO_SUCH_WEAPON = "{figure} has no {weapon}."
-    NO_WEAPON_NAMED = "{figure} has no such weapon."
     HAS_MOVED = "{figure} has moved: it is one move or one attack a turn (book)."
     SPECIAL_ATTACK_SPENT = "A Special Attack is two attacks at most, sharing one weapon's dice (our ruling)."
-    WEAPON_EMPTY = "The {weapon} is empty."
     DRIVING = "A driver cannot attack (book)."
     VEHICLE_TOO_FAST = "Passengers cannot attack at speed 10 or more (book)."
     SAME_SIDE = "{figure} is on the same side."

@@ -74,7 +74,6 @@ class Told(EventKind):
     BROKEN_BONE_ROLL = "{figure} breaks a bone: half of"
     RANGE = "It is {gap_mm:inches} away, and the {weapon} reaches {range_mm:inches} ({source})."
     NO_RANGE = "It is {gap_mm:inches} away. The {weapon} has no range entered, so sight is its limit (our ruling)."
-    MISSED = "{figure} misses."
     SCATTERED = 'It lands {inches:g}" {direction}.'
     BLAST_CATCHES_NOBODY = "The blast catches nobody."
     MISHAP = "{figure}'s {weapon} {mishap}."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine.core.action import Action, RefusedError
 from engine.core.events import Event
+from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.atlas import Pair
@@ -111,4 +112,4 @@ def call(ctx: GameContext, action: Action) -> None:
         announce(ctx, Told.RAIL_CALLED())
         set_cut(ctx, link, cut=link not in ctx.state.rules.cuts)
     else:
-        raise RefusedError(Why.NO_SUCH_CALL())
+        raise RefusedError(CoreReason.NO_SUCH_CALL())

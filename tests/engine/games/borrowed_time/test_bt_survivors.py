@@ -4,6 +4,7 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action
+from engine.core.messages import CoreReason
 from engine.core.session.journal import Journal
 from engine.core.session.session import Session
 from engine.core.sync.move_detection import MoveDetector, Seen
@@ -76,7 +77,7 @@ def test_a_gun_empties_and_reloads():
     street = Street(m=("Father Michael", 0, 0), z=("Brute", 200, 0)).start()
     for _ in range(2):
         street.attack("m", "z", "Worn Shotgun", (2,) * 5)
-    assert street.why_not(Action(Act.ATTACK, "m", "z", "Worn Shotgun")) == [Why.GUN_EMPTY]
+    assert street.why_not(Action(Act.ATTACK, "m", "z", "Worn Shotgun")) == [CoreReason.WEAPON_EMPTY]
     street.give("m", "Ammo Reload")
     assert "Reload the Worn Shotgun" in street.buttons("m")
     street.press("m", "Ammo Reload: Worn Shotgun").attack("m", "z", "Worn Shotgun", (2,) * 5)

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from engine.core.action import Action, Question
 from engine.core.context import Context
+from engine.core.messages import CoreReason
 from engine.core.position import Mark
 from engine.core.session.journal import Journal
 from engine.core.session.session import Session
@@ -69,7 +70,7 @@ class TestGear:
 
     def test_with_one_of_two_guns_empty_the_other_still_fires_alone(self):
         state = given(heroes_turn(table(Ken=(2, 5), z=(8, 5))), "Ken", empty=["Handgun"])
-        assert Why.WEAPON_EMPTY in causes(state, Action("attack", "Ken", "z", "Handgun ×2"))
+        assert CoreReason.WEAPON_EMPTY in causes(state, Action("attack", "Ken", "z", "Handgun ×2"))
         assert act(state, Action("attack", "Ken", "z", "Handgun"))[0].pending
 
     def test_a_scope_adds_one_doubles_range_and_takes_one_target(self):

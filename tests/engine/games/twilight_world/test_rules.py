@@ -7,7 +7,7 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import Action, Question
-from engine.core.messages import CoreEvent
+from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import amend
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.messages import Told, Why
@@ -120,7 +120,7 @@ class TestAttacks:
         fire = Action("attack", "Kat", "z", "Handgun")
         state, _ = act(heroes_turn(table(Kat=(2, 5), Ken=(0, 0), z=(8, 5))), fire, (1, 1), QUIET)
         amend(state, done=())
-        assert Why.WEAPON_EMPTY in causes(state, fire)
+        assert CoreReason.WEAPON_EMPTY in causes(state, fire)
         state, _ = act(state, Action("reload", "Kat", tool="Handgun"))
         assert state.figures["Kat"].count("spare ammo") == 0
         assert act(state, fire)[0].pending.request.count == 2

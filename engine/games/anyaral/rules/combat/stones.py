@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.core.events import Event
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure, Option
 from engine.games.anyaral.data.book import COLOURS, ERAC, ORAN, WILD_STONES, Ability
 from engine.games.anyaral.messages import Told
@@ -109,7 +110,7 @@ def _offer_adjustment(ctx: GameContext, hand: Hand, other: Hand, *, abilities: b
     lands, takes = hand.blows_on(other), other.blows_on(hand)
     picked = ctx.choose(
         Told.ASK_ADJUST(figure=hand.name, landed=lands, taken=takes, stamina=stamina(state, figure)),
-        [*(adjustment.option for adjustment in adjustments), Option.of(Told.LET_IT_STAND())],
+        [*(adjustment.option for adjustment in adjustments), Option.of(CoreEvent.LET_IT_STAND())],
         seat=seat_of(state, figure.side),
         figure=figure.name,
         default=next((n for n, adjustment in enumerate(adjustments) if adjustment.wise), len(adjustments)),

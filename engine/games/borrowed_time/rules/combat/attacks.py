@@ -56,7 +56,7 @@ def cannot_attack(state: GameState, figure: Figure, weapon: Weapon) -> Reason | 
     if weapon.name == book.RIFLE and is_marked(figure, RIFLE_UNREADY):
         return Why.RIFLE_NOT_READY()
     if weapon.kind == "gun" and shots_left(figure, weapon) <= 0:
-        return Why.GUN_EMPTY(weapon=weapon.name)
+        return CoreReason.WEAPON_EMPTY(weapon=weapon.name)
     return cannot_act(state, figure)
 
 
@@ -64,7 +64,7 @@ def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
     weapon = weapon_of(weapons(state, figure), action)
     if action.call and action.call not in CALLS:
-        raise RefusedError(Why.NO_SUCH_CALL())
+        raise RefusedError(CoreReason.NO_SUCH_CALL())
     faults = [reason for reason in (cannot_attack(state, figure, weapon),) if reason]
     if weapon.kind == "thrown":
         faults += [] if action.call else shots.throw_faults(state, figure, weapon, spot_of(action))
@@ -112,14 +112,14 @@ def _fire(ctx: GameContext, name: str, at: str, shot: Shot, wanted: int) -> int:
     amend_active(state, aiming=False)
     faces = roll_pool(ctx, book.SURVIVORS, Told.SHOT_ROLL(figure=name, target=at), shot.dice)
     if can_use(state, shooter, "Precision Shot") and successes(faces) < min(wanted, len(faces)):
-        options = Option("Precision Shot", Told.PRECISION_SHOT_DETAIL().text), Option.of(Told.LET_IT_STAND())
+        options = Option("Precision Shot", Told.PRECISION_SHOT_DETAIL().text), Option.of(CoreEvent.LET_IT_STAND())
         if ctx.choose(Told.ASK_PRECISION_SHOT(hits=successes(faces), wanted=wanted), options, figure=name) == 0:
             spend(state, name, "Precision Shot")
             faces = with_reroll(ctx, book.SURVIVORS, Told.PRECISION_SHOT_ROLL(), faces)
     add_heat(ctx, gun.heat, Told.CAUSE_WEAPON(weapon=gun.name))
     add_heat_for_ones(ctx, faces)
     if not successes(faces):
-        ctx.emit(Told.MISSED(figure=name), loud=True)
+        ctx.emit(CoreEvent.MISSED(figure=name), loud=True)
     if shots_left(shooter, gun) == 0:
         ctx.emit(Told.GUN_EMPTIED(weapon=gun.name))
     return successes(faces)

@@ -8,6 +8,7 @@ import icepool
 
 from engine.core.events import Event
 from engine.core.kit.free_ground import TOUCH_MM, apart_mm
+from engine.core.messages import CoreEvent
 from engine.core.state import Figure, Option
 from engine.games.borrowed_time.data.book import SUCCESS
 from engine.games.borrowed_time.messages import Told
@@ -52,7 +53,7 @@ def guts_test(ctx: GameContext, figure: Figure, purpose: Event) -> bool:
     for leader in standing(state):
         near = leader.name != figure.name and apart_mm(leader, figure) <= GRIP_MM + state.error_mm + TOUCH_MM
         if not successes(faces) and near and can_use(state, leader, "Get a Grip!"):
-            options = Option("Get a Grip!", Told.GET_A_GRIP_DETAIL().text), Option.of(Told.LET_IT_STAND())
+            options = Option("Get a Grip!", Told.GET_A_GRIP_DETAIL().text), Option.of(CoreEvent.LET_IT_STAND())
             if ctx.choose(Told.ASK_GET_A_GRIP(figure=name, leader=leader.name), options, figure=name) == 0:
                 spend(state, leader.name, "Get a Grip!")
                 faces = roll_pool(ctx, "tests", Told.GUTS_ROLL(figure=name, purpose=purpose, is_again=True), dice)

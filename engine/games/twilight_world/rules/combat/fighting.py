@@ -4,6 +4,7 @@ from engine.core.action import Action, RefusedError
 from engine.core.events import Reason
 from engine.core.kit.combat.attacks import find_weapon
 from engine.core.kit.placement import spot_of
+from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.ai import sieges
 from engine.games.twilight_world.ai.spawns import make_noise
@@ -45,7 +46,7 @@ def cannot_attack(state: GameState, figure: Figure, weapon: Weapon, *, hand_to_h
     elif not dice_left(state, figure, weapon):
         reasons.append(Why.SPECIAL_ATTACK_SPENT())
     if is_empty(figure, weapon):
-        reasons.append(Why.WEAPON_EMPTY(weapon=weapon.name))
+        reasons.append(CoreReason.WEAPON_EMPTY(weapon=weapon.name))
     if can_drive(state, figure):
         reasons.append(Why.DRIVING())
     elif is_aboard(figure) and car_of(state, figure.on or "").speed >= book.RAMMING_SPEED:
@@ -57,7 +58,7 @@ def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     state = ctx.state
     weapon = find_weapon(weapons(state, figure), action.tool)
     if weapon is None and not action.tool:
-        raise RefusedError(Why.NO_WEAPON_NAMED(figure=figure.name))
+        raise RefusedError(CoreReason.NO_SUCH_WEAPON(figure=figure.name))
     if weapon is None:
         raise RefusedError(Why.NO_SUCH_WEAPON(figure=figure.name, weapon=action.tool))
     before = list(state.figures.values())

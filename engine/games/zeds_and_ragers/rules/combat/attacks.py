@@ -9,7 +9,7 @@ from engine.core.kit.figures import spot
 from engine.core.kit.items import drop
 from engine.core.kit.orders import order_attack
 from engine.core.kit.placement import spot_of
-from engine.core.messages import CoreReason
+from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, amend_active
 from engine.core.words import COMPASS, counted
 from engine.games.zeds_and_ragers.data import book
@@ -173,7 +173,7 @@ def _rejoin(state: GameState, attacker: Figure, target: Figure) -> Figure:
 def _strike(ctx: GameContext, shot: Shot, hits: bool) -> None:
     state, target = ctx.state, _rejoin(ctx.state, shot.attacker, shot.target)
     if not hits:
-        ctx.emit(Told.MISSED(figure=shot.attacker.name), loud=True)
+        ctx.emit(CoreEvent.MISSED(figure=shot.attacker.name), loud=True)
         return
     if not is_zombie(target) and target.name not in (defended := state.rules.active.defended):
         amend_active(state, defended=(*defended, target.name))
@@ -190,7 +190,7 @@ def _shoot(ctx: GameContext, shot: Shot, hits: bool) -> None:
             state, victim.name, f"shot at by {weapon.name}" if weapon.fright else "shot at", -weapon.fright
         )
     if not hits:
-        ctx.emit(Told.MISSED(figure=shot.attacker.name), loud=True)
+        ctx.emit(CoreEvent.MISSED(figure=shot.attacker.name), loud=True)
     elif (among := shots.shares(state, shot)) > 1:
         each, over = divmod(_damage(ctx, shot.target, shot.dice, weapon.sides) + weapon.bonus, among)
         for victim in victims:
