@@ -1,5 +1,5 @@
 """Names that the first release's example game imports from here. New code imports them from the kit."""
 
-from engine.core.kit.free_ground import TOUCH_MM, Footing, apart_mm, base_of, bases_of, field_of
+from engine.core.kit.ground.battlefield import TOUCH_MM, Footing, apart_mm, base_of, bases_of, field_of
 
 __all__ = ["TOUCH_MM", "Footing", "apart_mm", "base_of", "bases_of", "field_of"]

@@ -1,8 +1,8 @@
 """Names that the first release's example game imports from here. New code imports them from the kit."""
 
 from engine.core.game import Game
-from engine.core.kit import placement
-from engine.core.kit.placement import spot_of
+from engine.core.kit.ground import placement
+from engine.core.kit.ground.placement import spot_of
 from engine.core.state import Figure, R, State
 from engine.geometry.plane import Point
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from engine.core.game import Game
 from engine.core.instructions.landmarks import ReferencePoint, base_reach_mm, called, landmarks_of
 from engine.core.instructions.tasks import Task, TaskList
-from engine.core.kit.free_ground import TOUCH_MM
+from engine.core.kit.ground.battlefield import TOUCH_MM
 from engine.core.state import State
 from engine.core.terrain import ROOFED, enclosure_at, roof_at
 from engine.geometry.plane import Floats, Point

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from engine.core.action import Action, RefusedError
 from engine.core.context import Context
 from engine.core.events import Event, Reason
-from engine.core.kit.placement import spot_of
+from engine.core.kit.ground.placement import spot_of
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, R, State
 from engine.geometry.plane import Point

@@ -10,8 +10,8 @@ from engine.core.context import Context
 from engine.core.game import Game
 from engine.core.instructions.sequence import instructions_for
 from engine.core.instructions.tasks import tasks_of
-from engine.core.kit.close_enough import adopt_places, set_close_enough
-from engine.core.kit.placement import free_tag, place, spot_of
+from engine.core.kit.ground.close_enough import adopt_places, set_close_enough
+from engine.core.kit.ground.placement import free_tag, place, spot_of
 from engine.core.log import Line
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.position import MAX_FIGURES

@@ -9,7 +9,7 @@ import numpy as np
 from engine.core.game import Game
 from engine.core.instructions.sequence import Instruction
 from engine.core.instructions.tasks import Task, same_place
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm
 from engine.core.state import Figure, State
 from engine.core.terrain import FIRST_TERRAIN_TAG, grid_of
 from engine.core.view import Check

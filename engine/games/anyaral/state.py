@@ -8,7 +8,7 @@ from engine.core.action import ActionKind, Kind
 from engine.core.context import Context
 from engine.core.game import HOST
 from engine.core.kit.figures import unused_name
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import CounterKey, Figure, NoteKey, State
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import BASES_MM, PLAYER, WILD, Ability, Descriptor, Profile, Weapon, catalogue

@@ -11,7 +11,7 @@ from engine.core.context import Context
 from engine.core.events import Reason
 from engine.core.game import Game, Presenter, RuleSet
 from engine.core.kit.figures import unused_name
-from engine.core.kit.placement import place, spot_of
+from engine.core.kit.ground.placement import place, spot_of
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.games.just_measure import data, ui

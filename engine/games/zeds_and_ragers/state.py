@@ -7,7 +7,7 @@ from msgspec import Struct
 from engine.core.action import ActionKind, Kind
 from engine.core.context import Context
 from engine.core.kit.figures import horde_name, unused_name, with_count, with_markers, without_one
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm
 from engine.core.kit.items import Dropped
 from engine.core.state import CounterKey, Figure, NoteKey, State, amend
 from engine.games.zeds_and_ragers.data import book

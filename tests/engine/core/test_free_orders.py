@@ -7,7 +7,7 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import RefusedError
-from engine.core.kit.close_enough import close_enough_menu
+from engine.core.kit.ui.buttons import close_enough_menu
 from engine.core.position import Mark
 from engine.core.state import Order, State
 from engine.core.sync.move_detection import Seen

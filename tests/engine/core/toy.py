@@ -4,7 +4,7 @@ from msgspec import Struct, structs
 
 from engine.core.action import Action
 from engine.core.game import HOST, Catalogue, Game, Presenter, RuleSet, Seating, Summary, Switch
-from engine.core.kit.placement import place
+from engine.core.kit.ground.placement import place
 from engine.core.session.journal import Journal
 from engine.core.session.settings import Settings
 from engine.core.space import FreeGround, Squares

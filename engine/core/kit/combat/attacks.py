@@ -9,7 +9,7 @@ from engine.core.action import Action, RefusedError
 from engine.core.context import Context
 from engine.core.events import Reason, texts
 from engine.core.kit.combat.shots import ALLOW, Named, Shot
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.kit.offers import is_waiting
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, R, State

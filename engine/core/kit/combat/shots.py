@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from engine.core.action import Action, ActionKind, Kind
 from engine.core.events import Reason
 from engine.core.game import BlastRuling, ShotRuling
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure
 from engine.geometry.plane import INCH_MM, Segment
 

@@ -7,12 +7,12 @@ from typing import Generic
 from engine.core.action import Action, Kind
 from engine.core.context import Context
 from engine.core.game import BlastRuling, Combat, ShotRuling
+from engine.core.kit.ai.enemy import LEAST_MOVE_MM
+from engine.core.kit.ai.simple_enemy import SimpleEnemy
 from engine.core.kit.combat.attacks import Attacks, S, W
 from engine.core.kit.combat.shots import Shot
-from engine.core.kit.enemy import LEAST_MOVE_MM
-from engine.core.kit.free_ground import TOUCH_MM, Battlefield, T, apart_mm, base_of
-from engine.core.kit.movement import Walker
-from engine.core.kit.simple_enemy import SimpleEnemy
+from engine.core.kit.ground.battlefield import TOUCH_MM, Battlefield, T, apart_mm, base_of
+from engine.core.kit.ground.movement import Walker
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, R, State
 from engine.geometry.bases import Base

@@ -1,11 +1,14 @@
 """Turn offers and overrides into buttons and menus."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
+from engine.core.action import Action, Kind
 from engine.core.events import Event
+from engine.core.kit.ground.close_enough import CHOICES, TENTHS
 from engine.core.kit.offers import AtPlace, Offer
 from engine.core.kit.overrides import Override, Overrides
-from engine.core.state import R
+from engine.core.state import R, State
 from engine.core.view import Button, Menu
 
 
@@ -37,3 +40,9 @@ def _override_button(override: Override[R]) -> Button:
 
 def _text(event: Event | None) -> str:
     return event.text if event else ""
+
+
+def close_enough_menu(state: State[Any]) -> Menu:
+    now = round(state.close_enough_mm * TENTHS)
+    buttons = (Button(label, Action(Kind.CLOSE_ENOUGH, numbers=(n,)), chosen=n == now) for n, label in CHOICES.items())
+    return Menu("Close enough to an ordered place", tuple(buttons))

@@ -10,7 +10,7 @@ from msgspec import structs
 from engine.core.events import Reason, texts
 from engine.core.kit.combat.attacks import Attacks, S, W
 from engine.core.kit.combat.shots import ALLOW, Blast, Named, Shot
-from engine.core.kit.free_ground import T, TerrainPiece
+from engine.core.kit.ground.battlefield import T, TerrainPiece
 from engine.core.state import Figure, R, State
 from engine.core.view import Button, Focus, Shape, Target, Tool
 from engine.core.words import counted, inches, percent

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from engine.core.kit.free_ground import base_of
-from engine.core.kit.movement import Walker
+from engine.core.kit.ground.battlefield import base_of
+from engine.core.kit.ground.movement import Walker
 from engine.core.state import Figure
 from engine.core.view import Shape
 from engine.geometry.bases import Base, gap_mm, outline

@@ -4,7 +4,7 @@ import math
 
 from engine.core.action import Action, RefusedError
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure
 from engine.games.anyaral.data.book import Weapon
 from engine.games.anyaral.rules import activation, board, command

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from engine.core.kit.enemy import Intent
+from engine.core.kit.ai.enemy import Intent
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure
 from engine.core.words import inches, listed
 from engine.games.anyaral.data.book import BEHAVIOURS, Behaviour

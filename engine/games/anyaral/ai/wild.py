@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
-from engine.core.kit import enemy
+from engine.core.kit.ai import enemy
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.kit.orders import order_attack
 from engine.core.state import Figure, amend
 from engine.games.anyaral.ai.behaviours import WildIntent, intent_of

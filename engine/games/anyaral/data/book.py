@@ -7,7 +7,7 @@ from msgspec import Meta, structs
 from engine.core.game import Switch
 from engine.core.kit.catalogue import BookCatalogue, ProfilesAndWeapons, numbers_beside, pick_each
 from engine.core.kit.forms import Input, form
-from engine.core.kit.free_ground import Footing
+from engine.core.kit.ground.battlefield import Footing
 from engine.core.position import Homebrew
 from storage.errors import InputError
 from storage.names import fold, pick

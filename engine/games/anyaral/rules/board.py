@@ -6,9 +6,9 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.core.kit import board as kit
-from engine.core.kit.free_ground import THIN_MM, Battlefield, TerrainPiece, apart_mm
-from engine.core.kit.surfaces import Surface
+from engine.core.kit.ground import board as kit
+from engine.core.kit.ground.battlefield import THIN_MM, Battlefield, TerrainPiece, apart_mm
+from engine.core.kit.ground.surfaces import Surface
 from engine.core.state import Figure
 from engine.core.terrain import Feature
 from engine.games.anyaral.data.book import TERRAIN, TerrainRule

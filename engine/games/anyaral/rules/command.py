@@ -6,7 +6,7 @@ table stood when the counter was drawn, could have selected them all.
 
 from collections.abc import Iterable, Sequence
 
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure
 from engine.games.anyaral.data import book
 from engine.games.anyaral.rules import forces

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from engine.core.events import Reason
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import WILD, Profile, catalogue

@@ -7,8 +7,8 @@ from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.events import Event
+from engine.core.kit.ground.placement import spot_of
 from engine.core.kit.overrides import Override, Overrides, becomes, overrule, players_call
-from engine.core.kit.placement import spot_of
 from engine.core.messages import CoreReason
 from engine.core.space import is_on_table
 from engine.core.state import Figure, Option

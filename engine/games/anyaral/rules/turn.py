@@ -1,7 +1,7 @@
 """The Turn: counters are drawn one by one, until the second Combat Phase leads to the End Phase."""
 
 from engine.core.action import Action, ActionKind, RefusedError
-from engine.core.kit.board import marks_of
+from engine.core.kit.ground.board import marks_of
 from engine.core.state import amend
 from engine.core.words import capital
 from engine.games.anyaral.ai import wild

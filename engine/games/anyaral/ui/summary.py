@@ -8,9 +8,8 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.game import Summary
-from engine.core.kit.close_enough import close_enough_menu
 from engine.core.kit.offers import is_waiting
-from engine.core.kit.ui.buttons import override_menus
+from engine.core.kit.ui.buttons import close_enough_menu, override_menus
 from engine.core.kit.ui.summary import figure_view, final_headline, setup_headline, waiting_hint
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track

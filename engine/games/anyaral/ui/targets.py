@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from engine.core.action import Action
 from engine.core.events import texts
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.cards import Cards, obstacle_shapes, usual_facts
 from engine.core.state import Figure

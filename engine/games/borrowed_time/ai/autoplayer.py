@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 from engine.core.action import Action, RefusedError
 from engine.core.context import Context
 from engine.core.kit.figures import put_at, seniority, spot
-from engine.core.kit.free_ground import apart_mm, around, base_of
+from engine.core.kit.ground.battlefield import apart_mm, around, base_of
 from engine.core.state import Figure
 from engine.games.borrowed_time.rules import board, goals, movement, roof, salvage
 from engine.games.borrowed_time.rules.actions import offers

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from engine.core.events import Event
-from engine.core.kit import enemy
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ai import enemy
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time.ai import horde, spawns
 from engine.games.borrowed_time.ai.horde import Approach

@@ -5,12 +5,12 @@ from functools import partial
 
 import shapely
 
-from engine.core.kit import enemy
-from engine.core.kit.enemy import Intent
+from engine.core.kit.ai import enemy
+from engine.core.kit.ai.enemy import Intent
 from engine.core.kit.figures import put_at, seniority, without_one
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm, base_of
+from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.orders import order_attack
-from engine.core.kit.surfaces import GROUND
 from engine.core.position import Mark
 from engine.core.state import Figure, Option
 from engine.core.words import inches

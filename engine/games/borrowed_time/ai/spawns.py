@@ -4,10 +4,10 @@ import math
 
 import shapely
 
-from engine.core.kit.free_ground import base_of
+from engine.core.kit.ai.spawning import find_miniature, horde_number, owns_enough
+from engine.core.kit.ground.battlefield import base_of
+from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.orders import order_spawn
-from engine.core.kit.spawning import find_miniature, horde_number, owns_enough
-from engine.core.kit.surfaces import GROUND
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time.data import book

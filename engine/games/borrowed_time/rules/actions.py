@@ -2,8 +2,8 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.game import RuleSet
+from engine.core.kit.ground.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.kit.offers import Offer, find_offer
-from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure
 from engine.games.borrowed_time.messages import Why
 from engine.games.borrowed_time.rules import goals, helping, movement, other_actions, overrides, salvage, turn

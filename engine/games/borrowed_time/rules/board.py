@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.core.kit import board as kit
-from engine.core.kit.free_ground import TOUCH_MM, Battlefield, TerrainPiece, apart_mm, base_of, bases_of
-from engine.core.kit.movement import Walker
+from engine.core.kit.ground import board as kit
+from engine.core.kit.ground.battlefield import TOUCH_MM, Battlefield, TerrainPiece, apart_mm, base_of, bases_of
+from engine.core.kit.ground.movement import Walker
 from engine.core.position import Mark
 from engine.core.state import Figure
 from engine.core.terrain import HOLLOW, Feature

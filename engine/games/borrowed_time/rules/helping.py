@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.core.action import Action
 from engine.core.kit.figures import with_one, without_one
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm
 from engine.core.kit.items import hand_over
 from engine.core.kit.offers import Offer
 from engine.core.state import Figure

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
-from engine.core.kit.movement import Walker, moves_needed
+from engine.core.kit.ground.movement import Walker, moves_needed
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend_active
 from engine.games.borrowed_time.messages import Told, Why

@@ -7,10 +7,10 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.kit.figures import with_one, without_one
-from engine.core.kit.free_ground import base_of
+from engine.core.kit.ground.battlefield import base_of
+from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.offers import Offer
 from engine.core.kit.orders import order_move
-from engine.core.kit.surfaces import GROUND
 from engine.core.messages import CoreEvent
 from engine.core.state import Figure, amend, amend_active
 from engine.games.borrowed_time.data.book import CROWBAR, RIFLE, SUCCESS, Item, Weapon

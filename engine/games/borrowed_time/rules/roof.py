@@ -8,9 +8,9 @@ from msgspec import structs
 from engine.core.action import RefusedError
 from engine.core.events import Reason
 from engine.core.kit.figures import seniority
-from engine.core.kit.free_ground import base_of
+from engine.core.kit.ground.battlefield import base_of
+from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.orders import order_off, order_spawn
-from engine.core.kit.surfaces import GROUND
 from engine.core.position import Mark
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data.book import SUCCESS

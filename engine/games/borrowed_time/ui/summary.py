@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from engine.core.action import Action
 from engine.core.game import Summary
-from engine.core.kit.close_enough import close_enough_menu
 from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui import summary
-from engine.core.kit.ui.buttons import override_menus
+from engine.core.kit.ui.buttons import close_enough_menu, override_menus
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import counted, listed

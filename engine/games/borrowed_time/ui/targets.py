@@ -9,7 +9,7 @@ from engine.core.action import Action
 from engine.core.events import texts
 from engine.core.kit.combat.shots import Blast
 from engine.core.kit.figures import spot
-from engine.core.kit.free_ground import apart_mm, base_of
+from engine.core.kit.ground.battlefield import apart_mm, base_of
 from engine.core.kit.ui.cards import Cards, blast_shapes, obstacle_shapes, usual_facts, with_throw
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target

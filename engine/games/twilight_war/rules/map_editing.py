@@ -1,7 +1,7 @@
 """Edit the map during play: what is adjacent, the rails, and each location's numbers."""
 
 from engine.core.action import Action, RefusedError
-from engine.core.kit.placement import spot_of
+from engine.core.kit.ground.placement import spot_of
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import amend
 from engine.games.twilight_war.data.atlas import Location, link_key, pair

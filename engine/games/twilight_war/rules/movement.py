@@ -6,7 +6,7 @@ from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.events import Event
-from engine.core.kit.placement import spot_of
+from engine.core.kit.ground.placement import spot_of
 from engine.core.state import Figure, Option, amend
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.atlas import Location

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.events import Event, Reason
-from engine.core.kit.placement import free_tag, spot_of
+from engine.core.kit.ground.placement import free_tag, spot_of
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import Figure, amend
 from engine.games.twilight_war.data import book

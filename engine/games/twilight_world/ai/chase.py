@@ -2,7 +2,7 @@
 
 import math
 
-from engine.core.kit.enemy import Intent
+from engine.core.kit.ai.enemy import Intent
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
 from engine.core.words import directions

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from engine.core.kit.enemy import Intent, in_turn
+from engine.core.kit.ai.enemy import Intent, in_turn
 from engine.core.kit.orders import order_attack
 from engine.core.state import Figure, Order, amend
 from engine.core.words import counted

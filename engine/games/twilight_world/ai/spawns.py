@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from engine.core.events import Event
-from engine.core.kit.board import marks_of
+from engine.core.kit.ai.spawning import find_miniature
+from engine.core.kit.ground.board import marks_of
 from engine.core.kit.orders import order_spawn
-from engine.core.kit.spawning import find_miniature
 from engine.core.position import MAX_FIGURES
 from engine.core.state import Figure, amend
 from engine.core.terrain import HOLLOW, Feature, shape_of

@@ -1,6 +1,6 @@
 """Play the survivors who did not join the heroes. The book says who is hostile; their tactics are ours."""
 
-from engine.core.kit.enemy import Intent, in_turn
+from engine.core.kit.ai.enemy import Intent, in_turn
 from engine.core.state import Figure
 from engine.games.twilight_world.ai.chase import Chase
 from engine.games.twilight_world.ai.horde import attack, nearest

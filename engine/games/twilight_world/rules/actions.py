@@ -2,9 +2,9 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.game import RuleSet
+from engine.core.kit.ground.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.kit.offers import Offer, find_offer
 from engine.core.kit.overrides import overrule
-from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.games.twilight_world.messages import Why

@@ -5,7 +5,7 @@ import math
 from msgspec import structs
 
 from engine.core.events import Event, texts
-from engine.core.kit.board import marks_of
+from engine.core.kit.ground.board import marks_of
 from engine.core.state import Figure, amend
 from engine.core.terrain import shape_of
 from engine.core.words import listed

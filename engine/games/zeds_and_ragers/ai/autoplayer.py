@@ -9,7 +9,7 @@ from msgspec import structs
 from engine.core.action import Action, RefusedError
 from engine.core.context import AnswerWanted, Context
 from engine.core.kit.figures import seniority
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.ai import spawns
 from engine.games.zeds_and_ragers.data import book

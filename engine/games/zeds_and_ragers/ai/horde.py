@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from engine.core.events import Event
-from engine.core.kit import enemy
+from engine.core.kit.ai import enemy
 from engine.core.kit.figures import seniority, spot
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure, Option
 from engine.games.zeds_and_ragers.ai import intents, pursuit
 from engine.games.zeds_and_ragers.ai.intents import ZombieIntent

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Literal
 
-from engine.core.kit.enemy import Intent, nearest_first
+from engine.core.kit.ai.enemy import Intent, nearest_first
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.rules import board

@@ -7,10 +7,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
-from engine.core.kit.enemy import LEAST_MOVE_MM, advance
+from engine.core.kit.ai.enemy import LEAST_MOVE_MM, advance
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import TOUCH_MM, base_of, bases_of
-from engine.core.kit.movement import Walker
+from engine.core.kit.ground.battlefield import TOUCH_MM, base_of, bases_of
+from engine.core.kit.ground.movement import Walker
 from engine.core.state import Figure
 from engine.core.words import inches
 from engine.games.zeds_and_ragers.ai.intents import ZombieIntent

@@ -2,11 +2,11 @@
 
 import math
 
-from engine.core.kit.board import marks_of
-from engine.core.kit.enemy import nearest_gap_mm
+from engine.core.kit.ai.enemy import nearest_gap_mm
+from engine.core.kit.ai.spawning import find_miniature, horde_number
 from engine.core.kit.figures import spot
+from engine.core.kit.ground.board import marks_of
 from engine.core.kit.orders import order_spawn
-from engine.core.kit.spawning import find_miniature, horde_number
 from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
 from engine.games.zeds_and_ragers.data import book

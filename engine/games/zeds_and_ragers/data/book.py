@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from engine.core.game import Switch
 from engine.core.kit.catalogue import ProfilesAndWeapons, numbers_beside
-from engine.core.kit.free_ground import Footing
+from engine.core.kit.ground.battlefield import Footing
 from engine.geometry.plane import INCH_MM
 from storage.shapes import Name, Record
 

@@ -2,7 +2,7 @@
 
 from engine.core.action import Action, RefusedError
 from engine.core.game import RuleSet
-from engine.core.kit.placement import is_by_hand, place_by_hand, spot_of
+from engine.core.kit.ground.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.messages import Why
 from engine.games.zeds_and_ragers.rules import activation, board, climbing, movement, other_actions, overrides

@@ -3,9 +3,9 @@
 import shapely
 from msgspec import structs
 
-from engine.core.kit import board as kit
-from engine.core.kit.free_ground import Battlefield, TerrainPiece, base_of
-from engine.core.kit.surfaces import GROUND, roofs_and_hills
+from engine.core.kit.ground import board as kit
+from engine.core.kit.ground.battlefield import Battlefield, TerrainPiece, base_of
+from engine.core.kit.ground.surfaces import GROUND, roofs_and_hills
 from engine.core.position import Homebrew
 from engine.core.state import Figure, amend
 from engine.core.terrain import HOLLOW, Feature, height_mm_of, shape_of

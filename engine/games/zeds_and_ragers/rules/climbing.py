@@ -9,9 +9,9 @@ from shapely.ops import nearest_points
 
 from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import base_of
+from engine.core.kit.ground.battlefield import base_of
+from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.orders import order_move
-from engine.core.kit.surfaces import GROUND
 from engine.core.space import is_on_table
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.messages import Term, Told

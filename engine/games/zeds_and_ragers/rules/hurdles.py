@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import shapely
 
-from engine.core.kit.free_ground import TerrainPiece, base_of
+from engine.core.kit.ground.battlefield import TerrainPiece, base_of
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.data.book import TerrainRule
 from engine.games.zeds_and_ragers.rules.board import LOW, Board

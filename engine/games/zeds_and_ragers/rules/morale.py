@@ -3,7 +3,7 @@
 import math
 
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
 from engine.core.words import inches

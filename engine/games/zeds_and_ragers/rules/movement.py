@@ -6,8 +6,8 @@ from typing import NamedTuple
 from engine.core.action import RefusedError
 from engine.core.events import Event, Reason
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import TOUCH_MM
-from engine.core.kit.movement import Walker, moves_needed
+from engine.core.kit.ground.battlefield import TOUCH_MM
+from engine.core.kit.ground.movement import Walker, moves_needed
 from engine.core.kit.orders import order_move
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend_active

@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.core.action import Action
 from engine.core.kit.figures import spot
-from engine.core.kit.free_ground import TOUCH_MM, base_of
+from engine.core.kit.ground.battlefield import TOUCH_MM, base_of
 from engine.core.kit.items import pick_up_offer
 from engine.core.kit.offers import Offer, find_offer
 from engine.core.messages import CoreEvent

@@ -1,7 +1,7 @@
 """Build a picked figure's card: where it can go, whom it can hit, and what else it can do."""
 
 from engine.core.action import Question
-from engine.core.kit.free_ground import apart_mm, around
+from engine.core.kit.ground.battlefield import apart_mm, around
 from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.kit.ui.shapes import range_ring, reach_shapes

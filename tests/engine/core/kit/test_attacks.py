@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from engine.core.action import Action, RefusedError
 from engine.core.context import Context
-from engine.core.kit.board import simple_board
 from engine.core.kit.combat.attacks import Attacks
 from engine.core.kit.combat.shots import Blast
 from engine.core.kit.combat.simple import SPARE_MM, SimpleCombat, SimplePlayer, simple_shot
-from engine.core.kit.free_ground import Footing
+from engine.core.kit.ground.battlefield import Footing
+from engine.core.kit.ground.board import simple_board
 from engine.core.kit.ui.cards import Cards, with_throw
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, Order, State

@@ -4,10 +4,10 @@ import pytest
 from msgspec import structs
 
 from engine.core.action import RefusedError
-from engine.core.kit.board import Board, BoardRules, marks_of, simple_board
-from engine.core.kit.free_ground import Footing
-from engine.core.kit.movement import moves_needed
-from engine.core.kit.surfaces import GROUND, Surface
+from engine.core.kit.ground.battlefield import Footing
+from engine.core.kit.ground.board import Board, BoardRules, marks_of, simple_board
+from engine.core.kit.ground.movement import moves_needed
+from engine.core.kit.ground.surfaces import GROUND, Surface
 from engine.core.position import Mark
 from engine.core.state import Figure, State
 from engine.core.terrain import Feature

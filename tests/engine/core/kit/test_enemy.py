@@ -4,13 +4,13 @@ import pytest
 
 from engine.core.context import Context
 from engine.core.events import EventKind
-from engine.core.kit import enemy
-from engine.core.kit.enemy import Intent
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of, bases_of, field_of
-from engine.core.kit.movement import Walker
+from engine.core.kit.ai import enemy
+from engine.core.kit.ai.enemy import Intent
+from engine.core.kit.ai.simple_enemy import SimpleEnemy
+from engine.core.kit.ai.spawning import Miniature, find_miniature
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm, base_of, bases_of, field_of
+from engine.core.kit.ground.movement import Walker
 from engine.core.kit.orders import order_move, order_off, order_spawn
-from engine.core.kit.simple_enemy import SimpleEnemy
-from engine.core.kit.spawning import Miniature, find_miniature
 from engine.core.state import Figure, State
 from storage.shapes import Mat
 

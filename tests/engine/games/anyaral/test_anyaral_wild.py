@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from engine.core.action import Action
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.messages import CoreReason
 from engine.core.session.simulation import played
 from engine.games.anyaral.data import book

@@ -4,7 +4,7 @@ import pytest
 
 from engine.core.action import Action
 from engine.core.kit.figures import with_one
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import Told, Why
 from engine.games.borrowed_time.rules import turn

@@ -8,20 +8,7 @@ from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat.casualties import car_of, put_car
 from storage.shapes import Terrain
 from tests.engine.games.twilight_world.outcomes import causes
-from tests.engine.tables import (
-    GAME,
-    act,
-    buttons,
-    given,
-    go_on,
-    heroes_turn,
-    mm,
-    piece,
-    press,
-    table,
-    where,
-    wounds,
-)
+from tests.engine.tables import GAME, act, buttons, given, go_on, heroes_turn, mm, piece, press, table, where, wounds
 
 CAR = Terrain("vehicle", "car", ((5, 1), (6, 1), (5, 2), (6, 2), (5, 3), (6, 3)))
 AP = (1, 1, 1, 1)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from engine.core.action import Action
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.session.step import step, suggest
 from engine.games.zeds_and_ragers.messages import Told
 from engine.games.zeds_and_ragers.state import PRONE, SPOTTED, Noise, add_note, zombies

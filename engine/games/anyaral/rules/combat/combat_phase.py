@@ -1,6 +1,6 @@
 """The Combat Phase: who may start a melee, and whose go it is."""
 
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure, amend
 from engine.games.anyaral.ai import wild

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.events import Reason, texts
 from engine.core.kit.combat import shots as kit
-from engine.core.kit.free_ground import apart_mm, base_of
+from engine.core.kit.ground.battlefield import apart_mm, base_of
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.words import inches, listed, percent

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.core.kit.free_ground import TerrainPiece, apart_mm, base_of, bases_of
+from engine.core.kit.ground.battlefield import TerrainPiece, apart_mm, base_of, bases_of
 from engine.core.state import Figure
 from engine.games.anyaral.data.book import TerrainRule
 from engine.games.anyaral.rules.board import board_of, overlaps

@@ -3,8 +3,8 @@
 import math
 
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of, bases_of
-from engine.core.kit.movement import straight_away
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm, base_of, bases_of
+from engine.core.kit.ground.movement import straight_away
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure, Option
 from engine.games.anyaral.messages import Told

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import shapely
 
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import apart_mm, base_of
-from engine.core.kit.movement import straight_away
+from engine.core.kit.ground.battlefield import apart_mm, base_of
+from engine.core.kit.ground.movement import straight_away
 from engine.core.state import Figure
 from engine.games.anyaral.rules import board
 from engine.games.anyaral.rules.board import board_of

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import apart_mm, base_of, bases_of
+from engine.core.kit.ground.battlefield import apart_mm, base_of, bases_of
 from engine.core.kit.offers import AtPlace, Offer
 from engine.core.kit.orders import order_spawn
 from engine.core.state import CounterKey, Figure, amend

@@ -5,7 +5,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import RefusedError
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import base_of, bases_of
+from engine.core.kit.ground.battlefield import base_of, bases_of
 from engine.core.kit.orders import order_move
 from engine.core.messages import CoreEvent
 from engine.core.state import Figure, Option

@@ -5,7 +5,7 @@ import math
 from engine.core.action import RefusedError
 from engine.core.events import Reason
 from engine.core.kit.figures import put_at
-from engine.core.kit.movement import settled
+from engine.core.kit.ground.movement import settled
 from engine.core.state import Figure, amend_active
 from engine.games.anyaral.messages import Told, Why
 from engine.games.anyaral.rules import activation, board, clouds

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import shapely
 
 from engine.core.events import Reason
-from engine.core.kit.free_ground import base_of
-from engine.core.kit.movement import Walker
+from engine.core.kit.ground.battlefield import base_of
+from engine.core.kit.ground.movement import Walker
 from engine.core.state import Figure
 from engine.games.anyaral.messages import Why
 from engine.games.anyaral.rules import board, objects

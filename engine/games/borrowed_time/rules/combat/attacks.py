@@ -4,10 +4,10 @@ from engine.core.action import Action, RefusedError
 from engine.core.events import Reason
 from engine.core.kit.combat.attacks import weapon_of
 from engine.core.kit.figures import with_count, with_one, without_one
-from engine.core.kit.free_ground import base_of
-from engine.core.kit.movement import straight_away
+from engine.core.kit.ground.battlefield import base_of
+from engine.core.kit.ground.movement import straight_away
+from engine.core.kit.ground.placement import spot_of
 from engine.core.kit.orders import order_move
-from engine.core.kit.placement import spot_of
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, Option, amend_active
 from engine.games.borrowed_time.data import book

@@ -7,10 +7,10 @@ from shapely.ops import nearest_points
 
 from engine.core.events import Event
 from engine.core.kit.figures import with_count, with_one
-from engine.core.kit.free_ground import TerrainPiece, around, base_of
+from engine.core.kit.ground.battlefield import TerrainPiece, around, base_of
+from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.items import drop
 from engine.core.kit.orders import order_off
-from engine.core.kit.surfaces import GROUND
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import TerrainRule

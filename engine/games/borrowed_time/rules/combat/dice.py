@@ -7,7 +7,7 @@ from functools import lru_cache
 import icepool
 
 from engine.core.events import Event
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm
 from engine.core.messages import CoreEvent
 from engine.core.state import Figure, Option
 from engine.games.borrowed_time.data.book import SUCCESS

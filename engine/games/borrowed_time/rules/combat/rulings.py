@@ -10,7 +10,7 @@ from engine.core.game import BlastRuling, ShotRuling
 from engine.core.kit.combat.attacks import Attacks, Preference
 from engine.core.kit.combat.shots import Blast
 from engine.core.kit.figures import spot
-from engine.core.kit.free_ground import apart_mm, base_of
+from engine.core.kit.ground.battlefield import apart_mm, base_of
 from engine.core.state import Figure
 from engine.core.words import inches, listed
 from engine.games.borrowed_time.data.book import BASE_MM, Weapon, catalogue

@@ -9,7 +9,7 @@ from shapely.ops import nearest_points
 from engine.core.events import Reason, texts
 from engine.core.kit.combat import shots as kit
 from engine.core.kit.figures import spot
-from engine.core.kit.free_ground import TOUCH_MM, TerrainPiece, apart_mm, around, base_of, bases_of
+from engine.core.kit.ground.battlefield import TOUCH_MM, TerrainPiece, apart_mm, around, base_of, bases_of
 from engine.core.state import Figure
 from engine.core.words import counted, inches
 from engine.games.borrowed_time.data.book import TerrainRule, Weapon

@@ -3,7 +3,7 @@
 from engine.core.action import Action, RefusedError
 from engine.core.events import Reason
 from engine.core.kit.combat.attacks import find_weapon
-from engine.core.kit.placement import spot_of
+from engine.core.kit.ground.placement import spot_of
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend
 from engine.games.twilight_world.ai import sieges

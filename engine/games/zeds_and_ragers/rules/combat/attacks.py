@@ -6,9 +6,9 @@ from engine.core.action import Action, RefusedError
 from engine.core.events import Event, Reason
 from engine.core.kit.combat.attacks import weapon_of
 from engine.core.kit.figures import spot
+from engine.core.kit.ground.placement import spot_of
 from engine.core.kit.items import drop
 from engine.core.kit.orders import order_attack
-from engine.core.kit.placement import spot_of
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, amend_active
 from engine.core.words import COMPASS, counted

@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.kit.combat.shots import Blast
 from engine.core.kit.figures import spot
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm, base_of
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.data.book import Weapon
 from engine.games.zeds_and_ragers.data.custom import GapKey

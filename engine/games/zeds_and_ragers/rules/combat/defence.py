@@ -11,16 +11,7 @@ from engine.games.zeds_and_ragers.data.custom import GapKey
 from engine.games.zeds_and_ragers.messages import Label, Term, Told
 from engine.games.zeds_and_ragers.rules import skills
 from engine.games.zeds_and_ragers.rules.skills import Check
-from engine.games.zeds_and_ragers.state import (
-    DODGED,
-    GEAR,
-    GUARD,
-    GameContext,
-    GameState,
-    add_note,
-    is_zombie,
-    weapons,
-)
+from engine.games.zeds_and_ragers.state import DODGED, GEAR, GUARD, GameContext, GameState, add_note, is_zombie, weapons
 
 Guard = Literal["parry", "dodge"]
 PARRY: Guard = "parry"

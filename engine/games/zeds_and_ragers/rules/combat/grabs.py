@@ -5,23 +5,14 @@ from typing import NamedTuple
 import shapely
 
 from engine.core.kit.figures import put_at, seniority
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of, bases_of
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm, base_of, bases_of
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.messages import Told
 from engine.games.zeds_and_ragers.rules import board, hurdles
 from engine.games.zeds_and_ragers.rules.board import board_of
 from engine.games.zeds_and_ragers.rules.combat import attacks
-from engine.games.zeds_and_ragers.state import (
-    ACTED,
-    DODGED,
-    PRONE,
-    GameContext,
-    GameState,
-    has,
-    is_zombie,
-    remove_note,
-)
+from engine.games.zeds_and_ragers.state import ACTED, DODGED, PRONE, GameContext, GameState, has, is_zombie, remove_note
 from engine.geometry.free.ground import Route
 from engine.geometry.plane import INCH_MM
 

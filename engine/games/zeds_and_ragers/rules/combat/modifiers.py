@@ -1,7 +1,7 @@
 """Build the checks for spotting, shooting and melee, with the sheet's modifiers."""
 
 from engine.core.events import Event
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import SkillKey, Weapon

@@ -7,7 +7,7 @@ import icepool
 
 from engine.core.events import Event, texts
 from engine.core.kit.combat import shots as kit
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.state import Figure
 from engine.core.words import listed, percent
 from engine.games.zeds_and_ragers.data import book

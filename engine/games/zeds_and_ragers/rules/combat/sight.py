@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import shapely
 
-from engine.core.kit.free_ground import TOUCH_MM, TerrainPiece, base_of
+from engine.core.kit.ground.battlefield import TOUCH_MM, TerrainPiece, base_of
 from engine.core.state import Figure
 from engine.core.terrain import OPENING_MM, OPENINGS
 from engine.games.zeds_and_ragers.data.book import CoverClass, TerrainRule

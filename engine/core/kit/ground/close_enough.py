@@ -1,20 +1,18 @@
 """On free ground a miniature is put down by eye. Close enough counts, and its real place is then used."""
 
 import math
-from typing import Any
 
 from msgspec import structs
 
-from engine.core.action import Action, Kind, RefusedError
+from engine.core.action import Action, RefusedError
 from engine.core.context import Context
 from engine.core.game import Game
-from engine.core.kit.free_ground import TOUCH_MM, base_of
-from engine.core.kit.placement import set_down
+from engine.core.kit.ground.battlefield import TOUCH_MM, base_of
+from engine.core.kit.ground.placement import set_down
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.space import is_on_table
 from engine.core.state import Figure, Order, R, State
 from engine.core.terrain import enclosure_at
-from engine.core.view import Button, Menu
 from engine.geometry.bases import Base, gap_mm
 from engine.geometry.plane import Point
 
@@ -22,12 +20,6 @@ TENTHS = 10  # an action's numbers are whole, so lengths travel in tenths of a m
 CHOICES = {64: "A quarter of an inch", 127: "Half an inch", 254: "An inch"}
 LEAST, MOST = 30, 254
 SLIDES = 12
-
-
-def close_enough_menu(state: State[Any]) -> Menu:
-    now = round(state.close_enough_mm * TENTHS)
-    buttons = (Button(label, Action(Kind.CLOSE_ENOUGH, numbers=(n,)), chosen=n == now) for n, label in CHOICES.items())
-    return Menu("Close enough to an ordered place", tuple(buttons))
 
 
 def set_close_enough(_: Game[R], ctx: Context[R], action: Action) -> None:

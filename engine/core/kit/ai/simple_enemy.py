@@ -6,10 +6,10 @@ from typing import Generic
 
 from engine.core.context import Context
 from engine.core.events import Event
-from engine.core.kit import enemy
-from engine.core.kit.enemy import Intent
-from engine.core.kit.free_ground import TOUCH_MM, apart_mm, base_of
-from engine.core.kit.movement import Walker
+from engine.core.kit.ai import enemy
+from engine.core.kit.ai.enemy import Intent
+from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm, base_of
+from engine.core.kit.ground.movement import Walker
 from engine.core.kit.orders import order_attack
 from engine.core.messages import CoreEvent
 from engine.core.state import Figure, R, State

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import RefusedError
-from engine.core.kit.free_ground import base_of, bases_of
+from engine.core.kit.ground.battlefield import base_of, bases_of
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, State
 from engine.geometry.bases import Base, gap_mm, gap_to_mm

@@ -20,9 +20,9 @@ from engine.core.action import RefusedError
 from engine.core.caching import by_identity
 from engine.core.events import Reason
 from engine.core.kit.figures import put_at
-from engine.core.kit.free_ground import TOUCH_MM, Battlefield, Footing, T, apart_mm, base_of, bases_of, field_of
-from engine.core.kit.movement import UNTAGGED_ERROR, Walker, settled
-from engine.core.kit.surfaces import GROUND, Surface, Surfaces, roofs_and_hills
+from engine.core.kit.ground.battlefield import TOUCH_MM, Battlefield, Footing, T, apart_mm, base_of, bases_of, field_of
+from engine.core.kit.ground.movement import UNTAGGED_ERROR, Walker, settled
+from engine.core.kit.ground.surfaces import GROUND, Surface, Surfaces, roofs_and_hills
 from engine.core.position import Mark
 from engine.core.state import Figure, NoteKey, R, State
 from engine.core.terrain import Feature, shape_of

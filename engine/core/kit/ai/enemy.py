@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from engine.core.context import Context
 from engine.core.kit.figures import seniority
-from engine.core.kit.free_ground import apart_mm
+from engine.core.kit.ground.battlefield import apart_mm
 from engine.core.kit.orders import order_attack, order_move
 from engine.core.position import Mark
 from engine.core.state import Figure, R, State

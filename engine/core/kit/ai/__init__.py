@@ -1,0 +1,1 @@
+"""The shared parts of an automatic enemy."""
