@@ -111,8 +111,8 @@ export function camera() {
 
 /** @param {number} count */
 function refusedInWords(count) {
-  if (count === 1) return "The orange ring marks one thing that looks like a tag but gives no piece.";
-  return `Orange rings mark ${count} things that look like tags but give no piece.`;
+  if (count === 1) return "The orange ring marks something that looks like a tag but is not tracked.";
+  return `Orange rings mark ${count} things that look like tags but are not tracked.`;
 }
 
 export function cameraSheet() {
@@ -125,9 +125,9 @@ export function cameraSheet() {
   ];
   const body = [
     state.picture && picture(),
+    refused_mm.length > 0 && html("p", {}, refusedInWords(refused_mm.length)),
     html("p", {}, message),
     sentences(advice),
-    refused_mm.length > 0 && html("p", {}, refusedInWords(refused_mm.length)),
     html("small", {}, figures.filter(Boolean).join(" · ")),
   ];
   return { title: "Camera", body };
