@@ -69,14 +69,18 @@ class _Canvas:
         self.pen_px = max(1, round(max(size) / 1600))
         self.text_scale = max(0.35, max(size) / 4400)
 
-    def line(self, points_px: Array, colour: Colour) -> None:
+    def line(self, points_px: Array, colour: Colour, pens: int = 1) -> None:
         points = np.clip((points_px + 0.5) * self.zoom - 0.5, -30_000, 30_000) * 2**SUBPIXEL_BITS
-        cv2.polylines(self.bgr, [points.astype(np.int32)], True, colour, self.pen_px, cv2.LINE_AA, SUBPIXEL_BITS)
+        width_px = pens * self.pen_px
+        cv2.polylines(self.bgr, [points.astype(np.int32)], True, colour, width_px, cv2.LINE_AA, SUBPIXEL_BITS)
 
     def ring(self, corners_px: Array, colour: Colour) -> None:
+        """Draw a bold ring with a black edge, so that it shows on any mat and on a phone."""
         middle_px, angles = corners_px.mean(0), np.linspace(0, 2 * np.pi, 24, endpoint=False)
-        radius_px = 1.6 * np.linalg.norm(corners_px[0] - middle_px)
-        self.line(middle_px + radius_px * np.column_stack([np.cos(angles), np.sin(angles)]), colour)
+        radius_px = max(1.6 * float(np.linalg.norm(corners_px[0] - middle_px)), 13 * self.pen_px / self.zoom)
+        ring_px = middle_px + radius_px * np.column_stack([np.cos(angles), np.sin(angles)])
+        self.line(ring_px, (0, 0, 0), pens=7)
+        self.line(ring_px, colour, pens=3)
 
     def tags(self, tags: Sequence[tuple[Tag, Colour]]) -> None:
         """Draw outlines with a point on the side that each tag faces, and each id on the side where it hides least."""
