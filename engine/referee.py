@@ -11,7 +11,7 @@ from engine.core.session.settings import Settings
 from engine.core.session.step import suggest
 from engine.core.sync.move_detection import MoveDetector, Seen
 from engine.core.view import Chapter, Focus, ReplayFrame, View
-from engine.core.views.building import focus_of, scene_of, view_of
+from engine.core.views.building import focus_of, replay_frame_of, view_of
 from engine.core.views.replay import Replay
 from engine.core.views.seats import Seat
 from storage.errors import InputError
@@ -26,7 +26,7 @@ class Referee:
         self._progress = self._detector.progress
         if len(self.session.journal):
             self._progress.resumed()
-        self._story: Replay | None = None
+        self._replay: Replay | None = None
         self._rewinds = 0
         self.paused = False
 
@@ -35,7 +35,7 @@ class Referee:
         return self.session.journal.revision
 
     def act(self, action: Action, command: str = "", revision: int | None = None, seat: str = HOST) -> None:
-        """Raises `RefusedError`. A command that is already in the save is done, and does not run again."""
+        """Take an action, or raise `RefusedError`. A command that is already in the save does not run again."""
         if command and command in self.session.journal.commands:
             return
         if revision is not None and revision != self.revision:
@@ -64,7 +64,7 @@ class Referee:
         self._follow_table()
 
     def pause(self, on: bool) -> None:
-        """What is moved meanwhile is pointed out afterwards, and never played."""
+        """Stop or resume following the camera. What is moved meanwhile is pointed out, and never played."""
         was_paused, self.paused = self.paused, on
         if was_paused and not on:
             self._detector.restart()
@@ -78,10 +78,10 @@ class Referee:
         return focus_of(self.session, self._detector, seat, question)
 
     def chapters(self, seat: str = HOST) -> tuple[Chapter, ...]:
-        return self._told().chapters(seat)
+        return self._current_replay().chapters(seat)
 
     def scene(self, seat: str, number: int) -> ReplayFrame:
-        return scene_of(self.session, self._told(), seat, number)
+        return replay_frame_of(self.session, self._current_replay(), seat, number)
 
     def suggest(self) -> Action:
         return suggest(self.session.game, self.session.state)
@@ -90,10 +90,10 @@ class Referee:
         seats = self.session.game.seating.seats(self.session.state)
         return {seat: view_of(self.session, self._detector, seat, self._rewinds, self._notices) for seat in seats}
 
-    def _told(self) -> Replay:
-        if self._story is None or self._story.revision != self.revision:
-            self._story = Replay(self.session.journal)
-        return self._story
+    def _current_replay(self) -> Replay:
+        if self._replay is None or self._replay.revision != self.revision:
+            self._replay = Replay(self.session.journal)
+        return self._replay
 
     def _restart(self) -> None:
         self._detector.restart()
@@ -128,7 +128,7 @@ class Referee:
         self._notices = ()
 
     def _jump(self, action: Action, command: str) -> None:
-        """The game changes in a way that the table has not."""
+        """Undo or overrule, which changes the game in a way that the table has not followed."""
         before = self.session.state
         if action.kind == Kind.UNDO:
             self.session.undo_last_action(command)

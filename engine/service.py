@@ -59,7 +59,7 @@ class Service:
                 self._publish(always=True)
 
     def _observe(self, sightings: Sightings) -> None:
-        """No tags from no camera is not an empty table."""
+        """Pass sightings on. With the camera off, an empty list does not mean an empty table."""
         if self._camera_off and not sightings.pieces:
             self._referee.camera_off()
         else:
@@ -80,7 +80,7 @@ class Service:
             return self._answers[command.id]
         body, reasons = None, tuple[str, ...]()
         try:
-            body = self._obey(command)
+            body = self._execute(command)
         except RefusedError as refusal:
             reasons = refusal.reasons
         except InputError as error:
@@ -98,14 +98,14 @@ class Service:
                 self._answers.popitem(last=False)
         return answer
 
-    def _obey(self, command: Command) -> object:
+    def _execute(self, command: Command) -> object:
         session = self._referee.session
         if command.seat not in session.game.seating.seats(session.state):
             raise RefusedError(CoreReason.NO_SEAT())
         if command.verb in ("suggest", "open") and command.seat != HOST:
             raise RefusedError(CoreReason.HOSTS_ONLY())
         if command.verb == "ask":
-            return self._tell(command.seat, msgspec.json.decode(command.body_json, type=Question))
+            return self._ask(command.seat, msgspec.json.decode(command.body_json, type=Question))
         if command.verb == "suggest":
             return self._referee.suggest()
         if command.verb == "open":
@@ -115,7 +115,7 @@ class Service:
             self._referee.act(action, command.id, command.revision, command.seat)
         return None
 
-    def _tell(self, seat: str, question: Question) -> object:
+    def _ask(self, seat: str, question: Question) -> object:
         if question.scene is not None:
             return self._referee.scene(seat, question.scene)
         return self._referee.chapters(seat) if question.story else self._referee.ask(seat, question)

@@ -62,7 +62,7 @@ class Action(Record, frozen=True):
 
 
 class Question(Record, frozen=True):
-    """What the player has picked on the map. It changes nothing, and is answered with a `Focus`."""
+    """What the player has picked on the map. It changes nothing, and is usually answered with a `Focus`."""
 
     figure: Name = ""
     tool: Name = ""  # none means the figure's best

@@ -9,7 +9,7 @@ Parts = TypeVarTuple("Parts")
 
 
 def by_identity(make: Callable[[*Parts], T]) -> Callable[[*Parts], T]:
-    """Keeps the last answer while it is given the very same objects. The states of one game share their parts."""
+    """Cache a function's last result for as long as it is given the very same objects."""
     last: tuple[tuple[*Parts], T] | None = None
 
     def made(*parts: *Parts) -> T:

@@ -34,7 +34,7 @@ class Context(Generic[R]):
 
     @contextmanager
     def hiding(self, *seats: str) -> Iterator[None]:
-        """Within it, all that is said, rolled or asked is kept from these seats, and from no others."""
+        """Keep all that is logged, rolled or asked within the block from these seats, and from no others."""
         before, self._hidden_from = self._hidden_from, seats
         try:
             yield
@@ -52,7 +52,10 @@ class Context(Generic[R]):
         at_most: int | None = None,
         names: Sequence[str] = (),
     ) -> tuple[int, ...]:
-        """A face succeeds if it is `needs` or more, or else `at_most` or less. `names` are shown for the faces."""
+        """Roll dice, and return their faces.
+
+        A face succeeds if it is `needs` or more, or else `at_most` or less. `names` are shown for the faces.
+        """
         blank = Roll(str(label), (), sides, needs, at_most=at_most, names=tuple(names), key=_key(label))
         return self._faces(kind, label, blank, count, lambda: tuple(self._throw(sides) for _ in range(count)))
 
@@ -83,9 +86,9 @@ class Context(Generic[R]):
         default: int = 0,
         secret: bool = False,
     ) -> int:
-        """The index of the option that `seat`, or with none anybody, picks. The automatic player picks `default`.
+        """Ask `seat`, or with none anybody, and return the option's index. The automatic player picks `default`.
 
-        The question goes into the story, and so does the answer unless it is `secret`.
+        The question goes into the log, and so does the answer unless it is `secret`.
         """
         if not 0 <= default < len(options):
             raise ValueError(f"{question!r} has no option {default}")
@@ -100,19 +103,19 @@ class Context(Generic[R]):
             request = Request(str(question), options=(*options,), seat=seat, figure=figure, default=default)
             index = self._answer(question, request)
         chosen = options[index]
-        self._tell_choice(Choice(str(question), figure, chosen.label, index, seat, _key(question), chosen.key), secret)
+        self._log_choice(Choice(str(question), figure, chosen.label, index, seat, _key(question), chosen.key), secret)
         return index
 
     def enter(self, question: Event, low: int, high: int, *, seat: str = "", figure: str = "", default: int) -> int:
-        """A number that only the players know. `default` is for the automatic player, and is not shown."""
+        """Ask for a number that only the players know. `default` is for the automatic player, and is not shown."""
         old = self._kept_choice(question, figure)
         request = Request(str(question), seat=seat, figure=figure, default=default, span=(low, high))
         number = old.index if old and low <= old.index <= high else self._answer(question, request)
-        self._tell_choice(Choice(str(question), figure, str(number), number, seat, _key(question)))
+        self._log_choice(Choice(str(question), figure, str(number), number, seat, _key(question)))
         return number
 
     def by_hand(self, kind: str) -> bool:
-        """Whether the players make this kind of roll, or draw these cards, themselves.
+        """Say whether the players make this kind of roll, or draw these cards, themselves.
 
         To name a card, `choose` among the deck and a default "Draw for me" that falls back on `draw`: the automatic
         player then plays the same game either way.
@@ -120,7 +123,7 @@ class Context(Generic[R]):
         return kind in self.state.by_hand
 
     def draw(self, options: Sequence[T]) -> T:
-        """One at random, for a choice that no player would want to roll for. The caller says what came of it."""
+        """Pick one at random, for a choice that no player would want to roll for. The caller logs the result."""
         return options[self._throw(len(options)) - 1] if len(options) > 1 else options[0]
 
     def emit(self, event: Event, *, loud: bool = False) -> None:
@@ -128,7 +131,7 @@ class Context(Generic[R]):
         self._add(Line.of(event, loud=loud))
 
     def say(self, text: str, *, loud: bool = False) -> None:
-        """Plain words, for a game written in the first release's way."""
+        """Add plain words to the log, for a game written in the first release's way."""
         self._add(Line(text, loud=loud))
 
     def order(self, order: Order) -> None:
@@ -150,13 +153,7 @@ class Context(Generic[R]):
 
     def _kept_choice(self, question: Event, figure: str) -> Choice | None:
         for line in self.kept:
-            old = line.choice
-            # A save of the first release has no keys, and only its words can tell.
-            if (
-                old
-                and old.figure == figure
-                and (old.key == _key(question) if old.key else old.question == str(question))
-            ):
+            if (old := line.choice) and old.figure == figure and old.answers(str(question), _key(question)):
                 self.kept.remove(line)
                 return old
         return None
@@ -167,7 +164,7 @@ class Context(Generic[R]):
         sides = blank.sides
         while old := self._kept_roll(blank, count):
             self.state.throws = max(self.state.throws, old.throws)
-            self._tell(structs.replace(old, needs=blank.needs, at_most=blank.at_most, names=blank.names))
+            self._log_roll(structs.replace(old, needs=blank.needs, at_most=blank.at_most, names=blank.names))
             if not old.void:
                 return old.faces
             if old.die is not None:
@@ -179,7 +176,7 @@ class Context(Generic[R]):
             request = Request(blank.label, kind, count, sides, blank.needs, names=blank.names, key=blank.key)
             raise self._wanted(label, request)
         faces = typed or at_random()
-        self._tell(structs.replace(blank, faces=faces, by_hand=bool(typed), throws=self.state.throws))
+        self._log_roll(structs.replace(blank, faces=faces, by_hand=bool(typed), throws=self.state.throws))
         return faces
 
     def _answer(self, question: Event, request: Request) -> int:
@@ -195,20 +192,20 @@ class Context(Generic[R]):
     def _add(self, line: Line) -> None:
         self.lines.append(structs.replace(line, turn=self.state.turn, hidden_from=self._hidden_from))
 
-    def _tell_choice(self, choice: Choice, secret: bool = False) -> None:
+    def _log_choice(self, choice: Choice, secret: bool = False) -> None:
         answer = "Chosen in secret" if secret else choice.answer.rstrip(".")
         self._add(Line(f"{choice.question} {answer}.", choice=choice))
 
-    def _tell(self, roll: Roll) -> None:
+    def _log_roll(self, roll: Roll) -> None:
         self._add(Line(roll.label, roll))
 
     def _throw(self, sides: int) -> int:
-        """A hash, not `random`, so that one seed gives one game on every system and version."""
+        """Roll one die. It uses a hash, not `random`, so that one seed gives one game on every system."""
         self.state.throws += 1
         digest = hashlib.blake2b(f"{self.state.seed}:{self.state.throws}".encode(), digest_size=8).digest()
         return int.from_bytes(digest) % sides + 1
 
 
 def _key(label: Event) -> str:
-    """A game written in the first release's way gives plain words."""
+    """Return a label's key. A game written in the first release's way gives plain words, which are their own key."""
     return label.key if isinstance(label, Event) else label

@@ -28,7 +28,8 @@ STYLES: dict[str, Callable[..., str]] = {
 class _Formatter(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         style, *choices = format_spec.split("|")
-        value = value.text if isinstance(value, Message) else "" if value is None else value
+        if value is None or isinstance(value, Message):
+            value = str(value or "")
         return STYLES[style](value, *choices) if style in STYLES else format(value, format_spec)
 
 
@@ -36,7 +37,7 @@ _FORMATTER = _Formatter()
 
 
 class Message(Struct, frozen=True):
-    """It is worded only when it is shown. A fact may itself be a message, or None for a clause that is left out."""
+    """A kind with its facts, worded when it is shown. A fact may be a message, or None for a clause left out."""
 
     kind: "Template"
     facts: tuple[tuple[str, Fact], ...] = ()
@@ -53,7 +54,7 @@ class Message(Struct, frozen=True):
 
     @property
     def key(self) -> str:
-        """The same for the same kind and facts, however they are worded."""
+        """An identity that is the same for the same kind and facts, however they are worded."""
         facts = (str(value) for _, value in sorted(self.stored_facts().items()))
         return "/".join((self.kind.id, *facts))
 

@@ -1,6 +1,6 @@
 """The lines of a game's log, with its rolls and choices."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engine.core.events import Event, StoredFact
 
@@ -20,10 +20,11 @@ class Roll(Struct, frozen=True):
     key: str = ""  # tells it from other rolls when the action is played again
 
     def is_same_roll(self, other: "Roll") -> bool:
-        """A roll in a save of the first release has no key, and only its label can tell."""
+        """Say whether two rolls are for the same thing. In a save of the first release, only the label can tell."""
         return self.key == other.key if self.key and other.key else self.label == other.label
 
     def told(self, faces: tuple[int, ...]) -> list[str]:
+        """Return faces as players read them: by name, if they have names."""
         return [self.names[face - 1] if self.names else str(face) for face in faces]
 
 
@@ -33,12 +34,16 @@ class Choice(Struct, frozen=True):
     answer: str  # the option's label
     index: int
     seat: str = ""  # the one that was asked
-    key: str = ""  # likewise
+    key: str = ""  # as on `Roll`
     answer_key: str = ""
+
+    def answers(self, question: str, key: str) -> bool:
+        """Say whether this answers a question. In a save of the first release, only its words can tell."""
+        return self.key == key if self.key else self.question == question
 
 
 class Line(Struct, frozen=True):
-    """A sentence of the game's story. `loud` marks an outcome that players must not miss."""
+    """A sentence of the game's log. `loud` marks an outcome that players must not miss."""
 
     text: str
     roll: Roll | None = None
@@ -53,3 +58,9 @@ class Line(Struct, frozen=True):
     @classmethod
     def of(cls, event: Event, *, loud: bool = False, turn: int = 0) -> "Line":
         return cls(event.text, loud=loud, turn=turn, event=event.kind.id, facts=event.stored_facts())
+
+    def without_facts(self) -> "Line":
+        """Return the line with only what its words say: no kind of event, no facts and no keys."""
+        roll = self.roll and structs.replace(self.roll, key="")
+        choice = self.choice and structs.replace(self.choice, key="", answer_key="")
+        return structs.replace(self, roll=roll, choice=choice, event="", facts={})

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from engine.core.terrain import grid_of
-from engine.core.words import inches_aloud
+from engine.core.words import directions, inches_aloud
 from engine.geometry.plane import INCH_MM, Point
 from storage.shapes import Mat
 
@@ -45,9 +45,6 @@ class Space(ABC):
     def offset_words(self, from_mm: Point, to_mm: Point) -> str:
         """Word the way from one place to another, or return nothing if they are the same."""
 
-    def _legs_mm(self, from_mm: Point, to_mm: Point) -> dict[str, float]:
-        return {way: sign * (to_mm[axis] - from_mm[axis]) for way, (axis, sign) in WAYS.items()}
-
 
 class Squares(Space):
     has_cells, error_mm = True, 0.0
@@ -61,7 +58,7 @@ class Squares(Space):
         return grid.centre_mm(grid.nearest(at_mm))
 
     def distance(self, one_mm: Point, other_mm: Point) -> float:
-        """A diagonal step counts as one."""
+        """Count squares, with a diagonal step as one."""
         return max(abs(one_mm[0] - other_mm[0]), abs(one_mm[1] - other_mm[1])) / self.unit_mm
 
     def neighbours(self, at_mm: Point) -> Iterator[Point]:
@@ -69,9 +66,9 @@ class Squares(Space):
         yield from sorted(map(grid.centre_mm, grid.squares), key=lambda spot_mm: math.dist(spot_mm, at_mm))
 
     def offset_words(self, from_mm: Point, to_mm: Point) -> str:
-        """As in "3 north, 1 east"."""
-        legs = {way: round(leg_mm / self.unit_mm) for way, leg_mm in self._legs_mm(from_mm, to_mm).items()}
-        return ", ".join(f"{squares} {way}" for way, squares in legs.items() if squares > 0)
+        """Word the way as in "3 north, 1 east"."""
+        east, north = (round((to_mm[axis] - from_mm[axis]) / self.unit_mm) for axis in (0, 1))
+        return directions((0, 0), (east, north)) if east or north else ""
 
 
 class FreeGround(Space):
@@ -88,7 +85,7 @@ class FreeGround(Space):
         return math.dist(one_mm, other_mm) / INCH_MM
 
     def neighbours(self, at_mm: Point) -> Iterator[Point]:
-        """They lie on rings, which grow coarser as they widen."""
+        """Yield places on rings, which grow coarser as they widen."""
         (x_mm, y_mm), radius_mm = at_mm, 0.0
         while radius_mm < math.hypot(self.mat.width_mm, self.mat.depth_mm):
             step_mm = max(FINEST_STEP_MM, radius_mm / 12)
@@ -100,10 +97,10 @@ class FreeGround(Space):
                     yield spot_mm
 
     def offset_words(self, from_mm: Point, to_mm: Point) -> str:
-        """As in "3.5 inches north, 1 east", to the half inch."""
+        """Word the way as in "3.5 inches north, 1 east", to the half inch."""
         parts: list[str] = []
-        for way, leg_mm in self._legs_mm(from_mm, to_mm).items():
-            if (length := half_inches(leg_mm)) > 0:
+        for way, (axis, sign) in WAYS.items():
+            if (length := half_inches(sign * (to_mm[axis] - from_mm[axis]))) > 0:
                 parts.append(f"{length:g} {way}" if parts and length >= 1 else f"{inches_aloud(length)} {way}")
         return ", ".join(parts)
 

@@ -1,4 +1,4 @@
-"""Everything that a game is, at one moment."""
+"""The whole state of a game at one moment."""
 
 from typing import Any, Generic, Literal, NewType, TypeVar
 
@@ -20,7 +20,7 @@ NoteKey = NewType("NoteKey", str)
 
 
 class Figure(Struct, frozen=True):
-    """`counters` and `notes` are the game's: what players would mark with tokens beside the miniature."""
+    """A piece in the game. `counters` and `notes` hold what players would mark with tokens beside it."""
 
     name: str
     profile: str
@@ -116,12 +116,12 @@ class Pending(Struct, frozen=True):
     request: Request
     answers: tuple[tuple[int, ...], ...]  # faces, or an option's index; an empty one lets the tablet roll
     so_far: tuple[Change, ...]  # what it has done up to the request, to be taken back first
-    told: int  # lines of its story already shown
+    told: int  # how many of its lines are in the log already
     kept: tuple[Line, ...] = ()  # rolls and choices that stand, from before the players overruled a roll
 
 
 class State(Struct, Generic[R]):
-    """A step changes only its own `draft`, and replaces values rather than changing them, so states share parts."""
+    """A game at one moment. A step changes only its own `draft`, and replaces values, so states share parts."""
 
     game: str
     mat: Mat
@@ -147,6 +147,11 @@ class State(Struct, Generic[R]):
     learned: Homebrew = {}  # the part of the homebrew that players entered in play
     error_mm: float = 0.0  # allowed for the camera on free ground; none in a position that is only ruled on
     close_enough_mm: float = 12.7  # on free ground, a miniature put this near to its ordered place has arrived
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether orders, dice or a choice must be dealt with before any figure can act."""
+        return bool(self.orders or self.pending)
 
     def draft(self) -> "State[R]":
         return structs.replace(self, figures=dict(self.figures))
@@ -174,5 +179,5 @@ def amend(state: State[Any], **changes: Any) -> None:
 
 
 def amend_active(state: State[Any], **changes: Any) -> None:
-    """Likewise for `rules.active`, where a game keeps the activation that is under way."""
+    """Change fields of `rules.active`, where a game keeps the activation that is under way."""
     amend(state, active=structs.replace(state.rules.active, **changes))

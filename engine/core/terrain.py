@@ -65,7 +65,7 @@ class Feature(Terrain, frozen=True):
 
 @lru_cache(maxsize=16)
 def grid_of(mat: Mat) -> Grid:
-    """A mat with no grid counts in inches."""
+    """Return the mat's grid. A mat with none counts in inches."""
     return Grid.over(mat.width_mm, mat.depth_mm, mat.square_mm or INCH_MM)
 
 
@@ -102,7 +102,7 @@ def roof_at(mat: Mat, terrain: Sequence[Feature], at_mm: Point) -> str | None:
 
 @lru_cache(maxsize=8)
 def bodies_of(mat: Mat, terrain: tuple[Feature, ...]) -> tuple[tuple[Feature, BaseGeometry], ...]:
-    """What is really in the way: a building is only its walls, and a door or window is a hole in a wall."""
+    """Return each piece's solid part: a building is only its walls, and a door or window is a hole in a wall."""
     openings = [shape_of(mat, feature) for feature in terrain if feature.kind in OPENINGS]
     holes = shapely.union_all([each if each.area else each.buffer(OPENING_MM, cap_style="flat") for each in openings])
     bodies = []

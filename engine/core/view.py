@@ -13,7 +13,7 @@ Check = Literal["unchecked", "waiting", "done", "wrong"]
 
 
 class Shown(Struct, frozen=True):
-    pass
+    """A record that is sent to devices. Its field names are part of the routes, and never change."""
 
 
 class Button(Shown, frozen=True):
@@ -172,7 +172,7 @@ class View(Shown, frozen=True):
     notices: tuple[str, ...] = ()  # trouble outside the game, such as a damaged save
     review: tuple[str, ...] = ()  # standing notes, such as what the game makes of the forces
     turn: int = 0
-    deed: int = 0  # the revision at which `latest` begins
+    deed: int = 0  # the revision of the last action, at which `latest` begins
     put_back: tuple[OrderView, ...] = ()  # what to do until the table matches the game
     put_back_buttons: tuple[Button, ...] = ()
     seats: dict[str, str] = {}  # each one's name for players, the host first

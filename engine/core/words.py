@@ -20,38 +20,38 @@ def listed(names: Iterable[str]) -> str:
 
 
 def percent(chance: Fraction) -> str:
-    """Never rounded to impossible or certain."""
+    """Word a chance, never rounding it to impossible or certain."""
     return f"{round(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)}%"
 
 
 def directions(start: Square, end: Square) -> str:
-    """As in "3 north, 1 east"."""
+    """Word the way between two squares, as in "3 north, 1 east"."""
     east, north = end[0] - start[0], end[1] - start[1]
     parts = [(abs(north), "north" if north > 0 else "south"), (abs(east), "east" if east > 0 else "west")]
     return ", ".join(f"{squares} {way}" for squares, way in parts if squares) or "nowhere"
 
 
 def compass(from_mm: Point, to_mm: Point, points: int = 8) -> str:
-    """The nearest of eight points, or of four."""
+    """Name the nearest of eight points of the compass, or of four."""
     turns = math.atan2(to_mm[1] - from_mm[1], to_mm[0] - from_mm[0]) / math.tau
     return COMPASS[round(turns * points) % points * (8 // points)]
 
 
 def capital(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves the names in the text alone."""
+    """Capitalise the first letter. Unlike `str.capitalize`, this leaves the names in the text alone."""
     return text[:1].upper() + text[1:]
 
 
 def inches(length_mm: float) -> str:
-    """To a tenth, as in 4.5"."""
+    """Word a length to a tenth of an inch, as in 4.5"."""
     return f'{round(length_mm / INCH_MM, 1):g}"'
 
 
 def inches_aloud(length: float) -> str:
-    return "half an inch" if length == 0.5 else "1 inch" if length == 1 else f"{length:g} inches"
+    return {0.5: "half an inch", 1: "1 inch"}.get(length, f"{length:g} inches")
 
 
 def badge(name: str) -> str:
-    """For a figure's base: the number or capitals that end its name, or else how the name begins."""
+    """Abbreviate a name for a figure's base: the number or capitals that end it, or else its beginning."""
     words = [word for word in name.split() if not word.endswith(".")] or ["?"]
     return words[-1] if len(words[-1]) <= 3 and words[-1] == words[-1].upper() else words[0][:3]

@@ -18,7 +18,7 @@ class Base(NamedTuple):
 
 
 def gap_mm(one: Base, other: Base) -> float:
-    """Edge to edge. It is negative when they overlap."""
+    """Return the gap from edge to edge, which is negative when the bases overlap."""
     (x, y), radius, square = one
     (other_x, other_y), other_radius, other_square = other
     if not (square or other_square):
@@ -30,14 +30,14 @@ def gap_mm(one: Base, other: Base) -> float:
 
 
 def gap_to_mm(base: Base, shape: BaseGeometry) -> float:
-    """From the base's edge to a shape. It is zero when the base touches the shape or stands in it."""
+    """Return the gap from the base's edge to a shape, which is zero when it touches the shape or stands in it."""
     if base.square:
         return float(shape.distance(outline(base)))
     return max(0.0, float(shape.distance(shapely.Point(base.centre_mm))) - base.radius_mm)
 
 
 def outline(base: Base, grown_mm: float = 0.0) -> BaseGeometry:
-    """For drawing: curves are chords, so measure with `gap_mm` or `gap_to_mm`."""
+    """Return an outline to draw. Its curves are chords, so measure with `gap_mm` or `gap_to_mm`."""
     (x, y), radius, square = base
     if square and radius:
         box = shapely.box(x - radius, y - radius, x + radius, y + radius)
@@ -46,7 +46,7 @@ def outline(base: Base, grown_mm: float = 0.0) -> BaseGeometry:
 
 
 def square_corners(centre_mm: Point, half_mm: float) -> tuple[Point, ...]:
-    """Anticlockwise."""
+    """Return a square's corners, anticlockwise."""
     x, y = centre_mm
     return (
         (x - half_mm, y - half_mm),

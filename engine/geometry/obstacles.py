@@ -57,17 +57,17 @@ class Obstacles:
         return found
 
     def touched(self, shapes: NDArray[Any], within_mm: float = HAIR_MM) -> NDArray[np.bool_]:
-        """For each shape, whether any piece comes that near to it."""
+        """Say, for each shape, whether any piece comes that near to it."""
         flags = np.zeros(len(shapes), bool)
         flags[self._tree.query(shapes, predicate="dwithin", distance=within_mm)[0]] = True
         return flags
 
     def holding(self, point_mm: Point) -> frozenset[int]:
-        """The pieces that a point lies in or on."""
+        """Return the pieces that a point lies in or on."""
         return frozenset(self._tree.query(shapely.Point(point_mm), predicate="dwithin", distance=HAIR_MM).tolist())
 
     def _find_joints(self) -> shapely.STRtree:
-        """Corners at which two pieces meet, or a piece meets itself: the only places where a gap can close."""
+        """Find the corners where two pieces meet, or a piece meets itself: the only places where a gap can close."""
         corners_mm = []
         for shape in self._shapes:
             outlines = shapely.get_parts(shape.boundary if shape.area else shape)
@@ -86,7 +86,7 @@ class Obstacles:
 
 
 def _core(shape: BaseGeometry) -> BaseGeometry:
-    """The shape without its very edge, so that a line which only grazes it misses."""
+    """Return the shape without its very edge, so that a line which only grazes it misses."""
     if shape.area:
         return shape.buffer(-HAIR_MM, join_style="mitre")
     lines = shapely.get_parts(shape)

@@ -19,7 +19,7 @@ DRAWN_LINE_MM = 3.0
 
 
 def segments(shape: BaseGeometry) -> list[Segment]:
-    """Every edge of a shape's outlines, holes and lines. A point is an edge of no length."""
+    """Return every edge of a shape's outlines, holes and lines. A point is an edge of no length."""
     if isinstance(shape, BaseMultipartGeometry):
         return [segment for part in shape.geoms for segment in segments(part)]
     if isinstance(shape, shapely.Polygon):
@@ -29,7 +29,7 @@ def segments(shape: BaseGeometry) -> list[Segment]:
 
 
 def rings(shape: BaseGeometry) -> tuple[Ring, ...]:
-    """Outlines and holes, to be filled even-odd. A line is given a width, so that it can be drawn."""
+    """Return outlines and holes, to be filled even-odd. A line is given a width, so that it can be drawn."""
     if shape.area == 0:
         shape = shape.buffer(DRAWN_LINE_MM / 2, cap_style="flat", join_style="mitre")
     found = shapely.get_rings(shapely.get_parts(shape.simplify(HAIR_MM)))

@@ -11,7 +11,7 @@ from engine.geometry.plane import HAIR_MM, Point
 
 
 def visible_area(eye_mm: Point, walls: Sequence[BaseGeometry], table: BaseGeometry) -> BaseGeometry:
-    """The table, less the shadow of every edge of every wall."""
+    """Return the table, less the shadow of every edge of every wall."""
     outlines = shapely.get_parts([wall.boundary if wall.area else wall for wall in walls])
     corners_mm, owners = shapely.get_coordinates(outlines, return_index=True)
     is_edge = owners[1:] == owners[:-1]

@@ -29,7 +29,7 @@ class BlastRuling(Struct, frozen=True):
 
 
 class Combat(ABC, Generic[R]):
-    """A question that makes no sense in this game raises `InputError`."""
+    """A game's answers for `tablesight ask`. A question that makes no sense in this game raises `InputError`."""
 
     @abstractmethod
     def rule_shot(self, state: State[R], shooter: Figure, target: Figure, weapon: str | None) -> ShotRuling: ...

@@ -30,7 +30,7 @@ class Switch(Struct, frozen=True):
 
 
 class Game(Generic[R]):
-    """A subclass sets these, and holds no state."""
+    """A game's facts and parts. A subclass sets them, and holds no state."""
 
     id: str
     title: str

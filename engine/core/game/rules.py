@@ -13,7 +13,7 @@ from engine.geometry.plane import Point
 
 
 class RuleSet(ABC, Generic[R]):
-    """It holds no state. Methods that take a `Context` change its draft, or raise `RefusedError`."""
+    """A game's rules, with no state. Methods that take a `Context` change its draft, or raise `RefusedError`."""
 
     state_type: type[R]  # of `State.rules`
     space: type[Space] = FreeGround

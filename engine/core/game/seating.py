@@ -14,7 +14,7 @@ ANY_SEATS = (Kind.ROLL, Kind.CONFIRM, Kind.TIDIED, Kind.DISMISS)  # these decide
 
 
 class Seating(Generic[R]):
-    """As it stands, this is a game with one seat and no secrets."""
+    """A game's seats. Without a subclass, it has one seat and no secrets."""
 
     blind_seats: tuple[str, ...] = ()  # those that must not see the camera's picture, or tags that are not theirs
 

@@ -17,7 +17,7 @@ from engine.core.words import COMPASS, compass
 from engine.geometry.plane import Floats, Point
 from storage.shapes import Mat
 
-# What an anchor costs to say and to find, beyond a figure, in squares or inches of counting.
+# What a reference point costs to say and to find, beyond a figure, in squares or inches of counting.
 MARK_COSTS, PIECE_COSTS, END_COSTS, CORNER_COSTS = 0.5, 1.0, 1.5, 4.0
 SMALL_MM = 140.0  # "east of" anything longer than a car could be anywhere along it
 LONG = 2.0  # times its width: it has ends
@@ -76,7 +76,7 @@ def landmarks_of(space: Space, terrain: tuple[Feature, ...], marks: tuple[Mark, 
 
 
 def called(feature: Feature) -> str:
-    """As in "the hedge" and "the Garage", but "Joe's Diner" and "Mill Street"."""
+    """Name a piece as it is spoken: "the hedge" and "the Garage", but "Joe's Diner" and "Mill Street"."""
     name = feature.name
     is_common = name[:1].islower() or (feature.kind in ENCLOSURES and "'" not in name)
     return _with_article(name) if is_common else name
@@ -129,7 +129,7 @@ def _by_eye(name: str, shape: BaseGeometry) -> list[ReferencePoint]:
 
 
 def _corners(name: str, bounds_mm: tuple[float, float, float, float], inset_mm: float) -> list[ReferencePoint]:
-    """On squares, a corner is its corner square."""
+    """Return the corners of a rectangle. On squares, a corner is its corner square."""
     west, south, east, north = bounds_mm
     if max(east - west, north - south) < 3 * inset_mm:
         return [ReferencePoint(name, (west + inset_mm, south + inset_mm))]

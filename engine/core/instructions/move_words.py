@@ -66,7 +66,7 @@ def _to(place: Place) -> str:
 
 
 def _into_contact(table: TableModel, name: str, start_mm: Point, end_mm: Point) -> str:
-    """The side is said only if it is not the nearest."""
+    """Word a move into contact. The side is said only if it is not the nearest."""
     other_mm = table.place_of(name)
     is_nearest = distances_to_segment_mm([end_mm], start_mm, other_mm)[0] <= STRAIGHT_MM
     return f"into contact with {name}" + ("" if is_nearest else f", on the {compass(other_mm, end_mm)} side")
@@ -89,7 +89,7 @@ def _short_of(table: TableModel, mover: str, target: ReferencePoint, end_mm: Poi
 
 
 def _straight(table: TableModel, mover: str, start_mm: Point, end_mm: Point, *, aimed: bool) -> str:
-    """Along a point of the compass, or else at something near that lies that way."""
+    """Word a straight move along a point of the compass, or else at something near that lies that way."""
     length, side = half_inches(math.dist(start_mm, end_mm)), compass(start_mm, end_mm)
     if math.dist(start_mm + HEADINGS[COMPASS.index(side)] * length * INCH_MM, end_mm) <= WORDS_ERR_MM:
         return f"{inches_aloud(length)} {side}"
@@ -100,7 +100,7 @@ def _straight(table: TableModel, mover: str, start_mm: Point, end_mm: Point, *, 
 
 
 def _detour(table: TableModel, mover: str, path_mm: Sequence[Point]) -> str:
-    """As in ", round the north end of the bus". Nothing if it only bends round other miniatures."""
+    """Word a bend, as in ", round the north end of the bus". A bend round other miniatures gets no words."""
     known, line = table.known, shapely.LineString(path_mm)
     if opening := next((name for name in known.openings if known.shapes[name].intersects(line)), None):
         return f", through {opening}"

@@ -22,13 +22,13 @@ class Place(NamedTuple):
 
 
 def on_squares(table: TableModel, at_mm: Point, mover: str, also: Sequence[ReferencePoint] = ()) -> Place:
-    """As in "3 north, 1 east of Kat"."""
+    """Word a place by counting, as in "3 north, 1 east of Kat"."""
     points = [point for point in (*also, *table.reference_points()) if point.name != mover]
     return _easiest_count(table, at_mm, points, np.zeros(len(points)))
 
 
 def by_eye(table: TableModel, at_mm: Point, mover: str, also: Sequence[ReferencePoint] = ()) -> Place:
-    """As in "1 inch north-east of Kat" or "at the north manhole"."""
+    """Word a place by eye, as in "1 inch north-east of Kat" or "at the north manhole"."""
     points = [point for point in (*also, *table.reference_points()) if point.name != mover]
     # "2 inches north of Kat" is a gap, so it must never be said of two centres.
     is_two_ways = np.abs(at_mm - np.array([point.at_mm for point in points])).min(axis=1) > INCH_MM / 4 + 0.01
@@ -45,22 +45,22 @@ def _easiest_count(table: TableModel, at_mm: Point, points: Sequence[ReferencePo
     return Place(effort, f"{offset} of {point.name}") if offset else Place(effort, f"at {point.name}", point.name)
 
 
-def _by_gap(table: TableModel, at_mm: Point, mover: str, anchors: Sequence[ReferencePoint]) -> Place:
-    offsets_mm = at_mm - np.array([anchor.at_mm for anchor in anchors])
-    points = (offsets_mm @ HEADINGS.T).argmax(axis=1)
-    own_mm = np.array([anchor.reach_mm[point] for anchor, point in zip(anchors, points, strict=True)])
-    edges_mm = own_mm + np.array(table.reach_mm(mover))[points]
-    gaps = np.round(2 * ((offsets_mm * HEADINGS[points]).sum(axis=1) - edges_mm) / INCH_MM).clip(0) / 2
-    errors_mm = np.hypot(*(offsets_mm - HEADINGS[points] * (edges_mm + gaps * INCH_MM)[:, None]).T)
+def _by_gap(table: TableModel, at_mm: Point, mover: str, points: Sequence[ReferencePoint]) -> Place:
+    offsets_mm = at_mm - np.array([point.at_mm for point in points])
+    headings = (offsets_mm @ HEADINGS.T).argmax(axis=1)
+    own_mm = np.array([point.reach_mm[heading] for point, heading in zip(points, headings, strict=True)])
+    edges_mm = own_mm + np.array(table.reach_mm(mover))[headings]
+    gaps = np.round(2 * ((offsets_mm * HEADINGS[headings]).sum(axis=1) - edges_mm) / INCH_MM).clip(0) / 2
+    errors_mm = np.hypot(*(offsets_mm - HEADINGS[headings] * (edges_mm + gaps * INCH_MM)[:, None]).T)
     on_it = (own_mm == 0) & (np.hypot(*offsets_mm.T) <= WORDS_ERR_MM)
     efforts = np.where(on_it, -0.5, np.where(errors_mm <= WORDS_ERR_MM, gaps + errors_mm / INCH_MM, math.inf))
-    efforts += [anchor.cost for anchor in anchors]
+    efforts += [point.cost for point in points]
     best = int(efforts.argmin())
-    name, side = anchors[best].name, COMPASS[points[best]]
+    name, side = points[best].name, COMPASS[headings[best]]
     if on_it[best]:
         return Place(float(efforts[best]), f"at {name}", name)
     if name in table.touched(mover, at_mm):
-        words = f"touching {name}, on the {compass(anchors[best].at_mm, at_mm)} side"
+        words = f"touching {name}, on the {compass(points[best].at_mm, at_mm)} side"
     else:
         words = f"{inches_aloud(gaps[best]) if gaps[best] else 'just'} {side} of {name}"
     return Place(float(efforts[best]), words)

@@ -44,7 +44,7 @@ def _places(wording: Wording, group: Sequence[Task]) -> str:
 
 
 def _attack(wording: Wording, group: Sequence[Task]) -> str:
-    """Nothing is moved, so an attacker needs no singling out."""
+    """Word the attacks on one victim. Nothing is moved, so an attacker needs no singling out."""
     table, victim = wording.table, group[0].order.target or ""
     whom = wording.one(victim).words if victim in table.index and table.stands(victim) else victim
     nouns = [table.nouns[task.miniature.name] for task in group]

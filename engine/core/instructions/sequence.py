@@ -27,9 +27,10 @@ class Instruction(NamedTuple):
 
 
 def instructions_for(game: Game[Any], state: State[Any], task_list: TaskList) -> tuple[Instruction, ...]:
-    return (
-        tuple(_Sequencer(TableModel(game, state, task_list), task_list.tasks).instructions()) if task_list.tasks else ()
-    )
+    """Turn tasks into numbered orders, with their words."""
+    if not task_list.tasks:
+        return ()
+    return tuple(_Sequencer(TableModel(game, state, task_list), task_list.tasks).instructions())
 
 
 def order_views(instructions: Sequence[Instruction]) -> tuple[OrderView, ...]:
@@ -44,47 +45,47 @@ class _Sequencer:
     """Keeps the game's own order, except to gather like tasks or to clear a place before it is needed."""
 
     def __init__(self, table: TableModel, tasks: Sequence[Task]) -> None:
-        self._table, self._errands = table, list(tasks)
+        self._table, self._tasks = table, list(tasks)
         self._wording = WORDINGS[type(table.space)](table)
-        self._left: dict[str, deque[int]] = {name: deque() for name in table.names}  # each miniature's, in turn
+        self._remaining: dict[str, deque[int]] = {name: deque() for name in table.names}  # each miniature's, in turn
         self._manners: dict[str, str] = {}  # of each miniature's next task, for as long as it holds
         self._box_told = False  # the last order said that the box is empty
         self._attacks: dict[str | None, list[int]] = {}
         for number, task in enumerate(tasks):
-            self._left[task.miniature.name].append(number)
+            self._remaining[task.miniature.name].append(number)
             if task.kind == "attack":
                 self._attacks.setdefault(task.order.target, []).append(number)
 
     def instructions(self) -> Iterator[Instruction]:
-        for number, task in enumerate(self._errands):
+        for number, task in enumerate(self._tasks):
             waiting: list[str] = [task.miniature.name]  # each for the one after it to get out of its way
-            while number in self._left[task.miniature.name]:
+            while number in self._remaining[task.miniature.name]:
                 blocker = self._blocker(self._next(waiting[-1]))
                 if blocker is None:
                     yield self._gather(self._next(waiting.pop()))
-                    waiting = [name for name in waiting if self._left[name]] or [task.miniature.name]
+                    waiting = [name for name in waiting if self._remaining[name]] or [task.miniature.name]
                 elif blocker in waiting:
                     yield self._lift(blocker)
                 else:
                     waiting.append(blocker)
 
     def _next(self, name: str) -> Task:
-        return self._errands[self._left[name][0]]
+        return self._tasks[self._remaining[name][0]]
 
     def _blocker(self, task: Task, gone: Sequence[str] = ()) -> str | None:
         """Name a miniature that must leave the task's place first. One that is staying put does not count."""
         if task.kind == "attack" or task.to_mm is None:
             return None
         others = self._table.in_the_way(task.miniature.name, task.to_mm)
-        return next((name for name in others if self._left[name] and name not in gone), None)
+        return next((name for name in others if self._remaining[name] and name not in gone), None)
 
     def _lift(self, name: str) -> Instruction:
         """Have one miniature picked up, when several want each other's places."""
-        number, at_mm = self._left[name][0], self._table.place_of(name)
-        task = self._errands[number]
+        number, at_mm = self._remaining[name][0], self._table.place_of(name)
+        task = self._tasks[number]
         order = structs.replace(task.order, kind="remove", to_mm=at_mm, path_mm=(at_mm,), note="", reused_mm=None)
         lift = Task(task.miniature, order, at_mm, aside=True)
-        self._errands[number] = structs.replace(task, from_mm=None, aside=True)
+        self._tasks[number] = structs.replace(task, from_mm=None, aside=True)
         text = sentences.phrase(self._wording, [lift], self._wording.one(name))
         self._run(lift)
         return Instruction(text, (lift,))
@@ -97,7 +98,7 @@ class _Sequencer:
             self._manners.clear()
 
     def _gather(self, first: Task) -> Instruction:
-        group = self._attackers(first) if first.kind == "attack" else self._alike(first)
+        group = self._attack_group(first) if first.kind == "attack" else self._like_group(first)
         who = Subject()
         while first.kind != "attack" and first.from_mm and not who.words:
             names = [task.miniature.name for task in group]
@@ -106,22 +107,22 @@ class _Sequencer:
         text = sentences.phrase(self._wording, group, who, box_told=self._box_told)
         self._box_told = first.order.reused_mm is not None
         for task in group:
-            self._left[task.miniature.name].popleft()
+            self._remaining[task.miniature.name].popleft()
             self._run(task)
         return Instruction(text, tuple(group))
 
-    def _attackers(self, first: Task) -> list[Task]:
+    def _attack_group(self, first: Task) -> list[Task]:
         numbers = self._attacks[first.order.target]
-        group = [self._errands[n] for n in numbers if n in list(self._left[self._errands[n].miniature.name])[:1]]
+        group = [self._tasks[n] for n in numbers if n in list(self._remaining[self._tasks[n].miniature.name])[:1]]
         return group if first.order.target and first in group else [first]
 
-    def _alike(self, first: Task) -> list[Task]:
+    def _like_group(self, first: Task) -> list[Task]:
         """Group like tasks. The group grows by neighbours, so that any beginning of it can be followed too."""
         table, group = self._table, [first]
         if first.aside or first.order.reused_mm or not table.nouns[first.miniature.name]:
             return group
         if first.from_mm is None:
-            return self._newcomers(first)
+            return self._spawn_group(first)
         for member in group:
             for name in table.near(member.from_mm or member.order.to_mm, NEIGHBOURS):
                 gone = [task.miniature.name for task in group]
@@ -129,9 +130,9 @@ class _Sequencer:
                     group.append(self._next(name))
         return group
 
-    def _newcomers(self, first: Task) -> list[Task]:
-        group, start = [first], self._left[first.miniature.name][0] + 1
-        for task in self._errands[start : start + MOST_PLACED_AS_ONE - 1]:
+    def _spawn_group(self, first: Task) -> list[Task]:
+        group, start = [first], self._remaining[first.miniature.name][0] + 1
+        for task in self._tasks[start : start + MOST_PLACED_AS_ONE - 1]:
             near = identifying.near(self._table, group[-1].order.to_mm, task.order.to_mm, NEIGHBOURS)
             name = task.miniature.name
             if near and self._joins(first, name, []) and self._next(name) is task:
@@ -140,11 +141,11 @@ class _Sequencer:
 
     def _joins(self, first: Task, name: str, gone: Sequence[str]) -> bool:
         """Say whether a miniature may join the group. One with more to do may not: it might block another."""
-        if len(self._left[name]) != 1 or self._sort(task := self._next(name)) != self._sort(first):
+        if len(self._remaining[name]) != 1 or self._group_key(task := self._next(name)) != self._group_key(first):
             return False
         return self._blocker(task, gone) is None and self._manner(task) == self._manner(first)
 
-    def _sort(self, task: Task) -> tuple[object, ...]:
+    def _group_key(self, task: Task) -> tuple[object, ...]:
         order = task.order
         return order.kind, self._table.nouns[task.miniature.name], order.note, order.reused_mm, task.aside
 

@@ -20,7 +20,7 @@ OVERLAP = 0.9  # of two bases' radii: nearer than this, there is no room for bot
 
 
 class TableModel:
-    """Distances are in the players' unit: squares, or inches on free ground."""
+    """A model of the miniatures on the table. Distances are in squares, or in inches on free ground."""
 
     def __init__(self, game: Game[Any], state: State[Any], task_list: TaskList) -> None:
         self.space = game.rules.space(state.mat)
@@ -88,7 +88,7 @@ class TableModel:
         return roof_at(self._state.mat, self._state.terrain, at_mm)
 
     def enclosure(self, at_mm: Point) -> str:
-        """As in "inside the Garage". Nothing in the open."""
+        """Word what a place is in or on, as in "inside the Garage". A place in the open gets no words."""
         found = enclosure_at(self._state.mat, self._state.terrain, at_mm)
         return f"{'on top of' if found.kind in ROOFED else 'inside'} {called(found)}" if found else ""
 

@@ -59,7 +59,7 @@ def _start_of(order: Order) -> Point | None:
 
 
 def _reused_later(table: Mapping[str, Figure], order: Order) -> Figure:
-    """The ordered figure has left the game. Its miniature may be one that a later order takes up."""
+    """Find the miniature of an ordered figure that has left the game. A later order may have reused it."""
     there = (figure for figure in table.values() if same_place(figure.at_mm, order.to_mm))
     found = next(there, None) if order.kind != "remove" else None
     return found or Figure(order.figure, "", "", order.to_mm, 25.0)

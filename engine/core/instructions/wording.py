@@ -58,7 +58,7 @@ class Wording(ABC):
 
 
 class CountingSquares(Wording):
-    """As in "3 north, 1 east, next to Kat"."""
+    """Words orders by counting squares, as in "3 north, 1 east, next to Kat"."""
 
     def place(self, at_mm: Point, mover: str, also: Sequence[ReferencePoint] = ()) -> str:
         return place_words.on_squares(self.table, at_mm, mover, also).words
@@ -76,7 +76,7 @@ class CountingSquares(Wording):
 
 
 class JudgingByEye(Wording):
-    """As in "4 inches straight at Kat, stopping 1 inch short"."""
+    """Words orders to be judged by eye, as in "4 inches straight at Kat, stopping 1 inch short"."""
 
     def place(self, at_mm: Point, mover: str, also: Sequence[ReferencePoint] = ()) -> str:
         return place_words.by_eye(self.table, at_mm, mover, also).words

@@ -13,7 +13,7 @@ STEM_LETTERS = 74  # so that a name with its number still fits in an action
 
 
 def unused_name(stem: str, taken: Container[str], *, bare: bool = True) -> str:
-    """Kat, then Kat 2. Unless `bare`, the first is Kat 1."""
+    """Return the first free name: Kat, then Kat 2. Unless `bare`, the first is Kat 1."""
     names = (stem if bare and number == 1 else f"{stem[:STEM_LETTERS]} {number}" for number in count(1))
     return next(name for name in names if name not in taken)
 
@@ -25,7 +25,7 @@ def horde_name(state: State[Any], stem: str, named: int) -> str:
 
 
 def seniority(figure: Figure) -> tuple[bool, int, int, str]:
-    """Ties go to the lowest tag, and then by name, with Zombie 2 before Zombie 10."""
+    """Return the key that breaks ties: the lowest tag, and then the name, with Zombie 2 before Zombie 10."""
     return figure.tag is None, figure.tag or 0, len(figure.name), figure.name
 
 
@@ -34,9 +34,9 @@ def put_at(figure: Figure, at_mm: Point) -> Figure:
     return structs.replace(figure, at_mm=at_mm)
 
 
-def spot(at_mm: Point, name: str = "that place", across_mm: float = 0.0) -> Figure:
-    """A place on the table, to be measured to and ruled on as a figure is."""
-    return Figure(name, "", "", at_mm, across_mm)
+def spot(at_mm: Point, name: str = "that place") -> Figure:
+    """Return a figure of no size, so that a place can be measured to and ruled on as a figure is."""
+    return Figure(name, "", "", at_mm, 0.0)
 
 
 def with_count(figure: Figure, counter: CounterKey, value: int) -> Figure:

@@ -10,7 +10,7 @@ from engine.core.context import Context
 from engine.core.events import Event, Reason
 from engine.core.kit.ground.placement import spot_of
 from engine.core.messages import CoreReason
-from engine.core.state import Figure, R, State
+from engine.core.state import Figure, R
 from engine.geometry.plane import Point
 
 
@@ -47,8 +47,3 @@ def find_offer(offers: Iterable[Offer[R]], action: Action, refusal: Reason | Non
         if action == (offer.action if is_fixed else structs.replace(offer.action, at_mm=action.at_mm)):
             return structs.replace(offer, action=action)
     raise RefusedError(refusal or CoreReason.NOT_ON_OFFER(figure=action.figure))
-
-
-def is_waiting(state: State[R]) -> bool:
-    """Return whether orders, dice or a choice must be dealt with before any figure can act."""
-    return bool(state.orders or state.pending)

@@ -63,7 +63,9 @@ def order_off(ctx: Context[R], figure: Figure, why: str) -> None:
     """Take the figure out of the game. Its miniature is still where it stood before any order, if it is on at all."""
     earlier = _withdraw(ctx, figure.name)
     del ctx.state.figures[figure.name]
-    at_mm = figure.at_mm if earlier is None else earlier.reused_mm if earlier.kind == "spawn" else earlier.path_mm[0]
+    at_mm: Point | None = figure.at_mm
+    if earlier:
+        at_mm = earlier.reused_mm if earlier.kind == "spawn" else earlier.path_mm[0]
     if at_mm:
         taken = structs.replace(figure, at_mm=at_mm)
         ctx.order(Order("remove", figure.name, at_mm, (at_mm,), f"Take {figure.name} off", why, taken=taken))

@@ -24,7 +24,7 @@ def compose(
     terrain: Sequence[Terrain] | None = None,
     figures: Sequence[Placement] = (),
 ) -> Position:
-    """The scenario, spread over `mat`. The players' `terrain` replaces its own, and `figures` those of their sides.
+    """Spread the scenario over `mat`. The players' `terrain` replaces its own, and `figures` those of their sides.
 
     A figure of theirs that has no place takes one of those figures' places.
     """
@@ -42,7 +42,7 @@ def compose(
     bare = set_out(game, structs.replace(scenario, terrain=(), figures=()), SOURCE)
 
     def side_of(placement: Placement) -> str | None:
-        """None for a figure that the game plays."""
+        """Return a figure's side, or None if the game plays it."""
         figure = game.rules.new_figure(
             bare, game.catalogue.profile_named(placement.profile, scenario.homebrew, SOURCE), (0, 0)
         )
@@ -62,10 +62,11 @@ def compose(
         f if f.square or f.at_mm else structs.replace(f, at_mm=next(starts_mm[side]))
         for side, f in zip(own_sides, figures, strict=True)
     ]
+    fitted = scenario.terrain if is_same else rescaling.terrain()
     return structs.replace(
         scenario,
         table=mat,
-        terrain=tuple(terrain) if terrain is not None else scenario.terrain if is_same else rescaling.terrain(),
+        terrain=fitted if terrain is None else tuple(terrain),
         figures=(*own, *(figure for side, figure in heroes if side not in own_sides), *enemies),
         marks=tuple(structs.replace(mark, at_mm=rescaling.mark_mm(mark)) for mark in scenario.marks),
     )

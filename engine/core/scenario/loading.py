@@ -1,4 +1,4 @@
-"""From a position file to a state, with every mistake in it named."""
+"""Turn a position file into a state, and name any mistake in it."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def read_position(path: Path) -> Position:
 
 
 def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, make_room: bool = False) -> State[R]:
-    """With `make_room`, a figure whose place is taken, or not given, goes to the nearest free one."""
+    """Build a position's state. With `make_room`, a figure with no free place of its own gets the nearest."""
     terrain = build_terrain(position.table, position.terrain, source, game.terrain_kinds)
     homebrew = as_spelt(game, position.homebrew, source, [piece.name for piece in terrain])
     game.catalogue.check_homebrew(homebrew, source)
@@ -67,7 +67,7 @@ def _add(game: Game[R], state: State[R], figure: Figure, place: str) -> None:
 
 
 def _box_is_empty(game: Game[R], state: State[R], figure: Figure) -> bool:
-    """A scenario gets no more of the enemy than the players own."""
+    """Say whether an enemy figure would be one more than the players have miniatures for."""
     if state.miniatures is None or not game.rules.is_automatic(state, figure):
         return False
     return sum(game.rules.is_automatic(state, other) for other in state.figures.values()) >= state.miniatures
@@ -83,7 +83,7 @@ def _with_room(game: Game[R], state: State[R], figure: Figure) -> Figure:
 
 
 def standing_at(state: State[R], figure: Figure, at_mm: Point) -> Figure:
-    """The figure as it would be there: on the ground, or on a tower's roof."""
+    """Return the figure as it would be there: on the ground, or on a tower's roof."""
     return structs.replace(figure, at_mm=at_mm, on=roof_at(state.mat, state.terrain, at_mm))
 
 

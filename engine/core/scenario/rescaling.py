@@ -15,7 +15,7 @@ BELONGS_MM = INCH_MM  # a mark this near to a piece is part of it, as a tower's 
 
 
 class Rescaling:
-    """Pieces keep their size: in millimetres, or in squares, by which they then move too."""
+    """Maps one mat onto another. Pieces keep their size, in millimetres or in squares."""
 
     def __init__(self, old: Space, terrain: Sequence[Feature], new: Space) -> None:
         self._old, self._new, self._has_cells = old.mat, new.mat, new.has_cells
@@ -58,7 +58,7 @@ class Rescaling:
         return round(at_mm[0] * self._scale + east_mm, 4), round(at_mm[1] * self._scale + north_mm, 4)
 
     def _leader(self, feature: Feature) -> BaseGeometry:
-        """A door or window goes with the largest piece that it touches. On free ground, anything does."""
+        """Return the largest shape that a piece touches, and so moves with. On squares, only openings follow one."""
         shape = self._shapes[feature]
         if self._has_cells and feature.kind not in OPENINGS:
             return shape
@@ -66,7 +66,7 @@ class Rescaling:
         return max((shape, *touched), key=lambda other: (other.area, other.length))
 
     def _shift_mm(self, low_mm: float, high_mm: float, old_mm: float, new_mm: float, *, in_squares: bool) -> float:
-        """The free ground on each side of the piece grows or shrinks alike."""
+        """Return a piece's shift along one axis, such that the free ground on each side scales alike."""
         free_mm, square_mm = old_mm - (high_mm - low_mm), grid_of(self._new).square_mm
         new_low_mm = low_mm / free_mm * (new_mm - (high_mm - low_mm) * self._scale) if free_mm > 0 else 0.0
         shift_mm = new_low_mm - low_mm * self._scale

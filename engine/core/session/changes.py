@@ -41,7 +41,7 @@ def restore(tree: dict[str, Any], rules: type[R]) -> State[R]:
 
 
 def plain(value: object) -> Any:
-    """A fresh copy, exactly as it would come back from a save."""
+    """Return a copy as plain data, exactly as it would come back from a save."""
     return msgspec.json.decode(msgspec.json.encode(value))
 
 

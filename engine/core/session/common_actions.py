@@ -25,14 +25,7 @@ def act(game: Game[R], ctx: Context[R], action: Action) -> None:
     if action.kind in game.rules.anytime_kinds and state.stage != "over":
         game.rules.act(ctx, action)
     elif action.kind in _SHARED:
-        figure = state.figures.get(action.figure)
-        names_one = action.kind in (Kind.ADD, Kind.ASSIGN, Kind.REMOVE)
-        blind = [
-            s
-            for s in game.seating.blind_seats
-            if names_one and figure not in game.seating.known_to(state, s).figures.values()
-        ]
-        with ctx.hiding(*blind):
+        with ctx.hiding(*_hidden_from(game, state, action)):
             _SHARED[action.kind](game, ctx, action)
     elif state.stage == "setup" and action.kind == Kind.MOVE:
         place(game.rules, state, state.figure(action.figure), spot_of(action))
@@ -42,6 +35,14 @@ def act(game: Game[R], ctx: Context[R], action: Action) -> None:
         raise RefusedError(CoreReason.ORDERS_FIRST(), for_now=True)
     else:
         game.rules.act(ctx, action)
+
+
+def _hidden_from(game: Game[R], state: State[R], action: Action) -> list[str]:
+    """List the seats that must not be told of a common action, because they do not know the figure that it names."""
+    if action.kind not in (Kind.ADD, Kind.ASSIGN, Kind.REMOVE):
+        return []
+    figure, seating = state.figures.get(action.figure), game.seating
+    return [seat for seat in seating.blind_seats if figure not in seating.known_to(state, seat).figures.values()]
 
 
 def _is_correction(game: Game[R], state: State[R], action: Action) -> bool:
@@ -62,7 +63,7 @@ def _start(game: Game[R], ctx: Context[R], _: Action) -> None:
 
 
 def _confirm(game: Game[R], ctx: Context[R], action: Action) -> None:
-    """With the `tool` "seen" the camera confirms. Nobody may have read the attacks yet, so they are told again."""
+    """Clear the orders. If the camera confirms them (`tool` is "seen"), repeat the attacks, which may be unread."""
     state = ctx.state
     if not state.orders:
         raise RefusedError(CoreReason.NO_ORDERS())
@@ -74,7 +75,7 @@ def _confirm(game: Game[R], ctx: Context[R], action: Action) -> None:
 
 
 def _retag(game: Game[R], ctx: Context[R], action: Action) -> None:
-    """Like miniatures have changed places. A figure that loses its tag gets one of those set free, if there is one."""
+    """Swap tags between like miniatures. A figure that loses its tag gets one of those set free, if there is one."""
     state, tags = ctx.state, dict(action.tags)
     taken = set(tags.values())
     if len(taken) < len(tags) or any(feature.tag in taken for feature in state.terrain):
@@ -95,7 +96,7 @@ def _roll(_: Game[R], __: Context[R], ___: Action) -> None:
 
 
 def _choose_dice(game: Game[R], ctx: Context[R], action: Action) -> None:
-    """`tool` is a kind of roll, to be switched over; or "all" or "none" by hand."""
+    """Set who rolls. `tool` is a kind of roll to switch over, or "all" or "none" by hand."""
     if action.tool not in ("all", "none", *game.roll_kinds):
         raise RefusedError(CoreReason.NO_SUCH_KIND_OF_ROLL(game=game.title))
     kinds = {"all": set(game.roll_kinds), "none": set()}.get(action.tool, set(ctx.state.by_hand) ^ {action.tool})
@@ -114,7 +115,7 @@ def _switch(game: Game[R], ctx: Context[R], action: Action) -> None:
 
 
 def _add(game: Game[R], ctx: Context[R], action: Action) -> None:
-    """A new figure of the profile `tool`, for the side `target`, with the tag in `numbers` if there is one."""
+    """Add a figure of the profile `tool`, for the side `target`, with the tag in `numbers` if there is one."""
     state = ctx.state
     if action.tool not in game.catalogue.profiles(state.homebrew):
         raise RefusedError(CoreReason.NO_SUCH_PROFILE(game=game.title))
@@ -129,11 +130,10 @@ def _add(game: Game[R], ctx: Context[R], action: Action) -> None:
     if game.adopts_tags and tag is not None and f"Tag {tag}" not in state.figures:
         figure = structs.replace(figure, name=f"Tag {tag}")
     place(game.rules, state, structs.replace(figure, tag=tag), spot_of(action))
-    ctx.emit(
-        CoreEvent.FIGURE_ADDED(figure=figure.name)
-        if tag is None
-        else CoreEvent.TAGGED_FIGURE_ADDED(figure=figure.name, tag=tag)
-    )
+    if tag is None:
+        ctx.emit(CoreEvent.FIGURE_ADDED(figure=figure.name))
+    else:
+        ctx.emit(CoreEvent.TAGGED_FIGURE_ADDED(figure=figure.name, tag=tag))
 
 
 def _assign(game: Game[R], ctx: Context[R], action: Action) -> None:
@@ -158,7 +158,7 @@ def _remove(_: Game[R], ctx: Context[R], action: Action) -> None:
 
 
 def _move_terrain(_: Game[R], ctx: Context[R], action: Action) -> None:
-    """The tag of the terrain `target` is at `at_mm`. A piece drawn without its tag's place learns it now."""
+    """Move the terrain `target` so that its tag is at `at_mm`. A piece drawn without its tag's place learns it."""
     state = ctx.state
     feature = next((f for f in state.terrain if f.name == action.target and f.tag is not None), None)
     if feature is None or action.heading_deg is None:
@@ -173,7 +173,7 @@ def _move_terrain(_: Game[R], ctx: Context[R], action: Action) -> None:
 
 
 def _carried(state: State[R], piece: Feature, was: Feature, now: Feature) -> Feature:
-    """A door or window goes with the building or wall that it is in."""
+    """Return a piece after another has moved. A door or window goes with the building or wall that it is in."""
     is_its_own = piece.kind in OPENINGS and piece.tag is None and was.kind in (*HOLLOW, "wall")
     if not is_its_own or shape_of(state.mat, piece).distance(shape_of(state.mat, was)) > OPENING_MM:
         return piece

@@ -33,7 +33,7 @@ class CannotSaveError(InputError):
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
-    """The first has `format` and `state`. Later ones are an action, an undo, a snapshot, or a bare revision."""
+    """One line of a save. The first has `format` and `state`; others are an action, undo, snapshot or revision."""
 
     revision: int
     format: int | None = None
@@ -45,14 +45,14 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     undo: bool = False
 
 
-class _Place(Struct, frozen=True):
+class _ChangePath(Struct, frozen=True):
     path: tuple[str, ...]
 
 
 class _Skimmed(Entry, frozen=True):
-    """Passes over the values that changed, which are most of a save."""
+    """An entry read without the values that changed, which are most of a save."""
 
-    changes: tuple[_Place, ...] = ()  # type: ignore[assignment]
+    changes: tuple[_ChangePath, ...] = ()  # type: ignore[assignment]
 
 
 _decode, _skim = msgspec.json.Decoder(Entry).decode, msgspec.json.Decoder(_Skimmed).decode
@@ -60,7 +60,7 @@ _decode, _skim = msgspec.json.Decoder(Entry).decode, msgspec.json.Decoder(_Skimm
 
 @dataclass
 class Journal:
-    """Keeps only each action's kind and its place in the file, so a long game takes hardly more memory."""
+    """An open save. It keeps only each action's kind and file offset, so a long game takes little memory."""
 
     path: Path
     revision: int = 0
@@ -69,18 +69,18 @@ class Journal:
     _offsets: "array[int]" = field(default_factory=lambda: array("Q"))  # likewise
     _size: int = 0
     _since_snapshot: int = 0
-    _sequel: tuple[Path, bytes] | None = None
+    _next_file: tuple[Path, bytes] | None = None
 
     @classmethod
     def create(cls, path: Path, state: State[Any], revision: int, command: str = "") -> "Journal":
         journal = cls(path)
-        journal.go_on_in(path, b"")
+        journal.continue_in(path, b"")
         journal.append([Entry(revision, FORMAT, msgspec.Raw(msgspec.json.encode(state)), command)], state)
         return journal
 
     @classmethod
     def load(cls, path: Path) -> "Loaded":
-        """Read all that is whole. The file is not changed."""
+        """Read a save up to any damage. The file is not changed."""
         data = read_bytes(path, MAX_SAVE_BYTES)
         end = len(data)
         while True:
@@ -95,28 +95,28 @@ class Journal:
             return Loaded(journal, tree, whole=data[: journal._size] if data[journal._size :].strip() else None)
 
     def __len__(self) -> int:
-        """The number of actions that can be undone."""
+        """Count the actions that can be undone."""
         return len(self._offsets)
 
     def first_tree(self) -> dict[str, Any]:
-        """The state that the game began from, not yet typed."""
+        """Return the state that the game began from, as plain data."""
         with self.path.open("rb") as file:
             lines = (line.removeprefix(codecs.BOM_UTF8) for line in file)
             return _replayed({}, _decode(next(filter(bytes.strip, lines))))
 
     def actions(self, start: int, stop: int) -> Iterator[Entry]:
-        """Some of the actions not undone, oldest first."""
+        """Yield a range of the actions not undone, oldest first."""
         with self.path.open("rb") as file:
             for offset in self._offsets[start:stop]:
                 file.seek(offset)
                 yield _decode(file.readline())
 
-    def go_on_in(self, path: Path, beginning: bytes) -> None:
-        """The next entry starts a new file. Until that can be written, the old one is still read."""
-        self._sequel = path, beginning
+    def continue_in(self, path: Path, beginning: bytes) -> None:
+        """Start a new file with the next entry. Until that can be written, the old one is still read."""
+        self._next_file = path, beginning
 
     def append(self, entries: Sequence[Entry], state: State[Any]) -> None:
-        """All are on the disk when this returns, or none is. `state` is the state after them."""
+        """Write entries to the disk: all of them, or none. `state` is the state after them."""
         if self._since_snapshot >= SNAPSHOT_EVERY:
             entries = [*entries, Entry(entries[-1].revision, state=msgspec.Raw(msgspec.json.encode(state)))]
         lines = [msgspec.json.encode(entry) + b"\n" for entry in entries]
@@ -125,13 +125,13 @@ class Journal:
         except InputError as error:
             raise CannotSaveError(str(error)) from None
         for entry, line in zip(entries, lines, strict=True):
-            self._note(entry, len(line))
+            self._record(entry, len(line))
 
     def _write(self, lines: bytes) -> None:
-        if self._sequel:
-            path, beginning = self._sequel
+        if self._next_file:
+            path, beginning = self._next_file
             write_bytes(path, beginning + lines)
-            self.path, self._sequel = path, None
+            self.path, self._next_file = path, None
             return
         try:
             with self.path.open("r+b") as file:
@@ -146,8 +146,10 @@ class Journal:
             raise cannot_write(self.path, error) from None
 
     def _index(self, data: bytes, end: int) -> list[tuple[int, slice]]:
-        """Note each line up to `end` or the damage. Gives those from the last snapshot on, each as its own offset
-        and the part of `data` to replay for it: itself, or for an undo, the action undone."""
+        """Index each line up to `end` or the damage, and return those from the last snapshot on.
+
+        Each is its own offset and the part of `data` to replay for it: itself, or for an undo, the action undone.
+        """
         steps: list[tuple[int, slice]] = []
         self._size = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
         while (offset := self._size) < end:
@@ -160,10 +162,10 @@ class Journal:
                 break
             steps = [] if entry.state else steps
             steps.append((offset, _line_at(data, self._offsets[-1] if entry.undo else offset)))
-            self._note(entry, len(line) + 1)
+            self._record(entry, len(line) + 1)
         return steps
 
-    def _note(self, entry: Entry, size: int) -> None:
+    def _record(self, entry: Entry, size: int) -> None:
         if entry.undo:
             self._offsets.pop()
             self.kinds.pop()

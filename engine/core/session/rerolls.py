@@ -19,8 +19,8 @@ from engine.core.words import listed
 KINDS = (Kind.OVERRULE, Kind.REROLL)
 
 
-def as_it_stands(entries: Sequence[Entry]) -> Sequence[Entry]:
-    """Return a logged action's entries since it was last played again."""
+def latest_run(entries: Sequence[Entry]) -> Sequence[Entry]:
+    """Return a logged action's entries from its last overruling or re-roll on, or all of them if it had none."""
     again = [n for n, entry in enumerate(entries) if entry.action and entry.action.kind in KINDS]
     return entries[max(again, default=0) :]
 
@@ -43,7 +43,7 @@ def overrule(game: Game[R], state: State[R], logged: Sequence[Entry], action: Ac
     else:
         raise RefusedError(CoreReason.NO_REROLL())
     assert logged[0].action
-    choices = [line for entry in as_it_stands(logged) for line in entry.lines if line.choice]
+    choices = [line for entry in latest_run(logged) for line in entry.lines if line.choice]
     after, lines = step(game, before, logged[0].action, (*(Line(r.label, r) for r in rolls), *choices))
     return after, [Line.of(call, loud=True, turn=before.turn), *lines]
 
@@ -64,9 +64,8 @@ def roll_focus(game: Game[R], state: State[R], logged: Sequence[Entry], number: 
     prompt = Prompt(
         roll.label, len(roll.faces), roll.sides, Action(Kind.OVERRULE, roll=number), buttons, names=roll.names
     )
-    return Focus(
-        "Overrule a roll", (f"It showed {_faces(roll, roll.faces)}. All that followed is played again.",), prompt=prompt
-    )
+    shown = f"It showed {listed(roll.told(roll.faces))}. All that followed is played again."
+    return Focus("Overrule a roll", (shown,), prompt=prompt)
 
 
 def _die(game: Game[R], roll: Roll, action: Action) -> int | None:
@@ -78,7 +77,7 @@ def _die(game: Game[R], roll: Roll, action: Action) -> int | None:
 
 
 def _rolls(logged: Sequence[Entry]) -> list[Roll]:
-    return [line.roll for entry in as_it_stands(logged) for line in entry.lines if line.roll]
+    return [line.roll for entry in latest_run(logged) for line in entry.lines if line.roll]
 
 
 def _picked(rolls: Sequence[Roll], number: int | None) -> Roll:
@@ -99,7 +98,3 @@ def _spent(game: Game[R], state: State[R]) -> State[R]:
     ctx = Context(state)
     game.rules.spend_reroll(ctx)
     return ctx.state
-
-
-def _faces(roll: Roll, faces: tuple[int, ...]) -> str:
-    return listed(roll.told(faces))

@@ -33,7 +33,7 @@ FindGame = Callable[[str | None], Game[Any]]
 
 
 def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list[str]]:
-    """The session, and what players should be told about it."""
+    """Resume the last game or start one. Return the session, and any notices for the players."""
     folder = SaveFolder(Path(settings.saves))
     latest = folder.latest()
     revision, last = max(latest.values(), default=(0, None))
@@ -54,7 +54,7 @@ def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list
 
 
 def next_session(session: Session[R], settings: Settings, command: str) -> Session[R]:
-    """A new game on the same table, with the same scenario, line-up, tags and settings."""
+    """Start a new game on the same table, with the same scenario, line-up, tags and settings."""
     game, old = session.game, session.state
     state = structs.replace(
         old,
@@ -75,7 +75,7 @@ def next_session(session: Session[R], settings: Settings, command: str) -> Sessi
 def session_from(
     position: Position, last: Session[Any], settings: Settings, find: FindGame, command: str
 ) -> Session[Any]:
-    """A new game from a set-up. Who rolls, and what is close enough, are the players' habits, so they carry over."""
+    """Start a new game from a set-up. The settings for who rolls, and for what is close enough, carry over."""
     game = find(position.game)
     state = set_out(game, position, "The set-up", _seed(settings, last.journal.revision), make_room=True)
     state.by_hand = last.state.by_hand if game is last.game else ()
@@ -85,7 +85,7 @@ def session_from(
 
 
 def _recall_learned(game: Game[R], state: State[R], settings: Settings) -> None:
-    """Numbers entered in the last game of this kind are not asked for again, unless they no longer fit."""
+    """Carry over the numbers that players entered in the last game of this kind, unless they no longer fit."""
     _, path = SaveFolder(Path(settings.saves)).latest().get(game.id, (0, None))
     with suppress(InputError):
         if learned := path and Journal.load(path).tree.get("learned"):
@@ -116,7 +116,7 @@ def _resume(folder: SaveFolder, path: Path, revision: int, find: FindGame) -> tu
         raise InputError(f"{path}: this save is damaged ({error}).") from None
     journal, notices = loaded.journal, []
     if loaded.whole is not None:
-        journal.go_on_in(folder.new_path(game.id), loaded.whole)
+        journal.continue_in(folder.new_path(game.id), loaded.whole)
         notices = [f"{path.name} was damaged or cut off. All before the damage is kept, and the file is untouched."]
     if journal.revision < revision or notices:
         try:
@@ -153,7 +153,7 @@ def _first_state(game: Game[R], settings: Settings) -> State[R]:
 
 
 def _under_way(game: Game[R], state: State[R], settings: Settings) -> State[R]:
-    """The demo has no set-up."""
+    """Start the game at once in the demo, which has no set-up."""
     return step(game, state, Action(Kind.START))[0] if settings.demo else state
 
 

@@ -19,7 +19,7 @@ class SaveFolder:
         return self.folder / f"{number:04d}-{game_id}.jsonl"
 
     def latest(self) -> dict[str, tuple[int, Path]]:
-        """Each game's newest save, with the highest revision in it. Revisions rise across all the saves."""
+        """Return each game's newest save, with the highest revision in it. Revisions rise across all the saves."""
         newest = {game_id: path for _, game_id, path in self._saves()}
         return {game_id: (_last_revision(path), path) for game_id, path in newest.items()}
 
@@ -29,7 +29,7 @@ class SaveFolder:
 
 
 def _last_revision(path: Path) -> int:
-    """Lines that are cut off or follow damage count too: a tablet may have been shown them."""
+    """Find a save's highest revision. Damaged lines count too, since a tablet may have been shown them."""
     with suppress(OSError), path.open("rb") as file:
         for tail_bytes in TAIL_BYTES:
             file.seek(max(0, path.stat().st_size - tail_bytes))

@@ -12,8 +12,8 @@ from engine.core.session.journal import Entry, Journal
 from engine.core.session.step import step
 from engine.core.state import R, State
 
-FOLLOWING_ON = (Kind.ROLL, Kind.ANSWER, Kind.RETAG, *rerolls.KINDS)
-"""These are logged as part of the action before them: dice, a choice, swapped tags, or an overruled roll."""
+FOLLOW_UP_KINDS = (Kind.ROLL, Kind.ANSWER, Kind.RETAG, *rerolls.KINDS)
+"""Kinds that are logged as part of the action before them: dice, a choice, swapped tags, or an overruled roll."""
 
 
 class Session(Generic[R]):
@@ -32,12 +32,12 @@ class Session(Generic[R]):
             entry = Entry(self.journal.revision + 1, command=command, action=action, changes=changes, lines=(*lines,))
             self.journal.append([entry], state)
             self.state = state
-            self.recent = [*self.recent, entry] if action.kind in FOLLOWING_ON else [entry]
+            self.recent = [*self.recent, entry] if action.kind in FOLLOW_UP_KINDS else [entry]
 
     @property
     def last_action(self) -> Sequence[Entry]:
         """The last action or overruling, with the real dice and the choices that were given for it."""
-        return rerolls.as_it_stands(self.recent)
+        return rerolls.latest_run(self.recent)
 
     @property
     def undoable(self) -> Sequence[Entry]:
@@ -61,5 +61,5 @@ class Session(Generic[R]):
 
     def _recall(self) -> list[Entry]:
         kinds = self.journal.kinds
-        start = next((n for n in reversed(range(len(kinds))) if kinds[n] not in FOLLOWING_ON), 0)
+        start = next((n for n in reversed(range(len(kinds))) if kinds[n] not in FOLLOW_UP_KINDS), 0)
         return list(self.journal.actions(start, len(kinds)))

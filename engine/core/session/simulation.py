@@ -25,7 +25,7 @@ def played(game: Game[R], state: State[R]) -> Iterator[tuple[Action, State[R]]]:
 
 
 def simulate(game: Game[R], games: int, seed: int, scenario: str | Position | None = None) -> Iterator[State[R]]:
-    """Each game's last state."""
+    """Play whole games, and yield the last state of each."""
     game.check_whole(NOT_AUTOMATIC)
     for number in range(games):
         state = new_game(

@@ -1,4 +1,4 @@
-"""The one pure step: a state and an action in, a new state and its story out."""
+"""The one pure step: a state and an action in, a new state and its lines for the log out."""
 
 from msgspec import structs
 
@@ -27,7 +27,7 @@ def step(game: Game[R], state: State[R], action: Action, kept: tuple[Line, ...] 
     else:
         state, lines, kept = _run(game, state, action, kept, automatic=False)
     for _ in range(MAX_AUTOMATIC_STEPS):
-        due = game.rules.due(state) if state.stage == "play" and not (state.pending or state.orders) else None
+        due = game.rules.due(state) if state.stage == "play" and not state.is_waiting else None
         if due is None:
             return state, lines
         state, more, kept = _run(game, state, due, kept, automatic=True)
@@ -102,7 +102,7 @@ def _run(
 
 
 def _with_figure(order: Order, before: State[R]) -> Order:
-    """A figure that has left the game is still on the table until its order is carried out."""
+    """Attach the figure to an order to remove it, since its miniature stays on the table until then."""
     if order.kind != "remove" or order.taken:
         return order
     return structs.replace(order, taken=before.figures.get(order.figure))

@@ -53,7 +53,7 @@ class TagMatching:
         return sorted(found, key=lambda tag: (tag != figure.tag, math.dist(self.seen_mm[tag], at_mm)))
 
     def retags(self, ignored: Set[int]) -> dict[str, int]:
-        """For each pooled figure on whose place another's tag stands, that tag. Loose ones may be `ignored`."""
+        """Find each pooled figure on whose place another's tag stands, with that tag. Loose ones may be `ignored`."""
         owners = ((tag, self._owners.get(tag)) for tag in self._tags)
         if all(self.stands_at(owner, owner.at_mm) if owner else tag in ignored for tag, owner in owners):
             return {}
@@ -68,11 +68,11 @@ class TagMatching:
         return found
 
     def offsets_mm(self, retags: Mapping[str, int]) -> dict[str, Point]:
-        """For each ordered figure whose miniature is close enough, but not just there: how far east and north."""
+        """Return how far east and north of its ordered place each miniature is, if it is close enough but off."""
+        if self._space.has_cells:
+            return {}
         found, taken = {}, set(retags.values())
-        for figure in (
-            f for f in self._state.figures.values() if f.name in self._ordered and not self._space.has_cells
-        ):
+        for figure in (f for f in self._state.figures.values() if f.name in self._ordered):
             tag = retags.get(figure.name, None if figure.tag in taken else figure.tag)
             seen_mm, at_mm = None if tag is None else self.seen_mm.get(tag), figure.at_mm
             if seen_mm and self._is_near(figure, seen_mm, at_mm) and not same_place(seen_mm, at_mm):
@@ -80,7 +80,7 @@ class TagMatching:
         return found
 
     def checks(self, instructions: Sequence[Instruction]) -> list[tuple[Check, Point | None]]:
-        """For each task: how it stands, and where its miniature is if that is wrong."""
+        """Return each task's progress, and where its miniature is if that is the wrong place."""
         tasks = [task for instruction in instructions for task in instruction.tasks]
         if not self.seen_mm:
             return [("unchecked", None)] * len(tasks)
@@ -106,19 +106,22 @@ class TagMatching:
                 blocked = not task.aside and any(self._is_near(figure, at_mm, end.to_mm) for at_mm in unvacated)
                 done = not blocked and self._is_filled(figure, end.from_mm, end.to_mm)
             expected = tag is not None or (figure.name in new and figure.profile in all_tagged)
-            checks.append("done" if done else "waiting" if expected else "unchecked")
-            if not done and task.from_mm and expected and not task.aside:
+            if done:
+                checks.append("done")
+                continue
+            checks.append("waiting" if expected else "unchecked")
+            if task.from_mm and expected and not task.aside:
                 unvacated.add(task.from_mm)
         return checks
 
     def _is_filled(self, figure: Figure, from_mm: Point | None, to_mm: Point) -> bool:
-        """A spare tag that lies there is not this miniature, so long as this one still stands where it was."""
+        """Say whether a miniature has arrived. A spare tag there does not count while its own has not moved."""
         has_stayed = from_mm is not None and self.stands_at(figure, from_mm)
         return any(not (has_stayed and self.is_loose(tag)) for tag in self.tags_at(figure, to_mm))
 
     def _misplaced(self, tasks: Sequence[Task], checks: Sequence[Check]) -> dict[int, Point]:
         """Find tags that were put in a wrong place. Each was meant for its own order, or else for the nearest."""
-        open_ones = {n: e for n, e in enumerate(tasks) if checks[n] == "waiting" and e.to_mm}
+        open_ones = {n: task for n, task in enumerate(tasks) if checks[n] == "waiting" and task.to_mm}
         if not open_ones:
             return {}
         proper = [(figure, figure.at_mm) for figure in self._state.figures.values()]
@@ -126,14 +129,16 @@ class TagMatching:
         placed = {tag for figure, at_mm in proper for tag in self.tags_at(figure, at_mm)}
         wrong = {}
         for tag in (tag for tag in self._tags if tag not in placed):
-            gaps_mm = {n: math.dist(self.seen_mm[tag], e.order.to_mm) for n, e in open_ones.items() if n not in wrong}
+            gaps_mm = {
+                n: math.dist(self.seen_mm[tag], task.order.to_mm) for n, task in open_ones.items() if n not in wrong
+            }
             if meant := [n for n in gaps_mm if self._was_meant(tag, open_ones[n], gaps_mm[n])]:
                 likeliest = min((open_ones[n].miniature.tag != tag, gaps_mm[n], n) for n in meant)[-1]
                 wrong[likeliest] = self._space.snap(self.seen_mm[tag])
         return wrong
 
     def _was_meant(self, tag: int, task: Task, gap_mm: float) -> bool:
-        """Spare tags may lie about the table, so one counts only near a spawn."""
+        """Say whether a tag was put down for a task. Spare tags may lie about, so one counts only near a spawn."""
         figure = task.miniature
         if tag not in self._owners:
             return task.kind == "spawn" and gap_mm <= 3 * figure.base_mm
@@ -164,19 +169,19 @@ class TagMatching:
         return away_mm <= NUDGE_MM and not self.makes_contact(figure, seen_mm)
 
     def makes_contact(self, figure: Figure, seen_mm: Point) -> bool:
-        """A step into contact with an enemy is meant, however short."""
+        """Say whether a step makes contact with an enemy, which is a move however short it is."""
         there = figure.moved_to(self._game.rules.settle(self._state, figure, seen_mm))
         foes = (other for other in self._state.figures.values() if other.side != figure.side)
         return any(apart_mm(there, foe) <= TOUCH_MM < apart_mm(figure, foe) for foe in foes)
 
 
 def counts_moves(game: Game[Any], state: State[Any]) -> bool:
-    """Whether a move on free ground has a price, so that a nudge must not be taken for one."""
+    """Say whether a move on free ground has a price, so that a nudge must not be taken for one."""
     return game.listed and not game.rules.space.has_cells and state.stage != "setup"
 
 
 def _wholly_tagged(figures: Iterable[Figure]) -> set[str]:
-    """The profiles of which every miniature has a tag, so that a new one will have one too."""
+    """Return the profiles of which every miniature has a tag, so that a new one will have one too."""
     tagged: dict[str, bool] = {}
     for figure in figures:
         tagged[figure.profile] = tagged.get(figure.profile, True) and figure.tag is not None

@@ -26,7 +26,7 @@ class Seen(Struct, frozen=True):
 
 
 class MoveDetector:
-    """Only a change on the table proposes a move. A miniature left behind by an undo is pointed out, not re-played."""
+    """Proposes a move when a tag moves. A miniature left behind by an undo is pointed out, not played again."""
 
     def __init__(self, *, remembers: bool = True) -> None:
         self.progress = OrderProgress(remembers=remembers)
@@ -46,7 +46,7 @@ class MoveDetector:
         self.seen = seen
 
     def proposals(self, game: Game[Any], state: State[Any]) -> list[Action]:
-        """In set-up the game follows the table. In play, it takes the players' figures that have just moved."""
+        """List the actions that the table implies: any change in set-up, and in play the players' new moves."""
         setting_up = state.stage == "setup"
         misplaced = {figure.tag: (figure, seen) for figure, seen in self._misplaced(game, state)}
         self._moved = {
@@ -108,14 +108,11 @@ class MoveDetector:
             self._dragged = {action.figure: (action.at_mm, refusal)}
 
     def acted(self, state: State[Any], action: Action) -> None:
-        """The game has moved on, so a refused drag is stale, and so is all that was known of this figure's move."""
+        """Note an action, and forget what it makes stale: any refused drag, and this figure's pending move."""
         self._dragged.clear()
         self._refused.pop(action.figure, None)
         self._settle(state, action.figure)
-        if action.kind in (
-            Kind.REMOVE,
-            Kind.ASSIGN,
-        ):  # a tag that the players have just freed is not taken up again unasked
+        if action.kind in (Kind.REMOVE, Kind.ASSIGN):  # a tag that was just freed is not taken up again unasked
             self._dismissed |= self.seen.keys() - state.tag_owners().keys()
             self._dismissed -= set(action.numbers)
 
@@ -128,7 +125,7 @@ class MoveDetector:
             memory.clear()
 
     def rewound(self, state: State[Any]) -> None:
-        """After an undo the table is ahead of the game, and must not push it forward again."""
+        """Note an undo. The table is now ahead of the game, and must not push it forward again."""
         self.restart()
         self._dismissed = set(self.seen) if state.stage == "setup" else self.seen.keys() - state.tag_owners().keys()
 

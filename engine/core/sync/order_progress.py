@@ -58,15 +58,17 @@ class OrderProgress:
         """Note an action. One from the tablet means that the players have finished putting things back."""
         if action.kind in SETTINGS:
             return
-        nameless_moved = any(f.tag is None and before.figures.get(f.name) != f for f in after.figures.values())
-        if action.kind not in (Kind.ROLL, Kind.ANSWER) and (not seen or nameless_moved or after.orders):
+        untagged_moved = any(f.tag is None and before.figures.get(f.name) != f for f in after.figures.values())
+        if action.kind not in (Kind.ROLL, Kind.ANSWER) and (not seen or untagged_moved or after.orders):
             self._restorer.left, self._resumed = None, False
         if action.kind == Kind.CONFIRM:
             tasks = (task for instruction in self._instructions(game, before) for task in instruction.tasks)
             checks = zip(tasks, self._checks(game, before), strict=True)
             undone = [task for task, (check, _) in checks if check in ("waiting", "wrong")]
             self._restorer.awaited |= {task.order.figure for task in undone if task.kind == "spawn"}
-            if spare := {e.miniature.name: e.miniature for e in undone if e.kind == "remove" and not e.aside}:
+            if spare := {
+                task.miniature.name: task.miniature for task in undone if task.kind == "remove" and not task.aside
+            }:
                 self._restorer.left = after.figures | spare
         self._new_orders()
 
@@ -107,7 +109,7 @@ class OrderProgress:
         if not (state.orders and self._seen_mm) or state.pending or self._held:
             return False
         tasks = [task for instruction in self._instructions(game, state) for task in instruction.tasks]
-        checks = [c for e, (c, _) in zip(tasks, self._checks(game, state), strict=True) if e.kind != "attack"]
+        checks = [c for task, (c, _) in zip(tasks, self._checks(game, state), strict=True) if task.kind != "attack"]
         if checks:
             return all(check == "done" for check in checks)
         shown_s = 0.0 if self._shown_s is None else self._now_s - self._shown_s
@@ -126,7 +128,7 @@ class OrderProgress:
             return ()
         matching = self.matching(game, state)
         self._restorer.notice(state, matching)
-        task_list = self._restorer.work(game, state, matching, misplaced, camera=self._camera)
+        task_list = self._restorer.tasks(game, state, matching, misplaced, camera=self._camera)
         if self._listed is None or self._listed[0] != task_list:
             self._listed = task_list, instructions_for(game, state, task_list)
         may_stay = state.stage == "play" and not state.orders
@@ -142,7 +144,7 @@ class OrderProgress:
         return tuple(views)
 
     def _judge_table(self, game: Game[Any], state: State[Any]) -> None:
-        """Untagged miniatures cannot be seen. If most tagged ones are where they were left, so are they."""
+        """Judge after a restart whether the table was packed away, by how many tagged miniatures are in place."""
         matching, tagged = self.matching(game, state), [f for f in tasks_of(state).table.values() if f.tag is not None]
         in_place = sum(bool(matching.tags_at(figure, figure.at_mm)) for figure in tagged)
         if state.stage == "play" and tagged and 2 * in_place <= len(tagged):

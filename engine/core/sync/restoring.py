@@ -43,13 +43,13 @@ class Restorer:
         self.left, self.awaited = {}, {figure.name for figure in state.figures.values() if figure.tag is not None}
 
     def notice(self, state: State[Any], matching: TagMatching) -> None:
-        """A tag that has been seen is no longer missed: it may be lifted again without a word."""
+        """Stop waiting for the tags that have been seen, so that they may be lifted again without a warning."""
         self.awaited = {n for n in self.awaited if n in state.figures and state.figures[n].tag not in matching.seen_mm}
 
-    def work(
+    def tasks(
         self, game: Game[Any], state: State[Any], matching: TagMatching, misplaced: set[str], *, camera: bool
     ) -> TaskList:
-        """`misplaced` are the figures whose tags are out of place, with no other explanation."""
+        """List the tasks that restore the table. `misplaced` are figures whose tags are out of place, unexplained."""
         wanted = self._wanted(state)
         tracked = {name for name, figure in wanted.items() if camera and figure.tag is not None}
         missing = self.awaited & wanted.keys() if camera else set()
@@ -73,19 +73,19 @@ class Restorer:
         return TaskList(table, tuple(sorted(tasks, key=lambda task: _precedence(game, task))))
 
     def _wanted(self, state: State[Any]) -> Mapping[str, Figure]:
-        """Orders that are shown again may have been carried out already. If not, the table is as before them."""
+        """Return the figures as the table should show them: before the orders, unless those were carried out."""
         task_list = tasks_of(state)
-        ordered = [state.figures.get(e.miniature.name) for e in task_list.tasks if e.kind != "attack"]
+        ordered = [state.figures.get(task.miniature.name) for task in task_list.tasks if task.kind != "attack"]
         places_mm = {figure.at_mm for figure in (self.left or {}).values()}
         carried_out = all(figure.at_mm in places_mm for figure in ordered if figure)
-        kept = any(e.kind == "remove" and e.miniature.name in (self.left or {}) for e in task_list.tasks)
+        kept = any(task.kind == "remove" and task.miniature.name in (self.left or {}) for task in task_list.tasks)
         return state.figures if carried_out and not kept else task_list.table
 
 
 def _match(
     game: Game[Any], left: Mapping[str, Figure], wanted: Mapping[str, Figure]
 ) -> tuple[dict[str, Figure], list[Task]]:
-    """Like miniatures stand for each other, so one that is on any like figure's place stays there."""
+    """Pair the miniatures with the figures, and list the tasks. One on any like figure's place stays there."""
 
     def look(figure: Figure) -> tuple[str, str]:
         return (figure.profile, figure.side) if figure.profile and game.presenter.noun(figure) else (figure.name, "")
@@ -115,7 +115,7 @@ def _match(
 
 
 def _precedence(game: Game[Any], task: Task) -> tuple[bool, bool, bool, float, float]:
-    """Clear the table, then place the figures with names, since the others are found from them."""
+    """Rank a task: clear the table first, then place the named figures, since the others are found from them."""
     figure = task.miniature
     nameless = bool(figure.profile and game.presenter.noun(figure))
     return task.kind != "remove", nameless, task.kind == "spawn", figure.at_mm[1], figure.at_mm[0]

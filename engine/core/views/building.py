@@ -14,7 +14,7 @@ from engine.core.messages import CoreReason
 from engine.core.scenario.custom_profiles import learned_menu
 from engine.core.session.changes import restore
 from engine.core.session.journal import Entry
-from engine.core.session.rerolls import as_it_stands, roll_focus
+from engine.core.session.rerolls import latest_run, roll_focus
 from engine.core.session.session import Session
 from engine.core.state import Figure, State
 from engine.core.sync.move_detection import MoveDetector
@@ -56,7 +56,7 @@ def view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: i
     summary, owners = game.presenter.summary(viewer.known, seat), state.tag_owners()
     orders, put_back = detector.progress.orders(game, state), detector.put_back(game, state)
     view = structs.replace(
-        _picture(session, viewer.known, summary, seat, session.recent),
+        _static_view(session, viewer.known, summary, seat, session.recent),
         figures=tuple(_with_height(figure, detector) for figure in summary.figures),
         pieces=tuple(
             PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(detector.seen.items())
@@ -66,7 +66,7 @@ def view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: i
         prompt=_prompt(state),
         orders=orders,
         disputes=detector.disputes(game, state),
-        undo=Button("Undo", Action(Kind.UNDO), _describe(session.undoable[0].action)) if logged else None,
+        undo=Button("Undo", Action(Kind.UNDO), _undo_detail(session.undoable[0].action)) if logged else None,
         rewinds=rewinds,
         notices=notices,
         turn=state.turn,
@@ -83,17 +83,19 @@ def _with_height(figure: FigureView, detector: MoveDetector) -> FigureView:
     return structs.replace(figure, status=(*figure.status, f"up on {seen.on}")) if seen and seen.on else figure
 
 
-def scene_of(session: Session[Any], story: Replay, seat: str, number: int) -> ReplayFrame:
-    game, number = session.game, min(number, len(story.actions))
-    state = restore(story.tree_at(number), game.rules.state_type)
-    viewer, logged = Seat(session, seat, state), story.actions[number - 1] if number else ()
-    view = _picture(session, viewer.known, game.presenter.summary(viewer.known, seat), seat, logged)
+def replay_frame_of(session: Session[Any], replay: Replay, seat: str, number: int) -> ReplayFrame:
+    game, number = session.game, min(number, len(replay.actions))
+    state = restore(replay.tree_at(number), game.rules.state_type)
+    viewer, logged = Seat(session, seat, state), replay.actions[number - 1] if number else ()
+    view = _static_view(session, viewer.known, game.presenter.summary(viewer.known, seat), seat, logged)
     orders = order_views(instructions_for(game, state, tasks_of(state)))
-    return ReplayFrame(number, len(story.actions), viewer.view(structs.replace(view, orders=orders)))
+    return ReplayFrame(number, len(replay.actions), viewer.view(structs.replace(view, orders=orders)))
 
 
-def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: str, logged: Sequence[Entry]) -> View:
-    """A view with nothing to press."""
+def _static_view(
+    session: Session[Any], state: State[Any], summary: Summary, seat: str, logged: Sequence[Entry]
+) -> View:
+    """Build the part of a view that has no buttons, which the replay shares."""
     game = session.game
     space = game.rules.space(state.mat)
     square_mm = space.unit_mm if space.has_cells else state.mat.square_mm
@@ -118,7 +120,7 @@ def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: s
         prompt=None,
         orders=(),
         disputes=(),
-        latest=tuple(line for entry in as_it_stands(logged) for line in entry.lines),
+        latest=tuple(line for entry in latest_run(logged) for line in entry.lines),
         undo=None,
         rewinds=0,
     )
@@ -127,8 +129,8 @@ def _picture(session: Session[Any], state: State[Any], summary: Summary, seat: s
 def focus_of(session: Session[Any], detector: MoveDetector, seat: str, question: Question) -> Focus:
     viewer = Seat(session, seat)
     if question.roll is not None:
-        if viewer.kept_from_rolls:
-            raise RefusedError(viewer.kept_from_rolls)
+        if viewer.rolls_refusal:
+            raise RefusedError(viewer.rolls_refusal)
         return viewer.focus(roll_focus(session.game, session.state, session.recent, question.roll))
     if viewer.is_blind and question.tag is not None and question.tag not in viewer.known.tag_owners():
         raise RefusedError(CoreReason.NOT_YOUR_TAG())
@@ -143,7 +145,7 @@ def _focus(game: Game[Any], state: State[Any], detector: MoveDetector, seat: str
         question = Question(owner)
     figure = state.figure(question.figure)
     focus = game.presenter.focus(state, seat, question)
-    return structs.replace(focus, menus=(*focus.menus, Menu("Players' call", _calls(state, figure))))
+    return structs.replace(focus, menus=(*focus.menus, Menu("Players' call", _call_buttons(state, figure))))
 
 
 def _tag_focus(game: Game[Any], state: State[Any], detector: MoveDetector, tag: int) -> Focus:
@@ -167,7 +169,7 @@ def _tag_focus(game: Game[Any], state: State[Any], detector: MoveDetector, tag: 
     return Focus(f"Tag {tag}", lines, buttons=buttons, menus=(Menu("A new figure", new),))
 
 
-def _calls(state: State[Any], figure: Figure) -> tuple[Button, ...]:
+def _call_buttons(state: State[Any], figure: Figure) -> tuple[Button, ...]:
     buttons = []
     if state.stage == "play":
         placing = f"Tap where {figure.name} stands."
@@ -254,7 +256,7 @@ def _prompt(state: State[Any]) -> Prompt | None:
     return Prompt(request.label, request.count, request.sides, Action(Kind.ROLL), (for_me,), names=request.names)
 
 
-def _describe(action: Action | None) -> str:
+def _undo_detail(action: Action | None) -> str:
     if action is None:
         return ""
     doing = UNDO_NAMES.get(action.kind, action.kind.replace("-", " "))

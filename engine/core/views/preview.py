@@ -19,7 +19,7 @@ class SetupPreview(Struct, frozen=True):
 
 
 def preview(game: Game[R], position: Position) -> SetupPreview:
-    """Raises `InputError`."""
+    """Describe a set-up for drawing, or raise `InputError`."""
     state = set_out(game, position, SOURCE, make_room=True)
     summary = game.presenter.summary(state, HOST)
     return SetupPreview(

@@ -1,8 +1,8 @@
-"""A saved game, told and shown again. It applies the saved changes, and runs no rules."""
+"""Replay a saved game, as a log and as scenes. It applies the saved changes, and runs no rules."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import structs
 
@@ -10,11 +10,11 @@ from engine.core.action import Kind
 from engine.core.log import Line
 from engine.core.session.changes import apply_changes, reversed_changes
 from engine.core.session.journal import Entry, Journal
-from engine.core.session.rerolls import as_it_stands
-from engine.core.session.session import FOLLOWING_ON
+from engine.core.session.rerolls import latest_run
+from engine.core.session.session import FOLLOW_UP_KINDS
 from engine.core.state import Change
 from engine.core.view import Chapter
-from engine.core.views.seats import told
+from engine.core.views.seats import lines_for
 
 
 class LoggedActions:
@@ -22,7 +22,7 @@ class LoggedActions:
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        starts = (n for n, kind in enumerate(journal.kinds) if n == 0 or kind not in FOLLOWING_ON)
+        starts = (n for n, kind in enumerate(journal.kinds) if n == 0 or kind not in FOLLOW_UP_KINDS)
         self._bounds = [*starts, len(journal)]
 
     def __len__(self) -> int:
@@ -45,13 +45,16 @@ class Replay:
 
     def chapters(self, seat: str) -> tuple[Chapter, ...]:
         lines = [
-            _Told(scene, line) for scene, logged in enumerate(self.actions, 1) for line in told(lines_of(logged), seat)
+            (scene, line) for scene, logged in enumerate(self.actions, 1) for line in lines_for(lines_of(logged), seat)
         ]
-        by_turn = [(turn, list(some)) for turn, some in groupby(lines, lambda each: each.line.turn)]
-        return tuple(Chapter(turn, some[0].scene, tuple(each.line for each in some)) for turn, some in by_turn)
+        chapters = []
+        for turn, group in groupby(lines, lambda each: each[1].turn):
+            scenes, of_turn = zip(*group, strict=True)
+            chapters.append(Chapter(turn, scenes[0], of_turn))
+        return tuple(chapters)
 
     def tree_at(self, scene: int) -> dict[str, Any]:
-        """The state, not yet typed. It is good until the next call."""
+        """Return a scene's state as plain data, which is valid until the next call."""
         for number in range(self._scene, scene):
             apply_changes(self._tree, self._changes(number))
         for number in reversed(range(scene, self._scene)):
@@ -63,31 +66,26 @@ class Replay:
         return [change for entry in self.actions[number] for change in entry.changes]
 
 
-class _Told(NamedTuple):
-    scene: int
-    line: Line
-
-
 def lines_of(logged: Sequence[Entry]) -> list[Line]:
     """Return what the rules said, then the moves that they ordered."""
-    lines = _without_repeats(line for entry in as_it_stands(logged) for line in entry.lines if not line.echo)
+    lines = _without_repeats(line for entry in latest_run(logged) for line in entry.lines if not line.echo)
     changes = [change for entry in logged for change in entry.changes if change.path == ("orders",)]
-    if (
-        not changes
-        or not lines
-        or (logged[0].action and logged[0].action.kind in (Kind.MOVE, Kind.ALLOW) and changes[0].old)
-    ):
-        return lines  # an order that the players have bent is no new one
+    if not changes or not lines:
+        return lines
+    if logged[0].action and logged[0].action.kind in (Kind.MOVE, Kind.ALLOW) and changes[0].old:
+        return lines  # the players have only changed an order that was told already
     new: Any = changes[-1].new
     given = [order for order in new if order["kind"] in ("move", "spawn")]
     return lines + [Line(order["text"].rstrip(".") + ".", turn=lines[-1].turn) for order in given]
 
 
 def _without_repeats(lines: Iterable[Line]) -> list[Line]:
+    """Fold each run of lines that read the same into one, with a count. Rolls are never folded."""
     shorter = []
-    for line, same in groupby(lines):
+    for line, same in groupby(lines, Line.without_facts):
         times = len(list(same))
-        shorter += (
-            [line] * times if line.roll or times == 1 else [structs.replace(line, text=f"{line.text} ({times} times)")]
-        )
+        if line.roll or times == 1:
+            shorter += [line] * times
+        else:
+            shorter.append(structs.replace(line, text=f"{line.text} ({times} times)"))
     return shorter

@@ -16,9 +16,9 @@ from engine.core.state import State
 from engine.core.view import Button, Focus, Menu, OrderView, Prompt, View
 
 
-def told(lines: Iterable[Line], seat: str) -> tuple[Line, ...]:
-    """As the seat's device gets them. What was chosen is kept for the engine alone, since it may be a secret."""
-    return tuple(structs.replace(line, choice=None) for line in lines if seat not in line.hidden_from)
+def lines_for(lines: Iterable[Line], seat: str) -> tuple[Line, ...]:
+    """Return the lines that a seat may read. Choices and facts stay behind, as they may tell more than the words."""
+    return tuple(structs.replace(line.without_facts(), choice=None) for line in lines if seat not in line.hidden_from)
 
 
 class Seat:
@@ -32,7 +32,7 @@ class Seat:
         self.is_blind = seat in self._game.seating.blind_seats
 
     def forbids(self, action: Action) -> Reason | None:
-        """Why this seat may not do it, or nothing. A seat may always make, and take back, a choice of its own."""
+        """Say why this seat may not take an action. A seat may always make, and take back, a choice of its own."""
         if self._is_shut_out:
             return CoreReason.SECRET_CHOICE()
         if action.kind == Kind.UNDO and (last := self._undoable) and last.action:
@@ -43,28 +43,24 @@ class Seat:
                 action = last.action  # to take it back is as good as to do it
             if self._missed_some and self.is_blind:
                 return CoreReason.SECRET_ACTION()
-        if action.kind in rerolls.KINDS and self.kept_from_rolls:
-            return self.kept_from_rolls
+        if action.kind in rerolls.KINDS and self.rolls_refusal:
+            return self.rolls_refusal
         if action.kind != Kind.ANSWER:
             return self._game.seating.forbids(self.known, self._seat, action)
         return None if self._seat == HOST or self._chooser in ("", self._seat) else self._waiting
 
     @property
-    def kept_from_rolls(self) -> Reason | None:
-        """Why it may not look at the last action's rolls, or nothing."""
-        return (
-            CoreReason.SECRET_CHOICE()
-            if self._is_shut_out
-            else CoreReason.SECRET_ACTION()
-            if self._missed_some
-            else None
-        )
+    def rolls_refusal(self) -> Reason | None:
+        """Why the seat may not look at the last action's rolls, if it may not."""
+        if self._is_shut_out:
+            return CoreReason.SECRET_CHOICE()
+        return CoreReason.SECRET_ACTION() if self._missed_some else None
 
     def view(self, view: View) -> View:
         view = self._blinded(view) if self.is_blind else view
         return structs.replace(
             view,
-            latest=told(view.latest, self._seat),
+            latest=lines_for(view.latest, self._seat),
             hushed=bool(self._game.seating.blind_seats),
             buttons=self._buttons(view.buttons),
             menus=self._menus(view.menus),
@@ -91,7 +87,7 @@ class Seat:
         )
 
     def _blinded(self, view: View) -> View:
-        """The core adds to a view from the whole table, so all but the seat's own figures are taken out again."""
+        """Remove what the core added from the whole table, except for the seat's own figures."""
         own = {name for name, figure in self.known.figures.items() if self._state.figures.get(name) == figure}
         put_back = _unworded([task for task in view.put_back if task.figure in own])
         return structs.replace(
@@ -123,14 +119,13 @@ class Seat:
             return Prompt(CoreReason.SECRET_CHOICE().text, 0, 0, Action(Kind.ANSWER), ())
         if refusal := self.forbids(prompt.action):
             return structs.replace(prompt, count=0, buttons=(), note=str(refusal), span=None)
-        stands_in = prompt.action.kind == Kind.ANSWER and self._chooser in self._game.seating.seats(
-            self._state
-        ).keys() - {self._seat}
+        other_seats = self._game.seating.seats(self._state).keys() - {self._seat}
+        stands_in = prompt.action.kind == Kind.ANSWER and self._chooser in other_seats
         note = f"{self._waiting} You may answer for them." if stands_in else ""
         return structs.replace(prompt, buttons=self._buttons(prompt.buttons), note=note)
 
     def _buttons(self, buttons: Iterable[Button]) -> tuple[Button, ...]:
-        """One that is off cannot be pressed anyway, and is there to be read."""
+        """Drop the buttons that the seat may not press. One that is off stays, to be read."""
         return tuple(button for button in buttons if button.off or not self.forbids(button.action))
 
     def _menus(self, menus: Iterable[Menu]) -> tuple[Menu, ...]:
@@ -138,7 +133,7 @@ class Seat:
 
 
 def _unworded(orders: Sequence[OrderView]) -> tuple[OrderView, ...]:
-    """The usual words go by landmarks, which may be hidden figures."""
+    """Replace the orders' words, which go by landmarks that may be hidden figures."""
     return tuple(
         structs.replace(order, number=number, text=f"{order.figure}: as the map shows", fix="")
         for number, order in enumerate(orders, 1)

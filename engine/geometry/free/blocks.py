@@ -39,7 +39,7 @@ class Block:
         self.box = min(xs) - radius, min(ys) - radius, max(xs) + radius, max(ys) + radius
 
     def gap(self, x: float, y: float) -> float:
-        """From a point to the outline; negative inside."""
+        """Return the distance from a point to the outline, negative inside."""
         if not self.sides:
             ((core_x, core_y),) = self.core
             return math.hypot(x - core_x, y - core_y) - self.radius
@@ -51,7 +51,7 @@ class Block:
         return (math.hypot(outside, beyond) if beyond > 0 and outside > -1e-9 else outside) - self.radius
 
     def cuts(self, x: float, y: float, east: float, north: float, length: float) -> bool:
-        """Whether a straight move from outside goes in deeper than a touch."""
+        """Say whether a straight move from outside goes in deeper than a touch."""
         radius = self.radius - TOUCH_MM
         core_x, core_y = self.core[-1]
         last_side, last_depth = (core_y - y) * east - (core_x - x) * north, (core_x - x) * east + (core_y - y) * north
@@ -70,7 +70,7 @@ class Block:
         return met and self.gap(x + length * east, y + length * north) < -TOUCH_MM
 
     def entry(self, x: float, y: float, east: float, north: float) -> float:
-        """How far a move that cuts the block gets before it touches."""
+        """Return how far a move that cuts the block gets before it touches."""
         runs = []
         for core_x, core_y in self.core:
             if abs(side := (core_y - y) * east - (core_x - x) * north) < self.radius:
@@ -83,12 +83,12 @@ class Block:
         return max(0.0, min(runs, default=0.0))
 
     def faces(self, inset: float = 0.0) -> list[Side]:
-        """The straight parts of the outline."""
+        """Return the straight parts of the outline."""
         out = self.radius - inset
         return [(x + out * north, y - out * east, east, north, length) for x, y, east, north, length in self.sides]
 
     def feet(self, x: float, y: float) -> list[Point]:
-        """The nearest point of each face and each corner's circle. Some may lie inside the block."""
+        """Return the nearest point of each face and each corner's circle. Some may lie inside the block."""
         feet = []
         for core_x, core_y in self.core:
             _, _, east, north, _ = side_of((core_x, core_y), (x, y))
@@ -99,7 +99,7 @@ class Block:
         return feet
 
     def on_circle(self, x: float, y: float, radius: float, inset: float = 0.0) -> Iterator[Point]:
-        """Where a circle crosses the outline, and perhaps some points of it that are inside the block."""
+        """Yield where a circle crosses the outline, and perhaps some points of it that are inside the block."""
         own = self.radius - inset
         for core_x, core_y in self.core:
             dx, dy = core_x - x, core_y - y
@@ -112,7 +112,7 @@ class Block:
             yield from _circle_on_faces(x, y, radius, self.faces(inset))
 
     def crossings(self, other: "Block") -> list[Point]:
-        """The points that are on both outlines."""
+        """Return the points that are on both outlines."""
         (left, low, right, high), box = self.box, other.box
         if left > box[2] or right < box[0] or low > box[3] or high < box[1]:
             return []
@@ -136,7 +136,7 @@ def side_of(start: Point, end: Point) -> Side:
 
 
 def round_base(base: Base, mover: Base, grown_mm: float = 0.0) -> Block:
-    """A sharp corner is rounded by a hair, so that every corner is a circle."""
+    """Return the block round another base. A sharp corner is rounded by a hair, so that each is a circle."""
     half = base.radius_mm * base.square + mover.radius_mm * mover.square
     radius = base.radius_mm + mover.radius_mm - half + grown_mm
     if radius < HAIR_MM:

@@ -40,7 +40,7 @@ class Goal:
         return not shapely.intersects(room.terrain.solid, line)
 
     def survey(self, room: Room, rough: Rough) -> bool:
-        """Find the ways to end. False if there is no free place at all."""
+        """Find the ways to end, and say whether there is any free place at all."""
         near = room.near(self.x, self.y, self.bound + TOUCH_MM)
         for block in self.blocks:
             nooks = [at for other in near for at in block.crossings(other) if room.free(at, near)]

@@ -45,7 +45,7 @@ class Ground:
         self._across_mm = math.dist(table.bounds[:2], table.bounds[2:])
 
     def route(self, start_mm: Point, end_mm: Point, bases: Sequence[Base] = ()) -> Route | None:
-        """The cheapest way to a place where the base fits."""
+        """Find the cheapest way to a place where the base fits."""
         room = Room(self._terrain, bases, start_mm)
         free_end_mm = room.nearest_free(end_mm, self._leeway_mm) if room.free(end_mm, None, ROUNDING_MM) else None
         if free_end_mm is None:
@@ -65,7 +65,7 @@ class Ground:
         horizon_mm: float = math.inf,
         limit_mm: float = math.inf,
     ) -> Route | None:
-        """The cheapest way to any free place with the base's edge `within_mm` from the goal.
+        """Find the cheapest way to any free place with the base's edge `within_mm` from the goal.
 
         Contact with a base never counts through a wall; a wider gap does. Figures that could not matter in the first
         `horizon_mm` of the route are ignored. It gives up on a detour that costs more than `limit_mm`.
@@ -88,14 +88,14 @@ class Ground:
         return None if steps is None else charged(self._rough, start_mm, steps)
 
     def straight(self, start_mm: Point, toward_mm: Point, bases: Sequence[Base] = ()) -> Route:
-        """The straight line, as far as the first terrain, base or table edge."""
+        """Return the straight line, as far as the first terrain, base or table edge."""
         x, y, east, north, length = side = side_of(start_mm, toward_mm)
         run_mm = Room(self._terrain, bases, start_mm, length).run_mm(*side)
         end_mm = toward_mm if run_mm == length else (x + run_mm * east, y + run_mm * north)
         return charged(self._rough, start_mm, [(end_mm, 1.0)])
 
     def reach(self, start_mm: Point, allowance_mm: float, bases: Sequence[Base] = ()) -> BaseGeometry:
-        """Where the centre can get to, as an area to draw. It is empty if the base cannot move."""
+        """Return where the centre can get to, as an area to draw. It is empty if the base cannot move."""
         room = Room(self._terrain, bases, start_mm, allowance_mm + self._leeway_mm)
         free_mm = room.nearest_free(start_mm, self._leeway_mm)
         if free_mm is None or allowance_mm <= math.dist(start_mm, free_mm):
@@ -112,7 +112,7 @@ class Ground:
         return Room(self._terrain, bases, at_mm).nearest_free(at_mm, range_mm)
 
     def settle(self, at_mm: Point, bases: Sequence[Base], slack_mm: Sequence[float], terrain_slack_mm: float) -> Point:
-        """Where a figure that the camera saw at `at_mm` really stands.
+        """Return where a figure that the camera saw at `at_mm` really stands.
 
         It is put in contact with the bases that are within their slack of it, two if it can be, and out of terrain
         that it overlaps by no more than the terrain's slack. It is never moved by more than twice the slack.
@@ -130,7 +130,8 @@ class Ground:
         def contacts(spot_mm: Point) -> int:
             return min(2, sum(gap_mm(mover._replace(centre_mm=spot_mm), base) <= HAIR_MM for _, base in close))
 
-        spots_mm = [at_mm] * room.free(at_mm) + list(room.free_spots(at_mm, 2 * max(slacks_mm)))
+        spots_mm = [at_mm] if room.free(at_mm) else []
+        spots_mm += room.free_spots(at_mm, 2 * max(slacks_mm))
         return max(spots_mm, key=contacts, default=at_mm)
 
     @property

@@ -1,4 +1,4 @@
-"""Whether places are shut off, found without searching for a way in.
+"""Tell whether places are shut off, without searching for a way in.
 
 Blocks that overlap form a graph. A ring in it parts two places if it crosses the line between them an odd number
 of times.
@@ -16,13 +16,13 @@ STEP_MM = 0.1
 
 
 def shut_off(room: Room, start_mm: Point, places_mm: Sequence[Point]) -> bool:
-    """Whether every one of some free places is out of reach."""
+    """Say whether every one of some free places is out of reach."""
     rings = _Rings(room, start_mm, places_mm)
     return all(rings.part(1 << index, at_mm) for index, at_mm in enumerate(places_mm))
 
 
 class _Rings:
-    """A parity has one bit for each place, which flips on crossing the line from the start to that place."""
+    """The rings of blocks. A parity has a bit for each place, which flips on crossing the line to it."""
 
     def __init__(self, room: Room, start_mm: Point, places_mm: Sequence[Point]) -> None:
         self._room, self._start = room, start_mm
@@ -70,7 +70,7 @@ class _Rings:
 
 
 def _joint(one: Block, other: Block) -> Point | None:
-    """A point well inside both."""
+    """Return a point well inside both blocks."""
     for block, rival in ((one, other), (other, one)):
         for at in block.core:
             if rival.gap(*at) < -TOUCH_MM:

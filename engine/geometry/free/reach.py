@@ -65,7 +65,7 @@ class _Caster:
         return shapely.Polygon(np.concatenate([tips, roots]))
 
     def _turns(self, visit: Visit, first: float, most: float, left_mm: float) -> Floats:
-        """Evenly spread, and just either side of each corner, where a shadow starts."""
+        """Return the turns to fan out at: evenly spread, and just either side of each corner, where a shadow starts."""
         dx, dy, shift = (self._corners - (visit.bend.x, visit.bend.y, visit.spin)).T
         apart = np.maximum(np.hypot(dx, dy), HAIR_MM)
         headings = (np.arctan2(dy, dx) - np.arcsin(np.clip(shift / apart, -1, 1)))[apart < left_mm + abs(shift)]

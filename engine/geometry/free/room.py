@@ -43,7 +43,7 @@ class Terrain:
 
 
 def _corner(x: float, y: float, radius: float, angles: list[float]) -> Bend | None:
-    """The exposed part of the circle round a point from which edges lead off at these angles."""
+    """Return the exposed part of the circle round a point from which edges lead off at these angles."""
     if not angles:
         return Bend(x, y, radius)
     opening, first = max((last - first, first) for first, last in pairwise([*angles, angles[0] + math.tau]))
@@ -82,7 +82,7 @@ class Room:
         return [block for block in boxed if block.gap(x, y) <= range_mm]
 
     def around(self, block: Block) -> list[Block]:
-        """Every block that overlaps this one, and perhaps a few more."""
+        """Return every block that overlaps this one, and perhaps a few more."""
         if not block.sides:
             return self.near(*block.core[0], block.radius)
         left, low, right, high = block.box
@@ -102,7 +102,7 @@ class Room:
         ]
 
     def near(self, x: float, y: float, range_mm: float) -> list[Block]:
-        """Every block within range of a point, and perhaps a few more."""
+        """Return every block within range of a point, and perhaps a few more."""
         return [
             self.figure(index)
             for base_x, base_y, bound, index in self._figures
@@ -110,7 +110,7 @@ class Room:
         ] + self.terrain_near(x, y, range_mm)
 
     def cut_by(self, x: float, y: float, east: float, north: float, length: float) -> Iterator[Block]:
-        """The blocks that a straight move from a free place runs into."""
+        """Yield the blocks that a straight move from a free place runs into."""
         across, start = y * east - x * north, x * east + y * north
         for base_x, base_y, bound, index in self._figures:
             if (
@@ -130,7 +130,7 @@ class Room:
                         yield block
 
     def run_mm(self, x: float, y: float, east: float, north: float, length: float) -> float:
-        """How far a straight move gets. It may leave a block that it starts in, but not go deeper."""
+        """Return how far a straight move gets. It may leave a block that it starts in, but not go deeper."""
         inside = [block for block in self.near(x, y, 0) if block.gap(x, y) < -TOUCH_MM]
         if any(block.gap(x + HAIR_MM * east, y + HAIR_MM * north) < block.gap(x, y) - 1e-9 for block in inside):
             return 0.0
@@ -138,7 +138,7 @@ class Room:
         return min([length, *(block.entry(x, y, east, north) for block in met)])
 
     def free(self, at_mm: Point, blocks: Sequence[Block] | None = None, overlap_mm: float = TOUCH_MM) -> bool:
-        """`blocks` are those near the point, if they are known."""
+        """Say whether the base fits at a point. `blocks` are those near it, if they are known."""
         x, y = at_mm
         for block in self.near(x, y, 0) if blocks is None else blocks:
             if block.gap(x, y) < -overlap_mm:
@@ -146,7 +146,7 @@ class Room:
         return bool(shapely.intersects_xy(self.terrain.floor, x, y))
 
     def free_spots(self, at_mm: Point, range_mm: float) -> Iterator[Point]:
-        """The free places within range that touch one block squarely, or two at once; nearest first."""
+        """Yield the free places within range that touch one block squarely, or two at once; nearest first."""
         blocks = self.near(*at_mm, range_mm)
         spots = [foot for block in blocks for foot in block.feet(*at_mm)]
         spots += [spot for one, other in combinations(blocks, 2) for spot in one.crossings(other)]

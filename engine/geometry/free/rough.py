@@ -25,7 +25,7 @@ class Patch:
         self.bends = self.gates(GATE_SPACING_MM, MOST_GATES)
 
     def gates(self, spacing_mm: float, most: float = math.inf) -> list[Bend]:
-        """Its corners, and points along its edges at which a search may try bending."""
+        """Return the corners, and the points along the edges at which a search may try bending."""
         gates = []
         for rail in self.rails:
             x, y, east, north, length = rail
@@ -53,7 +53,7 @@ class Rough:
         ]
 
     def crossings(self, block: Block) -> list[Point]:
-        """Where a block's outline crosses the edge of rough ground."""
+        """Return where a block's outline crosses the edge of rough ground."""
         west, south, east, north = block.box
         found = {
             (round(x, 6), round(y, 6))
@@ -65,12 +65,12 @@ class Rough:
         return sorted(found)
 
     def rails_from(self, at: Point) -> list[Side]:
-        """The ways along the edge of rough ground from a point on it."""
+        """Return the ways along the edge of rough ground from a point on it."""
         rims = [rim for patch in self.near(*at, HAIR_MM) for rim in patch.rims if rim.gap(*at) < HAIR_MM]
         return [side_of(at, end) for rim in rims for end in rim.core if math.dist(at, end) > HAIR_MM]
 
     def stretches(self, x: float, y: float, east: float, north: float, length: float) -> list[Stretch]:
-        """The rough parts of a straight move, in no order."""
+        """Return the rough parts of a straight move, in no order."""
         x_low, x_high = (x, x + length * east) if east > 0 else (x + length * east, x)
         y_low, y_high = (y, y + length * north) if north > 0 else (y + length * north, y)
         across, found = y * east - x * north, []
@@ -93,7 +93,7 @@ class Rough:
         return found
 
     def split(self, start: Point, end: Point) -> list[tuple[Point, float, Segment | None]]:
-        """A straight move in parts of even going: each one's end, its cost per mm, and the edge that it ends on."""
+        """Split a straight move into parts of even cost: each one's end, its cost per mm, and the edge it ends on."""
         x, y, east, north, length = side = side_of(start, end)
         parts: list[tuple[Point, float, Segment | None]] = []
         sliver_mm = 100 * VERGE_MM
@@ -139,7 +139,7 @@ def _slid(at: Point, rail: Side | None, step_mm: float) -> Point:
 
 
 def _newton_steps(points: Sequence[Point], rails: Sequence[Side | None], rates: Sequence[float]) -> list[float]:
-    """Each point pulls only on its neighbours, so the system is tridiagonal."""
+    """Solve for one step of Newton's method. Each point pulls only on its neighbours, so it is tridiagonal."""
     count = len(points)
     slopes, curves, couplings = [0.0] * count, [1e-6] * count, [0.0] * count
     for index, rate in enumerate(rates):

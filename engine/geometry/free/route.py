@@ -16,11 +16,11 @@ class Route:
         return self.costs_mm[-1]
 
     def after(self, allowance_mm: float) -> Point:
-        """Where a figure that follows the route runs out of movement."""
+        """Return where a figure that follows the route runs out of movement."""
         return self.upto(allowance_mm).points_mm[-1]
 
     def upto(self, allowance_mm: float) -> "Route":
-        """As much of the route as the allowance pays for."""
+        """Return as much of the route as the allowance pays for."""
         if allowance_mm >= self.cost_mm:
             return self
         paid = max(1, bisect_right(self.costs_mm, allowance_mm))

@@ -38,7 +38,7 @@ class Search:
         self.visits: list[Visit] = []
 
     def run(self, given: Sequence[Bend] | None = None, learning: bool = True) -> Visit | None:
-        """With `given` bends, it seeks no others on rough ground; without `learning`, no others at all."""
+        """Search. With `given` bends, seek no others on rough ground; without `learning`, no others at all."""
         self._gated, doubted = given is not None, self._goal if given is None else None
         self._expand(Visit(Bend(*self._start), 0.0, 0.0, 0.0))
         self._learn(given or ())

@@ -22,7 +22,7 @@ WORTH_REFINING_MM = 0.02
 
 
 def shortest(room: Room, rough: Rough, start_mm: Point, goal: Goal, limit_mm: float = math.inf) -> list[Step] | None:
-    """From a free place. No detour dearer than `limit_mm` is sought."""
+    """Find the shortest route from a free place. No detour that costs more than `limit_mm` is sought."""
     end_mm = goal.nearest(start_mm)
     direct = side_of(start_mm, end_mm)
     if not (rough.stretches(*direct) or any(room.cut_by(*direct))) and goal.counts(room, end_mm):
@@ -62,7 +62,7 @@ def charged(rough: Rough, start_mm: Point, steps: Sequence[Step]) -> Route:
 
 
 def _better_gates(room: Room, rough: Rough, last: Visit) -> list[Bend]:
-    """Where the route would rather meet the edges of rough ground, if nothing were in the way."""
+    """Find where the route would rather meet the edges of rough ground, if nothing were in the way."""
     legs = last.legs()
     points: list[Point] = [legs[0][2]]
     rails: list[Side | None] = [None]
@@ -89,7 +89,7 @@ def _better_gates(room: Room, rough: Rough, last: Visit) -> list[Bend]:
 
 
 def _way_to_slide(room: Room, rough: Rough, points: Sequence[Point], rates: Sequence[float]) -> Side | None:
-    """The edge, if any, along which a route that enters or leaves rough ground at a corner would do better."""
+    """Find an edge along which a route that enters or leaves rough ground at a corner would do better."""
     before, at, after = points
     for rail in rough.rails_from(at):
         x, y, east, north, _ = rail
@@ -105,7 +105,7 @@ def _way_to_slide(room: Room, rough: Rough, points: Sequence[Point], rates: Sequ
 
 
 def _arc(room: Room, visit: Visit, turn: float) -> list[Step]:
-    """Short tangents, which stay outside the circle. They are shorter where the way is too tight for them."""
+    """Draw an arc as short tangents, which stay outside the circle. They are shorter where the way is tight."""
     radius = abs(visit.spin)
     if radius * turn < 5 * HAIR_MM:  # a sharp corner, or no turn at all
         return []

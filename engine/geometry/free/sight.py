@@ -21,7 +21,7 @@ class Walls:
         self._boxed = [(*shape.bounds, segments(shape), shape) for shape in shapes if not shape.is_empty]
 
     def sight_line(self, looker: Base, target: Base, bases: Sequence[Base] = ()) -> Segment | None:
-        """A clear line from any point of one base to any point of the other, if there is one. Touching blocks.
+        """Find a clear line from any point of one base to any point of the other. A line that touches is blocked.
 
         It runs from rim to rim, along the centre line if that is clear. Bases in contact give their centres.
         """
@@ -43,7 +43,7 @@ class Walls:
         return Shadows(looker, target, edges, discs).clear_line()
 
     def in_the_way(self, looker: Base, target: Base, bases: Sequence[Base] = ()) -> tuple[list[int], list[int]]:
-        """The walls, and the bases, that intrude on the ground between two bases."""
+        """Return the walls, and the bases, that intrude on the ground between two bases."""
         ends = [outline(looker), outline(target)]
         between = shapely.GeometryCollection(ends).convex_hull
         for end in ends:
@@ -56,7 +56,7 @@ class Walls:
         )
 
     def _edges_in(self, lane: "_Lane") -> list[Segment] | None:
-        """The edges that may matter, or None if one wall is plainly enough to hide the target."""
+        """Return the edges that may matter, or None if one wall is plainly enough to hide the target."""
         (x, y), (east, north), width, length = lane.start, lane.heading, lane.width, lane.length
         lane_left, lane_low, lane_right, lane_high = lane.box
         found = []
@@ -116,7 +116,7 @@ def _clear_of(base: Base, edges: Sequence[Segment]) -> Base:
 
 
 def _room_mm(centre: Point, edge: Segment, square: bool) -> float:
-    """The radius of the largest disc, or square, that fits beside an edge."""
+    """Return the radius of the largest disc, or square, that fits beside an edge."""
     (ax, ay), (bx, by) = edge
     x, y, east, north = ax - centre[0], ay - centre[1], bx - ax, by - ay
     if square:

@@ -47,7 +47,7 @@ class Shadows:
         return self._line(east, north, (low + high) / 2)
 
     def _window(self, east: float, north: float) -> tuple[float, float]:
-        """The offsets of the lines in this direction that meet both bases."""
+        """Return the offsets of the lines in this direction that meet both bases."""
         ((x, y), radius, square), ((end_x, end_y), end_radius, end_square) = self._ends
         spread = abs(east) + abs(north)
         one, half = y * east - x * north, (radius * spread if square else radius) or SPECK_MM
@@ -84,7 +84,7 @@ class Shadows:
         return gaps
 
     def _tangents(self) -> list[float]:
-        """The directions at which a gap may be shrinking to nothing. The two bases bound it from within."""
+        """Return the directions at which a gap may be shrinking to nothing. The two bases bound it from within."""
         circles = self._discs + [(x, y, GRAZE_MM) for x, y in sorted({end for edge in self._edges for end in edge})]
         for centre, radius, square in self._ends:
             if square and radius:
@@ -133,7 +133,7 @@ class Shadows:
 
 
 def _chord(base: Base, east: float, north: float, offset: float) -> tuple[float, float]:
-    """Where a line crosses a base: the depth of the chord's middle, and half its length."""
+    """Return where a line crosses a base: the depth of the chord's middle, and half its length."""
     (x, y), radius, square = base
     depth, aside = x * east + y * north, offset - (y * east - x * north)
     if not square:

@@ -29,7 +29,7 @@ class Visit:
     wedge: tuple[float, ...] = (0.0,) * 6  # two half-planes that hold every tangent on which it can leave
 
     def at(self, turn: float, out: float = 1.0) -> Point:
-        """Where the route is after turning so far; `out` scales the radius."""
+        """Return where the route is after turning so far; `out` scales the radius."""
         heading, spin = self.heading + math.copysign(turn, self.spin), self.spin * out
         return self.bend.x + spin * math.sin(heading), self.bend.y - spin * math.cos(heading)
 
@@ -38,7 +38,7 @@ class Visit:
         return (turn + TURN_ROUNDING) % math.tau - TURN_ROUNDING
 
     def legs(self) -> list[tuple["Visit", "Visit", Point, Point]]:
-        """From the start: each pair of visits, with the ends of the straight between them."""
+        """List each pair of visits from the start, with the ends of the straight between them."""
         if self.before is None:
             return []
         x, y = start = self.before.at(self.turned) if self.turned >= 0 else self.before.at(0)
@@ -55,7 +55,7 @@ class Visit:
         return length * (1 + (self.rough.cost - 1) * slowed / (steps * chords[0][4]))
 
     def onward(self) -> float | None:
-        """The heading square across the edge of rough ground, if the route has just come to it from one side.
+        """Return the heading square across the edge of rough ground, if the route has just come to it from one side.
 
         A shortest route crosses such an edge or follows it, and never bounces back.
         """
@@ -66,7 +66,7 @@ class Visit:
         return math.atan2(north, east) + math.copysign(math.pi / 2, closing) if abs(closing) > 1e-3 else None
 
     def narrow(self) -> None:
-        """Set the wedge."""
+        """Narrow the wedge to the tangents on which the route can leave."""
         x, y, slack = self.bend.x, self.bend.y, self.bend.radius + HAIR_MM
         if (onward := self.onward()) is not None:
             a, b = math.cos(onward), math.sin(onward)

@@ -20,12 +20,12 @@ COMPASS: tuple[Square, ...] = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1
 
 
 def squares_apart(one: Square, other: Square) -> int:
-    """A diagonal counts as one."""
+    """Count the steps between two squares, with a diagonal as one."""
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
 
 
 def bearing(start: Square, end: Square) -> int:
-    """The index in `COMPASS` of the direction nearest to the line's."""
+    """Return the index in `COMPASS` of the direction nearest to the line's."""
     return round(math.atan2(end[1] - start[1], end[0] - start[0]) / (math.pi / 4)) % 8
 
 
@@ -37,7 +37,7 @@ class Grid:
 
     @classmethod
     def over(cls, width_mm: float, depth_mm: float, square_mm: float) -> "Grid":
-        """Every square whose centre is on the table."""
+        """Make the grid of every square whose centre is on the table."""
         columns, rows = (max(1, math.ceil(side_mm / square_mm - 0.5)) for side_mm in (width_mm, depth_mm))
         return cls(columns, rows, square_mm)
 
@@ -61,7 +61,7 @@ class Grid:
 
     @cached_property
     def squares(self) -> list[Square]:
-        """In the order of `index`: by row, then by column."""
+        """Every square, in the order of `index`: by row, then by column."""
         return [(column, row) for row in range(self.rows) for column in range(self.columns)]
 
     @cached_property
@@ -80,7 +80,7 @@ class Grid:
         return [(0 if side == "west" else self.columns - 1, row) for row in range(self.rows)]
 
     def area(self, squares: Iterable[Square]) -> BaseGeometry:
-        """Squares side by side are joined first, since a union's time grows with its parts."""
+        """Return the squares as one shape. Neighbours are joined first, since a union's time grows with its parts."""
         runs: list[list[int]] = []
         for row, column in sorted({(row, column) for column, row in squares}):
             if runs and runs[-1][1:3] == [row, column]:
@@ -96,7 +96,7 @@ class Grid:
         return frozenset(self.squares[index] for index in np.flatnonzero(near).tolist())
 
     def under(self, shape: BaseGeometry) -> list[Square]:
-        """The squares that a shape reaches into. A line between two squares is under both."""
+        """Return the squares that a shape reaches into. A line between two squares is under both."""
         inner = shape.buffer(-HAIR_MM if shape.area else HAIR_MM, cap_style="flat")
         if inner.is_empty:
             return []

@@ -25,7 +25,7 @@ class Reach:
     came_from: dict[Square, Square]
 
     def path(self, end: Square) -> list[Square]:
-        """From the start to `end`, both included."""
+        """Return the squares from the start to `end`, both included."""
         path = [end]
         while path[-1] in self.came_from:
             path.append(self.came_from[path[-1]])
@@ -33,7 +33,7 @@ class Reach:
 
 
 class Steps:
-    """A step in any of eight directions costs 1, or `rough_cost` into or over rough terrain. None cuts a corner."""
+    """A grid's steps. One in any of eight directions costs 1, or `rough_cost` if rough. None cuts a corner."""
 
     def __init__(self, grid: Grid, solid: Obstacles, rough: Obstacles, rough_cost: int = 2) -> None:
         self.grid = grid
@@ -57,11 +57,11 @@ class Steps:
         return square in self.grid and bool(self._open[self.grid.index(square)])
 
     def neighbours(self, square: Square) -> Collection[Square]:
-        """The squares one legal step away."""
+        """Return the squares one legal step away."""
         return self._next[square].keys()
 
     def reach(self, start: Square, allowance: float, barred: Collection[Square] = ()) -> Reach:
-        """Of the cheapest routes to each square, the shortest on the table is kept, so that paths look straight."""
+        """Find the squares in reach. Of the cheapest routes to each, the shortest is kept, so paths look straight."""
         costs: dict[Square, int] = {}
         came_from: dict[Square, Square] = {}
         best = {start: (0, 0)}
@@ -79,11 +79,11 @@ class Steps:
         return Reach(costs, came_from)
 
     def costs_to(self, goals: Iterable[Square], barred: Iterable[Square] = ()) -> Floats:
-        """For every square, by index, the least cost to any goal. It is infinite where there is no route."""
+        """Return each square's least cost to any goal, by index. It is infinite where there is no route."""
         return self._costs_along(self._ends, self._starts, goals, barred)
 
     def costs_from(self, starts: Iterable[Square], barred: Iterable[Square] = ()) -> Floats:
-        """Likewise, the least cost from any start."""
+        """Return each square's least cost from any start, by index."""
         return self._costs_along(self._starts, self._ends, starts, barred)
 
     def _costs_along(

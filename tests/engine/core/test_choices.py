@@ -63,6 +63,39 @@ def test_a_request_that_was_saved_with_only_its_words_is_read():
     assert (request.event, request.key) == ("", "")
 
 
+class Secret(EventKind):
+    SPOTTED = "Something moves {is_near:if|near by|far off}."
+    ROLL = "Spot it at {gap_mm:inches}"
+    WHICH = "Which way?"
+
+
+class Sneaking(Toy):
+    def act(self, ctx, action):
+        for is_near in (1, 2):
+            ctx.emit(Secret.SPOTTED(is_near=is_near))
+        ctx.roll("shot", Secret.ROLL(gap_mm=77.125))
+        ctx.choose(Secret.WHICH(), [Option("Left", key="west"), Option("Right", key="east")], secret=True)
+
+
+def test_a_device_gets_a_lines_words_but_no_facts_keys_or_secret_answer(tmp_path):
+    table = Table(tmp_path, world(Kat=(1, 1)), Sneaking())
+    table.act("dice", tool="all")
+    table.act("sneak")
+    sent = [table.view]
+    table.act("roll", numbers=(3,))
+    table.act("answer", numbers=(0,))
+    sent += [table.view, table.referee.chapters(), table.referee.scene("host", 2)]
+    text = msgspec.json.encode(sent).decode()
+    assert "Spot it at 3" in text and "Which way? Chosen in secret." in text
+    assert [secret for secret in ("77.125", "is_near", "spotted", "west", "Left") if secret in text] == []
+
+
+def test_the_log_folds_lines_that_read_the_same_though_their_facts_differ(tmp_path):
+    table = Table(tmp_path, world(Kat=(1, 1)), Sneaking())
+    table.act("sneak")
+    assert table.referee.chapters()[0].lines[0].text == "Something moves near by. (2 times)"
+
+
 def test_a_single_option_is_not_asked(tmp_path):
     table = Table(tmp_path, world(Kat=(1, 1)))
     raid_by_hand(table, (1, 2, 3), 0)

@@ -169,7 +169,7 @@ def test_every_button_in_a_figures_menus_works(game, scenario, tmp_path):
     referee.act(Action("start"))
     for action, _ in islice(played(game, referee.session.state), 200):
         state = referee.session.state
-        if state.throws > 5 and not (state.pending or state.orders):
+        if state.throws > 5 and not state.is_waiting:
             break
         referee.act(action)
     for figure in {figure.side: figure for figure in state.figures.values()}.values():

@@ -10,7 +10,6 @@ from engine.core.context import Context
 from engine.core.events import Reason, texts
 from engine.core.kit.combat.shots import ALLOW, Named, Shot
 from engine.core.kit.ground.battlefield import apart_mm
-from engine.core.kit.offers import is_waiting
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, R, State
 
@@ -22,7 +21,7 @@ FOES_WEIGHED = 3
 
 
 class Attacks(ABC, Generic[R, W, S]):
-    """A game gives `weapons`, `judge` and `kill_chance`, and may replace any method above `hindrance`."""
+    """A game's attacks. It gives `weapons`, `judge` and `kill_chance`, and may replace those above `hindrance`."""
 
     waiting: Reason = CoreReason.ORDERS_OR_DICE_FIRST()
 
@@ -68,7 +67,7 @@ class Attacks(ABC, Generic[R, W, S]):
 
     def hindrance(self, state: State[R], figure: Figure, weapon: W) -> Reason | None:
         """Say why the figure cannot use the weapon now, by the rules or because the game is waiting."""
-        if is_waiting(state):
+        if state.is_waiting:
             return self.waiting
         reason = self.cannot_attack(state, figure, weapon)
         return reason or (None if state.stage == "play" else CoreReason.NOT_UNDER_WAY())
@@ -101,7 +100,7 @@ class Attacks(ABC, Generic[R, W, S]):
     def shots_on(self, state: State[R], target: Figure, attackers: Iterable[Figure]) -> list[S]:
         """Return the attacks that these figures may make on the target with their best weapons, best first."""
         found = []
-        for figure in () if is_waiting(state) else attackers:
+        for figure in () if state.is_waiting else attackers:
             if self.weapons(state, figure):
                 found += self.open_shots(state, figure, self.best_weapon(state, figure, target), [target])
         return sorted(found, key=lambda shot: -self.merit(state, shot))

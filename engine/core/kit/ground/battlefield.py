@@ -53,7 +53,7 @@ class Battlefield(Generic[T]):
         shapely.prepare(self._bodies)
 
     def ground(self, base: Base, rough_cost: float = 2.0) -> Ground:
-        """Routes keep the whole base on the floor, unless it hangs over the edge already."""
+        """Return the ground for a base. Routes keep all of it on the floor, unless it overhangs already."""
         (x_mm, y_mm), (west, south, east, north) = base.centre_mm, self._floor_mm
         overhangs = min(x_mm - west, east - x_mm, y_mm - south, north - y_mm) < base.radius_mm - TOUCH_MM
         key = (base.radius_mm, base.square, rough_cost, overhangs)
@@ -96,7 +96,7 @@ def base_of(figure: Figure) -> Base:
 
 
 def bases_of(figures: Iterable[Figure]) -> list[Base]:
-    return [Base(figure.at_mm, figure.base_mm / 2, figure.square) for figure in figures]
+    return [base_of(figure) for figure in figures]
 
 
 def apart_mm(one: Figure, other: Figure) -> float:
@@ -110,7 +110,7 @@ def around(figure: Figure, within_mm: float) -> BaseGeometry:
 
 @lru_cache(maxsize=16)
 def field_of(mat: Mat, terrain: tuple[Feature, ...], rules: Sequence[T]) -> Battlefield[T]:
-    """`rules` has one for each piece of `terrain`."""
+    """Return a table's battlefield, cached. `rules` has one for each piece of `terrain`."""
     rule_of = {feature.name: rule for feature, rule in zip(terrain, rules, strict=True)}
     pieces = (TerrainPiece(f.name, f.kind, body, rule_of[f.name]) for f, body in bodies_of(mat, terrain))
     return Battlefield(shapely.box(0, 0, mat.width_mm, mat.depth_mm), pieces)

@@ -1,4 +1,4 @@
-"""On free ground a miniature is put down by eye. Close enough counts, and its real place is then used."""
+"""Accept a miniature that is put close enough to its ordered place on free ground, and use its real place."""
 
 import math
 
@@ -18,25 +18,27 @@ from engine.geometry.plane import Point
 
 TENTHS = 10  # an action's numbers are whole, so lengths travel in tenths of a millimetre
 CHOICES = {64: "A quarter of an inch", 127: "Half an inch", 254: "An inch"}
-LEAST, MOST = 30, 254
+LEAST_TENTHS, MOST_TENTHS = 30, 254
 SLIDES = 12
 
 
 def set_close_enough(_: Game[R], ctx: Context[R], action: Action) -> None:
-    if len(action.numbers) != 1 or not LEAST <= action.numbers[0] <= MOST:
-        raise RefusedError(CoreReason.BAD_TOLERANCE(least_mm=LEAST / TENTHS, most_mm=MOST / TENTHS))
+    if len(action.numbers) != 1 or not LEAST_TENTHS <= action.numbers[0] <= MOST_TENTHS:
+        raise RefusedError(CoreReason.BAD_TOLERANCE(least_mm=LEAST_TENTHS / TENTHS, most_mm=MOST_TENTHS / TENTHS))
     ctx.state.close_enough_mm = action.numbers[0] / TENTHS
     named = CHOICES.get(action.numbers[0], f"{ctx.state.close_enough_mm:g} mm")
     ctx.emit(CoreEvent.TOLERANCE_SET(tolerance=named))
 
 
 def adopt_places(game: Game[R], state: State[R], action: Action) -> None:
-    """Each goes to where its miniature is, if the rules have room for it there. One may make room for another."""
+    """Move each ordered figure to where its miniature is, if it has room there. One may make room for another."""
     ordered = {order.figure for order in state.orders if order.kind in ("move", "spawn")}
     seen_mm = {
         name: (state.figures[name].at_mm[0] + east_mm, state.figures[name].at_mm[1] + north_mm)
         for name, (east_mm, north_mm) in action.offsets_mm
-        if name in ordered and not game.rules.space.has_cells and math.hypot(east_mm, north_mm) <= 2 * MOST / TENTHS
+        if name in ordered
+        and not game.rules.space.has_cells
+        and math.hypot(east_mm, north_mm) <= 2 * MOST_TENTHS / TENTHS
     }
     while adopted := [name for name, at_mm in seen_mm.items() if _adopt(game, state, state.figures[name], at_mm)]:
         seen_mm = {name: at_mm for name, at_mm in seen_mm.items() if name not in adopted}
@@ -59,20 +61,20 @@ def _adopt(game: Game[R], state: State[R], figure: Figure, seen_mm: Point) -> bo
     ):
         return False
     state.put(moved)
-    state.orders = tuple(_bent(order, figure, at_mm) for order in state.orders)
+    state.orders = tuple(_ending_at(order, figure, at_mm) for order in state.orders)
     return True
 
 
 def _slid_to(figure: Figure, at_mm: Point, other: Base) -> Point:
-    """Straight toward the other base, or away from it, until the two just touch."""
+    """Slide a place straight toward the other base, or away from it, until the two just touch."""
     for _ in range(SLIDES):
         share = gap_mm(base_of(figure.moved_to(at_mm)), other) / max(math.dist(at_mm, other.centre_mm), 1.0)
         at_mm = at_mm[0] + share * (other.centre_mm[0] - at_mm[0]), at_mm[1] + share * (other.centre_mm[1] - at_mm[1])
     return at_mm
 
 
-def _bent(order: Order, figure: Figure, at_mm: Point) -> Order:
-    """The orders stay true to the state, since an undo may show them again."""
+def _ending_at(order: Order, figure: Figure, at_mm: Point) -> Order:
+    """Return the figure's order changed to end at its real place, since an undo may show it again."""
     if order.figure != figure.name or order.kind == "attack" or order.to_mm != figure.at_mm:
         return order
     return structs.replace(order, to_mm=at_mm, path_mm=(*order.path_mm[:-1], at_mm))

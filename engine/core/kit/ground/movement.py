@@ -78,7 +78,7 @@ class Walker(NamedTuple):
 
 
 def settled(state: State[Any], ground: Ground, at_mm: Point, others: Sequence[Figure]) -> Point:
-    """A miniature put in base contact is in contact, though the camera has it a little off."""
+    """Return a place eased into contact with whatever it is within the camera's error of."""
     if not state.error_mm:
         return at_mm
     slack_mm = [state.error_mm * (UNTAGGED_ERROR if other.tag is None else 1) for other in others]

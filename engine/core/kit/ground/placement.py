@@ -29,7 +29,7 @@ def free_tag(state: State[R], action: Action) -> int:
 
 
 def set_down(rules: RuleSet[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
-    """On free ground, one that is put elsewhere on the roof that it is on stays up there."""
+    """Return the figure at a place. On free ground, one that is put elsewhere on its own roof stays up there."""
     under = next((piece for piece in state.terrain if piece.name == figure.on and not rules.space.has_cells), None)
     stays = under is not None and shapely.contains_xy(shape_of(state.mat, under), *at_mm)
     return put_at(figure, at_mm) if stays else standing_at(state, figure, at_mm)
@@ -58,7 +58,7 @@ def is_by_hand(rules: RuleSet[R], state: State[R], figure: Figure, action: Actio
 
 
 def place_by_hand(rules: RuleSet[R], ctx: Context[R], figure: Figure, action: Action) -> tuple[Figure, bool]:
-    """The figure as it now stands, and whether that was a move of its own, which the game should charge for."""
+    """Put a figure where the players say. Return it, and whether the game should charge that as its move."""
     placed = place(rules, ctx.state, figure, spot_of(action))
     ctx.emit(CoreEvent.PLACED_BY_HAND(figure=figure.name))
     return placed, action.tool == "move" and not rules.is_automatic(ctx.state, figure)

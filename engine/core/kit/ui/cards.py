@@ -19,7 +19,7 @@ from engine.geometry.plane import Segment, rings
 
 @dataclass(frozen=True)
 class Cards(Generic[R, W, S]):
-    """It works as it stands. For its own words, a game replaces any of the methods above `card`."""
+    """Builds figures' cards. For its own words, a game replaces any of the methods above `card`."""
 
     attacks: Attacks[R, W, S]
 

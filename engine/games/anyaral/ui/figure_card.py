@@ -7,7 +7,6 @@ from msgspec import structs
 from engine.core.action import Question
 from engine.core.kit.combat.attacks import find_weapon
 from engine.core.kit.figures import put_at
-from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.kit.ui.shapes import range_ring, reach_shapes
 from engine.core.state import Figure
@@ -47,7 +46,7 @@ def focus_on(state: GameState, seat: str, question: Question) -> Focus:
         return structs.replace(_wild(state, figure), menus=menus)
     weapon = _weapon(state, figure, question.tool)
     tools = CARDS.tools(state, figure, weapon)
-    offered, _ = offer_buttons([] if is_waiting(state) else offers(state, figure))
+    offered, _ = offer_buttons([] if state.is_waiting else offers(state, figure))
     focus = Focus(
         figure.name,
         (_activity_line(state, figure), *_command_lines(state, figure), _stats_line(state, figure)),
@@ -97,7 +96,7 @@ def _weapon(state: GameState, figure: Figure, tool: str) -> Weapon | None:
 
 def _attackers(state: GameState, figure: Figure) -> tuple[Button, ...]:
     """Return buttons for the attacks that can be made on this model now."""
-    side = "" if is_waiting(state) else whose_go(state)
+    side = "" if state.is_waiting else whose_go(state)
     if side in ("", figure.side, book.WILD):
         return ()
     if state.rules.phase == "combat":

@@ -8,7 +8,6 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.game import Summary
-from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import close_enough_menu, override_menus
 from engine.core.kit.ui.summary import figure_view, final_headline, setup_headline, waiting_hint
 from engine.core.state import Figure
@@ -54,7 +53,7 @@ EFFECTS = (STUNNED, TERRIFIED, GASSED, CHOKING, PILOT)
 
 
 def summarise(state: GameState, seat: str) -> Summary:
-    side = "" if is_waiting(state) else whose_go(state)
+    side = "" if state.is_waiting else whose_go(state)
     strikes = combat_phase.strikes_for(state, side) if side and state.rules.phase == "combat" else []
     ready = [each.name for each in state.figures.values() if activation.is_ready(state, each)]
     ready += dict.fromkeys(strike.attacker for strike in strikes)

@@ -6,7 +6,6 @@ from fractions import Fraction
 from engine.core.action import Action
 from engine.core.events import texts
 from engine.core.kit.ground.battlefield import apart_mm
-from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.cards import Cards, obstacle_shapes, usual_facts
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
@@ -101,7 +100,7 @@ def attack_button(state: GameState, strike: Strike, label: str = "") -> Button:
 
 def melee_targets(state: GameState, figure: Figure) -> tuple[Target, ...]:
     """Return the enemies that the model can fight, then the nearest others, with whether a move would reach them."""
-    is_its_go = state.rules.phase == "combat" and figure.side == whose_go(state) and not is_waiting(state)
+    is_its_go = state.rules.phase == "combat" and figure.side == whose_go(state) and not state.is_waiting
     found = []
     for strike in combat_phase.strikes_of(state, figure):
         why = "These are the stones if all support who can."

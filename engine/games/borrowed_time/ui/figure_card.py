@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from engine.core.action import Question
-from engine.core.kit.offers import Offer, is_waiting
+from engine.core.kit.offers import Offer
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.kit.ui.shapes import range_ring, reach_shapes
 from engine.core.state import Figure
@@ -38,7 +38,7 @@ def focus_on(state: GameState, seat: str, question: Question) -> Focus:
     if is_zombie(state, figure):
         return _zombie(state, figure)
     weapon = ATTACKS.chosen_weapon(state, figure, question.tool)
-    buttons, menus = offer_buttons([] if is_waiting(state) else offers(state, figure), _price)
+    buttons, menus = offer_buttons([] if state.is_waiting else offers(state, figure), _price)
     ring = () if weapon.kind == "melee" else (range_ring(figure, weapon.range_mm, f"{weapon.name} range"),)
     if at_friends := targets.friend_buttons(state, figure, weapon):
         menus += (Menu("Attack a Survivor", at_friends),)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from engine.core.action import Action
 from engine.core.game import Summary
-from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui import summary
 from engine.core.kit.ui.buttons import close_enough_menu, override_menus
 from engine.core.state import Figure
@@ -112,7 +111,7 @@ def _headline(state: GameState, ready: list[str]) -> tuple[str, str]:
         winner = "The Survivors win" if state.winner == book.SURVIVORS else "The Director wins"
         return summary.final_headline(state, winner, "round")
     title = f"Round {state.turn} · {'Survivors' if rules.phase == 'survivors' else 'Director'}"
-    if is_waiting(state):
+    if state.is_waiting:
         return title, summary.waiting_hint(state)
     acting = state.figures.get(rules.active.name)
     now = f"{acting.name} has {acting.count(POINTS)} AP left. " if acting and acting.name in ready else ""

@@ -6,7 +6,6 @@ from msgspec import structs
 
 from engine.core.action import Action, RefusedError
 from engine.core.events import texts
-from engine.core.kit.offers import is_waiting
 from engine.core.state import Figure
 from engine.core.terrain import Feature
 from engine.core.view import Button, Focus, Shape, Target
@@ -102,7 +101,7 @@ def aim_drive(state: GameState, driver: Figure, at_mm: Point | None, focus: Focu
     limits = f"{max(speed - book.ACCELERATION, 1)} to {min(speed + book.ACCELERATION, book.TOP_SPEED)}"
     if spent := cannot_act(state, driver):
         return structs.replace(focus, lines=(spent.text,))
-    if at_mm is None or is_waiting(state):
+    if at_mm is None or state.is_waiting:
         return structs.replace(
             focus, lines=(f"Speed {speed}. This turn it can go {limits} squares, straight or after a turn.",)
         )

@@ -3,7 +3,6 @@
 from msgspec import structs
 
 from engine.core.action import Question
-from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.state import Figure
 from engine.core.view import Focus, Shape, Tool
@@ -53,7 +52,7 @@ def focus_on(state: GameState, seat: str, question: Question) -> Focus:
         buttons = CARDS.attackers(state, figure, able)
         return Focus(figure.name, _automatic_lines(state, figure), shapes=reach, buttons=buttons, menus=menus)
     weapon, drives = ATTACKS.chosen_weapon(state, figure, question.tool), can_drive(state, figure)
-    buttons, offer_menus = offer_buttons([] if is_waiting(state) else offers(state, figure))
+    buttons, offer_menus = offer_buttons([] if state.is_waiting else offers(state, figure))
     focus = Focus(
         figure.name,
         _lines(state, figure),

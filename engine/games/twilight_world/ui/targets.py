@@ -6,7 +6,6 @@ from functools import lru_cache
 from msgspec import structs
 
 from engine.core.events import Reason, texts
-from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.cards import Cards, call_buttons, target_of, usual_facts
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
@@ -53,7 +52,7 @@ CARDS = _Cards(ATTACKS)
 def attack_refusals(state: GameState, figure: Figure, weapon: Weapon, *, hand_to_hand: bool) -> list[Reason]:
     if state.stage != "play":
         return [CoreReason.NOT_UNDER_WAY()]
-    waiting = [CoreReason.ORDERS_OR_DICE_FIRST()] if is_waiting(state) else []
+    waiting = [CoreReason.ORDERS_OR_DICE_FIRST()] if state.is_waiting else []
     return waiting + cannot_attack(state, figure, weapon, hand_to_hand=hand_to_hand)
 
 

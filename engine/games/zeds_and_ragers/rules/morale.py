@@ -76,11 +76,12 @@ def check(state: GameState, figure: Figure) -> Check:
     )
     return test.plus(
         *((Term.NAMED(name=cause), int(modifier)) for cause, _, modifier in causes),
-        (Term.FAILED_BEFORE(), -5 * bool(figure.noted(NERVE))),
-        (Term.MARKER(marker=RETREATING), -4 * (nerve(figure) == RETREATING)),
+        (Term.FAILED_BEFORE(), -5 if figure.noted(NERVE) else 0),
+        (Term.MARKER(marker=RETREATING), -4 if nerve(figure) == RETREATING else 0),
         *dread,
-        (Term.SERIOUSLY_WOUNDED(), -8) if damage >= book.SERIOUS else (Term.WOUNDED(), -4 * bool(damage)),
-        (Term.INFECTED(), -4 * bool(figure.count(COUNTDOWN))),
+        (Term.SERIOUSLY_WOUNDED(), -8 if damage >= book.SERIOUS else 0),
+        (Term.WOUNDED(), -4 if 0 < damage < book.SERIOUS else 0),
+        (Term.INFECTED(), -4 if figure.count(COUNTDOWN) else 0),
     )
 
 

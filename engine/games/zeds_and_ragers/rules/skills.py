@@ -71,7 +71,8 @@ def combat_skill(state: GameState, figure: Figure, key: SkillKey) -> Check:
         lost = (check.skill or 0) - (check.skill or 0) // 2
         check = check._replace(modifiers=(Modifier(Term.HALVED(), -lost),))
     return check.plus(
-        (Term.WOUNDED(), -4 * (0 < damage < book.SERIOUS)), (Term.INFECTED(), -4 * bool(figure.count(COUNTDOWN)))
+        (Term.WOUNDED(), -4 if 0 < damage < book.SERIOUS else 0),
+        (Term.INFECTED(), -4 if figure.count(COUNTDOWN) else 0),
     )
 
 

@@ -2,7 +2,6 @@
 
 from engine.core.action import Question
 from engine.core.kit.ground.battlefield import apart_mm, around
-from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.kit.ui.shapes import range_ring, reach_shapes
 from engine.core.state import Figure
@@ -32,7 +31,7 @@ def focus_on(state: GameState, seat: str, question: Question) -> Focus:
     tools = CARDS.tools(state, figure, weapon)
     if weapon.kind == "grenade":
         return throw_preview(state, figure, weapon, question.at_mm, Focus(figure.name, tools=tools, shapes=ring))
-    offered = [] if is_waiting(state) else other_actions.offers(state, figure)
+    offered = [] if state.is_waiting else other_actions.offers(state, figure)
     buttons, menus = offer_buttons(offered, lambda offer: price_text(state, offer))
     areas = _reach(state, figure)
     return Focus(

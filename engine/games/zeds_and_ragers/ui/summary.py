@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from engine.core.action import Action
 from engine.core.game import Summary
-from engine.core.kit.offers import is_waiting
 from engine.core.kit.ui import summary
 from engine.core.kit.ui.buttons import close_enough_menu, override_menus
 from engine.core.state import Figure
@@ -108,7 +107,7 @@ def _headline(state: GameState, ready: dict[str, int], seat: str) -> tuple[str, 
     ordered = {order.figure for order in state.orders}
     whose = "Zombies" if ordered & {each.name for each in zombies(state)} else whose
     title = f"Turn {max(state.turn, 1)} of {skills.mission(state, 'turns')} · {whose or 'Zombies'}"
-    if is_waiting(state):
+    if state.is_waiting:
         return title, summary.waiting_hint(state)
     if seat == book.CONTROLLER:
         return title, "You will be asked when it is the zombies' go."

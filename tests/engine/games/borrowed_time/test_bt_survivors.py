@@ -220,6 +220,7 @@ def test_the_cover_and_bleed_out_house_rules():
     )
     street = Street(switches=(book.ONE_DIE_BLEED,), a=("Leo", 0, 0), g=("Grizz", 99, 0)).start().hurt("a", 2)
     assert "a" in street.act(END, (2,)) and "a" not in street.act(END, (1,))
+    assert "Heat +1 for rolling a 1" in street.told
 
 
 def test_a_map_may_override_a_piece():

@@ -5,7 +5,7 @@ from msgspec import structs
 from engine.core.action import Action
 from engine.core.session.step import step
 from engine.core.state import amend
-from engine.core.views.seats import told
+from engine.core.views.seats import lines_for
 from engine.games.twilight_war.messages import Told
 from tests.engine.games.twilight_war.province import AT, GAME, act, facts_of, go, press, put, spent, table, where
 
@@ -48,14 +48,14 @@ def test_a_face_up_leader_is_captured_in_an_ambush_on_the_way_and_its_fugitive_i
     state = press(press(state, "FFI Leader 1", "Turn it face up")[0], "Infantry 1", "Attack A")[0]
     state, lines = step(GAME, state, Action("answer", numbers=(2,)))
     assert list(state.figures) == ["Infantry 1"]
-    assert ["Fugitive" in str(told(lines, seat)) for seat in ("allied", "german")] == [True, False]
+    assert ["Fugitive" in str(lines_for(lines, seat)) for seat in ("allied", "german")] == [True, False]
 
 
 def test_a_counter_that_is_refused_in_the_germans_phase_is_not_named_to_them():
     border_mm = (AT["J"][0], AT["A"][1])
     state, _ = step(GAME, table("operations-german"), Action("add", tool="Spy", at_mm=border_mm))
     _, lines = step(GAME, state, Action("answer", numbers=(0,)))
-    assert ["Spy is not placed" in str(told(lines, seat)) for seat in ("host", "german")] == [True, False]
+    assert ["Spy is not placed" in str(lines_for(lines, seat)) for seat in ("host", "german")] == [True, False]
 
 
 def hand(seed, step_id, action, seat, players=4):

@@ -17,7 +17,7 @@ def body_of(state: GameState, figure: Figure) -> Body:
 
     The Wild always dodges while it can; a player's dodges are not counted.
     """
-    dodges = stamina(state, figure) * has(state, figure, "Dodge") + len(to_sacrifice(state, figure))
+    dodges = (stamina(state, figure) if has(state, figure, "Dodge") else 0) + len(to_sacrifice(state, figure))
     very_tough = has(state, figure, "Very Tough")
     powerful, savage = has(state, figure, "Powerful"), has(state, figure, "Savage")
     return Body(profile_of(state, figure).save, very_tough, dodges if is_wild(figure) else 0, powerful, savage)

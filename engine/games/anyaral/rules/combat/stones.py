@@ -124,7 +124,8 @@ def _recasts(state: GameState, hand: Hand, other: Hand, *, abilities: bool) -> l
     """Return the recasts that could change the number of blows."""
     figure, failed = state.figures[hand.name], (hand.failed(ERAC), hand.failed(ORAN))
     stamina_left, short = stamina(state, figure), other.hits[ORAN] - hand.hits[ERAC]
-    erac, oran = failed[0] * (failed[0] > short), failed[1] * (other.blows_on(hand) > 0)
+    erac = failed[0] if failed[0] > short else 0
+    oran = failed[1] if other.blows_on(hand) > 0 else 0
     found = []
     if abilities and has(state, figure, TRAINED) and TRAINED not in hand.used:
         most = min(erac + oran, 2)

@@ -64,7 +64,7 @@ def to_gap(state: GameState, figure: Figure, target: Figure, wanted_mm: float, f
         return reached or min(_advances(state, figure, target, wanted_mm, far_mm), key=miss_mm)
     best, need_mm = here, miss_mm(here)
     for stride in fan(state, figure, target.at_mm, far_mm, need_mm):
-        if miss_mm(stride) < miss_mm(best) - NEAR_ENOUGH_MM * (best is not here):
+        if miss_mm(stride) < miss_mm(best) - (0 if best is here else NEAR_ENOUGH_MM):
             best = stride
         if miss_mm(best) < max(need_mm - far_mm, 0) + NEAR_ENOUGH_MM:
             break

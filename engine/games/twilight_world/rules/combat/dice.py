@@ -78,7 +78,8 @@ def attack_chance(dice: int, needs: int, save: int | None, wounds: int, switches
 
 def _throws(dice: int, needs: int, *, in_order: bool) -> Iterator[tuple[tuple[int, ...], int]]:
     """Yield each throw with its number of ways. Equivalent faces are merged, so that eight dice stay quick."""
-    die: icepool.Die[int] = icepool.Die([face if face in (1, 6) else 5 if face >= needs else 2 for face in range(1, 7)])
+    middle_faces = [5 if face >= needs else 2 for face in range(2, 6)]
+    die: icepool.Die[int] = icepool.Die([1, *middle_faces, 6])
     if in_order:
         ways = dict(die.items())
         return ((faces, prod(ways[face] for face in faces)) for faces in product(ways, repeat=dice))

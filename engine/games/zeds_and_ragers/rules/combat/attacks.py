@@ -194,7 +194,7 @@ def _shoot(ctx: GameContext, shot: Shot, hits: bool) -> None:
     elif (among := shots.shares(state, shot)) > 1:
         each, over = divmod(_damage(ctx, shot.target, shot.dice, weapon.sides) + weapon.bonus, among)
         for victim in victims:
-            _apply_damage(ctx, shot, victim, each + over * (victim is shot.target))
+            _apply_damage(ctx, shot, victim, each + over if victim is shot.target else each)
     else:
         for victim in victims:
             _apply_damage(ctx, shot, victim, _damage(ctx, victim, shot.dice, weapon.sides) + weapon.bonus)

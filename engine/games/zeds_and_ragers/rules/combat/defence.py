@@ -22,7 +22,8 @@ COVER_SAVES: dict[CoverClass, GapKey] = {"soft": "soft_save", "medium": "medium_
 
 def guard(state: GameState, figure: Figure, key: Guard) -> Check:
     weapon = max(weapons(state, figure), key=lambda each: each.parry)
-    return skills.combat_skill(state, figure, key).plus((Term.NAMED(name=weapon.name), weapon.parry * (key == PARRY)))
+    bonus = weapon.parry if key == PARRY else 0
+    return skills.combat_skill(state, figure, key).plus((Term.NAMED(name=weapon.name), bonus))
 
 
 def usual_guard(state: GameState, figure: Figure) -> Guard:

@@ -52,8 +52,8 @@ def shooting(state: GameState, shooter: Figure, target: Figure, weapon: Weapon, 
         ._replace(is_attack=True)
         .plus(
             *_at_a_distance(state, shooter, target, aim, cover),
-            (Term.TARGET_IS(marker=target_nerve), -2 * (target_nerve in (FIRM, PINNED))),
-            (Term.MARKER(marker=FIRM), -10 * (nerve(shooter) == FIRM)),
+            (Term.TARGET_IS(marker=target_nerve), -2 if target_nerve in (FIRM, PINNED) else 0),
+            (Term.MARKER(marker=FIRM), -10 if nerve(shooter) == FIRM else 0),
         )
     )
 

@@ -88,13 +88,13 @@ def range_of(state: GameState, weapon: Weapon) -> float | None:
 
 def shares(state: GameState, shot: Shot) -> int:
     """Return how many figures share one roll of damage."""
-    return 1 + len(shot.bystanders) * (shot.weapon.shares or book.ALL_SHARE in state.switches)
+    return 1 + (len(shot.bystanders) if shot.weapon.shares or book.ALL_SHARE in state.switches else 0)
 
 
 def lethal_damage(state: GameState, figure: Figure) -> int:
     if is_zombie(figure):
         return book.KILLS_ZOMBIE
-    return book.KILLS_SURVIVOR - figure.count(DAMAGE) * (book.DAMAGE_ADDS in state.switches)
+    return book.KILLS_SURVIVOR - (figure.count(DAMAGE) if book.DAMAGE_ADDS in state.switches else 0)
 
 
 def kill_chance(state: GameState, shot: Shot) -> Fraction | None:
