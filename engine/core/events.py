@@ -4,7 +4,8 @@ import string
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from fractions import Fraction
-from typing import Any, TypeAlias
+from functools import cache
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -25,15 +26,23 @@ STYLES: dict[str, Callable[..., str]] = {
 }
 
 
-class _Formatter(string.Formatter):
-    def format_field(self, value: Any, format_spec: str) -> str:
-        style, *choices = format_spec.split("|")
-        if value is None or isinstance(value, Message):
-            value = str(value or "")
-        return STYLES[style](value, *choices) if style in STYLES else format(value, format_spec)
+@cache
+def _parts(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(string.Formatter().parse(template))
 
 
-_FORMATTER = _Formatter()
+def _worded(template: str, facts: dict[str, Fact]) -> str:
+    return "".join(
+        [words + _styled(name, spec or "", facts) if name else words for words, name, spec, _ in _parts(template)]
+    )
+
+
+def _styled(name: str, spec: str, facts: dict[str, Fact]) -> str:
+    value, spec = facts[name], _worded(spec, facts) if "{" in spec else spec  # a choice may name facts too
+    if value is None or isinstance(value, Message):
+        value = value.text if value else ""
+    style, *choices = spec.split("|")
+    return STYLES[style](value, *choices) if style in STYLES else format(value, spec)
 
 
 class Message(Struct, frozen=True):
@@ -50,7 +59,7 @@ class Message(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        return _FORMATTER.vformat(self.kind.value, (), dict(self.facts))
+        return _worded(self.kind.value, dict(self.facts))
 
     @property
     def key(self) -> str:

@@ -47,6 +47,11 @@ def test_each_kind_is_used_and_gets_the_facts_that_its_words_need(path):
 class Sample(EventKind):
     HIT = "{figures:list} {are_many:if|hit|hits} with {dice:count|die|dice} at {gap_mm:inches}.{more}"
     ODDS = " The odds were {chance:percent}."
+    KILLED = "It is killed{points:if|, for {points} points}."
+
+
+def test_a_choice_may_name_a_fact():
+    assert [Sample.KILLED(points=n).text for n in (0, 5)] == ["It is killed.", "It is killed, for 5 points."]
 
 
 def test_words_follow_the_facts_and_the_key_does_not_hold_them():

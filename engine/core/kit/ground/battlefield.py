@@ -1,5 +1,6 @@
 """Free ground: the terrain as it hinders sight and movement. What each kind does is the game's to say."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -101,7 +102,10 @@ def bases_of(figures: Iterable[Figure]) -> list[Base]:
 
 def apart_mm(one: Figure, other: Figure) -> float:
     """Return the gap between two bases, edge to edge."""
-    return max(gap_mm(base_of(one), base_of(other)), 0.0)
+    if one.square or other.square:
+        return max(gap_mm(base_of(one), base_of(other)), 0.0)
+    (x_mm, y_mm), (other_x_mm, other_y_mm) = one.at_mm, other.at_mm  # rules ask this more than anything else
+    return max(math.hypot(other_x_mm - x_mm, other_y_mm - y_mm) - one.base_mm / 2 - other.base_mm / 2, 0.0)
 
 
 def around(figure: Figure, within_mm: float) -> BaseGeometry:
