@@ -1,0 +1,1 @@
+"""Train the network that finds untagged miniatures. docs/untagged.md tells how."""

@@ -1,0 +1,1 @@
+"""Find miniatures that have no tag, by comparing a picture with one of the empty table."""
