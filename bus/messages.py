@@ -34,6 +34,15 @@ class Watch(Message, frozen=True):
 
     camera: str
     table_toml: str
+    empty_file: str = ""  # where vision keeps the empty table. With none, it looks for tags alone
+
+
+class TakeEmpty(Message, frozen=True):
+    """Asks for the empty table to be taken anew. It is resent until `CameraHealth.empty_id` is its `id`."""
+
+    id: str
+    standing_mm: tuple[Point, ...] = ()  # the bases of miniatures that are on the table already
+    photo: bytes = b""  # a picture file to use, in place of the camera's next still picture or the last photo
 
 
 class PhotoUpload(Message, frozen=True):
@@ -100,11 +109,26 @@ class Piece(Struct, frozen=True):
     on: str | None = None  # the platform that it stands on
 
 
+class Untagged(Struct, frozen=True):
+    """A settled miniature with no tag. `at_mm` is the base's centre, and changes only when it really moves."""
+
+    key: int  # kept when it moves. That is a guess if several moved at once, and keys start again with vision
+    at_mm: Point
+    base_mm: float  # roughly
+    score: float = 1.0  # how sure it is that this is a miniature, from 0 to 1
+    colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # logarithms of blue, green and red, less the table's light
+    on: str | None = None
+
+
 class Sightings(Message, frozen=True):
-    """Every tag now on the table, those under an arm included. Sent on each change, and once a second."""
+    """All that one camera has on the table, what is under an arm included. Sent on each change, and once a second."""
 
     pieces: tuple[Piece, ...]
     error_mm: float = 2.0
+    untagged: tuple[Untagged, ...] | None = None  # None while it is not looking for them
+    camera: str = ""  # its name, with no password
+    t_s: float = 0.0  # when it last saw a change, in seconds since 1970
+    lens_mm: tuple[float, float, float] | None = None  # where it looks from, which decides what terrain hides
 
 
 class Preview(Message, frozen=True):
@@ -140,6 +164,10 @@ class CameraHealth(Message, frozen=True):
     table_mm: Point | None = None  # its width and depth by the anchors, if not as stated
     size_advice: tuple[str, ...] = ()  # the sentences that come of that
     refused_mm: tuple[Point, ...] = ()  # where things look like tags but give no piece
+    empty: Literal["none", "taking", "kept", "unlike"] = "none"  # the empty table's picture, and if it still fits
+    empty_id: str = ""  # of the last `TakeEmpty` that was carried out or refused
+    empty_refusal: str = ""  # why, if it was refused
+    needs_corners: bool = False  # the mat cannot be found again without anchors, so the players must tap its corners
 
 
 class Snapshot(Struct, frozen=True):
