@@ -30,6 +30,14 @@ class Mounting(Record, frozen=True):
     """The `[camera]` section."""
 
     height_mm: Length | None = None
+    corners_px: tuple[Spot, Spot, Spot, Spot] | None = None  # of the mat: south-west first, then anticlockwise
+
+
+class Untagged(Record, frozen=True):
+    """The `[untagged]` section: what the miniatures without tags are like."""
+
+    bases_mm: Annotated[tuple[Annotated[float, Meta(ge=10, le=100)], ...], Meta(max_length=20)] = ()
+    height_mm: Annotated[float, Meta(ge=0, le=200)] = 32.0
 
 
 class Anchor(Record, frozen=True):
@@ -83,6 +91,7 @@ class TableFile(Record, frozen=True):
     anchors: Annotated[tuple[Anchor, ...], Meta(max_length=200)] = ()
     tags: Annotated[tuple[TagGroup, ...], Meta(max_length=500)] = ()
     terrain: TerrainList = ()
+    untagged: Untagged = Untagged()
 
 
 def kit_table(mat: Mat, camera_height_mm: float | None = None) -> TableFile:
@@ -116,7 +125,7 @@ def parse_table(data: bytes, source: str, *, for_camera: bool = True) -> TableFi
         table = structs.replace(table, tags=tuple(group for group in groups if group.ids))
     _check_ids(table, count, source)
     if for_camera:
-        _check_rig(table, source)
+        check_rig(table, source)
     return table
 
 
@@ -143,11 +152,13 @@ def _check_ids(table: TableFile, count: int, source: str) -> None:
         owners[number] = place
 
 
-def _check_rig(table: TableFile, source: str) -> None:
+def check_rig(table: TableFile, source: str) -> None:
+    """Refuse a table file from whose anchors no camera could be solved."""
     if len(table.anchors) < MIN_ANCHORS:
         raise InputError(
             f"{source}: the camera needs {MIN_ANCHORS} or more [[anchors]], and this file has {len(table.anchors)}. "
             "Add one for each anchor tag, with its id, size_mm and at_mm."
+            + (" Its corners_px serve only: tablesight scan --empty" if table.camera.corners_px else "")
         )
     spots_mm = np.array([anchor.at_mm for anchor in table.anchors])
     if np.linalg.svd(spots_mm - spots_mm.mean(0), compute_uv=False)[1] < min(a.size_mm for a in table.anchors):

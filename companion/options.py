@@ -13,3 +13,8 @@ data_option = click.option(
     default=lambda: platformdirs.user_data_path("tablesight", appauthor=False),
     help="The folder for saves, settings and the token. By default, your user data folder.",
 )
+
+
+empty_option = click.option(
+    "--empty", "empty_path", type=FILE, metavar="PHOTO", help="The table with no figures: finds those with no tag."
+)

@@ -6,16 +6,17 @@ import cv2
 import numpy as np
 
 from bus.messages import Preview
-from calibration.camera import Array
+from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.anchors import Fix
 from vision.aruco import Tag
 from vision.reader import Read, Refusal
+from vision.untagged.finder import Find
 
 Colour = tuple[int, int, int]
 
 MAT_BGR, ANCHOR_BGR, DOUBTED_BGR, PIECE_BGR = (255, 255, 255), (255, 200, 40), (60, 60, 255), (60, 255, 120)
-REFUSED_BGR = (0, 165, 255)
+REFUSED_BGR, UNTAGGED_BGR = (0, 165, 255), (255, 80, 255)
 SUBPIXEL_BITS = 4
 PREVIEW_WIDTH_PX, PREVIEW_QUALITY = 960, 82
 
@@ -52,6 +53,15 @@ def preview(
 ) -> Preview:
     picture = annotate(bgr, table, fix, reads, min(PREVIEW_WIDTH_PX, bgr.shape[1]), refusals)
     return Preview(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, PREVIEW_QUALITY])[1].tobytes())
+
+
+def annotate_miniatures(bgr: Array, camera: Camera, finds: Sequence[Find]) -> Array:
+    """Return a copy of the picture with a ring round each base."""
+    canvas, angles = _Canvas(bgr, None), np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    for find in finds:
+        canvas.line(camera.project_at(find.at_mm + circle * find.base_mm / 2, find.floor_mm), UNTAGGED_BGR)
+    return canvas.bgr
 
 
 def annotate_tags(bgr: Array, tags: Sequence[Tag]) -> Array:

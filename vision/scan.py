@@ -52,11 +52,15 @@ class Scan:
 
 
 def scan(grey: Array, table: TableFile, source: str = "the photo", lens: Lens | None = None) -> Scan:
-    if lens and lens.size_px != grey.shape[::-1]:
-        sizes = "{}x{} pixels, and the lens was measured at {}x{}".format(*grey.shape[::-1], *lens.size_px)
-        raise InputError(f"{source}: it is {sizes}. Calibrate at this size, or leave the lens out.")
-    fix = _usable_fix(grey, table, source, lens)
+    check_lens(grey, lens, source)
+    fix = usable_fix(grey, table, source, lens)
     return read_through(cv2.flip(grey, 1) if fix.mirrored else grey, table, fix, platforms_of(table), lens)
+
+
+def check_lens(picture: Array, lens: Lens | None, source: str) -> None:
+    if lens and lens.size_px != picture.shape[1::-1]:
+        sizes = "{}x{} pixels, and the lens was measured at {}x{}".format(*picture.shape[1::-1], *lens.size_px)
+        raise InputError(f"{source}: it is {sizes}. Calibrate at this size, or leave the lens out.")
 
 
 def is_usable(table: TableFile, fix: Fix) -> bool:
@@ -127,7 +131,7 @@ def _span_mm(table: TableFile) -> float:
     return float(np.ptp([anchor.at_mm for anchor in table.anchors], axis=0).max())
 
 
-def _usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -> Fix:
+def usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -> Fix:
     fix = locate(grey, table, lens)
     if fix and is_usable(table, fix):
         return fix

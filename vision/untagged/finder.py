@@ -1,0 +1,140 @@
+"""Say where miniatures stand in one picture. It never says who they are."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from bus.messages import Platform
+from calibration.camera import Array, Camera
+from calibration.table import TableFile
+from vision.reader import Read
+from vision.untagged.features import BASE_PX, STRIDE, appearance, hints
+from vision.untagged.plan import Aligner, Plan
+
+NETWORK = Path(__file__).with_name("finder.onnx")
+USUAL_BASES_MM, ANY_BASES_MM = (25.0, 60.0), (15.0, 20.0, 25.0, 32.0, 40.0, 50.0, 60.0)
+FINEST_SCALE_MM = 20.0  # smaller bases are looked for at this one's scale, since cameras have no more detail to give
+MOST_PLAN_PX = 4_000_000
+LEAST_SCORE = 0.4
+APART_SHARE = 0.62  # of two bases' radii: two finds nearer than this are one miniature
+UNLIKE_CHANGE = 0.25  # the median change, in the network's units, beyond which two pictures show different tables
+
+
+class Find(NamedTuple):
+    at_mm: tuple[float, float]
+    base_mm: float
+    score: float  # from 0 to 1
+    on: str | None = None  # a roof or hill
+    floor_mm: float = 0.0
+
+
+class Finds(NamedTuple):
+    miniatures: list[Find]
+    is_alike: bool  # whether the picture shows the same table as the empty one
+
+
+class Finder:
+    """Compares pictures with one of the empty table, which `camera` took."""
+
+    def __init__(self, table: TableFile, empty: Array, camera: Camera) -> None:
+        self._table, self.camera = table, camera
+        sizes_mm = table.untagged.bases_mm or USUAL_BASES_MM
+        finest_mm = math.sqrt(table.table.width_mm * table.table.depth_mm / MOST_PLAN_PX)
+        self.plan = Plan(table.table, max(max(min(sizes_mm), FINEST_SCALE_MM) / BASE_PX, finest_mm))
+        self._bases_px = min(sizes_mm) / self.plan.mm_per_px, max(sizes_mm) / self.plan.mm_per_px
+        self._empty = self.plan.view(empty, camera)
+        self._aligner = Aligner(self._empty)
+
+    def find(
+        self,
+        picture: Array,
+        camera: Camera | None = None,
+        tagged: Sequence[Read] = (),
+        platforms: Sequence[Platform] = (),
+    ) -> Finds:
+        """Find the miniatures in a BGR picture, but for the `tagged`. With no `camera`, it is the empty picture's."""
+        camera = camera or self.camera
+        return self.find_in(self.aligned(picture, camera), camera, tagged, platforms)
+
+    def aligned(self, picture: Array, camera: Camera) -> Array:
+        """Return a picture's plan view, lined up with the empty table's by the mat's own pattern."""
+        view = self.plan.view(picture, camera)
+        shift = self._aligner.shift_to(view)
+        return view if shift is None else self.plan.view(picture, camera, shift)
+
+    def find_in(
+        self,
+        view: Array,
+        camera: Camera,
+        tagged: Sequence[Read],
+        platforms: Sequence[Platform],
+        least_score: float = LEAST_SCORE,
+    ) -> Finds:
+        planes, network = appearance(view, self._empty), _network()
+        network.setInput(planes[None], "pictures")
+        network.setInput(hints(self._lean_px(camera), self._bases_px)[None], "hints")
+        kept: list[Find] = []
+        for find in sorted(self._peaks(network.forward()[0], least_score), key=lambda find: -find.score):
+            find = _on_its_floor(find, camera, platforms)
+            if self._is_on_mat(find) and not _is_tagged(find, tagged, camera) and not _is_among(find, kept):
+                kept.append(find)
+        is_alike = np.median(np.abs(planes[:3, ::5, ::5])) < UNLIKE_CHANGE
+        return Finds(sorted(kept), bool(is_alike))
+
+    def _lean_px(self, camera: Camera) -> Array:
+        """A figure's head shows beyond its base, away from the point under the lens."""
+        *nadir_mm, camera_mm = camera.position_mm
+        height_mm = min(self._table.untagged.height_mm, camera_mm / 2)
+        lean_mm = (self.plan.to_mm(self.plan.mesh_px(2 * STRIDE)) - nadir_mm) * height_mm / (camera_mm - height_mm)
+        return np.asarray(lean_mm.transpose(2, 0, 1) / self.plan.mm_per_px)
+
+    def _peaks(self, answer: Array, least_score: float) -> list[Find]:
+        logits, sizes_mm = answer[0], self._table.untagged.bases_mm or ANY_BASES_MM
+        is_peak = logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))
+        finds = []
+        for row, column in np.argwhere(is_peak & (logits > math.log(least_score / (1 - least_score)))).tolist():
+            logit, east, north, log_size = answer[:, row, column].tolist()
+            x_mm, y_mm = self.plan.to_mm(np.array([column + east, row + north]) * STRIDE + (STRIDE - 1) / 2).tolist()
+            seeming_mm = math.exp(log_size) * BASE_PX * self.plan.mm_per_px
+            base_mm = sizes_mm[int(np.abs(np.log(np.divide(sizes_mm, seeming_mm))).argmin())]
+            finds.append(Find((x_mm, y_mm), base_mm, 1 / (1 + math.exp(-logit))))
+        return finds
+
+    def _is_on_mat(self, find: Find) -> bool:
+        (x_mm, y_mm), mat = find.at_mm, self._table.table
+        return 0 <= x_mm <= mat.width_mm and 0 <= y_mm <= mat.depth_mm
+
+
+@cache
+def _network() -> cv2.dnn.Net:
+    # From bytes, since OpenCV cannot open every path on Windows.
+    return cv2.dnn.readNetFromONNX(np.frombuffer(NETWORK.read_bytes(), np.uint8))
+
+
+def _on_its_floor(find: Find, camera: Camera, platforms: Sequence[Platform]) -> Find:
+    """A find was placed on the table's plane. If its ray meets a roof or hill first, it stands there."""
+    for platform in sorted(platforms, key=lambda platform: -platform.height_mm):
+        x_mm, y_mm = camera.back_project(camera.project_at(find.at_mm), platform.height_mm).tolist()
+        outline_mm = np.array(platform.outline_mm, np.float32)
+        if len(outline_mm) > 2 and cv2.pointPolygonTest(outline_mm, (x_mm, y_mm), False) > 0:
+            return find._replace(at_mm=(x_mm, y_mm), on=platform.name, floor_mm=platform.height_mm)
+    return find
+
+
+def _is_tagged(find: Find, tagged: Sequence[Read], camera: Camera) -> bool:
+    """Say whether a find is a tagged figure's base, or its tag."""
+    if not tagged:
+        return False
+    tags_mm = camera.back_project([read.corners_px.mean(0) for read in tagged], find.floor_mm)
+    to_bases_mm = np.linalg.norm(np.subtract([read.at_mm for read in tagged], find.at_mm), axis=1)
+    to_tags_mm = np.linalg.norm(tags_mm - find.at_mm, axis=1)
+    return bool(to_bases_mm.min() < APART_SHARE * find.base_mm or to_tags_mm.min() < find.base_mm / 4)
+
+
+def _is_among(find: Find, others: Sequence[Find]) -> bool:
+    return any(math.dist(find.at_mm, o.at_mm) < APART_SHARE * (find.base_mm + o.base_mm) / 2 for o in others)
