@@ -146,6 +146,14 @@ class PieceView(Shown, frozen=True):
     owner: str | None  # the figure or terrain that carries this tag
 
 
+class UntaggedView(Shown, frozen=True):
+    """Something of a base's size that the camera sees, with no tag."""
+
+    at_mm: Point
+    base_mm: float
+    owner: str | None = None  # the figure that it is taken for
+
+
 class View(Shown, frozen=True):
     revision: int
     game: str
@@ -178,6 +186,7 @@ class View(Shown, frozen=True):
     seats: dict[str, str] = {}  # each one's name for players, the host first
     blind: bool = False  # this seat is shown nothing that the camera sees, but for its own tags
     hushed: bool = False  # there are secrets at this table, so only what every seat knows is spoken
+    untagged: tuple[UntaggedView, ...] = ()
 
 
 class ReplayFrame(Shown, frozen=True):
