@@ -3,11 +3,24 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 
 from msgspec import Struct
 
-from bus.messages import CameraHealth, Message, Overhead, PhotoUpload, Piece, Point, Preview, Sightings, Watch
+from bus.messages import (
+    CameraHealth,
+    Message,
+    Overhead,
+    PhotoUpload,
+    Piece,
+    Point,
+    Preview,
+    Sightings,
+    TakeEmpty,
+    Untagged,
+    Watch,
+)
 from calibration.table import TableFile
 from companion.running.latest_values import LatestValues
 from storage.errors import InputError
@@ -16,6 +29,7 @@ from storage.writing import as_toml
 NONE, PHOTOS = "none", "photos"
 OPENING = CameraHealth("opening", "Starting the camera.")
 SWITCHES_WITHIN_S = 5.0
+ASK_AGAIN_S = 1.0
 
 
 class Backdrop(Struct, frozen=True):
@@ -34,7 +48,10 @@ class CameraClient:
         self.picture: bytes | None = None
         self.overhead: Overhead | None = None
         self.tags: Mapping[int, Piece] | None = None  # none until the reader has looked at the table now watched
+        self.untagged: tuple[Untagged, ...] | None = None  # none while it is not looking for them
         self._photo: PhotoUpload | None = None
+        self._take: TakeEmpty | None = None  # until it is answered
+        self._asked_at = 0.0
         self._nudge_mm: Point = (0.0, 0.0)
         self._size_mm: Point | None = None
         self._doubt_until = 0.0
@@ -43,8 +60,15 @@ class CameraClient:
     def takes_photos(self) -> bool:
         return self.watch is not None and self.watch.camera == PHOTOS
 
-    def aim(self, camera: str, table: TableFile | None, nudge_mm: Point = (0.0, 0.0)) -> None:
-        watch = Watch(camera, as_toml(table)) if table and camera != NONE else None
+    @property
+    def is_taking_empty(self) -> bool:
+        return self._take is not None
+
+    def aim(
+        self, camera: str, table: TableFile | None, nudge_mm: Point = (0.0, 0.0), empty_file: Path | str = ""
+    ) -> None:
+        """Watch a table. Vision keeps the empty table in `empty_file`; with none, it looks for tags alone."""
+        watch = Watch(camera, as_toml(table), str(empty_file)) if table and camera != NONE else None
         size_mm = (table.table.width_mm, table.table.depth_mm) if table else None
         with self._lock:
             if watch == self.watch:
@@ -52,14 +76,14 @@ class CameraClient:
                 return
             same_camera = self.watch is not None and self.watch.camera == camera
             if not same_camera:
-                self.picture = self._photo = None
+                self.picture = self._photo = self._take = None
                 self._latest.post("picture", None)
             if not same_camera or size_mm != self._size_mm:
                 self.overhead = None
                 self._latest.post("overhead", None)
             self._doubt_until = time.monotonic() + SWITCHES_WITHIN_S
             self.watch, self._nudge_mm, self._size_mm = watch, nudge_mm, size_mm
-            self.tags, self.health = None, OPENING
+            self.tags, self.untagged, self.health = None, None, OPENING
             self._send(watch or Watch(NONE, ""))
 
     def resend(self) -> None:
@@ -76,6 +100,21 @@ class CameraClient:
             self._photo = PhotoUpload(photo)
             self._send(self._photo)
 
+    def take_empty(self, standing_mm: Iterable[Point] = (), photo: bytes = b"") -> None:
+        """Ask for the empty table to be taken, again and again until vision answers. Call `aim` first."""
+        with self._lock:
+            if self.watch is None:
+                raise InputError("No camera is watching the table. Choose one in the guide first.")
+            self._take, self._asked_at = TakeEmpty(secrets.token_hex(6), tuple(standing_mm), photo), 0.0
+            self._ask_for_empty()
+
+    def _ask_for_empty(self) -> None:
+        if self._take and self._take.id == self.health.empty_id:
+            self._take = None
+        elif self._take and time.monotonic() - self._asked_at > ASK_AGAIN_S:
+            self._asked_at = time.monotonic()
+            self._send(self._take)
+
     def receive(self, message: Message) -> None:
         """Store a message from vision. After a change of table, stale ones are ignored until it says "opening"."""
         with self._lock:
@@ -86,8 +125,10 @@ class CameraClient:
             match message:
                 case CameraHealth():
                     self.health = message
+                    self._ask_for_empty()
                 case Sightings():
                     self.tags = {piece.id: piece for piece in message.pieces}
+                    self.untagged = message.untagged
                 case Preview():
                     self.picture = message.jpeg
                     self._latest.post("picture", secrets.token_hex(6))
