@@ -28,7 +28,8 @@ def random_tile(seed: int) -> Tile:
     rng = np.random.default_rng(seed)
     mat, lean = _mat(rng), ring(1, abs(rng.normal(0, 0.33)), rng.uniform(0, 7))[0].clip(-0.85, 0.85)
     lamps = _lamps(rng)
-    before = Canvas(lean + rng.normal(0, 0.006, 2), _lamps(rng) if rng.random() < 0.3 else lamps)
+    stray = rng.choice([0.006, 0.03, 0.15], p=[0.8, 0.1, 0.1])  # a fixed camera, a knocked one, or one held by hand
+    before = Canvas(lean + rng.normal(0, stray, 2), _lamps(rng) if rng.random() < 0.3 else lamps)
     after = Canvas(lean, lamps)
     hidden = np.zeros((SIDE_PX, SIDE_PX), np.uint8)
     army = things.random_army(rng, mat[tuple(rng.integers(SIDE_PX, size=2))].astype(float))
@@ -46,6 +47,8 @@ def random_tile(seed: int) -> Tile:
     shows = cv2.blur(cv2.absdiff(full, bare).max(2), (17, 17))
     columns, lines = np.clip(miniatures[:, :2], 0, SIDE_PX - 1).astype(int).T
     miniatures[:, 3] *= (hidden[lines, columns] == 0) & (shows[lines, columns] > FAINTEST_LEVELS)
+    if rng.random() < 0.08:
+        full = _with_marks_of_light(rng, full)
     miniatures[:, :3] = (miniatures[:, :3] - (0.5, 0.5, 0)) * ZOOM
     now, empty = _photographed(rng, full, bare)
     lean_px = (lean * np.exp(rng.normal(0, 0.2)) + rng.normal(0, 0.05, 2)) * army.height * ZOOM
@@ -118,7 +121,36 @@ def _terrain(rng: np.random.Generator, before: Canvas, after: Canvas, hidden: Ar
         fill(blocked, outline, np.array([1]))
         for up in np.linspace(0, height, 6):
             fill(hidden, after.seen(outline, up), np.array([1]))
+    if rng.random() < 0.1:
+        _moved_terrain(rng, before, after, blocked)
     return cv2.dilate(blocked, np.ones((25, 25), np.uint8))
+
+
+def _moved_terrain(rng: np.random.Generator, before: Canvas, after: Canvas, blocked: Array) -> None:
+    """Lift a roof off, or swing a door."""
+    at, angle, bgr = rng.uniform(0, SIDE_PX, 2), rng.uniform(0, 3), colour(rng)
+    if rng.random() < 0.5:
+        outline = at + rectangle(*rng.uniform(70, 200, 2), rng.choice([0, angle]))
+        before.prism(outline, 0, rng.uniform(40, 80), bgr, bgr * 0.6)
+        after.decal(outline, 0.2, colour(rng))
+        return
+    length, height = rng.uniform(22, 50), rng.uniform(30, 50)
+    for canvas, turn in ((before, angle), (after, angle + rng.uniform(0.8, 2))):
+        leaf = rectangle(length, 3, turn)
+        canvas.prism(at + leaf - leaf[0], 0, height, bgr, bgr * 0.7)
+    fill(blocked, at + leaf - leaf[0], np.array([1]))
+
+
+def _with_marks_of_light(rng: np.random.Generator, picture: Array) -> Array:
+    """Light the table with rings, spots and lines, as a torch, a laser line or a projector does."""
+    light = np.zeros_like(picture)
+    for _ in range(rng.integers(1, 7)):
+        at, bgr, width = rng.uniform(0, SIDE_PX, 2), 255 - colour(rng) * rng.random(), rng.uniform(1, 3)
+        if rng.random() < 0.5:
+            cv2.circle(light, at.astype(int).tolist(), int(rng.uniform(10, 22)), bgr.tolist(), int(2 * width))
+        else:
+            stroke(light, at, at + rng.normal(0, 60, 2), width, bgr)
+    return cv2.add(picture, cv2.multiply(cv2.add(picture, (30, 30, 30)), light, scale=rng.uniform(0.4, 1.5) / 255))
 
 
 def _clutter(

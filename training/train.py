@@ -69,7 +69,7 @@ def varied(pictures: Tensor, hints: Tensor, targets: Tensor, rng: np.random.Gene
 def train(folder: Path, steps: int) -> Finder:
     torch.manual_seed(0)
     rng, shards = np.random.default_rng(0), [np.load(path) for path in sorted(folder.glob("*.npz"))]
-    data = [torch.from_numpy(np.concatenate([s[key] for s in shards])) for key in ("pictures", "hints", "targets")]
+    data = [[tile for shard in shards for tile in shard[key]] for key in ("pictures", "hints", "targets")]
     network = Finder().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -77,8 +77,9 @@ def train(folder: Path, steps: int) -> Finder:
     )
     losses, began_s = [], time.monotonic()
     for step in range(1, steps + 1):
-        rows = torch.from_numpy(rng.integers(len(data[0]), size=BATCH))
-        pictures, hints, targets = varied(data[0][rows], data[1][rows], data[2][rows], rng)
+        rows = rng.integers(len(data[0]), size=BATCH)
+        pictures, hints, targets = (torch.from_numpy(np.stack([part[row] for row in rows])) for part in data)
+        pictures, hints, targets = varied(pictures, hints, targets, rng)
         with torch.autocast("cpu"):
             answer = network(pictures, hints)
         loss = loss_of(answer.float(), targets)
