@@ -28,8 +28,8 @@ from calibration.table import read_table
 from vision.photo import read_photo
 from vision.sources.files import Video
 from vision.tracking.tracker import Tracker
-from vision.untagged.follower import UntaggedEvent
 from vision.untagged.recording import follow_video
+from vision.untagged.roster import UntaggedEvent
 from vision.untagged.scan import EmptyTable
 
 FOUND_WITHIN_MM, IN_TIME_S = 10.0, 1.5
@@ -60,12 +60,12 @@ def real_photos(root: Path) -> Iterator[RealPhoto]:
 
 
 def found_mm(picture: Array, empty_path: Path, table_path: Path) -> Spots:
-    empty = EmptyTable(read_photo(empty_path), read_table(table_path, for_camera=False), "empty", "table", None)
+    empty = EmptyTable(read_photo(empty_path), read_table(table_path), "empty", "table", None)
     return [find.at_mm for find in empty.scan(picture, "photo").miniatures]
 
 
 def on_squares(spots_mm: Spots, photo: RealPhoto) -> Counter[str]:
-    square_mm = read_table(photo.table_path, for_camera=False).table.square_mm or 1
+    square_mm = read_table(photo.table_path).table.square_mm or 1
     right = {(x // square_mm, y // square_mm) for x, y in spots_mm} & {tuple(square) for square in photo.squares}
     return Counter(pieces=len(photo.squares), found=len(right), phantoms=len(spots_mm) - len(right))
 
@@ -85,10 +85,10 @@ def in_millimetres(spots_mm: Spots, truth: dict[str, Any], errors_mm: list[float
 
 
 def followed(video_path: Path, empty_path: Path, table_path: Path) -> list[UntaggedEvent]:
-    table = read_table(table_path, for_camera=False)
+    table = read_table(table_path)
     empty = EmptyTable(read_photo(empty_path), table, "empty", "table", None)
     with closing(Video(video_path)) as video:
-        events = [event for news in follow_video(video, empty, Tracker(table), "video") for event in news]
+        events = [event for news in follow_video(video, empty, Tracker(table)) for event in news]
     return [event for event in events if isinstance(event, UntaggedEvent)]
 
 

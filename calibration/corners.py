@@ -7,6 +7,7 @@ from calibration.adjust import USUAL_FOCAL_WIDTHS
 from calibration.camera import Array, Camera, Lens
 from calibration.table import TableFile
 from storage.errors import InputError
+from storage.shapes import Mat
 
 CORNER_PX, TAPE_SHARE = 0.3, 0.03  # standard deviations
 # Likewise, of the log focal length, the log pixel shape, and the centre's x and y in widths of the picture.
@@ -14,13 +15,25 @@ LENS_SPREADS = np.array([0.3, 0.04, 0.03, 0.03])
 LEAST_SIDE_PX = 50
 
 
+def corners_of(mat: Mat) -> Array:
+    """Return a mat's corners in millimetres: south-west first, then anticlockwise."""
+    return np.array([(0.0, 0.0), (mat.width_mm, 0.0), (mat.width_mm, mat.depth_mm), (0.0, mat.depth_mm)])
+
+
 def camera_from_corners(table: TableFile, size_px: tuple[int, int], source: str, lens: Lens | None = None) -> Camera:
+    seen_px, place = np.array(table.camera.corners_px, float), f"{source}, camera, corners_px"
+    return camera_seeing(table.table, seen_px, size_px, place, lens, table.camera.height_mm)
+
+
+def camera_seeing(
+    mat: Mat, seen_px: Array, size_px: tuple[int, int], place: str, lens: Lens | None, height_mm: float | None = None
+) -> Camera:
     """Four points fix the mat's plane, but not the lens. So the most ordinary lens that fits them is taken."""
     from scipy.optimize import least_squares  # slow to load, and tables with anchors do not need it
 
-    seen_px, mat = np.array(table.camera.corners_px, float), table.table
-    _check(seen_px, size_px, f"{source}, camera, corners_px")
-    corners_mm = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]) * (mat.width_mm, mat.depth_mm, 1.0)
+    _check(seen_px, size_px, place)
+    corners_mm = np.column_stack([corners_of(mat), np.zeros(4)])
+    lens = lens if lens and lens.size_px == size_px else None
 
     def lens_of(values: Array) -> Lens:
         focal_px = USUAL_FOCAL_WIDTHS * max(size_px) * np.exp(values[0])
@@ -32,7 +45,7 @@ def camera_from_corners(table: TableFile, size_px: tuple[int, int], source: str,
 
     def misfit(values: Array) -> Array:
         errors = (camera_of(values).project(corners_mm) - seen_px).ravel() / CORNER_PX
-        tape = (values[5] / table.camera.height_mm - 1) / TAPE_SHARE if table.camera.height_mm else 0.0
+        tape = (values[5] / height_mm - 1) / TAPE_SHARE if height_mm else 0.0
         return np.concatenate([errors, values[6:] / LENS_SPREADS, [tape]])
 
     rays = lens_of(np.zeros(4)).to_rays(seen_px)
@@ -45,7 +58,7 @@ def camera_from_corners(table: TableFile, size_px: tuple[int, int], source: str,
 def _check(corners_px: Array, size_px: tuple[int, int], place: str) -> None:
     if (np.abs(corners_px / size_px - 0.5) > 0.75).any():
         raise InputError(
-            f"{place}: they lie far outside the empty picture, which is {size_px[0]}x{size_px[1]} pixels. "
+            f"{place}: they lie far outside the picture, which is {size_px[0]}x{size_px[1]} pixels. "
             "Count pixels in that picture, from its top left."
         )
     sides_px = np.roll(corners_px, -1, 0) - corners_px

@@ -16,6 +16,7 @@ CORNER_PX, TAPE_SHARE = 0.15, 0.012  # standard deviations
 MAX_CHI_SQUARE = 6.0  # per anchor; past this, something is wrong
 MEASURED_PLACING = 0.2  # of an anchor whose true place an earlier solution knows
 MAX_SUSPECTS = 8
+TAPPED_FIT_MM = 2.5  # assumed of the mat's corners, where there are no anchors to measure
 SHAPE_SPREAD, STRETCH_PENALTY = 0.3, 12.0  # of the log of a stretched picture's pixel shape; and its penalty
 SQUARE_WITHIN = 0.35  # how much of a stretch may be left in the anchors' shapes once it is undone
 SENSOR_SHAPES = (5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9)
@@ -54,7 +55,8 @@ class Solution:
 
     @property
     def fit_mm(self) -> float:
-        return float(np.sqrt(np.mean([mm**2 for n, mm in self.errors_mm.items() if n not in self.left_out])))
+        squares = [mm**2 for n, mm in self.errors_mm.items() if n not in self.left_out]
+        return float(np.sqrt(np.mean(squares))) if squares else TAPPED_FIT_MM
 
 
 def anchor_corners_mm(anchors: Sequence[Anchor], print_scale: float = 1.0) -> Array:

@@ -93,6 +93,11 @@ class TableFile(Record, frozen=True):
     terrain: TerrainList = ()
     untagged: Untagged = Untagged()
 
+    @property
+    def by_corners(self) -> bool:
+        """Whether the camera is solved from the mat's corners. Anchors are better, so any that it has are used."""
+        return self.camera.corners_px is not None and not self.anchors
+
 
 def kit_table(mat: Mat, camera_height_mm: float | None = None) -> TableFile:
     """Return the print kit's layout: three anchors beside the west edge, and three beside the east."""
@@ -153,12 +158,14 @@ def _check_ids(table: TableFile, count: int, source: str) -> None:
 
 
 def check_rig(table: TableFile, source: str) -> None:
-    """Refuse a table file from whose anchors no camera could be solved."""
+    """Refuse a table file from which no camera could be solved."""
+    if table.by_corners:
+        return
     if len(table.anchors) < MIN_ANCHORS:
         raise InputError(
             f"{source}: the camera needs {MIN_ANCHORS} or more [[anchors]], and this file has {len(table.anchors)}. "
             "Add one for each anchor tag, with its id, size_mm and at_mm."
-            + (" Its corners_px serve only: tablesight scan --empty" if table.camera.corners_px else "")
+            + ("" if table.anchors else " With nothing printed, give the mat's corners_px under [camera] instead.")
         )
     spots_mm = np.array([anchor.at_mm for anchor in table.anchors])
     if np.linalg.svd(spots_mm - spots_mm.mean(0), compute_uv=False)[1] < min(a.size_mm for a in table.anchors):

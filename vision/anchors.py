@@ -17,6 +17,7 @@ from vision.reader.pixels import Pyramid
 QUICK_WIDTH_PX, PLAIN_WIDTH_PX, MAX_SEARCH_PX = 1000, 2000, 4100
 MIN_FRESH, MIN_KNOWN = 3, 2
 ROUGH_CORNER_PX = 1.0
+GUESSED_HEIGHT_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Fix:
     solution: Solution
     corners_px: Corners
     mirrored: bool = False
+
+    @classmethod
+    def without_anchors(cls, camera: Camera) -> "Fix":
+        return cls(Solution(camera, {}, 0.0, GUESSED_HEIGHT_SHARE * camera.position_mm[2], 1.0), {})
 
     @property
     def camera(self) -> Camera:

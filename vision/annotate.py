@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from bus.messages import Preview
-from calibration.camera import Array, Camera
+from calibration.camera import Array
+from calibration.corners import corners_of
 from calibration.table import TableFile
 from vision.anchors import Fix
 from vision.aruco import Tag
 from vision.reader import Read, Refusal
-from vision.untagged.finder import Find
+from vision.untagged.finds import Find
 
 Colour = tuple[int, int, int]
 
@@ -19,6 +20,8 @@ MAT_BGR, ANCHOR_BGR, DOUBTED_BGR, PIECE_BGR = (255, 255, 255), (255, 200, 40), (
 REFUSED_BGR, UNTAGGED_BGR = (0, 165, 255), (255, 80, 255)
 SUBPIXEL_BITS = 4
 PREVIEW_WIDTH_PX, PREVIEW_QUALITY = 960, 82
+PLAIN_WIDTH_PX = 1920  # until the table is found, since players may have to tap its corners
+CIRCLE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 24, endpoint=False)])
 
 
 def annotate(
@@ -28,15 +31,16 @@ def annotate(
     reads: Sequence[Read],
     width_px: int | None = None,
     refusals: Sequence[Refusal] = (),
+    finds: Sequence[Find] = (),
 ) -> Array:
-    """Return a copy of the camera's picture with the mat, anchors, reads and refusals on it.
+    """Return a copy of the camera's picture with the mat, anchors, reads, refusals and finds on it.
 
     A mirrored one is put right.
     """
     canvas = _Canvas(cv2.flip(bgr, 1) if fix and fix.mirrored else bgr, width_px)
     if fix is None:
         return canvas.bgr
-    corners_mm = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (table.table.width_mm, table.table.depth_mm)
+    corners_mm = corners_of(table.table)
     edge_mm = np.linspace(corners_mm, np.roll(corners_mm, -1, 0), 16, axis=1).reshape(-1, 2)
     canvas.line(fix.camera.project_at(edge_mm), MAT_BGR)
     anchors = [
@@ -44,24 +48,23 @@ def annotate(
     ]
     for refusal in refusals:
         canvas.ring(refusal.corners_px, REFUSED_BGR)
+    for find in finds:
+        canvas.line(fix.camera.project_at(find.at_mm + CIRCLE * find.base_mm / 2, find.floor_mm), UNTAGGED_BGR)
     canvas.tags([*anchors, *((Tag(read.id, read.corners_px), PIECE_BGR) for read in reads)])
     return canvas.bgr
 
 
 def preview(
-    bgr: Array, table: TableFile, fix: Fix | None, reads: Sequence[Read], refusals: Sequence[Refusal] = ()
+    bgr: Array,
+    table: TableFile,
+    fix: Fix | None,
+    reads: Sequence[Read],
+    refusals: Sequence[Refusal] = (),
+    finds: Sequence[Find] = (),
 ) -> Preview:
-    picture = annotate(bgr, table, fix, reads, min(PREVIEW_WIDTH_PX, bgr.shape[1]), refusals)
+    width_px = min(PREVIEW_WIDTH_PX if fix else PLAIN_WIDTH_PX, bgr.shape[1])
+    picture = annotate(bgr, table, fix, reads, width_px, refusals, finds)
     return Preview(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, PREVIEW_QUALITY])[1].tobytes())
-
-
-def annotate_miniatures(bgr: Array, camera: Camera, finds: Sequence[Find]) -> Array:
-    """Return a copy of the picture with a ring round each base."""
-    canvas, angles = _Canvas(bgr, None), np.linspace(0, 2 * np.pi, 24, endpoint=False)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    for find in finds:
-        canvas.line(camera.project_at(find.at_mm + circle * find.base_mm / 2, find.floor_mm), UNTAGGED_BGR)
-    return canvas.bgr
 
 
 def annotate_tags(bgr: Array, tags: Sequence[Tag]) -> Array:

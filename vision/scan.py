@@ -9,6 +9,7 @@ from msgspec import structs
 
 from bus.messages import Platform
 from calibration.camera import Array, Camera, Lens
+from calibration.corners import camera_from_corners
 from calibration.diagnosis import Finding, diagnose
 from calibration.solve import solve
 from calibration.table import LOWEST_TOPPER_MM, TableFile
@@ -72,6 +73,8 @@ def read_through(
 ) -> Scan:
     """Read the tags through a solved camera. A mirrored `grey` must already have been flipped back."""
     reads, refusals = Reader(table, fix.camera, fix.solution.print_scale).read_with_refusals(grey, platforms=platforms)
+    if table.by_corners:
+        return Scan(fix, reads, 0.0, ())
     height_mm = _height_by_tags(fix.camera, reads)
     if height_mm and table.camera.height_mm is None and lens is None:
         solution = solve(fix.corners_px, table, fix.camera.size_px, height_mm=height_mm, start=fix.camera)
@@ -132,6 +135,8 @@ def _span_mm(table: TableFile) -> float:
 
 
 def usable_fix(grey: Array, table: TableFile, source: str, lens: Lens | None) -> Fix:
+    if table.by_corners:
+        return Fix.without_anchors(camera_from_corners(table, (grey.shape[1], grey.shape[0]), source, lens))
     fix = locate(grey, table, lens)
     if fix and is_usable(table, fix):
         return fix

@@ -7,6 +7,8 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
+from msgspec import structs
+
 from bus.child import Briefing, join_parent
 from bus.link import Link
 from bus.messages import (
@@ -21,6 +23,7 @@ from bus.messages import (
     Preview,
     Sightings,
     Stage,
+    TakeEmpty,
     Watch,
 )
 from storage.errors import InputError
@@ -75,7 +78,7 @@ class VisionService:
         self._link, self._settings, self._outbox = link, settings, Outbox(link)
         self._inbox: SimpleQueue[Message] = SimpleQueue()
         self._latest: dict[type[Message], Message] = {}
-        self._camera = ""
+        self._camera = self._camera_name = ""
         self._camera_mode: CameraMode | None = None
         self._photo_mode: PhotoMode | None = None
         self._photos: PhotoRecorder | None = None
@@ -152,6 +155,8 @@ class VisionService:
                 self._watch(message)
             case InPlay() if reader := self._camera_mode or photo_mode:
                 reader.expect(message)
+            case TakeEmpty() if reader := self._camera_mode or photo_mode:
+                reader.take_empty(message)
             case Stage() if self._camera_mode:
                 self._camera_mode.stage(message)
             case PhotoUpload() if photo_mode:
@@ -185,30 +190,44 @@ class VisionService:
             self._outbox.post(CameraHealth("lost", str(error)))
             self._paused = True
             return
-        self._start_on(table)
+        self._start_on(table, Path(watch.empty_file) if watch.empty_file else None)
         for kind in (InPlay, Stage):
             if kind in self._latest:
                 self._obey(self._latest[kind])
+        self._latest.pop(TakeEmpty, None)  # one that is still open will be sent again
 
-    def _start_on(self, table: "TableFile") -> None:
+    def _start_on(self, table: "TableFile", empty_file: Path | None) -> None:
         from vision.report.recorder import PhotoRecorder
+        from vision.sources.naming import lasting_name
         from vision.tracking.camera_mode import CameraMode
         from vision.tracking.photo_mode import PhotoMode
 
         if reader := self._camera_mode or self._photo_mode:
-            reader.change_table(table)
+            reader.change_table(table, empty_file)
         elif self._camera.strip().casefold() == "photos":
-            self._photo_mode, self._photos = PhotoMode(table, self._outbox.post), PhotoRecorder()
+            self._camera_name = "photos"
+            self._photo_mode, self._photos = PhotoMode(table, self._post, empty_file), PhotoRecorder()
         else:
             data = Path(self._settings.data) if self._settings.data else None
-            self._camera_mode = CameraMode(self._camera, table, self._outbox.post, data)
+            self._camera_name = lasting_name(self._camera)
+            self._camera_mode = CameraMode(self._camera, table, self._post, data, empty_file)
+
+    def _post(self, message: Message) -> None:
+        """Send a reader's message. Sightings get the camera's name, and the time at which they last changed."""
+        if isinstance(message, Sightings):
+            last = self._outbox.latest(Sightings)
+            message = structs.replace(message, camera=self._camera_name, t_s=last.t_s if last else 0.0)
+            if message == last:
+                return
+            message = structs.replace(message, t_s=round(time.time(), 2))
+        self._outbox.post(message)
 
 
 def main() -> None:
     briefing = join_parent(Briefing[VisionSettings | None])
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or Windows takes many seconds to open one
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin, and our matrices are small
-    link = Link(briefing.address, [Watch, InPlay, Stage, PhotoUpload, FootageRequest, Hello])
+    link = Link(briefing.address, [Watch, InPlay, Stage, PhotoUpload, TakeEmpty, FootageRequest, Hello])
     VisionService(link, briefing.settings or VisionSettings()).run()
 
 

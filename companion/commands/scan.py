@@ -17,13 +17,13 @@ from companion.output import json_option, print_json, warn
 from companion.progress import each
 from storage.errors import InputError
 from vision import aruco
-from vision.annotate import annotate, annotate_miniatures, annotate_tags
+from vision.annotate import annotate, annotate_tags
 from vision.photo import check_writable, read_photo, write_photo
 from vision.reader import Read, Refusal
 from vision.report.archive import Report, is_report, open_report
 from vision.report.replay import conditions_of
 from vision.scan import Scan, scan, tag_px
-from vision.untagged.finder import Find
+from vision.untagged.finds import Find
 from vision.untagged.scan import EmptyTable
 
 REASONS = {"unreadable": "unreadable", "unlisted-id": "not in the table file", "wrong-size": "of the wrong size"}
@@ -66,7 +66,7 @@ def command(
         raise click.UsageError("Give either --table FILE, to place the pieces, or --dictionary NAME, to list tags.")
     if empty_path and table_path is None:
         raise click.UsageError("--empty needs --table FILE, which gives the mat's size and its anchors or corners.")
-    table = read_table(table_path, for_camera=empty_path is None) if table_path else None
+    table = read_table(table_path) if table_path else None
     lens = read_lens(lens_path) if lens_path else None
     empty = (
         EmptyTable(read_photo(empty_path), table, str(empty_path), str(table_path), lens)
@@ -132,26 +132,18 @@ def _scan_table(
 ) -> None:
     untagged = empty.scan(photo.load(), photo.name) if empty else None
     found = untagged.tags if untagged else scan(photo.load(grey=True), table, photo.name, photo.lens)
-    warnings = [*(found.warnings if found else ()), *(untagged.warnings if untagged else ())]
-    for warning in warnings:
+    for warning in found.warnings:
         warn(f"{photo.name}: {warning}")
     if as_json:
-        line: dict[str, object] = {"pieces": [], "photo": photo.name, "warnings": warnings}
-        line |= _tags_as_json(table, found) if found else {}
-        line |= {"untagged": [_miniature(find) for find in untagged.miniatures]} if untagged else {}
-        print_json(line)
+        line = {**_tags_as_json(table, found), "photo": photo.name, "warnings": found.warnings}
+        print_json(line | ({"untagged": [_miniature(find) for find in untagged.miniatures]} if untagged else {}))
     else:
-        if found:
-            _print_tags(photo.name, found)
+        _print_tags(photo.name, found)
         if untagged:
             _print_miniatures(photo.name, untagged.miniatures)
     if drawing:
-        picture = (
-            annotate(photo.load(), table, found.fix, found.reads, refusals=found.refusals) if found else photo.load()
-        )
-        write_photo(
-            drawing, annotate_miniatures(picture, untagged.camera, untagged.miniatures) if untagged else picture
-        )
+        finds = untagged.miniatures if untagged else ()
+        write_photo(drawing, annotate(photo.load(), table, found.fix, found.reads, None, found.refusals, finds))
 
 
 def _tags_as_json(table: TableFile, found: Scan) -> dict[str, object]:
@@ -172,8 +164,9 @@ def _tags_as_json(table: TableFile, found: Scan) -> dict[str, object]:
 
 
 def _print_tags(photo_name: str, found: Scan) -> None:
-    anchors = f"{len(found.fix.corners_px)} anchors fit to {found.fix.fit_mm:.1f} mm"
-    click.echo(f"{photo_name}: {_count(found.reads, 'piece')}. {anchors}.")
+    fix = found.fix
+    anchors = f" {len(fix.corners_px)} anchors fit to {fix.fit_mm:.1f} mm." if fix.corners_px else ""
+    click.echo(f"{photo_name}: {_count(found.reads, 'piece')}.{anchors}")
     for read in found.reads:
         place = f"at {read.at_mm[0]:6.1f}, {read.at_mm[1]:6.1f} mm, heading {round(read.heading_deg) % 360:3d}"
         click.echo(f"{read.id:5d}  {place}" + (f", on {read.on}" if read.on else ""))

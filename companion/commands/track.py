@@ -20,8 +20,8 @@ from vision.tracking.health import picture_health
 from vision.tracking.recording import track_video
 from vision.tracking.roster import PieceEvent
 from vision.tracking.tracker import Tracker
-from vision.untagged.follower import UntaggedEvent
 from vision.untagged.recording import follow_video
+from vision.untagged.roster import UntaggedEvent
 from vision.untagged.scan import EmptyTable
 
 NEWS = {"appeared": "appeared at", "moved": "moved to", "missing": "is missing from"}
@@ -39,7 +39,7 @@ def command(
 ) -> None:
     """Follow the pieces through a video or a report's zip, and print each change once it has settled."""
     lens = read_lens(lens_path) if lens_path else None
-    table = read_table(table_path, for_camera=empty_path is None) if table_path else None
+    table = read_table(table_path) if table_path else None
     if is_report(path):
         if empty_path:
             raise click.UsageError("--empty needs a video. For a report's pictures, use: tablesight scan --empty")
@@ -51,11 +51,10 @@ def command(
     empty = EmptyTable(read_photo(empty_path), table, str(empty_path), str(table_path), lens) if empty_path else None
     tracker = Tracker(table, lens)
     with closing(Video(path)) as video, progress(path.name, video.frames) as show_done:
-        for events in follow_video(video, empty, tracker, str(path)) if empty else track_video(video, tracker):
+        for events in follow_video(video, empty, tracker) if empty else track_video(video, tracker):
             show_done(video.grabbed)
             _print(events, as_json)
-    if not (empty and empty.by_corners):
-        _sum_up(tracker, video.t, path, str(table_path), str(lens_path))
+    _sum_up(tracker, video.t, path, str(table_path), str(lens_path))
     if video.frames and video.grabbed < WHOLE_SHARE * video.frames:
         warn(f"{path}: only {video.grabbed} of its {video.frames} frames could be read. It may be cut short.")
 
@@ -75,6 +74,8 @@ def _track_report(report: Report, conditions: Conditions, table_name: str, as_js
 
 
 def _sum_up(tracker: Tracker, t: float, path: Path, table_name: str, lens_name: str) -> None:
+    if tracker.pose.fix is None and tracker.table.by_corners:
+        raise InputError(f"{path}: the mat cannot be found in it. Check the corners_px in {table_name}.")
     if tracker.pose.fix is None:
         raise InputError(
             f"{path}: no frame shows enough of the anchors in {table_name}. "

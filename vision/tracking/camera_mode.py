@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from bus.messages import CameraHealth, InPlay, Message, Sightings, Stage
+from bus.messages import CameraHealth, InPlay, Message, Stage, TakeEmpty
 from calibration.lens_file import stored_lens
 from calibration.table import TableFile
 from storage.errors import InputError
@@ -21,6 +21,8 @@ from vision.sources.naming import lasting_name
 from vision.tracking.checkup import PeriodicCheckup
 from vision.tracking.health import picture_health
 from vision.tracking.tracker import Tracker
+from vision.untagged.follower import LOOK_EVERY_S
+from vision.untagged.watcher import UntaggedWatcher
 
 BUSY_PREVIEW_S, IDLE_PREVIEW_S = 0.3, 1.0
 KNOCK_NEWS_S = 1.0  # a knock that mends itself sooner is no news
@@ -30,25 +32,35 @@ LEAST_ERROR_MM = 2.0
 
 class CameraMode:
     def __init__(
-        self, camera: str, table: TableFile, send: Callable[[Message], None], data: Path | None = None
+        self,
+        camera: str,
+        table: TableFile,
+        send: Callable[[Message], None],
+        data: Path | None = None,
+        empty_file: Path | None = None,
     ) -> None:
-        self._send, self.recorder = send, FrameRecorder()
+        self._send, self.recorder, self._untagged = send, FrameRecorder(), UntaggedWatcher(table)
         self._camera, self._data, self._lens_advice = camera, data, list[str]()
         self._simulated = simulated = SimulatedTable(table) if camera == "simulated" else None
         self._feed = Feed((lambda: simulated) if simulated else opener(camera))
-        self.change_table(table)
+        self.change_table(table, empty_file)
 
-    def change_table(self, table: TableFile) -> None:
+    def change_table(self, table: TableFile, empty_file: Path | None = None) -> None:
         """Begin again, with the camera left open."""
+        self._untagged.change_table(table, empty_file)
         self._tracker, self._checkups, self._overhead = Tracker(table), PeriodicCheckup(table), OverheadTimer(table)
         self._began_at = time.monotonic()
         self._offered: Frame | None = None
         self._seen: Frame | None = None
         self._previewed: object = None
-        self._previewed_at = self._steady_at = self._unhurried_at = -math.inf
+        self._previewed_at = self._steady_at = self._unhurried_at = self._followed_at = -math.inf
 
     def expect(self, in_play: InPlay) -> None:
         self._tracker.expect(in_play)
+        self._untagged.expect(in_play.platforms)
+
+    def take_empty(self, request: TakeEmpty) -> None:
+        self._untagged.ask(request)
 
     def stage(self, stage: Stage) -> None:
         if self._simulated:
@@ -64,14 +76,18 @@ class CameraMode:
         if frame and self._is_worth_a_look(frame, t):
             if self._seen is None or self._seen.picture.shape != frame.picture.shape:
                 self._fit_lens(frame)
+            tracker.pose.pattern = self._untagged.pattern or tracker.pose.pattern
             tracker.see(frame.picture, t)
             self._seen, self._feed.decode_every_s = frame, tracker.interval_s
             self.recorder.lens = tracker.pose.lens
+        if frame and frame is self._seen and (frame.held or frame is not self._offered):
+            self._follow_untagged(frame, t)
         self._offered = frame
         if self._seen:
             self.recorder.keep(self._seen.picture, tracker.pieces, time.monotonic(), busy=tracker.busy)
         if tracker.settled and tracker.pose.fix:
-            self._send(Sightings(tracker.pieces, max(LEAST_ERROR_MM, round(tracker.pose.fix.fit_mm * 1.5, 1))))
+            error_mm = max(LEAST_ERROR_MM, round(tracker.pose.fix.fit_mm * 1.5, 1))
+            self._send(self._untagged.sightings_with(tracker.pieces, error_mm, tracker.pose.fix.camera))
         self._report(frame, t)
         if frame:
             self._preview(frame, t)
@@ -88,6 +104,18 @@ class CameraMode:
         is_lost = tracker.pose.fix is not None and not tracker.pose.steady
         return tracker.wants(t) and (frame is not self._seen or tracker.busy or is_lost)
 
+    def _follow_untagged(self, frame: Frame, t: float) -> None:
+        tracker, pose = self._tracker, self._tracker.pose
+        if (
+            self._untagged.is_on
+            and tracker.settled
+            and pose.steady
+            and pose.fix
+            and t >= self._followed_at + LOOK_EVERY_S
+        ):
+            self._followed_at = t
+            self._untagged.see(pose.upright(frame.picture), pose.fix.camera, tracker.reads, t)
+
     def _fit_lens(self, frame: Frame) -> None:
         """Use the lens kept for this camera at this size, if there is one."""
         if self._data is None or self._simulated:
@@ -103,24 +131,25 @@ class CameraMode:
         if self._tracker.pose.steady:
             self._steady_at = t
         if trouble := self._feed.trouble():
-            self._send(CameraHealth("lost", trouble))
+            self._send(self._untagged.described(CameraHealth("lost", trouble)))
         elif frame is None:
-            self._send(CameraHealth("opening", "Opening the camera."))
+            self._send(self._untagged.described(CameraHealth("opening", "Opening the camera.")))
         elif self._tracker.pose.steady or t - self._steady_at > KNOCK_NEWS_S:
             height, width = frame.picture.shape[:2]
             checkup = self._checkups.latest(frame.picture, self._tracker.pose, t, held=frame.held)
             health = picture_health(self._tracker, (width, height), self._feed.frames_per_s, t, checkup)
-            self._send(structs.replace(health, advice=(*health.advice, *self._lens_advice)))
+            self._send(self._untagged.described(structs.replace(health, advice=(*health.advice, *self._lens_advice))))
 
     def _preview(self, frame: Frame, t: float) -> None:
         tracker = self._tracker
         fix, reads = (tracker.pose.fix, tracker.reads) if tracker.pose.steady else (None, [])
         refusals = [tag.refusal for tag in tracker.refused]
-        shown = (frame.number, fix is None, [(read.id, read.at_mm) for read in reads], refusals)
+        finds = self._untagged.finds
+        shown = (frame.number, fix is None, [(read.id, read.at_mm) for read in reads], refusals, finds)
         every_s = BUSY_PREVIEW_S if tracker.busy or fix is None or frame.held else IDLE_PREVIEW_S
         if shown != self._previewed and t - self._previewed_at >= every_s:
             self._previewed, self._previewed_at = shown, t
-            self._send(preview(frame.picture, tracker.table, fix, reads, refusals))
+            self._send(preview(frame.picture, tracker.table, fix, reads, refusals, finds))
 
     def _straighten(self, frame: Frame, t: float) -> None:
         pose, fix = self._tracker.pose, self._tracker.pose.fix

@@ -14,6 +14,7 @@ from vision.anchors import Fix, locate
 from vision.misprints import FEWEST_INVERTED, misprinted_anchors, misprinted_pieces
 from vision.scan import is_usable
 from vision.tracking.templates import Likeness, TagTemplate
+from vision.untagged.pattern import MatPattern
 
 MATCH_SCORE = 0.8
 KNOCK_MM = 1.3
@@ -34,6 +35,8 @@ class PoseTracker:
         self._findings: list[Finding] | None = None
         self.unseen_since: dict[int, float] = {}  # anchors
         self.misprint: str | None = None  # why anchors or pieces that are in plain view cannot be read
+        self.pattern: MatPattern | None = None  # by which a mat with no anchors is found again
+        self.needs_corners = False  # that has failed
         self._templates: dict[int, TagTemplate] = {}
         self._most_anchors = self._failures = 0
         self._usual_sharpness = 1.0
@@ -42,7 +45,7 @@ class PoseTracker:
     @property
     def findings(self) -> list[Finding]:
         """What is wrong with the way that the anchors lie."""
-        if self._findings is None and self.fix:
+        if self._findings is None and self.fix and self.fix.corners_px:
             lens = self.lens if self.lens and self.lens.size_px == self.fix.camera.size_px else None
             self._findings = diagnose(self._table, self.fix.corners_px, self.fix.solution, lens)
         return self._findings or []

@@ -15,6 +15,9 @@ SLOW = (
     "For a network camera, use its video stream, a smaller picture or a better connection."
 )
 BLOCKED = "The camera has moved or is blocked, so moves are paused. Let it see the mat and the anchors again."
+MAT_LOST = (
+    "The camera has moved or is blocked, so moves are paused. Let it see the mat, or tap the mat's corners again."
+)
 
 
 def picture_health(
@@ -25,6 +28,11 @@ def picture_health(
     rate = round(frames_per_s, 1 if frames_per_s < 1 else 0) if frames_per_s else 0.0
     advice = [*(FOR_CAMERA[fault] for fault in checkup.faults), *filter(None, [checkup.aim])]
     slow = [SLOW] if frames_per_s and frames_per_s < SLOW_FRAMES_PER_S else []
+    if tracker.table.by_corners:  # the advice on anchors and the size of tags is not for these players
+        if pose.steady:
+            return CameraHealth("watching", "Watching the table.", (*advice, *slow), size_px, rate)
+        message = pose.misprint or (MAT_LOST if pose.needs_corners else "The camera has moved. Finding the mat again.")
+        return CameraHealth("searching", message, (*advice, *slow), size_px, rate, needs_corners=pose.needs_corners)
     if pose.fix is None or not pose.steady:
         anchors = anchor_states(tracker.table, checkup.seen, ())
         message = BLOCKED if pose.fix else pose.misprint or _searching(len(checkup.seen), len(anchors))

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import cv2
 
-from calibration.camera import Array
+from calibration.camera import Array, Camera
+from calibration.corners import camera_from_corners
 from calibration.diagnosis import Finding, diagnose
 from calibration.table import TableFile
+from storage.errors import InputError
 from vision.anchors import Fix, locate
 from vision.cautions import lie_in_line, mat_cut_off_mm
 from vision.misprints import misprinted_anchors
@@ -15,10 +17,14 @@ from vision.quality import is_streaked
 from vision.scan import is_usable
 from vision.smear import SHAKEN_CELLS, smear_in_cells
 from vision.tracking.checkup import FOR_PHOTO, Checkup, check_up
+from vision.untagged.pattern import MatPattern
+from vision.untagged.plan import plan_for
 
 CUT_OFF_MM = 12.0  # no base's middle is nearer the mat's edge
 PARTIAL = "Get the whole mat in, with its anchors uncovered. Step back if need be."
 SHAKEN = "It is shaken or blurred. Hold still, tap the mat on the screen to focus, and let the mat fill the photo."
+CUT_OFF = "Get the whole mat in. Step back if need be."
+NO_PATTERN = "The mat cannot be found in it. Stand where you stood before, or tap the mat's corners again."
 ELSEWHERE = "The anchors are not where the table's size puts them. Check the size, and each anchor's place."
 
 
@@ -49,6 +55,43 @@ def examine(picture: Array, table: TableFile) -> PhotoCheck:
         findings = diagnose(table, fix.corners_px, fix.solution)
         refusal = _fault_of_layout(grey, table, fix, findings)
     return PhotoCheck(grey, fix, check_up(grey, table, fix), findings, smear_cells, refusal)
+
+
+class PatternCheck:
+    """Checks photos of a table with no anchors. The corners were tapped on one; the others are matched to it."""
+
+    def __init__(self, table: TableFile) -> None:
+        self._table = table
+        self._tapped: MatPattern | None = None
+        self._last: tuple[Array, Camera] | None = None
+
+    def change_table(self, table: TableFile) -> None:
+        if (table.table, table.camera) != (self._table.table, self._table.camera):
+            self._tapped = self._last = None
+        self._table = table
+
+    def examine(self, picture: Array, empty: MatPattern | None) -> PhotoCheck:
+        grey = to_grey(picture)
+        try:
+            camera = self._camera(picture, grey, empty)
+        except InputError as error:
+            return PhotoCheck(grey, None, Checkup(), [], 0.0, str(error))
+        if camera is None:
+            return PhotoCheck(grey, None, Checkup(), [], 0.0, NO_PATTERN)
+        self._last, fix = (picture, camera), Fix.without_anchors(camera)
+        refusal = CUT_OFF if mat_cut_off_mm(self._table, camera) > CUT_OFF_MM else None
+        return PhotoCheck(grey, fix, check_up(grey, self._table, fix), [], 0.0, refusal)
+
+    def _camera(self, picture: Array, grey: Array, empty: MatPattern | None) -> Camera | None:
+        if self._last and self._last[0] is picture:
+            return self._last[1]
+        if self._tapped:
+            return (empty or self._tapped).locate(grey, self._last and self._last[1], None)
+        plan, size_px = plan_for(self._table), (grey.shape[1], grey.shape[0])
+        camera = empty and empty.locate(grey, None, None)  # after a restart, the photo that was tapped on is gone
+        camera = camera or camera_from_corners(self._table, size_px, "The table file")
+        self._tapped = MatPattern(plan, plan.view(grey, camera))
+        return camera
 
 
 def _why_no_fix(grey: Array, table: TableFile, checkup: Checkup) -> str:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
 from msgspec import structs
 
-from bus.messages import CameraHealth, InPlay, Message, Piece, Sightings
+from bus.messages import CameraHealth, InPlay, Message, Piece, TakeEmpty
 from calibration.camera import Array, Camera
 from calibration.table import Mounting, TableFile
 from storage.errors import InputError
@@ -20,8 +21,9 @@ from vision.photo import decode_photo
 from vision.reader import Read
 from vision.scan import Scan, platforms_of, read_through
 from vision.tracking.checkup import FOR_PHOTO, anchor_states, with_size
-from vision.tracking.photo_check import PARTIAL, SHAKEN, PhotoCheck, examine
+from vision.tracking.photo_check import PARTIAL, SHAKEN, PatternCheck, PhotoCheck, examine
 from vision.tracking.roster import BASES_APART_MM, TERRAIN_TURNED_DEG, TURNED_DEG
+from vision.untagged.watcher import UntaggedWatcher
 
 MOVED_MM, MOST_MOVED_MM = 5.0, 12.0  # two photos disagree by more than two frames do
 LEAST_ERROR_MM = 3.0
@@ -34,8 +36,10 @@ AGAIN = "Nothing has changed. Take another."
 
 
 class PhotoMode:
-    def __init__(self, table: TableFile, send: Callable[[Message], None]) -> None:
+    def __init__(self, table: TableFile, send: Callable[[Message], None], empty_file: Path | None = None) -> None:
         self._table, self._send = _untaped(table), send
+        self._untagged, self._by_pattern = UntaggedWatcher(self._table, empty_file), PatternCheck(self._table)
+        self._health: CameraHealth | None = None
         self._platforms = tuple(platforms_of(table))
         self._pieces: dict[int, Piece] = {}
         self._heights_mm: dict[int, float] = {}  # of each piece's tag
@@ -64,12 +68,23 @@ class PhotoMode:
 
     def expect(self, in_play: InPlay) -> None:
         before, self._platforms = self._platforms, in_play.platforms
+        self._untagged.expect(in_play.platforms)
         if before != self._platforms and self._last:
             self._read(*self._last)
 
-    def change_table(self, table: TableFile) -> None:
+    def take_empty(self, request: TakeEmpty) -> None:
+        self._untagged.ask(request)
+        if self._last and not self._refused:
+            self._read(*self._last)
+        self._untagged.refuse("Take a photo that shows the whole table first.")
+        if self._health:
+            self._tell(self._health)
+
+    def change_table(self, table: TableFile, empty_file: Path | None = None) -> None:
         """Switch table files. Pieces keep their places among the anchors, and the last photo is read again."""
         transform, self._table = _table_transform(self._table, table), _untaped(table)
+        self._untagged.change_table(self._table, empty_file)
+        self._by_pattern.change_table(self._table)
         known = {number for group in table.tags for number in group.numbers}
         self._pieces = {n: structs.replace(p, at_mm=transform(p.at_mm)) for n, p in self._pieces.items() if n in known}
         self._refusal = None
@@ -81,12 +96,19 @@ class PhotoMode:
             self._wait()
 
     def _wait(self) -> None:
-        self._send(CameraHealth("searching", WAITING, anchors=anchor_states(self._table, (), ())))
+        message = WAITING if self._table.anchors else WAITING.replace(" and its anchors", "")
+        self._tell(CameraHealth("searching", message, anchors=anchor_states(self._table, (), ())))
+
+    def _tell(self, health: CameraHealth) -> None:
+        self._health = health
+        self._send(self._untagged.described(health))
 
     def _read(self, number: int, picture: Array, *, afresh: bool = False) -> bool:
         """Send what a photo shows, or else why it cannot be used. Return whether it could."""
         table = self._table
-        check = examine(picture, table)
+        check = (
+            self._by_pattern.examine(picture, self._untagged.pattern) if table.by_corners else examine(picture, table)
+        )
         fix, findings, reason = check.fix, check.findings, check.refusal
         anchors, size_px = anchor_states(table, check.checkup.seen, findings), (picture.shape[1], picture.shape[0])
         advice = [*(FOR_PHOTO[fault] for fault in check.checkup.faults), *(finding.text for finding in findings)]
@@ -97,7 +119,10 @@ class PhotoMode:
                 advice, findings, anchors = [], [], anchor_states(table, check.checkup.seen, ())
             others = tuple(line for line in advice if line != reason)
             self._send(preview(picture, table, None, ()))
-            self._refuse(with_size(CameraHealth("searching", message, others, size_px, anchors=anchors), findings))
+            health = CameraHealth(
+                "searching", message, others, size_px, anchors=anchors, needs_corners=table.by_corners
+            )
+            self._refuse(with_size(health, findings))
             return False
         kept = self._take(scan, check, afresh=afresh)
         self._last = (number, picture)
@@ -105,19 +130,23 @@ class PhotoMode:
             advice.append(f"Not shown well enough, and so left where they were: tags {', '.join(map(str, kept))}.")
         advice += refused_tags(scan.refusals, len(scan.reads))
         error_mm = round(max([LEAST_ERROR_MM, *(self._errors_mm[n] for n in self._pieces)]), 1)
-        self._send(Sightings(tuple(piece for _, piece in sorted(self._pieces.items())), error_mm))
-        self._send(preview(picture, table, scan.fix, scan.reads, scan.refusals))
-        self._send(straighten(cv2.flip(picture, 1) if scan.fix.mirrored else picture, table, scan.fix.camera))
-        message = f"Photo {number} shows {len(scan.reads)} {'tag' if len(scan.reads) == 1 else 'tags'}."
+        upright, camera = cv2.flip(picture, 1) if scan.fix.mirrored else picture, scan.fix.camera
+        self._untagged.see_photo(upright, camera, scan.reads)
+        pieces, finds = tuple(piece for _, piece in sorted(self._pieces.items())), self._untagged.finds
+        self._send(self._untagged.sightings_with(pieces, error_mm, camera))
+        self._send(preview(picture, table, scan.fix, scan.reads, scan.refusals, finds))
+        self._send(straighten(upright, table, camera))
+        others_shown = f" and {_counted(len(finds), 'other miniature')}" if self._untagged.is_on else ""
+        message = f"Photo {number} shows {_counted(len(scan.reads), 'tag')}{others_shown}."
         fit_mm = round(scan.fix.fit_mm, 1)
         health = CameraHealth("watching", message, tuple(advice), size_px, fit_mm=fit_mm, anchors=anchors)
         health = structs.replace(health, refused_mm=tuple(_rounded(refusal.at_mm) for refusal in scan.refusals))
-        self._send(self._refusal or with_size(health, findings))
+        self._tell(self._refusal or with_size(health, findings))
         return True
 
     def _refuse(self, health: CameraHealth) -> None:
         self._refusal = health
-        self._send(health)
+        self._tell(health)
 
     def _misses_too_much(self, scan: Scan, check: PhotoCheck) -> str | None:
         """Return a reason to refuse a dark or soft photo, if too many known pieces are unread in it."""
@@ -182,7 +211,11 @@ class PhotoMode:
 
 
 def _untaped(table: TableFile) -> TableFile:
-    return structs.replace(table, camera=Mounting())
+    return structs.replace(table, camera=Mounting(corners_px=table.camera.corners_px))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _manageable(picture: Array) -> Array:

@@ -10,6 +10,7 @@ from vision.reader import Read, Reader
 from vision.scan import platforms_of
 from vision.tracking.camera_pose import PoseTracker
 from vision.tracking.changes import ChangeDetector
+from vision.tracking.mat_pose import MatPoseTracker
 from vision.tracking.refused import RefusedTag
 from vision.tracking.roster import PieceEvent, Roster
 from vision.tracking.scheduler import ReadScheduler
@@ -19,7 +20,7 @@ BUSY_INTERVAL_S, IDLE_INTERVAL_S = 0.055, 0.19  # between processed frames
 
 class Tracker:
     def __init__(self, table: TableFile, lens: Lens | None = None) -> None:
-        self.table, self.pose = table, PoseTracker(table, lens)
+        self.table, self.pose = table, (MatPoseTracker if table.by_corners else PoseTracker)(table, lens)
         self._roster = Roster(table)
         self._in_play = InPlay(platforms=tuple(platforms_of(table)))
         self._scheduler: ReadScheduler | None = None

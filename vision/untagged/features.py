@@ -33,6 +33,10 @@ def change_between(now: Array, before: Array) -> Array:
     return cv2.max(cv2.max(blue, green), red)
 
 
+def from_logs(logs: Array) -> Array:
+    return cv2.convertScaleAbs(cv2.max(cv2.exp(logs), (BLACK_LEVELS,) * 3), beta=-BLACK_LEVELS)
+
+
 def hints(lean_px: Array, bases_px: tuple[float, float]) -> Array:
     """Return four planes: where a usual figure's head shows from its base (2, rows, columns), and the bases' range."""
     sizes = [np.full(lean_px.shape[1:], np.log(base_px / BASE_PX)) for base_px in bases_px]

@@ -13,24 +13,16 @@ from bus.messages import Platform
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.reader import Read
+from vision.untagged.empty import EmptyView
 from vision.untagged.features import BASE_PX, STRIDE, appearance, hints
-from vision.untagged.plan import Aligner, Plan
+from vision.untagged.finds import Find, base_range_mm
+from vision.untagged.pattern import MatPattern
 
 NETWORK = Path(__file__).with_name("finder.onnx")
-USUAL_BASES_MM, ANY_BASES_MM = (25.0, 60.0), (15.0, 20.0, 25.0, 32.0, 40.0, 50.0, 60.0)
-FINEST_SCALE_MM = 20.0  # smaller bases are looked for at this one's scale, since cameras have no more detail to give
-MOST_PLAN_PX = 4_000_000
+ANY_BASES_MM = (15.0, 20.0, 25.0, 32.0, 40.0, 50.0, 60.0)
 LEAST_SCORE = 0.4
 APART_SHARE = 0.62  # of two bases' radii: two finds nearer than this are one miniature
 UNLIKE_CHANGE = 0.25  # the median change, in the network's units, beyond which two pictures show different tables
-
-
-class Find(NamedTuple):
-    at_mm: tuple[float, float]
-    base_mm: float
-    score: float  # from 0 to 1
-    on: str | None = None  # a roof or hill
-    floor_mm: float = 0.0
 
 
 class Finds(NamedTuple):
@@ -39,32 +31,18 @@ class Finds(NamedTuple):
 
 
 class Finder:
-    """Compares pictures with one of the empty table, which `camera` took."""
+    """Compares pictures with the empty table."""
 
-    def __init__(self, table: TableFile, empty: Array, camera: Camera) -> None:
-        self._table, self.camera = table, camera
-        sizes_mm = table.untagged.bases_mm or USUAL_BASES_MM
-        finest_mm = math.sqrt(table.table.width_mm * table.table.depth_mm / MOST_PLAN_PX)
-        self.plan = Plan(table.table, max(max(min(sizes_mm), FINEST_SCALE_MM) / BASE_PX, finest_mm))
-        self._bases_px = min(sizes_mm) / self.plan.mm_per_px, max(sizes_mm) / self.plan.mm_per_px
-        self._empty = self.plan.view(empty, camera)
-        self._aligner = Aligner(self._empty)
-
-    def find(
-        self,
-        picture: Array,
-        camera: Camera | None = None,
-        tagged: Sequence[Read] = (),
-        platforms: Sequence[Platform] = (),
-    ) -> Finds:
-        """Find the miniatures in a BGR picture, but for the `tagged`. With no `camera`, it is the empty picture's."""
-        camera = camera or self.camera
-        return self.find_in(self.aligned(picture, camera), camera, tagged, platforms)
+    def __init__(self, table: TableFile, empty: EmptyView) -> None:
+        self._table, self.empty, self.plan = table, empty, empty.plan
+        smallest_mm, largest_mm = base_range_mm(table)
+        self._bases_px = smallest_mm / self.plan.mm_per_px, largest_mm / self.plan.mm_per_px
+        self.pattern = MatPattern(self.plan, empty.picture)
 
     def aligned(self, picture: Array, camera: Camera) -> Array:
         """Return a picture's plan view, lined up with the empty table's by the mat's own pattern."""
         view = self.plan.view(picture, camera)
-        shift = self._aligner.shift_to(view)
+        shift = self.pattern.shift_to(view)
         return view if shift is None else self.plan.view(picture, camera, shift)
 
     def find_in(
@@ -75,13 +53,14 @@ class Finder:
         platforms: Sequence[Platform],
         least_score: float = LEAST_SCORE,
     ) -> Finds:
-        planes, network = appearance(view, self._empty), _network()
+        """Find the miniatures in an aligned plan view, but for the `tagged`."""
+        planes, network = appearance(view, self.empty.picture), _network()
         network.setInput(planes[None], "pictures")
         network.setInput(hints(self._lean_px(camera), self._bases_px)[None], "hints")
         kept: list[Find] = []
         for find in sorted(self._peaks(network.forward()[0], least_score), key=lambda find: -find.score):
             find = _on_its_floor(find, camera, platforms)
-            if self._is_on_mat(find) and not _is_tagged(find, tagged, camera) and not _is_among(find, kept):
+            if self._is_on_mat(find) and not is_tagged(find, tagged, camera) and not is_among(find, kept):
                 kept.append(find)
         is_alike = np.median(np.abs(planes[:3, ::5, ::5])) < UNLIKE_CHANGE
         return Finds(sorted(kept), bool(is_alike))
@@ -126,7 +105,7 @@ def _on_its_floor(find: Find, camera: Camera, platforms: Sequence[Platform]) -> 
     return find
 
 
-def _is_tagged(find: Find, tagged: Sequence[Read], camera: Camera) -> bool:
+def is_tagged(find: Find, tagged: Sequence[Read], camera: Camera) -> bool:
     """Say whether a find is a tagged figure's base, or its tag."""
     if not tagged:
         return False
@@ -136,5 +115,5 @@ def _is_tagged(find: Find, tagged: Sequence[Read], camera: Camera) -> bool:
     return bool(to_bases_mm.min() < APART_SHARE * find.base_mm or to_tags_mm.min() < find.base_mm / 4)
 
 
-def _is_among(find: Find, others: Sequence[Find]) -> bool:
+def is_among(find: Find, others: Sequence[Find]) -> bool:
     return any(math.dist(find.at_mm, o.at_mm) < APART_SHARE * (find.base_mm + o.base_mm) / 2 for o in others)

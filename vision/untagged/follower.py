@@ -1,140 +1,154 @@
-"""Follow untagged miniatures through frames. One place emptied and one filled is a move."""
+"""Follow untagged miniatures through frames: when to look, what is hidden by an arm, and when to believe it."""
 
 import math
 from collections.abc import Sequence
-from itertools import count
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from bus.messages import Platform, Point
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.reader import Read
 from vision.scan import platforms_of
-from vision.untagged.features import LOGS, change_between
-from vision.untagged.finder import LEAST_SCORE, Find, Finder
+from vision.untagged.features import change_between
+from vision.untagged.finder import LEAST_SCORE, Finder, is_among, is_tagged
+from vision.untagged.finds import Find, usual_base_mm
+from vision.untagged.roster import Pair, UntaggedEvent, UntaggedRoster
 from vision.untagged.stillness import Stillness
 
 LOOK_EVERY_S, AT_REST_S = 0.12, 0.1
 SURE_AFTER_S = 0.6  # an arrival or a loss must hold this long, since the hand may come back
-RESTING_ARM_S, ARM_AGAIN_S = 10.0, 1.0
+# Players lean on the table and roll dice. If that goes on, the rest of the table is judged without them.
+PATIENCE_S, AGAIN_S, SURE_IN_BUSTLE_S = 2.5, 1.0, 5.0
+LEFT_THERE_S = 12.0  # what lies over the mat's edge for this long is no hand at work
 ARM_LOG, WRIST_MM = 0.1, 36.0
-TOUCHED_LOG = 0.075  # the mean change over a base, beyond which it may have been moved
 FAINT_SCORE = 0.15  # enough for a miniature that is known to be there, or to have left somewhere else
-MOVED_MM, STAYED_BASES = 4.0, 0.3
-# The costs of pairing a miniature with a find. A difference of colour costs its size, as a logarithm.
-MOVE_COST, COST_PER_M, DOUBT_COST = 0.35, 0.8, 1.5
+LEARN_EVERY_S = 5.0
 
 
-class UntaggedEvent(NamedTuple):
-    t: float
-    event: Literal["appeared", "moved", "missing"]
-    key: int
-    find: Find
-
-
-class Followed(NamedTuple):
-    find: Find
-    colour: Array
+class Look(NamedTuple):
+    view: Array
+    camera: Camera
+    finds: list[Find]
+    hidden: Array  # by arms, or by something that moves
+    pairs: list[Pair]
 
 
 class Follower:
-    """It decides only when the table is at rest with no arm over it, and only where the picture has changed."""
+    """It decides only where the picture has changed and come to rest."""
 
-    def __init__(self, finder: Finder, table: TableFile) -> None:
-        self._finder, self._mat, self._platforms = finder, table.table, platforms_of(table)
-        self.miniatures: dict[int, Followed] = {}
-        self._keys = count(1)
+    def __init__(self, finder: Finder, table: TableFile, standing_mm: Sequence[Point] = ()) -> None:
+        self._finder, self._table = finder, table
+        self.platforms: Sequence[Platform] = platforms_of(table)
+        self.roster = UntaggedRoster(finder.plan)
+        self.is_alike = True  # whether this is still the table of the empty picture
+        self.learnt_at = -math.inf
+        self._standing = [Find(at_mm, usual_base_mm(table), 1.0) for at_mm in standing_mm]
         self._stillness: Stillness | None = None
-        self._view: Array | None = None  # the table as it was last understood
+        self._understood: Array | None = None  # the view to which the roster is true
+        self._last_view: Array | None = None
+        self._left_there = np.zeros(finder.plan.shape, bool)
         self._wait_until = -math.inf
-        self._doubted_at: float | None = None
+        self._busy_since: float | None = None
+        self._doubts: tuple[list[int | None], float] = [], 0.0  # the losses and arrivals, and since when
+
+    @property
+    def has_looked(self) -> bool:
+        return self._understood is not None
 
     def see(self, picture: Array, camera: Camera, tagged: Sequence[Read], t: float) -> list[UntaggedEvent]:
-        self._stillness = stillness = self._stillness or Stillness(self._mat, camera)
-        still_s = stillness.see(picture, t)
-        if still_s < AT_REST_S:
-            self._wait_until, self._doubted_at = t, None
-        if still_s < AT_REST_S or t < self._wait_until or not stillness.has_changed:
+        if self._stillness is None or self._stillness.camera is not camera:
+            self._stillness = Stillness(self._table.table, camera)
+        still_s = self._stillness.see(picture, t)
+        is_still = still_s >= AT_REST_S
+        if is_still and not self._stillness.has_changed:
+            self._busy_since = None
             return []
-        view = self._finder.aligned(picture, camera)
-        change = np.full(view.shape[:2], np.inf, np.float32) if self._view is None else change_between(view, self._view)
-        arms = np.zeros(view.shape[:2], bool) if self._view is None else self._arms_in(change)
-        if arms.any() and still_s < RESTING_ARM_S:
-            self._wait_until = t + ARM_AGAIN_S
+        self._busy_since = t if self._busy_since is None else self._busy_since
+        is_bustle = t - self._busy_since > PATIENCE_S
+        if not is_still and not is_bustle:
+            self._wait_until, self._doubts, self._last_view = t, ([], t), None
             return []
-        change[arms] = 0
-        finds = self._finder.find_in(view, camera, tagged, self._platforms, FAINT_SCORE).miniatures
-        pairs = self._paired(finds, view, change, camera)
-        if self._view is not None and self._doubted_at is None and any(None in pair for pair in pairs):
-            self._doubted_at, self._wait_until = t, t + SURE_AFTER_S
+        if t < self._wait_until:
             return []
-        self._view = view if self._view is None else np.where(arms[..., None], self._view, view)
-        self._doubted_at = None
-        stillness.settle()
-        return [event for key, new in pairs if (event := self._take(key, new, t))]
+        look = self._look(picture, camera, tagged, is_still=is_still)
+        if still_s > LEFT_THERE_S:
+            self._left_there = look.hidden
+        is_clear = is_still and not (look.hidden & ~self._left_there).any()
+        self._wait_until = t + (SURE_AFTER_S if is_clear else AGAIN_S)
+        if not (is_clear or is_bustle) or self._is_in_doubt(look, SURE_AFTER_S if is_clear else SURE_IN_BUSTLE_S, t):
+            return []
+        if is_clear:
+            self._stillness.settle()
+            self._busy_since, self._wait_until = None, t
+        events = self._accept(look, tagged, t)
+        if is_clear and self.is_alike and t - self.learnt_at > LEARN_EVERY_S:
+            self._learn(look, tagged)
+            self.learnt_at = t
+        return events
 
-    def _arms_in(self, change: Array) -> Array:
-        """Mark each change that is as thick as a wrist and reaches in from outside."""
-        brush = np.ones((round(WRIST_MM / self._finder.plan.mm_per_px) | 1,) * 2, np.uint8)
-        changed = cv2.morphologyEx((change > ARM_LOG).view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-        _, labels = cv2.connectedComponents(cv2.dilate(cv2.erode(changed, brush), brush, iterations=2))
+    def see_photo(self, picture: Array, camera: Camera, tagged: Sequence[Read]) -> None:
+        """Believe one picture, since no other will follow soon."""
+        self._accept(self._look(picture, camera, tagged, is_still=True), tagged, 0.0)
+
+    def _look(self, picture: Array, camera: Camera, tagged: Sequence[Read], *, is_still: bool) -> Look:
+        view, shape = self._finder.aligned(picture, camera), self._finder.plan.shape
+        finds, self.is_alike = self._finder.find_in(view, camera, tagged, self.platforms, FAINT_SCORE)
+        if self._understood is None:
+            finds = self._standing + [find for find in finds if not is_among(find, self._standing)]
+            change, hidden = np.full(shape, np.inf, np.float32), np.zeros(shape, bool)
+        else:
+            change = change_between(view, self._understood)
+            hidden = self._arms_in(view, change, finds, camera)
+            if not is_still:
+                hidden |= True if self._last_view is None else self._moving(view, self._last_view)
+        change[hidden], self._last_view = 0, view
+        return Look(view, camera, finds, hidden, self.roster.paired(finds, view, change, camera))
+
+    def _arms_in(self, view: Array, change: Array, finds: Sequence[Find], camera: Camera) -> Array:
+        """Mark each new thing that is as thick as a wrist, reaches in from outside, and is not a mob."""
+        changed = change > ARM_LOG
+        if not self._reaching_in(changed).any():
+            return np.zeros_like(changed)
+        miniatures = self._covered_by([find for find in finds if find.score > LEAST_SCORE], camera)
+        return self._reaching_in(changed & ~miniatures & (change_between(view, self._finder.empty.picture) > ARM_LOG))
+
+    def _reaching_in(self, changed: Array) -> Array:
+        closed = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+        _, labels = cv2.connectedComponents(cv2.dilate(cv2.erode(closed, self._wrist), self._wrist, iterations=2))
         at_edge = np.unique(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
         return np.isin(labels, at_edge[at_edge > 0])
 
-    def _paired(
-        self, finds: Sequence[Find], view: Array, change: Array, camera: Camera
-    ) -> list[tuple[int | None, Followed | None]]:
-        """Pair the miniatures whose places have changed with the finds in changed places."""
-        from scipy.optimize import linear_sum_assignment  # slow to load
+    def _moving(self, view: Array, before: Array) -> Array:
+        changed = (change_between(view, before) > 2 * ARM_LOG).view(np.uint8)
+        return cv2.dilate(cv2.erode(changed, np.ones((3, 3), np.uint8)), self._wrist, iterations=2).view(bool)
 
-        def is_touched(find: Find) -> bool:
-            return bool(self._over_base(change, find, camera).mean() > TOUCHED_LOG)
+    @property
+    def _wrist(self) -> Array:
+        return np.ones((round(WRIST_MM / self._finder.plan.mm_per_px) | 1,) * 2, np.uint8)
 
-        keys = [key for key, old in self.miniatures.items() if is_touched(old.find)]
-        untouched = [old.find for key, old in self.miniatures.items() if key not in keys]
-        light = LOGS[view[::7, ::7]].mean((0, 1))
-        fresh = [
-            Followed(find, LOGS[self._over_base(view, find, camera)].mean(0) - light)
-            for find in finds
-            if is_touched(find) and all(math.dist(find.at_mm, other.at_mm) > find.base_mm / 2 for other in untouched)
-        ]
-        costs = np.array([[_cost(self.miniatures[key], new) for new in fresh] for key in keys])
-        chosen = dict(np.transpose(linear_sum_assignment(costs.reshape(len(keys), len(fresh)))).tolist())
-        pairs: list[tuple[int | None, Followed | None]] = [
-            (key, fresh[chosen[row]] if row in chosen else None) for row, key in enumerate(keys)
-        ]
-        spare = (new for column, new in enumerate(fresh) if column not in chosen.values())
-        return pairs + [(None, new) for new in spare if new.find.score > LEAST_SCORE]
+    def _covered_by(self, finds: Sequence[Find], camera: Camera, spare_px: float = 0.0) -> Array:
+        return self._finder.plan.covered_by(finds, camera, self._table.untagged.height_mm, spare_px)
 
-    def _over_base(self, plane: Array, find: Find, camera: Camera) -> Array:
-        """Return the pixels of a plan view that lie on a find's base."""
-        plan = self._finder.plan
-        x_px, y_px = plan.to_px(camera.back_project(camera.project_at(find.at_mm, find.floor_mm)))
-        radius_px = find.base_mm / 2 / plan.mm_per_px
-        ys, xs = np.mgrid[-int(radius_px) : int(radius_px) + 1, -int(radius_px) : int(radius_px) + 1]
-        inside = np.hypot(xs, ys) <= radius_px
-        rows, columns = (ys[inside] + round(y_px)).clip(0, plan.rows - 1), xs[inside] + round(x_px)
-        return np.asarray(plane[rows, columns.clip(0, plan.columns - 1)])
+    def _is_in_doubt(self, look: Look, sure_after_s: float, t: float) -> bool:
+        doubts = [pair.key for pair in look.pairs if pair.key is None or pair.new is None]
+        if doubts != self._doubts[0]:
+            self._doubts = doubts, t
+        return self.has_looked and bool(doubts) and t - self._doubts[1] < sure_after_s
 
-    def _take(self, key: int | None, new: Followed | None, t: float) -> UntaggedEvent | None:
-        if new is None:
-            assert key is not None
-            return UntaggedEvent(t, "missing", key, self.miniatures.pop(key).find)
-        if key is None:
-            self.miniatures[key := next(self._keys)] = new
-            return UntaggedEvent(t, "appeared", key, new.find)
-        old = self.miniatures[key].find
-        if math.dist(old.at_mm, new.find.at_mm) <= max(MOVED_MM, STAYED_BASES * old.base_mm):
-            return None
-        self.miniatures[key] = new
-        return UntaggedEvent(t, "moved", key, new.find)
+    def _accept(self, look: Look, tagged: Sequence[Read], t: float) -> list[UntaggedEvent]:
+        events = [self.roster.take(pair, t) for pair in look.pairs]
+        late_tags = [key for key, one in self.roster.miniatures.items() if is_tagged(one.find, tagged, look.camera)]
+        events += [self.roster.take(Pair(key, None), t) for key in late_tags]
+        before = look.view if self._understood is None else self._understood
+        self._understood, self._doubts = np.where(look.hidden[..., None], before, look.view), ([], t)
+        return [event for event in events if event]
 
-
-def _cost(old: Followed, new: Followed) -> float:
-    """A miniature most likely stayed, or else went to the nearest new place that has its colours."""
-    away_mm, colour = math.dist(old.find.at_mm, new.find.at_mm), float(np.abs(old.colour - new.colour).mean())
-    if away_mm <= old.find.base_mm / 2:
-        return colour
-    return colour + MOVE_COST + COST_PER_M * away_mm / 1000 + DOUBT_COST * max(LEAST_SCORE - new.find.score, 0)
+    def _learn(self, look: Look, tagged: Sequence[Read]) -> None:
+        base_mm = usual_base_mm(self._table)
+        things = [*look.finds, *(one.find for one in self.roster.miniatures.values())]
+        things += [Find(read.at_mm, 2 * base_mm, 1.0) for read in tagged]
+        occupied = self._covered_by(things, look.camera, base_mm / 2 / self._finder.plan.mm_per_px)
+        self._finder.empty.learn(look.view, occupied | look.hidden)

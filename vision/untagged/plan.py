@@ -1,25 +1,31 @@
-"""Plan views of the table, at the scale that the network expects, and lining one up with another."""
+"""Plan views of the table, at the scale that the network expects."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from calibration.camera import Array, Camera
+from calibration.table import TableFile
 from storage.shapes import Mat
+from vision.untagged.features import BASE_PX
+from vision.untagged.finds import Find, usual_base_mm
 
 MARGIN_PX = 20  # a figure at the mat's edge leans out over it
 MESH_PX = 8  # the camera model is asked at this spacing. The network needs sides that are multiples of it too
-FEWEST_MATCHES, MATCH_PX = 25, 0.6
+FINEST_SCALE_MM = 20.0  # smaller bases are looked for at this one's scale, since cameras have no more detail to give
+MOST_PLAN_PX = 4_000_000
 
 
 class Plan:
     """Columns run east and rows north."""
 
     def __init__(self, mat: Mat, mm_per_px: float) -> None:
-        self.mm_per_px = mm_per_px
+        self.mat, self.mm_per_px = mat, mm_per_px
         sides_px = (side_mm / mm_per_px + 2 * MARGIN_PX for side_mm in (mat.width_mm, mat.depth_mm))
         self.columns, self.rows = (math.ceil(side_px / MESH_PX) * MESH_PX for side_px in sides_px)
+        self.shape = self.rows, self.columns
 
     def to_mm(self, points_px: Array) -> Array:
         return np.asarray((points_px - MARGIN_PX) * self.mm_per_px)
@@ -47,30 +53,36 @@ class Plan:
         inner_px = dense_px[MESH_PX:-MESH_PX, MESH_PX:-MESH_PX]
         return cv2.remap(picture, inner_px, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
+    def rescaled(self, view: Array, own_plan: "Plan") -> Array:
+        """Return a view that was made on another plan of this mat."""
+        zoom = self.mm_per_px / own_plan.mm_per_px
+        to_own = np.array([(zoom, 0, MARGIN_PX * (1 - zoom)), (0, zoom, MARGIN_PX * (1 - zoom))])
+        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(view, to_own, (self.columns, self.rows), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
-def texture_of(view: Array) -> Array:
-    """Return a view's fine pattern, which stays much the same in another light."""
-    grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)
-    return cv2.divide(cv2.add(grey, (12,)), cv2.add(cv2.blur(grey, (25, 25)), (12,)), scale=128)
+    def over_base(self, plane: Array, find: Find, camera: Camera) -> Array:
+        """Return the pixels of a view that lie on a find's base."""
+        (x_px, y_px), radius_px = self._shown_px(find, camera, 0.0), find.base_mm / 2 / self.mm_per_px
+        ys, xs = np.mgrid[-int(radius_px) : int(radius_px) + 1, -int(radius_px) : int(radius_px) + 1]
+        inside = np.hypot(xs, ys) <= radius_px
+        rows, columns = (ys[inside] + y_px).clip(0, self.rows - 1), (xs[inside] + x_px).clip(0, self.columns - 1)
+        return np.asarray(plane[rows, columns])
+
+    def covered_by(self, finds: Sequence[Find], camera: Camera, height_mm: float, spare_px: float) -> Array:
+        """Mark where miniatures show, from their bases to their heads."""
+        mask = np.zeros(self.shape, np.uint8)
+        for find in finds:
+            ends_px = self._shown_px(find, camera, 0.0), self._shown_px(find, camera, height_mm)
+            cv2.line(mask, *ends_px, (1,), round(find.base_mm / self.mm_per_px + 2 * spare_px))
+        return mask.view(bool)
+
+    def _shown_px(self, find: Find, camera: Camera, up_mm: float) -> list[int]:
+        """What is above the table shows further from the point under the lens."""
+        nadir_mm, camera_mm = np.array(camera.position_mm[:2]), camera.position_mm[2]
+        zoom = camera_mm / max(camera_mm - find.floor_mm - up_mm, camera_mm / 4)
+        return [round(px) for px in self.to_px(nadir_mm + (find.at_mm - nadir_mm) * zoom)]
 
 
-class Aligner:
-    """Follows points of the empty table's pattern into another view. Figures hide only some of them."""
-
-    def __init__(self, empty: Array) -> None:
-        self._texture = texture_of(empty)
-        spacing_px = math.sqrt(self._texture.size / 400)
-        self._points_px = cv2.goodFeaturesToTrack(self._texture, 250, 0.02, spacing_px, blockSize=5)
-
-    def shift_to(self, view: Array) -> Array | None:
-        """Return the homography from the empty view to this one, or None if too little pattern agrees."""
-        if self._points_px is None or len(self._points_px) < FEWEST_MATCHES:
-            return None
-        found_px, is_found, _ = cv2.calcOpticalFlowPyrLK(
-            self._texture, texture_of(view), self._points_px, self._points_px.copy(), winSize=(13, 13), maxLevel=3
-        )
-        followed = is_found.ravel() > 0
-        if followed.sum() < FEWEST_MATCHES:
-            return None
-        shift, agrees = cv2.findHomography(self._points_px[followed], found_px[followed], cv2.RANSAC, MATCH_PX)
-        return shift if shift is not None and agrees.sum() >= max(FEWEST_MATCHES, followed.sum() / 4) else None
+def plan_for(table: TableFile) -> Plan:
+    finest_mm = math.sqrt(table.table.width_mm * table.table.depth_mm / MOST_PLAN_PX)
+    return Plan(table.table, max(max(usual_base_mm(table), FINEST_SCALE_MM) / BASE_PX, finest_mm))

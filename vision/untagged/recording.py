@@ -7,23 +7,20 @@ from vision.sources.files import Video
 from vision.tracking.recording import LAST_FRAME_HELD_S
 from vision.tracking.roster import PieceEvent
 from vision.tracking.tracker import Tracker
-from vision.untagged.follower import LOOK_EVERY_S, Follower, UntaggedEvent
+from vision.untagged.follower import LOOK_EVERY_S, Follower
+from vision.untagged.roster import UntaggedEvent
 from vision.untagged.scan import EmptyTable
 
 
-def follow_video(
-    video: Video, empty: EmptyTable, tracker: Tracker, source: str
-) -> Iterator[list[PieceEvent | UntaggedEvent]]:
-    """Yield each frame's events. On a table without anchors, tags are not read."""
-    follower = Follower(empty.finder, empty.table)
+def follow_video(video: Video, empty: EmptyTable, tracker: Tracker) -> Iterator[list[PieceEvent | UntaggedEvent]]:
+    """Yield each frame's events."""
+    follower, pose = Follower(empty.finder, empty.table), tracker.pose
+    pose.pattern = empty.finder.pattern
 
     def look(picture: Array, t: float) -> list[PieceEvent | UntaggedEvent]:
-        if empty.by_corners:
-            empty.check_size(picture, source)
-            return [*follower.see(picture, empty.finder.camera, (), t)]
         events: list[PieceEvent | UntaggedEvent] = [*tracker.see(picture, t)] if tracker.wants(t) else []
-        if tracker.settled and tracker.pose.steady and tracker.pose.fix:
-            events += follower.see(tracker.pose.upright(picture), tracker.pose.fix.camera, tracker.reads, t)
+        if tracker.settled and pose.steady and pose.fix:
+            events += follower.see(pose.upright(picture), pose.fix.camera, tracker.reads, t)
         return events
 
     picture, looked_at = None, -LOOK_EVERY_S

@@ -1,16 +1,18 @@
-"""Read one photo afresh, beside a photo of the empty table: its tags, if it has anchors, and its other miniatures."""
+"""Read one photo afresh, beside a photo of the empty table: its tags, and its other miniatures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 
-from calibration.camera import Array, Camera, Lens
-from calibration.corners import camera_from_corners
-from calibration.table import TableFile, check_rig
+from calibration.camera import Array, Lens
+from calibration.table import TableFile
 from storage.errors import InputError
+from vision.anchors import Fix
 from vision.photo import to_grey
-from vision.scan import Scan, check_lens, platforms_of, scan, usable_fix
-from vision.untagged.finder import Find, Finder
+from vision.scan import Scan, check_lens, platforms_of, read_through, scan, usable_fix
+from vision.untagged.empty import EmptyView
+from vision.untagged.finder import Finder
+from vision.untagged.finds import Find
 
 UNLIKE = (
     "It differs from the empty picture almost everywhere, so miniatures may be missed or imagined. "
@@ -20,38 +22,36 @@ UNLIKE = (
 
 @dataclass(frozen=True)
 class UntaggedScan:
-    tags: Scan | None  # None on a table without anchors, where no tags are read
-    camera: Camera
+    tags: Scan
     miniatures: list[Find]
-    warnings: tuple[str, ...]  # besides those about the tags
 
 
 class EmptyTable:
-    """A photo of the table with its terrain and no figures. Anchors are used if the table file has any."""
+    """A photo of the table with its terrain and no figures."""
 
     def __init__(self, picture: Array, table: TableFile, source: str, table_source: str, lens: Lens | None) -> None:
-        self.table, self._lens, self._size_px = table, lens, (picture.shape[1], picture.shape[0])
-        self.by_corners = table.camera.corners_px is not None and not table.anchors
+        self.table, self._lens = table, lens
         check_lens(picture, lens, source)
-        if self.by_corners:
-            camera = camera_from_corners(table, self._size_px, table_source, lens)
-        else:
-            check_rig(table, table_source)
-            fix = usable_fix(to_grey(picture), table, source, lens)
-            picture, camera = cv2.flip(picture, 1) if fix.mirrored else picture, fix.camera
-        self.finder = Finder(table, picture, camera)
+        fix = usable_fix(to_grey(picture), table, table_source if table.by_corners else source, lens)
+        self._camera, upright = fix.camera, cv2.flip(picture, 1) if fix.mirrored else picture
+        self.finder = Finder(table, EmptyView.taken(table, upright, fix.camera))
 
     def scan(self, picture: Array, source: str) -> UntaggedScan:
-        tags, camera = None, self.finder.camera
-        if not self.by_corners:
-            tags = scan(to_grey(picture), self.table, source, self._lens)
-            picture, camera = cv2.flip(picture, 1) if tags.fix.mirrored else picture, tags.fix.camera
+        grey, platforms = to_grey(picture), platforms_of(self.table)
+        if self.table.by_corners:
+            tags = read_through(grey, self.table, self._fix_by_pattern(grey, source), platforms)
         else:
-            self.check_size(picture, source)
-        finds = self.finder.find(picture, camera, tags.reads if tags else (), platforms_of(self.table))
-        return UntaggedScan(tags, camera, finds.miniatures, () if finds.is_alike else (UNLIKE,))
+            tags = scan(grey, self.table, source, self._lens)
+        view = self.finder.aligned(cv2.flip(picture, 1) if tags.fix.mirrored else picture, tags.fix.camera)
+        miniatures, is_alike = self.finder.find_in(view, tags.fix.camera, tags.reads, platforms)
+        return UntaggedScan(tags if is_alike else replace(tags, cautions=(*tags.cautions, UNLIKE)), miniatures)
 
-    def check_size(self, picture: Array, source: str) -> None:
-        if picture.shape[1::-1] != self._size_px:
-            sizes = "{}x{} pixels, and the empty picture {}x{}".format(*picture.shape[1::-1], *self._size_px)
-            raise InputError(f"{source}: it is {sizes}. With corners_px, take both with one camera that stays put.")
+    def _fix_by_pattern(self, grey: Array, source: str) -> Fix:
+        """Find the mat where it was, or else wherever its pattern shows."""
+        camera = self._camera if self._camera.size_px == grey.shape[::-1] else None
+        if not (camera and self.finder.pattern.has_stayed(self.finder.plan.view(grey, camera))):
+            camera = self.finder.pattern.locate(grey, camera, self._lens) or camera
+        if camera is None:
+            sizes = "{}x{} pixels, and the empty picture {}x{}".format(*grey.shape[::-1], *self._camera.size_px)
+            raise InputError(f"{source}: it is {sizes}, and the mat cannot be found in it. Take both from one place.")
+        return Fix.without_anchors(camera)

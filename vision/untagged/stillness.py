@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Array, Camera
+from calibration.corners import corners_of
 from storage.shapes import Mat
 from vision.untagged.features import LOGS
 
@@ -15,8 +16,8 @@ STIRRED_LOG, FEWEST_CELLS = 0.09, 3
 
 class Stillness:
     def __init__(self, mat: Mat, camera: Camera) -> None:
-        corners_mm = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (mat.width_mm, mat.depth_mm)
-        corners_px = camera.project_at(corners_mm + MARGIN_MM * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]))
+        self.camera = camera
+        corners_px = camera.project_at(corners_of(mat) + MARGIN_MM * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]))
         (left, top), (right, bottom) = np.clip([corners_px.min(0), corners_px.max(0)], 0, camera.size_px).astype(int)
         cell_px = CELL_MM * camera.px_per_mm((mat.width_mm / 2, mat.depth_mm / 2))
         self._halvings = max(round(math.log2(cell_px)), 0)

@@ -93,7 +93,7 @@ def test_four_corners_give_nearly_the_camera_that_anchors_give(street):
     [
         (((100, 100), (900, 100), (900, 900), (100, 900)), "anticlockwise"),
         (((100, 900), (900, 100), (900, 900), (100, 100)), "anticlockwise"),
-        (((100, 3900), (3900, 3900), (3900, 100), (100, 100)), "outside the empty picture, which is 1920x1080"),
+        (((100, 3900), (3900, 3900), (3900, 100), (100, 100)), "outside the picture, which is 1920x1080"),
         (((100, 120), (120, 120), (120, 100), (100, 100)), "fill the picture"),
     ],
 )
