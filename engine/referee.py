@@ -9,7 +9,8 @@ from engine.core.session.journal import CannotSaveError
 from engine.core.session.resuming import CANNOT_SAVE, FindGame, next_session, open_session, session_from
 from engine.core.session.settings import Settings
 from engine.core.session.step import suggest
-from engine.core.sync.move_detection import MoveDetector, Seen
+from engine.core.sync.cameras import Seen, Sight
+from engine.core.sync.move_detection import MoveDetector
 from engine.core.view import Chapter, Focus, ReplayFrame, View
 from engine.core.views.building import focus_of, replay_frame_of, view_of
 from engine.core.views.replay import Replay
@@ -57,10 +58,9 @@ class Referee:
             self._restart()
             self._follow_table()
 
-    def observe(self, seen: dict[int, Seen], error_mm: float, now_s: float = 0.0) -> None:
-        self._detector.observe(seen)
-        seen_mm = {tag: one.at_mm for tag, one in seen.items()}
-        self._progress.observe(self.session.game, self.session.state, seen_mm, error_mm, now_s)
+    def observe(self, seen: dict[int, Seen], error_mm: float, now_s: float = 0.0, sight: Sight | None = None) -> None:
+        """Take what one camera sees: its tags, and in `sight` its name and the miniatures with no tag."""
+        self._detector.observe(self.session.game, self.session.state, seen, sight or Sight(), error_mm, now_s)
         self._follow_table()
 
     def pause(self, on: bool) -> None:
@@ -71,8 +71,7 @@ class Referee:
             self._follow_table()
 
     def camera_off(self) -> None:
-        self._detector.observe({})
-        self._progress.camera_off()
+        self._detector.camera_off(self.session.game, self.session.state)
 
     def ask(self, seat: str, question: Question) -> Focus:
         return focus_of(self.session, self._detector, seat, question)
@@ -97,6 +96,7 @@ class Referee:
 
     def _restart(self) -> None:
         self._detector.restart()
+        self._detector.identities.restart()
         self._progress.restart()
 
     def _take(self, action: Action, command: str, *, seen: bool = False) -> None:
@@ -104,6 +104,8 @@ class Referee:
         try:
             if action.kind == Kind.DISMISS:
                 self._detector.dismiss(action)
+            elif action.kind == Kind.IDENTIFY:
+                self._detector.identify(before, action)
             elif action.kind == Kind.TIDIED:
                 self._progress.tidied()
             elif action.kind == Kind.SET_OUT:
@@ -136,7 +138,7 @@ class Referee:
             self.session.act(action, command)
         self._rewinds += 1
         self._detector.rewound(self.session.state)
-        self._progress.jumped(before, self.session.state, undone=action.kind == Kind.UNDO)
+        self._progress.jumped(self.session.game, before, self.session.state, undone=action.kind == Kind.UNDO)
 
     def _retag(self) -> None:
         if action := self._detector.retag(self.session.game, self.session.state):
@@ -144,10 +146,11 @@ class Referee:
 
     def _proposals(self) -> list[Action]:
         game, state = self.session.game, self.session.state
+        self._detector.follow(game, state)
         if self.paused:
             return []
-        if self._progress.has_seen_it_done(game, state):
-            return [Action(Kind.CONFIRM, tool="seen")]
+        if confirmation := self._progress.confirmation(game, state):
+            return [confirmation]
         if not state.orders and (retag := self._detector.retag(game, state)):
             return [retag]
         return self._detector.proposals(game, state)

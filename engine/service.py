@@ -18,7 +18,7 @@ from engine.core.messages import CoreReason
 from engine.core.position import Position
 from engine.core.session.settings import Settings
 from engine.core.state import State
-from engine.core.sync.move_detection import Seen
+from engine.core.sync.cameras import Glimpse, Seen, Sight
 from engine.core.terrain import Feature, shape_of
 from engine.games import find
 from engine.geometry.plane import rings
@@ -60,11 +60,11 @@ class Service:
 
     def _observe(self, sightings: Sightings) -> None:
         """Pass sightings on. With the camera off, an empty list does not mean an empty table."""
-        if self._camera_off and not sightings.pieces:
+        if self._camera_off and not (sightings.pieces or sightings.untagged):
             self._referee.camera_off()
         else:
             seen = {piece.id: Seen(piece.at_mm, piece.heading_deg, piece.on) for piece in sightings.pieces}
-            self._referee.observe(seen, sightings.error_mm, time.monotonic())
+            self._referee.observe(seen, sightings.error_mm, time.monotonic(), _sight_of(sightings))
         self._publish()
 
     def _publish(self, *, always: bool = False) -> None:
@@ -121,14 +121,19 @@ class Service:
         return self._referee.chapters(seat) if question.story else self._referee.ask(seat, question)
 
 
+def _sight_of(sightings: Sightings) -> Sight:
+    untagged = msgspec.convert(sightings.untagged, tuple[Glimpse, ...] | None, from_attributes=True)
+    return Sight(untagged, sightings.camera, sightings.t_s, sightings.lens_mm)
+
+
 def _in_play(state: State[Any]) -> InPlay:
     spawning = any(order.kind == "spawn" for order in state.orders)  # a new miniature may bring a tag
     tags = tuple(sorted(state.tag_owners()))
-    return InPlay(tags, _platforms(state.mat, state.terrain), open=state.stage != "play" or spawning)
+    return InPlay(tags, platforms_of(state.mat, state.terrain), open=state.stage != "play" or spawning)
 
 
 @lru_cache(maxsize=1)
-def _platforms(mat: Mat, terrain: tuple[Feature, ...]) -> tuple[Platform, ...]:
+def platforms_of(mat: Mat, terrain: tuple[Feature, ...]) -> tuple[Platform, ...]:
     return tuple(
         Platform(feature.name, ring, feature.height_mm)
         for feature in terrain

@@ -65,18 +65,21 @@ def _walls(ring_mm: Ring, holes: BaseGeometry) -> Iterator[Scenery]:
 
 def miniature(figure: FigureView, at_mm: Point, view: View) -> Miniature:
     colour_rgb = TEAM_COLOURS_RGB[min(figure.team, len(TEAM_COLOURS_RGB) - 1)]
-    roofless = _roofless(view.terrain, view.table.snaps)
-    under = (piece for piece in terrain_at(view, at_mm) if piece.kind in STANDABLE and piece not in roofless)
-    floor_mm = max((piece.height_mm for piece in under), default=0.0)
     return Miniature(
         figure.name,
         at_mm,
         figure.tag,
         base_mm=figure.base_mm,
         colour_rgb=colour_rgb,
-        floor_mm=floor_mm,
+        floor_mm=floor_mm(view, at_mm),
         square=figure.square,
     )
+
+
+def floor_mm(view: View, at_mm: Point) -> float:
+    roofless = _roofless(view.terrain, view.table.snaps)
+    under = (piece for piece in terrain_at(view, at_mm) if piece.kind in STANDABLE and piece not in roofless)
+    return max((piece.height_mm for piece in under), default=0.0)
 
 
 def terrain_at(view: View, at_mm: Point) -> list[TerrainView]:

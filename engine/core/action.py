@@ -8,6 +8,7 @@ from engine.core.events import Reason, texts
 from storage.shapes import NAME_LIMITS, Index, Name, Record, Spot
 
 ActionKind = NewType("ActionKind", str)
+MOST_NUMBERS = 100
 
 
 class Kind:
@@ -36,6 +37,7 @@ class Kind:
     REMOVE = ActionKind("remove")
     RETAG = ActionKind("retag")
     MOVE_TERRAIN = ActionKind("move-terrain")
+    IDENTIFY = ActionKind("identify")
     DISMISS = ActionKind("dismiss")
     TIDIED = ActionKind("tidied")
     SET_OUT = ActionKind("set-out")
@@ -55,7 +57,7 @@ class Action(Record, frozen=True):
     others: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()  # further targets
     call: Name = ""  # the ruling that the players put in place of the game's
     heading_deg: float | None = None
-    numbers: Annotated[tuple[Index, ...], Meta(max_length=100)] = ()  # dice as rolled, a count of dice, or a tag's id
+    numbers: Annotated[tuple[Index, ...], Meta(max_length=MOST_NUMBERS)] = ()  # dice, a count of dice, or a tag's id
     roll: Index | None = None  # which of the last action's rolls, from 0
     tags: tuple[tuple[Name, Index], ...] = ()  # the tag that each figure is now seen to have
     offsets_mm: tuple[tuple[Name, Spot], ...] = ()  # how far east and north of its ordered place each is seen
@@ -69,6 +71,7 @@ class Question(Record, frozen=True):
     at_mm: Spot | None = None  # where an area tool is aimed
     dials: Annotated[dict[Name, float], Meta(max_length=100)] = {}  # noqa: RUF012 - by each `Dial`'s key
     tag: int | None = None  # in place of a figure: a tag that nobody owns
+    untagged_mm: Spot | None = None  # or a miniature with no tag that is nobody yet
     roll: Index | None = None  # or one of the last action's rolls, to overrule
     story: bool = False  # or the whole log, answered with `Chapter`s
     scene: Annotated[int, Meta(ge=0)] | None = None  # or the table after so many actions, as a `ReplayFrame`

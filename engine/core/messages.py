@@ -60,6 +60,8 @@ class CoreReason(ReasonKind):
     OFF_THE_TABLE = "That is off the table."
     BAD_TOLERANCE = "Close enough is from {least_mm:g} to {most_mm:g} mm."
     NO_ROOM = "There is no room for {figure} there: its base would overlap {other}."
+    NOTHING_SEEN_THERE = "The camera no longer sees anything there."
+    NOT_FOLLOWED = "The camera is not looking for {figure} among the miniatures with no tag."
     NOT_YOUR_TAG = "That is not one of your tags."
     NUMBER_NOT_ENTERED = "No such number has been entered."
     NO_SUCH_FIGURE = "{figure} is not on the table."

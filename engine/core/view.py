@@ -9,7 +9,7 @@ from engine.core.log import Line
 from engine.geometry.plane import Point, Ring
 
 Check = Literal["unchecked", "waiting", "done", "wrong"]
-"""What the camera makes of an order. It cannot check one whose miniature has no tag."""
+"""What the camera makes of an order. It cannot check one whose miniature it is not following, or cannot see."""
 
 
 class Shown(Struct, frozen=True):
@@ -84,6 +84,7 @@ class FigureView(Shown, frozen=True):
     down: bool = False
     square: bool = False  # a tray
     stacked: int = 1  # counters in the stack that it tops; none if it lies under another
+    camera: Literal["unwatched", "seen", "unseen"] = "unwatched"  # unseen, it stays where the game has it
 
 
 class OrderView(Shown, frozen=True):
@@ -131,6 +132,7 @@ class Dispute(Shown, frozen=True):
     belongs_mm: Point  # where the game has it
     ghost_mm: Point | None  # the nearest place to `seen_mm` that it may go
     buttons: tuple[Button, ...]
+    is_question: bool = False  # nothing is wrong: the camera cannot tell who stands at `seen_mm`
 
 
 class Chapter(Shown, frozen=True):
@@ -152,6 +154,7 @@ class UntaggedView(Shown, frozen=True):
     at_mm: Point
     base_mm: float
     owner: str | None = None  # the figure that it is taken for
+    is_loose: bool = False  # it has never been anybody, and the players may say who it is
 
 
 class View(Shown, frozen=True):

@@ -51,7 +51,7 @@ class SimulatedTable:
             self._news.wait_for(lambda: self._reach or self._wanted != self._shown, IDLE_S)
             wanted = self._wanted = self._wanted or Stage()
         if self._studio is None or self._shown is None or wanted.scenery != self._shown.scenery:
-            self._studio = Studio(self._rig(wanted.scenery), blind_spots=False)
+            self._studio = Studio(self.rig(wanted.scenery), blind_spots=False)
             self._shown, self._reach = wanted, None
         elif self._reach is None:
             if wanted == self._shown:
@@ -79,7 +79,7 @@ class SimulatedTable:
     def close(self) -> None:
         pass
 
-    def _rig(self, scenery: Sequence[Scenery]) -> StudioRig:
+    def rig(self, scenery: Sequence[Scenery]) -> StudioRig:
         mat = self._table.table
         lamp_mm = (-0.3 * mat.width_mm, 1.25 * mat.depth_mm, 1.2 * self._view.position_mm[2] + 300)
         artwork = street_print(mat, scenery, self._view.px_per_mm * 1.3)

@@ -10,7 +10,7 @@ from engine.core.state import R, State
 
 HOST = "host"
 HOSTS_OWN = (Kind.NEW_GAME, Kind.DICE, Kind.SWITCH)
-ANY_SEATS = (Kind.ROLL, Kind.CONFIRM, Kind.TIDIED, Kind.DISMISS)  # these decide nothing
+ANY_SEATS = (Kind.ROLL, Kind.CONFIRM, Kind.TIDIED, Kind.DISMISS, Kind.IDENTIFY)  # these decide nothing
 
 
 class Seating(Generic[R]):

@@ -63,13 +63,20 @@ def _start(game: Game[R], ctx: Context[R], _: Action) -> None:
 
 
 def _confirm(game: Game[R], ctx: Context[R], action: Action) -> None:
-    """Clear the orders. If the camera confirms them (`tool` is "seen"), repeat the attacks, which may be unread."""
+    """Clear the orders. If the camera confirms them (`tool` is "seen"), repeat those that may be unread.
+
+    They are the attacks, and the orders in `numbers`, whose ends it could not see.
+    """
     state = ctx.state
     if not state.orders:
         raise RefusedError(CoreReason.NO_ORDERS())
     if action.tool == "seen":
-        attacks = (d.text for d in instructions_for(game, state, tasks_of(state)) if d.tasks[0].kind == "attack")
-        ctx.lines += [Line(f"{text}.", loud=True, turn=state.turn, echo=True) for text in attacks]
+        numbered = list(enumerate(instructions_for(game, state, tasks_of(state)), 1))
+        texts = [one.text for _, one in numbered if one.tasks[0].kind == "attack"]
+        texts += [
+            f"Out of the camera's sight, and taken as done. {one.text}" for n, one in numbered if n in action.numbers
+        ]
+        ctx.lines += [Line(f"{text}.", loud=True, turn=state.turn, echo=True) for text in texts]
         ctx.lines.append(Line("The camera has seen the orders carried out.", turn=state.turn, echo=True))
     state.orders = ()
 

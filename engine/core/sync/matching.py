@@ -1,8 +1,8 @@
-"""Match the tags that are seen to figures. Tagged miniatures that look alike are a pool, and may swap roles."""
+"""Compare the miniatures that are seen with the figures. Tagged ones that look alike are a pool, and may swap roles."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from engine.core.instructions.sequence import Instruction
 from engine.core.instructions.tasks import Task, same_place
 from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm
 from engine.core.state import Figure, State
+from engine.core.sync.cameras import Handle
 from engine.core.terrain import FIRST_TERRAIN_TAG, grid_of
 from engine.core.view import Check
 from engine.geometry.plane import Point
@@ -18,18 +19,34 @@ from engine.geometry.plane import Point
 # On free ground, and beyond the camera's error:
 JITTER_MM = 3.0  # no move, even where moves cost nothing
 NUDGE_MM = 10.0  # no move where they do
+UNTAGGED_MM = 2.0  # added to that error, for a miniature with no tag
 
 
-class TagMatching:
-    """Compares one state with one sighting of the tags."""
+class Untagged(NamedTuple):
+    """What is known of the figures with no tag, besides where they are seen."""
 
-    def __init__(self, game: Game[Any], state: State[Any], seen_mm: Mapping[int, Point], error_mm: float) -> None:
-        self._game, self._state, self._error_mm = game, state, error_mm
+    followed: Set[str]  # those that the camera is looking for
+    lifted: Set[str]  # those that have gone from their places since the orders were given
+    is_hidden: Callable[[Point], bool]
+
+
+def handle_of(figure: Figure) -> Handle:
+    return figure.name if figure.tag is None else figure.tag
+
+
+class TableMatching:
+    """Compares one state with one sighting of the table."""
+
+    def __init__(
+        self, game: Game[Any], state: State[Any], seen_mm: Mapping[Handle, Point], error_mm: float, untagged: Untagged
+    ) -> None:
+        self._game, self._state, self._error_mm, self.untagged = game, state, error_mm, untagged
         self.seen_mm, self._space = seen_mm, game.rules.space(state.mat)
         self._owners = {figure.tag: figure for figure in state.figures.values() if figure.tag is not None}
         self._ordered = {order.figure for order in state.orders if order.kind in ("move", "spawn")}
         taken = state.tag_owners()
-        self._tags = [tag for tag in seen_mm if tag in self._owners or (tag < FIRST_TERRAIN_TAG and tag not in taken)]
+        tags = (handle for handle in seen_mm if isinstance(handle, int))
+        self._tags = [tag for tag in tags if tag in self._owners or (tag < FIRST_TERRAIN_TAG and tag not in taken)]
         self._places_mm = np.array([seen_mm[tag] for tag in self._tags], dtype=float).reshape(-1, 2)
 
     def is_pooled(self, figure: Figure) -> bool:
@@ -38,9 +55,12 @@ class TagMatching:
     def is_loose(self, tag: int) -> bool:
         return tag in self.seen_mm and tag not in self._owners
 
+    def is_followed(self, figure: Figure) -> bool:
+        return figure.tag is not None or figure.name in self.untagged.followed
+
     def stands_at(self, figure: Figure, at_mm: Point) -> bool:
-        seen_mm = None if figure.tag is None else self.seen_mm.get(figure.tag)
-        return seen_mm is not None and self._is_near(figure, seen_mm, at_mm)
+        seen_mm = self.seen_mm.get(handle_of(figure))
+        return seen_mm is not None and self.is_near(figure, seen_mm, at_mm)
 
     def tags_at(self, figure: Figure, at_mm: Point) -> list[int]:
         """List the tags at a place that could be this figure: its own first, then like figures' and unowned ones."""
@@ -48,20 +68,20 @@ class TagMatching:
             return [figure.tag] if figure.tag is not None and self.stands_at(figure, at_mm) else []
         rough_mm = grid_of(self._state.mat).square_mm + self._state.close_enough_mm + self._error_mm
         near = (self._tags[i] for i in np.flatnonzero(np.abs(self._places_mm - at_mm).max(axis=1) <= rough_mm))
-        found = [tag for tag in near if self._is_like(figure, tag) and self._is_near(figure, self.seen_mm[tag], at_mm)]
+        found = [tag for tag in near if self._is_like(figure, tag) and self.is_near(figure, self.seen_mm[tag], at_mm)]
         found = [tag for tag in found if self._space.has_cells or not self._is_anothers(figure, tag, at_mm)]
         return sorted(found, key=lambda tag: (tag != figure.tag, math.dist(self.seen_mm[tag], at_mm)))
 
-    def retags(self, ignored: Set[int]) -> dict[str, int]:
+    def retags(self, ignored: Set[Handle]) -> dict[str, int]:
         """Find each pooled figure on whose place another's tag stands, with that tag. Loose ones may be `ignored`."""
         owners = ((tag, self._owners.get(tag)) for tag in self._tags)
         if all(self.stands_at(owner, owner.at_mm) if owner else tag in ignored for tag, owner in owners):
             return {}
         pool = [figure for figure in self._state.figures.values() if self.is_pooled(figure)]
         kept = {figure.tag for figure in pool if self.stands_at(figure, figure.at_mm)}
-        kept_out = {tag for tag in ignored if self.is_loose(tag)}
+        kept_out = {tag for tag in ignored if isinstance(tag, int) and self.is_loose(tag)}
         found: dict[str, int] = {}
-        for figure in (figure for figure in pool if figure.tag is None or not self.stands_at(figure, figure.at_mm)):
+        for figure in (figure for figure in pool if not self.stands_at(figure, figure.at_mm)):
             if free := [tag for tag in self.tags_at(figure, figure.at_mm) if tag not in kept and tag not in kept_out]:
                 found[figure.name] = free[0]
                 kept.add(free[0])
@@ -73,16 +93,16 @@ class TagMatching:
             return {}
         found, taken = {}, set(retags.values())
         for figure in (f for f in self._state.figures.values() if f.name in self._ordered):
-            tag = retags.get(figure.name, None if figure.tag in taken else figure.tag)
-            seen_mm, at_mm = None if tag is None else self.seen_mm.get(tag), figure.at_mm
-            if seen_mm and self._is_near(figure, seen_mm, at_mm) and not same_place(seen_mm, at_mm):
+            handle = retags.get(figure.name, None if figure.tag in taken else handle_of(figure))
+            seen_mm, at_mm = None if handle is None else self.seen_mm.get(handle), figure.at_mm
+            if seen_mm and self.is_near(figure, seen_mm, at_mm) and not same_place(seen_mm, at_mm):
                 found[figure.name] = seen_mm[0] - at_mm[0], seen_mm[1] - at_mm[1]
         return found
 
     def checks(self, instructions: Sequence[Instruction]) -> list[tuple[Check, Point | None]]:
         """Return each task's progress, and where its miniature is if that is the wrong place."""
         tasks = [task for instruction in instructions for task in instruction.tasks]
-        if not self.seen_mm:
+        if not (self.seen_mm or self.untagged.followed):
             return [("unchecked", None)] * len(tasks)
         checks = self._progress(tasks)
         wrong = self._misplaced(tasks, checks)
@@ -100,12 +120,15 @@ class TagMatching:
             if end is None or task.kind == "attack":
                 checks.append("unchecked")
                 continue
+            if figure.name in self.untagged.followed and (check := self._untagged_progress(figure, end)):
+                checks.append(check)
+                continue
             if end.to_mm is None:
                 done = tag is not None and tag not in self.seen_mm
             else:
-                blocked = not task.aside and any(self._is_near(figure, at_mm, end.to_mm) for at_mm in unvacated)
+                blocked = not task.aside and any(self.is_near(figure, at_mm, end.to_mm) for at_mm in unvacated)
                 done = not blocked and self._is_filled(figure, end.from_mm, end.to_mm)
-            expected = tag is not None or (figure.name in new and figure.profile in all_tagged)
+            expected = self.is_followed(figure) or (figure.name in new and figure.profile in all_tagged)
             if done:
                 checks.append("done")
                 continue
@@ -114,13 +137,27 @@ class TagMatching:
                 unvacated.add(task.from_mm)
         return checks
 
+    def _untagged_progress(self, figure: Figure, end: Task) -> Check | None:
+        """Judge the order of a figure with no tag. Where its place is hidden, leaving the old one is all that shows."""
+        if figure.name in self.seen_mm:
+            return "done" if end.to_mm and self.stands_at(figure, end.to_mm) else "waiting"
+        if end.to_mm is None or self.untagged.is_hidden(end.to_mm):
+            return "done" if figure.name in self.untagged.lifted else "unchecked"
+        return None  # a tagged one may fill it
+
+    def is_out_of_sight(self, task: Task, check: Check) -> bool:
+        """Say whether an open order may have been carried out unseen: in a hidden place, or missed on arriving."""
+        name = task.miniature.name
+        is_gone = name in self.untagged.followed and name not in self.seen_mm
+        return is_gone and (check == "unchecked" or name in self.untagged.lifted)
+
     def _is_filled(self, figure: Figure, from_mm: Point | None, to_mm: Point) -> bool:
         """Say whether a miniature has arrived. A spare tag there does not count while its own has not moved."""
         has_stayed = from_mm is not None and self.stands_at(figure, from_mm)
         return any(not (has_stayed and self.is_loose(tag)) for tag in self.tags_at(figure, to_mm))
 
     def _misplaced(self, tasks: Sequence[Task], checks: Sequence[Check]) -> dict[int, Point]:
-        """Find tags that were put in a wrong place. Each was meant for its own order, or else for the nearest."""
+        """Find miniatures that were put in a wrong place. Each was meant for its own order, or else the nearest."""
         open_ones = {n: task for n, task in enumerate(tasks) if checks[n] == "waiting" and task.to_mm}
         if not open_ones:
             return {}
@@ -128,6 +165,9 @@ class TagMatching:
         proper += [(task.miniature, task.from_mm) for task in tasks if task.from_mm]
         placed = {tag for figure, at_mm in proper for tag in self.tags_at(figure, at_mm)}
         wrong = {}
+        for n, figure in ((n, task.miniature) for n, task in open_ones.items() if task.miniature.name in self.seen_mm):
+            if not any(task.from_mm and self.stands_at(figure, task.from_mm) for task in tasks):
+                wrong[n] = self._space.snap(self.seen_mm[figure.name])
         for tag in (tag for tag in self._tags if tag not in placed):
             gaps_mm = {
                 n: math.dist(self.seen_mm[tag], task.order.to_mm) for n, task in open_ones.items() if n not in wrong
@@ -154,11 +194,12 @@ class TagMatching:
         owner = self._owners.get(tag)
         return owner is None or (owner.profile, owner.side) == (figure.profile, figure.side)
 
-    def _is_near(self, figure: Figure, seen_mm: Point, at_mm: Point) -> bool:
+    def is_near(self, figure: Figure, seen_mm: Point, at_mm: Point) -> bool:
         space, state = self._space, self._state
+        error_mm = self._error_mm + (UNTAGGED_MM if figure.name in self.untagged.followed else 0.0)
         if space.has_cells:  # on a border it keeps its cell, so it never flickers between two
-            return space.distance(seen_mm, at_mm) <= (space.unit_mm / 2 + self._error_mm) / space.unit_mm
-        away_mm = math.dist(seen_mm, at_mm) - self._error_mm
+            return space.distance(seen_mm, at_mm) <= (space.unit_mm / 2 + error_mm) / space.unit_mm
+        away_mm = math.dist(seen_mm, at_mm) - error_mm
         if away_mm <= JITTER_MM:
             return True
         if not counts_moves(self._game, state):

@@ -18,6 +18,7 @@ from engine.core.session.rerolls import latest_run, roll_focus
 from engine.core.session.session import Session
 from engine.core.state import Figure, State
 from engine.core.sync.move_detection import MoveDetector
+from engine.core.sync.questions import miniature_focus
 from engine.core.terrain import FIRST_TERRAIN_TAG, Feature, height_mm_of, shape_of
 from engine.core.view import (
     Button,
@@ -31,6 +32,7 @@ from engine.core.view import (
     Shape,
     TableView,
     TerrainView,
+    UntaggedView,
     View,
 )
 from engine.core.views.replay import Replay
@@ -57,10 +59,11 @@ def view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: i
     orders, put_back = detector.progress.orders(game, state), detector.put_back(game, state)
     view = structs.replace(
         _static_view(session, viewer.known, summary, seat, session.recent),
-        figures=tuple(_with_height(figure, detector) for figure in summary.figures),
+        figures=tuple(_as_seen(figure, detector) for figure in summary.figures),
         pieces=tuple(
-            PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(detector.seen.items())
+            PieceView(tag, s.at_mm, s.heading_deg, owners.get(tag)) for tag, s in sorted(detector.tags.items())
         ),
+        untagged=_untagged(detector),
         buttons=_buttons(state, summary.buttons, orders),
         menus=summary.menus + _menus(game, viewer.known),
         prompt=_prompt(state),
@@ -78,9 +81,21 @@ def view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: i
     return viewer.view(view)
 
 
-def _with_height(figure: FigureView, detector: MoveDetector) -> FigureView:
-    seen = None if figure.tag is None else detector.seen.get(figure.tag)
-    return structs.replace(figure, status=(*figure.status, f"up on {seen.on}")) if seen and seen.on else figure
+def _as_seen(figure: FigureView, detector: MoveDetector) -> FigureView:
+    if seen := detector.seen.get(figure.name if figure.tag is None else figure.tag):
+        return structs.replace(
+            figure, camera="seen", status=(*figure.status, *([f"up on {seen.on}"] if seen.on else []))
+        )
+    is_sought = figure.name in detector.identities.cast if figure.tag is None else detector.progress.has_camera
+    return structs.replace(figure, camera="unseen") if is_sought else figure
+
+
+def _untagged(detector: MoveDetector) -> tuple[UntaggedView, ...]:
+    identities = detector.identities
+    owners, loose = identities.owners(), set(identities.loose)
+    return tuple(
+        UntaggedView(one.seen.at_mm, one.seen.base_mm, owners.get(one), one in loose) for one in identities.miniatures
+    )
 
 
 def replay_frame_of(session: Session[Any], replay: Replay, seat: str, number: int) -> ReplayFrame:
@@ -134,6 +149,10 @@ def focus_of(session: Session[Any], detector: MoveDetector, seat: str, question:
         return viewer.focus(roll_focus(session.game, session.state, session.recent, question.roll))
     if viewer.is_blind and question.tag is not None and question.tag not in viewer.known.tag_owners():
         raise RefusedError(CoreReason.NOT_YOUR_TAG())
+    if question.untagged_mm:
+        if viewer.is_blind:
+            raise RefusedError(CoreReason.HOSTS_ONLY())
+        return viewer.focus(miniature_focus(session.game, viewer.known, detector.identities, question.untagged_mm))
     return viewer.focus(_focus(session.game, viewer.known, detector, seat, question))
 
 
@@ -149,9 +168,9 @@ def _focus(game: Game[Any], state: State[Any], detector: MoveDetector, seat: str
 
 
 def _tag_focus(game: Game[Any], state: State[Any], detector: MoveDetector, tag: int) -> Focus:
-    if tag not in detector.seen:
+    if tag not in detector.tags:
         return Focus(f"Tag {tag}", ("The camera no longer sees this tag.",))
-    at_mm = detector.seen[tag].at_mm
+    at_mm = detector.tags[tag].at_mm
     untagged = [f for f in state.figures.values() if f.tag is None]
     here = [f for f in untagged if f.at_mm == game.rules.space(state.mat).snap(at_mm)]
     offered = here or [f for f in untagged if not game.rules.is_automatic(state, f)]

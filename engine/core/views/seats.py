@@ -35,6 +35,8 @@ class Seat:
         """Say why this seat may not take an action. A seat may always make, and take back, a choice of its own."""
         if self._is_shut_out:
             return CoreReason.SECRET_CHOICE()
+        if action.kind == Kind.IDENTIFY and self.is_blind:
+            return CoreReason.HOSTS_ONLY()
         if action.kind == Kind.UNDO and (last := self._undoable) and last.action:
             if last.action.kind == Kind.ANSWER:
                 if (made := last.lines[0].choice) and made.seat == self._seat:
@@ -93,10 +95,12 @@ class Seat:
         return structs.replace(
             view,
             blind=True,
+            figures=tuple(f if f.name in own else structs.replace(f, camera="unwatched") for f in view.figures),
+            untagged=tuple(one for one in view.untagged if one.owner in own),
             pieces=tuple(piece for piece in view.pieces if piece.owner in own),
             shapes=tuple(shape for shape in view.shapes if shape.style != "casualty"),
             orders=_unworded([order for order in view.orders if order.figure in own]),
-            disputes=tuple(dispute for dispute in view.disputes if dispute.figure in own),
+            disputes=tuple(dispute for dispute in view.disputes if dispute.figure in own and not dispute.is_question),
             put_back=put_back,
             put_back_buttons=view.put_back_buttons if put_back else (),
         )

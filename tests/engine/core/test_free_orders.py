@@ -10,7 +10,7 @@ from engine.core.action import RefusedError
 from engine.core.kit.ui.buttons import close_enough_menu
 from engine.core.position import Mark
 from engine.core.state import Order, State
-from engine.core.sync.move_detection import Seen
+from engine.core.sync.cameras import Seen
 from engine.core.terrain import STREET_HEIGHTS_MM, build_terrain
 from engine.geometry.bases import Base, gap_mm
 from storage.shapes import Mat, Terrain

@@ -4,7 +4,7 @@ import pytest
 
 from engine.core.action import Action, Question, RefusedError
 from engine.core.session.settings import Settings
-from engine.core.sync.move_detection import Seen
+from engine.core.sync.cameras import Seen
 from engine.core.terrain import shape_of
 from engine.games import find
 from engine.referee import Referee

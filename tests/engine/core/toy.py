@@ -9,7 +9,7 @@ from engine.core.session.journal import Journal
 from engine.core.session.settings import Settings
 from engine.core.space import FreeGround, Squares
 from engine.core.state import Figure, Option, Order, State
-from engine.core.sync.move_detection import Seen
+from engine.core.sync.cameras import Seen
 from engine.core.terrain import build_terrain
 from engine.core.view import FigureView, Focus
 from engine.referee import Referee

@@ -6,7 +6,7 @@ import shapely
 from engine.core.action import Action, Question
 from engine.core.position import Placement, Position
 from engine.core.session.settings import Settings
-from engine.core.sync.move_detection import Seen
+from engine.core.sync.cameras import Glimpse, Seen, Sight
 from engine.games import find, game_ids
 from engine.geometry.visibility import visible_area
 from engine.referee import Referee
@@ -113,6 +113,20 @@ def test_tags_become_figures_unasked_and_stay_out_once_removed(table):
     assert table.views()["host"].figures[-1].status == ('2"',)
     table.act(Action("remove", "Tag 12"))
     assert table.session.state.tag_owners() == {}
+
+
+def test_untagged_miniatures_become_figures_of_their_size_and_are_then_followed(table):
+    known, tank, faint = (
+        set(table.session.state.figures),
+        Glimpse(1, (600, 600), 50),
+        Glimpse(2, (300, 600), score=0.45),
+    )
+    table.observe({}, 2.0, sight=Sight((tank, faint)))
+    table.observe({}, 2.0, sight=Sight((Glimpse(3, (600, 650.8), 50), faint)))
+    [new] = [figure for figure in table.views()["host"].figures if figure.name not in known]
+    assert (new.base_mm, new.status, new.camera) == (50, ('2"',), "seen")
+    table.act(Action("remove", new.name))
+    assert (table.session.state.figures.keys(), table.views()["host"].put_back) == (known, ())
 
 
 def test_the_visible_area_agrees_with_drawing_each_line():

@@ -7,7 +7,8 @@ from engine.core.action import Action
 from engine.core.messages import CoreReason
 from engine.core.session.journal import Journal
 from engine.core.session.session import Session
-from engine.core.sync.move_detection import MoveDetector, Seen
+from engine.core.sync.cameras import Seen, Sight
+from engine.core.sync.move_detection import MoveDetector
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import Told, Why
 from engine.games.borrowed_time.state import CARDS, Act, Fire, items, zombies
@@ -307,6 +308,5 @@ def test_a_short_step_into_contact_is_a_move_and_a_nudge_away_is_none(seen_x, mo
     street.state.put(structs.replace(street["g"], tag=10))
     watcher = MoveDetector()
     for x in (0, seen_x):
-        watcher.observe({10: Seen(at(x, 0), 90)})
-        watcher.progress.observe(street.game, street.state, {10: at(x, 0)}, 1.0, 0.0)
+        watcher.observe(street.game, street.state, {10: Seen(at(x, 0), 90)}, Sight(), 1.0, 0.0)
     assert bool(watcher.proposals(street.game, street.state)) == moves

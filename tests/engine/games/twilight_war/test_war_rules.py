@@ -6,7 +6,7 @@ from msgspec import structs
 from engine.core.action import Action, Question
 from engine.core.session.resuming import new_game
 from engine.core.session.settings import Settings
-from engine.core.sync.move_detection import Seen
+from engine.core.sync.cameras import Seen
 from engine.games import find
 from engine.games.twilight_war.messages import Told, Why
 from engine.games.twilight_war.rules import placement

@@ -12,7 +12,7 @@ from msgspec import structs
 from engine.core.action import Action, Question, RefusedError
 from engine.core.messages import CoreReason
 from engine.core.session.settings import Settings
-from engine.core.sync.move_detection import Seen
+from engine.core.sync.cameras import Glimpse, Seen, Sight
 from engine.games import find, twilight_war
 from engine.games.twilight_war.state import FACE_UP, Invasion, amend, is_face_down, is_german, new_figure
 from engine.referee import Referee
@@ -144,6 +144,22 @@ def test_a_spys_roll_and_a_misplaced_counter_are_kept_from_the_germans(tmp_path)
     assert (len(allied.disputes), len(allied.pieces)) == (1, 2)
     assert (german.disputes, german.pieces, german.put_back, german.undo) == ((), (), (), None)
     assert b"Spy" not in msgspec.json.encode([german, referee.chapters("german")])
+
+
+def test_untagged_counters_are_followed_and_the_germans_are_shown_only_their_own(tmp_path):
+    referee = referee_in(tmp_path)
+    referee.session.state = state = table("placement", X=["Spy"], A=["Infantry"])
+    spy, infantry = (Glimpse(n, state.figures[name].at_mm) for n, name in enumerate(("Spy 1", "Infantry 1")))
+    referee.observe({}, 1.0, sight=Sight((spy, infantry)))
+    before = all_sent(referee, "german")
+    assert [one.owner for one in referee.views()["german"].untagged] == ["Infantry 1"]
+    referee.observe({}, 1.0, sight=Sight((Glimpse(5, AT["B"], colour=(1, 1, 1)), infantry)))
+    assert [dispute.text for dispute in referee.views()["host"].disputes] == ["Has Spy 1 moved here?"]
+    assert all_sent(referee, "german") == before
+    with pytest.raises(RefusedError):
+        referee.ask("german", Question(untagged_mm=AT["B"]))
+    with pytest.raises(RefusedError):
+        referee.act(Action("identify", "Infantry 1", at_mm=AT["B"]), seat="german")
 
 
 def test_the_germans_cannot_take_back_the_end_of_the_allies_phase(tmp_path):
