@@ -35,7 +35,9 @@ class TrueChange(NamedTuple):
 class Film:
     """Each public method is something that happens at the table. It gives its frames, and notes what changed."""
 
-    def __init__(self, layout: SceneLayout, seed: int = 0) -> None:
+    def __init__(self, layout: SceneLayout, seed: int = 0, *, bare: bool = False) -> None:
+        """In a `bare` film no figure wears its tag, whose id then only says who is who."""
+        self._bare = bare
         self.table, self.platforms = layout.rig.table, layout.platforms
         self.miniatures = {one.tag: one for one in layout.miniatures if one.tag is not None}
         self.changes: list[TrueChange] = []
@@ -64,6 +66,9 @@ class Film:
         for frame in self.play(turns):
             writer.write(frame)
         writer.release()
+
+    def empty_picture(self) -> Image:
+        return self._grain.over(self._studio.picture(one for one in self.miniatures.values() if not self._is_bare(one)))
 
     def wait(self, seconds: float) -> Iterator[Image]:
         picture = self._picture()
@@ -181,7 +186,12 @@ class Film:
         yield from self.wait(0.1)
 
     def _picture(self, *arms: Model) -> Image:
-        return self._studio.picture(self.miniatures.values(), [*self._resting, *arms])
+        worn = (structs.replace(one, tag=None) if self._is_bare(one) else one for one in self.miniatures.values())
+        return self._studio.picture(worn, [*self._resting, *arms])
+
+    def _is_bare(self, one: Miniature) -> bool:
+        group = models.mount(self.table, one.tag)
+        return self._bare and group is not None and group.mount != "terrain"
 
     def _frame(self, picture: Image) -> Image:
         """Make a frame whose exposure wanders a little, as an automatic one does."""

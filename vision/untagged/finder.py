@@ -17,6 +17,7 @@ from vision.untagged.empty import EmptyView
 from vision.untagged.features import BASE_PX, STRIDE, appearance, hints
 from vision.untagged.finds import Find, base_range_mm
 from vision.untagged.pattern import MatPattern
+from vision.untagged.plan import Window
 
 NETWORK = Path(__file__).with_name("finder.onnx")
 ANY_BASES_MM = (15.0, 20.0, 25.0, 32.0, 40.0, 50.0, 60.0)
@@ -27,7 +28,7 @@ UNLIKE_CHANGE = 0.25  # the median change, in the network's units, beyond which 
 
 class Finds(NamedTuple):
     miniatures: list[Find]
-    is_alike: bool  # whether the picture shows the same table as the empty one
+    is_alike: bool | None  # whether it is the same table as the empty one, if enough of it was looked at
 
 
 class Finder:
@@ -52,33 +53,38 @@ class Finder:
         tagged: Sequence[Read],
         platforms: Sequence[Platform],
         least_score: float = LEAST_SCORE,
+        window: Window | None = None,
     ) -> Finds:
         """Find the miniatures in an aligned plan view, but for the `tagged`."""
-        planes, network = appearance(view, self.empty.picture), _network()
+        rows, columns = window or (slice(0, self.plan.rows), slice(0, self.plan.columns))
+        planes, network = appearance(view[rows, columns], self.empty.picture[rows, columns]), _network()
+        corner_px = np.array([columns.start, rows.start])
+        lean_px = self._lean_px(camera, corner_px + self.plan.mesh_px(2 * STRIDE, shape=planes.shape[1:]))
         network.setInput(planes[None], "pictures")
-        network.setInput(hints(self._lean_px(camera), self._bases_px)[None], "hints")
+        network.setInput(hints(lean_px, self._bases_px)[None], "hints")
         kept: list[Find] = []
-        for find in sorted(self._peaks(network.forward()[0], least_score), key=lambda find: -find.score):
+        for find in sorted(self._peaks(network.forward()[0], corner_px, least_score), key=lambda find: -find.score):
             find = _on_its_floor(find, camera, platforms)
             if self._is_on_mat(find) and not is_tagged(find, tagged, camera) and not is_among(find, kept):
                 kept.append(find)
         is_alike = np.median(np.abs(planes[:3, ::5, ::5])) < UNLIKE_CHANGE
-        return Finds(sorted(kept), bool(is_alike))
+        return Finds(sorted(kept), bool(is_alike) if planes[0].size > view[..., 0].size / 2 else None)
 
-    def _lean_px(self, camera: Camera) -> Array:
+    def _lean_px(self, camera: Camera, places_px: Array) -> Array:
         """A figure's head shows beyond its base, away from the point under the lens."""
         *nadir_mm, camera_mm = camera.position_mm
         height_mm = min(self._table.untagged.height_mm, camera_mm / 2)
-        lean_mm = (self.plan.to_mm(self.plan.mesh_px(2 * STRIDE)) - nadir_mm) * height_mm / (camera_mm - height_mm)
+        lean_mm = (self.plan.to_mm(places_px) - nadir_mm) * height_mm / (camera_mm - height_mm)
         return np.asarray(lean_mm.transpose(2, 0, 1) / self.plan.mm_per_px)
 
-    def _peaks(self, answer: Array, least_score: float) -> list[Find]:
+    def _peaks(self, answer: Array, corner_px: Array, least_score: float) -> list[Find]:
         logits, sizes_mm = answer[0], self._table.untagged.bases_mm or ANY_BASES_MM
         is_peak = logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))
         finds = []
         for row, column in np.argwhere(is_peak & (logits > math.log(least_score / (1 - least_score)))).tolist():
             logit, east, north, log_size = answer[:, row, column].tolist()
-            x_mm, y_mm = self.plan.to_mm(np.array([column + east, row + north]) * STRIDE + (STRIDE - 1) / 2).tolist()
+            at_px = corner_px + np.array([column + east, row + north]) * STRIDE + (STRIDE - 1) / 2
+            x_mm, y_mm = self.plan.to_mm(at_px).tolist()
             seeming_mm = math.exp(log_size) * BASE_PX * self.plan.mm_per_px
             base_mm = sizes_mm[int(np.abs(np.log(np.divide(sizes_mm, seeming_mm))).argmin())]
             finds.append(Find((x_mm, y_mm), base_mm, 1 / (1 + math.exp(-logit))))

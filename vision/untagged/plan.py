@@ -17,6 +17,8 @@ MESH_PX = 8  # the camera model is asked at this spacing. The network needs side
 FINEST_SCALE_MM = 20.0  # smaller bases are looked for at this one's scale, since cameras have no more detail to give
 MOST_PLAN_PX = 4_000_000
 
+Window = tuple[slice, slice]  # rows and columns
+
 
 class Plan:
     """Columns run east and rows north."""
@@ -33,9 +35,9 @@ class Plan:
     def to_px(self, points_mm: Array) -> Array:
         return np.asarray(points_mm / self.mm_per_px + MARGIN_PX)
 
-    def mesh_px(self, step_px: int = MESH_PX, rim: int = 0) -> Array:
+    def mesh_px(self, step_px: int = MESH_PX, rim: int = 0, shape: Sequence[int] | None = None) -> Array:
         """Return the middles (rows, columns, 2) of the plan's blocks, with `rim` more all round."""
-        xs, ys = (np.arange(-rim, side // step_px + rim) for side in (self.columns, self.rows))
+        ys, xs = (np.arange(-rim, side // step_px + rim) for side in shape or self.shape)
         return np.stack(np.meshgrid(xs, ys), -1) * step_px + (step_px - 1) / 2
 
     def view(self, picture: Array, camera: Camera, shift: Array | None = None) -> Array:
@@ -59,6 +61,16 @@ class Plan:
         to_own = np.array([(zoom, 0, MARGIN_PX * (1 - zoom)), (0, zoom, MARGIN_PX * (1 - zoom))])
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(view, to_own, (self.columns, self.rows), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    def on_mat(self, plane: Array) -> Array:
+        columns, rows = self.to_px(np.array([self.mat.width_mm, self.mat.depth_mm])).astype(int)
+        return plane[MARGIN_PX:rows, MARGIN_PX:columns]
+
+    def window_round(self, mask: Array, spare_px: int) -> Window:
+        left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+        starts = np.maximum(np.subtract((top, left), spare_px), 0) // MESH_PX * MESH_PX
+        ends = (np.add((top + height, left + width), spare_px) // MESH_PX + 1) * MESH_PX
+        return slice(starts[0], ends[0]), slice(starts[1], ends[1])
 
     def over_base(self, plane: Array, find: Find, camera: Camera) -> Array:
         """Return the pixels of a view that lie on a find's base."""

@@ -17,9 +17,10 @@ from vision.untagged.empty import EmptyView
 from vision.untagged.finder import Finder
 from vision.untagged.finds import Find
 from vision.untagged.follower import Follower
+from vision.untagged.motion import Motion
 from vision.untagged.pattern import MatPattern
+from vision.untagged.plan import plan_for
 from vision.untagged.scan import EmptyTable
-from vision.untagged.stillness import Stillness
 
 STILL_S, LONGEST_WAIT_S = 0.4, 4.0  # under a flickering lamp the picture never comes to rest
 SAVE_EVERY_S = 30.0
@@ -41,7 +42,7 @@ class UntaggedWatcher:
         self._table, self._file, self._file_trouble, self._saved_at = table, file, "", -math.inf
         self._finder: Finder | None = None
         self._follower: Follower | None = None
-        self._waiting: tuple[Stillness, float] | None = None  # for the table to come to rest, and since when
+        self._waiting: tuple[Motion, float] | None = None  # for the table to come to rest, and since when
         try:
             if empty := file and EmptyView.load(file, table):
                 self._start(empty)
@@ -121,9 +122,10 @@ class UntaggedWatcher:
 
     def _has_come_to_rest(self, picture: Array, camera: Camera, t: float) -> bool:
         if self._waiting is None or self._waiting[0].camera is not camera:
-            self._waiting = Stillness(self._table.table, camera), t
-        stillness, since = self._waiting
-        return stillness.see(picture, t) >= STILL_S or t - since > LONGEST_WAIT_S
+            self._waiting = Motion(plan_for(self._table), camera), t
+        motion, since = self._waiting
+        motion.see(picture, t)
+        return t - motion.moved_at >= STILL_S or t - since > LONGEST_WAIT_S
 
     def _take_if_asked(self, picture: Array, camera: Camera) -> None:
         if request := self._request:
