@@ -13,7 +13,7 @@ from vision.photo import to_grey
 from vision.untagged.plan import Plan
 
 FEWEST_MATCHES, MATCH_PX = 25, 0.6
-FEWEST_FEATURES, FEATURE_PX, CLEARLY_BETTER = 12, 3.0, 0.8
+FEWEST_FEATURES, MOST_FEATURES, FEATURE_PX, CLEARLY_BETTER = 12, 2000, 3.0, 0.8
 FEATURE_VIEW_SIDES = 1.5  # a picture is shrunk to this many of the plan's sides before features are sought
 LEAST_LIKENESS, STAYED_PX = 0.3, 1.5
 
@@ -75,8 +75,7 @@ class MatPattern:
 
     @cached_property
     def _features(self) -> tuple[Array, Array]:
-        points_px, descriptors = _features_of(cv2.flip(self._grey, 0))  # a plan's rows run north, so it is mirrored
-        return points_px * (1, -1) + (0, len(self._grey) - 1), descriptors
+        return _features_of(cv2.flip(self._grey, 0))  # a plan's rows run north, so it is a mirror image
 
     def _matched(self, grey: Array) -> Array | None:
         """Return the homography from the plan to a picture taken from anywhere."""
@@ -91,7 +90,8 @@ class MatPattern:
             return None
         ends_px = (seen_px[pairs[:, 1]] + 0.5) / zoom - 0.5
         found, agrees = cv2.findHomography(own_px[pairs[:, 0]], ends_px, cv2.USAC_DEFAULT, FEATURE_PX / zoom)
-        return found if found is not None and agrees.sum() >= FEWEST_FEATURES else None
+        flip = np.array([(1, 0, 0), (0, -1, len(self._grey) - 1), (0, 0, 1)])
+        return found @ flip if found is not None and agrees.sum() >= FEWEST_FEATURES else None
 
 
 def _texture_of(grey: Array) -> Array:
@@ -100,5 +100,5 @@ def _texture_of(grey: Array) -> Array:
 
 
 def _features_of(grey: Array) -> tuple[Array, Array]:
-    points, descriptors = cv2.SIFT.create(2000, contrastThreshold=0.02).detectAndCompute(grey, None)
+    points, descriptors = cv2.SIFT.create(MOST_FEATURES, contrastThreshold=0.02).detectAndCompute(grey, None)
     return np.array([point.pt for point in points], float).reshape(-1, 2), descriptors
