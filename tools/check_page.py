@@ -11,7 +11,7 @@ from companion.guide.view import GuideView
 from companion.reporting.compose import ReportSummary
 from companion.running.camera_client import Backdrop
 from companion.running.runtime import Status
-from companion.web.guide_routes import EDITS, GoToStep, Named
+from companion.web.guide_routes import EDITS, GoToStep, Named, SetCorners, TakeEmptyTable
 from companion.web.routes import ActRequest, Carry
 from engine.core.action import Question
 from engine.core.view import Chapter, Focus, ReplayFrame, View
@@ -35,8 +35,10 @@ TABLES: dict[str, dict[str, object]] = {
     "GuideRequests": {
         **EDITS,
         "go": GoToStep,
+        "corners": SetCorners,
+        "empty": TakeEmptyTable,
         **dict.fromkeys(("save", "camera", "load", "discard"), Named),
-        **dict.fromkeys(("undo", "start", "lay-out", "carry-on", "afresh"), GuideRequest),
+        **dict.fromkeys(("undo", "start", "lay-out", "carry-on", "afresh", "tags-only"), GuideRequest),
     },
     "Answers": {
         "focus": Focus,

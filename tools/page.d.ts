@@ -96,10 +96,14 @@ interface State {
   piece: { name: string; fresh?: boolean } | null;
   /** The shape under a finger. */
   sketch: { points_mm?: Point[]; closed?: boolean; by_mm?: Point } | null;
-  /** Those tapped so far. */
+  /** Those tapped so far: of a piece on the map, or of the mat in the camera's pixels. */
   corners: Point[];
-  /** The figure being named. */
-  member: { tag: number | null } | null;
+  /** The mat's corner in hand, and where on the picture a finger is, as shares of its sides. */
+  corner: { index: number; finger?: Point } | null;
+  /** The bases pointed out so far, for an empty picture that is taken with the figures out. */
+  standing: Point[] | null;
+  /** The figure being named. A miniature with no tag is known by its place. */
+  member: { tag: number | null; at_mm?: Point } | null;
   /** The force that figures join. */
   side: string | null;
   /** The kind that a tap puts down. */
@@ -179,7 +183,7 @@ interface GuideStep {
   panel: () => Child;
   stage?: () => Child;
   scene?: () => { terrain?: api.TerrainView[]; margin_mm?: number; layers: Layers };
-  onward?: () => { label?: string; detail?: Child; blocked?: boolean };
+  onward?: () => { label?: string; detail?: Child; blocked?: boolean; go?: Handler };
   tap?: Setter<Point>;
   grab?: (from_mm: Point) => Drag;
 }

@@ -7,7 +7,7 @@ import click
 from calibration.table import USUAL_MAT, kit_table, read_table
 from companion.guide.cameras import lasting_source
 from companion.guide.setup import all_kinds
-from companion.options import FILE
+from companion.options import FILE, empty_option
 from companion.output import warn
 from companion.running.camera_client import NONE, PHOTOS
 from companion.running.data_folder import PLAY, SAVES
@@ -16,6 +16,8 @@ from companion.running.runtime import LaunchPlan
 from engine import games
 from engine.core.session.settings import Settings
 from engine.core.terrain import build_terrain
+from storage.reading import read_bytes
+from vision.photo import MAX_PHOTO_BYTES, decode_photo
 from vision.sources import check_source
 
 
@@ -23,11 +25,13 @@ from vision.sources import check_source
 @click.option("--camera", metavar="SOURCE", help='A camera\'s number or name, a URL, a video, a photo, or "none".')
 @click.option("--table", "table_path", type=FILE, metavar="FILE", help="The table file.")
 @click.option("--guide", is_flag=True, help="Open the guide, with this --camera and --table filled in.")
+@empty_option
 @serving_options
 def command(
     camera: str | None,
     table_path: Path | None,
     guide: bool,
+    empty_path: Path | None,
     game: str | None,
     host: str,
     port: int | None,
@@ -43,6 +47,12 @@ def command(
             check_source(camera)
         camera = lasting_source(camera)
     has_camera = camera not in (None, NONE)
+    empty_photo = b""
+    if empty_path:
+        if not has_camera:
+            raise click.UsageError("--empty needs --camera: name the camera that took that picture.")
+        empty_photo = read_bytes(empty_path, MAX_PHOTO_BYTES)
+        decode_photo(empty_photo, str(empty_path), grey=True)
     table = None
     if table_path:
         table = read_table(table_path, for_camera=has_camera and not guided)
@@ -52,4 +62,4 @@ def command(
         warn("No --table was given, so this is taken to be a 4x4 foot mat with the print kit's anchors.")
     mat, terrain = (table.table, table.terrain) if table and not guided else (None, ())
     settings = Settings(str(data / SAVES / PLAY), game_id, mat, terrain, camera=has_camera, seed=seed)
-    run(LaunchPlan(data, settings, camera, table, guided), Serving(host, port, no_browser))
+    run(LaunchPlan(data, settings, camera, table, guided, empty_photo), Serving(host, port, no_browser))

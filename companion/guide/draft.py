@@ -15,7 +15,7 @@ from storage.reading import read_toml
 from storage.shapes import Record
 from storage.writing import as_toml, cannot_write, write_bytes
 
-Step = Literal["welcome", "camera", "table", "terrain", "figures", "game"]
+Step = Literal["welcome", "camera", "table", "corners", "terrain", "figures", "game"]
 Source = Annotated[str, Meta(max_length=4_000)]
 
 

@@ -1,33 +1,32 @@
 """The guide itself: one draft, shared by every tablet and saved as it changes."""
 
+import dataclasses
 import secrets
 import threading
-import time
-from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
 
 from msgspec import Struct, structs
 
 from calibration.table import TableFile
-from companion.guide import cameras, own_scenarios, start_position, view
-from companion.guide.draft import Rig, Step, read_draft, write_draft
+from companion.guide import cameras, miniatures, own_scenarios, start_position, view
+from companion.guide.aiming import Aiming
+from companion.guide.corners import Corners, found_by_corners, with_corners
+from companion.guide.draft import Draft, Rig, Step
+from companion.guide.drafting import Drafting
 from companion.guide.editing.base import EditResult, ObservedTable
 from companion.guide.editing.edits import Choose
-from companion.guide.editing.terrain_edits import with_only
-from companion.guide.setup import BARE, Setup, checked, manual_work, merged, of_table_file, watched_table
-from companion.guide.setup_store import SetupStore
+from companion.guide.setup import Setup, checked, fixed_terrain, of_table_file, watched_table
 from companion.guide.terrain.tag_following import following_tags
 from companion.running.camera_client import NONE, PHOTOS
 from companion.running.runtime import Runtime
 from engine.core.action import Action, Kind
 from engine.core.position import Position
+from engine.geometry.plane import Point
 from storage.errors import InputError
 
-UNDO_DEPTH = 200
 ANSWERS_KEPT = 256
-SETTLE_S = 0.6  # a run of nudges restarts the reader once
 
 
 class Outcome(Struct, frozen=True):
@@ -43,22 +42,24 @@ class Guide:
     """
 
     def __init__(self, runtime: Runtime) -> None:
-        self._runtime, self._path = runtime, runtime.plan.data / "guide.toml"
-        self.store = SetupStore(runtime.plan.data / "tables")
-        self._draft, notices = read_draft(self._path)
-        self._notices = (*notices, *self.store.unreadable)
+        self._runtime, self._drafting = runtime, Drafting(runtime.plan.data)
+        self.store, self._store, self._notices = self._drafting.saved, self._drafting.store, self._drafting.notices
         self._lock = threading.Lock()
         self._answers: OrderedDict[str, Outcome] = OrderedDict()
-        self._history: deque[tuple[Step, Setup]] = deque(maxlen=UNDO_DEPTH)
         self._devices: list[cameras.CameraOffer] = []
         self._step: Step | None = None  # none while the game is shown
         self._own_scenarios: dict[str, Position] = {}
         self._scenario_problems: tuple[str, ...] = ()
         self._seed = secrets.randbits(32)
-        self._changed_at: float | None = None
+        self._mending = False  # the corners are being tapped for the game, not for the draft
+        self._aiming = Aiming(runtime)
         self._shown_scene: ObservedTable | None = None
-        if self._draft.playing is None and runtime.had_saves:
-            self._draft = structs.replace(self._draft, playing=Rig())
+        if self._draft.playing is None and runtime.old_saves:
+            self._drafting.draft = structs.replace(self._draft, playing=Rig())
+
+    @property
+    def _draft(self) -> Draft:
+        return self._drafting.draft
 
     @property
     def setup(self) -> Setup:
@@ -66,16 +67,19 @@ class Guide:
 
     def begin(self, camera: str | None, table: TableFile | None, *, guided: bool) -> None:
         """Apply the command line's camera and table."""
-        is_new = not self._path.exists() and not self._draft.playing and not self.store.setups
+        is_new = not self._drafting.path.exists() and not self._draft.playing and not self.store.setups
         if camera is not None:
             given = self._draft.given if camera in (NONE, PHOTOS) else camera
-            self._store(camera=camera, given=given)
+            self._change_camera(camera)
+            self._store(given=given)
         if table and (guided or not self._draft.unfinished):
             self._take_up(of_table_file(table))
         if guided and (game := self._runtime.plan.settings.game):
             self._store(setup=Choose(game=game).apply(self.setup, self._observed()).setup)
         if not guided:
-            self._store(playing=Rig(camera or NONE, table))
+            if self._draft.playing != (rig := Rig(camera or NONE, table)):
+                self._aiming.empties.disinherit()
+            self._store(playing=rig)
             self.carry_on()
         elif is_new or camera or table:
             self.go("camera")
@@ -101,7 +105,7 @@ class Guide:
         if not self._lock.acquire(blocking=False):
             return  # a request may be waiting for the engine, whose answer only this thread can deliver
         try:
-            if self._changed_at is not None and time.monotonic() - self._changed_at > SETTLE_S:
+            if (self._aiming.has_another_game() and self._step is None) or self._aiming.is_due():
                 self._aim_camera()
             if self._step and self._observed() != self._shown_scene:
                 self._show()
@@ -117,24 +121,27 @@ class Guide:
             self._devices = cameras.plugged_in()
         if step == "game" or self._step is None:
             self._own_scenarios, self._scenario_problems = own_scenarios.read_all(self._runtime.plan.data)
-        if step != "welcome":
+        playing = self._draft.playing
+        self._mending = step == "corners" and self._is_about_the_game() and bool(playing and playing.table)
+        if self._step in (None, "welcome") and not self._mending and not self._draft.unfinished:
+            self._aiming.carry_over(playing, self.setup)
+        if step not in ("welcome", "corners"):
             self._store(step=step)
         self._step = step
         if step != "welcome":
             self._aim_camera()
 
     def carry_on(self) -> None:
-        rig = self._draft.playing
-        if rig is None:
+        if self._draft.playing is None:
             raise InputError("No game has been played yet. Go through the guide to start one.")
-        self._runtime.camera_client.aim(rig.camera, rig.table)
-        self._step, self._changed_at, self._notices = None, None, ()
+        self._step, self._mending, self._notices = None, False, ()
+        self._aim_camera()
 
     def choose_camera(self, key: str) -> None:
         offer = next((offer for offer in self._offers() if offer.key == key), None)
         if offer is None:
             raise InputError("That camera is not on offer. Pick one from the list.")
-        self._store(camera=offer.source)
+        self._change_camera(offer.source)
         self._aim_camera()
 
     def start(self, *, hold: bool = False) -> Outcome:
@@ -147,16 +154,52 @@ class Guide:
         if answer.reasons:
             return Outcome(answer.reasons)
         self._runtime.await_revision(answer.revision)
+        rig = Rig(self._draft.camera, self._aiming.table_of(self.setup))
+        if self._runtime.view:
+            self._aiming.empties.hand_to_game(self._runtime.view.save)
         if not hold and not start_position.needs_laying_out(self.setup, observed, position):
             answer = self._runtime.call("act", Action(Kind.START))
             self._runtime.await_revision(answer.revision)
         self._step, self._seed, self._notices = None, secrets.randbits(32), ()
-        self._history.clear()
-        self._store(playing=Rig(self._draft.camera, watched_table(self.setup)), unfinished=False)
+        self._drafting.forget_edits()
+        self._store(playing=rig, setup=miniatures.packed_away(self.setup), unfinished=False)
+        self._aiming.at_game(rig, self.setup.nudge_mm)
         if not self.setup.name:
             with suppress(InputError):  # a full store must not hold up the game; the draft has it all
-                self._store(setup=self._kept(self.setup), edited=False)
+                self._store(setup=self._drafting.keep(), edited=False)
         return Outcome(answer.reasons)
+
+    # Doing without print. While the guide is closed, these act on the game's table.
+
+    def set_corners(self, corners_px: Corners | None) -> None:
+        size_px, rig = self._runtime.camera_client.health.size_px, self._draft.playing
+        if not self._is_about_the_game():
+            if corners_px:
+                found_by_corners(watched_table(self.setup), corners_px, size_px)
+            self._step = "table" if self._step == "corners" else self._step
+            self._replace(with_corners(self.setup, corners_px))
+            self._aim_camera()
+        elif rig and rig.table and corners_px:
+            self._store(playing=Rig(rig.camera, found_by_corners(rig.table, corners_px, size_px)))
+            if rig.table.camera.corners_px and rig.table.camera.corners_px == self.setup.camera.corners_px:
+                self._store(setup=with_corners(self.setup, corners_px))
+            self.carry_on()
+        else:
+            raise InputError("To change how the table is found, open the guide from the menu.")
+
+    def take_empty(self, standing_mm: Sequence[Point] = (), photo: bytes = b"") -> None:
+        """Take the empty table. `standing_mm` are the miniatures that are on it; those with tags need not be listed."""
+        if not photo:
+            tags = self._observed().tags.values()
+            tagged_mm = [tag.at_mm for tag in tags if tag.id not in self.setup.terrain_tags]
+            standing_mm = [*tagged_mm, *(at for at in standing_mm if not miniatures.is_among(at, tagged_mm))]
+        self._aiming.ask_for_empty(of_game=self._is_about_the_game())
+        self._aim_camera()
+        self._runtime.camera_client.take_empty(standing_mm, photo)
+
+    def drop_empty(self) -> None:
+        self._aiming.drop_empty(of_game=self._is_about_the_game())
+        self._aim_camera()
 
     # Changing the set-up
 
@@ -167,29 +210,28 @@ class Guide:
         return Outcome(picked=change.picked, notes=change.notes)
 
     def undo(self) -> None:
-        if not self._can_undo():
-            raise InputError("There is nothing to undo in this step.")
-        self._store(setup=structs.replace(self._history[-1][1], name=self.setup.name), edited=True)
-        self._history.pop()
-        self._changed_at = time.monotonic()
+        self._drafting.undo(self._step)
+        self._aiming.soon()
 
     def save(self, name: str, *, replace: bool) -> None:
-        if not name.strip():
-            raise InputError("Give the table a name.")
-        setup = structs.replace(self.setup, name=name.strip())
-        self.store.save(setup, replace=replace)
-        self._store(setup=setup, edited=False)
+        self._drafting.save(name, replace=replace)
 
     def load(self, name: str) -> Outcome:
-        outcome = self._take_up(checked(self.store.get(name), f'"{name}"'))
+        setup, old = checked(self.store.get(name), f'"{name}"'), self.setup
+        if setup.camera.corners_px and old.camera.corners_px and setup.table == old.table:
+            setup = with_corners(setup, old.camera.corners_px)  # the camera may have moved since it was saved
         self.go("game")
+        outcome = self._take_up(setup)
+        self._aim_camera()
         return outcome
 
     def start_afresh(self) -> Outcome:
         """Clear the table, keeping the rig and the collection."""
         old = self.setup
-        outcome = self._take_up(Setup(old.table, "", old.camera, old.anchors, old.tags, old.nudge_mm, game=old.game))
+        bare = Setup(old.table, "", old.camera, old.anchors, old.tags, old.nudge_mm, game=old.game)
         self.go("camera")
+        outcome = self._take_up(structs.replace(bare, untagged=old.untagged))
+        self.drop_empty()
         return outcome
 
     def add_saved(self, setup: Setup, file_name: str) -> Outcome:
@@ -197,63 +239,41 @@ class Guide:
         return Outcome(notes=(f'Imported as "{kept.name}".',))
 
     def _take_up(self, setup: Setup) -> Outcome:
-        """Put another set-up in the draft's place. Work that is not saved yet is saved first."""
-        old, notes = self.setup, []
-        safe = [manual_work(other) for other in (BARE, *self.store.setups)]
-        if self._draft.edited and manual_work(old) not in safe:
-            notes.append(f'What you were working on is saved as "{self._kept(old).name}".')
-        self._store(setup=merged(setup, with_only(old, ())), unfinished=False, edited=False)
-        self._history.clear()
-        return Outcome(notes=tuple(notes))
-
-    def _kept(self, setup: Setup) -> Setup:
-        return self.store.keep(setup, setup.name or f"My {view.size_in_words(setup.table)} table")
+        if (setup.table, fixed_terrain(setup)) != (self.setup.table, fixed_terrain(self.setup)):
+            self._aiming.drop_empty(of_game=False)
+        return Outcome(notes=self._drafting.take_up(setup))
 
     def _replace(self, setup: Setup) -> None:
-        old = self.setup
-        if self._step and setup != old:
-            self._store(setup=setup, unfinished=True, edited=True)
-            self._history.append((self._step, old))
-            self._changed_at = time.monotonic()
-
-    def _store(self, **changes: Any) -> None:
-        draft = structs.replace(self._draft, **changes)
-        if draft != self._draft:
-            write_draft(self._path, draft)
-            self._draft = draft
+        if self._step and self._drafting.edit(self._step, setup):
+            self._aiming.soon()
 
     def _check_open(self) -> None:
-        if self._step is None:
+        if self._is_about_the_game():
             raise InputError("The guide has been closed. Open it again from the menu.")
-
-    def _can_undo(self) -> bool:
-        return bool(self._history) and self._history[-1][0] == self._step
 
     # The camera, and the page
 
     def _offers(self) -> list[cameras.CameraOffer]:
         return cameras.offers(self._devices, self._draft.given, self._draft.camera)
 
+    def _change_camera(self, source: str) -> None:
+        if source != self._draft.camera and NONE not in (source, self._draft.camera):
+            self._store(setup=with_corners(self.setup, None))  # they were tapped on the other camera's picture
+        self._store(camera=source)
+
+    def _is_about_the_game(self) -> bool:
+        return self._step is None or self._mending
+
     def _aim_camera(self) -> None:
-        self._changed_at = None
-        self._runtime.camera_client.aim(self._draft.camera, watched_table(self.setup), self.setup.nudge_mm)
+        is_tapping = self._step == "corners"
+        if self._is_about_the_game():
+            self._aiming.at_game(self._draft.playing or Rig(), is_tapping=is_tapping)
+        else:
+            self._aiming.at_draft(self._draft.camera, self.setup, is_tapping=is_tapping)
 
     def _observed(self) -> ObservedTable:
-        """Return what the camera has observed.
-
-        While the reader starts again with a changed table, the tags stay where they were last seen.
-        """
-        has_camera, tags, overhead = (
-            self._draft.camera != NONE,
-            self._runtime.camera_client.tags,
-            self._runtime.camera_client.overhead,
-        )
-        settled = tags is not None and self._changed_at is None
-        if tags is None:
-            tags = self._shown_scene.tags if self._shown_scene and has_camera else {}
-        return ObservedTable(
-            tags, overhead.camera_mm if overhead else None, has_camera, self._seed, settled, self._own_scenarios
-        )
+        observed = self._aiming.observed(self._shown_scene, has_camera=self._draft.camera != NONE)
+        return dataclasses.replace(observed, seed=self._seed, own_scenarios=self._own_scenarios)
 
     def _awaits_a_tag(self) -> bool:
         """Return whether a tagged piece has yet to be seen.
@@ -266,7 +286,7 @@ class Guide:
     def _follow_tags(self, observed: ObservedTable) -> None:
         if observed.settled:
             with suppress(InputError):  # a full disk is reported by the players' next edit
-                self._store(setup=following_tags(self.setup, observed))
+                self._store(setup=self._aiming.following(following_tags(self.setup, observed), observed))
 
     def _show(self) -> None:
         self._runtime.pause(self._step is not None)
@@ -274,7 +294,7 @@ class Guide:
             self._runtime.latest.post("guide", None)
             return
         self._shown_scene = observed = self._observed()
-        if self._step != "welcome":
+        if self._step not in ("welcome", "corners"):
             self._follow_tags(observed)
         self._runtime.latest.post("guide", self._view(self._step, observed))
 
@@ -287,12 +307,17 @@ class Guide:
             saved=tuple(map(view.saved_option, self.store.setups)),
             last_game=cameras.label(draft.playing.camera) if draft.playing else None,
             unfinished=draft.step if draft.unfinished else None,
-            can_undo=self._can_undo(),
+            can_undo=self._drafting.can_undo(step),
             notices=self._notices + (self._scenario_problems if step == "game" else ()),
             cameras=tuple(view.OptionView(o.key, o.label, o.detail, o.source == draft.camera) for o in self._offers()),
             games=view.game_options(setup),
-            table=view.table_view(setup),
+            table=view.table_view(setup.table),
             terrain=view.terrain_views(setup),
             rig=view.rig_view(setup),
-            part=view.part_for(step, setup, observed),
+            part=self._corners_step() if step == "corners" else view.part_for(step, setup, observed),
         )
+
+    def _corners_step(self) -> view.CornersStep:
+        rig = self._draft.playing
+        table = rig.table if self._mending and rig and rig.table else self.setup
+        return view.CornersStep(view.table_view(table.table), table.camera.corners_px, self._mending)

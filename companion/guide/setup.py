@@ -6,7 +6,18 @@ from typing import Annotated, Any
 
 from msgspec import Meta, structs
 
-from calibration.table import KIT_TAGS, USUAL_MAT, Anchor, Mounting, TableFile, TagGroup, TagId, kit_table, parse_table
+from calibration.table import (
+    KIT_TAGS,
+    USUAL_MAT,
+    Anchor,
+    Mounting,
+    TableFile,
+    TagGroup,
+    TagId,
+    Untagged,
+    kit_table,
+    parse_table,
+)
 from engine import games
 from engine.core.game import Game
 from engine.core.position import Mark
@@ -35,6 +46,7 @@ class Member(Record, frozen=True):
     profile: Name
     tag: TagId | None = None
     side: Name = ""
+    at_mm: Spot | None = None  # where its miniature stands, if that has no tag and has been pointed out
 
 
 class Army(Record, frozen=True):
@@ -60,6 +72,8 @@ class Setup(Record, frozen=True):
     switches: Annotated[tuple[Name, ...], Meta(max_length=200)] = ()
     marks: Annotated[tuple[Mark, ...], Meta(max_length=MAX_MARKS)] | None = None  # none means the scenario's
     armies: dict[Name, Army] = {}  # noqa: RUF012
+    untagged: Untagged = Untagged()
+    ignored_mm: Annotated[tuple[Spot, ...], Meta(max_length=MAX_FIGURES)] = ()  # what is taken for a miniature, wrongly
 
     @property
     def definition(self) -> Game[Any]:
@@ -135,13 +149,15 @@ def watched_table(setup: Setup) -> TableFile:
     anchors = tuple(structs.replace(a, at_mm=(a.at_mm[0] - east_mm, a.at_mm[1] - north_mm)) for a in table.anchors)
     tagged = {p.tag: p.height_mm for p in (*setup.collection, *setup.terrain) if p.tag is not None}
     heights = tuple(Terrain("wall", tag=tag, height_mm=tagged[tag]) for tag in sorted(tagged))
-    return structs.replace(table, anchors=anchors, terrain=heights)
+    anchors = () if setup.camera.corners_px else anchors
+    return structs.replace(table, anchors=anchors, terrain=heights, untagged=setup.untagged)
 
 
 def of_table_file(table: TableFile) -> Setup:
     own_anchors = () if table.anchors == kit_table(table.table).anchors else table.anchors
     terrain = named(table.table, map(as_piece, table.terrain))
-    return Setup(table.table, camera=table.camera, anchors=own_anchors, tags=table.tags, terrain=terrain)
+    camera = Mounting(table.camera.height_mm) if table.anchors else table.camera
+    return Setup(table.table, "", camera, own_anchors, table.tags, terrain=terrain, untagged=table.untagged)
 
 
 def checked(setup: Setup, source: str) -> Setup:
@@ -169,7 +185,8 @@ def _checked_army(game: Game[Any], army: Army, source: str) -> Army:
         if member.tag is not None and any(other.tag == member.tag for other in figures):
             raise InputError(f"{place}: tag {member.tag} is already on another figure. Use each once.")
         side = member.side and pick(member.side, game.player_sides, "side", place)
-        figures.append(Member(game.catalogue.profile_named(member.profile, homebrew, place), member.tag, side))
+        profile = game.catalogue.profile_named(member.profile, homebrew, place)
+        figures.append(Member(profile, member.tag, side, member.at_mm if member.tag is None else None))
     return Army(tuple(figures), army.miniatures, homebrew)
 
 
@@ -190,15 +207,18 @@ def merged(new: Setup, old: Setup) -> Setup:
     return structs.replace(new, collection=(*new.collection, *kept)[:MAX_TERRAIN], armies=armies)
 
 
+def fixed_terrain(setup: Setup) -> tuple[SetupPiece, ...]:
+    return tuple(piece for piece in setup.terrain if piece.tag is None)
+
+
 def comparable(setup: Setup) -> object:
     """Return a key for comparing set-ups, which ignores the name and where the tagged pieces happen to stand."""
     pieces = (*setup.terrain, *setup.collection)
     tagged = {piece.tag: (piece.kind, piece.height_mm) for piece in pieces if piece.tag is not None}
-    untagged = tuple(piece for piece in setup.terrain if piece.tag is None)
-    return structs.replace(setup, name="", terrain=untagged, collection=()), tagged
+    return structs.replace(setup, name="", terrain=fixed_terrain(setup), collection=()), tagged
 
 
 def manual_work(setup: Setup) -> object:
     """Return the parts that players made by hand, which must be saved before the set-up is replaced."""
     brewed = {game_id: army.homebrew for game_id, army in setup.armies.items() if army.homebrew}
-    return tuple(piece for piece in setup.terrain if piece.tag is None), setup.marks or (), brewed
+    return fixed_terrain(setup), setup.marks or (), brewed

@@ -1,4 +1,4 @@
-"""Build a game's starting position from a set-up and the tags on the table."""
+"""Build a game's starting position from a set-up and the miniatures on the table."""
 
 from functools import lru_cache
 
@@ -27,8 +27,13 @@ def scenario_id(setup: Setup, observed: ObservedTable) -> str:
     game, known = setup.definition, scenarios(setup.game, observed)
     if setup.scenario in known:
         return setup.scenario
-    as_it_stands = setup.terrain or (observed.has_camera and not game.has_enemy)
+    as_it_stands = setup.terrain or _placed(setup, observed) or (observed.has_camera and not game.has_enemy)
     return game.open_table if as_it_stands else next(iter(known))
+
+
+def _placed(setup: Setup, observed: ObservedTable) -> list[Member]:
+    """Return the figures whose miniatures have no tag, and have been pointed out on the table."""
+    return [member for member in setup.army.figures if member.at_mm and observed.has_camera]
 
 
 def uses_scenario_terrain(setup: Setup, observed: ObservedTable) -> bool:
@@ -51,25 +56,31 @@ def position_of(setup: Setup, observed: ObservedTable) -> Position:
 
     def placed(member: Member) -> Placement:
         tag = member.tag if observed.has_camera else None
+        at_mm = member.at_mm if tag is None else observed.tags[tag].at_mm
         return Placement(
-            member.profile,
-            side=member.side,
-            tag=tag,
-            at_mm=None if tag is None or laid_out else observed.tags[tag].at_mm,
+            member.profile, side=member.side, tag=tag, at_mm=at_mm if observed.has_camera and not laid_out else None
         )
 
-    figures = [placed(member) for member in army.figures if is_playing(member, setup, observed)]
+    # The enemy's miniatures on the table take the place of the scenario's, unless the whole table is to be laid out.
+    is_enemy = game.catalogue.profiles(homebrew)
+    horde = [member for member in _placed(setup, observed) if is_enemy.get(member.profile)]
+    playing = (m for m in army.figures if is_playing(m, setup, observed) and not (laid_out and m in horde))
+    figures, miniatures = list(map(placed, playing)), army.miniatures
+    if horde and not laid_out:
+        others = (f for f in scenario.figures if not is_enemy[game.catalogue.profile_named(f.profile, homebrew, "")])
+        scenario = structs.replace(scenario, figures=tuple(others))
+        miniatures = miniatures and max(miniatures, len(horde))
     terrain = None if laid_out else [plain(piece) for piece in setup.terrain]
     position = compose(game, structs.replace(scenario, homebrew=homebrew), setup.table, terrain, figures)
     return structs.replace(
         position,
         marks=position.marks if setup.marks is None else setup.marks,
         switches=tuple(dict.fromkeys((*position.switches, *setup.switches))),
-        miniatures=army.miniatures if game.has_enemy else None,
+        miniatures=miniatures if game.has_enemy else None,
     )
 
 
 def needs_laying_out(setup: Setup, observed: ObservedTable, position: Position) -> bool:
     """Return whether the real table still has to be made to match the map."""
-    untagged = any(figure.tag is None for figure in position.figures)
-    return observed.has_camera and (untagged or uses_scenario_terrain(setup, observed))
+    untagged = sum(figure.tag is None for figure in position.figures)
+    return observed.has_camera and (untagged > len(_placed(setup, observed)) or uses_scenario_terrain(setup, observed))

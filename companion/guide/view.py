@@ -7,7 +7,8 @@ from typing import Any
 from msgspec import Struct
 
 from calibration.table import Anchor
-from companion.guide import start_position
+from companion.guide import miniatures, start_position
+from companion.guide.corners import Corners
 from companion.guide.draft import Step
 from companion.guide.editing.base import ObservedTable
 from companion.guide.editing.terrain_edits import Roof, roof_of
@@ -37,6 +38,13 @@ class RigView(Struct, frozen=True):
     anchors: tuple[Anchor, ...]
     camera_height_mm: float | None
     nudge_mm: Point
+    by_corners: bool  # and so the anchors are not used
+
+
+class CornersStep(Struct, frozen=True):
+    table: TableView
+    corners_px: Corners | None  # as they were last tapped
+    in_play: bool  # it is the game's table, and the game goes on afterwards
 
 
 class TerrainStep(Struct, frozen=True):
@@ -52,7 +60,7 @@ class MemberView(Struct, frozen=True):
     badge: str
     team: int
     tag: int | None
-    at_mm: Point | None  # where its tag is
+    at_mm: Point | None  # where its tag is, or its miniature if it has none
     playing: bool
     side: str
 
@@ -70,6 +78,9 @@ class FiguresStep(Struct, frozen=True):
     sides: tuple[str, ...]
     notes: dict[str, str]  # by profile
     review: tuple[str, ...]
+    nameless_mm: tuple[Point, ...] | None  # the miniatures with no tag; none while they are not looked for
+    unseen_mm: tuple[Point, ...]  # named ones that the camera does not find
+    bases_mm: tuple[float, ...]
 
 
 class GameStep(Struct, frozen=True):
@@ -99,7 +110,7 @@ class GuideView(Struct, frozen=True):
     table: TableView
     terrain: tuple[TerrainView, ...]
     rig: RigView
-    part: TerrainStep | FiguresStep | GameStep | None
+    part: CornersStep | TerrainStep | FiguresStep | GameStep | None
 
 
 def size_in_words(mat: Mat) -> str:
@@ -121,8 +132,8 @@ def game_options(setup: Setup) -> tuple[OptionView, ...]:
     return tuple(OptionView(game.id, game.title, game.about, game.id == setup.game) for game in found)
 
 
-def table_view(setup: Setup) -> TableView:
-    return TableView(setup.table.width_mm, setup.table.depth_mm, setup.table.square_mm, snaps=False)
+def table_view(mat: Mat) -> TableView:
+    return TableView(mat.width_mm, mat.depth_mm, mat.square_mm, snaps=False)
 
 
 def terrain_views(setup: Setup) -> tuple[TerrainView, ...]:
@@ -130,7 +141,7 @@ def terrain_views(setup: Setup) -> tuple[TerrainView, ...]:
 
 
 def rig_view(setup: Setup) -> RigView:
-    return RigView(printed_table(setup).anchors, setup.camera.height_mm, setup.nudge_mm)
+    return RigView(printed_table(setup).anchors, setup.camera.height_mm, setup.nudge_mm, bool(setup.camera.corners_px))
 
 
 def part_for(step: Step, setup: Setup, observed: ObservedTable) -> TerrainStep | FiguresStep | GameStep | None:
@@ -163,7 +174,7 @@ def _figures_step(setup: Setup, observed: ObservedTable) -> FiguresStep:
             badge(member.profile),
             int(profiles.get(member.profile, False)),
             member.tag,
-            None if member.tag is None else places_mm.get(member.tag),
+            member.at_mm if member.tag is None else places_mm.get(member.tag),
             start_position.is_playing(member, setup, observed),
             member.side,
         )
@@ -183,8 +194,23 @@ def _figures_step(setup: Setup, observed: ObservedTable) -> FiguresStep:
     with suppress(InputError):  # the last step says what is wrong
         review = preview(game, start_position.position_of(setup, observed)).review if game.player_sides else ()
     forms = game.catalogue.forms, game.catalogue.book(), army.homebrew, game.catalogue.single_forms
+    seen_mm = [seen.at_mm for seen in observed.untagged or ()]
+    untagged = (
+        None if observed.untagged is None else tuple(seen.at_mm for seen in miniatures.nameless(setup, observed)),
+        tuple(m.at_mm for m in army.figures if m.at_mm and not miniatures.is_among(m.at_mm, seen_mm)),
+        miniatures.bases_mm(setup),
+    )
     return FiguresStep(
-        members, loose_mm, profiles, game.has_enemy, army.miniatures, *forms, game.player_sides, notes, review
+        members,
+        loose_mm,
+        profiles,
+        game.has_enemy,
+        army.miniatures,
+        *forms,
+        game.player_sides,
+        notes,
+        review,
+        *untagged,
     )
 
 

@@ -1,4 +1,5 @@
 import { byId, patch } from "./dom.js";
+import { paintLoupes, startCorners } from "./guide/corners.js";
 import { drawGuide } from "./guide/guide.js";
 import { showGuide } from "./guide/talk.js";
 import { listenToKeys } from "./keys.js";
@@ -36,6 +37,7 @@ function draw() {
   fitRoster();
   drawSheet();
   paintPictures();
+  paintLoupes();
   drawMap();
 }
 
@@ -55,6 +57,7 @@ function start() {
   prefersLight.addEventListener("change", draw);
   startMap();
   startCamera();
+  startCorners();
   startSheet();
   startSpeech();
   listenToKeys();

@@ -35,6 +35,8 @@ export const state = {
   piece: null,
   sketch: null,
   corners: [],
+  corner: null,
+  standing: null,
   member: null,
   side: null,
   mark: null,
@@ -107,6 +109,7 @@ function kept() {
 export const isHost = () => state.view.seat === "host";
 export const isSettingUp = () => Boolean(state.guide) && state.guide.step !== "welcome";
 /** The guide's view has a part for the open step alone, so only that step may ask for it. */
+export const cornersPart = () => /** @type {api.CornersStep} */ (state.guide.part);
 export const terrainPart = () => /** @type {api.TerrainStep} */ (state.guide.part);
 export const figuresPart = () => /** @type {api.FiguresStep} */ (state.guide.part);
 export const gamePart = () => /** @type {api.GameStep} */ (state.guide.part);

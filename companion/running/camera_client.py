@@ -44,7 +44,7 @@ class CameraClient:
     def __init__(self, send: Callable[[Message], None], latest: LatestValues) -> None:
         self._send, self._latest, self._lock = send, latest, threading.RLock()
         self.watch: Watch | None = None
-        self.health = OPENING
+        self.health, self.by_corners = OPENING, False
         self.picture: bytes | None = None
         self.overhead: Overhead | None = None
         self.tags: Mapping[int, Piece] | None = None  # none until the reader has looked at the table now watched
@@ -83,6 +83,7 @@ class CameraClient:
                 self._latest.post("overhead", None)
             self._doubt_until = time.monotonic() + SWITCHES_WITHIN_S
             self.watch, self._nudge_mm, self._size_mm = watch, nudge_mm, size_mm
+            self.by_corners = bool(watch and table and not table.anchors)
             self.tags, self.untagged, self.health = None, None, OPENING
             self._send(watch or Watch(NONE, ""))
 

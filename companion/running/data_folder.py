@@ -78,6 +78,12 @@ def announced(folder: Path) -> AddressFile | None:
     return read_toml(folder / ADDRESS, AddressFile) if (folder / ADDRESS).exists() else None
 
 
+def saves_by_age(folder: Path) -> tuple[str, ...]:
+    """Name the games that have been played on a real table, with the last one played at the end."""
+    saves = (path for path in (folder / SAVES / PLAY).glob("*.jsonl") if os.path.isfile(path))  # noqa: PTH113
+    return tuple(path.stem for path in sorted(saves, key=os.path.getmtime))
+
+
 def stored_token(folder: Path) -> str:
     return read_toml(folder / "token.toml", TokenFile).token
 

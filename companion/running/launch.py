@@ -78,6 +78,8 @@ def _run(plan: LaunchPlan, serving: Serving, told_to_stop: Callable[[], bool], a
         _await_first_view(runtime, told_to_stop)
         if told_to_stop():
             return
+        if guide and plan.empty_photo:
+            guide.take_empty(photo=plan.empty_photo)
         serve(create_app(runtime, guide, token, serving.host), listener, lambda given: bool(seat_of(given, token)))
         port = listener.getsockname()[1]
         data_folder.announce(plan.data, network.from_here(serving.host), port)

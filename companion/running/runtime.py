@@ -33,7 +33,7 @@ from companion.demo.hand import SimulatedHand
 from companion.demo.stage import simulated_watch
 from companion.running.camera_client import CameraClient
 from companion.running.children import RESTART_NEWS_S, Child, WakingClock
-from companion.running.data_folder import PLAY, SAVES
+from companion.running.data_folder import saves_by_age
 from companion.running.footage_client import FootageClient
 from companion.running.latest_values import LatestValues
 from engine.core.game import HOST
@@ -55,6 +55,7 @@ class LaunchPlan:
     camera: str | None = None
     table: TableFile | None = None
     guided: bool = False
+    empty_photo: bytes = b""  # a picture file of the table with no figures
 
 
 class Status(Struct, frozen=True):
@@ -66,6 +67,7 @@ class Status(Struct, frozen=True):
     camera: CameraHealth
     notices: tuple[str, ...]
     takes_photos: bool
+    by_corners: bool  # the table is found by the mat's corners, with no anchors
 
 
 class Runtime:
@@ -76,7 +78,7 @@ class Runtime:
 
     def __init__(self, plan: LaunchPlan, *, was_cut_off: bool = False) -> None:
         self.plan = plan
-        self.had_saves = any((plan.data / SAVES / PLAY).glob("*.jsonl"))  # asked before the engine can write one
+        self.old_saves = saves_by_age(plan.data)  # asked before the engine can write one
         self.latest = LatestValues()
         self.views: dict[str, View] = {}
         self._shown = threading.Condition()
@@ -208,6 +210,7 @@ class Runtime:
             camera = CameraHealth("lost", "The camera's reader is not answering. Wait a moment, or drag the figures.")
         elif has_camera and self.vision.is_just_back(now):
             notices.append("The camera's reader stopped and was started again.")
-        return Status(
-            self.plan.settings.demo, has_camera, engine_up, camera, tuple(notices), self.camera_client.takes_photos
-        )
+        client, demo = self.camera_client, self.plan.settings.demo
+        if client.is_taking_empty:  # so that the last answer does not pass for this one's
+            camera = structs.replace(camera, empty="taking", empty_refusal="")
+        return Status(demo, has_camera, engine_up, camera, tuple(notices), client.takes_photos, client.by_corners)

@@ -4,12 +4,15 @@ import io
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import Annotated
 
 from flask import Blueprint, Response, abort, request, send_file
+from msgspec import Meta
 
 from calibration.kit.pages import PAPERS, kit_pdf
+from companion.guide.corners import Corners
 from companion.guide.draft import Step
-from companion.guide.editing import edits, terrain_edits
+from companion.guide.editing import edits, miniature_edits, terrain_edits
 from companion.guide.editing.base import Edit, GuideRequest
 from companion.guide.guide import Guide, Outcome
 from companion.guide.setup import Setup, checked, printed_table
@@ -18,10 +21,11 @@ from companion.maps.uvtt import parse_map
 from companion.web.gate import hosts_only
 from companion.web.routes import as_json, json_body, upload
 from companion.web.server import MAX_UPLOAD_BYTES
+from engine.core.position import MAX_FIGURES
 from storage.errors import InputError
 from storage.names import pick
 from storage.reading import MAX_TEXT_BYTES, parse_toml
-from storage.shapes import Name
+from storage.shapes import Name, Spot
 from storage.writing import as_toml
 
 EDITS: dict[str, type[Edit]] = {
@@ -36,6 +40,10 @@ EDITS: dict[str, type[Edit]] = {
     "forget": terrain_edits.Forget,
     "enlist": edits.AssignFigure,
     "dismiss": edits.RemoveFigure,
+    "name": miniature_edits.NameMiniature,
+    "name-rest": miniature_edits.NameTheRest,
+    "ignore": miniature_edits.IgnoreMiniature,
+    "bases": miniature_edits.SetBases,
     "own": edits.SetOwned,
     "brew": edits.SetCustomEntry,
     "choose": edits.Choose,
@@ -52,6 +60,14 @@ class Named(GuideRequest, frozen=True):
     replace: bool = False
 
 
+class SetCorners(GuideRequest, frozen=True):
+    corners_px: Corners | None  # none goes back to the anchors
+
+
+class TakeEmptyTable(GuideRequest, frozen=True):
+    standing_mm: Annotated[tuple[Spot, ...], Meta(max_length=MAX_FIGURES)] = ()
+
+
 def guide_routes(guide: Guide) -> Blueprint:
     routes = Blueprint("guide", __name__, url_prefix="/api/guide")
     routes.before_request(hosts_only)
@@ -61,6 +77,7 @@ def guide_routes(guide: Guide) -> Blueprint:
         "lay-out": partial(guide.start, hold=True),
         "carry-on": guide.carry_on,
         "afresh": guide.start_afresh,
+        "tags-only": guide.drop_empty,
     }
     by_name: dict[str, Callable[[str], Outcome | None]] = {
         "camera": guide.choose_camera,
@@ -72,6 +89,16 @@ def guide_routes(guide: Guide) -> Blueprint:
     def go() -> Response:
         asked = json_body(GoToStep)
         return as_json(guide.once(asked.id, partial(guide.go, asked.step)))
+
+    @routes.post("/corners")
+    def corners() -> Response:
+        asked = json_body(SetCorners)
+        return _answer(guide, asked.id, partial(guide.set_corners, asked.corners_px))
+
+    @routes.post("/empty")
+    def empty() -> Response:
+        asked = json_body(TakeEmptyTable)
+        return _answer(guide, asked.id, partial(guide.take_empty, asked.standing_mm))
 
     @routes.post("/save")
     def save() -> Response:

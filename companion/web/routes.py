@@ -54,7 +54,8 @@ def game_routes(runtime: Runtime) -> Blueprint:
         view = seats_view(runtime)
         figures = [{"name": figure.name, "at_mm": figure.at_mm} for figure in view.figures]
         pieces = [{"id": piece.id, "at_mm": piece.at_mm} for piece in view.pieces]
-        return as_json({"revision": view.revision, "game": view.game, "figures": figures, "pieces": pieces})
+        shown = {"revision": view.revision, "game": view.game, "figures": figures, "pieces": pieces}
+        return as_json({**shown, "untagged": [{"at_mm": seen.at_mm} for seen in view.untagged]})
 
     @routes.get("/view")
     def view() -> Response:

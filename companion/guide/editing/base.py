@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from bus.messages import Piece as SeenTag
+from bus.messages import Untagged
 from companion.guide.setup import Setup
 from engine.core.position import Position
 from storage.shapes import Record
@@ -22,6 +23,7 @@ class ObservedTable:
     seed: int = 0
     settled: bool = True  # the tags were read with the table as it now is
     own_scenarios: Mapping[str, Position] = field(default_factory=dict)
+    untagged: tuple[Untagged, ...] | None = None  # none until the empty table has been taken
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, UnsetType, structs
 
-from calibration.table import Mounting, TagId
+from calibration.table import TagId
 from companion.guide.editing.base import Edit, EditResult, ObservedTable
 from companion.guide.editing.marks import named
 from companion.guide.editing.terrain_edits import with_only
+from companion.guide.miniatures import packed_away
 from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Setup, features, fits
 from companion.guide.start_position import position_of, scenarios
 from companion.guide.terrain import pieces
@@ -36,11 +37,11 @@ class Measure(Edit, frozen=True):
         mat = setup.table
         if self.size_mm and self.size_mm != (mat.width_mm, mat.depth_mm):
             mat = structs.replace(mat, width_mm=self.size_mm[0], depth_mm=self.size_mm[1])
-            setup = structs.replace(setup, anchors=(), marks=None)
+            setup = structs.replace(packed_away(setup), anchors=(), marks=None)
         if self.square_mm is not UNSET:
             mat = structs.replace(mat, square_mm=self.square_mm)
         if self.camera_height_mm is not UNSET:
-            setup = structs.replace(setup, camera=Mounting(self.camera_height_mm))
+            setup = structs.replace(setup, camera=structs.replace(setup.camera, height_mm=self.camera_height_mm))
         features(mat, ())  # refuses a grid that is too fine
         terrain = [piece for piece in setup.terrain if fits(mat, piece)]
         lost = len(setup.terrain) - len(terrain)
@@ -54,6 +55,8 @@ class Nudge(Edit, frozen=True):
     by_mm: Spot
 
     def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
+        if setup.camera.corners_px:
+            raise InputError("This grid follows the mat's corners. Move those instead.")
         [nudge_mm] = pieces.tidy([(setup.nudge_mm[0] + self.by_mm[0], setup.nudge_mm[1] + self.by_mm[1])])
         if max(map(abs, nudge_mm)) > MAX_NUDGE_MM:
             raise InputError(f"The grid moves {MAX_NUDGE_MM:g} mm at most. Check the table's size and the anchors.")
@@ -89,10 +92,13 @@ class RemoveFigure(Edit, frozen=True):
     profile: Name
     tag: TagId | None = None
     side: Name = ""
+    placed: bool = False  # all the miniatures with no tag that were given this name
 
     def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
-        figures = list(setup.army.figures)
-        if (member := Member(self.profile, self.tag, self.side)) in figures:
+        figures, member = list(setup.army.figures), Member(self.profile, self.tag, self.side)
+        if self.placed:
+            figures = [one for one in figures if not one.at_mm or structs.replace(one, at_mm=None) != member]
+        elif member in figures:
             figures.remove(member)
         return EditResult(setup.with_army(figures=tuple(figures)))
 

@@ -32,17 +32,18 @@ function cameras() {
 }
 
 function verdict() {
-  const { state: condition } = state.status.camera;
+  const { state: condition, anchors } = state.status.camera;
   const { message, advice, size_mm: unsized } = cameraAdvice();
   const well = (condition === "watching" || unsized) && !advice.length;
   const early = state.picture && !well;
+  const unprinted = early && condition === "searching" && !anchors.some((anchor) => anchor.state !== "unseen");
   return card(
     "advice",
     heading(icon(well ? "tick" : "camera"), well ? "The camera sees the table well" : "The picture"),
-    !well && html("p", {}, message),
+    !well && !unprinted && html("p", {}, message),
     sentences(advice, "lines"),
     unsized && note("The anchors are in sight. Next, say how big the table is."),
-    early && !unsized && note("Get the whole table into the picture. Its size and the anchors come next."),
+    early && !unsized && note("Get the whole mat into the picture. Next come its size, and its corners or anchors."),
   );
 }
 

@@ -1,10 +1,11 @@
 // The guide's frame. Each step gives its own words, panel, map layers and touches.
 
 import { byId, classes, html, patch } from "../dom.js";
-import { photoButton } from "../panel/camera.js";
+import { cornersCard, photoButton } from "../panel/camera.js";
 import { button, card, icon, sentences } from "../panel/widgets.js";
 import { state } from "../state.js";
 import { cameraStep } from "./camera.js";
+import { cornersStep } from "./corners.js";
 import { figuresStep } from "./figures.js";
 import { gameStep } from "./game.js";
 import { welcomeStep } from "./saved.js";
@@ -18,12 +19,13 @@ const ORDER = /** @type {api.GuideView["step"][]} */ (Object.keys(STEPS));
 
 let shownPlace = "";
 
-export const currentStep = () => STEPS[state.guide.step] ?? welcomeStep;
+export const currentStep = () =>
+  STEPS[state.guide.step] ?? (state.guide.step === "corners" ? cornersStep : welcomeStep);
 
 export function drawGuide() {
   const { guide, notes } = state;
   const step = currentStep();
-  patch(byId("roster"), guide.step !== "welcome" && ORDER.map(stepButton));
+  patch(byId("roster"), guide.step in STEPS && ORDER.map(stepButton));
   patch(byId("stage"), step.stage?.());
   patch(byId("camera"));
   patch(byId("spoken"), step.title);
@@ -32,6 +34,7 @@ export function drawGuide() {
     byId("panel"),
     guide.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
     notes.length > 0 && card("notes", sentences(notes, "lines")),
+    guide.step in STEPS && cornersCard(),
     step.panel(),
   );
   const place = JSON.stringify([guide.step, state.piece && true, state.member, notes]);
@@ -59,8 +62,8 @@ function stepButton(name, index) {
 function dock(step) {
   const { guide, corners, busy } = state;
   const next = ORDER[ORDER.indexOf(guide.step) + 1];
-  const { label, detail, blocked } = step.onward?.() ?? {};
-  const canUndo = guide.can_undo || corners.length > 0;
+  const { label, detail, blocked, go: onward } = step.onward?.() ?? {};
+  const canUndo = guide.can_undo || corners.length > 0 || state.standing?.length > 0;
   return [
     button(
       { key: "undo", id: "undo", class: "offer", disabled: canUndo ? null : "", onclick: undoEdit },
@@ -74,7 +77,7 @@ function dock(step) {
         class: "offer primary",
         disabled: blocked ? "" : null,
         "aria-disabled": busy,
-        onclick: () => (next ? go(next) : moveOn("start")),
+        onclick: onward ?? (() => (next ? go(next) : moveOn("start"))),
       },
       html("span", {}, label ?? `Next: ${STEPS[next].name}`),
       detail && html("small", {}, detail),

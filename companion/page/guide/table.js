@@ -1,4 +1,4 @@
-// Step 2: the mat's size and grid, the kit, and the anchors.
+// Step 2: the mat's size and grid, and its corners or the kit's anchors.
 
 import { html, svg } from "../dom.js";
 import { pill } from "../map/figures.js";
@@ -9,7 +9,7 @@ import { card, fold, heading, icon, row, sentences } from "../panel/widgets.js";
 import { change, state } from "../state.js";
 import { cameraAdvice } from "./advice.js";
 import { arrows, choice, download, grid, note, numberField, offer } from "./fields.js";
-import { send } from "./talk.js";
+import { go, send } from "./talk.js";
 
 const FOOT_MM = 304.8;
 /** @type {Record<string, number>} */
@@ -39,16 +39,48 @@ export const tableStep = {
   title: "How big is the table?",
   hint: () =>
     state.status.has_camera
-      ? "Pick the mat's size. Each anchor gets a green tick when the camera sees it."
+      ? "Pick the mat's size. Then tap its corners, or put down printed anchors."
       : "Pick the size of the mat, and its grid if it has one.",
   onward: () => ({ detail: cameraAdvice().size_mm && "The size looks wrong" }),
-  panel: () => [wrongSize(), size(), state.status.has_camera && [anchors(), state.overhead && nudging(), height()]],
+  panel: () => [wrongSize(), size(), state.status.has_camera && [finding(), height()]],
   scene: () => ({
     margin_mm: state.status.has_camera ? ANCHOR_MARGIN_MM : 0,
     terrain: [],
     layers: { anchorSigns, sides },
   }),
 };
+
+/** Where no anchor is in sight, the start with nothing printed comes first. */
+function finding() {
+  if (state.guide.rig.by_corners) return corners();
+  const printed = [anchors(), state.overhead && nudging()];
+  const isAnySeen = state.guide.rig.anchors.some(({ id }) => stateOf(id) !== "unseen");
+  const unprinted = card(
+    "unprinted",
+    heading("Nothing printed?"),
+    offer("Tap the mat's corners", () => go("corners"), { class: isAnySeen ? "offer" : "offer primary" }),
+    note("That is enough to play. Printed anchors are more exact, and find the table again by themselves."),
+  );
+  return isAnySeen ? [printed, unprinted] : [unprinted, printed];
+}
+
+function corners() {
+  const { state: condition, message, advice } = state.status.camera;
+  return card(
+    "by-corners",
+    heading(gridQuestion()),
+    condition !== "watching" && html("p", {}, message),
+    sentences(advice, "lines"),
+    note("Pinch to look closely. If not, check the size, and then the corners. Printed anchors are more exact."),
+    row(
+      offer("Move the corners", () => go("corners")),
+      offer("Use anchors instead", () => send("corners", { corners_px: null })),
+    ),
+  );
+}
+
+const gridQuestion = () =>
+  state.guide.table.square_mm ? "Does the grid lie on the mat's?" : "Does the outline lie on the mat's edge?";
 
 /** @param {number[]} feet */
 const inMillimetres = (feet) => feet.map((side) => Math.round(side * FOOT_MM * 10) / 10);
@@ -130,11 +162,11 @@ function anchors() {
 }
 
 function nudging() {
-  const { table, rig } = state.guide;
+  const { rig } = state.guide;
   const nudged = rig.nudge_mm.some(Boolean);
   return card(
     "nudge",
-    heading(table.square_mm ? "Does the grid lie on the mat's?" : "Does the outline lie on the mat's edge?"),
+    heading(gridQuestion()),
     note("If not, nudge it, a millimetre at a time. Pinch to look closely."),
     arrows("Nudge the grid", (step) => send("nudge", { by_mm: lens.along(step) })),
     nudged &&
@@ -165,10 +197,11 @@ function height() {
         },
         (typed) => measure({ camera_height_mm: typed && Math.round(typed * unit_mm) }),
       ),
-      note(
-        `The middles of anchors ${first.id} and ${last.id} should be ${(apart_mm / 10).toFixed(1)} cm apart, `,
-        `or ${(apart_mm / 25.4).toFixed(1)} inches. If they are not, the size is wrong.`,
-      ),
+      !state.guide.rig.by_corners &&
+        note(
+          `The middles of anchors ${first.id} and ${last.id} should be ${(apart_mm / 10).toFixed(1)} cm apart, `,
+          `or ${(apart_mm / 25.4).toFixed(1)} inches. If they are not, the size is wrong.`,
+        ),
     ),
   );
 }
@@ -185,7 +218,7 @@ function sides() {
 
 function anchorSigns() {
   const { anchors: all, nudge_mm } = state.guide.rig;
-  if (!state.status.has_camera) return null;
+  if (!state.status.has_camera || state.guide.rig.by_corners) return null;
   return all.map(({ id, size_mm, at_mm }) => {
     const [x, y] = at_mm.map((value, axis) => value - nudge_mm[axis]);
     const half_mm = size_mm * 0.7;

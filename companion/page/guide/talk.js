@@ -3,11 +3,19 @@
 import { newId, post, upload } from "../link.js";
 import { lens } from "../map/lens.js";
 import { toast } from "../play.js";
-import { change, state } from "../state.js";
+import { change, cornersPart, state } from "../state.js";
 
 const DOUBLE_TAP_MS = 350;
 /** @type {Partial<State>} */
-const NOTHING_IN_HAND = { piece: null, sketch: null, corners: [], member: null, cursor_mm: null };
+const NOTHING_IN_HAND = {
+  piece: null,
+  sketch: null,
+  corners: [],
+  corner: null,
+  standing: null,
+  member: null,
+  cursor_mm: null,
+};
 
 /** @type {Promise<GuideReply>} */
 let queue = Promise.resolve(null);
@@ -17,6 +25,8 @@ export function showGuide(guide) {
   const moved = guide?.step !== state.guide?.step;
   change({ guide, ...(moved && { ...NOTHING_IN_HAND, sheet: null }) });
   if (moved) lens.fit();
+  // After a knock, the old corners are no help.
+  if (moved && guide?.step === "corners" && !cornersPart().in_play) change({ corners: cornersPart().corners_px ?? [] });
 }
 
 /** @param {() => Promise<GuideReply>} ask @param {boolean} [quiet] */
@@ -57,5 +67,11 @@ export async function moveOn(verb, body) {
 /** @param {api.GuideView["step"]} step */
 export const go = (step) => moveOn("go", { step });
 export const letGo = () => change(NOTHING_IN_HAND);
-export const undoEdit = () =>
-  state.corners.length ? change({ corners: state.corners.slice(0, -1) }) : state.guide.can_undo && send("undo");
+
+export function undoEdit() {
+  const { corners, corner, standing, guide } = state;
+  const last = corners[corner?.index] ? corner.index : corners.length - 1;
+  if (corners.length) change({ corners: corners.filter((_, index) => index !== last), corner: null });
+  else if (standing?.length) change({ standing: standing.slice(0, -1) });
+  else if (guide.can_undo) send("undo");
+}

@@ -2,10 +2,12 @@
 
 import { byId, html } from "../dom.js";
 import { cameraAdvice } from "../guide/advice.js";
+import { note, offer } from "../guide/fields.js";
+import { go, send } from "../guide/talk.js";
 import { address, chooseFile, upload } from "../link.js";
 import { toast } from "../play.js";
-import { change, state } from "../state.js";
-import { button, icon, iconButton, sentences } from "./widgets.js";
+import { change, isHost, standsAt, state } from "../state.js";
+import { button, card, heading, icon, iconButton, row, sentences } from "./widgets.js";
 
 const SMALLEST_PICTURE_PX = 110;
 
@@ -62,6 +64,7 @@ async function sendPhoto(file) {
 export function photoRefusal() {
   const { takes_photos, camera: health } = state.status ?? {};
   if (!takes_photos || health.state !== "searching" || !health.message.startsWith("Photo ")) return null;
+  if (state.guide?.step === "corners") return null; // with no corners yet, no photo can be used
   // The guide's first steps ask for the table's size in their own words.
   return ["camera", "table"].includes(state.guide?.step) ? cameraAdvice().message : health.message;
 }
@@ -115,13 +118,65 @@ function refusedInWords(count) {
   return `Orange rings mark ${count} things that look like tags but are not tracked.`;
 }
 
+const isMine = () => isHost() && state.status.has_camera && !state.status.demo && !state.replay;
+
+/** After a knock that the mat's pattern could not mend. */
+export const cornersCard = () =>
+  isMine() &&
+  state.status.camera.needs_corners &&
+  card(
+    "notice corners",
+    html("p", {}, icon("warning"), "The camera has moved, and cannot find the mat. Nothing is lost."),
+    offer("Tap the corners again", () => go("corners"), { class: "offer primary" }),
+  );
+
+/** Why the empty picture must be taken again, if it must. */
+export function emptyTrouble() {
+  const { empty, empty_refusal } = state.status.camera;
+  const unlike = "The table no longer looks like its empty picture, so figures with no tags may be missed.";
+  return empty_refusal || (empty === "unlike" ? unlike : null);
+}
+
+/** The game knows where its figures stand, so they need not be lifted off. */
+function takeEmpty() {
+  const { takes_photos, camera: health } = state.status;
+  if (health.empty === "taking") return html("p", { class: "cue" }, "Keep your hands off the table…");
+  const places_mm = () => state.view.figures.map(standsAt).filter(Boolean);
+  return [
+    note(takes_photos ? "Keep the last photo as the empty picture. In it:" : "Take the empty picture now:"),
+    row(
+      offer("The figures stand as on the map", () => send("empty", { standing_mm: places_mm() })),
+      offer("The table is clear of figures", () => send("empty")),
+    ),
+  ];
+}
+
+/** What the camera needs from the players during a game. */
+export const cameraCards = () =>
+  cornersCard() ||
+  (isMine() && emptyTrouble() && card("notice empty", html("p", {}, icon("warning"), emptyTrouble()), takeEmpty()));
+
+function withoutPrint() {
+  const { by_corners, camera: health } = state.status;
+  return (
+    isMine() &&
+    !state.guide && [
+      by_corners && offer("Tap the corners again", () => go("corners")),
+      heading(health.empty === "none" ? "Figures with no tags are not followed" : "Figures with no tags"),
+      emptyTrouble() && html("p", {}, emptyTrouble()),
+      takeEmpty(),
+      health.empty !== "none" && offer("Use tags only", () => send("tags-only"), { class: "offer quiet" }),
+    ]
+  );
+}
+
 export function cameraSheet() {
   const { message, advice, size_px, frames_per_s, tag_px, fit_mm, refused_mm } = state.status.camera;
   const figures = [
     size_px && `${size_px.join(" × ")} pixels`,
     frames_per_s > 0 && `${frames_per_s} frames a second`,
     tag_px !== null && `tags ${tag_px.toFixed(0)} pixels across`,
-    fit_mm !== null && `anchors fit within ${fit_mm.toFixed(1)} mm`,
+    fit_mm !== null && !state.status.by_corners && `anchors fit within ${fit_mm.toFixed(1)} mm`,
   ];
   const body = [
     state.picture && picture(),
@@ -129,6 +184,7 @@ export function cameraSheet() {
     html("p", {}, message),
     sentences(advice),
     html("small", {}, figures.filter(Boolean).join(" · ")),
+    withoutPrint(),
   ];
   return { title: "Camera", body };
 }

@@ -3,6 +3,7 @@
 import { byId, html, patch } from "../dom.js";
 import { carry, movesByHand, pickRoll, pickTag, unpick } from "../play.js";
 import { figureNamed, isPlayable, looseTags, openDisputes, state } from "../state.js";
+import { cameraCards } from "./camera.js";
 import { choiceCard, offersCard, undocked } from "./choices.js";
 import { diceTray, storyLine } from "./dice.js";
 import { focusCard } from "./focus.js";
@@ -28,6 +29,7 @@ export function drawPanel() {
   patch(
     panel,
     view.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
+    cameraCards(),
     state.replay && replayCard(),
     placing(),
     diceTray(),

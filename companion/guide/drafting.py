@@ -1,0 +1,73 @@
+"""The draft as it is worked on: written at each change, undone, and swapped with the saved tables."""
+
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from companion.guide.draft import Step, read_draft, write_draft
+from companion.guide.editing.terrain_edits import with_only
+from companion.guide.miniatures import packed_away
+from companion.guide.setup import BARE, Setup, manual_work, merged
+from companion.guide.setup_store import SetupStore
+from companion.guide.view import size_in_words
+from storage.errors import InputError
+
+UNDO_DEPTH = 200
+
+
+class Drafting:
+    def __init__(self, data: Path) -> None:
+        self.path, self.saved = data / "guide.toml", SetupStore(data / "tables")
+        self.draft, notices = read_draft(self.path)
+        self.notices = (*notices, *self.saved.unreadable)
+        self._history: deque[tuple[Step, Setup]] = deque(maxlen=UNDO_DEPTH)
+
+    def store(self, **changes: Any) -> None:
+        draft = structs.replace(self.draft, **changes)
+        if draft != self.draft:
+            write_draft(self.path, draft)
+            self.draft = draft
+
+    def edit(self, step: Step, setup: Setup) -> bool:
+        """Return whether that changed anything."""
+        old = self.draft.setup
+        if setup != old:
+            self.store(setup=setup, unfinished=True, edited=True)
+            self._history.append((step, old))
+        return setup != old
+
+    def can_undo(self, step: Step | None) -> bool:
+        return bool(self._history) and self._history[-1][0] == step
+
+    def undo(self, step: Step | None) -> None:
+        if not self.can_undo(step):
+            raise InputError("There is nothing to undo in this step.")
+        self.store(setup=structs.replace(self._history[-1][1], name=self.draft.setup.name), edited=True)
+        self._history.pop()
+
+    def forget_edits(self) -> None:
+        self._history.clear()
+
+    def save(self, name: str, *, replace: bool) -> None:
+        if not name.strip():
+            raise InputError("Give the table a name.")
+        setup = structs.replace(self.draft.setup, name=name.strip())
+        self.saved.save(packed_away(setup), replace=replace)
+        self.store(setup=setup, edited=False)
+
+    def keep(self) -> Setup:
+        """Save the set-up without replacing another, and return it as it is saved."""
+        setup = self.draft.setup
+        return self.saved.keep(packed_away(setup), setup.name or f"My {size_in_words(setup.table)} table")
+
+    def take_up(self, setup: Setup) -> tuple[str, ...]:
+        """Put another set-up in the draft's place. Work that is not saved yet is saved first, and a note says so."""
+        old, notes = self.draft.setup, []
+        safe = [manual_work(other) for other in (BARE, *self.saved.setups)]
+        if self.draft.edited and manual_work(old) not in safe:
+            notes.append(f'What you were working on is saved as "{self.keep().name}".')
+        self.store(setup=merged(setup, with_only(old, ())), unfinished=False, edited=False)
+        self.forget_edits()
+        return tuple(notes)
