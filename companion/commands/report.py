@@ -73,7 +73,7 @@ def _look(camera: str | None, table_path: Path | None, seconds: int, data: Path)
     if not has_camera:
         warn("There is no camera to open. For pictures, give --camera, or run this while the game is running.")
         return Evidence(data, NONE, NO_CAMERA, as_toml(table) if table else "")
-    if table is None or not (table.anchors or table.camera.corners_px):
+    if table is None or not (table.anchors or table.by_corners):
         table = kit_table(table.table if table else USUAL_MAT)
         warn("No --table was given, so the anchors are taken to be the print kit's.")
     warn(f"Watching {camera_label(source)} for {seconds} s.")

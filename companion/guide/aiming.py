@@ -49,7 +49,7 @@ class Aiming:
 
     def _aim(self, rig: Rig, nudge_mm: Point, empty_file: Path | None, is_tapping: bool) -> None:
         table, before = rig.table, self._client.watch
-        if table and is_tapping and not table.anchors:  # a table that is not found gives the plain, large picture
+        if table and is_tapping and table.by_corners:  # a table that is not found gives the plain, large picture
             mounting = structs.replace(table.camera, corners_px=None)
             table = structs.replace(table, camera=mounting, anchors=kit_table(table.table).anchors)
         self._changed_at = None

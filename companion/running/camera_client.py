@@ -83,7 +83,7 @@ class CameraClient:
                 self._latest.post("overhead", None)
             self._doubt_until = time.monotonic() + SWITCHES_WITHIN_S
             self.watch, self._nudge_mm, self._size_mm = watch, nudge_mm, size_mm
-            self.by_corners = bool(watch and table and not table.anchors)
+            self.by_corners = bool(watch and table and table.by_corners)
             self.tags, self.untagged, self.health = None, None, OPENING
             self._send(watch or Watch(NONE, ""))
 

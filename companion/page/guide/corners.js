@@ -36,10 +36,7 @@ export const cornersStep = {
       ? "Check the grid. Drag a corner until it fits."
       : "Tap each corner, in any order. Hold and slide to place it exactly.",
   stage: () => (sizePx() ? [picture(), overlay(), magnifier()] : html("p", {}, state.status.camera.message)),
-  panel: () => [
-    closeUps(),
-    offer(cornersPart().in_play ? "Back to the game" : "Cancel", leave, { class: "offer quiet" }),
-  ],
+  panel: closeUps,
   onward: () => ({
     label: isWhole() ? "The grid fits" : `${state.corners.length} of 4 corners`,
     detail: isWhole() && (cornersPart().in_play ? "Back to the game" : "Use these corners"),
@@ -102,7 +99,7 @@ function closeUps() {
     "close-ups",
     heading(isWhole() ? "Is each cross on its corner?" : "Tap the mat's four corners"),
     isWhole() && !isUsable() && html("p", { class: "cue" }, "These cannot be a mat's corners. Drag them apart."),
-    grid("loupes", [0, 1, 2, 3].map(closeUp)),
+    grid("loupes", (isWhole() ? [3, 2, 0, 1] : [0, 1, 2, 3]).map(closeUp)),
     corners[corner?.index] && arrows("Move the corner", nudge),
     isWhole() &&
       row(
@@ -110,6 +107,7 @@ function closeUps() {
         offer("South is another edge", () => change({ corners: turnedOnce(corners), corner: null })),
       ),
     note("If the mat has a border, tap the corners of the part that you play on."),
+    offer(cornersPart().in_play ? "Leave them as they were" : "Cancel", leave, { class: "offer quiet" }),
   );
 }
 

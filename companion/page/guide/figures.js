@@ -45,7 +45,7 @@ export const figuresStep = {
 
 function panel() {
   if (!state.status.has_camera) return [owned(), who(), lineUp(), homebrewCard()];
-  if (state.standing) return emptyCard();
+  if (state.standing || state.status.camera.empty === "taking") return emptyCard();
   const hasTags = looseIds().length > 0 || playing().some(({ tag }) => tag !== null);
   const first = state.member || (hasTags && !seesMiniatures()) ? [who(), emptyCard()] : [emptyCard(), who()];
   return [first, seeingCard(), owned(), lineUp(), homebrewCard()];

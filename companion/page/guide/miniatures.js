@@ -97,7 +97,9 @@ export function seeingCard() {
         "If miniatures are missed",
         note("Pick the sizes of base that are on your table."),
         grid("sizes", [...new Set([...BASES_MM, ...bases_mm])].sort((a, b) => a - b).map(base)),
-        note("If the terrain has moved, take the empty picture again. Tags are more exact, and mix freely."),
+        note(
+          "A dotted ring marks a figure that the camera does not find. If the terrain has moved, take the empty picture again. Tags are more exact, and mix freely.",
+        ),
         row(
           offer("Again, with the table clear", () => take([])),
           offer("Again, with the figures out", () => {
@@ -115,17 +117,19 @@ export function seeingCard() {
 export function miniatureSigns() {
   const picked_mm = state.member?.at_mm;
   /** @param {string} name */
-  const ring = (name) => (/** @type {Point} */ at_mm) =>
-    svg(
-      "g",
-      { key: `${name} ${at_mm}`, class: classes("miniature", name), transform: placed({ base_mm: 30 }, at_mm) },
-      svg("circle", { class: "ink-casing", r: 10 }),
-      svg("circle", { class: "ink", r: 10 }),
-    );
+  const ring =
+    (name, r = 10) =>
+    (/** @type {Point} */ at_mm) =>
+      svg(
+        "g",
+        { key: `${name} ${at_mm}`, class: classes("miniature", name), transform: placed({ base_mm: 30 }, at_mm) },
+        svg("circle", { class: "ink-casing", r }),
+        svg("circle", { class: "ink", r }),
+      );
   if (state.standing) return state.standing.map(ring("standing"));
   return [
     picked_mm && svg("circle", { class: "halo", r: 15, transform: placed({ base_mm: 30 }, picked_mm) }),
     nameless().map(ring("nameless")),
-    seesMiniatures() && figuresPart().unseen_mm.map(ring("unfound")),
+    seesMiniatures() && figuresPart().unseen_mm.map(ring("unfound", 13)),
   ];
 }

@@ -71,7 +71,7 @@ function corners() {
     heading(gridQuestion()),
     condition !== "watching" && html("p", {}, message),
     sentences(advice, "lines"),
-    note("Pinch to look closely. If not, check the size, and then the corners. Printed anchors are more exact."),
+    note("If not, check the size, and then the corners. Pinch to look closely. Printed anchors are more exact."),
     row(
       offer("Move the corners", () => go("corners")),
       offer("Use anchors instead", () => send("corners", { corners_px: null })),

@@ -31,6 +31,7 @@ SAMPLES = {
     **{f"scenarios/{game}.toml": Position for game in game_ids()},
     "tables/720p.toml": TableFile,
     "guide/guide.toml": Draft,
+    "guide/unprinted/guide.toml": Draft,
     "guide/tables/0001.toml": Setup,
     "lenses/sample-webcam-1c3804-1280x720.toml": LensFile,
     "token.toml": data_folder.TokenFile,
