@@ -116,7 +116,11 @@ class Untagged(Struct, frozen=True):
     at_mm: Point
     base_mm: float  # roughly
     score: float = 1.0  # how sure it is that this is a miniature, from 0 to 1
-    colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # logarithms of blue, green and red, less the table's light
+    colour: tuple[float, float, float] = (
+        0.0,
+        0.0,
+        0.0,
+    )  # logarithms of blue, green and red, in the empty table's light
     on: str | None = None
 
 

@@ -29,7 +29,7 @@ def random_army(rng: np.random.Generator, mat_bgr: Array) -> Army:
     def palette(count: int) -> list[Array]:
         is_hidden = rng.random() < 0.25  # the colours of the mat
         return [
-            mat_bgr * rng.uniform(0.6, 1.15) + rng.normal(0, 7, 3) if is_hidden else colour(rng) for _ in range(count)
+            mat_bgr * rng.uniform(0.7, 1.2) + rng.normal(0, 8, 3) if is_hidden else colour(rng) for _ in range(count)
         ]
 
     paint = palette(rng.choice([1, 2, 8, 8]))
@@ -81,8 +81,10 @@ def _soldier(
 
     for side in (-1, 1):
         canvas.limb(point(3 * side, rng.normal(0, 2), 0.1), point(1.5 * side, 0, 0.45), 1.9 * unit, paints[0], shading)
-        hand = point(side * rng.uniform(2, 9), rng.uniform(-1, 11), rng.uniform(0.45, 0.95))
-        canvas.limb(point(4 * side, stoop / 2, 0.76), hand, 1.4 * unit, paints[rng.choice([1, 2])], shading)
+        hand = point(side * rng.uniform(2, 11), rng.uniform(-1, 15), rng.uniform(0.45, 0.95))
+        canvas.limb(
+            point(4 * side, stoop / 2, 0.76), hand, rng.uniform(1.2, 2) * unit, paints[rng.choice([1, 2])], shading
+        )
     if rng.random() < 0.5:
         canvas.limb(hand, hand + np.array([*rng.normal(0, 7, 2), rng.uniform(0, 10)]), 0.8, paints[3], shading)
     if rng.random() < 0.25:  # a cloak or a pack
@@ -123,7 +125,7 @@ def _flat(canvas: Canvas, rng: np.random.Generator, at: Array, base: float, bgr:
         canvas.limb(np.array([*at, 3]), np.array([*at, 4]), base / 2, bgr, army.shading, rng.choice([0, 100]))
         return
     canvas.prism(at + ring(20, base / 2), 0, height, bgr, bgr * (1 - army.shading), 0.95)
-    for share in np.sort(rng.uniform(0.1, 0.42, rng.integers(4)))[::-1]:
+    for share in np.sort(rng.uniform(0.1, 0.42, rng.integers(1, 4)))[::-1]:  # a plain dark disc is a shadow
         canvas.decal(at + ring(14, share * base), height, bgr * rng.uniform(0.7, 1.2))
 
 
@@ -207,7 +209,7 @@ def clutter(canvas: Canvas, rng: np.random.Generator, at: Array, scale: float) -
     if kind == "pencil":
         canvas.limb(np.array([*(at - 75 * along), 4]), np.array([*(at + 75 * along), 4]), rng.uniform(3, 6), bgr, 0.4)
         return 10.0
-    outline = ring(24, rng.uniform(36, 48) * scale) if kind == "mug" else rectangle(*rng.uniform(70, 130, 2), angle)
+    outline = ring(24, rng.uniform(36, 48) * scale) if kind == "mug" else rectangle(*rng.uniform(48, 120, 2), angle)
     height = rng.uniform(15, 90)
     canvas.prism(at + outline, 0, height, bgr, bgr * 0.65)
     canvas.decal(at + outline * 0.85, height, colour(rng))

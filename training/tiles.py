@@ -12,7 +12,7 @@ from vision.untagged.features import BASE_PX
 
 ZOOM = BASE_PX / 25  # from the canvas to the network's plan view
 TILE_PX = round(SIDE_PX * ZOOM)
-FAINTEST_LEVELS = 7  # a miniature that changes the picture by less need not be found
+FAINTEST_LEVELS = 8  # a miniature that changes the picture by less need not be found
 PLACES = np.mgrid[:TILE_PX, :TILE_PX][::-1].astype(np.float32)
 
 
@@ -60,9 +60,9 @@ def _lamps(rng: np.random.Generator) -> list[Lamp]:
     count = rng.choice([1, 1, 1, 2, 3])
     return [
         Lamp(
-            ring(1, rng.uniform(0.05, 1.25), rng.uniform(0, 7))[0],
-            rng.uniform(0.08, 0.7) / count**0.6,
-            np.exp(rng.uniform(-0.7, 1.5)),
+            ring(1, rng.uniform(0.1, 1.3), rng.uniform(0, 7))[0],
+            rng.uniform(0.15, 0.7) / count**0.6,
+            np.exp(rng.uniform(-0.9, 1.3)),
             1 + rng.normal(0, 0.08, 3),
         )
         for _ in range(count)
@@ -158,7 +158,7 @@ def _clutter(
 ) -> list[tuple[Array, float]]:
     """Add what is no miniature, and things that have been taken away. Returns each one's place and radius."""
     taken, scale = [], rng.uniform(0.8, 1.25)
-    for _ in range(rng.choice([0, 0, 0, 1, 1, 2])):
+    for _ in range(rng.choice([0, 0, 1, 1, 2])):
         at = rng.uniform(0, SIDE_PX, 2)
         taken.append((at, radius := things.clutter(after if rng.random() < 0.9 else before, rng, at, scale)))
         fill(hidden, at + ring(12, radius + 5), np.array([1]))
@@ -166,7 +166,7 @@ def _clutter(
         rng.uniform(12, 18) * scale,
         things.WHITE * rng.uniform(0.85, 1.05) if rng.random() < 0.4 else colour(rng),
     )
-    for _ in range(rng.choice([0, 0, 2, 5])):
+    for _ in range(rng.choice([0, 2, 3, 6])):
         at = taken[-1][0] + rng.normal(0, 22, 2) if taken and rng.random() < 0.5 else rng.uniform(0, SIDE_PX, 2)
         if all(np.hypot(*(at - other)) > radius + 0.6 * side for other, radius in taken):
             things.die(after, rng, at, side, bgr if rng.random() < 0.6 else colour(rng))
@@ -187,7 +187,7 @@ def _crowd(
     hidden: Array,
 ) -> Array:
     rows: list[tuple[float, ...]] = []
-    huddling, topper_share, misjudged = rng.choice([0, 0.5, 0.9]), rng.choice([0, 0, 0.3]), rng.normal(0, 0.08)
+    huddling, topper_share, misjudged = rng.choice([0, 0.5, 0.9]), rng.choice([0, 0.15, 0.35]), rng.normal(0, 0.08)
     for _ in range(rng.choice([3, 10, 18, 30])):
         base = (sizes[0] if rng.random() < 0.55 else rng.choice(sizes)) * np.exp(misjudged + rng.normal(0, 0.04))
         at = rng.uniform(0, SIDE_PX, 2)

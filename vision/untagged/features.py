@@ -9,6 +9,7 @@ import numpy as np
 from calibration.camera import Array
 
 BASE_PX = 12.5
+CHANGE_GAIN = 2
 STRIDE = 2  # plan pixels to one cell of the network's answer
 BLACK_LEVELS = 14.0  # added before the logarithm, so that noise in the dark does not pass for change
 LIGHT_STEP_PX, LIGHT_WINDOW = 4, 21  # the light is taken to be even over about seven bases
@@ -23,7 +24,7 @@ def appearance(now: Array, empty: Array) -> Array:
     log_empty = cv2.LUT(empty, LOGS)
     change = _less_local_median(cv2.subtract(cv2.LUT(now, LOGS), log_empty), 0.0)
     pattern = _less_local_median(log_empty, float(LOGS[80]))
-    return np.stack([*cv2.split(change * np.float32(2)), *cv2.split(pattern)])
+    return np.stack([*cv2.split(change * np.float32(CHANGE_GAIN)), *cv2.split(pattern)])
 
 
 def change_between(now: Array, before: Array) -> Array:

@@ -1,7 +1,7 @@
 """Say where miniatures stand in one picture. It never says who they are."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,14 +14,14 @@ from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.reader import Read
 from vision.untagged.empty import EmptyView
-from vision.untagged.features import BASE_PX, STRIDE, appearance, hints
+from vision.untagged.features import BASE_PX, CHANGE_GAIN, LOGS, STRIDE, appearance, hints
 from vision.untagged.finds import Find, base_range_mm
 from vision.untagged.pattern import MatPattern
 from vision.untagged.plan import Window
 
 NETWORK = Path(__file__).with_name("finder.onnx")
 ANY_BASES_MM = (15.0, 20.0, 25.0, 32.0, 40.0, 50.0, 60.0)
-LEAST_SCORE = 0.4
+LEAST_SCORE = 0.3
 APART_SHARE = 0.62  # of two bases' radii: two finds nearer than this are one miniature
 UNLIKE_CHANGE = 0.25  # the median change, in the network's units, beyond which two pictures show different tables
 
@@ -57,9 +57,10 @@ class Finder:
     ) -> Finds:
         """Find the miniatures in an aligned plan view, but for the `tagged`."""
         rows, columns = window or (slice(0, self.plan.rows), slice(0, self.plan.columns))
-        planes, network = appearance(view[rows, columns], self.empty.picture[rows, columns]), _network()
+        planes = appearance(view[rows, columns], self.empty.picture[rows, columns])
         corner_px = np.array([columns.start, rows.start])
         lean_px = self._lean_px(camera, corner_px + self.plan.mesh_px(2 * STRIDE, shape=planes.shape[1:]))
+        network = _network()
         network.setInput(planes[None], "pictures")
         network.setInput(hints(lean_px, self._bases_px)[None], "hints")
         kept: list[Find] = []
@@ -67,6 +68,13 @@ class Finder:
             find = _on_its_floor(find, camera, platforms)
             if self._is_on_mat(find) and not is_tagged(find, tagged, camera) and not is_among(find, kept):
                 kept.append(find)
+        # A miniature's colour in the empty picture's light stays the same wherever it goes.
+        relit = np.zeros(view.shape, np.float32)
+        relit[rows, columns] = cv2.merge(list(planes[:3] / CHANGE_GAIN)) + cv2.LUT(
+            self.empty.picture[rows, columns], LOGS
+        )
+        colours = (self.plan.over_base(relit, find, camera).mean(0) - LOGS[128] for find in kept)
+        kept = [find._replace(colour=tuple(colour.tolist())) for find, colour in zip(kept, colours, strict=True)]
         is_alike = np.median(np.abs(planes[:3, ::5, ::5])) < UNLIKE_CHANGE
         return Finds(sorted(kept), bool(is_alike) if planes[0].size > view[..., 0].size / 2 else None)
 
@@ -78,16 +86,20 @@ class Finder:
         return np.asarray(lean_mm.transpose(2, 0, 1) / self.plan.mm_per_px)
 
     def _peaks(self, answer: Array, corner_px: Array, least_score: float) -> list[Find]:
-        logits, sizes_mm = answer[0], self._table.untagged.bases_mm or ANY_BASES_MM
-        is_peak = logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))
+        chances = 1 / (1 + np.exp(-answer[0]))  # smoothed below, since a base that is hard to place spreads its peak
+        scores, sizes_mm = (
+            (cv2.GaussianBlur(chances, (3, 3), 0) * 1.5).clip(0, 0.99),
+            self._table.untagged.bases_mm or ANY_BASES_MM,
+        )
+        is_peak = scores >= cv2.dilate(scores, np.ones((3, 3), np.uint8))
         finds = []
-        for row, column in np.argwhere(is_peak & (logits > math.log(least_score / (1 - least_score)))).tolist():
-            logit, east, north, log_size = answer[:, row, column].tolist()
+        for row, column in np.argwhere(is_peak & (scores > least_score)).tolist():
+            east, north, log_size = answer[1:, row, column].tolist()
             at_px = corner_px + np.array([column + east, row + north]) * STRIDE + (STRIDE - 1) / 2
             x_mm, y_mm = self.plan.to_mm(at_px).tolist()
             seeming_mm = math.exp(log_size) * BASE_PX * self.plan.mm_per_px
             base_mm = sizes_mm[int(np.abs(np.log(np.divide(sizes_mm, seeming_mm))).argmin())]
-            finds.append(Find((x_mm, y_mm), base_mm, 1 / (1 + math.exp(-logit))))
+            finds.append(Find((x_mm, y_mm), base_mm, float(scores[row, column])))
         return finds
 
     def _is_on_mat(self, find: Find) -> bool:
@@ -121,5 +133,5 @@ def is_tagged(find: Find, tagged: Sequence[Read], camera: Camera) -> bool:
     return bool(to_bases_mm.min() < APART_SHARE * find.base_mm or to_tags_mm.min() < find.base_mm / 4)
 
 
-def is_among(find: Find, others: Sequence[Find]) -> bool:
+def is_among(find: Find, others: Iterable[Find]) -> bool:
     return any(math.dist(find.at_mm, o.at_mm) < APART_SHARE * (find.base_mm + o.base_mm) / 2 for o in others)

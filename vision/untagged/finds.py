@@ -13,6 +13,7 @@ class Find(NamedTuple):
     score: float  # from 0 to 1
     on: str | None = None  # a roof or hill
     floor_mm: float = 0.0
+    colour: tuple[float, ...] = (0.0, 0.0, 0.0)  # logarithms of blue, green and red, less those of mid-grey
 
 
 def base_range_mm(table: TableFile) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from vision.untagged.features import BASE_PX, change_between
 from vision.untagged.finder import LEAST_SCORE, Finder, is_among, is_tagged
 from vision.untagged.finds import Find, usual_base_mm
 from vision.untagged.motion import Motion
-from vision.untagged.roster import Look, Pair, UntaggedEvent, UntaggedRoster
+from vision.untagged.roster import PLAIN_SCORE, Look, Pair, UntaggedEvent, UntaggedRoster
 
 LOOK_EVERY_S = 0.12
 # An arrival or a loss may be half of a move. It must hold for a moment once the hands have gone, or else for long.
@@ -32,6 +32,10 @@ LEARN_EVERY_S = 5.0
 class Doubt(NamedTuple):
     find: Find
     since: float
+
+
+def _doubted_since(find: Find, doubts: Sequence[Doubt], t: float) -> float:
+    return min((doubt.since for doubt in doubts if is_among(doubt.find, [find])), default=t)
 
 
 class Follower:
@@ -64,7 +68,8 @@ class Follower:
         self._hands_at = self._hands_at if is_clear else t
         may_be_hidden = not is_clear and all(t - doubt.since < SURE_AMONG_HANDS_S for doubt in self._doubts)
         sure = self._sure_of(self.roster.paired(look, with_hidden=may_be_hidden), look, t)
-        self._again_at = t + SURE_AFTER_S if self._doubts else math.inf
+        is_new = any(doubt.since == t for doubt in self._doubts)
+        self._again_at = t + (0 if is_new else SURE_AFTER_S) if self._doubts else math.inf
         events = self._accept(look, sure, tagged, t)
         if is_clear and self.is_alike and not self._doubts and t - self.learnt_at > LEARN_EVERY_S:
             self._learn(look, tagged)
@@ -85,18 +90,13 @@ class Follower:
         self.is_alike = self.is_alike if is_alike is None else is_alike
         if not self.has_looked:
             finds = self._standing + [find for find in finds if not is_among(find, self._standing)]
-        hidden = busy | self._arms_in(view, change > CHANGED_LOG, finds, camera)
+        presence = change_between(view, self._finder.empty.picture)
+        # A mob at the mat's edge is no arm, and nor is the place that it has left.
+        mobs = self._covered_by([find for find in finds if find.score > LEAST_SCORE], camera)
+        hidden = busy | reaching_in((np.minimum(change, presence) > CHANGED_LOG) & ~mobs, self._plan)
         judged, inner = np.zeros_like(change), self._plan.window_round(wanted, CONTEXT_PX // 2)
         judged[inner] = change[inner]
-        return Look(view, self._understood, judged, hidden, self._unknown, camera, finds)
-
-    def _arms_in(self, view: Array, changed: Array, finds: Sequence[Find], camera: Camera) -> Array:
-        """A mob at the mat's edge is no arm, and nor is the place that it has left."""
-        if not (arms := reaching_in(changed, self._plan)).any():
-            return arms
-        mobs = self._covered_by([find for find in finds if find.score > LEAST_SCORE], camera)
-        is_something = change_between(view, self._finder.empty.picture) > CHANGED_LOG
-        return reaching_in(changed & is_something & ~mobs, self._plan)
+        return Look(view, self._understood, judged, presence, hidden, self._unknown, camera, finds)
 
     def _covered_by(self, finds: Sequence[Find], camera: Camera, spare_px: float = 0.0) -> Array:
         return self._plan.covered_by(finds, camera, self._table.untagged.height_mm, spare_px)
@@ -104,30 +104,46 @@ class Follower:
     def _sure_of(self, pairs: Sequence[Pair], look: Look, t: float) -> list[Pair]:
         """Return the pairs that can be believed now, and keep the others as doubts."""
         sure, earlier, self._doubts = [], self._doubts, []
+        is_plain = self._hands_at < t and all(pair.old and pair.new for pair in pairs)
         for pair in pairs:
-            ends = [end.find for end in (pair.old, pair.new) if end]
-            since = min((doubt.since for doubt in earlier if is_among(doubt.find, ends)), default=t)
-            has_held = t - max(since, self._hands_at) >= SURE_AFTER_S or t - since >= SURE_AMONG_HANDS_S
-            was_there_at_start = pair.old is None and self.roster.is_unknown(ends[0], look)
-            if not pair.is_hidden and (len(ends) == 2 or has_held or was_there_at_start):
+            ends = [end for end in (pair.old, pair.new) if end]
+            since = max(_doubted_since(end, earlier, t) for end in ends)
+            if self._is_believed(pair, look, t - since, t - max(since, self._hands_at), is_plain=is_plain):
                 sure.append(pair)
             else:
-                self._doubts += [Doubt(end, since) for end in ends]
+                self._doubts += [Doubt(end, _doubted_since(end, earlier, t)) for end in ends]
         return sure
+
+    def _is_believed(self, pair: Pair, look: Look, held_s: float, held_clear_s: float, *, is_plain: bool) -> bool:
+        if pair.is_hidden:
+            return False
+        if pair.has_stayed:
+            return True
+        if pair.old is None and pair.new and self.roster.is_unknown(pair.new, look):
+            return pair.new.score > PLAIN_SCORE or held_s > 0 or not look.hidden.any()
+        if pair.old and pair.new and pair.new.score > LEAST_SCORE:
+            return is_plain or held_s > 0  # fingers and their shadows play tricks, but seldom twice
+        return held_clear_s >= SURE_AFTER_S or held_s >= SURE_AMONG_HANDS_S
 
     def _accept(self, look: Look, pairs: Sequence[Pair], tagged: Sequence[Read], t: float) -> list[UntaggedEvent]:
         events = [self.roster.take(pair, t) for pair in pairs]
-        late_tags = [one for one in self.roster.miniatures.values() if is_tagged(one.find, tagged, look.camera)]
-        events += [self.roster.take(Pair(one, None), t) for one in late_tags]
+        late_tags = [
+            Pair(key, one, None) for key, one in self.roster.miniatures.items() if is_tagged(one, tagged, look.camera)
+        ]
+        events += [self.roster.take(pair, t) for pair in late_tags]
         undecided = look.hidden | self._covered_by([doubt.find for doubt in self._doubts], look.camera)
-        self._understood = cv2.copyTo(self._understood, undecided.view(np.uint8), look.view.copy())
+        taken = ~undecided
+        if self._hands_at == t:  # their fingers and shadows are not all hidden, and must not be remembered
+            ends = [end for pair in pairs for end in (pair.old, pair.new) if end and not pair.has_stayed]
+            taken &= self._unknown | self._covered_by(ends, look.camera, BASE_PX / 2)
+        self._understood = cv2.copyTo(look.view, taken.view(np.uint8), self._understood.copy())
         # A miniature at the rim of what is hidden is left out, so its whole place is still unknown.
         rim = np.ones((round(2 * BASE_PX),) * 2, np.uint8)
-        self._unknown = self._unknown & cv2.dilate(look.hidden.view(np.uint8), rim).view(bool)
+        self._unknown = self._unknown & cv2.dilate(undecided.view(np.uint8), rim).view(bool)
         self.has_looked = True
         return [event for event in events if event]
 
     def _learn(self, look: Look, tagged: Sequence[Read]) -> None:
-        things = [*look.finds, *(one.find for one in self.roster.miniatures.values())]
+        things = [*look.finds, *self.roster.miniatures.values()]
         things += [Find(read.at_mm, 2 * usual_base_mm(self._table), 1.0) for read in tagged]
         self._finder.empty.learn(look.view, self._covered_by(things, look.camera, BASE_PX / 2) | look.hidden)

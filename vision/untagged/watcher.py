@@ -59,7 +59,7 @@ class UntaggedWatcher:
 
     @property
     def finds(self) -> list[Find]:
-        return [one.find for one in self._follower.roster.miniatures.values()] if self._follower else []
+        return list(self._follower.roster.miniatures.values()) if self._follower else []
 
     def sightings_with(self, pieces: tuple[Piece, ...], error_mm: float, camera: Camera) -> Sightings:
         """Add the untagged miniatures to the tags."""
