@@ -18,6 +18,8 @@ LOW_MM = 6.0  # what is lower takes shadows
 def colour(rng: np.random.Generator, saturation: float = 1.0) -> Array:
     """Return a random colour. Greys, blacks and whites are as common as on a real table."""
     draw = rng.random()
+    if draw > 0.85:  # bright paint, or coloured plastic
+        return np.array(colorsys.hsv_to_rgb(rng.random(), saturation * rng.uniform(0.5, 1), rng.uniform(0.6, 1))) * 255
     value = rng.uniform(0.04, 0.2) if draw < 0.17 else rng.uniform(0.15, 0.95)
     rgb = colorsys.hsv_to_rgb(rng.random(), saturation * rng.random() ** 1.5 * 0.9, value)
     return np.array(rgb) * 255

@@ -47,6 +47,7 @@ def miniature(canvas: Canvas, rng: np.random.Generator, army: Army, at: Array, b
     if len(army.paint) == 2:  # two sides, each of one colour
         paints = paints[:1] * 4
     base_bgr = paints[0] if army.bases is army.paint else army.bases[rng.integers(len(army.bases))]
+    base_bgr = paints[1] * rng.uniform(0.3, 0.7) if rng.random() < 0.15 else base_bgr
     if kind == "standee":
         _standee(canvas, rng, at, base, height, base_bgr)
     elif kind == "turned":
@@ -76,27 +77,36 @@ def _soldier(
     ahead, unit = ring(1, 1, rng.uniform(0, 7))[0], min(height / 32, base / 20) * rng.uniform(0.8, 1.3)
     across, stoop, middle = ahead[::-1] * (1, -1), rng.uniform(0, 4), at + rng.normal(0, base / 25, 2)
 
+    skin = paints[2] if rng.random() < 0.6 else WHITE * rng.uniform(0.55, 0.95, 3)
+    bulk, reach = rng.uniform(2, 4.5), rng.uniform(4, 15)
+
     def point(side: float, front: float, up: float) -> Array:
         return np.array([*(middle + (across * side + ahead * front) * unit), height * up])
 
     for side in (-1, 1):
         canvas.limb(point(3 * side, rng.normal(0, 2), 0.1), point(1.5 * side, 0, 0.45), 1.9 * unit, paints[0], shading)
-        hand = point(side * rng.uniform(2, 11), rng.uniform(-1, 15), rng.uniform(0.45, 0.95))
+        hand = point(side * rng.uniform(2, 11), reach * rng.uniform(0.2, 1), rng.uniform(0.45, 0.95))
         canvas.limb(
-            point(4 * side, stoop / 2, 0.76), hand, rng.uniform(1.2, 2) * unit, paints[rng.choice([1, 2])], shading
+            point(4 * side, stoop / 2, 0.76), hand, rng.uniform(1.2, 2.3) * unit, paints[rng.choice([1, 1, 2])], shading
         )
+        canvas.limb(hand, hand + np.array([0, 0, 1]), rng.uniform(1.2, 2.1) * unit, skin, shading)
     if rng.random() < 0.5:
         canvas.limb(hand, hand + np.array([*rng.normal(0, 7, 2), rng.uniform(0, 10)]), 0.8, paints[3], shading)
     if rng.random() < 0.25:  # a cloak or a pack
         canvas.limb(point(0, -4, 0.25), point(0, -2, 0.7), rng.uniform(3, 6) * unit, paints[3], shading)
     canvas.limb(point(0, 0, 0.45), point(0, stoop / 2, 0.74), rng.uniform(3, 4.8) * unit, paints[1], shading)
-    canvas.limb(point(0, stoop, 0.88), point(0, stoop, 0.92), 2.6 * unit, paints[2], shading)
+    canvas.limb(point(-4, stoop / 2, 0.76), point(4, stoop / 2, 0.76), bulk * unit, paints[1] * 1.15, shading)
+    canvas.limb(point(0, stoop, 0.88), point(0, stoop, 0.92), 2.8 * unit, skin, shading)
+    if rng.random() < 0.5:  # hair or a helmet
+        canvas.limb(point(0, stoop - 1, 0.93), point(0, stoop - 1, 0.95), 2 * unit, paints[0] * 0.6, shading)
 
 
 def _beast(
     canvas: Canvas, rng: np.random.Generator, at: Array, base: float, height: float, paints: list[Array], shading: float
 ) -> None:
     body = np.array([*at, 0.4 * height])
+    for spot in at + rng.normal(0, 0.2 * base, (rng.choice([0, 0, 5]), 2)):
+        canvas.decal(spot + ring(6, rng.uniform(1, 2.5)), 0.9 * height, paints[2])
     for n in range(rng.integers(4, 9)):
         end = np.array([*(at + rng.normal(0, 0.27 * base, 2)), rng.uniform(0.1, 0.9) * height])
         canvas.limb(body, end, base * rng.uniform(0.04, 0.2), paints[n % 2], shading)

@@ -60,8 +60,8 @@ def _lamps(rng: np.random.Generator) -> list[Lamp]:
     count = rng.choice([1, 1, 1, 2, 3])
     return [
         Lamp(
-            ring(1, rng.uniform(0.1, 1.3), rng.uniform(0, 7))[0],
-            rng.uniform(0.15, 0.7) / count**0.6,
+            ring(1, rng.uniform(0.02, 1.3), rng.uniform(0, 7))[0],
+            rng.uniform(0.1, 0.7) / count**0.6,
             np.exp(rng.uniform(-0.9, 1.3)),
             1 + rng.normal(0, 0.08, 3),
         )

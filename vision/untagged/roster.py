@@ -14,6 +14,7 @@ from vision.untagged.finds import Find
 from vision.untagged.plan import Plan
 
 TOUCHED_LOG = 0.075  # the mean change over a base, beyond which it may have been moved
+TOUCHED_SHARE = 0.4  # likewise, of the base's difference from the empty table
 SAME_PATTERN = 0.93  # the correlation beyond which it has not
 NEW_SHARE, PLAIN_SCORE = 0.6, 0.45
 MOVED_MM, STAYED_BASES = 4.0, 0.3
@@ -110,7 +111,8 @@ class UntaggedRoster:
 
     def _is_touched(self, find: Find, look: Look) -> bool:
         """Say whether a place has changed in more than its light."""
-        if self._plan.over_base(look.change, find, look.camera).mean() < TOUCHED_LOG:
+        change, presence = self._means(find, look)
+        if change < max(TOUCHED_LOG, TOUCHED_SHARE * presence):
             return False
         wider = find._replace(base_mm=1.4 * find.base_mm)
         now, before = (LOGS[self._plan.over_base(view, wider, look.camera)] for view in (look.view, look.before))
@@ -118,10 +120,11 @@ class UntaggedRoster:
         return bool(now @ before <= SAME_PATTERN * np.linalg.norm(now) * np.linalg.norm(before))
 
     def _was_there(self, find: Find, look: Look) -> bool:
-        change, presence = (
-            self._plan.over_base(each, find, look.camera).mean() for each in (look.change, look.presence)
-        )
-        return bool(change < NEW_SHARE * presence) and not self.is_unknown(find, look)
+        change, presence = self._means(find, look)
+        return change < NEW_SHARE * presence and not self.is_unknown(find, look)
+
+    def _means(self, find: Find, look: Look) -> list[float]:
+        return [float(self._plan.over_base(each, find, look.camera).mean()) for each in (look.change, look.presence)]
 
     def _cost(self, pair: Pair, new: Find, look: Look) -> float:
         """A miniature most likely stayed, or else went to the nearest new place that has its colours."""
