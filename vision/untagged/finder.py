@@ -116,7 +116,7 @@ def _network() -> cv2.dnn.Net:
 def _on_its_floor(find: Find, camera: Camera, platforms: Sequence[Platform]) -> Find:
     """A find was placed on the table's plane. If its ray meets a roof or hill first, it stands there."""
     for platform in sorted(platforms, key=lambda platform: -platform.height_mm):
-        x_mm, y_mm = camera.back_project(camera.project_at(find.at_mm), platform.height_mm).tolist()
+        x_mm, y_mm = _along_its_ray(find.at_mm, 0.0, platform.height_mm, camera)
         outline_mm = np.array(platform.outline_mm, np.float32)
         if len(outline_mm) > 2 and cv2.pointPolygonTest(outline_mm, (x_mm, y_mm), False) > 0:
             return find._replace(at_mm=(x_mm, y_mm), on=platform.name, floor_mm=platform.height_mm)
@@ -125,12 +125,18 @@ def _on_its_floor(find: Find, camera: Camera, platforms: Sequence[Platform]) -> 
 
 def is_tagged(find: Find, tagged: Sequence[Read], camera: Camera) -> bool:
     """Say whether a find is a tagged figure's base, or its tag."""
-    if not tagged:
-        return False
-    tags_mm = camera.back_project([read.corners_px.mean(0) for read in tagged], find.floor_mm)
-    to_bases_mm = np.linalg.norm(np.subtract([read.at_mm for read in tagged], find.at_mm), axis=1)
-    to_tags_mm = np.linalg.norm(tags_mm - find.at_mm, axis=1)
-    return bool(to_bases_mm.min() < APART_SHARE * find.base_mm or to_tags_mm.min() < find.base_mm / 4)
+    return any(
+        math.dist(read.at_mm, find.at_mm) < APART_SHARE * find.base_mm
+        or math.dist(_along_its_ray(read.at_mm, read.height_mm, find.floor_mm, camera), find.at_mm) < find.base_mm / 4
+        for read in tagged
+    )
+
+
+def _along_its_ray(at_mm: Sequence[float], from_mm: float, to_mm: float, camera: Camera) -> tuple[float, float]:
+    """Return the place at another height that shows in the same pixel."""
+    x_mm, y_mm, camera_mm = camera.position_mm
+    share = (camera_mm - to_mm) / (camera_mm - from_mm)
+    return x_mm + (at_mm[0] - x_mm) * share, y_mm + (at_mm[1] - y_mm) * share
 
 
 def is_among(find: Find, others: Iterable[Find]) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -74,11 +75,9 @@ class Plan:
 
     def over_base(self, plane: Array, find: Find, camera: Camera) -> Array:
         """Return the pixels of a view that lie on a find's base."""
-        (x_px, y_px), radius_px = self._shown_px(find, camera, 0.0), find.base_mm / 2 / self.mm_per_px
-        ys, xs = np.mgrid[-int(radius_px) : int(radius_px) + 1, -int(radius_px) : int(radius_px) + 1]
-        inside = np.hypot(xs, ys) <= radius_px
-        rows, columns = (ys[inside] + y_px).clip(0, self.rows - 1), (xs[inside] + x_px).clip(0, self.columns - 1)
-        return np.asarray(plane[rows, columns])
+        (x_px, y_px), (ys, xs) = self._shown_px(find, camera, 0.0), _disc(find.base_mm / 2 / self.mm_per_px)
+        pixels = plane.reshape(-1, *plane.shape[2:])
+        return np.asarray(pixels.take((ys + y_px) * self.columns + xs + x_px, 0, mode="clip"))
 
     def covered_by(self, finds: Sequence[Find], camera: Camera, height_mm: float, spare_px: float) -> Array:
         """Mark where miniatures show, from their bases to their heads."""
@@ -90,9 +89,17 @@ class Plan:
 
     def _shown_px(self, find: Find, camera: Camera, up_mm: float) -> list[int]:
         """What is above the table shows further from the point under the lens."""
-        nadir_mm, camera_mm = np.array(camera.position_mm[:2]), camera.position_mm[2]
+        *nadir_mm, camera_mm = camera.position_mm
         zoom = camera_mm / max(camera_mm - find.floor_mm - up_mm, camera_mm / 4)
-        return [round(px) for px in self.to_px(nadir_mm + (find.at_mm - nadir_mm) * zoom)]
+        shown_mm = (nadir + (at - nadir) * zoom for nadir, at in zip(nadir_mm, find.at_mm, strict=True))
+        return [round(mm / self.mm_per_px + MARGIN_PX) for mm in shown_mm]
+
+
+@lru_cache(maxsize=64)
+def _disc(radius_px: float) -> tuple[Array, Array]:
+    ys, xs = np.mgrid[-int(radius_px) : int(radius_px) + 1, -int(radius_px) : int(radius_px) + 1]
+    inside = np.hypot(xs, ys) <= radius_px
+    return ys[inside], xs[inside]
 
 
 def plan_for(table: TableFile) -> Plan:
