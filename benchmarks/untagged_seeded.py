@@ -47,7 +47,7 @@ class Viewer:
     def __init__(self, film: Film) -> None:
         finder = EmptyTable(film.empty_picture(), film.table, "empty", "table", None).finder
         self.tracker, self.follower = Tracker(film.table), Follower(finder, film.table)
-        self.tracker.pose.pattern = finder.pattern
+        self.tracker.pose.pattern, self.tracker.may_be_tagless = finder.pattern, True
         self._frames, self._looked_at = 0, -math.inf
 
     def watch(self, frames: Iterable[Array]) -> list[UntaggedEvent]:

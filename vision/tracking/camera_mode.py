@@ -77,6 +77,7 @@ class CameraMode:
             if self._seen is None or self._seen.picture.shape != frame.picture.shape:
                 self._fit_lens(frame)
             tracker.pose.pattern = self._untagged.pattern or tracker.pose.pattern
+            tracker.may_be_tagless = self._untagged.is_on
             tracker.see(frame.picture, t)
             self._seen, self._feed.decode_every_s = frame, tracker.interval_s
             self.recorder.lens = tracker.pose.lens

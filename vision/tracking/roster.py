@@ -64,6 +64,10 @@ class Roster:
         track = self.tracks.get(read.id)
         return track is not None and self._change(track, read) is None
 
+    def has_only_standing_terrain(self) -> bool:
+        tracks = self.tracks.items()
+        return not self.departed and all(self._groups[n].mount == "terrain" and t.lost_at is None for n, t in tracks)
+
     def usual_score(self) -> float:
         return float(np.median([track.read.score for track in self.tracks.values()])) if self.tracks else 0.0
 

@@ -40,6 +40,15 @@ class ReadScheduler:
         self._arrivals: list[Read] = []  # new ids, read once and waiting for another frame to agree
         self._in_play, self._was_sharp = InPlay(), True
         self._swept_at, self._sweeps = t, 0
+        self.may_be_tagless = False  # miniatures without tags are followed too
+
+    @property
+    def _is_tagless(self) -> bool:
+        """Whether no figure has a tag. Then one read of each change is enough, and faint tags are not sought."""
+        return self.may_be_tagless and self._roster.has_only_standing_terrain() and not self._awaited()
+
+    def _awaited(self) -> set[int]:
+        return set(self._in_play.ids) - self._roster.tracks.keys()
 
     @property
     def owes_a_first_read(self) -> bool:
@@ -70,7 +79,7 @@ class ReadScheduler:
         self.busy = bool(
             waiting or self._arrivals or self._reads_owed.any() or (changes.foreground & changes.mat).any()
         )
-        if not self.busy and t - self._swept_at > SWEEP_EVERY_S:
+        if not self.busy and not self._is_tagless and t - self._swept_at > SWEEP_EVERY_S:
             self._sweep(t)
         return events
 
@@ -130,6 +139,8 @@ class ReadScheduler:
                 self._roster.refresh(read, grey, t)
             elif not self._roster.is_double(read) and self._could_be_there(read, t):
                 news.append(read)
+        if self._is_tagless and not news:
+            self._reads_owed[due] = 0
         return news
 
     def _could_be_there(self, read: Read, t: float) -> bool:

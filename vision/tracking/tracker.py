@@ -25,6 +25,7 @@ class Tracker:
         self._in_play = InPlay(platforms=tuple(platforms_of(table)))
         self._scheduler: ReadScheduler | None = None
         self.looked_at = -math.inf
+        self.may_be_tagless = False
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
@@ -85,6 +86,7 @@ class Tracker:
             return []
         if was_blurred and not self.pose.blurred:
             self._scheduler.read_all()
+        self._scheduler.may_be_tagless = self.may_be_tagless
         return self._scheduler.see(upright, grey, self._in_play, t, sharp=not self.pose.blurred)
 
     def _restart_scheduler(self, picture: Array, t: float) -> None:

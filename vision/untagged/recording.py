@@ -22,6 +22,7 @@ def follow_frame(picture: Array, tracker: Tracker, follower: Follower, t: float)
 def follow_video(video: Video, empty: EmptyTable, tracker: Tracker) -> Iterator[list[PieceEvent | UntaggedEvent]]:
     """Yield each frame's events."""
     follower, tracker.pose.pattern = Follower(empty.finder, empty.table), empty.finder.pattern
+    tracker.may_be_tagless = True
     picture, looked_at = None, -LOOK_EVERY_S
     while video.grab():
         if video.t - looked_at >= LOOK_EVERY_S and (newer := video.retrieve()) is not None:
