@@ -144,7 +144,7 @@ def _first_state(game: Game[R], settings: Settings) -> State[R]:
         position = compose(game, game.scenarios()[game.open_table], settings.mat, settings.terrain)
         return set_out(game, position, "The table file", _seed(settings), make_room=True)
     state = new_game(game, _seed(settings))
-    if settings.demo:
+    if settings.demo and settings.tag_players:
         players = [figure for figure in state.figures.values() if not game.rules.is_automatic(state, figure)]
         enemy = [figure for figure in state.figures.values() if settings.tag_enemy and figure not in players]
         for tag, figure in zip(range(FIRST_FIGURE_TAG, FIRST_TERRAIN_TAG), players + enemy, strict=False):

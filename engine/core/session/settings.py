@@ -13,4 +13,5 @@ class Settings(Struct, frozen=True):
     camera: bool = False  # tagged figures are moved by hand, and checked against what is seen
     demo: bool = False  # the game's own map, with tags 10 and up on the players' figures, already under way
     tag_enemy: bool = False  # in the demo, the figures that the game plays have tags too
+    tag_players: bool = True  # in the demo
     seed: int | None = None  # for the dice of new games; none is chance

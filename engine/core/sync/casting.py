@@ -11,7 +11,7 @@ from engine.core.state import State
 from engine.core.sync.cameras import Glimpse
 from engine.core.sync.cast import Role, kind_of
 from engine.core.sync.matching import TableMatching
-from engine.core.sync.miniatures import ALIKE, MARGIN, NEVER, SURE_SCORE, UNLIKE, Miniature, colour_gap, pair
+from engine.core.sync.miniatures import ALIKE, MARGIN, NEVER, SURE_SHARE, UNLIKE, Miniature, colour_gap, pair
 from engine.geometry.plane import Point
 
 # What a pairing costs, the likeliest first. As many as can be are on places where the game wants them.
@@ -22,11 +22,12 @@ WAITING = 3.0  # it is a like figure's, and has yet to move
 ASTRAY = 90.0  # its own, in another place
 MOVED = 95.0  # one place emptied, and one filled with the same colours
 BUMPED = 100.0
+CONFUSED = 115.0  # a casualty's, which was left standing in its stead
 MISTAKEN = 120.0  # on its place, but taken for somebody else until now
 ODD = 150.0  # on its place, in other colours
 PERHAPS = 170.0
 PER_COLOUR, PER_M = 20.0, 2.0
-MISPLACED_BASES = 3.0  # a new miniature this near to a spawn was meant for it
+ABOUT_BASES = 3.0
 ROUGH_MM = 40.0  # more than any tolerance but half a cell
 
 
@@ -61,9 +62,9 @@ class Casting:
         self._game, self._state, self._cast, self._memory = game, state, cast, memory
         self._matching, self._is_hidden = matching, is_hidden
         self._rough_mm = ROUGH_MM + game.rules.space(state.mat).unit_mm / 2
-        self._colours: dict[object, list[Glimpse]] = defaultdict(list)
+        self._last_seen: dict[object, list[Glimpse]] = defaultdict(list)
         for name in cast.keys() & memory.last.keys():
-            self._colours[cast[name].look].append(memory.last[name].seen)
+            self._last_seen[cast[name].look].append(memory.last[name].seen)
 
     def assign(self, miniatures: Sequence[Miniature]) -> tuple[dict[str, Miniature], list[Doubt]]:
         """Return each figure's miniature, and the moves that are too doubtful to take."""
@@ -114,8 +115,12 @@ class Casting:
         other = self._cast.get(one.figure.name)
         if role.is_ordered and other and other.is_ordered and self._is_at(other, one, other.from_mm):
             return WAITING if role.from_mm else NEVER
-        was_in_sight = role.name in self._memory.held or self._memory.lost.get(role.name, -1) > (one.left or 0)
-        return BUMPED if was_in_sight else NEVER
+        memory, lost = self._memory, self._memory.lost.get(role.name)
+        if role.name in memory.held or (other and one.left is None and lost is not None):
+            return BUMPED
+        last = memory.last.get(role.name)  # was it taken off in place of this casualty?
+        is_soon = lost is not None and one.left is not None and 0 < lost - one.left <= 2
+        return CONFUSED if is_soon and last and self._is_at(role, last, role.to_mm) else NEVER
 
     def _cost_of_a_new_one(self, role: Role, one: Miniature) -> float:
         """A miniature cannot have come here while it was still seen somewhere else."""
@@ -125,19 +130,18 @@ class Casting:
         gap = self._gap(role, one)
         if lost is None:
             return PERHAPS + PER_COLOUR * gap if gap <= ALIKE and self._may_be_first_sight(role, one) else NEVER
-        if gap <= ALIKE:
+        is_prompt = one.since - lost <= 1
+        if gap <= ALIKE and (role.is_played or is_prompt or self._is_about(role, one)):
             return (MOVED if role.is_played else BUMPED) + PER_COLOUR * gap
-        may_be = one.since - lost <= 1 and (role.is_played or gap <= UNLIKE)
+        may_be = is_prompt and (role.is_played or gap <= UNLIKE)
         return PERHAPS + PER_COLOUR * min(gap, 1) if may_be else NEVER
 
     def _may_be_first_sight(self, role: Role, one: Miniature) -> bool:
         """Say whether it may be a figure that has never been seen. In set-up, that one is still in the box."""
-        assert role.to_mm
-        if self._state.stage != "play" or one.seen.score < SURE_SCORE or self._game.adopts_tags:
+        if self._state.stage != "play" or not one.is_clear or self._game.adopts_tags:
             return False
         if role.from_mm is None:
-            is_near = math.dist(one.seen.at_mm, role.to_mm) <= MISPLACED_BASES * role.figure.base_mm
-            return is_near and one.since > self._memory.ordered
+            return self._is_about(role, one) and one.since > self._memory.ordered
         if one.since == self._memory.first:
             return not self._is_hidden(role.from_mm)
         return role.is_played
@@ -145,8 +149,10 @@ class Casting:
     def _is_plain_move(self, role: Role, one: Miniature, unexplained: Sequence[Miniature]) -> bool:
         """Say whether its place was emptied and this one filled straight after, by nothing else of its colours."""
         lost, gap = self._memory.lost.get(role.name), self._gap(role, one)
-        if lost is None or one.since - lost > 1 or one.is_doubted or one.seen.score < SURE_SCORE or gap > ALIKE:
+        if lost is None or one.since - lost > 1 or one.is_doubted or gap > ALIKE:
             return False
+        if not one.is_clear and all(one.seen.score < SURE_SHARE * seen.score for seen in self._last_seen[role.look]):
+            return False  # fainter than the others, and than this one was
         if kind_of(self._game, role.figure)[1] and self._state.stage == "setup":
             return True  # like zombies may be set out in any order
         others = (other for other in unexplained if other is not one and other.since >= lost)
@@ -172,7 +178,7 @@ class Casting:
         return list(rivals.values())
 
     def _gap(self, role: Role, one: Miniature) -> float:
-        return min((colour_gap(seen, one.seen) for seen in self._colours[role.look]), default=0.0)
+        return min((colour_gap(seen, one.seen) for seen in self._last_seen[role.look]), default=0.0)
 
     def _is_like(self, role: Role, one: Miniature) -> bool:
         assert one.figure
@@ -180,6 +186,12 @@ class Casting:
         if other and other.to_mm and role.to_mm:
             return other.look == role.look
         return kind_of(self._game, one.figure) == kind_of(self._game, role.figure)
+
+    def _is_about(self, role: Role, one: Miniature) -> bool:
+        """Say whether it is near a place of the figure's, or where that was last seen."""
+        last = self._memory.last.get(role.name)
+        places_mm = filter(None, (role.from_mm, role.to_mm, last.seen.at_mm if last else None))
+        return any(math.dist(one.seen.at_mm, at_mm) <= ABOUT_BASES * role.figure.base_mm for at_mm in places_mm)
 
     def _is_at(self, role: Role, one: Miniature, at_mm: Point | None) -> bool:
         if at_mm is None or math.dist(one.seen.at_mm, at_mm) > self._rough_mm:

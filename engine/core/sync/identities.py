@@ -59,7 +59,7 @@ class Identities:
 
     def restart(self) -> None:
         """Forget who is who, for a new game."""
-        self.miniatures = [Miniature(one.seen, self.changes) for one in self.miniatures]
+        self.miniatures = [Miniature(one.seen, self.changes, one.is_clear) for one in self.miniatures]
         self._memory = Memory(first=self.changes if self.miniatures else 0)
         self._dismissed, self._is_stale = [], True
 

@@ -1,6 +1,7 @@
 """Keep track of the untagged things on the table from one sighting to the next, whoever they are."""
 
 import math
+import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -16,7 +17,7 @@ B = TypeVar("B")
 STAYED_MM, STAYED_BASES = 4.0, 0.3
 # Differences of colour, as the mean of three logarithms. One miniature in two places is seldom further than ALIKE.
 ALIKE, UNLIKE, MARGIN = 0.2, 0.45, 0.08
-SURE_SCORE = 0.6
+SURE_SHARE = 0.7  # of the usual score on this table, which depends on the camera, the lamp and the paint
 NEVER = 200.0  # the cost of leaving one unpaired
 
 
@@ -26,6 +27,7 @@ class Miniature:
 
     seen: Glimpse
     since: int
+    is_clear: bool  # the camera is about as sure of it as of the others
     figure: Figure | None = None  # the last that it was taken for
     left: int | None = None  # when that figure stopped being this miniature's
     has_fitted: bool = False  # it was a hero, or stood where the game wanted a figure, so it is hardly a die
@@ -52,7 +54,8 @@ def pair(rows: Sequence[A], columns: Sequence[B], cost: Callable[[A, B], float])
 def followed(known: Sequence[Miniature], glimpses: Sequence[Glimpse], now: int) -> list[Miniature]:
     """Return a miniature for each glimpse: the known one that stands there, or a new one."""
     stayed = {id(glimpse): old for old, glimpse in pair(known, glimpses, _cost_of_staying)}
-    return [stayed.get(id(glimpse)) or Miniature(glimpse, now) for glimpse in glimpses]
+    sure_score = SURE_SHARE * statistics.median_high([glimpse.score for glimpse in glimpses] or [0.0])
+    return [stayed.get(id(glimpse)) or Miniature(glimpse, now, glimpse.score >= sure_score) for glimpse in glimpses]
 
 
 def _cost_of_staying(old: Miniature, new: Glimpse) -> float:

@@ -10,7 +10,6 @@ from engine.core.state import Figure, State
 from engine.core.sync.cameras import Cameras, Handle, Seen, Sight
 from engine.core.sync.identities import Identities
 from engine.core.sync.matching import JITTER_MM, NUDGE_MM, counts_moves, handle_of
-from engine.core.sync.miniatures import SURE_SCORE
 from engine.core.sync.order_progress import OrderProgress
 from engine.core.sync.questions import adoption, called, no_miniature, question_of
 from engine.core.terrain import FIRST_TERRAIN_TAG, Feature
@@ -101,7 +100,7 @@ class MoveDetector:
                 for n in loose
                 if n < FIRST_TERRAIN_TAG
             ),
-            *(adoption(game, state, one.seen) for one in untagged if one.seen.score >= SURE_SCORE),
+            *(adoption(game, state, one.seen) for one in untagged if one.is_clear),
         ]
 
     def _uncovered(self, game: Game[Any], state: State[Any], figure: Figure) -> tuple[str, ...]:
