@@ -1,4 +1,4 @@
-"""A player who does whatever the engine suggests, moving tagged figures by the demo's hand."""
+"""A player who does whatever the engine suggests, moving the miniatures by the demo's hand."""
 
 import math
 import time
@@ -49,7 +49,8 @@ class Autoplayer:
 
     def _tidy_up(self) -> None:
         for dispute in self._view.disputes:
-            self._hand.carry(dispute.figure, dispute.belongs_mm)
+            if not dispute.is_question:
+                self._hand.carry(dispute.figure, dispute.belongs_mm)
         for order in self._view.put_back or self._view.orders:
             if order.check in ("waiting", "wrong") and order.kind != "remove":
                 self._hand.carry(order.figure, order.to_mm)
@@ -65,13 +66,15 @@ class Autoplayer:
             action.kind != Kind.MOVE
             or not action.at_mm
             or not figure
-            or figure.tag is None
+            or (figure.tag is None and figure.camera != "seen")
             or self._is_slight(figure, action)
         ):
             self._act(action, answer.revision)
         elif not self._hand.carry(figure.name, action.at_mm):
             self._wait_until(lambda: self._view.revision != answer.revision or not self._hand.carrying)
             self._runtime.await_revision(answer.revision + 1)
+            if self._view.revision == answer.revision and figure.tag is None:  # the camera missed it, or is in doubt
+                self._act(action, answer.revision)
             if self._view.revision == answer.revision:
                 self._hand.carry(figure.name, figure.at_mm)
 

@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections.abc import Callable
 
 from msgspec import structs
@@ -16,13 +17,14 @@ from engine.core.view import FigureView, View
 from storage.shapes import STANDABLE
 
 SEEN_WITHIN_MM = 8.0
+MISSED_AFTER_S = 4.0  # the camera may never find a miniature that has no tag
 OVERLAP_ALLOWED = 0.8  # bases on neighbouring squares touch
 
 
 class SimulatedHand:
     """Moves the simulated miniatures.
 
-    Any thread may call. It posts "carrying": the tagged miniatures that the reader has yet to see put down.
+    Any thread may call. It posts "carrying": the miniatures that the camera has yet to see put down.
     """
 
     def __init__(self, send: Callable[[Stage], None], latest: LatestValues, *, idle: bool = False) -> None:
@@ -34,6 +36,8 @@ class SimulatedHand:
         self._places_mm: dict[str, Point] = {}  # where the game last wanted each
         self._carried_to_mm: dict[str, list[Point]] = {}  # a player's moves that the game may yet catch up with
         self._stage: Stage | None = None
+        self._is_cleared = False
+        self._put_down: dict[Point, float] = {}  # when, at each place that has a miniature
         self.carrying: dict[str, Point] = {}
 
     def carry(self, name: str, at_mm: Point) -> tuple[str, ...]:
@@ -59,13 +63,26 @@ class SimulatedHand:
             self._miniatures = (self._left_standing if self._idle else self._matched)(view, places_mm)
             self._publish()
 
+    def clear_figures(self) -> None:
+        """Leave only the terrain on the table, for its empty picture."""
+        with self._lock:
+            self._is_cleared = True
+            self._publish()
+
+    def set_figures_out(self) -> None:
+        with self._lock:
+            if self._is_cleared:
+                self._is_cleared = False
+                self._publish()
+
     def send_stage(self) -> None:
         with self._lock:
             if self._stage:
                 self._send(self._stage)
 
     def _matched(self, view: View, places_mm: dict[str, Point]) -> dict[str, Miniature]:
-        return {
+        arriving = {figure.name for figure in view.figures} & (self._carried_to_mm.keys() - places_mm.keys())
+        return {name: one for name, one in self._miniatures.items() if name in arriving} | {
             figure.name: stage.miniature(figure, self._follow(figure, places_mm[figure.name], view), view)
             for figure in view.figures
             if figure.name in places_mm and figure.stacked
@@ -94,13 +111,15 @@ class SimulatedHand:
 
     def _spare_tag(self) -> int | None:
         assert self._view
+        if not self._idle:
+            return None
         used = {one.tag for one in self._miniatures.values()} | {figure.tag for figure in self._view.figures}
         used |= {piece.id for piece in self._view.pieces}
         return next((tag for tag in range(FIRST_FIGURE_TAG, FIRST_TERRAIN_TAG) if tag not in used), None)
 
     def _follow(self, figure: FigureView, place_mm: Point, view: View) -> Point:
         name, standing = figure.name, self._miniatures.get(figure.name)
-        if standing and figure.tag is not None and (view.prompt or place_mm == self._places_mm.get(name)):
+        if standing and is_watched(figure) and (view.prompt or place_mm == self._places_mm.get(name)):
             return standing.at_mm  # a move that waits for dice may yet end where the miniature is
         self._places_mm[name] = place_mm
         carried_mm = self._carried_to_mm.pop(name, [])
@@ -113,8 +132,8 @@ class SimulatedHand:
 
     def _hindrances(self, name: str, at_mm: Point) -> tuple[str, ...]:
         moved = next((figure for figure in self._view.figures if figure.name == name), None) if self._view else None
-        if not self._view or not moved or not (self._idle or (moved.tag is not None and name in self._miniatures)):
-            return (f'There is no tagged miniature called "{name}" on the table.',)
+        if not self._view or not moved or not (self._idle or (is_watched(moved) and moved.stacked)):
+            return (f'The camera is following no miniature called "{name}".',)
         if not (0 <= at_mm[0] <= self._view.table.width_mm and 0 <= at_mm[1] <= self._view.table.depth_mm):
             return ("That is off the table.",)
         for piece in stage.terrain_at(self._view, at_mm):
@@ -135,17 +154,31 @@ class SimulatedHand:
             if one in carried
             or not (self._view.table.stacks and any(_overlap(one, c.at_mm, c.base_mm) for c in carried))
         ]
-        wanted = Stage(tuple(shown), stage.scenery(self._view))
+        wanted = Stage(() if self._is_cleared else tuple(shown), stage.scenery(self._view))
         if wanted != self._stage:
             self._stage = wanted
             self._send(wanted)
-        seen_mm = {piece.id: piece.at_mm for piece in self._view.pieces}
+        self._put_down = {one.at_mm: self._put_down.get(one.at_mm, time.monotonic()) for one in wanted.miniatures}
+        watched = {figure.name for figure in self._view.figures if is_watched(figure)}
         self.carrying = {
             one.name: one.at_mm
             for one in wanted.miniatures
-            if one.tag is not None and math.dist(seen_mm.get(one.tag, (math.inf, 0)), one.at_mm) > SEEN_WITHIN_MM
+            if (one.tag is not None or one.name in watched) and self._is_awaited(one, self._view)
         }
         self._latest.post("carrying", self.carrying)
+
+    def _is_awaited(self, one: Miniature, view: View) -> bool:
+        if one.tag is not None:
+            seen_mm = [piece.at_mm for piece in view.pieces if piece.id == one.tag]
+        elif time.monotonic() - self._put_down[one.at_mm] < MISSED_AFTER_S:
+            seen_mm = [seen.at_mm for seen in view.untagged]
+        else:
+            return False
+        return all(math.dist(at_mm, one.at_mm) > SEEN_WITHIN_MM for at_mm in seen_mm)
+
+
+def is_watched(figure: FigureView) -> bool:
+    return figure.tag is not None or figure.camera != "unwatched"
 
 
 def _overlap(one: Miniature, at_mm: Point, base_mm: float) -> bool:

@@ -1,5 +1,7 @@
 """Convert a game's view into the miniatures and scenery of the simulated table."""
 
+import colorsys
+import zlib
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -64,16 +66,23 @@ def _walls(ring_mm: Ring, holes: BaseGeometry) -> Iterator[Scenery]:
 
 
 def miniature(figure: FigureView, at_mm: Point, view: View) -> Miniature:
-    colour_rgb = TEAM_COLOURS_RGB[min(figure.team, len(TEAM_COLOURS_RGB) - 1)]
     return Miniature(
         figure.name,
         at_mm,
         figure.tag,
         base_mm=figure.base_mm,
-        colour_rgb=colour_rgb,
+        colour_rgb=_paint_rgb(figure),
         floor_mm=floor_mm(view, at_mm),
         square=figure.square,
     )
+
+
+def _paint_rgb(figure: FigureView) -> tuple[int, int, int]:
+    """Return its team's colour. A hero with no tag is painted in one of its own, as a real one is."""
+    if figure.tag is not None or figure.team == 1:
+        return TEAM_COLOURS_RGB[min(figure.team, len(TEAM_COLOURS_RGB) - 1)]
+    red, green, blue = colorsys.hsv_to_rgb(0.12 + 0.8 * zlib.crc32(figure.name.encode()) / 2**32, 0.6, 160)
+    return round(red), round(green), round(blue)
 
 
 def floor_mm(view: View, at_mm: Point) -> float:

@@ -2,12 +2,12 @@
 
 import { newId, post } from "./link.js";
 import { lens } from "./map/lens.js";
-import { change, figureNamed, isPlayable, shownPrompt, state } from "./state.js";
+import { change, figureNamed, isFollowed, isPlayable, shownPrompt, state, strangers } from "./state.js";
 
 const DOUBLE_TAP_MS = 350;
 const TOAST_MS = 5000;
 /** @type {(keyof api.Question)[]} What a question is about, as opposed to where it aims. */
-const SUBJECT = ["figure", "tag", "tool", "roll"];
+const SUBJECT = ["figure", "tag", "untagged_mm", "tool", "roll"];
 /** @type {Partial<State>} */
 const NOTHING_PICKED = { question: null, focus: null, target: null, order: null, placing: null };
 
@@ -28,7 +28,7 @@ export function showView(view) {
   change({ view, replay: null, unseated: false });
   onView();
   if (before?.revision === view.revision) {
-    if (state.question?.tag !== undefined && !isStillThere(state.question)) unpick();
+    if ((state.question?.tag !== undefined || state.question?.untagged_mm) && !isStillThere(state.question)) unpick();
     return;
   }
   change({ faces: [], order: null, target: null, toast: null, placing: null });
@@ -76,7 +76,8 @@ function justSpent(before) {
 }
 
 /** @param {api.Question} question */
-function isStillThere({ figure, tag }) {
+function isStillThere({ figure, tag, untagged_mm }) {
+  if (untagged_mm) return strangers().some(({ at_mm }) => String(at_mm) === String(untagged_mm));
   return figure ? figureNamed(figure) : state.view.pieces.some((piece) => piece.id === tag && piece.owner === null);
 }
 
@@ -85,6 +86,8 @@ export const unpick = () => change({ ...NOTHING_PICKED, faces: state.focus?.prom
 export const pickFigure = (figure) => pick({ figure });
 /** @param {number} tag */
 export const pickTag = (tag) => pick({ tag });
+/** @param {Point} untagged_mm */
+export const pickStranger = (untagged_mm) => pick({ untagged_mm });
 /** @param {number} roll */
 export const pickRoll = (roll) => (state.question?.roll === roll ? unpick() : pick({ roll }));
 /** @param {string} name */
@@ -197,12 +200,12 @@ function viewReaches(revision) {
 }
 
 /**
- * In the demo, a tagged figure is moved by the hand, and the game hears of it from the camera.
+ * In the demo, a figure that the camera follows is moved by the hand, and the game hears of it from the camera.
  * @param {api.FigureView} figure
  */
 export const movesByHand = (figure) =>
   state.status.demo &&
-  (figure.tag !== null || state.view.orders.some((one) => one.figure === figure.name && one.check !== "unchecked"));
+  (isFollowed(figure) || state.view.orders.some((one) => one.figure === figure.name && one.check !== "unchecked"));
 
 /** @param {api.FigureView} figure @param {Point} at_mm */
 export async function move(figure, at_mm) {

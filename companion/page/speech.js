@@ -37,9 +37,9 @@ function news() {
   return [
     ...outcomes,
     ...(prompt?.action.kind === "answer" ? [{ keys: [`choice ${revision}`], text: prompt.text }] : []),
-    ...openDisputes().map(({ text, reasons, seen_mm }) => ({
+    ...openDisputes().map(({ text, reasons, seen_mm, is_question }) => ({
       keys: [`${text} ${seen_mm}`],
-      text: [`${text}.`, ...reasons].join(" "),
+      text: [is_question ? text : `${text}.`, ...reasons].join(" "),
       amiss: true,
     })),
     ...(putBack().length ? [{ keys: ["back"], text: "The table does not match the game.", amiss: true }] : []),

@@ -129,6 +129,11 @@ export const isOnTop = ({ stacked }) => stacked !== 0;
  * @param {api.FigureView} figure
  */
 export const isPlayable = ({ team, ready }) => team === 0 || ready;
+/**
+ * One with no tag that the camera has lost is moved on the map, as if there were no camera.
+ * @param {api.FigureView} figure
+ */
+export const isFollowed = ({ tag, camera }) => tag !== null || camera === "seen";
 export const shownPrompt = () => state.focus?.prompt ?? state.view.prompt;
 export const aimedTool = () => state.focus?.tools.find((tool) => tool.chosen && tool.aimed);
 /** A miniature that the demo's hand is already moving needs no word from the player. */
@@ -137,6 +142,8 @@ export const putBack = () => state.view.put_back.filter(({ figure }) => !Object.
 /** The table is put back before any orders are carried out. */
 export const shownOrders = () => (putBack().length ? putBack() : state.view.orders);
 export const looseTags = () => state.view.pieces.filter((piece) => piece.owner === null);
+/** What the camera takes for miniatures, and the game does not know. Most are dice. */
+export const strangers = () => state.view.untagged.filter(({ is_loose }) => is_loose);
 
 /**
  * One entry for each number. It is done when all its parts are, and wrong when any is.

@@ -17,7 +17,7 @@ from storage.shapes import Record
 from storage.writing import as_toml, cannot_write, write_bytes
 
 SAVES, ADDRESS, IN_USE = "saves", "address.toml", "in-use"
-PLAY, DEMO, DEMO_TAGGED = SAVE_FOLDERS = ("play", "demo", "demo-tagged")
+PLAY, DEMO, DEMO_TAGGED, DEMO_UNTAGGED = SAVE_FOLDERS = ("play", "demo", "demo-tagged", "demo-untagged")
 
 
 class TokenFile(Record, frozen=True):

@@ -166,6 +166,8 @@ class Runtime:
                 self.vision.heard(now)
                 self._vision_idle = message.state == "off"
                 self.camera_client.receive(message)
+                if self.hand and not self.camera_client.is_taking_empty:
+                    self.hand.set_figures_out()
             case _:
                 self.camera_client.receive(message)
 
@@ -174,13 +176,24 @@ class Runtime:
         if self.hand:
             self.hand.follow(view)
             if self.view is None or self.view.table != view.table:
-                watch = simulated_watch(view.table)
-                self.hand.send_stage()
-                self.camera_client.aim(watch.camera, parse_table(watch.table_toml.encode(), "The simulated table"))
+                self._watch_simulated(self.hand, view)
         with self._shown:
             self.views = views
             self._shown.notify_all()
         self.latest.post_views(views)
+
+    def _watch_simulated(self, hand: SimulatedHand, view: View) -> None:
+        """Aim at the demo's table. If some figures will have no tags, first show it to the camera without them."""
+        settings, watch = self.plan.settings, simulated_watch(view.table)
+        table = parse_table(watch.table_toml.encode(), "The simulated table")
+        if settings.tag_enemy or (view.table.stacks and settings.tag_players):
+            hand.set_figures_out()
+            hand.send_stage()
+            self.camera_client.aim(watch.camera, table)
+        else:
+            hand.clear_figures()
+            self.camera_client.aim(watch.camera, table, empty_file=Path(settings.saves) / "empty-table.json")
+            self.camera_client.take_empty()
 
     def _brief_vision(self, now: float) -> None:
         self._reminded_at = now

@@ -104,7 +104,9 @@ def hand_routes(runtime: Runtime, hand: SimulatedHand) -> Blueprint:
     @routes.post("/hand")
     def carry() -> Response:
         view, asked = seats_view(runtime), json_body(Carry)
-        if view.blind and not any(figure.name == asked.figure and figure.tag is not None for figure in view.figures):
+        if view.blind and not any(
+            f.name == asked.figure and (f.tag is not None or f.camera == "seen") for f in view.figures
+        ):
             return as_json({"reasons": ["That is not one of your miniatures."]})
         return as_json({"reasons": hand.carry(asked.figure, asked.at_mm)})
 

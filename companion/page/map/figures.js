@@ -1,7 +1,7 @@
 // Figures and tags. A team is told by its shape as well as its colour.
 
 import { classes, svg } from "../dom.js";
-import { figureNamed, isOnTop, looseTags, shownOrders, standsAt, state } from "../state.js";
+import { figureNamed, isOnTop, looseTags, shownOrders, standsAt, state, strangers } from "../state.js";
 import { lens } from "./lens.js";
 import { distance, linePath } from "./plane.js";
 
@@ -63,12 +63,13 @@ export function figures() {
     const { name, health } = figure;
     const picked = [question?.figure, state.target, ...ordered].includes(name);
     const lifted = drag?.figure === name || Object.hasOwn(carrying, name);
+    const unseen = figure.camera === "unseen" && !lifted;
     return svg(
       "g",
       {
         key: name,
         "data-figure": name,
-        class: classes("figure", lifted && "lifted", misplaced.includes(name) && "astray"),
+        class: classes("figure", lifted && "lifted", unseen && "out-of-sight", misplaced.includes(name) && "astray"),
         transform: placed(figure, standsAt(figure)),
       },
       picked && svg("circle", { class: "halo", r: figure.square ? 16.5 : 15 }),
@@ -77,9 +78,19 @@ export function figures() {
       token(figure),
       figure.stacked > 1 && stackCount(figure),
       health && health.value !== health.limit && pips(health),
+      unseen && closedEye(),
     );
   });
 }
+
+const closedEye = () =>
+  svg(
+    "g",
+    { key: "unseen", class: "closed-eye", transform: "translate(-9 -9)" },
+    svg("title", {}, "The camera cannot see it"),
+    svg("circle", { r: 6 }),
+    svg("path", { d: "M-4.2 0Q0 -4.4 4.2 0Q0 4.4 -4.2 0ZM-3.4 3.4L3.4 -3.4" }),
+  );
 
 /** @param {api.FigureView} figure */
 const stackCount = ({ stacked }) =>
@@ -123,12 +134,23 @@ export function inTransit() {
 
 /** A move on the table does not count until the dice that it calls for are in. */
 function awaitingDice() {
-  const { prompt, pieces } = state.view;
-  /** @param {api.PieceView} piece */
+  const { prompt, pieces, untagged } = state.view;
+  /** @param {api.PieceView | api.UntaggedView} piece */
   const isAway = ({ owner, at_mm }) =>
     figureNamed(owner) && distance(figureNamed(owner).at_mm, at_mm) > figureNamed(owner).base_mm * 0.75;
-  return prompt && Object.fromEntries(pieces.filter(isAway).map(({ owner, at_mm }) => [owner, at_mm]));
+  const heroes = untagged.filter(({ owner }) => figureNamed(owner)?.team === 0);
+  return prompt && Object.fromEntries([...pieces, ...heroes].filter(isAway).map(({ owner, at_mm }) => [owner, at_mm]));
 }
+
+export const strangerRings = () =>
+  strangers().map((one) =>
+    svg(
+      "g",
+      { key: String(one.at_mm), class: "stranger", transform: placed(one, one.at_mm) },
+      String(state.question?.untagged_mm) === String(one.at_mm) && svg("circle", { class: "halo", r: 15 }),
+      svg("circle", { class: "ring", r: 9 }),
+    ),
+  );
 
 export function tags() {
   const unit_px = Math.max(lens.px_per_mm * 1.15, 0.85);

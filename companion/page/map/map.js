@@ -4,7 +4,7 @@ import { byId, patch, svg } from "../dom.js";
 import { currentStep } from "../guide/guide.js";
 import { change, isSettingUp, showsPicture, state } from "../state.js";
 import { backdrop } from "./backdrop.js";
-import { figures, inTransit, tags } from "./figures.js";
+import { figures, inTransit, strangerRings, tags } from "./figures.js";
 import { listenToGestures } from "./gestures.js";
 import { ground, textures } from "./ground.js";
 import { labels } from "./labels.js";
@@ -19,6 +19,7 @@ const LAYERS = {
   areas,
   terrainNames,
   tags,
+  strangerRings,
   sightLines,
   footprints,
   orderArrows,

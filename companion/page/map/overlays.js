@@ -70,9 +70,16 @@ export function sightLines() {
 }
 
 export function disputes() {
-  return openDisputes().map(({ figure: name, seen_mm, belongs_mm, ghost_mm }) => {
+  return openDisputes().map(({ figure: name, seen_mm, belongs_mm, ghost_mm, is_question }) => {
     const figure = figureNamed(name);
     if (!figure) return pill(seen_mm ?? belongs_mm, "!", "warning");
+    if (is_question)
+      return svg(
+        "g",
+        { class: "doubt" },
+        svg("circle", { class: "halo", r: 15, transform: placed(figure, seen_mm) }),
+        pill(seen_mm, "?", "", radiusPx(figure) + 16),
+      );
     return svg(
       "g",
       { class: "dispute" },

@@ -1,10 +1,22 @@
 // What a tap or a drag at a place on the map means.
 
 import { currentStep } from "../guide/guide.js";
-import { aim, move, movesByHand, pickFigure, pickOrder, pickTag, pickTarget, place, unpick } from "../play.js";
+import {
+  aim,
+  move,
+  movesByHand,
+  pickFigure,
+  pickOrder,
+  pickStranger,
+  pickTag,
+  pickTarget,
+  place,
+  unpick,
+} from "../play.js";
 import {
   aimedTool,
   change,
+  isFollowed,
   isOnTop,
   isPlayable,
   looseTags,
@@ -14,6 +26,7 @@ import {
   shownTable,
   standsAt,
   state,
+  strangers,
 } from "../state.js";
 import { lens } from "./lens.js";
 import { orderMark } from "./orders.js";
@@ -27,6 +40,7 @@ import { clamp, contains, distance } from "./plane.js";
  * @property {api.FigureView} [figure]
  * @property {api.OrderView} [order]
  * @property {api.PieceView} [piece]
+ * @property {boolean} [isStranger]
  */
 
 const FINGER_PX = 22; // anything this near is hit, so every target is 44 px across
@@ -69,8 +83,7 @@ function nearest(spots, at_mm, within_px) {
  */
 function tapMayMove(at_mm) {
   const figure = pickedFigure();
-  if (!figure || (state.status.camera.state === "watching" && figure.tag !== null && !movesByHand(figure)))
-    return false;
+  if (!figure || (state.status.camera.state === "watching" && isFollowed(figure) && !movesByHand(figure))) return false;
   return state.focus?.shapes.some((shape) => shape.style === "reach" && contains(shape.rings_mm, snap(at_mm)));
 }
 
@@ -85,10 +98,12 @@ export function tap(at_mm, finger_px = FINGER_PX) {
     ...(mayMove ? [] : shownOrders().map((order) => ({ order, at_mm: orderMark(order) }))),
     ...figureSpots(),
     ...looseTags().map((piece) => ({ piece, at_mm: piece.at_mm })),
+    ...(mayMove ? [] : strangers().map((one) => ({ isStranger: true, at_mm: one.at_mm }))),
   ];
   const hit = nearest(spots, at_mm, mayMove ? Math.min(finger_px, NEAR_MISS_PX) : finger_px);
   if (hit?.order) pickOrder(hit.order.number);
   else if (hit?.piece) pickTag(hit.piece.id);
+  else if (hit?.isStranger) pickStranger(hit.at_mm);
   else if (hit) tapFigure(hit.figure);
   else if (mayMove) move(pickedFigure(), snap(at_mm));
   else unpick();

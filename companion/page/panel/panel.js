@@ -35,6 +35,7 @@ export function drawPanel() {
     diceTray(),
     choiceCard(),
     openDisputes().map(dispute),
+    outOfSight(),
     newsLeads ? [putBackCard(), news, focus] : [focus, putBackCard(), news],
     ordersCard(),
     offersCard(),
@@ -53,6 +54,7 @@ function keepInSight(panel) {
     openDisputes().length,
     question?.figure,
     question?.tag,
+    question?.untagged_mm,
     question?.roll,
     !state.placing,
     view.put_back.length > 0,
@@ -94,7 +96,8 @@ function placing() {
 }
 
 /** @param {api.Dispute} dispute */
-function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, buttons }) {
+function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, buttons, is_question }) {
+  if (is_question) return card(`doubt ${seen_mm}`, heading(text), row(buttons.map((offer) => gameButton(offer))));
   const figure = figureNamed(name);
   /** @param {string} label @param {Point} at_mm */
   const byHand = (label, at_mm) => button({ key: label, class: "offer", onclick: () => carry(name, at_mm) }, label);
@@ -122,6 +125,13 @@ function welcome() {
     ? ["A simulated table", "Drag one of your figures. Its miniature moves, and the game learns of it from the camera."]
     : ["Playing with no camera", "Drag a figure on the map to move it."];
   return card("welcome", heading(title), html("p", {}, `${moving} Tap one to see what it can do.`));
+}
+
+/** Said of the picked figure only: the map marks them all. */
+function outOfSight() {
+  const figure = figureNamed(state.question?.figure);
+  if (figure?.camera !== "unseen" || Object.hasOwn(state.carrying, figure.name)) return null;
+  return card("out-of-sight", html("p", {}, `The camera cannot see ${figure.name}. If it has moved, drag it on the map.`));
 }
 
 function tags() {

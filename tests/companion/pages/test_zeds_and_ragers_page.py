@@ -36,10 +36,12 @@ def test_a_turn_with_a_shot_a_run_a_search_and_the_zombies_spoken_orders(start, 
     tablet.drag(program.figure("Dana")["at_mm"], (180, 240))
     tablet.moved_on(view["revision"])
     assert math.dist(program.figure("Dana")["at_mm"], (180, 240)) < 3
-    view = tablet.press("Dana searches")
-    assert any("points of resources" in line["text"] for line in view["latest"])
+    tablet.press("Dana searches")
+    assert "points of resources" in str(program.api("ask", {"story": True}))
 
-    while view["turn"] == 1:
-        view = tablet.press(view["buttons"][-1]["label"])
+    while (view := program.view)["turn"] == 1:  # the camera may end orders first, so a tap may be refused as stale
+        program.api(
+            "act", {"id": str(view["revision"]), "revision": view["revision"], "action": view["buttons"][-1]["action"]}
+        )
     assert not any(shape["style"] == "noise" for shape in view["shapes"])
     assert view["disputes"] == []
