@@ -81,6 +81,7 @@ class FiguresStep(Struct, frozen=True):
     nameless_mm: tuple[Point, ...] | None  # the miniatures with no tag; none while they are not looked for
     unseen_mm: tuple[Point, ...]  # named ones that the camera does not find
     bases_mm: tuple[float, ...]
+    height_mm: float
 
 
 class GameStep(Struct, frozen=True):
@@ -199,6 +200,7 @@ def _figures_step(setup: Setup, observed: ObservedTable) -> FiguresStep:
         None if observed.untagged is None else tuple(seen.at_mm for seen in miniatures.nameless(setup, observed)),
         tuple(m.at_mm for m in army.figures if m.at_mm and not miniatures.is_among(m.at_mm, seen_mm)),
         miniatures.bases_mm(setup),
+        setup.untagged.height_mm,
     )
     return FiguresStep(
         members,

@@ -43,7 +43,7 @@ EDITS: dict[str, type[Edit]] = {
     "name": miniature_edits.NameMiniature,
     "name-rest": miniature_edits.NameTheRest,
     "ignore": miniature_edits.IgnoreMiniature,
-    "bases": miniature_edits.SetBases,
+    "sizes": miniature_edits.SetSizes,
     "own": edits.SetOwned,
     "brew": edits.SetCustomEntry,
     "choose": edits.Choose,

@@ -1,10 +1,10 @@
 """The edits that say who the miniatures with no tag are."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
-from msgspec import Meta, structs
+from msgspec import structs
 
+from calibration.table import Untagged
 from companion.guide.editing.base import Edit, EditResult, ObservedTable
 from companion.guide.miniatures import is_among, nameless
 from companion.guide.setup import MAX_FIGURES, Member, Setup
@@ -51,14 +51,13 @@ class IgnoreMiniature(Edit, frozen=True):
         return EditResult(structs.replace(setup, ignored_mm=(*setup.ignored_mm, *phantoms_mm)[-MAX_FIGURES:]))
 
 
-class SetBases(Edit, frozen=True):
-    """Say which sizes of base are on the table. None means the game's own."""
+class SetSizes(Edit, frozen=True):
+    """Say what the miniatures are like. With no `bases_mm`, the game's own are looked for."""
 
-    bases_mm: Annotated[tuple[Annotated[float, Meta(ge=10, le=100)], ...], Meta(max_length=20)]
+    untagged: Untagged
 
     def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
-        untagged = structs.replace(setup.untagged, bases_mm=tuple(sorted(set(self.bases_mm))))
-        return EditResult(structs.replace(setup, untagged=untagged))
+        return EditResult(structs.replace(setup, untagged=self.untagged))
 
 
 def _cleared(setup: Setup, at_mm: Point) -> Setup:

@@ -5,7 +5,7 @@ import { placed } from "../map/figures.js";
 import { emptyTrouble } from "../panel/camera.js";
 import { button, card, fold, heading, icon, row } from "../panel/widgets.js";
 import { change, figuresPart, state } from "../state.js";
-import { choice, grid, note, offer } from "./fields.js";
+import { choice, grid, note, numberField, offer } from "./fields.js";
 import { send } from "./talk.js";
 
 const BASES_MM = [15, 20, 25, 30, 32, 40, 50, 60];
@@ -80,13 +80,15 @@ export function restButton() {
 }
 
 export function seeingCard() {
-  const { bases_mm } = figuresPart();
+  const { bases_mm, height_mm } = figuresPart();
+  /** @param {api.GuideRequests["sizes"]["untagged"]} changes */
+  const resize = (changes) => send("sizes", { untagged: { bases_mm, height_mm, ...changes } });
   /** @param {number} size_mm */
   function base(size_mm) {
     const chosen = bases_mm.includes(size_mm);
     const others_mm = bases_mm.filter((other_mm) => other_mm !== size_mm);
     return choice({ label: `${size_mm} mm`, chosen }, () =>
-      send("bases", { bases_mm: chosen ? others_mm : [...others_mm, size_mm] }),
+      resize({ bases_mm: chosen ? others_mm : [...others_mm, size_mm] }),
     );
   }
   return (
@@ -97,6 +99,10 @@ export function seeingCard() {
         "If miniatures are missed",
         note("Pick the sizes of base that are on your table."),
         grid("sizes", [...new Set([...BASES_MM, ...bases_mm])].sort((a, b) => a - b).map(base)),
+        numberField(
+          { label: "Usual height", unit: "mm", value: height_mm, step: 5, high: 200 },
+          (typed_mm) => typed_mm !== null && resize({ height_mm: typed_mm }),
+        ),
         note(
           "A dotted ring marks a figure that the camera does not find. If the terrain has moved, take the empty picture again. Tags are more exact, and mix freely.",
         ),

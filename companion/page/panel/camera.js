@@ -7,7 +7,7 @@ import { go, send } from "../guide/talk.js";
 import { address, chooseFile, upload } from "../link.js";
 import { toast } from "../play.js";
 import { change, isHost, standsAt, state } from "../state.js";
-import { button, card, heading, icon, iconButton, row, sentences } from "./widgets.js";
+import { button, card, icon, iconButton, row, sentences } from "./widgets.js";
 
 const SMALLEST_PICTURE_PX = 110;
 
@@ -152,17 +152,20 @@ function takeEmpty() {
 }
 
 /** What the camera needs from the players during a game. */
-export const cameraCards = () =>
-  cornersCard() ||
-  (isMine() && emptyTrouble() && card("notice empty", html("p", {}, icon("warning"), emptyTrouble()), takeEmpty()));
+export function cameraCards() {
+  if (state.status.camera.needs_corners || !isMine() || !emptyTrouble()) return cornersCard();
+  return card("notice empty", html("p", {}, icon("warning"), emptyTrouble()), retapButton(), takeEmpty());
+}
+
+const retapButton = () => state.status.by_corners && offer("Tap the corners again", () => go("corners"));
 
 function withoutPrint() {
-  const { by_corners, camera: health } = state.status;
+  const { camera: health } = state.status;
   return (
     isMine() &&
     !state.guide && [
-      by_corners && offer("Tap the corners again", () => go("corners")),
-      heading(health.empty === "none" ? "Figures with no tags are not followed" : "Figures with no tags"),
+      retapButton(),
+      html("h3", {}, health.empty === "none" ? "Figures with no tags are not followed" : "Figures with no tags"),
       emptyTrouble() && html("p", {}, emptyTrouble()),
       takeEmpty(),
       health.empty !== "none" && offer("Use tags only", () => send("tags-only"), { class: "offer quiet" }),

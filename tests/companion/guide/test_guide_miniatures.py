@@ -4,11 +4,12 @@ import pytest
 from msgspec import structs
 
 from bus.messages import Piece, Untagged
+from calibration.table import Untagged as Sizes
 from companion.guide import miniatures
 from companion.guide.draft import read_draft
 from companion.guide.editing.base import ObservedTable
 from companion.guide.editing.edits import AssignFigure, Choose, Measure, Nudge, RemoveFigure
-from companion.guide.editing.miniature_edits import IgnoreMiniature, NameMiniature, NameTheRest, SetBases
+from companion.guide.editing.miniature_edits import IgnoreMiniature, NameMiniature, NameTheRest, SetSizes
 from companion.guide.empty_pictures import EmptyPictures
 from companion.guide.setup import BARE, Member, watched_table
 from companion.guide.start_position import needs_laying_out, position_of
@@ -83,7 +84,7 @@ def test_the_next_game_remembers_the_heroes_and_no_places():
 def test_the_stored_sample_opens_whole_and_keeps_its_corners_through_other_edits(fixtures, tmp_path):
     (tmp_path / "guide.toml").write_bytes((fixtures / "guide/unprinted/guide.toml").read_bytes())
     draft, notices = read_draft(tmp_path / "guide.toml")
-    setup = after(seeing(), Measure(camera_height_mm=900), SetBases((40, 25)), setup=draft.setup)
+    setup = after(seeing(), Measure(camera_height_mm=900), SetSizes(Sizes((25, 40))), setup=draft.setup)
     table = watched_table(setup)
     assert (notices, table.by_corners, table.untagged.bases_mm) == ([], True, (25, 40))
     assert table.camera == structs.replace(draft.setup.camera, height_mm=900)

@@ -36,7 +36,7 @@ SOUND = {
     "name": {"at_mm": [300, 300], "profile": "Ken", "side": ""},
     "name-rest": {"profile": "Zombies - Minions"},
     "ignore": {"at_mm": [300, 300]},
-    "bases": {"bases_mm": [25, 40]},
+    "sizes": {"untagged": {"bases_mm": [25, 40], "height_mm": 30}},
     "corners": {"corners_px": BOX},
     "empty": {"standing_mm": BOX},
     "tags-only": {},
