@@ -78,8 +78,11 @@ class Aiming:
         """Return what the camera sees. While the reader starts again, all stays where it was `last` seen."""
         tags, untagged, overhead = self._client.tags, self._client.untagged, self._client.overhead
         settled = tags is not None and self._changed_at is None
+        last, health = last if has_camera else None, self._client.health
+        if untagged is None and last and (tags is None or health.state == "opening" or health.empty == "kept"):
+            untagged, settled = last.untagged, settled and last.untagged is None  # they are found after the tags
         if tags is None:
-            tags, untagged = (last.tags, last.untagged) if last and has_camera else ({}, None)
+            tags = last.tags if last else {}
         return ObservedTable(
             tags, overhead.camera_mm if overhead else None, has_camera, settled=settled, untagged=untagged
         )
