@@ -24,8 +24,8 @@ def on_square(name, column, row, rgb=(120, 150, 110)):
     return Miniature(name, ((column + 0.5) * 25.4, (row + 0.5) * 25.4), colour_rgb=rgb)
 
 
-HEROES = (on_square("Kat", 5, 3, (200, 70, 60)), on_square("Ken", 9, 2, (70, 110, 210)))
-HORDE = tuple(on_square(str(n), *square) for n, square in enumerate([(3, 20), (7, 17), (11, 21), (20, 9), (12, 14)]))
+HEROES = (on_square("Kat", 2, 12, (200, 70, 60)), on_square("Ken", 21, 14, (70, 110, 210)))
+HORDE = tuple(on_square(str(n), *square) for n, square in enumerate([(3, 20), (7, 17), (11, 21), (21, 7), (12, 14)]))
 
 
 class BareTable(Phone):
