@@ -25,7 +25,7 @@ def status(program, path, body=None, **headers):
 
 def test_the_state_has_its_fixed_shape(program):
     state = program.api("state")
-    assert set(state) == {"revision", "game", "figures", "pieces"}
+    assert set(state) == {"revision", "game", "figures", "pieces", "untagged"}
     assert (state["game"], state["pieces"]) == ("twilight-world", [])
     assert state["figures"] == [{"name": f["name"], "at_mm": f["at_mm"]} for f in program.view["figures"]] != []
 
