@@ -57,6 +57,11 @@ class Message(Struct, frozen=True):
     def __str__(self) -> str:
         return self.text
 
+    def count(self, name: str) -> int:
+        """Return a fact that is a whole number, or 0 if there is none."""
+        value = dict(self.facts).get(name)
+        return value if isinstance(value, int) else 0
+
     @property
     def text(self) -> str:
         return _worded(self.kind.value, dict(self.facts))

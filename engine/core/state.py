@@ -49,6 +49,13 @@ class Figure(Struct, frozen=True):
         return structs.replace(self, at_mm=at_mm, on=None)
 
 
+class Harm(Struct, frozen=True):
+    """What an attack did, in a form that can be added up."""
+
+    wounds: int = 0
+    fate: str = ""  # such as "killed"
+
+
 class Order(Struct, frozen=True):
     """Something for the players to do with a miniature. See `OrderView`."""
 
@@ -63,6 +70,7 @@ class Order(Struct, frozen=True):
     reused_mm: Point | None = None  # for a spawn with the box empty: where its miniature is taken from
     taken: Figure | None = None  # for a removal: the figure as it was. The step fills it in
     outcome: str | None = None  # of an attack, in a few words. Saves of the first release have only `text`
+    harm: Harm | None = None
 
 
 class Change(Struct, frozen=True):

@@ -88,7 +88,7 @@ class FigureView(Shown, frozen=True):
 
 
 class OrderView(Shown, frozen=True):
-    """One thing for the players to do with one miniature. Those of one `number` are one order, with one `text`.
+    """One thing for the players to do with one miniature. Those of one `number` are one pack, with one `text`.
 
     The state already has the figure at `to_mm`. Until the orders are confirmed, its miniature is at `path_mm[0]`, or,
     for a spawn, still in the box. An attack's `path_mm` runs from the attacker to the victim.
@@ -106,6 +106,8 @@ class OrderView(Shown, frozen=True):
     seen_mm: Point | None = None  # the wrong place that it was put
     fix: str = ""  # the way from there, as in "1 south"
     buttons: tuple[Button, ...] = ()
+    exact: str = ""  # this miniature's own part, in words
+    target: str | None = None  # the figure or mark that it is after
 
 
 class Prompt(Shown, frozen=True):
@@ -190,6 +192,8 @@ class View(Shown, frozen=True):
     blind: bool = False  # this seat is shown nothing that the camera sees, but for its own tags
     hushed: bool = False  # there are secrets at this table, so only what every seat knows is spoken
     untagged: tuple[UntaggedView, ...] = ()
+    news: tuple[str, ...] = ()  # the outcomes in `latest` as they are said aloud, but for those that the orders tell
+    spoken: tuple[str, ...] = ()  # all that the voice says: the news, and then each order
 
 
 class ReplayFrame(Shown, frozen=True):

@@ -14,6 +14,15 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def one_of(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+
+
+def times(count: int) -> str:
+    """Word a repeat, to follow a sentence."""
+    return {1: "", 2: ", twice"}.get(count, f", {count} times")
+
+
 def listed(names: Iterable[str]) -> str:
     *others, last = names
     return f"{', '.join(others)} and {last}" if others else last

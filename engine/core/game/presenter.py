@@ -1,12 +1,13 @@
 """What a game shows on the page."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Generic
 
 from msgspec import Struct
 
 from engine.core.action import Question
+from engine.core.log import Line
 from engine.core.state import Figure, R, State
 from engine.core.view import Button, FigureView, Focus, Menu, Shape, Track
 
@@ -36,6 +37,10 @@ class Presenter(ABC, Generic[R]):
     def review(self, state: State[R]) -> Sequence[str]:
         """List what players should know of a set-up, such as a force that is over its points."""
         return ()
+
+    def aloud(self, line: Line, victims: Set[str]) -> str:
+        """Return how the voice says a loud line, or nothing. The orders tell what harm the `victims` have come to."""
+        return line.text
 
     def noun(self, figure: Figure) -> str:
         """Return what players call a miniature that looks like others, as in "zombie". One with a name has none."""

@@ -1,82 +1,64 @@
-"""Single out nameless miniatures in words, for someone who looks at the table."""
+"""Say which miniature or which part of the table is meant, for someone who looks at the table."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.core.instructions.table_model import TableModel
 from engine.core.space import WAYS
+from engine.core.words import one_of
 from engine.geometry.plane import Floats, Point
 
 TOUCHING, APART = 1.5, 1.9  # a diagonal neighbour is within the first; one with a square between is past the second
-BY, BY_MARGIN = 3.5, 1.5
+BY, BY_MARGIN, NEAR = 3.5, 1.5, 7.0
 NEAREST, NEAREST_MARGIN = 12.0, 0.25  # the margin is a share of the distance: far things are harder to compare
-SAME_PART = 6.0  # "by the taxi" could be taken to mean any this near to it
 FARTHEST_MARGIN = 1.9
 LANDMARKS_TRIED = 5
-RANKS, RANK_MARGIN = ("second", "third", "fourth"), 1.0
 
 
-def middle_of(table: TableModel, names: Sequence[str]) -> str | None:
-    """Find the miniature that touches all the others of a group, and no other like them."""
-    like = table.like(table.nouns[names[0]])
-    members = {table.index[name] for name in names}
-    for name in names:
-        distances = table.distances(table.place_of(name))
-        if all(set(np.flatnonzero(like & (distances <= within))) == members for within in (TOUCHING, APART)):
-            return name
-    return None
+def one(table: TableModel, name: str) -> str:
+    """Single out a miniature. Where no short phrase can, say roughly where it is, and leave the rest to the map."""
+    if not (noun := table.nouns[name]):
+        return name
+    return next(_descriptions(table, name), "") or f"{one_of(noun)} {whereabouts(table, table.place_of(name))}"
 
 
-def near(table: TableModel, one_mm: Point, other_mm: Point, within: float) -> bool:
-    return math.dist(one_mm, other_mm) / table.unit_mm <= within
+def whereabouts(table: TableModel, at_mm: Point) -> str:
+    """Word a place roughly, as in "by the taxi" or "in the north-east"."""
+    if enclosure := table.enclosure(at_mm):
+        return enclosure
+    for landmark, away in table.nearest_landmarks(at_mm, NEAR)[:1]:
+        return f"{'by' if away <= BY else 'near'} {landmark}"
+    row = ("south", "", "north")[min(max(int(3 * at_mm[1] / table.mat.depth_mm), 0), 2)]
+    column = ("west", "", "east")[min(max(int(3 * at_mm[0] / table.mat.width_mm), 0), 2)]
+    return f"in the {'-'.join(filter(None, (row, column))) or 'middle'}"
 
 
-def descriptions(table: TableModel, names: Sequence[str]) -> Iterator[str]:
-    """Yield phrases that mean just these miniatures, the easiest first. Each leaves a margin that the eye can see."""
-    noun, mine = table.nouns[names[0]], [table.index[name] for name in names]
-    rivals = table.like(noun)
-    rivals[mine] = False
-    the, kind = ("the", noun) if len(names) == 1 else (f"the {len(names)}", f"{noun}s")
-    if not rivals.any():
-        yield f"{the} {kind}"
-        return
-    marks = list(table.landmarks(table.place_of(names[0]), NEAREST, LANDMARKS_TRIED))
-    spans = [(name, distances[mine].max(), distances[rivals].min()) for name, distances in marks]
-    for landmark, farthest, rival in spans:
-        if farthest <= TOUCHING and rival > APART and landmark in table.index:
-            yield f"{the} {kind} next to {landmark}"
-        elif farthest <= BY and rival >= max(farthest + BY_MARGIN, BY):
-            yield f"{the} {kind} by {landmark}"
-    for landmark, farthest, rival in spans:
-        if _is_clearly_nearer(farthest, rival):
-            yield f"{the} {kind} nearest {landmark}"
-    for side in _sides(table, table.at_mm[mine], table.at_mm[rivals], FARTHEST_MARGIN):
-        yield f"{the} {side}ernmost {kind}"
-    for landmark, distances in (mark for mark in marks if len(names) == 1 and mark[0] in table.index):
-        sides = _bearings(table, table.place_of(landmark), distances, mine[0], rivals)
-        yield from (f"the nearest {noun} {side} of {landmark}" for side in sides)
-    for landmark, distances in marks:
-        if distances[mine].max() <= BY:
-            for side in _sides(table, table.at_mm[mine], table.at_mm[rivals & (distances <= SAME_PART)], 0.9):
-                yield f"{the} {side}ernmost {kind} by {landmark}"
-
-
-def ranks(table: TableModel, name: str) -> Iterator[str]:
-    """Yield phrases such as "the second zombie from the east". By eye, they beat a long way from a landmark."""
+def _descriptions(table: TableModel, name: str) -> Iterator[str]:
+    """Yield phrases that mean just this miniature, the easiest first. Each leaves a margin that the eye can see."""
     noun, mine = table.nouns[name], table.index[name]
     rivals = table.like(noun)
     rivals[mine] = False
-    leads = {
-        side: sign * (table.at_mm[rivals, axis] - table.at_mm[mine, axis]) / table.unit_mm
-        for side, (axis, sign) in WAYS.items()
-    }
-    for ahead, rank in enumerate(RANKS, 1):
-        for side, lead in leads.items():
-            if (lead > 0).sum() == ahead and np.abs(lead).min() >= RANK_MARGIN:
-                yield f"the {rank} {noun} from the {side}"
+    if not rivals.any():
+        yield f"the {noun}"
+        return
+    nearest = table.nearest_landmarks(table.place_of(name), NEAREST)[:LANDMARKS_TRIED]
+    marks = [(landmark, table.distances_from(landmark)) for landmark, _ in nearest]
+    spans = [(landmark, distances[mine], distances[rivals].min()) for landmark, distances in marks]
+    for landmark, away, rival in spans:
+        if away <= TOUCHING and rival > APART and landmark in table.index:
+            yield f"the {noun} next to {landmark}"
+        elif away <= BY and rival >= max(away + BY_MARGIN, BY):
+            yield f"the {noun} by {landmark}"
+    yield from (f"the {noun} nearest {landmark}" for landmark, away, rival in spans if _is_clearly_nearer(away, rival))
+    for side, (axis, sign) in WAYS.items():
+        if (sign * (table.at_mm[mine, axis] - table.at_mm[rivals, axis])).min() >= FARTHEST_MARGIN * table.unit_mm:
+            yield f"the {side}ernmost {noun}"
+    for landmark, distances in (mark for mark in marks if mark[0] in table.index):
+        sides = _bearings(table, table.place_of(landmark), distances, mine, rivals)
+        yield from (f"the nearest {noun} {side} of {landmark}" for side in sides)
 
 
 def _bearings(
@@ -93,10 +75,3 @@ def _bearings(
 
 def _is_clearly_nearer(distance: float, rival: float) -> bool:
     return distance <= NEAREST and rival - distance >= max(0.99, NEAREST_MARGIN * distance)
-
-
-def _sides(table: TableModel, mine_mm: Floats, rivals_mm: Floats, margin: float) -> Iterator[str]:
-    for side, (axis, sign) in WAYS.items():
-        lead_mm = (sign * mine_mm[:, axis]).min() - (sign * rivals_mm[:, axis]).max(initial=-math.inf)
-        if lead_mm >= margin * table.unit_mm:
-            yield side

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -25,12 +24,7 @@ SHORT_MM = 2.2 * INCH_MM  # up to this, the gap that is left is worth saying
 CORNER_MM = 2 * INCH_MM  # a bend this near to a corner or an end goes round it
 
 
-class MoveWords(NamedTuple):
-    words: str  # neighbours for which these are the same are moved by one order
-    more: str = ""  # for one miniature alone
-
-
-def word_move(table: TableModel, task: Task) -> MoveWords:
+def word_move(table: TableModel, task: Task) -> str:
     mover, order = task.miniature.name, task.order
     start_mm, end_mm = task.from_mm or order.to_mm, order.to_mm
     path_mm = (start_mm, *order.path_mm[1:-1], end_mm)
@@ -39,26 +33,26 @@ def word_move(table: TableModel, task: Task) -> MoveWords:
     target = table.point_named(order.target)
     if touched := table.touched(mover, end_mm):
         name = order.target if order.target in touched else touched[0]
-        return MoveWords(f"{_into_contact(table, name, start_mm, end_mm)}{detour}")
+        return f"{_into_contact(table, name, start_mm, end_mm)}{detour}"
     length = half_inches(math.dist(start_mm, end_mm))
     if not length:
-        return MoveWords(NUDGE)
+        return NUDGE
     if math.dist(start_mm, end_mm) > FAR_MM or table.roof(start_mm) != table.roof(end_mm):
-        return MoveWords(_to(by_eye(table, end_mm, mover)))
+        return _to(by_eye(table, end_mm, mover))
     if target and not is_bent and _is_ahead(target, start_mm, end_mm, length):
-        return MoveWords(f"{inches_aloud(length)} straight at {target.name}", _short_of(table, mover, target, end_mm))
+        return f"{inches_aloud(length)} straight at {target.name}{_short_of(table, mover, target, end_mm)}"
     ending = by_eye(table, end_mm, mover)
     effort = ending.effort
     if ending.landmark:
-        return MoveWords(f"{_to(ending)}{detour}")
+        return f"{_to(ending)}{detour}"
     straight = _straight(table, mover, start_mm, end_mm, aimed=not is_bent and effort > VERY_EASY)
     if target and effort <= EASY and (is_bent or not straight):
         walked = half_inches(sum(math.dist(*leg_mm) for leg_mm in pairwise(path_mm)))
-        return MoveWords(f"{inches_aloud(walked)} toward {target.name}{detour}, ending {ending.words}")
+        return f"{inches_aloud(walked)} toward {target.name}{detour}, ending {ending.words}"
     if straight:
-        return MoveWords(f"{straight}{detour}")
+        return f"{straight}{detour}"
     words = _to(ending) if effort <= EASY else table.space.offset_words(start_mm, end_mm) or NUDGE
-    return MoveWords(f"{words}{detour}")
+    return f"{words}{detour}"
 
 
 def _to(place: Place) -> str:

@@ -21,15 +21,15 @@ class Place(NamedTuple):
     landmark: str = ""  # if the place is right on one
 
 
-def on_squares(table: TableModel, at_mm: Point, mover: str, also: Sequence[ReferencePoint] = ()) -> Place:
+def on_squares(table: TableModel, at_mm: Point, mover: str) -> Place:
     """Word a place by counting, as in "3 north, 1 east of Kat"."""
-    points = [point for point in (*also, *table.reference_points()) if point.name != mover]
+    points = [point for point in table.reference_points() if point.name != mover]
     return _easiest_count(table, at_mm, points, np.zeros(len(points)))
 
 
-def by_eye(table: TableModel, at_mm: Point, mover: str, also: Sequence[ReferencePoint] = ()) -> Place:
+def by_eye(table: TableModel, at_mm: Point, mover: str) -> Place:
     """Word a place by eye, as in "1 inch north-east of Kat" or "at the north manhole"."""
-    points = [point for point in (*also, *table.reference_points()) if point.name != mover]
+    points = [point for point in table.reference_points() if point.name != mover]
     # "2 inches north of Kat" is a gap, so it must never be said of two centres.
     is_two_ways = np.abs(at_mm - np.array([point.at_mm for point in points])).min(axis=1) > INCH_MM / 4 + 0.01
     counted = _easiest_count(table, at_mm, points, np.where(is_two_ways, TWO_WAYS_COST, math.inf))

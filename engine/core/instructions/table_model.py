@@ -23,7 +23,7 @@ class TableModel:
     """A model of the miniatures on the table. Distances are in squares, or in inches on free ground."""
 
     def __init__(self, game: Game[Any], state: State[Any], task_list: TaskList) -> None:
-        self.space = game.rules.space(state.mat)
+        self.mat, self.space = state.mat, game.rules.space(state.mat)
         self.unit_mm = self.space.unit_mm
         figures = {task.miniature.name: task.miniature for task in task_list.tasks} | dict(task_list.table)
         self.names = list(figures)
@@ -38,7 +38,6 @@ class TableModel:
         self.at_mm = np.array(places_mm, dtype=float).reshape(-1, 2)
         self._state, self.known = state, landmarks_of(self.space, state.terrain, state.marks)
         self._terrain = self.known.shapes
-        self._from_terrain: dict[str, tuple[Floats, Floats]] = {}
 
     def run(self, task: Task) -> None:
         self.at_mm[self.index[task.miniature.name]] = task.to_mm or math.inf
@@ -57,9 +56,6 @@ class TableModel:
     def distances(self, at_mm: Point) -> Floats:
         found: Floats = np.hypot(self.at_mm[:, 0] - at_mm[0], self.at_mm[:, 1] - at_mm[1]) / self.unit_mm
         return found
-
-    def near(self, at_mm: Point, within: float) -> list[str]:
-        return [self.names[index] for index in np.flatnonzero(self.distances(at_mm) <= within)]
 
     def in_the_way(self, name: str, at_mm: Point) -> list[str]:
         if self.space.has_cells:
@@ -96,14 +92,21 @@ class TableModel:
         """Find a named figure or a mark."""
         return next((point for point in self._figures() if point.name == name), self.known.marks.get(name or ""))
 
-    def landmarks(self, at_mm: Point, within: float, most: int) -> Iterator[tuple[str, Floats]]:
-        """Yield the landmarks, nearest first, with every miniature's distance. One that touches it is 1 away."""
-        figures = {point.name: point.at_mm for point in self._figures()}
-        away = {name: math.dist(at_mm, other_mm) / self.unit_mm for name, other_mm in figures.items()}
+    def nearest_landmarks(self, at_mm: Point, within: float) -> list[tuple[str, float]]:
+        """List the landmarks and how far away they are, nearest first. One that touches the place is 1 away."""
         gaps_mm = shapely.distance(list(self._terrain.values()), shapely.Point(at_mm))
-        away = dict(zip(self._terrain, gaps_mm / self.unit_mm + 0.5, strict=True)) | away
-        for name in sorted((name for name in away if away[name] <= within), key=lambda name: away[name])[:most]:
-            yield name, self.distances(figures[name]) if name in figures else self._distances_from(name)
+        away = dict(zip(self._terrain, (gaps_mm / self.unit_mm + 0.5).tolist(), strict=True))
+        away |= {point.name: math.dist(at_mm, point.at_mm) / self.unit_mm for point in self._figures()}
+        return sorted((pair for pair in away.items() if pair[1] <= within), key=lambda pair: pair[1])
+
+    def distances_from(self, landmark: str) -> Floats:
+        """Return every miniature's distance from a landmark."""
+        if landmark in self.index:
+            return self.distances(self.place_of(landmark))
+        distances, stands = np.full(len(self.at_mm), math.inf), np.isfinite(self.at_mm[:, 0])
+        gaps_mm = shapely.distance(self._terrain[landmark], shapely.points(self.at_mm[stands]))
+        distances[stands] = gaps_mm / self.unit_mm + 0.5
+        return distances
 
     def reference_points(self) -> list[ReferencePoint]:
         return [*self._figures(), *self.known.points]
@@ -113,15 +116,3 @@ class TableModel:
             if math.isfinite(self.at_mm[index, 0]):
                 name = self.names[index]
                 yield ReferencePoint(name, self.place_of(name), reach_mm=self.reach_mm(name))
-
-    def _distances_from(self, terrain: str) -> Floats:
-        """Only the miniatures that have moved are measured again."""
-        unmeasured = np.full_like(self.at_mm, math.inf), np.full(len(self.at_mm), math.inf)
-        then_mm, distances = self._from_terrain.get(terrain, unmeasured)
-        moved = (then_mm != self.at_mm).any(axis=1)
-        distances[moved] = math.inf
-        moved &= np.isfinite(self.at_mm[:, 0])
-        gaps_mm = shapely.distance(self._terrain[terrain], shapely.points(self.at_mm[moved]))
-        distances[moved] = gaps_mm / self.unit_mm + 0.5
-        self._from_terrain[terrain] = self.at_mm.copy(), distances
-        return distances

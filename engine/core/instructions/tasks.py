@@ -18,7 +18,6 @@ class Task(Struct, frozen=True):
     miniature: Figure
     order: Order
     from_mm: Point | None  # none: it comes from the box
-    aside: bool = False  # it is lifted, or put down again, only to make room
 
     @property
     def kind(self) -> Literal["move", "spawn", "attack", "remove"]:

@@ -2,22 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from engine.core.instructions import identifying, move_words, place_words
-from engine.core.instructions.landmarks import ReferencePoint
 from engine.core.instructions.move_words import NUDGE
 from engine.core.instructions.table_model import TableModel
 from engine.core.instructions.tasks import Task
-from engine.core.space import FreeGround, Space, Squares
-from engine.geometry.plane import Point
-
-
-class Subject(NamedTuple):
-    """The words that single out the miniatures of an order."""
-
-    words: str = ""
-    has_directions: bool = False  # they count the way from a landmark
+from engine.core.space import FreeGround, Space, Squares, half_inches
+from engine.core.words import inches_aloud
+from engine.geometry.plane import INCH_MM, Point
 
 
 class Wording(ABC):
@@ -25,71 +17,59 @@ class Wording(ABC):
         self.table = table
 
     @abstractmethod
-    def place(self, at_mm: Point, mover: str, also: Sequence[ReferencePoint] = ()) -> str:
-        """Word a place for a miniature. `also` are further points that may be counted from."""
+    def place(self, at_mm: Point, mover: str) -> str:
+        """Word just where a miniature is put."""
 
     @abstractmethod
-    def manner(self, task: Task) -> str:
-        """Word how a miniature moves. Neighbours whose words are the same are moved by one order."""
+    def move(self, task: Task) -> str:
+        """Word just how a miniature moves."""
 
     @abstractmethod
-    def move(self, group: Sequence[Task]) -> str:
-        """Word the move of one order's miniatures."""
+    def reaches(self, task: Task, name: str) -> bool:
+        """Say whether a move ends in contact with a named figure."""
 
-    def describe(self, name: str) -> str:
-        """Single out a nameless miniature in a short phrase, or return nothing."""
-        return next(identifying.descriptions(self.table, [name]), "")
+    def shared_way(self, pack: Sequence[Task]) -> str:
+        """Word a pack's move exactly, or return nothing if its miniatures do not all move alike."""
+        first, *others = (self.move(task) for task in pack)
+        return first if all(other == first for other in others) else ""
 
-    def one(self, name: str) -> Subject:
-        """Single out a miniature. At worst this counts the way from something that players know."""
-        noun = self.table.nouns[name]
-        if words := self.describe(name) if noun else name:
-            return Subject(words)
-        return Subject(f"the {noun} standing {self.place(self.table.place_of(name), name)}", has_directions=True)
-
-    def several(self, names: Sequence[str]) -> Subject:
-        """Single out a group. There are no words if no short phrase means these and no others."""
-        if words := next(identifying.descriptions(self.table, names), ""):
-            return Subject(words)
-        if (middle := identifying.middle_of(self.table, names)) is None:
-            return Subject()
-        first, others = self.one(middle), "one" if len(names) == 2 else len(names) - 1
-        return first._replace(words=f"{first.words} and the {others} next to it")
+    def shared_length(self, lengths_mm: Sequence[float]) -> str:
+        """Word how far a whole pack goes, if that is worth saying."""
+        return ""
 
 
 class CountingSquares(Wording):
     """Words orders by counting squares, as in "3 north, 1 east, next to Kat"."""
 
-    def place(self, at_mm: Point, mover: str, also: Sequence[ReferencePoint] = ()) -> str:
-        return place_words.on_squares(self.table, at_mm, mover, also).words
+    def place(self, at_mm: Point, mover: str) -> str:
+        return place_words.on_squares(self.table, at_mm, mover).words
 
-    def manner(self, task: Task) -> str:
-        return self.table.space.offset_words(task.from_mm or task.order.to_mm, task.order.to_mm)
+    def move(self, task: Task) -> str:
+        words = self.table.space.offset_words(task.from_mm or task.order.to_mm, task.order.to_mm) or NUDGE
+        target = task.order.target or ""
+        return f"{words}, next to {target}" if self.reaches(task, target) else words
 
-    def move(self, group: Sequence[Task]) -> str:
-        table, words, target = self.table, self.manner(group[0]) or NUDGE, group[0].order.target
-        if target not in table.index or table.nouns[target]:
-            return words
-        target_mm = table.place_of(target)
-        arrive = all(identifying.near(table, task.order.to_mm, target_mm, identifying.TOUCHING) for task in group)
-        return f"{words}, next to {target}" if arrive else words
+    def reaches(self, task: Task, name: str) -> bool:
+        table = self.table
+        is_named = name in table.index and not table.nouns[name]
+        return is_named and table.distances(task.order.to_mm)[table.index[name]] <= identifying.TOUCHING
 
 
 class JudgingByEye(Wording):
     """Words orders to be judged by eye, as in "4 inches straight at Kat, stopping 1 inch short"."""
 
-    def place(self, at_mm: Point, mover: str, also: Sequence[ReferencePoint] = ()) -> str:
-        return place_words.by_eye(self.table, at_mm, mover, also).words
+    def place(self, at_mm: Point, mover: str) -> str:
+        return place_words.by_eye(self.table, at_mm, mover).words
 
-    def manner(self, task: Task) -> str:
-        return move_words.word_move(self.table, task).words
+    def move(self, task: Task) -> str:
+        return move_words.word_move(self.table, task)
 
-    def move(self, group: Sequence[Task]) -> str:
-        words, more = move_words.word_move(self.table, group[0])
-        return words + more if len(group) == 1 else words
+    def reaches(self, task: Task, name: str) -> bool:
+        return name in self.table.touched(task.miniature.name, task.order.to_mm)
 
-    def describe(self, name: str) -> str:
-        return super().describe(name) or next(identifying.ranks(self.table, name), "")
+    def shared_length(self, lengths_mm: Sequence[float]) -> str:
+        length = half_inches((max(lengths_mm) + min(lengths_mm)) / 2)
+        return inches_aloud(length) if length and max(lengths_mm) - min(lengths_mm) < INCH_MM / 2 else ""
 
 
 WORDINGS: dict[type[Space], type[Wording]] = {Squares: CountingSquares, FreeGround: JudgingByEye}

@@ -6,7 +6,7 @@ Where a function takes `text`, it replaces the usual words.
 from msgspec import structs
 
 from engine.core.context import Context
-from engine.core.state import Figure, Order, R
+from engine.core.state import Figure, Harm, Order, R
 from engine.geometry.plane import Point
 
 
@@ -51,11 +51,12 @@ def order_attack(
     *,
     text: str = "",
     index: int | None = None,
+    harm: Harm | None = None,
 ) -> None:
     """Show the players an attack. `index` is its place among the orders, to put it before those that it caused."""
     text = text or f"{attacker.name} attacks {victim.name}" + (f": {outcome}" if outcome else "")
     line_mm, orders = (attacker.at_mm, victim.at_mm), ctx.state.orders
-    order = Order("attack", attacker.name, attacker.at_mm, line_mm, text, why, victim.name, outcome=outcome)
+    order = Order("attack", attacker.name, attacker.at_mm, line_mm, text, why, victim.name, outcome=outcome, harm=harm)
     ctx.state.orders = (*orders, order) if index is None else (*orders[:index], order, *orders[index:])
 
 

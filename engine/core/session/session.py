@@ -5,6 +5,7 @@ from typing import Generic
 
 from engine.core.action import Action, Kind, RefusedError
 from engine.core.game import Game
+from engine.core.instructions.pairing import least_handling
 from engine.core.messages import CoreReason
 from engine.core.session import rerolls
 from engine.core.session.changes import changed, changes_between, reversed_changes
@@ -28,11 +29,17 @@ class Session(Generic[R]):
             state, lines = rerolls.overrule(self.game, self.state, self.recent, action)
         else:
             state, lines = step(self.game, self.state, action)
+        state = least_handling(self.game, self.state, state) if self._is_new(state, action) else state
         if (changes := changes_between(self.state, state)) or action.kind in rerolls.KINDS:
             entry = Entry(self.journal.revision + 1, command=command, action=action, changes=changes, lines=(*lines,))
             self.journal.append([entry], state)
             self.state = state
             self.recent = [*self.recent, entry] if action.kind in FOLLOW_UP_KINDS else [entry]
+
+    def _is_new(self, state: State[R], action: Action) -> bool:
+        """Say whether the state has orders that the players have not yet been shown."""
+        were_shown = self.state.orders and not self.state.pending and action.kind not in (Kind.CONFIRM, *rerolls.KINDS)
+        return bool(state.orders and not state.pending and not were_shown)
 
     @property
     def last_action(self) -> Sequence[Entry]:

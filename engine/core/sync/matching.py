@@ -126,14 +126,14 @@ class TableMatching:
             if end.to_mm is None:
                 done = tag is not None and tag not in self.seen_mm
             else:
-                blocked = not task.aside and any(self.is_near(figure, at_mm, end.to_mm) for at_mm in unvacated)
+                blocked = any(self.is_near(figure, at_mm, end.to_mm) for at_mm in unvacated)
                 done = not blocked and self._is_filled(figure, end.from_mm, end.to_mm)
             expected = self.is_followed(figure) or (figure.name in new and figure.profile in all_tagged)
             if done:
                 checks.append("done")
                 continue
             checks.append("waiting" if expected else "unchecked")
-            if task.from_mm and expected and not task.aside:
+            if task.from_mm and expected:
                 unvacated.add(task.from_mm)
         return checks
 

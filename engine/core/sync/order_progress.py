@@ -81,7 +81,7 @@ class OrderProgress:
             checks = zip(tasks, self._checks(game, before), strict=True)
             undone = [task for task, (check, _) in checks if check in ("waiting", "wrong")]
             self._restorer.awaited |= {task.order.figure for task in undone if task.kind == "spawn"}
-            kept = (task.miniature for task in undone if task.kind == "remove" and not task.aside)
+            kept = (task.miniature for task in undone if task.kind == "remove")
             if spare := {figure.name: figure for figure in kept if figure.tag is not None}:
                 self._restorer.left = after.figures | spare
         self._new_orders()

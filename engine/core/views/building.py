@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from msgspec import structs
+from msgspec import convert, structs
 
 from engine.core.action import Action, Kind, Question, RefusedError
 from engine.core.game import CARDS, Game, Summary
+from engine.core.instructions import spoken
 from engine.core.instructions.sequence import instructions_for, order_views
 from engine.core.instructions.tasks import tasks_of
 from engine.core.messages import CoreReason
@@ -57,6 +58,8 @@ def view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: i
     game, state, logged, viewer = session.game, session.state, session.last_action, Seat(session, seat)
     summary, owners = game.presenter.summary(viewer.known, seat), state.tag_owners()
     orders, put_back = detector.progress.orders(game, state), detector.put_back(game, state)
+    lines = [line for entry in logged for line in entry.lines]
+    news = spoken.news(game, lines, state.orders, [*state.figures.values(), *_gone(state, logged)])
     view = structs.replace(
         _static_view(session, viewer.known, summary, seat, session.recent),
         figures=tuple(_as_seen(figure, detector) for figure in summary.figures),
@@ -77,6 +80,8 @@ def view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: i
         put_back=put_back,
         put_back_buttons=(TIDIED,) if any(e.check == "unchecked" or e.kind == "spawn" for e in put_back) else (),
         seats=dict(game.seating.seats(state)),
+        news=news,
+        spoken=news if state.pending or game.seating.blind_seats else (*news, *spoken.said(orders)),
     )
     return viewer.view(view)
 
@@ -208,16 +213,18 @@ def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
     return TerrainView(feature.name, feature.kind, rings(shape), (label.x, label.y), height_mm_of(feature), feature.tag)
 
 
-def _casualties(state: State[Any], logged: Sequence[Entry]) -> tuple[Shape, ...]:
-    """Mark where the last action took figures off, so that players take off the right miniatures."""
+def _gone(state: State[Any], logged: Sequence[Entry]) -> list[Figure]:
+    """List the figures that the last action took off."""
     changes = [change for entry in logged for change in entry.changes if change.path[:-1] == ("figures",)]
     first = {change.path[-1]: change for change in reversed(changes)}  # an overruled roll may unmake a new figure
-    gone: list[Any] = [change.old for name, change in first.items() if change.old and name not in state.figures]
+    return [convert(change.old, Figure) for name, change in first.items() if change.old and name not in state.figures]
+
+
+def _casualties(state: State[Any], logged: Sequence[Entry]) -> tuple[Shape, ...]:
+    """Mark where the last action took figures off, so that players take off the right miniatures."""
     reused_mm = {order.reused_mm for order in state.orders}
-    places_mm = {old["name"]: (old["at_mm"][0], old["at_mm"][1]) for old in gone}
-    return tuple(
-        Shape("casualty", spot_mm=at_mm, label=name) for name, at_mm in places_mm.items() if at_mm not in reused_mm
-    )
+    gone = (figure for figure in _gone(state, logged) if figure.at_mm not in reused_mm)
+    return tuple(Shape("casualty", spot_mm=figure.at_mm, label=figure.name) for figure in gone)
 
 
 def _buttons(state: State[Any], own: tuple[Button, ...], orders: Sequence[OrderView]) -> tuple[Button, ...]:

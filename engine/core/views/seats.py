@@ -139,6 +139,6 @@ class Seat:
 def _unworded(orders: Sequence[OrderView]) -> tuple[OrderView, ...]:
     """Replace the orders' words, which go by landmarks that may be hidden figures."""
     return tuple(
-        structs.replace(order, number=number, text=f"{order.figure}: as the map shows", fix="")
+        structs.replace(order, number=number, text=f"{order.figure}: as the map shows", fix="", exact="", target=None)
         for number, order in enumerate(orders, 1)
     )

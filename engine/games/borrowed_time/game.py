@@ -1,14 +1,15 @@
 """Connect Borrowed Time's rules, automatic players and views to the core."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any, Final
 
 from engine.core.game import HOST, Combat, Game, Presenter, RuleSet, scenarios_beside
 from engine.core.kit.seating import EnemySeating
+from engine.core.log import Line
 from engine.core.state import Figure
 from engine.games.borrowed_time.ai import autoplayer, horde
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.messages import Why
+from engine.games.borrowed_time.messages import Told, Why
 from engine.games.borrowed_time.rules import actions, board, salvage, turn
 from engine.games.borrowed_time.rules.combat import rulings
 from engine.games.borrowed_time.state import (
@@ -61,6 +62,12 @@ class _Rules(RuleSet[Rules]):
 class _Presenter(Presenter[Rules]):
     focus = staticmethod(focus_on)
     summary = staticmethod(summarise)
+
+    def aloud(self, line: Line, victims: Set[str]) -> str:
+        if line.event == Told.BOUGHT.id:  # a new zombie is told of by the order to add it
+            return "" if line.facts["is_zombie"] else Told.BOUGHT_ALOUD(entry=line.facts["entry"]).text
+        is_harm = line.event in (Told.WOUNDED.id, Told.DOWNED.id, Told.FIGURE_KILLED.id)
+        return "" if is_harm and line.facts["figure"] in victims else line.text
 
     def noun(self, figure: Figure) -> str:
         return figure.profile if figure.side == book.ZOMBIES else ""

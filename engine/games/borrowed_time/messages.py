@@ -1,6 +1,6 @@
 """The words for Borrowed Time's events, rolls, questions and refusals."""
 
-from engine.core.events import EventKind, ReasonKind
+from engine.core.events import EventKind, ReasonKind, Template
 
 
 class Told(EventKind):
@@ -142,6 +142,7 @@ class Told(EventKind):
     BUY_NO_MORE = "Buy no more"
     BUY_NO_MORE_DETAIL = "The rest is lost"
     ASK_WHICH_ONE = "{entry}: which one?"
+    BOUGHT_ALOUD = "The Director buys {entry}"
     BOUGHT = "The Director buys {is_zombie:if|a }{entry} for {price} Heat.{why:if| }{why}"
     BECAUSE_HORDES_REACH = "Two Hordes can reach Survivors."
     BECAUSE_LUNGE_REACHES = "It lets a Shambler reach {target}."
@@ -247,3 +248,7 @@ class Why(ReasonKind):
     MELEE_THROUGH_WALL = "A wall is between, and melee needs base contact (book)."
 
     # The players' calls
+
+
+FATES: dict[Template, str] = {Told.OUTCOME_DOWNED: "Downed", Told.OUTCOME_DEAD: "dead"}
+"""What an attack's outcome adds to the count of wounds in an order."""

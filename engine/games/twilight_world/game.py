@@ -1,15 +1,17 @@
 """Connect Twilight World's rules and views to the core."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 from engine.core.game import Combat, Game, Presenter, RuleSet, scenarios_beside
+from engine.core.log import Line
 from engine.core.position import Position
 from engine.core.space import Squares
 from engine.core.state import Figure
 from engine.games.twilight_world.ai import autoplayer, horde
 from engine.games.twilight_world.data import book, custom
 from engine.games.twilight_world.data.streets import random_street
+from engine.games.twilight_world.messages import FATES, Told
 from engine.games.twilight_world.rules import actions, movement, turn
 from engine.games.twilight_world.rules.combat import rulings
 from engine.games.twilight_world.state import (
@@ -63,6 +65,12 @@ class _Rules(RuleSet[Rules]):
 class _Presenter(Presenter[Rules]):
     focus = staticmethod(focus_on)
     summary = staticmethod(summarise)
+
+    def aloud(self, line: Line, victims: Set[str]) -> str:
+        is_harm = line.event in (kind.id for kind in FATES)
+        if is_harm and line.facts.get("figure") in victims:
+            return ""
+        return Told.KILLED_ALOUD(figure=line.facts["figure"]).text if line.event == Told.KILLED.id else line.text
 
     def noun(self, figure: Figure) -> str:
         if not is_zombie(figure):

@@ -1,6 +1,6 @@
 """The words for Twilight World's events and refusals."""
 
-from engine.core.events import EventKind, ReasonKind
+from engine.core.events import EventKind, ReasonKind, Template
 
 
 class Told(EventKind):
@@ -73,6 +73,7 @@ class Told(EventKind):
     WOUNDED = "{figure} takes {wounds:count|wound}, and has {left} left."
     KNOCKED_OUT = "{figure} takes {wounds:count|wound}, and falls unconscious."
     KILLED = "{figure} is killed: take it off the table."
+    KILLED_ALOUD = "{figure} is killed."
     KILLED_BY_BLIGHT = "{figure} is killed, and will rise next turn."
     ITEMS_DROPPED = "Dropped where {figure} fell: {items:list}."
     SURVIVORS_PROVOKED = "The survivors turn hostile."
@@ -250,3 +251,14 @@ class Why(ReasonKind):
     BEYOND_EYESIGHT = "Out of range: it is {distance:count|square} away, and Poor Eyesight allows {reach}."
     BEYOND_NIGHT_RANGE = "Out of range: it is {distance:count|square} away, and the night allows {reach}."
     TOO_CLOSE = "Too close: the {weapon} needs {least} squares or more."
+
+
+FATES: dict[Template, str] = {
+    Told.MISSED: "",
+    Told.SAVED: "",
+    Told.WOUNDED: "",
+    Told.KNOCKED_OUT: "unconscious",
+    Told.KILLED: "killed",
+    Told.KILLED_BY_BLIGHT: "killed, and will rise next turn",
+}
+"""The outcomes of an attack on a figure, and what each adds to the count of wounds in an order."""

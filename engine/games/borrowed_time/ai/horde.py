@@ -12,10 +12,10 @@ from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm, base_of
 from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.orders import order_attack
 from engine.core.position import Mark
-from engine.core.state import Figure, Option
+from engine.core.state import Figure, Harm, Option
 from engine.core.words import inches
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.messages import Told
+from engine.games.borrowed_time.messages import FATES, Told
 from engine.games.borrowed_time.rules import board, roof
 from engine.games.borrowed_time.rules.board import board_of, contacts, sight_line, walker
 from engine.games.borrowed_time.rules.combat import casualties, shots
@@ -116,7 +116,8 @@ def activate_all(ctx: GameContext, among: list[Figure], *, roll: bool = True) ->
 def bite(ctx: GameContext, zombie: Figure, victim: Figure, why: str) -> None:
     shot = shots.judge(ctx.state, zombie, victim, weapons(ctx.state, zombie)[-1], shots.ALLOW)
     outcome = casualties.wound(ctx, victim.name, roll_melee(ctx, zombie, victim, shot))
-    order_attack(ctx, zombie, victim, outcome.text, " ".join((why, *shot.notes)))
+    harm = Harm(outcome.count("wounds"), FATES.get(outcome.kind, ""))
+    order_attack(ctx, zombie, victim, outcome.text, " ".join((why, *shot.notes)), harm=harm)
 
 
 def _activate(ctx: GameContext, zombie: Figure, roll: bool) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from engine.core.kit.ai.enemy import Intent, in_turn
 from engine.core.kit.orders import order_attack
-from engine.core.state import Figure, Order, amend
+from engine.core.state import Figure, Harm, Order, amend
 from engine.core.words import counted
 from engine.games.twilight_world.ai import sieges
 from engine.games.twilight_world.ai.chase import Chase
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import Weapon
-from engine.games.twilight_world.messages import Told
+from engine.games.twilight_world.messages import FATES, Told
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat.armament import weapons
 from engine.games.twilight_world.rules.combat.attacks import Aim, strike
@@ -157,12 +157,13 @@ def attack(
     ctx: GameContext, chase: Chase, figure: Figure, victim: Figure, weapon: Weapon, why: str, roll: bool = True
 ) -> int:
     """Make an automatic figure's attack, give the orders for it, and return the number of dice rolled."""
-    state, rolled, outcome = ctx.state, 0, ""
+    state, rolled, outcome, harm = ctx.state, 0, "", None
     given, count = len(state.orders), len(state.figures)
     if roll:
         shot = judge(state, figure, weapon, square_of(state, victim), victim)
         rolled, event = strike(ctx, figure, [Aim(victim, shot, weapon.dice)])
         outcome = event.text.removesuffix(".") if event else ""
+        harm = Harm(event.count("wounds"), FATES[event.kind]) if event and event.kind in FATES else None
     text = f"{figure.name} attacks {victim.name}" + (f". {outcome}" if roll else "")
     caused_orders = len(state.orders) != given
     if victim.name not in state.figures:
@@ -170,7 +171,7 @@ def attack(
         words, cause = f"Take {victim.name} off the table", f"{figure.name} has killed {victim.name}."
         removal = Order("remove", victim.name, victim.at_mm, (victim.at_mm,), words, cause)
         state.orders = (*state.orders[:given], removal, *state.orders[given:])
-    order_attack(ctx, figure, victim, outcome, why, text=text, index=given)
+    order_attack(ctx, figure, victim, outcome, why, text=text, index=given, harm=harm)
     if caused_orders or len(state.figures) != count:
         chase.refresh()
     return rolled
