@@ -1,4 +1,4 @@
-"""A player who knows no zombie's name, and does what each order's words say on a table of their own."""
+"""A player who knows no zombie's name, and does what each order's exact words say on a table of their own."""
 
 import math
 import re
@@ -43,7 +43,7 @@ class Listener:
         self.named = {f.name: f.at_mm for f in figures if not game.presenter.noun(f)}
         self.nameless = [[game.presenter.noun(f), f.at_mm] for f in figures if game.presenter.noun(f)]
         self.shapes = {f.name.removeprefix("the "): shape_of(state.mat, f) for f in state.terrain}
-        self.bases = {f.at_mm: f for f in figures}
+        self.figures = {f.name: f for f in figures}
         if not game.rules.space.has_cells:
             self._learn_free_ground(state)
         self.shapes["table"] = shapely.box(0, 0, state.mat.width_mm, state.mat.depth_mm)
@@ -60,37 +60,24 @@ class Listener:
         return [*self.named.values(), *(at_mm for _, at_mm in self.nameless)]
 
     def who(self, words):
-        """The places of the miniatures meant. It fails if the words could mean others."""
+        """The place of the miniature meant. It fails if the words could mean another."""
         if words in self.named:
-            return [self.named[words]]
-        if found := re.fullmatch(r"(.*) and the (one|\d+) next to it", words):
-            [centre_mm] = self.who(found[1])
-            noun = next(noun for noun, at_mm in self.nameless if at_mm == centre_mm)
-            group = [at for other, at in self.nameless if other == noun and self._apart(at, centre_mm) < 1.7]
-            assert len(group) == 1 + int(found[2].replace("one", "1")), words
-            return group
+            return self.named[words]
         nouns = "|".join(re.escape(noun) for noun, _ in self.nameless)
         if found := re.fullmatch(rf"[Tt]he nearest ({nouns}) (\w+) of (.*)", words):
             return self._nearest_that_way(*found.groups())
-        if found := re.fullmatch(rf"[Tt]he (second|third|fourth) ({nouns}) from the (\w+)", words):
-            (east, north), like = WAYS[found[3]], [at_mm for noun, at_mm in self.nameless if noun == found[2]]
-            like.sort(key=lambda at_mm: -east * at_mm[0] - north * at_mm[1])
-            return [like[("second", "third", "fourth").index(found[1]) + 1]]
-        pattern = rf"[Tt]he (?:(\d+) )?(?:(\w+)ernmost )?({nouns})s?(?: (next to|by|nearest|standing) (.*))?"
-        count, side, noun, relation, landmark = re.fullmatch(pattern, words).groups()
-        count, like = int(count or 1), [at_mm for other, at_mm in self.nameless if other == noun]
-        if relation == "standing":
-            like = [at for at in like if self._apart(at, self.place(landmark, self.bases[at])) < 0.4]
-        elif relation:
-            like.sort(key=lambda at_mm: self._from(landmark, at_mm))
-            away = [self._from(landmark, at_mm) for at_mm in like]
-            limit = away[count - 1] + 0.9 if relation == "nearest" else 1.7 if relation == "next to" else 3.5
-            like = [at_mm for at_mm, far in zip(like, away, strict=True) if far <= limit]
+        pattern = rf"[Tt]he (?:(\w+)ernmost )?({nouns})(?: (next to|by|nearest) (.*))?"
+        side, noun, relation, landmark = re.fullmatch(pattern, words).groups()
+        like = [at_mm for other, at_mm in self.nameless if other == noun]
+        if relation:
+            away = {at_mm: self._from(landmark, at_mm) for at_mm in like}
+            limit = {"nearest": min(away.values()) + 0.9, "next to": 1.7, "by": 3.5}[relation]
+            like = [at_mm for at_mm in like if away[at_mm] <= limit]
         if side:
             along = {at_mm: sum(a * b for a, b in zip(at_mm, WAYS[side], strict=True)) for at_mm in like}
-            like = [at for at in like if along[at] > sorted(along.values())[-count] - 0.8 * self.unit_mm]
-        assert len(like) == count, words
-        return like
+            like = [at for at in like if along[at] > max(along.values()) - 0.8 * self.unit_mm]
+        assert len(like) == 1, words
+        return like[0]
 
     def _nearest_that_way(self, noun, side, landmark):
         def along(at_mm):
@@ -99,36 +86,34 @@ class Listener:
         away = {at_mm: self._from(landmark, at_mm) for other, at_mm in self.nameless if other == noun}
         away = {at_mm: far for at_mm, far in away.items() if along(at_mm) / self.unit_mm > far / 2}
         [nearest_mm] = [at_mm for at_mm, far in away.items() if far < min(away.values()) + 0.9]
-        return [nearest_mm]
+        return nearest_mm
 
-    def place(self, words, mover, that=None):
-        """`that` is the place and the miniature of the one before."""
+    def place(self, words, mover):
         if not self.snaps:
-            return self._place_by_eye(words, mover, that)
-        that_mm = that and that[0]
+            return self._place_by_eye(words, mover)
         way, anchor = re.fullmatch(rf"(?:({WAY}) of|at) (.*)", words).groups()
-        if anchor == "that" or anchor in self.named:
-            return self.shifted(self.named.get(anchor, that_mm), way)
+        if anchor in self.named:
+            return self.shifted(self.named[anchor], way)
         row, column, name = re.fullmatch(r"(?:the (\w+)-(\w+) corner of )?(.*)", anchor).groups()
         inset_mm = self.unit_mm / 2 if self.snaps else 0
         west, south, east, north = self.shapes[name.removeprefix("the ")].bounds
         x_mm = east - inset_mm if column == "east" else west + inset_mm
         return self.shifted((x_mm, north - inset_mm if row == "north" else south + inset_mm), way)
 
-    def _place_by_eye(self, words, mover, that):
+    def _place_by_eye(self, words, mover):
         words = re.sub(r"^(inside|on top of) [^,]*, ", "", words)
         words = re.sub(r"^touching (.*), on the (.*) side$", r"just \2 of \1", words)
         if found := re.fullmatch(rf"({GAP}) ([\w-]+) of (.*)", words):
-            (centre_mm, edge_mm), heading = self._anchor(found[3], that), WAYS[found[2]]
+            (centre_mm, edge_mm), heading = self._anchor(found[3]), WAYS[found[2]]
             gap_mm = 0 if found[1] == "just" else 25.4 * float(found[1].split()[0])
             return along(centre_mm, heading, edge_mm(heading) + gap_mm + base_edge_mm(mover, heading))
         way, anchor = re.fullmatch(rf"(?:({WAY}) of|at) (.*)", words).groups()
-        return self.shifted(self._anchor(anchor, that)[0], way)
+        return self.shifted(self._anchor(anchor)[0], way)
 
-    def _anchor(self, name, that=None):
+    def _anchor(self, name):
         """Its middle, and how far its edge is along a heading."""
-        if name == "that" or name in self.named:
-            at_mm, figure = that if name == "that" else (self.named[name], self.bases[self.named[name]])
+        if name in self.named:
+            at_mm, figure = self.named[name], self.figures[name]
             return at_mm, lambda heading: base_edge_mm(figure, heading)
         side, part, name = re.fullmatch(r"(?:the ([\w-]+) (corner|end) of )?(?:the )?(.*)", name).groups()
         shape = self.shapes[name]
@@ -141,8 +126,7 @@ class Listener:
         spots_mm = corners_mm if part == "corner" else ends_mm
         return max(spots_mm, key=lambda at_mm: at_mm[0] * WAYS[side][0] + at_mm[1] * WAYS[side][1]), lambda _: 0
 
-    def _steered(self, at_mm, words):
-        mover = self.bases[at_mm]
+    def _steered(self, at_mm, words, mover):
         words = re.sub(r", (round|through) [^,]*|, stopping .* short", "", words)
         if found := re.fullmatch(r"into contact with ([^,]*)(, on the .* side)?", words):
             if found[2]:
@@ -163,41 +147,34 @@ class Listener:
             at_mm = tuple(a + float(length) * self.unit_mm * b for a, b in zip(at_mm, WAYS[side], strict=True))
         return at_mm
 
-    def understand(self, text, mover):
-        """From where (none for the box or the hand) to where (none for off the table). `mover` gives the size."""
-        text = text.replace("half an inch", "0.5 inches")
-        if found := re.match(r"(?:Take (.*) off the table|Pick up (.*), to make room)", text):
-            return [(at_mm, None) for at_mm in self.who(found[1] or found[2])]
-        if found := re.match(r"(?:The box is empty, so t|T)ake (.*?)(?: too)?\. Put it (.*), as a new one", text):
-            return [(*self.who(found[1]), self.place(found[2], mover))]
-        if found := re.match(r"(?:Add|Put down) [^:]*: (.*?)(?:\. [A-Z].*)?$", text):
-            places_mm = [None]
-            for words in found[1].split("; then "):
-                places_mm.append(self.place(words, mover, (places_mm[-1], mover)))
-            return [(None, at_mm) for at_mm in places_mm[1:]]
+    def understand(self, exact, task):
+        """Where the words send a miniature that the map has pointed out."""
+        words = re.match(r"[^:]*: (.*?)(?:\. [A-Z].*)?$", exact.replace("half an inch", "0.5 inches"))[1]
+        if words == "off the table":
+            return None
+        if task.kind == "spawn":
+            return self.place(words, task.miniature)
         if not self.snaps:
-            who, words = re.match(r"([^:]*): (?:move it |move them )?(.*?)(?:\. [A-Z].*)?$", text).groups()
-            return [(at_mm, self._steered(at_mm, words)) for at_mm in self.who(who)]
-        who, way = re.match(rf"([^:]*): (?:move it |move them )?({WAY}|a nudge)", text).groups()
-        return [(at_mm, self.shifted(at_mm, way)) for at_mm in self.who(who)]
+            return self._steered(task.from_mm, words, task.miniature)
+        return self.shifted(task.from_mm, re.match(rf"{WAY}|a nudge", words)[0])
 
     def follow(self, game, direction):
-        """Check that the words mean the tasks, and that each has room. Then run them."""
-        tasks = [task for task in direction.tasks if task.kind != "attack"]
-        understood = self.understand(direction.text, tasks[0].miniature) if tasks else []
-        assert len(understood) == len(tasks), direction.text
-        for task in tasks:
-            wanted = (task.from_mm, task.to_mm)
-            assert any(all(map(self._agree, one, wanted)) for one in understood), direction.text
-            self.named = {name: at_mm for name, at_mm in self.named.items() if at_mm != task.from_mm}
-            self.nameless = [one for one in self.nameless if one[1] != task.from_mm]
-            if task.to_mm:
-                assert all(self._apart(at_mm, task.to_mm) > 0.5 for at_mm in self.places()), direction.text
-                self.bases[task.to_mm] = task.miniature
-                if noun := game.presenter.noun(task.miniature):
-                    self.nameless.append([noun, task.to_mm])
-                else:
-                    self.named[task.miniature.name] = task.to_mm
+        """Check that the words mean the tasks. Then run them."""
+        if found := re.match(r"(The [^:]*):|Take (the .*) off the table", direction.text):
+            assert [self.who(found[1] or found[2])] == [task.from_mm for task in direction.tasks], direction.text
+        for task, exact in zip(direction.tasks, direction.exact, strict=True):
+            if task.kind == "attack":
+                continue
+            assert self._agree(self.understand(exact, task), task.to_mm), exact
+            noun, name = game.presenter.noun(task.miniature), task.miniature.name
+            if noun and task.from_mm:
+                self.nameless.remove([noun, task.from_mm])
+            self.named.pop(name, None)
+            if task.to_mm and noun:
+                self.nameless.append([noun, task.to_mm])
+            elif task.to_mm:
+                self.named[name] = task.to_mm
+            self.figures[name] = task.miniature
 
     def _agree(self, one_mm, other_mm):
         if one_mm is None or other_mm is None:

@@ -14,7 +14,7 @@ from engine.core.sync.cameras import Seen
 from engine.core.terrain import STREET_HEIGHTS_MM, build_terrain
 from engine.geometry.bases import Base, gap_mm
 from storage.shapes import Mat, Terrain
-from tests.engine.core.test_orders import after, follow, texts
+from tests.engine.core.test_orders import after, exact, follow, texts
 from tests.engine.core.toy import Luck, Table, Toy, figure
 
 
@@ -76,7 +76,7 @@ def arrive(name, at_mm):
 )
 def test_a_move_is_told_by_what_can_be_seen(path_mm, target, words):
     state = street(Leo=(800, 300), z=path_mm[0])
-    assert texts(state, walk("z", *path_mm, target=target), snaps=False) == [f"The zombie: {words}"]
+    assert exact(state, walk("z", *path_mm, target=target), snaps=False) == [f"Zombie: {words}"]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_move_is_told_by_what_can_be_seen(path_mm, target, words):
     ],
 )
 def test_a_place_is_a_gap_from_a_landmark(at_mm, words):
-    assert texts(street(Leo=(800, 300)), arrive("z", at_mm), snaps=False) == [f"Add a zombie: {words}"]
+    assert exact(street(Leo=(800, 300)), arrive("z", at_mm), snaps=False) == [f"Zombie: {words}"]
 
 
 def test_neighbours_with_one_aim_are_one_order_and_a_tray_touches_by_its_side():
@@ -100,10 +100,9 @@ def test_neighbours_with_one_aim_are_one_order_and_a_tray_touches_by_its_side():
         walk("d", (700, 300), (762.5, 300), target="Leo"),
         walk("z2", (850, 494), (825, 396), target="Leo"),
     ]
-    assert texts(state, *orders, snaps=False) == [
-        "The 2 zombies: 4 inches straight at Leo",
-        "The dog: into contact with Leo",
-    ]
+    assert texts(state, *orders, snaps=False) == ["2 zombies and a dog go for Leo"]
+    assert texts(state, orders[0], orders[2], snaps=False) == ["2 zombies: 4 inches toward Leo"]
+    assert texts(state, orders[1], snaps=False) == ["A dog reaches Leo"]
 
 
 @pytest.mark.parametrize("seed", range(12))

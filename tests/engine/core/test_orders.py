@@ -34,6 +34,11 @@ def texts(state, *orders, snaps=True):
     return [direction.text for direction in instructions_for(Toy(snaps=snaps), state, tasks_of(state))]
 
 
+def exact(state, *orders, snaps=True):
+    state = after(state, *orders)
+    return [words for one in instructions_for(Toy(snaps=snaps), state, tasks_of(state)) for words in one.exact]
+
+
 def follow(game, state):
     work = tasks_of(state)
     listener, directions = Listener(game, state, work.table.values()), instructions_for(game, state, work)
@@ -43,16 +48,18 @@ def follow(game, state):
     return directions
 
 
-def test_a_move_is_told_by_landmark_and_direction():
+def test_a_move_is_told_by_its_target_or_else_by_landmark_and_direction():
     state = world(TAXI, Kat=(13, 14), z1=(12, 10), z2=(25, 25))
     order = move("z1", (12, 10), (13, 13), target="Kat")
-    assert texts(state, order) == ["The zombie by the taxi: 3 north, 1 east, next to Kat"]
+    assert texts(state, order) == ["A zombie reaches Kat"]
+    assert exact(state, order) == ["Zombie: 3 north, 1 east, next to Kat"]
+    assert texts(state, move("z1", (12, 10), (13, 12))) == ["The zombie by the taxi: 2 north, 1 east"]
 
 
 def test_neighbours_that_move_alike_are_one_order():
     state = world(TAXI, z1=(12, 10), z2=(12, 11), z3=(25, 25), z4=(2, 25))
     orders = move("z1", (12, 10), (16, 10)), move("z3", (25, 25), (29, 25)), move("z2", (12, 11), (16, 11))
-    assert texts(state, *orders) == ["The 2 zombies by the taxi: 4 east", "The easternmost zombie: 4 east"]
+    assert texts(state, *orders) == ["2 zombies by the taxi: 4 east", "The easternmost zombie: 4 east"]
 
 
 def test_terrain_that_has_a_twin_is_no_landmark():
@@ -67,13 +74,14 @@ def test_a_note_is_kept_and_an_empty_box_is_said():
     orders = move("Kat", (3, 5), (3, 3), note="stopped short"), spawn("z3", (4, 5), reused_mm=mm((20, 6)))
     assert texts(state, *orders) == [
         "Kat: 2 south. Stopped short",
-        "The box is empty, so take the zombie by the oak. Put it 2 north, 1 east of Kat, as a new one",
+        "The box is empty, so take the zombie by the oak. Put it by Kat, as a new one",
     ]
 
 
-def test_new_neighbours_are_placed_one_from_another():
+def test_new_neighbours_are_one_order():
     orders = spawn("z1", (20, 7)), spawn("z2", (21, 7))
-    assert texts(world(OAK), *orders) == ["Add 2 zombies: 2 north of the oak; then 1 east of that"]
+    assert texts(world(OAK), *orders) == ["Add 2 zombies by the oak"]
+    assert exact(world(OAK), *orders) == ["Zombie: 2 north of the oak", "Zombie: 2 north, 1 east of the oak"]
 
 
 def test_attacks_on_one_victim_are_one_order_with_every_outcome():
@@ -83,24 +91,20 @@ def test_attacks_on_one_victim_are_one_order_with_every_outcome():
     ]
     removal = Order("remove", "Kat", mm((5, 5)), (mm((5, 5)),), "", "")
     assert texts(state, *attacks, removal) == [
-        "3 zombies attack Kat. A miss, twice. Kat is killed",
+        "3 attack Kat. A miss, twice. Kat is killed",
         "Take Kat off the table",
     ]
 
 
-def test_a_square_is_cleared_before_it_is_needed_and_a_swap_goes_by_the_hand():
+def test_a_square_is_cleared_before_it_is_needed():
     state = world(Kat=(1, 1), Ken=(2, 1), Eve=(3, 1))
     assert texts(state, move("Kat", (1, 1), (2, 1)), move("Ken", (2, 1), (2, 2))) == ["Ken: 1 north", "Kat: 1 east"]
-    assert texts(state, move("Kat", (1, 1), (2, 1)), move("Ken", (2, 1), (1, 1))) == [
-        "Pick up Kat, to make room",
-        "Ken: 1 west",
-        "Put down Kat: 1 east of Ken",
-    ]
+    assert texts(state, move("Kat", (1, 1), (2, 1)), move("Ken", (2, 1), (1, 1))) == ["Ken: 1 west", "Kat: 1 east"]
 
 
 @pytest.mark.parametrize("snaps", [True, False], ids=["squares", "free ground"])
 @pytest.mark.parametrize("seed", range(40))
-def test_on_any_table_the_words_single_out_the_right_miniatures(seed, snaps):
+def test_on_any_table_the_words_lead_the_right_miniatures_to_their_places(seed, snaps):
     """Everything moves at once, often alike and often onto another's square, as in no orderly game."""
     luck = random.Random(seed)
     side, count = luck.choice([(7, 25), (14, 25), (22, 6), (22, 40)])
