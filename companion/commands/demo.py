@@ -3,7 +3,9 @@
 from pathlib import Path
 
 import click
+from msgspec import structs
 
+from companion.guide.own_scenarios import game_and_scenario
 from companion.running.data_folder import DEMO, DEMO_TAGGED, DEMO_UNTAGGED, SAVES
 from companion.running.launch import Serving, run, serving_options
 from companion.running.runtime import LaunchPlan
@@ -22,6 +24,7 @@ def command(
     tag_zombies: bool,
     no_tags: bool,
     game: str | None,
+    scenario: str | None,
     host: str,
     port: int | None,
     no_browser: bool,
@@ -31,11 +34,10 @@ def command(
     """Play on a simulated table, with no camera or miniatures."""
     if tag_zombies and no_tags:
         raise click.UsageError("Give either --tag-zombies or --no-tags, not both.")
-    game_id = None if game is None else games.id_of(game)
+    game_id, chosen = game_and_scenario(game, scenario)
     if autoplay and game_id:
         games.find(game_id).check_whole(NOT_AUTOMATIC)
     saves = data / SAVES / (DEMO_TAGGED if tag_zombies else DEMO_UNTAGGED if no_tags else DEMO)
-    settings = Settings(
-        str(saves), game_id, camera=True, demo=True, tag_enemy=tag_zombies, tag_players=not no_tags, seed=seed
-    )
+    settings = Settings(str(saves), game_id, camera=True, demo=True, seed=seed, scenario=chosen)
+    settings = structs.replace(settings, tag_enemy=tag_zombies, tag_players=not no_tags)
     run(LaunchPlan(data, settings), Serving(host, port, no_browser), autoplay=autoplay)

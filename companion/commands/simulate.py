@@ -1,15 +1,12 @@
 """`tablesight simulate`"""
 
-from pathlib import Path
-
 import click
 
-from companion.guide.own_scenarios import read_scenario
+from companion.guide.own_scenarios import game_and_scenario
 from companion.output import json_option, print_json
 from companion.progress import progress
 from engine.core.session.simulation import simulate
 from engine.games import find
-from storage.errors import InputError
 
 
 @click.command()
@@ -20,13 +17,10 @@ from storage.errors import InputError
 @json_option
 def command(game_id: str, games: int, seed: int, scenario: str | None, as_json: bool) -> None:
     """Play whole games with no table, both sides automatically."""
-    game = find(game_id)
-    own = read_scenario(Path(scenario)) if scenario and scenario.lower().endswith(".toml") else None
-    if own and own.game != game.id:
-        raise InputError(f"{scenario}: this is a scenario for {own.game}. Name that game, or another scenario.")
+    game, (_, chosen) = find(game_id), game_and_scenario(game_id, scenario)
     wins, finished, turns = dict[str, int](), 0, 0
     with progress("Playing", games) as report:
-        for number, state in enumerate(simulate(game, games, seed, own or scenario), 1):
+        for number, state in enumerate(simulate(game, games, seed, chosen), 1):
             turns += state.turn
             finished += state.stage == "over"
             for figure in state.lineup:

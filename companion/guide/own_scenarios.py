@@ -8,6 +8,7 @@ from engine import games
 from engine.core.position import Position
 from engine.core.scenario.loading import read_position, set_out
 from storage.errors import InputError
+from storage.names import pick
 
 MOST_FILES = 100
 
@@ -22,6 +23,24 @@ def read_scenario(path: Path) -> Position:
     game = games.find(position.game, str(path))
     homebrew = set_out(game, position, str(path)).homebrew
     return structs.replace(position, game=game.id, title=position.title or path.stem[:80], homebrew=homebrew)
+
+
+def game_and_scenario(game: str | None, scenario: str | None) -> tuple[str | None, str | Position | None]:
+    """Settle what `--game` and `--scenario` name. A file names its game, and so does an id that only one game has."""
+    game_id = None if game is None else games.id_of(game)
+    if scenario is None:
+        return game_id, None
+    if scenario.strip().lower().endswith(".toml") or Path(scenario).is_file():
+        own = read_scenario(Path(scenario))
+        if game_id not in (None, own.game):
+            raise InputError(f"{scenario}: this is a scenario for {own.game}. Name that game, or another scenario.")
+        return own.game, own
+    known = {each: games.find(each).scenarios() for each in ([game_id] if game_id else games.game_ids())}
+    key = pick(scenario, {key: None for keys in known.values() for key in keys}, "scenario")
+    first, *others = (each for each, keys in known.items() if key in keys)
+    if others:
+        raise InputError(f'Several games have a scenario "{key}". Name one, as in: --game {first}')
+    return first, key
 
 
 def read_all(data: Path) -> tuple[dict[str, Position], tuple[str, ...]]:

@@ -39,6 +39,7 @@ class Serving:
 def serving_options(command: F) -> F:
     options = (
         click.option("--game", metavar="ID", help="A game from `tablesight games`. By default, the last one played."),
+        click.option("--scenario", metavar="ID", help="Start this scenario: one of the game's, or a .toml file."),
         click.option("--host", default=network.EVERYWHERE, help="The address to listen on. By default, all of them."),
         click.option("--port", type=click.IntRange(0, 65535), help=f"By default {DEFAULT_PORT}; 0 picks a free one."),
         click.option("--no-browser", is_flag=True, help="Do not open the page on this computer."),

@@ -206,8 +206,9 @@ class Runtime:
 
         After a crash, the game on the table is resumed, which may no longer be the one named at the start.
         """
-        settings = self.plan.settings
-        return structs.replace(settings, game=self.view.game, mat=None, terrain=()) if self.view else settings
+        if self.view is None:
+            return self.plan.settings
+        return structs.replace(self.plan.settings, game=self.view.game, mat=None, terrain=(), scenario=None)
 
     def _status(self, now: float) -> Status:
         has_camera, notices = self.camera_client.watch is not None, []

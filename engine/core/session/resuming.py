@@ -47,9 +47,11 @@ def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list
         except InputError as error:
             notices = [f"{error} A new game has been started."]
         else:
-            if _same_table(session, settings):
+            if _is_wanted(session, settings):
                 return session, notices
-            game, notices = session.game, [f"This is another table, so a new game has begun. {last.name} is kept."]
+            other = "scenario" if settings.scenario else "table"
+            game, notices = session.game, [f"This is another {other}, so a new game has begun. {last.name} is kept."]
+            notices = [] if settings.scenario and session.state.stage == "over" else notices
     return _begin(game, _under_way(game, _first_state(game, settings), settings), settings, revision), notices
 
 
@@ -100,11 +102,16 @@ def _begin(game: Game[R], state: State[R], settings: Settings, revision: int, co
 
 
 def new_game(game: Game[R], seed: int, scenario: str | Position | None = None) -> State[R]:
+    return set_out(game, *_position_of(game, seed, scenario), seed)
+
+
+def _position_of(game: Game[R], seed: int, scenario: str | Position | None) -> tuple[Position, str]:
+    """Return a scenario, and its name for messages."""
     if isinstance(scenario, Position):
-        return set_out(game, scenario, scenario.title, seed)
+        return scenario, scenario.title
     scenarios = game.scenarios(seed)
     key = pick(scenario, scenarios, "scenario") if scenario else next(iter(scenarios))
-    return set_out(game, scenarios[key], key, seed)
+    return scenarios[key], key
 
 
 def _resume(folder: SaveFolder, path: Path, revision: int, find: FindGame) -> tuple[Session[Any], list[str]]:
@@ -127,12 +134,21 @@ def _resume(folder: SaveFolder, path: Path, revision: int, find: FindGame) -> tu
     return Session(game, state, journal), notices
 
 
-def _same_table(session: Session[Any], settings: Settings) -> bool:
+def _is_wanted(session: Session[Any], settings: Settings) -> bool:
+    """Say whether a saved game is on the table, and of the scenario, that the settings name."""
+    state = session.state
+    if settings.scenario:
+        fresh = _first_state(session.game, structs.replace(settings, seed=state.seed))
+        return state.stage != "over" and _outline(state) == _outline(fresh)
     if settings.mat is None:
         return True
     wanted = build_terrain(settings.mat, settings.terrain, "The table file", session.game.terrain_kinds)
-    state = session.state
     return state.mat == settings.mat and _as_drawn(state.first_terrain or state.terrain) == _as_drawn(wanted)
+
+
+def _outline(state: State[Any]) -> tuple[object, ...]:
+    cast = sorted(figure.name for figure in state.lineup or state.figures.values())
+    return state.title, state.mat, state.scenario, _as_drawn(state.first_terrain or state.terrain), cast
 
 
 def _as_drawn(terrain: tuple[Feature, ...]) -> list[tuple[object, ...]]:
@@ -141,9 +157,11 @@ def _as_drawn(terrain: tuple[Feature, ...]) -> list[tuple[object, ...]]:
 
 def _first_state(game: Game[R], settings: Settings) -> State[R]:
     if settings.mat:
-        position = compose(game, game.scenarios()[game.open_table], settings.mat, settings.terrain)
+        scenario, _ = _position_of(game, _seed(settings), settings.scenario or game.open_table)
+        keeps_its_own = settings.scenario and not settings.terrain
+        position = compose(game, scenario, settings.mat, None if keeps_its_own else settings.terrain)
         return set_out(game, position, "The table file", _seed(settings), make_room=True)
-    state = new_game(game, _seed(settings))
+    state = new_game(game, _seed(settings), settings.scenario)
     if settings.demo and settings.tag_players:
         players = [figure for figure in state.figures.values() if not game.rules.is_automatic(state, figure)]
         enemy = [figure for figure in state.figures.values() if settings.tag_enemy and figure not in players]

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from engine.core.position import Position
 from storage.shapes import Mat, Terrain
 
 
@@ -14,4 +15,5 @@ class Settings(Struct, frozen=True):
     demo: bool = False  # the game's own map, with tags 10 and up on the players' figures, already under way
     tag_enemy: bool = False  # in the demo, the figures that the game plays have tags too
     tag_players: bool = True  # in the demo
+    scenario: str | Position | None = None  # one of the game's, or the players' own. Only a game of it is resumed
     seed: int | None = None  # for the dice of new games; none is chance

@@ -62,7 +62,7 @@ def test_a_spare_tag_that_lies_on_the_square_does_not_fill_a_move_that_was_not_m
 
 
 def test_a_miniature_that_has_yet_to_leave_a_square_has_not_arrived_on_it(tagged):
-    tagged.go(move("z1", (5, 12), (5, 8)), move("z2", (20, 12), (5, 12)))
+    tagged.go(move("z1", (5, 12), (5, 8)), spawn("z3", (5, 12)))
     assert tagged.checks == ["waiting", "waiting"]
 
 
@@ -92,7 +92,7 @@ def test_any_loose_tag_on_a_spawn_point_becomes_that_zombie(tagged):
 def test_a_skipped_spawn_is_pointed_out_where_all_zombies_have_tags(tagged):
     tagged.go(spawn("z3", (6, 7)))
     tagged.act("confirm")
-    assert tagged.put_back == ["Add a zombie: 2 north, 1 east of Kat"]
+    assert tagged.put_back == ["Add a zombie by Kat"]
     tagged.put(77, (6, 7))
     assert (tagged.put_back, tags(tagged)["z3"]) == ([], 77)
 
@@ -211,8 +211,8 @@ def test_following_the_list_makes_any_table_match(seed, tmp_path):
     listener, tasks = Listener(table.game, table.state, standing), table.view.put_back
     for number in dict.fromkeys(task.number for task in tasks):
         parts = [task for task in tasks if task.number == number]
-        starts_mm = [None if part.text.startswith(("Add", "Put down")) else part.path_mm[0] for part in parts]
+        starts_mm = [None if part.kind == "spawn" else part.path_mm[0] for part in parts]
         steps = tuple(Task(figure(p.figure, None), p, at_mm) for p, at_mm in zip(parts, starts_mm, strict=True))
-        listener.follow(table.game, Instruction(parts[0].text, steps))
+        listener.follow(table.game, Instruction(parts[0].text, steps, [part.exact for part in parts]))
     wanted = Listener(table.game, table.state, table.state.figures.values())
     assert (listener.named, sorted(listener.nameless)) == (wanted.named, sorted(wanted.nameless))

@@ -215,7 +215,7 @@ def test_one_tag_fills_one_order_however_generous_the_setting(table):
 
 
 def test_one_that_has_yet_to_leave_does_not_fill_the_order_of_the_one_behind(table):
-    table.go(walk("z2", (900, 500), (900, 600)), walk("z1", (800, 400), (895, 495)))
+    table.go(walk("z2", (900, 500), (900, 600)), arrive("z3", (895, 495)))
     assert table.checks == ["waiting", "waiting"]
 
 

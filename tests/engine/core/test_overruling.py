@@ -142,8 +142,9 @@ def test_the_replay_changes_nothing_and_runs_no_rules(table):
 def test_in_every_game_a_roll_overruled_and_put_back_changes_nothing_and_scenes_are_as_played(game, tmp_path):
     start = new_game(game, 2)
     session, states, overruled = Session(game, start, Journal.create(tmp_path / "save.jsonl", start, 1)), [start], 0
-    for action, state in islice(played(game, start), 40):
+    for action, _ in islice(played(game, start), 40):
         session.act(action)
+        state = session.state
         if made := [line.roll for line in session.recent[-1].lines if line.roll]:
             number, roll = sum(bool(line.roll) for entry in session.last_action for line in entry.lines) - 1, made[-1]
             other = tuple(face % roll.sides + 1 for face in roll.faces)

@@ -117,9 +117,9 @@ def test_orders_are_ticked_off_in_any_order_by_any_like_miniature(table):
     assert (table.checks, table.is_quiet) == ([], True)
 
 
-def test_a_zombie_that_has_yet_to_leave_has_not_arrived_for_the_one_behind_it(table):
+def test_a_zombie_whose_place_another_would_fill_may_stay(table):
     table.go(move("z1", (5, 12), (5, 8)), move("z2", (20, 12), (5, 12)))
-    assert table.checks == ["waiting", "waiting"]
+    assert table.checks == ["waiting"]
     table.push(((20, 12), (5, 8)))
     assert table.checks == []
 
@@ -232,7 +232,7 @@ def test_a_spawn_in_plain_view_is_waited_for(table):
     table.go(spawn("z3", (10, 18)), attack("z1", (5, 12), "Kat", "a miss"))
     table.look()
     table.look(60)
-    assert table.checks == ["waiting", "unchecked"]
+    assert table.checks == ["unchecked", "waiting"]
 
 
 def test_tagged_and_untagged_figures_mix_and_an_unread_tag_is_no_stranger(tmp_path):
