@@ -13,7 +13,7 @@ from engine.referee import Referee
 
 def test_a_file_names_its_game_and_is_played_with_no_guide(start, fixtures):
     path = next((fixtures / "scenarios").glob("borrowed-time*.toml"))
-    state = start("play", "--scenario", path).state()
+    state = start("play", "--scenario", path).api("state")
     assert state["game"] == "borrowed-time"
     assert len(state["figures"]) == len(read_scenario(path).figures)
 
