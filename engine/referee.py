@@ -151,6 +151,8 @@ class Referee:
             return []
         if confirmation := self._progress.confirmation(game, state):
             return [confirmation]
+        if leeway := self._progress.leeway(game, state):
+            return [leeway]
         if not state.orders and (retag := self._detector.retag(game, state)):
             return [retag]
         return self._detector.proposals(game, state)

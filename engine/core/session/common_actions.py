@@ -10,7 +10,7 @@ from engine.core.context import Context
 from engine.core.game import Game
 from engine.core.instructions.sequence import instructions_for
 from engine.core.instructions.tasks import tasks_of
-from engine.core.kit.ground.close_enough import adopt_places, set_close_enough
+from engine.core.kit.ground.close_enough import adopt_places, follow_hand, set_close_enough
 from engine.core.kit.ground.placement import free_tag, place, spot_of
 from engine.core.log import Line
 from engine.core.messages import CoreEvent, CoreReason
@@ -96,6 +96,8 @@ def _retag(game: Game[R], ctx: Context[R], action: Action) -> None:
     for figure in gaining:
         state.put(structs.replace(figure, tag=tags[figure.name]))
     adopt_places(game, state, action)
+    if action.at_mm:
+        follow_hand(game, state, action.figure, action.at_mm)
 
 
 def _roll(_: Game[R], __: Context[R], ___: Action) -> None:

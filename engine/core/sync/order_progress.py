@@ -8,6 +8,7 @@ from engine.core.action import MOST_NUMBERS, Action, Kind
 from engine.core.game import Game
 from engine.core.instructions.sequence import Instruction, instructions_for, order_views
 from engine.core.instructions.tasks import TaskList, tasks_of
+from engine.core.kit.ground.leeway import as_good
 from engine.core.state import Figure, State
 from engine.core.sync.cameras import Handle
 from engine.core.sync.identities import Identities
@@ -119,6 +120,16 @@ class OrderProgress:
         return (
             Action(Kind.RETAG, tags=(*tags.items(),), offsets_mm=(*offsets_mm.items(),)) if tags or offsets_mm else None
         )
+
+    def leeway(self, game: Game[Any], state: State[Any]) -> Action | None:
+        """Return the action that takes a miniature where it stands, if one is off its ordered place but as good."""
+        if state.pending or self._held or self._identities.doubts:
+            return None
+        tasks = (task for instruction in self._instructions(game, state) for task in instruction.tasks)
+        for task, (_, seen_mm) in zip(tasks, self._checks(game, state), strict=True):
+            if seen_mm and (moved := as_good(game, state, task.order, seen_mm)) and moved.at_mm != task.to_mm:
+                return Action(Kind.RETAG, task.order.figure, at_mm=seen_mm)
+        return None
 
     def confirmation(self, game: Game[Any], state: State[Any]) -> Action | None:
         """Return the action that ends the orders, if they are done. Its `numbers` are those that it did not see."""

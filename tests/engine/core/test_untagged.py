@@ -23,7 +23,8 @@ class Watched(Table):
     """Its camera gives each place a new key, as if it could never tell which had moved."""
 
     def __init__(self, folder, state, game=None, paint=PAINT):
-        self.standing = {SQUARES[name]: paint[name] for name, f in state.figures.items() if f.tag is None}
+        bare = (figure for figure in state.figures.values() if figure.tag is None)
+        self.standing = {tuple(int(mm // 25.4) for mm in figure.at_mm): paint[figure.name] for figure in bare}
         super().__init__(folder, state, game)
         self.look()
 

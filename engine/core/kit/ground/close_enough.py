@@ -8,6 +8,7 @@ from engine.core.action import Action, RefusedError
 from engine.core.context import Context
 from engine.core.game import Game
 from engine.core.kit.ground.battlefield import TOUCH_MM, base_of
+from engine.core.kit.ground.leeway import as_good
 from engine.core.kit.ground.placement import set_down
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.space import is_on_table
@@ -42,6 +43,14 @@ def adopt_places(game: Game[R], state: State[R], action: Action) -> None:
     }
     while adopted := [name for name, at_mm in seen_mm.items() if _adopt(game, state, state.figures[name], at_mm)]:
         seen_mm = {name: at_mm for name, at_mm in seen_mm.items() if name not in adopted}
+
+
+def follow_hand(game: Game[R], state: State[R], name: str, seen_mm: Point) -> None:
+    """Move an ordered figure to a place that is about as good."""
+    for order in (order for order in state.orders if order.figure == name):
+        if moved := as_good(game, state, order, seen_mm):
+            state.orders = tuple(_ending_at(each, state.figures[name], moved.at_mm) for each in state.orders)
+            state.put(moved)
 
 
 def _adopt(game: Game[R], state: State[R], figure: Figure, seen_mm: Point) -> bool:
