@@ -77,8 +77,13 @@ interface State {
   focus: (api.Focus & { asked: api.Question }) | null;
   /** A figure's name. */
   target: string | null;
-  /** An order's number. */
+  /** The number of the pack whose exact list is open. */
   order: number | null;
+  /** The keys of the orders in the step that is shown. With none, it is the first that is still to do. */
+  inHand: string[];
+  /** The keys of the orders that the player has stepped past. */
+  passed: Set<string>;
+  showsWholeTurn: boolean;
   /** A button whose action waits for a place on the map. */
   placing: Offer | null;
   replay: { number: number; last: number; playing: boolean; live: api.View } | null;
@@ -127,8 +132,11 @@ interface State {
   /** In play, the map lies over the camera's picture. */
   overPicture: boolean;
   overPictureInGuide: boolean;
+  overPictureInSteps: boolean;
   speaks: boolean;
   showsThreat: boolean;
+  /** Like enemies wear the letters that the story knows them by. */
+  showsLetters: boolean;
 }
 
 /** The open dialog. Each has only the fields that are listed under its name. */
@@ -171,6 +179,8 @@ type TokenLook = Pick<api.FigureView, "team" | "badge"> & Partial<Pick<api.Figur
 type Offer = Pick<api.Button, "label" | "action"> & Partial<api.Button>;
 /** The orders that share a number. */
 type NumberedOrder = api.OrderView & { parts: api.OrderView[] };
+/** `lead` is the pack that needs a hand, if any does. The others are attacks. */
+type Step = { index: number; packs: NumberedOrder[]; lead: NumberedOrder; isOver: boolean };
 type Drag = { move: Setter<Point>; drop: Setter<Point>; cancel: Handler };
 type Layers = Record<string, () => Child>;
 type GuideOption = api.GuideView["games"][number];

@@ -4,12 +4,24 @@ import { byId } from "./dom.js";
 import { letGo, undoEdit } from "./guide/talk.js";
 import { lens } from "./map/lens.js";
 import { stepCursor, tap } from "./map/touch.js";
-import { tapFace, undo, unpick } from "./play.js";
+import { stepBack, stepOn, tapFace, undo, unpick } from "./play.js";
 import { sayAgain } from "./speech.js";
 import { change, keep, shownPrompt, state } from "./state.js";
+import { mayStep } from "./steps.js";
 
 /** @type {Record<string, Point>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @type {Record<string, Handler>} A page-turner sends one of these pairs. */
+const TURNS = {
+  " ": stepOn,
+  PageDown: stepOn,
+  PageUp: stepBack,
+  ArrowRight: stepOn,
+  ArrowLeft: stepBack,
+  ArrowDown: stepOn,
+  ArrowUp: stepBack,
+};
 
 export const turnMap = () => keep({ turns: (state.turns + 1) % 4 });
 
@@ -20,7 +32,7 @@ const ANYWHERE = {
   u: takeBack,
   r: turnMap,
   s: sayAgain,
-  f: () => lens.fit(),
+  f: () => (lens.zoom > 1.01 ? lens.fit() : lens.letGo()),
   "+": () => lens.zoomBy(1.4),
   "=": () => lens.zoomBy(1.4),
   "-": () => lens.zoomBy(1 / 1.4),
@@ -28,12 +40,18 @@ const ANYWHERE = {
 };
 
 export const KEY_HELP =
-  "On the map, the arrows move a cursor and Enter taps there. U undoes, R turns the map, F fits it, + and − zoom, " +
-  "S says the orders again, Esc drops what is picked, and digits enter real dice.";
+  "Space, Page Down or → shows the next pack of the orders, and Page Up or ← the one before. At other times the " +
+  "arrows move a cursor on the map, and Enter taps there. U undoes, R turns the map, F shows all of it or the action, " +
+  "+ and − zoom, S says the orders again, Esc drops what is picked, and digits enter real dice.";
+
+/** Space presses a button that was reached with Tab, but not one that has the focus because it was tapped. */
+let isTabbing = false;
 
 /** @param {KeyboardEvent} event */
-function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
+function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey, repeat }) {
   if (ctrlKey || metaKey || altKey) return key === "z" && !altKey && !shiftKey && takeBack;
+  const isOnControl = key === " " && isTabbing && target !== byId("map") && target !== document.body;
+  if (key in TURNS && mayStep() && !state.question && !isOnControl) return repeat ? () => {} : TURNS[key];
   if (target === byId("map") && key in STEPS) return () => stepCursor(STEPS[key]);
   if (target === byId("map") && key === "Enter" && state.cursor_mm) return () => tap(state.cursor_mm, 0);
   const prompt = !state.guide && shownPrompt()?.count && shownPrompt();
@@ -44,6 +62,7 @@ function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
 
 export function listenToKeys() {
   addEventListener("keydown", (event) => {
+    isTabbing ||= event.key === "Tab";
     const deed =
       state.view &&
       !state.sheet &&
@@ -55,6 +74,7 @@ export function listenToKeys() {
   });
   // Safari leaves the focus in a field when a button is tapped, so what was typed would not count.
   addEventListener("pointerdown", ({ target }) => {
+    isTabbing = false;
     const focused = document.activeElement;
     if (focused instanceof HTMLInputElement && target !== focused) focused.blur();
   });

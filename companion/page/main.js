@@ -10,7 +10,7 @@ import { camera, loadPicture, paintPictures, startCamera } from "./panel/camera.
 import { alerts, dock, fitRoster, header, mapTools, roster, seatName } from "./panel/frame.js";
 import { drawPanel } from "./panel/panel.js";
 import { drawSheet, startSheet } from "./panel/sheets.js";
-import { showView } from "./play.js";
+import { isAsking, showView } from "./play.js";
 import { speakNews, startSpeech } from "./speech.js";
 import { change, onChange, state } from "./state.js";
 
@@ -27,11 +27,10 @@ function draw() {
   if (!state.view || !state.status) return;
   document.title = [seatName(), state.view.title, "tablesight"].filter(Boolean).join(" · ");
   document.body.dataset.revision = String(state.view.revision);
-  document.body.setAttribute("aria-busy", String(state.busy || state.waiting > 0));
+  document.body.setAttribute("aria-busy", String(state.busy || state.waiting > 0 || isAsking()));
   document.body.dataset.step = state.guide?.step ?? "";
   document.body.classList.toggle("guiding", Boolean(state.guide));
   document.body.classList.toggle("replaying", Boolean(state.replay));
-  patch(byId("map-tools"), mapTools());
   if (state.guide) drawGuide();
   else drawGame();
   fitRoster();
@@ -39,6 +38,7 @@ function draw() {
   paintPictures();
   paintLoupes();
   drawMap();
+  patch(byId("map-tools"), mapTools());
 }
 
 function drawGame() {

@@ -1,8 +1,8 @@
 // What a player can mean, whether by finger, mouse or key.
 
 import { newId, post } from "./link.js";
-import { lens } from "./map/lens.js";
-import { change, figureNamed, isFollowed, isPlayable, shownPrompt, state, strangers } from "./state.js";
+import { change, figureNamed, isFollowed, isPlayable, putBack, shownPrompt, state, strangers } from "./state.js";
+import { followHands, goToStep, hasNewOrders, mayStep, nextStep, shownStep } from "./steps.js";
 
 const DOUBLE_TAP_MS = 350;
 const TOAST_MS = 5000;
@@ -26,33 +26,22 @@ export function showView(view) {
   if (state.replay?.live.save === view.save) return change({ replay: { ...state.replay, live: view } });
   const before = state.view;
   change({ view, replay: null, unseated: false });
+  followHands(before);
   onView();
   if (before?.revision === view.revision) {
     if ((state.question?.tag !== undefined || state.question?.untagged_mm) && !isStillThere(state.question)) unpick();
     return;
   }
-  change({ faces: [], order: null, target: null, toast: null, placing: null });
+  change({ faces: [], target: null, toast: null, placing: null });
   const mover = before?.save === view.save && before.rewinds === view.rewinds && soleMover(before, view);
-  const newOrders = view.orders.length && gist(view.orders) !== gist(before?.orders ?? []);
-  if (before?.save !== view.save || newOrders || view.stage === "over") unpick();
+  const newList = hasNewOrders(before, view) || (view.put_back.length > 0 && !before?.put_back.length);
+  if (before?.save !== view.save || newList || view.stage === "over") unpick();
   else if (mover && mover.name !== state.question?.figure) pick({ figure: mover.name }, null);
   else if (state.question && isStillThere(state.question) && (mover || !justSpent(before))) ask(state.question);
   else unpick();
-  pointOut(figureNamed(view.prompt?.figure));
+  // The figure that a choice is about is ringed. Whoever was picked stays picked, to carry on afterwards.
+  if (figureNamed(view.prompt?.figure)) change({ target: view.prompt.figure });
 }
-
-/**
- * The figure that a choice is about is ringed. Whoever was picked stays picked, to carry on afterwards.
- * @param {api.FigureView} figure
- */
-function pointOut(figure) {
-  if (!figure) return;
-  change({ target: figure.name });
-  if (lens.zoom > 1.01) lens.reveal(figure.at_mm);
-}
-
-/** @param {api.OrderView[]} orders */
-const gist = (orders) => JSON.stringify(orders.map(({ figure, to_mm }) => [figure, to_mm]));
 
 /**
  * A hero moved by hand is picked, so that its odds are there when the player looks up.
@@ -94,6 +83,24 @@ export const pickRoll = (roll) => (state.question?.roll === roll ? unpick() : pi
 export const pickTarget = (name) => change({ target: state.target === name ? null : name });
 /** @param {number} number */
 export const pickOrder = (number) => change({ ...NOTHING_PICKED, order: state.order === number ? null : number });
+/** @param {number} index */
+export function showStep(index) {
+  change({ ...NOTHING_PICKED, order: state.order, showsWholeTurn: false });
+  goToStep(index);
+}
+
+/** The button that ends the list that is shown, if this seat has one. */
+export const closingOffer = () => mayStep() && (putBack().length ? state.view.put_back_buttons : state.view.buttons)[0];
+
+/** The last Next is Done. */
+export function stepOn() {
+  if (state.busy) return;
+  if (nextStep()) showStep(nextStep().index);
+  else if (closingOffer()) press(closingOffer());
+}
+
+export const stepBack = () => shownStep() && showStep(shownStep().index - 1);
+
 /** @param {Point} at_mm */
 export const aim = (at_mm) => String(at_mm) === String(state.question.at_mm) || ask({ ...state.question, at_mm });
 
@@ -146,6 +153,8 @@ async function ask(question) {
 
 /** Is the focus the answer to the newest question? If not, its buttons belong to an older aim or state. */
 export const focusIsFresh = () => state.focus?.asked === state.question;
+
+export const isAsking = () => Boolean(state.question) && !focusIsFresh();
 
 /** @param {Offer} button */
 export function press(button) {

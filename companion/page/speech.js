@@ -1,90 +1,108 @@
-// Orders, outcomes and disputes, said aloud once each, so that eyes can stay on the table.
+// Orders, outcomes and disputes, said aloud once each, so that eyes can stay on the table. The voice waits
+// for the hands: it says a pack when its step is shown.
 
-import { keep, numbered, openDisputes, putBack, state } from "./state.js";
-
-const MOST_PUT_BACK = 6; // a whole table's list is for reading
+import { keep, numbered, openDisputes, orderKey, putBack, shownOrders, state } from "./state.js";
+import { hasNewOrders, needsHand, shownStep } from "./steps.js";
 
 const voice = () => (globalThis.SpeechSynthesisUtterance ? globalThis.speechSynthesis : null);
 export const canSpeak = () => Boolean(voice());
 
-/** @typedef {{ keys: string[], text: string, lasting?: boolean, amiss?: boolean, done?: boolean }} Saying */
+/**
+ * A `lasting` one is an outcome: it is said once, even if the game moves on before its turn comes.
+ * @typedef {{ key?: string, text: string, lasting?: boolean, amiss?: boolean }} Saying
+ */
 
-/** @type {{ view: api.View, keys: Set<string> } | null} What the last view had to say. */
+/** @type {{ view: api.View, keys: Set<string> } | null} What there was to say a moment ago. */
 let heard = null;
+/** @type {Saying[]} The attacks of these orders that no step has told yet. */
+let owed = [];
 /** @type {Saying[]} */
 let queued = [];
 
 /**
- * All that there is to say now. A `lasting` one is still said if the game moves on before its turn comes.
+ * The engine words the news and then each order, unless it is too soon for orders, or they are secret.
+ * @param {NumberedOrder[]} packs
  * @returns {Saying[]}
  */
-function news() {
-  const { latest, deed, turn, orders, prompt, revision, hushed } = state.view;
-  const given = prompt ? [] : numbered(orders);
-  /** @param {string} text */
-  const isOrdered = (text) => given.some((order) => order.text.includes(text.replace(/\.$/, "")));
-  const outcomes = latest.flatMap(({ text, loud, echo, hidden_from }, n) =>
-    loud && !echo && !hidden_from.length && !isOrdered(text) ? [{ keys: [`${deed} ${n}`], text, lasting: true }] : [],
-  );
+function ordersSaid(packs) {
+  const { news, spoken, orders } = state.view;
+  const numbers = [...new Set(orders.map(({ number }) => number))];
+  return packs
+    .map((pack) => ({
+      key: orderKey(pack.parts[0]),
+      text: spoken[news.length + numbers.indexOf(pack.number)],
+      lasting: !needsHand(pack),
+    }))
+    .filter(({ text }) => text);
+}
+
+/**
+ * All that there is to say now, with these packs in hand.
+ * @param {NumberedOrder[]} packs
+ * @returns {Saying[]}
+ */
+function sayings(packs) {
+  const { news, deed, orders, prompt, revision, hushed } = state.view;
+  const outcomes = news.map((text) => ({ key: `${deed} ${text}`, text, lasting: true }));
   if (hushed) return outcomes;
-  /** @param {NumberedOrder} order @param {string | number} list */
-  const keysOf = ({ parts }, list) => parts.map(({ kind, figure, to_mm }) => `${list} ${kind} ${figure} ${to_mm}`);
   /** @param {api.OrderView} order */
   const mistake = ({ seen_mm, fix }) => ({
-    keys: [`wrong ${seen_mm}`],
+    key: `wrong ${seen_mm}`,
     text: `That one is in the wrong place. Move it ${fix}.`,
   });
+  const errands = () => [
+    { key: "back", text: "The table does not match the game.", amiss: true },
+    ...packs.map(({ parts, text }) => ({ key: orderKey(parts.at(-1)), text: `${text}.`, amiss: true })),
+  ];
   return [
     ...outcomes,
-    ...(prompt?.action.kind === "answer" ? [{ keys: [`choice ${revision}`], text: prompt.text }] : []),
+    ...(prompt?.action.kind === "answer" ? [{ key: `choice ${revision}`, text: prompt.text }] : []),
     ...openDisputes().map(({ text, reasons, seen_mm, is_question }) => ({
-      keys: [`${text} ${seen_mm}`],
+      key: `${text} ${seen_mm}`,
       text: [is_question ? text : `${text}.`, ...reasons].join(" "),
       amiss: true,
     })),
-    ...(putBack().length ? [{ keys: ["back"], text: "The table does not match the game.", amiss: true }] : []),
-    ...numbered(putBack())
-      .slice(0, MOST_PUT_BACK)
-      .map((one) => ({ keys: keysOf(one, "back"), text: `${one.text}.`, amiss: true })),
     ...orders.filter(({ check }) => check === "wrong").map(mistake),
-    ...given.map((one) => ({
-      keys: keysOf(one, turn),
-      text: `${one.text}.`,
-      lasting: one.kind === "attack",
-      done: one.check === "done",
-    })),
+    ...(putBack().length ? errands() : ordersSaid(packs)),
   ];
 }
 
 /** Nothing is said of what was there when the page opened, nor of what an undo brings back. */
 export function speakNews() {
-  if (!state.view || state.replay || heard?.view === state.view) return;
-  const [before, { view }, all] = [heard, state, news()];
-  heard = { view, keys: new Set(all.flatMap(({ keys }) => keys)) };
+  if (!state.view || state.replay) return;
+  const [before, { view }, all] = [heard, state, sayings(shownStep()?.packs ?? [])];
+  heard = { view, keys: new Set(all.map(({ key }) => key)) };
+  const jumped = view.rewinds !== before?.view.rewinds || view.save !== before.view.save;
+  const isNew = jumped || hasNewOrders(before.view, view) || (before.view.prompt && !view.prompt);
+  const overdue = !jumped && !before.view.prompt && (isNew || !view.orders.length) ? owed : [];
+  if (isNew || !view.orders.length) owed = ordersSaid(numbered(view.orders)).filter(({ lasting }) => lasting);
+  /** @param {Saying} saying */
+  function isFresh({ key, lasting }) {
+    if (!key.startsWith("orders ")) return !before?.keys.has(key);
+    return lasting ? owed.some((one) => one.key === key) : isNew || !before.keys.has(key);
+  }
+  const fresh = all.filter(isFresh);
+  owed = owed.filter(({ key }) => !heard.keys.has(key));
   if (!before || state.guide) return;
   const undone = view.rewinds !== before.view.rewinds && view.deed <= before.view.deed;
-  const fresh = all.filter(({ keys, amiss }) => (amiss || !undone) && keys.some((key) => !before.keys.has(key)));
-  const jumped = view.rewinds !== before.view.rewinds || view.save !== before.view.save;
   /** @param {Saying} saying */
-  const isWanted = ({ keys, lasting }) => (lasting && !jumped) || keys.some((key) => heard.keys.has(key));
+  const isWanted = ({ key, lasting }) => (lasting ? !jumped : (!key || heard.keys.has(key)) && !isNew);
   if (voice()?.speaking && !queued.every(isWanted)) say(hush().filter(isWanted));
-  say(fresh);
+  say([...overdue, ...fresh.filter(({ amiss }) => amiss || !undone)]);
 }
 
 export function sayAgain() {
   hush();
-  const all = news().filter(({ done }) => !done);
   const told = state.view.latest.filter(({ echo, loud }) => echo && loud);
-  say(
-    [...told, ...all].map((one) => /** @type {Saying} */ ({ keys: [], ...one })),
-    true,
-  );
+  const step = shownStep();
+  const all = sayings(step?.packs ?? numbered(shownOrders()).filter(({ check }) => check !== "done"));
+  say([...told, ...all.slice(step?.index ? state.view.news.length : 0)], true);
 }
 
 export function toggleSpeech() {
   hush();
   keep({ speaks: !state.speaks });
-  say([{ keys: [], text: "Orders will be spoken." }]);
+  say([{ text: "Orders will be spoken." }]);
 }
 
 /** @param {Saying[]} items */

@@ -1,6 +1,8 @@
 // All that this device knows. Every part of the page is drawn from it, and only `change` alters it.
 
+export const BEST_TARGETS = 4;
 const KEPT = "tablesight";
+const SWITCHES = /** @type {const} */ (["overPicture", "overPictureInSteps", "speaks", "showsThreat", "showsLetters"]);
 /** @type {api.OrderView["check"][]} */
 const WORST_FIRST = ["wrong", "waiting", "unchecked", "done"];
 
@@ -23,6 +25,9 @@ export const state = {
   focus: null,
   target: null,
   order: null,
+  inHand: [],
+  passed: new Set(),
+  showsWholeTurn: false,
   placing: null,
   replay: null,
   faces: [],
@@ -54,8 +59,10 @@ export const state = {
   turns: 0,
   overPicture: false,
   overPictureInGuide: true,
+  overPictureInSteps: true,
   speaks: true,
-  showsThreat: true,
+  showsThreat: false,
+  showsLetters: false,
   ...kept(),
 };
 
@@ -81,8 +88,7 @@ export function change(fields = {}) {
 export function keep(fields) {
   change(fields);
   try {
-    const { theme, turns, overPicture, speaks, showsThreat } = state;
-    localStorage.setItem(KEPT, JSON.stringify({ format: 1, theme, turns, overPicture, speaks, showsThreat }));
+    localStorage.setItem(KEPT, JSON.stringify({ format: 1, ...state }, ["format", "theme", "turns", ...SWITCHES]));
   } catch {
     // Private browsing: the choice lasts until the page is closed.
   }
@@ -91,15 +97,10 @@ export function keep(fields) {
 function kept() {
   try {
     /** @type {Partial<State>} */
-    const { theme, turns, overPicture, speaks, showsThreat } = JSON.parse(localStorage.getItem(KEPT));
+    const { theme, turns, ...rest } = JSON.parse(localStorage.getItem(KEPT));
+    const switches = SWITCHES.filter((name) => typeof rest[name] === "boolean").map((name) => [name, rest[name]]);
     return Number.isInteger(turns) && typeof theme === "string"
-      ? {
-          theme,
-          turns,
-          overPicture: overPicture === true,
-          speaks: speaks !== false,
-          showsThreat: showsThreat !== false,
-        }
+      ? { theme, turns, ...Object.fromEntries(switches) }
       : {};
   } catch {
     return {};
@@ -114,12 +115,17 @@ export const terrainPart = () => /** @type {api.TerrainStep} */ (state.guide.par
 export const figuresPart = () => /** @type {api.FiguresStep} */ (state.guide.part);
 export const gamePart = () => /** @type {api.GameStep} */ (state.guide.part);
 export const shownTable = () => (isSettingUp() ? state.guide : state.view).table;
-export const pictureSetting = () => (state.guide ? "overPictureInGuide" : "overPicture");
+export function pictureSetting() {
+  if (state.guide) return "overPictureInGuide";
+  return state.view && !state.replay && shownOrders().length ? "overPictureInSteps" : "overPicture";
+}
 export const showsPicture = () => Boolean(state.overhead) && state[pictureSetting()];
 /** @param {string} name */
 export const figureNamed = (name) => state.view.figures.find((figure) => figure.name === name);
 export const pickedFigure = () => figureNamed(state.question?.figure);
 export const pickedTarget = () => state.focus?.targets.find((target) => target.figure === state.target);
+/** Those that the map gives odds and letters to. */
+export const bestTargets = () => state.focus?.targets.slice(0, BEST_TARGETS).filter(({ badge }) => badge) ?? [];
 export const allShapes = () => [state.view, state.focus, pickedTarget()].flatMap((source) => source?.shapes ?? []);
 export const shownShapes = () => allShapes().filter(({ style }) => state.showsThreat || style !== "threat");
 /** @param {api.FigureView} figure */
@@ -159,20 +165,37 @@ export function numbered(orders) {
   });
 }
 
-/** @type {WeakMap<api.OrderView[], Map<string, api.OrderView>>} */
-const firstOrders = new WeakMap();
+/** @type {WeakMap<api.OrderView, string>} */
+const orderKeys = new WeakMap();
+
+/**
+ * Names an order from one view to the next, though its number and its place may change.
+ * @param {api.OrderView} order
+ */
+export function orderKey(order, view = state.view) {
+  if (!orderKeys.has(order)) {
+    const list = view.orders.includes(order) ? "orders" : "put_back";
+    const own = view[list].filter(({ figure }) => figure === order.figure);
+    orderKeys.set(order, `${list} ${order.kind} ${order.figure} ${own.indexOf(order)}`);
+  }
+  return orderKeys.get(order);
+}
+
+/**
+ * The camera says so or, where it cannot, the player has stepped past it.
+ * @param {api.OrderView} order
+ */
+export const isCarriedOut = (order) =>
+  order.check === "done" || (order.check === "unchecked" && !state.replay && state.passed.has(orderKey(order)));
 
 /**
  * Where a figure's miniature is. Until its order is carried out it is where that starts, or (null) in the box.
  * @param {api.FigureView} figure
  */
 export function standsAt(figure) {
-  const { orders } = state.view;
-  if (!firstOrders.has(orders)) {
-    const moves = orders.filter(({ kind, check }) => kind !== "attack" && check !== "done").reverse();
-    firstOrders.set(orders, new Map(moves.map((order) => [order.figure, order])));
-  }
-  const first = firstOrders.get(orders).get(figure.name);
+  const first = state.view.orders.find(
+    (order) => order.figure === figure.name && order.kind !== "attack" && !isCarriedOut(order),
+  );
   if (!first || first.kind === "remove") return figure.at_mm;
   return first.seen_mm ?? (first.kind === "spawn" ? first.reused_mm : first.path_mm[0]);
 }

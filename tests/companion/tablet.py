@@ -19,7 +19,7 @@ class Tablet:
     def __init__(self, browser, program, size=LANDSCAPE, **options):
         self.program, self.errors = program, []
         viewport = {"width": size[0], "height": size[1]}
-        self.context = browser.new_context(viewport=viewport, has_touch=True, **options)
+        self.context = browser.new_context(viewport=viewport, has_touch=True, reduced_motion="reduce", **options)
         program.tablets.append(self)
         self.context.set_default_timeout(PATIENCE_S * 1000)
         self.page = self.context.new_page()
@@ -41,6 +41,7 @@ class Tablet:
         return view
 
     def point_px(self, at_mm):
+        self.page.wait_for_selector("body:not([aria-busy='true'])")  # the map may be about to frame something else
         script = """([x, y]) => {
             const point = new DOMPoint(x, y).matrixTransform(document.getElementById("world").getScreenCTM());
             return [point.x, point.y];

@@ -24,7 +24,7 @@ let queue = Promise.resolve(null);
 export function showGuide(guide) {
   const moved = guide?.step !== state.guide?.step;
   change({ guide, ...(moved && { ...NOTHING_IN_HAND, sheet: null }) });
-  if (moved) lens.fit();
+  if (moved) lens.letGo();
   // After a knock, the old corners are no help.
   if (moved && guide?.step === "corners" && !cornersPart().in_play) change({ corners: cornersPart().corners_px ?? [] });
 }

@@ -1,11 +1,25 @@
 // Figures and tags. A team is told by its shape as well as its colour.
 
 import { classes, svg } from "../dom.js";
-import { figureNamed, isOnTop, looseTags, shownOrders, standsAt, state, strangers } from "../state.js";
+import {
+  bestTargets,
+  figureNamed,
+  isCarriedOut,
+  isOnTop,
+  looseTags,
+  putBack,
+  standsAt,
+  state,
+  strangers,
+} from "../state.js";
+import { needsHand, openPack, spotlitStep } from "../steps.js";
 import { lens } from "./lens.js";
 import { distance, linePath } from "./plane.js";
 
-const MIN_RADIUS_PX = 8;
+const MIN_RADIUS_PX = 6;
+const MIN_HERO_RADIUS_PX = 10;
+/** What tells like miniatures apart in the story, as in "Zombie C". */
+export const SERIAL = / ([A-Z]{1,2}|\d+)$/;
 
 /** @param {number} points @param {number} outer @param {number} inner */
 export function star(points, outer, inner) {
@@ -34,8 +48,9 @@ export function token({ team, badge, down, square }) {
   );
 }
 
-/** @param {{ base_mm: number }} figure */
-export const radiusPx = (figure) => Math.max((figure.base_mm / 2) * lens.px_per_mm, MIN_RADIUS_PX);
+/** @param {{ base_mm: number, team?: number }} figure */
+export const radiusPx = ({ base_mm, team }) =>
+  Math.max((base_mm / 2) * lens.px_per_mm, team === 0 || state.view?.table.stacks ? MIN_HERO_RADIUS_PX : MIN_RADIUS_PX);
 /** @param {{ base_mm: number }} figure @param {Point} at_mm */
 export const placed = (figure, at_mm) => lens.sign(at_mm, radiusPx(figure) / 10);
 
@@ -54,14 +69,37 @@ export function pill(at_mm, text, name, rise_px = 0) {
   );
 }
 
+/**
+ * No miniature of a horde wears its letter, so its token has none, or only what tells its kind from the commonest.
+ * @returns {(figure: api.FigureView) => api.FigureView}
+ */
+export function asWorn() {
+  const { figures: all, table } = state.view;
+  const horde = all.filter(({ team, ready, name }) => team === 1 && !ready && SERIAL.test(name));
+  /** @param {string} profile */
+  const likes = (profile) => horde.filter((other) => other.profile === profile).length;
+  const [commonest] = [...new Set(horde.map(({ profile }) => profile))].sort((a, b) => likes(b) - likes(a));
+  return (figure) => {
+    if (state.showsLetters || table.stacks || !horde.includes(figure)) return figure;
+    const kind = figure.badge.replace(new RegExp(`${figure.name.match(SERIAL)[1]}$`), "");
+    return { ...figure, badge: kind || (figure.profile === commonest ? "" : figure.profile.slice(0, 2)) };
+  };
+}
+
 export function figures() {
-  const { view, question, order, drag, carrying } = state;
-  const ordered = shownOrders().flatMap((one) => (one.number === order ? [one.figure] : []));
+  const { view, question, drag, carrying } = state;
+  const inHand = (spotlitStep()?.lead ?? openPack())?.parts.filter(needsHand) ?? [];
+  const attacks = spotlitStep()?.packs.flatMap((pack) => (needsHand(pack) ? [] : pack.parts)) ?? [];
+  const boxed = putBack().filter((one) => one.kind === "spawn" && !isCarriedOut(one));
   const misplaced = view.orders.flatMap((one) => (one.check === "wrong" ? [one.figure] : []));
   const heroesLast = view.figures.filter(isOnTop).sort((a, b) => b.team - a.team);
+  const [worn, listed] = [asWorn(), bestTargets().map((target) => target.figure)];
   return heroesLast.filter(standsAt).map((figure) => {
     const { name, health } = figure;
-    const picked = [question?.figure, state.target, ...ordered].includes(name);
+    /** @param {api.OrderView[]} orders */
+    const isIn = (orders) => orders.some((one) => one.figure === name);
+    const picked = [question?.figure, state.target].includes(name);
+    const role = isIn(boxed) ? "boxed" : isIn(inHand) ? "in-hand" : figure.team !== 0 && !isIn(attacks) && "bystander";
     const lifted = drag?.figure === name || Object.hasOwn(carrying, name);
     const unseen = figure.camera === "unseen" && !lifted;
     return svg(
@@ -69,13 +107,20 @@ export function figures() {
       {
         key: name,
         "data-figure": name,
-        class: classes("figure", lifted && "lifted", unseen && "out-of-sight", misplaced.includes(name) && "astray"),
+        class: classes(
+          "figure",
+          role,
+          lifted && "lifted",
+          unseen && "out-of-sight",
+          misplaced.includes(name) && "astray",
+        ),
         transform: placed(figure, standsAt(figure)),
       },
+      attacks.some(({ target }) => target === name) && svg("path", { class: "struck", d: star(10, 17, 12) }),
       picked && svg("circle", { class: "halo", r: figure.square ? 16.5 : 15 }),
       figure.ready && svg("circle", { key: "ready", class: "ready-ring", r: 12 }),
       figure.stacked > 1 && svg("g", { key: "under", transform: "translate(3 3)" }, token({ ...figure, badge: "" })),
-      token(figure),
+      token(picked || listed.includes(name) ? figure : worn(figure)),
       figure.stacked > 1 && stackCount(figure),
       health && health.value !== health.limit && pips(health),
       unseen && closedEye(),

@@ -4,11 +4,12 @@ import { change } from "../state.js";
 import { between, bounds, clamp } from "./plane.js";
 
 const MARGIN_PX = 14;
-const READABLE_PX_PER_MM = 1;
+const FRAME_MARGIN_PX = 30;
 const MAX_PX_PER_MM = 4;
 
 class Lens {
   zoom = 1; // 1 fits the whole table
+  isHeld = false; // the player has moved it, so it does not follow the action
   #centre_mm = [0, 0];
   #table_mm = [1, 1];
   #size_px = [1, 1];
@@ -18,7 +19,7 @@ class Lens {
   /** @param {api.TableView} table @param {number} turns @param {Point} size_px */
   frame(table, turns, size_px, margin_mm = 0) {
     const table_mm = [table.width_mm, table.depth_mm];
-    if (String(table_mm) !== String(this.#table_mm)) this.zoom = 1;
+    if (String(table_mm) !== String(this.#table_mm)) [this.zoom, this.isHeld] = [1, false];
     [this.#table_mm, this.#turns, this.#size_px, this.#margin_mm] = [table_mm, turns, size_px, margin_mm];
     this.#keepInView();
   }
@@ -85,9 +86,28 @@ class Lens {
     return [point.x, point.y];
   }
 
+  get corners_mm() {
+    const [width, height] = this.#size_px;
+    return [
+      [0, 0],
+      [width, 0],
+      [width, height],
+      [0, height],
+    ].map((at_px) => this.toTable(at_px));
+  }
+
   /** @param {ScreenBox} box */
   shows({ at_px, half_px }) {
     return at_px.every((value, axis) => value >= half_px[axis] && value <= this.#size_px[axis] - half_px[axis]);
+  }
+
+  /**
+   * The nearest place at which a box is wholly in view.
+   * @param {Point} at_px
+   * @param {Point} half_px
+   */
+  inside(at_px, half_px) {
+    return at_px.map((value, axis) => clamp(value, half_px[axis] + 2, this.#size_px[axis] - half_px[axis] - 2));
   }
 
   /**
@@ -101,6 +121,7 @@ class Lens {
     const under_mm = this.toTable(to_px);
     this.#centre_mm = this.#centre_mm.map((value, axis) => value + held_mm[axis] - under_mm[axis]);
     this.#keepInView();
+    this.isHeld = true;
     change();
   }
 
@@ -114,28 +135,49 @@ class Lens {
     this.zoomBy(0);
   }
 
+  letGo() {
+    this.isHeld = false;
+    change();
+  }
+
+  /** @param {Point[]} places_mm */
+  showsAll(places_mm) {
+    return places_mm.every((at_mm) => this.shows({ at_px: this.toScreen(at_mm), half_px: [MARGIN_PX, MARGIN_PX] }));
+  }
+
   /**
-   * Show all of these places, as close as they allow but no closer than is needed to read them.
+   * The scale at which all of these places would just be in view.
    * @param {Point[]} places_mm
    */
-  takeIn(places_mm) {
+  scaleFor(places_mm) {
     const { low, high } = bounds(places_mm);
-    const room_px = this.turned(this.#size_px).map((side) => side - 6 * MARGIN_PX);
-    const wanted = Math.min(READABLE_PX_PER_MM, ...room_px.map((side, axis) => side / (high[axis] - low[axis] + 1)));
-    const zoom = wanted / this.#fit_px_per_mm;
-    this.zoomBy(zoom > 1.3 ? zoom / this.zoom : 0, between(low, high, 0.5));
+    const room_px = this.turned(this.#size_px).map((side) => side - 2 * FRAME_MARGIN_PX);
+    return Math.min(...room_px.map((side, axis) => side / (high[axis] - low[axis] + 1)));
+  }
+
+  /**
+   * Show all of these places, as close as they allow. With none, or little to gain, show the whole table.
+   * @param {Point[]} places_mm
+   * @param {number} most_px_per_mm
+   */
+  takeIn(places_mm, most_px_per_mm) {
+    const { low, high } = bounds(places_mm);
+    const zoom = places_mm.length ? Math.min(most_px_per_mm, this.scaleFor(places_mm)) / this.#fit_px_per_mm : 1;
+    if (zoom > 1.15) this.#centre_mm = between(low, high, 0.5);
+    this.zoom = zoom > 1.15 ? zoom : 1;
+    this.#keepInView();
   }
 
   /** @param {Point} at_mm */
   reveal(at_mm) {
     const at_px = this.toScreen(at_mm);
-    const inside_px = at_px.map((value, axis) => clamp(value, 60, this.#size_px[axis] - 60));
-    this.pull(at_px, inside_px);
+    const inside_px = this.inside(at_px, [60, 60]);
+    if (String(at_px) !== String(inside_px)) this.pull(at_px, inside_px);
   }
 
   #keepInView() {
     const half_mm = this.turned(this.#size_px).map(
-      (side) => this.mm(side / 2 - MARGIN_PX * Math.min(this.zoom ** 3, 5)) - this.#margin_mm,
+      (side) => this.mm(side / 2 - MARGIN_PX * Math.min(this.zoom ** 3, this.isHeld ? 5 : 2)) - this.#margin_mm,
     );
     this.#centre_mm = this.#centre_mm.map((value, axis) => {
       const side = this.#table_mm[axis];

@@ -3,14 +3,16 @@
 import { byId, patch, svg } from "../dom.js";
 import { currentStep } from "../guide/guide.js";
 import { change, isSettingUp, showsPicture, state } from "../state.js";
+import { spotlitStep } from "../steps.js";
 import { backdrop } from "./backdrop.js";
 import { figures, inTransit, strangerRings, tags } from "./figures.js";
+import { frameAction } from "./framing.js";
 import { listenToGestures } from "./gestures.js";
 import { ground, textures } from "./ground.js";
 import { labels } from "./labels.js";
 import { lens } from "./lens.js";
 import { terrainNames } from "./names.js";
-import { attackArrows, footprints, leftBehind, orderArrows, orderNumbers } from "./orders.js";
+import { attackArrows, footprints, leftBehind, orderArrows, orderSigns } from "./orders.js";
 import { areas, cursor, disputes, hatching, sightLines, spots } from "./overlays.js";
 import { grab, tap } from "./touch.js";
 
@@ -21,15 +23,15 @@ const LAYERS = {
   tags,
   strangerRings,
   sightLines,
-  footprints,
-  orderArrows,
-  leftBehind,
   spots,
+  footprints,
+  leftBehind,
   figures,
+  orderArrows,
   attackArrows,
   disputes,
   inTransit,
-  orderNumbers,
+  orderSigns,
   labels,
   cursor,
 };
@@ -38,7 +40,11 @@ let drawnGround = "";
 /** @type {api.View | api.GuideView | null} */
 let drawnSource = null;
 let drawnLens = "";
-let framedOrders = false;
+/** @type {DOMMatrix | null} */
+let drawnMatrix = null;
+
+const GLIDE_MS = 380;
+const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function startMap() {
   patch(byId("textures"), textures());
@@ -46,24 +52,18 @@ export function startMap() {
   new ResizeObserver(() => change()).observe(byId("map"));
 }
 
-const SURROUNDINGS_MM = 60; // off the grid, an order is followed by the landmarks round it
-/** @param {Point} at_mm @param {number} sign */
-const aside = (at_mm, sign) => at_mm.map((value) => value + sign * SURROUNDINGS_MM);
+/** @param {DOMMatrix} matrix */
+const written = ({ a, b, c, d, e, f }) => `matrix(${[a, b, c, d, e, f]})`;
 
-/**
- * New orders are brought into sight, and close enough to read. Once they are done, the whole table is back.
- * @param {Pick<api.View, "orders" | "figures" | "table">} view
- */
-function followOrders({ orders, figures: all, table }) {
-  if (orders.length > 0 === framedOrders) return;
-  framedOrders = orders.length > 0;
-  const ordered_mm = orders.flatMap(({ kind, to_mm, path_mm, reused_mm }) =>
-    kind === "spawn" ? [to_mm, reused_mm ?? to_mm] : [to_mm, ...path_mm],
-  );
-  const landmarks_mm = all.filter(({ team }) => team === 0).map(({ at_mm }) => at_mm);
-  const clear_mm = table.snaps ? [] : ordered_mm.flatMap((at_mm) => [-1, 1].map((sign) => aside(at_mm, sign)));
-  if (framedOrders) lens.takeIn([...ordered_mm, ...clear_mm, ...landmarks_mm]);
-  else lens.fit();
+/** When the map moves by itself it glides, so that the eye can tell where it went. */
+function moveWorld(glides = false) {
+  const [world, from, to] = [byId("world"), drawnMatrix, lens.matrix];
+  drawnMatrix = to;
+  if (from && written(from) === written(to)) return;
+  for (const running of world.getAnimations()) running.cancel();
+  world.setAttribute("transform", written(to));
+  if (glides && from && !prefersStill.matches)
+    world.animate({ transform: [written(from), written(to)] }, { duration: GLIDE_MS, easing: "ease-in-out" });
 }
 
 /** The game's map, or the guide's. */
@@ -80,14 +80,13 @@ export function drawMap() {
   const { source, table, terrain, margin_mm, layers } = scene();
   const map = byId("map");
   lens.frame(table, state.turns, [map.clientWidth, map.clientHeight], margin_mm);
-  const waits = isSettingUp() || state.replay || state.view.prompt; // more orders may follow the answer
-  followOrders(waits ? { orders: [], figures: [], table } : state.view);
-  const { a, b, c, d, e, f } = lens.matrix;
-  byId("world").setAttribute("transform", `matrix(${[a, b, c, d, e, f]})`);
+  moveWorld(frameAction(String([state.turns, map.clientWidth, map.clientHeight])));
+  const { a, b } = lens.matrix;
   const wantedGround = source === drawnSource ? drawnGround : JSON.stringify([table, terrain]);
   if (wantedGround !== drawnGround) patch(byId("ground"), ground({ table, terrain }));
   patch(byId("backdrop"), backdrop());
   map.classList.toggle("over-picture", showsPicture());
+  map.classList.toggle("spotlit", Boolean(spotlitStep()));
   map.classList.toggle("steady", drawnLens === String([a, b])); // figures glide when they move, not when the lens does
   [drawnSource, drawnGround, drawnLens] = [source, wantedGround, String([a, b])];
   patch(

@@ -1,10 +1,11 @@
-// The orders as one picture. Each arrow runs from where a miniature stands to a numbered spot.
+// The orders as a picture: these miniatures go, and here. It shows the step in hand, or the whole turn.
 
 import { classes, svg } from "../dom.js";
-import { figureNamed, putBack, shownOrders, standsAt, state } from "../state.js";
-import { placed, radiusPx, star, token } from "./figures.js";
+import { figureNamed, isCarriedOut, numbered, orderKey, putBack, shownOrders, state } from "../state.js";
+import { needsHand, openPack, shownStep } from "../steps.js";
+import { asWorn, placed, radiusPx, star, token } from "./figures.js";
 import { lens } from "./lens.js";
-import { bearing, between, contains, distance, roundedPath, taut, towards } from "./plane.js";
+import { bearing, between, bounds, contains, distance, roundedPath, taut, towards } from "./plane.js";
 
 const HEAD_PX = 10;
 const PROBE_EVERY_MM = 2;
@@ -17,29 +18,7 @@ const SIGNS = {
 
 const TICK = "M-5 0.5L-1.5 4L5 -4";
 
-/** @type {WeakMap<api.OrderView, boolean>} */
-const crowding = new WeakMap();
-
-/**
- * With a miniature on its spot, an order's number goes on that one's shoulder, so that neither hides the other.
- * @param {api.OrderView} order
- */
-function isCrowded(order) {
-  /** @param {api.FigureView} figure */
-  const isThere = (figure) => standsAt(figure) && distance(standsAt(figure), order.to_mm) < figure.base_mm / 2;
-  if (!crowding.has(order)) crowding.set(order, order.kind === "attack" || state.view.figures.some(isThere));
-  return crowding.get(order);
-}
-
-/**
- * Where an order's number stands. An attack's is on the attacker.
- * @param {api.OrderView} order
- */
-export function orderMark(order) {
-  if (!isCrowded(order)) return order.to_mm;
-  const [x, y] = lens.toScreen((order.kind === "attack" && order.path_mm[0]) || order.to_mm);
-  return lens.toTable([x + 0.9 * sizePx(order), y - 0.9 * sizePx(order)]);
-}
+export const drawnOrders = () => shownStep()?.packs.flatMap(({ parts }) => parts) ?? shownOrders();
 
 /**
  * One that the camera has seen done is a tick, so that green is not the only sign of it.
@@ -53,35 +32,28 @@ export const orderSign = ({ kind, number, check }) =>
 /** @param {api.OrderView} order */
 const sizePx = (order) => radiusPx(figureNamed(order.figure) ?? { base_mm: 25 });
 /** @param {api.OrderView} order */
-const keyOf = ({ kind, figure, number }) => `${number} ${kind} ${figure}`;
-/** @param {api.OrderView} order */
 const standing = ({ kind, check, number }) =>
-  classes(
-    "order",
-    kind,
-    check === "wrong" && check,
-    state.order !== null && (state.order === number ? "picked" : "faded"),
-  );
+  classes("order", kind, check === "wrong" && check, !shownStep() && ![null, number].includes(state.order) && "faded");
 
 export const orderArrows = () =>
-  shownOrders()
-    .filter(({ kind, check }) => kind !== "attack" && check !== "done")
+  drawnOrders()
+    .filter((order) => needsHand(order) && !isCarriedOut(order))
     .map(arrow);
 export const attackArrows = () =>
-  shownOrders()
-    .filter(({ kind }) => kind === "attack")
+  drawnOrders()
+    .filter((order) => !needsHand(order))
     .map(arrow);
 
 /** While the table is put back, the map shows the game as it is, and faint figures where miniatures were left. */
 export const leftBehind = () =>
-  putBack().map(
+  (putBack().length ? drawnOrders() : []).map(
     ({ kind, figure, path_mm }) =>
       kind === "move" &&
       figureNamed(figure) &&
       svg(
         "g",
         { key: figure, class: "ghost", transform: placed(figureNamed(figure), path_mm[0]) },
-        token(figureNamed(figure)),
+        token({ ...figureNamed(figure), badge: "" }),
       ),
   );
 
@@ -110,7 +82,7 @@ function route(order) {
 /** @param {api.OrderView} order */
 function arrow(order) {
   const lifted_mm = order.seen_mm ?? order.reused_mm; // it is carried, not walked
-  const unasked = order.kind === "spawn" && state.order !== order.number; // it goes from the box straight to its spot
+  const unasked = order.kind === "spawn" && openPack()?.number !== order.number; // it goes from the box straight to its spot
   if (!lifted_mm && (order.path_mm.length < 2 || order.kind === "remove" || unasked)) return null;
   const points = lifted_mm ? [lifted_mm, order.to_mm] : route(order);
   const [before, end] = points.slice(-2);
@@ -119,14 +91,14 @@ function arrow(order) {
   const tip = towards(
     end,
     before,
-    Math.min(lens.mm(sizePx(order) * (order.kind === "attack" ? 0.55 : 0.9)), leg_mm * 0.5),
+    Math.min(lens.mm(sizePx(order) * (order.kind === "attack" ? 0.9 : 0.15)), leg_mm * 0.5),
   );
   const neck = towards(tip, before, Math.min(lens.mm(HEAD_PX * 0.7), leg_mm * 0.4));
   const tail = towards(points[0], points[1], Math.min(lens.mm(sizePx(order) * 0.8), distance(points[0], neck)));
   const d = roundedPath([tail, ...points.slice(1, -1), neck], 14);
   return svg(
     "g",
-    { key: keyOf(order), class: classes(standing(order), order.reused_mm && "reused") },
+    { key: orderKey(order), class: classes(standing(order), order.reused_mm && "reused") },
     svg("path", { class: "casing", d }),
     svg("path", { class: "shaft", d }),
     svg("path", {
@@ -137,28 +109,49 @@ function arrow(order) {
   );
 }
 
-/** Off the grid, the outline of each base where it is to stand: no square shows how much room it takes. */
-export const footprints = () =>
-  !state.view.table.snaps &&
-  shownOrders().map((order) => {
-    const figure = figureNamed(order.figure);
-    if (!figure || order.kind === "attack" || order.kind === "remove") return null;
-    const [[x, y], r] = [order.to_mm, figure.base_mm / 2];
-    const look = { class: classes(standing(order), "footprint", order.check === "done" && "done") };
-    return figure.square
-      ? svg("rect", { ...look, x: x - r, y: y - r, width: 2 * r, height: 2 * r })
-      : svg("circle", { ...look, cx: x, cy: y, r });
-  });
+/** The outline of each base where it is to stand. A new one says what kind it is. */
+export function footprints() {
+  const worn = asWorn();
+  return drawnOrders()
+    .filter(needsHand)
+    .map((order) => {
+      const figure = figureNamed(order.figure);
+      const badge = order.kind === "spawn" && figure && worn(figure).badge;
+      const look = classes(standing(order), "footprint", isCarriedOut(order) && "done");
+      const transform = placed(figure ?? { base_mm: 25 }, order.to_mm);
+      return svg(
+        "g",
+        { key: orderKey(order), class: look, "data-order": order.number, transform },
+        figure?.square ? svg("rect", { x: -10, y: -10, width: 20, height: 20 }) : svg("circle", { r: 9.4 }),
+        badge && svg("text", { class: `letters-${badge.length}` }, badge),
+        order.kind === "spawn" && !badge && svg("path", { d: "M-5 0H5M0 -5V5" }),
+        order.kind === "remove" && svg("path", { d: "M-5 -5L5 5M-5 5L5 -5" }),
+      );
+    });
+}
 
-export function orderNumbers() {
-  const crowdedLast = [...shownOrders()].sort((a, b) => Number(isCrowded(a)) - Number(isCrowded(b)));
-  return crowdedLast.map((order) => {
-    const unit_px = Math.max(Math.min(sizePx(order), 13 * lens.px_per_mm) / (isCrowded(order) ? 17 : 11), 0.75);
-    const transform = lens.sign(orderMark(order), unit_px);
-    return svg(
-      "g",
-      { key: keyOf(order), class: standing(order), "data-order": order.number, transform },
-      orderSign(order),
-    );
-  });
+/**
+ * Where a pack's number stands: on the arrow nearest to its middle.
+ * @param {NumberedOrder} pack
+ */
+export function packMark({ parts }) {
+  const halfways_mm = parts.map(({ kind, path_mm, to_mm }) =>
+    kind === "move" ? between(path_mm.at(-2) ?? to_mm, to_mm, 0.4) : to_mm,
+  );
+  const { low, high } = bounds(halfways_mm);
+  const middle_mm = between(low, high, 0.5);
+  return halfways_mm.sort((a, b) => distance(a, middle_mm) - distance(b, middle_mm))[0];
+}
+
+/** The whole turn has one number for each pack. A step has none, until its exact list numbers its miniatures. */
+export function orderSigns() {
+  /** @param {api.OrderView} order @param {Point} at_mm @param {number} unit_px */
+  const sign = (order, at_mm, unit_px) => svg("g", { transform: lens.sign(at_mm, unit_px) }, orderSign(order));
+  /** @param {api.OrderView} order */
+  const small = (order) => Math.max(sizePx(order) / 17, 0.75);
+  if (openPack()) return openPack().parts.map((part, n) => sign({ ...part, number: n + 1 }, part.to_mm, small(part)));
+  if (shownStep()) return drawnOrders().map((one) => one.check === "done" && sign(one, one.to_mm, small(one)));
+  return numbered(shownOrders())
+    .filter(needsHand)
+    .map((pack) => sign(pack, packMark(pack), 1.25));
 }

@@ -18,7 +18,7 @@ const SPOTS = {
   spawn: `${star(8, 11, 7.5)}M0 -3.5V0.5M0 3.5v0.1`,
 };
 const DOT = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0 -8 0Z";
-const MAX_SIGHT_LINES = 6;
+const MAX_SIGHT_LINES = 3;
 
 /**
  * The hole that one figure makes in a reach says nothing that the figure does not.

@@ -11,6 +11,7 @@ import {
   pickTag,
   pickTarget,
   place,
+  showStep,
   unpick,
 } from "../play.js";
 import {
@@ -20,6 +21,7 @@ import {
   isOnTop,
   isPlayable,
   looseTags,
+  numbered,
   pickedFigure,
   putBack,
   shownOrders,
@@ -28,8 +30,9 @@ import {
   state,
   strangers,
 } from "../state.js";
+import { needsHand, shownStep, steps } from "../steps.js";
 import { lens } from "./lens.js";
-import { orderMark } from "./orders.js";
+import { drawnOrders, packMark } from "./orders.js";
 import { clamp, contains, distance } from "./plane.js";
 
 /**
@@ -44,7 +47,6 @@ import { clamp, contains, distance } from "./plane.js";
  */
 
 const FINGER_PX = 22; // anything this near is hit, so every target is 44 px across
-const NEAR_MISS_PX = 16; // this near a figure, a tap means the figure rather than the ground beside it
 
 /** @param {Point} at_mm */
 const onTable = ([x, y]) => x >= 0 && y >= 0 && x <= state.view.table.width_mm && y <= state.view.table.depth_mm;
@@ -66,6 +68,14 @@ function figureSpots() {
     const places_mm = [standsAt(figure), state.carrying[figure.name], disputed_mm, left_mm].filter(Boolean);
     return places_mm.map((at_mm) => ({ figure, at_mm, radius_mm: figure.base_mm / 2 }));
   });
+}
+
+function orderSpots() {
+  const packs = shownStep() ? [] : numbered(shownOrders()).filter(needsHand);
+  return [
+    ...packs.map((order) => ({ order, at_mm: packMark(order) })),
+    ...drawnOrders().flatMap((order) => (needsHand(order) ? [{ order, at_mm: order.to_mm }] : [])),
+  ];
 }
 
 /** @param {Spot[]} spots @param {Point} at_mm @param {number} within_px */
@@ -95,12 +105,12 @@ export function tap(at_mm, finger_px = FINGER_PX) {
   if (aimedTool() && onTable(at_mm)) return aim(snap(at_mm));
   const mayMove = onTable(at_mm) && tapMayMove(at_mm);
   const spots = [
-    ...(mayMove ? [] : shownOrders().map((order) => ({ order, at_mm: orderMark(order) }))),
     ...figureSpots(),
+    ...(mayMove ? [] : orderSpots()),
     ...looseTags().map((piece) => ({ piece, at_mm: piece.at_mm })),
     ...(mayMove ? [] : strangers().map((one) => ({ isStranger: true, at_mm: one.at_mm }))),
   ];
-  const hit = nearest(spots, at_mm, mayMove ? Math.min(finger_px, NEAR_MISS_PX) : finger_px);
+  const hit = nearest(spots, at_mm, mayMove ? 0 : finger_px); // free ground in reach is meant, however near a figure
   if (hit?.order) pickOrder(hit.order.number);
   else if (hit?.piece) pickTag(hit.piece.id);
   else if (hit?.isStranger) pickStranger(hit.at_mm);
@@ -111,10 +121,12 @@ export function tap(at_mm, finger_px = FINGER_PX) {
 
 /** @param {api.FigureView} figure */
 function tapFigure(figure) {
-  const order = state.view.orders.find((one) => one.figure === figure.name);
+  const order = !isPlayable(figure) && !putBack().length && state.view.orders.find((one) => one.figure === figure.name);
+  const step = order && shownStep() && steps().find(({ packs }) => packs.some(({ number }) => number === order.number));
   if (state.focus?.targets.some((target) => target.figure === figure.name)) pickTarget(figure.name);
   else if (figure === pickedFigure()) unpick();
-  else if (order && !isPlayable(figure) && !putBack().length && state.order !== order.number) pickOrder(order.number);
+  else if (step && step.index !== shownStep().index) showStep(step.index);
+  else if (order && (step ? state.order === null : state.order !== order.number)) pickOrder(order.number);
   else pickFigure(figure.name);
 }
 

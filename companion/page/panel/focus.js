@@ -2,7 +2,7 @@
 
 import { classes, html } from "../dom.js";
 import { focusIsFresh, pickTarget, pickTool, setDial, unpick } from "../play.js";
-import { aimedTool, allShapes, figureNamed, isPlayable, keep, pickedFigure, state } from "../state.js";
+import { aimedTool, allShapes, BEST_TARGETS, figureNamed, isPlayable, keep, pickedFigure, state } from "../state.js";
 import { button, card, fold, gameButton, heading, iconButton, portrait, row, sentences } from "./widgets.js";
 
 const NEAREST_LISTED = 3;
@@ -47,13 +47,13 @@ export function focusCard() {
 }
 
 /**
- * Those that cannot be attacked are folded away, but for the nearest. Tapping one on the map unfolds them.
+ * All but the best few are folded away. Tapping one on the map unfolds them.
  * @param {api.Focus} focus
  */
 function targets({ title, targets: all }) {
   /** @param {api.Target} target @param {number} n */
   const isRemote = ({ verdict, buttons }, n) =>
-    n >= NEAREST_LISTED && ["far", "blocked"].includes(verdict) && !buttons.length;
+    ["far", "blocked"].includes(verdict) && !buttons.length ? n >= NEAREST_LISTED : n >= BEST_TARGETS && !aimedTool();
   const remote = all.filter(isRemote).length > 1 ? all.filter(isRemote) : [];
   /** @param {api.Target[]} some */
   const list = (some) => html("ul", { key: "targets", class: "list" }, some.map(target));
@@ -63,7 +63,11 @@ function targets({ title, targets: all }) {
       html(
         "details",
         { key: `remote ${title}`, open: remote.some(({ figure }) => figure === state.target) ? "" : null },
-        html("summary", {}, `${remote.length} more, out of range or sight`),
+        html(
+          "summary",
+          {},
+          `${remote.length} more${remote.some(({ buttons }) => buttons.length) ? "" : ", out of range or sight"}`,
+        ),
         list(remote),
       ),
   ];

@@ -4,10 +4,23 @@ import { byId, classes, html } from "../dom.js";
 import { currentStep } from "../guide/guide.js";
 import { turnMap } from "../keys.js";
 import { lens } from "../map/lens.js";
+import { locator } from "../map/locator.js";
 import { pickFigure, undo, unpick } from "../play.js";
-import { change, isPlayable, keep, pickedFigure, pickedTarget, pictureSetting, showsPicture, state } from "../state.js";
+import {
+  change,
+  isPlayable,
+  keep,
+  pickedFigure,
+  pickedTarget,
+  pictureSetting,
+  putBack,
+  showsPicture,
+  state,
+} from "../state.js";
+import { nextStep } from "../steps.js";
 import { photoButton, photoRefusal, refusalAlert } from "./camera.js";
 import { docked } from "./choices.js";
+import { stepDock } from "./orders.js";
 import { replayDock } from "./story.js";
 import { button, gameButton, gauge, icon, iconButton, meter, portrait, track } from "./widgets.js";
 
@@ -20,6 +33,7 @@ const CAMERA_WORDS = {
 };
 const LINK_WORDS = { connecting: "Connecting", live: "Live", lost: "Offline" };
 
+const WHOLE_TABLE = "Show the whole table";
 const MOST_IN_A_ROW = 4;
 
 /** @type {Element | null} */
@@ -34,7 +48,8 @@ const open = (name) => () => change({ sheet: { name } });
 export function header() {
   const { view, status } = state;
   if (!view || !status) return [html("div", { class: "headline" }, html("h1", {}, "tablesight")), linkHealth()];
-  const [headline, hint] = state.guide ? [currentStep().title, currentStep().hint()] : [view.headline, view.hint];
+  const own = nextStep() && !putBack().length ? "Move the miniatures as the map shows, one pack at a time." : view.hint;
+  const [headline, hint] = state.guide ? [currentStep().title, currentStep().hint()] : [view.headline, own];
   return [
     html("div", { class: "headline" }, html("h1", {}, headline), html("p", {}, hint)),
     !state.guide && gauges(),
@@ -138,7 +153,7 @@ export function roster() {
       function onclick() {
         if (picked) return unpick();
         pickFigure(figure.name);
-        lens.reveal(figure.at_mm);
+        if (lens.isHeld) lens.reveal(figure.at_mm);
       }
       return button(
         {
@@ -183,11 +198,19 @@ export function dock() {
       back?.detail && html("small", {}, back.detail),
     ),
     photoButton(),
-    docked()
-      .sort((a, b) => Number(a.primary) - Number(b.primary))
-      .map((offer) => gameButton(offer, { primary: offer.primary && !upstaged && !offer.confirm })),
+    stepDock(
+      docked()
+        .sort((a, b) => Number(a.primary) - Number(b.primary))
+        .map((offer) => gameButton(offer, { primary: offer.primary && !upstaged && !offer.confirm })),
+    ),
   ];
 }
 
-/** Only a zoomed map has a button on it, so that none ever hides a square that cannot be panned clear. */
-export const mapTools = () => lens.zoom > 1.01 && iconButton("fit", "Show the whole table", () => lens.fit());
+export const mapTools = () => [
+  lens.isHeld && !state.guide && iconButton("follow", "Follow the action", () => lens.letGo()),
+  lens.zoom > 1.01 &&
+    button(
+      { key: "fit", id: "fit", "aria-label": WHOLE_TABLE, title: WHOLE_TABLE, onclick: () => lens.fit() },
+      locator(),
+    ),
+];

@@ -58,6 +58,10 @@ function thisDevice(playing) {
           offer("Say it again", sayAgain),
         ],
       offer("Turn the map", turnMap),
+      playing &&
+        choice({ label: "Letters on the enemy", chosen: state.showsLetters }, () =>
+          keep({ showsLetters: !state.showsLetters }),
+        ),
       state.overhead && choice({ label: OVER_PICTURE, chosen: showsPicture() }, togglePicture),
     ),
     row(Object.entries(THEMES).map(theme)),

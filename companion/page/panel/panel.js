@@ -3,11 +3,12 @@
 import { byId, html, patch } from "../dom.js";
 import { carry, movesByHand, pickRoll, pickTag, unpick } from "../play.js";
 import { figureNamed, isPlayable, looseTags, openDisputes, state } from "../state.js";
+import { shownStep } from "../steps.js";
 import { cameraCards } from "./camera.js";
 import { choiceCard, offersCard, undocked } from "./choices.js";
 import { diceTray, storyLine } from "./dice.js";
 import { focusCard } from "./focus.js";
-import { ordersCard, putBackCard } from "./orders.js";
+import { ordersCard } from "./orders.js";
 import { replayCard } from "./story.js";
 import { button, card, fold, gameButton, heading, icon, reviewCard, row, sentences } from "./widgets.js";
 
@@ -25,7 +26,10 @@ export function drawPanel() {
   const panel = byId("panel");
   // What happened stays above the picked figure until the player picks afresh.
   const newsLeads = !question || state.pickedAt !== view.revision;
-  const [news, focus] = [latest(), focusCard()];
+  const [news, focus, orders] = [latest(), focusCard(), ordersCard()];
+  // A player's own roll comes before the orders that it brings on. The enemy's long tale comes after them.
+  const ordersLead = view.put_back.length > 0 || shownStep()?.index > 0 || view.latest.length > LINES_BESIDE_ORDERS;
+  const rest = ordersLead ? [orders, news] : [news, orders];
   patch(
     panel,
     view.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
@@ -36,8 +40,7 @@ export function drawPanel() {
     choiceCard(),
     openDisputes().map(dispute),
     outOfSight(),
-    newsLeads ? [putBackCard(), news, focus] : [focus, putBackCard(), news],
-    ordersCard(),
+    newsLeads ? [rest, focus] : [focus, rest],
     offersCard(),
     reviewCard(view.review),
     welcome(),
@@ -59,6 +62,7 @@ function keepInSight(panel) {
     !state.placing,
     view.put_back.length > 0,
     state.replay?.number,
+    shownStep()?.index,
   ]);
   if (news !== shownNews) panel.scrollTop = 0;
   const picked = panel.querySelector("li.picked");
@@ -71,7 +75,7 @@ function keepInSight(panel) {
 
 /** A long tale is cut to its outcomes, with the rest one tap away. */
 function latest() {
-  const { latest: lines, orders: list } = state.view;
+  const { latest: lines, orders: list, news } = state.view;
   const rolls = lines.filter(({ roll }) => roll);
   /** @param {api.Line} line */
   const overrule = (line) => line.roll && !line.roll.void && !state.replay && (() => pickRoll(rolls.indexOf(line)));
@@ -86,7 +90,10 @@ function latest() {
   if (lines.length <= (list.length || undocked().length ? LINES_BESIDE_ORDERS : LINES_ALONE))
     return lines.length > 0 && card("latest", told(lines));
   const loud = lines.filter((line) => line.loud);
-  return card("latest", told(loud.length ? loud : lines.slice(-1)), fold("Every roll", told(lines)));
+  const isEnemys = list.length > 0 && !state.replay;
+  const plain = { ...lines[0], roll: /** @type {api.Line["roll"]} */ (null), loud: true };
+  const said = [...news.map((text) => ({ ...plain, text })), ...loud.filter((line) => line.hidden_from.length)];
+  return card("latest", told(isEnemys ? said : loud.length ? loud : lines.slice(-1)), fold("Every roll", told(lines)));
 }
 
 function placing() {
@@ -131,7 +138,10 @@ function welcome() {
 function outOfSight() {
   const figure = figureNamed(state.question?.figure);
   if (figure?.camera !== "unseen" || Object.hasOwn(state.carrying, figure.name)) return null;
-  return card("out-of-sight", html("p", {}, `The camera cannot see ${figure.name}. If it has moved, drag it on the map.`));
+  return card(
+    "out-of-sight",
+    html("p", {}, `The camera cannot see ${figure.name}. If it has moved, drag it on the map.`),
+  );
 }
 
 function tags() {

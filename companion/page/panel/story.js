@@ -37,11 +37,7 @@ export function storySheet({ chapters }) {
 }
 
 /** @param {api.Line[]} lines */
-const gist = (lines) =>
-  lines
-    .filter(({ loud }) => loud)
-    .map(({ text }) => text)
-    .join(" ");
+const gist = (lines) => [...new Set(lines.filter(({ loud }) => loud).map(({ text }) => text))].join(" ");
 
 export function replayCard() {
   const { number, last } = state.replay;

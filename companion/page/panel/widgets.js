@@ -10,7 +10,6 @@ const ICONS = {
   menu: "M4 6h16M4 12h16M4 18h16",
   close: "M6 6l12 12M18 6L6 18",
   plus: "M12 5v14M5 12h14",
-  fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   turn: "M20 12a8 8 0 1 1-3-6.2M18 2v5h-5",
   camera: "M3 7h12v11H3zM15 11l6-3v9l-6-3",
   link: "M3 10a13 13 0 0 1 18 0M6.5 14a8 8 0 0 1 11 0M12 18.5v.1",
@@ -18,6 +17,10 @@ const ICONS = {
   more: "M5 12v.1M12 12v.1M19 12v.1",
   photo: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 1 0 .1 0",
   picture: "M3 5h18v14H3zM3 16l5-5 4 4 3-3 6 5M16 9v.1",
+  back: "M15 5l-7 7 7 7",
+  next: "M9 5l7 7-7 7",
+  voice: "M4 9v6h4l5 4V5L8 9zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
+  follow: "M12 2v4M12 18v4M2 12h4M18 12h4M12 6a6 6 0 1 0 .1 0M12 12v.1",
   tick: "M5 13l5 5L20 7",
 };
 
