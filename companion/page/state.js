@@ -190,12 +190,14 @@ export const isCarriedOut = (order) =>
 
 /**
  * Where a figure's miniature is. Until its order is carried out it is where that starts, or (null) in the box.
+ * Players may play on without putting the table back, so their own figures, and all once one is picked, do not wait.
  * @param {api.FigureView} figure
  */
 export function standsAt(figure) {
-  const first = state.view.orders.find(
-    (order) => order.figure === figure.name && order.kind !== "attack" && !isCarriedOut(order),
-  );
+  /** @param {api.OrderView} order */
+  const isDue = (order) => order.figure === figure.name && order.kind !== "attack" && !isCarriedOut(order);
+  const errand = isPlayable(figure) || state.question ? null : state.view.put_back.find(isDue);
+  const first = errand?.kind === "move" ? errand : state.view.orders.find(isDue);
   if (!first || first.kind === "remove") return figure.at_mm;
   return first.seen_mm ?? (first.kind === "spawn" ? first.reused_mm : first.path_mm[0]);
 }

@@ -1,5 +1,6 @@
 // The map frames the action by itself: the pack in hand, the picked figure, or the players' figures and their foes.
 
+import { byId } from "../dom.js";
 import { isAsking } from "../play.js";
 import {
   aimedTool,
@@ -24,6 +25,7 @@ const CLOSEST_PX_PER_MM = 1.7;
 const TAPPABLE_PX_PER_MM = 0.9; // a square is 23 px
 const READABLE_PX_PER_MM = 0.7;
 const SURROUNDINGS_MM = 45; // a place is found by what is round it
+const TOOLS_PX = 140;
 const FIGHT_MM = 260; // foes this near to a player's figure are part of the action
 
 /**
@@ -108,8 +110,19 @@ function shot() {
 }
 
 /**
+ * The corner in which the map's buttons hide the least.
+ * @param {Point[]} places_mm
+ */
+function freeCorner(places_mm) {
+  /** @param {Point} corner_mm */
+  const hidden = (corner_mm) => places_mm.filter((at_mm) => distance(at_mm, corner_mm) < lens.mm(TOOLS_PX)).length;
+  const [left, right, below] = lens.corners_mm.map(hidden);
+  return right <= Math.min(left, below) ? "right" : left <= below ? "left" : "below";
+}
+
+/**
  * A map that the player has moved stays put, until a new step, or a figure just picked, is out of its sight.
- * Says whether there was anything to frame.
+ * Says whether it has been framed afresh.
  * @param {string} room the map's size and turn
  */
 export function frameAction(room) {
@@ -128,5 +141,6 @@ export function frameAction(room) {
   }
   lens.isHeld = false;
   lens.takeIn(places_mm, CLOSEST_PX_PER_MM);
+  byId("map-tools").dataset.corner = freeCorner([...needed, ...wanted]);
   return true;
 }

@@ -1,7 +1,7 @@
 // The orders as a picture: these miniatures go, and here. It shows the step in hand, or the whole turn.
 
 import { classes, svg } from "../dom.js";
-import { figureNamed, isCarriedOut, numbered, orderKey, putBack, shownOrders, state } from "../state.js";
+import { figureNamed, isCarriedOut, numbered, orderKey, putBack, shownOrders, standsAt, state } from "../state.js";
 import { needsHand, openPack, shownStep } from "../steps.js";
 import { asWorn, placed, radiusPx, star, token } from "./figures.js";
 import { lens } from "./lens.js";
@@ -44,12 +44,13 @@ export const attackArrows = () =>
     .filter((order) => !needsHand(order))
     .map(arrow);
 
-/** While the table is put back, the map shows the game as it is, and faint figures where miniatures were left. */
+/** While the table is put back, a figure that is drawn where the game has it leaves a faint one where it stands. */
 export const leftBehind = () =>
   (putBack().length ? drawnOrders() : []).map(
     ({ kind, figure, path_mm }) =>
       kind === "move" &&
       figureNamed(figure) &&
+      standsAt(figureNamed(figure)) !== path_mm[0] &&
       svg(
         "g",
         { key: figure, class: "ghost", transform: placed(figureNamed(figure), path_mm[0]) },

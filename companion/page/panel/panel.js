@@ -2,7 +2,7 @@
 
 import { byId, html, patch } from "../dom.js";
 import { carry, movesByHand, pickRoll, pickTag, unpick } from "../play.js";
-import { figureNamed, isPlayable, looseTags, openDisputes, state } from "../state.js";
+import { figureNamed, isPlayable, looseTags, openDisputes, shownOrders, state } from "../state.js";
 import { shownStep } from "../steps.js";
 import { cameraCards } from "./camera.js";
 import { choiceCard, offersCard, undocked } from "./choices.js";
@@ -28,8 +28,9 @@ export function drawPanel() {
   const newsLeads = !question || state.pickedAt !== view.revision;
   const [news, focus, orders] = [latest(), focusCard(), ordersCard()];
   // A player's own roll comes before the orders that it brings on. The enemy's long tale comes after them.
-  const ordersLead = view.put_back.length > 0 || shownStep()?.index > 0 || view.latest.length > LINES_BESIDE_ORDERS;
-  const rest = ordersLead ? [orders, news] : [news, orders];
+  const isOwn = view.news.length > 0 && view.latest.length <= LINES_BESIDE_ORDERS;
+  const ordersLead = !isOwn || view.put_back.length > 0 || shownStep()?.index > 0;
+  const rest = ordersLead && !view.prompt ? [orders, news] : [news, orders];
   patch(
     panel,
     view.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
@@ -126,7 +127,7 @@ function dispute({ figure: name, text, reasons, belongs_mm, ghost_mm, seen_mm, b
 function welcome() {
   const { view, status, hasPicked, replay } = state;
   const isDragged = status.demo || !status.has_camera;
-  const isAsked = view.orders.length > 0 || view.prompt || undocked().length > 0;
+  const isAsked = shownOrders().length > 0 || view.prompt || undocked().length > 0;
   if (hasPicked || view.turn > 1 || replay || isAsked || !isDragged || !view.figures.some(isPlayable)) return null;
   const [title, moving] = status.demo
     ? ["A simulated table", "Drag one of your figures. Its miniature moves, and the game learns of it from the camera."]
