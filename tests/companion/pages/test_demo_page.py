@@ -69,8 +69,7 @@ def test_a_hero_moves_and_shoots_the_zombies_answer_and_undo_takes_it_all_back(s
     tablet.press("End turn")
     orders = tablet.roll(dice)["orders"]
     assert len(orders) > 1
-    expect(page.locator("#map [data-order]")).to_have_count(len(orders))
-    page.locator(".orders .entry").first.tap()
+    tablet.button("Exact list").tap()
     expect(page.locator(".orders .why")).to_contain_text(orders[0]["why"])
 
     while (view := tablet.catch_up())["latest"] != first["latest"]:

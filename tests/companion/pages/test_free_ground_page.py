@@ -21,7 +21,8 @@ def test_a_whole_round_by_hand_with_every_miniature_put_down_by_eye(start, open_
 
     orders = tablet.press("End the phase")["orders"]
     assert [order["kind"] for order in orders] == ["move"] * 3
-    assert any(order["text"].endswith("4 inches straight at Leo") for order in orders)
+    assert any(order["exact"].endswith("4 inches straight at Leo") for order in orders)
+    tablet.button("Whole turn").tap()
     expect(page.locator("#map .footprint")).to_have_count(len(orders))
     put_mm = {order["figure"]: (order["to_mm"][0] - 5, order["to_mm"][1] - 7) for order in orders}
     for done, order in enumerate(orders):

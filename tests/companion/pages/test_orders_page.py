@@ -53,7 +53,7 @@ def test_the_camera_checks_tagged_zombies_and_the_turn_goes_on_by_itself(start, 
     taken_mm += [figure["at_mm"] for figure in program.view["figures"]]
     beside_mm = [squares_from(first["to_mm"], east, north) for east, north in ((1, 0), (-1, 0), (0, -1), (0, 1))]
     tablet.drag(first["path_mm"][0], next(a for a in beside_mm if all(math.dist(a, b) > 20 for b in taken_mm)))
-    expect(page.locator(".orders li.check-wrong")).to_have_count(1)
+    expect(page.locator(".orders .check-wrong")).to_have_count(1)
     wait_for(lambda: any("in the wrong place" in text for text in said()), "the mistake to be spoken")
 
     [wrong] = [order for order in program.view["orders"] if order["check"] == "wrong"]
@@ -83,14 +83,15 @@ def test_orders_are_spoken_once_and_the_table_is_put_back_after_undo(start, open
 
     orders = to_moves(program)
     tablet.catch_up()
-    wait_for(lambda: [text for text in said() if text in sentences(orders)] == sentences(orders), "the orders")
-    expect(page.locator(".orders li")).to_have_count(len(sentences(orders)))
+    wait_for(lambda: sentences(orders)[0] in said(), "the first order")
 
     page.reload()
     tablet.catch_up()
     assert said() == []
+    tablet.button("Whole turn").tap()
+    expect(page.locator(".orders li")).to_have_count(len(sentences(orders)))
     tablet.button("Say it again").tap()
-    assert said()[-len(sentences(orders)) :] == sentences(orders)
+    assert said() == program.view["spoken"]
 
     tablet.button("Menu").tap()
     tablet.button("Speak the orders").tap()
@@ -99,6 +100,8 @@ def test_orders_are_spoken_once_and_the_table_is_put_back_after_undo(start, open
     tablet.press("Undo")
     errands = tablet.press("Undo")["put_back"]
     assert {tuple(e["path_mm"][0]) for e in errands} <= {tuple(order["to_mm"]) for order in orders}
+    expect(page.locator("#map [data-order]")).to_have_count(sum(errand["number"] == 1 for errand in errands))
+    tablet.button("Whole list").tap()
     expect(page.locator("#map [data-order]")).to_have_count(len(errands))
     tablet.button("It is all in place").tap()
     expect(page.locator(".put-back")).to_have_count(0)

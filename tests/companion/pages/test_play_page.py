@@ -102,6 +102,7 @@ def test_figures_move_by_drag_tap_and_key_on_a_turned_map_and_a_phone_keeps_step
 
 def test_a_pinch_zooms_about_the_fingers_and_a_slide_pans(program, open_tablet):
     tablet = open_tablet(program)
+    tablet.button("Show the whole table").tap()
     middle_mm, other_mm = (380, 200), (480, 200)
     (x, y), (other_x, _) = tablet.point_px(middle_mm), tablet.point_px(other_mm)
     tablet.slide(((x - 40, y), (x - 120, y)), ((x + 40, y), (x + 120, y)))

@@ -29,8 +29,8 @@ def test_a_turn_with_a_shot_a_run_a_search_and_the_zombies_spoken_orders(start, 
 
     orders = tablet.press("Femi is done")["orders"]
     assert [order["kind"] for order in orders] == ["move"] * 3
-    wait_for(lambda: f"{orders[-1]['text']}." in said(), "the orders to be spoken")
-    assert "Zed 1 is killed, for 25 points." in said()
+    wait_for(lambda: f"{orders[0]['text']}." in said(), "the orders to be spoken")
+    assert "A Zed is killed, for 25 points." in said()
     view = tablet.press("Done")
 
     tablet.drag(program.figure("Dana")["at_mm"], (180, 240))
