@@ -47,11 +47,17 @@ export const KEY_HELP =
 /** Space presses a button that was reached with Tab, but not one that has the focus because it was tapped. */
 let isTabbing = false;
 
+/** @param {string} key */
+function turnPage(key) {
+  if (!isTabbing && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+  TURNS[key]();
+}
+
 /** @param {KeyboardEvent} event */
 function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey, repeat }) {
   if (ctrlKey || metaKey || altKey) return key === "z" && !altKey && !shiftKey && takeBack;
-  const isOnControl = key === " " && isTabbing && target !== byId("map") && target !== document.body;
-  if (key in TURNS && mayStep() && !state.question && !isOnControl) return repeat ? () => {} : TURNS[key];
+  const isTaken = key === " " ? isTabbing && target !== byId("map") : key in STEPS && state.cursor_mm;
+  if (key in TURNS && mayStep() && !state.question && !isTaken) return () => repeat || turnPage(key);
   if (target === byId("map") && key in STEPS) return () => stepCursor(STEPS[key]);
   if (target === byId("map") && key === "Enter" && state.cursor_mm) return () => tap(state.cursor_mm, 0);
   const prompt = !state.guide && shownPrompt()?.count && shownPrompt();

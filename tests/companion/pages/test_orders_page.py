@@ -51,7 +51,9 @@ def test_the_camera_checks_tagged_zombies_and_the_turn_goes_on_by_itself(start, 
 
     taken_mm = [at_mm for order in orders for at_mm in (order["to_mm"], order["path_mm"][0])]
     taken_mm += [figure["at_mm"] for figure in program.view["figures"]]
-    beside_mm = [squares_from(first["to_mm"], east, north) for east, north in ((1, 0), (-1, 0), (0, -1), (0, 1))]
+    target_mm = program.figure(first["target"])["at_mm"]
+    beside_mm = [squares_from(first["to_mm"], east, north) for east in (-2, 0, 2) for north in (-2, 0, 2)]
+    beside_mm.sort(key=lambda at_mm: -math.dist(at_mm, target_mm))  # too far short to be taken where it stands
     tablet.drag(first["path_mm"][0], next(a for a in beside_mm if all(math.dist(a, b) > 20 for b in taken_mm)))
     expect(page.locator(".orders .check-wrong")).to_have_count(1)
     wait_for(lambda: any("in the wrong place" in text for text in said()), "the mistake to be spoken")
