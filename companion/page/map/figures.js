@@ -86,20 +86,21 @@ export function asWorn() {
   };
 }
 
-export function figures() {
+/** @param {(figure: api.FigureView) => boolean} isWanted */
+export function figures(isWanted) {
   const { view, question, drag, carrying } = state;
   const inHand = (spotlitStep()?.lead ?? openPack())?.parts.filter(needsHand) ?? [];
   const attacks = spotlitStep()?.packs.flatMap((pack) => (needsHand(pack) ? [] : pack.parts)) ?? [];
   const boxed = putBack().filter((one) => one.kind === "spawn" && !isCarriedOut(one));
   const misplaced = view.orders.flatMap((one) => (one.check === "wrong" ? [one.figure] : []));
-  const heroesLast = view.figures.filter(isOnTop).sort((a, b) => b.team - a.team);
+  const wanted = view.figures.filter(isOnTop).filter(isWanted);
   const [worn, listed] = [asWorn(), bestTargets().map((target) => target.figure)];
-  return heroesLast.filter(standsAt).map((figure) => {
+  return wanted.filter(standsAt).map((figure) => {
     const { name, health } = figure;
     /** @param {api.OrderView[]} orders */
     const isIn = (orders) => orders.some((one) => one.figure === name);
     const picked = [question?.figure, state.target].includes(name);
-    const role = isIn(boxed) ? "boxed" : isIn(inHand) ? "in-hand" : figure.team !== 0 && !isIn(attacks) && "bystander";
+    const role = isIn(boxed) ? "boxed" : isIn(inHand) ? "in-hand" : figure.team === 1 && !isIn(attacks) && "bystander";
     const lifted = drag?.figure === name || Object.hasOwn(carrying, name);
     const unseen = figure.camera === "unseen" && !lifted;
     return svg(

@@ -86,8 +86,9 @@ function figureShot() {
   const needed = [at_mm, ...standing([state.target])];
   if (aimedTool()) return { subject: framed, needed: [...needed, ...covered("range")] };
   const targets_mm = standing(bestTargets().map((target) => target.figure));
-  // A map that can be tapped and shows where the figure may go is left as it is.
-  const isFine = !isPlayable(figure) || (lens.px_per_mm >= TAPPABLE_PX_PER_MM && lens.showsAll(reach_mm));
+  // A map that can be tapped and shows where the figure may go and its targets is left as it is.
+  const isFine =
+    !isPlayable(figure) || (lens.px_per_mm >= TAPPABLE_PX_PER_MM && lens.showsAll([...reach_mm, ...targets_mm]));
   return {
     subject: isFine ? framed : `figure ${figure.name} ${at_mm}`,
     needed: [...needed, ...reach_mm],
