@@ -9,6 +9,7 @@ from storage.shapes import NAME_LIMITS, Index, Name, Record, Spot
 
 ActionKind = NewType("ActionKind", str)
 MOST_NUMBERS = 100
+TALLY = "tally"  # as the `tool` of a roll or an overruling: its `numbers` are a `Tally`'s, not faces
 
 
 class Kind:

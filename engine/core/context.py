@@ -9,12 +9,14 @@ from typing import Generic, TypeVar
 from msgspec import structs
 
 from engine.core.action import RefusedError
+from engine.core.counting import Counting, Tally
 from engine.core.events import Event
-from engine.core.log import Choice, Line, Roll
+from engine.core.log import Choice, Hurt, Line, Roll
 from engine.core.messages import CoreReason
-from engine.core.state import Option, Order, R, Request, State
+from engine.core.state import Figure, Option, Order, R, Request, State
 
 T = TypeVar("T")
+Answer = tuple[int, ...] | Tally
 
 
 class AnswerWanted(Exception):  # noqa: N818 - it is a pause, not an error
@@ -25,12 +27,23 @@ class AnswerWanted(Exception):  # noqa: N818 - it is a pause, not an error
 class Context(Generic[R]):
     """Rules are plain functions that call `roll` and `choose` as they go, whoever throws the dice."""
 
-    def __init__(self, state: State[R], answers: Sequence[tuple[int, ...]] = (), kept: Sequence[Line] = ()) -> None:
+    def __init__(self, state: State[R], answers: Sequence[Answer] = (), kept: Sequence[Line] = ()) -> None:
         self.state = state.draft()
         self.lines: list[Line] = []
         self.kept = list(kept)  # rolls and choices already made, each to be used when a rule asks for it again
         self._answers = iter(answers)
         self._hidden_from: tuple[str, ...] = ()
+        self._actor = ""
+        self._hurts: tuple[Hurt, ...] = ()
+
+    @contextmanager
+    def acting(self, figure: str) -> Iterator[None]:
+        """Put the harm that is done within the block down to this figure. A player's action is such a block."""
+        before, self._actor = self._actor, figure
+        try:
+            yield
+        finally:
+            self._actor = before
 
     @contextmanager
     def hiding(self, *seats: str) -> Iterator[None]:
@@ -51,12 +64,18 @@ class Context(Generic[R]):
         *,
         at_most: int | None = None,
         names: Sequence[str] = (),
+        by: str = "",
+        counting: Counting | None = None,
     ) -> tuple[int, ...]:
         """Roll dice, and return their faces.
 
-        A face succeeds if it is `needs` or more, or else `at_most` or less. `names` are shown for the faces.
+        A face succeeds if it is `needs` or more, or else `at_most` or less. `names` are shown for the faces. The
+        roll counts toward the luck of the figure `by`. With `counting`, players may give a tally for several dice,
+        and the faces that are returned then only stand in for the real ones.
         """
-        blank = Roll(str(label), (), sides, needs, at_most=at_most, names=tuple(names), key=_key(label))
+        blank = Roll(str(label), (), sides, needs, at_most=at_most, names=tuple(names), key=_key(label), by=by)
+        if counting and count > 1 and blank.least_hit > 1:
+            blank = structs.replace(blank, counting=counting)
         return self._faces(kind, label, blank, count, lambda: tuple(self._throw(sides) for _ in range(count)))
 
     def pull(self, kind: str, label: Event, bag: Sequence[str], count: int = 1) -> tuple[str, ...]:
@@ -134,6 +153,11 @@ class Context(Generic[R]):
         """Add plain words to the log, for a game written in the first release's way."""
         self._add(Line(text, loud=loud))
 
+    def harm(self, victim: Figure, wounds: int = 1, *, killed: bool = False, by: str = "") -> None:
+        """Note harm for the battle report. It is kept with the next line of the log, and is as secret as that."""
+        by = "" if (by or self._actor) == victim.name else by or self._actor
+        self._hurts += (Hurt(victim.name, victim.side, victim.at_mm, wounds, killed, by),)
+
     def order(self, order: Order) -> None:
         self.state.orders += (order,)
 
@@ -146,7 +170,9 @@ class Context(Generic[R]):
 
     def _kept_roll(self, blank: Roll, count: int) -> Roll | None:
         for line in self.kept:
-            if (old := line.roll) and old.is_same_roll(blank) and (len(old.faces), old.sides) == (count, blank.sides):
+            if not (old := line.roll) or not old.is_same_roll(blank) or (old.dice, old.sides) != (count, blank.sides):
+                continue
+            if not old.tally or (old.needs, old.counting) == (blank.needs, blank.counting):  # or it tells too little
                 self.kept.remove(line)
                 return old
         return None
@@ -164,24 +190,26 @@ class Context(Generic[R]):
         sides = blank.sides
         while old := self._kept_roll(blank, count):
             self.state.throws = max(self.state.throws, old.throws)
-            self._log_roll(structs.replace(old, needs=blank.needs, at_most=blank.at_most, names=blank.names))
+            old = structs.replace(old, needs=blank.needs, at_most=blank.at_most, names=blank.names)
+            self._log_roll(structs.replace(old, by=blank.by, counting=blank.counting))
             if not old.void:
-                return old.faces
+                return old.for_rules
             if old.die is not None:
-                again = structs.replace(blank, label=f"{blank.label}, one die again", key=f"{blank.key}/again")
+                words = f"{blank.label}, one die again"
+                again = structs.replace(blank, label=words, key=f"{blank.key}/again", counting=None)
                 face = self._faces(kind, label, again, 1, lambda: (self._throw(sides),))
-                return old.faces[: old.die] + face + old.faces[old.die + 1 :]
+                return old.for_rules[: old.die] + face + old.for_rules[old.die + 1 :]
         typed = next(self._answers, None) if self.by_hand(kind) else ()
         if typed is None:
             request = Request(blank.label, kind, count, sides, blank.needs, names=blank.names, key=blank.key)
-            raise self._wanted(label, request)
-        faces = typed or at_random()
-        self._log_roll(structs.replace(blank, faces=faces, by_hand=bool(typed), throws=self.state.throws))
-        return faces
+            raise self._wanted(label, structs.replace(request, counting=blank.counting))
+        roll = blank.showing(typed or at_random())
+        self._log_roll(structs.replace(roll, by_hand=bool(typed), throws=self.state.throws))
+        return roll.for_rules
 
     def _answer(self, question: Event, request: Request) -> int:
         answer = next(self._answers, None)
-        if answer is None:
+        if not isinstance(answer, tuple):
             raise self._wanted(question, structs.replace(request, key=_key(question)))
         return answer[0]
 
@@ -190,7 +218,8 @@ class Context(Generic[R]):
         return AnswerWanted(structs.replace(request, event=event, hidden_from=self._hidden_from))
 
     def _add(self, line: Line) -> None:
-        self.lines.append(structs.replace(line, turn=self.state.turn, hidden_from=self._hidden_from))
+        self.lines.append(structs.replace(line, turn=self.state.turn, hidden_from=self._hidden_from, hurts=self._hurts))
+        self._hurts = ()
 
     def _log_choice(self, choice: Choice, secret: bool = False) -> None:
         answer = "Chosen in secret" if secret else choice.answer.rstrip(".")

@@ -1,5 +1,6 @@
 """Typed events and refusals. A rule says what happened, with the facts; a game's `messages.py` holds the words."""
 
+import re
 import string
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
@@ -90,6 +91,11 @@ class Template(Enum):
     @property
     def id(self) -> str:
         return self.name.lower().replace("_", "-")
+
+    def could_read(self, text: str) -> bool:
+        """Say whether some facts would give these words. A line of the first release has nothing else to go by."""
+        pattern = "".join(re.escape(words) + ".*" * bool(name) for words, name, _, _ in _parts(self.value))
+        return re.fullmatch(pattern, text) is not None
 
 
 class EventKind(Template):

@@ -5,6 +5,7 @@ from typing import Any, Generic, Literal, NewType, TypeVar
 from msgspec import UNSET, Struct, UnsetType, structs
 
 from engine.core.action import Action, RefusedError
+from engine.core.counting import Counting, Tally
 from engine.core.events import Event
 from engine.core.log import Line
 from engine.core.messages import CoreReason
@@ -110,6 +111,7 @@ class Request(Struct, frozen=True):
     hidden_from: tuple[str, ...] = ()  # the seats that are not told what is asked
     key: str = ""  # as on `Roll`. It and `event` are empty in a save of the first release
     event: str = ""  # the id of the label's kind
+    counting: Counting | None = None  # as on `Roll`
 
     @property
     def is_dice(self) -> bool:
@@ -122,7 +124,7 @@ class Pending(Struct, frozen=True):
     action: Action
     automatic: bool  # the game took it, not a player
     request: Request
-    answers: tuple[tuple[int, ...], ...]  # faces, or an option's index; an empty one lets the tablet roll
+    answers: tuple[tuple[int, ...] | Tally, ...]  # dice, or an option's index; an empty one lets the tablet roll
     so_far: tuple[Change, ...]  # what it has done up to the request, to be taken back first
     told: int  # how many of its lines are in the log already
     kept: tuple[Line, ...] = ()  # rolls and choices that stand, from before the players overruled a roll

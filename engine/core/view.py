@@ -85,6 +85,7 @@ class FigureView(Shown, frozen=True):
     square: bool = False  # a tray
     stacked: int = 1  # counters in the stack that it tops; none if it lies under another
     camera: Literal["unwatched", "seen", "unseen"] = "unwatched"  # unseen, it stays where the game has it
+    portrait: str = ""  # its picture's id. The companion fills it in
 
 
 class OrderView(Shown, frozen=True):
@@ -122,6 +123,9 @@ class Prompt(Shown, frozen=True):
     note: str = ""  # whose answer it is, if not this seat's
     names: tuple[str, ...] = ()  # of the faces
     span: tuple[int, int] | None = None  # a number between these is wanted, as `action`'s `numbers`
+    tallies: tuple[Menu, ...] = ()  # in place of the faces: each number of hits, by the doubles that go with it
+    counted: str = ""  # what those numbers count, as in "hits"
+    needs: int = 0  # the lowest face that they count
 
 
 class Dispute(Shown, frozen=True):

@@ -11,9 +11,10 @@ from engine.core.log import Line, Roll
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.session.changes import changed, reversed_changes
 from engine.core.session.journal import Entry
-from engine.core.session.step import check_faces, step
+from engine.core.session.real_dice import dice_given, dice_prompt, request_for
+from engine.core.session.step import step
 from engine.core.state import R, State
-from engine.core.view import Button, Focus, Prompt
+from engine.core.view import Button, Focus
 from engine.core.words import listed
 
 KINDS = (Kind.OVERRULE, Kind.REROLL)
@@ -30,16 +31,20 @@ def overrule(game: Game[R], state: State[R], logged: Sequence[Entry], action: Ac
     roll, before = _picked(rolls, action.roll), _before(game, state, logged)
     earlier, later = rolls[: action.roll], rolls[(action.roll or 0) + 1 :]
     if action.kind == Kind.OVERRULE:
-        check_faces(action.numbers, len(roll.faces), roll.sides)
-        if action.numbers == roll.faces:
+        called = roll.showing(dice_given(request_for(roll), action))
+        if called == roll:
             raise RefusedError(CoreReason.SAME_FACES())
-        rolls = [*earlier, structs.replace(roll, faces=action.numbers, was=roll.was or roll.faces), *later]
-        call = CoreEvent.ROLL_OVERRULED(faces=roll.told(action.numbers), was=roll.told(roll.faces))
+        if not roll.first_shown:
+            called = structs.replace(called, was=roll.faces, was_tally=roll.tally)
+        rolls = [*earlier, called, *later]
+        call = CoreEvent.ROLL_OVERRULED(faces=called.shown, was=roll.shown)
     elif offer := game.rules.reroll_offer(before):
         before, die = _spent(game, before), _die(game, roll, action)
         # A later roll of the same name would be taken for this one's second throw.
         rolls = [*earlier, structs.replace(roll, void=True, die=die), *(r for r in later if not r.is_same_roll(roll))]
-        call = CoreEvent.REROLLED(offer=offer, faces=roll.told(roll.faces if die is None else action.numbers))
+        call = CoreEvent.REROLLED(
+            offer=offer, faces=roll.shown if die is None else [_single_dice(roll)[action.numbers[0]]]
+        )
     else:
         raise RefusedError(CoreReason.NO_REROLL())
     assert logged[0].action
@@ -52,7 +57,7 @@ def roll_focus(game: Game[R], state: State[R], logged: Sequence[Entry], number: 
     roll = _picked(_rolls(logged), number)
     offer = game.rules.reroll_offer(_before(game, state, logged))
     ways = (
-        {f"Re-roll a {face}": (face,) for face in sorted(roll.faces)}
+        {f"Re-roll {'' if roll.tally else 'a '}{name}": (face,) for face, name in _single_dice(roll).items()}
         if game.rules.rerolls_one_die
         else {"Roll it again": ()}
     )
@@ -61,19 +66,28 @@ def roll_focus(game: Game[R], state: State[R], logged: Sequence[Entry], number: 
         for label, faces in ways.items()
         if offer
     )
-    prompt = Prompt(
-        roll.label, len(roll.faces), roll.sides, Action(Kind.OVERRULE, roll=number), buttons, names=roll.names
-    )
-    shown = f"It showed {listed(roll.told(roll.faces))}. All that followed is played again."
+    prompt = dice_prompt(request_for(roll), Action(Kind.OVERRULE, roll=number), buttons)
+    shown = f"It showed {listed(roll.shown)}. All that followed is played again."
     return Focus("Overrule a roll", (shown,), prompt=prompt)
 
 
 def _die(game: Game[R], roll: Roll, action: Action) -> int | None:
     if not game.rules.rerolls_one_die:
         return None
-    if len(action.numbers) != 1 or action.numbers[0] not in roll.faces:
+    if len(action.numbers) != 1 or action.numbers[0] not in _single_dice(roll):
         raise RefusedError(CoreReason.NO_SUCH_DIE())
-    return roll.faces.index(action.numbers[0])
+    return roll.for_rules.index(action.numbers[0])
+
+
+def _single_dice(roll: Roll) -> dict[int, str]:
+    """Name each kind of die that may be rolled again, by its face. Of a tally, only what it tells is named."""
+    faces = sorted(set(roll.for_rules))
+    if not (roll.tally and roll.counting):
+        return dict(zip(faces, roll.told(tuple(faces)), strict=True))
+    names = {face: "a 1" if face == 1 and roll.tally.ones else "a miss" for face in faces if face < roll.least_hit}
+    if roll.tally.hits and not roll.tally.sixes:  # or nobody knows how many 6s would be left
+        names[roll.least_hit] = f"a {roll.counting.one}"
+    return names
 
 
 def _rolls(logged: Sequence[Entry]) -> list[Roll]:

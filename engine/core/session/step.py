@@ -2,13 +2,14 @@
 
 from msgspec import structs
 
-from engine.core.action import Action, Kind, RefusedError
-from engine.core.context import AnswerWanted, Context
+from engine.core.action import TALLY, Action, Kind, RefusedError
+from engine.core.context import Answer, AnswerWanted, Context
 from engine.core.game import Game
 from engine.core.log import Line
 from engine.core.messages import CoreReason
 from engine.core.session import common_actions
 from engine.core.session.changes import changed, changes_between, reversed_changes
+from engine.core.session.real_dice import dice_given
 from engine.core.state import Order, Pending, R, Request, State
 from storage.errors import InputError
 
@@ -48,12 +49,7 @@ def suggest(game: Game[R], state: State[R]) -> Action:
     raise InputError(f"{game.title} has no automatic player.")
 
 
-def check_faces(faces: tuple[int, ...], count: int, sides: int) -> None:
-    if len(faces) != count or not all(1 <= face <= sides for face in faces):
-        raise RefusedError(CoreReason.BAD_FACES(count=count, sides=sides))
-
-
-def _check_answer(request: Request, action: Action) -> None:
+def _checked_answer(request: Request, action: Action) -> Answer:
     if not request.is_dice:
         if action.kind != Kind.ANSWER:
             raise RefusedError(CoreReason.CHOICE_FIRST(question=request.label), for_now=True)
@@ -65,16 +61,16 @@ def _check_answer(request: Request, action: Action) -> None:
             raise RefusedError(wanted)
     elif action.kind != Kind.ROLL:
         raise RefusedError(CoreReason.DICE_FIRST(roll=request.label), for_now=True)
-    elif action.numbers:
-        check_faces(action.numbers, request.count, request.sides)
+    elif action.numbers or action.tool == TALLY:
+        return dice_given(request, action)
+    return action.numbers
 
 
 def _answer(
     game: Game[R], state: State[R], pending: Pending, action: Action
 ) -> tuple[State[R], list[Line], tuple[Line, ...]]:
-    _check_answer(pending.request, action)
+    answers = (*pending.answers, _checked_answer(pending.request, action))
     before = changed(structs.replace(state, pending=None), reversed_changes(pending.so_far))
-    answers = (*pending.answers, action.numbers)
     state, lines, kept = _run(game, before, pending.action, pending.kept, automatic=pending.automatic, answers=answers)
     return state, lines[pending.told :], kept
 
@@ -86,14 +82,15 @@ def _run(
     kept: tuple[Line, ...],
     *,
     automatic: bool,
-    answers: tuple[tuple[int, ...], ...] = (),
+    answers: tuple[Answer, ...] = (),
 ) -> tuple[State[R], list[Line], tuple[Line, ...]]:
     ctx = Context(state, answers, kept)
     try:
         if automatic:
             game.rules.proceed(ctx, action)
         else:
-            common_actions.act(game, ctx, action)
+            with ctx.acting(action.figure):
+                common_actions.act(game, ctx, action)
         ctx.state.orders = tuple(_with_figure(order, state) for order in ctx.state.orders)
     except AnswerWanted as wanted:
         so_far = changes_between(state, ctx.state)

@@ -15,6 +15,7 @@ from engine.core.messages import CoreReason
 from engine.core.scenario.custom_profiles import learned_menu
 from engine.core.session.changes import restore
 from engine.core.session.journal import Entry
+from engine.core.session.real_dice import dice_prompt
 from engine.core.session.rerolls import latest_run, roll_focus
 from engine.core.session.session import Session
 from engine.core.state import Figure, State
@@ -117,8 +118,6 @@ def _static_view(
 ) -> View:
     """Build the part of a view that has no buttons, which the replay shares."""
     game = session.game
-    space = game.rules.space(state.mat)
-    square_mm = space.unit_mm if space.has_cells else state.mat.square_mm
     return View(
         revision=session.journal.revision,
         game=game.id,
@@ -129,7 +128,7 @@ def _static_view(
         headline=summary.headline,
         hint=summary.hint,
         review=(*(game.presenter.review(state) if state.stage == "setup" else ()), *summary.notes),
-        table=TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, space.has_cells, game.stacks),
+        table=table_view(game, state),
         terrain=tuple(terrain_view(state.mat, feature) for feature in state.terrain),
         figures=summary.figures,
         pieces=(),
@@ -206,6 +205,12 @@ def _call_buttons(state: State[Any], figure: Figure) -> tuple[Button, ...]:
     return tuple(buttons)
 
 
+def table_view(game: Game[Any], state: State[Any]) -> TableView:
+    space = game.rules.space(state.mat)
+    square_mm = space.unit_mm if space.has_cells else state.mat.square_mm
+    return TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, space.has_cells, game.stacks)
+
+
 @lru_cache(maxsize=4096)
 def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
     shape = shape_of(mat, feature)
@@ -279,7 +284,7 @@ def _prompt(state: State[Any]) -> Prompt | None:
         )
         return Prompt(request.label, 0, 0, Action(Kind.ANSWER), options, request.figure, span=request.span)
     for_me = Button("Do it for me" if request.names else "Roll for me", Action(Kind.ROLL))
-    return Prompt(request.label, request.count, request.sides, Action(Kind.ROLL), (for_me,), names=request.names)
+    return dice_prompt(request, Action(Kind.ROLL), (for_me,))
 
 
 def _undo_detail(action: Action | None) -> str:

@@ -122,7 +122,7 @@ class Seat:
         if self._is_shut_out:
             return Prompt(CoreReason.SECRET_CHOICE().text, 0, 0, Action(Kind.ANSWER), ())
         if refusal := self.forbids(prompt.action):
-            return structs.replace(prompt, count=0, buttons=(), note=str(refusal), span=None)
+            return structs.replace(prompt, count=0, buttons=(), note=str(refusal), span=None, tallies=())
         other_seats = self._game.seating.seats(self._state).keys() - {self._seat}
         stands_in = prompt.action.kind == Kind.ANSWER and self._chooser in other_seats
         note = f"{self._waiting} You may answer for them." if stands_in else ""

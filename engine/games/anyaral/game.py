@@ -12,7 +12,7 @@ from engine.core.words import capital
 from engine.games.anyaral.ai import autoplayer, wild
 from engine.games.anyaral.data import book
 from engine.games.anyaral.data.book import PLAYER, RIVAL, WILD
-from engine.games.anyaral.messages import Why
+from engine.games.anyaral.messages import MEMORABLE, Why
 from engine.games.anyaral.rules import actions, board, turn
 from engine.games.anyaral.rules.combat import rulings
 from engine.games.anyaral.state import Act, GameState, Rules, Scenario, is_wild, new_figure, players, seat_of
@@ -44,6 +44,7 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    memorable = MEMORABLE
     focus = staticmethod(focus_on)
     review = staticmethod(review)
     summary = staticmethod(summarise)

@@ -299,3 +299,13 @@ class Why(ReasonKind):
         "our scenario deploys within {depth_mm:inches} of the {is_north:if|north|south} edge, unlike {count} models."
     )
     OUTSIDE_GROUP = "a group deploys within Command of an Elite or Troop, unlike {figures:list}."
+
+
+# For the battle report: see `Presenter.memorable`.
+_AS_TOLD = (
+    Told.SIDE_FLED, Told.BLOWS_SAVED, Told.SHOT_SAVED, Told.SHOT_STRAYED, Told.PICKED_UP, Told.FELL_IN, Told.CRASHED,
+)  # fmt: skip
+MEMORABLE: dict[EventKind, str] = dict.fromkeys(_AS_TOLD, "") | {
+    Told.TERRAIN_DESTROYED: "There is nothing left of {terrain}.",
+    Told.GAS_RELEASED: "{figure} sets off the frugin.",
+}

@@ -9,7 +9,7 @@ from engine.core.log import Line
 from engine.core.state import Figure
 from engine.games.borrowed_time.ai import autoplayer, horde
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.messages import Told, Why
+from engine.games.borrowed_time.messages import MEMORABLE, Told, Why
 from engine.games.borrowed_time.rules import actions, board, salvage, turn
 from engine.games.borrowed_time.rules.combat import rulings
 from engine.games.borrowed_time.state import (
@@ -60,6 +60,8 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    memorable = MEMORABLE
+    turn_noun = "round"
     focus = staticmethod(focus_on)
     summary = staticmethod(summarise)
 

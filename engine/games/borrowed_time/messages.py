@@ -252,3 +252,14 @@ class Why(ReasonKind):
 
 FATES: dict[Template, str] = {Told.OUTCOME_DOWNED: "Downed", Told.OUTCOME_DEAD: "dead"}
 """What an attack's outcome adds to the count of wounds in an order."""
+
+
+# For the battle report: see `Presenter.memorable`.
+_AS_TOLD = (
+    Told.THREAT_RAISED, Told.PUMPS_EXPLODED, Told.BLOATER_BURST, Told.SET_ALIGHT, Told.THREW, Told.PRIZE_FOUND,
+    Told.LOADED, Told.BREACHED, Told.SIGNAL_LIT, Told.REVIVED, Told.HELD_ON, Told.REACHED_ROOF, Told.REPAIRED,
+)  # fmt: skip
+MEMORABLE: dict[EventKind, str] = dict.fromkeys(_AS_TOLD, "") | {
+    Told.DOWNED: "{figure} is Downed.",
+    Told.BOUGHT: "The Director buys: {entry}.",
+}

@@ -9,6 +9,7 @@ from engine.core.state import Figure
 from engine.core.terrain import HEIGHTS_MM, MAP_KINDS
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.book import SIDES
+from engine.games.twilight_war.messages import MEMORABLE
 from engine.games.twilight_war.rules import actions, phases, secrecy
 from engine.games.twilight_war.rules.stacks import settle
 from engine.games.twilight_war.state import Act, GameState, Rules, Scenario, new_figure, seat_of
@@ -36,6 +37,7 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    memorable = MEMORABLE
     summary = staticmethod(summarise)
     focus = staticmethod(focus_on)
     review = staticmethod(map_editor.review)

@@ -260,3 +260,14 @@ def kind_name(kind: CounterKind) -> str:
 
 def operation_name(operation: str, places: Sequence[str]) -> Event:
     return Told.OPERATION(operation=operation, places=" to ".join(places))
+
+
+# For the battle report: see `Presenter.memorable`.
+_AS_TOLD = (
+    Told.INVASION_LANDED, Told.RAIL_CHANGED, Told.RESULT, Told.RESULT_FACE_DOWN, Told.OPERATED, Told.TURNED_UP,
+)  # fmt: skip
+MEMORABLE: dict[EventKind, str] = dict.fromkeys(_AS_TOLD, "") | {
+    Told.CAPTURED: "{profile} is captured in {place}.",
+    Told.SPY_SUCCEEDED: "A spy succeeds in {place}: Espionage +{value}.",
+    Told.FUGITIVE_ESCAPED: "A fugitive gets away at {place}: {side} +{value}.",
+}

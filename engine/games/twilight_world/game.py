@@ -11,7 +11,7 @@ from engine.core.state import Figure
 from engine.games.twilight_world.ai import autoplayer, horde
 from engine.games.twilight_world.data import book, custom
 from engine.games.twilight_world.data.streets import random_street
-from engine.games.twilight_world.messages import FATES, Told
+from engine.games.twilight_world.messages import FATES, MEMORABLE, Told
 from engine.games.twilight_world.rules import actions, movement, turn
 from engine.games.twilight_world.rules.combat import rulings
 from engine.games.twilight_world.state import (
@@ -63,6 +63,7 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    memorable = MEMORABLE
     focus = staticmethod(focus_on)
     summary = staticmethod(summarise)
 

@@ -262,3 +262,18 @@ FATES: dict[Template, str] = {
     Told.KILLED_BY_BLIGHT: "killed, and will rise next turn",
 }
 """The outcomes of an attack on a figure, and what each adds to the count of wounds in an order."""
+
+
+# For the battle report: see `Presenter.memorable`.
+_AS_TOLD = (
+    Told.PICKED_UP, Told.BACKFIRED, Told.WEAPON_EMPTIED, Told.SURVIVORS_PROVOKED, Told.SECURED,
+    Told.BROKE_IN, Told.AMMO_FOUND, Told.SUPPLIES_FOUND, Told.ARMOUR_PUT_ON, Told.SURVIVORS_JOIN,
+    Told.SURVIVORS_HOSTILE, Told.ENGINE_STARTED, Told.VEHICLE_WRECKED, Told.DEAD_ROSE,
+)  # fmt: skip
+MEMORABLE: dict[EventKind, str] = dict.fromkeys(_AS_TOLD, "") | {
+    Told.GOAL_SET: "The goal: {goal}",
+    Told.ESCAPED: "{figure} gets away.",
+    Told.FIRST_IN: "{figure} is the first into {building}.",
+    Told.KNOCKED_OUT: "{figure} falls unconscious.",
+    Told.BARRIER_BROKEN: "A way is broken through {barrier}.",
+}

@@ -8,7 +8,7 @@ from engine.core.kit.seating import EnemySeating
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.ai import autoplayer
 from engine.games.zeds_and_ragers.data import book, custom
-from engine.games.zeds_and_ragers.messages import Why
+from engine.games.zeds_and_ragers.messages import MEMORABLE, Why
 from engine.games.zeds_and_ragers.rules import actions, board, overrides, turn
 from engine.games.zeds_and_ragers.rules.combat import rulings
 from engine.games.zeds_and_ragers.state import TURNED, GameState, Rules, Scenario, has, is_zombie, new_figure
@@ -38,6 +38,7 @@ class _Rules(RuleSet[Rules]):
 
 
 class _Presenter(Presenter[Rules]):
+    memorable = MEMORABLE
     focus = staticmethod(focus_on)
     review = staticmethod(summary.review)
     summary = staticmethod(summary.summarise)

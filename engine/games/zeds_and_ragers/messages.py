@@ -288,3 +288,13 @@ class Term(EventKind):
 def joined(parts: Iterable[Event], separator: Term = Term.COMMA) -> Event:
     """Join one or more messages into one."""
     return reduce(lambda first, second: separator(first=first, second=second), parts)
+
+
+# For the battle report: see `Presenter.memorable`.
+_AS_TOLD = (
+    Told.RESOURCES_FOUND, Told.GRABBED, Told.MISHAP, Told.INFECTED, Told.TURNS_INTO_RAGER, Told.FIRST_AID_WORKS,
+    Told.RETREATS, Told.BROKEN, Told.FLEES,
+)  # fmt: skip
+MEMORABLE: dict[EventKind, str] = dict.fromkeys(_AS_TOLD, "") | {
+    Told.PINNED: "{figure} is pinned.",
+}

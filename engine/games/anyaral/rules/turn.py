@@ -115,7 +115,8 @@ def _end_phase(ctx: GameContext) -> None:
     rested = [
         state.put(figure.adding(SPENT, -1)).name
         for figure in tired
-        if not marked(figure, TERRIFIED) or stones.successes(ctx, Told.TERROR_TEST(figure=figure.name), "Success", 1)
+        if not marked(figure, TERRIFIED)
+        or stones.successes(ctx, Told.TERROR_TEST(figure=figure.name), "Success", 1, figure.name)
     ]
     if rested:
         ctx.emit(Told.STAMINA_REGAINED(figures=rested))

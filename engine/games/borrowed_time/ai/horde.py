@@ -115,7 +115,8 @@ def activate_all(ctx: GameContext, among: list[Figure], *, roll: bool = True) ->
 
 def bite(ctx: GameContext, zombie: Figure, victim: Figure, why: str) -> None:
     shot = shots.judge(ctx.state, zombie, victim, weapons(ctx.state, zombie)[-1], shots.ALLOW)
-    outcome = casualties.wound(ctx, victim.name, roll_melee(ctx, zombie, victim, shot))
+    with ctx.acting(zombie.name):
+        outcome = casualties.wound(ctx, victim.name, roll_melee(ctx, zombie, victim, shot))
     harm = Harm(outcome.count("wounds"), FATES.get(outcome.kind, ""))
     order_attack(ctx, zombie, victim, outcome.text, " ".join((why, *shot.notes)), harm=harm)
 

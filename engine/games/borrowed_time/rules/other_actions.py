@@ -145,7 +145,7 @@ def _climb(to_mm: Point, ctx: GameContext, figure: Figure) -> None:
 def _radio(ctx: GameContext, figure: Figure) -> None:
     state, plan = ctx.state, ctx.state.rules.plan
     state.put(without_item(figure, RADIO))
-    (face,) = ctx.roll("tests", Told.RADIO_ROLL(figure=figure.name), needs=SUCCESS)
+    (face,) = ctx.roll("tests", Told.RADIO_ROLL(figure=figure.name), needs=SUCCESS, by=figure.name)
     if face < SUCCESS:
         ctx.emit(Told.RADIO_FAILED(), loud=True)
         if face == 1:

@@ -7,6 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import Action
+from engine.core.counting import Counting
 from engine.core.kit.figures import with_one, without_one
 from engine.core.kit.offers import Offer
 from engine.core.position import Mark
@@ -79,9 +80,8 @@ def _search_dice(state: GameState, figure: Figure, mark: Mark) -> int:
 
 def _search(mark: Mark, ctx: GameContext, figure: Figure) -> None:
     state, name = ctx.state, figure.name
-    faces = roll_pool(
-        ctx, "tests", Told.SEARCH_ROLL(figure=name, place=mark.name.rstrip()), _search_dice(state, figure, mark)
-    )
+    label, dice = Told.SEARCH_ROLL(figure=name, place=mark.name.rstrip()), _search_dice(state, figure, mark)
+    faces = roll_pool(ctx, "tests", label, dice, name, Counting("success", "successes", sixes=(1,)))
     prize = goals.prize_at(state, mark.name)
     if successes(faces) or not prize:
         amend(state, searched=(*state.rules.searched, _key(mark)))

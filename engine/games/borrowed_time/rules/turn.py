@@ -124,7 +124,7 @@ def _new_round(ctx: GameContext) -> None:
 
 def _holds_on(ctx: GameContext, figure: Figure) -> bool:
     if book.ONE_DIE_BLEED in ctx.state.switches:
-        lives = ctx.roll("tests", Told.BLEED_ROLL(figure=figure.name), needs=2)[0] > 1
+        lives = ctx.roll("tests", Told.BLEED_ROLL(figure=figure.name), needs=2, by=figure.name)[0] > 1
         add_heat(ctx, 0 if lives else 1, Told.CAUSE_ONES(is_single=True))
         return lives
     return guts_test(ctx, figure, Told.FOR_BLEED_OUT())

@@ -112,6 +112,7 @@ def flip(ctx: GameContext, action: Action) -> None:
 
 def eliminate(ctx: GameContext, action: Action) -> None:
     state, figure = ctx.state, ctx.state.figure(action.figure)
+    ctx.harm(figure, killed=True)
     _report(ctx, figure, Told.ELIMINATED())
     del state.figures[figure.name]
     _resolve_unescorted(ctx, figure)
@@ -131,6 +132,7 @@ def _resolve_unescorted(ctx: GameContext, figure: Figure) -> None:
     if of_kind(state, [figure], *escorts) and not of_kind(state, left, *escorts):
         for fugitive in of_kind(state, left, "fugitive"):
             del state.figures[fugitive.name]
+            ctx.harm(fugitive, killed=True)
             with ctx.hiding(GERMAN):
                 ctx.emit(Told.FUGITIVE_LOST(figure=fugitive.name), loud=True)
 
@@ -169,6 +171,7 @@ def escape(ctx: GameContext, fugitive: Figure, name: str) -> None:
 def _capture(ctx: GameContext, figure: Figure, *, by_players: bool = False) -> None:
     state = ctx.state
     del state.figures[figure.name]
+    ctx.harm(figure, killed=True)
     amend(state, captured=(*state.rules.captured, figure.profile))
     announce(ctx, Told.CAPTURED(by_players=by_players, profile=figure.profile, place=where(state, figure)), loud=True)
     _resolve_unescorted(ctx, figure)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
+from engine.core.counting import Counting
 from engine.core.events import Event
 from engine.core.kit.ai.spawning import find_miniature
 from engine.core.kit.ground.board import marks_of
@@ -61,7 +62,7 @@ def make_noise(ctx: GameContext, maker: Figure, source: Square, dice: int) -> No
     if book.NO_ZOMBIES in state.switches:
         return
     amend(state, noises=including(state.rules.noises, source))
-    faces = ctx.roll("spawn", Told.NOISE_ROLL(), dice, needs=book.SPAWNS_ON)
+    faces = ctx.roll("spawn", Told.NOISE_ROLL(), dice, needs=book.SPAWNS_ON, counting=Counting("success", "successes"))
     count = sum(face >= book.SPAWNS_ON for face in faces) * (2 if state.rules.doubled_spawns else 1)
     if count and people(state):
         ctx.emit(Told.SPAWNED_BY_NOISE(count=count), loud=True)

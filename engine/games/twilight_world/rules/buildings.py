@@ -129,7 +129,7 @@ def _break(barrier: Feature, weapon: Weapon, ctx: GameContext, hero: Figure) -> 
     state, explosive = ctx.state, weapon.kind == "explosive"
     needs = max(weapon.to_hit - (book.DEMOLITION_BONUS if explosive else 0), 2)
     label = Told.ATTACK_ROLL(figure=hero.name, target=barrier.name, hand_to_hand=True, to_hit=to_hit_clause(needs))
-    hit = ctx.roll("attack", label, needs=needs)[0] >= needs
+    hit = ctx.roll("attack", label, needs=needs, by=hero.name)[0] >= needs
     expend(ctx, hero, weapon, 0, lost=weapon.used_up)
     if roll_saves(
         ctx, barrier.name, Blow(hit), None if explosive or weapon.fuelled else book.BARRIER_SAVES[barrier.kind]

@@ -90,7 +90,9 @@ def take_test(ctx: GameContext, figure: Figure) -> int:
     state, name, test = ctx.state, figure.name, check(ctx.state, figure)
     causes = [entry.rpartition(":")[0] for entry in figure.noted(OWED)] or [nerve(figure)]
     ctx.emit(Told.MORALE_TEST(figure=name, causes=causes, check=test.told))
-    result: Nerve = "" if skills.passes(ctx, "morale", Told.MORALE_ROLL(figure=name), test) else _failure(ctx, figure)
+    result: Nerve = (
+        "" if skills.passes(ctx, "morale", Told.MORALE_ROLL(figure=name), test, name) else _failure(ctx, figure)
+    )
     figure = state.put(figure.noting(OWED, ()).noting(NERVE, (result,) if result else ()))
     if result in EFFECTS:
         ctx.emit(EFFECTS[result](figure=name), loud=True)

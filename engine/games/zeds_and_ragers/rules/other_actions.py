@@ -173,7 +173,7 @@ def _first_aid(patient: str, ctx: GameContext, figure: Figure) -> None:
     state, turns = ctx.state, int(skills.ask_gap(ctx, "first_aid_turns"))
     skills.ask_skill(ctx, figure, "first_aid")
     check = skills.skill(state, figure, "first_aid")
-    if skills.passes(ctx, "survivors", Told.SKILL_ROLL(figure=figure.name, skill=check.name), check):
+    if skills.passes(ctx, "survivors", Told.SKILL_ROLL(figure=figure.name, skill=check.name), check, figure.name):
         left = state.put(state.figures[patient].adding(COUNTDOWN, turns)).count(COUNTDOWN)
         ctx.emit(Told.FIRST_AID_WORKS(figure=patient, turns=left), loud=True)
     else:

@@ -83,15 +83,16 @@ def ask_skill(ctx: GameContext, figure: Figure, key: SkillKey) -> None:
         learn(ctx.state, "profiles", level, key, ctx.enter(question, 1, D20, figure=figure.name, default=D20 // 2))
 
 
-def roll(ctx: GameContext, kind: str, label: Event, check: Check) -> tuple[int, bool]:
+def roll(ctx: GameContext, kind: str, label: Event, check: Check, by: str) -> tuple[int, bool]:
     """Roll a check whose skill is known, and return the face and whether it passes."""
     assert check.at_most is not None
-    face = ctx.roll(kind, Told.CHECK_ROLL(label=label, at_most=check.at_most), sides=D20, at_most=check.at_most)[0]
+    label = Told.CHECK_ROLL(label=label, at_most=check.at_most)
+    face = ctx.roll(kind, label, sides=D20, at_most=check.at_most, by=by)[0]
     return face, face <= check.at_most
 
 
-def passes(ctx: GameContext, kind: str, label: Event, check: Check) -> bool:
-    return roll(ctx, kind, label, check)[1]
+def passes(ctx: GameContext, kind: str, label: Event, check: Check, by: str) -> bool:
+    return roll(ctx, kind, label, check, by)[1]
 
 
 def gap(state: GameState, key: GapKey) -> float | None:

@@ -1,5 +1,6 @@
 """Toughness saves and casualties."""
 
+from engine.core.counting import Counting
 from engine.core.events import Event
 from engine.core.kit.orders import order_off
 from engine.core.state import Figure
@@ -37,9 +38,10 @@ def saves(ctx: GameContext, figure: Figure, blows: int, penalty: int = 0, hazard
         label = Told.SAVE_AGAINST_HAZARD(figure=figure.name, hazard=hazard, needs=needs)
     else:
         label = Told.SAVE_AGAINST_BLOWS(figure=figure.name, blows=blows, needs=needs)
-    failures = sum(face < needs for face in ctx.roll("dice", label, blows, needs=needs))
+    faces = ctx.roll("dice", label, blows, needs=needs, by=figure.name, counting=Counting("save", "saves"))
+    failures = sum(face < needs for face in faces)
     if failures == 1 and has(ctx.state, figure, "Very Tough"):
-        return ctx.roll("dice", Told.VERY_TOUGH_SAVE(figure=figure.name), needs=needs)[0] >= needs
+        return ctx.roll("dice", Told.VERY_TOUGH_SAVE(figure=figure.name), needs=needs, by=figure.name)[0] >= needs
     return not failures
 
 
@@ -51,5 +53,7 @@ def remove(ctx: GameContext, name: str, cause: Event) -> None:
         order_off(ctx, figure, cause.text)
     else:
         del state.figures[name]
+    if cause.kind is not Told.FIGURE_FLED:
+        ctx.harm(figure, killed=True, by=str(cause["attacker"]) if cause.kind is Told.KILLED_BY else "")
     ctx.emit(cause, loud=True)
     crew.follow(ctx)

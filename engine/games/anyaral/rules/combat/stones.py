@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from engine.core.counting import Counting
 from engine.core.events import Event
 from engine.core.messages import CoreEvent
 from engine.core.state import Figure, Option
@@ -52,14 +53,19 @@ def in_the_bag(colours: dict[str, str], kind: str) -> int:
     return sum(colours.get(stone) == kind for stone in WILD_STONES)
 
 
-def successes(ctx: GameContext, label: Event, kind: str, stones: int) -> int:
-    return ctx.roll("stones", label, stones, 2, needs=2, names=("Blank", kind)).count(2) if stones > 0 else 0
+def successes(ctx: GameContext, label: Event, kind: str, stones: int, by: str = "") -> int:
+    if stones <= 0:
+        return 0
+    faces = ctx.roll("stones", label, stones, 2, needs=2, names=("Blank", kind), by=by, counting=Counting(kind, kind))
+    return faces.count(2)
 
 
 def cast(ctx: GameContext, hand: Hand, erac: int = 0, oran: int = 0) -> Hand:
     for kind, stones in ((ERAC, erac), (ORAN, oran)):
         hand.plain[kind] += stones
-        hand.hits[kind] += successes(ctx, Told.CAST(figure=hand.name, count=stones, stone=kind), kind, stones)
+        hand.hits[kind] += successes(
+            ctx, Told.CAST(figure=hand.name, count=stones, stone=kind), kind, stones, hand.name
+        )
     return hand
 
 
@@ -82,7 +88,9 @@ def recast_one(ctx: GameContext, hand: Hand, ability: Ability) -> None:
         hand.drawn.remove(failure)
         draw(ctx, hand, 1, again_for=ability)
     elif hand.failed(ERAC) > 0 and not hand.drawn:
-        hand.hits[ERAC] += successes(ctx, Told.RECAST_FOR_ABILITY(figure=hand.name, ability=ability), ERAC, 1)
+        hand.hits[ERAC] += successes(
+            ctx, Told.RECAST_FOR_ABILITY(figure=hand.name, ability=ability), ERAC, 1, hand.name
+        )
 
 
 def adjust(ctx: GameContext, attacker: Hand, defender: Hand, *, shot: bool = False) -> None:
@@ -166,7 +174,9 @@ def _apply(ctx: GameContext, hand: Hand, other: Hand, adjustment: Adjustment) ->
         other.hits[ERAC] -= 1
         ctx.emit(Told.DODGED(figure=hand.name))
     for kind, stones in ((ERAC, adjustment.erac), (ORAN, adjustment.oran)):
-        hand.hits[kind] += successes(ctx, Told.RECAST(figure=hand.name, count=stones, stone=kind), kind, stones)
+        hand.hits[kind] += successes(
+            ctx, Told.RECAST(figure=hand.name, count=stones, stone=kind), kind, stones, hand.name
+        )
 
 
 def _stones_told(erac: int, oran: int) -> Event:

@@ -90,12 +90,16 @@ def roll_melee(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot) -
     """Roll a melee, and return the attacker's successes less the defender's."""
     state = ctx.state
     kinds = [book.ZOMBIES if is_zombie(state, each) else book.SURVIVORS for each in (attacker, target)]
-    faces = roll_pool(ctx, kinds[0], Told.MELEE_ROLL(figure=attacker.name, target=target.name), shot.dice)
-    defence = roll_pool(ctx, kinds[1], Told.DEFENCE_ROLL(figure=target.name, attacker=attacker.name), shot.defence)
+    faces = roll_pool(
+        ctx, kinds[0], Told.MELEE_ROLL(figure=attacker.name, target=target.name), shot.dice, attacker.name
+    )
+    defence = roll_pool(
+        ctx, kinds[1], Told.DEFENCE_ROLL(figure=target.name, attacker=attacker.name), shot.defence, target.name
+    )
     if shot.weapon.name == book.MACHETE and not has_spent(attacker, FOUGHT):
         falls_short = successes(faces) - successes(defence) < shots.successes_to_fell(state, target)
         if falls_short and successes(faces) < len(faces):
-            faces = with_reroll(ctx, kinds[0], Told.MACHETE_ROLL(), faces)
+            faces = with_reroll(ctx, kinds[0], Told.MACHETE_ROLL(), faces, attacker.name)
     add_heat_for_ones(ctx, faces + defence)
     return successes(faces) - successes(defence)
 
@@ -110,12 +114,12 @@ def _fire(ctx: GameContext, name: str, at: str, shot: Shot, wanted: int) -> int:
     state, gun = ctx.state, shot.weapon
     shooter = state.put(state.figures[name].adding(fired_counter(gun.name), 1))
     amend_active(state, aiming=False)
-    faces = roll_pool(ctx, book.SURVIVORS, Told.SHOT_ROLL(figure=name, target=at), shot.dice)
+    faces = roll_pool(ctx, book.SURVIVORS, Told.SHOT_ROLL(figure=name, target=at), shot.dice, name)
     if can_use(state, shooter, "Precision Shot") and successes(faces) < min(wanted, len(faces)):
         options = Option("Precision Shot", Told.PRECISION_SHOT_DETAIL().text), Option.of(CoreEvent.LET_IT_STAND())
         if ctx.choose(Told.ASK_PRECISION_SHOT(hits=successes(faces), wanted=wanted), options, figure=name) == 0:
             spend(state, name, "Precision Shot")
-            faces = with_reroll(ctx, book.SURVIVORS, Told.PRECISION_SHOT_ROLL(), faces)
+            faces = with_reroll(ctx, book.SURVIVORS, Told.PRECISION_SHOT_ROLL(), faces, name)
     add_heat(ctx, gun.heat, Told.CAUSE_WEAPON(weapon=gun.name))
     add_heat_for_ones(ctx, faces)
     if not successes(faces):
@@ -198,7 +202,7 @@ def _throw(ctx: GameContext, name: str, weapon: Weapon, at_mm: Point) -> None:
     pumps = casualties.pumps_within(state, Base(at_mm, 0), weapon.radius_mm, level)[:1]
     hits = {}
     for victim in (*(figure.name for figure in caught), *pumps):
-        faces = roll_pool(ctx, book.SURVIVORS, Told.BLAST_ROLL(weapon=weapon.name, target=victim), weapon.dice)
+        faces = roll_pool(ctx, book.SURVIVORS, Told.BLAST_ROLL(weapon=weapon.name, target=victim), weapon.dice, name)
         add_heat_for_ones(ctx, faces)
         hits[victim] = successes(faces)
     for figure in caught:

@@ -60,6 +60,7 @@ def wound(ctx: GameContext, name: str, wounds: int) -> Event:
         ctx.emit(Told.JACKET_SAVED(figure=name))
         if not wounds:
             return Told.OUTCOME_JACKET()
+    ctx.harm(figure, min(wounds, max(wounds_left(state, figure), 1)))
     figure = state.put(figure.adding(WOUNDS, wounds))
     left = wounds_left(state, figure)
     if left < 0 or (left == 0 and is_zombie(state, figure)):
@@ -84,6 +85,7 @@ def kill(ctx: GameContext, figure: Figure) -> None:
         order_off(ctx, figure, "It died on the way.")
     else:
         del state.figures[figure.name]
+    ctx.harm(figure, 0, killed=True)
     ctx.emit(Told.FIGURE_KILLED(figure=figure.name), loud=True)
     if figure.profile == book.SHAMBLER:
         amend(state, fallen_mm=(*rules.fallen_mm, figure.at_mm))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.core.counting import Counting
 from engine.core.events import Event
 from engine.core.kit.figures import without_one
 from engine.core.state import Figure
@@ -35,7 +36,7 @@ def strike(ctx: GameContext, attacker: Figure, aims: Sequence[Aim]) -> tuple[int
             outcome = Told.STAYS_HIDDEN(figure=target.name)
             ctx.emit(outcome)
             continue
-        throw = _throw(ctx, attacker, target, shot, dice)
+        throw = _throw(ctx, attacker, target, shot, dice, is_shared=len(aims) > 1)
         outcome = hurt(ctx, attacker, ctx.state.figures[target.name], weapon, Blow(throw.hits, throw.critical))
         _hit_friends(ctx, attacker, shot, throw.dice - throw.hits)
         rolled, ones = rolled + throw.dice, ones + throw.ones
@@ -46,10 +47,10 @@ def strike(ctx: GameContext, attacker: Figure, aims: Sequence[Aim]) -> tuple[int
 
 def _spots(ctx: GameContext, attacker: Figure, target: Figure, needs: int) -> bool:
     label = Told.SPOT_ROLL(figure=attacker.name, target=target.name, needs=needs)
-    return ctx.roll("bite" if is_zombie(attacker) else "attack", label, needs=needs)[0] >= needs
+    return ctx.roll("bite" if is_zombie(attacker) else "attack", label, needs=needs, by=attacker.name)[0] >= needs
 
 
-def _throw(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot, dice: int) -> Throw:
+def _throw(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot, dice: int, *, is_shared: bool) -> Throw:
     if shot.needs == AUTOMATIC_HIT:
         ctx.emit(Told.AUTOMATIC_HIT(figure=attacker.name, target=target.name))
         return Throw(dice, dice, critical=False, ones=0)
@@ -60,15 +61,26 @@ def _throw(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot, dice:
         label = Told.WEAPON_ROLL(
             figure=attacker.name, target=whom, hand_to_hand=shot.hand_to_hand, weapon=shot.weapon.name, to_hit=to_hit
         )
-    faces = ctx.roll("bite" if is_zombie(attacker) else "attack", label, dice, needs=shot.needs)
+    ones = ((1, 2) if is_shared else (2,)) if shot.weapon.runs_out else ()  # a double 1 may span two targets
+    in_order = book.ROLL_SINGLY in ctx.state.switches
+    counting = None if in_order else _counting(shot.needs, ones)
+    kind = "bite" if is_zombie(attacker) else "attack"
+    faces = ctx.roll(kind, label, dice, needs=shot.needs, by=attacker.name, counting=counting)
     return read_throw(faces, shot.needs, ctx.state.switches)
+
+
+def _counting(needs: int, ones: tuple[int, ...] = ()) -> Counting:
+    """Say what `read_throw` reads from the dice. `ones` are the numbers of 1s that matter to the weapon."""
+    return Counting(*(("six", "sixes") if needs > 6 else ("hit", "hits")), ones, sixes=(2,))
 
 
 def attack_area(ctx: GameContext, thrower: Figure, aim: Square, shot: Shot) -> Square:
     """Throw an explosive, or flame an area. Return the square that the noise comes from."""
     weapon, start = shot.weapon, square_of(ctx.state, thrower)
     label = Told.AREA_ATTACK_ROLL(figure=thrower.name, weapon=weapon.name, to_hit=to_hit_clause(shot.needs))
-    throw = read_throw(ctx.roll("attack", label, weapon.dice, needs=shot.needs), shot.needs)
+    counting = _counting(shot.needs, (2,) * weapon.runs_out + (3,) * (weapon.kind == "explosive"))
+    faces = ctx.roll("attack", label, weapon.dice, needs=shot.needs, by=thrower.name, counting=counting)
+    throw = read_throw(faces, shot.needs)
     expend(ctx, thrower, weapon, throw.ones, lost=weapon.used_up)
     if blasts.backfires(weapon, throw):
         centre = start
@@ -103,7 +115,7 @@ def _burst(ctx: GameContext, thrower: Figure, weapon: Weapon, centre: Square, *,
 
     def blow(name: str, central: bool) -> Blow:
         label = Told.DAMAGE_ROLL(target=name, to_hit=to_hit_clause(weapon.to_hit))
-        faces = ctx.roll("attack", label, weapon.dice, needs=weapon.to_hit)
+        faces = ctx.roll("attack", label, weapon.dice, needs=weapon.to_hit, by=thrower.name, counting=Counting())
         return blasts.blast_blow(faces, weapon, central=central, critical=critical)
 
     if not inside:
@@ -130,7 +142,7 @@ def _hit_friends(ctx: GameContext, attacker: Figure, shot: Shot, misses: int) ->
     for friend in shot.screens:
         if misses > 0 and friend.side == attacker.side and friend.name in ctx.state.figures:
             label = Told.STRAY_SHOTS_ROLL(figure=friend.name, to_hit=to_hit_clause(needs))
-            stray = read_throw(ctx.roll("attack", label, misses, needs=needs), needs)
+            stray = read_throw(ctx.roll("attack", label, misses, needs=needs, counting=_counting(needs)), needs)
             hurt(ctx, attacker, ctx.state.figures[friend.name], shot.weapon, Blow(stray.hits, stray.critical))
             misses -= stray.hits
 

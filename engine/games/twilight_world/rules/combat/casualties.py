@@ -4,6 +4,7 @@ import math
 
 from msgspec import structs
 
+from engine.core.counting import Counting
 from engine.core.events import Event
 from engine.core.state import Figure, Order, amend
 from engine.games.twilight_world.data import book
@@ -57,12 +58,15 @@ def roll_saves(ctx: GameContext, name: str, blow: Blow, save: int | None) -> int
     failed = due = saves_due(blow, ctx.state.switches)
     if due and save:
         label = Told.SAVE_ROLL(target=name, needs=save)
-        failed = sum(face < save for face in ctx.roll("save", label, due, needs=save))
+        faces = ctx.roll("save", label, due, needs=save, by=name, counting=Counting("save", "saves"))
+        failed = sum(face < save for face in faces)
     return wounds_from(blow, failed, ctx.state.switches)
 
 
 def wound(ctx: GameContext, target: Figure, wounds: int, attacker: Figure | None = None) -> Event:
-    if wounds >= wounds_to_kill(target):
+    lethal = wounds_to_kill(target)
+    ctx.harm(target, min(wounds, lethal), killed=wounds >= lethal, by=attacker.name if attacker else "")
+    if wounds >= lethal:
         return kill(ctx, target, attacker)
     target = ctx.state.put(ctx.state.figures[target.name].adding(WOUNDS, wounds))
     if is_down(target):

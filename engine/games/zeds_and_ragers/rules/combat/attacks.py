@@ -88,7 +88,7 @@ def looks_for(ctx: GameContext, looker: Figure, target: Figure, aim: int = 0) ->
     """Roll to spot the target, and return whether it is spotted."""
     check, kind = modifiers.spotting(ctx.state, looker, target, aim), "zombies" if is_zombie(looker) else "survivors"
     ctx.emit(check.told)
-    if found := skills.passes(ctx, kind, Told.SPOT_ROLL(figure=looker.name, target=target.name), check):
+    if found := skills.passes(ctx, kind, Told.SPOT_ROLL(figure=looker.name, target=target.name), check, looker.name):
         add_note(ctx.state, looker.name, SPOTTED, target.name)
     return found
 
@@ -111,7 +111,7 @@ def attack(ctx: GameContext, figure: Figure, action: Action) -> None:
     state.put(pay(ctx, figure, price(figure, weapon, aim)).adding(BLOWS if weapon.kind == "melee" else SHOTS, 1))
     ctx.emit(Told.ATTACK_DECLARED(check=shot.check.told, is_overruled=bool(action.call)))
     label = ATTACK_ROLLS[weapon.kind](figure=figure.name, target=target.name)
-    face, hits = skills.roll(ctx, "survivors", label, shot.check)
+    face, hits = skills.roll(ctx, "survivors", label, shot.check, figure.name)
     {"melee": _strike, "grenade": _throw}.get(weapon.kind, _shoot)(ctx, shot, hits)
     if weapon.kind != "grenade":
         make_noise(ctx, figure.at_mm, weapon.noise)
@@ -127,7 +127,9 @@ def zombie_attack(ctx: GameContext, zombie: Figure, victim: Figure, attacks: int
     while len(outcomes) < attacks and victim.name in (foe.name for foe in board.engaged(state, zombie)):
         victim = state.figures[victim.name]
         check = modifiers.fighting(state, zombie, victim, book.BITE)
-        if not skills.passes(ctx, "zombies", Told.BITE_ROLL(zombie=zombie.name, target=victim.name), check):
+        if not skills.passes(
+            ctx, "zombies", Told.BITE_ROLL(zombie=zombie.name, target=victim.name), check, zombie.name
+        ):
             outcomes.append(Told.BITE_MISSED())
             continue
         outcomes.append(_resolve_bite(ctx, zombie, victim, may_guard=not has_guarded))
@@ -146,7 +148,8 @@ def _resolve_bite(ctx: GameContext, zombie: Figure, victim: Figure, *, may_guard
         return Told.BITE_DODGED() if guard == defence.DODGE else Told.BITE_PARRIED()
     if defence.is_saved(ctx, victim, book.BITE):
         return Told.ARMOUR_HOLDS()
-    return casualties.bitten(ctx, victim.name)
+    with ctx.acting(zombie.name):
+        return casualties.bitten(ctx, victim.name)
 
 
 def _in_short(outcomes: list[Event]) -> Event:

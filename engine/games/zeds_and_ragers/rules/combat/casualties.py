@@ -47,12 +47,14 @@ def hurt(ctx: GameContext, name: str, damage: int, by_side: str) -> Event:
     if damage <= 0:
         return Told.UNHURT(figure=name)
     if damage >= lethal_damage(state, figure):
+        ctx.harm(figure, killed=True)
         _shake_witnesses(state, figure, f"saw {name} die")
         worth = remove(ctx, figure, by_side, "It is dead (book).")
         return Told.KILLED(figure=name, points=worth)
     if is_zombie(figure):
         set_markers(state, name, PRONE, off=(MOVING,))
         return Told.KNOCKED_PRONE(figure=name)
+    ctx.harm(figure)
     before = figure.count(DAMAGE)
     now = before + damage if book.DAMAGE_ADDS in state.switches else max(before, damage)
     set_count(state, name, DAMAGE, now)
@@ -76,6 +78,7 @@ def infect(ctx: GameContext, name: str) -> Event:
     if state.figures[name].count(COUNTDOWN):
         return turn(ctx, name, PRONE)
     figure = set_count(state, name, COUNTDOWN, TURNS_TO_TURN)
+    ctx.harm(figure)
     shake(state, name, "bitten")
     _shake_witnesses(state, figure, "saw an infection", -8)
     return Told.INFECTED(figure=name, turns=TURNS_TO_TURN)
@@ -84,6 +87,7 @@ def infect(ctx: GameContext, name: str) -> Event:
 def turn(ctx: GameContext, name: str, *markers: Marker) -> Event:
     """Turn a Survivor into a Rager, which keeps its miniature and its name."""
     state, figure = ctx.state, ctx.state.figures[name]
+    ctx.harm(figure, 0, killed=True)
     notes = {MARKERS: tuple(sorted((TURNED, JUST_TURNED, *markers))), ROOF: figure.noted(ROOF)}
     state.put(structs.replace(figure, profile=book.RAGER, side=book.ZOMBIES, counters={}, notes=notes))
     add_score(state, book.ZOMBIES, book.SURVIVOR_WORTH)

@@ -48,7 +48,7 @@ def wards_off(ctx: GameContext, figure: Figure, attacker: Figure) -> Guard | Non
     skills.ask_skill(ctx, figure, key)
     check = guard(state, figure, key)
     ctx.emit(check.told)
-    if not skills.passes(ctx, "saves", Told.SKILL_ROLL(figure=name, skill=check.name), check):
+    if not skills.passes(ctx, "saves", Told.SKILL_ROLL(figure=name, skill=check.name), check, name):
         return None
     if key == PARRY:
         return PARRY
@@ -75,7 +75,8 @@ def saves(state: GameState, figure: Figure, weapon: Weapon, cover: CoverClass = 
 def is_saved(ctx: GameContext, figure: Figure, weapon: Weapon, cover: CoverClass = "no") -> bool:
     checks = saves(ctx.state, figure, weapon, cover)
     return any(
-        skills.passes(ctx, "saves", Told.SAVE_ROLL(figure=figure.name, save=check.name), check) for check in checks
+        skills.passes(ctx, "saves", Told.SAVE_ROLL(figure=figure.name, save=check.name), check, figure.name)
+        for check in checks
     )
 
 
