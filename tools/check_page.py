@@ -12,6 +12,7 @@ from companion.reporting.compose import ReportSummary
 from companion.running.camera_client import Backdrop
 from companion.running.runtime import Status
 from companion.web.guide_routes import EDITS, GoToStep, Named, SetCorners, TakeEmptyTable
+from companion.web.picture_routes import PortraitRequest
 from companion.web.routes import ActRequest, Carry
 from engine.core.action import Question
 from engine.core.view import Chapter, Focus, ReplayFrame, View
@@ -31,7 +32,13 @@ TABLES: dict[str, dict[str, object]] = {
         "overhead": Backdrop | None,
         "guide": GuideView | None,
     },
-    "Requests": {"act": ActRequest, "ask": Question, "hand": Carry, "report": GuideRequest},
+    "Requests": {
+        "act": ActRequest,
+        "ask": Question,
+        "hand": Carry,
+        "report": GuideRequest,
+        "portrait": PortraitRequest,
+    },
     "GuideRequests": {
         **EDITS,
         "go": GoToStep,

@@ -46,6 +46,7 @@ type Routes = {
   ask: { body: api.Requests["ask"]; reply: Reply & { focus: unknown } };
   hand: { body: api.Requests["hand"]; reply: Reply };
   invites: { body: Record<string, never>; reply: Reply & { invites: Invite[]; local: boolean } };
+  portrait: { body: api.Requests["portrait"]; reply: Reply };
   report: { body: api.Requests["report"]; reply: ProblemReport };
 } & Record<`guide/${GuideVerb}`, { body: { id: string }; reply: GuideReply }>;
 
@@ -89,6 +90,8 @@ interface State {
   replay: { number: number; last: number; playing: boolean; live: api.View } | null;
   /** Real dice tapped so far. */
   faces: number[];
+  /** The player enters each die, even where the number of hits would do. */
+  prefersFaces: boolean;
   drag: { figure: string; at_mm: Point; dropped?: boolean; astray?: boolean } | null;
   /** The keyboard's place on the map. */
   cursor_mm: Point | null;
@@ -141,7 +144,18 @@ interface State {
 
 /** The open dialog. Each has only the fields that are listed under its name. */
 interface Sheet {
-  name: "menu" | "camera" | "tables" | "confirm" | "story" | "invites" | "report" | "save" | "table" | "homebrew";
+  name:
+    | "menu"
+    | "camera"
+    | "tables"
+    | "confirm"
+    | "story"
+    | "invites"
+    | "report"
+    | "save"
+    | "table"
+    | "homebrew"
+    | "portrait";
   // confirm
   button?: Offer;
   // story
@@ -165,8 +179,14 @@ interface Sheet {
   was?: string;
   model?: string;
   values?: FormValues;
+  // portrait
+  figure?: string;
+  wholeProfile?: boolean;
+  crop?: Crop;
 }
 
+/** The square of a photo that is kept: its middle, and how many times it fits across the photo. */
+type Crop = { photo: ImageBitmap; at_px: Point; zoom: number };
 type Sheets = Partial<Record<Sheet["name"], (sheet: Sheet) => { title: string; body: Child }>>;
 type FormValue = api.FormField["default"];
 type FormValues = Record<string, FormValue>;
@@ -174,7 +194,7 @@ type FormValues = Record<string, FormValue>;
 // The map and the guide
 
 /** What a figure's token is drawn from, in a game or in the guide. */
-type TokenLook = Pick<api.FigureView, "team" | "badge"> & Partial<Pick<api.FigureView, "down" | "square">>;
+type TokenLook = Pick<api.FigureView, "team" | "badge"> & Partial<Pick<api.FigureView, "down" | "square" | "portrait">>;
 /** A button of the engine's, or a number key that the page makes in its likeness. */
 type Offer = Pick<api.Button, "label" | "action"> & Partial<api.Button>;
 /** The orders that share a number. */

@@ -11,26 +11,37 @@ from companion.running.data_folder import SAVE_FOLDERS, SAVES
 from engine import games
 from engine.core.game import HOST
 from engine.core.log import Line
-from engine.core.session.journal import Journal
+from engine.core.session.changes import restore
+from engine.core.session.journal import Journal, Loaded
 from engine.core.views.replay import Replay
 from storage.errors import InputError
+from storage.names import pick
+from storage.writing import write_bytes
 
 SAVES_SUGGESTED = 5
 
 
 @click.command()
 @click.argument("save", type=FILE)
+@click.option("--report", type=FILE, help="Write the battle report to this HTML file, in place of the story.")
+@click.option("--seat", default=HOST, help="Tell only what this seat knows, if the game is not over.")
 @data_option
 @json_option
-def command(save: Path, data: Path, as_json: bool) -> None:
+def command(save: Path, report: Path | None, seat: str, data: Path, as_json: bool) -> None:
     """Tell a saved game's story. SAVE is a file, or a save's name such as 0007-twilight-world."""
     path = _find(save, data / SAVES)
     loaded = Journal.load(path)
     game = games.find(str(loaded.tree.get("game")), str(path))
     if loaded.whole is not None:
         warn(f"{path}: this save is damaged or cut off. The story ends where the damage starts.")
+    if report:
+        _write_report(loaded, seat, report, as_json)
+        return
     try:
-        chapters = Replay(loaded.journal).chapters(HOST)
+        if seat != HOST:
+            state = restore(loaded.tree, game.rules.state_type)
+            seat = HOST if state.stage == "over" else pick(seat, game.seating.seats(state), "seat")
+        chapters = Replay(loaded.journal).chapters(seat)
     except (KeyError, TypeError, AttributeError, msgspec.DecodeError):
         raise InputError(f"{path}: this save is too damaged to tell.") from None
     facts = {key: loaded.tree.get(key) for key in ("title", "stage", "winner")}
@@ -45,6 +56,19 @@ def command(save: Path, data: Path, as_json: bool) -> None:
             click.secho(f"  {_printable(_as_text(line))}", bold=line.loud or None)
     if facts["stage"] != "over":
         click.echo("\nThe game is not over." if chapters else "\nNothing has happened yet.")
+
+
+def _write_report(loaded: Loaded, seat: str, out: Path, as_json: bool) -> None:
+    from companion.battle_report.page import report_of  # the story does without its libraries
+
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{out}: a battle report is a web page. End its name with .html.")
+    page = report_of(loaded, seat).encode()
+    write_bytes(out, page)
+    if as_json:
+        print_json({"out": str(out), "size_bytes": len(page)})
+    else:
+        click.echo(f"Saved the battle report as {out}. It opens in any browser.")
 
 
 def _find(save: Path, saves: Path) -> Path:
@@ -68,14 +92,15 @@ def _as_text(line: Line) -> str:
     if roll.void:
         note = " (rolled again)"
     else:
-        note = f" (players' call; was {' '.join(roll.told(roll.was))})" if roll.was else ""
-    return f"{line.text}  [{' '.join(roll.told(roll.faces))}]{note}"
+        note = f" (players' call; was {' '.join(roll.first_shown)})" if roll.first_shown else ""
+    return f"{line.text}  [{' '.join(roll.shown)}]{note}"
 
 
 def _as_data(line: Line) -> dict[str, object]:
     roll = line.roll
     dice = {"faces": roll.faces, "by_hand": roll.by_hand, "was": roll.was, "void": roll.void} if roll else {}
-    return {"text": line.text, "loud": line.loud, **dice}
+    tallies = {"tally": roll.tally, "was_tally": roll.was_tally} if roll else {}
+    return {"text": line.text, "loud": line.loud, **dice, **{key: one for key, one in tallies.items() if one}}
 
 
 def _printable(text: str) -> str:

@@ -44,12 +44,13 @@ export async function post(route, body) {
  * Send a file, once.
  * @param {string} route
  * @param {Blob & { name?: string }} file
+ * @param {Record<string, string>} query
  * @returns {Promise<Reply>}
  */
-export async function upload(route, file, name = file.name) {
+export async function upload(route, file, name = file.name, query = {}) {
   if (file.size > MAX_UPLOAD_BYTES) return { reasons: [`${name} is over the limit of ${MAX_UPLOAD_BYTES / 1e6} MB.`] };
   try {
-    return await (await fetch(address(route, { name }), { method: "POST", body: file })).json();
+    return await (await fetch(address(route, { name, ...query }), { method: "POST", body: file })).json();
   } catch {
     return { reasons: [`${name} did not reach the computer. Check the Wi-Fi, and try again.`] };
   }

@@ -31,6 +31,7 @@ export const state = {
   placing: null,
   replay: null,
   faces: [],
+  prefersFaces: false,
   drag: null,
   cursor_mm: null,
 

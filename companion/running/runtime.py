@@ -31,6 +31,8 @@ from bus.messages import (
 from calibration.table import TableFile, parse_table
 from companion.demo.hand import SimulatedHand
 from companion.demo.stage import simulated_watch
+from companion.pictures.portraits import Portraits
+from companion.pictures.turns import TurnRecorder
 from companion.running.camera_client import CameraClient
 from companion.running.children import RESTART_NEWS_S, Child, WakingClock
 from companion.running.data_folder import saves_by_age
@@ -81,6 +83,8 @@ class Runtime:
         self.old_saves = saves_by_age(plan.data)  # asked before the engine can write one
         self.latest = LatestValues()
         self.views: dict[str, View] = {}
+        self.portraits, self._recorder = Portraits(Path(plan.settings.saves)), TurnRecorder(Path(plan.settings.saves))
+        self._engines_views: dict[str, View] = {}  # with no portraits
         self._shown = threading.Condition()
         self._clock, self._was_cut_off = WakingClock(), was_cut_off
         self._first_shown_at = 0.0
@@ -146,6 +150,9 @@ class Runtime:
             self._brief_vision(now)  # it is up but idle, so the answer to its Hello was dropped
         self.status = status = self._status(now)
         self.latest.post("status", status)
+        if self.view:
+            is_watching = status.camera.state == "watching" and not self._paused
+            self._recorder.follow(self.view, self.camera_client.overhead if is_watching else None, now)
         unseen = CameraHealth(status.camera.state, UNSEEN)  # its advice may name a tag
         self.latest.post_blind("status", structs.replace(status, camera=unseen, takes_photos=False))
 
@@ -177,10 +184,15 @@ class Runtime:
             self.hand.follow(view)
             if self.view is None or self.view.table != view.table:
                 self._watch_simulated(self.hand, view)
+        self._engines_views = views
+        self.show_portraits()
+
+    def show_portraits(self) -> None:
+        """Show the newest views, with the portraits as they now are. Any thread may call it."""
         with self._shown:
-            self.views = views
+            self.views = {seat: self.portraits.shown_in(view) for seat, view in self._engines_views.items()}
+            self.latest.post_views(self.views)
             self._shown.notify_all()
-        self.latest.post_views(views)
 
     def _watch_simulated(self, hand: SimulatedHand, view: View) -> None:
         """Aim at the demo's table. If some figures will have no tags, first show it to the camera without them."""

@@ -90,10 +90,17 @@ class Tablet:
         """Tap real dice for as long as they are wanted. `face_for(prompt)` says what they show."""
         view = self.catch_up()
         while prompt := view["prompt"]:
+            self.choose_faces()
             for face in face_for(prompt):
                 self.button(f"Rolled {face}").tap()
             view = self.moved_on(view["revision"])
         return view
+
+    def choose_faces(self):
+        """Switch the dice tray from the number of hits to each die's face, if it is not there already."""
+        expect(self.page.locator(".faces, .tallies")).to_be_visible()
+        if self.page.locator(".tallies").count():
+            self.button("Enter the faces").tap()
 
     def pick_hero(self, name):
         chip = self.page.locator(f"[data-hero='{name}']")

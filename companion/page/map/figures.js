@@ -1,6 +1,7 @@
 // Figures and tags. A team is told by its shape as well as its colour.
 
 import { classes, svg } from "../dom.js";
+import { address } from "../link.js";
 import {
   bestTargets,
   figureNamed,
@@ -33,17 +34,34 @@ export function star(points, outer, inner) {
 const OUTLINES = ["M-10 0a10 10 0 1 0 20 0a10 10 0 1 0 -20 0Z", star(3, 11, 11), "M-9 -9H9V9H-9Z"];
 const TRAY = "M-10 -10H10V10H-10Z";
 
+/** @param {string} id */
+const face = (id) =>
+  svg("image", {
+    href: address("portrait", { id }),
+    x: -8.3,
+    y: -8.3,
+    width: 16.6,
+    height: 16.6,
+    "clip-path": "url(#portrait-edge)",
+  });
+
 /**
  * A figure's token, of radius 10.
  * @param {TokenLook} figure
  */
-export function token({ team, badge, down, square }) {
+export function token({ team, badge, down, square, portrait }) {
   const look = Math.min(team, OUTLINES.length - 1);
   return svg(
     "g",
     { class: classes("token", `team-${look}`, down && "down") },
     svg("path", { class: "base", d: square ? TRAY : OUTLINES[look] }),
-    svg("text", { class: `letters-${badge.length}` }, badge),
+    portrait
+      ? [
+          face(portrait),
+          svg("circle", { class: "portrait-ring", r: 8.2 }),
+          team !== 0 && svg("text", { class: "beside-portrait", y: 7 }, badge),
+        ]
+      : svg("text", { class: `letters-${badge.length}` }, badge),
     down && svg("path", { class: "strike", d: "M-8 8L8 -8" }),
   );
 }

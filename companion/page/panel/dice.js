@@ -1,12 +1,13 @@
 // Dice, drawn as dice: those rolled, and the tray for entering real ones.
 
 import { classes, html, svg } from "../dom.js";
-import { tapFace, unpick } from "../play.js";
+import { press, tapFace, unpick } from "../play.js";
 import { change, shownPrompt, state } from "../state.js";
-import { button, card, gameButton, heading, iconButton, row, sentences } from "./widgets.js";
+import { button, card, fold, gameButton, heading, iconButton, row, sentences } from "./widgets.js";
 
 const LARGE_POOL = 5;
 const MOST_FACES_IN_TWO_ROWS = 12;
+const TALLY_ROWS_SHOWN = 3;
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"]; // cells of a three-by-three grid
 
 /** @param {number} face @param {api.Roll | api.Prompt} dice */
@@ -35,10 +36,11 @@ export function storyLine({ text, roll, loud }, overrule = null) {
   const succeeds = (face) => (roll.at_most === null ? face >= roll.needs : face <= roll.at_most);
   /** @param {number} face */
   const outcome = (face) => (roll.needs ?? roll.at_most) !== null && (succeeds(face) ? "success" : "failure");
-  const dice = roll?.faces.map((face) => die(face, roll, outcome(face)));
-  const note = roll?.void
-    ? " (rolled again)"
-    : roll?.was.length > 0 && ` (players' call; was ${roll.was.map((face) => named(face, roll)).join(" ")})`;
+  const dice = roll?.tally
+    ? html("span", { class: classes("stone tally", roll.tally.hits ? "success" : "failure") }, roll.tally.text)
+    : roll?.faces.map((face) => die(face, roll, outcome(face)));
+  const was = roll?.was_tally?.text ?? roll?.was.map((face) => named(face, roll)).join(" ");
+  const note = roll?.void ? " (rolled again)" : was && ` (players' call; was ${was})`;
   return html(
     "li",
     { class: classes(loud && "loud", roll?.void && "void") },
@@ -48,7 +50,7 @@ export function storyLine({ text, roll, loud }, overrule = null) {
           {
             class: "dice",
             title: "Overrule this roll",
-            "aria-label": `Overrule ${roll.faces.join(", ")}: ${roll.label}`,
+            "aria-label": `Overrule ${roll.tally?.text ?? roll.faces.join(", ")}: ${roll.label}`,
             onclick: overrule,
           },
           dice,
@@ -60,8 +62,57 @@ export function storyLine({ text, roll, loud }, overrule = null) {
 export function diceTray() {
   const prompt = shownPrompt();
   if (!prompt?.count) return null;
-  const { faces } = state;
   const overruling = prompt !== state.view.prompt;
+  const byFaces = !prompt.tallies.length || state.prefersFaces || state.faces.length > 0; // keys enter faces
+  const otherWay = button(
+    { key: "other way", class: "offer", onclick: () => change({ prefersFaces: !byFaces, faces: [] }) },
+    byFaces ? `Count the ${prompt.counted}` : "Enter the faces",
+  );
+  return card(
+    "prompt",
+    overruling &&
+      html("header", {}, heading(state.focus.title), iconButton("close", "Leave the roll as it is", unpick)),
+    overruling ? sentences([prompt.text, ...state.focus.lines], "lines") : heading(prompt.text),
+    byFaces ? faceKeys(prompt, overruling) : tallyKeys(prompt),
+    row(
+      prompt.tallies.length > 0 && otherWay,
+      prompt.buttons.map((offer) => gameButton(offer)),
+    ),
+  );
+}
+
+/**
+ * One tap gives the whole roll: its row says which doubles there are, and its key how many hits.
+ * @param {api.Prompt} prompt
+ */
+function tallyKeys({ tallies, counted, count, names, needs, sides }) {
+  const asked = names.length
+    ? `Cast ${count}. How many ${counted}?`
+    : `Roll ${count} dice. How many show ${needs}${needs < sides ? "+" : ""}?`;
+  /** @param {api.Button} offer */
+  const key = (offer) =>
+    button({ "aria-label": offer.detail, "aria-disabled": state.busy, onclick: () => press(offer) }, offer.label);
+  const rows = tallies.map(({ title, buttons }) =>
+    html(
+      "div",
+      { key: title, class: "tally-row" },
+      title && html("span", {}, title),
+      html("div", {}, buttons.map(key)),
+    ),
+  );
+  const shown = rows.length > TALLY_ROWS_SHOWN + 1 ? TALLY_ROWS_SHOWN : rows.length;
+  return html(
+    "div",
+    { key: "tallies", class: "tallies" },
+    html("p", {}, asked),
+    rows.slice(0, shown),
+    shown < rows.length && fold("More 1s", rows.slice(shown)),
+  );
+}
+
+/** @param {api.Prompt} prompt @param {boolean} overruling */
+function faceKeys(prompt, overruling) {
+  const { faces } = state;
   const slots = Array.from({ length: prompt.count }, (_, n) => die(faces[n], prompt, !faces[n] && "empty"));
   const takeBack = () => change({ faces: faces.slice(0, -1) });
   const left = prompt.count - faces.length;
@@ -75,11 +126,7 @@ export function diceTray() {
       { "aria-label": `Rolled ${named(value, prompt)}`, "aria-disabled": state.busy, onclick: () => tapFace(value) },
       die(value, prompt),
     );
-  return card(
-    "prompt",
-    overruling &&
-      html("header", {}, heading(state.focus.title), iconButton("close", "Leave the roll as it is", unpick)),
-    overruling ? sentences([prompt.text, ...state.focus.lines], "lines") : heading(prompt.text),
+  return [
     html(
       "div",
       { class: classes("faces", prompt.names.length > 0 && "named", prompt.sides > MOST_FACES_IN_TWO_ROWS && "many") },
@@ -97,9 +144,6 @@ export function diceTray() {
             `Tap what each ${prompt.names.length ? "one" : "die"} ${overruling ? "should show" : "shows"}.`,
           ),
     ),
-    row(
-      prompt.count >= LARGE_POOL && faces.length > 0 && left > 1 && rest,
-      prompt.buttons.map((offer) => gameButton(offer)),
-    ),
-  );
+    row(prompt.count >= LARGE_POOL && faces.length > 0 && left > 1 && rest),
+  ];
 }

@@ -3,6 +3,7 @@
 import { classes, html } from "../dom.js";
 import { focusIsFresh, pickTarget, pickTool, setDial, unpick } from "../play.js";
 import { aimedTool, allShapes, BEST_TARGETS, figureNamed, isPlayable, keep, pickedFigure, state } from "../state.js";
+import { portraitOffer } from "./portraits.js";
 import { button, card, fold, gameButton, heading, iconButton, portrait, row, sentences } from "./widgets.js";
 
 const NEAREST_LISTED = 3;
@@ -42,6 +43,7 @@ export function focusCard() {
       { key: "rare", class: "rare" },
       focus.menus.map((menu) => fold(menu.title, offers(menu.buttons))),
       allShapes().some(({ style }) => style === "threat") && threatSwitch(),
+      portraitOffer(figure),
     ),
   );
 }

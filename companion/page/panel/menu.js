@@ -7,6 +7,7 @@ import { KEY_HELP, turnMap } from "../keys.js";
 import { openStory } from "../replay.js";
 import { canSpeak, sayAgain, toggleSpeech } from "../speech.js";
 import { isHost, keep, showsPicture, state } from "../state.js";
+import { battleReportOffer } from "./battle.js";
 import { OVER_PICTURE, togglePicture } from "./frame.js";
 import { openInvites } from "./invites.js";
 import { openReport } from "./report.js";
@@ -23,7 +24,7 @@ export function menuSheet() {
   const playing = !state.guide;
   const body = [
     row(
-      playing && offer("The story so far", openStory),
+      playing && [offer("The story so far", openStory), battleReportOffer()],
       isHost() && [playing && offer("Invite", openInvites), guideOffers()],
     ),
     playing && state.view.menus.map(gameMenu),

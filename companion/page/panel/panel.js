@@ -4,6 +4,7 @@ import { byId, html, patch } from "../dom.js";
 import { carry, movesByHand, pickRoll, pickTag, unpick } from "../play.js";
 import { figureNamed, isPlayable, looseTags, openDisputes, shownOrders, state } from "../state.js";
 import { shownStep } from "../steps.js";
+import { endCard } from "./battle.js";
 import { cameraCards } from "./camera.js";
 import { choiceCard, offersCard, undocked } from "./choices.js";
 import { diceTray, storyLine } from "./dice.js";
@@ -36,6 +37,7 @@ export function drawPanel() {
     view.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
     cameraCards(),
     state.replay && replayCard(),
+    endCard(),
     placing(),
     diceTray(),
     choiceCard(),

@@ -7,11 +7,19 @@ import { change, state } from "../state.js";
 import { cameraSheet, refusalAlert } from "./camera.js";
 import { invitesSheet } from "./invites.js";
 import { menuSheet } from "./menu.js";
+import { portraitSheet } from "./portraits.js";
 import { storySheet } from "./story.js";
 import { button, gameButton, icon, iconButton, row } from "./widgets.js";
 
 /** @type {Sheets} */
-const SHEETS = { menu: menuSheet, story: storySheet, confirm, camera: cameraSheet, invites: invitesSheet };
+const SHEETS = {
+  menu: menuSheet,
+  story: storySheet,
+  confirm,
+  camera: cameraSheet,
+  invites: invitesSheet,
+  portrait: portraitSheet,
+};
 
 const close = () => change({ sheet: null });
 

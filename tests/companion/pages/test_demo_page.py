@@ -103,7 +103,7 @@ def test_autoplay_moves_a_hero_past_the_reader(start):
     assert program.stderr == ""
 
 
-def test_two_taps_settle_an_attack_and_real_dice_add_one_tap_a_die(start, open_tablet):
+def test_two_taps_settle_an_attack_and_real_dice_add_one_tap_or_one_a_die(start, open_tablet):
     program = start("play", "--camera", "none")
     program.act(kind="start")
     while program.view["orders"]:
@@ -120,8 +120,15 @@ def test_two_taps_settle_an_attack_and_real_dice_add_one_tap_a_die(start, open_t
     program.act(kind="undo")
     program.act(kind="dice", tool="attack")
     tablet.catch_up()
-    asked = attack()
+    attack()
+    tallied = tablet.press("0 hits of 3")["latest"][0]["roll"]
+    assert (tallied["faces"], tallied["tally"]["hits"]) == ([], 0)
+    expect(tablet.page.locator(".latest .tally")).to_have_text("0 hits of 3")
+    asked = tablet.catch_up()
+    tablet.button("Overrule 0 hits of 3").tap()
+    tablet.choose_faces()
     for face in (1, 2, 3):
         tablet.button(f"Rolled {face}").tap()
     view = tablet.moved_on(asked["revision"])
-    assert (view["prompt"], view["latest"][0]["roll"]["faces"]) == (None, [1, 2, 3])
+    assert (view["prompt"], view["latest"][1]["roll"]["faces"]) == (None, [1, 2, 3])
+    expect(tablet.page.locator(".latest")).to_contain_text("1, 2 and 3, not 0 hits of 3.")

@@ -22,6 +22,7 @@ PARTS = {"<path:filename>": "main.js", "<verb>": "draw"}
 ANY_SEATS = {"/", "/page/main.js"} | {
     f"/api/{name}" for name in ("state", "view", "events", "picture", "overhead", "act", "ask", "photo", "hand")
 }
+ANY_SEATS |= {"/api/battle-report", "/api/portrait", "/api/portrait/photo"}
 NOISY, QUIET = ({"REMOTE_ADDR": f"192.0.2.{number}"} for number in (1, 2))  # labels only: nothing is sent
 
 

@@ -101,7 +101,8 @@ def directors_choice(tablet, phone):
 
 def large_pool(phone):
     """No rule is sure to ask for ten dice here, so the page is shown such a prompt."""
-    prompt = {"text": "Ten", "count": 10, "sides": 6, "action": {"kind": "roll"}, "buttons": [], "names": []}
+    prompt = {"text": "Ten", "count": 10, "sides": 6, "action": {"kind": "roll"}, "buttons": []}
+    prompt |= {"names": [], "tallies": []}
     phone.page.evaluate(
         "(prompt) => import('/page/state.js').then(({ change, state }) => change({ view: { ...state.view, prompt } }))",
         prompt,

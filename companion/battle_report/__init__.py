@@ -1,0 +1,1 @@
+"""The battle report: one page that tells a game, to share."""

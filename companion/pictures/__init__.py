@@ -1,0 +1,1 @@
+"""Pictures that are kept with the saves: the table after each turn, and portraits."""
