@@ -147,7 +147,8 @@ def _read(game: Game[Any], replay: Replay, seat: str) -> _Log:
         turn, tree = tree["turn"], replay.tree_at(scene)
         if before and logged[0].action:
             log.hurts += [
-                (turn, hurt) for hurt in inferred_hurts(logged[0].action, tree["orders"], before, tree["figures"])
+                (turn, hurt)
+                for hurt in inferred_hurts(logged[0].action, lines, tree["orders"], before, tree["figures"])
             ]
         lines = [line for line in lines if seat not in line.hidden_from]
         log.lines += lines

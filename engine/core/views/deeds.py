@@ -8,9 +8,10 @@ import numpy as np
 from msgspec import Struct
 
 from engine.core.action import Action, Kind
-from engine.core.log import Hurt, Roll
+from engine.core.log import Hurt, Line, Roll
 
 FigureTrees = Mapping[str, Mapping[str, Any]]
+KILL = re.compile(r"(.+) kills (.+)\.")
 OWN_ROLL = re.compile(r"(.+?)(?:'s| attacks| shoots| strikes| throws| saves| defends| (?:re)?casts| searches| looks)\b")
 
 
@@ -44,11 +45,11 @@ def luck_of(rolls: Iterable[Roll]) -> Luck | None:
 
 
 def inferred_hurts(
-    action: Action, orders: Sequence[Mapping[str, Any]], before: FigureTrees, after: FigureTrees
+    action: Action, lines: Sequence[Line], orders: Sequence[Mapping[str, Any]], before: FigureTrees, after: FigureTrees
 ) -> list[Hurt]:
     """Work out an action's harm from what it changed, since the first release noted none.
 
-    A figure counts as killed only if it was attacked, and is gone.
+    A figure counts as killed only if it is gone, and was attacked or said to be killed.
     """
     attackers = {order["target"]: order["figure"] for order in orders if order["kind"] == "attack"}
     if action.target in before:  # either may die in a melee
@@ -59,6 +60,7 @@ def inferred_hurts(
         side = before[action.figure]["side"]
         in_blast = [name for name, f in before.items() if f["side"] != side and f["at_mm"] not in reused_mm]
         attackers |= dict.fromkeys(in_blast, action.figure)
+    attackers |= {found[2]: found[1] for line in lines if (found := KILL.fullmatch(line.text))}
     hurts = []
     for name, was in before.items():
         now = after.get(name)

@@ -1,6 +1,7 @@
 """The battle report, made from real saves."""
 
 import io
+import json
 import re
 import shutil
 from html.parser import HTMLParser
@@ -126,6 +127,22 @@ def test_a_save_of_the_first_release_tells_its_kills_wounds_and_luck(fixtures):
         wounds = (re.match(rf"{hero.name} takes (\d)", line.text) for line in lines)
         assert hero.wounds_taken == sum(int(found[1]) for found in wounds if found)
         assert bool(hero.luck) >= bool(hero.kills)
+
+
+def test_so_does_one_whose_kills_came_in_a_phase_of_their_own(tmp_path):
+    """The save is stripped of what the first release did not write."""
+    game = find("anyaral")
+    session = begin(game, new_game(game, 3), tmp_path)
+    while session.state.stage != "over":
+        session.act(suggest(game, session.state))
+    noted, path = battle(session), session.journal.path
+    entries = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    for line in (line for entry in entries for line in entry.get("lines", ())):
+        line.update(event="", facts={}, hurts=[], roll=line["roll"] and {**line["roll"], "key": "", "by": ""})
+    path.write_text("\n".join(map(json.dumps, entries)), "utf-8")
+    inferred = battle_of(game, Journal.load(path).journal, "host", is_over=True)
+    scores = [[(hero.kills, len(hero.deaths), hero.luck) for hero in each.heroes] for each in (noted, inferred)]
+    assert scores[0] == scores[1]
 
 
 def test_players_text_stays_text(tmp_path):
