@@ -71,7 +71,8 @@ class MatPattern:
 
     def _likeness(self, view: Array) -> float:
         own, seen = (cv2.blur(texture, (3, 3)) for texture in (self._texture, _texture_of(view)))
-        return float(cv2.matchTemplate(own, seen, cv2.TM_CCOEFF_NORMED)[0, 0])
+        is_blank = min(np.ptp(own), np.ptp(seen)) == 0  # which OpenCV takes for a perfect match
+        return 0.0 if is_blank else float(cv2.matchTemplate(own, seen, cv2.TM_CCOEFF_NORMED)[0, 0])
 
     @cached_property
     def _features(self) -> tuple[Array, Array]:

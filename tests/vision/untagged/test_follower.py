@@ -98,11 +98,12 @@ def test_moves_are_seen_while_an_arm_lies_on_the_table_and_nobody_under_it_is_lo
     assert marked(events, film.changes) == {"changes": 1, "reported": 1, "other": 0}
 
 
-def test_a_mat_that_cannot_be_found_again_needs_its_corners():
+@pytest.mark.parametrize("is_covered", [False, True])
+def test_a_mat_that_cannot_be_found_again_needs_its_corners(is_covered):
     film = Film(by_corners(small_layout(2)), 2, bare=True)
     viewer = Viewer(film)
     viewer.watch(film.wait(1))
-    elsewhere = next(Film(small_layout(3), 3).wait(1))
+    elsewhere = next(Film(small_layout(3), 3).wait(1)) * (not is_covered)
     assert viewer.watch([elsewhere] * 7 * FRAMES_PER_S) == []
     assert viewer.tracker.pose.needs_corners
     assert viewer.watch(cv2.rotate(frame, cv2.ROTATE_180) for frame in film.wait(3)) == []
