@@ -72,7 +72,8 @@ class ReadScheduler:
         fresh = self._read_what_is_due(t)
         self._arrivals = [read for read in fresh if read.id not in self._roster.tracks]
         events = self._place([*earlier, *(read for read in fresh if read.id in self._roster.tracks)], t)
-        self.settled = self.settled or bool(earlier) or (not self._arrivals and t - self.began_at > SECOND_READ_S)
+        has_read_all = t - self.began_at > SECOND_READ_S or not self._reads_owed.any()
+        self.settled = self.settled or bool(earlier) or (has_read_all and not self._arrivals)
         self._accept_changes(t)
         events += self._resolve_lost(t, sharp=sharp)
         waiting = any(track.lost_at is not None and not track.obscured for track in self._roster.tracks.values())
