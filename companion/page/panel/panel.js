@@ -131,7 +131,10 @@ function welcome() {
 function outOfSight() {
   const figure = figureNamed(state.question?.figure);
   if (figure?.camera !== "unseen" || Object.hasOwn(state.carrying, figure.name)) return null;
-  return card("out-of-sight", html("p", {}, `The camera cannot see ${figure.name}. If it has moved, drag it on the map.`));
+  return card(
+    "out-of-sight",
+    html("p", {}, `The camera cannot see ${figure.name}. If it has moved, drag it on the map.`),
+  );
 }
 
 function tags() {
