@@ -97,7 +97,8 @@ class UntaggedRoster:
     def take(self, pair: Pair, t: float) -> UntaggedEvent | None:
         if pair.new is None:
             return UntaggedEvent(t, "missing", pair.key, self.miniatures.pop(pair.key))
-        if pair.has_stayed:
+        if pair.old and pair.has_stayed:  # the colour tells if another has taken its place
+            self.miniatures[pair.key] = pair.old._replace(colour=pair.new.colour)
             return None
         key = pair.key or next(self._keys)
         self.miniatures[key] = pair.new
