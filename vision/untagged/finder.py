@@ -21,8 +21,9 @@ from vision.untagged.plan import Window
 
 NETWORK = Path(__file__).with_name("finder.onnx")
 ANY_BASES_MM = (15.0, 20.0, 25.0, 32.0, 40.0, 50.0, 60.0)
-LEAST_SCORE = 0.3
-APART_SHARE = 0.62  # of two bases' radii: two finds nearer than this are one miniature
+LEAST_SCORE = 0.26
+APART_SHARE = 0.78  # of two bases' radii: two finds nearer than this are one miniature
+BESIDE_SHARE, BESIDE_DOUBT = 1.3, 0.78  # a find this near to a better one may be its shadow, or a gap in a mob
 UNLIKE_CHANGE = 0.25  # the median change, in the network's units, beyond which two pictures show different tables
 
 
@@ -66,7 +67,14 @@ class Finder:
         kept: list[Find] = []
         for find in sorted(self._peaks(network.forward()[0], corner_px, least_score), key=lambda find: -find.score):
             find = _on_its_floor(find, camera, platforms)
-            if self._is_on_mat(find) and not is_tagged(find, tagged, camera) and not is_among(find, kept):
+            if is_among(find, kept, BESIDE_SHARE):
+                find = find._replace(score=find.score * BESIDE_DOUBT)
+            if (
+                find.score > least_score
+                and self._is_on_mat(find)
+                and not is_tagged(find, tagged, camera)
+                and not is_among(find, kept)
+            ):
                 kept.append(find)
         # A miniature's colour in the empty picture's light stays the same wherever it goes.
         relit = np.zeros(view.shape, np.float32)
@@ -139,5 +147,5 @@ def _along_its_ray(at_mm: Sequence[float], from_mm: float, to_mm: float, camera:
     return x_mm + (at_mm[0] - x_mm) * share, y_mm + (at_mm[1] - y_mm) * share
 
 
-def is_among(find: Find, others: Iterable[Find]) -> bool:
-    return any(math.dist(find.at_mm, o.at_mm) < APART_SHARE * (find.base_mm + o.base_mm) / 2 for o in others)
+def is_among(find: Find, others: Iterable[Find], share: float = APART_SHARE) -> bool:
+    return any(math.dist(find.at_mm, o.at_mm) < share * (find.base_mm + o.base_mm) / 2 for o in others)

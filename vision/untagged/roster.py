@@ -16,7 +16,7 @@ from vision.untagged.plan import Plan
 TOUCHED_LOG = 0.075  # the mean change over a base, beyond which it may have been moved
 TOUCHED_SHARE = 0.4  # likewise, of the base's difference from the empty table
 SAME_PATTERN = 0.93  # the correlation beyond which it has not
-NEW_SHARE, PLAIN_SCORE = 0.6, 0.45
+NEW_SHARE, PLAIN_SCORE = 0.6, 0.4
 MOVED_MM, STAYED_BASES = 4.0, 0.3
 # The costs of pairing a miniature with a find. A difference of colour costs its size, as a logarithm.
 MOVE_COST, COST_PER_M, DOUBT_COST = 0.25, 0.4, 3.0
