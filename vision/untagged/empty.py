@@ -16,7 +16,7 @@ from storage.errors import InputError
 from storage.reading import FORMAT, parse_json, read_bytes
 from storage.shapes import Length, Record
 from storage.writing import write_bytes
-from vision.untagged.features import BASE_PX, LOGS, change_between, from_logs
+from vision.untagged.features import BASE_PX, LOGS, change_between, edges_of, from_logs
 from vision.untagged.finds import Find, usual_base_mm
 from vision.untagged.plan import Plan, plan_for
 
@@ -84,18 +84,13 @@ class EmptyView:
         """Mark the changes that are too wide for a miniature, or that leave the table plainer than it was."""
         count, labels = cv2.connectedComponents(_grown(changed, 2).view(np.uint8))
         wide = cv2.erode((labels > 0).view(np.uint8), np.ones((round(WIDE_BASES * BASE_PX),) * 2, np.uint8))
-        now, before = (np.bincount(labels.ravel(), _edges(each).ravel(), count) for each in (view, self.picture))
+        now, before = (np.bincount(labels.ravel(), edges_of(each).ravel(), count) for each in (view, self.picture))
         lasting = np.union1d(np.flatnonzero(now < GONE_EDGES * before), labels[wide > 0])
         return np.asarray(np.isin(labels, lasting) & changed)
 
 
 def _grown(mask: Array, by_px: float) -> Array:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * round(by_px) + 1,) * 2, np.uint8)).view(bool)
-
-
-def _edges(view: Array) -> Array:
-    logs = cv2.LUT(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), LOGS)
-    return cv2.morphologyEx(logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
 
 
 def _spread(values: Array, known: Array) -> Array:

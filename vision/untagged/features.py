@@ -34,6 +34,17 @@ def change_between(now: Array, before: Array) -> Array:
     return cv2.max(cv2.max(blue, green), red)
 
 
+def edges_of(view: Array) -> Array:
+    logs = cv2.LUT(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), LOGS)
+    return cv2.morphologyEx(logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+
+
+def correlation(one: Array, other: Array) -> float:
+    """Compare the patterns of two sets of pixels (count, 3), whatever their light."""
+    one, other = (one - one.mean(0)).ravel(), (other - other.mean(0)).ravel()
+    return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-6))
+
+
 def from_logs(logs: Array) -> Array:
     return cv2.convertScaleAbs(cv2.max(cv2.exp(logs), (BLACK_LEVELS,) * 3), beta=-BLACK_LEVELS)
 

@@ -14,6 +14,7 @@ from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.reader import Read
 from vision.untagged.empty import EmptyView
+from vision.untagged.evidence import SOLID_GAIN, Evidence
 from vision.untagged.features import BASE_PX, CHANGE_GAIN, LOGS, STRIDE, appearance, hints
 from vision.untagged.finds import Find, base_range_mm
 from vision.untagged.pattern import MatPattern
@@ -58,29 +59,24 @@ class Finder:
     ) -> Finds:
         """Find the miniatures in an aligned plan view, but for the `tagged`."""
         rows, columns = window or (slice(0, self.plan.rows), slice(0, self.plan.columns))
-        planes = appearance(view[rows, columns], self.empty.picture[rows, columns])
+        empty = self.empty.picture[rows, columns]
+        planes = appearance(view[rows, columns], empty)
         corner_px = np.array([columns.start, rows.start])
         lean_px = self._lean_px(camera, corner_px + self.plan.mesh_px(2 * STRIDE, shape=planes.shape[1:]))
         network = _network()
         network.setInput(planes[None], "pictures")
         network.setInput(hints(lean_px, self._bases_px)[None], "hints")
-        kept: list[Find] = []
-        for find in sorted(self._peaks(network.forward()[0], corner_px, least_score), key=lambda find: -find.score):
+        peaks = self._peaks(network.forward()[0], corner_px, min(least_score, LEAST_SCORE / SOLID_GAIN))
+        relit = np.zeros(view.shape, np.float32)  # so that a miniature's colour is the same wherever it goes
+        relit[rows, columns] = cv2.merge(list(planes[:3] / CHANGE_GAIN)) + cv2.LUT(empty, LOGS)
+        evidence, kept = Evidence(self.plan, camera, view, self.empty.picture, relit), list[Find]()
+        for find in sorted(map(evidence.weighed, peaks), key=lambda find: -find.score):
             find = _on_its_floor(find, camera, platforms)
             if is_among(find, kept, BESIDE_SHARE):
                 find = find._replace(score=find.score * BESIDE_DOUBT)
-            if (
-                find.score > least_score
-                and self._is_on_mat(find)
-                and not is_tagged(find, tagged, camera)
-                and not is_among(find, kept)
-            ):
+            is_new = find.score > least_score and not (is_tagged(find, tagged, camera) or is_among(find, kept))
+            if is_new and self._is_on_mat(find):
                 kept.append(find)
-        # A miniature's colour in the empty picture's light stays the same wherever it goes.
-        relit = np.zeros(view.shape, np.float32)
-        relit[rows, columns] = cv2.merge(list(planes[:3] / CHANGE_GAIN)) + cv2.LUT(
-            self.empty.picture[rows, columns], LOGS
-        )
         colours = (self.plan.over_base(relit, find, camera).mean(0) - LOGS[128] for find in kept)
         kept = [find._replace(colour=tuple(colour.tolist())) for find, colour in zip(kept, colours, strict=True)]
         is_alike = np.median(np.abs(planes[:3, ::5, ::5])) < UNLIKE_CHANGE

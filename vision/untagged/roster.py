@@ -8,7 +8,7 @@ import numpy as np
 
 from bus.messages import Untagged
 from calibration.camera import Array, Camera
-from vision.untagged.features import LOGS
+from vision.untagged.features import LOGS, correlation
 from vision.untagged.finder import LEAST_SCORE, is_among
 from vision.untagged.finds import Find
 from vision.untagged.plan import Plan
@@ -117,8 +117,7 @@ class UntaggedRoster:
             return False
         wider = find._replace(base_mm=1.4 * find.base_mm)
         now, before = (LOGS[self._plan.over_base(view, wider, look.camera)] for view in (look.view, look.before))
-        now, before = (now - now.mean(0)).ravel(), (before - before.mean(0)).ravel()
-        return bool(now @ before <= SAME_PATTERN * np.linalg.norm(now) * np.linalg.norm(before))
+        return correlation(now, before) <= SAME_PATTERN
 
     def _was_there(self, find: Find, look: Look) -> bool:
         change, presence = self._means(find, look)

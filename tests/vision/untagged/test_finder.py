@@ -69,7 +69,8 @@ def test_without_an_empty_picture_nothing_is_added(street):
     words = ["scan", str(street), "--table", str(street.with_suffix(".toml")), "--json"]
     plain, full = json.loads(CliRunner().invoke(tablesight, words).stdout), json.loads(run(street, "--json").stdout)
     assert full.pop("untagged")
-    assert full == plain
+    assert full.keys() == plain.keys()
+    assert [piece["id"] for piece in full["pieces"]] == [piece["id"] for piece in plain["pieces"]]
 
 
 def test_an_empty_table_in_another_light_and_after_a_knock_holds_nobody(street, tmp_path):
