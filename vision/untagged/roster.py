@@ -8,7 +8,7 @@ import numpy as np
 
 from bus.messages import Untagged
 from calibration.camera import Array, Camera
-from vision.untagged.features import LOGS
+from vision.untagged.features import LOGS, correlation
 from vision.untagged.finder import LEAST_SCORE, is_among
 from vision.untagged.finds import Find
 from vision.untagged.plan import Plan
@@ -16,7 +16,7 @@ from vision.untagged.plan import Plan
 TOUCHED_LOG = 0.075  # the mean change over a base, beyond which it may have been moved
 TOUCHED_SHARE = 0.4  # likewise, of the base's difference from the empty table
 SAME_PATTERN = 0.93  # the correlation beyond which it has not
-NEW_SHARE, PLAIN_SCORE = 0.6, 0.45
+NEW_SHARE, PLAIN_SCORE = 0.6, 0.4
 MOVED_MM, STAYED_BASES = 4.0, 0.3
 # The costs of pairing a miniature with a find. A difference of colour costs its size, as a logarithm.
 MOVE_COST, COST_PER_M, DOUBT_COST = 0.25, 0.4, 3.0
@@ -97,7 +97,8 @@ class UntaggedRoster:
     def take(self, pair: Pair, t: float) -> UntaggedEvent | None:
         if pair.new is None:
             return UntaggedEvent(t, "missing", pair.key, self.miniatures.pop(pair.key))
-        if pair.has_stayed:
+        if pair.old and pair.has_stayed:  # the colour tells if another has taken its place
+            self.miniatures[pair.key] = pair.old._replace(colour=pair.new.colour)
             return None
         key = pair.key or next(self._keys)
         self.miniatures[key] = pair.new
@@ -116,8 +117,7 @@ class UntaggedRoster:
             return False
         wider = find._replace(base_mm=1.4 * find.base_mm)
         now, before = (LOGS[self._plan.over_base(view, wider, look.camera)] for view in (look.view, look.before))
-        now, before = (now - now.mean(0)).ravel(), (before - before.mean(0)).ravel()
-        return bool(now @ before <= SAME_PATTERN * np.linalg.norm(now) * np.linalg.norm(before))
+        return correlation(now, before) <= SAME_PATTERN
 
     def _was_there(self, find: Find, look: Look) -> bool:
         change, presence = self._means(find, look)
