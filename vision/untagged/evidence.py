@@ -9,7 +9,6 @@ from vision.untagged.plan import Plan
 
 PLAIN_EDGES, AROUND_BASES, SAME_PATTERN = 1.5, 3.0, 0.4
 COVERED_LOG, COVERED_SHARE, VARIED_LOG = 0.2, 0.92, 0.2
-SOLID_GAIN, SOLID_SCORE = 1.5, 0.4  # the gain lifts a score no higher than this
 
 
 class Evidence:
@@ -19,21 +18,14 @@ class Evidence:
         self._edges = edges_of(view)
         self._usual_edges = float(np.median(self._edges[::5, ::5]))
 
-    def weighed(self, find: Find) -> Find:
-        if self._is_ghost(find):
-            return find._replace(score=0.0)
-        if find.score < SOLID_SCORE and self._is_solid(find):
-            return find._replace(score=min(find.score * SOLID_GAIN, SOLID_SCORE))
-        return find
-
-    def _is_ghost(self, find: Find) -> bool:
+    def is_ghost(self, find: Find) -> bool:
         """Where a roof has come off, its chimneys differ from the floor, though nothing is there now."""
         if self._over(self._edges, find, 1.1).mean() > PLAIN_EDGES * self._usual_edges:
             return False
         now, empty = (LOGS[self._over(each, find, AROUND_BASES)] for each in (self._view, self._empty))
         return correlation(now, empty) < SAME_PATTERN
 
-    def _is_solid(self, find: Find) -> bool:
+    def is_solid(self, find: Find) -> bool:
         """A bright figure may look like a die. But no die covers a whole base, and no shadow has light and dark."""
         now = self._over(self._relit, find, 1.0)
         change = np.abs(now - LOGS[self._over(self._empty, find, 1.0)]).max(1)

@@ -14,7 +14,7 @@ from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from vision.reader import Read
 from vision.untagged.empty import EmptyView
-from vision.untagged.evidence import SOLID_GAIN, Evidence
+from vision.untagged.evidence import Evidence
 from vision.untagged.features import BASE_PX, CHANGE_GAIN, LOGS, STRIDE, appearance, hints
 from vision.untagged.finds import Find, base_range_mm
 from vision.untagged.pattern import MatPattern
@@ -25,6 +25,7 @@ ANY_BASES_MM = (15.0, 20.0, 25.0, 32.0, 40.0, 50.0, 60.0)
 LEAST_SCORE = 0.26
 APART_SHARE = 0.78  # of two bases' radii: two finds nearer than this are one miniature
 BESIDE_SHARE, BESIDE_DOUBT = 1.3, 0.78  # a find this near to a better one may be its shadow, or a gap in a mob
+SOLID_GAIN, SOLID_SCORE = 1.5, 0.4  # one that stands clear and covers a whole base gains this much, up to this
 UNLIKE_CHANGE = 0.25  # the median change, in the network's units, beyond which two pictures show different tables
 
 
@@ -70,10 +71,12 @@ class Finder:
         relit = np.zeros(view.shape, np.float32)  # so that a miniature's colour is the same wherever it goes
         relit[rows, columns] = cv2.merge(list(planes[:3] / CHANGE_GAIN)) + cv2.LUT(empty, LOGS)
         evidence, kept = Evidence(self.plan, camera, view, self.empty.picture, relit), list[Find]()
-        for find in sorted(map(evidence.weighed, peaks), key=lambda find: -find.score):
-            find = _on_its_floor(find, camera, platforms)
+        for peak in sorted((peak for peak in peaks if not evidence.is_ghost(peak)), key=lambda peak: -peak.score):
+            find = _on_its_floor(peak, camera, platforms)
             if is_among(find, kept, BESIDE_SHARE):
                 find = find._replace(score=find.score * BESIDE_DOUBT)
+            elif find.score < SOLID_SCORE and evidence.is_solid(find):
+                find = find._replace(score=min(find.score * SOLID_GAIN, SOLID_SCORE))
             is_new = find.score > least_score and not (is_tagged(find, tagged, camera) or is_among(find, kept))
             if is_new and self._is_on_mat(find):
                 kept.append(find)

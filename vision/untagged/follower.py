@@ -25,7 +25,7 @@ SURE_AFTER_S, SURE_AMONG_HANDS_S = 0.5, 6.0
 LEFT_THERE_S = 10.0  # what lies still over the mat's edge for this long is no hand at work
 CHANGED_LOG, SPECK = 0.1, np.ones((3, 3), np.uint8)
 CONTEXT_PX = 40  # the network sees this much round what has changed
-FAINT_SCORE = 0.12  # enough for a miniature that is known to be there, or to have left somewhere else
+FAINT_SCORE = 0.12  # enough for a miniature that is known to be there
 LEARN_EVERY_S = 5.0
 
 

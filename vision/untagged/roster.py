@@ -16,6 +16,7 @@ from vision.untagged.plan import Plan
 TOUCHED_LOG = 0.075  # the mean change over a base, beyond which it may have been moved
 TOUCHED_SHARE = 0.4  # likewise, of the base's difference from the empty table
 SAME_PATTERN = 0.93  # the correlation beyond which it has not
+ARRIVED_SCORE = 0.18  # the faintest find to which a miniature may have moved
 NEW_SHARE, PLAIN_SCORE = 0.6, 0.4
 MOVED_MM, STAYED_BASES = 4.0, 0.3
 # The costs of pairing a miniature with a find. A difference of colour costs its size, as a logarithm.
@@ -132,6 +133,8 @@ class UntaggedRoster:
         away_mm, colour = math.dist(old.at_mm, new.at_mm), float(np.abs(np.subtract(old.colour, new.colour)).mean())
         if away_mm <= old.base_mm / 2:
             return STAYED_COLOUR_COST * colour
+        if new.score < ARRIVED_SCORE:
+            return math.inf
         cost = colour + MOVE_COST + COST_PER_M * away_mm / 1000 + DOUBT_COST * max(LEAST_SCORE - new.score, 0)
         if pair.is_hidden:
             return math.inf if self.is_unknown(new, look) else cost + HIDDEN_COST

@@ -31,7 +31,7 @@ def phrase(wording: Wording, pack: Pack, *, has_rivals: bool = False, box_told: 
         take = f"Take {spare} too" if box_told else f"The box is empty, so take {spare}"
         text = f"{take}. Put it {identifying.whereabouts(table, first.order.to_mm)}, as a new one"
     elif first.kind == "spawn" and is_named:
-        text = f"Add {name}: {wording.place(first.order.to_mm, name)}"
+        text = f"Add {_counted(table, pack)} {_places(table, pack)}"
     elif first.kind == "spawn":
         return f"Add {_counted(table, pack)} {_places(table, pack)}"
     elif is_named:
