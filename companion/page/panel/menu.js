@@ -24,12 +24,12 @@ export function menuSheet() {
   const playing = !state.guide;
   const body = [
     row(
-      playing && [offer("The story so far", openStory), battleReportOffer()],
+      playing && offer("The story so far", openStory),
       isHost() && [playing && offer("Invite", openInvites), guideOffers()],
     ),
     playing && state.view.menus.map(gameMenu),
     thisDevice(playing),
-    isHost() && row(offer("Report a problem", openReport)),
+    row(playing && battleReportOffer(), isHost() && offer("Report a problem", openReport)),
     fold("Keys", html("p", {}, KEY_HELP)),
   ];
   return { title: playing ? state.view.title : "Setting up", body };
