@@ -163,7 +163,8 @@ class SloppyPlayer:
             elif thing and name in now:
                 thing.kind = kind_of(self._game, now[name].figure) if thing.kind == (name, "") else thing.kind
                 at_mm = now[name].from_mm
-                if by_tap and at_mm and at_mm != role.to_mm and not is_seen and not thing.covers(at_mm):
+                is_filled = at_mm and self._table.is_for(self._table.at(at_mm), role.figure)  # by it, or by its like
+                if by_tap and at_mm and at_mm != role.to_mm and not is_seen and not (thing.covers(at_mm) or is_filled):
                     self._put(thing, role.figure, at_mm)
         self._look()
 

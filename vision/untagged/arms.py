@@ -17,6 +17,6 @@ def reaching_in(changed: Array, plan: Plan) -> Array:
     if not thick.any():
         return thick.view(bool)
     # Skin may vanish against a wooden table, so the thick part is grown to bridge a gap.
-    _, labels = cv2.connectedComponents(closed | cv2.dilate(thick, wrist, iterations=2))
+    _, labels = cv2.connectedComponents(cv2.max(closed, cv2.dilate(thick, wrist, iterations=2)))
     at_edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
     return np.isin(labels, np.intersect1d(at_edge, labels[thick > 0]))
