@@ -12,7 +12,7 @@ from engine.core.state import Harm
 Pack = tuple[Task, ...]
 
 SPAN = 10.0  # squares or inches: what lies within this of each other is one pack
-FEW_PACKS = 5  # with more than this, a target's packs are joined even if they lie further apart
+FEW_PACKS = 4  # with more than this, a target's packs are joined even if they lie further apart
 USUAL_SIZE = 8  # unless that would make them larger than this, as when a whole table is set out
 
 
@@ -27,9 +27,11 @@ def packs_of(table: TableModel, tasks: Sequence[Task]) -> list[Pack]:
     for task in tasks:
         if task.kind == "attack":
             groups["attack", task.order.target if task.order.target in hurt else ""].append(task)
-        elif table.nouns[task.miniature.name] and not task.order.reused_mm:
+        elif task.order.reused_mm:
+            groups["spawn", "reused"].append(task)
+        elif table.nouns[task.miniature.name]:
             groups[task.kind, task.order.target if task.kind == "move" else None].append(task)
-        elif task.kind == "spawn" and not (task.order.reused_mm or task.order.note):
+        elif task.kind == "spawn" and not task.order.note:
             groups["spawn", "named"].append(task)
         else:
             packs.append((task,))

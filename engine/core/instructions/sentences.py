@@ -29,7 +29,8 @@ def phrase(wording: Wording, pack: Pack, *, has_rivals: bool = False, box_told: 
     elif first.order.reused_mm:
         spare = _standing(table, pack)
         take = f"Take {spare} too" if box_told else f"The box is empty, so take {spare}"
-        text = f"{take}. Put it {identifying.whereabouts(table, first.order.to_mm)}, as a new one"
+        them, new = ("it", "a new one") if len(pack) == 1 else ("them", "new ones")
+        return f"{take}. Put {them} {_places(table, pack)}, as {new}"
     elif first.kind == "spawn" and is_named:
         text = f"Add {_counted(table, pack)} {_places(table, pack)}"
     elif first.kind == "spawn":
