@@ -184,6 +184,8 @@ class Runtime:
             self.hand.follow(view)
             if self.view is None or self.view.table != view.table:
                 self._watch_simulated(self.hand, view)
+            if self.hand.carrying:  # the list would flash up, and move the map, until the reader has caught up
+                views = {seat: structs.replace(one, put_back=(), put_back_buttons=()) for seat, one in views.items()}
         self._engines_views = views
         self.show_portraits()
 

@@ -42,8 +42,13 @@ class Tablet:
 
     def point_px(self, at_mm):
         self.page.wait_for_selector("body:not([aria-busy='true'])")  # the map may be about to frame something else
-        script = """([x, y]) => {
-            const point = new DOMPoint(x, y).matrixTransform(document.getElementById("world").getScreenCTM());
+        script = """async ([x, y]) => {
+            const place = () => new DOMPoint(x, y).matrixTransform(document.getElementById("world").getScreenCTM());
+            let [point, before] = [place(), null];
+            while (point.x !== before?.x || point.y !== before?.y) {
+                await new Promise((resolve) => setTimeout(resolve, 40));
+                [point, before] = [place(), point];
+            }
             return [point.x, point.y];
         }"""
         return self.page.evaluate(script, list(at_mm))
