@@ -97,7 +97,59 @@ class Stage(Message, frozen=True):
     scenery: tuple[Scenery, ...] = ()
 
 
+class Pattern(Struct, frozen=True):
+    """Stripes that fill a screen: it is cut into equal bands, from the left or the top, each white or black."""
+
+    axis: Literal["x", "y"] = "x"
+    bands: tuple[bool, ...] = (False,)
+
+
+class Mark(Struct, frozen=True):
+    """Something drawn in light. Marks are drawn in order, so a black one rubs out those before it.
+
+    `points_mm` is a line's path, an area's outline, or a text's box: from the foot of its first letter, anticlockwise.
+    """
+
+    kind: Literal["line", "area", "text"]
+    points_mm: tuple[Point, ...]
+    colour_rgb: tuple[int, int, int] = (255, 255, 255)
+    width_mm: float = 0.0  # of a line
+    height_mm: float = 0.0  # of what it is to fall on
+    text: str = ""
+
+
+class Light(Message, frozen=True):
+    """What the projector has been told to show. It reaches the camera up to a second or so later."""
+
+    screen_px: tuple[int, int] | None = None  # None while there is no projector
+    table_to_screen: tuple[float, ...] = ()  # a homography, row by row; none until it is aligned
+    lens_mm: tuple[float, float, float] | None = None
+    marks: tuple[Mark, ...] = ()
+    pattern: Pattern | None = None  # shown in place of the marks
+
+
+class Align(Message, frozen=True):
+    """Asks for a screen to be aligned. It is resent until an `Alignment` has its `id`. With no id, it calls that off."""
+
+    id: str = ""
+    screen_px: tuple[int, int] = (0, 0)
+
+
 # From vision
+
+
+class Alignment(Message, frozen=True):
+    """How the last `Align` stands. Sent on each change, and once a second. Tracking waits while it is aligning."""
+
+    id: str
+    state: Literal["aligning", "aligned", "failed"]
+    pattern: Pattern | None = None  # what the screen must show now
+    progress: float = 0.0  # from 0 to 1
+    reason: str = ""  # why it failed or waits, and what to do
+    table_to_screen: tuple[float, ...] = ()
+    lens_mm: tuple[float, float, float] | None = None  # if it lit enough raised terrain to tell
+    fit_mm: float = 0.0
+    mat_share: float = 0.0  # of the mat, that the screen covers
 
 
 class Piece(Struct, frozen=True):
@@ -172,6 +224,7 @@ class CameraHealth(Message, frozen=True):
     empty_id: str = ""  # of the last `TakeEmpty` that was carried out or refused
     empty_refusal: str = ""  # why, if it was refused
     needs_corners: bool = False  # the mat cannot be found again without anchors, so the players must tap its corners
+    light_astray: bool = False  # the projector's marks are not where they should be, so it has been nudged
 
 
 class Snapshot(Struct, frozen=True):

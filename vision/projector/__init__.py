@@ -1,0 +1,1 @@
+"""The camera's side of a projector: aligning it, and seeing past its light."""
