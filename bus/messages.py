@@ -129,7 +129,7 @@ class Light(Message, frozen=True):
 
 
 class Align(Message, frozen=True):
-    """Asks for a screen to be aligned. It is resent until an `Alignment` has its `id`. With no id, it calls that off."""
+    """Asks for a screen to be aligned. It is resent until an `Alignment` has its `id`. No id calls that off."""
 
     id: str = ""
     screen_px: tuple[int, int] = (0, 0)

@@ -12,11 +12,14 @@ from msgspec import structs
 from bus.child import Briefing, join_parent
 from bus.link import Link
 from bus.messages import (
+    Align,
+    Alignment,
     CameraHealth,
     Footage,
     FootageRequest,
     Hello,
     InPlay,
+    Light,
     Message,
     Overhead,
     PhotoUpload,
@@ -38,7 +41,7 @@ if TYPE_CHECKING:
 HEARTBEAT_S = 1.0
 STEP_S = 0.06
 STUCK_AFTER_BEATS = 40  # counted, not timed, since the computer may sleep
-EVERYTHING = (Sightings, Preview, Overhead, CameraHealth)
+EVERYTHING = (Sightings, Preview, Overhead, CameraHealth, Alignment)
 OFF = CameraHealth("off", "No camera is in use.")
 
 M = TypeVar("M", bound=Message)
@@ -112,7 +115,7 @@ class VisionService:
                 beat_at = time.monotonic() + HEARTBEAT_S
                 self._beats_in_this_step += 1
                 if self._beats_in_this_step < STUCK_AFTER_BEATS:  # after that, silence gets this process restarted
-                    self._outbox.repeat(CameraHealth, Sightings)
+                    self._outbox.repeat(CameraHealth, Sightings, Alignment)
 
     def _answer(self, request: FootageRequest) -> None:
         """Answer a request for footage on a thread of its own, so that neither tracking nor the heartbeat waits."""
@@ -159,6 +162,10 @@ class VisionService:
                 reader.take_empty(message)
             case Stage() if self._camera_mode:
                 self._camera_mode.stage(message)
+            case Light() if self._camera_mode:
+                self._camera_mode.show(message)
+            case Align() if self._camera_mode:
+                self._camera_mode.align(message)
             case PhotoUpload() if photo_mode:
                 with self._reading_photo:
                     self._add_photo(photo_mode, message)
@@ -191,10 +198,11 @@ class VisionService:
             self._paused = True
             return
         self._start_on(table, Path(watch.empty_file) if watch.empty_file else None)
-        for kind in (InPlay, Stage):
+        for kind in (InPlay, Stage, Light):
             if kind in self._latest:
                 self._obey(self._latest[kind])
-        self._latest.pop(TakeEmpty, None)  # one that is still open will be sent again
+        for request in (TakeEmpty, Align):  # one that is still open will be sent again
+            self._latest.pop(request, None)
 
     def _start_on(self, table: "TableFile", empty_file: Path | None) -> None:
         from vision.report.recorder import PhotoRecorder
@@ -227,7 +235,7 @@ def main() -> None:
     briefing = join_parent(Briefing[VisionSettings | None])
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or Windows takes many seconds to open one
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin, and our matrices are small
-    link = Link(briefing.address, [Watch, InPlay, Stage, PhotoUpload, TakeEmpty, FootageRequest, Hello])
+    link = Link(briefing.address, [Watch, InPlay, Stage, Light, Align, PhotoUpload, TakeEmpty, FootageRequest, Hello])
     VisionService(link, briefing.settings or VisionSettings()).run()
 
 

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from msgspec import structs
 
-from bus.messages import CameraHealth, InPlay, Message, Stage, TakeEmpty
+from bus.messages import Align, CameraHealth, InPlay, Light, Message, Stage, TakeEmpty
 from calibration.lens_file import stored_lens
 from calibration.table import TableFile
 from storage.errors import InputError
 from vision.annotate import preview
 from vision.overhead import OverheadTimer, straighten
+from vision.projector.aligner import FRAMES_APART_S, Aligner
+from vision.projector.drift import DriftCheck
 from vision.report.recorder import FrameRecorder
 from vision.simulated.live import SimulatedTable
 from vision.sources import opener
@@ -42,6 +44,7 @@ class CameraMode:
         self._send, self.recorder, self._untagged = send, FrameRecorder(), UntaggedWatcher(table)
         self._camera, self._data, self._lens_advice = camera, data, list[str]()
         self._simulated = simulated = SimulatedTable(table) if camera == "simulated" else None
+        self._light, self._aligner = Light(), Aligner(send)
         self._feed = Feed((lambda: simulated) if simulated else opener(camera))
         self.change_table(table, empty_file)
 
@@ -49,7 +52,8 @@ class CameraMode:
         """Begin again, with the camera left open."""
         self._untagged.change_table(table, empty_file)
         self._tracker, self._checkups, self._overhead = Tracker(table), PeriodicCheckup(table), OverheadTimer(table)
-        self._began_at = time.monotonic()
+        self._began_at, self._drift = time.monotonic(), DriftCheck(table.table)
+        self._aligner.start_over()
         self._offered: Frame | None = None
         self._seen: Frame | None = None
         self._previewed: object = None
@@ -62,6 +66,12 @@ class CameraMode:
     def take_empty(self, request: TakeEmpty) -> None:
         self._untagged.ask(request)
 
+    def show(self, light: Light) -> None:
+        self._light = light
+
+    def align(self, request: Align) -> None:
+        self._aligner.ask(request)
+
     def stage(self, stage: Stage) -> None:
         if self._simulated:
             self._simulated.stage(stage)
@@ -73,6 +83,8 @@ class CameraMode:
         """Wait a little for a frame, process it, and send what is now known."""
         frame, tracker = self._feed.newest(self._offered, timeout_s), self._tracker
         t = time.monotonic() - self._began_at
+        if self._aligner.is_asked and self._align(frame, t):
+            return
         if frame and self._is_worth_a_look(frame, t):
             if self._seen is None or self._seen.picture.shape != frame.picture.shape:
                 self._fit_lens(frame)
@@ -83,6 +95,8 @@ class CameraMode:
             self.recorder.lens = tracker.pose.lens
         if frame and frame is self._seen and (frame.held or frame is not self._offered):
             self._follow_untagged(frame, t)
+            if tracker.pose.steady and tracker.pose.fix and self._drift.is_due(self._light, t):
+                self._drift.see(tracker.pose.upright(frame.picture), tracker.pose.fix.camera)
         self._offered = frame
         if self._seen:
             self.recorder.keep(self._seen.picture, tracker.pieces, time.monotonic(), busy=tracker.busy)
@@ -93,6 +107,18 @@ class CameraMode:
         if frame:
             self._preview(frame, t)
             self._straighten(frame, t)
+
+    def _align(self, frame: Frame | None, t: float) -> bool:
+        """Give the frame to the aligner, and return whether tracking must wait: stripes would blind it."""
+        tracker, pose = self._tracker, self._tracker.pose
+        if not (frame and pose.fix and pose.steady and tracker.settled) or self._feed.trouble():
+            self._aligner.wait_for_camera(t)
+            return False
+        if frame.held or frame is not self._offered:
+            self._aligner.see(pose.upright(frame.picture), pose.fix.camera, tracker.table.table, tracker.platforms, t)
+        self._offered, self._feed.decode_every_s = frame, FRAMES_APART_S / 2
+        self._preview(frame, t)
+        return True
 
     def _is_worth_a_look(self, frame: Frame, t: float) -> bool:
         """Return whether to process this frame.
@@ -139,7 +165,8 @@ class CameraMode:
             height, width = frame.picture.shape[:2]
             checkup = self._checkups.latest(frame.picture, self._tracker.pose, t, held=frame.held)
             health = picture_health(self._tracker, (width, height), self._feed.frames_per_s, t, checkup)
-            self._send(self._untagged.described(structs.replace(health, advice=(*health.advice, *self._lens_advice))))
+            advice, is_astray = (*health.advice, *self._lens_advice), self._drift.is_astray
+            self._send(self._untagged.described(structs.replace(health, advice=advice, light_astray=is_astray)))
 
     def _preview(self, frame: Frame, t: float) -> None:
         tracker = self._tracker

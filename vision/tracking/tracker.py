@@ -2,7 +2,7 @@
 
 import math
 
-from bus.messages import InPlay, Piece
+from bus.messages import InPlay, Piece, Platform
 from calibration.camera import Array, Lens
 from calibration.table import TableFile
 from vision.photo import to_grey
@@ -30,6 +30,10 @@ class Tracker:
     @property
     def pieces(self) -> tuple[Piece, ...]:
         return tuple(track.piece for _, track in sorted(self._roster.tracks.items()))
+
+    @property
+    def platforms(self) -> tuple[Platform, ...]:
+        return self._in_play.platforms
 
     @property
     def reads(self) -> list[Read]:
