@@ -30,7 +30,7 @@ def logs_of(picture: Array) -> Array:
     The colours count equally, since a DLP projector's bands trade one for another.
     """
     scale = min(WIDTH_PX / picture.shape[1], 1.0)
-    grey = cv2.transform(picture, np.full((1, 3), 1 / 3)).astype(np.float32)
+    grey: Array = cv2.transform(picture, np.full((1, 3), 1 / 3)).astype(np.float32)
     grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return cv2.log(cv2.GaussianBlur(grey, (0, 0), 0.7) + np.float32(BLACK_LEVELS))
 

@@ -18,7 +18,7 @@ def pattern_picture(pattern: Pattern, size_px: tuple[int, int]) -> Array:
     """Return a pattern as a BGR picture."""
     length_px = size_px[pattern.axis == "y"]
     line = np.array(pattern.bands)[((np.arange(length_px) + 0.5) * len(pattern.bands) / length_px).astype(int)]
-    plane = np.broadcast_to(line[:, None] if pattern.axis == "y" else line, size_px[::-1]) * np.uint8(255)
+    plane: Array = np.broadcast_to(line[:, None] if pattern.axis == "y" else line, size_px[::-1]) * np.uint8(255)
     return cv2.cvtColor(plane, cv2.COLOR_GRAY2BGR)
 
 
@@ -58,6 +58,6 @@ def _write(picture: Array, text: str, box_px: Array, colour: tuple[int, ...]) ->
     right, bottom = np.maximum(np.ceil(box_px.max(0)) + 1, 0).astype(int)
     part = picture[top:bottom, left:right]
     if part.size:
-        corners_px = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], np.float32) * np.float32(letters.shape[1::-1])
+        corners_px = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], np.float32) * np.array(letters.shape[1::-1], np.float32)
         warp = cv2.getPerspectiveTransform(corners_px, (box_px - (left, top)).astype(np.float32))
         np.maximum(part, cv2.warpPerspective(letters, warp, part.shape[1::-1]), out=part)

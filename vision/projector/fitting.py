@@ -171,7 +171,7 @@ def _is_on(platform: Platform, places_mm: Array, rim_mm: float = 0.0) -> Array:
 
 
 def _band_px(bands: tuple[Bands, Bands], screen_px: tuple[int, int]) -> Array:
-    return np.asarray(np.divide(screen_px, [one.count for one in bands]))
+    return np.asarray(np.divide(screen_px, [one.total for one in bands]))
 
 
 def _mat_share(projection: Projection, mat: Mat) -> float:

@@ -15,7 +15,7 @@ UNREAD = -9  # no band's neighbour
 class Bands(NamedTuple):
     """What was read along one axis of the screen."""
 
-    count: int
+    total: int
     number: Array  # of each pixel's band, or UNREAD
     edges_px: Array  # points (n, 2) of the picture that lie on a border between two bands
     edge_numbers: Array  # how many bands come before each
