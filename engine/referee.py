@@ -12,7 +12,7 @@ from engine.core.session.step import suggest
 from engine.core.sync.cameras import Seen, Sight
 from engine.core.sync.move_detection import MoveDetector
 from engine.core.view import Chapter, Focus, ReplayFrame, View
-from engine.core.views.building import focus_of, replay_frame_of, view_of
+from engine.core.views.building import focus_of, replay_frame_of, views_of
 from engine.core.views.replay import Replay
 from engine.core.views.seats import Seat
 from storage.errors import InputError
@@ -86,8 +86,7 @@ class Referee:
         return suggest(self.session.game, self.session.state)
 
     def views(self) -> dict[str, View]:
-        seats = self.session.game.seating.seats(self.session.state)
-        return {seat: view_of(self.session, self._detector, seat, self._rewinds, self._notices) for seat in seats}
+        return views_of(self.session, self._detector, self._rewinds, self._notices)
 
     def _current_replay(self) -> Replay:
         if self._replay is None or self._replay.revision != self.revision:

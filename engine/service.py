@@ -13,7 +13,7 @@ from bus.child import BAD_INPUT_STATUS, Briefing, join_parent
 from bus.link import BusError, Link
 from bus.messages import Answer, CameraHealth, Command, Hello, InPlay, Pause, Platform, Sightings, Views
 from engine.core.action import Action, Question, RefusedError
-from engine.core.game import HOST
+from engine.core.game import HOST, ONLOOKER
 from engine.core.messages import CoreReason
 from engine.core.position import Position
 from engine.core.session.settings import Settings
@@ -100,7 +100,7 @@ class Service:
 
     def _execute(self, command: Command) -> object:
         session = self._referee.session
-        if command.seat not in session.game.seating.seats(session.state):
+        if command.seat not in (*session.game.seating.seats(session.state), ONLOOKER):
             raise RefusedError(CoreReason.NO_SEAT())
         if command.verb in ("suggest", "open") and command.seat != HOST:
             raise RefusedError(CoreReason.HOSTS_ONLY())

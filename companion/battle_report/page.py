@@ -11,6 +11,7 @@ from companion.battle_report import drawing
 from companion.pictures.portraits import Portraits
 from companion.pictures.turns import turn_picture
 from engine import games
+from engine.core.game import ONLOOKER
 from engine.core.session.changes import restore
 from engine.core.session.journal import Loaded
 from engine.core.view import FigureView
@@ -31,7 +32,7 @@ def report_of(loaded: Loaded, seat: str) -> str:
     game = games.find(str(loaded.tree.get("game")), str(save))
     try:
         state = restore(loaded.tree, game.rules.state_type)
-        seat = pick(seat, game.seating.seats(state), "seat")
+        seat = pick(seat, (*game.seating.seats(state), ONLOOKER), "seat")
         battle = battle_of(game, loaded.journal, seat, is_over=state.stage == "over")
     except (KeyError, TypeError, AttributeError, msgspec.DecodeError):
         raise InputError(f"{save}: this save is too damaged to tell.") from None

@@ -9,7 +9,7 @@ from companion.options import FILE, data_option
 from companion.output import json_option, print_json, warn
 from companion.running.data_folder import SAVE_FOLDERS, SAVES
 from engine import games
-from engine.core.game import HOST
+from engine.core.game import HOST, ONLOOKER
 from engine.core.log import Line
 from engine.core.session.changes import restore
 from engine.core.session.journal import Journal, Loaded
@@ -40,7 +40,7 @@ def command(save: Path, report: Path | None, seat: str, data: Path, as_json: boo
     try:
         if seat != HOST:
             state = restore(loaded.tree, game.rules.state_type)
-            seat = HOST if state.stage == "over" else pick(seat, game.seating.seats(state), "seat")
+            seat = HOST if state.stage == "over" else pick(seat, (*game.seating.seats(state), ONLOOKER), "seat")
         chapters = Replay(loaded.journal).chapters(seat)
     except (KeyError, TypeError, AttributeError, msgspec.DecodeError):
         raise InputError(f"{path}: this save is too damaged to tell.") from None

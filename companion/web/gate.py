@@ -7,7 +7,7 @@ from flask import Flask, Response, abort, g, request
 
 from companion.web.network import is_this_machine
 from companion.web.tokens import same, seat_of
-from engine.core.game import HOST
+from engine.core.game import HOST, ONLOOKER
 from engine.core.messages import CoreReason
 
 HEADERS = {
@@ -19,6 +19,13 @@ HEADERS = {
     "Referrer-Policy": "strict-origin",  # the address holds the token; "no-referrer" would blank our own Origin
     "X-Content-Type-Options": "nosniff",
 }
+
+FOR_ONLOOKERS = {
+    "GET": {"/", "/page/<path:filename>", "/projector", "/api/projector/light"}
+    | {f"/api/{name}" for name in ("state", "view", "events", "picture", "overhead", "portrait", "battle-report")},
+    "POST": {"/api/ask"},
+}
+"""All that an onlooker's token opens, so that a new route is closed to it."""
 
 
 class Gate:
@@ -46,6 +53,10 @@ class Gate:
         has_pass = request.endpoint == "static" and same(request.cookies.get(self._cookie, ""), self._file_pass)
         if not has_pass and g.seat is None:
             abort(403, "This address lacks the right token. Scan the QR code that tablesight printed when it started.")
+        if g.seat == ONLOOKER and request.url_rule:
+            method = "GET" if request.method == "HEAD" else request.method
+            if request.url_rule.rule not in FOR_ONLOOKERS.get(method, ()):
+                abort(403, CoreReason.ONLY_WATCHES().text)
 
     def _finish(self, response: Response) -> Response:
         response.headers.update(HEADERS)

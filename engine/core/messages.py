@@ -102,6 +102,7 @@ class CoreReason(ReasonKind):
     CANNOT_SAVE = "{notice}"
     BAD_INPUT = "{message}"
     HOSTS_ONLY = "Only the host's page can do that."
+    ONLY_WATCHES = "This link can only watch. To play, ask the host for a player's link."
     NO_SEAT = "The game on the table has no place for this seat just now."
     SECRET_CHOICE = "The other players are deciding something."
     SECRET_ACTION = "The other players know more of the last action, so that is for them to do."

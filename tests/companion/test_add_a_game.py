@@ -74,6 +74,7 @@ def test_the_first_releases_example_finishes_undoes_and_replays_as_every_game_mu
     shared.test_games_finish_and_nothing_overlaps_leaves_the_table_or_passes_through_a_wall(game, "yard", 0)
     shared.test_undo_restores_every_state_and_a_save_replays_to_it(game, "yard", tmp_path)
     shared.test_asking_for_each_roll_gives_the_same_game_as_not_asking(game, "yard")
+    shared.test_an_onlooker_sees_only_what_every_seat_sees_and_can_do_nothing(game, "yard", tmp_path / "watched")
 
 
 def test_the_core_measures_its_moves_and_words_its_orders(game, tmp_path):

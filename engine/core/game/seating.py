@@ -1,6 +1,6 @@
 """Who sits at a game, and what each seat may know and do."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Generic
 
 from engine.core.action import Action, Kind
@@ -9,8 +9,14 @@ from engine.core.messages import CoreReason
 from engine.core.state import R, State
 
 HOST = "host"
+ONLOOKER = "onlooker"  # in every game, and not among its `seats`: it sees what all of them may see, and does nothing
 HOSTS_OWN = (Kind.NEW_GAME, Kind.DICE, Kind.SWITCH)
 ANY_SEATS = (Kind.ROLL, Kind.CONFIRM, Kind.TIDIED, Kind.DISMISS, Kind.IDENTIFY)  # these decide nothing
+
+
+def is_hidden(hidden_from: Collection[str], seat: str) -> bool:
+    """Say whether something that is kept from some seats is kept from this one."""
+    return bool(hidden_from) if seat == ONLOOKER else seat in hidden_from
 
 
 class Seating(Generic[R]):
@@ -27,6 +33,12 @@ class Seating(Generic[R]):
 
         What is said or asked is kept secret with `Context.hiding`.
         """
+        return state
+
+    def as_seen_by(self, state: State[R], seat: str) -> State[R]:
+        """Return `known_to`, or for the onlooker the state less what any seat may not know."""
+        for each in self.seats(state) if seat == ONLOOKER else (seat,):
+            state = self.known_to(state, each)
         return state
 
     def forbids(self, state: State[R], seat: str, action: Action) -> Reason | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, convert, structs
 
-from engine.core.game import HOST, Game, Summary
+from engine.core.game import HOST, ONLOOKER, Game, Summary, is_hidden
 from engine.core.log import Hurt, Line
 from engine.core.messages import CoreEvent
 from engine.core.session.changes import plain, restore
@@ -123,8 +123,8 @@ def battle_of(game: Game[Any], journal: Journal, seat: str, *, is_over: bool) ->
         is_over=is_over,
         headline=scenes[-1].summary.headline,
         ending=next((line.text for line in reversed(log.lines) if line.loud and is_over), ""),
-        known_to=game.seating.seats(last).get(seat, seat) if has_secrets else "",
-        is_blind=seat in game.seating.blind_seats,
+        known_to={**game.seating.seats(last), ONLOOKER: "Onlookers"}.get(seat, seat) if has_secrets else "",
+        is_blind=is_hidden(game.seating.blind_seats, seat),
         table=table_view(game, last),
         tracks=scenes[-1].summary.tracks,
         turns=tuple(turns),
@@ -150,7 +150,7 @@ def _read(game: Game[Any], replay: Replay, seat: str) -> _Log:
                 (turn, hurt)
                 for hurt in inferred_hurts(logged[0].action, lines, tree["orders"], before, tree["figures"])
             ]
-        lines = [line for line in lines if seat not in line.hidden_from]
+        lines = [line for line in lines if not is_hidden(line.hidden_from, seat)]
         log.lines += lines
         log.hurts += [(line.turn, hurt) for line in lines for hurt in line.hurts]
         log.revisions |= {entry.revision for entry in logged}
@@ -173,7 +173,7 @@ def _before_orders(state: State[Any]) -> State[Any]:
 
 
 def _scene(game: Game[Any], state: State[Any], seat: str) -> _Scene:
-    known = game.seating.known_to(state, seat)
+    known = game.seating.as_seen_by(state, seat)
     plain_to_see = {name for name, figure in known.figures.items() if state.figures.get(name) == figure}
     return _Scene(known, game.presenter.summary(known, seat), plain_to_see)
 

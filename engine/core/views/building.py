@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import convert, structs
 
 from engine.core.action import Action, Kind, Question, RefusedError
-from engine.core.game import CARDS, Game, Summary
+from engine.core.game import CARDS, ONLOOKER, Game, Summary
 from engine.core.instructions import spoken
 from engine.core.instructions.sequence import instructions_for, order_views
 from engine.core.instructions.tasks import tasks_of
@@ -55,7 +55,16 @@ UNDO_NAMES = {
 TIDIED = Button("It is all in place", Action(Kind.TIDIED))
 
 
-def view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
+def views_of(session: Session[Any], detector: MoveDetector, rewinds: int, notices: tuple[str, ...]) -> dict[str, View]:
+    """Build each seat's view, and the onlooker's. With no secrets that is cut from the host's, which costs little."""
+    seats, onlooker = session.game.seating.seats(session.state), Seat(session, ONLOOKER)
+    views = {seat: _view_of(session, detector, seat, rewinds, notices) for seat in seats}
+    shared = views.get(onlooker.shown_as)
+    views[ONLOOKER] = onlooker.view(shared) if shared else _view_of(session, detector, ONLOOKER, rewinds, notices)
+    return views
+
+
+def _view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: int, notices: tuple[str, ...]) -> View:
     game, state, logged, viewer = session.game, session.state, session.last_action, Seat(session, seat)
     summary, owners = game.presenter.summary(viewer.known, seat), state.tag_owners()
     orders, put_back = detector.progress.orders(game, state), detector.put_back(game, state)
@@ -108,7 +117,7 @@ def replay_frame_of(session: Session[Any], replay: Replay, seat: str, number: in
     game, number = session.game, min(number, len(replay.actions))
     state = restore(replay.tree_at(number), game.rules.state_type)
     viewer, logged = Seat(session, seat, state), replay.actions[number - 1] if number else ()
-    view = _static_view(session, viewer.known, game.presenter.summary(viewer.known, seat), seat, logged)
+    view = _static_view(session, viewer.known, game.presenter.summary(viewer.known, viewer.shown_as), seat, logged)
     orders = order_views(instructions_for(game, state, tasks_of(state)))
     return ReplayFrame(number, len(replay.actions), viewer.view(structs.replace(view, orders=orders)))
 
@@ -157,7 +166,7 @@ def focus_of(session: Session[Any], detector: MoveDetector, seat: str, question:
         if viewer.is_blind:
             raise RefusedError(CoreReason.HOSTS_ONLY())
         return viewer.focus(miniature_focus(session.game, viewer.known, detector.identities, question.untagged_mm))
-    return viewer.focus(_focus(session.game, viewer.known, detector, seat, question))
+    return viewer.focus(_focus(session.game, viewer.known, detector, viewer.shown_as, question))
 
 
 def _focus(game: Game[Any], state: State[Any], detector: MoveDetector, seat: str, question: Question) -> Focus:

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from engine.core.action import Action, Kind
 from engine.core.events import Reason
-from engine.core.game import HOST, HOSTS_OWN
+from engine.core.game import HOST, HOSTS_OWN, ONLOOKER, is_hidden
 from engine.core.log import Line
 from engine.core.messages import CoreReason
 from engine.core.session import rerolls
@@ -18,7 +18,8 @@ from engine.core.view import Button, Focus, Menu, OrderView, Prompt, View
 
 def lines_for(lines: Iterable[Line], seat: str) -> tuple[Line, ...]:
     """Return the lines that a seat may read. Choices and facts stay behind, as they may tell more than the words."""
-    return tuple(structs.replace(line.without_facts(), choice=None) for line in lines if seat not in line.hidden_from)
+    open_lines = (line for line in lines if not is_hidden(line.hidden_from, seat))
+    return tuple(structs.replace(line.without_facts(), choice=None) for line in open_lines)
 
 
 class Seat:
@@ -27,12 +28,17 @@ class Seat:
     def __init__(self, session: Session[Any], seat: str, state: State[Any] | None = None) -> None:
         self._game, self._state, self._seat = session.game, state or session.state, seat
         self._undoable = next(iter(session.undoable), None)
-        self._missed_some = any(seat in line.hidden_from for entry in session.recent for line in entry.lines)
-        self.known = self._game.seating.known_to(self._state, seat)
-        self.is_blind = seat in self._game.seating.blind_seats
+        self._missed_some = any(is_hidden(line.hidden_from, seat) for entry in session.recent for line in entry.lines)
+        self.known = self._game.seating.as_seen_by(self._state, seat)
+        self.is_blind = is_hidden(self._game.seating.blind_seats, seat)
+        self._only_watches = seat == ONLOOKER
+        # The seat that the game's presenter is asked about. With no secrets, an onlooker is shown the host's table.
+        self.shown_as = HOST if self._only_watches and self.known is self._state and not self.is_blind else seat
 
     def forbids(self, action: Action) -> Reason | None:
         """Say why this seat may not take an action. A seat may always make, and take back, a choice of its own."""
+        if self._only_watches:
+            return CoreReason.ONLY_WATCHES()
         if self._is_shut_out:
             return CoreReason.SECRET_CHOICE()
         if action.kind == Kind.IDENTIFY and self.is_blind:
@@ -62,6 +68,7 @@ class Seat:
         view = self._blinded(view) if self.is_blind else view
         return structs.replace(
             view,
+            seat=self._seat,
             latest=lines_for(view.latest, self._seat),
             hushed=bool(self._game.seating.blind_seats),
             buttons=self._buttons(view.buttons),
@@ -78,7 +85,7 @@ class Seat:
         refusal = self.forbids(focus.prompt.action) if focus.prompt else None
         return structs.replace(
             focus,
-            lines=(str(refusal),) if refusal else focus.lines,
+            lines=(str(refusal),) if refusal and not self._only_watches else focus.lines,
             buttons=self._buttons(focus.buttons),
             menus=self._menus(focus.menus),
             targets=tuple(
@@ -107,7 +114,7 @@ class Seat:
 
     @property
     def _is_shut_out(self) -> bool:
-        return self._state.pending is not None and self._seat in self._state.pending.request.hidden_from
+        return self._state.pending is not None and is_hidden(self._state.pending.request.hidden_from, self._seat)
 
     @property
     def _chooser(self) -> str:
@@ -122,7 +129,8 @@ class Seat:
         if self._is_shut_out:
             return Prompt(CoreReason.SECRET_CHOICE().text, 0, 0, Action(Kind.ANSWER), ())
         if refusal := self.forbids(prompt.action):
-            return structs.replace(prompt, count=0, buttons=(), note=str(refusal), span=None, tallies=())
+            note = "" if self._only_watches else str(refusal)
+            return structs.replace(prompt, count=0, buttons=(), note=note, span=None, tallies=())
         other_seats = self._game.seating.seats(self._state).keys() - {self._seat}
         stands_in = prompt.action.kind == Kind.ANSWER and self._chooser in other_seats
         note = f"{self._waiting} You may answer for them." if stands_in else ""
@@ -130,6 +138,8 @@ class Seat:
 
     def _buttons(self, buttons: Iterable[Button]) -> tuple[Button, ...]:
         """Drop the buttons that the seat may not press. One that is off stays, to be read."""
+        if self._only_watches:
+            return ()
         return tuple(button for button in buttons if button.off or not self.forbids(button.action))
 
     def _menus(self, menus: Iterable[Menu]) -> tuple[Menu, ...]:

@@ -85,6 +85,22 @@ def test_a_route_is_the_hosts_unless_it_is_listed_here(app):
     assert {path for method, path in routes(app) if answer(app, method, path, guest).status_code != 403} == ANY_SEATS
 
 
+def test_an_onlooker_may_only_read(app):
+    token = token_of("onlooker", TOKEN)
+    opened = {route for route in routes(app) if route[0] != "HEAD" and answer(app, *route, token).status_code != 403}
+    read = {"state", "view", "events", "picture", "overhead", "portrait", "battle-report"}
+    assert {route for route in opened if "projector" not in route[1]} == {
+        ("GET", "/"),
+        ("GET", "/page/main.js"),
+        ("POST", "/api/ask"),
+        *(("GET", f"/api/{name}") for name in read),
+    }
+    assert {route for route in opened if "projector" in route[1]} <= {
+        ("GET", "/projector"),
+        ("GET", "/api/projector/light"),
+    }
+
+
 @pytest.mark.parametrize(
     "name", ["../cli.py", "..%2Fcli.py", "%2E%2E/cli.py", "..%5Ccli.py", "map/../../cli.py", "%00"]
 )

@@ -161,6 +161,7 @@ def test_a_seats_choice_is_answered_by_it_or_the_host_and_others_wait(table, sea
         "host": (3, "Waiting for The boss. You may answer for them."),
         "boss": (3, ""),
         "pal": (0, "Waiting for The boss."),
+        "onlooker": (0, ""),
     }
     with pytest.raises(RefusedError, match="Waiting for The boss"):
         table.referee.act(Action("answer", numbers=(0,)), seat="pal")

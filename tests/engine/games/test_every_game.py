@@ -3,11 +3,13 @@
 import random
 from itertools import islice, pairwise
 
+import msgspec
 import pytest
 import shapely
 from msgspec import structs
 
 from engine.core.action import Action, Question, RefusedError
+from engine.core.game import ONLOOKER
 from engine.core.session import simulation
 from engine.core.session.changes import plain, restore
 from engine.core.session.journal import Journal
@@ -176,3 +178,31 @@ def test_every_button_in_a_figures_menus_works(game, scenario, tmp_path):
         for menu in referee.ask("host", Question(figure.name)).menus:
             for button in (button for button in menu.buttons if not (button.placing or button.off)):
                 step(game, state, button.action)
+
+
+@each_scenario
+def test_an_onlooker_sees_only_what_every_seat_sees_and_can_do_nothing(game, scenario, tmp_path):
+    referee = Referee(Settings(str(tmp_path), seed=1), find)
+    referee.open(game.scenarios()[scenario])
+    for number, (action, _) in enumerate(islice(played(game, referee.session.state), 25)):
+        with pytest.raises(RefusedError, match="can only watch"):
+            referee.act(action, seat=ONLOOKER)
+        referee.act(action)
+        if number % 6:
+            continue
+        views = referee.views()
+        seen = views.pop(ONLOOKER)
+        assert (seen.seat, list(seen.seats), seen.blind) == (
+            ONLOOKER,
+            list(views),
+            any(v.blind for v in views.values()),
+        )
+        for seat, view in views.items():
+            assert [line for line in seen.latest if line not in view.latest] == []
+            assert sorted(f.at_mm for f in seen.figures) == sorted(f.at_mm for f in view.figures)
+            assert not view.blind or {f.name for f in seen.figures} == {f.name for f in view.figures}
+            told = [line for chapter in referee.chapters(seat) for line in chapter.lines]
+            assert all(line in told for chapter in referee.chapters(ONLOOKER) for line in chapter.lines)
+        cards = [referee.ask(ONLOOKER, Question(figure.name)) for figure in seen.figures[:1]]
+        sent = [structs.replace(seen, prompt=seen.prompt and seen.prompt.buttons), cards, referee.scene(ONLOOKER, 2)]
+        assert b'"action"' not in msgspec.json.encode(sent)

@@ -40,7 +40,7 @@ def all_sent(referee, seat):
     return msgspec.json.encode([view, answers])
 
 
-def with_other_secrets(state, luck):
+def with_other_secrets(state, luck, seat):
     """Each face-down counter has another type, name and tag, and the tiles are others."""
     other = state.draft()
     for number, figure in enumerate([f for f in state.figures.values() if is_face_down(f)]):
@@ -50,27 +50,27 @@ def with_other_secrets(state, luck):
         tag = None if figure.tag is None else figure.tag + 60
         name = f"{figure.name} {number}"
         other.put(structs.replace(figure, name=name, profile=profile, side=side, tag=tag))
-    hands = {seat: hand if seat == "german" else tuple(t + 1 for t in hand) for seat, hand in state.rules.hands.items()}
+    hands = {who: hand if who == seat else tuple(t + 1 for t in hand) for who, hand in state.rules.hands.items()}
     amend(other, hands=hands, deck=state.rules.deck[::-1])
     if state.rules.invasion and not state.rules.landed:
         amend(other, invasion=Invasion(7, "Polders", 1, 1))
     return other
 
 
-def sent_for(referee, state):
+def sent_for(referee, state, seat):
     referee.session.state = state
     referee.pause(True)
     referee.observe({f.tag: Seen(f.at_mm, 90) for f in state.figures.values() if f.tag}, 1.0)
-    return all_sent(referee, "german")
+    return all_sent(referee, seat)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_the_germans_are_sent_the_same_whatever_the_secrets_are(tmp_path, seed):
+@pytest.mark.parametrize(("seed", "seat"), [(0, "german"), (1, "german"), (0, "onlooker")])
+def test_the_germans_and_onlookers_are_sent_the_same_whatever_the_secrets_are(tmp_path, seed, seat):
     referee, luck = referee_in(tmp_path), random.Random(seed)
     states = [state for _, state in wander(GAME, referee.session.state, seed)]
     assert {state.rules.step for state in states} >= {"placement", "operations-ffi", "operations-german"}
     for state in states[::4]:
-        assert sent_for(referee, state) == sent_for(referee, with_other_secrets(state, luck))
+        assert sent_for(referee, state, seat) == sent_for(referee, with_other_secrets(state, luck, seat), seat)
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -83,16 +83,16 @@ def test_no_story_or_replay_names_a_hidden_counter_or_the_invasion(tmp_path, see
         referee.act(action)
         shown |= {f.profile for f in state.figures.values() if f.count(FACE_UP)}  # the only one is named by it
         names = (names | {f.name for f in state.figures.values() if not is_german(f)}) - shown
-        sent = msgspec.json.encode(referee.views()["german"]).decode()
+        sent = msgspec.json.encode([referee.views()[seat] for seat in ("german", "onlooker")]).decode()
         assert not [name for name in names if name in sent]
     told = {
         seat: msgspec.json.encode(
             [referee.chapters(seat), *(referee.scene(seat, n) for n in range(0, 150, 7))]
         ).decode()
-        for seat in ("allied", "german")
+        for seat in ("allied", "german", "onlooker")
     }
     for secret in (*names, "Your Invasion"):
-        assert secret not in told["german"]
+        assert secret not in told["german"] + told["onlooker"]
     assert "FFI team 1" in told["allied"] and "Your Invasion" in told["allied"]
 
 
@@ -108,9 +108,9 @@ def test_each_of_four_players_sees_only_their_own_hand(tmp_path):
     referee.act(Action("players", numbers=(4,)))
     referee.act(Action("invasion", numbers=(1,)), seat="allied")
     hands, views = referee.session.state.rules.hands, referee.views()
-    for seat in hands:
+    for seat in (*hands, "onlooker"):
         sent = msgspec.json.encode([views[seat], referee.chapters(seat)]).decode()
-        assert [other for other, hand in hands.items() if ", ".join(map(str, hand)) in sent] == [seat]
+        assert [other for other, hand in hands.items() if ", ".join(map(str, hand)) in sent] == [seat] * (seat in hands)
         assert ("strength 18" in sent) == (seat == "allied")
 
 
