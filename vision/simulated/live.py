@@ -8,10 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bus.messages import Miniature, Point, Scenery, Stage
+from bus.messages import Light, Miniature, Point, Scenery, Stage
 from calibration.table import TableFile
+from vision.projector.drawing import screen_picture
 from vision.simulated.models import reach_model
 from vision.simulated.optics import Grain, Optics
+from vision.simulated.projector import hang_projector
 from vision.simulated.street import PRINTED, street_print
 from vision.simulated.studio import Studio, StudioRig, anchor_models
 from vision.simulated.view import Image, Viewpoint, hang_camera
@@ -40,21 +42,36 @@ class SimulatedTable:
         self._reach: tuple[float, Stage, Point, Point] | None = None  # since when, to what end, from where to where
         self._picture: Image | None = None
         self._drawn_at = 0.0
+        self.projector = hang_projector(table.table)  # it is switched on by the first light that names a screen
+        self._light = self._lit_by = Light()
+        self._screen: Image | None = None
 
     def stage(self, stage: Stage) -> None:
         with self._news:
             self._wanted = stage
             self._news.notify()
 
+    def show(self, light: Light) -> None:
+        with self._news:
+            self._light = light
+            self._news.notify()
+
     def grab(self) -> bool:
         with self._news:
-            self._news.wait_for(lambda: self._reach or self._wanted != self._shown, IDLE_S)
+            self._news.wait_for(
+                lambda: self._reach or self._wanted != self._shown or self._light != self._lit_by, IDLE_S
+            )
             wanted = self._wanted = self._wanted or Stage()
-        if self._studio is None or self._shown is None or wanted.scenery != self._shown.scenery:
-            self._studio = Studio(self.rig(wanted.scenery), blind_spots=False)
+            is_relit, self._lit_by = self._light != self._lit_by, self._light
+        if is_relit:
+            self._screen = screen_picture(self._lit_by)
+        hung = self._studio.rig.projector if self._studio else None
+        projector = self.projector if self._lit_by.screen_px else hung
+        if self._studio is None or self._shown is None or wanted.scenery != self._shown.scenery or projector != hung:
+            self._studio = Studio(replace(self.rig(wanted.scenery), projector=projector), blind_spots=False)
             self._shown, self._reach = wanted, None
         elif self._reach is None:
-            if wanted == self._shown:
+            if wanted == self._shown and not is_relit:
                 return False
             if path_mm := _hand_path(self._shown.miniatures, wanted.miniatures):
                 self._reach = (time.monotonic() - FRAME_S, wanted, *path_mm)
@@ -70,7 +87,7 @@ class SimulatedTable:
                 arms.append(reach_model(self._table.table, from_mm, to_mm, progress))
             else:
                 self._reach = None
-        self._picture = self._grain.over(self._studio.picture(self._shown.miniatures, arms))
+        self._picture = self._grain.over(self._studio.picture(self._shown.miniatures, arms, screen=self._screen))
         return True
 
     def retrieve(self) -> Image | None:

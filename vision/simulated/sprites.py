@@ -3,7 +3,7 @@
 The camera hangs above everything, so of two things on one ray the higher is the nearer: height is the depth buffer.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import cv2
@@ -90,11 +90,13 @@ class Sprite:
     shadow: Image
     floor_mm: float
     top_mm: float
+    in_beam: "Sprite | None" = None  # the same, with the shadow that it casts in a projector's light
 
     @property
     def reach(self) -> Box:
         """The box of all the pixels that it changes."""
-        return self.box.join(self.shadow_box) if self.shadow_box else self.box
+        box = self.in_beam.reach if self.in_beam else self.box
+        return box.join(self.shadow_box) if self.shadow_box else box
 
 
 def linear_bgr(rgb: Rgb) -> tuple[float, ...]:
@@ -125,6 +127,11 @@ def draw(model: Model, view: Viewpoint, lamp_mm: Floats) -> Sprite:
     top_mm = max(float(shape.points_mm[:, 2].max()) for shape in model.shapes)
     shadow_box, shadow = _shadow(model, view, lamp_mm)
     return Sprite(box, colour, paint[..., 3].copy(), heights_mm, shadow_box, shadow, model.floor_mm, top_mm)
+
+
+def in_beam(sprite: Sprite, model: Model, view: Viewpoint, lens_mm: Floats) -> Sprite:
+    shadow_box, shadow = _shadow(model, view, lens_mm)
+    return replace(sprite, in_beam=replace(sprite, shadow_box=shadow_box, shadow=shadow))
 
 
 def _place(

@@ -1,6 +1,6 @@
 """Composite the picture. What never moves is drawn once; after that only what changed is drawn again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -11,8 +11,9 @@ from calibration.table import TableFile
 from vision.simulated import models
 from vision.simulated.mats import MatPrint, ground_picture
 from vision.simulated.optics import Optics, develop, lighting
+from vision.simulated.projector import Beam, SimulatedProjector
 from vision.simulated.scenery import scenery_model
-from vision.simulated.sprites import Box, Model, Sprite, draw
+from vision.simulated.sprites import Box, Model, Sprite, draw, in_beam
 from vision.simulated.view import Image, Viewpoint
 
 SHADOW_DEPTH = 0.6
@@ -32,6 +33,7 @@ class StudioRig:
     flat_things: Sequence[Model]  # anchors, and decoys
     scenery: Sequence[Scenery] = ()
     printing: models.Printing = models.AS_IN_THE_KIT
+    projector: SimulatedProjector | None = None
 
 
 @dataclass
@@ -53,6 +55,14 @@ class Layers:
             self._paint(sprite)
         for sprite in ordered:
             self._darken(sprite)
+
+    def beam_shade(self, sprites: Iterable[Sprite]) -> Image:
+        """Return the shadows that sprites, already added, cast in a projector's light."""
+        layers = Layers(self.box, self.colour, self.height_mm, np.zeros_like(self.shade))
+        for sprite in sprites:
+            if sprite.in_beam:
+                layers._darken(sprite.in_beam)
+        return layers.shade
 
     def cut_away(self, sprite: Sprite) -> None:
         """Lower whatever would hide the top of this sprite."""
@@ -100,28 +110,44 @@ class Studio:
             *rig.flat_things,
             *(scenery_model(piece, camera_mm, self._lamp_mm) for piece in rig.scenery if piece.outline_mm),
         ]
-        self._backdrop.add(self._sprite(model) for model in fixed)
+        self._fixed = [self._sprite(model) for model in fixed]
+        self._backdrop.add(self._fixed)
+        self._beam, self._exposure = Beam(rig.projector, rig.view) if rig.projector else None, 1.0
         self._gain, self._glare = lighting(rig.view, self._lamp_mm, rig.optics)
         self._miniatures: dict[Miniature, Sprite] = {}
         self._shown: list[Sprite] = []
         self._picture: Image | None = None
 
-    def picture(self, miniatures: Iterable[Miniature], extras: Iterable[Model] = ()) -> Image:
-        """Return the table before noise and compression. Each call gives a new array."""
+    def picture(
+        self,
+        miniatures: Iterable[Miniature],
+        extras: Iterable[Model] = (),
+        *,
+        screen: Image | None = None,
+        t: float = 0.0,
+        exposure: float = 1.0,
+    ) -> Image:
+        """Return the table before noise and compression. Each call gives a new array.
+
+        The rig's projector shows `screen`, a BGR picture of any size, and its colour bands roll with the time `t`.
+        """
         self._miniatures = {
             figure: self._miniatures.get(figure)
             or self._sprite(models.miniature_model(figure, self.rig.table, self.rig.printing))
             for figure in miniatures
         }
         before, self._shown = self._shown, [*self._miniatures.values(), *map(self._sprite, extras)]
-        if self._picture is None:
-            self._picture = self._developed(self._whole)
+        relit = self._beam.show(screen, t) if self._beam else []
+        if self._picture is None or exposure != self._exposure:
+            self._exposure = exposure
+            self._picture = self._developed(self._composed(self._whole))
         else:
             reach_px = self.rig.optics.reach_px
             for box in _merged(sprite.reach.grow(reach_px) for sprite in set(before) ^ set(self._shown)):
-                if box := box.clip(self._whole):
-                    padded = box.grow(reach_px).clip(self._whole)
-                    self._picture[box.within(self._whole)] = self._developed(padded)[box.within(padded)]
+                self._redraw(box, self._composed)
+            if self._beam:
+                for box in relit:
+                    self._redraw(box.grow(reach_px), self._beam.light)
         return self._picture.copy()
 
     def visible_share(self, miniature: Miniature) -> float:
@@ -150,9 +176,21 @@ class Studio:
         return float((~hidden).sum() / len(points_mm))
 
     def _sprite(self, model: Model) -> Sprite:
-        return draw(model, self.rig.view, self._lamp_mm)
+        sprite, projector = draw(model, self.rig.view, self._lamp_mm), self.rig.projector
+        return in_beam(sprite, model, self.rig.view, np.array(projector.lens_mm)) if projector else sprite
 
-    def _developed(self, box: Box) -> Image:
+    def _redraw(self, box: Box, light_in: Callable[[Box], Image]) -> None:
+        assert self._picture is not None
+        if box := box.clip(self._whole):
+            padded = box.grow(self.rig.optics.reach_px).clip(self._whole)
+            self._picture[box.within(self._whole)] = self._developed(light_in(padded))[box.within(padded)]
+
+    def _developed(self, light: Image) -> Image:
+        light *= np.float32(self._exposure)
+        return develop(light, self.rig.optics)
+
+    def _composed(self, box: Box) -> Image:
+        """Return the linear light in part of the picture."""
         layers, part = self._backdrop.copy(box), box.within(self._whole)
         if not self._blind_spots:
             for figure, sprite in self._miniatures.items():
@@ -160,10 +198,13 @@ class Studio:
                     layers.cut_away(sprite)
         layers.add(self._shown)
         gain = self._gain[part] * (1 - SHADOW_DEPTH * layers.shade)
-        light = cv2.multiply(layers.colour, cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR), layers.colour)
+        light = cv2.multiply(layers.colour, cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR))
         if self.rig.optics.glare:
             light += cv2.cvtColor(self._glare[part] * (1 - layers.shade), cv2.COLOR_GRAY2BGR)
-        return develop(light, self.rig.optics)
+        if self._beam is None:
+            return light
+        self._beam.fall_on(box, light, layers.colour, layers.height_mm, layers.beam_shade(self._fixed + self._shown))
+        return self._beam.light(box)
 
 
 def _merged(boxes: Iterable[Box]) -> list[Box]:

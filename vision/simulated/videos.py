@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 from msgspec import structs
 
-from bus.messages import Miniature, Point
+from bus.messages import Light, Miniature, Point
+from vision.projector.drawing import screen_picture
 from vision.simulated import models
 from vision.simulated.optics import Grain
 from vision.simulated.scenes import SceneLayout, has_room, truth_of
@@ -21,6 +22,7 @@ from vision.simulated.view import Image
 FRAMES_PER_S = 15
 PAUSE_S = 1.7
 LIFT_MM = 25.0
+EXPOSURE_STEP = 0.2  # the share of its error that an automatic exposure mends in a frame
 TURNS = ("move", "hover", "nudge", "casualty", "newcomer", "knock", "carry", "dim", "swap", "shake", "blur", "charge")
 SKINS: tuple[Rgb, ...] = ((226, 184, 158), (204, 152, 116), (150, 104, 76), (96, 66, 50))
 
@@ -45,7 +47,9 @@ class Film:
         self._rng, self._studio = np.random.default_rng(seed), Studio(layout.rig)
         self._grain = Grain(layout.rig.view.size_px, layout.rig.optics.noise, seed)
         self._brightness = 1.0
-        self._studio.picture(layout.miniatures)
+        self._usual_level, self._exposure = self._studio.picture(layout.miniatures)[::16, ::16].mean(), 1.0
+        self.light = Light()  # what the rig's projector was last told
+        self._screens: list[tuple[float, Image | None]] = [(0.0, None)]  # from when each shows
         self.start = truth_of(self._studio, layout.miniatures, layout.platforms)
         self._skin = SKINS[self._rng.integers(len(SKINS))]
         red, green, blue = self._rng.uniform(25, 210, 3)
@@ -70,10 +74,13 @@ class Film:
     def empty_picture(self) -> Image:
         return self._grain.over(self._studio.picture(one for one in self.miniatures.values() if not self._is_bare(one)))
 
+    def show(self, light: Light, lag_s: float = 0.5) -> None:
+        self.light = light
+        self._screens.append((self.t + lag_s, screen_picture(light)))
+
     def wait(self, seconds: float) -> Iterator[Image]:
-        picture = self._picture()
         for _ in range(round(seconds * FRAMES_PER_S)):
-            yield self._frame(picture)
+            yield self._frame(self._picture())
 
     def move(self, reach_mm: tuple[float, float] = (40, 200), hold_s: float = 0.0) -> Iterator[Image]:
         figure = self._in_plain_view()
@@ -187,18 +194,21 @@ class Film:
 
     def _picture(self, *arms: Model) -> Image:
         worn = (structs.replace(one, tag=None) if self._is_bare(one) else one for one in self.miniatures.values())
-        return self._studio.picture(worn, [*self._resting, *arms])
+        while self._screens[1:] and self._screens[1][0] <= self.t:
+            del self._screens[0]
+        return self._studio.picture(worn, [*self._resting, *arms], screen=self._screens[0][1], t=self.t)
 
     def _is_bare(self, one: Miniature) -> bool:
         group = models.mount(self.table, one.tag)
         return self._bare and group is not None and group.mount != "terrain"
 
     def _frame(self, picture: Image) -> Image:
-        """Make a frame whose exposure wanders a little, as an automatic one does."""
+        """Make a frame whose exposure wanders a little, as an automatic one does, and answers a projector."""
         self.t += 1 / FRAMES_PER_S
-        return self._grain.over(
-            cv2.convertScaleAbs(picture, alpha=self._brightness * (1 + 0.02 * math.sin(self.t * 3)))
-        )
+        if self._studio.rig.projector:
+            self._exposure += EXPOSURE_STEP * (self._usual_level / picture[::16, ::16].mean() - self._exposure)
+        gain = self._brightness * self._exposure * (1 + 0.02 * math.sin(self.t * 3))
+        return self._grain.over(cv2.convertScaleAbs(picture, alpha=gain))
 
     def _arm(self, at_mm: Point, side_deg: float, short_mm: float) -> Model:
         x_mm, y_mm, _ = models.placed(np.array([[short_mm, 0]]), at_mm, side_deg)[0]

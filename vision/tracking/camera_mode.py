@@ -68,6 +68,8 @@ class CameraMode:
 
     def show(self, light: Light) -> None:
         self._light = light
+        if self._simulated:
+            self._simulated.show(light)
 
     def align(self, request: Align) -> None:
         self._aligner.ask(request)
