@@ -45,7 +45,10 @@ type Routes = {
   act: { body: api.Requests["act"]; reply: Reply & { revision: number } };
   ask: { body: api.Requests["ask"]; reply: Reply & { focus: unknown } };
   hand: { body: api.Requests["hand"]; reply: Reply };
-  invites: { body: Record<string, never>; reply: Reply & { invites: Invite[]; local: boolean } };
+  invites: {
+    body: Record<string, never>;
+    reply: Reply & { invites: Invite[]; onlooker: Invite; projector: Invite; local: boolean };
+  };
   portrait: { body: api.Requests["portrait"]; reply: Reply };
   report: { body: api.Requests["report"]; reply: ProblemReport };
 } & Record<`guide/${GuideVerb}`, { body: { id: string }; reply: GuideReply }>;
@@ -162,6 +165,7 @@ interface Sheet {
   chapters?: api.Chapter[];
   // invites
   invites?: Invite[];
+  onlooker?: Invite;
   local?: boolean;
   // report
   id?: string;

@@ -9,6 +9,8 @@ const TRIES = 3;
 const MAX_UPLOAD_BYTES = 30e6;
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
+/** A token begins with its seat. */
+export const onlyWatches = token.startsWith("onlooker.");
 
 /** @param {string} route @param {Record<string, string>} more */
 export const address = (route, more = {}) => `/api/${route}?${new URLSearchParams({ token, ...more })}`;

@@ -3,9 +3,10 @@ import { paintLoupes, startCorners } from "./guide/corners.js";
 import { drawGuide } from "./guide/guide.js";
 import { showGuide } from "./guide/talk.js";
 import { listenToKeys } from "./keys.js";
-import { listen } from "./link.js";
+import { listen, onlyWatches } from "./link.js";
 import { loadOverhead } from "./map/backdrop.js";
 import { drawMap, startMap } from "./map/map.js";
+import { startOnlooking } from "./onlooker.js";
 import { camera, loadPicture, paintPictures, startCamera } from "./panel/camera.js";
 import { alerts, dock, fitRoster, header, mapTools, roster, seatName } from "./panel/frame.js";
 import { drawPanel } from "./panel/panel.js";
@@ -73,4 +74,4 @@ function start() {
 }
 
 // Safari gained dialogs in 15.4, with the rest of what this page needs. An older one keeps the words of index.html.
-if (globalThis.HTMLDialogElement) start();
+if (globalThis.HTMLDialogElement) (onlyWatches ? startOnlooking : start)();

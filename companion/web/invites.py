@@ -10,6 +10,7 @@ from companion.web import network
 from companion.web.gate import hosts_only
 from companion.web.routes import as_json, seats_view
 from companion.web.tokens import token_of
+from engine.core.game import ONLOOKER
 
 
 def invite_routes(runtime: Runtime, token: str, host: str) -> Blueprint:
@@ -21,11 +22,14 @@ def invite_routes(runtime: Runtime, token: str, host: str) -> Blueprint:
         own = urlsplit(f"//{request.host}")
         # An address that has reached us from another device is known to work.
         name = own.hostname if own.hostname and not network.is_loopback(own.hostname) else network.reachable_at(host)[0]
-        found = []
-        for seat, called in seats_view(runtime).seats.items():
-            address = network.page_address(name, own.port or 80, token_of(seat, token))
+
+        def invite(seat: str, called: str, path: str = "") -> dict[str, object]:
+            address = network.page_address(name, own.port or 80, token_of(seat, token)).replace("/?", f"/{path}?")
             rows = ["".join(map(str, row)) for row in segno.make_qr(address, error="l").matrix]
-            found.append({"seat": seat, "name": called, "address": address, "code": rows})
-        return as_json({"reasons": [], "invites": found, "local": network.is_loopback(name)})
+            return {"seat": seat, "name": called, "address": address, "code": rows}
+
+        found = [invite(seat, called) for seat, called in seats_view(runtime).seats.items()]
+        watchers = {"onlooker": invite(ONLOOKER, "Onlookers"), "projector": invite(ONLOOKER, "Projector", "projector")}
+        return as_json({"reasons": [], "invites": found, **watchers, "local": network.is_loopback(name)})
 
     return routes

@@ -107,9 +107,8 @@ class Program:
     def seated(self, seat):
         """The program, as whoever has that seat's link reaches it."""
         guest = copy.copy(self)
-        guest.address = next(
-            one["address"] for one in self.api("invites", {"id": ""})["invites"] if one["seat"] == seat
-        )
+        links = self.api("invites", {"id": ""})
+        guest.address = next(one["address"] for one in (*links["invites"], links["onlooker"]) if one["seat"] == seat)
         guest.token = guest.address.partition("token=")[2]
         return guest
 

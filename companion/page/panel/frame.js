@@ -86,7 +86,7 @@ export function seatName() {
   return Object.keys(seats).length > 1 ? seats[seat] : "";
 }
 
-const gauges = () =>
+export const gauges = () =>
   html(
     "div",
     { key: "gauges", class: "gauges" },

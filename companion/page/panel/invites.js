@@ -9,33 +9,44 @@ import { fold } from "./widgets.js";
 const QUIET = 4; // the blank margin that a QR reader needs
 
 export async function openInvites() {
-  const { reasons, invites, local } = await post("invites", {});
+  const { reasons, invites, onlooker, local } = await post("invites", {});
   if (reasons.length) toast(reasons);
-  else change({ sheet: { name: "invites", invites, local } });
+  else change({ sheet: { name: "invites", invites, onlooker, local } });
 }
 
 /**
  * Beside other seats the host's code is folded away, so that nobody scans it by mistake.
  * @param {Sheet} sheet
  */
-export function invitesSheet({ invites, local }) {
+export function invitesSheet({ invites, onlooker, local }) {
   const own = invites.find(({ seat }) => seat === state.view.seat);
   const others = invites.filter((one) => one !== own);
   const body = [
-    local &&
-      html(
-        "p",
-        { class: "cue" },
-        "Only this computer can open these. For another device, join its Wi-Fi and leave out --host.",
-      ),
+    local && onlyHere(),
     others.map(invite),
     others.length ? fold("Another device for this seat", invite(own)) : invite(own),
+    fold(
+      "Onlookers: a television or a stream",
+      invite(onlooker),
+      html(
+        "p",
+        {},
+        "This link can only watch, and shows no secrets. For a stream's overlay, add &transparent=1 to it.",
+      ),
+    ),
   ];
   return { title: "Invite", body };
 }
 
+export const onlyHere = () =>
+  html(
+    "p",
+    { class: "cue" },
+    "Only this computer can open this. For another device, join its Wi-Fi and leave out --host.",
+  );
+
 /** @param {Invite} invite */
-const invite = ({ seat, name, address, code }) =>
+export const invite = ({ seat, name, address, code }) =>
   html(
     "section",
     { key: seat, class: "invite", "data-seat": seat },

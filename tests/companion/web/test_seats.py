@@ -84,6 +84,26 @@ def test_the_host_invites_a_second_page_which_comes_and_goes_with_its_seat(start
     large_pool(phone)
 
 
+def test_an_onlookers_page_follows_the_game_with_no_controls_and_can_be_an_overlay(start, open_tablet):
+    host = start("play", "--camera", "none", "--game", "twilight-world")
+    onlooker = host.seated("onlooker")
+    television = open_tablet(onlooker, (1280, 720))
+    host.act(kind="start")
+    while not (view := host.view)["orders"]:
+        host.act(**view["buttons"][-1]["action"])
+    expect(television.page.locator("h1")).to_have_text(view["headline"])
+    expect(television.page.locator(".to-do li").first).to_contain_text(view["orders"][0]["text"])
+    expect(television.page.locator("button:visible, a:visible, summary:visible")).to_have_count(0)
+    assert onlooker.api("ask", {"figure": view["figures"][0]["name"]})["focus"]["title"]
+    assert onlooker.status("act", "{}") == 403
+
+    television.page.goto(f"{onlooker.address}&transparent=1")
+    television.catch_up()
+    shot = television.page.screenshot(omit_background=True)
+    opacity = cv2.imdecode(np.frombuffer(shot, np.uint8), cv2.IMREAD_UNCHANGED)[..., 3]
+    assert (opacity[200:, 400:800].max(), opacity[40, 640] > 200) == (0, True)
+
+
 def directors_choice(tablet, phone):
     expect(phone.page.locator(".review")).to_contain_text("5 Heat: Horde (5 short)")
     expect(phone.button("End the phase")).to_have_count(0)
