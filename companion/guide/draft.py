@@ -6,9 +6,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
+from calibration.screen import Screen
 from calibration.table import TableFile
 from companion.guide.setup import BARE, Setup, checked
 from companion.guide.setup_store import readable_again
+from companion.maps.art import Art
 from companion.running.camera_client import NONE
 from storage.errors import InputError
 from storage.reading import read_toml
@@ -22,6 +24,8 @@ Source = Annotated[str, Meta(max_length=4_000)]
 class Rig(Record, frozen=True):
     camera: Source = NONE
     table: TableFile | None = None
+    screen: Screen | None = None
+    art: Art | None = None
 
 
 class Draft(Record, frozen=True):

@@ -17,8 +17,11 @@ from companion.guide.draft import Draft, Rig, Step
 from companion.guide.drafting import Drafting
 from companion.guide.editing.base import EditResult, ObservedTable
 from companion.guide.editing.edits import Choose
+from companion.guide.editing.terrain_edits import with_map
 from companion.guide.setup import Setup, checked, fixed_terrain, of_table_file, watched_table
 from companion.guide.terrain.tag_following import following_tags
+from companion.maps.art import keep_art
+from companion.maps.uvtt import ImportedMap
 from companion.running.camera_client import NONE, PHOTOS
 from companion.running.runtime import Runtime
 from engine.core.action import Action, Kind
@@ -154,7 +157,8 @@ class Guide:
         if answer.reasons:
             return Outcome(answer.reasons)
         self._runtime.await_revision(answer.revision)
-        rig = Rig(self._draft.camera, self._aiming.table_of(self.setup))
+        art = None if start_position.uses_scenario_terrain(self.setup, observed) else self.setup.art
+        rig = Rig(self._draft.camera, self._aiming.table_of(self.setup), self.setup.screen, art)
         if self._runtime.view:
             self._aiming.empties.hand_to_game(self._runtime.view.save)
         if not hold and not start_position.needs_laying_out(self.setup, observed, position):
@@ -180,7 +184,7 @@ class Guide:
             self._replace(with_corners(self.setup, corners_px))
             self._aim_camera()
         elif rig and rig.table and corners_px:
-            self._store(playing=Rig(rig.camera, found_by_corners(rig.table, corners_px, size_px)))
+            self._store(playing=structs.replace(rig, table=found_by_corners(rig.table, corners_px, size_px)))
             if rig.table.camera.corners_px and rig.table.camera.corners_px == self.setup.camera.corners_px:
                 self._store(setup=with_corners(self.setup, corners_px))
             self.carry_on()
@@ -209,6 +213,16 @@ class Guide:
         self._replace(change.setup)
         return Outcome(picked=change.picked, notes=change.notes)
 
+    def import_map(self, imported: ImportedMap, map_file: bytes) -> Outcome:
+        """Take a map's terrain, and its picture too if that can be read."""
+        self._check_open()
+        in_use = [one.art for one in (self.setup, self._draft.playing or Rig(), *self.store.setups)]
+        try:
+            art = keep_art(self._runtime.plan.data, map_file, imported.table, in_use)
+        except InputError as error:
+            art, imported = None, imported._replace(notes=(*imported.notes, f"The map has no art to show. {error}"))
+        return self.edit(lambda old, observed: with_map(old, imported, art, observed))
+
     def undo(self) -> None:
         self._drafting.undo(self._step)
         self._aiming.soon()
@@ -230,7 +244,7 @@ class Guide:
         old = self.setup
         bare = Setup(old.table, "", old.camera, old.anchors, old.tags, old.nudge_mm, game=old.game)
         self.go("camera")
-        outcome = self._take_up(structs.replace(bare, untagged=old.untagged))
+        outcome = self._take_up(structs.replace(bare, untagged=old.untagged, screen=old.screen))
         self.drop_empty()
         return outcome
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, structs
 
+from calibration.screen import Screen
 from calibration.table import (
     KIT_TAGS,
     USUAL_MAT,
@@ -18,6 +19,7 @@ from calibration.table import (
     kit_table,
     parse_table,
 )
+from companion.maps.art import Art
 from engine import games
 from engine.core.game import Game
 from engine.core.position import Mark
@@ -74,6 +76,8 @@ class Setup(Record, frozen=True):
     armies: dict[Name, Army] = {}  # noqa: RUF012
     untagged: Untagged = Untagged()
     ignored_mm: Annotated[tuple[Spot, ...], Meta(max_length=MAX_FIGURES)] = ()  # what is taken for a miniature, wrongly
+    screen: Screen | None = None  # the table is a screen lying flat, which shows the anchors
+    art: Art | None = None
 
     @property
     def definition(self) -> Game[Any]:

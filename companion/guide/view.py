@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from calibration.screen import Screen
 from calibration.table import Anchor
 from companion.guide import miniatures, start_position
 from companion.guide.corners import Corners
@@ -39,6 +40,7 @@ class RigView(Struct, frozen=True):
     camera_height_mm: float | None
     nudge_mm: Point
     by_corners: bool  # and so the anchors are not used
+    screen: Screen | None
 
 
 class CornersStep(Struct, frozen=True):
@@ -142,7 +144,10 @@ def terrain_views(setup: Setup) -> tuple[TerrainView, ...]:
 
 
 def rig_view(setup: Setup) -> RigView:
-    return RigView(printed_table(setup).anchors, setup.camera.height_mm, setup.nudge_mm, bool(setup.camera.corners_px))
+    camera = setup.camera
+    return RigView(
+        printed_table(setup).anchors, camera.height_mm, setup.nudge_mm, bool(camera.corners_px), setup.screen
+    )
 
 
 def part_for(step: Step, setup: Setup, observed: ObservedTable) -> TerrainStep | FiguresStep | GameStep | None:

@@ -1,4 +1,4 @@
-"""The fields of a Universal VTT file that we use. The picture, which may be nearly all of it, is never copied."""
+"""The fields of a Universal VTT file that we use. The picture, which may be nearly all of it, is read apart."""
 
 import codecs
 from typing import Annotated
@@ -47,8 +47,7 @@ def parse_drawing(data: bytes, source: str) -> MapDrawing:
         raise InputError(f"{source}: larger than the limit of {MAX_MAP_BYTES / 1e6:g} MB. Export it with fewer pixels.")
     if data.count(b":") > MAX_SEPARATORS:  # one for each key; the picture has none
         raise too_many_parts(source)
-    # UTF-16 and UTF-32 start with a NUL or two. Other files are not decoded whole, which would copy the picture.
-    sections = _sections(decode_text(data, source).encode() if b"\0" in data[:4] else data, source)
+    sections = _sections(data, source)
     wanted = {fold(name) for name in MapDrawing.__struct_fields__}
     sections = {name: raw for name, raw in sections.items() if fold(name) in wanted}
     if "resolution" not in map(fold, sections):
@@ -61,7 +60,15 @@ def parse_drawing(data: bytes, source: str) -> MapDrawing:
     return parse_json(msgspec.json.encode(sections), MapDrawing, source)
 
 
-def _sections(utf8: bytes, source: str) -> dict[str, msgspec.Raw]:
+def picture_of(data: bytes) -> bytes:
+    """Return the picture file inside a map that `parse_drawing` has taken. It is empty if there is none."""
+    encoded = _sections(data, "The map").get("image", b"null")
+    return msgspec.json.decode(encoded, type=bytes | None) or b""
+
+
+def _sections(data: bytes, source: str) -> dict[str, msgspec.Raw]:
+    # UTF-16 and UTF-32 start with a NUL or two. Other files are not decoded whole, which would copy the picture.
+    utf8 = decode_text(data, source).encode() if b"\0" in data[:4] else data
     start = len(codecs.BOM_UTF8) if utf8.startswith(codecs.BOM_UTF8) else 0
     text = memoryview(utf8)[start : len(utf8) - utf8.endswith(b"\x1a")]
     try:

@@ -73,7 +73,7 @@ export function chooseFile({ accept = "", capture }, use) {
 
 /**
  * Hand each event to `handlers[topic]`. A new stream starts with the whole state, so nothing is missed.
- * @param {{ [Topic in keyof api.Events]: Setter<api.Events[Topic]> }} handlers
+ * @param {{ [Topic in keyof api.Events]?: Setter<api.Events[Topic]> }} handlers
  */
 export function listen(handlers) {
   /** @type {EventSource | null} */

@@ -30,6 +30,7 @@ from storage.writing import as_toml
 
 EDITS: dict[str, type[Edit]] = {
     "measure": edits.Measure,
+    "screen": edits.UseScreen,
     "nudge": edits.Nudge,
     "draw": terrain_edits.Draw,
     "paint": terrain_edits.Paint,
@@ -126,10 +127,7 @@ def _add_file_routes(routes: Blueprint, guide: Guide) -> None:
     @routes.post("/map")
     def import_map() -> Response:
         with upload(MAX_UPLOAD_BYTES) as (data, name):
-            imported = parse_map(data, name)
-        return _answer(
-            guide, "", lambda: guide.edit(lambda old, observed: terrain_edits.with_map(old, imported, observed))
-        )
+            return _answer(guide, "", partial(guide.import_map, parse_map(data, name), data))
 
     @routes.post("/import")
     def import_table() -> Response:

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, UnsetType, structs
 
+from calibration.screen import Screen
 from calibration.table import TagId
+from companion.guide.corners import with_corners
 from companion.guide.editing.base import Edit, EditResult, ObservedTable
 from companion.guide.editing.marks import named
 from companion.guide.editing.terrain_edits import with_only
@@ -24,6 +26,7 @@ from storage.names import fold, pick
 from storage.shapes import MAX_TABLE_MM, Name, Spot
 
 Side = Annotated[float, Meta(ge=100, le=MAX_TABLE_MM)]
+Pixels = Annotated[int, Meta(ge=1, le=20_000)]
 MAX_NUDGE_MM = 100.0
 MAX_HOMEBREW = 200
 
@@ -37,7 +40,7 @@ class Measure(Edit, frozen=True):
         mat = setup.table
         if self.size_mm and self.size_mm != (mat.width_mm, mat.depth_mm):
             mat = structs.replace(mat, width_mm=self.size_mm[0], depth_mm=self.size_mm[1])
-            setup = structs.replace(packed_away(setup), anchors=(), marks=None)
+            setup = structs.replace(packed_away(setup), anchors=(), marks=None, screen=None)
         if self.square_mm is not UNSET:
             mat = structs.replace(mat, square_mm=self.square_mm)
         if self.camera_height_mm is not UNSET:
@@ -49,6 +52,27 @@ class Measure(Edit, frozen=True):
         return EditResult(with_only(structs.replace(setup, table=mat), terrain), notes=notes)
 
 
+class UseScreen(Edit, frozen=True):
+    """Make the table from a screen that lies flat. With neither length, it goes back to printed anchors."""
+
+    diagonal_mm: Side | None = None
+    width_mm: Side | None = None
+    screen_px: tuple[Pixels, Pixels] = (1920, 1080)  # gives its shape
+
+    def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
+        across_px, down_px = self.screen_px
+        width_mm = self.width_mm or (self.diagonal_mm or 0) * across_px / math.hypot(across_px, down_px)
+        if not width_mm:
+            return EditResult(structs.replace(setup, screen=None))
+        screen = Screen(round(width_mm, 1), round(width_mm * down_px / across_px, 1))
+        if screen.height_mm > MAX_TABLE_MM:
+            raise InputError("That screen would be larger than any table. Check the size and its unit.")
+        mat = screen.largest_mat(setup.table)
+        sized = Measure(size_mm=(mat.width_mm, mat.depth_mm)).apply(with_corners(setup, None), observed)
+        setup = structs.replace(sized.setup, screen=screen, anchors=(), nudge_mm=(0.0, 0.0))
+        return EditResult(setup, notes=sized.notes)
+
+
 class Nudge(Edit, frozen=True):
     """Slide the grid over the picture. What was traced stays on the thing that it was traced from."""
 
@@ -57,6 +81,8 @@ class Nudge(Edit, frozen=True):
     def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         if setup.camera.corners_px:
             raise InputError("This grid follows the mat's corners. Move those instead.")
+        if setup.screen:
+            raise InputError("The screen draws this grid and its anchors together, so it needs no nudge.")
         [nudge_mm] = pieces.tidy([(setup.nudge_mm[0] + self.by_mm[0], setup.nudge_mm[1] + self.by_mm[1])])
         if max(map(abs, nudge_mm)) > MAX_NUDGE_MM:
             raise InputError(f"The grid moves {MAX_NUDGE_MM:g} mm at most. Check the table's size and the anchors.")

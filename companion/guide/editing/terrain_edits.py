@@ -11,6 +11,7 @@ from companion.guide.editing.base import Edit, EditResult, ObservedTable
 from companion.guide.setup import Setup, SetupPiece, all_kinds, as_piece, fits, named
 from companion.guide.terrain import pieces
 from companion.guide.terrain.openings import moved_along, openings_in, packed
+from companion.maps.art import Art
 from companion.maps.uvtt import ImportedMap
 from engine.core.terrain import grid_of
 from engine.geometry.plane import INCH_MM
@@ -125,7 +126,7 @@ class Delete(Edit, frozen=True):
 
 class Clear(Edit, frozen=True):
     def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
-        return EditResult(with_only(setup, ()))
+        return EditResult(with_only(structs.replace(setup, art=None), ()))
 
 
 class Forget(Edit, frozen=True):
@@ -143,13 +144,14 @@ def with_only(setup: Setup, terrain: Iterable[SetupPiece]) -> Setup:
     return structs.replace(setup, terrain=kept, collection=setup.collection + boxed)
 
 
-def with_map(setup: Setup, imported: ImportedMap, observed: ObservedTable) -> EditResult:
+def with_map(setup: Setup, imported: ImportedMap, art: Art | None, observed: ObservedTable) -> EditResult:
     """Replace the terrain with an imported map's.
 
-    The table takes the map's size, unless a camera watches it: then the anchors have fixed its size.
+    The table takes the map's size, unless a camera watches it or it is a screen: then its size is fixed.
     """
     size = f"{imported.table.width_mm:.0f} by {imported.table.depth_mm:.0f} mm"
-    if not observed.has_camera:
+    setup = structs.replace(setup, art=art)
+    if not (observed.has_camera or setup.screen):
         setup = structs.replace(setup, table=imported.table, anchors=(), marks=None)
     terrain = [piece for piece in map(as_piece, imported.terrain) if fits(setup.table, piece)]
     notes = [f"{len(terrain)} pieces imported. The map is {size}.", *imported.notes]

@@ -91,7 +91,7 @@ def test_an_onlookers_page_follows_the_game_with_no_controls_and_can_be_an_overl
     host.act(kind="start")
     while not (view := host.view)["orders"]:
         host.act(**view["buttons"][-1]["action"])
-    expect(television.page.locator("h1")).to_have_text(view["headline"])
+    expect(television.page.locator("#header h1")).to_have_text(view["headline"])
     expect(television.page.locator(".to-do li").first).to_contain_text(view["orders"][0]["text"])
     expect(television.page.locator("button:visible, a:visible, summary:visible")).to_have_count(0)
     assert onlooker.api("ask", {"figure": view["figures"][0]["name"]})["focus"]["title"]

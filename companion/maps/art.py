@@ -1,0 +1,53 @@
+"""The pictures of imported maps, kept in the data folder for a screen that lies flat. A table names its own."""
+
+import hashlib
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import cv2
+import msgspec
+from msgspec import Meta
+
+from companion.maps.uvtt_file import picture_of
+from storage.errors import InputError
+from storage.shapes import Length, Mat, Record
+from storage.writing import write_bytes
+from vision.photo import decode_photo
+
+LONGEST_PX = 4096
+SPARES_KEPT = 10  # that no table names, so that an import can be undone
+
+
+class Art(Record, frozen=True):
+    """A map's picture. Its lower left corner lies on the mat's south-west one."""
+
+    id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
+    size_mm: tuple[Length, Length]
+
+
+def art_file(data: Path, art: Art) -> Path:
+    return data / "art" / f"{art.id}.jpg"
+
+
+def keep_art(data: Path, map_file: bytes, mat: Mat, in_use: Collection[Art | None]) -> Art | None:
+    """Keep a Universal VTT file's picture, if it has one. Raises `InputError` if it cannot be read."""
+    try:
+        encoded = picture_of(map_file)
+    except msgspec.DecodeError:
+        raise InputError("Its picture is damaged. Export the map again.") from None
+    if not encoded:
+        return None
+    image = decode_photo(encoded, "Its picture")
+    if (scale := LONGEST_PX / max(image.shape)) < 1:
+        size_px = [max(round(side_px * scale), 1) for side_px in image.shape[1::-1]]
+        image = cv2.resize(image, size_px, interpolation=cv2.INTER_AREA)
+    jpeg = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 88))[1].tobytes()
+    art = Art(hashlib.sha256(jpeg).hexdigest()[:16], (mat.width_mm, mat.depth_mm))
+    write_bytes(path := art_file(data, art), jpeg)
+    with suppress(OSError):
+        spares = set(path.parent.glob("*.jpg")) - {art_file(data, one) for one in (art, *in_use) if one}
+        for old in sorted(spares, key=lambda spare: spare.stat().st_mtime)[:-SPARES_KEPT]:
+            old.unlink()
+    return art
