@@ -8,11 +8,14 @@ from pathlib import Path
 from companion.guide.editing.base import GuideRequest
 from companion.guide.guide import Outcome
 from companion.guide.view import GuideView
+from companion.projector.screens import ProjectorStatus, ScreenFrame
+from companion.projector.store import ProjectorSettings
 from companion.reporting.compose import ReportSummary
 from companion.running.camera_client import Backdrop
 from companion.running.runtime import Status
 from companion.web.guide_routes import EDITS, GoToStep, Named, SetCorners, TakeEmptyTable
 from companion.web.picture_routes import PortraitRequest
+from companion.web.projector_routes import Simulating
 from companion.web.routes import ActRequest, Carry
 from engine.core.action import Question
 from engine.core.view import Chapter, Focus, ReplayFrame, View
@@ -32,12 +35,15 @@ TABLES: dict[str, dict[str, object]] = {
         "overhead": Backdrop | None,
         "guide": GuideView | None,
     },
+    "ProjectorEvents": {"projector": ProjectorStatus, "light": ScreenFrame},
     "Requests": {
         "act": ActRequest,
         "ask": Question,
         "hand": Carry,
         "report": GuideRequest,
         "portrait": PortraitRequest,
+        "projector/settings": ProjectorSettings,
+        "projector/simulated": Simulating,
     },
     "GuideRequests": {
         **EDITS,

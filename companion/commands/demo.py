@@ -18,11 +18,13 @@ from engine.core.session.simulation import NOT_AUTOMATIC
 @click.option("--autoplay", is_flag=True, help="Play both sides, game after game.")
 @click.option("--tag-zombies", is_flag=True, help="Tag the enemy too.")
 @click.option("--no-tags", is_flag=True, help="Tag nobody, not even the heroes.")
+@click.option("--projector", is_flag=True, help="Light the table with a simulated projector.")
 @serving_options
 def command(
     autoplay: bool,
     tag_zombies: bool,
     no_tags: bool,
+    projector: bool,
     game: str | None,
     scenario: str | None,
     host: str,
@@ -40,4 +42,4 @@ def command(
     saves = data / SAVES / (DEMO_TAGGED if tag_zombies else DEMO_UNTAGGED if no_tags else DEMO)
     settings = Settings(str(saves), game_id, camera=True, demo=True, seed=seed, scenario=chosen)
     settings = structs.replace(settings, tag_enemy=tag_zombies, tag_players=not no_tags)
-    run(LaunchPlan(data, settings), Serving(host, port, no_browser), autoplay=autoplay)
+    run(LaunchPlan(data, settings), Serving(host, port, no_browser), autoplay=autoplay, projector=projector)

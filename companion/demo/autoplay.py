@@ -36,6 +36,8 @@ class Autoplayer:
         failures = 0
         while True:
             time.sleep(_pause_s(self._view))
+            if self._runtime.projector.is_aligning:
+                continue
             with suppress(BusError):  # the engine is being started again
                 revision = self._view.revision
                 self._tidy_up()

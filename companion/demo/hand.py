@@ -36,7 +36,7 @@ class SimulatedHand:
         self._places_mm: dict[str, Point] = {}  # where the game last wanted each
         self._carried_to_mm: dict[str, list[Point]] = {}  # a player's moves that the game may yet catch up with
         self._stage: Stage | None = None
-        self._is_cleared = False
+        self._is_cleared = self._is_waiting = False
         self._put_down: dict[Point, float] = {}  # when, at each place that has a miniature
         self.carrying: dict[str, Point] = {}
 
@@ -73,6 +73,13 @@ class SimulatedHand:
         with self._lock:
             if self._is_cleared:
                 self._is_cleared = False
+                self._publish()
+
+    def wait(self, on: bool) -> None:
+        """Keep off the table while a projector aligns. Moves are made afterwards."""
+        with self._lock:
+            was_waiting, self._is_waiting = self._is_waiting, on
+            if was_waiting and not on and self._view:
                 self._publish()
 
     def send_stage(self) -> None:
@@ -155,7 +162,7 @@ class SimulatedHand:
             or not (self._view.table.stacks and any(_overlap(one, c.at_mm, c.base_mm) for c in carried))
         ]
         wanted = Stage(() if self._is_cleared else tuple(shown), stage.scenery(self._view))
-        if wanted != self._stage:
+        if wanted != self._stage and (self._is_cleared or not self._is_waiting):
             self._stage = wanted
             self._send(wanted)
         self._put_down = {one.at_mm: self._put_down.get(one.at_mm, time.monotonic()) for one in wanted.miniatures}

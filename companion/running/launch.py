@@ -51,16 +51,16 @@ def serving_options(command: F) -> F:
     return command
 
 
-def run(plan: LaunchPlan, serving: Serving, *, autoplay: bool = False) -> None:
+def run(plan: LaunchPlan, serving: Serving, *, autoplay: bool = False, projector: bool = False) -> None:
     try:
-        _run(plan, serving, _listen_for_stop(), autoplay)
+        _run(plan, serving, _listen_for_stop(), autoplay, projector)
     except BadInputExitError:
         sys.exit(1)
     except BusError as error:
         raise click.ClickException(str(error)) from None
 
 
-def _run(plan: LaunchPlan, serving: Serving, told_to_stop: Callable[[], bool], autoplay: bool) -> None:
+def _run(plan: LaunchPlan, serving: Serving, told_to_stop: Callable[[], bool], autoplay: bool, projector: bool) -> None:
     with (
         data_folder.claim(plan.data) as was_cut_off,
         listen(serving.host, serving.port) as listener,
@@ -81,6 +81,7 @@ def _run(plan: LaunchPlan, serving: Serving, told_to_stop: Callable[[], bool], a
             return
         if guide and plan.empty_photo:
             guide.take_empty(photo=plan.empty_photo)
+        runtime.projector.simulate(projector)
         serve(create_app(runtime, guide, token, serving.host), listener, lambda given: bool(seat_of(given, token)))
         port = listener.getsockname()[1]
         data_folder.announce(plan.data, network.from_here(serving.host), port)

@@ -15,6 +15,7 @@ from bus.commands import Caller
 from bus.hub import Hub
 from bus.link import Link
 from bus.messages import (
+    Alignment,
     Answer,
     CameraHealth,
     Command,
@@ -33,6 +34,8 @@ from companion.demo.hand import SimulatedHand
 from companion.demo.stage import simulated_watch
 from companion.pictures.portraits import Portraits
 from companion.pictures.turns import TurnRecorder
+from companion.projector.painter import Painter
+from companion.projector.projector import Projector
 from companion.running.camera_client import CameraClient
 from companion.running.children import RESTART_NEWS_S, Child, WakingClock
 from companion.running.data_folder import saves_by_age
@@ -93,9 +96,12 @@ class Runtime:
         with ExitStack() as stack:
             address = stack.enter_context(Hub()).address
             heard = (Hello, Views, Answer, Preview, Overhead, Sightings, CameraHealth, FootagePicture, Footage)
-            self._link = stack.enter_context(Link(address, heard))
+            self._link = stack.enter_context(Link(address, (*heard, Alignment)))
             self.camera_client = CameraClient(self._link.send, self.latest)
             self._caller, self.footage_client = Caller(self._link), FootageClient(self._link.send)
+            painter = Painter(self.camera_client, lambda: self.view)
+            kept_in = Path(plan.settings.saves) if plan.settings.demo else plan.data  # the demo's is no real projector
+            self.projector = Projector(self._link.send, self.latest, self.camera_client, painter, kept_in)
             idle = plan.settings.tag_enemy
             self.hand = SimulatedHand(self._link.send, self.latest, idle=idle) if plan.settings.demo else None
             self.engine = Child("engine.service", lambda: briefing_line(address, self._engine_settings()))
@@ -148,6 +154,9 @@ class Runtime:
             child.tick(now)
         if self._vision_idle and self.camera_client.watch and now - self._reminded_at > REMIND_EVERY_S:
             self._brief_vision(now)  # it is up but idle, so the answer to its Hello was dropped
+        self.projector.tick()
+        if self.hand:
+            self.hand.wait(self.projector.is_aligning)
         self.status = status = self._status(now)
         self.latest.post("status", status)
         if self.view:
@@ -162,6 +171,8 @@ class Runtime:
                 self._caller.deliver(message)
             case FootagePicture() | Footage():
                 self.footage_client.deliver(message)
+            case Alignment():
+                self.projector.receive(message)
             case Hello(process="vision"):
                 self._brief_vision(now)
             case Views():
@@ -214,6 +225,7 @@ class Runtime:
         if self.hand:
             self.hand.send_stage()
         self.camera_client.resend()
+        self.projector.brief_vision()
 
     def _engine_settings(self) -> Settings:
         """Return the settings for the engine's next start.

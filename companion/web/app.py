@@ -13,6 +13,7 @@ from companion.web.gate import Gate
 from companion.web.guide_routes import guide_routes
 from companion.web.invites import invite_routes
 from companion.web.picture_routes import picture_routes
+from companion.web.projector_routes import projector_routes
 from companion.web.rate_limit import RateLimiter
 from companion.web.report_routes import report_routes
 from companion.web.routes import as_json, game_routes, hand_routes
@@ -32,6 +33,7 @@ def create_app(runtime: Runtime, guide: Guide | None, token: str, host: str) -> 
     app.register_blueprint(invite_routes(runtime, token, host))
     app.register_blueprint(report_routes(runtime))
     app.register_blueprint(picture_routes(runtime))
+    app.register_blueprint(projector_routes(runtime))
     if guide:
         app.register_blueprint(guide_routes(guide))
     if runtime.hand:

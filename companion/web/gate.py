@@ -61,7 +61,7 @@ class Gate:
     def _finish(self, response: Response) -> Response:
         response.headers.update(HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
-        if request.endpoint == "page" and response.status_code < 400:
+        if request.endpoint in ("page", "projector.page") and response.status_code < 400:
             response.set_cookie(self._cookie, self._file_pass, path="/page/", httponly=True, samesite="Lax")
         return response
 

@@ -36,7 +36,7 @@ class RateLimiter:
         address = (request.remote_addr or "").removeprefix("::ffff:")
         shares, now = OWN_SHARES if is_loopback(address) else 1, self._clock()
         kind = "post" if request.method == "POST" else ""
-        if request.endpoint == "game.events":
+        if request.endpoint in ("game.events", "projector.light"):
             kind = "stream"
         with self._lock:
             allowance = self._devices[address] = self._devices.pop(address, _Allowance(BURST * shares, now))

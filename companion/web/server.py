@@ -16,7 +16,7 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 
-from companion.web.events import MAX_STREAMS
+from companion.web.events import MAX_SCREENS, MAX_STREAMS
 from storage.errors import InputError
 
 DEFAULT_PORT = 8642
@@ -49,7 +49,7 @@ def serve(app: Flask, listener: socket.socket, is_token: Callable[[str], bool]) 
     server = create_server(
         app,
         sockets=[listener.dup()],  # waitress may be in select() on its own when the caller closes this one
-        threads=MAX_STREAMS + SPARE_THREADS,
+        threads=MAX_STREAMS + MAX_SCREENS + SPARE_THREADS,
         connection_limit=MAX_CONNECTIONS,
         channel_request_lookahead=1,
         outbuf_high_watermark=64_000,

@@ -1,0 +1,1 @@
+"""Orders as light: the screens that are open, their alignment, and what they show."""

@@ -1,0 +1,86 @@
+"""The projector's page, its stream of light, and the host's controls."""
+
+import threading
+from contextlib import suppress
+
+from flask import Blueprint, Response, abort, current_app, request
+
+from bus.messages import Point
+from companion.projector.store import LEAST_PX, MOST_PX, ProjectorSettings
+from companion.running.runtime import Runtime
+from companion.web.events import MAX_SCREENS, event_stream
+from companion.web.gate import hosts_only
+from companion.web.routes import as_json, json_body
+from storage.errors import InputError
+from storage.shapes import MAX_TABLE_MM, Record
+
+
+class Simulating(Record, frozen=True):
+    on: bool
+
+
+def projector_routes(runtime: Runtime) -> Blueprint:
+    routes, projector = Blueprint("projector", __name__), runtime.projector
+    places = threading.BoundedSemaphore(MAX_SCREENS)
+
+    @routes.get("/projector")
+    def page() -> Response:
+        _dot_mm()
+        return current_app.send_static_file("projector.html")
+
+    @routes.get("/api/projector/light")
+    def light() -> Response:
+        size_px, dot_mm = (_length_px("width_px"), _length_px("height_px")), _dot_mm()
+        if not places.acquire(blocking=False):
+            abort(503, f"{MAX_SCREENS} screens are open already. Close one.")
+        screen = projector.open(size_px, dot_mm)
+        response = event_stream(screen.news, lambda: runtime.latest.closed)
+        response.call_on_close(places.release)
+        response.call_on_close(lambda: projector.close(screen))
+        return response
+
+    @routes.post("/api/projector/align")
+    def align() -> Response:
+        hosts_only()
+        try:
+            projector.align()
+        except InputError as error:
+            return as_json({"reasons": [str(error)]})
+        return as_json({"reasons": []})
+
+    @routes.post("/api/projector/settings")
+    def settings() -> Response:
+        hosts_only()
+        projector.set_settings(json_body(ProjectorSettings))
+        return as_json({"reasons": []})
+
+    @routes.post("/api/projector/simulated")
+    def simulated() -> Response:
+        hosts_only()
+        asked = json_body(Simulating)
+        if not runtime.hand:
+            return as_json({"reasons": ["Only the demo has a simulated projector."]})
+        projector.simulate(asked.on)
+        return as_json({"reasons": []})
+
+    return routes
+
+
+def _length_px(name: str) -> int:
+    length_px = request.args.get(name, 0, int)
+    if not LEAST_PX <= length_px <= MOST_PX:
+        raise InputError(f"{name}: give the screen's size as a whole number of pixels, from {LEAST_PX} to {MOST_PX}.")
+    return length_px
+
+
+def _dot_mm() -> Point | None:
+    if (text := request.args.get("mark")) is None:
+        return None
+    with suppress(ValueError):
+        x_mm, y_mm = map(float, text.split(","))
+        if abs(x_mm) <= MAX_TABLE_MM and abs(y_mm) <= MAX_TABLE_MM:
+            return x_mm, y_mm
+    raise InputError(
+        f'mark: "{text[:40]}" is not a place on the table. '
+        "Give millimetres east and north of the mat's south-west corner, as in mark=300,450."
+    )
