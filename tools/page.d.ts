@@ -50,6 +50,9 @@ type Routes = {
     reply: Reply & { invites: Invite[]; onlooker: Invite; projector: Invite; local: boolean };
   };
   portrait: { body: api.Requests["portrait"]; reply: Reply };
+  "projector/align": { body: Record<string, never>; reply: Reply };
+  "projector/settings": { body: api.Requests["projector/settings"]; reply: Reply };
+  "projector/simulated": { body: api.Requests["projector/simulated"]; reply: Reply };
   report: { body: api.Requests["report"]; reply: ProblemReport };
 } & Record<`guide/${GuideVerb}`, { body: { id: string }; reply: GuideReply }>;
 

@@ -20,6 +20,7 @@ SCALARS: dict[object, str] = {
     int: "number",
     str: "string",
 }
+RENAMED = {"bus.messages.Mark": "LightMark"}  # the page has one namespace, and a scenario has marks too
 
 
 def declarations(tables: Mapping[str, Mapping[str, object]]) -> str:
@@ -63,7 +64,7 @@ class _Writer:
         return " | ".join(dict.fromkeys(self.type_of(hint) for hint in hints))
 
     def _struct(self, struct: type[Struct]) -> str:
-        name = struct.__name__
+        name = RENAMED.get(f"{struct.__module__}.{struct.__name__}", struct.__name__)
         if name not in self._structs:
             self._structs[name] = struct
             members = []

@@ -23,7 +23,7 @@ Side = Literal["south", "east", "north", "west"]
 Source = Literal["camera", "corners", "flat"]
 
 
-class ProjectorSettings(Record, frozen=True):
+class ProjectorSettings(Record, frozen=True, omit_defaults=False):
     text_faces: Side = "south"  # the edge of the mat where the players sit
 
 

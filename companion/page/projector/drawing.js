@@ -33,7 +33,7 @@ function drawPattern(pen, { axis, bands }) {
   });
 }
 
-/** A line as anticlockwise outlines: a disc at each point, and a strip to the next. @param {api.Mark} mark */
+/** A line as anticlockwise outlines: a disc at each point, and a strip to the next. @param {api.LightMark} mark */
 function stroke({ points_mm, width_mm }) {
   const half_mm = width_mm / 2;
   return points_mm.flatMap(([x, y], index) => {
@@ -76,7 +76,7 @@ function fill(pen, matrix, outlines_mm) {
 
 /**
  * A canvas knows no perspective, so each letter has a transform of its own.
- * @param {CanvasRenderingContext2D} pen @param {number[]} matrix @param {api.Mark} mark
+ * @param {CanvasRenderingContext2D} pen @param {number[]} matrix @param {api.LightMark} mark
  */
 function write(pen, matrix, { text, points_mm }) {
   const corners = points_mm.map((at_mm) => weighted(matrix, at_mm));
@@ -93,7 +93,14 @@ function write(pen, matrix, { text, points_mm }) {
   for (const { letter, width } of letters) {
     const [[x, y], right, foot] = [place(along / whole, 1), place((along + width) / whole, 1), place(along / whole, 0)];
     const [across, down] = [width || 1, LETTER_PX];
-    pen.setTransform((right[0] - x) / across, (right[1] - y) / across, (foot[0] - x) / down, (foot[1] - y) / down, x, y);
+    pen.setTransform(
+      (right[0] - x) / across,
+      (right[1] - y) / across,
+      (foot[0] - x) / down,
+      (foot[1] - y) / down,
+      x,
+      y,
+    );
     pen.fillText(letter, 0, BASELINE * LETTER_PX);
     along += width;
   }
