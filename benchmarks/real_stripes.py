@@ -51,4 +51,8 @@ def decode(folder: Path) -> Decoded:
 
 if __name__ == "__main__":
     decoded = decode(Path(sys.argv[1] if sys.argv[1:] else "../shared/photos/gray-code"))
-    print("{:.1%} of the lit pixels read; within {:.2f} px of the screen at the median, and {:.2f} px at 95%".format(*decoded))
+    print(
+        "{:.1%} of the lit pixels read; within {:.2f} px of the screen at the median, and {:.2f} px at 95%".format(
+            *decoded
+        )
+    )

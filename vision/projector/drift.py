@@ -1,7 +1,6 @@
 """Notice a nudged projector: its marks show on the table, but not where they were sent."""
 
 import math
-from collections import deque
 
 import cv2
 import numpy as np
@@ -22,16 +21,18 @@ TILE_MM, TILES = 180.0, 4  # a turned projector is off by another amount in each
 SEARCH_MM, ASTRAY_MM = 120.0, 3.5
 LEAST_MARK_MM2 = 60.0
 LEAST_MATCH, IN_PLACE_SHARE = 0.45, 0.7  # a correlation; of the best one
-BRIGHT_LOG = 0.3
-VOTES, BACKGROUNDS = 2, 3
+IN_PLACE_WEIGHT = 2  # marks on terrain that was never traced are off too, but a nudge moves nearly all
+BRIGHT_LOG = 0.2
+VOTES = 2
 
 
 class DriftCheck:
     def __init__(self, mat: Mat) -> None:
         self._plan = Plan(mat, max(MM_PER_PX, math.sqrt(mat.width_mm * mat.depth_mm / MOST_PLAN_PX)))
-        self._light, self._due_at, self._t = Light(), math.inf, 0.0
-        self._backgrounds: deque[Array] = deque(maxlen=BACKGROUNDS)  # the table's own thin bright things
-        self._has_background = False  # under this light
+        self._light, self._t, self._due_at = Light(), 0.0, math.inf
+        self._background: Array = np.zeros(0)  # the table under earlier marks
+        self._background_at = -math.inf
+        self._wants_background = False
         self._votes = 0
 
     @property
@@ -42,24 +43,29 @@ class DriftCheck:
         if light != self._light:
             if light.table_to_screen != self._light.table_to_screen:
                 self._votes = 0
-            is_aligned = bool(light.screen_px and light.table_to_screen and not light.pattern)
-            self._light, self._has_background, self._due_at = light, False, t + LAG_S if is_aligned else math.inf
+            is_marked = bool(light.screen_px and light.table_to_screen and light.marks and not light.pattern)
+            self._light, self._due_at = light, t + LAG_S if is_marked else math.inf
+            self._wants_background = is_marked and t - self._background_at > LAG_S  # the new marks have yet to show
         self._t = t
-        return t >= self._due_at
+        return self._wants_background or t >= self._due_at
 
     def see(self, picture: Array, camera: Camera) -> None:
         """Compare an upright BGR frame with the light."""
-        brightest = cv2.LUT(self._plan.view(picture, camera).max(2), LOGS)
-        thin = cv2.morphologyEx(brightest, cv2.MORPH_TOPHAT, np.ones((self._px(THIN_MM) | 1,) * 2, np.uint8))
-        news = thin - np.minimum.reduce(self._backgrounds) if self._backgrounds else thin
-        is_astray = self._judge(np.clip(news, 0, BRIGHT_LOG), self._expected(camera))
+        view = self._plan.view(picture, camera)
+        if self._wants_background:
+            self._wants_background, self._background_at = False, self._t
+            self._background = view
+            return
+        is_astray = self._judge(self._new_light(view), self._expected(camera))
         if is_astray is not None:
             self._votes = min(self._votes + 1, VOTES) if is_astray else 0
-        if not self._has_background and not self._votes:
-            self._has_background = True
-            self._backgrounds.append(cv2.dilate(thin, np.ones((2, 2), np.uint8)))
-        wait_s = SUSPECT_EVERY_S if 0 < self._votes < VOTES else LOOK_EVERY_S
-        self._due_at = self._t + wait_s if self._light.marks else math.inf
+        self._due_at = self._t + (SUSPECT_EVERY_S if 0 < self._votes < VOTES else LOOK_EVERY_S)
+
+    def _new_light(self, view: Array) -> Array:
+        """Return how much each pixel has brightened beyond its neighbours, in any colour."""
+        change = cv2.subtract(cv2.LUT(view, LOGS), cv2.LUT(self._background, LOGS))
+        blue, green, red = cv2.split(cv2.subtract(change, cv2.blur(change, (self._px(2 * THIN_MM),) * 2)))
+        return np.clip(cv2.max(cv2.max(blue, green), red), 0, BRIGHT_LOG)
 
     def _expected(self, camera: Camera) -> Array:
         """Draw the marks where the camera should see them on the plan, as far as the screen reaches."""
@@ -91,8 +97,9 @@ class DriftCheck:
                 near = np.s_[search_px - 1 : search_px + 2]
                 off_px = math.dist(np.unravel_index(matches.argmax(), matches.shape), (search_px, search_px))
                 is_far = off_px * self._plan.mm_per_px > ASTRAY_MM
-                votes.append(is_far and matches[near, near].max() < IN_PLACE_SHARE * best)
-        return bool(2 * sum(votes) > len(votes)) if votes else None
+                is_off = is_far and matches[near, near].max() < IN_PLACE_SHARE * best
+                votes.append(lit_px[top, left] * (1 if is_off else -IN_PLACE_WEIGHT))
+        return bool(sum(votes) > 0) if votes else None
 
     def _px(self, length_mm: float) -> int:
         return round(length_mm / self._plan.mm_per_px)
