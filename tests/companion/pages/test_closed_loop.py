@@ -1,6 +1,7 @@
 """Chromium draws the projector's page, that lights a table through a keystone, and a camera's stream comes back."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -31,6 +32,13 @@ def places(view):
     return sorted(tuple(np.round(figure["at_mm"], 1)) for figure in view["figures"])
 
 
+def is_ringed(lit, at_mm):
+    """Whether light lies most of the way round a base at that place."""
+    offsets_mm = (lit.lit_mm() - at_mm) @ (1, 1j)
+    near_mm = offsets_mm[(np.abs(offsets_mm) > 11) & (np.abs(offsets_mm) < 20)]
+    return len(set(np.floor(np.angle(near_mm, deg=True) / 30))) > 9
+
+
 def test_it_aligns_itself_and_lights_a_zombie_turn_with_no_false_move(start, browser, tmp_path):
     table = kit_table(Mat(609.6, 508, 25.4), 900)
     with (
@@ -55,4 +63,28 @@ def test_it_aligns_itself_and_lights_a_zombie_turn_with_no_false_move(start, bro
 
         page.goto(address)
         lit.lit_until(page, lambda: all(f["camera"] == "seen" for f in program.view["figures"]), "every figure")
-        print(program.view["buttons"], program.view["orders"], program.view["stage"])
+        program.act(kind="start")
+        program.act(kind="end-turn")
+        ordered = program.view
+        moves = [order for order in ordered["orders"] if order["kind"] == "move"]
+        assert len(moves) == 3
+        lit.lit_until(page, lambda: is_ringed(lit, moves[0]["to_mm"]), "the first ring")
+        lit.lit_for(page, 3)
+        view = program.view
+        assert (view["revision"], view["disputes"]) == (ordered["revision"], [])
+        assert {order["check"] for order in view["orders"] if order["kind"] == "move"} == {"waiting"}
+        assert len(view["untagged"]) == 2
+
+        for order in moves:
+            lit.lit_until(page, partial(is_ringed, lit, order["to_mm"]), "its ring")
+            lit.carry(page, order["path_mm"][0], order["to_mm"])
+            lit.lit_until(page, lambda to_mm=order["to_mm"]: not is_ringed(lit, to_mm), "its ring to go out")
+        for order in (order for order in ordered["orders"] if order["kind"] == "spawn"):
+            lit.put(order["figure"], order["to_mm"])
+        lit.lit_until(page, lambda: not program.view["orders"], "the camera to end the orders")
+        lit.lit_for(page, 2)
+        view = program.view
+        assert (places(view), view["disputes"], view["put_back"]) == (places(ordered), [], [])
+        assert view["revision"] == ordered["revision"] + 1
+        assert program.await_event("projector")["state"] == "aligned"
+        assert program.stderr == ""
