@@ -23,6 +23,11 @@ def projector_routes(runtime: Runtime) -> Blueprint:
     routes, projector = Blueprint("projector", __name__), runtime.projector
     places = threading.BoundedSemaphore(MAX_SCREENS)
 
+    @routes.before_request
+    def check_seat() -> None:
+        if request.endpoint not in ("projector.page", "projector.light"):
+            hosts_only()
+
     @routes.get("/projector")
     def page() -> Response:
         _dot_mm()
@@ -41,7 +46,6 @@ def projector_routes(runtime: Runtime) -> Blueprint:
 
     @routes.post("/api/projector/align")
     def align() -> Response:
-        hosts_only()
         try:
             projector.align()
         except InputError as error:
@@ -50,13 +54,11 @@ def projector_routes(runtime: Runtime) -> Blueprint:
 
     @routes.post("/api/projector/settings")
     def settings() -> Response:
-        hosts_only()
         projector.set_settings(json_body(ProjectorSettings))
         return as_json({"reasons": []})
 
     @routes.post("/api/projector/simulated")
     def simulated() -> Response:
-        hosts_only()
         asked = json_body(Simulating)
         if not runtime.hand:
             return as_json({"reasons": ["Only the demo has a simulated projector."]})
