@@ -8,6 +8,7 @@ from pathlib import Path
 from companion.guide.editing.base import GuideRequest
 from companion.guide.guide import Outcome
 from companion.guide.view import GuideView
+from companion.projector.corners import DraggedCorners
 from companion.projector.screens import ProjectorStatus, ScreenFrame
 from companion.projector.store import ProjectorSettings
 from companion.reporting.compose import ReportSummary
@@ -34,14 +35,16 @@ TABLES: dict[str, dict[str, object]] = {
         "picture": str | None,
         "overhead": Backdrop | None,
         "guide": GuideView | None,
+        "projector": ProjectorStatus,
     },
-    "ProjectorEvents": {"projector": ProjectorStatus, "light": ScreenFrame},
+    "ProjectorEvents": {"light": ScreenFrame},
     "Requests": {
         "act": ActRequest,
         "ask": Question,
         "hand": Carry,
         "report": GuideRequest,
         "portrait": PortraitRequest,
+        "projector/corners": DraggedCorners,
         "projector/settings": ProjectorSettings,
         "projector/simulated": Simulating,
     },

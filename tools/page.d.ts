@@ -51,6 +51,7 @@ type Routes = {
   };
   portrait: { body: api.Requests["portrait"]; reply: Reply };
   "projector/align": { body: Record<string, never>; reply: Reply };
+  "projector/corners": { body: api.Requests["projector/corners"]; reply: Reply };
   "projector/settings": { body: api.Requests["projector/settings"]; reply: Reply };
   "projector/simulated": { body: api.Requests["projector/simulated"]; reply: Reply };
   report: { body: api.Requests["report"]; reply: ProblemReport };
@@ -72,6 +73,8 @@ interface State {
   overhead: (api.Events["overhead"] & { href: string }) | null;
   /** Set while the guide is open. */
   guide: api.GuideView | null;
+  /** Only the host is told. */
+  projector: api.ProjectorStatus | null;
   link: "connecting" | "live" | "lost";
 
   // What the player has picked
@@ -161,6 +164,8 @@ interface Sheet {
     | "save"
     | "table"
     | "homebrew"
+    | "projector"
+    | "crosses"
     | "portrait";
   // confirm
   button?: Offer;
@@ -170,6 +175,10 @@ interface Sheet {
   invites?: Invite[];
   onlooker?: Invite;
   local?: boolean;
+  // projector, which has `local` too
+  link?: Invite;
+  // crosses
+  crosses?: Crosses;
   // report
   id?: string;
   report?: ProblemReport;
@@ -192,6 +201,8 @@ interface Sheet {
   crop?: Crop;
 }
 
+/** The projector's corners while they are dragged. `turns` are the quarter turns of the table's east on the screen. */
+type Crosses = Omit<api.DraggedCorners, "do"> & { turns: number; held: number; problem: string };
 /** The square of a photo that is kept: its middle, and how many times it fits across the photo. */
 type Crop = { photo: ImageBitmap; at_px: Point; zoom: number };
 type Sheets = Partial<Record<Sheet["name"], (sheet: Sheet) => { title: string; body: Child }>>;

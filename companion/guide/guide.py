@@ -22,6 +22,7 @@ from companion.guide.setup import Setup, checked, fixed_terrain, of_table_file, 
 from companion.guide.terrain.tag_following import following_tags
 from companion.maps.art import keep_art
 from companion.maps.uvtt import ImportedMap
+from companion.projector.flat import Tabletop
 from companion.running.camera_client import NONE, PHOTOS
 from companion.running.runtime import Runtime
 from engine.core.action import Action, Kind
@@ -304,6 +305,12 @@ class Guide:
 
     def _show(self) -> None:
         self._runtime.pause(self._step is not None)
+        if self._is_about_the_game() or self._step == "welcome":
+            rig = self._draft.playing or Rig()
+            self._runtime.projector.tabletop = Tabletop(rig.table, rig.screen, rig.art)
+        else:
+            setup, ground = self.setup, (view.table_view(self.setup.table), view.terrain_views(self.setup))
+            self._runtime.projector.tabletop = Tabletop(watched_table(setup), setup.screen, setup.art, ground)
         if self._step is None:
             self._runtime.latest.post("guide", None)
             return

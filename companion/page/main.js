@@ -10,6 +10,7 @@ import { startOnlooking } from "./onlooker.js";
 import { camera, loadPicture, paintPictures, startCamera } from "./panel/camera.js";
 import { alerts, dock, fitRoster, header, mapTools, roster, seatName } from "./panel/frame.js";
 import { drawPanel } from "./panel/panel.js";
+import { startCrosses } from "./panel/projector_corners.js";
 import { drawSheet, startSheet } from "./panel/sheets.js";
 import { isAsking, showView } from "./play.js";
 import { speakNews, startSpeech } from "./speech.js";
@@ -59,6 +60,7 @@ function start() {
   startMap();
   startCamera();
   startCorners();
+  startCrosses();
   startSheet();
   startSpeech();
   listenToKeys();
@@ -69,6 +71,7 @@ function start() {
     picture: loadPicture,
     overhead: loadOverhead,
     guide: showGuide,
+    projector: (projector) => change({ projector }),
   });
   draw();
 }

@@ -16,6 +16,7 @@ export const state = {
   picture: null,
   overhead: null,
   guide: null,
+  projector: null,
   link: "connecting",
 
   // What the player has picked

@@ -13,6 +13,8 @@ from msgspec import structs
 
 from bus.messages import Align, Alignment, Light, Mark, Message, Point
 from calibration.projection import Projection
+from companion.projector.corners import DraggedCorners
+from companion.projector.flat import NOT_FILLED, Tabletop
 from companion.projector.painter import Painter
 from companion.projector.screens import ProjectorStatus, Screen, ScreenFrame, State, on_ground
 from companion.projector.store import KeptAlignment, ProjectorSettings, ProjectorStore, Source, is_homography
@@ -22,6 +24,7 @@ from storage.errors import InputError
 
 SIMULATED_PX = (1280, 720)
 RESEND_EVERY_S = 1.0
+CROSSES_LAST_S = 10.0  # a tablet that goes quiet must not leave them on the table
 SHARE_STEPS = 40
 
 NO_SCREEN = "No screen is open. Open the projector's page on the projector, or on the screen in the table."
@@ -30,6 +33,7 @@ WAITING = "This screen will align itself when the camera has found the table. Cl
 ALIGNING = "Aligning. Keep hands off the table."
 ALIGNED = "Aligned."
 NUDGED = "The light is not where it should be, so the projector or the table has moved. Align it again."
+OWN_ANCHORS = "This screen is the table, so its size aligns it. Change that in the guide's Table step."
 SPARE = "A newer screen is showing the game. Close that one, or reload this one."
 
 
@@ -55,6 +59,8 @@ class Projector:
         self._run: _Run | None = None
         self._light, self._request, self._sent_at = Light(), Align(), -math.inf
         self._is_nudge_stale = False  # the camera's last word on it was about another alignment
+        self.tabletop = Tabletop()  # the guide sets it
+        self._crosses, self._crosses_at = Light(), -math.inf
         self.status = self._status(None, None)
 
     @property
@@ -96,7 +102,7 @@ class Projector:
         with self._lock:
             screen, mat_mm = self._target()
             if not self._can_align:
-                raise InputError(NO_CAMERA)
+                raise InputError(OWN_ANCHORS if self.tabletop.screen else NO_CAMERA)
             self._run = self._run or self._begin(screen, mat_mm)
             self.tick()
 
@@ -111,6 +117,23 @@ class Projector:
             share = _mat_share(projection, mat_mm)
             self._keep(screen, KeptAlignment(screen.size_px, mat_mm, matrix, source, projection.lens_mm, None, share))
             self.tick()
+
+    def drag(self, corners: DraggedCorners) -> None:
+        """Show, keep or put away the tablet's crosses. Raises `InputError` if they give no alignment."""
+        with self._lock:
+            self._crosses_at = -math.inf
+            if corners.do == "cancel":
+                return
+            if self.tabletop.screen:
+                raise InputError(OWN_ANCHORS)
+            if corners.screen_px != self._target()[0].size_px:
+                raise InputError("The screen has changed its size. Close this, and drag the corners again.")
+            if corners.do == "keep":
+                self.set_projection(corners.projection())
+            else:
+                self._crosses, self._crosses_at = corners.light(), time.monotonic()
+                self.tick()
+                corners.projection()
 
     def set_settings(self, settings: ProjectorSettings) -> None:
         with self._lock:
@@ -137,8 +160,10 @@ class Projector:
 
     def tick(self) -> None:
         with self._lock:
-            screen, mat_mm = self.screen, self.painter.mat_mm
+            screen, mat_mm = self.screen, self._mat_mm
             kept = self._store.find(screen.size_px, mat_mm) if screen and mat_mm and not screen.failure else None
+            if screen and self.tabletop.screen:
+                screen.failure, kept = "", self.tabletop.alignment(screen.size_px)
             self._steer(screen, mat_mm, kept)
             self._is_nudge_stale &= self._camera.health.light_astray
             self.status = self._status(screen, kept)
@@ -150,10 +175,14 @@ class Projector:
 
     @property
     def _can_align(self) -> bool:
-        return self._camera.watch is not None and not self._camera.takes_photos
+        return self._camera.watch is not None and not self._camera.takes_photos and not self.tabletop.screen
+
+    @property
+    def _mat_mm(self) -> Point | None:
+        return self.tabletop.mat_mm or self.painter.mat_mm
 
     def _target(self) -> tuple[Screen, Point]:
-        if not (screen := self.screen) or not (mat_mm := self.painter.mat_mm):
+        if not (screen := self.screen) or not (mat_mm := self._mat_mm):
             raise InputError(NO_SCREEN)
         return screen, mat_mm
 
@@ -177,6 +206,9 @@ class Projector:
     def _light_of(self, screen: Screen | None, kept: KeptAlignment | None) -> Light:
         if self._run or not screen or not kept or self._camera.is_taking_empty:
             self.painter.rest()
+        is_dragged = not self._run and time.monotonic() - self._crosses_at < CROSSES_LAST_S
+        if screen and is_dragged and self._crosses.screen_px == screen.size_px:
+            return self._crosses
         if not screen or screen.failure:
             return Light()
         if self._run or not kept:
@@ -189,7 +221,9 @@ class Projector:
             return ScreenFrame(light.pattern, message="" if light.pattern else self._run.answer.reason)
         if not (light.screen_px and light.table_to_screen):
             return ScreenFrame(message=self.status.message)
-        return ScreenFrame(None, light.table_to_screen, _grounded(light))
+        has_map = (self.settings.flat or self.tabletop.screen) and light is not self._crosses
+        screen_map = self.tabletop.map(self._latest.onlookers_view) if has_map else None
+        return ScreenFrame(None, light.table_to_screen, _grounded(light), map=screen_map)
 
     def _tell_vision(self, light: Light) -> None:
         """Send each change at once, and all of it again now and then, since the bus may drop a message."""
@@ -209,7 +243,7 @@ class Projector:
         if screen.failure:
             return "failed", screen.failure
         if not kept:
-            return "unaligned", WAITING if self._can_align else NO_CAMERA
+            return "unaligned", NOT_FILLED if self.tabletop.screen else WAITING if self._can_align else NO_CAMERA
         is_nudged = self._can_align and self._camera.health.light_astray and not self._is_nudge_stale
         return ("nudged", NUDGED) if is_nudged else ("aligned", ALIGNED)
 
@@ -219,6 +253,7 @@ class Projector:
             settings=self.settings,
             can_align=self._can_align,
             simulated=self._simulated is not None,
+            own_anchors=self.tabletop.screen is not None,
             notice=self._store.problem,
             screen_px=screen.size_px if screen else None,
             progress=self._run.answer.progress if self._run else float(kept is not None),

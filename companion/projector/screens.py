@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from bus.messages import Mark, Pattern, Point
 from calibration.projection import Projection
+from companion.projector.flat import ScreenMap
 from companion.projector.store import ProjectorSettings, Source
 
 State = Literal["none", "unaligned", "aligning", "aligned", "nudged", "failed"]
@@ -21,6 +22,7 @@ class ScreenFrame(Struct, frozen=True):
     table_to_screen: tuple[float, ...] = ()
     marks: tuple[Mark, ...] = ()
     message: str = ""
+    map: ScreenMap | None = None
 
 
 class ProjectorStatus(Struct, frozen=True):
@@ -37,6 +39,7 @@ class ProjectorStatus(Struct, frozen=True):
     fit_mm: float | None = None
     mat_share: float | None = None
     has_heights: bool = False
+    own_anchors: bool = False  # the table is this screen, whose size aligns it
 
 
 class Screen:

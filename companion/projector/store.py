@@ -25,6 +25,7 @@ Source = Literal["camera", "corners", "flat"]
 
 class ProjectorSettings(Record, frozen=True, omit_defaults=False):
     text_faces: Side = "south"  # the edge of the mat where the players sit
+    flat: bool = False  # it is a screen lying flat, which shows the map too
 
 
 class KeptAlignment(Record, frozen=True):

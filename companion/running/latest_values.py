@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from engine.core.game import HOST
+from engine.core.game import HOST, ONLOOKER
 from engine.core.view import View
 
 FOR_EVERY_SEAT = {"status": b"null", "picture": b"null", "overhead": b"null", "carrying": b"{}"}
@@ -21,6 +21,7 @@ class LatestValues:
         self._view_by_seat: dict[str, bytes] = {}
         self._blind: set[str] = set()
         self._changed = threading.Condition()
+        self.onlookers_view: View | None = None
         self.closed = False
 
     def post(self, topic: str, value: object) -> None:
@@ -37,6 +38,7 @@ class LatestValues:
         encoded = {seat: msgspec.json.encode(view) for seat, view in views.items()}
         with self._changed:
             self._view_by_seat, self._blind = encoded, {seat for seat, view in views.items() if view.blind}
+            self.onlookers_view = views.get(ONLOOKER)
             self._changed.notify_all()
 
     def news(self, seat: str, known: Mapping[str, bytes], timeout_s: float) -> dict[str, bytes]:

@@ -21,7 +21,7 @@ HEADERS = {
 }
 
 FOR_ONLOOKERS = {
-    "GET": {"/", "/page/<path:filename>", "/projector", "/api/projector/light"}
+    "GET": {"/", "/page/<path:filename>", "/projector", "/api/projector/light", "/api/projector/art"}
     | {f"/api/{name}" for name in ("state", "view", "events", "picture", "overhead", "portrait", "battle-report")},
     "POST": {"/api/ask"},
 }

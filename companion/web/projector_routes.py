@@ -1,11 +1,15 @@
 """The projector's page, its stream of light, and the host's controls."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from flask import Blueprint, Response, abort, current_app, request
 
 from bus.messages import Point
+from companion.maps.art import art_file
+from companion.projector.corners import DraggedCorners
 from companion.projector.store import LEAST_PX, MOST_PX, ProjectorSettings
 from companion.running.runtime import Runtime
 from companion.web.events import MAX_SCREENS, event_stream
@@ -25,7 +29,7 @@ def projector_routes(runtime: Runtime) -> Blueprint:
 
     @routes.before_request
     def check_seat() -> None:
-        if request.endpoint not in ("projector.page", "projector.light"):
+        if request.endpoint not in ("projector.page", "projector.light", "projector.art"):
             hosts_only()
 
     @routes.get("/projector")
@@ -46,11 +50,15 @@ def projector_routes(runtime: Runtime) -> Blueprint:
 
     @routes.post("/api/projector/align")
     def align() -> Response:
-        try:
-            projector.align()
-        except InputError as error:
-            return as_json({"reasons": [str(error)]})
-        return as_json({"reasons": []})
+        return _tried(projector.align)
+
+    @routes.post("/api/projector/corners")
+    def corners() -> Response:
+        return _tried(partial(projector.drag, json_body(DraggedCorners)))
+
+    @routes.get("/api/projector/art")
+    def art() -> Response:
+        return _art(runtime)
 
     @routes.post("/api/projector/settings")
     def settings() -> Response:
@@ -66,6 +74,22 @@ def projector_routes(runtime: Runtime) -> Blueprint:
         return as_json({"reasons": []})
 
     return routes
+
+
+def _tried(operation: Callable[[], None]) -> Response:
+    try:
+        operation()
+    except InputError as error:
+        return as_json({"reasons": [str(error)]})
+    return as_json({"reasons": []})
+
+
+def _art(runtime: Runtime) -> Response:
+    """Give only the picture that the table has now. One that has gone is not the page's error."""
+    with suppress(OSError):
+        if (shown := runtime.projector.tabletop.art) and shown.id == request.args.get("id"):
+            return Response(art_file(runtime.plan.data, shown).read_bytes(), mimetype="image/jpeg")
+    return Response(status=204)
 
 
 def _length_px(name: str) -> int:

@@ -2,6 +2,7 @@
 
 import { byId, classes, html, patch } from "../dom.js";
 import { cornersCard, photoButton } from "../panel/camera.js";
+import { projectorCard } from "../panel/projector.js";
 import { button, card, icon, sentences } from "../panel/widgets.js";
 import { state } from "../state.js";
 import { cameraStep } from "./camera.js";
@@ -35,6 +36,7 @@ export function drawGuide() {
     guide.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
     notes.length > 0 && card("notes", sentences(notes, "lines")),
     guide.step in STEPS && cornersCard(),
+    projectorCard(),
     step.panel(),
   );
   const place = JSON.stringify([guide.step, state.piece && true, state.member, notes]);

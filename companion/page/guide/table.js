@@ -9,6 +9,7 @@ import { card, fold, heading, icon, row, sentences } from "../panel/widgets.js";
 import { change, state } from "../state.js";
 import { cameraAdvice } from "./advice.js";
 import { arrows, choice, download, grid, note, numberField, offer } from "./fields.js";
+import { projectorOffer, screenCard } from "./screen.js";
 import { go, send } from "./talk.js";
 
 const FOOT_MM = 304.8;
@@ -38,11 +39,16 @@ export const tableStep = {
   name: "Table",
   title: "How big is the table?",
   hint: () =>
-    state.status.has_camera
-      ? "Pick the mat's size. Then tap its corners, or put down printed anchors."
-      : "Pick the size of the mat, and its grid if it has one.",
+    state.guide.rig.screen
+      ? "The screen's size gives the mat's."
+      : state.status.has_camera
+        ? "Pick the mat's size. Then tap its corners, or put down printed anchors."
+        : "Pick the size of the mat, and its grid if it has one.",
   onward: () => ({ detail: cameraAdvice().size_mm && "The size looks wrong" }),
-  panel: () => [wrongSize(), size(), state.status.has_camera && [finding(), height()]],
+  panel: () =>
+    state.guide.rig.screen
+      ? [screenCard(), state.status.has_camera && [anchors(), height()]]
+      : [wrongSize(), size(), state.status.has_camera && [finding(), height()], screenCard(), projectorOffer()],
   scene: () => ({
     margin_mm: state.status.has_camera ? ANCHOR_MARGIN_MM : 0,
     terrain: [],
@@ -152,7 +158,12 @@ function anchors() {
     condition !== "watching" && message && html("p", {}, message),
     sentences(advice, "lines"),
     html("p", { class: "unseen" }, amiss.join(" ")),
-    !allSeen() && note("Anchors are printed cards. Print the kit, and tape them round the mat as the map shows."),
+    !allSeen() &&
+      note(
+        state.guide.rig.screen
+          ? "The screen shows the anchors. Keep them clear, and keep reflections of lamps off them."
+          : "Anchors are printed cards. Print the kit, and tape them round the mat as the map shows.",
+      ),
     row(
       download("Print kit, A4", "guide/kit", { paper: "a4" }),
       download("Print kit, Letter", "guide/kit", { paper: "letter" }),

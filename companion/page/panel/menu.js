@@ -10,6 +10,7 @@ import { isHost, keep, showsPicture, state } from "../state.js";
 import { battleReportOffer } from "./battle.js";
 import { OVER_PICTURE, togglePicture } from "./frame.js";
 import { openInvites } from "./invites.js";
+import { openProjector } from "./projector.js";
 import { openReport } from "./report.js";
 import { fold, gameButton, row } from "./widgets.js";
 
@@ -25,7 +26,7 @@ export function menuSheet() {
   const body = [
     row(
       playing && offer("The story so far", openStory),
-      isHost() && [playing && offer("Invite", openInvites), guideOffers()],
+      isHost() && [playing && offer("Invite", openInvites), offer("Projector", openProjector), guideOffers()],
     ),
     playing && state.view.menus.map(gameMenu),
     thisDevice(playing),

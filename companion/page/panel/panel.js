@@ -10,6 +10,7 @@ import { choiceCard, offersCard, undocked } from "./choices.js";
 import { diceTray, storyLine } from "./dice.js";
 import { focusCard } from "./focus.js";
 import { ordersCard } from "./orders.js";
+import { projectorCard } from "./projector.js";
 import { replayCard } from "./story.js";
 import { button, card, fold, gameButton, heading, icon, reviewCard, row, sentences } from "./widgets.js";
 
@@ -36,6 +37,7 @@ export function drawPanel() {
     panel,
     view.notices.map((text) => card(`notice ${text}`, html("p", {}, icon("warning"), text))),
     cameraCards(),
+    projectorCard(),
     state.replay && replayCard(),
     endCard(),
     placing(),
@@ -57,6 +59,7 @@ function keepInSight(panel) {
   const { view, question } = state;
   const news = JSON.stringify([
     view.revision,
+    state.projector?.state === "nudged",
     openDisputes().length,
     question?.figure,
     question?.tag,

@@ -8,6 +8,8 @@ import { cameraSheet, refusalAlert } from "./camera.js";
 import { invitesSheet } from "./invites.js";
 import { menuSheet } from "./menu.js";
 import { portraitSheet } from "./portraits.js";
+import { projectorSheet } from "./projector.js";
+import { crossesSheet } from "./projector_corners.js";
 import { storySheet } from "./story.js";
 import { button, gameButton, icon, iconButton, row } from "./widgets.js";
 
@@ -19,6 +21,8 @@ const SHEETS = {
   camera: cameraSheet,
   invites: invitesSheet,
   portrait: portraitSheet,
+  projector: projectorSheet,
+  crosses: crossesSheet,
 };
 
 const close = () => change({ sheet: null });

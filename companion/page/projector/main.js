@@ -1,12 +1,13 @@
 // The projector's page. It draws what it is sent, and nothing while it hears nothing.
 
 import { drawFrame } from "./drawing.js";
+import { drawScreenMap } from "./map.js";
 
 const SILENT_AFTER_MS = 7000;
 const RECONNECT_MS = 1000;
 const RESIZED_AFTER_MS = 400;
 /** @type {api.ScreenFrame} */
-const BLACK = { pattern: null, table_to_screen: [], marks: [], message: "" };
+const BLACK = { pattern: null, table_to_screen: [], marks: [], message: "", map: null };
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("light"));
 /** @type {EventSource | null} */
@@ -17,6 +18,7 @@ let timer = null;
 /** @param {api.ScreenFrame} frame */
 function show(frame) {
   drawFrame(canvas, frame);
+  drawScreenMap(frame);
   document.getElementById("message").textContent = frame.message;
   document.body.dataset.shows = frame.pattern ? "pattern" : frame.table_to_screen.length ? "marks" : "nothing";
 }

@@ -23,7 +23,7 @@ ANY_SEATS = {"/", "/page/main.js"} | {
     f"/api/{name}" for name in ("state", "view", "events", "picture", "overhead", "act", "ask", "photo", "hand")
 }
 ANY_SEATS |= {"/api/battle-report", "/api/portrait", "/api/portrait/photo"}
-ANY_SEATS |= {"/projector", "/api/projector/light"}
+ANY_SEATS |= {"/projector", "/api/projector/light", "/api/projector/art"}
 NOISY, QUIET = ({"REMOTE_ADDR": f"192.0.2.{number}"} for number in (1, 2))  # labels only: nothing is sent
 
 
@@ -99,6 +99,7 @@ def test_an_onlooker_may_only_read(app):
     assert {route for route in opened if "projector" in route[1]} <= {
         ("GET", "/projector"),
         ("GET", "/api/projector/light"),
+        ("GET", "/api/projector/art"),
     }
 
 
