@@ -217,7 +217,7 @@ class Guide:
     def import_map(self, imported: ImportedMap, map_file: bytes) -> Outcome:
         """Take a map's terrain, and its picture too if that can be read."""
         self._check_open()
-        in_use = [one.art for one in (self.setup, self._draft.playing or Rig(), *self.store.setups)]
+        in_use = [(self._draft.playing or Rig()).art, *(setup.art for setup in (self.setup, *self.store.setups))]
         try:
             art = keep_art(self._runtime.plan.data, map_file, imported.table, in_use)
         except InputError as error:
