@@ -9,6 +9,7 @@ from companion.guide.editing.base import GuideRequest
 from companion.guide.guide import Outcome
 from companion.guide.view import GuideView
 from companion.projector.corners import DraggedCorners
+from companion.projector.pick import Pick
 from companion.projector.screens import ProjectorStatus, ScreenFrame
 from companion.projector.store import ProjectorSettings
 from companion.reporting.compose import ReportSummary
@@ -45,6 +46,7 @@ TABLES: dict[str, dict[str, object]] = {
         "report": GuideRequest,
         "portrait": PortraitRequest,
         "projector/corners": DraggedCorners,
+        "projector/pick": Pick,
         "projector/settings": ProjectorSettings,
         "projector/simulated": Simulating,
     },

@@ -52,6 +52,7 @@ type Routes = {
   portrait: { body: api.Requests["portrait"]; reply: Reply };
   "projector/align": { body: Record<string, never>; reply: Reply };
   "projector/corners": { body: api.Requests["projector/corners"]; reply: Reply };
+  "projector/pick": { body: api.Requests["projector/pick"]; reply: Reply };
   "projector/settings": { body: api.Requests["projector/settings"]; reply: Reply };
   "projector/simulated": { body: api.Requests["projector/simulated"]; reply: Reply };
   report: { body: api.Requests["report"]; reply: ProblemReport };

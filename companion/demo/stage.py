@@ -86,9 +86,13 @@ def _paint_rgb(figure: FigureView) -> tuple[int, int, int]:
 
 
 def floor_mm(view: View, at_mm: Point) -> float:
-    roofless = _roofless(view.terrain, view.table.snaps)
-    under = (piece for piece in terrain_at(view, at_mm) if piece.kind in STANDABLE and piece not in roofless)
+    under = (piece for piece in terrain_at(view, at_mm) if piece in standable(view.terrain, view.table.snaps))
     return max((piece.height_mm for piece in under), default=0.0)
+
+
+def standable(terrain: tuple[TerrainView, ...], snaps: bool) -> list[TerrainView]:
+    roofless = _roofless(terrain, snaps)
+    return [piece for piece in terrain if piece.kind in STANDABLE and piece not in roofless]
 
 
 def terrain_at(view: View, at_mm: Point) -> list[TerrainView]:

@@ -313,11 +313,13 @@ class Guide:
             self._runtime.projector.tabletop = Tabletop(watched_table(setup), setup.screen, setup.art, ground)
         if self._step is None:
             self._runtime.latest.post("guide", None)
+            self._runtime.projector.painter.layout = None
             return
         self._shown_scene = observed = self._observed()
         if self._step not in ("welcome", "corners"):
             self._follow_tags(observed)
-        self._runtime.latest.post("guide", self._view(self._step, observed))
+        self._runtime.latest.post("guide", shown := self._view(self._step, observed))
+        self._runtime.projector.painter.layout = view.lit_layout(shown, self.setup, observed)
 
     def _view(self, step: Step, observed: ObservedTable) -> view.GuideView:
         draft, setup = self._draft, self.setup

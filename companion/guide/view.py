@@ -15,6 +15,7 @@ from companion.guide.editing.base import ObservedTable
 from companion.guide.editing.terrain_edits import Roof, roof_of
 from companion.guide.setup import Setup, all_kinds, features, printed_table
 from companion.guide.terrain import pieces
+from companion.projector.scene import Layout
 from engine import games
 from engine.core.game import FormField, Switch
 from engine.core.position import Mark
@@ -236,6 +237,16 @@ def _game_step(setup: Setup, observed: ObservedTable) -> GameStep:
         return GameStep(*choices, position.marks, preview(game, position), to_lay_out)
     except InputError as error:
         return GameStep(*choices, marks=setup.marks or (), problem=str(error))
+
+
+def lit_layout(shown: GuideView, setup: Setup, observed: ObservedTable) -> Layout:
+    """Return what a projector shows: nothing until there is a table to lay out, and then no secret figures."""
+    part = shown.part
+    if not (isinstance(part, GameStep) and part.layout and (part.to_lay_out or not observed.has_camera)):
+        return Layout(shown.table)
+    if setup.definition.seating.blind_seats:
+        return Layout(shown.table, part.layout.terrain)
+    return Layout(shown.table, part.layout.terrain, part.layout.figures, part.layout.shapes)
 
 
 def _switch_option(key: str, switch: Switch, setup: Setup) -> OptionView:

@@ -13,6 +13,7 @@ import { drawPanel } from "./panel/panel.js";
 import { startCrosses } from "./panel/projector_corners.js";
 import { drawSheet, startSheet } from "./panel/sheets.js";
 import { isAsking, showView } from "./play.js";
+import { sharePick } from "./sharing.js";
 import { speakNews, startSpeech } from "./speech.js";
 import { change, onChange, state } from "./state.js";
 
@@ -56,6 +57,7 @@ function drawGame() {
 function start() {
   onChange(draw);
   onChange(speakNews);
+  onChange(sharePick);
   prefersLight.addEventListener("change", draw);
   startMap();
   startCamera();

@@ -15,7 +15,7 @@ const NOTHING_PICKED = { question: null, focus: null, target: null, order: null,
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let onView = () => {};
 /** @type {Record<string, number>} */
-const dials = {};
+export const dials = {};
 let asking = false;
 /** @type {number | null} */
 let toastTimer = null;

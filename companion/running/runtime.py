@@ -4,6 +4,7 @@ import secrets
 import threading
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
@@ -41,7 +42,7 @@ from companion.running.children import RESTART_NEWS_S, Child, WakingClock
 from companion.running.data_folder import saves_by_age
 from companion.running.footage_client import FootageClient
 from companion.running.latest_values import LatestValues
-from engine.core.game import HOST
+from engine.core.game import HOST, ONLOOKER
 from engine.core.session.settings import Settings
 from engine.core.view import View
 
@@ -73,6 +74,7 @@ class Status(Struct, frozen=True):
     notices: tuple[str, ...]
     takes_photos: bool
     by_corners: bool  # the table is found by the mat's corners, with no anchors
+    has_screen: bool = False  # a projector's page is open, so devices say what they have picked
 
 
 class Runtime:
@@ -99,7 +101,9 @@ class Runtime:
             self._link = stack.enter_context(Link(address, (*heard, Alignment)))
             self.camera_client = CameraClient(self._link.send, self.latest)
             self._caller, self.footage_client = Caller(self._link), FootageClient(self._link.send)
-            painter = Painter(self.camera_client, lambda: self.view)
+            painter = Painter(
+                self.camera_client, lambda: self.views.get(ONLOOKER), partial(self.call, "ask", seat=ONLOOKER)
+            )
             kept_in = Path(plan.settings.saves) if plan.settings.demo else plan.data  # the demo's is no real projector
             self.projector = Projector(self._link.send, self.latest, self.camera_client, painter, kept_in)
             idle = plan.settings.tag_enemy
@@ -253,4 +257,5 @@ class Runtime:
         client, demo = self.camera_client, self.plan.settings.demo
         if client.is_taking_empty:  # so that the last answer does not pass for this one's
             camera = structs.replace(camera, empty="taking", empty_refusal="")
-        return Status(demo, has_camera, engine_up, camera, tuple(notices), client.takes_photos, client.by_corners)
+        rig = (client.takes_photos, client.by_corners, self.projector.screen is not None)
+        return Status(demo, has_camera, engine_up, camera, tuple(notices), *rig)

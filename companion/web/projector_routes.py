@@ -10,11 +10,12 @@ from flask import Blueprint, Response, abort, current_app, request
 from bus.messages import Point
 from companion.maps.art import art_file
 from companion.projector.corners import DraggedCorners
+from companion.projector.pick import Pick
 from companion.projector.store import LEAST_PX, MOST_PX, ProjectorSettings
 from companion.running.runtime import Runtime
 from companion.web.events import MAX_SCREENS, event_stream
 from companion.web.gate import hosts_only
-from companion.web.routes import as_json, json_body
+from companion.web.routes import as_json, json_body, seats_view
 from storage.errors import InputError
 from storage.shapes import MAX_TABLE_MM, Record
 
@@ -29,7 +30,7 @@ def projector_routes(runtime: Runtime) -> Blueprint:
 
     @routes.before_request
     def check_seat() -> None:
-        if request.endpoint not in ("projector.page", "projector.light", "projector.art"):
+        if request.endpoint not in ("projector.page", "projector.light", "projector.art", "projector.pick"):
             hosts_only()
 
     @routes.get("/projector")
@@ -47,6 +48,13 @@ def projector_routes(runtime: Runtime) -> Blueprint:
         response.call_on_close(places.release)
         response.call_on_close(lambda: projector.close(screen))
         return response
+
+    @routes.post("/api/projector/pick")
+    def pick() -> Response:
+        seats_view(runtime)
+        projector.painter.pick = json_body(Pick)
+        projector.tick()
+        return as_json({"reasons": []})
 
     @routes.post("/api/projector/align")
     def align() -> Response:

@@ -23,7 +23,7 @@ ANY_SEATS = {"/", "/page/main.js"} | {
     f"/api/{name}" for name in ("state", "view", "events", "picture", "overhead", "act", "ask", "photo", "hand")
 }
 ANY_SEATS |= {"/api/battle-report", "/api/portrait", "/api/portrait/photo"}
-ANY_SEATS |= {"/projector", "/api/projector/light", "/api/projector/art"}
+ANY_SEATS |= {"/projector", "/api/projector/light", "/api/projector/art", "/api/projector/pick"}
 NOISY, QUIET = ({"REMOTE_ADDR": f"192.0.2.{number}"} for number in (1, 2))  # labels only: nothing is sent
 
 
