@@ -27,11 +27,7 @@ class Simulating(Record, frozen=True):
 def projector_routes(runtime: Runtime) -> Blueprint:
     routes, projector = Blueprint("projector", __name__), runtime.projector
     places = threading.BoundedSemaphore(MAX_SCREENS)
-
-    @routes.before_request
-    def check_seat() -> None:
-        if request.endpoint not in ("projector.page", "projector.light", "projector.art", "projector.pick"):
-            hosts_only()
+    routes.before_request(_check_seat)
 
     @routes.get("/projector")
     def page() -> Response:
@@ -98,6 +94,11 @@ def _art(runtime: Runtime) -> Response:
         if (shown := runtime.projector.tabletop.art) and shown.id == request.args.get("id"):
             return Response(art_file(runtime.plan.data, shown).read_bytes(), mimetype="image/jpeg")
     return Response(status=204)
+
+
+def _check_seat() -> None:
+    if request.endpoint not in ("projector.page", "projector.light", "projector.art", "projector.pick"):
+        hosts_only()
 
 
 def _length_px(name: str) -> int:
