@@ -33,6 +33,7 @@ SAMPLES = {
     "guide/guide.toml": Draft,
     "guide/unprinted/guide.toml": Draft,
     "guide/tables/0001.toml": Setup,
+    "guide/screen.toml": Setup,
     "lenses/sample-webcam-1c3804-1280x720.toml": LensFile,
     "token.toml": data_folder.TokenFile,
 }

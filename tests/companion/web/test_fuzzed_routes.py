@@ -23,6 +23,7 @@ from tests.mangling import mangled, words_in
 BOX = [[100, 100], [200, 100], [200, 200], [100, 200]]
 SOUND = {
     "measure": {"size_mm": [900, 900], "square_mm": 25.4, "camera_height_mm": 1500},
+    "screen": {"diagonal_mm": 1400, "screen_px": [1920, 1080]},
     "nudge": {"by_mm": [2, 2]},
     "draw": {"kind": "building", "shape": "outline", "points_mm": BOX, "reach_mm": 25},
     "paint": {"kind": "hedge", "points_mm": BOX, "piece": "hedge"},
