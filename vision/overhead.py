@@ -8,6 +8,7 @@ import numpy as np
 from bus.messages import Overhead
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
+from vision.projector.shown import Lights, lit_cells
 
 Bounds = tuple[float, float, float, float]
 
@@ -51,7 +52,7 @@ class OverheadTimer:
         self._glanced_at = self._sent_at = -math.inf
         self._true_at = -math.inf  # when the picture last sent still showed the table as it was
 
-    def is_due(self, picture: Array, camera: Camera, t: float, *, mirrored: bool = False) -> bool:
+    def is_due(self, picture: Array, camera: Camera, t: float, lights: Lights = (), *, mirrored: bool = False) -> bool:
         """Return whether to send a new overhead picture. After a yes, that picture counts as sent."""
         if t - self._glanced_at < GLANCE_EVERY_S:
             return False
@@ -62,6 +63,10 @@ class OverheadTimer:
                 self._sources_px[..., 0] = camera.size_px[0] - 1 - self._sources_px[..., 0]
         before = self._last
         now = before if before is not None and picture is self._picture else self._glance(picture)
+        if lights:  # or their flicker would pass for a table that never comes to rest
+            cells = lit_cells(lights, camera, GLANCE_CELL_PX)[:, :: -1 if mirrored else 1].astype(np.float32)
+            lit = cv2.remap(cells, self._sources_px / GLANCE_CELL_PX, None, cv2.INTER_NEAREST)
+            now = now * (cv2.resize(lit, now.shape[:2], interpolation=cv2.INTER_AREA) == 0)[..., None]
         self._picture, self._last, self._glanced_at = picture, now, t
         is_news = _differ(now, self._sent) or self._detail > SHARPER * self._sent_detail
         if not is_news:

@@ -15,6 +15,7 @@ from vision.annotate import preview
 from vision.overhead import OverheadTimer, straighten
 from vision.projector.aligner import FRAMES_APART_S, Aligner
 from vision.projector.drift import DriftCheck
+from vision.projector.shown import painted_out
 from vision.report.recorder import FrameRecorder
 from vision.simulated.live import SimulatedTable
 from vision.sources import opener
@@ -54,6 +55,7 @@ class CameraMode:
         self._tracker, self._checkups, self._overhead = Tracker(table), PeriodicCheckup(table), OverheadTimer(table)
         self._began_at, self._drift = time.monotonic(), DriftCheck(table.table)
         self._aligner.start_over()
+        self._tracker.light.show(self._light, 0.0)
         self._offered: Frame | None = None
         self._seen: Frame | None = None
         self._previewed: object = None
@@ -68,6 +70,7 @@ class CameraMode:
 
     def show(self, light: Light) -> None:
         self._light = light
+        self._tracker.light.show(light, time.monotonic() - self._began_at)
         if self._simulated:
             self._simulated.show(light)
 
@@ -143,7 +146,7 @@ class CameraMode:
             and t >= self._followed_at + LOOK_EVERY_S
         ):
             self._followed_at = t
-            self._untagged.see(pose.upright(frame.picture), pose.fix.camera, tracker.reads, t)
+            self._untagged.see(pose.upright(frame.picture), pose.fix.camera, tracker.reads, t, tracker.light.at(t))
 
     def _fit_lens(self, frame: Frame) -> None:
         """Use the lens kept for this camera at this size, if there is one."""
@@ -188,5 +191,7 @@ class CameraMode:
         elif t - self._unhurried_at < LONGEST_HURRY_S:
             return  # it takes as long as two frames
         is_solved = pose.steady and fix is not None and fix.camera.size_px == frame.picture.shape[1::-1]
-        if fix and is_solved and self._overhead.is_due(frame.picture, fix.camera, t, mirrored=fix.mirrored):
-            self._send(straighten(pose.upright(frame.picture), self._tracker.table, fix.camera))
+        lights = self._tracker.light.at(t)
+        if fix and is_solved and self._overhead.is_due(frame.picture, fix.camera, t, lights, mirrored=fix.mirrored):
+            picture = painted_out(pose.upright(frame.picture), lights, fix.camera)
+            self._send(straighten(picture, self._tracker.table, fix.camera))

@@ -11,6 +11,7 @@ import numpy as np
 
 from calibration.camera import Array, Camera
 from storage.shapes import Mat
+from vision.projector.shown import BANDS_SHARE, Lights, lit_cells
 from vision.tracking.lighting import lighting, median
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
@@ -64,6 +65,7 @@ class ChangeDetector:
         self.changed_at = np.full(shape, t, np.float32)  # when the reference last took in a change
         self._came_at = np.full(shape, t, np.float32)
         self.occluders: list[Occluder] = []
+        self.lights: Lights = ()  # a projector's marks come, go and flicker, and none of that is motion
 
     def see(self, picture: Array, t: float) -> Array:
         """Process a frame. Return the cells in or beside which something moved."""
@@ -75,6 +77,10 @@ class ChangeDetector:
         least = max(LEAST_DIFFERENCE, NOISE_MEDIANS * float(median(stir[::7, ::7].ravel())))
         tolerance = self._now.max(0) * np.float32(BRIGHTNESS_SHARE) + np.float32(least)
         moved = stir > tolerance + edges * np.float32(EDGE_SHARE)
+        if self.lights:
+            lit = lit_cells(self.lights, self.camera, self.cell_px)
+            moved &= ~lit
+            tolerance += self._now.max(0) * np.float32(BANDS_SHARE) * lit
         old_edges = self._reference_edges * np.float32(self._gain.mean())
         edge_slack = np.minimum(edges, old_edges) * np.float32(EDGE_SHARE)
         foreground, moved = _without_specks(np.abs(residual).max(0) > tolerance + edge_slack), _without_specks(moved)

@@ -6,6 +6,7 @@ from bus.messages import InPlay, Piece, Platform
 from calibration.camera import Array, Lens
 from calibration.table import TableFile
 from vision.photo import to_grey
+from vision.projector.shown import RecentLight, least_lit
 from vision.reader import Read, Reader
 from vision.scan import platforms_of
 from vision.tracking.camera_pose import PoseTracker
@@ -26,6 +27,7 @@ class Tracker:
         self._scheduler: ReadScheduler | None = None
         self.looked_at = -math.inf
         self.may_be_tagless = False
+        self.light = RecentLight()
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
@@ -90,7 +92,8 @@ class Tracker:
             return []
         if was_blurred and not self.pose.blurred:
             self._scheduler.read_all()
-        self._scheduler.may_be_tagless = self.may_be_tagless
+        self._scheduler.may_be_tagless, self._scheduler.changes.lights = self.may_be_tagless, self.light.at(t)
+        grey = least_lit(upright) if self._scheduler.changes.lights else grey
         return self._scheduler.see(upright, grey, self._in_play, t, sharp=not self.pose.blurred)
 
     def _restart_scheduler(self, picture: Array, t: float) -> None:

@@ -37,13 +37,22 @@ class StoredEmpty(Record, frozen=True):
 class EmptyView:
     def __init__(self, plan: Plan, picture: Array, guessed: Array) -> None:
         self.plan, self.picture = plan, picture
-        self.guessed = guessed  # where miniatures stood, and were painted out
+        self.guessed = guessed  # where miniatures stood or marks shone, and were painted out
 
     @classmethod
-    def taken(cls, table: TableFile, picture: Array, camera: Camera, standing_mm: Sequence[Point] = ()) -> Self:
+    def taken(
+        cls,
+        table: TableFile,
+        picture: Array,
+        camera: Camera,
+        standing_mm: Sequence[Point] = (),
+        lit: Array | None = None,
+    ) -> Self:
+        """Miniatures that are standing, and the places on the plan that a projector has `lit`, are painted out."""
         plan = plan_for(table)
         view, standing = plan.view(picture, camera), [Find(at_mm, usual_base_mm(table), 1.0) for at_mm in standing_mm]
         guessed = plan.covered_by(standing, camera, table.untagged.height_mm, spare_px=BASE_PX / 5)
+        guessed = guessed if lit is None else guessed | lit
         return cls(plan, cv2.inpaint(view, guessed.view(np.uint8), 3, cv2.INPAINT_TELEA), guessed)
 
     @classmethod

@@ -22,14 +22,14 @@ def appearance(now: Array, empty: Array) -> Array:
     Both are ratios to the local light, so exposure, white balance and a dimmed lamp drop out.
     """
     log_empty = cv2.LUT(empty, LOGS)
-    change = _less_local_median(cv2.subtract(cv2.LUT(now, LOGS), log_empty), 0.0)
-    pattern = _less_local_median(log_empty, float(LOGS[80]))
+    change = less_local_median(cv2.subtract(cv2.LUT(now, LOGS), log_empty), 0.0)
+    pattern = less_local_median(log_empty, float(LOGS[80]))
     return np.stack([*cv2.split(change * np.float32(CHANGE_GAIN)), *cv2.split(pattern)])
 
 
 def change_between(now: Array, before: Array) -> Array:
     """Return how much each pixel has changed in its most changed colour, as a logarithm, less any change of light."""
-    change = _less_local_median(cv2.subtract(cv2.LUT(now, LOGS), cv2.LUT(before, LOGS)), 0.0)
+    change = less_local_median(cv2.subtract(cv2.LUT(now, LOGS), cv2.LUT(before, LOGS)), 0.0)
     blue, green, red = cv2.split(np.abs(cv2.blur(change, (3, 3))))
     return cv2.max(cv2.max(blue, green), red)
 
@@ -55,7 +55,7 @@ def hints(lean_px: Array, bases_px: tuple[float, float]) -> Array:
     return np.stack([*(lean_px / BASE_PX), *sizes]).astype(np.float32)
 
 
-def _less_local_median(logs: Array, middle: float) -> Array:
+def less_local_median(logs: Array, middle: float) -> Array:
     levels = 64.0  # to a unit of the logarithm, since OpenCV's large medians need bytes
     coarse = logs[LIGHT_STEP_PX // 2 :: LIGHT_STEP_PX, LIGHT_STEP_PX // 2 :: LIGHT_STEP_PX]
     as_bytes = np.clip((coarse - middle) * levels + 128.5, 0, 255).astype(np.uint8)

@@ -10,6 +10,7 @@ import numpy as np
 from bus.messages import Platform, Point
 from calibration.camera import Array, Camera
 from calibration.table import TableFile
+from vision.projector.shown import Lights
 from vision.reader import Read
 from vision.scan import platforms_of
 from vision.untagged.arms import reaching_in
@@ -18,6 +19,7 @@ from vision.untagged.finder import LEAST_SCORE, Finder, is_among, is_tagged
 from vision.untagged.finds import Find, usual_base_mm
 from vision.untagged.motion import Motion
 from vision.untagged.roster import PLAIN_SCORE, Look, Pair, UntaggedEvent, UntaggedRoster
+from vision.untagged.unlit import Unlighter
 
 LOOK_EVERY_S = 0.12
 # An arrival or a loss may be half of a move. It must hold for a moment once the hands have gone, or else for long.
@@ -50,16 +52,20 @@ class Follower:
         self.learnt_at = -math.inf
         self._standing = [Find(at_mm, usual_base_mm(table), 1.0) for at_mm in standing_mm]
         self._motion: Motion | None = None
+        self._unlighter = Unlighter(self._plan)
         self._understood = finder.empty.picture  # the view to which the roster is true
         self._unknown: Array = np.ones(self._plan.shape, bool)
         self._doubts: list[Doubt] = []
         self._hands_at, self._again_at = -math.inf, math.inf
 
-    def see(self, picture: Array, camera: Camera, tagged: Sequence[Read], t: float) -> list[UntaggedEvent]:
+    def see(
+        self, picture: Array, camera: Camera, tagged: Sequence[Read], t: float, lights: Lights = ()
+    ) -> list[UntaggedEvent]:
         if self._motion is None or self._motion.camera is not camera:
             self._motion = Motion(self._plan, camera)
         motion = self._motion
-        motion.see(picture, t)
+        self._unlighter.expect(lights, camera)
+        motion.see(picture, t, self._unlighter.lit)
         if not motion.has_news and t < self._again_at:
             return []
         motion.note()
@@ -82,7 +88,7 @@ class Follower:
         self._accept(look, self.roster.paired(look, with_hidden=False), tagged, 0.0)
 
     def _look(self, picture: Array, camera: Camera, tagged: Sequence[Read], busy: Array) -> Look:
-        view = self._finder.aligned(picture, camera)
+        view = self._unlighter.unlit(self._finder.aligned(picture, camera), self._finder.empty.picture)
         change = change_between(view, self._understood)
         wanted = (cv2.erode((change > CHANGED_LOG).view(np.uint8), SPECK).view(bool) | self._unknown) & ~busy
         window = self._plan.window_round(wanted, CONTEXT_PX)
@@ -146,4 +152,5 @@ class Follower:
     def _learn(self, look: Look, tagged: Sequence[Read]) -> None:
         things = [*look.finds, *self.roster.miniatures.values()]
         things += [Find(read.at_mm, 2 * usual_base_mm(self._table), 1.0) for read in tagged]
-        self._finder.empty.learn(look.view, self._covered_by(things, look.camera, BASE_PX / 2) | look.hidden)
+        occupied = self._covered_by(things, look.camera, BASE_PX / 2) | look.hidden | self._unlighter.near_light
+        self._finder.empty.learn(look.view, occupied)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Array, Camera
+from vision.projector.shown import BANDS_SHARE
 from vision.tracking.lighting import lighting
 from vision.untagged.plan import Plan
 
@@ -33,7 +34,8 @@ class Motion:
     def moved_at(self) -> float:
         return float(self._moved_at.max())
 
-    def see(self, picture: Array, t: float) -> None:
+    def see(self, picture: Array, t: float, lit: Array | None = None) -> None:
+        """Where the plan is `lit` by a projector, nothing counts as moving, and a change must be larger."""
         for _ in range(self._halvings):
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         cells = cv2.remap(picture, self._sources_px, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
@@ -44,7 +46,14 @@ class Motion:
             return
         contrast = cv2.morphologyEx(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, np.ones((3, 3)))
         tolerance = now.max(0) * np.float32(BRIGHTNESS_SHARE) + contrast * np.float32(EDGE_SHARE) + LEAST_LEVELS
-        moving = _differing(now, last, tolerance)
+        if lit is None:
+            moving = _differing(now, last, tolerance)
+        else:
+            lit = cv2.dilate(lit.view(np.uint8), np.ones((CELL_PX,) * 2))[
+                CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX
+            ]
+            moving = _differing(now, last, np.where(lit, np.inf, tolerance))
+            tolerance += now.max(0) * np.float32(BANDS_SHARE) * lit
         self._moved_at[moving] = t
         self._busy = cv2.dilate(moving.view(np.uint8), np.ones((2 * REACH_CELLS + 1,) * 2, np.uint8)).view(bool)
         if self._noted is None:

@@ -12,6 +12,7 @@ from calibration.camera import Array, Camera
 from calibration.table import TableFile
 from storage.errors import InputError
 from vision.photo import decode_photo
+from vision.projector.shown import Lights
 from vision.reader import Read
 from vision.untagged.empty import EmptyView
 from vision.untagged.finder import Finder
@@ -21,6 +22,7 @@ from vision.untagged.motion import Motion
 from vision.untagged.pattern import MatPattern
 from vision.untagged.plan import plan_for
 from vision.untagged.scan import EmptyTable
+from vision.untagged.unlit import Unlighter
 
 STILL_S, LONGEST_WAIT_S = 0.4, 4.0  # under a flickering lamp the picture never comes to rest
 SAVE_EVERY_S = 30.0
@@ -105,12 +107,14 @@ class UntaggedWatcher:
         if self._request:
             self._answered_id, self._refusal, self._request = self._request.id, reason, None
 
-    def see(self, picture: Array, camera: Camera, tagged: Sequence[Read], t: float) -> None:
-        if self._request and not self._has_come_to_rest(picture, camera, t):
-            return
-        self._take_if_asked(picture, camera)
+    def see(self, picture: Array, camera: Camera, tagged: Sequence[Read], t: float, lights: Lights = ()) -> None:
+        if self._request:
+            lit = Unlighter(plan_for(self._table)).found_in(picture, camera, lights)
+            if not self._has_come_to_rest(picture, camera, t, lit):
+                return
+            self._take_if_asked(picture, camera, lit)
         if self._follower:
-            self._follower.see(picture, camera, tagged, t)
+            self._follower.see(picture, camera, tagged, t, lights)
             if self._follower.learnt_at > self._saved_at and t - self._saved_at > SAVE_EVERY_S:
                 self._save(t)
 
@@ -120,16 +124,16 @@ class UntaggedWatcher:
         if self._follower:
             self._follower.see_photo(picture, camera, tagged)
 
-    def _has_come_to_rest(self, picture: Array, camera: Camera, t: float) -> bool:
+    def _has_come_to_rest(self, picture: Array, camera: Camera, t: float, lit: Array | None) -> bool:
         if self._waiting is None or self._waiting[0].camera is not camera:
             self._waiting = Motion(plan_for(self._table), camera), t
         motion, since = self._waiting
-        motion.see(picture, t)
+        motion.see(picture, t, lit)
         return t - motion.moved_at >= STILL_S or t - since > LONGEST_WAIT_S
 
-    def _take_if_asked(self, picture: Array, camera: Camera) -> None:
+    def _take_if_asked(self, picture: Array, camera: Camera, lit: Array | None = None) -> None:
         if request := self._request:
-            self._take(EmptyView.taken(self._table, picture, camera, request.standing_mm), request.standing_mm)
+            self._take(EmptyView.taken(self._table, picture, camera, request.standing_mm, lit), request.standing_mm)
 
     def _take(self, empty: EmptyView, standing_mm: Sequence[Point] = ()) -> None:
         assert self._request
