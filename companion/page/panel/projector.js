@@ -13,7 +13,7 @@ import { card, fold, heading, icon, row } from "./widgets.js";
 const TITLES = {
   none: "No screen is open",
   unaligned: "Not aligned yet",
-  aligning: "Aligning",
+  aligning: "The camera is watching the stripes",
   aligned: "Aligned",
   nudged: "The projector has been nudged",
   failed: "The projector could not be aligned",
