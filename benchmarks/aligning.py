@@ -77,7 +77,8 @@ class Session:
         aligner.ask(Align("one", screen_px))
         for frame in chain(frames, self.still()):
             aligner.see(frame, self.camera, self.mat, self.layout.platforms, film.t)
-            assert isinstance(answer := sent[-1], Alignment)
+            answer = sent[-1]
+            assert isinstance(answer, Alignment)
             if is_shown and answer.pattern != film.light.pattern:
                 film.show(Light(screen_px, pattern=answer.pattern), self.lag_s)
             if answer.state != "aligning":
@@ -142,9 +143,7 @@ def main(tables: int = 24, first: int = 0) -> bool:
         noticed_s.append(session.seconds_to_alarm(check, session.orders(answer, 3), film.wait(6), off_mm))
         print(f"{seed}: {taken_s[-1]:.0f} s, {misses[-1]}; {off_mm} mm noticed after {noticed_s[-1]}", flush=True)
     mat_mm, roofs_mm = [one.mat_mm for one in misses], [one.roofs_mm for one in misses if one.roofs_mm is not None]
-    print(
-        f"Aligned {len(misses)} of {tables}, in {np.median(taken_s):.0f} s at the median and {max(taken_s):.0f} s at most"
-    )
+    print(f"Aligned {len(misses)} of {tables}: {np.median(taken_s):.0f} s at the median, {max(taken_s):.0f} s at most")
     print(f"Worst miss on each mat: {np.median(mat_mm):.1f} mm at the median, {max(mat_mm):.1f} mm at most")
     print(f"Lens solved for {len(roofs_mm)}; worst miss on a roof {max(roofs_mm, default=0):.1f} mm")
     print(f"Nudges noticed: {sum(map(bool, noticed_s))} of {len(noticed_s)}; false alarms: {false_alarms}")

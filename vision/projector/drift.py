@@ -21,7 +21,7 @@ TILE_MM, TILES = 180.0, 4  # a turned projector is off by another amount in each
 SEARCH_MM, ASTRAY_MM = 120.0, 3.5
 LEAST_MARK_MM2 = 60.0
 LEAST_MATCH, IN_PLACE_SHARE = 0.45, 0.7  # a correlation; of the best one
-IN_PLACE_WEIGHT = 2  # marks on terrain that was never traced are off too, but a nudge moves nearly all
+IN_PLACE_WEIGHT = 5  # marks on terrain that was never traced are off too, but a nudge moves nearly all
 BRIGHT_LOG = 0.2
 VOTES = 2
 
@@ -94,11 +94,11 @@ class DriftCheck:
             height, width = np.add(marks.shape, 2 * search_px)
             matches = _matches(seen[top : top + height, left : left + width], marks, self._px(THIN_MM / 2))
             if (best := matches.max()) > LEAST_MATCH:
-                near = np.s_[search_px - 1 : search_px + 2]
                 off_px = math.dist(np.unravel_index(matches.argmax(), matches.shape), (search_px, search_px))
-                is_far = off_px * self._plan.mm_per_px > ASTRAY_MM
-                is_off = is_far and matches[near, near].max() < IN_PLACE_SHARE * best
-                votes.append(lit_px[top, left] * (1 if is_off else -IN_PLACE_WEIGHT))
+                if off_px * self._plan.mm_per_px <= ASTRAY_MM:
+                    votes.append(-IN_PLACE_WEIGHT * lit_px[top, left])
+                elif matches[search_px, search_px] < IN_PLACE_SHARE * best:  # a line matches itself anywhere along it
+                    votes.append(lit_px[top, left])
         return bool(sum(votes) > 0) if votes else None
 
     def _px(self, length_mm: float) -> int:
