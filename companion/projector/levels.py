@@ -1,7 +1,7 @@
 """The roofs and hills that light falls on."""
 
 from collections.abc import Iterator
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -36,8 +36,10 @@ levels_of = lru_cache(maxsize=2)(Levels)
 
 @lru_cache(maxsize=4096)
 def body_of(piece: TerrainView) -> BaseGeometry:
-    areas: Iterator[BaseGeometry] = (shapely.Polygon(ring).buffer(0) for ring in piece.rings_mm if len(ring) > 2)
-    return reduce(BaseGeometry.symmetric_difference, areas, shapely.Polygon())
+    body: BaseGeometry = shapely.Polygon()
+    for ring_mm in piece.rings_mm:
+        body ^= shapely.Polygon(ring_mm if len(ring_mm) > 2 else ()).buffer(0)
+    return body
 
 
 def points_of(line: BaseGeometry) -> tuple[Point, ...]:

@@ -169,7 +169,7 @@ def _focus(sketch: Sketch, focus: Focus, pick: Pick, figures: Figures) -> None:
 
 def _shapes(sketch: Sketch, shapes: Iterable[Shape], figures: Sequence[FigureView]) -> None:
     """Draw areas by their outlines. The hole that one figure makes in an area says nothing that the figure does not."""
-    for shape in shapes:
+    for shape in sorted(shapes, key=lambda shape: shape.style in ("reach", "blast")):  # on top, where edges meet
         if not (colour := SHAPE_COLOURS.get(shape.style)):
             continue
         holed = figures if shape.style in ("reach", "spawn") else ()

@@ -14,10 +14,10 @@ from companion.projector.store import Side
 from engine.core.view import TableView
 
 Colour = tuple[int, int, int]
-BLACK, WHITE, GREY = (0, 0, 0), (255, 255, 255), (150, 150, 150)
-AMBER, RED, PINK, GREEN, CYAN = (255, 200, 50), (255, 70, 60), (255, 110, 230), (90, 255, 120), (70, 220, 255)
+BLACK, WHITE, GREY = (0, 0, 0), (255, 255, 255), (200, 200, 200)
+AMBER, RED, PINK, GREEN, CYAN = (255, 225, 60), (255, 90, 80), (255, 150, 255), (110, 255, 130), (110, 245, 255)
 
-THIN_MM, BOLD_MM = 2.0, 3.0
+THIN_MM, BOLD_MM = 2.5, 3.0
 RING_GAP_MM = 3.0  # from a base's edge to the middle of its ring's line
 HEAD_MM, HEAD_TURN = 9.0, 0.5
 TEXT_MM, MOST_LETTERS = 18.0, 24
