@@ -52,6 +52,14 @@ def test_a_carried_miniature_stays_put_and_is_in_transit_until_it_is_seen(table)
     assert (table.places["Kat"], table.hand.carrying) == (B, {})
 
 
+def test_the_hand_keeps_off_the_table_while_a_projector_aligns(table):
+    table.hand.wait(True)
+    table.hand.carry("Kat", B)
+    assert table.places["Kat"] == A
+    table.hand.wait(False)
+    assert table.places["Kat"] == B
+
+
 def test_the_game_catching_up_with_one_move_does_not_take_back_the_next(table):
     table.hand.carry("Kat", B)
     table.hand.carry("Kat", C)
