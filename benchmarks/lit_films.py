@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 from bus.messages import Light, Mark, Miniature, Point
 from calibration.camera import Array
 from calibration.projection import Projection
+from vision.simulated.models import mount, tag_corners_mm
 from vision.simulated.projector import hang_projector
 from vision.simulated.scenes import SceneLayout
 from vision.simulated.videos import Film
 
 COLOURS = ((255, 255, 255), (255, 200, 40), (255, 70, 60), (80, 255, 120), (90, 190, 255))
-LINE_MM, RING_MM, SHIELD_MM, HEAD_MM = 3.0, 17.0, 14.0, 45.0
+LINE_MM, RING_MM, SHIELD_MM, HEAD_MM = 3.0, 17.0, 13.0, 25.0
 READ_S, LINGER_S = 1.2, 1.0  # an order shows before it is carried out, and after
 
 
@@ -76,18 +77,23 @@ class LitFilm(Film):
 
     def put(self, figure: Miniature, to: Miniature, hold_s: float = 0.0) -> Iterator[Array]:
         self._others = clutter(self._dice, [one.at_mm for one in self.miniatures.values()])
-        self._draw(order(figure.at_mm, to.at_mm, COLOURS[self._dice.integers(5)]))
+        self._draw(order(figure.at_mm, to.at_mm, COLOURS[self._dice.integers(5)]), to)
         yield from self.wait(READ_S)
         yield from super().put(figure, to, hold_s)
         yield from self.wait(LINGER_S)  # so that a move which shows only once its ring is out counts as late
         self._draw([])
 
-    def _draw(self, marks: Sequence[Mark]) -> None:
+    def _draw(self, marks: Sequence[Mark], *arriving: Miniature) -> None:
+        """As the companion does, keep the light off figures, tags, and the place of a tag that is to come."""
         shields = [
             Mark("area", circle(one.at_mm, SHIELD_MM), (0, 0, 0), height_mm=one.floor_mm + up_mm)
             for one in self.miniatures.values()
-            for up_mm in (0, HEAD_MM / 2, HEAD_MM)
+            for up_mm in (0, HEAD_MM)
         ]
+        for one in (*self.miniatures.values(), *arriving):
+            if (group := mount(self.table, one.tag)) and not self._is_bare(one):
+                *at_mm, height_mm = tag_corners_mm(one, group).mean(0).tolist()
+                shields.append(Mark("area", circle(at_mm, 0.875 * group.size_mm), (0, 0, 0), height_mm=height_mm))
         lag_s = self._dice.uniform(0.2, 0.9)
         if self._is_on:
             self.show(light_of(self._believed, [*self._others, *marks, *shields]), lag_s)

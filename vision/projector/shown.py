@@ -1,8 +1,8 @@
 """Where the projector's marks may be in a frame, so that tracking can allow for them."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -36,21 +36,23 @@ class RecentLight:
         return tuple(light for light, until in self._shown if until > t)
 
 
-def footprint(lights: Sequence[Light], shape: Sequence[int], to_px: ToPixels) -> Array:
-    """Return a mask of bytes that is set wherever any of the lights falls."""
-    union = np.zeros(shape, np.uint8)
-    for light in lights:
-        own = np.zeros_like(union)
-        draw_marks(own, (_as_stencil(mark, light) for mark in light.marks), to_px)
-        union |= own > 127
-    return union
+class Canvas(NamedTuple):
+    shape: tuple[int, int]
+    to_px: ToPixels
+
+
+def footprint(lights: Lights, canvas: Canvas, *, on_ground: bool = False) -> Array:
+    """Return a mask of bytes that is set where the lights are meant to fall, or where they would on a bare table."""
+    if not lights:
+        return np.zeros(canvas.shape, np.uint8)
+    bits = np.bitwise_or.reduce([_stencil_bits(light, canvas, on_ground=on_ground) for light in lights])
+    return np.unpackbits(bits, axis=1, count=canvas.shape[1])
 
 
 @lru_cache(maxsize=2)
 def lit_cells(lights: Lights, camera: Camera, cell_px: int) -> Array:
     """Mark the square cells of a camera's picture that may be lit."""
-    shape = [side // cell_px for side in camera.size_px[::-1]]
-    mask = footprint(lights, shape, lambda at_mm, up_mm: (camera.project_at(at_mm, up_mm) + 0.5) / cell_px - 0.5)
+    mask = footprint(lights, _cells_of(camera, cell_px))
     return cv2.dilate(mask, disc(ASTRAY_MM * _px_per_mm(camera) / cell_px)).view(bool)
 
 
@@ -73,13 +75,28 @@ def disc(radius_px: float) -> Array:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(radius_px) + 1,) * 2)
 
 
+@lru_cache(maxsize=4)
+def _cells_of(camera: Camera, cell_px: int) -> Canvas:
+    shape = camera.size_px[1] // cell_px, camera.size_px[0] // cell_px
+    return Canvas(shape, lambda at_mm, up_mm: (camera.project_at(at_mm, up_mm) + 0.5) / cell_px - 0.5)
+
+
+@lru_cache(maxsize=48)  # a ruler that is being dragged leaves many recent lights
+def _stencil_bits(light: Light, canvas: Canvas, *, on_ground: bool) -> Array:
+    stencil = np.zeros(canvas.shape, np.uint8)
+    draw_marks(stencil, (_as_stencil(mark, light, on_ground=on_ground) for mark in light.marks), canvas.to_px)
+    return np.packbits(stencil > 127, axis=1)
+
+
 def _px_per_mm(camera: Camera) -> float:
     return camera.px_per_mm(camera.back_project(np.divide(camera.size_px, 2)))
 
 
-def _as_stencil(mark: Mark, light: Light) -> Mark:
+def _as_stencil(mark: Mark, light: Light, *, on_ground: bool) -> Mark:
     """A text may be anywhere in its box. A black mark rubs out what lies behind it, as the projector sees it."""
-    if any(mark.colour_rgb):
-        return structs.replace(mark, kind="line" if mark.kind == "line" else "area", colour_rgb=(255, 255, 255))
+    if is_lit := any(mark.colour_rgb):
+        mark = structs.replace(mark, kind="line" if mark.kind == "line" else "area", colour_rgb=(255, 255, 255))
+    if not mark.height_mm or (is_lit and not on_ground):
+        return mark
     behind_mm = Projection((0, 0), light.table_to_screen, light.lens_mm).on_ground(mark.points_mm, mark.height_mm)
     return structs.replace(mark, points_mm=tuple(map(tuple, behind_mm.tolist())), height_mm=0.0)

@@ -11,7 +11,7 @@ import numpy as np
 
 from calibration.camera import Array, Camera
 from storage.shapes import Mat
-from vision.projector.shown import BANDS_SHARE, Lights, lit_cells
+from vision.projector.shown import BANDS_SHARE
 from vision.tracking.lighting import lighting, median
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
@@ -65,7 +65,7 @@ class ChangeDetector:
         self.changed_at = np.full(shape, t, np.float32)  # when the reference last took in a change
         self._came_at = np.full(shape, t, np.float32)
         self.occluders: list[Occluder] = []
-        self.lights: Lights = ()  # a projector's marks come, go and flicker, and none of that is motion
+        self.lit: Array | None = None  # by a projector, whose marks come, go and flicker, and none of that is motion
 
     def see(self, picture: Array, t: float) -> Array:
         """Process a frame. Return the cells in or beside which something moved."""
@@ -77,10 +77,9 @@ class ChangeDetector:
         least = max(LEAST_DIFFERENCE, NOISE_MEDIANS * float(median(stir[::7, ::7].ravel())))
         tolerance = self._now.max(0) * np.float32(BRIGHTNESS_SHARE) + np.float32(least)
         moved = stir > tolerance + edges * np.float32(EDGE_SHARE)
-        if self.lights:
-            lit = lit_cells(self.lights, self.camera, self.cell_px)
-            moved &= ~lit
-            tolerance += self._now.max(0) * np.float32(BANDS_SHARE) * lit
+        if self.lit is not None:
+            moved &= ~self.lit
+            tolerance += self._now.max(0) * np.float32(BANDS_SHARE) * self.lit
         old_edges = self._reference_edges * np.float32(self._gain.mean())
         edge_slack = np.minimum(edges, old_edges) * np.float32(EDGE_SHARE)
         foreground, moved = _without_specks(np.abs(residual).max(0) > tolerance + edge_slack), _without_specks(moved)
@@ -143,7 +142,8 @@ class ChangeDetector:
 
         Where the mat comes near the picture's edge, all that shows of a hand may be a faint tint on the wood.
         """
-        tips, rim = np.zeros_like(self._rim), np.flatnonzero(self._rim)
+        tips = np.zeros_like(self._rim)
+        rim = np.flatnonzero(self._rim if self.lit is None else self._rim & ~self.grown(self.lit, self.cell_mm))
         if not len(rim):
             return tips
         change = np.array([cv2.blur(plane, (3, 3)).ravel()[rim] for plane in residual])
@@ -160,7 +160,8 @@ class ChangeDetector:
         blobs = self._closed(self.foreground)
         count, labels = cv2.connectedComponents(blobs)
         thick_mm2 = np.bincount(labels[self._thick(blobs)], minlength=count) * self.cell_mm**2
-        border = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+        unlit = labels if self.lit is None else labels * ~self.lit  # an arrow that leaves the picture is no sleeve
+        border = np.concatenate([unlit[0], unlit[-1], unlit[:, 0], unlit[:, -1]])
         border_mm = np.bincount(border, minlength=count) * self.cell_mm
         occluders = []
         for label in np.flatnonzero((thick_mm2 > PALM_MM2)[1:] | (border_mm > WRIST_MM)[1:]) + 1:

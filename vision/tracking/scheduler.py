@@ -9,8 +9,10 @@ import numpy as np
 
 from bus.messages import InPlay
 from calibration.camera import Array
+from vision.projector.shown import Lights
 from vision.reader import Read, Reader
 from vision.tracking.changes import Box, ChangeDetector, Occluder
+from vision.tracking.dazzle import Dazzle
 from vision.tracking.refused import RefusedTags
 from vision.tracking.roster import PieceEvent, Roster, TrackedPiece
 
@@ -39,7 +41,7 @@ class ReadScheduler:
         self._asked = changes.play_area.copy()  # owed a read even if they look as they did
         self._arrivals: list[Read] = []  # new ids, read once and waiting for another frame to agree
         self._in_play, self._was_sharp = InPlay(), True
-        self._swept_at, self._sweeps = t, 0
+        self._swept_at, self._sweeps, self._dazzle = t, 0, Dazzle(changes)
         self.may_be_tagless = False  # miniatures without tags are followed too
 
     @property
@@ -83,6 +85,17 @@ class ReadScheduler:
         if not self.busy and not self._is_tagless and t - self._swept_at > SWEEP_EVERY_S:
             self._sweep(t)
         return events
+
+    def expect_light(self, lights: Lights, t: float) -> None:
+        """Where a projector's mark has gone out, look again for the tags that are lost or missing."""
+        freed, roster = self._dazzle.expect(lights, t), self._roster
+        if freed is None:
+            return
+        lost = [track for track in roster.tracks.values() if track.lost_at is not None]
+        for track in lost:
+            track.obscured &= not freed[self.changes.cell(track.read.corners_px)]
+        if lost or any(t - track.seen_at < CARRYING_S for track in roster.departed.values()):
+            self._ask(freed & (self._reads_owed == 0), 1)
 
     def _ask(self, cells: Array | tuple[int, int], reads: int) -> None:
         self._reads_owed[cells], self._asked[cells] = reads, True
@@ -253,6 +266,8 @@ class ReadScheduler:
             return True
         if self._roster.is_displaced(track):
             return False
+        if self._dazzle.hides(self.changes.cell(corners_px), track.seen_at - SETTLE_S):
+            return True
         untouched = track.knocked and self._changed_at(track.read, t) < track.seen_at
         return untouched or track.template.best_trace(grey) > TRACE_ALIKE or self._roster.is_screened(track, camera)
 

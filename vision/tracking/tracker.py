@@ -92,8 +92,9 @@ class Tracker:
             return []
         if was_blurred and not self.pose.blurred:
             self._scheduler.read_all()
-        self._scheduler.may_be_tagless, self._scheduler.changes.lights = self.may_be_tagless, self.light.at(t)
-        grey = least_lit(upright) if self._scheduler.changes.lights else grey
+        self._scheduler.may_be_tagless, lights = self.may_be_tagless, self.light.at(t)
+        self._scheduler.expect_light(lights, t)
+        grey = least_lit(upright) if lights else grey
         return self._scheduler.see(upright, grey, self._in_play, t, sharp=not self.pose.blurred)
 
     def _restart_scheduler(self, picture: Array, t: float) -> None:

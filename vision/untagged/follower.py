@@ -64,7 +64,7 @@ class Follower:
         if self._motion is None or self._motion.camera is not camera:
             self._motion = Motion(self._plan, camera)
         motion = self._motion
-        self._unlighter.expect(lights, camera)
+        self._unlighter.expect(lights, camera, self.platforms)
         motion.see(picture, t, self._unlighter.lit)
         if not motion.has_news and t < self._again_at:
             return []

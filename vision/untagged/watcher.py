@@ -109,7 +109,7 @@ class UntaggedWatcher:
 
     def see(self, picture: Array, camera: Camera, tagged: Sequence[Read], t: float, lights: Lights = ()) -> None:
         if self._request:
-            lit = Unlighter(plan_for(self._table)).found_in(picture, camera, lights)
+            lit = Unlighter(plan_for(self._table)).found_in(picture, camera, lights, self._platforms or ())
             if not self._has_come_to_rest(picture, camera, t, lit):
                 return
             self._take_if_asked(picture, camera, lit)
