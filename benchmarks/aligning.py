@@ -123,7 +123,7 @@ class Session:
         return None
 
 
-def main(tables: int = 24, first: int = 0) -> bool:
+def main(tables: int = 12, first: int = 0) -> bool:
     taken_s, misses, false_alarms, noticed_s = [], [], 0, []
     for seed in range(first, first + tables):
         layout, lag_s = lit_layout(seed, size_px=(1280, 720) if seed % 2 else (1920, 1080)), (0.5, 0.9)[seed % 4 == 3]

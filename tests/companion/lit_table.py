@@ -40,7 +40,7 @@ class LitTable(Phone):
         time.sleep(0.1)
 
     def lit_until(self, page, look, what):
-        return wait_for(lambda: self.light_by(page) or look(), what, 120)
+        return wait_for(lambda: self.light_by(page) or look(), what)
 
     def lit_for(self, page, seconds):
         ends_at = time.monotonic() + seconds
