@@ -33,10 +33,12 @@ class Suspect(NamedTuple):
 def refusals_of(
     suspects: Sequence[Suspect], read_px: Sequence[Array], table: TableFile, camera: Camera
 ) -> list[Refusal]:
-    """Return the first suspect at each place on the mat where no piece was read. An anchor is no refusal."""
+    """Return the first suspect at each place on the mat where no piece was read. No part of an anchor is one."""
     mat, anchors = table.table, {anchor.id for anchor in table.anchors}
     listed = {number for group in table.tags for number in group.numbers}
-    taken_px, refusals = list(read_px), []
+    corners = np.array([(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)])
+    anchors_px = [camera.project_at(anchor.at_mm + corners * anchor.size_mm) for anchor in table.anchors]
+    taken_px, refusals = [*read_px, *anchors_px], []
     for quad_px, height_mm, number in suspects:
         if overlaps(quad_px[None], taken_px)[0]:
             continue

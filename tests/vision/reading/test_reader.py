@@ -13,6 +13,7 @@ from tests.vision.samples import SMALL, assert_well_read, sample, scored, seeded
 from vision.anchors import locate
 from vision.photo import to_grey
 from vision.reader import Reader
+from vision.reader.refusals import Suspect, refusals_of
 from vision.simulated.optics import Optics, compressed
 from vision.simulated.scenes import random_layout
 from vision.simulated.videos import Film
@@ -119,6 +120,15 @@ def test_verify_follows_a_nudge_and_drops_a_covered_tag(rig):
     for old, new in zip(sure[1:], again, strict=True):
         assert new.id == old.id
         assert (new.corners_px - old.corners_px).mean(0) == pytest.approx((1, 0), abs=0.2)
+
+
+def test_part_of_an_anchor_is_never_a_refused_tag_though_its_guessed_height_puts_it_on_the_mat(rig):
+    reader = rig[1]
+    places_mm = (reader.table.anchors[0].at_mm, (300, 300))
+    quads_px = [reader.camera.project_at(np.add(at, [(-8, 8), (8, 8), (8, -8), (-8, -8)])) for at in places_mm]
+    suspects = [Suspect(quad_px, 250.0, None) for quad_px in quads_px]
+    (refusal,) = refusals_of(suspects, [], reader.table, reader.camera)
+    assert refusal.corners_px is quads_px[1]
 
 
 def test_verify_refuses_another_tag_in_the_same_place(rig):
