@@ -1,0 +1,1 @@
+"""A game of the players' own, made from a rules file."""

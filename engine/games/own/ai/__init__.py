@@ -1,0 +1,1 @@
+"""The enemy, its spawns and the automatic player."""

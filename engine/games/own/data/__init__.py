@@ -1,0 +1,1 @@
+"""The rules file: its vocabulary, its checks and the scenarios that it gets."""
