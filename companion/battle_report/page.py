@@ -14,6 +14,7 @@ from engine import games
 from engine.core.game import ONLOOKER
 from engine.core.session.changes import restore
 from engine.core.session.journal import Loaded
+from engine.core.session.resuming import saved_game
 from engine.core.view import FigureView
 from engine.core.views.battle import Battle, battle_of
 from engine.core.views.deeds import Luck
@@ -29,7 +30,7 @@ LUCK_WORDS = ((0.1, "Cursed"), (0.3, "Unlucky"), (0.7, "Even luck"), (0.9, "Luck
 def report_of(loaded: Loaded, seat: str) -> str:
     """Return the whole page, as a seat may see it."""
     save = loaded.journal.path
-    game = games.find(str(loaded.tree.get("game")), str(save))
+    game = games.find(saved_game(loaded.tree), str(save))
     try:
         state = restore(loaded.tree, game.rules.state_type)
         seat = pick(seat, (*game.seating.seats(state), ONLOOKER), "seat")

@@ -19,7 +19,7 @@ from engine.core.space import is_on_table
 from engine.core.state import Figure, State
 from engine.core.terrain import grid_of, square_limits
 from engine.core.words import percent
-from engine.games import find
+from engine.games import of_position
 from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.names import pick
@@ -34,7 +34,7 @@ class Asked:
 
     def load(self, seed: int = 0) -> tuple[Game[Any], State[Any]]:
         position = read_position(self.path)
-        game = find(position.game, str(self.path))
+        game = of_position(position, self.path)
         game.check_whole("has no range, sight, blasts or automatic enemy to ask about")
         return game, set_out(game, position, str(self.path), seed)
 
@@ -75,6 +75,7 @@ def shot(asked: Asked, shooter: str, target: str, weapon: str | None, as_json: b
                 "obstructions": len(ruling.obstructed_by),
                 "obstructed_by": ruling.obstructed_by,
                 "kill_chance": None if odds is None else str(odds),
+                **({} if ruling.hidden is None else {"hidden": ruling.hidden}),
                 "weapon": ruling.weapon,
                 "why": " ".join(ruling.reasons),
             }

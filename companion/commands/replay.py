@@ -13,6 +13,7 @@ from engine.core.game import HOST, ONLOOKER
 from engine.core.log import Line
 from engine.core.session.changes import restore
 from engine.core.session.journal import Journal, Loaded
+from engine.core.session.resuming import saved_game
 from engine.core.views.replay import Replay
 from storage.errors import InputError
 from storage.names import pick
@@ -31,7 +32,7 @@ def command(save: Path, report: Path | None, seat: str, data: Path, as_json: boo
     """Tell a saved game's story. SAVE is a file, or a save's name such as 0007-twilight-world."""
     path = _find(save, data / SAVES)
     loaded = Journal.load(path)
-    game = games.find(str(loaded.tree.get("game")), str(path))
+    game = games.find(saved_game(loaded.tree), str(path))
     if loaded.whole is not None:
         warn(f"{path}: this save is damaged or cut off. The story ends where the damage starts.")
     if report:

@@ -10,7 +10,7 @@ from msgspec import structs
 from companion.guide import own_scenarios
 from companion.options import data_option
 from companion.output import json_option, print_json, warn
-from engine.games import find
+from engine.games import named
 from storage.names import pick
 from storage.writing import write_toml
 
@@ -22,7 +22,7 @@ from storage.writing import write_toml
 @json_option
 def command(game_id: str, copied: str | None, data: Path, as_json: bool) -> None:
     """List a game's scenarios, or copy one. The guide offers your own beside them."""
-    game = find(game_id)
+    game = named(game_id)
     own, problems = own_scenarios.read_all(data)
     known = game.scenarios(secrets.randbits(32)) | {key: each for key, each in own.items() if each.game == game.id}
     for problem in problems:

@@ -6,7 +6,7 @@ from companion.guide.own_scenarios import game_and_scenario
 from companion.output import json_option, print_json
 from companion.progress import progress
 from engine.core.session.simulation import simulate
-from engine.games import find
+from engine.games import named
 
 
 @click.command()
@@ -17,7 +17,7 @@ from engine.games import find
 @json_option
 def command(game_id: str, games: int, seed: int, scenario: str | None, as_json: bool) -> None:
     """Play whole games with no table, both sides automatically."""
-    game, (_, chosen) = find(game_id), game_and_scenario(game_id, scenario)
+    game, (_, chosen) = named(game_id), game_and_scenario(game_id, scenario)
     wins, finished, turns = dict[str, int](), 0, 0
     with progress("Playing", games) as report:
         for number, state in enumerate(simulate(game, games, seed, chosen), 1):

@@ -78,7 +78,7 @@ class Guide:
             self._store(given=given)
         if table and (guided or not self._draft.unfinished):
             self._take_up(of_table_file(table))
-        if guided and (game := self._runtime.plan.settings.game):
+        if guided and isinstance(game := self._runtime.plan.settings.game, str):
             self._store(setup=Choose(game=game).apply(self.setup, self._observed()).setup)
         if not guided:
             if self._draft.playing != (rig := Rig(camera or NONE, table)):

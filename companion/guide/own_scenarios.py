@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import structs
 
 from engine import games
-from engine.core.position import Position
+from engine.core.position import OwnRules, Position
 from engine.core.scenario.loading import read_position, set_out
 from storage.errors import InputError
 from storage.names import pick
@@ -20,22 +20,25 @@ def folder_in(data: Path) -> Path:
 def read_scenario(path: Path) -> Position:
     """Read and fully check a scenario, so that a mistake is named now, with its file, not when a game starts."""
     position = read_position(path)
-    game = games.find(position.game, str(path))
+    game = games.of_position(position, path)
     homebrew = set_out(game, position, str(path)).homebrew
-    return structs.replace(position, game=game.id, title=position.title or path.stem[:80], homebrew=homebrew)
+    title = position.title or path.stem[:80]
+    return structs.replace(position, game=game.id, own_rules=game.own_rules, title=title, homebrew=homebrew)
 
 
-def game_and_scenario(game: str | None, scenario: str | None) -> tuple[str | None, str | Position | None]:
+def game_and_scenario(game: str | None, scenario: str | None) -> tuple[str | OwnRules | None, str | Position | None]:
     """Settle what `--game` and `--scenario` name. A file names its game, and so does an id that only one game has."""
-    game_id = None if game is None else games.id_of(game)
+    chosen = None if game is None else games.named(game).own_rules if games.is_file(game) else games.id_of(game)
     if scenario is None:
-        return game_id, None
+        return chosen, None
     if scenario.strip().lower().endswith(".toml") or Path(scenario).is_file():
         own = read_scenario(Path(scenario))
-        if game_id not in (None, own.game):
+        if chosen and games.find(chosen).id != own.game:
             raise InputError(f"{scenario}: this is a scenario for {own.game}. Name that game, or another scenario.")
-        return own.game, own
-    known = {each: games.find(each).scenarios() for each in ([game_id] if game_id else games.game_ids())}
+        return own.own_rules or own.game, own
+    if chosen:
+        return chosen, pick(scenario, games.find(chosen).scenarios(), "scenario")
+    known = {each: games.find(each).scenarios() for each in games.game_ids()}
     key = pick(scenario, {key: None for keys in known.values() for key in keys}, "scenario")
     first, *others = (each for each, keys in known.items() if key in keys)
     if others:

@@ -42,6 +42,7 @@ from companion.running.children import RESTART_NEWS_S, Child, WakingClock
 from companion.running.data_folder import saves_by_age
 from companion.running.footage_client import FootageClient
 from companion.running.latest_values import LatestValues
+from engine import games
 from engine.core.game import HOST, ONLOOKER
 from engine.core.session.settings import Settings
 from engine.core.view import View
@@ -238,7 +239,8 @@ class Runtime:
         """
         if self.view is None:
             return self.plan.settings
-        return structs.replace(self.plan.settings, game=self.view.game, mat=None, terrain=(), scenario=None)
+        game = None if self.view.game.startswith(f"{games.OWN}-") else self.view.game  # only its save has its rules
+        return structs.replace(self.plan.settings, game=game, mat=None, terrain=(), scenario=None)
 
     def _status(self, now: float) -> Status:
         has_camera, notices = self.camera_client.watch is not None, []

@@ -10,6 +10,8 @@ MAX_FIGURES = 2_000
 
 Homebrew = dict[str, dict[str, dict[str, Any]]]
 """The players' own numbers: by section ("profiles", "weapons"), then by name."""
+OwnRules = dict[str, Any]
+"""A whole rules file. A save holds its own, so that it opens whatever becomes of the file."""
 
 
 class Placement(Record, frozen=True):
@@ -33,7 +35,7 @@ class Mark(Record, frozen=True):
 
 
 class Position(Record, frozen=True):
-    game: Name
+    game: Annotated[str, Meta(max_length=500)]  # an id, or a rules file
     table: Mat
     terrain: TerrainList = ()
     figures: Annotated[tuple[Placement, ...], Meta(max_length=MAX_FIGURES)] = ()
@@ -44,3 +46,4 @@ class Position(Record, frozen=True):
     miniatures: Annotated[int, Meta(ge=1, le=MAX_FIGURES)] | None = None  # of the enemy, that the players own
     scenario: dict[str, Any] = {}  # noqa: RUF012 - msgspec makes a new one each time
     homebrew: Homebrew = {}  # noqa: RUF012
+    own_rules: OwnRules = {}  # noqa: RUF012

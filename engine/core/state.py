@@ -9,7 +9,7 @@ from engine.core.counting import Counting, Tally
 from engine.core.events import Event
 from engine.core.log import Line
 from engine.core.messages import CoreReason
-from engine.core.position import Homebrew, Mark
+from engine.core.position import Homebrew, Mark, OwnRules
 from engine.core.terrain import Feature
 from engine.geometry.plane import Point
 from storage.shapes import Mat
@@ -157,6 +157,7 @@ class State(Struct, Generic[R]):
     learned: Homebrew = {}  # the part of the homebrew that players entered in play
     error_mm: float = 0.0  # allowed for the camera on free ground; none in a position that is only ruled on
     close_enough_mm: float = 12.7  # on free ground, a miniature put this near to its ordered place has arrived
+    own_rules: OwnRules = {}
 
     @property
     def is_waiting(self) -> bool:

@@ -13,13 +13,14 @@ from engine.geometry.plane import Point
 
 class ShotRuling(Struct, frozen=True):
     distance: float
-    unit: Literal["squares", "inches"]
+    unit: Literal["squares", "inches", "cm", "feet", "hexes"]
     in_range: bool
     sight: Literal["clear", "obscured", "blocked"]
     obstructed_by: tuple[str, ...]
     kill_chance: Fraction | None  # none: it hangs on a number that nobody has entered
     weapon: str
     reasons: tuple[str, ...]
+    hidden: float | None = None  # the share of the target that cannot be seen, if sight goes by true height
 
 
 class BlastRuling(Struct, frozen=True):

@@ -13,7 +13,7 @@ from engine.core.game.first_release import parts_of
 from engine.core.game.presenter import Presenter
 from engine.core.game.rules import RuleSet
 from engine.core.game.seating import Seating
-from engine.core.position import Position
+from engine.core.position import OwnRules, Position
 from engine.core.state import R
 from engine.core.terrain import HEIGHTS_MM
 from storage.errors import InputError
@@ -47,6 +47,7 @@ class Game(Generic[R]):
     partial = ""  # why it cannot be played to an end or ruled on, if so
     has_enemy = True  # it runs one side itself
     listed = True  # it follows a rulebook
+    own_rules: OwnRules = {}  # noqa: RUF012 - the rules file that it was made from, if any
     adopts_tags = False  # a figure's tag that nobody owns becomes a figure of the first profile, unasked
 
     rules: RuleSet[R]

@@ -36,6 +36,7 @@ def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, ma
         figures={},
         rules=game.rules.new_rules(position.scenario, f"{source}, scenario"),
         seed=seed,
+        own_rules=game.own_rules,
         title=position.title,
         scenario=position.scenario,
         homebrew=homebrew,

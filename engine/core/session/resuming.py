@@ -11,7 +11,7 @@ from msgspec import structs
 
 from engine.core.action import Action, Kind
 from engine.core.game import Game
-from engine.core.position import Position
+from engine.core.position import OwnRules, Position
 from engine.core.scenario.custom_profiles import merged
 from engine.core.scenario.fitting import compose
 from engine.core.scenario.loading import set_out
@@ -29,7 +29,7 @@ from storage.names import pick
 FIRST_FIGURE_TAG = 10
 CANNOT_SAVE = "The game cannot be saved, so it waits."
 
-FindGame = Callable[[str | None], Game[Any]]
+FindGame = Callable[[str | OwnRules | None], Game[Any]]
 
 
 def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list[str]]:
@@ -47,12 +47,21 @@ def open_session(settings: Settings, find: FindGame) -> tuple[Session[Any], list
         except InputError as error:
             notices = [f"{error} A new game has been started."]
         else:
-            if _is_wanted(session, settings):
+            game = game if settings.game else session.game
+            has_its_rules = game.own_rules == session.game.own_rules
+            if has_its_rules and _is_wanted(session, settings):
                 return session, notices
-            other = "scenario" if settings.scenario else "table"
-            game, notices = session.game, [f"This is another {other}, so a new game has begun. {last.name} is kept."]
+            change = f"This is another {'scenario' if settings.scenario else 'table'}"
+            change = change if has_its_rules else "The rules file has changed"
+            notices = [f"{change}, so a new game has begun. {last.name} is kept."]
             notices = [] if settings.scenario and session.state.stage == "over" else notices
     return _begin(game, _under_way(game, _first_state(game, settings), settings), settings, revision), notices
+
+
+def saved_game(tree: dict[str, Any]) -> str | OwnRules:
+    """Return what a save's game is found by."""
+    own_rules = tree.get("own_rules")
+    return own_rules if own_rules and isinstance(own_rules, dict) else str(tree.get("game"))
 
 
 def next_session(session: Session[R], settings: Settings, command: str) -> Session[R]:
@@ -78,7 +87,7 @@ def session_from(
     position: Position, last: Session[Any], settings: Settings, find: FindGame, command: str
 ) -> Session[Any]:
     """Start a new game from a set-up. The settings for who rolls, and for what is close enough, carry over."""
-    game = find(position.game)
+    game = find(position.own_rules or position.game)
     state = set_out(game, position, "The set-up", _seed(settings, last.journal.revision), make_room=True)
     state.by_hand = last.state.by_hand if game is last.game else ()
     state.close_enough_mm = last.state.close_enough_mm
@@ -116,7 +125,7 @@ def _position_of(game: Game[R], seed: int, scenario: str | Position | None) -> t
 
 def _resume(folder: SaveFolder, path: Path, revision: int, find: FindGame) -> tuple[Session[Any], list[str]]:
     loaded = Journal.load(path)
-    game = find(str(loaded.tree.get("game")))
+    game = find(saved_game(loaded.tree))
     try:
         state = restore(loaded.tree, game.rules.state_type)
     except msgspec.ValidationError as error:

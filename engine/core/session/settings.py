@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
-from engine.core.position import Position
+from engine.core.position import OwnRules, Position
 from storage.shapes import Mat, Terrain
 
 
 class Settings(Struct, frozen=True):
     saves: str  # the folder of saved games; the demo has its own
-    game: str | None = None  # none resumes the last game played, whichever it was
+    game: str | OwnRules | None = None  # none resumes the last game played, whichever it was
     mat: Mat | None = None  # the players' own table, with `terrain`; none plays on the game's own map
     terrain: tuple[Terrain, ...] = ()
     camera: bool = False  # tagged figures are moved by hand, and checked against what is seen

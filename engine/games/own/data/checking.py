@@ -16,8 +16,8 @@ AT_A_FOE = ("attack", "charge", "cover-and-shoot")
 
 def checked(rules: RulesFile, source: str) -> RulesFile:
     """Return the rules with their names settled, or raise an `InputError` that names the first mistake."""
-    for section, names in {"profiles": rules.profiles, "weapons": rules.weapons, "states": rules.states}.items():
-        _check_distinct(names, f"{source}, {section}")
+    for section in ("profiles", "weapons", "states"):
+        _check_distinct(getattr(rules, section), f"{source}, {section}")
     if not rules.title.strip():
         raise InputError(f"{source}, title: give the game a name.")
     if rules.unit in ("squares", "hexes") and rules.space not in (rules.unit, "free"):

@@ -1,0 +1,100 @@
+"""The conditions of an enemy's lines: whom, or what noise, each is about."""
+
+from collections.abc import Iterator
+
+from engine.core.kit.figures import seniority, spot
+from engine.core.state import Figure
+from engine.games.own.data.vocabulary import Behaviour
+from engine.games.own.rules.book import Book, foes_of
+from engine.games.own.rules.shots import OwnAttacks, OwnShot
+from engine.games.own.rules.sight import is_within, range_mm, sight_of
+from engine.games.own.state import REMEMBERS, WOUNDS, GameState
+
+NOISE = "the noise"
+
+
+def sees(book: Book, state: GameState, figure: Figure, foe: Figure) -> bool:
+    return not book.is_unseen(foe) and sight_of(book, state, figure, foe).line_mm is not None
+
+
+def best_shot(judge: OwnAttacks, state: GameState, figure: Figure, foe: Figure) -> OwnShot | None:
+    """Return the figure's best attack on a foe. One that is unseen can be attacked only in contact."""
+    book = judge.book
+    if book.is_unseen(foe) and not book.arena.in_contact(state, figure, foe):
+        return None
+    arms = [arm for arm in book.weapons(figure) if judge.is_loaded(figure, arm)]
+    shots = [judge.judge(state, figure, foe, arm) for arm in arms if not judge.range_fault(state, figure, foe, arm)]
+    return max((shot for shot in shots if not shot.faults), key=lambda shot: judge.merit(state, shot), default=None)
+
+
+def remember(book: Book, state: GameState, figure: Figure) -> Figure:
+    """Note whom it sees. It forgets those who are further off than any of its lines remembers."""
+    lengths = [line.within for line in book.profile(figure).behaviour if line.when == "remembers"]
+    near = [foe for foe in foes_of(state, figure) if any(is_within(book, state, figure, foe, n) for n in lengths)]
+    known = tuple(
+        foe.name
+        for foe in near
+        if foe.name in figure.noted(REMEMBERS)
+        or book.arena.in_contact(state, figure, foe)
+        or sees(book, state, figure, foe)
+    )
+    return figure if known == figure.noted(REMEMBERS) else state.put(figure.noting(REMEMBERS, known))
+
+
+def subjects(judge: OwnAttacks, state: GameState, figure: Figure, line: Behaviour) -> Iterator[Figure]:
+    """Yield the foes for whom a line's condition holds, the preferred first. For "hears", yield noises as places."""
+    book = judge.book
+    if line.when == "hears":
+        noises = [(spot(noise.at_mm, NOISE), noise.radius_mm) for noise in state.rules.noises]
+        heard = [place for place, radius_mm in noises if range_mm(book, state, figure, place) <= radius_mm]
+        heard = [place for place in heard if is_within(book, state, figure, place, line.within)]
+        yield from sorted(heard, key=lambda place: range_mm(book, state, figure, place))
+        return
+
+    def preference(foe: Figure) -> tuple[object, ...]:
+        wounds = {"nearest": 0, "weakest": 1, "strongest": -1}[line.target] * book.wounds_left(foe)
+        return _is_crowded(book, state, figure, foe, line), wounds, range_mm(book, state, figure, foe), seniority(foe)
+
+    near = [foe for foe in foes_of(state, figure) if is_within(book, state, figure, foe, line.within)]
+    yield from (foe for foe in sorted(near, key=preference) if _holds(judge, state, figure, foe, line))
+
+
+def _holds(judge: OwnAttacks, state: GameState, figure: Figure, foe: Figure, line: Behaviour) -> bool:
+    book = judge.book
+    match line.when:
+        case "touching":
+            return book.arena.in_contact(state, figure, foe)
+        case "in-range":
+            return best_shot(judge, state, figure, foe) is not None
+        case "sees":
+            return sees(book, state, figure, foe)
+        case "remembers":
+            return foe.name in figure.noted(REMEMBERS)
+        case "wounded":
+            return figure.count(WOUNDS) > 0 and not book.is_unseen(foe)
+        case _:
+            return not book.is_unseen(foe)
+
+
+def _is_crowded(book: Book, state: GameState, figure: Figure, foe: Figure, line: Behaviour) -> bool:
+    if line.crowd is None:
+        return False
+    others = (other for other in state.figures.values() if other.side == figure.side and other.name != figure.name)
+    return sum(book.arena.in_contact(state, other, foe) for other in others) >= line.crowd
+
+
+def because(book: Book, state: GameState, figure: Figure, line: Behaviour, subject: Figure | None) -> str:
+    """Word why a line's condition holds."""
+    if subject is None:
+        return "it is wounded" if line.when == "wounded" else "no earlier line applies"
+    name, away = subject.name, book.length(state, range_mm(book, state, figure, subject))
+    return {
+        "always": f"{name} is its {line.target} foe",
+        "touching": f"it is touching {name}",
+        "in-range": f"{name} is in range",
+        "sees": f"it sees {name}, {away} away",
+        "remembers": f"it has seen {name}, now {away} away",
+        "near": f"{name} is {away} away",
+        "hears": f"it hears a noise {away} away",
+        "wounded": "it is wounded",
+    }[line.when]
