@@ -9,7 +9,7 @@ from msgspec import inspect
 
 from storage.errors import InputError, suggest
 from storage.limits import MAX_NESTING, too_deep
-from storage.mismatches import Steps, mismatches
+from storage.mismatches import Steps, mismatches, options_of
 from storage.names import fold, pick
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ def _tidy(value: Any, info: inspect.Type, source: str, path: Steps) -> Any:
     """Match keys whatever their case, and refuse what msgspec would pass or explain poorly."""
     if len(path) > MAX_NESTING:
         raise too_deep(source)
-    options = info.types if isinstance(info, inspect.UnionType) else (info,)
+    options = options_of(info)
     if isinstance(value, dict):
         if struct := next((option for option in options if isinstance(option, inspect.StructType)), None):
             return _tidy_struct(value, struct, source, path)

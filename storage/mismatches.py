@@ -38,7 +38,7 @@ _PARSED_AS: dict[type, tuple[type[inspect.Type], ...]] = {
 
 def mismatches(value: object, info: inspect.Type, path: Steps = ()) -> Iterator[Mismatch]:
     """Yield the place and a description of each part of `value` that does not fit `info`."""
-    options = info.types if isinstance(info, inspect.UnionType) else (info,)
+    options = options_of(info)
     kinds = [_kind(option) for option in options]
     if None in kinds:
         return  # a type that is not described here
@@ -51,6 +51,15 @@ def mismatches(value: object, info: inspect.Type, path: Steps = ()) -> Iterator[
         wanted = [words for kind, words in _PLAIN_WORDS.items() if kind in kinds and kind is not type(None)]
         found = _PLAIN_WORDS.get(type(value), type(value).__name__)
         yield path, f"expected {' or '.join(wanted) or 'nothing'}, got {found}."
+
+
+def options_of(info: inspect.Type) -> tuple[inspect.Type, ...]:
+    """Return the types of a union, or the one type, less any title and description."""
+    if isinstance(info, inspect.Metadata):
+        return options_of(info.type)
+    if isinstance(info, inspect.UnionType):
+        return tuple(option for part in info.types for option in options_of(part))
+    return (info,)
 
 
 def _kind(info: inspect.Type) -> type | None:
