@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +24,14 @@ class Crossing(NamedTuple):
 
     def __bool__(self) -> bool:
         return bool(self.through or self.pinches)
+
+    def met(self, is_ignored: Callable[[int], bool]) -> list[int]:
+        """Return every piece that the line passes through, and both sides of every closed gap."""
+        found = [index for index in self.through if not is_ignored(index)]
+        for sides in self.pinches:
+            left, right = ([index for index in sorted(side) if not is_ignored(index)] for side in sides)
+            found += [left[0], right[0]] if left and right else []
+        return list(dict.fromkeys(found))
 
 
 class Obstacles:

@@ -1,1 +1,1 @@
-"""Distance and routes on a grid of squares."""
+"""A grid of squares."""

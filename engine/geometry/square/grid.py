@@ -11,9 +11,10 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from engine.geometry.cells.grid import DIAGONAL_COSTS, Cell, CellGrid, Diagonals, Indices
 from engine.geometry.plane import HAIR_MM, Floats, Point
 
-Square = tuple[int, int]
+Square = Cell
 
 COMPASS: tuple[Square, ...] = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 """The eight steps, anticlockwise from east."""
@@ -30,7 +31,7 @@ def bearing(start: Square, end: Square) -> int:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Grid(CellGrid):
     columns: int
     rows: int
     square_mm: float
@@ -40,6 +41,14 @@ class Grid:
         """Make the grid of every square whose centre is on the table."""
         columns, rows = (max(1, math.ceil(side_mm / square_mm - 0.5)) for side_mm in (width_mm, depth_mm))
         return cls(columns, rows, square_mm)
+
+    @property
+    def cell_mm(self) -> float:
+        return self.square_mm
+
+    @property
+    def cells(self) -> list[Square]:
+        return self.squares
 
     def __contains__(self, square: Square) -> bool:
         return 0 <= square[0] < self.columns and 0 <= square[1] < self.rows
@@ -67,6 +76,27 @@ class Grid:
     @cached_property
     def centres_mm(self) -> Floats:
         return np.asarray((np.array(self.squares) + 0.5) * self.square_mm, float)
+
+    def apart(self, one: Square, other: Square, diagonals: Diagonals = "one") -> float:
+        if diagonals == "straight":
+            return math.dist(one, other)
+        east, north = abs(one[0] - other[0]), abs(one[1] - other[1])
+        count = abs(east - north) + min(east, north) * DIAGONAL_COSTS[diagonals]
+        return math.floor(count) if diagonals == "alternate" else count
+
+    def straight(self, one: Square, other: Square) -> float:
+        return math.dist(one, other)
+
+    def steps_between(self, is_open: NDArray[np.bool_]) -> tuple[Indices, Indices]:
+        columns, rows = self.columns, self.rows
+        padded = np.pad(is_open.reshape(rows, columns), 1)
+
+        def open_at(east: int, north: int) -> NDArray[np.bool_]:
+            return padded[1 + north : 1 + north + rows, 1 + east : 1 + east + columns]
+
+        starts = [np.flatnonzero(open_at(0, 0) & open_at(e, n) & open_at(e, 0) & open_at(0, n)) for e, n in COMPASS]
+        ends = [start + east + north * columns for start, (east, north) in zip(starts, COMPASS, strict=True)]
+        return np.concatenate(starts), np.concatenate(ends)
 
     def around(self, square: Square, radius: int) -> list[Square]:
         columns = range(max(square[0] - radius, 0), min(square[0] + radius + 1, self.columns))

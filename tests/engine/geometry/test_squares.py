@@ -6,9 +6,9 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.geometry.cells.steps import Steps
 from engine.geometry.obstacles import Obstacles
 from engine.geometry.square.grid import Grid, squares_apart
-from engine.geometry.square.steps import Steps
 
 GRID = Grid(9, 9, 25.4)
 squares = st.tuples(st.integers(0, 8), st.integers(0, 8))

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from engine.core.position import MAX_FIGURES, Mark, Placement
+from engine.geometry.cells.grid import Diagonals
 from storage.shapes import Mat, Name, Record, TerrainList
 
 PLAYERS, ENEMY = "players", "enemy"
@@ -170,7 +171,6 @@ class Scenario(Record, frozen=True):
     marks: Annotated[tuple[Mark, ...], Meta(max_length=200)] = ()
 
 
-Diagonals = Literal["one", "alternate", "one-and-a-half", "two", "straight"]
 Unit = Literal["inches", "cm", "feet", "squares", "hexes"]
 ENTRIES = Meta(max_length=MOST_ENTRIES)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from engine.core.kit.ground.arena import Arena, FreeArena
 from engine.core.kit.ground.battlefield import Footing
 from engine.core.kit.ground.board import Board, BoardRules, cached_board
+from engine.core.kit.ground.cell_arena import CellArena
 from engine.core.state import Figure
 from engine.core.terrain import Feature, grid_of
 from engine.games.own.data.checking import automatic_sides, sides_of
@@ -47,7 +48,10 @@ class Book:
         self.unit: Unit = file.unit or ("inches" if file.space == "free" else file.space)
         self.by_dice = file.combat == "dice"
         board_of = cached_board(Board, self._ground, _opened)
-        self.arena: Arena[Round, Ground] = FreeArena(BoardRules(board_of, file.rough_cost))
+        rules, diagonals = BoardRules(board_of, file.rough_cost), file.diagonals
+        self.arena: Arena[Round, Ground] = (
+            FreeArena(rules) if file.space == "free" else CellArena(rules, diagonals)
+        )
 
     def board(self, state: GameState) -> Board[Ground]:
         return self.arena.rules.board_of(state)

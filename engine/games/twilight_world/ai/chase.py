@@ -1,14 +1,13 @@
 """Find the paths of automatic figures toward their goals."""
 
-import math
-
 from engine.core.kit.ai.enemy import Intent
 from engine.core.kit.orders import order_move
 from engine.core.state import Figure
 from engine.core.words import directions
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.state import GameContext, GameState, is_aboard, move_of, occupants
-from engine.geometry.plane import Floats, Point
+from engine.geometry.cells.pursuit import best_end
+from engine.geometry.plane import Point
 from engine.geometry.square.grid import Square
 
 
@@ -23,7 +22,6 @@ class Chase:
         """Read the table again. Call it after a death, or anything else that moves figures or terrain."""
         self.board, self.standing = board_of(self._state), occupants(self._state)
         self._barred: dict[str, frozenset[Square]] = {}
-        self._costs: dict[tuple[tuple[Square, ...], str], Floats] = {}
 
     def path(self, zombie: Figure, goal: Square) -> list[Square]:
         """Return this turn's path toward `goal`, or toward contact with whoever is on it.
@@ -35,18 +33,8 @@ class Chase:
         if zombie.side not in self._barred:
             self._barred[zombie.side] = frozenset(s for s, other in self.standing.items() if other.side != zombie.side)
         reach = steps.reach(start, move_of(zombie), self._barred[zombie.side])
-        ends = [square for square in reach.costs if square == start or square not in self.standing]
         targets = self.contact_squares(goal) if goal in self.standing and goal != start else [goal]
-        for goals in ([s for s in targets if s == start or s not in self.standing], targets):
-            remaining = self._costs_to(tuple(goals), zombie.side)
-            if remaining[grid.index(start)] < math.inf:
-                break
-
-        def rank(end: Square) -> tuple[float, ...]:
-            left, line = remaining[grid.index(end)], math.dist(end, goal)
-            return (left if left < math.inf else line), reach.costs[end], line, end[1], end[0]
-
-        return reach.path(min(ends, key=rank))
+        return reach.path(best_end(steps, reach, goal, targets, self.standing, self._barred[zombie.side]))
 
     def contact_squares(self, square: Square) -> list[Square]:
         """Return the squares in contact with the figure on a square, or with the vehicle that it is in."""
@@ -71,8 +59,3 @@ class Chase:
             text += f", next to {intent.prey.name}"
         order_move(ctx, self.standing[path[-1]], path_mm, intent.why, intent.goal_name, text=text)
         return True
-
-    def _costs_to(self, goals: tuple[Square, ...], side: str) -> Floats:
-        if (goals, side) not in self._costs:
-            self._costs[goals, side] = self.board.steps.costs_to(goals, self._barred[side])
-        return self._costs[goals, side]

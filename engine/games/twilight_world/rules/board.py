@@ -11,10 +11,10 @@ from engine.core.caching import by_identity
 from engine.core.terrain import HOLLOW, OPENING_MM, Feature, bodies_of, grid_of, shape_of
 from engine.games.twilight_world.data.book import PROXIMITY_RANGE, TERRAIN, TerrainRule
 from engine.games.twilight_world.state import GameState
+from engine.geometry.cells.steps import Steps
 from engine.geometry.obstacles import Crossing, Obstacles
 from engine.geometry.plane import HAIR_MM, Point
 from engine.geometry.square.grid import COMPASS, Grid, Square, squares_apart
-from engine.geometry.square.steps import Steps
 from storage.shapes import Mat
 
 
@@ -34,12 +34,7 @@ class Layer:
         return [self.features[index] for index in sorted(self.obstacles.holding(point_mm))]
 
     def crossed(self, crossing: Crossing, ignoring: Collection[str] = ()) -> list[Feature]:
-        """Return every piece that a line passes through, and both sides of every closed gap."""
-        found = [self.features[index] for index in crossing.through]
-        for sides in crossing.pinches:
-            left, right = ([f for i in sorted(side) if (f := self.features[i]).name not in ignoring] for side in sides)
-            found += [left[0], right[0]] if left and right else []
-        return [feature for feature in dict.fromkeys(found) if feature.name not in ignoring]
+        return [self.features[index] for index in crossing.met(lambda index: self.features[index].name in ignoring)]
 
 
 class Board:

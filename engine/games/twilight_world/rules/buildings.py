@@ -32,7 +32,7 @@ from engine.games.twilight_world.state import (
     put_terrain,
     square_of,
 )
-from engine.geometry.square.steps import STANDING_ROOM
+from engine.geometry.cells.steps import STANDING_ROOM
 
 BARRED = {"door": "locked-door", "doorway": "locked-door", "window": "barred-window"}
 UNBARRED = {"locked-door": "door", "barred-window": "window"}

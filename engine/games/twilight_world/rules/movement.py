@@ -31,9 +31,9 @@ from engine.games.twilight_world.state import (
     move_of,
     square_of,
 )
+from engine.geometry.cells.steps import Reach
 from engine.geometry.plane import Point
 from engine.geometry.square.grid import Square, squares_apart
-from engine.geometry.square.steps import Reach
 
 
 def movement_left(state: GameState, figure: Figure) -> int:
@@ -50,7 +50,7 @@ class Routes:
         board, start = board_of(state), square_of(state, figure)
         barred = set() if has(figure, "Sneaky") else {square_of(state, enemy) for enemy in enemies(state, figure)}
         self._walk: Reach = board.steps.reach(start, allowance, barred)
-        self._leaps: dict[Square, int] = {}
+        self._leaps: dict[Square, float] = {}
         if has(figure, "Jump"):  # over anything, but it lands outdoors, so that nobody jumps through a roof
             leaps = board.leaps.reach(start, allowance, barred).costs
             landings = {
@@ -104,7 +104,7 @@ def move(ctx: GameContext, figure: Figure, at_mm: Point) -> None:
         if not standing_room(state, figure, figure.at_mm) and _is_stopped(ctx, figure):
             _halt(ctx, figure, square, end)
             return
-    spent = state.rules.moved.get(figure.name, 0) + routes.costs[end]
+    spent = state.rules.moved.get(figure.name, 0) + int(routes.costs[end])
     amend(state, moved={**state.rules.moved, figure.name: spent})
     ctx.emit(Told.MOVED(figure=figure.name, offset=directions(start, end), spent=spent, allowance=move_of(figure)))
     goals.leave_if_out(ctx, figure, [end])

@@ -1,0 +1,1 @@
+"""What grids of squares and of hexes share: counting, routes and templates."""
