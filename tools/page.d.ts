@@ -159,6 +159,7 @@ interface Sheet {
     | "camera"
     | "tables"
     | "confirm"
+    | "typing"
     | "story"
     | "invites"
     | "report"

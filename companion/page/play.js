@@ -38,6 +38,7 @@ export function showView(view) {
   if (before?.save !== view.save || newList || view.stage === "over") unpick();
   else if (mover && mover.name !== state.question?.figure) pick({ figure: mover.name }, null);
   else if (state.question && isStillThere(state.question) && (mover || !justSpent(before))) ask(state.question);
+  else if (renamed(before)) pick({ figure: renamed(before).name }, null);
   else unpick();
   // The figure that a choice is about is ringed. Whoever was picked stays picked, to carry on afterwards.
   if (figureNamed(view.prompt?.figure)) change({ target: view.prompt.figure });
@@ -53,6 +54,16 @@ function soleMover(before, view) {
   const playable = new Set(before.figures.filter(isPlayable).map(({ name }) => name));
   const moved = view.figures.filter((f) => playable.has(f.name) && was.get(f.name) !== String(f.at_mm));
   return moved.length === 1 && moved[0];
+}
+
+/**
+ * The picked figure under a new name: a newcomer that is like it, and stands in its place.
+ * @param {api.View} before
+ */
+function renamed({ figures }) {
+  const was = figures.find(({ name }) => name === state.question?.figure);
+  const newcomers = state.view.figures.filter((one) => one.played && !figures.some(({ name }) => name === one.name));
+  return was && newcomers.find(({ at_mm }) => String(at_mm) === String(was.at_mm));
 }
 
 /**
@@ -110,7 +121,10 @@ export const aim = (at_mm) => String(at_mm) === String(state.question.at_mm) || 
  * @param {number} value
  */
 export function setDial({ key, low, high }, value) {
-  if (Number.isFinite(value)) dials[key] = Math.min(Math.max(Math.round(value * 100) / 100, low), high);
+  if (Number.isFinite(value)) {
+    delete dials[key]; // the newest goes last, so that it stands in any other unit
+    dials[key] = Math.min(Math.max(Math.round(value * 100) / 100, low), high);
+  }
   ask(state.question);
 }
 
@@ -159,6 +173,7 @@ export const isAsking = () => Boolean(state.question) && !focusIsFresh();
 /** @param {Offer} button */
 export function press(button) {
   if (button.confirm) change({ sheet: { name: "confirm", button } });
+  else if (button.typing) change({ sheet: { name: "typing", button } });
   else if (button.placing) change({ placing: button, sheet: null });
   else act(button.action);
 }
@@ -168,7 +183,9 @@ export async function place(at_mm) {
   const { label, action, repeats } = state.placing;
   if (state.busy) return;
   await act({ ...action, at_mm }, repeats ? 0 : DOUBLE_TAP_MS);
-  const again = repeats && state.view?.buttons.find((offer) => offer.repeats && offer.label === label);
+  const groups = [state.view, ...(state.view?.menus ?? []), ...(state.focus?.menus ?? [])];
+  const offers = groups.flatMap((group) => group?.buttons ?? []);
+  const again = repeats && offers.find((offer) => offer.repeats && offer.label === label);
   if (again) change({ placing: again });
 }
 
@@ -184,7 +201,7 @@ export async function act(action, rest_ms = DOUBLE_TAP_MS) {
   if (state.busy || state.replay) return;
   change({ busy: true });
   const rested = pause(rest_ms);
-  const aimed = state.question?.at_mm && state.question;
+  const aimed = state.sheet?.name !== "menu" && state.question?.at_mm && state.question; // a setting keeps the aim
   const { revision, reasons } = await post("act", { id: newId(), revision: state.view.revision, action });
   if (!reasons.length) {
     await viewReaches(revision);

@@ -136,7 +136,7 @@ export const isOnTop = ({ stacked }) => stacked !== 0;
  * Besides the players' own side, any figure that the game says may act.
  * @param {api.FigureView} figure
  */
-export const isPlayable = ({ team, ready }) => team === 0 || ready;
+export const isPlayable = ({ team, ready, played }) => team === 0 || ready || played;
 /**
  * One with no tag that the camera has lost is moved on the map, as if there were no camera.
  * @param {api.FigureView} figure

@@ -36,6 +36,7 @@ class Kind:
     ADD = ActionKind("add")
     ASSIGN = ActionKind("assign")
     REMOVE = ActionKind("remove")
+    RENAME = ActionKind("rename")
     RETAG = ActionKind("retag")
     MOVE_TERRAIN = ActionKind("move-terrain")
     IDENTIFY = ActionKind("identify")

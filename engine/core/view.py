@@ -26,6 +26,7 @@ class Button(Shown, frozen=True):
     placing: str = ""  # ask this, and send the action with the place that is tapped as its `at_mm`
     repeats: bool = False  # the page goes on placing, for as long as the button is offered
     off: str = ""  # why it cannot be pressed just now
+    typing: str = ""  # ask this, and send the action with what is typed as its `target`
 
 
 class Menu(Shown, frozen=True):
@@ -86,6 +87,7 @@ class FigureView(Shown, frozen=True):
     stacked: int = 1  # counters in the stack that it tops; none if it lies under another
     camera: Literal["unwatched", "seen", "unseen"] = "unwatched"  # unseen, it stays where the game has it
     portrait: str = ""  # its picture's id. The companion fills it in
+    played: bool = False  # players move it at any time, whatever its team
 
 
 class OrderView(Shown, frozen=True):

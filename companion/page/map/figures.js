@@ -7,6 +7,7 @@ import {
   figureNamed,
   isCarriedOut,
   isOnTop,
+  isPlayable,
   looseTags,
   putBack,
   standsAt,
@@ -19,6 +20,7 @@ import { distance, linePath } from "./plane.js";
 
 const MIN_RADIUS_PX = 6;
 const MIN_HERO_RADIUS_PX = 10;
+const LAST_COLOUR = 4;
 /** What tells like miniatures apart in the story, as in "Zombie C". */
 export const SERIAL = / ([A-Z]{1,2}|\d+)$/;
 
@@ -31,7 +33,13 @@ export function star(points, outer, inner) {
   return `${linePath(corners)}Z`;
 }
 
-const OUTLINES = ["M-10 0a10 10 0 1 0 20 0a10 10 0 1 0 -20 0Z", star(3, 11, 11), "M-9 -9H9V9H-9Z"];
+const OUTLINES = [
+  "M-10 0a10 10 0 1 0 20 0a10 10 0 1 0 -20 0Z",
+  star(3, 11, 11),
+  "M-9 -9H9V9H-9Z",
+  star(4, 11, 11),
+  star(5, 12, 9),
+];
 const TRAY = "M-10 -10H10V10H-10Z";
 
 /** @param {string} id */
@@ -53,7 +61,7 @@ export function token({ team, badge, down, square, portrait }) {
   const look = Math.min(team, OUTLINES.length - 1);
   return svg(
     "g",
-    { class: classes("token", `team-${look}`, down && "down") },
+    { class: classes("token", `team-${Math.min(team, LAST_COLOUR)}`, down && "down") },
     svg("path", { class: "base", d: square ? TRAY : OUTLINES[look] }),
     portrait
       ? [
@@ -93,7 +101,7 @@ export function pill(at_mm, text, name, rise_px = 0) {
  */
 export function asWorn() {
   const { figures: all, table } = state.view;
-  const horde = all.filter(({ team, ready, name }) => team === 1 && !ready && SERIAL.test(name));
+  const horde = all.filter((one) => one.team === 1 && !isPlayable(one) && SERIAL.test(one.name));
   /** @param {string} profile */
   const likes = (profile) => horde.filter((other) => other.profile === profile).length;
   const [commonest] = [...new Set(horde.map(({ profile }) => profile))].sort((a, b) => likes(b) - likes(a));

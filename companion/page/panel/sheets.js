@@ -18,6 +18,7 @@ const SHEETS = {
   menu: menuSheet,
   story: storySheet,
   confirm,
+  typing,
   camera: cameraSheet,
   invites: invitesSheet,
   portrait: portraitSheet,
@@ -63,4 +64,23 @@ function confirm({ button: offer }) {
     gameButton(offer, { primary: true, onpress }),
   );
   return { title: offer.label, body: [html("p", {}, offer.confirm), answers] };
+}
+
+/**
+ * It stays open if what was typed is refused.
+ * @param {Sheet} sheet
+ */
+function typing({ button: offer }) {
+  /** @param {Event} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    change({ toast: null });
+    await act({ ...offer.action, target: byId("sheet").querySelector("input").value }, 0);
+    if (!state.toast) close();
+  }
+  const field = html("input", { type: "text", maxlength: 40, autofocus: "", value: offer.action.target ?? "" });
+  field.addEventListener("focus", () => /** @type {HTMLInputElement} */ (field).select());
+  const label = html("label", { class: "field" }, html("span", {}, offer.typing), field);
+  const save = button({ type: "submit", class: "offer primary" }, "Save");
+  return { title: offer.label, body: html("form", { class: "typing", onsubmit }, label, save) };
 }

@@ -90,6 +90,8 @@ class Identities:
         """A figure that the players take out of the game may stay on the table, and is not taken up again unasked."""
         if action.kind == Kind.REMOVE and (one := self._memory.held.get(action.figure)):
             one.figure, one.is_dismissed = None, True
+        elif action.kind == Kind.RENAME and (one := self._memory.held.pop(action.figure, None)):
+            self._memory.held[" ".join(action.target.split())] = one
 
     def assign(self, game: Game[Any], state: State[Any], tags: set[int], error_mm: float) -> None:
         if not self._is_stale and state is self._cast_for:

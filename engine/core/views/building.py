@@ -229,6 +229,7 @@ def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
 
 def _gone(state: State[Any], logged: Sequence[Entry]) -> list[Figure]:
     """List the figures that the last action took off."""
+    logged = [entry for entry in logged if not (entry.action and entry.action.kind == Kind.RENAME)]
     changes = [change for entry in logged for change in entry.changes if change.path[:-1] == ("figures",)]
     first = {change.path[-1]: change for change in reversed(changes)}  # an overruled roll may unmake a new figure
     return [convert(change.old, Figure) for name, change in first.items() if change.old and name not in state.figures]

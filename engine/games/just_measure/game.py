@@ -12,16 +12,22 @@ from engine.core.events import Reason
 from engine.core.game import Game, Presenter, RuleSet
 from engine.core.kit.figures import unused_name
 from engine.core.kit.ground.placement import place, spot_of
-from engine.core.messages import CoreReason
+from engine.core.messages import CoreEvent, CoreReason
+from engine.core.position import MAX_FIGURES
 from engine.core.state import Figure
-from engine.games.just_measure import data, ui
+from engine.games.just_measure import data
+from engine.games.just_measure.editing import EDITS
 from engine.games.just_measure.messages import Told
-from engine.games.just_measure.state import EDGES, UNITS, Act, Ruler, Table, marked_at_mm, span
+from engine.games.just_measure.sides import SIDES
+from engine.games.just_measure.state import EDGES, FOES, UNITS, Act, Ruler, Table, marked_at_mm, span
+from engine.games.just_measure.ui.card import focus_on
+from engine.games.just_measure.ui.summary import TITLE, summarise
 from engine.geometry.plane import Point
 
 
 class _Rules(RuleSet[Ruler]):
     state_type = Ruler
+    anytime_kinds = (Act.RENAME, Act.SIDE, Act.BASE, Act.COPY)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Ruler:
         return Ruler()
@@ -52,28 +58,40 @@ class _Rules(RuleSet[Ruler]):
             state.rules = structs.replace(ruler, unit=unit)
         elif action.kind == Act.MEASURE_FROM:
             state.rules = structs.replace(ruler, from_edges=action.tool == EDGES)
-        elif action.kind == Act.BASE and action.tool in data.catalogue(state.homebrew):
-            profile = action.tool
-            base_mm = data.catalogue(state.homebrew)[profile]
-            state.put(structs.replace(state.figure(action.figure), profile=profile, base_mm=base_mm))
+        elif action.kind == Act.MEASURE_TO:
+            state.rules = structs.replace(ruler, foes_only=action.tool == FOES)
+        elif action.kind == Act.COPY:
+            self._copy(ctx, state.figure(action.figure), spot_of(action))
+        elif action.kind in EDITS:
+            EDITS[action.kind](ctx, state.figure(action.figure), action)
         else:
             raise RefusedError(CoreReason.NO_SUCH_ACTION(kind=action.kind))
 
+    def _copy(self, ctx: Context[Ruler], figure: Figure, at_mm: Point) -> None:
+        if len(ctx.state.figures) >= MAX_FIGURES:
+            raise RefusedError(CoreReason.TABLE_FULL(count=MAX_FIGURES))
+        stem, _, number = figure.name.rpartition(" ")
+        stem = "Figure" if stem == "Tag" else stem if stem and number.isdecimal() else figure.name
+        name = unused_name(stem, {*ctx.state.figures, f"{figure.name} 1"}, bare=False)
+        place(self, ctx.state, structs.replace(figure, name=name, tag=None, counters={}), at_mm)
+        ctx.emit(CoreEvent.FIGURE_ADDED(figure=name))
+
 
 class _Presenter(Presenter[Ruler]):
-    summary = staticmethod(ui.summarise)
-    focus = staticmethod(ui.focus_on)
+    summary = staticmethod(summarise)
+    focus = staticmethod(focus_on)
 
 
 class JustMeasure(Game[Ruler]):
     id = "just-measure"
-    title = ui.TITLE
+    title = TITLE
     about = "No rulebook: distances, sight, range rings and templates, for any miniatures game."
     scenario_files: Mapping[str, Path] = {
         key: Path(__file__).with_name(f"{key}.toml") for key in ("example", "open-table")
     }
     has_enemy = listed = False
     adopts_tags = True
+    sides = SIDES
 
     rules = _Rules()
     presenter = _Presenter()

@@ -1,8 +1,16 @@
-"""The words for Just measure's events."""
+"""The words for Just measure's events and refusals."""
 
-from engine.core.events import EventKind
+from engine.core.events import EventKind, ReasonKind
 
 
 class Told(EventKind):
     MOVED = "{figure} is {distance} from its mark."
     MARKED = "Marked. Moves are measured from here."
+    RENAMED = "{figure} is now called {name}."
+    SIDED = "{figure} is now on the {side} side."
+    WOUNDS = "{figure} has {wounds:count|wound}."
+
+
+class Why(ReasonKind):
+    NO_NAME = "Type a name."
+    NAME_TAKEN = "Something on the table is already called {name}. Give each its own name."

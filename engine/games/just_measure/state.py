@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from engine.core.action import ActionKind, Kind
-from engine.core.state import Figure, State
+from engine.core.state import CounterKey, Figure, State
 from engine.core.terrain import grid_of
 from engine.core.words import counted
 from engine.geometry.bases import Base, gap_mm
@@ -16,19 +16,26 @@ from engine.geometry.square.grid import squares_apart
 Unit = Literal["inches", "cm", "squares"]
 UNITS: tuple[Unit, ...] = get_args(Unit)
 EDGES, CENTRES = "edges", "centres"  # what to measure from, as an action's `tool`
+EVERYONE, FOES = "everyone", "foes"  # and whom to measure to
+WOUNDS = CounterKey("wounds")
 
 
 class Act(Kind):
     MARK = ActionKind("mark")
     UNIT = ActionKind("unit")
     MEASURE_FROM = ActionKind("measure-from")
+    MEASURE_TO = ActionKind("measure-to")
     BASE = ActionKind("base")
+    SIDE = ActionKind("side")
+    WOUND = ActionKind("wound")
+    COPY = ActionKind("copy")
 
 
 class Ruler(Struct, frozen=True):
     unit: Unit = "inches"
     from_edges: bool = True  # otherwise from centres
     marked_mm: dict[str, Point] = {}  # where each figure stood at the last mark
+    foes_only: bool = False  # a figure's card lists only those of other sides
 
 
 Table = State[Ruler]

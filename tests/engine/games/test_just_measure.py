@@ -3,7 +3,7 @@ import random
 import pytest
 import shapely
 
-from engine.core.action import Action, Question
+from engine.core.action import Action, Question, RefusedError
 from engine.core.position import Placement, Position
 from engine.core.session.settings import Settings
 from engine.core.sync.cameras import Glimpse, Seen, Sight
@@ -144,3 +144,53 @@ def test_the_visible_area_agrees_with_drawing_each_line():
                 seen.contains(shapely.Point(at_mm))
                 != shapely.intersects(shapely.LineString([eye_mm, at_mm]), walls).any()
             )
+
+
+def figure(table, name):
+    return next(figure for figure in table.views()["host"].figures if figure.name == name)
+
+
+def test_a_new_name_keeps_the_mark_and_lasts_into_the_next_game(table):
+    table.act(Action("move", "A", at_mm=(100, 150.8)))
+    table.act(Action("rename", "A", "  Sir {figure}  <b> "))
+    assert figure(table, "Sir {figure} <b>").status == ('2"',)
+    assert [shape.style for shape in table.views()["host"].shapes] == ["path"]
+    for taken in ("B", " ", "hedge"):
+        with pytest.raises(RefusedError, match="name"):
+            table.act(Action("rename", "C", taken))
+    table.act(Action("new-game"))
+    assert figure(table, "Sir {figure} <b>").at_mm == (100, 100)
+
+
+def test_a_miniature_with_no_tag_is_followed_under_its_new_name(table):
+    table.observe({}, 2.0, sight=Sight((Glimpse(1, (600, 600)),)))
+    table.act(Action("rename", "Figure 1", "Tank"))
+    table.act(Action("undo"))
+    table.act(Action("rename", "Figure 1", "Truck"))
+    table.observe({}, 2.0, sight=Sight((Glimpse(2, (600, 650.8)),)))
+    assert (figure(table, "Truck").at_mm, len(table.session.state.figures)) == ((600, 650.8), 7)
+
+
+def test_sides_have_colours_and_foes_come_first(table):
+    table.act(Action("side", "E", "red"))
+    table.act(Action("add", target="green", tool="25 mm base", at_mm=(700, 700)))
+    assert [figure(table, name).team for name in ("A", "E", "Figure 1")] == [0, 1, 3]
+    assert list(targets(table))[:3] == ["E", "Figure 1", "D"] and "a friend" in targets(table)["D"].facts
+    assert "1 Red and 1 Blue" in table.ask("host", Question("C", "Circle", (390, 400))).lines[0]
+    table.act(Action("measure-to", tool="foes"))
+    assert list(targets(table)) == ["E", "Figure 1"]
+
+
+def test_wounds_are_counted_and_a_copy_has_none(table):
+    for change in (-1, 1, 1, 1, -1):
+        table.act(Action("wound", "A", numbers=(change,)))
+    table.act(Action("copy", "A", at_mm=(50, 50)))
+    assert (figure(table, "A").health.value, figure(table, "A 2").health) == (2, None)
+
+
+def test_a_template_keeps_its_size_in_another_unit(table):
+    question = Question("A", "Circle", (390, 400), {"Circle across cm": 30, "Circle across inches": 3})
+    before = table.ask("host", question)
+    table.act(Action("unit", tool="cm"))
+    after = table.ask("host", question)
+    assert (before.dials[0].value, after.dials[0].value, after.shapes) == (3, 7.62, before.shapes)

@@ -1,0 +1,1 @@
+"""The summary, and a picked figure's card with its tools."""

@@ -1,0 +1,78 @@
+"""Distance and sight from the picked figure."""
+
+import math
+from typing import Literal
+
+import shapely
+
+from engine.core.state import Figure
+from engine.core.terrain import bodies_of, shape_of
+from engine.core.view import Shape, Target
+from engine.core.words import listed
+from engine.games.just_measure.sides import has_sides
+from engine.games.just_measure.state import (
+    apart_mm,
+    base_of,
+    length,
+    rim_mm,
+    span,
+    squares_between,
+)
+from engine.games.just_measure.ui.pick import TALL, Pick, mat_area
+from engine.geometry.free.sight import Walls
+from engine.geometry.plane import Point, distances_to_segment_mm, rings
+from engine.geometry.visibility import visible_area
+
+RIM_VIEWPOINTS = 12
+
+
+def target_of(pick: Pick, other: Figure) -> Target:
+    state, figure, walls = pick.state, pick.figure, pick.walls(other)
+    centres_mm = (figure.at_mm, other.at_mm)
+    centre_line = shapely.LineString(centres_mm)
+    crossed = {
+        f.name: shape_of(state.mat, f)
+        for f, body in bodies_of(state.mat, state.terrain)
+        if body.intersects(centre_line) and (f.kind not in TALL or f.name in walls)
+    }
+    others = [third for third in state.figures.values() if third is not figure and third is not other]
+    for third, gap_mm in zip(others, distances_to_segment_mm([o.at_mm for o in others], *centres_mm), strict=True):
+        if gap_mm < third.base_mm / 2:
+            crossed[third.name] = shapely.Point(third.at_mm).buffer(third.base_mm / 2)
+    line_mm: tuple[Point, Point] | None = centres_mm
+    if crossed.keys() & walls.keys():
+        ends = base_of(figure), base_of(other)
+        line_mm = Walls(list(walls.values())).sight_line(*ends) if state.rules.from_edges else None
+    distance = span(state, *centres_mm, apart_mm(state, figure, other))
+    edges = "Edge to edge" if rim_mm(state, figure) else "Centre to centre"
+    why = [f"{edges}, in a straight line: {length(state, apart_mm(state, figure, other))}."]
+    if crossed:
+        why.append(f"The line between their centres crosses {listed(crossed)}.")
+    if line_mm != centres_mm:
+        why.append("The line drawn, from base to base, is clear." if line_mm else "Tall terrain hides it.")
+    in_sight: Literal["obscured", "clear"] = "obscured" if crossed else "clear"
+    return Target(
+        figure=other.name,
+        verdict="blocked" if line_mm is None else in_sight,
+        badge=str(squares_between(state, *centres_mm)) if state.rules.unit == "squares" else distance,
+        facts=(
+            distance,
+            "hidden" if line_mm is None else "in sight",
+            *([f"past {listed(crossed)}"] if crossed else []),
+            *(["a friend"] if other.side == figure.side and has_sides(state) else []),
+        ),
+        why=tuple(why),
+        line_mm=line_mm or centres_mm,
+        shapes=tuple(Shape("obstacle", rings(shape), label=name) for name, shape in crossed.items()),
+    )
+
+
+def seen_area(pick: Pick) -> tuple[Shape, ...]:
+    (x_mm, y_mm), radius_mm = pick.figure.at_mm, pick.figure.base_mm / 2
+    walls = list(pick.walls().values())
+    viewpoints = RIM_VIEWPOINTS if pick.state.rules.from_edges else 0
+    turns = [math.tau * index / viewpoints for index in range(viewpoints)]
+    rim = [(x_mm + radius_mm * math.cos(turn), y_mm + radius_mm * math.sin(turn)) for turn in turns]
+    eyes_mm = [eye for eye in rim if not shapely.intersects(shapely.LineString([(x_mm, y_mm), eye]), walls).any()]
+    seen = shapely.union_all([visible_area(eye_mm, walls, mat_area(pick.state)) for eye_mm in [(x_mm, y_mm), *eyes_mm]])
+    return (Shape("seen", rings(seen)), Shape("shade", rings(mat_area(pick.state) - seen)))

@@ -1,0 +1,66 @@
+"""What is always on the page, and the menu."""
+
+import math
+
+from msgspec import structs
+
+from engine.core.action import Action
+from engine.core.game import Summary
+from engine.core.kit.ui.summary import figure_view
+from engine.core.view import Button, Menu, Shape, Track
+from engine.games.just_measure import data
+from engine.games.just_measure.sides import side_name, teams
+from engine.games.just_measure.state import (
+    CENTRES,
+    EDGES,
+    EVERYONE,
+    FOES,
+    UNITS,
+    WOUNDS,
+    Act,
+    Table,
+    marked_at_mm,
+    span,
+)
+
+TITLE = "Just measure"
+MOVED_MM = 1.0  # a figure nearer to its mark than this has not moved
+
+
+def summarise(state: Table, seat: str) -> Summary:
+    figures, trails, team_of = [], [], teams(state)
+    for figure in state.figures.values():
+        marked_mm, moved = marked_at_mm(state, figure), ""
+        if math.dist(marked_mm, figure.at_mm) > MOVED_MM:
+            moved = span(state, marked_mm, figure.at_mm)
+            trails.append(Shape("path", line_mm=(marked_mm, figure.at_mm), label=moved))
+        wounds = Track("Wounds", figure.count(WOUNDS)) if figure.count(WOUNDS) else None
+        view = figure_view(figure, team_of[figure.side], health=wounds, status=[moved], ready=not moved)
+        figures.append(structs.replace(view, played=True))
+    hint = "Tap one figure, then another."
+    if len(figures) < 2:
+        hint = "Put tagged figures down, or add some from the menu."
+    mark = Button("Mark", Action(Act.MARK), "Measure moves from here", primary=True)
+    return Summary(TITLE, hint, tuple(figures), tuple(trails), buttons=(mark,), menus=_menus(state))
+
+
+def _menus(state: Table) -> tuple[Menu, ...]:
+    ruler, profile = state.rules, next(iter(data.catalogue({})))
+    adding = (
+        Button(side_name(side), Action(Act.ADD, "", side, profile), placing="Tap where each one stands.", repeats=True)
+        for side in teams(state)
+    )
+    figures = Menu("Add figures", tuple(adding))
+    if state.stage != "play":
+        return (figures,)
+    units = tuple(Button(unit.capitalize(), Action(Act.UNIT, tool=unit), chosen=unit == ruler.unit) for unit in UNITS)
+    edges = Button("Base edges", Action(Act.MEASURE_FROM, tool=EDGES), chosen=ruler.from_edges)
+    centres = Button("Base centres", Action(Act.MEASURE_FROM, tool=CENTRES), chosen=not ruler.from_edges)
+    everyone = Button("Every figure", Action(Act.MEASURE_TO, tool=EVERYONE), chosen=not ruler.foes_only)
+    foes = Button("Other sides", Action(Act.MEASURE_TO, tool=FOES), chosen=ruler.foes_only)
+    return (
+        figures,
+        Menu("Measure in", units),
+        Menu("Measure from", (edges, centres)),
+        Menu("Measure to", (everyone, foes)),
+    )

@@ -1,0 +1,57 @@
+"""Range rings and templates, and who is under them."""
+
+import math
+from collections import Counter
+
+import shapely
+from msgspec import structs
+
+from engine.core.view import Focus, Shape, Target
+from engine.core.words import counted, listed
+from engine.games.just_measure.sides import has_sides, side_name
+from engine.games.just_measure.state import (
+    base_of,
+    length,
+    rim_mm,
+    span,
+)
+from engine.games.just_measure.ui.pick import Pick, mat_area
+from engine.geometry import templates
+from engine.geometry.plane import HAIR_MM, Point, rings
+
+CIRCLE, CONE, LINE = "Circle", "Cone", "Line"
+MOST_RINGS = 12
+
+
+def range_rings(pick: Pick, every_mm: float) -> tuple[Shape, ...]:
+    state, shapes = pick.state, []
+    for count in range(1, MOST_RINGS + 1):
+        area = templates.circle(pick.figure.at_mm, count * every_mm + rim_mm(state, pick.figure))
+        if area.covers(mat_area(state)):
+            break
+        shapes.append(Shape("range", rings(area & mat_area(state)), label=length(state, count * every_mm)))
+    return tuple(shapes)
+
+
+def with_template(pick: Pick, focus: Focus, tool: str, sizes: list[float], aim_mm: Point) -> Focus:
+    state, figure = pick.state, pick.figure
+    if tool == CIRCLE:
+        area, under = templates.circle(aim_mm, sizes[0] / 2), [figure, *pick.others]
+    else:
+        make = templates.cone if tool == CONE else templates.strip
+        area, under = make(base_of(figure), aim_mm, *sizes), pick.others
+    targets = []
+    for other in under:
+        centre = shapely.Point(other.at_mm)
+        if area.distance(centre) <= other.base_mm / 2 + HAIR_MM:
+            wholly = area.contains(centre) and area.boundary.distance(centre) >= other.base_mm / 2 - HAIR_MM
+            share = "wholly" if wholly else "partly"
+            centred = "Its centre is under the template." if area.covers(centre) else "Its centre is outside."
+            targets.append(Target(other.name, "caught", share, (f"{share} under",), (centred,)))
+    away = span(state, figure.at_mm, aim_mm, max(math.dist(figure.at_mm, aim_mm) - rim_mm(state, figure), 0))
+    line = counted(len(targets), "figure") + " under it"
+    if targets and has_sides(state):
+        sides = Counter(state.figures[target.figure].side for target in targets)
+        line += ": " + listed(f"{count} {side_name(side)}" for side, count in sides.items())
+    lines = (f"{line}. Its centre is {away} away." if tool == CIRCLE else f"{line}.",)
+    return structs.replace(focus, lines=lines, shapes=(Shape("blast", rings(area)),), targets=tuple(targets))
