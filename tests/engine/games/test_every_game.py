@@ -20,11 +20,11 @@ from engine.core.session.simulation import simulate
 from engine.core.session.step import step
 from engine.core.terrain import bodies_of
 from engine.core.view import Button
-from engine.games import find, game_ids
+from engine.games import STARTERS, find, game_ids
 from engine.referee import Referee
 from tests.engine.wandering import wander
 
-GAMES = [find(game_id) for game_id in game_ids()]
+GAMES = [find(game_id) for game_id in (*game_ids(), *STARTERS)]
 WHOLE = {game.id: game for game in GAMES if not game.partial}
 CASES = {
     f"{game.id}-{key}": (game, key)

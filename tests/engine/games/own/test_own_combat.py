@@ -60,7 +60,7 @@ def test_real_dice_hit_are_saved_wound_and_bring_a_state_that_wears_off():
 def test_a_figure_has_one_move_in_as_many_steps_as_it_likes_and_one_attack():
     table = Table(game_with(walker={"wounds": 9}), g=(5, 5), w=(15, 15)).start()
     table.act("move", "g", to=(5, 8)).act("move", "g", to=(5, 10))
-    with pytest.raises(RefusedError, match='takes 2". g has 1" left'):
+    with pytest.raises(RefusedError, match=r'takes 2"\. g has 1" left'):
         table.act("move", "g", to=(5, 12))
     table.act("attack", "g", "w", "Pistol")
     with pytest.raises(RefusedError, match="no move left"):

@@ -1,6 +1,12 @@
+import re
+from pathlib import Path
+
 import pytest
+from msgspec import Struct
 
 from engine.core.session.simulation import simulate
+from engine.games import parse_rules
+from engine.games.own.data import vocabulary
 from storage.errors import InputError
 from tests.engine.games.own.owning import game_with
 
@@ -63,3 +69,17 @@ def test_names_and_dice_are_read_as_people_type_them():
 def test_a_file_with_no_scenario_or_goal_plays_to_an_end(space, more):
     for state in simulate(game_with(space=space, spawns=[WALKERS], **more), 1, 3):
         assert state.stage == "over"
+
+
+MANUAL = (Path(__file__).parents[4] / "docs" / "own-game.md").read_text("utf-8")
+
+
+def test_the_manuals_example_plays():
+    game = parse_rules(re.search("```toml\n(.*?)```", MANUAL, re.DOTALL)[1].encode(), "The manual")
+    assert next(simulate(game, 1, 1)).stage == "over"
+
+
+def test_the_manual_names_every_key():
+    records = [one for one in vars(vocabulary).values() if isinstance(one, type) and issubclass(one, Struct)]
+    keys = {key for record in records if record.__module__ == vocabulary.__name__ for key in record.__struct_fields__}
+    assert [key for key in sorted(keys) if not re.search(rf"`\[*{key}[`.\]]", MANUAL)] == []
