@@ -94,9 +94,9 @@ def _choose(judge: OwnAttacks, ctx: GameContext, figure: Figure) -> tuple[Plan, 
             continue
         is_alone = line.do in NEEDS_NO_FOE and line.within is None
         holds = is_alone and (line.when == "always" or (line.when == "wounded" and figure.count(WOUNDS)))
-        for subject in [None] if holds else senses.subjects(judge, state, figure, line):
+        alone = [(None, "it is wounded" if line.when == "wounded" else "no earlier line applies")]
+        for subject, reason in alone if holds else senses.subjects(judge, state, figure, line):
             if plan := planner.plan(line, subject):
-                reason = senses.because(book, state, figure, line, subject)
                 return plan, f"Line {number} of {figure.profile}: {reason}, so it {WORDS[line.do]}."
             if line.do != "attack":  # any other deed is about the preferred foe alone
                 break

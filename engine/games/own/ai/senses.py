@@ -41,22 +41,31 @@ def remember(book: Book, state: GameState, figure: Figure) -> Figure:
     return figure if known == figure.noted(REMEMBERS) else state.put(figure.noting(REMEMBERS, known))
 
 
-def subjects(judge: OwnAttacks, state: GameState, figure: Figure, line: Behaviour) -> Iterator[Figure]:
-    """Yield the foes for whom a line's condition holds, the preferred first. For "hears", yield noises as places."""
+def subjects(judge: OwnAttacks, state: GameState, figure: Figure, line: Behaviour) -> Iterator[tuple[Figure, str]]:
+    """Yield the foes for whom a line's condition holds, the preferred first, each with the words for why.
+
+    For "hears", yield noises as places.
+    """
     book = judge.book
     if line.when == "hears":
         noises = [(spot(noise.at_mm, NOISE), noise.radius_mm) for noise in state.rules.noises]
         heard = [place for place, radius_mm in noises if range_mm(book, state, figure, place) <= radius_mm]
-        heard = [place for place in heard if is_within(book, state, figure, place, line.within)]
-        yield from sorted(heard, key=lambda place: range_mm(book, state, figure, place))
+        for place in sorted(heard, key=lambda place: range_mm(book, state, figure, place)):
+            if is_within(book, state, figure, place, line.within):
+                yield place, _because(book, state, figure, line, place)
         return
 
     def preference(foe: Figure) -> tuple[object, ...]:
         wounds = {"nearest": 0, "weakest": 1, "strongest": -1}[line.target] * book.wounds_left(foe)
-        return _is_crowded(book, state, figure, foe, line), wounds, range_mm(book, state, figure, foe), seniority(foe)
+        return wounds, range_mm(book, state, figure, foe), seniority(foe)
 
     near = [foe for foe in foes_of(state, figure) if is_within(book, state, figure, foe, line.within)]
-    yield from (foe for foe in sorted(near, key=preference) if _holds(judge, state, figure, foe, line))
+    near.sort(key=preference)
+    for foe in (foe for foe in near if _holds(judge, state, figure, foe, line)):
+        if is_within(book, state, figure, foe, line.crowd_within) and _is_crowded(book, state, figure, foe, line):
+            others = (one for one in near if not (book.is_unseen(one) or _is_crowded(book, state, figure, one, line)))
+            yield from ((other, f"{foe.name} is crowded and {other.name} is not") for other in others)
+        yield foe, _because(book, state, figure, line, foe)
 
 
 def _holds(judge: OwnAttacks, state: GameState, figure: Figure, foe: Figure, line: Behaviour) -> bool:
@@ -83,10 +92,7 @@ def _is_crowded(book: Book, state: GameState, figure: Figure, foe: Figure, line:
     return sum(book.arena.in_contact(state, other, foe) for other in others) >= line.crowd
 
 
-def because(book: Book, state: GameState, figure: Figure, line: Behaviour, subject: Figure | None) -> str:
-    """Word why a line's condition holds."""
-    if subject is None:
-        return "it is wounded" if line.when == "wounded" else "no earlier line applies"
+def _because(book: Book, state: GameState, figure: Figure, line: Behaviour, subject: Figure) -> str:
     name, away = subject.name, book.length(state, range_mm(book, state, figure, subject))
     return {
         "always": f"{name} is its {line.target} foe",

@@ -81,7 +81,8 @@ class Behaviour(Record, frozen=True, kw_only=True):
     do: Annotated[Deed, told("Do")]
     target: Annotated[Literal["nearest", "weakest", "strongest"], told("Target")] = "nearest"
     distance: Annotated[Distance | None, told("Distance", "The one to keep.")] = None
-    crowd: Annotated[Count | None, told("Crowd", "It prefers a foe whom fewer than this many touch.")] = None
+    crowd: Annotated[Count | None, told("Crowd", "If this many touch its target, it takes another.")] = None
+    crowd_within: Annotated[Distance | None, told("Crowd within", "It notices a crowd only this near.")] = None
     chance: Annotated[Percent, told("Chance", "In per cent, that the line is followed.")] = 100
 
 

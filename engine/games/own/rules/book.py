@@ -49,9 +49,7 @@ class Book:
         self.by_dice = file.combat == "dice"
         board_of = cached_board(Board, self._ground, _opened)
         rules, diagonals = BoardRules(board_of, file.rough_cost), file.diagonals
-        self.arena: Arena[Round, Ground] = (
-            FreeArena(rules) if file.space == "free" else CellArena(rules, diagonals)
-        )
+        self.arena: Arena[Round, Ground] = FreeArena(rules) if file.space == "free" else CellArena(rules, diagonals)
 
     def board(self, state: GameState) -> Board[Ground]:
         return self.arena.rules.board_of(state)

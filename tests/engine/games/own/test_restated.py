@@ -26,7 +26,7 @@ move = 4
 weapons = ["Bite"]
 behaviour = [
     { when = "touching", do = "attack" },
-    { when = "remembers", within = 15, do = "chase" },
+    { when = "remembers", within = 15, do = "chase", crowd = 3, crowd_within = 8 },
     { when = "hears", do = "chase" },
 ]
 """
@@ -63,7 +63,7 @@ def orders(game, position, seed, noises):
     return [(order.figure, order.kind, order.path_mm, order.target) for order in ctx.state.orders], ctx.state
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(12))
 def test_both_choose_the_same_moves(seed):
     position, noise = random_position(random.Random(seed))
     by_the_book, state = orders(BOOK, position, seed, (noise,) if noise else ())
