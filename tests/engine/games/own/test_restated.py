@@ -60,12 +60,12 @@ def orders(game, position, seed, noises):
     ctx = Context(set_out(game, position, "position", seed))
     amend(ctx.state, noises=noises)
     game.combat.rule_enemy(ctx)
-    return [(order.figure, order.kind, order.path_mm, order.target) for order in ctx.state.orders], ctx.state
+    return [(order.figure, order.kind, order.path_mm, order.target) for order in ctx.state.orders]
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_both_choose_the_same_moves(seed):
     position, noise = random_position(random.Random(seed))
-    by_the_book, state = orders(BOOK, position, seed, (noise,) if noise else ())
-    restated, _ = orders(OWN, position, seed, (Noise(GRID.centre_mm(noise), 2000, 0),) if noise else ())
+    by_the_book = orders(BOOK, position, seed, (noise,) if noise else ())
+    restated = orders(OWN, position, seed, (Noise(GRID.centre_mm(noise), 2000, 0),) if noise else ())
     assert restated == by_the_book != []
