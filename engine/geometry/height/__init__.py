@@ -1,0 +1,1 @@
+"""Sight by true height, among upright solids."""

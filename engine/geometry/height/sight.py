@@ -1,0 +1,123 @@
+"""How much of a target an eye sees. The share hidden is that of the target's silhouette, by solid angle."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.geometry.height.slices import SLIVER, Fan
+from engine.geometry.height.solids import Eye, Solid
+from engine.geometry.plane import HAIR_MM, Point
+
+LEAST_SHARE = 1e-4  # shares are rounded to this, but never to 0 or 1
+OFF_CENTRE_MM = 0.0137 + 0.0071j  # so that a trial ray never runs along a seam of terrain that was drawn on a grid
+BELOW_TOP_MM = 0.1
+
+
+class Look(NamedTuple):
+    hidden: float  # exactly 0 if all of the target is seen, and exactly 1 if none is
+    hidden_by: tuple[str, ...]
+    seen_mm: Point | None  # a place on the target of which something is seen
+    telling_mm: Point  # the upright slice towards this place shows best what hides it
+
+
+def look(eye: Eye, target: Solid, solids: Sequence[Solid]) -> Look:
+    """The target must be convex."""
+    centre_mm = _point(target.circle_mm[0])
+    solids = _within_height(eye, target, solids)
+    if walls := _walled_off(eye, target, solids):
+        return Look(1.0, _names(walls), None, centre_mm)
+    if not solids or (fan := Fan(eye, target, solids)).is_empty:
+        return Look(0.0, (), centre_mm, centre_mm)
+    slices = fan.slices(fan.exact_cuts())
+    if not slices.owners:
+        return Look(0.0, (), centre_mm, centre_mm)
+    whole, hidden, off_centre = slices.highs - slices.lows, slices.hidden(), np.abs(slices.angles)
+    is_seen = whole - hidden > SLIVER
+    if not is_seen.any():
+        return Look(1.0, _names(slices.owners), None, centre_mm)
+
+    def place_mm(index: np.intp) -> Point:
+        away_mm = abs(target.circle_mm[0] - complex(*eye.at_mm)) * math.cos(slices.angles[index])
+        return _point(complex(*eye.at_mm) + fan.way * cmath.rect(away_mm, slices.angles[index]))
+
+    share = float(hidden @ slices.widths / (whole @ slices.widths))
+    seen = np.where(is_seen, off_centre, np.inf).argmin()
+    telling = np.where(hidden > 0, np.abs(hidden / whole - share) + off_centre, np.inf).argmin()
+    share = min(max(round(share, 4), LEAST_SHARE), 1 - LEAST_SHARE)
+    seen_mm = centre_mm if off_centre[seen] <= slices.widths[seen] else place_mm(seen)
+    return Look(share, _names(slices.owners), seen_mm, place_mm(telling))
+
+
+def sees(eye: Eye, target: Solid, solids: Sequence[Solid]) -> bool:
+    """Say whether any of the target is seen. Mostly one ray to its head settles it, or one tall wall."""
+    solids = _within_height(eye, target, solids)
+    head_mm = max(target.high_mm - BELOW_TOP_MM, (target.low_mm + target.high_mm) / 2)
+    if not any(_stops(solid, eye, target.circle_mm[0] + OFF_CENTRE_MM, head_mm) for solid in solids):
+        return True
+    return look(eye, target, solids).hidden < 1
+
+
+def _within_height(eye: Eye, target: Solid, solids: Sequence[Solid]) -> list[Solid]:
+    """Leave out what is over or under every ray. Nothing hides a target from an eye that is inside it."""
+    if target.low_mm <= eye.height_mm <= target.high_mm and target.holds(eye.at_mm):
+        return []
+    low_mm, high_mm = min(eye.height_mm, target.low_mm), max(eye.height_mm, target.high_mm)
+    return [solid for solid in solids if solid.high_mm > low_mm and solid.low_mm < high_mm]
+
+
+def _stops(solid: Solid, eye: Eye, end_mm: complex, end_height_mm: float) -> bool:
+    """Say whether a solid is in the way of one ray."""
+    origin = complex(*eye.at_mm)
+    scale, met = 1 / (end_mm - origin or HAIR_MM), []
+    for start, end in solid.edge_list_mm:
+        one, other = (start - origin) * scale, (end - origin) * scale
+        if (one.imag > 0) != (other.imag > 0):
+            met.append(one.real + (other.real - one.real) * one.imag / (one.imag - other.imag))
+    met.sort()
+    for enters, leaves in zip(met[::2], met[1::2], strict=True):
+        if leaves >= 0 and enters <= 1:
+            ends_mm = [eye.height_mm + (end_height_mm - eye.height_mm) * s for s in (max(enters, 0), min(leaves, 1))]
+            if min(ends_mm) <= solid.high_mm + HAIR_MM and max(ends_mm) >= solid.low_mm - HAIR_MM:
+                return True
+    return False
+
+
+def _walled_off(eye: Eye, target: Solid, solids: Sequence[Solid]) -> list[Solid]:
+    """Return solids that no ray passes over or under, if together they span the target. It may fail to find them."""
+    origin, (centre_mm, radius_mm) = complex(*eye.at_mm), target.circle_mm
+    away_mm = abs(centre_mm - origin)
+    if (near_mm := away_mm - radius_mm) <= HAIR_MM:
+        return []
+    low_mm, high_mm = min(eye.height_mm, target.low_mm), max(eye.height_mm, target.high_mm)
+    turn, half = away_mm / (centre_mm - origin), radius_mm / math.sqrt(away_mm**2 - radius_mm**2)
+    spans = []
+    for solid in (solid for solid in solids if solid.low_mm <= low_mm and solid.high_mm >= high_mm):
+        for start, end in solid.edge_list_mm:
+            one, other = (start - origin) * turn, (end - origin) * turn
+            one, other = (one, other) if one.real < other.real else (other, one)
+            if other.real <= HAIR_MM or one.real >= near_mm:
+                continue
+            if one.real < HAIR_MM:
+                one += (other - one) * (HAIR_MM - one.real) / (other.real - one.real)
+            if other.real > near_mm:
+                other += (one - other) * (other.real - near_mm) / (other.real - one.real)
+            right, left = sorted((one.imag / one.real, other.imag / other.real))
+            if left > -half and right < half:
+                spans.append((right, left, solid))
+    reached = -half
+    for right, left, _ in sorted(spans, key=lambda span: span[0]):
+        if right > reached:
+            return []
+        reached = max(reached, left)
+    return [solid for *_, solid in spans] if reached >= half else []
+
+
+def _names(solids: Sequence[Solid]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(solid.name for solid in solids))
+
+
+def _point(place_mm: complex) -> Point:
+    return round(place_mm.real, 6), round(place_mm.imag, 6)
