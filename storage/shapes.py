@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 MAX_TABLE_MM = 10_000
 MAX_TERRAIN = 2_000
 MAX_VERTICES = 5_000
-STANDABLE = ("building", "hill", "vehicle", "tower")  # the kinds of terrain on top of which figures are looked for
+MAX_STOREYS = 10
+STANDABLE = ("building", "hill", "vehicle", "tower", "ruin")  # figures are looked for on top of these kinds
 
 Millimetres = Annotated[float, Meta(ge=-10 * MAX_TABLE_MM, le=10 * MAX_TABLE_MM)]
 Length = Annotated[float, Meta(gt=0, le=MAX_TABLE_MM)]
@@ -43,6 +44,8 @@ class Terrain(Record, frozen=True):
     tag: Annotated[int, Meta(ge=0)] | None = None
     tag_at_mm: Spot | None = None  # where the tag was when the shape was drawn
     tag_heading_deg: float = 90.0
+    storeys: Annotated[int, Meta(ge=1, le=MAX_STOREYS)] = 1  # under the top of a building or a ruin, all of one height
+    sill_mm: Height | None = None  # of a window, or of the broken wall round each floor of a ruin
 
 
 TerrainList = Annotated[tuple[Terrain, ...], Meta(max_length=MAX_TERRAIN)]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from storage.shapes import Index, Length, Mat, Name, Record, Spot, TerrainList
+from storage.shapes import MAX_STOREYS, Index, Length, Mat, Name, Record, Spot, TerrainList
 
 MAX_FIGURES = 2_000
 
@@ -23,6 +23,8 @@ class Placement(Record, frozen=True):
     side: Name = ""
     on: Name = ""
     tag: Annotated[int, Meta(ge=0)] | None = None
+    storey: Annotated[int, Meta(ge=0, le=MAX_STOREYS)] | None = None  # of what it is `on`. 0 is the ground floor
+    height_mm: Annotated[float, Meta(ge=1, le=500)] | None = None
 
 
 class Mark(Record, frozen=True):

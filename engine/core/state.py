@@ -33,6 +33,8 @@ class Figure(Struct, frozen=True):
     counters: dict[CounterKey, int] = {}
     notes: dict[NoteKey, tuple[str, ...]] = {}
     square: bool = False  # its base is a tray, `base_mm` a side, kept square to the table's edges
+    storey: int | None = None  # of what it is `on`, from 1. None is its top
+    height_mm: float | None = None  # none is the usual height of its profile
 
     def count(self, counter: CounterKey) -> int:
         return self.counters.get(counter, 0)
@@ -47,7 +49,7 @@ class Figure(Struct, frozen=True):
         return structs.replace(self, notes={**self.notes, note: entries})
 
     def moved_to(self, at_mm: Point) -> "Figure":
-        return structs.replace(self, at_mm=at_mm, on=None)
+        return structs.replace(self, at_mm=at_mm, on=None, storey=None)
 
 
 class Harm(Struct, frozen=True):

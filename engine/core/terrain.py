@@ -19,6 +19,10 @@ FIRST_TERRAIN_TAG = 200
 MAX_SQUARES = 60_000
 MAX_POINTS = 50_000  # corners and squares, in all the terrain
 HOLLOW, OPENINGS = ("building", "shed"), ("door", "window", "locked-door", "barred-window", "doorway")
+WINDOWS, STOREYED = ("window", "barred-window"), (*HOLLOW, "ruin")
+SILLED = (*WINDOWS, "ruin")
+SILL_MM, LEAST_STOREY_MM = 15.0, 10.0
+UPSTAIRS_MM = 35.0  # a window with a sill this high is no gap on the ground
 WALL_MM = 1.0  # the thickness given to a building's walls
 OPENING_MM = 2.0  # a wall this near to a door's or window's line is taken to be part of it
 
@@ -47,6 +51,7 @@ STREET_HEIGHTS_MM = {
     "scatter": 15.0,
     "pumps": 30.0,
     "tower": 100.0,
+    "ruin": 50.0,
 }
 """More kinds that the page and the simulated table can draw, for a game to add to its own."""
 MAP_KINDS = ("area", "invasion-area", "city", "exit-city", "junction", "exit-junction", "rail")  # of a printed map
@@ -90,6 +95,19 @@ def height_mm_of(feature: Feature) -> float:
     return (HEIGHTS_MM | STREET_HEIGHTS_MM).get(feature.kind, 0.0)
 
 
+def sill_mm_of(feature: Feature) -> float:
+    """Return the height of a window's sill, or of a ruin's broken walls. Other kinds have none."""
+    if feature.kind not in SILLED:
+        return 0.0
+    return min(SILL_MM, floors_mm_of(feature)[0] / 2) if feature.sill_mm is None else feature.sill_mm
+
+
+def floors_mm_of(feature: Feature) -> list[float]:
+    """Return the height of each floor above the ground. The last is the piece's top."""
+    height_mm, storeys = height_mm_of(feature), feature.storeys if feature.kind in STOREYED else 1
+    return [*(height_mm * storey / storeys for storey in range(1, storeys)), height_mm]
+
+
 def enclosure_at(mat: Mat, terrain: Sequence[Feature], at_mm: Point) -> Feature | None:
     """Return the building that a place is in, or the tower that it is on."""
     return next((f for f in terrain if f.kind in ENCLOSURES and shapely.contains_xy(shape_of(mat, f), *at_mm)), None)
@@ -103,7 +121,7 @@ def roof_at(mat: Mat, terrain: Sequence[Feature], at_mm: Point) -> str | None:
 @lru_cache(maxsize=8)
 def bodies_of(mat: Mat, terrain: tuple[Feature, ...]) -> tuple[tuple[Feature, BaseGeometry], ...]:
     """Return each piece's solid part: a building is only its walls, and a door or window is a hole in a wall."""
-    openings = [shape_of(mat, feature) for feature in terrain if feature.kind in OPENINGS]
+    openings = [shape_of(mat, feature) for feature in terrain if _is_a_gap(feature)]
     holes = shapely.union_all([each if each.area else each.buffer(OPENING_MM, cap_style="flat") for each in openings])
     bodies = []
     for feature in terrain:
@@ -116,6 +134,10 @@ def bodies_of(mat: Mat, terrain: tuple[Feature, ...]) -> tuple[tuple[Feature, Ba
             body -= holes
         bodies.append((feature, body))
     return tuple((feature, body) for feature, body in bodies if not body.is_empty)
+
+
+def _is_a_gap(feature: Feature) -> bool:
+    return feature.kind in OPENINGS and sill_mm_of(feature) < UPSTAIRS_MM
 
 
 def build_terrain(
@@ -140,6 +162,7 @@ def build_terrain(
             name = f"{stem[:74]} {repeats[stem] + 1}"
         feature = Feature(**{**structs.asdict(piece), "kind": kind, "name": name})
         _check_shape(mat, feature, place)
+        check_heights(feature, place)
         if piece.tag is not None and any(other.tag == piece.tag for other in features.values()):
             raise InputError(f"{place}: tag {piece.tag} is already on other terrain. Give each piece its own.")
         features[name] = feature
@@ -150,6 +173,25 @@ def check_points(terrain: Iterable[Terrain], source: str) -> None:
     if sum(len(piece.squares) + len(piece.outline_mm) + len(piece.line_mm) for piece in terrain) > MAX_POINTS:
         raise InputError(
             f"{source}, terrain: over the limit of {MAX_POINTS:,} corners and squares in all. Use simpler shapes."
+        )
+
+
+def check_heights(feature: Feature, place: str) -> None:
+    height_mm, storey_mm = height_mm_of(feature), floors_mm_of(feature)[0]
+    if feature.storeys > 1 and (feature.kind not in STOREYED or feature.line_mm):
+        raise InputError(f"{place}: only a building or a ruin has storeys, and only if it has an outline.")
+    if feature.storeys > 1 and storey_mm < LEAST_STOREY_MM:
+        raise InputError(
+            f"{place}: {feature.storeys} storeys do not fit in {height_mm:g} mm, as each needs {LEAST_STOREY_MM:g} mm. "
+            "Make it higher, or give it fewer."
+        )
+    if feature.sill_mm is not None and feature.kind not in SILLED:
+        raise InputError(f"{place}: only a window or a ruin has a sill. Take sill_mm out.")
+    if feature.sill_mm and feature.sill_mm >= storey_mm:
+        top = "the floor above it" if feature.kind == "ruin" else "the window's top"
+        raise InputError(
+            f"{place}: a sill of {feature.sill_mm:g} mm must be lower than {top}, which is at {storey_mm:g} mm. "
+            "Lower the sill, or raise the height."
         )
 
 

@@ -61,6 +61,8 @@ class TerrainView(Shown, frozen=True):
     label_mm: Point
     height_mm: float
     tag: int | None = None
+    storeys: int | None = None  # none if its kind has none
+    sill_mm: float | None = None  # likewise
 
 
 class Track(Shown, frozen=True):
@@ -229,6 +231,31 @@ class Dial(Shown, frozen=True):
     unit: str
 
 
+class Block(Shown, frozen=True):
+    """A rectangle in a side view: along the line from the looker, and up from the table."""
+
+    name: str
+    kind: str  # of terrain. A figure has none
+    from_mm: float
+    to_mm: float
+    low_mm: float
+    high_mm: float
+    hides: bool = False
+
+
+class SideView(Shown, frozen=True):
+    """An upright slice through a looker and its target, and the target as the looker sees it."""
+
+    caption: str
+    looker: Block
+    target: Block
+    blocks: tuple[Block, ...]
+    seen_mm: tuple[Ring, ...]  # in the slice: the wedges of sight that reach the target
+    hidden_mm: tuple[Ring, ...]  # and those that do not
+    outline: Ring  # the target's silhouette, in a square from 0 to 100, with y up
+    hidden: tuple[Ring, ...]  # its hidden parts
+
+
 class Target(Shown, frozen=True):
     """One figure, as the picked figure's tool finds it."""
 
@@ -241,6 +268,7 @@ class Target(Shown, frozen=True):
     shapes: tuple[Shape, ...] = ()  # what is in the way; drawn when this target is picked
     buttons: tuple[Button, ...] = ()  # the first is the usual attack
     calls: tuple[Button, ...] = ()  # the same attack, with the ruling overruled
+    side_view: SideView | None = None  # if sight goes by true height
 
 
 class Focus(Shown, frozen=True):

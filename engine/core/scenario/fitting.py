@@ -35,9 +35,8 @@ def compose(
 
     def moved(figure: Placement) -> Placement:
         at_mm = grid_of(old).centre_mm(figure.square) if figure.square else figure.at_mm
-        return structs.replace(
-            figure, square=None, at_mm=at_mm and rescaling.figure_mm(at_mm), on=figure.on if terrain is None else ""
-        )
+        figure = figure if terrain is None else structs.replace(figure, on="", storey=None)
+        return structs.replace(figure, square=None, at_mm=at_mm and rescaling.figure_mm(at_mm))
 
     bare = set_out(game, structs.replace(scenario, terrain=(), figures=()), SOURCE)
 

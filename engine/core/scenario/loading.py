@@ -85,21 +85,36 @@ def _with_room(game: Game[R], state: State[R], figure: Figure) -> Figure:
 
 def standing_at(state: State[R], figure: Figure, at_mm: Point) -> Figure:
     """Return the figure as it would be there: on the ground, or on a tower's roof."""
-    return structs.replace(figure, at_mm=at_mm, on=roof_at(state.mat, state.terrain, at_mm))
+    return structs.replace(figure, at_mm=at_mm, on=roof_at(state.mat, state.terrain, at_mm), storey=None)
 
 
 def _figure(game: Game[R], state: State[R], placement: Placement, place: str) -> Figure:
     profile = game.catalogue.profile_named(placement.profile, state.homebrew, place)
     figure = game.rules.new_figure(state, profile, game.rules.space(state.mat).snap(_spot(state.mat, placement, place)))
     on = pick(placement.on, (piece.name for piece in state.terrain), "terrain", place) if placement.on else None
+    on, storey = _floor(state, on, placement.storey, place)
     return structs.replace(
         figure,
+        storey=storey,
+        height_mm=placement.height_mm,
         name=placement.name.strip() or figure.name,
         side=placement.side.strip() or figure.side,
         base_mm=placement.base_mm or figure.base_mm,
         tag=placement.tag,
         on=on or roof_at(state.mat, state.terrain, figure.at_mm),
     )
+
+
+def _floor(state: State[R], on: str | None, storey: int | None, place: str) -> tuple[str | None, int | None]:
+    """Return `on` and `storey` as a figure has them: the ground floor is on nothing, and the top has no number."""
+    if not storey:
+        return on if storey is None else None, None
+    if on is None:
+        raise InputError(f'{place}: say which building or ruin the storey is in, with on = "its name".')
+    top = next(piece.storeys for piece in state.terrain if piece.name == on)
+    if storey > top:
+        raise InputError(f"{place}: {on} has no storey {storey}. They run from 0, the ground, to {top}, its top.")
+    return on, storey if storey < top else None
 
 
 def _spot(mat: Mat, placement: Placement, place: str) -> Point:

@@ -46,8 +46,9 @@ class Rescaling:
         centres_mm = [self._carried(feature, old_grid.centre_mm(square)) for square in feature.squares]
         squares = ((int(x_mm // grid.square_mm), int(y_mm // grid.square_mm)) for x_mm, y_mm in centres_mm)
         on_table = tuple(square for square in squares if square in grid)
+        shape = on_table, moved(feature.outline_mm), moved(feature.line_mm)
         return Terrain(
-            feature.kind, feature.name, on_table, moved(feature.outline_mm), moved(feature.line_mm), feature.height_mm
+            feature.kind, feature.name, *shape, feature.height_mm, storeys=feature.storeys, sill_mm=feature.sill_mm
         )
 
     def _carried(self, feature: Feature, at_mm: Point) -> Point:

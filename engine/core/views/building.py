@@ -21,7 +21,7 @@ from engine.core.session.session import Session
 from engine.core.state import Figure, State
 from engine.core.sync.move_detection import MoveDetector
 from engine.core.sync.questions import miniature_focus
-from engine.core.terrain import FIRST_TERRAIN_TAG, Feature, height_mm_of, shape_of
+from engine.core.terrain import FIRST_TERRAIN_TAG, SILLED, STOREYED, Feature, height_mm_of, shape_of, sill_mm_of
 from engine.core.view import (
     Button,
     FigureView,
@@ -224,7 +224,16 @@ def table_view(game: Game[Any], state: State[Any]) -> TableView:
 def terrain_view(mat: Mat, feature: Feature) -> TerrainView:
     shape = shape_of(mat, feature)
     label = shape.centroid if shape.contains(shape.centroid) else shape.representative_point()
-    return TerrainView(feature.name, feature.kind, rings(shape), (label.x, label.y), height_mm_of(feature), feature.tag)
+    return TerrainView(
+        feature.name,
+        feature.kind,
+        rings(shape),
+        (label.x, label.y),
+        height_mm_of(feature),
+        feature.tag,
+        feature.storeys if feature.kind in STOREYED and shape.area else None,
+        sill_mm_of(feature) if feature.kind in SILLED else None,
+    )
 
 
 def _gone(state: State[Any], logged: Sequence[Entry]) -> list[Figure]:

@@ -41,7 +41,7 @@ def place(rules: RuleSet[R], state: State[R], figure: Figure, at_mm: Point) -> F
         raise RefusedError(CoreReason.OFF_THE_TABLE())
     at_mm = rules.settle(state, figure, at_mm)
     moved = set_down(rules, state, figure, at_mm)
-    if reasons := rules.standing_room(state, structs.replace(figure, on=moved.on), at_mm):
+    if reasons := rules.standing_room(state, structs.replace(figure, on=moved.on, storey=moved.storey), at_mm):
         raise RefusedError(*reasons)
     state.orders = tuple(
         structs.replace(order, to_mm=at_mm, path_mm=(order.path_mm[0], at_mm), text=f"{figure.name}: as you put it")

@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.state import Figure, NoteKey
-from engine.core.terrain import ROOFED, Feature, height_mm_of, shape_of
+from engine.core.terrain import ROOFED, Feature, floors_mm_of, height_mm_of, shape_of
 from engine.geometry.plane import Point
 from storage.shapes import Mat
 
@@ -48,6 +48,19 @@ def roofs_and_hills(mat: Mat, terrain: Iterable[Feature], solid: Container[str])
             yield Surface.on_top_of(mat, feature, "hill")
 
 
+def upper_floors(mat: Mat, terrain: Iterable[Feature]) -> Iterator[Surface]:
+    """Yield each storey of the buildings and ruins, and the top of each ruin."""
+    for feature in terrain:
+        for storey, floor_mm in enumerate(floors_mm_of(feature)[:-1], 1):
+            yield Surface(level_named(feature.name, storey), "roof", shape_of(mat, feature), floor_mm)
+        if feature.kind == "ruin":
+            yield Surface.on_top_of(mat, feature, "roof")
+
+
+def level_named(on: str | None, storey: int | None) -> str:
+    return f"storey {storey} of {on}" if on and storey else on or GROUND
+
+
 class Surfaces:
     """The surfaces of one table, by name. Where two overlap, the one that was given first is on top."""
 
@@ -67,7 +80,7 @@ class Surfaces:
     def level_of(self, figure: Figure) -> str:
         """Return the roof that the figure was put on, if it is still over it, or else the level of its place."""
         climbed = figure.noted(self.roof_note) if self.roof_note else ()
-        for name in (figure.on, *climbed):
+        for name in (level_named(figure.on, figure.storey), figure.on, *climbed):
             if name in self.roofs and self.roofs[name].holds(figure.at_mm):
                 return name
         return self.level_at(figure.at_mm) if self.towers else GROUND

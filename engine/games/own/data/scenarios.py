@@ -41,7 +41,7 @@ def scenarios_of(rules: RulesFile, game_id: str) -> dict[str, Position]:
         key = slug(scenario.title)
         written[f"{key}-{number}" if not key or key in written else key] = Position(game_id, **structs.asdict(scenario))
     first = next(iter(written.values()))
-    figures = tuple(structs.replace(figure, on="") for figure in first.figures)
+    figures = tuple(structs.replace(figure, on="", storey=None) for figure in first.figures)
     about = "Your own terrain, with the first scenario's figures and marks."
     written.setdefault(OPEN_TABLE, structs.replace(first, title="Open table", about=about, terrain=(), figures=figures))
     return written

@@ -1,0 +1,136 @@
+"""Sight between figures by true height. Each is its base raised to its height, and looks from the middle of its top."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.core.caching import by_identity
+from engine.core.kit.ground.battlefield import base_of
+from engine.core.kit.height.floors import WALKED_ONTO, Floors, floors_of
+from engine.core.kit.height.terrain_solids import solids_of
+from engine.core.state import Figure, State
+from engine.core.terrain import STOREYED, Feature
+from engine.geometry.bases import Base, outline
+from engine.geometry.height import sight
+from engine.geometry.height.shadows import seen_within
+from engine.geometry.height.sight import Look
+from engine.geometry.height.solids import Eye, Solid, Solids
+from storage.shapes import STANDABLE, Mat
+
+USUAL_HEIGHT_MM = 32.0
+STOOP_MM = 0.5  # a figure that is taller than its storey keeps its head this far under the ceiling
+SPOT_MM = 0.5  # the radius of a bare place
+MOST_KEPT = 20_000
+NONE: frozenset[str] = frozenset()
+
+
+class Stance(NamedTuple):
+    """A figure as it stands."""
+
+    name: str
+    base: Base
+    feet_mm: float
+    top_mm: float
+
+    @property
+    def eye(self) -> Eye:
+        return Eye(self.base.centre_mm, self.top_mm)
+
+
+@lru_cache(maxsize=2048)
+def body_of(stance: Stance) -> Solid:
+    return Solid(stance.name, outline(stance.base, 0.0 if stance.base.radius_mm else SPOT_MM), *stance[2:])
+
+
+class Scene:
+    """The terrain of one table, as solids. It is costly to build, so get it from `scene_of`."""
+
+    def __init__(self, mat: Mat, terrain: tuple[Feature, ...], clear: frozenset[str], shut: frozenset[str]) -> None:
+        self.floors, self._table = Floors(mat, terrain), shapely.box(0, 0, mat.width_mm, mat.depth_mm)
+        self._solids = Solids(list(solids_of(mat, terrain, clear, shut)))
+        self._heights_mm: dict[tuple[object, ...], tuple[float, float]] = {}
+
+    def stance(self, figure: Figure, usual_mm: float = USUAL_HEIGHT_MM) -> Stance:
+        """`usual_mm` is its height, unless it has one of its own."""
+        key = figure.at_mm, figure.on, figure.storey, figure.base_mm
+        if key not in self._heights_mm:
+            if len(self._heights_mm) > MOST_KEPT:
+                self._heights_mm.clear()
+            feet_mm = self.floors.floor_of(figure).height_mm
+            ceiling_mm = self.floors.ceiling_mm(figure.at_mm, feet_mm + 2 * STOOP_MM)
+            self._heights_mm[key] = feet_mm, ceiling_mm - STOOP_MM
+        feet_mm, most_mm = self._heights_mm[key]
+        return Stance(figure.name, base_of(figure), feet_mm, min(feet_mm + (figure.height_mm or usual_mm), most_mm))
+
+    def look(self, looker: Stance, target: Stance, crowd: Sequence[Stance] = ()) -> Look:
+        """The figures in `crowd` hide what is behind them, as terrain does."""
+        return sight.look(looker.eye, body_of(target), self.between(looker, target, crowd))
+
+    def sees(self, looker: Stance, target: Stance, crowd: Sequence[Stance] = ()) -> bool:
+        return sight.sees(looker.eye, body_of(target), self.between(looker, target, crowd))
+
+    def between(self, looker: Stance, target: Stance, crowd: Sequence[Stance] = ()) -> list[Solid]:
+        """Return the solids that may lie between two figures."""
+        near = self._solids.along(looker.base.centre_mm, target.base.centre_mm, body_of(target).circle_mm[1])
+        return [*_waded(near, looker, target), *map(body_of, crowd)]
+
+    def seen_area(self, looker: Stance, height_mm: float = USUAL_HEIGHT_MM) -> BaseGeometry:
+        """Return where the looker would see the head of a figure of that height, on the ground or on top of things."""
+        left, seen, solids = self._table, [], _waded(self._solids.all, looker)
+        for piece in sorted(self.floors.pieces.values(), key=lambda piece: -floors_of(piece)[-1].height_mm):
+            if (area := self.floors.shapes[piece.name] & left).area:
+                is_indoors = piece.kind in STOREYED and self.floors.shapes[piece.name].contains(
+                    shapely.Point(looker.base.centre_mm)
+                )
+                feet_mm = floors_of(piece)[-1].height_mm if piece.kind in (*STANDABLE, *WALKED_ONTO) else 0.0
+                head_mm = looker.top_mm if is_indoors else feet_mm + height_mm
+                others = (solid for solid in solids if piece.kind in STOREYED or solid.name != piece.name or feet_mm)
+                lane = shapely.convex_hull(area | shapely.Point(looker.base.centre_mm))
+                seen.append(seen_within(area, head_mm, looker.eye, (s for s in others if s.shape.intersects(lane))))
+                left -= area
+        return shapely.union_all([*seen, seen_within(left, height_mm, looker.eye, solids)])
+
+
+def _waded(solids: Iterable[Solid], *stances: Stance) -> list[Solid]:
+    """Cut down whatever a figure stands within, such as woods, to that figure's waist."""
+    found = list(solids)
+    for stance in stances:
+        waist_mm = (stance.feet_mm + stance.top_mm) / 2
+        for index, solid in enumerate(found):
+            if solid.high_mm > waist_mm and solid.low_mm < stance.top_mm and solid.holds(stance.base.centre_mm):
+                found[index] = _cut_down(solid, waist_mm)
+    return [solid for solid in found if solid.low_mm <= solid.high_mm]
+
+
+@lru_cache(maxsize=256)
+def _cut_down(solid: Solid, high_mm: float) -> Solid:
+    return Solid(solid.name, solid.shape, solid.low_mm, high_mm)
+
+
+_built = by_identity(lru_cache(maxsize=8)(Scene))
+
+
+def scene_of(state: State[Any], clear: frozenset[str] = NONE, shut: frozenset[str] = NONE) -> Scene:
+    """Pieces named in `clear` hide nothing, and windows named in `shut` cannot be seen through."""
+    return _built(state.mat, state.terrain, clear, shut)
+
+
+def near_line(figures: Iterable[Figure], one: Figure, other: Figure) -> list[Figure]:
+    """Return the other figures that may hide some of `other` from `one`."""
+    start, way = complex(*one.at_mm), complex(*other.at_mm) - complex(*one.at_mm)
+    length_mm, turn = abs(way), (way / abs(way)).conjugate() if way else 1
+    near = []
+    for figure in figures:
+        place_mm, room_mm = (complex(*figure.at_mm) - start) * turn, (figure.base_mm + other.base_mm) * math.sqrt(0.5)
+        if abs(place_mm.imag) <= room_mm and -room_mm <= place_mm.real <= length_mm + room_mm:
+            near.append(figure)
+    return [figure for figure in near if figure.name not in (one.name, other.name)]
+
+
+def hidden_words(hidden: float) -> str:
+    """Word a share as in "40% hidden". Only all or nothing is 100% or 0%."""
+    return f"{min(max(round(hidden * 100), 1), 99) if 0 < hidden < 1 else int(hidden * 100)}% hidden"
