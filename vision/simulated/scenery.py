@@ -227,6 +227,7 @@ def _hill(b: Builder) -> None:
 DRESSERS: dict[str, Callable[[Builder], None]] = {
     "building": _building,
     "tower": _building,
+    "ruin": _building,
     "vehicle": _vehicle,
     "hedge": _hedge,
     "fence": _fence,

@@ -8,16 +8,16 @@ from msgspec import UNSET, Meta, UnsetType, structs
 from calibration.table import TagId
 from calibration.tracing import footprint, on_roof
 from companion.guide.editing.base import Edit, EditResult, ObservedTable
-from companion.guide.setup import Setup, SetupPiece, all_kinds, as_piece, fits, named
+from companion.guide.setup import Setup, SetupPiece, all_kinds, as_piece, fits, named, plain
 from companion.guide.terrain import pieces
 from companion.guide.terrain.openings import moved_along, openings_in, packed
 from companion.maps.art import Art
 from companion.maps.uvtt import ImportedMap
-from engine.core.terrain import grid_of
+from engine.core.terrain import Feature, check_heights, grid_of
 from engine.geometry.plane import INCH_MM
 from storage.errors import InputError
 from storage.names import pick
-from storage.shapes import Length, Name, Record, Spot
+from storage.shapes import MAX_STOREYS, Length, Name, Record, Spot
 
 Points = Annotated[tuple[Spot, ...], Meta(min_length=1, max_length=2_000)]
 OFF_TABLE = "That is off the table, or too small to be a piece."
@@ -94,6 +94,8 @@ class Describe(Edit, frozen=True):
     name: Name | None = None
     height_mm: Annotated[float, Meta(ge=0, le=1_000)] | None = None
     tag: TagId | UnsetType | None = UNSET
+    storeys: Annotated[int, Meta(ge=1, le=MAX_STOREYS)] | None = None
+    sill_mm: Annotated[float, Meta(ge=0, le=1_000)] | None = None
 
     def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
         piece, others = _taken_out(setup, self.piece)
@@ -102,6 +104,11 @@ class Describe(Edit, frozen=True):
             piece = _of_kind(piece, pick(self.kind, all_kinds(), "kind of terrain"), observed)
         if self.height_mm is not None:
             piece = pieces.raised(piece, self.height_mm, observed)
+        if self.storeys is not None:
+            piece = structs.replace(piece, storeys=self.storeys)
+        if self.sill_mm is not None:
+            piece = structs.replace(piece, sill_mm=self.sill_mm)
+        check_heights(Feature(**structs.asdict(plain(piece))), piece.name.capitalize())
         if self.name is not None:
             piece = structs.replace(piece, name=self.name)
         if self.tag is not UNSET and self.tag != piece.tag:
@@ -177,6 +184,8 @@ def _of_kind(piece: SetupPiece, kind: str, observed: ObservedTable) -> SetupPiec
     """Change a piece's kind. A name and a height that the player has not chosen follow the kind."""
     if pieces.height_of(piece) == pieces.usual_height_mm(piece.kind):
         piece = pieces.raised(piece, pieces.usual_height_mm(kind), observed)
+    if kind != piece.kind:
+        piece = structs.replace(piece, storeys=1, sill_mm=None)
     unnamed = piece.name.rstrip("0123456789 ") == piece.kind.replace("-", " ")
     return structs.replace(piece, kind=kind, name="" if unnamed else piece.name, height_mm=pieces.height_of(piece))
 

@@ -14,7 +14,7 @@ const FAMILIES = {
   Barriers: BARRIERS,
   "Ways in": OPENINGS,
   Country: ["woods", "tree", "hill", "water", "deep-water", "marsh", "snow"],
-  Town: ["building", "shed", "tower", "road", "vehicle", "rubble", "dumpster", "scatter", "pumps"],
+  Town: ["building", "ruin", "shed", "tower", "road", "vehicle", "rubble", "dumpster", "scatter", "pumps"],
 };
 export const LINE_KINDS = [...BARRIERS, "rail"];
 

@@ -134,6 +134,17 @@ function pieceCard() {
     likelyKinds(piece, setKind),
     otherKinds(piece, setKind),
     isPrinted(piece) ? name : height,
+    piece.storeys !== null &&
+      numberField(
+        { label: piece.kind === "ruin" ? "Upper floors" : "Storeys", value: piece.storeys, step: 1, low: 1, high: 10 },
+        (storeys) => storeys !== null && edit("describe", { storeys: Math.round(storeys) }),
+      ),
+    piece.sill_mm !== null &&
+      numberField(
+        { label: piece.kind === "ruin" ? "Broken walls" : "Sill", unit: "mm", value: piece.sill_mm, step: 5, high: 1000 },
+        (sill_mm) => sill_mm !== null && edit("describe", { sill_mm }),
+      ),
+    piece.kind === "ruin" && note("Its height is that of its top floor. Draw any tall walls with the Wall tool."),
     row(
       offer(`↺ ${turn_deg}°`, () => edit("shift", { turn_deg }), { "aria-label": "Turn anticlockwise" }),
       offer(`↻ ${turn_deg}°`, () => edit("shift", { turn_deg: -turn_deg }), { "aria-label": "Turn clockwise" }),

@@ -15,6 +15,7 @@ const WAVES = [24, 12, "M0 6q6 5 12 0t12 0"];
 const TEXTURES = {
   building: [12, 14, "M0 0H12M0 7H12M3 0V7M9 7V14"],
   wall: BRICKS,
+  ruin: [30, 16, "M0 0H22M8 8H30M5 0V8M19 8V16"],
   "low-wall": BRICKS,
   hedge: LEAVES,
   woods: [34, 30, "M3 4h12l-6 12zM20 17h11l-5.5 11z"],
@@ -98,7 +99,7 @@ export const isWalkIn = ({ kind, rings_mm }, terrain) =>
   kind === "building" && terrain.some((one) => one.kind === "doorway" && edgeDistance(rings_mm, one.label_mm) < 3);
 
 /** @param {api.TerrainView} piece @param {boolean} walkIn */
-function piece({ name, kind: drawnKind, rings_mm, label_mm, height_mm }, walkIn) {
+function piece({ name, kind: drawnKind, rings_mm, label_mm, height_mm, storeys }, walkIn) {
   const isLine = edgeDistance(rings_mm, label_mm) < 2;
   const kind = walkIn ? "floor" : drawnKind;
   const box = rectangle(rings_mm);
@@ -121,6 +122,7 @@ function piece({ name, kind: drawnKind, rings_mm, label_mm, height_mm }, walkIn)
     svg("path", { class: "body", d }),
     kind === "road" && lane(rings_mm, box),
     texture && svg("path", { class: "texture", d, fill: `url(#texture-${texture})` }),
+    (storeys > 1 || (storeys && kind === "ruin")) && stairs(label_mm, storeys),
     box &&
       Object.hasOwn(FITTINGS, kind) &&
       svg(
@@ -138,6 +140,17 @@ function piece({ name, kind: drawnKind, rings_mm, label_mm, height_mm }, walkIn)
 function crown({ centre: [x, y], short }) {
   const r = Math.max(short / 2 - 3, 2);
   return `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
+}
+
+/**
+ * A step for each floor that can be stood on above the ground.
+ * @param {Point} at
+ * @param {number} storeys
+ */
+function stairs([x, y], storeys) {
+  const step = Math.min(6, 24 / storeys);
+  const d = `M${x - (step * (storeys + 1)) / 2} ${y - step * storeys - 10}h${step}${`v${step}h${step}`.repeat(storeys)}`;
+  return svg("path", { class: "stairs", d });
 }
 
 /** @param {number} x @param {number} y */

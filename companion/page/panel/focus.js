@@ -4,6 +4,7 @@ import { classes, html } from "../dom.js";
 import { focusIsFresh, pickTarget, pickTool, setDial, unpick } from "../play.js";
 import { aimedTool, allShapes, BEST_TARGETS, figureNamed, isPlayable, keep, pickedFigure, state } from "../state.js";
 import { portraitOffer } from "./portraits.js";
+import { sideView } from "./side_view.js";
 import { button, card, fold, gameButton, heading, iconButton, portrait, row, sentences } from "./widgets.js";
 
 const NEAREST_LISTED = 3;
@@ -113,7 +114,7 @@ function dial(setting) {
 }
 
 /** @param {api.Target} target */
-function target({ figure, verdict, badge, facts, why, buttons, calls }) {
+function target({ figure, verdict, badge, facts, why, buttons, calls, side_view }) {
   const picked = state.target === figure;
   return html(
     "li",
@@ -124,6 +125,11 @@ function target({ figure, verdict, badge, facts, why, buttons, calls }) {
       html("span", { class: "words" }, html("b", {}, figure), html("small", {}, facts.join(" · "))),
       html("span", { class: `verdict ${verdict}` }, badge || verdict),
     ),
-    picked && [offers(buttons, true), sentences(why), calls.length > 0 && fold("Overrule this ruling", offers(calls))],
+    picked && [
+      offers(buttons, true),
+      side_view && sideView(side_view),
+      sentences(why),
+      calls.length > 0 && fold("Overrule this ruling", offers(calls)),
+    ],
   );
 }

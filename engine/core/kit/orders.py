@@ -11,15 +11,23 @@ from engine.geometry.plane import Point
 
 
 def order_move(
-    ctx: Context[R], figure: Figure, path_mm: tuple[Point, ...], why: str, target: str = "", *, text: str = ""
+    ctx: Context[R],
+    figure: Figure,
+    path_mm: tuple[Point, ...],
+    why: str,
+    target: str = "",
+    *,
+    text: str = "",
+    note: str = "",
 ) -> Figure:
     """Move the figure. One that has only just been ordered on, or elsewhere, goes straight to its last place."""
     to_mm, earlier = path_mm[-1], _withdraw(ctx, figure.name)
     text = text or f"{figure.name} moves" + (f" toward {target}" if target else "")
-    order = Order("move", figure.name, to_mm, path_mm, text, why, target or None)
+    order = Order("move", figure.name, to_mm, path_mm, text, why, target or None, note)
     if earlier:
         whole_mm, reasons = (*earlier.path_mm, *path_mm[1:]), dict.fromkeys((earlier.why, why))
         order = structs.replace(earlier, to_mm=to_mm, path_mm=whole_mm, why=" ".join(reasons), target=order.target)
+        order = structs.replace(order, note=note or earlier.note)
     ctx.order(order)
     return ctx.state.put(structs.replace(figure, at_mm=to_mm))
 

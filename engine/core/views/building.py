@@ -98,8 +98,9 @@ def _view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: 
 
 def _as_seen(figure: FigureView, detector: MoveDetector) -> FigureView:
     if seen := detector.seen.get(figure.name if figure.tag is None else figure.tag):
+        is_news = seen.on and not any(seen.on in each for each in figure.status)
         return structs.replace(
-            figure, camera="seen", status=(*figure.status, *([f"up on {seen.on}"] if seen.on else []))
+            figure, camera="seen", status=(*figure.status, *([f"up on {seen.on}"] if is_news else []))
         )
     is_sought = figure.name in detector.identities.cast if figure.tag is None else detector.progress.has_camera
     return structs.replace(figure, camera="unseen") if is_sought else figure

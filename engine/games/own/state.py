@@ -18,6 +18,7 @@ MISS, KILL = "miss", "kill"  # results that players tap, as an attack's `call`. 
 class Act(Kind):
     TAKE_STATE = ActionKind("take-state")
     OPEN = ActionKind("open")
+    CLIMB = ActionKind("climb")
     NEXT = ActionKind("next")
     ENEMY = ActionKind("enemy")
     RESOLVE = ActionKind("resolve")

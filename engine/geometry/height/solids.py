@@ -38,7 +38,7 @@ class Solid:
             lines += list(shapely.get_rings(part)) if part.area else [part, part]
         corners_mm, owners = shapely.get_coordinates(lines, return_index=True)
         places_mm = corners_mm[:, 0] + 1j * corners_mm[:, 1]
-        return np.column_stack([places_mm[:-1], places_mm[1:]])[owners[1:] == owners[:-1]]
+        return np.asarray(np.column_stack([places_mm[:-1], places_mm[1:]])[owners[1:] == owners[:-1]])
 
     @cached_property
     def edge_list_mm(self) -> list[list[complex]]:
@@ -54,7 +54,8 @@ class Solid:
 
     def holds(self, at_mm: Point) -> bool:
         centre_mm, radius_mm = self.circle_mm
-        return abs(complex(*at_mm) - centre_mm) <= radius_mm + HAIR_MM and shapely.intersects_xy(self.shape, *at_mm)
+        is_near = abs(complex(*at_mm) - centre_mm) <= radius_mm + HAIR_MM
+        return is_near and bool(shapely.intersects_xy(self.shape, *at_mm))
 
 
 class Solids:

@@ -77,6 +77,11 @@ class Floors:
         by_height = {floor.height_mm: floor for floor in above if floor.height_mm > ground.height_mm}
         return [ground, *(by_height[height_mm] for height_mm in sorted(by_height))]
 
+    def status(self, figure: Figure) -> str:
+        """Say what the figure has climbed onto, if anything."""
+        floor = self.floor_of(figure) if figure.on else Floor()
+        return f"on {self.words(floor)}" if floor.on else ""
+
     def words(self, floor: Floor) -> str:
         piece = self.pieces.get(floor.on or "")
         if piece is None or floor.storey:

@@ -10,10 +10,10 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.core.caching import by_identity
 from engine.core.kit.ground.battlefield import base_of
-from engine.core.kit.height.floors import WALKED_ONTO, Floors, floors_of
+from engine.core.kit.height.floors import Floors
 from engine.core.kit.height.terrain_solids import solids_of
 from engine.core.state import Figure, State
-from engine.core.terrain import STOREYED, Feature
+from engine.core.terrain import STOREYED, Feature, floors_mm_of, height_mm_of
 from engine.geometry.bases import Base, outline
 from engine.geometry.height import sight
 from engine.geometry.height.shadows import seen_within
@@ -68,7 +68,7 @@ class Scene:
 
     def look(self, looker: Stance, target: Stance, crowd: Sequence[Stance] = ()) -> Look:
         """The figures in `crowd` hide what is behind them, as terrain does."""
-        return sight.look(looker.eye, body_of(target), self.between(looker, target, crowd))
+        return _look(self, looker, target, tuple(crowd))
 
     def sees(self, looker: Stance, target: Stance, crowd: Sequence[Stance] = ()) -> bool:
         return sight.sees(looker.eye, body_of(target), self.between(looker, target, crowd))
@@ -80,19 +80,26 @@ class Scene:
 
     def seen_area(self, looker: Stance, height_mm: float = USUAL_HEIGHT_MM) -> BaseGeometry:
         """Return where the looker would see the head of a figure of that height, on the ground or on top of things."""
-        left, seen, solids = self._table, [], _waded(self._solids.all, looker)
-        for piece in sorted(self.floors.pieces.values(), key=lambda piece: -floors_of(piece)[-1].height_mm):
-            if (area := self.floors.shapes[piece.name] & left).area:
-                is_indoors = piece.kind in STOREYED and self.floors.shapes[piece.name].contains(
-                    shapely.Point(looker.base.centre_mm)
-                )
-                feet_mm = floors_of(piece)[-1].height_mm if piece.kind in (*STANDABLE, *WALKED_ONTO) else 0.0
-                head_mm = looker.top_mm if is_indoors else feet_mm + height_mm
-                others = (solid for solid in solids if piece.kind in STOREYED or solid.name != piece.name or feet_mm)
-                lane = shapely.convex_hull(area | shapely.Point(looker.base.centre_mm))
-                seen.append(seen_within(area, head_mm, looker.eye, (s for s in others if s.shape.intersects(lane))))
+        left: BaseGeometry = self._table
+        seen, solids, centre = [], _waded(self._solids.all, looker), shapely.Point(looker.base.centre_mm)
+        for piece in sorted(self.floors.pieces.values(), key=lambda piece: -height_mm_of(piece)):
+            shape, is_stood_on = self.floors.shapes[piece.name], piece.kind in (*STANDABLE, *STOREYED)
+            if (area := shape & left).area:
+                feet_mm = height_mm_of(piece) if is_stood_on else 0.0
+                if piece.kind in STOREYED and shape.contains(centre):
+                    feet_mm = looker.feet_mm
+                ceilings_mm = (mm for mm in floors_mm_of(piece) if is_stood_on and mm > feet_mm)
+                head_mm = min(feet_mm + height_mm, min(ceilings_mm, default=math.inf) - STOOP_MM)
+                lane = shapely.convex_hull(area | centre)
+                near = (s for s in solids if (is_stood_on or s.name != piece.name) and s.shape.intersects(lane))
+                seen.append(seen_within(area, head_mm, looker.eye, near))
                 left -= area
         return shapely.union_all([*seen, seen_within(left, height_mm, looker.eye, solids)])
+
+
+@lru_cache(maxsize=1024)
+def _look(scene: Scene, looker: Stance, target: Stance, crowd: tuple[Stance, ...]) -> Look:
+    return sight.look(looker.eye, body_of(target), scene.between(looker, target, crowd))
 
 
 def _waded(solids: Iterable[Solid], *stances: Stance) -> list[Solid]:

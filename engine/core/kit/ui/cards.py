@@ -12,7 +12,7 @@ from engine.core.kit.combat.attacks import Attacks, S, W
 from engine.core.kit.combat.shots import ALLOW, Blast, Named, Shot
 from engine.core.kit.ground.battlefield import T, TerrainPiece
 from engine.core.state import Figure, R, State
-from engine.core.view import Button, Focus, Shape, Target, Tool
+from engine.core.view import Button, Focus, Shape, SideView, Target, Tool
 from engine.core.words import counted, inches, percent
 from engine.geometry.plane import Segment, rings
 
@@ -46,6 +46,10 @@ class Cards(Generic[R, W, S]):
     def shapes(self, state: State[R], shot: S) -> Sequence[Shape]:
         """Return what is drawn when the target is picked, such as what is in the way."""
         return ()
+
+    def side_view(self, state: State[R], shot: S) -> SideView | None:
+        """Return the picture of a shot that is judged by true height."""
+        return None
 
     def card(self, state: State[R], figure: Figure, tool: str, shapes: Iterable[Shape] = ()) -> Focus:
         """Return a plain card: the figure's weapons and targets, and a button for each foe who can attack it."""
@@ -81,7 +85,8 @@ class Cards(Generic[R, W, S]):
         odds, why = self.attacks.kill_chance(state, shot), (*texts([hindrance]), *self.attacks.explain(state, shot))
         buttons = () if hindrance or shot.faults else self.buttons(state, shot)
         calls = () if hindrance else call_buttons(shot, self.calls(state, shot))
-        return target_of(shot, odds, self.facts(state, shot, odds), why, self.shapes(state, shot), buttons, calls)
+        target = target_of(shot, odds, self.facts(state, shot, odds), why, self.shapes(state, shot), buttons, calls)
+        return structs.replace(target, side_view=self.side_view(state, shot))
 
 
 def target_of(

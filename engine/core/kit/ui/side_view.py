@@ -8,7 +8,6 @@ import numpy as np
 from engine.core.kit.height.scene import Scene, Stance, body_of, hidden_words
 from engine.core.view import Block, SideView
 from engine.core.words import listed
-from engine.geometry.height.sight import Look
 from engine.geometry.height.slices import SLIVER, Fan, Slices
 from engine.geometry.height.solids import Solid, spans_mm
 from engine.geometry.plane import Ring
@@ -17,7 +16,8 @@ COLUMNS = 24  # of the silhouette
 NUDGE = 1e-6  # in radians, so that the slice runs along no seam
 
 
-def side_view(scene: Scene, looker: Stance, target: Stance, look: Look, crowd: Sequence[Stance] = ()) -> SideView:
+def side_view(scene: Scene, looker: Stance, target: Stance, crowd: Sequence[Stance] = ()) -> SideView:
+    look = scene.look(looker, target, crowd)
     solids, body, origin = scene.between(looker, target, crowd), body_of(target), complex(*looker.base.centre_mm)
     fan = Fan(looker.eye, body, solids if look.hidden else ())
     angle = float(np.angle((complex(*look.telling_mm) - origin) / fan.way))

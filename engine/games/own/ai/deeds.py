@@ -9,10 +9,10 @@ from engine.core.kit.figures import put_at, spot
 from engine.core.state import Figure
 from engine.games.own.ai.senses import NOISE, best_shot
 from engine.games.own.data.vocabulary import Behaviour, Deed
-from engine.games.own.rules import activation, goals
+from engine.games.own.rules import activation, climbing, goals
 from engine.games.own.rules.book import Book
 from engine.games.own.rules.shots import OwnAttacks
-from engine.games.own.rules.sight import range_mm, sight_of
+from engine.games.own.rules.sight import in_contact, range_mm, sight_of
 from engine.games.own.state import ATTACKS, GameContext, GameState
 from engine.geometry.free.route import Route
 
@@ -36,6 +36,7 @@ class Plan(NamedTuple):
     route: Route | None = None
     goal: str = ""  # whom or what it moves toward
     victim: Figure | None = None  # attacked after any move, if it then can be
+    climb: climbing.Climb | None = None  # what the route is, if it changes floors
 
 
 class Planner:
@@ -67,10 +68,12 @@ class Planner:
     def _chase(self, goal: Figure, within_mm: float = 0.0) -> Plan | None:
         """One that is hemmed in has still followed its line, and does not wander off instead."""
         arena, state = self._book.arena, self._state
-        if not self._move_mm or (goal.profile and arena.in_contact(state, self._figure, goal)):
+        if not self._move_mm or (goal.profile and in_contact(self._book, state, self._figure, goal)):
             return None
+        if climb := climbing.towards(self._book, state, self._figure, goal, self._move_mm):
+            return Plan(Route((self._figure.at_mm, climb.climber.at_mm), (0.0, climb.cost_mm)), goal.name, climb=climb)
         route = arena.towards(state, self._figure, goal, self._move_mm, within_mm)
-        arrives = arena.in_contact(state, put_at(self._figure, route.points_mm[-1]), goal) and route.cost_mm > 0
+        arrives = in_contact(self._book, state, put_at(self._figure, route.points_mm[-1]), goal) and route.cost_mm > 0
         return Plan(
             route if arrives or route.cost_mm >= LEAST_MOVE_MM else None, "" if goal.name == NOISE else goal.name
         )

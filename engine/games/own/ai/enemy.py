@@ -74,7 +74,9 @@ def _activate(judge: OwnAttacks, ctx: GameContext, name: str, *, rolls: bool) ->
             break
         plan, why = _choose(judge, ctx, figure)
         if plan.route:
-            figure = senses.remember(book, state, order_move(ctx, figure, plan.route.points_mm, why, plan.goal))
+            note = Told.CLIMBS(is_up=plan.climb.rise_mm > 0, onto=plan.climb.onto).text if plan.climb else ""
+            figure = order_move(ctx, figure, plan.route.points_mm, why, plan.goal, note=note)
+            figure = senses.remember(book, state, state.put(plan.climb.climber) if plan.climb else figure)
         has_struck = plan.victim is not None and _attack(judge, ctx, figure, plan.victim, why, rolls=rolls)
         if not (plan.route or has_struck):
             break

@@ -7,20 +7,20 @@ from engine.core.state import Figure
 from engine.games.own.data.vocabulary import Behaviour
 from engine.games.own.rules.book import Book, foes_of
 from engine.games.own.rules.shots import OwnAttacks, OwnShot
-from engine.games.own.rules.sight import is_within, range_mm, sight_of
+from engine.games.own.rules.sight import has_sight, in_contact, is_within, range_mm
 from engine.games.own.state import REMEMBERS, WOUNDS, GameState
 
 NOISE = "the noise"
 
 
 def sees(book: Book, state: GameState, figure: Figure, foe: Figure) -> bool:
-    return not book.is_unseen(foe) and sight_of(book, state, figure, foe).line_mm is not None
+    return not book.is_unseen(foe) and has_sight(book, state, figure, foe)
 
 
 def best_shot(judge: OwnAttacks, state: GameState, figure: Figure, foe: Figure) -> OwnShot | None:
     """Return the figure's best attack on a foe. One that is unseen can be attacked only in contact."""
     book = judge.book
-    if book.is_unseen(foe) and not book.arena.in_contact(state, figure, foe):
+    if book.is_unseen(foe) and not in_contact(book, state, figure, foe):
         return None
     arms = [arm for arm in book.weapons(figure) if judge.is_loaded(figure, arm)]
     shots = [judge.judge(state, figure, foe, arm) for arm in arms if not judge.range_fault(state, figure, foe, arm)]
@@ -34,9 +34,7 @@ def remember(book: Book, state: GameState, figure: Figure) -> Figure:
     known = tuple(
         foe.name
         for foe in near
-        if foe.name in figure.noted(REMEMBERS)
-        or book.arena.in_contact(state, figure, foe)
-        or sees(book, state, figure, foe)
+        if foe.name in figure.noted(REMEMBERS) or in_contact(book, state, figure, foe) or sees(book, state, figure, foe)
     )
     return figure if known == figure.noted(REMEMBERS) else state.put(figure.noting(REMEMBERS, known))
 
@@ -72,7 +70,7 @@ def _holds(judge: OwnAttacks, state: GameState, figure: Figure, foe: Figure, lin
     book = judge.book
     match line.when:
         case "touching":
-            return book.arena.in_contact(state, figure, foe)
+            return in_contact(book, state, figure, foe)
         case "in-range":
             return best_shot(judge, state, figure, foe) is not None
         case "sees":
@@ -89,7 +87,7 @@ def _is_crowded(book: Book, state: GameState, figure: Figure, foe: Figure, line:
     if line.crowd is None:
         return False
     others = (other for other in state.figures.values() if other.side == figure.side and other.name != figure.name)
-    return sum(book.arena.in_contact(state, other, foe) for other in others) >= line.crowd
+    return sum(in_contact(book, state, other, foe) for other in others) >= line.crowd
 
 
 def _because(book: Book, state: GameState, figure: Figure, line: Behaviour, subject: Figure) -> str:

@@ -14,7 +14,7 @@ from engine.core.kit.overrides import Override, Overrides, becomes, call_for, ov
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, amend
 from engine.games.own.messages import Told, Why
-from engine.games.own.rules import activation, attacks, goals, harm, turn
+from engine.games.own.rules import activation, attacks, climbing, goals, harm, turn
 from engine.games.own.rules.book import Book
 from engine.games.own.rules.shots import OwnAttacks
 from engine.games.own.rules.templates import aim_faults
@@ -33,7 +33,7 @@ def act(rules: RuleSet[Round], judge: OwnAttacks, ctx: GameContext, action: Acti
         _move(rules, book, ctx, action)
     elif action.kind == Act.ATTACK:
         _attack(judge, ctx, action)
-    elif action.kind in (Act.OPEN, Act.TAKE_STATE):
+    elif action.kind in (Act.OPEN, Act.CLIMB, Act.TAKE_STATE):
         figure = state.figure(action.figure)
         offer = find_offer(offers(book, state, figure), action)
         activation.activate(book, state, figure)
@@ -57,6 +57,7 @@ def offers(book: Book, state: GameState, figure: Figure) -> list[Offer[Round]]:
         if door.kind == "door" and door.name not in state.rules.opened
         if arena.touches(state, figure, shapes[door.name], DOOR_WITHIN_MM)
     ]
+    found += climbing.offers(book, state, figure)
     for name, condition in book.file.states.items():
         if condition.chosen and name not in book.states(figure) and activation.left(book, figure):
             action = Action(Act.TAKE_STATE, figure.name, tool=name)

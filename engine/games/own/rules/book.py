@@ -6,17 +6,19 @@ from engine.core.kit.ground.arena import Arena, FreeArena
 from engine.core.kit.ground.battlefield import Footing
 from engine.core.kit.ground.board import Board, BoardRules, cached_board
 from engine.core.kit.ground.cell_arena import CellArena
+from engine.core.kit.ground.surfaces import roofs_and_hills, upper_floors
 from engine.core.state import Figure
 from engine.core.terrain import Feature, grid_of
 from engine.games.own.data.checking import automatic_sides, sides_of
 from engine.games.own.data.vocabulary import Condition, Profile, RulesFile, TerrainRule, Unit, Weapon
 from engine.games.own.state import WOUNDS, GameState, Round, state_counter
 from engine.geometry.plane import INCH_MM
+from storage.shapes import Mat
 
 OPEN, SOLID, COVER = TerrainRule("open", "clear"), TerrainRule("solid", "blocks"), TerrainRule("rough", "obscures")
 USUAL_TERRAIN = {
     **dict.fromkeys(("wall", "building", "door", "tower", "vehicle"), SOLID),
-    **dict.fromkeys(("low-wall", "hedge", "fence", "rubble", "woods", "barricade", "scatter"), COVER),
+    **dict.fromkeys(("low-wall", "hedge", "fence", "rubble", "woods", "ruin", "barricade", "scatter"), COVER),
     **dict.fromkeys(("window", "tree", "dumpster", "pumps"), TerrainRule("solid", "obscures")),
     "water": TerrainRule("rough", "clear"),
 }
@@ -46,8 +48,9 @@ class Book:
         self.file, self.automatic = file, automatic_sides(file)
         self.sides = tuple(sorted(sides_of(file), key=lambda side: side in self.automatic))
         self.unit: Unit = file.unit or ("inches" if file.space == "free" else file.space)
+        self.has_heights = file.sight == "true-height"
         self.by_dice = file.combat == "dice"
-        board_of = cached_board(Board, self._ground, _opened)
+        board_of = cached_board(_with_storeys, self._ground, _opened)
         rules, diagonals = BoardRules(board_of, file.rough_cost), file.diagonals
         self.arena: Arena[Round, Ground] = FreeArena(rules) if file.space == "free" else CellArena(rules, diagonals)
 
@@ -92,6 +95,11 @@ class Book:
         own, usual = self.file.terrain.get(feature.kind, TerrainRule()), USUAL_TERRAIN.get(feature.kind, OPEN)
         going, sight = own.going or usual.going or "open", own.sight or usual.sight
         return Ground() if feature.name in opened else Ground(sight == "blocks", going, sight == "obscures")
+
+
+def _with_storeys(mat: Mat, terrain: tuple[Feature, ...], rules: tuple[Ground, ...]) -> Board[Ground]:
+    solid = {piece.name for piece, rule in zip(terrain, rules, strict=True) if rule.going == "solid"}
+    return Board(mat, terrain, rules, (*roofs_and_hills(mat, terrain, solid), *upper_floors(mat, terrain)))
 
 
 def _opened(state: GameState) -> tuple[str, ...]:

@@ -8,13 +8,14 @@ from engine.core.events import Reason, texts
 from engine.core.kit.combat.attacks import FOES_WEIGHED, Attacks, Preference
 from engine.core.kit.combat.shots import Shot
 from engine.core.kit.ground.battlefield import TOUCH_MM
+from engine.core.kit.height.scene import hidden_words
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.words import counted, listed, percent
 from engine.games.own.messages import Why
 from engine.games.own.rules import activation
 from engine.games.own.rules.book import Arm, Book, foes_of
-from engine.games.own.rules.sight import Sight, is_within, range_mm, sight_of
+from engine.games.own.rules.sight import Sight, in_contact, is_within, range_mm, sight_of
 from engine.games.own.state import ATTACKS, GameState, Round, uses_counter
 
 
@@ -77,7 +78,7 @@ class OwnAttacks(Attacks[Round, Arm, OwnShot]):
         book, numbers, gap_mm = self.book, weapon.numbers, range_mm(self.book, state, attacker, target)
         gap, least_mm = book.length(state, gap_mm), book.mm(state, numbers.least_range)
         if not numbers.range:
-            is_touching = book.arena.in_contact(state, attacker, target)
+            is_touching = in_contact(book, state, attacker, target)
             return None if is_touching else Why.NOT_IN_CONTACT(weapon=weapon.name, gap=gap)
         if not is_within(book, state, attacker, target, numbers.range):
             return Why.OUT_OF_RANGE(
@@ -109,7 +110,8 @@ class OwnAttacks(Attacks[Round, Arm, OwnShot]):
         book, numbers = self.book, shot.weapon.numbers
         steps = [f"It is {book.length(state, shot.gap_mm)} away." if numbers.range else "It is in contact."]
         if shot.obstructed_by:
-            steps.append(f"It is obscured by {listed(shot.obstructed_by)}.")
+            how = hidden_words(shot.seen.hidden) if shot.seen.hidden else "obscured"
+            steps.append(f"It is {how} by {listed(shot.obstructed_by)}.")
         if not book.by_dice:
             return (*steps, "Settle the attack by your rulebook, and tap the result.")
         cover = f", with {numbers.cover:+} for cover" if shot.obstructed_by and numbers.cover else ""

@@ -4,15 +4,15 @@ import math
 
 from engine.core.events import Event, Reason
 from engine.core.kit.combat.shots import Blast
-from engine.core.kit.figures import spot
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.words import COMPASS
 from engine.games.own.data.amounts import amount_of
 from engine.games.own.messages import Told
 from engine.games.own.rules.book import Arm, Book
+from engine.games.own.rules.heights import aimed_at, burst_at
 from engine.games.own.rules.shots import OwnAttacks
-from engine.games.own.rules.sight import sight_of
+from engine.games.own.rules.sight import is_shielded, is_within, sight_of
 from engine.games.own.state import GameContext, GameState
 from engine.geometry.plane import Point
 
@@ -23,7 +23,7 @@ def blast_at(book: Book, state: GameState, attacker: Figure | None, arm: Arm, at
     """Friends are caught like foes. A cone or a line needs its `attacker`, whom it never catches."""
     arena, numbers = book.arena, arm.numbers
     if numbers.blast or attacker is None:
-        source, area = spot(at_mm), arena.blast(state, at_mm, book.mm(state, numbers.blast))
+        source, area = burst_at(book, state, at_mm), arena.blast(state, at_mm, book.mm(state, numbers.blast))
     elif numbers.cone:
         source, area = attacker, arena.cone(state, attacker, at_mm, book.mm(state, numbers.range), numbers.cone)
     else:
@@ -32,7 +32,9 @@ def blast_at(book: Book, state: GameState, attacker: Figure | None, arm: Arm, at
     under = [
         figure for figure in state.figures.values() if figure.name != source.name and arena.covers(state, area, figure)
     ]
-    shielded = [figure for figure in under if numbers.shielding and not arena.sight(state, source, figure).line_mm]
+    if numbers.blast and book.file.measure == "air":
+        under = [figure for figure in under if is_within(book, state, source, figure, numbers.blast)]
+    shielded = [figure for figure in under if numbers.shielding and is_shielded(book, state, source, figure)]
     return Blast([area], [figure for figure in under if figure not in shielded], shielded)
 
 
@@ -40,8 +42,8 @@ def aim_faults(attacks: OwnAttacks, state: GameState, attacker: Figure, arm: Arm
     """List why a blast may not be aimed there. A cone or a line only takes its direction from the place."""
     if not arm.numbers.blast:
         return []
-    too_far = attacks.range_fault(state, attacker, spot(at_mm), arm)
-    seen = sight_of(attacks.book, state, attacker, spot(at_mm))
+    place = aimed_at(attacks.book, state, at_mm)
+    too_far, seen = attacks.range_fault(state, attacker, place, arm), sight_of(attacks.book, state, attacker, place)
     blocked = None if seen.line_mm else CoreReason.SIGHT_BLOCKED(blockers=seen.obstructed_by)
     return [fault for fault in (too_far, blocked) if fault]
 

@@ -9,16 +9,18 @@ from msgspec import structs
 from engine.core.action import Action, Question
 from engine.core.events import texts
 from engine.core.kit.combat.shots import ALLOW
+from engine.core.kit.height.scene import hidden_words
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.kit.ui.cards import Cards, obstacle_shapes, odds_text, with_throw
+from engine.core.kit.ui.side_view import side_view
 from engine.core.state import Figure
-from engine.core.view import Button, Focus, Shape, Target
+from engine.core.view import Button, Focus, Shape, SideView, Target
 from engine.core.words import counted, percent
 from engine.games.own.ai.deeds import WORDS
 from engine.games.own.ai.enemy import lines_of
 from engine.games.own.data.amounts import amount_of
 from engine.games.own.data.vocabulary import Behaviour
-from engine.games.own.rules import actions, activation
+from engine.games.own.rules import actions, activation, heights
 from engine.games.own.rules.attacks import results_for
 from engine.games.own.rules.book import Arm, Book, foes_of
 from engine.games.own.rules.shots import OwnAttacks, OwnShot, chance_of, chance_to_kill, needed_to_hit
@@ -70,11 +72,19 @@ class OwnCards(Cards[Round, Arm, OwnShot]):
 
     def facts(self, state: GameState, shot: OwnShot, odds: Fraction | None) -> Sequence[str]:
         kill = "" if odds is None else f"kill {odds_text(odds)}"
-        return self._book.length(state, shot.gap_mm), f"sight {shot.sight}", kill if shot.in_range else "out of range"
+        sight = hidden_words(shot.seen.hidden) if shot.seen.hidden else f"sight {shot.sight}"
+        return self._book.length(state, shot.gap_mm), sight, kill if shot.in_range else "out of range"
 
     def shapes(self, state: GameState, shot: OwnShot) -> Sequence[Shape]:
         pieces = [piece for piece in self._book.board(state).whole.pieces if piece.name in shot.obstructed_by]
         return obstacle_shapes(pieces, [state.figures[name] for name in shot.obstructed_by if name in state.figures])
+
+    def side_view(self, state: GameState, shot: OwnShot) -> SideView | None:
+        if not self._book.has_heights:
+            return None
+        return side_view(
+            heights.scene(self._book, state), *heights.stances(self._book, state, shot.attacker, shot.target)
+        )
 
     def focus(self, state: GameState, question: Question) -> Focus:
         book, figure = self._book, state.figure(question.figure)

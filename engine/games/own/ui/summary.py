@@ -10,7 +10,7 @@ from engine.core.kit.ui.buttons import close_enough_menu
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import capital, listed
-from engine.games.own.rules import activation, goals
+from engine.games.own.rules import activation, goals, heights
 from engine.games.own.rules.book import Book
 from engine.games.own.state import Act, GameState
 from engine.geometry.plane import rings
@@ -43,7 +43,8 @@ def _figure(book: Book, state: GameState, figure: Figure) -> FigureView:
     is_free = state.stage == "play" and not activation.out_of_turn(book, state, figure)
     health = parts.wounds_track(book.wounds_left(figure), book.profile(figure).wounds)
     is_ready = is_free and not activation.is_spent(book, figure)
-    return parts.figure_view(figure, team, health=health, status=book.states(figure), ready=is_ready)
+    status = [*book.states(figure), heights.scene(book, state).floors.status(figure) if book.has_heights else ""]
+    return parts.figure_view(figure, team, health=health, status=status, ready=is_ready)
 
 
 def _shapes(book: Book, state: GameState) -> tuple[Shape, ...]:
