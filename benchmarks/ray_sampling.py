@@ -75,7 +75,8 @@ def _standing(rng: random.Random, name: str, terrain: tuple[Feature, ...], home:
     west, south, east, north = _shape(home).bounds if home else (0, 0, MAT.width_mm, MAT.depth_mm)
     at = shapely.Point(rng.uniform(west, east), rng.uniform(south, north))
     if any(
-        _shape(piece).boundary.distance(at) < 3 or piece.line_mm and _shape(piece).distance(at) < 3 for piece in terrain
+        _shape(piece).boundary.distance(at) < 3 or (piece.line_mm and _shape(piece).distance(at) < 3)
+        for piece in terrain
     ):
         return None
     if [piece for piece in terrain if _shape(piece).contains(at)] != ([home] if home else []):

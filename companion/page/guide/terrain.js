@@ -141,7 +141,13 @@ function pieceCard() {
       ),
     piece.sill_mm !== null &&
       numberField(
-        { label: piece.kind === "ruin" ? "Broken walls" : "Sill", unit: "mm", value: piece.sill_mm, step: 5, high: 1000 },
+        {
+          label: piece.kind === "ruin" ? "Broken walls" : "Sill",
+          unit: "mm",
+          value: piece.sill_mm,
+          step: 5,
+          high: 1000,
+        },
         (sill_mm) => sill_mm !== null && edit("describe", { sill_mm }),
       ),
     piece.kind === "ruin" && note("Its height is that of its top floor. Draw any tall walls with the Wall tool."),

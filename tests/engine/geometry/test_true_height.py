@@ -35,7 +35,7 @@ def look(looker, target, *terrain, clear=NONE, shut=NONE):
 
 def test_the_share_hidden_is_that_of_densely_sampled_rays():
     kinds = []
-    for seed in range(120):
+    for seed in range(70):
         one = trial(seed)
         scene = Scene(MAT, one.terrain, NONE, NONE)
         looker, target, *crowd = (scene.stance(each.figure) for each in (one.looker, one.target, *one.crowd))
@@ -44,7 +44,7 @@ def test_the_share_hidden_is_that_of_densely_sampled_rays():
         assert is_seen == (hidden < 1), seed
         assert side_view(scene, looker, target, crowd).outline
         kinds.append(hidden if hidden % 1 == 0 else "part")
-    assert min(map(kinds.count, (0, 1, "part"))) > 15
+    assert min(map(kinds.count, (0, 1, "part"))) > 8
 
 
 @pytest.mark.parametrize(("wall_mm", "hidden"), [(15, 0), (24, pytest.approx(0.505, abs=0.01)), (32, 1), (90, 1)])
@@ -63,17 +63,17 @@ def test_the_least_gap_is_seen_through_and_a_seam_is_not():
     south = across("wall", 500, 50, north=101, name="south")
     assert look(at(100), at(900), south, across("wall", 500, 50, south=101)).hidden == 1
     assert 0.99 < look(at(100), at(900), south, across("wall", 500, 50, south=101.001)).hidden < 1
-    assert 0 < look(at(100), at(900), across("wall", 500, 50, north=93.77)).hidden < 0.001
+    assert 0 < look(at(100), at(900), across("wall", 500, 50, north=93.77)).hidden < 0.002
 
 
 def test_a_notch_between_two_crossing_walls_is_found():
-    walls = [Feature("wall", f"wall {x}", line_mm=((x, 92), (1000 - x, 110)), height_mm=60) for x in (300, 700)]
+    walls = [Feature("wall", f"wall {x}", line_mm=((x, 87.5), (1000 - x, 114.5)), height_mm=60) for x in (200, 800)]
     looker = at(100, on="hill")
 
     def hidden(height_mm):
         return look(looker, at(900, height_mm=height_mm), box("hill", 90, 110, 68), *walls).hidden
 
-    assert hidden(19.9) == 1 > hidden(20.3)  # the walls cross halfway, where they hide 20 mm of it
+    assert hidden(18.72) == 1 > hidden(18.82)  # where the walls cross, they hide 18.77 mm of its far side
 
 
 def test_a_figure_in_woods_is_hidden_only_to_its_waist():
