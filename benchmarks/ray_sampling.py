@@ -71,7 +71,7 @@ def _pieces(rng: random.Random, name: str) -> Iterator[Feature]:
 
 
 def _standing(rng: random.Random, name: str, terrain: tuple[Feature, ...], home: Feature | None) -> Standing | None:
-    """Return a figure in the open, or in or on `home`. Return None if the place that is drawn is within anything else."""
+    """Return a figure in the open, or in or on `home`. Return None if its place is within anything else."""
     west, south, east, north = _shape(home).bounds if home else (0, 0, MAT.width_mm, MAT.depth_mm)
     at = shapely.Point(rng.uniform(west, east), rng.uniform(south, north))
     if any(

@@ -28,6 +28,6 @@ def seen_within(area: BaseGeometry, height_mm: float, eye: Eye, solids: Iterable
         edges_mm = edges_mm[np.abs((edges_mm[:, 0].conj() * edges_mm[:, 1]).imag) > HAIR_MM]
         if most > least:
             corners_mm = np.hstack([edges_mm * least, edges_mm[:, ::-1] * most]) + origin
-            shadows += list(np.ravel(shapely.polygons(np.stack([corners_mm.real, corners_mm.imag], axis=-1))))
+            shadows += list(np.asarray(shapely.polygons(np.stack([corners_mm.real, corners_mm.imag], axis=-1))))
     near = [shadow for shadow in shapely.make_valid(shadows) if shadow.intersects(area)] if shadows else []
     return area - shapely.union_all(near).buffer(HAIR_MM, join_style="mitre")
