@@ -23,8 +23,15 @@ def typed(tree: object, shape: type[T], info: inspect.Type, source: str) -> T:
     try:
         return msgspec.convert(tidied, shape, strict=False)
     except msgspec.ValidationError as error:
-        path, problem = next(mismatches(tidied, info), ((), f"{error}."))
+        path, problem = next(mismatches(tidied, info), _own_objection(error))
         raise InputError(f"{_place(source, path)}: {problem}") from None
+
+
+def _own_objection(error: msgspec.ValidationError) -> tuple[Steps, str]:
+    """Return the place and words of what a struct's `__post_init__` has refused."""
+    problem, _, where = str(error).partition(" - at `$")
+    steps = re.findall(r"\.(\w+)|\[(\d+)\]", where)
+    return tuple(key or int(index) for key, index in steps), f"{problem}."
 
 
 def _tidy(value: Any, info: inspect.Type, source: str, path: Steps) -> Any:

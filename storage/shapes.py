@@ -1,6 +1,6 @@
 """The parts that table files and position files have in common."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -17,6 +17,7 @@ NAME_LIMITS = Meta(max_length=80)
 Name = Annotated[str, NAME_LIMITS]
 Spot = tuple[Millimetres, Millimetres]
 Index = Annotated[int, Meta(ge=-MAX_TABLE_MM, le=MAX_TABLE_MM)]
+HexTop = Literal["flat", "pointy"]
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -30,10 +31,27 @@ class Mat(Record, frozen=True):
     depth_mm: Length
     square_mm: Annotated[float, Meta(ge=5, le=MAX_TABLE_MM)] | None = None
     dictionary: Name = "DICT_4X4_250"
+    hex_mm: Annotated[float, Meta(ge=5, le=MAX_TABLE_MM)] | None = None  # across the flats
+    hex_top: HexTop | None = None
+    hex_origin_mm: Spot | None = None
+
+    def __post_init__(self) -> None:
+        if self.hex_mm and self.square_mm:
+            raise ValueError("a mat has squares or hexes, not both. Delete square_mm, or hex_mm and hex_top")
+        if self.hex_mm and not self.hex_top:
+            raise ValueError('hex_mm needs hex_top. Add hex_top = "flat" or "pointy", as a hex looks from the south')
+        if not self.hex_mm and (self.hex_top or self.hex_origin_mm):
+            raise ValueError("hex_mm is missing. Add it: a hex's size across the flats, in millimetres")
+
+    @property
+    def hex_centre_mm(self) -> tuple[float, float]:
+        """The centre of one hex."""
+        half_mm = (self.hex_mm or 0.0) / 2
+        return self.hex_origin_mm or (half_mm, half_mm)
 
 
 class Terrain(Record, frozen=True):
-    """One `[[terrain]]` entry. Its shape is whole squares, an outline, or an open line."""
+    """One `[[terrain]]` entry. Its shape is whole squares or hexes, an outline, or an open line."""
 
     kind: Name
     name: Name = ""

@@ -116,6 +116,7 @@ interface State {
   sketch: { points_mm?: Point[]; closed?: boolean; by_mm?: Point } | null;
   /** Those tapped so far: of a piece on the map, or of the mat in the camera's pixels. */
   corners: Point[];
+  hex_taps: Point[] | null; // while the hexes are being lined up
   /** The mat's corner in hand, and where on the picture a finger is, as shares of its sides. */
   corner: { index: number; finger?: Point } | null;
   /** The bases pointed out so far, for an empty picture that is taken with the figures out. */

@@ -14,7 +14,8 @@ from calibration.diagnosis import Finding, diagnose
 from calibration.solve import solve
 from calibration.table import LOWEST_TOPPER_MM, TableFile
 from storage.errors import InputError
-from storage.shapes import STANDABLE
+from storage.hexes import hex_corners_mm
+from storage.shapes import STANDABLE, Mat
 from vision.anchors import MIN_FRESH, Fix, locate
 from vision.cautions import (
     anchors_too_central,
@@ -101,8 +102,8 @@ def platforms_of(table: TableFile) -> list[Platform]:
         if not piece.height_mm or piece.kind.casefold() not in STANDABLE:
             continue
         outlines = [piece.outline_mm] if piece.outline_mm else []
-        if piece.squares and table.table.square_mm:
-            outlines += _outlines_of(np.array(piece.squares), table.table.square_mm)
+        if piece.squares and (table.table.square_mm or table.table.hex_mm):
+            outlines += _outlines_of(piece.squares, table.table)
         platforms += [Platform(piece.name or f"{piece.kind} {index}", each, piece.height_mm) for each in outlines]
     return platforms
 
@@ -113,11 +114,14 @@ def tag_px(table: TableFile, camera: Camera) -> float | None:
     return min((group.size_mm * camera.px_per_mm(middle_mm, group.height_mm) for group in table.tags), default=None)
 
 
-def _outlines_of(squares: Array, square_mm: float) -> list[tuple[tuple[float, float], ...]]:
+def _outlines_of(cells: Sequence[tuple[int, int]], mat: Mat) -> list[tuple[tuple[float, float], ...]]:
     import shapely  # slow to load, and few table files need it
 
-    x_mm, y_mm = squares.T * square_mm
-    merged = shapely.union_all(shapely.box(x_mm, y_mm, x_mm + square_mm * 1.0001, y_mm + square_mm * 1.0001))
+    if square_mm := mat.square_mm:
+        x_mm, y_mm = np.array(cells).T * square_mm
+        merged = shapely.union_all(shapely.box(x_mm, y_mm, x_mm + square_mm * 1.0001, y_mm + square_mm * 1.0001))
+    else:
+        merged = shapely.union_all(shapely.polygons([hex_corners_mm(mat, cell) for cell in cells]), grid_size=0.001)
     return [tuple((x, y) for x, y in part.exterior.coords[:-1]) for part in shapely.get_parts(merged)]
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.core.view import FigureView, TableView, TerrainView
 from engine.core.views.battle import Turn
 from engine.geometry.plane import Point, Ring
+from storage.hexes import hex_lines_mm
 
 ASPECT = 4 / 3
 LEAST_WIDTH_MM, MARGIN_MM = 560.0, 70.0
@@ -78,7 +79,8 @@ def outline(rings_mm: Iterable[Ring], table: TableView) -> str:
 
 def grid(table: TableView) -> str:
     if not (step_mm := table.square_mm):
-        return ""
+        lines_mm = hex_lines_mm(table.mat)
+        return "".join("M" + " ".join(f"{x:.1f} {table.depth_mm - y:.1f}" for x, y in line) for line in lines_mm)
     columns, rows = (range(1, math.ceil(side_mm / step_mm)) for side_mm in (table.width_mm, table.depth_mm))
     lines = [f"M{n * step_mm:.1f} 0V{table.depth_mm:g}" for n in columns]
     return "".join([*lines, *(f"M0 {table.depth_mm - n * step_mm:.1f}H{table.width_mm:g}" for n in rows)])

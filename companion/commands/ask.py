@@ -17,7 +17,7 @@ from engine.core.instructions.tasks import tasks_of
 from engine.core.scenario.loading import read_position, set_out
 from engine.core.space import is_on_table
 from engine.core.state import Figure, State
-from engine.core.terrain import grid_of, square_limits
+from engine.core.terrain import cells_of, square_limits
 from engine.core.words import percent
 from engine.games import of_position
 from engine.geometry.plane import Point
@@ -151,7 +151,7 @@ def _spot(state: State[Any], square: str | None, at_mm: str | None) -> Point:
         return spot_mm
     if square is None or at_mm is not None:
         raise click.UsageError("Say where it bursts, with either --square C,R or --at-mm X,Y.")
-    grid, (column, row) = grid_of(state.mat), _pair(square, "--square")
+    grid, (column, row) = cells_of(state.mat), _pair(square, "--square")
     if column % 1 or row % 1 or (int(column), int(row)) not in grid:
         raise InputError(f"--square {square} is not a square of this table. {square_limits(grid)}")
     return grid.centre_mm((int(column), int(row)))

@@ -130,7 +130,8 @@ class SimulatedHand:
             return standing.at_mm  # a move that waits for dice may yet end where the miniature is
         self._places_mm[name] = place_mm
         carried_mm = self._carried_to_mm.pop(name, [])
-        slack_mm = view.table.square_mm * 0.71 if view.table.snaps and view.table.square_mm else SEEN_WITHIN_MM
+        cell_mm = view.table.square_mm or view.table.hex_mm
+        slack_mm = cell_mm * 0.71 if view.table.snaps and cell_mm else SEEN_WITHIN_MM
         for index, at_mm in enumerate(carried_mm):
             if standing and math.dist(at_mm, place_mm) <= slack_mm:
                 self._carried_to_mm[name] = carried_mm[index + 1 :]

@@ -14,7 +14,7 @@ from calibration.table import kit_table
 from engine.core.terrain import OPENINGS
 from engine.core.view import FigureView, TableView, TerrainView, View
 from engine.geometry.plane import Ring, rings
-from storage.shapes import STANDABLE, Mat
+from storage.shapes import STANDABLE
 from storage.writing import as_toml
 from vision.simulated.scenery import PAINTS
 
@@ -26,7 +26,7 @@ TEAM_COLOURS_RGB = ((70, 120, 190), (150, 70, 55), (170, 140, 60))
 
 def simulated_watch(table: TableView) -> Watch:
     height_mm = round(CAMERA_HEIGHT_PER_SIDE * max(table.width_mm, table.depth_mm))
-    return Watch("simulated", as_toml(kit_table(Mat(table.width_mm, table.depth_mm, table.square_mm), height_mm)))
+    return Watch("simulated", as_toml(kit_table(table.mat, height_mm)))
 
 
 def scenery(view: View) -> tuple[Scenery, ...]:

@@ -27,6 +27,7 @@ from companion.running.camera_client import NONE, PHOTOS
 from companion.running.runtime import Runtime
 from engine.core.action import Action, Kind
 from engine.core.position import Position
+from engine.core.view import TableView
 from engine.geometry.plane import Point
 from storage.errors import InputError
 
@@ -309,7 +310,7 @@ class Guide:
             rig = self._draft.playing or Rig()
             self._runtime.projector.tabletop = Tabletop(rig.table, rig.screen, rig.art)
         else:
-            setup, ground = self.setup, (view.table_view(self.setup.table), view.terrain_views(self.setup))
+            setup, ground = self.setup, (TableView.of(self.setup.table), view.terrain_views(self.setup))
             self._runtime.projector.tabletop = Tabletop(watched_table(setup), setup.screen, setup.art, ground)
         if self._step is None:
             self._runtime.latest.post("guide", None)
@@ -334,7 +335,7 @@ class Guide:
             notices=self._notices + (self._scenario_problems if step == "game" else ()),
             cameras=tuple(view.OptionView(o.key, o.label, o.detail, o.source == draft.camera) for o in self._offers()),
             games=view.game_options(setup),
-            table=view.table_view(setup.table),
+            table=TableView.of(setup.table),
             terrain=view.terrain_views(setup),
             rig=view.rig_view(setup),
             part=self._corners_step() if step == "corners" else view.part_for(step, setup, observed),
@@ -343,4 +344,4 @@ class Guide:
     def _corners_step(self) -> view.CornersStep:
         rig = self._draft.playing
         table = rig.table if self._mending and rig and rig.table else self.setup
-        return view.CornersStep(view.table_view(table.table), table.camera.corners_px, self._mending)
+        return view.CornersStep(TableView.of(table.table), table.camera.corners_px, self._mending)

@@ -96,6 +96,7 @@ class GameStep(Struct, frozen=True):
     layout: SetupPreview | None = None
     to_lay_out: bool = False
     problem: str = ""  # why the game cannot start
+    misfit: str = ""  # the mat is not ruled for this game
 
 
 class GuideView(Struct, frozen=True):
@@ -134,10 +135,6 @@ def saved_option(setup: Setup) -> OptionView:
 def game_options(setup: Setup) -> tuple[OptionView, ...]:
     found = map(games.find, games.game_ids(unlisted=True))
     return tuple(OptionView(game.id, game.title, game.about, game.id == setup.game) for game in found)
-
-
-def table_view(mat: Mat) -> TableView:
-    return TableView(mat.width_mm, mat.depth_mm, mat.square_mm, snaps=False)
 
 
 def terrain_views(setup: Setup) -> tuple[TerrainView, ...]:
@@ -234,7 +231,8 @@ def _game_step(setup: Setup, observed: ObservedTable) -> GameStep:
     try:
         position = start_position.position_of(setup, observed)
         to_lay_out = start_position.needs_laying_out(setup, observed, position)
-        return GameStep(*choices, position.marks, preview(game, position), to_lay_out)
+        misfit = game.rules.space(setup.table).misfit
+        return GameStep(*choices, position.marks, preview(game, position), to_lay_out, misfit=misfit)
     except InputError as error:
         return GameStep(*choices, marks=setup.marks or (), problem=str(error))
 

@@ -42,6 +42,7 @@ export const state = {
   piece: null,
   sketch: null,
   corners: [],
+  hex_taps: null,
   corner: null,
   standing: null,
   member: null,

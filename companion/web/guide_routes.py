@@ -12,7 +12,7 @@ from msgspec import Meta
 from calibration.kit.pages import PAPERS, kit_pdf
 from companion.guide.corners import Corners
 from companion.guide.draft import Step
-from companion.guide.editing import edits, miniature_edits, terrain_edits
+from companion.guide.editing import edits, hex_edits, miniature_edits, terrain_edits
 from companion.guide.editing.base import Edit, GuideRequest
 from companion.guide.guide import Guide, Outcome
 from companion.guide.setup import Setup, checked, printed_table
@@ -30,6 +30,7 @@ from storage.writing import as_toml
 
 EDITS: dict[str, type[Edit]] = {
     "measure": edits.Measure,
+    "fit-hexes": hex_edits.FitHexes,
     "screen": edits.UseScreen,
     "nudge": edits.Nudge,
     "draw": terrain_edits.Draw,

@@ -30,6 +30,7 @@ class CoreEvent(EventKind):
     TAG_FREED = "{figure} has no tag now."
     FIGURE_REMOVED = "{figure} leaves the game.{in_play:if| Players' call.}"
     TERRAIN_MOVED = "Terrain moved: {terrain}.{in_play:if| Players' call.}"
+    GRID_NOT_PRINTED = "{advice}"
     FIGURE_ADDED = "{figure} joins the game."
     NEAREST_FOE = "{target} is its nearest foe."
     MISSED = "{figure} misses."

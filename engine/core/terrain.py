@@ -9,6 +9,7 @@ from msgspec import structs
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
+from engine.geometry.cells.hexes import HexGrid
 from engine.geometry.plane import INCH_MM, Point
 from engine.geometry.square.grid import Grid
 from storage.errors import InputError
@@ -70,15 +71,28 @@ class Feature(Terrain, frozen=True):
 
 @lru_cache(maxsize=16)
 def grid_of(mat: Mat) -> Grid:
-    """Return the mat's grid. A mat with none counts in inches."""
-    return Grid.over(mat.width_mm, mat.depth_mm, mat.square_mm or INCH_MM)
+    """Return the mat's squares. A mat with none gets some, as wide as its hexes or else an inch."""
+    return Grid.over(mat.width_mm, mat.depth_mm, mat.square_mm or mat.hex_mm or INCH_MM)
+
+
+@lru_cache(maxsize=16)
+def hexes_of(mat: Mat) -> HexGrid:
+    """Return the mat's hexes. A mat with none gets pointy ones, as wide as its squares or else an inch."""
+    hex_mm = grid_of(mat).square_mm
+    origin_mm = mat.hex_origin_mm or (hex_mm / 2, hex_mm / 2)
+    return HexGrid(mat.width_mm, mat.depth_mm, hex_mm, mat.hex_top != "flat", origin_mm)
+
+
+def cells_of(mat: Mat) -> Grid | HexGrid:
+    """Return the grid that a file's columns and rows count on, whatever the game."""
+    return hexes_of(mat) if mat.hex_mm else grid_of(mat)
 
 
 @lru_cache(maxsize=4096)
 def shape_of(mat: Mat, feature: Feature) -> BaseGeometry:
     shape: BaseGeometry
     if feature.squares:
-        shape = grid_of(mat).area(feature.squares)
+        shape = cells_of(mat).area(feature.squares)
     else:
         shape = shapely.Polygon(feature.outline_mm) if feature.outline_mm else shapely.LineString(feature.line_mm)
     if feature.tag_at_mm and feature.now_at_mm:
@@ -144,6 +158,11 @@ def build_terrain(
     mat: Mat, terrain: Sequence[Terrain], source: str, kinds: Iterable[str] = HEIGHTS_MM
 ) -> tuple[Feature, ...]:
     """Check each piece, and give it a name of its own: "hedge", "hedge 2"."""
+    if mat.hex_mm and (count := len(hexes_of(mat))) > MAX_SQUARES:
+        raise InputError(
+            f"{source}, table: {count:,} hexes is over the limit of {MAX_SQUARES:,}. "
+            "Check that width_mm, depth_mm and hex_mm are in millimetres."
+        )
     grid = grid_of(mat)
     if grid.columns * grid.rows > MAX_SQUARES:
         raise InputError(
@@ -198,7 +217,7 @@ def check_heights(feature: Feature, place: str) -> None:
 def _check_shape(mat: Mat, feature: Feature, place: str) -> None:
     if sum(map(bool, (feature.squares, feature.outline_mm, feature.line_mm))) != 1:
         raise InputError(f"{place}: give it exactly one of squares, outline_mm and line_mm.")
-    grid = grid_of(mat)
+    grid = cells_of(mat)
     if outside := [list(square) for square in feature.squares if square not in grid]:
         raise InputError(f"{place}: square {outside[0]} is off the table. {square_limits(grid)}")
     if feature.outline_mm and len(set(feature.outline_mm)) < 3:
@@ -222,5 +241,7 @@ def _crossing_mm(shape: BaseGeometry) -> Point:
     return ends_mm.most_common(1)[0][0]
 
 
-def square_limits(grid: Grid) -> str:
+def square_limits(grid: Grid | HexGrid) -> str:
+    if isinstance(grid, HexGrid):
+        return f"Hexes run from [0, 0] in the south-west to {list(grid.cells[-1])} in the north-east."
     return f"Squares run from [0, 0] to [{grid.columns - 1}, {grid.rows - 1}]."

@@ -7,6 +7,7 @@ from msgspec import Struct
 from engine.core.action import Action
 from engine.core.log import Line
 from engine.geometry.plane import Point, Ring
+from storage.shapes import HexTop, Mat
 
 Check = Literal["unchecked", "waiting", "done", "wrong"]
 """What the camera makes of an order. It cannot check one whose miniature it is not following, or cannot see."""
@@ -50,8 +51,21 @@ class TableView(Shown, frozen=True):
     width_mm: float
     depth_mm: float
     square_mm: float | None
-    snaps: bool  # figures stand on squares in this game
+    snaps: bool  # figures stand on squares or hexes in this game
     stacks: bool = False  # figures may lie on one another
+    hex_mm: float | None = None
+    hex_top: HexTop | None = None
+    hex_origin_mm: Point | None = None
+
+    @classmethod
+    def of(cls, mat: Mat, *, snaps: bool = False, stacks: bool = False) -> "TableView":
+        hexes = mat.hex_mm, mat.hex_top, mat.hex_centre_mm if mat.hex_mm else None
+        return cls(mat.width_mm, mat.depth_mm, mat.square_mm, snaps, stacks, *hexes)
+
+    @property
+    def mat(self) -> Mat:
+        hex_mm, top, origin_mm = self.hex_mm, self.hex_top, self.hex_origin_mm
+        return Mat(self.width_mm, self.depth_mm, self.square_mm, hex_mm=hex_mm, hex_top=top, hex_origin_mm=origin_mm)
 
 
 class TerrainView(Shown, frozen=True):

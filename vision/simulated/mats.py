@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.table import TableFile, dictionary
+from storage.hexes import hex_lines_mm
 from storage.shapes import Mat
 from vision.simulated.models import SQUARE, placed, texture
 from vision.simulated.sprites import GAMMA, Model, Rgb, tint
@@ -72,6 +73,11 @@ class MatPrint:
                     for row, share in ((int(at_px), 1 - at_px % 1), (int(at_px) + 1, at_px % 1)):
                         ink = min(share * 0.45 * self.px_per_mm, 1)
                         lines[row] = lines[row] * (1 - ink) + np.array(self.look.grid_rgb[::-1]) * ink
+        if lines_mm := hex_lines_mm(self.mat):
+            ruled, sides = picture.copy(), [self._fixed(np.array(line_mm)) for line_mm in lines_mm]
+            cv2.polylines(ruled, sides, False, self.look.grid_rgb[::-1], 1, cv2.LINE_AA, shift=4)
+            ink = min(0.45 * self.px_per_mm, 1)
+            picture = cv2.addWeighted(ruled, ink, picture, 1 - ink, 0)
         return picture
 
     def _tiles(self, side_mm: float, *, chequered: bool) -> None:

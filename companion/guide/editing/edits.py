@@ -21,19 +21,27 @@ from engine.core.position import Mark
 from engine.core.scenario.custom_profiles import ALL
 from engine.core.scenario.name_matching import as_spelt
 from engine.core.space import is_on_table
+from engine.geometry.plane import INCH_MM
 from storage.errors import InputError
 from storage.names import fold, pick
-from storage.shapes import MAX_TABLE_MM, Name, Spot
+from storage.shapes import MAX_TABLE_MM, HexTop, Mat, Name, Spot
 
 Side = Annotated[float, Meta(ge=100, le=MAX_TABLE_MM)]
 Pixels = Annotated[int, Meta(ge=1, le=20_000)]
+SMALLEST_CELL_MM, LARGEST_CELL_MM = 5, 500
+CellSize = Annotated[float, Meta(ge=SMALLEST_CELL_MM, le=LARGEST_CELL_MM)]
 MAX_NUDGE_MM = 100.0
 MAX_HOMEBREW = 200
 
 
 class Measure(Edit, frozen=True):
+    """`square_mm` takes away any hexes, and any of the hexes' fields takes away the squares."""
+
     size_mm: tuple[Side, Side] | None = None
-    square_mm: Annotated[float, Meta(ge=5, le=500)] | UnsetType | None = UNSET
+    square_mm: CellSize | UnsetType | None = UNSET
+    hex_mm: CellSize | None = None
+    hex_top: HexTop | None = None
+    hex_origin_mm: Spot | None = None
     camera_height_mm: Annotated[float, Meta(ge=200, le=MAX_TABLE_MM)] | UnsetType | None = UNSET
 
     def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
@@ -41,15 +49,25 @@ class Measure(Edit, frozen=True):
         if self.size_mm and self.size_mm != (mat.width_mm, mat.depth_mm):
             mat = structs.replace(mat, width_mm=self.size_mm[0], depth_mm=self.size_mm[1])
             setup = structs.replace(packed_away(setup), anchors=(), marks=None, screen=None)
-        if self.square_mm is not UNSET:
-            mat = structs.replace(mat, square_mm=self.square_mm)
+        mat = self._ruled(mat)
         if self.camera_height_mm is not UNSET:
             setup = structs.replace(setup, camera=structs.replace(setup.camera, height_mm=self.camera_height_mm))
         features(mat, ())  # refuses a grid that is too fine
-        terrain = [piece for piece in setup.terrain if fits(mat, piece)]
+        terrain = [piece for old in setup.terrain if fits(mat, piece := pieces.regridded(setup.table, old, mat))]
         lost = len(setup.terrain) - len(terrain)
         notes = (f"Terrain that is now off the table has gone: {lost} in all. Undo brings it back.",) if lost else ()
         return EditResult(with_only(structs.replace(setup, table=mat), terrain), notes=notes)
+
+    def _ruled(self, mat: Mat) -> Mat:
+        if self.hex_mm or self.hex_top or self.hex_origin_mm:
+            if self.square_mm:
+                raise InputError("A mat has squares or hexes, not both. Choose one.")
+            hex_mm, top = self.hex_mm or mat.hex_mm or mat.square_mm or INCH_MM, self.hex_top or mat.hex_top or "pointy"
+            origin_mm = self.hex_origin_mm or mat.hex_origin_mm
+            return structs.replace(mat, square_mm=None, hex_mm=hex_mm, hex_top=top, hex_origin_mm=origin_mm)
+        if self.square_mm is UNSET:
+            return mat
+        return structs.replace(mat, square_mm=self.square_mm, hex_mm=None, hex_top=None, hex_origin_mm=None)
 
 
 class UseScreen(Edit, frozen=True):

@@ -13,8 +13,7 @@ from companion.guide.terrain import pieces
 from companion.guide.terrain.openings import moved_along, openings_in, packed
 from companion.maps.art import Art
 from companion.maps.uvtt import ImportedMap
-from engine.core.terrain import Feature, check_heights, grid_of
-from engine.geometry.plane import INCH_MM
+from engine.core.terrain import Feature, cells_of, check_heights
 from storage.errors import InputError
 from storage.names import pick
 from storage.shapes import MAX_STOREYS, Length, Name, Record, Spot
@@ -39,7 +38,7 @@ class Draw(Edit, frozen=True):
             kind, height_mm=pieces.usual_height_mm(kind), traced=bool(camera_mm) and self.shape != "opening"
         )
         if self.shape == "opening":
-            width_mm = setup.table.square_mm or INCH_MM
+            width_mm = cells_of(setup.table).cell_mm
             line_mm = pieces.opening_ends(setup.table, setup.terrain, self.points_mm[0], self.reach_mm, width_mm)
             piece = structs.replace(piece, line_mm=line_mm)
         else:
@@ -63,7 +62,7 @@ class Paint(Edit, frozen=True):
     piece: Name | None = None
 
     def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
-        kind, grid = pick(self.kind, all_kinds(), "kind of terrain"), grid_of(setup.table)
+        kind, grid = pick(self.kind, all_kinds(), "kind of terrain"), cells_of(setup.table)
         piece = next((one for one in setup.terrain if one.name == self.piece and one.squares), None)
         others = [other for other in setup.terrain if other is not piece]
         piece = piece or SetupPiece(kind, height_mm=pieces.usual_height_mm(kind))

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from companion.guide.setup import SetupPiece, as_piece, plain
 from companion.guide.terrain.pieces import shape, tidy
-from engine.core.terrain import OPENING_MM, OPENINGS, grid_of
+from engine.core.terrain import OPENING_MM, OPENINGS, cells_of
 from engine.geometry.plane import Point
 from storage.shapes import Mat
 
@@ -46,5 +46,5 @@ def unpacked(mat: Mat, boxed: SetupPiece, placed: SetupPiece) -> list[SetupPiece
 
 
 def _corners(mat: Mat, piece: SetupPiece) -> list[complex]:
-    points_mm = piece.outline_mm or piece.line_mm or map(grid_of(mat).centre_mm, piece.squares)
+    points_mm = piece.outline_mm or piece.line_mm or map(cells_of(mat).centre_mm, piece.squares)
     return [complex(*at_mm) for at_mm in points_mm]

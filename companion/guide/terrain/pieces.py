@@ -1,5 +1,6 @@
 """Move, rotate and raise the shape of a terrain piece."""
 
+import cmath
 import math
 from collections.abc import Iterable
 
@@ -9,7 +10,19 @@ from shapely.geometry.base import BaseGeometry
 
 from companion.guide.editing.base import ObservedTable
 from companion.guide.setup import Setup, SetupPiece, plain
-from engine.core.terrain import FLAT, HEIGHTS_MM, OPENINGS, STREET_HEIGHTS_MM, Feature, grid_of, shape_of
+from engine.core.space import is_on_table
+from engine.core.terrain import (
+    FLAT,
+    HEIGHTS_MM,
+    OPENINGS,
+    STREET_HEIGHTS_MM,
+    Feature,
+    cells_of,
+    grid_of,
+    hexes_of,
+    shape_of,
+)
+from engine.geometry.cells.grid import Cell
 from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.shapes import Mat
@@ -48,10 +61,12 @@ def transformed(
 
 
 def shifted(mat: Mat, piece: SetupPiece, by_mm: Point, turn_deg: float) -> SetupPiece:
-    """Move and rotate a piece. Whole squares stay whole squares."""
+    """Move and rotate a piece. Whole cells stay whole cells."""
     if not piece.squares:
         centre = shape(mat, piece).centroid
         return transformed(piece, (centre.x, centre.y), (centre.x + by_mm[0], centre.y + by_mm[1]), turn_deg)
+    if mat.hex_mm:
+        return structs.replace(piece, squares=_shifted_hexes(mat, piece.squares, by_mm, turn_deg))
     square_mm = grid_of(mat).square_mm
     pivot = piece.squares[len(piece.squares) // 2]
     offsets = [(column - pivot[0], row - pivot[1]) for column, row in piece.squares]
@@ -59,6 +74,27 @@ def shifted(mat: Mat, piece: SetupPiece, by_mm: Point, turn_deg: float) -> Setup
         offsets = [(-north, east) for east, north in offsets]
     column, row = (pivot[axis] + round(by_mm[axis] / square_mm) for axis in (0, 1))
     return structs.replace(piece, squares=tuple((column + east, row + north) for east, north in offsets))
+
+
+def _shifted_hexes(mat: Mat, cells: tuple[Cell, ...], by_mm: Point, turn_deg: float) -> tuple[Cell, ...]:
+    grid = hexes_of(mat)
+    pivot = complex(*grid.centre_mm(cells[len(cells) // 2]))
+    to = complex(*grid.place_mm(grid.axial_at((pivot.real + by_mm[0], pivot.imag + by_mm[1]))))
+    turn = cmath.rect(1, math.radians(60 * round(turn_deg / 60)))
+    places = (to + (complex(*grid.centre_mm(cell)) - pivot) * turn for cell in cells)
+    places_mm = [(place.real, place.imag) for place in places]
+    if any(math.dist(grid.centre_mm(grid.nearest(at_mm)), at_mm) > 1 for at_mm in places_mm):
+        raise InputError("That would take it off the table.")
+    return tuple(map(grid.nearest, places_mm))
+
+
+def regridded(old: Mat, piece: SetupPiece, new: Mat) -> SetupPiece:
+    """Keep a piece of whole cells where it stands when hexes come, go or move, since their numbers change."""
+    if not (piece.squares and (old.hex_mm or new.hex_mm)):
+        return piece
+    grid, area = cells_of(new), shape(old, piece)
+    cells, middle_mm = grid.centred_in(area), (area.centroid.x, area.centroid.y)
+    return structs.replace(piece, squares=cells or (grid.nearest(middle_mm),) * is_on_table(new, middle_mm))
 
 
 def raised(piece: SetupPiece, height_mm: float, observed: ObservedTable) -> SetupPiece:

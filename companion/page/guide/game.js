@@ -31,6 +31,7 @@ export const gameStep = {
     gamePart().to_lay_out ? "The map shows where everything goes." : "Pick a game and a scenario, then start.",
   panel: () => [
     problem(),
+    gamePart().misfit && card("misfit", html("p", {}, icon("warning"), gamePart().misfit)),
     games(),
     scenarios(),
     reviewCard(gamePart().layout?.review),

@@ -1,5 +1,6 @@
 // The mat's four corners in the camera's picture: their order, and the grid between them. Rows count downwards.
 
+import { hexSides } from "../map/hexes.js";
 import { distance } from "../map/plane.js";
 
 const LEAST_SIDE_PX = 50;
@@ -68,8 +69,10 @@ export function projection([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
  * @param {Point[]} ring
  * @param {api.TableView} table
  */
-export function gridLines(ring, { width_mm, depth_mm, square_mm }) {
+export function gridLines(ring, table) {
+  const { width_mm, depth_mm, square_mm } = table;
   const toPx = projection(ring);
+  if (table.hex_mm) return hexSides(table).map((side) => side.map(([x, y]) => toPx(x / width_mm, y / depth_mm)));
   /** @param {number} side_mm */
   function shares(side_mm) {
     const step = square_mm ? square_mm / side_mm : 0.5;

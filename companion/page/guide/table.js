@@ -9,6 +9,7 @@ import { card, fold, heading, icon, row, sentences } from "../panel/widgets.js";
 import { change, state } from "../state.js";
 import { cameraAdvice } from "./advice.js";
 import { arrows, choice, download, grid, note, numberField, offer } from "./fields.js";
+import { hexesCard, hexTaps, tapHex } from "./hexes.js";
 import { projectorOffer, screenCard } from "./screen.js";
 import { go, send } from "./talk.js";
 
@@ -23,6 +24,7 @@ const SIZES_FT = [
 ];
 /** @type {Record<string, number | null>} */
 const SQUARES_MM = { "1 inch": 25.4, "25 mm": 25, "No grid": null };
+const HEX_TOPS = /** @type {const} */ (["flat", "pointy"]);
 const NEAR_SHARE = 0.02;
 const ANCHOR_MARGIN_MM = 85;
 const SIGNS = { seen: "M-5 0l4 4 7-8", wrong: "M-4 -4l8 8M4 -4l-8 8", unseen: "M-4 -3a4 4 0 1 1 4 4v1M0 5.5v.1" };
@@ -47,13 +49,21 @@ export const tableStep = {
   onward: () => ({ detail: cameraAdvice().size_mm && "The size looks wrong" }),
   panel: () =>
     state.guide.rig.screen
-      ? [screenCard(), state.status.has_camera && [anchors(), height()]]
-      : [wrongSize(), size(), state.status.has_camera && [finding(), height()], screenCard(), projectorOffer()],
+      ? [screenCard(), card("size", grids()), hexesCard(), state.status.has_camera && [anchors(), height()]]
+      : [
+          wrongSize(),
+          size(),
+          hexesCard(),
+          state.status.has_camera && [finding(), height()],
+          screenCard(),
+          projectorOffer(),
+        ],
   scene: () => ({
     margin_mm: state.status.has_camera ? ANCHOR_MARGIN_MM : 0,
     terrain: [],
-    layers: { anchorSigns, sides },
+    layers: { anchorSigns, sides, hexTaps },
   }),
+  tap: tapHex,
 };
 
 /** Where no anchor is in sight, the start with nothing printed comes first. */
@@ -86,7 +96,9 @@ function corners() {
 }
 
 const gridQuestion = () =>
-  state.guide.table.square_mm ? "Does the grid lie on the mat's?" : "Does the outline lie on the mat's edge?";
+  state.guide.table.square_mm || state.guide.table.hex_mm
+    ? "Does the grid lie on the mat's?"
+    : "Does the outline lie on the mat's edge?";
 
 /** @param {number[]} feet */
 const inMillimetres = (feet) => feet.map((side) => Math.round(side * FOOT_MM * 10) / 10);
@@ -104,6 +116,21 @@ function wrongSize() {
     offer(`Use ${words}`, () => measure({ size_mm: isUsual ? inMillimetres(feet) : seen_mm })),
     note("If it is not, the kit was not printed at 100%. Check its ruler."),
   );
+}
+
+function grids() {
+  const { square_mm, hex_top } = state.guide.table;
+  const squares = Object.entries(SQUARES_MM).map(([label, value]) =>
+    choice({ label, detail: value && "squares", chosen: !hex_top && value === square_mm }, () =>
+      measure({ square_mm: value }),
+    ),
+  );
+  const hexes = HEX_TOPS.map((top) =>
+    choice({ key: top, label: "Hexes", detail: `${top} tops`, chosen: top === hex_top }, () =>
+      measure({ hex_top: top }),
+    ),
+  );
+  return [grid("three", squares), grid("pairs", hexes)];
 }
 
 function size() {
@@ -124,12 +151,7 @@ function size() {
   return card(
     "size",
     grid("sizes", SIZES_FT.map(preset)),
-    grid(
-      "three",
-      Object.entries(SQUARES_MM).map(([label, value]) =>
-        choice({ label, detail: value && "squares", chosen: value === square_mm }, () => measure({ square_mm: value })),
-      ),
-    ),
+    grids(),
     fold(
       "Another size",
       row(

@@ -11,6 +11,7 @@ const NOTHING_IN_HAND = {
   piece: null,
   sketch: null,
   corners: [],
+  hex_taps: null,
   corner: null,
   standing: null,
   member: null,

@@ -23,11 +23,14 @@ const TOOLS = {
 };
 const SMALL_MAP_BYTES = 1e6;
 
+/** @param {string} words */
+const inCells = (words) => (state.guide.table.hex_mm ? words.replace("squares", "hexes") : words);
+
 /** @type {GuideStep} */
 export const terrainStep = {
   name: "Terrain",
   title: "What stands on the table?",
-  hint: () => `${TOOLS[state.tool][1]} Pinch to zoom.`,
+  hint: () => `${inCells(TOOLS[state.tool][1])} Pinch to zoom.`,
   panel: () => [tools(), cornersCard(), pieceCard() || [howTo(), pieces()]],
   scene: () => ({ layers: { roofs, tags: () => tagSigns(terrainPart().loose_tags), sketch } }),
   onward: () => ({ detail: !state.guide.terrain.length && "Skip drawing" }),
@@ -46,7 +49,7 @@ function tools() {
         onclick: () => change({ tool: name, corners: [], piece: null }),
       },
       svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d })),
-      capital(name),
+      capital(inCells(name)),
     );
   return html("div", { key: "tools", class: "options toolbox" }, Object.entries(TOOLS).map(tool));
 }
@@ -70,7 +73,7 @@ function howTo() {
     !state.corners.length &&
     card(
       "how",
-      html("p", { class: "cue" }, TOOLS[state.tool][1]),
+      html("p", { class: "cue" }, inCells(TOOLS[state.tool][1])),
       showsPicture() && note("Follow the roof, as you see it. Its footprint is worked out from its height."),
       loose > 0 && note("A piece with a numbered tag is traced once. From then on it is found wherever you put it."),
       note(
@@ -117,7 +120,8 @@ function pieceCard() {
     edit("describe", { kind });
   }
   const isSquared = squared.includes(piece.name);
-  const [turn_deg, step_mm] = isSquared ? [90, state.guide.table.square_mm ?? 25.4] : [15, 2];
+  const { square_mm, hex_mm } = state.guide.table;
+  const [turn_deg, step_mm] = isSquared ? [hex_mm ? 60 : 90, square_mm ?? hex_mm ?? 25.4] : [15, 2];
   const name = textField("Name", piece.name, (typed) => edit("describe", { name: typed }));
   const height = numberField(
     { label: "Height", unit: "mm", value: piece.height_mm, step: 5, high: 1000 },

@@ -1,6 +1,7 @@
 // The mat and its terrain. Each kind has a texture of its own as well as a colour; an unknown kind is hatched.
 
 import { classes, svg } from "../dom.js";
+import { hexSides } from "./hexes.js";
 import { between, contains, distance, edgeDistance, linePath, rectangle, ringsPath } from "./plane.js";
 
 /** @typedef {[width: number, height: number, path: string]} Texture */
@@ -70,6 +71,7 @@ export function ground({ table, terrain }) {
     svg("rect", { class: "rim", ...size }),
     svg("rect", { class: "mat", ...size }),
     table.square_mm && [grid(table, 1, "grid"), grid(table, 6, "grid major")],
+    table.hex_mm && svg("path", { class: "grid hexes", d: hexSides(table).map(linePath).join("") }),
     [...terrain].sort((a, b) => layer(a) - layer(b)).map((one) => piece(one, !table.snaps && isWalkIn(one, terrain))),
   ];
 }

@@ -31,6 +31,7 @@ import {
   strangers,
 } from "../state.js";
 import { needsHand, shownStep, steps } from "../steps.js";
+import { hexCentre } from "./hexes.js";
 import { lens } from "./lens.js";
 import { drawnOrders, packMark } from "./orders.js";
 import { clamp, contains, distance } from "./plane.js";
@@ -53,9 +54,9 @@ const onTable = ([x, y]) => x >= 0 && y >= 0 && x <= state.view.table.width_mm &
 
 /** @param {Point} at_mm */
 function snap(at_mm) {
-  const { width_mm, depth_mm, square_mm, snaps } = shownTable();
-  return [width_mm, depth_mm].map((side_mm, axis) => {
-    const inside_mm = clamp(at_mm[axis], 0.5, side_mm - 0.5);
+  const { width_mm, depth_mm, square_mm, hex_mm, snaps } = shownTable();
+  const inside = [width_mm, depth_mm].map((side_mm, axis) => clamp(at_mm[axis], 0.5, side_mm - 0.5));
+  return (snaps && hex_mm ? hexCentre(shownTable(), inside) : inside).map((inside_mm) => {
     const snapped_mm = snaps && square_mm ? (Math.floor(inside_mm / square_mm) + 0.5) * square_mm : inside_mm;
     return Math.round(snapped_mm * 100) / 100;
   });
@@ -153,9 +154,9 @@ export function grab(from_mm) {
  * @param {Point} step
  */
 export function stepCursor(step) {
-  const { width_mm, depth_mm, square_mm } = shownTable();
+  const { width_mm, depth_mm, square_mm, hex_mm } = shownTable();
   const from_mm = state.cursor_mm ?? pickedFigure()?.at_mm ?? [width_mm / 2, depth_mm / 2];
-  const step_mm = lens.along(step).map((unit) => unit * (square_mm ?? 12.7));
+  const step_mm = lens.along(step).map((unit) => unit * (square_mm ?? hex_mm ?? 12.7));
   change({ cursor_mm: snap(from_mm.map((value, axis) => value + step_mm[axis])) });
   lens.reveal(state.cursor_mm);
 }

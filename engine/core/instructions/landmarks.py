@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.position import Mark
-from engine.core.space import Space
+from engine.core.space import Hexes, Space
 from engine.core.terrain import ENCLOSURES, OPENING_MM, OPENINGS, PAINT, Feature, grid_of, shape_of
 from engine.core.words import COMPASS, compass
 from engine.geometry.plane import Floats, Point
@@ -56,6 +56,8 @@ def landmarks_of(space: Space, terrain: tuple[Feature, ...], marks: tuple[Mark, 
         for feature, stem in zip(terrain, stems, strict=True)
         if stem == feature.name and stems.count(stem) == 1 and feature.kind not in PAINT
     }
+    if isinstance(space, Hexes):
+        return Landmarks(shapes, _on_hexes(space, shapes), {}, ())
     grid = grid_of(mat)
     inset_mm = grid.square_mm / 2 if has_cells else 0.0
     size_mm = (grid.columns * grid.square_mm, grid.rows * grid.square_mm) if has_cells else (mat.width_mm, mat.depth_mm)
@@ -139,6 +141,17 @@ def _corners(name: str, bounds_mm: tuple[float, float, float, float], inset_mm: 
         for row, y_mm in (("south", south + inset_mm), ("north", north - inset_mm))
         for column, x_mm in (("west", west + inset_mm), ("east", east - inset_mm))
     ]
+
+
+def _on_hexes(space: Hexes, shapes: dict[str, BaseGeometry]) -> list[ReferencePoint]:
+    """Return the hex nearest to each corner of the table, and each piece that lies within one hex."""
+    corners = _corners("the table", (0.0, 0.0, space.mat.width_mm, space.mat.depth_mm), 0.0)
+    points = [point._replace(at_mm=space.snap(point.at_mm), cost=CORNER_COSTS) for point in corners]
+    for name, shape in shapes.items():
+        at_mm = space.snap(_middle_mm(shape))
+        if all(space.grid.beyond_mm(at_mm, corner) < 1 for corner in shapely.get_coordinates(shape).tolist()):
+            points.append(ReferencePoint(name, at_mm))
+    return points
 
 
 def _middle_mm(shape: BaseGeometry) -> Point:

@@ -7,7 +7,7 @@ from engine.core.instructions import identifying, move_words, place_words
 from engine.core.instructions.move_words import NUDGE
 from engine.core.instructions.table_model import TableModel
 from engine.core.instructions.tasks import Task
-from engine.core.space import FreeGround, Space, Squares, half_inches
+from engine.core.space import FreeGround, Hexes, Space, Squares, half_inches
 from engine.core.words import inches_aloud
 from engine.geometry.plane import INCH_MM, Point
 
@@ -38,8 +38,8 @@ class Wording(ABC):
         return ""
 
 
-class CountingSquares(Wording):
-    """Words orders by counting squares, as in "3 north, 1 east, next to Kat"."""
+class CountingCells(Wording):
+    """Words orders by counting squares or hexes, as in "3 north, 1 east, next to Kat"."""
 
     def place(self, at_mm: Point, mover: str) -> str:
         return place_words.on_squares(self.table, at_mm, mover).words
@@ -72,4 +72,4 @@ class JudgingByEye(Wording):
         return inches_aloud(length) if length and max(lengths_mm) - min(lengths_mm) < INCH_MM / 2 else ""
 
 
-WORDINGS: dict[type[Space], type[Wording]] = {Squares: CountingSquares, FreeGround: JudgingByEye}
+WORDINGS: dict[type[Space], type[Wording]] = {Squares: CountingCells, Hexes: CountingCells, FreeGround: JudgingByEye}

@@ -10,7 +10,7 @@ from engine.core.position import Placement, Position
 from engine.core.scenario.loading import set_out
 from engine.core.scenario.rescaling import Rescaling
 from engine.core.state import R
-from engine.core.terrain import build_terrain, grid_of
+from engine.core.terrain import build_terrain, cells_of
 from storage.names import fold
 from storage.shapes import Mat, Terrain
 
@@ -29,12 +29,12 @@ def compose(
     A figure of theirs that has no place takes one of those figures' places.
     """
     old = scenario.table
-    is_same = (old.width_mm, old.depth_mm, grid_of(old)) == (mat.width_mm, mat.depth_mm, grid_of(mat))
+    is_same = (old.width_mm, old.depth_mm, cells_of(old)) == (mat.width_mm, mat.depth_mm, cells_of(mat))
     pieces = build_terrain(old, scenario.terrain, SOURCE, game.terrain_kinds) if terrain is None else ()
     rescaling = Rescaling(game.rules.space(old), pieces, game.rules.space(mat))
 
     def moved(figure: Placement) -> Placement:
-        at_mm = grid_of(old).centre_mm(figure.square) if figure.square else figure.at_mm
+        at_mm = cells_of(old).centre_mm(figure.square) if figure.square else figure.at_mm
         figure = figure if terrain is None else structs.replace(figure, on="", storey=None)
         return structs.replace(figure, square=None, at_mm=at_mm and rescaling.figure_mm(at_mm))
 

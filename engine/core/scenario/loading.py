@@ -10,7 +10,7 @@ from engine.core.position import Placement, Position
 from engine.core.scenario.name_matching import as_spelt
 from engine.core.space import is_on_table
 from engine.core.state import Figure, R, State
-from engine.core.terrain import build_terrain, grid_of, roof_at, square_limits
+from engine.core.terrain import build_terrain, cells_of, roof_at, square_limits
 from engine.geometry.plane import Point
 from storage.errors import InputError
 from storage.names import fold, pick
@@ -118,7 +118,7 @@ def _floor(state: State[R], on: str | None, storey: int | None, place: str) -> t
 
 
 def _spot(mat: Mat, placement: Placement, place: str) -> Point:
-    grid = grid_of(mat)
+    grid = cells_of(mat)
     if placement.square is not None and placement.at_mm is None:
         if placement.square not in grid:
             raise InputError(f"{place}: square {list(placement.square)} is off the table. {square_limits(grid)}")

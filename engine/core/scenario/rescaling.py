@@ -6,8 +6,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.position import Mark
-from engine.core.space import Space
-from engine.core.terrain import ENCLOSURES, OPENING_MM, OPENINGS, PAINT, Feature, grid_of, shape_of
+from engine.core.space import Cells, Space
+from engine.core.terrain import ENCLOSURES, OPENING_MM, OPENINGS, PAINT, Feature, cells_of, grid_of, shape_of
+from engine.geometry.cells.hexes import HexGrid
 from engine.geometry.plane import INCH_MM, Point
 from storage.shapes import Terrain
 
@@ -15,10 +16,11 @@ BELONGS_MM = INCH_MM  # a mark this near to a piece is part of it, as a tower's 
 
 
 class Rescaling:
-    """Maps one mat onto another. Pieces keep their size, in millimetres or in squares."""
+    """Maps one mat onto another. Pieces keep their size, in millimetres or in cells."""
 
     def __init__(self, old: Space, terrain: Sequence[Feature], new: Space) -> None:
         self._old, self._new, self._has_cells = old.mat, new.mat, new.has_cells
+        self._grid = new.grid if isinstance(new, Cells) else cells_of(new.mat)  # that pieces keep to
         self._scale = new.unit_mm / old.unit_mm
         self._shapes = {feature: shape_of(old.mat, feature) for feature in terrain}
         self._solids = {feature: shape for feature, shape in self._shapes.items() if feature.kind not in PAINT}
@@ -42,6 +44,8 @@ class Rescaling:
         def moved(points_mm: tuple[Point, ...]) -> tuple[Point, ...]:
             return tuple(self._stretched(p) if feature.kind in PAINT else self._carried(feature, p) for p in points_mm)
 
+        if feature.squares and (self._old.hex_mm or self._new.hex_mm):
+            return self._with_hexes(feature)
         grid, old_grid = grid_of(self._new), grid_of(self._old)
         centres_mm = [self._carried(feature, old_grid.centre_mm(square)) for square in feature.squares]
         squares = ((int(x_mm // grid.square_mm), int(y_mm // grid.square_mm)) for x_mm, y_mm in centres_mm)
@@ -51,11 +55,26 @@ class Rescaling:
             feature.kind, feature.name, *shape, feature.height_mm, storeys=feature.storeys, sill_mm=feature.sill_mm
         )
 
+    def _with_hexes(self, feature: Feature) -> Terrain:
+        """Move a piece of whole cells to or from a mat of hexes. On unlike cells, a plain one keeps its outline."""
+        shift_mm, grid = self._carried(feature, (0.0, 0.0)), cells_of(self._new)
+        shape = shapely.transform(self._shapes[feature], lambda points_mm: points_mm * self._scale + shift_mm)
+        if self._old.hex_top != self._new.hex_top and isinstance(shape, shapely.Polygon) and not shape.interiors:
+            outline_mm = tuple((round(x, 4), round(y, 4)) for x, y in shape.exterior.coords[:-1])
+            return Terrain(feature.kind, feature.name, outline_mm=outline_mm, height_mm=feature.height_mm)
+        return Terrain(feature.kind, feature.name, grid.centred_in(shape), height_mm=feature.height_mm)
+
     def _carried(self, feature: Feature, at_mm: Point) -> Point:
         west, south, east, north = self._leader(feature).bounds
-        in_squares = self._has_cells or bool(feature.squares)
+        in_cells = self._has_cells or bool(feature.squares)
+        in_squares = in_cells and not isinstance(self._grid, HexGrid)
         east_mm = self._shift_mm(west, east, self._old.width_mm, self._new.width_mm, in_squares=in_squares)
         north_mm = self._shift_mm(south, north, self._old.depth_mm, self._new.depth_mm, in_squares=in_squares)
+        if in_cells and isinstance(self._grid, HexGrid):  # shift it a little more, so that centres fall on centres
+            old_grid = cells_of(self._old)
+            x_mm, y_mm = (self._scale * mm for mm in old_grid.centre_mm(old_grid.nearest((west, south))))
+            to_mm = self._grid.place_mm(self._grid.axial_at((x_mm + east_mm, y_mm + north_mm)))
+            east_mm, north_mm = to_mm[0] - x_mm, to_mm[1] - y_mm
         return round(at_mm[0] * self._scale + east_mm, 4), round(at_mm[1] * self._scale + north_mm, 4)
 
     def _leader(self, feature: Feature) -> BaseGeometry:

@@ -59,6 +59,8 @@ def _start(game: Game[R], ctx: Context[R], _: Action) -> None:
         raise RefusedError(*reasons)
     state.stage, state.lineup = "play", tuple(state.figures.values())
     state.first_terrain = state.terrain
+    if misfit := game.rules.space(state.mat).misfit:
+        ctx.emit(CoreEvent.GRID_NOT_PRINTED(advice=misfit), loud=True)
     game.rules.begin(ctx)
 
 

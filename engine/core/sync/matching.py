@@ -10,6 +10,7 @@ from engine.core.game import Game
 from engine.core.instructions.sequence import Instruction
 from engine.core.instructions.tasks import Task, same_place
 from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm
+from engine.core.space import Cells
 from engine.core.state import Figure, State
 from engine.core.sync.cameras import Handle
 from engine.core.terrain import FIRST_TERRAIN_TAG, grid_of
@@ -197,8 +198,8 @@ class TableMatching:
     def is_near(self, figure: Figure, seen_mm: Point, at_mm: Point) -> bool:
         space, state = self._space, self._state
         error_mm = self._error_mm + (UNTAGGED_MM if figure.name in self.untagged.followed else 0.0)
-        if space.has_cells:  # on a border it keeps its cell, so it never flickers between two
-            return space.distance(seen_mm, at_mm) <= (space.unit_mm / 2 + error_mm) / space.unit_mm
+        if isinstance(space, Cells):
+            return space.keeps(at_mm, seen_mm, error_mm)
         away_mm = math.dist(seen_mm, at_mm) - error_mm
         if away_mm <= JITTER_MM:
             return True

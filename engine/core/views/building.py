@@ -217,8 +217,7 @@ def _call_buttons(state: State[Any], figure: Figure) -> tuple[Button, ...]:
 
 def table_view(game: Game[Any], state: State[Any]) -> TableView:
     space = game.rules.space(state.mat)
-    square_mm = space.unit_mm if space.has_cells else state.mat.square_mm
-    return TableView(state.mat.width_mm, state.mat.depth_mm, square_mm, space.has_cells, game.stacks)
+    return TableView.of(space.ruled_mat, snaps=space.has_cells, stacks=game.stacks)
 
 
 @lru_cache(maxsize=4096)

@@ -13,7 +13,7 @@ from engine.core.game import Catalogue, Game, Presenter, RuleSet, Summary
 from engine.core.kit.ai.spawning import horde_number
 from engine.core.position import Homebrew, OwnRules, Position
 from engine.core.scenario.loading import set_out
-from engine.core.space import FreeGround, Space, Squares
+from engine.core.space import FreeGround, Hexes, Space, Squares
 from engine.core.state import Figure, amend
 from engine.core.view import Focus
 from engine.games.own.ai import autoplayer, enemy, spawns
@@ -33,7 +33,7 @@ from storage.errors import InputError
 from storage.reading import convert
 
 ID_PREFIX = "own-"
-SPACES: dict[str, type[Space]] = {"free": FreeGround, "squares": Squares, "hexes": Squares}
+SPACES: dict[str, type[Space]] = {"free": FreeGround, "squares": Squares, "hexes": Hexes}
 
 
 class _Rules(RuleSet[Round]):

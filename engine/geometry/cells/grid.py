@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
@@ -44,6 +45,9 @@ class CellGrid(ABC):
     def centres_mm(self) -> Floats: ...
 
     @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
     def __contains__(self, cell: Cell) -> bool: ...
 
     @abstractmethod
@@ -70,6 +74,10 @@ class CellGrid(ABC):
     @abstractmethod
     def steps_between(self, is_open: NDArray[np.bool_]) -> tuple[Indices, Indices]:
         """Return the start and end of every step between two open cells that cuts no closed cell's corner."""
+
+    def centred_in(self, shape: BaseGeometry) -> tuple[Cell, ...]:
+        inside = shapely.intersects_xy(shape, self.centres_mm[:, 0], self.centres_mm[:, 1])
+        return tuple(self.cells[index] for index in np.flatnonzero(inside).tolist())
 
     def in_range(self, centre: Cell, radius: float, diagonals: Diagonals = "one") -> list[Cell]:
         offsets_mm = np.abs(self.centres_mm - self.centre_mm(centre)).max(axis=1)

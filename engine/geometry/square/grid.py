@@ -50,6 +50,9 @@ class Grid(CellGrid):
     def cells(self) -> list[Square]:
         return self.squares
 
+    def __len__(self) -> int:
+        return self.columns * self.rows
+
     def __contains__(self, square: Square) -> bool:
         return 0 <= square[0] < self.columns and 0 <= square[1] < self.rows
 

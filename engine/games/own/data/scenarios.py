@@ -3,9 +3,11 @@
 import re
 from itertools import cycle, islice
 
+import shapely
 from msgspec import structs
 
 from engine.core.position import Mark, Placement, Position
+from engine.core.space import Hexes
 from engine.games.own.data.checking import automatic_sides, sides_of
 from engine.games.own.data.vocabulary import RulesFile, Scenario
 from storage.shapes import Mat, Terrain
@@ -65,6 +67,10 @@ def _simple(rules: RulesFile) -> Scenario:
     wanted = _marks_wanted(rules)
     marks = [structs.replace(m, at_mm=(m.at_mm[0] * step_mm, m.at_mm[1] * step_mm)) for m in MARKS if m.kind in wanted]
     mat = Mat(STEPS * step_mm, STEPS * step_mm, STEP_MM if rules.space == "squares" else None)
+    if rules.space == "hexes":
+        mat = structs.replace(mat, hex_mm=STEP_MM, hex_top="pointy")
+        terrain = [Terrain(p.kind, squares=Hexes(mat).grid.centred_in(shapely.Polygon(p.outline_mm))) for p in terrain]
+        marks = [structs.replace(mark, at_mm=Hexes(mat).snap(mark.at_mm)) for mark in marks]
     return Scenario("First game", mat, "A simple table to begin with.", tuple(terrain), tuple(figures), tuple(marks))
 
 

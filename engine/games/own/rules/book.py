@@ -8,7 +8,7 @@ from engine.core.kit.ground.board import Board, BoardRules, cached_board
 from engine.core.kit.ground.cell_arena import CellArena
 from engine.core.kit.ground.surfaces import roofs_and_hills, upper_floors
 from engine.core.state import Figure
-from engine.core.terrain import Feature, grid_of
+from engine.core.terrain import Feature, grid_of, hexes_of
 from engine.games.own.data.checking import automatic_sides, sides_of
 from engine.games.own.data.vocabulary import Condition, Profile, RulesFile, TerrainRule, Unit, Weapon
 from engine.games.own.state import WOUNDS, GameState, Round, state_counter
@@ -51,8 +51,9 @@ class Book:
         self.has_heights = file.sight == "true-height"
         self.by_dice = file.combat == "dice"
         board_of = cached_board(_with_storeys, self._ground, _opened)
-        rules, diagonals = BoardRules(board_of, file.rough_cost), file.diagonals
-        self.arena: Arena[Round, Ground] = FreeArena(rules) if file.space == "free" else CellArena(rules, diagonals)
+        rules = BoardRules(board_of, file.rough_cost)
+        on_cells = CellArena(rules, file.diagonals, hexes_of if file.space == "hexes" else grid_of)
+        self.arena: Arena[Round, Ground] = FreeArena(rules) if file.space == "free" else on_cells
 
     def board(self, state: GameState) -> Board[Ground]:
         return self.arena.rules.board_of(state)
