@@ -88,6 +88,7 @@ class Steps:
         came_from: dict[Cell, Cell] = {}
         best: dict[Cell, tuple[float, int]] = {start: (0, 0)}
         queue: list[tuple[float, int, Cell]] = [(0, 0, start)]
+        sign = -1 if self._diagonal_cost == 2 else 1  # a diagonal is shorter than the two steps that cost as much
         if self._rounds_down and allowance < math.inf:
             allowance = math.floor(allowance) + 0.5
         while queue:
@@ -96,7 +97,7 @@ class Steps:
                 continue
             costs[here] = math.floor(cost) if self._rounds_down else cost
             for there, step_cost in self._next[here].items():
-                offer = (cost + step_cost, diagonals + (here[0] != there[0] and here[1] != there[1]))
+                offer = (cost + step_cost, diagonals + sign * (here[0] != there[0] and here[1] != there[1]))
                 if offer[0] <= allowance and offer < best.get(there, (math.inf, 0)) and there not in barred:
                     best[there], came_from[there] = offer, here
                     heapq.heappush(queue, (*offer, there))
