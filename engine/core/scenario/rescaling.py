@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import shapely
+from msgspec import structs
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.position import Mark
@@ -44,25 +45,26 @@ class Rescaling:
         def moved(points_mm: tuple[Point, ...]) -> tuple[Point, ...]:
             return tuple(self._stretched(p) if feature.kind in PAINT else self._carried(feature, p) for p in points_mm)
 
+        bare = Terrain(feature.kind, feature.name, height_mm=feature.height_mm)
+        bare = structs.replace(bare, storeys=feature.storeys, sill_mm=feature.sill_mm)
         if feature.squares and (self._old.hex_mm or self._new.hex_mm):
-            return self._with_hexes(feature)
+            return self._with_hexes(feature, bare)
         grid, old_grid = grid_of(self._new), grid_of(self._old)
         centres_mm = [self._carried(feature, old_grid.centre_mm(square)) for square in feature.squares]
         squares = ((int(x_mm // grid.square_mm), int(y_mm // grid.square_mm)) for x_mm, y_mm in centres_mm)
         on_table = tuple(square for square in squares if square in grid)
-        shape = on_table, moved(feature.outline_mm), moved(feature.line_mm)
-        return Terrain(
-            feature.kind, feature.name, *shape, feature.height_mm, storeys=feature.storeys, sill_mm=feature.sill_mm
+        return structs.replace(
+            bare, squares=on_table, outline_mm=moved(feature.outline_mm), line_mm=moved(feature.line_mm)
         )
 
-    def _with_hexes(self, feature: Feature) -> Terrain:
+    def _with_hexes(self, feature: Feature, bare: Terrain) -> Terrain:
         """Move a piece of whole cells to or from a mat of hexes. On unlike cells, a plain one keeps its outline."""
         shift_mm, grid = self._carried(feature, (0.0, 0.0)), cells_of(self._new)
         shape = shapely.transform(self._shapes[feature], lambda points_mm: points_mm * self._scale + shift_mm)
         if self._old.hex_top != self._new.hex_top and isinstance(shape, shapely.Polygon) and not shape.interiors:
             outline_mm = tuple((round(x, 4), round(y, 4)) for x, y in shape.exterior.coords[:-1])
-            return Terrain(feature.kind, feature.name, outline_mm=outline_mm, height_mm=feature.height_mm)
-        return Terrain(feature.kind, feature.name, grid.centred_in(shape), height_mm=feature.height_mm)
+            return structs.replace(bare, outline_mm=outline_mm)
+        return structs.replace(bare, squares=grid.centred_in(shape))
 
     def _carried(self, feature: Feature, at_mm: Point) -> Point:
         west, south, east, north = self._leader(feature).bounds
