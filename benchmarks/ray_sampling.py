@@ -98,11 +98,12 @@ def sampled_share(trial: Trial, count: int) -> float:
     rays = _rays(eye, trial.target, count)
     reach = _to_cylinder(eye, rays, trial.target)
     rays, reach = rays[np.isfinite(reach)], reach[np.isfinite(reach)]
-    stopped = np.zeros(len(rays), bool)
+    stopped, line = np.zeros(len(rays), bool), shapely.LineString([eye[:2], trial.target.figure.at_mm])
     for other in trial.crowd:
         stopped |= _to_cylinder(eye, rays, other) < reach
     for piece in trial.terrain:
-        stopped |= _to_piece(eye, rays, piece, trial.terrain) <= reach + 1e-7
+        if _shape(piece).distance(line) < trial.target.figure.base_mm:
+            stopped |= _to_piece(eye, rays, piece, trial.terrain) <= reach + 1e-7
     return float(stopped.mean())
 
 

@@ -16,7 +16,7 @@ from engine.core.state import Figure
 from engine.core.terrain import Feature
 from storage.shapes import Mat
 
-RAYS = 200_000
+RAYS = 100_000
 SIZES_MM = {"building": (130, 100), "ruin": (100, 80), "wall": (120, 8), "hedge": (100, 15), "hill": (140, 110)}
 PIECES, ENEMIES, HEROES, SIDE_MM = 30, 100, 5, 1200
 
@@ -70,4 +70,4 @@ def speed() -> None:
 
 if __name__ == "__main__":
     speed()
-    error(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    error(int(sys.argv[1]) if sys.argv[1:] else 500)

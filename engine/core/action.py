@@ -63,6 +63,7 @@ class Action(Record, frozen=True):
     roll: Index | None = None  # which of the last action's rolls, from 0
     tags: tuple[tuple[Name, Index], ...] = ()  # the tag that each figure is now seen to have
     offsets_mm: tuple[tuple[Name, Spot], ...] = ()  # how far east and north of its ordered place each is seen
+    on: Name = ""  # the terrain on top of which the camera sees a miniature that has moved
 
 
 class Question(Record, frozen=True):

@@ -7,6 +7,7 @@ from msgspec import Meta
 from storage.shapes import MAX_STOREYS, Index, Length, Mat, Name, Record, Spot, TerrainList
 
 MAX_FIGURES = 2_000
+TALLEST_MM = 500
 
 Homebrew = dict[str, dict[str, dict[str, Any]]]
 """The players' own numbers: by section ("profiles", "weapons"), then by name."""
@@ -24,7 +25,7 @@ class Placement(Record, frozen=True):
     on: Name = ""
     tag: Annotated[int, Meta(ge=0)] | None = None
     storey: Annotated[int, Meta(ge=0, le=MAX_STOREYS)] | None = None  # of what it is `on`. 0 is the ground floor
-    height_mm: Annotated[float, Meta(ge=1, le=500)] | None = None
+    height_mm: Annotated[float, Meta(ge=1, le=TALLEST_MM)] | None = None
 
 
 class Mark(Record, frozen=True):

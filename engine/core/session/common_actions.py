@@ -11,7 +11,7 @@ from engine.core.game import Game
 from engine.core.instructions.sequence import instructions_for
 from engine.core.instructions.tasks import tasks_of
 from engine.core.kit.ground.close_enough import adopt_places, follow_hand, set_close_enough
-from engine.core.kit.ground.placement import free_tag, place, spot_of
+from engine.core.kit.ground.placement import as_seen, free_tag, place, spot_of
 from engine.core.log import Line
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.position import MAX_FIGURES
@@ -28,7 +28,7 @@ def act(game: Game[R], ctx: Context[R], action: Action) -> None:
         with ctx.hiding(*_hidden_from(game, state, action)):
             _SHARED[action.kind](game, ctx, action)
     elif state.stage == "setup" and action.kind == Kind.MOVE:
-        place(game.rules, state, state.figure(action.figure), spot_of(action))
+        place(game.rules, state, as_seen(state, state.figure(action.figure), action), spot_of(action))
     elif state.stage != "play":
         raise RefusedError(CoreReason.NOT_STARTED() if state.stage == "setup" else CoreReason.GAME_OVER())
     elif state.orders and not _is_correction(game, state, action):
@@ -140,7 +140,7 @@ def _add(game: Game[R], ctx: Context[R], action: Action) -> None:
     tag = free_tag(state, action) if action.numbers else None
     if game.adopts_tags and tag is not None and f"Tag {tag}" not in state.figures:
         figure = structs.replace(figure, name=f"Tag {tag}")
-    place(game.rules, state, structs.replace(figure, tag=tag), spot_of(action))
+    place(game.rules, state, as_seen(state, structs.replace(figure, tag=tag), action), spot_of(action))
     if tag is None:
         ctx.emit(CoreEvent.FIGURE_ADDED(figure=figure.name))
     else:

@@ -85,9 +85,9 @@ class MoveDetector:
             misplaced[h] for h in (misplaced if setting_up else self._moved) if h not in self._dismissed
         ]:
             if setting_up or not game.rules.is_automatic(state, figure):
-                actions.append(
-                    Action(Kind.MOVE, figure.name, at_mm=seen.at_mm, others=self._uncovered(game, state, figure))
-                )
+                # A game with rules has its own for climbing, and the camera can mistake a roofless room for a roof.
+                on, others = seen.on if game.adopts_tags else None, self._uncovered(game, state, figure)
+                actions.append(Action(Kind.MOVE, figure.name, at_mm=seen.at_mm, others=others, on=on or ""))
         return actions + self._adoptions(game, state) if game.adopts_tags else actions
 
     def _adoptions(self, game: Game[Any], state: State[Any]) -> list[Action]:
@@ -96,7 +96,7 @@ class MoveDetector:
         untagged = [] if self.identities.doubts else self.identities.loose
         return [
             *(
-                Action(Kind.ADD, tool=profile, at_mm=self.tags[n].at_mm, numbers=(n,))
+                Action(Kind.ADD, tool=profile, at_mm=self.tags[n].at_mm, numbers=(n,), on=self.tags[n].on or "")
                 for n in loose
                 if n < FIRST_TERRAIN_TAG
             ),

@@ -1,4 +1,4 @@
-"""What players change about a figure: its name, side, base and wounds."""
+"""What players change about a figure: its name, side, base, height, floor and wounds."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,9 @@ from msgspec import structs
 
 from engine.core.action import Action, ActionKind, RefusedError
 from engine.core.context import Context
+from engine.core.kit.height.scene import scene_of
 from engine.core.messages import CoreReason
+from engine.core.position import TALLEST_MM
 from engine.core.state import Figure, amend
 from engine.games.just_measure import data
 from engine.games.just_measure.messages import Told, Why
@@ -52,6 +54,22 @@ def _base(ctx: Context[Ruler], figure: Figure, action: Action) -> None:
     _change(ctx.state, figure, profile=action.tool, base_mm=bases[action.tool])
 
 
+def _height(ctx: Context[Ruler], figure: Figure, action: Action) -> None:
+    if len(action.numbers) != 1 or not 1 <= action.numbers[0] <= TALLEST_MM:
+        raise RefusedError(Why.NO_SUCH_HEIGHT(most=TALLEST_MM))
+    _change(ctx.state, figure, height_mm=float(action.numbers[0]))
+
+
+def _floor(ctx: Context[Ruler], figure: Figure, action: Action) -> None:
+    """`numbers` has one of the floors over the figure's place, counted from the ground."""
+    floors = scene_of(ctx.state).floors
+    floor = next((each for n, each in enumerate(floors.stack_at(figure.at_mm)) if (n,) == action.numbers), None)
+    if floor is None:
+        raise RefusedError(CoreReason.NOT_ON_OFFER(figure=figure.name))
+    ctx.state.put(floor.under(figure))
+    ctx.emit(Told.ON_FLOOR(figure=figure.name, floor=floors.words(floor)))
+
+
 def _wound(ctx: Context[Ruler], figure: Figure, action: Action) -> None:
     figure = ctx.state.put(figure.adding(WOUNDS, max(sum(action.numbers), -figure.count(WOUNDS))))
     ctx.emit(Told.WOUNDS(figure=figure.name, wounds=figure.count(WOUNDS)))
@@ -61,5 +79,7 @@ EDITS: dict[ActionKind, Callable[[Context[Ruler], Figure, Action], None]] = {
     Act.RENAME: _rename,
     Act.SIDE: _side,
     Act.BASE: _base,
+    Act.HEIGHT: _height,
+    Act.FLOOR: _floor,
     Act.WOUND: _wound,
 }

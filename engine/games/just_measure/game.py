@@ -11,15 +11,16 @@ from engine.core.context import Context
 from engine.core.events import Reason
 from engine.core.game import Game, Presenter, RuleSet
 from engine.core.kit.figures import unused_name
-from engine.core.kit.ground.placement import place, spot_of
+from engine.core.kit.ground.placement import as_seen, place, spot_of
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.position import MAX_FIGURES
 from engine.core.state import Figure
+from engine.core.terrain import HEIGHTS_MM, STREET_HEIGHTS_MM
 from engine.games.just_measure import data
 from engine.games.just_measure.editing import EDITS
 from engine.games.just_measure.messages import Told
 from engine.games.just_measure.sides import SIDES
-from engine.games.just_measure.state import EDGES, FOES, UNITS, Act, Ruler, Table, marked_at_mm, span
+from engine.games.just_measure.state import AIR, EDGES, FOES, SIGHTS, UNITS, Act, Ruler, Table, marked_at_mm, span
 from engine.games.just_measure.ui.card import focus_on
 from engine.games.just_measure.ui.summary import TITLE, summarise
 from engine.geometry.plane import Point
@@ -27,7 +28,7 @@ from engine.geometry.plane import Point
 
 class _Rules(RuleSet[Ruler]):
     state_type = Ruler
-    anytime_kinds = (Act.RENAME, Act.SIDE, Act.BASE, Act.COPY)
+    anytime_kinds = (Act.RENAME, Act.SIDE, Act.BASE, Act.HEIGHT, Act.FLOOR, Act.COPY)
 
     def new_rules(self, scenario: Mapping[str, Any], source: str) -> Ruler:
         return Ruler()
@@ -49,7 +50,7 @@ class _Rules(RuleSet[Ruler]):
             figure = state.figure(action.figure)
             marked_mm = marked_at_mm(state, figure)
             state.rules = structs.replace(ruler, marked_mm={**ruler.marked_mm, figure.name: marked_mm})
-            figure = place(self, state, figure, spot_of(action))
+            figure = place(self, state, as_seen(state, figure, action), spot_of(action))
             ctx.emit(Told.MOVED(figure=figure.name, distance=span(state, marked_mm, figure.at_mm)))
         elif action.kind == Act.MARK:
             state.rules = structs.replace(ruler, marked_mm={name: f.at_mm for name, f in state.figures.items()})
@@ -60,6 +61,10 @@ class _Rules(RuleSet[Ruler]):
             state.rules = structs.replace(ruler, from_edges=action.tool == EDGES)
         elif action.kind == Act.MEASURE_TO:
             state.rules = structs.replace(ruler, foes_only=action.tool == FOES)
+        elif action.kind == Act.MEASURE_BY:
+            state.rules = structs.replace(ruler, through_air=action.tool == AIR)
+        elif action.kind == Act.SIGHT and (sight := next((s for s in SIGHTS if s == action.tool), None)):
+            state.rules = structs.replace(ruler, sight=sight)
         elif action.kind == Act.COPY:
             self._copy(ctx, state.figure(action.figure), spot_of(action))
         elif action.kind in EDITS:
@@ -91,6 +96,7 @@ class JustMeasure(Game[Ruler]):
     }
     has_enemy = listed = False
     adopts_tags = True
+    terrain_kinds = (*HEIGHTS_MM, *STREET_HEIGHTS_MM)
     sides = SIDES
 
     rules = _Rules()

@@ -8,9 +8,11 @@ class Told(EventKind):
     MARKED = "Marked. Moves are measured from here."
     RENAMED = "{figure} is now called {name}."
     SIDED = "{figure} is now on the {side} side."
+    ON_FLOOR = "{figure} is on {floor}."
     WOUNDS = "{figure} has {wounds:count|wound}."
 
 
 class Why(ReasonKind):
     NO_NAME = "Type a name."
+    NO_SUCH_HEIGHT = "Give a height from 1 to {most} mm."
     NAME_TAKEN = "Something on the table is already called {name}. Give each its own name."

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from engine.core.action import ActionKind, Kind
+from engine.core.kit.height.scene import scene_of
 from engine.core.state import CounterKey, Figure, State
 from engine.core.terrain import grid_of
 from engine.core.words import counted
@@ -17,6 +18,9 @@ Unit = Literal["inches", "cm", "squares"]
 UNITS: tuple[Unit, ...] = get_args(Unit)
 EDGES, CENTRES = "edges", "centres"  # what to measure from, as an action's `tool`
 EVERYONE, FOES = "everyone", "foes"  # and whom to measure to
+LEVEL, AIR = "level", "air"  # and which way
+Sight = Literal["height", "crowd", "flat"]  # "crowd" is true height with figures in the way
+SIGHTS: tuple[Sight, ...] = get_args(Sight)
 WOUNDS = CounterKey("wounds")
 
 
@@ -25,6 +29,10 @@ class Act(Kind):
     UNIT = ActionKind("unit")
     MEASURE_FROM = ActionKind("measure-from")
     MEASURE_TO = ActionKind("measure-to")
+    MEASURE_BY = ActionKind("measure-by")
+    SIGHT = ActionKind("sight")
+    HEIGHT = ActionKind("height")
+    FLOOR = ActionKind("floor")
     BASE = ActionKind("base")
     SIDE = ActionKind("side")
     WOUND = ActionKind("wound")
@@ -36,6 +44,8 @@ class Ruler(Struct, frozen=True):
     from_edges: bool = True  # otherwise from centres
     marked_mm: dict[str, Point] = {}  # where each figure stood at the last mark
     foes_only: bool = False  # a figure's card lists only those of other sides
+    sight: Sight = "height"
+    through_air: bool = False  # otherwise on the level
 
 
 Table = State[Ruler]
@@ -66,6 +76,13 @@ def rim_mm(state: Table, figure: Figure) -> float:
 
 def apart_mm(state: Table, one: Figure, other: Figure) -> float:
     return max(0.0, gap_mm(*(Base(figure.at_mm, rim_mm(state, figure)) for figure in (one, other))))
+
+
+def rise_mm(state: Table, one: Figure, other: Figure) -> float:
+    """Return the difference in height that counts in a distance, which is from feet to feet."""
+    if not state.rules.through_air:
+        return 0.0
+    return abs(scene_of(state).stance(one).feet_mm - scene_of(state).stance(other).feet_mm)
 
 
 def squares_between(state: Table, start_mm: Point, end_mm: Point) -> int:

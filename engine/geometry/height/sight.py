@@ -14,6 +14,7 @@ from engine.geometry.plane import HAIR_MM, Point
 LEAST_SHARE = 1e-4  # shares are rounded to this, but never to 0 or 1
 OFF_CENTRE_MM = 0.0137 + 0.0071j  # so that a trial ray never runs along a seam of terrain that was drawn on a grid
 BELOW_TOP_MM = 0.1
+SHOULDER = 0.95  # of the way from a target's middle to its side
 
 
 class Look(NamedTuple):
@@ -52,12 +53,21 @@ def look(eye: Eye, target: Solid, solids: Sequence[Solid]) -> Look:
 
 
 def sees(eye: Eye, target: Solid, solids: Sequence[Solid]) -> bool:
-    """Say whether any of the target is seen. Mostly one ray to its head settles it, or one tall wall."""
+    """Say whether any of the target is seen. Mostly a ray or three settle it, or one tall wall."""
     solids = _within_height(eye, target, solids)
-    head_mm = max(target.high_mm - BELOW_TOP_MM, (target.low_mm + target.high_mm) / 2)
-    if not any(_stops(solid, eye, target.circle_mm[0] + OFF_CENTRE_MM, head_mm) for solid in solids):
+    head_mm, centre_mm = max(target.high_mm - BELOW_TOP_MM, (target.low_mm + target.high_mm) / 2), target.circle_mm[0]
+
+    def is_open(end_mm: complex) -> bool:
+        return not any(_stops(solid, eye, end_mm + OFF_CENTRE_MM, head_mm) for solid in solids)
+
+    if is_open(centre_mm):
         return True
-    return look(eye, target, solids).hidden < 1
+    if _walled_off(eye, target, solids):
+        return False
+    corners_mm = target.edges_mm[:, 0] - centre_mm
+    across_mm = (corners_mm * (centre_mm - complex(*eye.at_mm)).conjugate()).imag
+    shoulders_mm = (centre_mm + SHOULDER * complex(corners_mm[n]) for n in (across_mm.argmin(), across_mm.argmax()))
+    return any(map(is_open, shoulders_mm)) or look(eye, target, solids).hidden < 1
 
 
 def _within_height(eye: Eye, target: Solid, solids: Sequence[Solid]) -> list[Solid]:
@@ -71,7 +81,9 @@ def _within_height(eye: Eye, target: Solid, solids: Sequence[Solid]) -> list[Sol
 def _stops(solid: Solid, eye: Eye, end_mm: complex, end_height_mm: float) -> bool:
     """Say whether a solid is in the way of one ray."""
     origin = complex(*eye.at_mm)
-    scale, met = 1 / (end_mm - origin or HAIR_MM), []
+    scale, met, (centre_mm, radius_mm) = 1 / (end_mm - origin or HAIR_MM), [], solid.circle_mm
+    if abs(((centre_mm - origin) * scale).imag) > radius_mm * abs(scale):
+        return False
     for start, end in solid.edge_list_mm:
         one, other = (start - origin) * scale, (end - origin) * scale
         if (one.imag > 0) != (other.imag > 0):
@@ -95,7 +107,9 @@ def _walled_off(eye: Eye, target: Solid, solids: Sequence[Solid]) -> list[Solid]
     turn, half = away_mm / (centre_mm - origin), radius_mm / math.sqrt(away_mm**2 - radius_mm**2)
     spans = []
     for solid in (solid for solid in solids if solid.low_mm <= low_mm and solid.high_mm >= high_mm):
-        for start, end in solid.edge_list_mm:
+        middle_mm = (solid.circle_mm[0] - origin) * turn
+        is_aside = abs(middle_mm.imag) - solid.circle_mm[1] > half * (middle_mm.real + solid.circle_mm[1])
+        for start, end in () if is_aside else solid.edge_list_mm:
             one, other = (start - origin) * turn, (end - origin) * turn
             one, other = (one, other) if one.real < other.real else (other, one)
             if other.real <= HAIR_MM or one.real >= near_mm:

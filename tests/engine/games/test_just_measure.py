@@ -53,12 +53,14 @@ def test_distance_by_edge_or_centre_in_each_unit(table):
 
 
 def test_what_is_in_the_way(table):
+    table.act(Action("sight", tool="flat"))
     found = targets(table)
     assert (found["B"].facts[1:], found["C"].facts[1:]) == (("in sight", "past hedge"), ("in sight", "past D"))
     assert found["D"].verdict == "clear"
 
 
 def test_a_wall_across_the_centres_may_leave_a_line_between_the_bases(table):
+    table.act(Action("sight", tool="flat"))
     seen = targets(table)["E"]
     assert seen.verdict == "obscured" and not shapely.LineString(seen.line_mm).intersects(
         shapely.LineString(TERRAIN[1].line_mm)
@@ -79,6 +81,7 @@ def test_moves_are_measured_from_the_last_mark(table):
 
 
 def test_the_shaded_area_ends_at_a_building(table):
+    table.act(Action("sight", tool="flat"))
     seen = next(s for s in table.ask("host", Question("A", "Sight")).shapes if s.style == "seen")
     assert [area(seen).contains(shapely.Point(x_mm, 100)) for x_mm in (300, 490, 550, 700)] == [
         True,
@@ -194,3 +197,56 @@ def test_a_template_keeps_its_size_in_another_unit(table):
     table.act(Action("unit", tool="cm"))
     after = table.ask("host", question)
     assert (before.dials[0].value, after.dials[0].value, after.shapes) == (3, 7.62, before.shapes)
+
+
+def on_table(tmp_path, *terrain, **figures):
+    referee = Referee(Settings(str(tmp_path)), find)
+    placed = tuple(Placement("25 mm base", name, at_mm=at_mm) for name, at_mm in figures.items())
+    referee.open(Position("just-measure", Mat(762, 762, 25.4), terrain, placed))
+    referee.act(Action("start"))
+    return referee
+
+
+def test_a_hill_gives_sight_over_a_low_wall_and_adds_to_distance_through_the_air(tmp_path):
+    hill = Terrain("hill", outline_mm=((0, 0), (110, 0), (110, 200), (0, 200)), height_mm=203.2)
+    table = on_table(
+        tmp_path, hill, Terrain("wall", line_mm=((300, 0), (300, 200)), height_mm=10), A=(100, 100), B=(506, 100)
+    )
+    target = targets(table)["B"]
+    assert (target.verdict, target.facts[0], target.side_view.looker.low_mm) == ("clear", '15"', 203.2)
+    table.act(Action("measure-by", tool="air"))
+    assert targets(table)["B"].facts[0] == '17"'
+    table.act(Action("sight", tool="flat"))
+    assert (targets(table)["B"].verdict, targets(table)["B"].side_view) == ("blocked", None)
+
+
+def test_heights_floors_and_other_figures_change_what_is_hidden(tmp_path):
+    ruin = Terrain("ruin", outline_mm=((50, 50), (120, 50), (120, 150), (50, 150)), height_mm=200, storeys=2, sill_mm=0)
+    wall = Terrain("wall", line_mm=((300, 0), (300, 200)))
+    table = on_table(tmp_path, ruin, wall, A=(105, 100), B=(500, 100), C=(450, 100))
+    assert targets(table)["B"].facts[1] == "hidden"
+    table.act(Action("height", "B", numbers=(100,)))
+    assert targets(table)["B"].facts[1] == "68% hidden"
+    up = table.ask("host", Question("A")).buttons[0]
+    assert up.label == "Up to storey 1 of ruin"
+    table.act(up.action)
+    assert targets(table)["B"].verdict == "clear"
+    table.act(Action("sight", tool="crowd"))
+    assert targets(table)["B"].side_view.caption.endswith("hidden by C")
+    for action in Action("height", "B", numbers=(0,)), Action("floor", "A", numbers=(3,)):
+        with pytest.raises(RefusedError):
+            table.act(action)
+
+
+def test_a_figure_that_the_camera_sees_arrive_on_a_roof_is_up_there_until_players_say_otherwise(table):
+    def seen_at(at_mm, on):
+        table.observe({12: Seen(at_mm, 0, on)}, 2.0)
+        return table.session.state.figures["Tag 12"].on
+
+    assert [seen_at((550, 100), "building"), seen_at((550, 300), None), seen_at((550, 100), "building")] == [
+        "building",
+        None,
+        "building",
+    ]
+    table.act(Action("floor", "Tag 12", numbers=(0,)))
+    assert seen_at((580, 120), "building") is None

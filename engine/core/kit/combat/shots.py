@@ -11,6 +11,7 @@ from engine.core.action import Action, ActionKind, Kind
 from engine.core.events import Reason
 from engine.core.game import BlastRuling, ShotRuling
 from engine.core.kit.ground.battlefield import apart_mm
+from engine.core.kit.height.house_rule import Sighting
 from engine.core.state import Figure
 from engine.geometry.plane import INCH_MM, Segment
 
@@ -55,6 +56,11 @@ class Shot(Struct, Generic[Weapon_co], frozen=True):
         return ()
 
     @property
+    def by_height(self) -> Sighting | None:
+        """The view that it was judged by, if that was by true height."""
+        return None
+
+    @property
     def is_obscured(self) -> bool:
         return bool(self.obstructed_by)
 
@@ -70,9 +76,9 @@ class Shot(Struct, Generic[Weapon_co], frozen=True):
 
     def ruling(self, odds: Fraction | None, reasons: Iterable[str]) -> ShotRuling:
         """Return the answer for `tablesight ask`."""
-        name = self.weapon.name
+        name, hidden = self.weapon.name, self.by_height.look.hidden if self.by_height else None
         return ShotRuling(
-            self.distance, self.unit, self.in_range, self.sight, self.obstructed_by, odds, name, (*reasons,)
+            self.distance, self.unit, self.in_range, self.sight, self.obstructed_by, odds, name, (*reasons,), hidden
         )
 
 

@@ -28,6 +28,16 @@ def free_tag(state: State[R], action: Action) -> int:
     return tag
 
 
+def as_seen(state: State[R], figure: Figure, action: Action) -> Figure:
+    """Put a figure on the roof that the camera sees it arrive on. Within one building, the floor that it has stands."""
+    piece = next((piece for piece in state.terrain if piece.name == action.on), None)
+    if piece is None or (
+        figure.name in state.figures and shapely.contains_xy(shape_of(state.mat, piece), *figure.at_mm)
+    ):
+        return figure
+    return structs.replace(figure, on=piece.name, storey=None)
+
+
 def set_down(rules: RuleSet[R], state: State[R], figure: Figure, at_mm: Point) -> Figure:
     """Return the figure at a place. On free ground, one that is put elsewhere on its own roof stays up there."""
     under = next((piece for piece in state.terrain if piece.name == figure.on and not rules.space.has_cells), None)

@@ -10,9 +10,10 @@ from engine.core.kit.ground.surfaces import level_named
 from engine.core.state import Figure
 from engine.core.terrain import HOLLOW, ROOFED, STOREYED, Feature, floors_mm_of, shape_of
 from engine.geometry.plane import Point
-from storage.shapes import Mat
+from storage.shapes import STANDABLE, Mat
 
 WALKED_ONTO = ("hill", *ROOFED)  # a figure within the outline is on top, unasked
+STOOD_ON = (*STANDABLE, *STOREYED, "dumpster", "wall")
 
 
 class Floor(NamedTuple):
@@ -73,7 +74,7 @@ class Floors:
     def stack_at(self, at_mm: Point) -> list[Floor]:
         """Return the floors over one place, from the ground up."""
         ground = self.ground_at(at_mm)
-        above = (floor for piece in self.pieces_at(at_mm) for floor in floors_of(piece))
+        above = (floor for piece in self.pieces_at(at_mm) if piece.kind in STOOD_ON for floor in floors_of(piece))
         by_height = {floor.height_mm: floor for floor in above if floor.height_mm > ground.height_mm}
         return [ground, *(by_height[height_mm] for height_mm in sorted(by_height))]
 

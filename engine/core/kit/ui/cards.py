@@ -11,6 +11,7 @@ from engine.core.events import Reason, texts
 from engine.core.kit.combat.attacks import Attacks, S, W
 from engine.core.kit.combat.shots import ALLOW, Blast, Named, Shot
 from engine.core.kit.ground.battlefield import T, TerrainPiece
+from engine.core.kit.ui.side_view import side_view
 from engine.core.state import Figure, R, State
 from engine.core.view import Button, Focus, Shape, SideView, Target, Tool
 from engine.core.words import counted, inches, percent
@@ -49,7 +50,7 @@ class Cards(Generic[R, W, S]):
 
     def side_view(self, state: State[R], shot: S) -> SideView | None:
         """Return the picture of a shot that is judged by true height."""
-        return None
+        return side_view(*shot.by_height) if shot.by_height else None
 
     def card(self, state: State[R], figure: Figure, tool: str, shapes: Iterable[Shape] = ()) -> Focus:
         """Return a plain card: the figure's weapons and targets, and a button for each foe who can attack it."""

@@ -8,6 +8,7 @@ from engine.core.game import Switch
 from engine.core.kit.catalogue import BookCatalogue, ProfilesAndWeapons, numbers_beside, pick_each
 from engine.core.kit.forms import Input, form
 from engine.core.kit.ground.battlefield import Footing
+from engine.core.kit.height import house_rule
 from engine.core.position import Homebrew
 from engine.geometry.plane import INCH_MM
 from storage.names import pick
@@ -27,6 +28,7 @@ SWITCHES = {
     ONE_DIE_BLEED: Switch("Bleed Out on one die", "Death on a 1, in place of a Guts test"),
     WALLS_SHIELD: Switch("Walls shield from blasts", "Otherwise a blast hits all within reach"),
     ANY_MEDKIT: Switch("Any Medkit will do", "Anya's own counts for the ambulance"),
+    house_rule.TRUE_HEIGHT: house_rule.SWITCH,
 }
 ROLL_KINDS = {
     "survivors": "The Survivors' attacks and defence",

@@ -8,6 +8,8 @@ from shapely.geometry.base import BaseGeometry
 from engine.core.kit.ground import board as kit
 from engine.core.kit.ground.battlefield import TOUCH_MM, Battlefield, TerrainPiece, apart_mm, base_of, bases_of
 from engine.core.kit.ground.movement import Walker
+from engine.core.kit.height import house_rule
+from engine.core.kit.height.scene import near_line
 from engine.core.position import Mark
 from engine.core.state import Figure
 from engine.core.terrain import HOLLOW, Feature
@@ -78,7 +80,21 @@ def figures_near_line(state: GameState, one: Figure, other: Figure) -> list[Figu
     return [figure for figure in near if board.level_of(figure) in levels]
 
 
+def by_height(state: GameState, looker: Figure, target: Figure) -> house_rule.Sighting | None:
+    """Return the view by true height, if that house rule is on. As in the book, standing figures are in the way."""
+    if house_rule.TRUE_HEIGHT not in state.switches:
+        return None
+    standing = (each for each in near_line(state.figures.values(), looker, target) if not is_down(state, each))
+    return house_rule.sighting(state, board_of(state), looker, target, standing)
+
+
+def hiding(state: GameState, seen: house_rule.Sighting) -> list[TerrainPiece[TerrainRule]]:
+    return [piece for piece in board_of(state).whole.pieces if piece.name in seen.look.hidden_by]
+
+
 def sight_line(state: GameState, looker: Figure, target: Figure) -> tuple[Point, Point] | None:
+    if seen := by_height(state, looker, target):
+        return seen.line_mm
     field = board_of(state).between(looker, target)
     if field is None:
         return None
@@ -89,9 +105,11 @@ def cover_between(state: GameState, shooter: Figure, target: Figure) -> TerrainP
     """Return the best cover that the line between the figures' centres crosses."""
     board = board_of(state)
     field, roof = board.between(shooter, target), board.level_of(target)
-    if roof and not board.level_of(shooter):
+    seen = by_height(state, shooter, target)
+    if roof and not board.level_of(shooter) and (seen is None or roof in seen.look.hidden_by):
         return TerrainPiece(f"the edge of {roof}", "tower", board.shapes[roof].boundary, TerrainRule(cover=1))
-    crossed = [piece for piece in field.crossed(shooter.at_mm, target.at_mm) if piece.rule.cover] if field else []
+    between = hiding(state, seen) if seen else field.crossed(shooter.at_mm, target.at_mm) if field else []
+    crossed = [piece for piece in between if piece.rule.cover]
     if book.FAR_COVER not in state.switches:
         crossed = [piece for piece in crossed if gap_to_mm(base_of(target), piece.body) <= INCH_MM + TOUCH_MM]
     return max(crossed, key=lambda piece: piece.rule.cover, default=None)

@@ -17,6 +17,7 @@ from engine.games.just_measure.state import (
     span,
     unit_mm,
 )
+from engine.games.just_measure.ui.heights import floor_buttons, height_menu
 from engine.games.just_measure.ui.pick import Pick
 from engine.games.just_measure.ui.sight import seen_area, target_of
 from engine.games.just_measure.ui.templates import CIRCLE, CONE, LINE, range_rings, with_template
@@ -51,7 +52,7 @@ def focus_on(state: Table, seat: str, question: Question) -> Focus:
         figure.name,
         (f"{moved} since the last mark. Its base is {figure.base_mm:g} mm.",),
         tuple(structs.replace(each, chosen=each is tool) for each in TOOLS),
-        buttons=() if tool.aimed else _buttons(state, figure),
+        buttons=() if tool.aimed else (*floor_buttons(state, figure), *_buttons(state, figure)),
         dials=tuple(dial for dial, _ in dials),
         menus=_menus(state, figure),
     )
@@ -97,4 +98,4 @@ def _menus(state: Table, figure: Figure) -> tuple[Menu, ...]:
         for profile in data.catalogue(state.homebrew)
     )
     copy = Button("Add more like it", Action(Act.COPY, name), placing="Tap where each one stands.", repeats=True)
-    return Menu("Side", tuple(sides)), Menu("Base size", tuple(sizes)), Menu("Copies", (copy,))
+    return Menu("Side", tuple(sides)), Menu("Base size", tuple(sizes)), height_menu(figure), Menu("Copies", (copy,))

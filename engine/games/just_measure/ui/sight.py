@@ -4,20 +4,24 @@ import math
 from typing import Literal
 
 import shapely
+from msgspec import structs
+from shapely.geometry.base import BaseGeometry
 
 from engine.core.state import Figure
 from engine.core.terrain import bodies_of, shape_of
 from engine.core.view import Shape, Target
-from engine.core.words import listed
+from engine.core.words import counted, listed
 from engine.games.just_measure.sides import has_sides
 from engine.games.just_measure.state import (
     apart_mm,
     base_of,
     length,
     rim_mm,
-    span,
+    rise_mm,
     squares_between,
+    unit_mm,
 )
+from engine.games.just_measure.ui.heights import by_height, seen_by_height
 from engine.games.just_measure.ui.pick import TALL, Pick, mat_area
 from engine.geometry.free.sight import Walls
 from engine.geometry.plane import Point, distances_to_segment_mm, rings
@@ -27,6 +31,30 @@ RIM_VIEWPOINTS = 12
 
 
 def target_of(pick: Pick, other: Figure) -> Target:
+    state, figure, crossed = pick.state, pick.figure, _crossed(pick, other)
+    centres_mm, level_mm, up_mm = (
+        (figure.at_mm, other.at_mm),
+        apart_mm(state, figure, other),
+        rise_mm(state, figure, other),
+    )
+    badge = distance = length(state, math.hypot(level_mm, up_mm))
+    edges = "Edge to edge" if rim_mm(state, figure) else "Centre to centre"
+    why = [f"{edges}, in a straight line: {distance}."]
+    if state.rules.unit == "squares":
+        squares = round(math.hypot(squares_between(state, *centres_mm), up_mm / unit_mm(state)))
+        badge, distance = str(squares), counted(squares, "square")
+    if up_mm:
+        why.append(f"That is {length(state, level_mm)} on the level, and {length(state, up_mm)} in height.")
+    if crossed:
+        why.append(f"The line between their centres crosses {listed(crossed)}.")
+    facts = [distance, *([f"past {listed(crossed)}"] if crossed else [])]
+    facts += ["a friend"] if other.side == figure.side and has_sides(state) else []
+    target = Target(other.name, "clear", badge, tuple(facts), tuple(why), centres_mm)
+    return _flat(pick, other, target, crossed) if state.rules.sight == "flat" else by_height(pick, other, target)
+
+
+def _crossed(pick: Pick, other: Figure) -> dict[str, BaseGeometry]:
+    """Return the terrain and figures on the line between two centres."""
     state, figure, walls = pick.state, pick.figure, pick.walls(other)
     centres_mm = (figure.at_mm, other.at_mm)
     centre_line = shapely.LineString(centres_mm)
@@ -39,28 +67,22 @@ def target_of(pick: Pick, other: Figure) -> Target:
     for third, gap_mm in zip(others, distances_to_segment_mm([o.at_mm for o in others], *centres_mm), strict=True):
         if gap_mm < third.base_mm / 2:
             crossed[third.name] = shapely.Point(third.at_mm).buffer(third.base_mm / 2)
+    return crossed
+
+
+def _flat(pick: Pick, other: Figure, target: Target, crossed: dict[str, BaseGeometry]) -> Target:
+    centres_mm, walls, why = (pick.figure.at_mm, other.at_mm), pick.walls(other), list(target.why)
     line_mm: tuple[Point, Point] | None = centres_mm
     if crossed.keys() & walls.keys():
-        ends = base_of(figure), base_of(other)
-        line_mm = Walls(list(walls.values())).sight_line(*ends) if state.rules.from_edges else None
-    distance = span(state, *centres_mm, apart_mm(state, figure, other))
-    edges = "Edge to edge" if rim_mm(state, figure) else "Centre to centre"
-    why = [f"{edges}, in a straight line: {length(state, apart_mm(state, figure, other))}."]
-    if crossed:
-        why.append(f"The line between their centres crosses {listed(crossed)}.")
+        ends = base_of(pick.figure), base_of(other)
+        line_mm = Walls(list(walls.values())).sight_line(*ends) if pick.state.rules.from_edges else None
     if line_mm != centres_mm:
         why.append("The line drawn, from base to base, is clear." if line_mm else "Tall terrain hides it.")
     in_sight: Literal["obscured", "clear"] = "obscured" if crossed else "clear"
-    return Target(
-        figure=other.name,
+    return structs.replace(
+        target,
         verdict="blocked" if line_mm is None else in_sight,
-        badge=str(squares_between(state, *centres_mm)) if state.rules.unit == "squares" else distance,
-        facts=(
-            distance,
-            "hidden" if line_mm is None else "in sight",
-            *([f"past {listed(crossed)}"] if crossed else []),
-            *(["a friend"] if other.side == figure.side and has_sides(state) else []),
-        ),
+        facts=(target.facts[0], "hidden" if line_mm is None else "in sight", *target.facts[1:]),
         why=tuple(why),
         line_mm=line_mm or centres_mm,
         shapes=tuple(Shape("obstacle", rings(shape), label=name) for name, shape in crossed.items()),
@@ -68,6 +90,8 @@ def target_of(pick: Pick, other: Figure) -> Target:
 
 
 def seen_area(pick: Pick) -> tuple[Shape, ...]:
+    if pick.state.rules.sight != "flat":
+        return seen_by_height(pick)
     (x_mm, y_mm), radius_mm = pick.figure.at_mm, pick.figure.base_mm / 2
     walls = list(pick.walls().values())
     viewpoints = RIM_VIEWPOINTS if pick.state.rules.from_edges else 0

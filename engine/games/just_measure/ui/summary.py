@@ -6,15 +6,18 @@ from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.game import Summary
+from engine.core.kit.height.scene import scene_of
 from engine.core.kit.ui.summary import figure_view
 from engine.core.view import Button, Menu, Shape, Track
 from engine.games.just_measure import data
 from engine.games.just_measure.sides import side_name, teams
 from engine.games.just_measure.state import (
+    AIR,
     CENTRES,
     EDGES,
     EVERYONE,
     FOES,
+    LEVEL,
     UNITS,
     WOUNDS,
     Act,
@@ -24,6 +27,11 @@ from engine.games.just_measure.state import (
 )
 
 TITLE = "Just measure"
+SIGHT_WORDS = {
+    "height": ("True height", "Only terrain hides"),
+    "crowd": ("True height, with figures", "They hide one another too"),
+    "flat": ("Flat", "Tall terrain blocks, whatever its height"),
+}
 MOVED_MM = 1.0  # a figure nearer to its mark than this has not moved
 
 
@@ -35,7 +43,13 @@ def summarise(state: Table, seat: str) -> Summary:
             moved = span(state, marked_mm, figure.at_mm)
             trails.append(Shape("path", line_mm=(marked_mm, figure.at_mm), label=moved))
         wounds = Track("Wounds", figure.count(WOUNDS)) if figure.count(WOUNDS) else None
-        view = figure_view(figure, team_of[figure.side], health=wounds, status=[moved], ready=not moved)
+        view = figure_view(
+            figure,
+            team_of[figure.side],
+            health=wounds,
+            status=[moved, scene_of(state).floors.status(figure)],
+            ready=not moved,
+        )
         figures.append(structs.replace(view, played=True))
     hint = "Tap one figure, then another."
     if len(figures) < 2:
@@ -58,9 +72,17 @@ def _menus(state: Table) -> tuple[Menu, ...]:
     centres = Button("Base centres", Action(Act.MEASURE_FROM, tool=CENTRES), chosen=not ruler.from_edges)
     everyone = Button("Every figure", Action(Act.MEASURE_TO, tool=EVERYONE), chosen=not ruler.foes_only)
     foes = Button("Other sides", Action(Act.MEASURE_TO, tool=FOES), chosen=ruler.foes_only)
+    level = Button("On the level", Action(Act.MEASURE_BY, tool=LEVEL), chosen=not ruler.through_air)
+    air = Button("Through the air", Action(Act.MEASURE_BY, tool=AIR), chosen=ruler.through_air)
+    sights = (
+        Button(label, Action(Act.SIGHT, tool=sight), detail, chosen=sight == ruler.sight)
+        for sight, (label, detail) in SIGHT_WORDS.items()
+    )
     return (
         figures,
         Menu("Measure in", units),
         Menu("Measure from", (edges, centres)),
         Menu("Measure to", (everyone, foes)),
+        Menu("Distance", (level, air)),
+        Menu("Sight", tuple(sights)),
     )

@@ -7,6 +7,7 @@ from msgspec import Meta
 from engine.core.game import Switch
 from engine.core.kit.catalogue import ProfilesAndWeapons, numbers_beside
 from engine.core.kit.ground.battlefield import Footing
+from engine.core.kit.height import house_rule
 from engine.geometry.plane import INCH_MM
 from storage.shapes import Name, Record
 
@@ -29,6 +30,7 @@ SWITCHES = {
     ALL_SHARE: Switch("Every template shares its damage", "Otherwise only the sawn-off does"),
     DAMAGE_ADDS: Switch("Damage adds up", "Otherwise a Survivor's worst wound stands"),
     LOUDEST_FIRST: Switch("VERY LOUD draws zombies first", "Otherwise the nearest noise does"),
+    house_rule.TRUE_HEIGHT: house_rule.SWITCH,
 }
 ROLL_KINDS = {
     "points": "Action points",

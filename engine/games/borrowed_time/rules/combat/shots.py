@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import shapely
+from msgspec import structs
 from shapely.ops import nearest_points
 
 from engine.core.events import Reason, texts
 from engine.core.kit.combat import shots as kit
 from engine.core.kit.figures import spot
 from engine.core.kit.ground.battlefield import TOUCH_MM, TerrainPiece, apart_mm, around, base_of, bases_of
+from engine.core.kit.height.house_rule import Sighting
 from engine.core.state import Figure
 from engine.core.words import counted, inches
 from engine.games.borrowed_time.data.book import TerrainRule, Weapon
@@ -47,6 +49,11 @@ class Shot(kit.Shot[Weapon], frozen=True):
     cover: TerrainPiece[TerrainRule] | None = None
     penalty: int = 0
     blockers: Blockers = ((), ())
+    sighting: Sighting | None = None
+
+    @property
+    def by_height(self) -> Sighting | None:
+        return self.sighting
 
     @property
     def obstructed_by(self) -> tuple[str, ...]:
@@ -76,9 +83,11 @@ def judge(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, ca
         grade = COVER_CALLS.index(call)
     dice, penalty, reasons = _shot_dice(state, attacker, target, weapon, grade, cover.name if cover else "")
     faults += [] if dice > 0 else [Why.NO_DICE_LEFT()]
-    notes += ["A clear line joins the two bases."] if line_mm else []
+    seen = board.by_height(state, attacker, target)
+    notes += [seen.told] if seen else ["A clear line joins the two bases."] if line_mm else []
     notes += reasons
-    return Shot(attacker, target, weapon, in_range, line_mm, (*faults,), (*notes,), dice, 0, cover, penalty, blockers)
+    shot = Shot(attacker, target, weapon, in_range, line_mm, (*faults,), (*notes,), dice, 0, cover, penalty, blockers)
+    return structs.replace(shot, sighting=seen)
 
 
 def fight_dice(state: GameState, figure: Figure) -> int:
@@ -139,6 +148,8 @@ def judge_piece(state: GameState, shooter: Figure, piece: TerrainPiece[TerrainRu
 
 
 def _in_the_way(state: GameState, looker: Figure, target: Figure) -> Blockers:
+    if seen := board.by_height(state, looker, target):
+        return board.hiding(state, seen), [state.figures[n] for n in seen.look.hidden_by if n in state.figures]
     field, figures = board.board_of(state).between(looker, target), board.figures_near_line(state, looker, target)
     if field is None:
         return [], []

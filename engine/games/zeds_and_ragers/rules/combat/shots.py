@@ -8,6 +8,7 @@ import icepool
 from engine.core.events import Event, texts
 from engine.core.kit.combat import shots as kit
 from engine.core.kit.ground.battlefield import apart_mm
+from engine.core.kit.height.house_rule import Sighting
 from engine.core.state import Figure
 from engine.core.words import listed, percent
 from engine.games.zeds_and_ragers.data import book
@@ -34,6 +35,10 @@ class Shot(kit.Shot[Weapon], frozen=True):
     @property
     def obstructed_by(self) -> tuple[str, ...]:
         return tuple(piece.name for piece in self.seen.crossed)
+
+    @property
+    def by_height(self) -> Sighting | None:
+        return self.seen.by_height
 
     @property
     def is_obscured(self) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import shapely
 
 from engine.core.kit.ground.battlefield import TOUCH_MM, TerrainPiece, base_of
+from engine.core.kit.height.house_rule import Sighting, sighting
 from engine.core.state import Figure
 from engine.core.terrain import OPENING_MM, OPENINGS
 from engine.games.zeds_and_ragers.data.book import CoverClass, TerrainRule
@@ -24,6 +25,7 @@ class Sight(NamedTuple):
     line_mm: Segment | None  # a clear line, if there is one
     crossed: Pieces  # the cover on the centre line, the best first
     rise_mm: float  # of the target's feet over the looker's
+    by_height: Sighting | None = None  # with that house rule
 
     @property
     def cover(self) -> TerrainPiece[TerrainRule] | None:
@@ -42,11 +44,18 @@ class _Stand(NamedTuple):
 
 def sight(state: GameState, looker: Figure, target: Figure) -> Sight:
     board = board_of(state)
+    if seen := sighting(state, board, looker, target):
+        covering = sorted((p for p in _hiding(board, seen) if p.rule.grade), key=lambda piece: -piece.rule.grade)
+        return Sight(
+            seen.line_mm, tuple(covering) if seen.line_mm else (), seen.target.feet_mm - seen.looker.feet_mm, seen
+        )
     return _sight(board, _stand(board, looker), _stand(board, target))
 
 
 def blockers(state: GameState, looker: Figure, target: Figure) -> Pieces:
     board = board_of(state)
+    if seen := sighting(state, board, looker, target):
+        return _hiding(board, seen)
     one, other = _stand(board, looker), _stand(board, target)
     if roofs := _roofs_between(board, one, other):
         return tuple(piece for piece in board.whole.pieces if piece.name in roofs)
@@ -65,6 +74,10 @@ def clear_stale_notes(state: GameState) -> None:
         spotted, dodged = ([state.figures[n] for n in figure.noted(k) if n in state.figures] for k in (SPOTTED, DODGED))
         figure = figure.noting(SPOTTED, tuple(each.name for each in spotted if sight(state, figure, each).line_mm))
         state.put(figure.noting(DODGED, tuple(each.name for each in dodged if in_contact(state, figure, each))))
+
+
+def _hiding(board: Board, seen: Sighting) -> Pieces:
+    return tuple(piece for piece in board.whole.pieces if piece.name in seen.look.hidden_by)
 
 
 def _stand(board: Board, figure: Figure) -> _Stand:
