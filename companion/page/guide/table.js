@@ -96,7 +96,7 @@ function corners() {
 }
 
 const gridQuestion = () =>
-  state.guide.table.square_mm || state.guide.table.hex_mm
+  state.guide.table.square_mm
     ? "Does the grid lie on the mat's?"
     : "Does the outline lie on the mat's edge?";
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from engine.core.kit.lengths import Unit
 from engine.core.position import MAX_FIGURES, Mark, Placement
 from engine.geometry.cells.grid import Diagonals
 from storage.shapes import Mat, Name, Record, TerrainList
@@ -172,7 +173,6 @@ class Scenario(Record, frozen=True):
     marks: Annotated[tuple[Mark, ...], Meta(max_length=200)] = ()
 
 
-Unit = Literal["inches", "cm", "feet", "squares", "hexes"]
 ENTRIES = Meta(max_length=MOST_ENTRIES)
 
 

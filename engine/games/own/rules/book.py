@@ -7,12 +7,12 @@ from engine.core.kit.ground.battlefield import Footing
 from engine.core.kit.ground.board import Board, BoardRules, cached_board
 from engine.core.kit.ground.cell_arena import CellArena
 from engine.core.kit.ground.surfaces import roofs_and_hills, upper_floors
+from engine.core.kit.lengths import Unit, mm_per, written
 from engine.core.state import Figure
 from engine.core.terrain import Feature, grid_of, hexes_of
 from engine.games.own.data.checking import automatic_sides, sides_of
-from engine.games.own.data.vocabulary import Condition, Profile, RulesFile, TerrainRule, Unit, Weapon
+from engine.games.own.data.vocabulary import Condition, Profile, RulesFile, TerrainRule, Weapon
 from engine.games.own.state import WOUNDS, GameState, Round, state_counter
-from engine.geometry.plane import INCH_MM
 from storage.shapes import Mat
 
 OPEN, SOLID, COVER = TerrainRule("open", "clear"), TerrainRule("solid", "blocks"), TerrainRule("rough", "obscures")
@@ -21,13 +21,6 @@ USUAL_TERRAIN = {
     **dict.fromkeys(("low-wall", "hedge", "fence", "rubble", "woods", "ruin", "barricade", "scatter"), COVER),
     **dict.fromkeys(("window", "tree", "dumpster", "pumps"), TerrainRule("solid", "obscures")),
     "water": TerrainRule("rough", "clear"),
-}
-UNIT_SIGNS = {  # after one, and after any other number
-    "inches": ('"', '"'),
-    "cm": (" cm", " cm"),
-    "feet": (" ft", " ft"),
-    "squares": (" square", " squares"),
-    "hexes": (" hex", " hexes"),
 }
 BARE_HANDS = "Bare hands"  # when players use their own book, a figure needs no weapon in ours
 
@@ -59,15 +52,13 @@ class Book:
         return self.arena.rules.board_of(state)
 
     def unit_mm(self, state: GameState) -> float:
-        cell_mm = grid_of(state.mat).square_mm
-        return {"inches": INCH_MM, "cm": 10.0, "feet": cell_mm / self.file.feet_per_square}.get(self.unit, cell_mm)
+        return mm_per(self.unit, state.mat, self.file.feet_per_square)
 
     def mm(self, state: GameState, length: float) -> float:
         return length * self.unit_mm(state)
 
     def length(self, state: GameState, length_mm: float) -> str:
-        length = round(length_mm / self.unit_mm(state), 1)
-        return f"{length:g}{UNIT_SIGNS[self.unit][length != 1]}"
+        return written(length_mm / self.unit_mm(state), self.unit)
 
     def profile(self, figure: Figure) -> Profile:
         return self.file.profiles[figure.profile]
