@@ -1,5 +1,6 @@
 """Match names as people type them."""
 
+import itertools
 import unicodedata
 from collections.abc import Iterable
 
@@ -9,6 +10,13 @@ from storage.errors import InputError, suggest
 def fold(name: str) -> str:
     """Return the name without what typists vary: letter case, spacing, dashes and quotes."""
     return "".join(letter for letter in unicodedata.normalize("NFKC", name).casefold() if letter.isalnum())
+
+
+def free_name(name: str, taken: Iterable[str], numbered: str = "{} ({})") -> str:
+    """Return `name`, with a number if a typist could not tell it from one that is taken."""
+    folded = {fold(other) or other for other in taken}
+    names = itertools.chain([name], (numbered.format(name, number) for number in itertools.count(2)))
+    return next(free for free in names if (fold(free) or free) not in folded)
 
 
 def pick(typed: str, known: Iterable[str], what: str, place: str = "") -> str:

@@ -16,6 +16,7 @@ from companion.reporting.compose import ReportSummary
 from companion.running.camera_client import Backdrop
 from companion.running.runtime import Status
 from companion.web.guide_routes import EDITS, GoToStep, Named, SetCorners, TakeEmptyTable
+from companion.web.own_game_routes import RULES_EDITS, OfGame
 from companion.web.picture_routes import PortraitRequest
 from companion.web.projector_routes import Simulating
 from companion.web.routes import ActRequest, Carry
@@ -52,6 +53,8 @@ TABLES: dict[str, dict[str, object]] = {
     },
     "GuideRequests": {
         **EDITS,
+        **{f"games/{verb}": edit for verb, edit in RULES_EDITS.items()},
+        **{f"games/{verb}": OfGame for verb in ("open", "save", "throw-away", "delete")},
         "go": GoToStep,
         "corners": SetCorners,
         "empty": TakeEmptyTable,

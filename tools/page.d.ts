@@ -167,6 +167,8 @@ interface Sheet {
     | "save"
     | "table"
     | "homebrew"
+    | "own-game"
+    | "sure"
     | "projector"
     | "crosses"
     | "portrait";
@@ -193,6 +195,8 @@ interface Sheet {
   // table
   table?: string;
   sure?: boolean;
+  // sure
+  question?: { title: string; text: string; yes: string; go: () => Promise<unknown> };
   // homebrew
   section?: string;
   was?: string;

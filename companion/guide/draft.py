@@ -8,6 +8,7 @@ from msgspec import Meta, structs
 
 from calibration.screen import Screen
 from calibration.table import TableFile
+from companion.guide.own_games.writing import Writing, check_draft
 from companion.guide.setup import BARE, Setup, checked
 from companion.guide.setup_store import readable_again
 from companion.maps.art import Art
@@ -17,7 +18,7 @@ from storage.reading import read_toml
 from storage.shapes import Record
 from storage.writing import as_toml, cannot_write, write_bytes
 
-Step = Literal["welcome", "camera", "table", "corners", "terrain", "figures", "game"]
+Step = Literal["welcome", "camera", "table", "corners", "terrain", "figures", "game", "rules"]
 Source = Annotated[str, Meta(max_length=4_000)]
 
 
@@ -36,6 +37,7 @@ class Draft(Record, frozen=True):
     given: Source = ""  # the last stream or file named on the command line
     playing: Rig | None = None  # none until a game has been played
     setup: Setup = BARE
+    writing: Writing | None = None  # a game of the players' own that is not saved yet
 
 
 def read_draft(path: Path) -> tuple[Draft, list[str]]:
@@ -44,6 +46,8 @@ def read_draft(path: Path) -> tuple[Draft, list[str]]:
         return Draft(), []
     try:
         draft = read_toml(path, Draft)
+        if draft.writing:
+            check_draft(draft.writing, f"{path}, writing")
         return structs.replace(draft, setup=checked(draft.setup, str(path))), []
     except InputError as error:
         asides = (path.with_name(f"{path.stem}-unread-{number}.toml") for number in itertools.count(1))

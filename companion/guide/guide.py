@@ -10,14 +10,14 @@ from contextlib import suppress
 from msgspec import Struct, structs
 
 from calibration.table import TableFile
-from companion.guide import cameras, miniatures, own_scenarios, start_position, view
+from companion.guide import cameras, miniatures, own_scenarios, showing, start_position, view
 from companion.guide.aiming import Aiming
 from companion.guide.corners import Corners, found_by_corners, with_corners
 from companion.guide.draft import Draft, Rig, Step
 from companion.guide.drafting import Drafting
 from companion.guide.editing.base import EditResult, ObservedTable
-from companion.guide.editing.edits import Choose
 from companion.guide.editing.terrain_edits import with_map
+from companion.guide.own_games.workshop import Workshop
 from companion.guide.setup import Setup, checked, fixed_terrain, of_table_file, watched_table
 from companion.guide.terrain.tag_following import following_tags
 from companion.maps.art import keep_art
@@ -27,7 +27,6 @@ from companion.running.camera_client import NONE, PHOTOS
 from companion.running.runtime import Runtime
 from engine.core.action import Action, Kind
 from engine.core.position import Position
-from engine.core.view import TableView
 from engine.geometry.plane import Point
 from storage.errors import InputError
 
@@ -38,6 +37,7 @@ class Outcome(Struct, frozen=True):
     reasons: tuple[str, ...] = ()
     picked: str | None = None
     notes: tuple[str, ...] = ()
+    asks: bool = False  # the reason is a question
 
 
 class Guide:
@@ -49,6 +49,8 @@ class Guide:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._drafting = runtime, Drafting(runtime.plan.data)
         self.store, self._store, self._notices = self._drafting.saved, self._drafting.store, self._drafting.notices
+        self.workshop = Workshop(runtime.plan.data, self._drafting)
+        self._before_rules: Step = "game"
         self._lock = threading.Lock()
         self._answers: OrderedDict[str, Outcome] = OrderedDict()
         self._devices: list[cameras.CameraOffer] = []
@@ -79,8 +81,8 @@ class Guide:
             self._store(given=given)
         if table and (guided or not self._draft.unfinished):
             self._take_up(of_table_file(table))
-        if guided and isinstance(game := self._runtime.plan.settings.game, str):
-            self._store(setup=Choose(game=game).apply(self.setup, self._observed()).setup)
+        if guided and (game := self._runtime.plan.settings.game):
+            self.workshop.take_given(game)
         if not guided:
             if self._draft.playing != (rig := Rig(camera or NONE, table)):
                 self._aiming.empties.disinherit()
@@ -122,6 +124,11 @@ class Guide:
     # Finding one's way
 
     def go(self, step: Step) -> None:
+        step = "game" if step == "rules" and not self._draft.writing else step
+        if step == "rules" and self._step != "rules":
+            self._before_rules = "figures" if self._step == "figures" else "game"
+        if step in ("figures", "game") or self._step is None:
+            self.workshop.refresh()
         if step == "camera" or self._step is None:
             self._devices = cameras.plugged_in()
         if step == "game" or self._step is None:
@@ -225,9 +232,19 @@ class Guide:
             art, imported = None, imported._replace(notes=(*imported.notes, f"The map has no art to show. {error}"))
         return self.edit(lambda old, observed: with_map(old, imported, art, observed))
 
+    def write(self, operation: Callable[[], tuple[str, ...] | None], *, opens: bool = False) -> Outcome:
+        """Do something in the workshop. Its form is shown when it `opens` a draft, until that is done with."""
+        self._check_open()
+        notes = operation() or ()
+        if opens or (self._step == "rules" and not self._draft.writing):
+            self.go("rules" if opens else self._before_rules)
+        return Outcome(notes=notes)
+
     def undo(self) -> None:
+        if self._step == "rules":
+            return self.workshop.undo()
         self._drafting.undo(self._step)
-        self._aiming.soon()
+        return self._aiming.soon()
 
     def save(self, name: str, *, replace: bool) -> None:
         self._drafting.save(name, replace=replace)
@@ -237,7 +254,7 @@ class Guide:
         if setup.camera.corners_px and old.camera.corners_px and setup.table == old.table:
             setup = with_corners(setup, old.camera.corners_px)  # the camera may have moved since it was saved
         self.go("game")
-        outcome = self._take_up(setup)
+        outcome = self._take_up(self.workshop.up_to_date(setup))
         self._aim_camera()
         return outcome
 
@@ -251,7 +268,7 @@ class Guide:
         return outcome
 
     def add_saved(self, setup: Setup, file_name: str) -> Outcome:
-        kept = self.store.keep(setup, setup.name.strip() or file_name)
+        kept = self.store.keep(self.workshop.adopted(setup), setup.name.strip() or file_name)
         return Outcome(notes=(f'Imported as "{kept.name}".',))
 
     def _take_up(self, setup: Setup) -> Outcome:
@@ -289,7 +306,9 @@ class Guide:
 
     def _observed(self) -> ObservedTable:
         observed = self._aiming.observed(self._shown_scene, has_camera=self._draft.camera != NONE)
-        return dataclasses.replace(observed, seed=self._seed, own_scenarios=self._own_scenarios)
+        return dataclasses.replace(
+            observed, seed=self._seed, own_scenarios=self._own_scenarios, own_games=self.workshop.own
+        )
 
     def _awaits_a_tag(self) -> bool:
         """Return whether a tagged piece has yet to be seen.
@@ -310,8 +329,7 @@ class Guide:
             rig = self._draft.playing or Rig()
             self._runtime.projector.tabletop = Tabletop(rig.table, rig.screen, rig.art)
         else:
-            setup, ground = self.setup, (TableView.of(self.setup.table), view.terrain_views(self.setup))
-            self._runtime.projector.tabletop = Tabletop(watched_table(setup), setup.screen, setup.art, ground)
+            self._runtime.projector.tabletop = showing.draft_tabletop(self._draft)
         if self._step is None:
             self._runtime.latest.post("guide", None)
             self._runtime.projector.painter.layout = None
@@ -319,29 +337,16 @@ class Guide:
         self._shown_scene = observed = self._observed()
         if self._step not in ("welcome", "corners"):
             self._follow_tags(observed)
-        self._runtime.latest.post("guide", shown := self._view(self._step, observed))
-        self._runtime.projector.painter.layout = view.lit_layout(shown, self.setup, observed)
-
-    def _view(self, step: Step, observed: ObservedTable) -> view.GuideView:
-        draft, setup = self._draft, self.setup
-        return view.GuideView(
-            step=step,
-            name=setup.name,
-            is_saved=not draft.edited and any(kept.name == setup.name for kept in self.store.setups),
-            saved=tuple(map(view.saved_option, self.store.setups)),
-            last_game=cameras.label(draft.playing.camera) if draft.playing else None,
-            unfinished=draft.step if draft.unfinished else None,
-            can_undo=self._drafting.can_undo(step),
-            notices=self._notices + (self._scenario_problems if step == "game" else ()),
-            cameras=tuple(view.OptionView(o.key, o.label, o.detail, o.source == draft.camera) for o in self._offers()),
-            games=view.game_options(setup),
-            table=TableView.of(setup.table),
-            terrain=view.terrain_views(setup),
-            rig=view.rig_view(setup),
-            part=self._corners_step() if step == "corners" else view.part_for(step, setup, observed),
+        problems = {"figures": (), "game": self._scenario_problems}.get(self._step)
+        notices = self._notices if problems is None else (*self._notices, *self.workshop.library.problems, *problems)
+        shown = showing.guide_view(
+            self._step,
+            self._drafting,
+            self.workshop,
+            observed,
+            self._offers(),
+            notices=notices,
+            is_mending=self._mending,
         )
-
-    def _corners_step(self) -> view.CornersStep:
-        rig = self._draft.playing
-        table = rig.table if self._mending and rig and rig.table else self.setup
-        return view.CornersStep(TableView.of(table.table), table.camera.corners_px, self._mending)
+        self._runtime.latest.post("guide", shown)
+        self._runtime.projector.painter.layout = view.lit_layout(shown, self.setup, observed)

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import Any
 
 from msgspec import structs
 
 from bus.messages import Untagged
 from companion.guide.editing.base import ObservedTable
 from companion.guide.setup import Member, Setup
-from engine import games
+from engine.core.game import Game
 from engine.core.space import is_on_table
 from engine.core.views.preview import preview
 from engine.geometry.plane import Point
@@ -49,7 +50,7 @@ def packed_away(setup: Setup) -> Setup:
     """Forget where the miniatures stand, which is true for one game only. The players' own figures are remembered."""
     armies = {}
     for game_id, army in setup.armies.items():
-        is_enemy = games.find(game_id).catalogue.profiles(army.homebrew)
+        is_enemy = setup.game_of(game_id).catalogue.profiles(army.homebrew)
         kept = (member for member in army.figures if not (member.at_mm and is_enemy.get(member.profile)))
         armies[game_id] = structs.replace(army, figures=tuple(structs.replace(m, at_mm=None) for m in kept))
     return structs.replace(setup, armies=armies, ignored_mm=())
@@ -57,11 +58,10 @@ def packed_away(setup: Setup) -> Setup:
 
 def bases_mm(setup: Setup) -> tuple[float, ...]:
     """Return the sizes of base to look for: those that the players chose, or else those in the game's scenarios."""
-    return setup.untagged.bases_mm or _usual_bases_mm(setup.game)
+    return setup.untagged.bases_mm or _usual_bases_mm(setup.definition)
 
 
 @lru_cache(maxsize=8)
-def _usual_bases_mm(game_id: str) -> tuple[float, ...]:
-    game = games.find(game_id)
+def _usual_bases_mm(game: Game[Any]) -> tuple[float, ...]:
     figures = (figure for scenario in game.scenarios(0).values() for figure in preview(game, scenario).figures)
     return tuple(sorted({float(round(figure.base_mm)) for figure in figures if 10 <= figure.base_mm <= 100}))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, structs
 
 from calibration.screen import Screen
@@ -22,7 +23,7 @@ from calibration.table import (
 from companion.maps.art import Art
 from engine import games
 from engine.core.game import Game
-from engine.core.position import Mark
+from engine.core.position import Mark, OwnRules
 from engine.core.scenario.name_matching import as_spelt
 from engine.core.terrain import HEIGHTS_MM, Feature, build_terrain
 from storage.errors import InputError
@@ -57,6 +58,7 @@ class Army(Record, frozen=True):
     figures: Annotated[tuple[Member, ...], Meta(max_length=MAX_FIGURES)] = ()
     miniatures: Count | None = None  # of the enemy; none means as many as it takes
     homebrew: dict[Name, dict[Name, dict[str, Any]]] = {}  # noqa: RUF012 - msgspec makes a new one each time
+    own_rules: OwnRules = {}  # noqa: RUF012 - if it is a game of their own
 
 
 class Setup(Record, frozen=True):
@@ -81,7 +83,15 @@ class Setup(Record, frozen=True):
 
     @property
     def definition(self) -> Game[Any]:
-        return games.find(self.game)
+        return self.game_of(self.game)
+
+    def game_of(self, key: str) -> Game[Any]:
+        return game_by(self.armies.get(key, Army()).own_rules or key)
+
+    def choosing(self, key: str) -> "Setup":
+        if key == self.game:
+            return self
+        return structs.replace(self, game=key, scenario="", scenario_terrain=False, switches=(), marks=None)
 
     @property
     def army(self) -> Army:
@@ -97,6 +107,16 @@ class Setup(Record, frozen=True):
 
 
 BARE = Setup(USUAL_MAT)
+
+
+def game_by(key: str | OwnRules) -> Game[Any]:
+    """Return a game by its id or its rules. Checking a rules file is too slow to do for each view."""
+    return _game_by(msgspec.json.encode(key))
+
+
+@lru_cache(maxsize=128)
+def _game_by(key_json: bytes) -> Game[Any]:
+    return games.find(msgspec.json.decode(key_json))
 
 
 @lru_cache(maxsize=8)
@@ -167,17 +187,26 @@ def of_table_file(table: TableFile) -> Setup:
 def checked(setup: Setup, source: str) -> Setup:
     """Check a set-up from a file, and normalise its names. Raises `InputError` if it cannot be used."""
     parse_table(as_toml(printed_table(setup)).encode(), source, for_camera=False)
-    owned = ((games.find(game_id, f"{source}, armies"), army) for game_id, army in setup.armies.items())
-    armies = {game.id: _checked_army(game, army, f"{source}, armies, {game.id}") for game, army in owned}
+    owned = ((_found(setup, key, f"{source}, armies"), army) for key, army in setup.armies.items())
+    armies = {key: _checked_army(game, army, f"{source}, armies, {key}") for (key, game), army in owned}
     for number, piece in enumerate(setup.collection, 1):
         if piece.tag is None or piece.tag_at_mm is None or len(piece.outline_mm or piece.line_mm) < 2:
             raise InputError(f"{source}, collection no. {number}: give it a tag, tag_at_mm, and outline_mm or line_mm.")
     boxed = (part for piece in setup.collection for part in (piece, *piece.openings))
     build_terrain(ANY_TABLE, [plain(part) for part in boxed], f"{source}, collection", all_kinds())
-    game = games.find(setup.game, f"{source}, game")
+    key, game = _found(setup, setup.game, f"{source}, game")
     switches = tuple(pick(name, game.switches, "house rule", f"{source}, switches") for name in setup.switches)
     terrain = named(setup.table, setup.terrain, source)
-    return structs.replace(setup, game=game.id, armies=armies, switches=switches, terrain=terrain)
+    return structs.replace(setup, game=key, armies=armies, switches=switches, terrain=terrain)
+
+
+def _found(setup: Setup, key: str, place: str) -> tuple[str, Game[Any]]:
+    """Return a game, and its key as it should be spelt."""
+    own_rules = setup.armies.get(key, Army()).own_rules
+    if own_rules and ":" not in key:
+        raise InputError(f'{place}: "{key}" has own_rules, so its name needs a colon, as in "own:{key}".')
+    game = games.find(own_rules or key, place)
+    return key if own_rules else game.id, game
 
 
 def _checked_army(game: Game[Any], army: Army, source: str) -> Army:
@@ -191,7 +220,7 @@ def _checked_army(game: Game[Any], army: Army, source: str) -> Army:
         side = member.side and pick(member.side, game.player_sides, "side", place)
         profile = game.catalogue.profile_named(member.profile, homebrew, place)
         figures.append(Member(profile, member.tag, side, member.at_mm if member.tag is None else None))
-    return Army(tuple(figures), army.miniatures, homebrew)
+    return Army(tuple(figures), army.miniatures, homebrew, army.own_rules and game.own_rules)
 
 
 def merged(new: Setup, old: Setup) -> Setup:
@@ -205,9 +234,10 @@ def merged(new: Setup, old: Setup) -> Setup:
         figures = (*now.figures, *(member for member in was.figures if member.tag not in tags))[:MAX_FIGURES]
         sections = {**was.homebrew, **now.homebrew}
         homebrew = {name: was.homebrew.get(name, {}) | now.homebrew.get(name, {}) for name in sections}
-        profiles = games.find(game_id).catalogue.profiles(homebrew)
+        own_rules = now.own_rules or was.own_rules
+        profiles = game_by(own_rules or game_id).catalogue.profiles(homebrew)
         figures = tuple(member for member in figures if member.profile in profiles)
-        armies[game_id] = Army(figures, now.miniatures or was.miniatures, homebrew)
+        armies[game_id] = Army(figures, now.miniatures or was.miniatures, homebrew, own_rules)
     return structs.replace(new, collection=(*new.collection, *kept)[:MAX_TERRAIN], armies=armies)
 
 

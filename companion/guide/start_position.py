@@ -1,30 +1,31 @@
 """Build a game's starting position from a set-up and the miniatures on the table."""
 
 from functools import lru_cache
+from typing import Any
 
 from msgspec import structs
 
 from companion.guide.editing.base import ObservedTable
 from companion.guide.setup import Member, Setup, plain
-from engine import games
+from engine.core.game import Game
 from engine.core.position import Placement, Position
 from engine.core.scenario.custom_profiles import merged
 from engine.core.scenario.fitting import compose
 from engine.core.space import is_on_table
 
 
-def scenarios(game_id: str, observed: ObservedTable) -> dict[str, Position]:
-    own = {key: position for key, position in observed.own_scenarios.items() if position.game == game_id}
-    return _shipped(game_id, observed.seed) | own
+def scenarios(game: Game[Any], observed: ObservedTable) -> dict[str, Position]:
+    own = {key: position for key, position in observed.own_scenarios.items() if position.game == game.id}
+    return _shipped(game, observed.seed) | own
 
 
 @lru_cache(maxsize=8)
-def _shipped(game_id: str, seed: int) -> dict[str, Position]:
-    return games.find(game_id).scenarios(seed)
+def _shipped(game: Game[Any], seed: int) -> dict[str, Position]:
+    return game.scenarios(seed)
 
 
 def scenario_id(setup: Setup, observed: ObservedTable) -> str:
-    game, known = setup.definition, scenarios(setup.game, observed)
+    game, known = setup.definition, scenarios(setup.definition, observed)
     if setup.scenario in known:
         return setup.scenario
     as_it_stands = setup.terrain or _placed(setup, observed) or (observed.has_camera and not game.has_enemy)
@@ -37,7 +38,7 @@ def _placed(setup: Setup, observed: ObservedTable) -> list[Member]:
 
 
 def uses_scenario_terrain(setup: Setup, observed: ObservedTable) -> bool:
-    has_some = bool(scenarios(setup.game, observed)[scenario_id(setup, observed)].terrain)
+    has_some = bool(scenarios(setup.definition, observed)[scenario_id(setup, observed)].terrain)
     return has_some and (setup.scenario_terrain or not setup.terrain)
 
 
@@ -50,7 +51,7 @@ def is_playing(member: Member, setup: Setup, observed: ObservedTable) -> bool:
 
 def position_of(setup: Setup, observed: ObservedTable) -> Position:
     game, army = setup.definition, setup.army
-    scenario = scenarios(setup.game, observed)[scenario_id(setup, observed)]
+    scenario = scenarios(setup.definition, observed)[scenario_id(setup, observed)]
     homebrew = merged(scenario.homebrew, army.homebrew)
     laid_out = uses_scenario_terrain(setup, observed)
 
@@ -77,6 +78,7 @@ def position_of(setup: Setup, observed: ObservedTable) -> Position:
         marks=position.marks if setup.marks is None else setup.marks,
         switches=tuple(dict.fromkeys((*position.switches, *setup.switches))),
         miniatures=miniatures if game.has_enemy else None,
+        own_rules=game.own_rules,
     )
 
 

@@ -13,10 +13,10 @@ from companion.guide.corners import Corners
 from companion.guide.draft import Step
 from companion.guide.editing.base import ObservedTable
 from companion.guide.editing.terrain_edits import Roof, roof_of
+from companion.guide.own_games.form import RulesStep
 from companion.guide.setup import Setup, all_kinds, features, printed_table
 from companion.guide.terrain import pieces
 from companion.projector.scene import Layout
-from engine import games
 from engine.core.game import FormField, Switch
 from engine.core.position import Mark
 from engine.core.space import is_on_table
@@ -42,6 +42,14 @@ class RigView(Struct, frozen=True):
     nudge_mm: Point
     by_corners: bool  # and so the anchors are not used
     screen: Screen | None
+
+
+class ShelfView(Struct, frozen=True):
+    """Which of the games are rules files."""
+
+    own: tuple[str, ...]
+    starters: tuple[str, ...]
+    writing: str | None  # the title of one that is changed and not saved
 
 
 class CornersStep(Struct, frozen=True):
@@ -99,6 +107,9 @@ class GameStep(Struct, frozen=True):
     misfit: str = ""  # the mat is not ruled for this game
 
 
+Part = CornersStep | TerrainStep | FiguresStep | GameStep | RulesStep | None
+
+
 class GuideView(Struct, frozen=True):
     """The whole view. Only the step that is open has its part filled in."""
 
@@ -115,7 +126,8 @@ class GuideView(Struct, frozen=True):
     table: TableView
     terrain: tuple[TerrainView, ...]
     rig: RigView
-    part: CornersStep | TerrainStep | FiguresStep | GameStep | None
+    part: Part
+    shelf: ShelfView
 
 
 def size_in_words(mat: Mat) -> str:
@@ -130,11 +142,6 @@ def saved_option(setup: Setup) -> OptionView:
     count = len(setup.terrain)
     pieces = "piece" if count == 1 else "pieces"
     return OptionView(setup.name, setup.name, f"{size_in_words(setup.table)} · {count} {pieces} of terrain")
-
-
-def game_options(setup: Setup) -> tuple[OptionView, ...]:
-    found = map(games.find, games.game_ids(unlisted=True))
-    return tuple(OptionView(game.id, game.title, game.about, game.id == setup.game) for game in found)
 
 
 def terrain_views(setup: Setup) -> tuple[TerrainView, ...]:
@@ -220,7 +227,7 @@ def _figures_step(setup: Setup, observed: ObservedTable) -> FiguresStep:
 
 
 def _game_step(setup: Setup, observed: ObservedTable) -> GameStep:
-    game, known = setup.definition, start_position.scenarios(setup.game, observed)
+    game, known = setup.definition, start_position.scenarios(setup.definition, observed)
     chosen = start_position.scenario_id(setup, observed)
     choices = (
         tuple(OptionView(key, one.title or key, one.about, key == chosen) for key, one in known.items()),

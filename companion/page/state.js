@@ -117,6 +117,7 @@ export const cornersPart = () => /** @type {api.CornersStep} */ (state.guide.par
 export const terrainPart = () => /** @type {api.TerrainStep} */ (state.guide.part);
 export const figuresPart = () => /** @type {api.FiguresStep} */ (state.guide.part);
 export const gamePart = () => /** @type {api.GameStep} */ (state.guide.part);
+export const rulesPart = () => /** @type {api.RulesStep} */ (state.guide.part);
 export const shownTable = () => (isSettingUp() ? state.guide : state.view).table;
 export function pictureSetting() {
   if (state.guide) return "overPictureInGuide";

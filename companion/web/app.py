@@ -12,6 +12,7 @@ from companion.running.runtime import Runtime
 from companion.web.gate import Gate
 from companion.web.guide_routes import guide_routes
 from companion.web.invites import invite_routes
+from companion.web.own_game_routes import own_game_routes
 from companion.web.picture_routes import picture_routes
 from companion.web.projector_routes import projector_routes
 from companion.web.rate_limit import RateLimiter
@@ -36,6 +37,7 @@ def create_app(runtime: Runtime, guide: Guide | None, token: str, host: str) -> 
     app.register_blueprint(projector_routes(runtime))
     if guide:
         app.register_blueprint(guide_routes(guide))
+        app.register_blueprint(own_game_routes(guide))
     if runtime.hand:
         app.register_blueprint(hand_routes(runtime, runtime.hand))
     app.register_error_handler(HTTPException, _turned_away)

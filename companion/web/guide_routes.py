@@ -15,6 +15,7 @@ from companion.guide.draft import Step
 from companion.guide.editing import edits, hex_edits, miniature_edits, terrain_edits
 from companion.guide.editing.base import Edit, GuideRequest
 from companion.guide.guide import Guide, Outcome
+from companion.guide.own_games.armies import to_share
 from companion.guide.setup import Setup, checked, printed_table
 from companion.guide.setup_store import NameTakenError
 from companion.maps.uvtt import parse_map
@@ -95,12 +96,12 @@ def guide_routes(guide: Guide) -> Blueprint:
     @routes.post("/corners")
     def corners() -> Response:
         asked = json_body(SetCorners)
-        return _answer(guide, asked.id, partial(guide.set_corners, asked.corners_px))
+        return answer(guide, asked.id, partial(guide.set_corners, asked.corners_px))
 
     @routes.post("/empty")
     def empty() -> Response:
         asked = json_body(TakeEmptyTable)
-        return _answer(guide, asked.id, partial(guide.take_empty, asked.standing_mm))
+        return answer(guide, asked.id, partial(guide.take_empty, asked.standing_mm))
 
     @routes.post("/save")
     def save() -> Response:
@@ -113,12 +114,12 @@ def guide_routes(guide: Guide) -> Blueprint:
     @routes.post("/<verb>")
     def do(verb: str) -> Response:
         if verb in plain:
-            return _answer(guide, json_body(GuideRequest).id, plain[verb])
+            return answer(guide, json_body(GuideRequest).id, plain[verb])
         if verb in by_name:
             asked = json_body(Named)
-            return _answer(guide, asked.id, partial(by_name[verb], asked.name))
+            return answer(guide, asked.id, partial(by_name[verb], asked.name))
         edit = json_body(EDITS.get(verb) or abort(404, "The guide has no such route."))
-        return _answer(guide, edit.id, partial(guide.edit, edit.apply))
+        return answer(guide, edit.id, partial(guide.edit, edit.apply))
 
     _add_file_routes(routes, guide)
     return routes
@@ -128,18 +129,19 @@ def _add_file_routes(routes: Blueprint, guide: Guide) -> None:
     @routes.post("/map")
     def import_map() -> Response:
         with upload(MAX_UPLOAD_BYTES) as (data, name):
-            return _answer(guide, "", partial(guide.import_map, parse_map(data, name), data))
+            return answer(guide, "", partial(guide.import_map, parse_map(data, name), data))
 
     @routes.post("/import")
     def import_table() -> Response:
         with upload(MAX_TEXT_BYTES) as (data, name):
             setup = checked(parse_toml(data, Setup, name), name)
-        return _answer(guide, "", partial(guide.add_saved, setup, name.removesuffix(".toml").strip() or "Imported"))
+        return answer(guide, "", partial(guide.add_saved, setup, name.removesuffix(".toml").strip() or "Imported"))
 
     @routes.get("/export")
     def export_table() -> Response:
         setup = guide.store.get(request.args["name"]) if "name" in request.args else guide.setup
-        return _download(as_toml(setup).encode(), f"{setup.name or 'table'}.toml", "application/toml")
+        setup = to_share(guide.workshop.up_to_date(setup))
+        return download(as_toml(setup).encode(), f"{setup.name or 'table'}.toml", "application/toml")
 
     @routes.get("/kit")
     def kit() -> Response:
@@ -147,17 +149,22 @@ def _add_file_routes(routes: Blueprint, guide: Guide) -> None:
         names = {piece.tag: piece.name for piece in (*setup.terrain, *setup.collection) if piece.tag is not None}
         names |= {member.tag: member.profile for member in setup.army.figures if member.tag is not None}
         pdf, _ = kit_pdf(printed_table(setup), pick(request.args.get("paper", "a4"), PAPERS, "paper"), names)
-        return _download(pdf, "tablesight-kit.pdf", "application/pdf")
+        return download(pdf, "tablesight-kit.pdf", "application/pdf")
 
 
-def _answer(guide: Guide, request_id: str, operation: Callable[[], Outcome | None]) -> Response:
-    """Run an operation once. As with the game, a well-formed request that cannot be met gets its reasons."""
+def answer(
+    guide: Guide, request_id: str, operation: Callable[[], Outcome | None], asks: type[InputError] | None = None
+) -> Response:
+    """Run an operation once. As with the game, a well-formed request that cannot be met gets its reasons.
+
+    An error of the kind `asks` is a question, which the players may answer by sending the request again.
+    """
     try:
         return as_json(guide.once(request_id, operation))
     except InputError as error:
-        return as_json(Outcome((str(error),)))
+        return as_json(Outcome((str(error),), asks=type(error) is asks))
 
 
-def _download(data: bytes, name: str, kind: str) -> Response:
+def download(data: bytes, name: str, kind: str) -> Response:
     safe_name = re.sub(r"[^\w.()-]+", "-", name).lstrip(".-")
     return send_file(io.BytesIO(data), kind, as_attachment=True, download_name=safe_name)

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 from bus.messages import Piece as SeenTag
 from bus.messages import Untagged
 from companion.guide.setup import Setup
+from engine.core.game import Game
 from engine.core.position import Position
 from storage.shapes import Record
 
@@ -24,6 +25,7 @@ class ObservedTable:
     settled: bool = True  # the tags were read with the table as it now is
     own_scenarios: Mapping[str, Position] = field(default_factory=dict)
     untagged: tuple[Untagged, ...] | None = None  # none until the empty table has been taken
+    own_games: Mapping[str, Game[Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

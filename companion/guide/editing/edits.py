@@ -12,6 +12,7 @@ from companion.guide.editing.base import Edit, EditResult, ObservedTable
 from companion.guide.editing.marks import named
 from companion.guide.editing.terrain_edits import with_only
 from companion.guide.miniatures import packed_away
+from companion.guide.own_games.armies import with_own_game
 from companion.guide.setup import MAX_FIGURES, MAX_MARKS, Count, Member, Setup, features, fits
 from companion.guide.start_position import position_of, scenarios
 from companion.guide.terrain import pieces
@@ -201,10 +202,12 @@ class Choose(Edit, frozen=True):
     switches: dict[Name, bool] = {}  # noqa: RUF012 - msgspec makes a new one each time
 
     def apply(self, setup: Setup, observed: ObservedTable) -> EditResult:
-        if self.game is not None and (game_id := games.find(self.game).id) != setup.game:
-            setup = structs.replace(setup, game=game_id, scenario="", scenario_terrain=False, switches=(), marks=None)
+        if self.game and self.game in observed.own_games:
+            setup = with_own_game(setup, self.game, observed.own_games[self.game])
+        elif self.game is not None:
+            setup = setup.choosing(games.find(self.game).id)
         if self.scenario is not None:
-            scenario = pick(self.scenario, scenarios(setup.game, observed), "scenario")
+            scenario = pick(self.scenario, scenarios(setup.definition, observed), "scenario")
             setup = structs.replace(setup, scenario=scenario, marks=None)
         if self.scenario_terrain is not None:
             setup = structs.replace(setup, scenario_terrain=self.scenario_terrain)

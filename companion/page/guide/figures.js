@@ -17,6 +17,7 @@ import {
   seeingCard,
   seesMiniatures,
 } from "./miniatures.js";
+import { writeButtons } from "./own_games.js";
 import { send } from "./talk.js";
 
 const FINGER_PX = 22;
@@ -235,6 +236,7 @@ function owned() {
     "owned",
     selectField("Figures for", options, games.find((game) => game.chosen).key, (game) => send("choose", { game })),
     has_enemy && numberField(field, (count) => send("own", { miniatures: count && Math.round(count) })),
+    writeButtons(),
   );
 }
 

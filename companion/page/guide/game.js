@@ -8,6 +8,7 @@ import { card, fold, heading, icon, reviewCard } from "../panel/widgets.js";
 import { change, gamePart, state } from "../state.js";
 import { capital, choice, grid, note, offer, toggle } from "./fields.js";
 import { figureSign } from "./figures.js";
+import { isRulesFile, ownGamesCard } from "./own_games.js";
 import { saveCard } from "./saved.js";
 import { moveOn, send } from "./talk.js";
 
@@ -69,10 +70,13 @@ const described = (name, title, options, fields) =>
       options.length > 4 ? "three" : "pairs",
       options.map((option) => choice({ ...option, detail: "" }, choose(fields(option.key)))),
     ),
-    note(options.find((option) => option.chosen).detail),
+    options.map((option) => option.chosen && note(option.detail)),
   );
 
-const games = () => described("games", "Game", state.guide.games, (game) => ({ game }));
+function games() {
+  const rulebooks = state.guide.games.filter(({ key }) => !isRulesFile(key));
+  return [described("games", "Game", rulebooks, (game) => ({ game })), ownGamesCard()];
+}
 
 function scenarios() {
   const { scenarios: all, scenario_terrain } = gamePart();

@@ -9,6 +9,7 @@ import { cameraStep } from "./camera.js";
 import { cornersStep } from "./corners.js";
 import { figuresStep } from "./figures.js";
 import { gameStep } from "./game.js";
+import { rulesStep } from "./rules.js";
 import { welcomeStep } from "./saved.js";
 import { tableStep } from "./table.js";
 import { go, moveOn, undoEdit } from "./talk.js";
@@ -20,8 +21,10 @@ const ORDER = /** @type {api.GuideView["step"][]} */ (Object.keys(STEPS));
 
 let shownPlace = "";
 
-export const currentStep = () =>
-  STEPS[state.guide.step] ?? (state.guide.step === "corners" ? cornersStep : welcomeStep);
+/** @type {typeof STEPS} Those that are off the numbered path. */
+const ASIDES = { corners: cornersStep, rules: rulesStep };
+
+export const currentStep = () => STEPS[state.guide.step] ?? ASIDES[state.guide.step] ?? welcomeStep;
 
 export function drawGuide() {
   const { guide, notes } = state;

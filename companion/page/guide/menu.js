@@ -4,11 +4,12 @@ import { reportSheet } from "../panel/report.js";
 import { change, state } from "../state.js";
 import { offer } from "./fields.js";
 import { homebrewSheet } from "./homebrew.js";
+import { ownGameSheets } from "./own_games.js";
 import { carryOn, savedSheets } from "./saved.js";
 import { go } from "./talk.js";
 
 /** @type {Sheets} */
-export const guideSheets = { ...savedSheets, homebrew: homebrewSheet, report: reportSheet };
+export const guideSheets = { ...savedSheets, ...ownGameSheets, homebrew: homebrewSheet, report: reportSheet };
 
 /** @param {Sheet["name"]} name @param {Partial<Sheet>} [more] */
 const sheet = (name, more) => () => change({ sheet: { name, ...more } });

@@ -34,7 +34,7 @@ export function showGuide(guide) {
 function inTurn(ask, quiet) {
   change({ waiting: state.waiting + 1, toast: null });
   queue = queue.then(ask).then((answer) => {
-    if (answer.reasons.length && !quiet) toast(answer.reasons);
+    if (answer.reasons.length && !quiet && !answer.asks) toast(answer.reasons);
     change({ waiting: state.waiting - 1, notes: answer.notes ?? [] });
     return answer;
   });
@@ -49,7 +49,7 @@ function inTurn(ask, quiet) {
 export const send = (verb, body, { quiet = false } = {}) =>
   inTurn(() => post(`guide/${verb}`, { id: newId(), ...body }), quiet);
 
-/** @param {"map" | "import"} verb @param {Blob & { name?: string }} file */
+/** @param {"map" | "import" | "games/import"} verb @param {Blob & { name?: string }} file */
 export const sendFile = (verb, file, name = file.name) => inTurn(() => upload(`guide/${verb}`, file, name));
 
 /**
@@ -59,10 +59,11 @@ export const sendFile = (verb, file, name = file.name) => inTurn(() => upload(`g
  * @param {api.GuideRequests[Verb]} [body]
  */
 export async function moveOn(verb, body) {
-  if (state.busy) return;
+  if (state.busy) return null;
   change({ busy: true });
-  await Promise.all([send(verb, body), new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS))]);
+  const [answer] = await Promise.all([send(verb, body), new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS))]);
   change({ busy: false });
+  return answer;
 }
 
 /** @param {api.GuideView["step"]} step */

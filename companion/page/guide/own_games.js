@@ -1,0 +1,84 @@
+// The players' own games and the starters, wherever a game is chosen.
+
+import { html } from "../dom.js";
+import { chooseFile } from "../link.js";
+import { card, heading, iconButton, row } from "../panel/widgets.js";
+import { change, state } from "../state.js";
+import { choice, download, grid, note, offer } from "./fields.js";
+import { go, moveOn, send, sendFile } from "./talk.js";
+
+/** @param {string} key */
+const isOwn = (key) => state.guide.shelf.own.includes(key);
+/** @param {string} key */
+export const isRulesFile = (key) => isOwn(key) || state.guide.shelf.starters.includes(key);
+const chosenGame = () => state.guide.games.find((game) => game.chosen);
+/** @param {api.OfGame} which */
+const write = (which) => () => moveOn("games/open", which);
+/** @param {Sheet["question"]} question */
+export const askFirst = (question) => change({ sheet: { name: "sure", question } });
+
+export function writeButtons() {
+  const [{ key: game, label }, { writing }] = [chosenGame(), state.guide.shelf];
+  if (writing !== null) return row(offer(`Finish writing “${writing}”`, () => go("rules")));
+  return row(
+    isRulesFile(game) && offer(isOwn(game) ? "Change its rules" : `Start from a copy of ${label}`, write({ game })),
+    offer("Write your own game", write({})),
+  );
+}
+
+export function ownGamesCard() {
+  const { own, starters } = state.guide.shelf;
+  const options = [...own, ...starters].map((key) => state.guide.games.find((game) => game.key === key));
+  /** @param {GuideOption} game */
+  const pick = (game) =>
+    choice({ ...game, detail: isOwn(game.key) ? "yours" : "starter" }, () => send("choose", { game: game.key }));
+  return card(
+    "own-games",
+    html(
+      "header",
+      {},
+      heading("Or a game of your own"),
+      iconButton("more", "Import, export, copy or delete a game", () => change({ sheet: { name: "own-game" } })),
+    ),
+    grid("three", options.map(pick)),
+    options.map((game) => game.chosen && note(game.detail)),
+    writeButtons(),
+  );
+}
+
+function ownGameSheet() {
+  const { key: game, label } = chosenGame();
+  /** @param {File} file */
+  const bringIn = (file) => sendFile("games/import", file).then(({ reasons }) => reasons.length || change({ sheet: null }));
+  const discard = () =>
+    askFirst({
+      title: `Delete ${label}?`,
+      text: "Its file and its figures' tags go for good. Saved tables and games keep their own copy of the rules.",
+      yes: "Yes, delete it",
+      go: () => send("games/delete", { game }),
+    });
+  const body = [
+    offer("Import a rules file", () => chooseFile({}, bringIn)),
+    isRulesFile(game)
+      ? row(
+          download(`Export ${label}`, "guide/games/export", { game }),
+          offer("Make a copy", write({ game, copy: true })),
+          isOwn(game) && offer("Delete", discard),
+        )
+      : note("To export, copy or delete one of your games, choose it first."),
+  ];
+  return { title: "Your own games", body };
+}
+
+/** @param {Sheet} sheet */
+function sureSheet({ question }) {
+  const close = () => change({ sheet: null });
+  function agree() {
+    close();
+    question.go();
+  }
+  const answers = row(offer("Keep it", close), offer(question.yes, agree, { class: "offer primary" }));
+  return { title: question.title, body: [html("p", {}, question.text), answers] };
+}
+
+export const ownGameSheets = { "own-game": ownGameSheet, sure: sureSheet };
