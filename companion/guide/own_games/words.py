@@ -10,6 +10,7 @@ LEADING = {
     "Condition": ("turns", "move", "actions"),
     "Behaviour": ("when", "within", "do", "distance", "target"),
     "Spawn": ("count", "profile", "at", "when", "within", "every"),
+    "Goal": ("kind", "count", "turns"),
     "Turns": ("order", "actions", "last"),
 }
 SECTIONS = ("profiles", "weapons", "spawns", "goals")  # any other is folded
@@ -17,20 +18,25 @@ TITLES = {
     "RulesFile.profiles": "Heroes and enemies",
     "RulesFile.terrain": "What terrain does",
     "RulesFile.goals": "How to win",
-    "RulesFile.die": "Sides of the die",
+    "RulesFile.die": "Die",
     "Behaviour.do": "then it",
     "Behaviour.within": "within",
     "Behaviour.distance": "of",
     "Behaviour.target": "choosing",
     "Spawn.profile": "Who",
     "Spawn.table": "Draw from a table",
-    "Spawn.every": "Turns between",
+    "Spawn.every": "Every",
     "Goal.profile": "Which foes",
     "Weighted.profile": "Who",
 }
 NOTES = {
     "RulesFile.combat": "",
-    "RulesFile.die": "",
+    "RulesFile.die": "Its sides.",
+    "RulesFile.unit": "",
+    "Goal.count": "",
+    "Goal.turns": "",
+    "Spawn.count": "Such as 2, or 1d3.",
+    "Weapon.cover": "Added to the number to hit, once, if the target is obscured.",
     "RulesFile.spawns": "New enemies that come during the game.",
     "RulesFile.goals": "The first side to meet one of its goals wins.",
     "RulesFile.states": "Such as stunned, burning or hidden. A weapon can inflict one.",
@@ -42,7 +48,7 @@ NOTES = {
     "Weapon.hit": "This or more.",
     "Spawn.at": "",
     "Spawn.when": "",
-    "Spawn.every": "1 is every turn.",
+    "Spawn.every": "So many turns.",
     "Goal.side": "",
     "Goal.profile": "",
     "Turns.first": "",
@@ -50,7 +56,6 @@ NOTES = {
 }
 NOUNS = {"Condition": "state", "Behaviour": "line", "Weighted": "row", "TerrainRule": "kind of terrain"}
 BLANKS = {  # what it means to leave a key out
-    "RulesFile.unit": "The board's own",
     "Behaviour.within": "any",
     "Profile.save": "none",
     "Weapon.inflicts": "Nothing",
@@ -64,7 +69,7 @@ BLANKS = {  # what it means to leave a key out
 CHOICES: dict[str, Mapping[str, str]] = {
     "RulesFile.space": {"free": "No grid", "squares": "Squares", "hexes": "Hexes"},
     "RulesFile.unit": {"squares": "Squares", "hexes": "Hexes", "inches": "Inches", "cm": "Centimetres", "feet": "Feet"},
-    "RulesFile.combat": {"dice": "Dice against a number", "players": "We use our own book"},
+    "RulesFile.combat": {"dice": "Dice and a number", "players": "Our own book"},
     "RulesFile.sight": {"flat": "By the kind of terrain", "true-height": "By real heights"},
     "RulesFile.measure": {"level": "Level", "air": "Through the air"},
     "RulesFile.diagonals": {

@@ -18,10 +18,10 @@ const write = (which) => () => moveOn("games/open", which);
 export const askFirst = (question) => change({ sheet: { name: "sure", question } });
 
 export function writeButtons() {
-  const [{ key: game, label }, { writing }] = [chosenGame(), state.guide.shelf];
+  const [{ key: game }, { writing }] = [chosenGame(), state.guide.shelf];
   if (writing !== null) return row(offer(`Finish writing “${writing}”`, () => go("rules")));
   return row(
-    isRulesFile(game) && offer(isOwn(game) ? "Change its rules" : `Start from a copy of ${label}`, write({ game })),
+    isRulesFile(game) && offer(isOwn(game) ? "Change its rules" : "Copy and change it", write({ game })),
     offer("Write your own game", write({})),
   );
 }
@@ -41,15 +41,16 @@ export function ownGamesCard() {
       iconButton("more", "Import, export, copy or delete a game", () => change({ sheet: { name: "own-game" } })),
     ),
     grid("three", options.map(pick)),
-    options.map((game) => game.chosen && note(game.detail)),
     writeButtons(),
+    options.map((game) => game.chosen && note(game.detail)),
   );
 }
 
 function ownGameSheet() {
   const { key: game, label } = chosenGame();
   /** @param {File} file */
-  const bringIn = (file) => sendFile("games/import", file).then(({ reasons }) => reasons.length || change({ sheet: null }));
+  const bringIn = (file) =>
+    sendFile("games/import", file).then(({ reasons }) => reasons.length || change({ sheet: null }));
   const discard = () =>
     askFirst({
       title: `Delete ${label}?`,

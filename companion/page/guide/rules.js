@@ -54,8 +54,7 @@ function leaving() {
 /** @param {api.FormPart} part @returns {boolean} */
 const hasMistake = (part) => Boolean(part.mistake) || [...part.parts, ...part.more].some(hasMistake);
 /** @param {api.FormPart} part */
-const mistake = (part) =>
-  part.mistake && html("p", { class: "mistake", role: "alert" }, icon("warning"), part.mistake);
+const mistake = (part) => part.mistake && html("p", { class: "mistake", role: "alert" }, icon("warning"), part.mistake);
 /** @param {string} title @param {api.FormPart[]} parts @param {Child} inside */
 const fold = (title, parts, inside) =>
   html("details", { key: title, open: parts.some(hasMistake) ? "" : null }, html("summary", {}, title), inside);
@@ -124,7 +123,12 @@ function control(part, group) {
   const { kind, path, label, unit, options } = part;
   const key = String(path.at(-1));
   if (kind === "list" || kind === "group")
-    return html("div", { key, class: "input whole" }, html("h4", {}, label), kind === "list" ? list(part) : fields(part));
+    return html(
+      "div",
+      { key, class: "input whole" },
+      html("h4", {}, label),
+      kind === "list" ? list(part) : fields(part),
+    );
   const inSentence = group.kind === "sentence" && group.parts.includes(part);
   const asButtons = kind === "several" || (kind === "choice" && !group.path.length && options.length <= MOST_BUTTONS);
   /** @param {string} value */
@@ -133,7 +137,9 @@ function control(part, group) {
     send("games/set", { path, value });
   }
   const buttons = options.map((option) => choice(option, () => set(option.key)));
-  const body = asButtons ? html("div", { class: "row", role: "group", "aria-label": label }, buttons) : input(part, set);
+  const body = asButtons
+    ? html("div", { class: "row", role: "group", "aria-label": label }, buttons)
+    : input(part, set);
   return html(
     "div",
     { key, class: classes("input", `${kind}-input`, (asButtons || part.mistake) && "whole") },
@@ -155,6 +161,7 @@ function input({ kind, label, value, blank, options, mistake: wrong }, set) {
     return html("input", { ...common, type: "text", inputmode, value, placeholder: blank, maxlength: 1000 });
   }
   /** @param {api.FormOption} option */
-  const item = ({ key, label: text, chosen }) => html("option", { key, value: key, selected: chosen ? "" : null }, text);
+  const item = ({ key, label: text, chosen }) =>
+    html("option", { key, value: key, selected: chosen ? "" : null }, text);
   return html("select", common, options.map(item));
 }

@@ -28,7 +28,12 @@ export const welcomeStep = {
         "resume",
         last_game !== null &&
           big("Carry on the last game", `${title} · ${headline} · ${last_game}`, carryOn, "primary"),
-        unfinished && big("Finish setting up", `You had got to: ${unfinished === "rules" ? "Your own game" : capital(unfinished)}`, () => go(unfinished)),
+        unfinished &&
+          big(
+            "Finish setting up",
+            `You had got to: ${unfinished === "rules" ? "Your own game" : capital(unfinished)}`,
+            () => go(unfinished),
+          ),
         !unfinished && !is_saved && big("A new game on the last table", "As it was last set up", () => go("game")),
       ),
       saved.length > 0 && card("saved", heading("A new game on a saved table"), savedList()),

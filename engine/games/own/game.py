@@ -18,7 +18,7 @@ from engine.core.state import Figure, amend
 from engine.core.view import Focus
 from engine.games.own.ai import autoplayer, enemy, spawns
 from engine.games.own.data.checking import TERRAIN_KINDS, checked
-from engine.games.own.data.scenarios import OPEN_TABLE, scenarios_of, slug
+from engine.games.own.data.scenarios import OPEN_TABLE, game_slug, scenarios_of
 from engine.games.own.data.vocabulary import RulesFile
 from engine.games.own.messages import Told
 from engine.games.own.rules import actions, attacks, goals, templates, turn
@@ -120,7 +120,7 @@ class OwnGame(Game[Round]):
 
     def __init__(self, file: RulesFile) -> None:
         self.file, self.book = file, Book(file)
-        self.id, self.title = ID_PREFIX + (slug(file.title) or "game"), file.title
+        self.id, self.title = ID_PREFIX + game_slug(file.title), file.title
         self.about, self.own_rules = file.about or "A game of your own.", msgspec.json.decode(msgspec.json.encode(file))
         self.sides, self.has_enemy = self.book.sides, bool(self.book.automatic)
         self.roll_kinds, judge = _roll_kinds(self.book), OwnAttacks(self.book)

@@ -1,6 +1,7 @@
 """A rules file's own scenarios, and the simple ones that it gets if it has none."""
 
 import re
+import zlib
 from itertools import cycle, islice
 
 import shapely
@@ -10,6 +11,7 @@ from engine.core.position import Mark, Placement, Position
 from engine.core.space import Hexes
 from engine.games.own.data.checking import automatic_sides, sides_of
 from engine.games.own.data.vocabulary import RulesFile, Scenario
+from storage.names import fold
 from storage.shapes import Mat, Terrain
 
 OPEN_TABLE = "open-table"
@@ -34,6 +36,12 @@ MARKS = (
 
 def slug(title: str) -> str:
     return re.sub("[^a-z0-9]+", "-", title.casefold()).strip("-")[:50]
+
+
+def game_slug(title: str) -> str:
+    """A title whose letters do not all fit gets a checksum too, so that its saves are not taken for another's."""
+    short, letters = slug(title), fold(title) or title
+    return short if fold(short) == letters else f"{short or 'game'}-{zlib.crc32(letters.encode()):08x}"
 
 
 def scenarios_of(rules: RulesFile, game_id: str) -> dict[str, Position]:
