@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from companion.guide.answers import Outcome
 from companion.guide.editing.base import GuideRequest
-from companion.guide.guide import Outcome
 from companion.guide.view import GuideView
 from companion.projector.corners import DraggedCorners
 from companion.projector.pick import Pick

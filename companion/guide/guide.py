@@ -3,15 +3,15 @@
 import dataclasses
 import secrets
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from calibration.table import TableFile
 from companion.guide import cameras, miniatures, own_scenarios, showing, start_position, view
 from companion.guide.aiming import Aiming
+from companion.guide.answers import Answers, Outcome
 from companion.guide.corners import Corners, found_by_corners, with_corners
 from companion.guide.draft import Draft, Rig, Step
 from companion.guide.drafting import Drafting
@@ -22,22 +22,12 @@ from companion.guide.setup import Setup, checked, fixed_terrain, of_table_file, 
 from companion.guide.terrain.tag_following import following_tags
 from companion.maps.art import keep_art
 from companion.maps.uvtt import ImportedMap
-from companion.projector.flat import Tabletop
 from companion.running.camera_client import NONE, PHOTOS
 from companion.running.runtime import Runtime
 from engine.core.action import Action, Kind
 from engine.core.position import Position
 from engine.geometry.plane import Point
 from storage.errors import InputError
-
-ANSWERS_KEPT = 256
-
-
-class Outcome(Struct, frozen=True):
-    reasons: tuple[str, ...] = ()
-    picked: str | None = None
-    notes: tuple[str, ...] = ()
-    asks: bool = False  # the reason is a question
 
 
 class Guide:
@@ -52,7 +42,7 @@ class Guide:
         self.workshop = Workshop(runtime.plan.data, self._drafting)
         self._before_rules: Step = "game"
         self._lock = threading.Lock()
-        self._answers: OrderedDict[str, Outcome] = OrderedDict()
+        self._answers = Answers()
         self._devices: list[cameras.CameraOffer] = []
         self._step: Step | None = None  # none while the game is shown
         self._own_scenarios: dict[str, Position] = {}
@@ -96,17 +86,7 @@ class Guide:
 
     def once(self, request_id: str, operation: Callable[[], Outcome | None]) -> Outcome:
         with self._lock:
-            if request_id in self._answers:
-                return self._answers[request_id]
-            try:
-                outcome = operation() or Outcome()
-            finally:
-                self._show()
-            if request_id:
-                self._answers[request_id] = outcome
-                if len(self._answers) > ANSWERS_KEPT:
-                    self._answers.popitem(last=False)
-            return outcome
+            return self._answers.once(request_id, operation, self._show)
 
     def tick(self) -> None:
         if not self._lock.acquire(blocking=False):
@@ -325,11 +305,8 @@ class Guide:
 
     def _show(self) -> None:
         self._runtime.pause(self._step is not None)
-        if self._is_about_the_game() or self._step == "welcome":
-            rig = self._draft.playing or Rig()
-            self._runtime.projector.tabletop = Tabletop(rig.table, rig.screen, rig.art)
-        else:
-            self._runtime.projector.tabletop = showing.draft_tabletop(self._draft)
+        of_game = self._is_about_the_game() or self._step == "welcome"
+        self._runtime.projector.tabletop = showing.tabletop(self._draft, of_game=of_game)
         if self._step is None:
             self._runtime.latest.post("guide", None)
             self._runtime.projector.painter.layout = None

@@ -1,9 +1,9 @@
-"""Put the guide's whole view together."""
+"""Put together what the guide shows: its whole view, and the table for a projector."""
 
 from collections.abc import Sequence
 
 from companion.guide import cameras, view
-from companion.guide.draft import Draft, Step
+from companion.guide.draft import Draft, Rig, Step
 from companion.guide.drafting import Drafting
 from companion.guide.editing.base import ObservedTable
 from companion.guide.own_games.workshop import Workshop
@@ -59,7 +59,9 @@ def _game_options(workshop: Workshop, chosen: str) -> tuple[view.OptionView, ...
     return tuple(options)
 
 
-def draft_tabletop(draft: Draft) -> Tabletop:
-    setup = draft.setup
+def tabletop(draft: Draft, *, of_game: bool) -> Tabletop:
+    rig, setup = draft.playing or Rig(), draft.setup
+    if of_game:
+        return Tabletop(rig.table, rig.screen, rig.art)
     ground = view.table_view(setup.table), view.terrain_views(setup)
     return Tabletop(watched_table(setup), setup.screen, setup.art, ground)

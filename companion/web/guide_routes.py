@@ -10,11 +10,12 @@ from flask import Blueprint, Response, abort, request, send_file
 from msgspec import Meta
 
 from calibration.kit.pages import PAPERS, kit_pdf
+from companion.guide.answers import Outcome
 from companion.guide.corners import Corners
 from companion.guide.draft import Step
 from companion.guide.editing import edits, hex_edits, miniature_edits, terrain_edits
 from companion.guide.editing.base import Edit, GuideRequest
-from companion.guide.guide import Guide, Outcome
+from companion.guide.guide import Guide
 from companion.guide.own_games.armies import to_share
 from companion.guide.setup import Setup, checked, printed_table
 from companion.guide.setup_store import NameTakenError

@@ -29,6 +29,7 @@ SHOWN_IF: dict[str, Test] = {
     "RulesFile.feet_per_square": lambda rules: rules.get("unit") == "feet",
     "Behaviour.target": lambda line: line.get("do") not in NEEDS_NO_FOE and line.get("when") != "hears",
     "Behaviour.crowd": lambda line: line.get("do") not in NEEDS_NO_FOE and line.get("when") != "hears",
+    "Behaviour.crowd_within": lambda line: line.get("crowd") or line.get("crowd_within"),
     "Behaviour.within": lambda line: line.get("when") not in ("always", "touching") or line.get("within") is not None,
     "Weapon.shielding": lambda weapon: any(map(weapon.get, ("blast", "cone", "line"))),
     "Goal.count": lambda goal: goal.get("kind") != "survive",

@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from companion.guide.drafting import UNDO_DEPTH, Drafting
 from companion.guide.own_games import armies, references, relevance, words
 from companion.guide.own_games.form import RulesStep, rules_step
@@ -76,7 +78,7 @@ class Workshop:
         rules = self._game(key).own_rules if key else relevance.first_game()
         is_change = key in self.own and not copy
         rules = rules if is_change else rules | {"title": self._free_title(rules["title"])}
-        self._drafting.store(writing=opened(rules, key if is_change else ""))
+        self._drafting.store(writing=opened(rules, key) if is_change else structs.replace(opened(rules), copy_of=key))
         self._history.clear()
 
     def edit(self, edit: RulesEdit) -> None:
@@ -120,7 +122,10 @@ class Workshop:
         for saved in reversed(self._drafting.saved.setups):
             if (followed := armies.following(saved, old_key, key, game, renamed)) != saved:
                 self._drafting.saved.save(followed, replace=True)
-        self._choose(armies.following(self._setup, old_key, key, game, renamed), key, game, writing=None)
+        setup = self._setup
+        if writing.copy_of in setup.armies:
+            setup, old_key = structs.replace(setup, armies=setup.armies | {key: setup.armies[writing.copy_of]}), key
+        self._choose(armies.following(setup, old_key, key, game, renamed), key, game, writing=None)
         self._history.clear()
         return notes
 

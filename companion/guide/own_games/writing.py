@@ -28,6 +28,7 @@ class Writing(Record, frozen=True):
     game: Name = ""  # the key of the game that it will replace
     began_as: OwnRules = {}  # noqa: RUF012 - msgspec makes a new one each time
     is_changed: bool = False
+    copy_of: Name = ""  # the key of the game whose figures it starts with
 
 
 def opened(rules: OwnRules, game: str = "") -> Writing:

@@ -16,6 +16,8 @@ from companion.guide.setup import Setup, checked, game_by
 from companion.guide.start_position import position_of
 from companion.guide.view import part_for
 from engine import games
+from engine.core.session.resuming import open_session
+from engine.core.session.settings import Settings
 from engine.core.views.preview import preview
 from storage.errors import InputError
 from storage.reading import parse_toml
@@ -96,7 +98,7 @@ def test_every_addition_and_every_choice_gives_a_game(desk):
 
 def test_every_key_of_the_vocabulary_has_a_field(desk):
     with_one_of_everything(desk).set("space", "squares").set("unit", "feet").set("weapons", "Pistol", "blast", "2")
-    desk.set(*LINES, 0, "do", "keep-distance").set("spawns", 0, "when", "near")
+    desk.set(*LINES, 0, "do", "keep-distance").set(*LINES, 0, "crowd", "2").set("spawns", 0, "when", "near")
     shown = set(desk.parts())
     desk.set("goals", 0, "kind", "hold").workshop.edit(RemoveRule(("spawns", 0, "table", 0)))
     shown |= set(desk.parts())
@@ -119,7 +121,10 @@ def test_each_board_is_played_on_the_usual_table_with_the_players_own_figures_an
 @pytest.mark.parametrize("starter", games.STARTERS)
 def test_a_copy_of_a_starter_is_the_same_game_under_a_name_of_its_own(desk, starter):
     original = games.find(starter).file
+    desk.edit(Choose(game=starter))
+    desk.edit(AssignFigure(next(iter(original.profiles)), tag=12))
     assert desk.open(f"own-{starter}").save() == structs.replace(original, title=f"{original.title} (2)")
+    assert [member.tag for member in desk.setup.army.figures] == [12]
     assert Desk(desk.data).setup == desk.setup
 
 
@@ -262,3 +267,10 @@ def test_the_sample_folder_opens_whole_and_a_damaged_draft_is_set_aside(tmp_path
     path = desk.drafting.path
     path.write_text(path.read_text("utf-8").replace('_name = "Guard"', "_name = 7"), "utf-8")
     assert "writing, profiles: this is damaged" in Desk(desk.data).drafting.notices[0]
+
+
+def test_the_sample_save_carries_on_with_no_rules_file(tmp_path, fixtures):
+    saves = shutil.copytree(fixtures / "own-game/saves/play", tmp_path / "saves")
+    session, notices = open_session(Settings(str(saves)), games.find)
+    assert (notices, session.game.title, session.state.stage) == ([], "Night shift", "play")
+    assert {order.kind for order in session.state.orders} == {"move", "spawn"}
