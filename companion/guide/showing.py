@@ -10,6 +10,7 @@ from companion.guide.own_games.workshop import Workshop
 from companion.guide.setup import game_by, watched_table
 from companion.projector.flat import Tabletop
 from engine import games
+from engine.core.view import TableView
 
 
 def guide_view(
@@ -26,7 +27,7 @@ def guide_view(
     part: view.Part = view.part_for(step, setup, observed)
     if step == "corners":
         table = draft.playing.table if is_mending and draft.playing and draft.playing.table else setup
-        part = view.CornersStep(view.table_view(table.table), table.camera.corners_px, is_mending)
+        part = view.CornersStep(TableView.of(table.table), table.camera.corners_px, is_mending)
     elif step == "rules":
         part = workshop.step()
     return view.GuideView(
@@ -40,7 +41,7 @@ def guide_view(
         notices=notices,
         cameras=tuple(view.OptionView(o.key, o.label, o.detail, o.source == draft.camera) for o in offers),
         games=_game_options(workshop, setup.game),
-        table=view.table_view(setup.table),
+        table=TableView.of(setup.table),
         terrain=view.terrain_views(setup),
         rig=view.rig_view(setup),
         part=part,
@@ -63,5 +64,5 @@ def tabletop(draft: Draft, *, of_game: bool) -> Tabletop:
     rig, setup = draft.playing or Rig(), draft.setup
     if of_game:
         return Tabletop(rig.table, rig.screen, rig.art)
-    ground = view.table_view(setup.table), view.terrain_views(setup)
+    ground = TableView.of(setup.table), view.terrain_views(setup)
     return Tabletop(watched_table(setup), setup.screen, setup.art, ground)

@@ -40,8 +40,8 @@ export function ownGamesCard() {
       heading("Or a game of your own"),
       iconButton("more", "Import, export, copy or delete a game", () => change({ sheet: { name: "own-game" } })),
     ),
-    grid("three", options.map(pick)),
     writeButtons(),
+    grid("three", options.map(pick)),
     options.map((game) => game.chosen && note(game.detail)),
   );
 }
