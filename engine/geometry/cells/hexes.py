@@ -85,6 +85,8 @@ class HexGrid(CellGrid):
         return self._point_mm(2 * axial[0] + axial[1], 3 * axial[1])
 
     def nearest(self, point_mm: Point) -> Cell:
+        if cell := self._centred.get(point_mm):  # figures stand on centres, and rules ask for theirs very often
+            return cell
         index = self._indices.get(self.axial_at(point_mm))
         return self.cells[int(np.hypot(*(self.centres_mm - point_mm).T).argmin()) if index is None else index]
 
@@ -139,6 +141,10 @@ class HexGrid(CellGrid):
     @cached_property
     def _indices(self) -> dict[Axial, int]:
         return {axial: index for index, axial in enumerate(self._axials.values())}
+
+    @cached_property
+    def _centred(self) -> dict[Point, Cell]:
+        return {self.centre_mm(cell): cell for cell in self.cells}
 
     def _swap(self, first: N, second: N) -> tuple[N, N]:
         """Turn east and north into along and across, or back."""
