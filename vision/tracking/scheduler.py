@@ -68,7 +68,10 @@ class ReadScheduler:
         self._was_sharp = sharp
         motion = changes.see(picture, t)
         self._reads_owed[motion & changes.foreground & changes.play_area] = 2
-        self._reads_owed[(self._reads_owed == 2) & ~changes.foreground & ~self._asked] = 0  # an arm has passed over
+        passed_over = (self._reads_owed == 2) & ~changes.foreground & ~self._asked  # by an arm, which left nothing
+        if changes.lit is not None and not self._is_tagless:
+            passed_over &= ~changes.lit  # a tag may hide in the flicker that is allowed for
+        self._reads_owed[passed_over] = 0
         self._check_templates(grey, motion, t)
         earlier, self._arrivals = self._arrivals, []
         fresh = self._read_what_is_due(t)
@@ -171,8 +174,12 @@ class ReadScheduler:
         return _overlap(read, known.read) or changed_at >= known.seen_at - SECOND_READ_S
 
     def _changed_at(self, read: Read, t: float) -> float:
-        cell = self.changes.cell(read.corners_px)
-        return t if self.changes.foreground[_around(cell)].any() else float(self.changes.changed_at[cell])
+        """Under a projector's marks a change may not show, so there a hand's passing counts as one."""
+        changes, cell = self.changes, self.changes.cell(read.corners_px)
+        if changes.foreground[_around(cell)].any():
+            return t
+        is_lit = changes.lit is not None and changes.lit[_around(cell)].any()
+        return float(max(changes.changed_at[cell], changes.motion_at[cell]) if is_lit else changes.changed_at[cell])
 
     def _place(self, reads: Sequence[Read], t: float) -> list[PieceEvent]:
         """Check each read again, and the place that its piece has left."""
