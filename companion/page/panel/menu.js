@@ -26,11 +26,15 @@ export function menuSheet() {
   const body = [
     row(
       playing && offer("The story so far", openStory),
-      isHost() && [playing && offer("Invite", openInvites), offer("Projector", openProjector), guideOffers()],
+      isHost() && [playing && offer("Invite", openInvites), guideOffers()],
     ),
     playing && state.view.menus.map(gameMenu),
     thisDevice(playing),
-    row(playing && battleReportOffer(), isHost() && offer("Report a problem", openReport)),
+    row(
+      isHost() && offer("Projector", openProjector),
+      playing && battleReportOffer(),
+      isHost() && offer("Report a problem", openReport),
+    ),
     fold("Keys", html("p", {}, KEY_HELP)),
   ];
   return { title: playing ? state.view.title : "Setting up", body };
