@@ -102,6 +102,8 @@ interface State {
   faces: number[];
   /** The player enters each die, even where the number of hits would do. */
   prefersFaces: boolean;
+  /** A drag moves one figure, even if it is in a unit. */
+  movesAlone: boolean;
   drag: { figure: string; at_mm: Point; dropped?: boolean; astray?: boolean } | null;
   /** The keyboard's place on the map. */
   cursor_mm: Point | null;
@@ -219,7 +221,10 @@ type FormValues = Record<string, FormValue>;
 // The map and the guide
 
 /** What a figure's token is drawn from, in a game or in the guide. */
-type TokenLook = Pick<api.FigureView, "team" | "badge"> & Partial<Pick<api.FigureView, "down" | "square" | "portrait">>;
+type TokenLook = Pick<api.FigureView, "team" | "badge"> &
+  Partial<Pick<api.FigureView, "down" | "square" | "portrait">> &
+  BaseLook;
+type BaseLook = Partial<Pick<api.FigureView, "base_mm" | "base_length_mm" | "base_shape" | "facing_deg">>;
 /** A button of the engine's, or a number key that the page makes in its likeness. */
 type Offer = Pick<api.Button, "label" | "action"> & Partial<api.Button>;
 /** The orders that share a number. */

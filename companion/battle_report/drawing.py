@@ -26,6 +26,8 @@ class Frame(NamedTuple):
         return self.width_mm / UNITS_ACROSS
 
     def radius_mm(self, figure: FigureView) -> float:
+        if figure.base_length_mm:
+            return min(figure.base_mm, figure.base_length_mm) / 2
         return max(figure.base_mm / 2, LEAST_RADIUS * self.unit_mm)
 
 

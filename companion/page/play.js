@@ -1,7 +1,17 @@
 // What a player can mean, whether by finger, mouse or key.
 
 import { newId, post } from "./link.js";
-import { change, figureNamed, isFollowed, isPlayable, putBack, shownPrompt, state, strangers } from "./state.js";
+import {
+  change,
+  draggedWith,
+  figureNamed,
+  isFollowed,
+  isPlayable,
+  putBack,
+  shownPrompt,
+  state,
+  strangers,
+} from "./state.js";
 import { followHands, goToStep, hasNewOrders, mayStep, nextStep, shownStep } from "./steps.js";
 
 const DOUBLE_TAP_MS = 350;
@@ -53,7 +63,8 @@ function soleMover(before, view) {
   const was = new Map(before.figures.map((figure) => [figure.name, String(figure.at_mm)]));
   const playable = new Set(before.figures.filter(isPlayable).map(({ name }) => name));
   const moved = view.figures.filter((f) => playable.has(f.name) && was.get(f.name) !== String(f.at_mm));
-  return moved.length === 1 && moved[0];
+  const leader = moved.find(({ name, unit }) => unit && name === state.question?.figure);
+  return leader ?? (moved.length === 1 && moved[0]);
 }
 
 /**
@@ -237,7 +248,7 @@ export const movesByHand = (figure) =>
 export async function move(figure, at_mm) {
   change({ drag: { figure: figure.name, at_mm, dropped: true } });
   if (movesByHand(figure)) await carry(figure.name, at_mm);
-  else await act({ kind: "move", figure: figure.name, at_mm }, 0);
+  else await act({ kind: draggedWith(figure).length ? "move-unit" : "move", figure: figure.name, at_mm }, 0);
   if (state.drag?.dropped) change({ drag: null });
 }
 

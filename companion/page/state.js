@@ -33,6 +33,7 @@ export const state = {
   replay: null,
   faces: [],
   prefersFaces: false,
+  movesAlone: false,
   drag: null,
   cursor_mm: null,
 
@@ -144,6 +145,16 @@ export const isPlayable = ({ team, ready, played }) => team === 0 || ready || pl
  * @param {api.FigureView} figure
  */
 export const isFollowed = ({ tag, camera }) => tag !== null || camera === "seen";
+/**
+ * The rest of a figure's unit, if they can be moved on the map.
+ * @param {api.FigureView} figure
+ */
+export function unitMates(figure) {
+  const unit = state.view.figures.filter(({ side, unit }) => unit && unit === figure?.unit && side === figure.side);
+  return state.status.camera.state === "watching" && unit.some(isFollowed) ? [] : unit.filter((one) => one !== figure);
+}
+/** @param {api.FigureView} figure */
+export const draggedWith = (figure) => (state.movesAlone ? [] : unitMates(figure));
 export const shownPrompt = () => state.focus?.prompt ?? state.view.prompt;
 export const aimedTool = () => state.focus?.tools.find((tool) => tool.chosen && tool.aimed);
 /** A miniature that the demo's hand is already moving needs no word from the player. */

@@ -13,11 +13,23 @@ from calibration.table import TableFile
 from companion.projector.levels import body_of, levels_of, points_of
 from companion.projector.pick import Pick, listed_orders, orders_in_hand
 from companion.projector.shading import shade, shade_tags
-from companion.projector.sketch import AMBER, CYAN, GREEN, GREY, PINK, RED, RING_GAP_MM, WHITE, Sketch, footprint
+from companion.projector.sketch import (
+    AMBER,
+    CYAN,
+    GREEN,
+    GREY,
+    PINK,
+    RED,
+    RING_GAP_MM,
+    USUAL_BASE_MM,
+    WHITE,
+    Sketch,
+    footprint,
+)
 from companion.projector.store import Side
 from engine.core.view import Dispute, FigureView, Focus, OrderView, Shape, TableView, TerrainView, View
 
-DOT_MM, USUAL_BASE_MM, SPOT_MM = 10.0, 25.0, 12.0
+DOT_MM, SPOT_MM = 10.0, 12.0
 BEST_TARGETS, SIGHT_LINES, LABEL_PLACES = 4, 3, 8
 SHAPE_COLOURS = {
     "reach": CYAN, "range": GREY, "blast": RED, "goal": GREEN, "noise": AMBER, "obstacle": RED, "casualty": RED,
@@ -48,7 +60,7 @@ def game_marks(view: View, focus: Focus | None, pick: Pick, table: TableFile, te
         if all(order.figure != dispute.figure for order in listed_orders(view)):
             _dispute(sketch, dispute, figures, view.terrain)
     if view.prompt and (asked := figures.get(view.prompt.figure)):
-        sketch.ring(asked.at_mm, asked.base_mm, WHITE, square=asked.square)
+        sketch.ring(asked.at_mm, asked, WHITE)
     if focus:
         _focus(sketch, focus, pick, figures)
     if view.stage == "setup":
@@ -94,14 +106,14 @@ def _orders(sketch: Sketch, view: View, orders: list[OrderView], figures: Figure
         figure, colour = figures.get(order.figure), ORDER_COLOURS[order.kind]
         base_mm = figure.base_mm if figure else USUAL_BASE_MM
         if order.kind != "attack" and order not in newcomers:
-            sketch.ring(order.to_mm, base_mm, colour, square=bool(figure and figure.square))
+            sketch.ring(order.to_mm, figure, colour)
         if order.kind == "remove":
             _cross(sketch, order.to_mm, base_mm)
         elif order.kind == "attack":
             victim = figures.get(order.target or "")
             victim_mm = victim.base_mm if victim else USUAL_BASE_MM
             for at_mm in order.path_mm[-1:]:
-                sketch.ring(at_mm, victim_mm, colour, square=bool(victim and victim.square))
+                sketch.ring(at_mm, victim, colour)
             sketch.arrow(order.path_mm, colour, base_mm, to_base_mm=victim_mm)
         elif lifted_mm := order.seen_mm or order.reused_mm:  # it is carried, not walked
             sketch.arrow([lifted_mm, order.to_mm], RED if order.seen_mm else colour, base_mm)
@@ -118,7 +130,7 @@ def _places(sketch: Sketch, wanted: list[tuple[FigureView, Point]]) -> None:
     ]
     for figure, at_mm in wanted:
         colour = PINK if figure.team else CYAN
-        sketch.ring(at_mm, figure.base_mm, colour, square=figure.square)
+        sketch.ring(at_mm, figure, colour)
         if (figure, at_mm) not in mob:
             sketch.label(figure.profile if figure.team else figure.name, colour, [at_mm], _clear_mm(figure))
     if mob:
@@ -146,20 +158,20 @@ def _dispute(sketch: Sketch, dispute: Dispute, figures: Figures, terrain: Sequen
         sketch.label("?", WHITE, [dispute.seen_mm], _clear_mm(figure))
     elif dispute.seen_mm:
         to_mm = dispute.ghost_mm or dispute.belongs_mm
-        sketch.ring(to_mm, figure.base_mm, AMBER, square=figure.square)
+        sketch.ring(to_mm, figure, AMBER)
         sketch.arrow([dispute.seen_mm, to_mm], RED, figure.base_mm)
 
 
 def _focus(sketch: Sketch, focus: Focus, pick: Pick, figures: Figures) -> None:
     if picked := figures.get(pick.figure):
-        sketch.ring(picked.at_mm, picked.base_mm, WHITE, square=picked.square)
+        sketch.ring(picked.at_mm, picked, WHITE)
     targets = [target for target in focus.targets if target.figure in figures]
     chosen = [target for target in targets if target.figure == pick.target]
     best = [target for target in targets[:BEST_TARGETS] if target.badge]
     caught = [target for target in targets if target.verdict == "caught"]
     for target in dict.fromkeys([*chosen, *best, *caught]):
         figure, colour = figures[target.figure], VERDICT_COLOURS.get(target.verdict, GREY)
-        sketch.ring(figure.at_mm, figure.base_mm, colour, square=figure.square)
+        sketch.ring(figure.at_mm, figure, colour)
         if target in chosen or target in best:
             sketch.label(target.badge, colour, [figure.at_mm], _clear_mm(figure))
     for target in chosen or [target for target in targets if target.verdict in ("clear", "obscured")][:SIGHT_LINES]:
@@ -205,4 +217,4 @@ def _along(lines: BaseGeometry) -> list[Point]:
 
 
 def _clear_mm(figure: FigureView) -> float:
-    return figure.base_mm / 2 + RING_GAP_MM
+    return max(figure.base_mm, figure.base_length_mm or 0) / 2 + RING_GAP_MM

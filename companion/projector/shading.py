@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from bus.messages import Point
 from calibration.table import TableFile, TagGroup
 from companion.projector.pick import Pick, is_carried_out
-from companion.projector.sketch import Sketch, footprint
+from companion.projector.sketch import Sketch, base_area, footprint
 from engine.core.view import FigureView, OrderView, PieceView, TerrainView, View
 
 TAG_DISC = 1.75  # times a tag's side: its corners, and some of its white border
@@ -17,8 +17,7 @@ def shade(sketch: Sketch, view: View, pick: Pick, in_hand: list[OrderView], tabl
     for figure, at_mm in _standing(view, pick):
         floor_mm, is_flat = sketch.levels.height_mm(at_mm), figure.square or view.table.stacks
         for up, wide in BODY[: 1 if is_flat else None]:
-            slice_ = footprint(at_mm, wide * figure.base_mm, square=figure.square)
-            sketch.keep_dark(slice_, floor_mm + up * table.untagged.height_mm)
+            sketch.keep_dark(base_area(figure, at_mm, wide), floor_mm + up * table.untagged.height_mm)
     tags = {figure.name: figure.tag for figure in view.figures}
     arriving = [(tags.get(order.figure), order.to_mm) for order in in_hand if order.kind in ("move", "spawn")]
     if view.stage == "setup":

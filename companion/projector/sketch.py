@@ -11,14 +11,17 @@ from shapely.geometry.base import BaseGeometry
 from bus.messages import Mark, Point
 from companion.projector.levels import Levels, points_of
 from companion.projector.store import Side
-from engine.core.view import TableView
+from engine.core.view import FigureView, TableView
+from engine.geometry.forms import Form
 
 Colour = tuple[int, int, int]
 BLACK, WHITE, GREY = (0, 0, 0), (255, 255, 255), (200, 200, 200)
 AMBER, RED, PINK, GREEN, CYAN = (255, 225, 60), (255, 90, 80), (255, 150, 255), (110, 255, 130), (110, 245, 255)
 
+USUAL_BASE_MM = 25.0
 THIN_MM, BOLD_MM = 2.5, 3.0
 RING_GAP_MM = 3.0  # from a base's edge to the middle of its ring's line
+OVAL_CORNERS, NOSE_MM = 32, 7.0
 HEAD_MM, HEAD_TURN = 9.0, 0.5
 TEXT_MM, MOST_LETTERS = 18.0, 24
 TURNS_DEG = {"south": 0, "east": 90, "north": 180, "west": 270}
@@ -28,6 +31,15 @@ SHADOW_PER_HEIGHT = 1.5  # the longest that a slanting projector is taken to cas
 
 def footprint(at_mm: Point, width_mm: float, *, square: bool = False) -> shapely.Polygon:
     return shapely.Point(at_mm).buffer(width_mm / 2, quad_segs=6, cap_style="square" if square else "round")
+
+
+def base_area(figure: FigureView, at_mm: Point, share: float = 1.0) -> shapely.Polygon:
+    """Return a figure's base at a place, or a share of its width."""
+    if not figure.base_length_mm:
+        return footprint(at_mm, share * figure.base_mm, square=figure.square)
+    halves_mm = share * figure.base_length_mm / 2, share * figure.base_mm / 2
+    form = Form(figure.base_shape, *halves_mm, math.radians(figure.facing_deg or 0))
+    return shapely.Polygon(form.corners(at_mm, OVAL_CORNERS))
 
 
 class Sketch:
@@ -53,9 +65,16 @@ class Sketch:
         """Draw round an area on the bare table, whatever is meant to stand there."""
         self._flat += [Mark("line", points_of(r), colour, THIN_MM) for r in shapely.get_rings(shapely.get_parts(area))]
 
-    def ring(self, at_mm: Point, base_mm: float, colour: Colour, *, square: bool = False) -> None:
-        """Draw just outside a base, all at the level that it stands on."""
-        around = footprint(at_mm, base_mm + 2 * RING_GAP_MM, square=square)
+    def ring(self, at_mm: Point, figure: FigureView | None, colour: Colour) -> None:
+        """Draw just outside a base, all at the level that it stands on. It comes to a point where the figure faces."""
+        across_mm = figure.base_mm if figure else USUAL_BASE_MM
+        around: BaseGeometry = footprint(at_mm, across_mm + 2 * RING_GAP_MM, square=bool(figure and figure.square))
+        if figure and figure.facing_deg is not None:
+            front_mm = (figure.base_length_mm or across_mm) / 2 + RING_GAP_MM
+            turn, back_mm = math.radians(figure.facing_deg), front_mm - RING_GAP_MM
+            sides = (_beyond(_beyond(at_mm, turn, back_mm), turn + way * math.pi / 2, NOSE_MM) for way in (1, -1))
+            nose = shapely.Polygon([_beyond(at_mm, turn, front_mm + NOSE_MM), *sides])
+            around = (base_area(figure, at_mm).buffer(RING_GAP_MM, 3) | nose).simplify(0.1)
         self._lines.append(Mark("line", points_of(around), colour, THIN_MM, self.levels.height_mm(at_mm)))
         self._taken.append(around)
 

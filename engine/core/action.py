@@ -37,6 +37,9 @@ class Kind:
     ASSIGN = ActionKind("assign")
     REMOVE = ActionKind("remove")
     RENAME = ActionKind("rename")
+    FACE = ActionKind("face")
+    JOIN = ActionKind("join")
+    MOVE_UNIT = ActionKind("move-unit")
     RETAG = ActionKind("retag")
     MOVE_TERRAIN = ActionKind("move-terrain")
     IDENTIFY = ActionKind("identify")
@@ -48,7 +51,7 @@ class Kind:
 class Action(Record, frozen=True):
     """One flat shape for every game, so that the page can carry actions that it does not understand.
 
-    The page makes only one kind itself: "move", with `figure` and `at_mm`. All others come to it on buttons.
+    The page makes only two kinds itself: "move" and "move-unit", with `figure` and `at_mm`. Others come on buttons.
     """
 
     kind: Annotated[ActionKind, NAME_LIMITS]

@@ -5,6 +5,8 @@ from engine.core.events import EventKind, ReasonKind
 
 class CoreEvent(EventKind):
     PLACED_BY_HAND = "{figure} stands where the players put it. Players' call."
+    FACED = "{figure} faces {way}."
+    JOINED = "{figures:list} {one:if|is|are} now in {unit}."
     TURN_BEGUN = "Turn {turn}."
     ATTACK_ALLOWED = "The attack is allowed. Players' call."
     OVERRIDDEN = "Players' call: {change}."

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from engine.geometry.forms import BaseShape
 from storage.shapes import MAX_STOREYS, Index, Length, Mat, Name, Record, Spot, TerrainList
 
 MAX_FIGURES = 2_000
@@ -26,6 +27,10 @@ class Placement(Record, frozen=True):
     tag: Annotated[int, Meta(ge=0)] | None = None
     storey: Annotated[int, Meta(ge=0, le=MAX_STOREYS)] | None = None  # of what it is `on`. 0 is the ground floor
     height_mm: Annotated[float, Meta(ge=1, le=TALLEST_MM)] | None = None
+    base_length_mm: Annotated[float, Meta(ge=5, le=300)] | None = None
+    base_shape: BaseShape | None = None
+    facing_deg: Annotated[float, Meta(ge=-360, le=360)] | None = None
+    unit: Name = ""
 
 
 class Mark(Record, frozen=True):

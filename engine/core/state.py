@@ -11,6 +11,7 @@ from engine.core.log import Line
 from engine.core.messages import CoreReason
 from engine.core.position import Homebrew, Mark, OwnRules
 from engine.core.terrain import Feature
+from engine.geometry.forms import BaseShape
 from engine.geometry.plane import Point
 from storage.shapes import Mat
 
@@ -35,6 +36,22 @@ class Figure(Struct, frozen=True):
     square: bool = False  # its base is a tray, `base_mm` a side, kept square to the table's edges
     storey: int | None = None  # of what it is `on`, from 1. None is its top
     height_mm: float | None = None  # none is the usual height of its profile
+    base_length_mm: float | None = None  # front to back, of an oval or oblong that is `base_mm` across
+    base_shape: BaseShape = "oval"
+    facing_deg: float | None = None  # an oval or oblong always has one
+    unit: str = ""  # those of one side that share it move together
+
+    @property
+    def is_shaped(self) -> bool:
+        return self.base_length_mm is not None
+
+    def with_base(self, across_mm: float, length_mm: float | None, shape: BaseShape = "oval") -> "Figure":
+        """With no length, an oval is a circle and an oblong a square. Any but a circle faces north at first."""
+        length_mm = length_mm or across_mm
+        if shape == "oval" and length_mm == across_mm:
+            return structs.replace(self, base_mm=across_mm, base_length_mm=None, base_shape=shape)
+        facing = 90.0 if self.facing_deg is None else self.facing_deg
+        return structs.replace(self, base_mm=across_mm, base_length_mm=length_mm, base_shape=shape, facing_deg=facing)
 
     def count(self, counter: CounterKey) -> int:
         return self.counters.get(counter, 0)

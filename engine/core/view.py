@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from engine.core.action import Action
 from engine.core.log import Line
+from engine.geometry.forms import BaseShape
 from engine.geometry.plane import Point, Ring
 from storage.shapes import HexTop, Mat
 
@@ -104,6 +105,10 @@ class FigureView(Shown, frozen=True):
     camera: Literal["unwatched", "seen", "unseen"] = "unwatched"  # unseen, it stays where the game has it
     portrait: str = ""  # its picture's id. The companion fills it in
     played: bool = False  # players move it at any time, whatever its team
+    base_length_mm: float | None = None  # front to back, of an oval or oblong that is `base_mm` across
+    base_shape: BaseShape = "oval"
+    facing_deg: float | None = None
+    unit: str = ""
 
 
 class OrderView(Shown, frozen=True):

@@ -29,5 +29,5 @@ def strip(base: Base, toward_mm: Point, length_mm: float, width_mm: float) -> Ba
 def _aimed(eastward: BaseGeometry, base: Base, toward_mm: Point) -> BaseGeometry:
     x_mm, y_mm = base.centre_mm
     turn = math.atan2(toward_mm[1] - y_mm, toward_mm[0] - x_mm)
-    placed = affinity.translate(eastward, x_mm + base.radius_mm, y_mm)
+    placed = affinity.translate(eastward, x_mm + (base.form.rim_mm(turn) if base.form else base.radius_mm), y_mm)
     return affinity.rotate(placed, turn, origin=base.centre_mm, use_radians=True)

@@ -96,9 +96,7 @@ function corners() {
 }
 
 const gridQuestion = () =>
-  state.guide.table.square_mm
-    ? "Does the grid lie on the mat's?"
-    : "Does the outline lie on the mat's edge?";
+  state.guide.table.square_mm ? "Does the grid lie on the mat's?" : "Does the outline lie on the mat's edge?";
 
 /** @param {number[]} feet */
 const inMillimetres = (feet) => feet.map((side) => Math.round(side * FOOT_MM * 10) / 10);

@@ -4,6 +4,7 @@ import { classes, svg } from "../dom.js";
 import { address } from "../link.js";
 import {
   bestTargets,
+  draggedWith,
   figureNamed,
   isCarriedOut,
   isOnTop,
@@ -15,6 +16,7 @@ import {
   strangers,
 } from "../state.js";
 import { needsHand, openPack, spotlitStep } from "../steps.js";
+import { nose, shapedBase } from "./bases.js";
 import { lens } from "./lens.js";
 import { distance, linePath } from "./plane.js";
 
@@ -57,12 +59,15 @@ const face = (id) =>
  * A figure's token, of radius 10.
  * @param {TokenLook} figure
  */
-export function token({ team, badge, down, square, portrait }) {
+export function token(figure) {
+  const { team, badge, down, square, portrait } = figure;
   const look = Math.min(team, OUTLINES.length - 1);
   return svg(
     "g",
     { class: classes("token", `team-${Math.min(team, LAST_COLOUR)}`, down && "down") },
-    svg("path", { class: "base", d: square ? TRAY : OUTLINES[look] }),
+    shapedBase(figure, "base"),
+    svg("path", { class: classes("base", figure.base_length_mm && "inset"), d: square ? TRAY : OUTLINES[look] }),
+    nose(figure),
     portrait
       ? [
           face(portrait),
@@ -74,9 +79,15 @@ export function token({ team, badge, down, square, portrait }) {
   );
 }
 
-/** @param {{ base_mm: number, team?: number }} figure */
-export const radiusPx = ({ base_mm, team }) =>
-  Math.max((base_mm / 2) * lens.px_per_mm, team === 0 || state.view?.table.stacks ? MIN_HERO_RADIUS_PX : MIN_RADIUS_PX);
+/**
+ * An oval or oblong is never drawn larger than it is, since its outline is what matters.
+ * @param {BaseLook & { team?: number }} figure
+ */
+export function radiusPx({ base_mm, base_length_mm, team }) {
+  if (base_length_mm) return (Math.min(base_mm, base_length_mm) / 2) * lens.px_per_mm;
+  const least_px = team === 0 || state.view?.table.stacks ? MIN_HERO_RADIUS_PX : MIN_RADIUS_PX;
+  return Math.max((base_mm / 2) * lens.px_per_mm, least_px);
+}
 /** @param {{ base_mm: number }} figure @param {Point} at_mm */
 export const placed = (figure, at_mm) => lens.sign(at_mm, radiusPx(figure) / 10);
 
@@ -144,8 +155,9 @@ export function figures(isWanted) {
         transform: placed(figure, standsAt(figure)),
       },
       attacks.some(({ target }) => target === name) && svg("path", { class: "struck", d: star(10, 17, 12) }),
-      picked && svg("circle", { class: "halo", r: figure.square ? 16.5 : 15 }),
-      figure.ready && svg("circle", { key: "ready", class: "ready-ring", r: 12 }),
+      picked && (shapedBase(figure, "halo", 4) ?? svg("circle", { class: "halo", r: figure.square ? 16.5 : 15 })),
+      figure.ready &&
+        (shapedBase(figure, "ready-ring", 2) ?? svg("circle", { key: "ready", class: "ready-ring", r: 12 })),
       figure.stacked > 1 && svg("g", { key: "under", transform: "translate(3 3)" }, token({ ...figure, badge: "" })),
       token(picked || listed.includes(name) ? figure : worn(figure)),
       figure.stacked > 1 && stackCount(figure),
@@ -185,7 +197,7 @@ function pips({ value, limit }) {
 /** A figure under a finger, or one that the demo's hand has put down and the camera has yet to see. */
 export function inTransit() {
   const { drag, carrying } = state;
-  const places_mm = { ...awaitingDice(), ...carrying, ...(drag && !drag.astray && { [drag.figure]: drag.at_mm }) };
+  const places_mm = { ...awaitingDice(), ...carrying, ...(drag && !drag.astray && draggedPlaces(drag)) };
   return Object.entries(places_mm).map(([name, at_mm]) => {
     const figure = figureNamed(name);
     if (!figure) return null;
@@ -202,6 +214,15 @@ export function inTransit() {
       ),
     );
   });
+}
+
+/** @param {State["drag"]} drag @returns {Record<string, Point>} */
+function draggedPlaces({ figure: name, at_mm }) {
+  const held = figureNamed(name);
+  const moved = held ? [held, ...draggedWith(held)] : [];
+  return Object.fromEntries(
+    moved.map((one) => [one.name, one.at_mm.map((value, axis) => value + at_mm[axis] - held.at_mm[axis])]),
+  );
 }
 
 /** A move on the table does not count until the dice that it calls for are in. */

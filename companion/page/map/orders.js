@@ -3,6 +3,7 @@
 import { classes, svg } from "../dom.js";
 import { figureNamed, isCarriedOut, numbered, orderKey, putBack, shownOrders, standsAt, state } from "../state.js";
 import { needsHand, openPack, shownStep } from "../steps.js";
+import { nose, shapedBase } from "./bases.js";
 import { asWorn, placed, radiusPx, star, token } from "./figures.js";
 import { lens } from "./lens.js";
 import { bearing, between, bounds, contains, distance, roundedPath, taut, towards } from "./plane.js";
@@ -123,7 +124,9 @@ export function footprints() {
       return svg(
         "g",
         { key: orderKey(order), class: look, "data-order": order.number, transform },
-        figure?.square ? svg("rect", { x: -10, y: -10, width: 20, height: 20 }) : svg("circle", { r: 9.4 }),
+        shapedBase(figure, null) ??
+          (figure?.square ? svg("rect", { x: -10, y: -10, width: 20, height: 20 }) : svg("circle", { r: 9.4 })),
+        nose(figure),
         badge && svg("text", { class: `letters-${badge.length}` }, badge),
         order.kind === "spawn" && !badge && svg("path", { d: "M-5 0H5M0 -5V5" }),
         order.kind === "remove" && svg("path", { d: "M-5 -5L5 5M-5 5L5 -5" }),

@@ -31,6 +31,7 @@ import {
   strangers,
 } from "../state.js";
 import { needsHand, shownStep, steps } from "../steps.js";
+import { rimMm } from "./bases.js";
 import { hexCentre } from "./hexes.js";
 import { lens } from "./lens.js";
 import { drawnOrders, packMark } from "./orders.js";
@@ -40,7 +41,6 @@ import { clamp, contains, distance } from "./plane.js";
  * Something on the map that a finger can hit.
  * @typedef {object} Spot
  * @property {Point} at_mm
- * @property {number} [radius_mm]
  * @property {api.FigureView} [figure]
  * @property {api.OrderView} [order]
  * @property {api.PieceView} [piece]
@@ -67,7 +67,7 @@ function figureSpots() {
     const disputed_mm = state.view.disputes.find((dispute) => dispute.figure === figure.name)?.seen_mm;
     const left_mm = movesByHand(figure) && putBack().find((errand) => errand.figure === figure.name)?.path_mm[0];
     const places_mm = [standsAt(figure), state.carrying[figure.name], disputed_mm, left_mm].filter(Boolean);
-    return places_mm.map((at_mm) => ({ figure, at_mm, radius_mm: figure.base_mm / 2 }));
+    return places_mm.map((at_mm) => ({ figure, at_mm }));
   });
 }
 
@@ -83,8 +83,10 @@ function orderSpots() {
 function nearest(spots, at_mm, within_px) {
   /** @param {Spot} spot */
   const gap_mm = (spot) => distance(spot.at_mm, at_mm);
+  /** @param {Spot} spot */
+  const rim_mm = ({ figure, at_mm: [x, y] }) => (figure ? rimMm(figure, [at_mm[0] - x, at_mm[1] - y]) : 8);
   return spots
-    .filter((spot) => gap_mm(spot) <= Math.max(spot.radius_mm ?? 8, lens.mm(within_px)))
+    .filter((spot) => gap_mm(spot) <= Math.max(rim_mm(spot), lens.mm(within_px)))
     .sort((a, b) => gap_mm(a) - gap_mm(b))[0];
 }
 

@@ -2,7 +2,18 @@
 
 import { classes, html } from "../dom.js";
 import { focusIsFresh, pickTarget, pickTool, setDial, unpick } from "../play.js";
-import { aimedTool, allShapes, BEST_TARGETS, figureNamed, isPlayable, keep, pickedFigure, state } from "../state.js";
+import {
+  aimedTool,
+  allShapes,
+  BEST_TARGETS,
+  change,
+  figureNamed,
+  isPlayable,
+  keep,
+  pickedFigure,
+  state,
+  unitMates,
+} from "../state.js";
 import { portraitOffer } from "./portraits.js";
 import { sideView } from "./side_view.js";
 import { button, card, fold, gameButton, heading, iconButton, portrait, row, sentences } from "./widgets.js";
@@ -38,6 +49,7 @@ export function focusCard() {
     focus.dials.map(dial),
     aimedTool() && !question.at_mm && html("p", { class: "cue" }, "Tap the map to aim, or drag the aim across it."),
     !aimedTool() && offers(focus.buttons),
+    !aimedTool() && unitMates(figure).length > 0 && unitSwitch(),
     targets(focus),
     html(
       "div",
@@ -74,6 +86,16 @@ function targets({ title, targets: all }) {
         list(remote),
       ),
   ];
+}
+
+function unitSwitch() {
+  /** @param {string} label @param {boolean} movesAlone */
+  const way = (label, movesAlone) =>
+    button(
+      { class: "offer", "aria-pressed": state.movesAlone === movesAlone, onclick: () => change({ movesAlone }) },
+      label,
+    );
+  return html("div", { key: "unit", class: "row" }, way("Move the whole unit", false), way("Move it alone", true));
 }
 
 const threatSwitch = () =>

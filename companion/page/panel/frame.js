@@ -150,6 +150,7 @@ export function roster() {
     .map((figure) => {
       const picked = figure === pickedFigure();
       const spent = state.view.stage === "play" && !figure.ready;
+      const health = figure.health && meter(figure.health); // if it is in words, it takes the status's place
       function onclick() {
         if (picked) return unpick();
         pickFigure(figure.name);
@@ -165,8 +166,8 @@ export function roster() {
         },
         portrait(figure),
         html("b", {}, figure.name),
-        figure.health && meter(figure.health),
-        html("small", {}, figure.status[0] ?? (figure.ready ? "ready" : "")),
+        health,
+        health?.nodeName !== "SMALL" && html("small", {}, figure.status[0] ?? (figure.ready ? "ready" : "")),
       );
     });
 }

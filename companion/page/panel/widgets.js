@@ -31,7 +31,7 @@ export const icon = (name) =>
 export const emblem = (drawing) =>
   svg("svg", { class: "emblem", viewBox: "-14 -14 28 28", "aria-hidden": true }, drawing);
 /** @param {TokenLook | undefined} figure */
-export const portrait = (figure) => figure && emblem(token(figure));
+export const portrait = (figure) => figure && emblem(token({ ...figure, base_length_mm: null, facing_deg: null }));
 
 /** @param {Attributes} attributes @param {...Child} children */
 export const button = (attributes, ...children) => html("button", { type: "button", ...attributes }, children);

@@ -48,6 +48,7 @@ class Game(Generic[R]):
     has_enemy = True  # it runs one side itself
     listed = True  # it follows a rulebook
     own_rules: OwnRules = {}  # noqa: RUF012 - the rules file that it was made from, if any
+    has_formations = False  # its figures may have oval or oblong bases, facings and units
     adopts_tags = False  # a figure's tag that nobody owns becomes a figure of the first profile, unasked
 
     rules: RuleSet[R]

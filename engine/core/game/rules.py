@@ -56,6 +56,14 @@ class RuleSet(ABC, Generic[R]):
         """Say whether the game, not a player, decides the figure's moves."""
         return False
 
+    def faces_by_tag(self, state: State[R], figure: Figure) -> bool:
+        """Say whether the figure faces the way that its tag points."""
+        return False
+
+    def are_together(self, state: State[R], one: Figure, other: Figure) -> bool:
+        """Say whether two figures are near enough to hold a unit together."""
+        return False
+
     def reroll_offer(self, state: State[R]) -> str:
         """Name a re-roll that the rules allow now, such as "Sola's luck", or return nothing."""
         return ""

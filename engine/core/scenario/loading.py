@@ -49,7 +49,7 @@ def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, ma
         place = f"{source}, figures no. {number}" + (f' ("{placement.name}")' if placement.name else "")
         if make_room and placement.square is None and placement.at_mm is None:
             placement = structs.replace(placement, at_mm=(state.mat.width_mm / 2, min(20, state.mat.depth_mm)))
-        figure = _figure(game, state, placement, place)
+        figure = _in_formation(game, _figure(game, state, placement, place), placement, place)
         figure = structs.replace(figure, side=sides.setdefault(fold(figure.side) or figure.side, figure.side))
         if make_room and _box_is_empty(game, state, figure):
             continue
@@ -115,6 +115,21 @@ def _floor(state: State[R], on: str | None, storey: int | None, place: str) -> t
     if storey > top:
         raise InputError(f"{place}: {on} has no storey {storey}. They run from 0, the ground, to {top}, its top.")
     return on, storey if storey < top else None
+
+
+def _in_formation(game: Game[R], figure: Figure, placement: Placement, place: str) -> Figure:
+    """Give the figure its base's shape, its facing and its unit."""
+    if not game.has_formations:
+        for key in ("base_length_mm", "base_shape", "facing_deg", "unit"):
+            if getattr(placement, key) not in (None, ""):
+                raise InputError(f"{place}: {game.title} has no use for {key}. Take it out.")
+        return figure
+    facing_deg = figure.facing_deg if placement.facing_deg is None else placement.facing_deg % 360
+    figure = structs.replace(figure, facing_deg=facing_deg, unit=" ".join(placement.unit.split()) or figure.unit)
+    length_mm, shape = placement.base_length_mm or figure.base_length_mm, placement.base_shape or figure.base_shape
+    if figure.base_mm < 5 and (length_mm or shape == "oblong"):
+        raise InputError(f"{place}: base_mm is too small for an oval or oblong. Make it 5 or more.")
+    return figure.with_base(figure.base_mm, length_mm, shape)
 
 
 def _spot(mat: Mat, placement: Placement, place: str) -> Point:

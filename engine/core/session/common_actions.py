@@ -11,11 +11,13 @@ from engine.core.game import Game
 from engine.core.instructions.sequence import instructions_for
 from engine.core.instructions.tasks import tasks_of
 from engine.core.kit.ground.close_enough import adopt_places, follow_hand, set_close_enough
+from engine.core.kit.ground.facing import faced
 from engine.core.kit.ground.placement import as_seen, free_tag, place, spot_of
 from engine.core.log import Line
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.position import MAX_FIGURES
 from engine.core.scenario.custom_profiles import forget
+from engine.core.session import formation_actions
 from engine.core.state import R, State
 from engine.core.terrain import HOLLOW, OPENING_MM, OPENINGS, Feature, shape_of
 
@@ -27,8 +29,11 @@ def act(game: Game[R], ctx: Context[R], action: Action) -> None:
     elif action.kind in _SHARED:
         with ctx.hiding(*_hidden_from(game, state, action)):
             _SHARED[action.kind](game, ctx, action)
+    elif action.kind == Kind.MOVE_UNIT:
+        formation_actions.move_unit(game, ctx, action, lambda move: act(game, ctx, move))
     elif state.stage == "setup" and action.kind == Kind.MOVE:
-        place(game.rules, state, as_seen(state, state.figure(action.figure), action), spot_of(action))
+        figure = faced(state.figure(action.figure), action.heading_deg if game.has_formations else None)
+        place(game.rules, state, as_seen(state, figure, action), spot_of(action))
     elif state.stage != "play":
         raise RefusedError(CoreReason.NOT_STARTED() if state.stage == "setup" else CoreReason.GAME_OVER())
     elif state.orders and not _is_correction(game, state, action):
@@ -206,5 +211,7 @@ _SHARED: dict[ActionKind, Callable[[Game[Any], Context[Any], Action], None]] = {
     Kind.ADD: _add,
     Kind.ASSIGN: _assign,
     Kind.REMOVE: _remove,
+    Kind.FACE: formation_actions.face,
+    Kind.JOIN: formation_actions.join,
     Kind.MOVE_TERRAIN: _move_terrain,
 }

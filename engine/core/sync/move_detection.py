@@ -12,6 +12,7 @@ from engine.core.sync.identities import Identities
 from engine.core.sync.matching import JITTER_MM, NUDGE_MM, counts_moves, handle_of
 from engine.core.sync.order_progress import OrderProgress
 from engine.core.sync.questions import adoption, called, no_miniature, question_of
+from engine.core.sync.turn_detection import TurnDetector
 from engine.core.terrain import FIRST_TERRAIN_TAG, Feature
 from engine.core.view import Button, Dispute, OrderView
 from engine.geometry.plane import Point
@@ -34,6 +35,7 @@ class MoveDetector:
         self._refused: dict[str, tuple[Point, RefusedError]] = {}
         self._dragged: dict[str, tuple[Point, RefusedError]] = {}  # refused, but made on a tablet
         self._dismissed: set[Handle] = set()
+        self._turns = TurnDetector()
 
     def observe(
         self, game: Game[Any], state: State[Any], tags: dict[int, Seen], sight: Sight, error_mm: float, now_s: float
@@ -87,7 +89,11 @@ class MoveDetector:
             if setting_up or not game.rules.is_automatic(state, figure):
                 # A game with rules has its own for climbing, and the camera can mistake a roofless room for a roof.
                 on, others = seen.on if game.adopts_tags else None, self._uncovered(game, state, figure)
-                actions.append(Action(Kind.MOVE, figure.name, at_mm=seen.at_mm, others=others, on=on or ""))
+                way_deg = self._turns.heading_deg(game, state, figure, seen)
+                actions.append(
+                    Action(Kind.MOVE, figure.name, at_mm=seen.at_mm, others=others, on=on or "", heading_deg=way_deg)
+                )
+        actions += self._turns.proposals(game, state, self.tags, misplaced)
         return actions + self._adoptions(game, state) if game.adopts_tags else actions
 
     def _adoptions(self, game: Game[Any], state: State[Any]) -> list[Action]:
@@ -127,6 +133,8 @@ class MoveDetector:
 
     def refuse_seen(self, state: State[Any], action: Action, refusal: RefusedError) -> None:
         """Remember why a move on the table was refused. One that only has to wait is proposed again."""
+        if action.kind == Kind.FACE:
+            self._turns.ruled(state, action, self.tags)
         if action.kind == Kind.MOVE and action.at_mm:
             self._refused[action.figure] = (action.at_mm, refusal)
             if not refusal.for_now:
@@ -139,6 +147,7 @@ class MoveDetector:
     def acted(self, state: State[Any], action: Action) -> None:
         """Note an action, and forget what it makes stale: any refused drag, and this figure's pending move."""
         self.identities.acted(action)
+        self._turns.ruled(state, action, self.tags)
         self._dragged.clear()
         self._refused.pop(action.figure, None)
         self._settle(state, action.figure)
@@ -153,10 +162,12 @@ class MoveDetector:
     def restart(self) -> None:
         for memory in (self._moved, self._refused, self._dragged, self._dismissed):
             memory.clear()
+        self._turns.restart()
 
     def rewound(self, state: State[Any]) -> None:
         """Note an undo. The table is now ahead of the game, and must not push it forward again."""
         self.restart()
+        self._turns.rewound(self.tags)
         self._dismissed = {*(self.seen if state.stage == "setup" else self.tags.keys() - state.tag_owners().keys())}
 
     def dismiss(self, action: Action) -> None:

@@ -11,16 +11,31 @@ from engine.core.context import Context
 from engine.core.events import Reason
 from engine.core.game import Game, Presenter, RuleSet
 from engine.core.kit.figures import unused_name
+from engine.core.kit.ground.facing import faced
 from engine.core.kit.ground.placement import as_seen, place, spot_of
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.position import MAX_FIGURES
 from engine.core.state import Figure
 from engine.core.terrain import HEIGHTS_MM, STREET_HEIGHTS_MM
 from engine.games.just_measure import data
-from engine.games.just_measure.editing import EDITS
-from engine.games.just_measure.messages import Told
-from engine.games.just_measure.sides import SIDES
-from engine.games.just_measure.state import AIR, EDGES, FOES, SIGHTS, UNITS, Act, Ruler, Table, marked_at_mm, span
+from engine.games.just_measure.messages import Told, Why
+from engine.games.just_measure.rules.editing import EDITS
+from engine.games.just_measure.rules.sides import SIDES
+from engine.games.just_measure.state import (
+    AIR,
+    EDGES,
+    EVERYONE,
+    FOES,
+    SIGHTS,
+    UNITS,
+    Act,
+    Ruler,
+    Table,
+    are_together,
+    marked_at_mm,
+    span,
+    unit_mm,
+)
 from engine.games.just_measure.ui.card import focus_on
 from engine.games.just_measure.ui.summary import TITLE, summarise
 from engine.geometry.plane import Point
@@ -36,7 +51,13 @@ class _Rules(RuleSet[Ruler]):
     def new_figure(self, state: Table, profile: str, at_mm: Point) -> Figure:
         stem = profile if profile in state.homebrew.get("profiles", {}) else "Figure"
         name = unused_name(stem, state.figures, bare=False)
-        return Figure(name, profile, "players", at_mm, data.catalogue(state.homebrew)[profile])
+        return data.catalogue(state.homebrew)[profile].under(Figure(name, profile, "players", at_mm, 0.0))
+
+    def faces_by_tag(self, state: Table, figure: Figure) -> bool:
+        return state.rules.tags_face or figure.facing_deg is not None
+
+    def are_together(self, state: Table, one: Figure, other: Figure) -> bool:
+        return are_together(state, one, other)
 
     def standing_room(self, state: Table, figure: Figure, at_mm: Point) -> list[Reason]:
         return []
@@ -50,7 +71,7 @@ class _Rules(RuleSet[Ruler]):
             figure = state.figure(action.figure)
             marked_mm = marked_at_mm(state, figure)
             state.rules = structs.replace(ruler, marked_mm={**ruler.marked_mm, figure.name: marked_mm})
-            figure = place(self, state, as_seen(state, figure, action), spot_of(action))
+            figure = place(self, state, as_seen(state, faced(figure, action.heading_deg), action), spot_of(action))
             ctx.emit(Told.MOVED(figure=figure.name, distance=span(state, marked_mm, figure.at_mm)))
         elif action.kind == Act.MARK:
             state.rules = structs.replace(ruler, marked_mm={name: f.at_mm for name, f in state.figures.items()})
@@ -65,6 +86,10 @@ class _Rules(RuleSet[Ruler]):
             state.rules = structs.replace(ruler, through_air=action.tool == AIR)
         elif action.kind == Act.SIGHT and (sight := next((s for s in SIGHTS if s == action.tool), None)):
             state.rules = structs.replace(ruler, sight=sight)
+        elif action.kind == Act.TAGS_FACE:
+            state.rules = structs.replace(ruler, tags_face=action.tool == EVERYONE)
+        elif action.kind == Act.COHERENCY:
+            state.rules = structs.replace(ruler, coherency_mm=_typed_length(action.target) * unit_mm(state))
         elif action.kind == Act.COPY:
             self._copy(ctx, state.figure(action.figure), spot_of(action))
         elif action.kind in EDITS:
@@ -82,6 +107,16 @@ class _Rules(RuleSet[Ruler]):
         ctx.emit(CoreEvent.FIGURE_ADDED(figure=name))
 
 
+def _typed_length(text: str) -> float:
+    try:
+        length = float(text.replace(",", "."))
+    except ValueError:
+        raise RefusedError(Why.NO_LENGTH()) from None
+    if not 0 <= length <= 100:
+        raise RefusedError(Why.NO_LENGTH())
+    return length
+
+
 class _Presenter(Presenter[Ruler]):
     summary = staticmethod(summarise)
     focus = staticmethod(focus_on)
@@ -95,7 +130,7 @@ class JustMeasure(Game[Ruler]):
         key: Path(__file__).with_name(f"{key}.toml") for key in ("example", "open-table")
     }
     has_enemy = listed = False
-    adopts_tags = True
+    adopts_tags = has_formations = True
     terrain_kinds = (*HEIGHTS_MM, *STREET_HEIGHTS_MM)
     sides = SIDES
 

@@ -13,6 +13,7 @@ class Told(EventKind):
 
 
 class Why(ReasonKind):
+    NO_LENGTH = "Type a number from 0 to 100, such as 2 or 1.5."
     NO_NAME = "Type a name."
     NO_SUCH_HEIGHT = "Give a height from 1 to {most} mm."
     NAME_TAKEN = "Something on the table is already called {name}. Give each its own name."

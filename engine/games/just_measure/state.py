@@ -6,11 +6,12 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from engine.core.action import ActionKind, Kind
+from engine.core.kit.ground.battlefield import TOUCH_MM, base_of
 from engine.core.kit.height.scene import scene_of
 from engine.core.state import CounterKey, Figure, State
 from engine.core.terrain import grid_of
 from engine.core.words import counted
-from engine.geometry.bases import Base, gap_mm
+from engine.geometry.bases import Base, gap_mm, overlap
 from engine.geometry.plane import INCH_MM, Point
 from engine.geometry.square.grid import squares_apart
 
@@ -33,6 +34,8 @@ class Act(Kind):
     SIGHT = ActionKind("sight")
     HEIGHT = ActionKind("height")
     FLOOR = ActionKind("floor")
+    COHERENCY = ActionKind("coherency")
+    TAGS_FACE = ActionKind("tags-face")
     BASE = ActionKind("base")
     SIDE = ActionKind("side")
     WOUND = ActionKind("wound")
@@ -46,6 +49,8 @@ class Ruler(Struct, frozen=True):
     foes_only: bool = False  # a figure's card lists only those of other sides
     sight: Sight = "height"
     through_air: bool = False  # otherwise on the level
+    coherency_mm: float = 2 * INCH_MM  # the widest gap within a unit
+    tags_face: bool = False  # every tag gives a facing, not only those of figures that have one
 
 
 Table = State[Ruler]
@@ -65,17 +70,18 @@ def length(state: Table, length_mm: float) -> str:
     return f"{round(length_mm / unit_mm(state), 1):g}{sign}"
 
 
-def base_of(figure: Figure) -> Base:
-    return Base(figure.at_mm, figure.base_mm / 2)
-
-
-def rim_mm(state: Table, figure: Figure) -> float:
-    """Return how far from a figure's centre measuring starts."""
-    return figure.base_mm / 2 if state.rules.from_edges and state.rules.unit != "squares" else 0.0
+def measured(state: Table, figure: Figure) -> Base:
+    """Return what is measured from: the figure's base, or only its centre."""
+    return base_of(figure) if state.rules.from_edges and state.rules.unit != "squares" else Base(figure.at_mm, 0.0)
 
 
 def apart_mm(state: Table, one: Figure, other: Figure) -> float:
-    return max(0.0, gap_mm(*(Base(figure.at_mm, rim_mm(state, figure)) for figure in (one, other))))
+    return max(0.0, gap_mm(measured(state, one), measured(state, other)))
+
+
+def are_together(state: Table, one: Figure, other: Figure) -> bool:
+    """A unit's gaps are always taken from edge to edge, in a straight line. The camera's error favours it."""
+    return overlap(base_of(one), base_of(other), state.rules.coherency_mm + state.error_mm + TOUCH_MM)
 
 
 def rise_mm(state: Table, one: Figure, other: Figure) -> float:

@@ -21,7 +21,7 @@ from engine.games.own.data.checking import TERRAIN_KINDS, checked
 from engine.games.own.data.scenarios import OPEN_TABLE, game_slug, scenarios_of
 from engine.games.own.data.vocabulary import RulesFile
 from engine.games.own.messages import Told
-from engine.games.own.rules import actions, attacks, goals, templates, turn
+from engine.games.own.rules import actions, attacks, formations, goals, templates, turn
 from engine.games.own.rules.book import Book
 from engine.games.own.rules.rulings import Rulings
 from engine.games.own.rules.shots import OwnAttacks
@@ -58,6 +58,12 @@ class _Rules(RuleSet[Round]):
 
     def is_automatic(self, state: GameState, figure: Figure) -> bool:
         return self._book.is_automatic(figure)
+
+    def faces_by_tag(self, state: GameState, figure: Figure) -> bool:
+        return formations.faces_by_tag(self._book, state, figure)
+
+    def are_together(self, state: GameState, one: Figure, other: Figure) -> bool:
+        return formations.are_together(self._book, state, one, other)
 
     def begin(self, ctx: GameContext) -> None:
         numbered = (f for f in ctx.state.figures.values() if f.name.rpartition(" ")[2].isdecimal())
@@ -117,6 +123,7 @@ class _Catalogue(Catalogue):
 
 class OwnGame(Game[Round]):
     open_table, terrain_kinds, mark_kinds = OPEN_TABLE, TERRAIN_KINDS, ("spawn", "objective", "exit")
+    has_formations = True
 
     def __init__(self, file: RulesFile) -> None:
         self.file, self.book = file, Book(file)

@@ -58,6 +58,7 @@ class Why(ReasonKind):
     TOO_HIGH = "The climb takes {cost}. {figure} has {left} left."
     OUT_OF_RANGE = "Out of range: it is {gap} away, and the {weapon} reaches {range}."
     TOO_NEAR = "Too near: it is {gap} away, and the {weapon} needs {range}."
+    OUT_OF_ARC = "It is outside the {weapon}'s arc, of {arc:g}° to the front."
     NOT_IN_CONTACT = "The {weapon} needs contact, and it is {gap} away."
     CANNOT_HIT = "It would need {needs} on a die of {die}."
     AIM_AT_A_PLACE = "The {weapon} is aimed at a place. Pick one on the table."

@@ -8,6 +8,7 @@ from engine.geometry.bases import Base, square_corners
 from engine.geometry.plane import HAIR_MM, Point, Segment
 
 TOUCH_MM = HAIR_MM / 10  # an overlap no deeper than this is a touch
+OVAL_CORNERS = 16
 
 Side = tuple[float, float, float, float, float]  # its start, its direction and its length
 
@@ -137,6 +138,8 @@ def side_of(start: Point, end: Point) -> Side:
 
 def round_base(base: Base, mover: Base, grown_mm: float = 0.0) -> Block:
     """Return the block round another base. A sharp corner is rounded by a hair, so that each is a circle."""
+    if base.form:
+        return _round_polygon(base.form.corners(base.centre_mm, OVAL_CORNERS), max(mover.radius_mm + grown_mm, HAIR_MM))
     half = base.radius_mm * base.square + mover.radius_mm * mover.square
     radius = base.radius_mm + mover.radius_mm - half + grown_mm
     if radius < HAIR_MM:
@@ -148,6 +151,14 @@ def round_base(base: Base, mover: Base, grown_mm: float = 0.0) -> Block:
         block.bends = [Bend(*at, radius, facing, diagonal) for at, facing in zip(block.core, facings, strict=True)]
     else:
         block.bends = [Bend(*base.centre_mm, radius)]
+    return block
+
+
+def _round_polygon(corners: Sequence[Point], radius: float) -> Block:
+    block = Block(corners, radius)
+    for before, after in zip(block.sides, [*block.sides[1:], block.sides[0]], strict=True):
+        _, _, east, north, twice_spread = side_of((0.0, 0.0), (before[3] + after[3], -before[2] - after[2]))
+        block.bends.append(Bend(after[0], after[1], radius, (east, north), twice_spread / 2))
     return block
 
 

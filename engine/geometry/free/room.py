@@ -60,11 +60,11 @@ class Room:
         """Figures that the base could not touch within `range_mm` of `at_mm` are left out."""
         self.terrain, self._bases = terrain, list(bases)
         self._blocks: dict[int, Block] = {}
-        _, own, own_square = terrain.mover
+        _, own, own_square, _ = terrain.mover
         own, (at_x, at_y) = HAIR_MM + (own * 1.415 if own_square else own), at_mm
         self._figures = [
             (x, y, bound, index)
-            for index, ((x, y), radius, square) in enumerate(bases)
+            for index, ((x, y), radius, square, _) in enumerate(bases)
             if math.hypot(x - at_x, y - at_y) - (bound := own + (radius * 1.415 if square else radius)) <= range_mm
         ]
 

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline, square_corners
+from engine.geometry.bases import Base, gap_mm, gap_to_mm, inner_circle, outline, square_corners
 from engine.geometry.free.sight_gaps import GRAZE_MM, Shadows
 from engine.geometry.plane import HAIR_MM, Point, Segment, segments
 
 ROOT_TWO = math.sqrt(2)
+OVAL_VIEWPOINTS = 8
 
 
 class Walls:
@@ -24,7 +26,11 @@ class Walls:
         """Find a clear line from any point of one base to any point of the other. A line that touches is blocked.
 
         It runs from rim to rim, along the centre line if that is clear. Bases in contact give their centres.
+        An oval or oblong counts as the largest circle in it, and as points of its edge.
         """
+        if looker.form or target.form:
+            lines = (self.sight_line(*ends, bases) for ends in product(self._parts(looker), self._parts(target)))
+            return next(filter(None, lines), None)
         lane = _Lane(looker, target)
         edges = self._edges_in(lane)
         if edges is None:
@@ -54,6 +60,12 @@ class Walls:
             [index for index, shape in enumerate(self._shapes) if shape.distance(between) <= HAIR_MM],
             [index for index, base in enumerate(bases) if gap_to_mm(base, between) <= HAIR_MM],
         )
+
+    def _parts(self, base: Base) -> list[Base]:
+        """A point that is beyond a wall is left out, so that the base cannot peep through."""
+        points_mm = base.form.corners(base.centre_mm, OVAL_VIEWPOINTS) if base.form else []
+        points = (Base(at_mm, 0.0) for at_mm in points_mm)
+        return [inner_circle(base), *(point for point in points if self.sight_line(Base(base.centre_mm, 0.0), point))]
 
     def _edges_in(self, lane: "_Lane") -> list[Segment] | None:
         """Return the edges that may matter, or None if one wall is plainly enough to hide the target."""
@@ -92,14 +104,14 @@ class _Lane:
         end_x, end_y = target.centre_mm
         self.length = length = math.hypot(end_x - x, end_y - y)
         self.heading = ((end_x - x) / length, (end_y - y) / length) if length else (1.0, 0.0)
-        self.width = width = HAIR_MM + max(r * ROOT_TWO if square else r for _, r, square in (looker, target))
+        self.width = width = HAIR_MM + max(r * ROOT_TWO if square else r for _, r, square, _ in (looker, target))
         self.box = min(x, end_x) - width, min(y, end_y) - width, max(x, end_x) + width, max(y, end_y) + width
 
     def bases_among(self, bases: Sequence[Base]) -> list[Base]:
         (x, y), (east, north), width = self.start, self.heading, self.width
         across, found = y * east - x * north, []
         for base in bases:
-            (base_x, base_y), radius, square = base
+            (base_x, base_y), radius, square, _ = base
             room = width + (radius * ROOT_TWO if square else radius)
             if (
                 -room <= base_y * east - base_x * north - across <= room

@@ -22,7 +22,7 @@ class Shadows:
     def __init__(self, looker: Base, target: Base, edges: Sequence[Segment], discs: Sequence[Base]) -> None:
         self._ends = looker, target
         self._edges = edges
-        self._discs = [(x, y, radius + GRAZE_MM) for (x, y), radius, _ in discs]
+        self._discs = [(x, y, radius + GRAZE_MM) for (x, y), radius, _, _ in discs]
 
     def clear_line(self) -> Segment | None:
         (x, y), (end_x, end_y) = self._ends[0].centre_mm, self._ends[1].centre_mm
@@ -48,7 +48,7 @@ class Shadows:
 
     def _window(self, east: float, north: float) -> tuple[float, float]:
         """Return the offsets of the lines in this direction that meet both bases."""
-        ((x, y), radius, square), ((end_x, end_y), end_radius, end_square) = self._ends
+        ((x, y), radius, square, _), ((end_x, end_y), end_radius, end_square, _) = self._ends
         spread = abs(east) + abs(north)
         one, half = y * east - x * north, (radius * spread if square else radius) or SPECK_MM
         other, end_half = end_y * east - end_x * north, (end_radius * spread if end_square else end_radius) or SPECK_MM
@@ -86,12 +86,12 @@ class Shadows:
     def _tangents(self) -> list[float]:
         """Return the directions at which a gap may be shrinking to nothing. The two bases bound it from within."""
         circles = self._discs + [(x, y, GRAZE_MM) for x, y in sorted({end for edge in self._edges for end in edge})]
-        for centre, radius, square in self._ends:
+        for centre, radius, square, _ in self._ends:
             if square and radius:
                 circles += [(x, y, 0.0) for x, y in square_corners(centre, radius)]
             else:
                 circles.append((*centre, -(radius or SPECK_MM)))
-        ((x, y), radius, _), ((end_x, end_y), end_radius, _) = self._ends
+        ((x, y), radius, _, _), ((end_x, end_y), end_radius, _, _) = self._ends
         half, end_half = 1.5 * radius + GRAZE_MM, 1.5 * end_radius + GRAZE_MM
         angles = []
         for (ax, ay, a_radius), (bx, by, b_radius) in combinations(circles, 2):
@@ -134,7 +134,7 @@ class Shadows:
 
 def _chord(base: Base, east: float, north: float, offset: float) -> tuple[float, float]:
     """Return where a line crosses a base: the depth of the chord's middle, and half its length."""
-    (x, y), radius, square = base
+    (x, y), radius, square, _ = base
     depth, aside = x * east + y * north, offset - (y * east - x * north)
     if not square:
         return depth, math.sqrt(max(radius * radius - aside * aside, 0.0))

@@ -133,3 +133,10 @@ def test_a_pick_gives_no_secret_plan_away_and_ends_with_its_revision(tmp_path):
     assert public_part(Pick(view.revision, hidden, "Move", (5, 5)), view).question is None
     assert public_part(Pick(view.revision, min(public), "Move", (5, 5)), view) == Pick(view.revision, min(public))
     assert public_part(Pick(view.revision - 1, min(public)), view).question is None
+
+
+def test_an_oblong_is_ringed_as_it_stands_with_a_point_at_its_front(bare):
+    rider = structs.replace(bare.figures[0], base_mm=25, base_length_mm=80, base_shape="oblong", facing_deg=0)
+    is_lit = lit(marks_of(structs.replace(bare, figures=(rider,)), Focus(""), figure=rider.name))
+    places_mm = ((157, 200), (170, 184.5), (250, 200), (150, 200), (184.5, 200))
+    assert [is_lit(at_mm) for at_mm in places_mm] == [True, True, True, False, False]

@@ -10,6 +10,7 @@ from engine.core.sync.cameras import Glimpse, Seen, Sight
 from engine.games import find, game_ids
 from engine.geometry.visibility import visible_area
 from engine.referee import Referee
+from storage.errors import InputError
 from storage.shapes import Mat, Terrain
 
 FIGURES = {"A": (100, 100), "B": (379, 100), "C": (100, 400), "D": (100, 250), "E": (400, 400), "F": (412, 395)}
@@ -250,3 +251,50 @@ def test_a_figure_that_the_camera_sees_arrive_on_a_roof_is_up_there_until_player
     ]
     table.act(Action("floor", "Tag 12", numbers=(0,)))
     assert seen_at((580, 120), "building") is None
+
+
+def test_an_oval_is_measured_from_its_real_edge(table):
+    table.act(Action("base", "A", tool="35 x 60 mm oval"))
+    table.act(Action("unit", tool="cm"))
+    assert [targets(table)[name].facts[0] for name in "BD"] == ["24.9 cm", "10.8 cm"]
+    table.act(Action("face", "A", at_mm=(400, 100)))
+    assert [targets(table)[name].facts[0] for name in "BD"] == ["23.6 cm", "12 cm"]
+    ring = table.ask("host", Question("A", "Rings", dials={"Rings every cm": 5})).shapes[0]
+    assert area(ring).bounds == pytest.approx((20, 32.5, 180, 167.5), abs=0.05)
+    under = table.ask("host", Question("B", "Circle", (100, 100), {"Circle across cm": 5})).targets
+    assert [(target.figure, target.badge) for target in under] == [("A", "partly")]
+    assert "in its flank" in next(t for t in table.ask("host", Question("D")).targets if t.figure == "A").facts
+
+
+def test_a_tag_turned_on_the_spot_is_one_action_and_jitter_is_none(table):
+    def see(heading_deg, at_mm=(600, 600)):
+        before = table.revision
+        table.observe({12: Seen(at_mm, heading_deg)}, 2.0)
+        return figure(table, "Tag 12").facing_deg, table.revision - before
+
+    assert (see(0), see(120)) == ((None, 1), (None, 0))
+    table.act(Action("base", "Tag 12", tool="25 x 50 mm oblong"))
+    assert [see(heading_deg) for heading_deg in (120, 124, 116, 2, 357)] == [(120, 0)] * 3 + [(2, 1), (2, 0)]
+    table.act(Action("undo"))
+    assert see(2) == (120, 0)
+    assert see(200, (600, 650)) == (200, 1)
+    table.act(Action("face", "Tag 12", heading_deg=45))
+    assert (see(201, (600, 650)), see(270, (600, 650))) == ((45, 0), (270, 1))
+
+
+def test_a_unit_moves_as_one_and_its_strays_are_named(table):
+    table.act(Action("join", "E", tool="near"))
+    table.act(Action("move-unit", "E", at_mm=(400, 500)))
+    assert (figure(table, "F").at_mm, table.views()["host"].review) == ((412, 495), ())
+    table.act(Action("join", "C", "Unit 1"))
+    assert table.views()["host"].review == ('C is 11.5" from the rest of Unit 1, which should keep within 2".',)
+    with pytest.raises(RefusedError, match="Type a number"):
+        table.act(Action("coherency", target="nan"))
+    table.act(Action("coherency", target="11,5"))
+    assert table.views()["host"].review == ()
+
+
+def test_a_rulebook_that_has_no_facings_says_so(table):
+    figures = (Placement("Kat", square=(1, 1), facing_deg=0),)
+    with pytest.raises(InputError, match="no use for facing_deg"):
+        table.open(Position("twilight-world", Mat(762, 762, 25.4), figures=figures))

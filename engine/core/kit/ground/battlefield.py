@@ -13,7 +13,8 @@ from engine.core.events import Reason
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.terrain import Feature, bodies_of
-from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline
+from engine.geometry.bases import Base, gap_mm, gap_to_mm, inner_circle, outline, overlap, shaped, shrunk
+from engine.geometry.forms import Form
 from engine.geometry.free.ground import Ground
 from engine.geometry.free.sight import Walls
 from engine.geometry.plane import Point
@@ -55,6 +56,7 @@ class Battlefield(Generic[T]):
 
     def ground(self, base: Base, rough_cost: float = 2.0) -> Ground:
         """Return the ground for a base. Routes keep all of it on the floor, unless it overhangs already."""
+        base = inner_circle(base)
         (x_mm, y_mm), (west, south, east, north) = base.centre_mm, self._floor_mm
         overhangs = min(x_mm - west, east - x_mm, y_mm - south, north - y_mm) < base.radius_mm - TOUCH_MM
         key = (base.radius_mm, base.square, rough_cost, overhangs)
@@ -85,14 +87,16 @@ class Battlefield(Generic[T]):
 
     def crowding(self, figure: Figure, at_mm: Point, others: Iterable[Figure]) -> list[Reason]:
         """List why the figure has no room there."""
-        base = Base(at_mm, figure.base_mm / 2, figure.square)
-        core = base._replace(radius_mm=base.radius_mm - 2 * TOUCH_MM)
+        core = shrunk(base_of(figure), 2 * TOUCH_MM)._replace(centre_mm=at_mm)
         hit = [piece.name for piece in self.near(core, 0.0) if piece.rule.going == "solid"]
-        hit += [other.name for other in others if other.name != figure.name and gap_mm(core, base_of(other)) < 0]
+        hit += [other.name for other in others if other.name != figure.name and overlap(core, base_of(other))]
         return [CoreReason.NO_ROOM(figure=figure.name, other=name) for name in hit]
 
 
 def base_of(figure: Figure) -> Base:
+    if figure.base_length_mm:
+        turn = math.radians(figure.facing_deg or 0.0)
+        return shaped(figure.at_mm, Form(figure.base_shape, figure.base_length_mm / 2, figure.base_mm / 2, turn))
     return Base(figure.at_mm, figure.base_mm / 2, figure.square)
 
 
@@ -102,7 +106,7 @@ def bases_of(figures: Iterable[Figure]) -> list[Base]:
 
 def apart_mm(one: Figure, other: Figure) -> float:
     """Return the gap between two bases, edge to edge."""
-    if one.square or other.square:
+    if one.square or other.square or one.base_length_mm or other.base_length_mm:
         return max(gap_mm(base_of(one), base_of(other)), 0.0)
     (x_mm, y_mm), (other_x_mm, other_y_mm) = one.at_mm, other.at_mm  # rules ask this more than anything else
     return max(math.hypot(other_x_mm - x_mm, other_y_mm - y_mm) - one.base_mm / 2 - other.base_mm / 2, 0.0)

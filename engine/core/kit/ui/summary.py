@@ -41,6 +41,10 @@ def figure_view(
         down=down,
         square=figure.square,
         stacked=stacked,
+        base_length_mm=figure.base_length_mm,
+        base_shape=figure.base_shape,
+        facing_deg=figure.facing_deg,
+        unit=figure.unit,
     )
 
 

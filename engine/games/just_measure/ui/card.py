@@ -3,10 +3,15 @@
 from msgspec import structs
 
 from engine.core.action import Action, Question
+from engine.core.kit.ui.formations import (
+    arc_lines,
+    formation_lines,
+    formation_menus,
+)
 from engine.core.state import Figure
 from engine.core.view import Button, Dial, Focus, Menu, Tool
 from engine.games.just_measure import data
-from engine.games.just_measure.sides import side_name, teams
+from engine.games.just_measure.rules.sides import side_name, teams
 from engine.games.just_measure.state import (
     UNITS,
     WOUNDS,
@@ -48,9 +53,10 @@ def focus_on(state: Table, seat: str, question: Question) -> Focus:
     dials = [_dial(state, question, tool.name, key) for key in DIALS.get(tool.name, ())]
     sizes = [size for _, size in dials]
     moved = f"Moved {span(state, marked_at_mm(state, figure), figure.at_mm)}"
+    long = f" x {figure.base_length_mm:g}" if figure.base_length_mm else ""
     focus = Focus(
         figure.name,
-        (f"{moved} since the last mark. Its base is {figure.base_mm:g} mm.",),
+        (f"{moved} since the last mark. Its base is {figure.base_mm:g}{long} mm.", *formation_lines(figure)),
         tuple(structs.replace(each, chosen=each is tool) for each in TOOLS),
         buttons=() if tool.aimed else (*floor_buttons(state, figure), *_buttons(state, figure)),
         dials=tuple(dial for dial, _ in dials),
@@ -62,6 +68,8 @@ def focus_on(state: Table, seat: str, question: Question) -> Focus:
         focus = structs.replace(focus, shapes=seen_area(pick))
     elif tool.name == RINGS:
         focus = structs.replace(focus, shapes=range_rings(pick, *sizes))
+    else:
+        focus = structs.replace(focus, shapes=arc_lines(figure))
     return structs.replace(focus, targets=tuple(target_of(pick, other) for other in pick.targets))
 
 
@@ -98,4 +106,11 @@ def _menus(state: Table, figure: Figure) -> tuple[Menu, ...]:
         for profile in data.catalogue(state.homebrew)
     )
     copy = Button("Add more like it", Action(Act.COPY, name), placing="Tap where each one stands.", repeats=True)
-    return Menu("Side", tuple(sides)), Menu("Base size", tuple(sizes)), height_menu(figure), Menu("Copies", (copy,))
+    formation = formation_menus(state, figure)
+    return (
+        Menu("Side", tuple(sides)),
+        Menu("Base size", tuple(sizes)),
+        *formation,
+        height_menu(figure),
+        Menu("Copies", (copy,)),
+    )

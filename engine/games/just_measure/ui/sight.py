@@ -7,22 +7,27 @@ import shapely
 from msgspec import structs
 from shapely.geometry.base import BaseGeometry
 
+from engine.core.kit.ground.battlefield import base_of
+from engine.core.kit.ground.facing import quarter_of
+from engine.core.kit.ui.formations import (
+    quarter_fact,
+)
 from engine.core.state import Figure
 from engine.core.terrain import bodies_of, shape_of
 from engine.core.view import Shape, Target
 from engine.core.words import counted, listed
-from engine.games.just_measure.sides import has_sides
+from engine.games.just_measure.rules.sides import has_sides
 from engine.games.just_measure.state import (
     apart_mm,
-    base_of,
     length,
-    rim_mm,
+    measured,
     rise_mm,
     squares_between,
     unit_mm,
 )
 from engine.games.just_measure.ui.heights import by_height, seen_by_height
 from engine.games.just_measure.ui.pick import TALL, Pick, mat_area
+from engine.geometry.bases import gap_to_mm, outline
 from engine.geometry.free.sight import Walls
 from engine.geometry.plane import Point, distances_to_segment_mm, rings
 from engine.geometry.visibility import visible_area
@@ -38,7 +43,7 @@ def target_of(pick: Pick, other: Figure) -> Target:
         rise_mm(state, figure, other),
     )
     badge = distance = length(state, math.hypot(level_mm, up_mm))
-    edges = "Edge to edge" if rim_mm(state, figure) else "Centre to centre"
+    edges = "Edge to edge" if measured(state, figure).radius_mm else "Centre to centre"
     why = [f"{edges}, in a straight line: {distance}."]
     if state.rules.unit == "squares":
         squares = round(math.hypot(squares_between(state, *centres_mm), up_mm / unit_mm(state)))
@@ -47,7 +52,10 @@ def target_of(pick: Pick, other: Figure) -> Target:
         why.append(f"That is {length(state, level_mm)} on the level, and {length(state, up_mm)} in height.")
     if crossed:
         why.append(f"The line between their centres crosses {listed(crossed)}.")
+    if quarter := quarter_of(figure, other.at_mm):
+        why.append(f"Its centre is in {figure.name}'s {quarter} arc.")
     facts = [distance, *([f"past {listed(crossed)}"] if crossed else [])]
+    facts += filter(None, [quarter_fact(figure, other)])
     facts += ["a friend"] if other.side == figure.side and has_sides(state) else []
     target = Target(other.name, "clear", badge, tuple(facts), tuple(why), centres_mm)
     return _flat(pick, other, target, crossed) if state.rules.sight == "flat" else by_height(pick, other, target)
@@ -64,9 +72,9 @@ def _crossed(pick: Pick, other: Figure) -> dict[str, BaseGeometry]:
         if body.intersects(centre_line) and (f.kind not in TALL or f.name in walls)
     }
     others = [third for third in state.figures.values() if third is not figure and third is not other]
-    for third, gap_mm in zip(others, distances_to_segment_mm([o.at_mm for o in others], *centres_mm), strict=True):
-        if gap_mm < third.base_mm / 2:
-            crossed[third.name] = shapely.Point(third.at_mm).buffer(third.base_mm / 2)
+    for third, off_mm in zip(others, distances_to_segment_mm([o.at_mm for o in others], *centres_mm), strict=True):
+        if off_mm < (base := base_of(third)).radius_mm and not gap_to_mm(base, centre_line):
+            crossed[third.name] = outline(base).simplify(0.05)
     return crossed
 
 
@@ -97,6 +105,8 @@ def seen_area(pick: Pick) -> tuple[Shape, ...]:
     viewpoints = RIM_VIEWPOINTS if pick.state.rules.from_edges else 0
     turns = [math.tau * index / viewpoints for index in range(viewpoints)]
     rim = [(x_mm + radius_mm * math.cos(turn), y_mm + radius_mm * math.sin(turn)) for turn in turns]
+    if viewpoints and (form := base_of(pick.figure).form):
+        rim = form.corners(pick.figure.at_mm, viewpoints)
     eyes_mm = [eye for eye in rim if not shapely.intersects(shapely.LineString([(x_mm, y_mm), eye]), walls).any()]
     seen = shapely.union_all([visible_area(eye_mm, walls, mat_area(pick.state)) for eye_mm in [(x_mm, y_mm), *eyes_mm]])
     return (Shape("seen", rings(seen)), Shape("shade", rings(mat_area(pick.state) - seen)))

@@ -1,16 +1,22 @@
 """What is always on the page, and the menu."""
 
 import math
+from functools import partial
 
 from msgspec import structs
 
 from engine.core.action import Action
 from engine.core.game import Summary
+from engine.core.kit.ground import battlefield
 from engine.core.kit.height.scene import scene_of
+from engine.core.kit.ui.formations import (
+    Coherency,
+    with_strays,
+)
 from engine.core.kit.ui.summary import figure_view
 from engine.core.view import Button, Menu, Shape, Track
 from engine.games.just_measure import data
-from engine.games.just_measure.sides import side_name, teams
+from engine.games.just_measure.rules.sides import side_name, teams
 from engine.games.just_measure.state import (
     AIR,
     CENTRES,
@@ -22,8 +28,11 @@ from engine.games.just_measure.state import (
     WOUNDS,
     Act,
     Table,
+    are_together,
+    length,
     marked_at_mm,
     span,
+    unit_mm,
 )
 
 TITLE = "Just measure"
@@ -55,7 +64,13 @@ def summarise(state: Table, seat: str) -> Summary:
     if len(figures) < 2:
         hint = "Put tagged figures down, or add some from the menu."
     mark = Button("Mark", Action(Act.MARK), "Measure moves from here", primary=True)
-    return Summary(TITLE, hint, tuple(figures), tuple(trails), buttons=(mark,), menus=_menus(state))
+    summary = Summary(TITLE, hint, tuple(figures), tuple(trails), buttons=(mark,), menus=_menus(state))
+    coherency = Coherency(
+        partial(are_together, state),
+        lambda one, other: length(state, battlefield.apart_mm(one, other)),
+        length(state, state.rules.coherency_mm),
+    )
+    return with_strays(summary, state, coherency)
 
 
 def _menus(state: Table) -> tuple[Menu, ...]:
@@ -78,6 +93,10 @@ def _menus(state: Table) -> tuple[Menu, ...]:
         Button(label, Action(Act.SIGHT, tool=sight), detail, chosen=sight == ruler.sight)
         for sight, (label, detail) in SIGHT_WORDS.items()
     )
+    some = Button("Figures that have one", Action(Act.TAGS_FACE), chosen=not ruler.tags_face)
+    every = Button("Every figure", Action(Act.TAGS_FACE, tool=EVERYONE), chosen=ruler.tags_face)
+    setting = Action(Act.COHERENCY, target=f"{round(ruler.coherency_mm / unit_mm(state), 2):g}")
+    within = Button(f"Keep within {length(state, ruler.coherency_mm)}", setting, typing=f"In {ruler.unit}")
     return (
         figures,
         Menu("Measure in", units),
@@ -85,4 +104,6 @@ def _menus(state: Table) -> tuple[Menu, ...]:
         Menu("Measure to", (everyone, foes)),
         Menu("Distance", (level, air)),
         Menu("Sight", tuple(sights)),
+        Menu("Tags give a facing to", (some, every)),
+        Menu("Units", (within,)),
     )

@@ -1,22 +1,22 @@
 """Range rings and templates, and who is under them."""
 
-import math
 from collections import Counter
 
 import shapely
 from msgspec import structs
 
+from engine.core.kit.ground.battlefield import base_of
 from engine.core.view import Focus, Shape, Target
 from engine.core.words import counted, listed
-from engine.games.just_measure.sides import has_sides, side_name
+from engine.games.just_measure.rules.sides import has_sides, side_name
 from engine.games.just_measure.state import (
-    base_of,
     length,
-    rim_mm,
+    measured,
     span,
 )
 from engine.games.just_measure.ui.pick import Pick, mat_area
 from engine.geometry import templates
+from engine.geometry.bases import Base, gap_mm, gap_to_mm, outline, shrunk
 from engine.geometry.plane import HAIR_MM, Point, rings
 
 CIRCLE, CONE, LINE = "Circle", "Cone", "Line"
@@ -24,9 +24,10 @@ MOST_RINGS = 12
 
 
 def range_rings(pick: Pick, every_mm: float) -> tuple[Shape, ...]:
-    state, shapes = pick.state, []
+    state, base, shapes = pick.state, measured(pick.state, pick.figure), []
     for count in range(1, MOST_RINGS + 1):
-        area = templates.circle(pick.figure.at_mm, count * every_mm + rim_mm(state, pick.figure))
+        far_mm = count * every_mm
+        area = outline(base, far_mm) if base.form else templates.circle(base.centre_mm, far_mm + base.radius_mm)
         if area.covers(mat_area(state)):
             break
         shapes.append(Shape("range", rings(area & mat_area(state)), label=length(state, count * every_mm)))
@@ -42,13 +43,13 @@ def with_template(pick: Pick, focus: Focus, tool: str, sizes: list[float], aim_m
         area, under = make(base_of(figure), aim_mm, *sizes), pick.others
     targets = []
     for other in under:
-        centre = shapely.Point(other.at_mm)
-        if area.distance(centre) <= other.base_mm / 2 + HAIR_MM:
-            wholly = area.contains(centre) and area.boundary.distance(centre) >= other.base_mm / 2 - HAIR_MM
+        centre, base = shapely.Point(other.at_mm), base_of(other)
+        if gap_to_mm(base, area) <= HAIR_MM:
+            wholly = area.contains(centre) and gap_to_mm(shrunk(base, HAIR_MM), area.boundary) > 0
             share = "wholly" if wholly else "partly"
             centred = "Its centre is under the template." if area.covers(centre) else "Its centre is outside."
             targets.append(Target(other.name, "caught", share, (f"{share} under",), (centred,)))
-    away = span(state, figure.at_mm, aim_mm, max(math.dist(figure.at_mm, aim_mm) - rim_mm(state, figure), 0))
+    away = span(state, figure.at_mm, aim_mm, max(gap_mm(measured(state, figure), Base(aim_mm, 0.0)), 0))
     line = counted(len(targets), "figure") + " under it"
     if targets and has_sides(state):
         sides = Counter(state.figures[target.figure].side for target in targets)

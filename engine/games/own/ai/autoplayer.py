@@ -7,7 +7,9 @@ from engine.core.kit.ai.enemy import LEAST_MOVE_MM
 from engine.core.kit.combat.simple import SPARE_MM
 from engine.core.kit.figures import spot
 from engine.core.kit.ground.board import marks_of
+from engine.core.kit.ground.facing import arrived
 from engine.core.state import Figure
+from engine.games.own.ai.senses import facing
 from engine.games.own.rules import activation, goals
 from engine.games.own.rules.book import Arm, figures_of
 from engine.games.own.rules.shots import OwnAttacks
@@ -21,7 +23,7 @@ RANGE_SHARE = 0.8  # of its longest weapon's, at which it stops
 def next_action(judge: OwnAttacks, state: GameState) -> Action:
     for figure in figures_of(state, state.rules.side):
         if not activation.out_of_turn(judge.book, state, figure):
-            action = _attack(judge, state, figure) or _move(judge, state, figure)
+            action = _attack(judge, state, figure) or _turn(judge, state, figure) or _move(judge, state, figure)
             if action:
                 return action
     return Action(Act.END_TURN)
@@ -35,6 +37,15 @@ def _attack(judge: OwnAttacks, state: GameState, figure: Figure) -> Action | Non
             if _foes_caught(judge, state, figure, arm, foe) > bool(shots):
                 return Action(Act.ATTACK, figure.name, tool=arm.name, at_mm=foe.at_mm)
     return max(shots, key=lambda shot: judge.merit(state, shot)).action() if shots else None
+
+
+def _turn(judge: OwnAttacks, state: GameState, figure: Figure) -> Action | None:
+    """Face a foe, if that gives it an attack."""
+    if figure.facing_deg is None:
+        return None
+    ways = (facing(judge.book, state, figure, foe) for foe in judge.nearest_foes(state, figure))
+    after = next((one for one in ways if one != figure and _attack(judge, state, one)), None)
+    return Action(Act.FACE, figure.name, heading_deg=after.facing_deg) if after else None
 
 
 def _foes_caught(judge: OwnAttacks, state: GameState, figure: Figure, arm: Arm, foe: Figure) -> int:
@@ -53,7 +64,9 @@ def _move(judge: OwnAttacks, state: GameState, figure: Figure) -> Action | None:
     if far_mm < LEAST_MOVE_MM or not (goal := _goal(judge, state, figure)):
         return None
     route = book.arena.towards(state, figure, goal[0], far_mm, goal[1])
-    return Action(Act.MOVE, figure.name, at_mm=route.points_mm[-1]) if route.cost_mm >= LEAST_MOVE_MM else None
+    there = arrived(book.arena, state, figure, route)
+    move = Action(Act.MOVE, figure.name, at_mm=there.at_mm, heading_deg=there.facing_deg)
+    return move if route.cost_mm >= LEAST_MOVE_MM else None
 
 
 def _goal(judge: OwnAttacks, state: GameState, figure: Figure) -> tuple[Figure, float] | None:

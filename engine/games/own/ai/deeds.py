@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.kit.ai.enemy import LEAST_MOVE_MM
-from engine.core.kit.figures import put_at, spot
+from engine.core.kit.figures import spot
+from engine.core.kit.ground.facing import arrived
 from engine.core.state import Figure
 from engine.games.own.ai.senses import NOISE, best_shot
 from engine.games.own.data.vocabulary import Behaviour, Deed
@@ -42,9 +43,9 @@ class Plan(NamedTuple):
 class Planner:
     """Plans one figure's deed. A deed that cannot be done gives None, and the next line is tried."""
 
-    def __init__(self, judge: OwnAttacks, ctx: GameContext, figure: Figure) -> None:
+    def __init__(self, judge: OwnAttacks, ctx: GameContext, figure: Figure, most_mm: float = math.inf) -> None:
         self._judge, self._book, self._ctx, self._state, self._figure = judge, judge.book, ctx, ctx.state, figure
-        self._move_mm = activation.next_move_mm(judge.book, ctx.state, figure)
+        self._move_mm = min(activation.next_move_mm(judge.book, ctx.state, figure), most_mm)
         self._may_attack = activation.left(judge.book, figure, ATTACKS) > 0
 
     def plan(self, line: Behaviour, subject: Figure | None) -> Plan | None:
@@ -73,7 +74,7 @@ class Planner:
         if climb := climbing.towards(self._book, state, self._figure, goal, self._move_mm):
             return Plan(Route((self._figure.at_mm, climb.climber.at_mm), (0.0, climb.cost_mm)), goal.name, climb=climb)
         route = arena.towards(state, self._figure, goal, self._move_mm, within_mm)
-        arrives = in_contact(self._book, state, put_at(self._figure, route.points_mm[-1]), goal) and route.cost_mm > 0
+        arrives = in_contact(self._book, state, arrived(arena, state, self._figure, route), goal) and route.cost_mm > 0
         return Plan(
             route if arrives or route.cost_mm >= LEAST_MOVE_MM else None, "" if goal.name == NOISE else goal.name
         )
@@ -120,7 +121,7 @@ class Planner:
 
     def _stops(self) -> list[tuple[Route, Figure]]:
         routes = self._book.arena.stops(self._state, self._figure, self._move_mm)
-        return [(route, put_at(self._figure, route.points_mm[-1])) for route in routes]
+        return [(route, arrived(self._book.arena, self._state, self._figure, route)) for route in routes]
 
 
 def exposure(book: Book, state: GameState, figure: Figure, foe: Figure) -> int:

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from engine.core.kit.ai.enemy import forecast_attack, in_turn
+from engine.core.kit.ground.facing import arrived
 from engine.core.kit.orders import order_attack, order_move
+from engine.core.kit.units import unit_of
 from engine.core.state import Figure, Harm, amend
 from engine.games.own.ai import senses, spawns
 from engine.games.own.ai.deeds import NEEDS_NO_FOE, WORDS, Plan, Planner
+from engine.games.own.ai.squads import Squad
 from engine.games.own.data.vocabulary import Behaviour
 from engine.games.own.messages import Told
 from engine.games.own.rules import activation, attacks, goals, turn
@@ -17,6 +20,7 @@ from engine.games.own.rules.templates import roll_amount
 from engine.games.own.state import ATTACKS, MOVES, WOUNDS, GameContext
 
 ENEMY_TURN = "enemy"
+FACING_NOTE = "facing as the map shows"
 USUAL_LINES = (Behaviour(when="in-range", do="attack"), Behaviour(do="chase"))
 
 
@@ -43,7 +47,7 @@ def take_go(judge: OwnAttacks, ctx: GameContext) -> None:
 def play(
     judge: OwnAttacks, ctx: GameContext, figures: Sequence[Figure], *, only_one: bool = False, rolls: bool = True
 ) -> None:
-    """Those nearest to a foe go first. One that does nothing does not count toward `enemy_figures`."""
+    """Those nearest to a foe go first. Toward `enemy_figures` a unit counts as one, and an idle one as none."""
     book, state, acted = judge.book, ctx.state, 0
 
     def precedence(figure: Figure) -> tuple[float, float, float]:
@@ -52,31 +56,48 @@ def play(
 
     if figures and state.rules.enemies_left is None and (amount := book.file.turns.enemy_figures) is not None:
         amend(state, enemies_left=roll_amount(ctx, ENEMY_TURN, Told.ENEMIES_ROLL(), amount))
-    gone = []
-    for figure in in_turn(state, sorted(figures, key=precedence)):
+    gone: list[str] = []
+    queue = sorted(figures, key=precedence)
+    for figure in in_turn(state, queue):
         if state.stage == "over" or (only_one and acted):
             break
-        gone.append(figure.name)
-        figure = senses.remember(book, state, figure)
-        if state.rules.enemies_left != 0 and _activate(judge, ctx, figure.name, rolls=rolls):
-            acted += 1
+        if figure.name in gone:
+            continue
+        unit = {one.name for one in unit_of(state, figure)}
+        names = [senses.remember(book, state, state.figures[one.name]).name for one in queue if one.name in unit]
+        gone += names
+        if state.rules.enemies_left != 0 and (count := _activate_unit(judge, ctx, names, rolls=rolls)):
+            acted += count
             amend(state, enemies_left=state.rules.enemies_left and state.rules.enemies_left - 1)
     amend(state, done=(*state.rules.done, *gone))
     if not only_one:
         ctx.emit(Told.ENEMY_ACTED(side=goals.called(figures[0].side if figures else "enemy"), count=acted))
 
 
-def _activate(judge: OwnAttacks, ctx: GameContext, name: str, *, rolls: bool) -> bool:
+def _activate_unit(judge: OwnAttacks, ctx: GameContext, names: Sequence[str], *, rolls: bool) -> int:
+    """Return how many did anything. Those who waited before any had acted go again, so as not to be left behind."""
+    squad = Squad(judge.book, ctx.state)
+
+    def activate(name: str) -> None:
+        if name in ctx.state.figures and _activate(judge, ctx, name, squad, rolls=rolls):
+            squad.acted.append(name)
+
+    for name in names:
+        activate(name)
+    for name in names[: names.index(squad.acted[0])] if squad.acted else ():
+        activate(name)
+    return len(squad.acted)
+
+
+def _activate(judge: OwnAttacks, ctx: GameContext, name: str, squad: Squad, *, rolls: bool) -> bool:
     """Follow a line for each of the figure's actions. Return whether it did anything."""
     book, state, has_acted = judge.book, ctx.state, False
     for _ in range(activation.actions_of(book, state.figures[name])):
         if state.stage == "over" or not (figure := state.figures.get(name)) or not activation.left(book, figure):
             break
-        plan, why = _choose(judge, ctx, figure)
+        plan, why = squad.kept_together(figure, *_choose(judge, ctx, figure, squad))
         if plan.route:
-            note = Told.CLIMBS(is_up=plan.climb.rise_mm > 0, onto=plan.climb.onto).text if plan.climb else ""
-            figure = order_move(ctx, figure, plan.route.points_mm, why, plan.goal, note=note)
-            figure = senses.remember(book, state, state.put(plan.climb.climber) if plan.climb else figure)
+            figure = senses.remember(book, state, _move(book, ctx, figure, plan, why))
         has_struck = plan.victim is not None and _attack(judge, ctx, figure, plan.victim, why, rolls=rolls)
         if not (plan.route or has_struck):
             break
@@ -89,8 +110,17 @@ def _activate(judge: OwnAttacks, ctx: GameContext, name: str, *, rolls: bool) ->
     return has_acted
 
 
-def _choose(judge: OwnAttacks, ctx: GameContext, figure: Figure) -> tuple[Plan, str]:
-    book, state, planner = judge.book, ctx.state, Planner(judge, ctx, figure)
+def _move(book: Book, ctx: GameContext, figure: Figure, plan: Plan, why: str) -> Figure:
+    assert plan.route
+    if plan.climb:
+        figure, note = plan.climb.climber, Told.CLIMBS(is_up=plan.climb.rise_mm > 0, onto=plan.climb.onto).text
+    else:
+        figure, note = arrived(book.arena, ctx.state, figure, plan.route), FACING_NOTE * (figure.facing_deg is not None)
+    return order_move(ctx, figure, plan.route.points_mm, why, plan.goal, note=note)
+
+
+def _choose(judge: OwnAttacks, ctx: GameContext, figure: Figure, squad: Squad) -> tuple[Plan, str]:
+    book, state, planner = judge.book, ctx.state, Planner(judge, ctx, figure, squad.pace_mm(figure))
     for number, line in enumerate(lines_of(book, figure), 1):
         if line.chance < 100 and ctx.draw(range(100)) >= line.chance:
             continue
@@ -98,7 +128,10 @@ def _choose(judge: OwnAttacks, ctx: GameContext, figure: Figure) -> tuple[Plan, 
         holds = is_alone and (line.when == "always" or (line.when == "wounded" and figure.count(WOUNDS)))
         alone = [(None, "it is wounded" if line.when == "wounded" else "no earlier line applies")]
         for subject, reason in alone if holds else senses.subjects(judge, state, figure, line):
+            if not squad.allows(line, subject):
+                continue
             if plan := planner.plan(line, subject):
+                squad.chose(figure, subject)
                 return plan, f"Line {number} of {figure.profile}: {reason}, so it {WORDS[line.do]}."
             if line.do != "attack":  # any other deed is about the preferred foe alone
                 break
@@ -109,6 +142,7 @@ def _attack(judge: OwnAttacks, ctx: GameContext, figure: Figure, victim: Figure,
     book, state = judge.book, ctx.state
     if not activation.left(book, figure, ATTACKS) or not (shot := senses.best_shot(judge, state, figure, victim)):
         return False
+    figure = state.put(shot.attacker)  # it has turned to its victim
     if not rolls:
         forecast_attack(ctx, figure, victim, why)
         activation.spend(state, figure.name, ATTACKS)

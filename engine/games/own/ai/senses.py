@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.core.kit.figures import seniority, spot
+from engine.core.kit.ground.facing import bearing_deg, turned
 from engine.core.state import Figure
 from engine.games.own.data.vocabulary import Behaviour
 from engine.games.own.rules.book import Book, foes_of
@@ -17,11 +18,17 @@ def sees(book: Book, state: GameState, figure: Figure, foe: Figure) -> bool:
     return not book.is_unseen(foe) and has_sight(book, state, figure, foe)
 
 
+def facing(book: Book, state: GameState, figure: Figure, foe: Figure) -> Figure:
+    """Return the figure as it would turn to attack."""
+    return turned(book.arena, state, figure, bearing_deg(figure.at_mm, foe.at_mm))
+
+
 def best_shot(judge: OwnAttacks, state: GameState, figure: Figure, foe: Figure) -> OwnShot | None:
     """Return the figure's best attack on a foe. One that is unseen can be attacked only in contact."""
     book = judge.book
     if book.is_unseen(foe) and not in_contact(book, state, figure, foe):
         return None
+    figure = facing(book, state, figure, foe)
     arms = [arm for arm in book.weapons(figure) if judge.is_loaded(figure, arm)]
     shots = [judge.judge(state, figure, foe, arm) for arm in arms if not judge.range_fault(state, figure, foe, arm)]
     return max((shot for shot in shots if not shot.faults), key=lambda shot: judge.merit(state, shot), default=None)

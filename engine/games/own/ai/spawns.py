@@ -3,15 +3,20 @@
 import math
 from collections.abc import Sequence
 
+from msgspec import structs
+
 from engine.core.kit.ai.spawning import horde_number, owns_enough
 from engine.core.kit.figures import horde_name, put_at, spot, unused_name
 from engine.core.kit.ground.board import marks_of
+from engine.core.kit.ground.facing import bearing_deg, faced
 from engine.core.kit.orders import order_spawn
 from engine.core.position import Mark
 from engine.core.state import Figure, amend
+from engine.core.words import capital
 from engine.games.own.data.vocabulary import Spawn
 from engine.games.own.messages import Told
 from engine.games.own.rules.book import Book
+from engine.games.own.rules.formations import wants_facing
 from engine.games.own.rules.sight import is_within
 from engine.games.own.rules.templates import roll_amount
 from engine.games.own.state import GameContext, GameState
@@ -26,7 +31,11 @@ def new_figure(book: Book, state: GameState, profile: str, at_mm: Point) -> Figu
     numbers = book.file.profiles[profile]
     is_enemy = numbers.side in book.automatic
     name = horde_name(state, profile, state.rules.named) if is_enemy else unused_name(profile, state.figures)
-    return Figure(name, profile, numbers.side, at_mm, numbers.base_mm)
+    figure = Figure(name, profile, numbers.side, at_mm, numbers.base_mm, unit=f"{profile} unit" * numbers.as_unit)
+    figure = figure.with_base(numbers.base_mm, numbers.base_length_mm, numbers.base_shape)
+    if figure.is_shaped or numbers.faces or (is_enemy and wants_facing(book, numbers)):
+        return faced(figure, 270 if at_mm[1] > state.mat.depth_mm / 2 else 90)
+    return figure
 
 
 def spawn(book: Book, ctx: GameContext, side: str) -> None:
@@ -40,7 +49,9 @@ def spawn(book: Book, ctx: GameContext, side: str) -> None:
         count = roll_amount(ctx, SPAWN, Told.SPAWN_ROLL(number=number), rule.count)
         count += (state.turn - 1) // rule.grows if rule.grows else 0
         place = ctx.draw(places)
-        came = sum(_bring(book, ctx, rule, place, f"Spawn {number}: {why}.") for _ in range(count))
+        stem = f"{rule.profile or capital(side)} unit"
+        unit = unused_name(stem, {figure.unit for figure in state.figures.values()})
+        came = sum(_bring(book, ctx, rule, place, unit, f"Spawn {number}: {why}.") for _ in range(count))
         if came < count:
             ctx.emit(Told.SPAWNS_LEFT_OUT(count=count - came))
 
@@ -81,13 +92,16 @@ def _edge_places(state: GameState, edge: str) -> list[Mark]:
     ]
 
 
-def _bring(book: Book, ctx: GameContext, rule: Spawn, place: Mark, why: str) -> bool:
+def _bring(book: Book, ctx: GameContext, rule: Spawn, place: Mark, unit: str, why: str) -> bool:
     state = ctx.state
     rows = [row.profile for row in rule.table if row.first <= state.turn for _ in range(row.weight)]
     in_use = sum(map(book.is_automatic, state.figures.values()))
     if in_use >= book.file.most_enemies or not owns_enough(state, in_use + 1) or not (rule.profile or rows):
         return False
     figure = new_figure(book, state, rule.profile or ctx.draw(rows), place.at_mm)
+    figure = structs.replace(figure, unit=unit if rule.as_unit or figure.unit else "")
+    if figure.facing_deg is not None:
+        figure = faced(figure, bearing_deg(place.at_mm, (state.mat.width_mm / 2, state.mat.depth_mm / 2)))
     if (at_mm := book.arena.room_near(state, figure, place.at_mm)) is None:
         return False
     amend(state, named=horde_number(figure))

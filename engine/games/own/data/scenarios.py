@@ -17,6 +17,7 @@ from storage.shapes import Mat, Terrain
 OPEN_TABLE = "open-table"
 STEPS, STEP_MM = 30, 25.4  # across the table, and the size of one
 HEROES, ENEMIES = 4, 6
+UNIT_GAP_MM = 12.0
 PIECES = (  # kind, then west, south, east and north in steps
     ("building", 3, 17, 8, 22),
     ("building", 22, 9, 27, 14),
@@ -59,14 +60,19 @@ def scenarios_of(rules: RulesFile, game_id: str) -> dict[str, Position]:
 
 def _simple(rules: RulesFile) -> Scenario:
     """The first side lines up in the south, and the others in the north. The table grows for large bases."""
-    automatic, widest_mm = automatic_sides(rules), max(profile.base_mm for profile in rules.profiles.values())
+    automatic = automatic_sides(rules)
+    widest_mm = max(max(p.base_mm, (p.base_length_mm or 0) * 2 / 3) for p in rules.profiles.values())
     step_mm = STEP_MM * -(-widest_mm // (2 * STEP_MM))
     figures = []
     for rank, side in enumerate(sorted(sides_of(rules), key=lambda side: side in automatic)[:3]):
         profiles = [name for name, profile in rules.profiles.items() if profile.side == side]
         count = min(ENEMIES, rules.most_enemies) if side in automatic else HEROES
-        for number, profile in enumerate(islice(cycle(profiles), count)):
+        line, is_close = list(islice(cycle(profiles), count)), any(rules.profiles[name].as_unit for name in profiles)
+        close = (max(rules.profiles[name].base_mm for name in profiles) + UNIT_GAP_MM) / step_mm
+        for number, profile in enumerate(sorted(line, key=profiles.index) if is_close else line):
             column = 15.5 + (2 * number + 1 - count) * (2 if rank else 1.5) // 1
+            if is_close:
+                column = 15.5 + (number - count // 2) * (close if rules.space == "free" else 2 * STEP_MM / step_mm)
             figures.append(Placement(profile, at_mm=(column * step_mm, (1.5, 25.5, 28.5)[rank] * step_mm)))
     terrain = [
         Terrain(kind, outline_mm=tuple((x * step_mm, y * step_mm) for x, y in ((w, s), (e, s), (e, n), (w, n))))

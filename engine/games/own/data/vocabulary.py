@@ -10,6 +10,7 @@ from msgspec import Meta, field
 from engine.core.kit.lengths import Unit
 from engine.core.position import MAX_FIGURES, Mark, Placement
 from engine.geometry.cells.grid import Diagonals
+from engine.geometry.forms import BaseShape
 from storage.shapes import Mat, Name, Record, TerrainList
 
 PLAYERS, ENEMY = "players", "enemy"
@@ -95,6 +96,10 @@ class Profile(Record, frozen=True, kw_only=True):
     actions: Annotated[Actions | None, told("Actions", "Blank is the usual number.")] = None
     weapons: Annotated[tuple[Name, ...], Meta(max_length=10), told("Weapons")] = ()
     base_mm: Annotated[Size, told("Base, in mm")] = 25
+    base_length_mm: Annotated[Size | None, told("Base's length, in mm", "Front to back, if that differs.")] = None
+    base_shape: Annotated[BaseShape, told("Base's shape", "An oval with no length is round.")] = "oval"
+    faces: Annotated[bool, told("Has a facing", "Even on a round base, and with no weapon that has an arc.")] = False
+    as_unit: Annotated[bool, told("Comes as a unit", "Those that are set out or spawned together are one.")] = False
     height_mm: Annotated[float, Meta(ge=1, le=500), told("Height, in mm")] = 32
     behaviour: Annotated[tuple[Behaviour, ...], Meta(max_length=MOST_LINES), told("Behaviour")] = ()
 
@@ -147,6 +152,7 @@ class Spawn(Record, frozen=True):
     last: Annotated[Turn | None, told("Last turn")] = None
     grows: Annotated[Turn | None, told("Grows", "One more comes for each so many turns played.")] = None
     chance: Annotated[Percent, told("Chance", "In per cent.")] = 100
+    as_unit: Annotated[bool, told("As a unit", "Those that come together keep together.")] = False
 
 
 class Goal(Record, frozen=True):
@@ -190,6 +196,9 @@ class RulesFile(Record, frozen=True, kw_only=True):
     measure: Annotated[Literal["level", "air"], Meta(title="Range", description="Level, or through the air.")] = "level"
     figures_block: Annotated[bool, Meta(title="Figures block sight")] = False
     rough_cost: Annotated[int, Meta(ge=1, le=10, title="Rough ground", description="Counts so many times.")] = 2
+    coherency: Annotated[
+        Distance | None, told("Units keep within", "The widest gap in a unit. Blank is 2 inches, squares or hexes.")
+    ] = None
     combat: Annotated[
         Literal["dice", "players"], Meta(title="Combat", description="By these dice, or by your own book.")
     ] = "dice"

@@ -8,6 +8,7 @@ from engine.core.game import RuleSet
 from engine.core.kit.combat.attacks import weapon_of
 from engine.core.kit.combat.shots import ALLOW
 from engine.core.kit.figures import with_count
+from engine.core.kit.ground.facing import faced
 from engine.core.kit.ground.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.kit.offers import Offer, find_offer
 from engine.core.kit.overrides import Override, Overrides, becomes, call_for, overrule
@@ -84,7 +85,7 @@ def _open(door: str, ctx: GameContext, figure: Figure) -> None:
 
 
 def _move(rules: RuleSet[Round], book: Book, ctx: GameContext, action: Action) -> None:
-    state, figure = ctx.state, ctx.state.figure(action.figure)
+    state, figure = ctx.state, faced(ctx.state.figure(action.figure), action.heading_deg)
     if is_by_hand(rules, state, figure, action):
         placed, is_its_move = place_by_hand(rules, ctx, figure, action)
         if not is_its_move or activation.out_of_turn(book, state, figure):

@@ -6,6 +6,7 @@ from engine.core.action import RefusedError
 from engine.core.events import Reason
 from engine.core.kit.figures import with_count
 from engine.core.kit.ground.movement import moves_needed
+from engine.core.kit.units import unit_of
 from engine.core.state import CounterKey, Figure, amend
 from engine.games.own.messages import Why
 from engine.games.own.rules.book import Book
@@ -57,11 +58,12 @@ def out_of_turn(book: Book, state: GameState, figure: Figure) -> Reason | None:
 
 
 def activate(book: Book, state: GameState, figure: Figure) -> None:
-    """Refuse a figure that may not act. When sides alternate, this go is now its own."""
+    """Refuse a figure that may not act. When sides alternate, this go is now its own, and its unit's."""
     if reason := out_of_turn(book, state, figure):
         raise RefusedError(reason, overrulable=True)
     if book.file.turns.order == "alternate" and figure.name not in state.rules.active:
-        amend(state, active=(figure.name,))
+        unit = (one.name for one in unit_of(state, figure) if one.name not in state.rules.done)
+        amend(state, active=tuple(unit))
 
 
 def spend(state: GameState, name: str, kind: CounterKey = ACTIONS) -> None:

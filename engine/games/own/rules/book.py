@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from engine.core.kit.ground.arena import Arena, FreeArena
+from engine.core.kit.ground.arena import Arena
 from engine.core.kit.ground.battlefield import Footing
 from engine.core.kit.ground.board import Board, BoardRules, cached_board
 from engine.core.kit.ground.cell_arena import CellArena
+from engine.core.kit.ground.shaped_arena import ShapedArena
 from engine.core.kit.ground.surfaces import roofs_and_hills, upper_floors
 from engine.core.kit.lengths import Unit, mm_per, written
 from engine.core.state import Figure
@@ -46,7 +47,7 @@ class Book:
         board_of = cached_board(_with_storeys, self._ground, _opened)
         rules = BoardRules(board_of, file.rough_cost)
         on_cells = CellArena(rules, file.diagonals, hexes_of if file.space == "hexes" else grid_of)
-        self.arena: Arena[Round, Ground] = FreeArena(rules) if file.space == "free" else on_cells
+        self.arena: Arena[Round, Ground] = ShapedArena(rules) if file.space == "free" else on_cells
 
     def board(self, state: GameState) -> Board[Ground]:
         return self.arena.rules.board_of(state)

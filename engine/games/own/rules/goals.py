@@ -4,6 +4,7 @@ import math
 
 from msgspec import structs
 
+from engine.core.kit.ground.battlefield import base_of
 from engine.core.kit.ground.board import marks_of
 from engine.core.kit.orders import order_off
 from engine.core.position import Mark
@@ -13,6 +14,7 @@ from engine.games.own.data.vocabulary import Goal
 from engine.games.own.messages import Told
 from engine.games.own.rules.book import Book, figures_of
 from engine.games.own.state import GameContext, GameState, Score, score_of
+from engine.geometry.bases import Base, gap_mm, outline
 
 USUAL_KILLS = 10  # the goal of a file that has spawns and no goals
 EDGE_MM = 15.0  # a base this near to the north edge has reached it
@@ -35,7 +37,7 @@ def uncollected(state: GameState) -> list[Mark]:
 
 
 def is_at(figure: Figure, mark: Mark) -> bool:
-    return math.dist(figure.at_mm, mark.at_mm) <= mark.radius_mm + figure.base_mm / 2
+    return gap_mm(base_of(figure), Base(mark.at_mm, mark.radius_mm)) <= 0
 
 
 def sides_in_play(book: Book, state: GameState) -> list[str]:
@@ -54,7 +56,7 @@ def arrive(book: Book, ctx: GameContext, figure: Figure) -> None:
             _score(state, figure.side, structs.replace(score, collected=(*score.collected, mark.at_mm)))
             ctx.emit(Told.COLLECTED(figure=figure.name, objective=mark.name or "an objective"), loud=True)
     exits = marks_of(state, "exit")
-    is_at_edge = figure.at_mm[1] + figure.base_mm / 2 >= state.mat.depth_mm - EDGE_MM
+    is_at_edge = outline(base_of(figure)).bounds[3] >= state.mat.depth_mm - EDGE_MM
     if "escape" in kinds and (any(is_at(figure, mark) for mark in exits) if exits else is_at_edge):
         score = score_of(state, figure.side)
         _score(state, figure.side, structs.replace(score, escaped=score.escaped + 1))

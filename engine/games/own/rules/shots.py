@@ -8,6 +8,7 @@ from engine.core.events import Reason, texts
 from engine.core.kit.combat.attacks import FOES_WEIGHED, Attacks, Preference
 from engine.core.kit.combat.shots import Shot
 from engine.core.kit.ground.battlefield import TOUCH_MM
+from engine.core.kit.ground.facing import is_in_arc
 from engine.core.kit.height.scene import hidden_words
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
@@ -67,7 +68,7 @@ class OwnAttacks(Attacks[Round, Arm, OwnShot]):
         book, gap_mm = self.book, range_mm(self.book, state, attacker, target)
         seen, too_far = sight_of(book, state, attacker, target), self.range_fault(state, attacker, target, weapon)
         needs = needed_to_hit(book, attacker, weapon, is_obscured=bool(seen.obstructed_by))
-        faults = [too_far] if too_far else []
+        faults = [fault for fault in (too_far, self.arc_fault(state, attacker, target, weapon)) if fault]
         if seen.line_mm is None:
             faults.append(CoreReason.SIGHT_BLOCKED(blockers=seen.obstructed_by))
         elif book.by_dice and needs > book.file.die:
@@ -87,6 +88,10 @@ class OwnAttacks(Attacks[Round, Arm, OwnShot]):
         if gap_mm < least_mm - TOUCH_MM - state.error_mm:
             return Why.TOO_NEAR(gap=gap, weapon=weapon.name, range=book.length(state, least_mm))
         return None
+
+    def arc_fault(self, state: GameState, attacker: Figure, target: Figure, weapon: Arm) -> Reason | None:
+        is_in = is_in_arc(attacker, target, weapon.numbers.arc, state.error_mm)
+        return None if is_in else Why.OUT_OF_ARC(weapon=weapon.name, arc=weapon.numbers.arc)
 
     def kill_chance(self, state: GameState, shot: OwnShot) -> Fraction | None:
         if shot.faults:

@@ -4,6 +4,7 @@ import math
 
 from engine.core.events import Event, Reason
 from engine.core.kit.combat.shots import Blast
+from engine.core.kit.figures import spot
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.words import COMPASS
@@ -39,13 +40,14 @@ def blast_at(book: Book, state: GameState, attacker: Figure | None, arm: Arm, at
 
 
 def aim_faults(attacks: OwnAttacks, state: GameState, attacker: Figure, arm: Arm, at_mm: Point) -> list[Reason]:
-    """List why a blast may not be aimed there. A cone or a line only takes its direction from the place."""
+    """List why a template may not be aimed there. A cone or a line only takes its direction from the place."""
+    aside = attacks.arc_fault(state, attacker, spot(at_mm), arm)
     if not arm.numbers.blast:
-        return []
+        return [aside] if aside else []
     place = aimed_at(attacks.book, state, at_mm)
     too_far, seen = attacks.range_fault(state, attacker, place, arm), sight_of(attacks.book, state, attacker, place)
     blocked = None if seen.line_mm else CoreReason.SIGHT_BLOCKED(blockers=seen.obstructed_by)
-    return [fault for fault in (too_far, blocked) if fault]
+    return [fault for fault in (too_far, aside, blocked) if fault]
 
 
 def roll_amount(ctx: GameContext, kind: str, label: Event, written: int | str) -> int:

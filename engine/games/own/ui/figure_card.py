@@ -12,6 +12,12 @@ from engine.core.kit.combat.shots import ALLOW
 from engine.core.kit.height.scene import hidden_words
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.kit.ui.cards import Cards, obstacle_shapes, odds_text, with_throw
+from engine.core.kit.ui.formations import (
+    arc_lines,
+    formation_lines,
+    formation_menus,
+    quarter_fact,
+)
 from engine.core.kit.ui.side_view import side_view
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, SideView, Target
@@ -52,6 +58,7 @@ class OwnCards(Cards[Round, Arm, OwnShot]):
         book, numbers = self._book, weapon.numbers
         facts = [book.length(state, book.mm(state, numbers.range)) if numbers.range else "contact"]
         facts += [f"{counted(numbers.dice, 'die', 'dice')}, {numbers.hit}+"] if book.by_dice else []
+        facts += [f"{numbers.arc:g}° arc"] if numbers.arc < 360 else []
         facts += [f"{numbers.uses - figure.count(uses_counter(weapon.name))} left"] if numbers.uses else []
         return " · ".join(facts)
 
@@ -73,7 +80,11 @@ class OwnCards(Cards[Round, Arm, OwnShot]):
     def facts(self, state: GameState, shot: OwnShot, odds: Fraction | None) -> Sequence[str]:
         kill = "" if odds is None else f"kill {odds_text(odds)}"
         sight = hidden_words(shot.seen.hidden) if shot.seen.hidden else f"sight {shot.sight}"
-        return self._book.length(state, shot.gap_mm), sight, kill if shot.in_range else "out of range"
+        if self.attacks.arc_fault(state, shot.attacker, shot.target, shot.weapon):
+            kill = "out of arc"
+        quarter = quarter_fact(shot.attacker, shot.target)
+        gap = self._book.length(state, shot.gap_mm)
+        return gap, sight, quarter, kill if shot.in_range else "out of range"
 
     def shapes(self, state: GameState, shot: OwnShot) -> Sequence[Shape]:
         pieces = [piece for piece in self._book.board(state).whole.pieces if piece.name in shot.obstructed_by]
@@ -90,20 +101,22 @@ class OwnCards(Cards[Round, Arm, OwnShot]):
         book, figure = self._book, state.figure(question.figure)
         offered, _ = offer_buttons(actions.offers(book, state, figure))
         is_in_play = state.stage == "play" and not state.is_waiting
+        changes = override_menus(actions.overrides(book, figure)) if is_in_play else ()
         card = Focus(
             figure.name,
-            self._lines(state, figure),
+            (*self._lines(state, figure), *formation_lines(figure)),
             shapes=self._reach(state, figure),
             buttons=(*self.attackers(state, figure, foes_of(state, figure)), *offered),
-            menus=override_menus(actions.overrides(book, figure)) if is_in_play else (),
+            menus=(*changes, *(formation_menus(state, figure) if is_in_play or state.stage == "setup" else ())),
         )
         if book.is_automatic(figure) or not book.weapons(figure):
-            return card
+            return structs.replace(card, shapes=(*card.shapes, *arc_lines(figure)))
         arm = self.attacks.chosen_weapon(state, figure, question.tool)
         if arm.numbers.range:
             area = book.arena.range_area(state, figure, book.mm(state, arm.numbers.range))
             card = structs.replace(card, shapes=(*card.shapes, Shape("range", rings(area), label=f"{arm.name} range")))
-        card = structs.replace(card, tools=self.tools(state, figure, arm))
+        arc = arc_lines(figure, arm.numbers.arc, book.mm(state, arm.numbers.range))
+        card = structs.replace(card, tools=self.tools(state, figure, arm), shapes=(*card.shapes, *arc))
         if not arm.numbers.is_template:
             targets = self.targets(state, figure, arm)
             return structs.replace(card, targets=tuple(self._without_odds(target) for target in targets))

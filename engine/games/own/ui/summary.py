@@ -1,5 +1,7 @@
 """What is always on the page."""
 
+from functools import partial
+
 import shapely
 
 from engine.core.action import Action
@@ -7,11 +9,17 @@ from engine.core.game import Summary
 from engine.core.kit.ground.board import marks_of
 from engine.core.kit.ui import summary as parts
 from engine.core.kit.ui.buttons import close_enough_menu
+from engine.core.kit.ui.formations import (
+    Coherency,
+    with_strays,
+)
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import capital, listed
 from engine.games.own.rules import activation, goals, heights
 from engine.games.own.rules.book import Book
+from engine.games.own.rules.formations import are_together, coherency_mm
+from engine.games.own.rules.sight import range_mm
 from engine.games.own.state import Act, GameState
 from engine.geometry.plane import rings
 from engine.geometry.templates import circle
@@ -20,9 +28,15 @@ from engine.geometry.templates import circle
 def summarise(book: Book, state: GameState) -> Summary:
     figures = tuple(_figure(book, state, figure) for figure in state.figures.values())
     menus = (close_enough_menu(state),) if book.automatic and book.file.space == "free" else ()
-    return Summary(
+    summary = Summary(
         *_headline(book, state), figures, _shapes(book, state), _tracks(book, state), _ending(book, state), menus
     )
+    coherency = Coherency(
+        partial(are_together, book, state),
+        lambda one, other: book.length(state, range_mm(book, state, one, other)),
+        book.length(state, coherency_mm(book, state)),
+    )
+    return with_strays(summary, state, coherency)
 
 
 def _headline(book: Book, state: GameState) -> tuple[str, str]:
@@ -79,6 +93,11 @@ def _ending(book: Book, state: GameState) -> tuple[Button, ...]:
     if state.stage != "play" or state.is_waiting:
         return ()
     if state.rules.active:
-        return (Button(f"Finish with {state.rules.active[0]}", Action(Act.END_TURN), primary=True),)
+        first = state.figures.get(state.rules.active[0])
+        return (
+            Button(
+                f"Finish with {(first and first.unit) or state.rules.active[0]}", Action(Act.END_TURN), primary=True
+            ),
+        )
     detail = "Those who have not gone pass" if book.file.turns.order == "alternate" else ""
     return (Button("End turn", Action(Act.END_TURN), detail, primary=True),)

@@ -13,7 +13,7 @@ from engine.core.position import TALLEST_MM
 from engine.core.state import Figure, amend
 from engine.games.just_measure import data
 from engine.games.just_measure.messages import Told, Why
-from engine.games.just_measure.sides import side_name, teams
+from engine.games.just_measure.rules.sides import side_name, teams
 from engine.games.just_measure.state import WOUNDS, Act, Ruler, Table
 
 
@@ -51,7 +51,9 @@ def _base(ctx: Context[Ruler], figure: Figure, action: Action) -> None:
     bases = data.catalogue(ctx.state.homebrew)
     if action.tool not in bases:
         raise RefusedError(CoreReason.NO_SUCH_PROFILE(game="Just measure"))
-    _change(ctx.state, figure, profile=action.tool, base_mm=bases[action.tool])
+    new = bases[action.tool].under(figure)
+    base = {key: getattr(new, key) for key in ("base_mm", "base_length_mm", "base_shape", "facing_deg")}
+    _change(ctx.state, figure, profile=action.tool, **base)
 
 
 def _height(ctx: Context[Ruler], figure: Figure, action: Action) -> None:

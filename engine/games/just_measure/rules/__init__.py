@@ -1,0 +1,1 @@
+"""Sides, and what players change about a figure."""
