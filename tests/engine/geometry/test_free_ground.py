@@ -91,7 +91,7 @@ def test_a_figure_in_the_doorway_shuts_a_room():
     ground = Ground(
         TABLE, [shapely.LineString([(-80, 20), (-80, 80), (80, 80), (80, -80), (-80, -80), (-80, -20)])], [], 12.5
     )
-    crowd = [base(x + 150, y) for (x, y), _, _ in ring(45, 8)]
+    crowd = [base(x + 150, y) for (x, y), *_ in ring(45, 8)]
     assert ground.approach((300, 0), base(0, 0), crowd)
     assert ground.approach((300, 0), base(0, 0), [*crowd, base(-80, 0)]) is None
 
