@@ -36,6 +36,8 @@ class Asked:
         position = read_position(self.path)
         game = of_position(position, self.path)
         game.check_whole("has no range, sight, blasts or automatic enemy to ask about")
+        if misfit := game.rules.space(position.table).misfit:
+            click.echo(misfit, err=True)
         return game, set_out(game, position, str(self.path), seed)
 
     def figure(self, state: State[Any], typed: str) -> Figure:
