@@ -204,7 +204,8 @@ class TableMatching:
         if away_mm <= JITTER_MM:
             return True
         if not counts_moves(self._game, state):
-            return away_mm <= NUDGE_MM and same_place(self._game.rules.settle(state, figure, seen_mm), at_mm)
+            may_settle = away_mm <= NUDGE_MM or not self._game.listed  # Just measure may snap it across half a cell
+            return may_settle and same_place(self._game.rules.settle(state, figure, seen_mm), at_mm)
         by_eye = figure.name in self._ordered or self._game.rules.is_automatic(state, figure)
         if by_eye:
             return away_mm <= state.close_enough_mm

@@ -28,16 +28,19 @@ from engine.games.just_measure.state import (
     FOES,
     SIGHTS,
     UNITS,
+    WHOLE,
     Act,
     Ruler,
     Table,
     are_together,
     marked_at_mm,
-    span,
+    snapped,
     unit_mm,
 )
 from engine.games.just_measure.ui.card import focus_on
+from engine.games.just_measure.ui.cells import trail
 from engine.games.just_measure.ui.summary import TITLE, summarise
+from engine.geometry.cells.grid import DIAGONAL_COSTS
 from engine.geometry.plane import Point
 
 
@@ -62,7 +65,13 @@ class _Rules(RuleSet[Ruler]):
     def standing_room(self, state: Table, figure: Figure, at_mm: Point) -> list[Reason]:
         return []
 
+    def settle(self, state: Table, figure: Figure, at_mm: Point) -> Point:
+        return snapped(state, figure, at_mm)
+
     def begin(self, ctx: Context[Ruler]) -> None:
+        if ctx.state.mat.hex_mm:
+            ctx.state.rules = structs.replace(ctx.state.rules, unit="hexes")
+            self.act(ctx, Action(Act.SNAP, tool=WHOLE))
         self.act(ctx, Action(Act.MARK))
 
     def act(self, ctx: Context[Ruler], action: Action) -> None:
@@ -72,24 +81,14 @@ class _Rules(RuleSet[Ruler]):
             marked_mm = marked_at_mm(state, figure)
             state.rules = structs.replace(ruler, marked_mm={**ruler.marked_mm, figure.name: marked_mm})
             figure = place(self, state, as_seen(state, faced(figure, action.heading_deg), action), spot_of(action))
-            ctx.emit(Told.MOVED(figure=figure.name, distance=span(state, marked_mm, figure.at_mm)))
+            ctx.emit(Told.MOVED(figure=figure.name, distance=trail(state, marked_mm, figure.at_mm)[1]))
         elif action.kind == Act.MARK:
             state.rules = structs.replace(ruler, marked_mm={name: f.at_mm for name, f in state.figures.items()})
             ctx.emit(Told.MARKED())
-        elif action.kind == Act.UNIT and (unit := next((u for u in UNITS if u == action.tool), None)):
-            state.rules = structs.replace(ruler, unit=unit)
-        elif action.kind == Act.MEASURE_FROM:
-            state.rules = structs.replace(ruler, from_edges=action.tool == EDGES)
-        elif action.kind == Act.MEASURE_TO:
-            state.rules = structs.replace(ruler, foes_only=action.tool == FOES)
-        elif action.kind == Act.MEASURE_BY:
-            state.rules = structs.replace(ruler, through_air=action.tool == AIR)
-        elif action.kind == Act.SIGHT and (sight := next((s for s in SIGHTS if s == action.tool), None)):
-            state.rules = structs.replace(ruler, sight=sight)
-        elif action.kind == Act.TAGS_FACE:
-            state.rules = structs.replace(ruler, tags_face=action.tool == EVERYONE)
-        elif action.kind == Act.COHERENCY:
-            state.rules = structs.replace(ruler, coherency_mm=_typed_length(action.target) * unit_mm(state))
+        elif changed := _settings_after(state, action):
+            state.rules = changed
+            if action.kind in (Act.SNAP, Act.UNIT):
+                _snap_all(state)
         elif action.kind == Act.COPY:
             self._copy(ctx, state.figure(action.figure), spot_of(action))
         elif action.kind in EDITS:
@@ -107,6 +106,24 @@ class _Rules(RuleSet[Ruler]):
         ctx.emit(CoreEvent.FIGURE_ADDED(figure=name))
 
 
+def _settings_after(state: Table, action: Action) -> Ruler | None:
+    """Return the settings as the action leaves them, if it is one that changes them."""
+    ruler, tool = state.rules, action.tool
+    if action.kind == Act.COHERENCY:
+        return structs.replace(ruler, coherency_mm=_typed_length(action.target) * unit_mm(state))
+    changes: dict[str, dict[str, Any]] = {
+        Act.UNIT: {"unit": tool} if tool in UNITS else {},
+        Act.DIAGONALS: {"diagonals": tool} if tool in DIAGONAL_COSTS else {},
+        Act.SIGHT: {"sight": tool} if tool in SIGHTS else {},
+        Act.SNAP: {"snaps": tool == WHOLE},
+        Act.MEASURE_FROM: {"from_edges": tool == EDGES},
+        Act.MEASURE_TO: {"foes_only": tool == FOES},
+        Act.MEASURE_BY: {"through_air": tool == AIR},
+        Act.TAGS_FACE: {"tags_face": tool == EVERYONE},
+    }
+    return structs.replace(ruler, **changes[action.kind]) if changes.get(action.kind) else None
+
+
 def _typed_length(text: str) -> float:
     try:
         length = float(text.replace(",", "."))
@@ -115,6 +132,16 @@ def _typed_length(text: str) -> float:
     if not 0 <= length <= 100:
         raise RefusedError(Why.NO_LENGTH())
     return length
+
+
+def _snap_all(state: Table) -> None:
+    """Put every figure on its cell's centre. One that has not moved takes its mark along, and so gets no trail."""
+    marks_mm = dict(state.rules.marked_mm)
+    for figure in list(state.figures.values()):
+        at_mm = state.put(structs.replace(figure, at_mm=snapped(state, figure, figure.at_mm))).at_mm
+        if marks_mm.get(figure.name) == figure.at_mm:
+            marks_mm[figure.name] = at_mm
+    state.rules = structs.replace(state.rules, marked_mm=marks_mm)
 
 
 class _Presenter(Presenter[Ruler]):

@@ -8,20 +8,21 @@ from msgspec import Struct
 from engine.core.action import ActionKind, Kind
 from engine.core.kit.ground.battlefield import TOUCH_MM, base_of
 from engine.core.kit.height.scene import scene_of
+from engine.core.kit.lengths import Unit, mm_per, written
+from engine.core.space import Cells, Hexes, Squares
 from engine.core.state import CounterKey, Figure, State
-from engine.core.terrain import grid_of
-from engine.core.words import counted
 from engine.geometry.bases import Base, gap_mm, overlap
+from engine.geometry.cells.grid import CellGrid, Diagonals
 from engine.geometry.plane import INCH_MM, Point
-from engine.geometry.square.grid import squares_apart
 
-Unit = Literal["inches", "cm", "squares"]
 UNITS: tuple[Unit, ...] = get_args(Unit)
 EDGES, CENTRES = "edges", "centres"  # what to measure from, as an action's `tool`
 EVERYONE, FOES = "everyone", "foes"  # and whom to measure to
 LEVEL, AIR = "level", "air"  # and which way
 Sight = Literal["height", "crowd", "flat"]  # "crowd" is true height with figures in the way
 SIGHTS: tuple[Sight, ...] = get_args(Sight)
+WHOLE = "whole"  # cells, for figures to snap to
+BORDER_MM = 3.0  # a figure keeps its cell this far past the border, so that the camera's error never moves it
 WOUNDS = CounterKey("wounds")
 
 
@@ -36,6 +37,8 @@ class Act(Kind):
     FLOOR = ActionKind("floor")
     COHERENCY = ActionKind("coherency")
     TAGS_FACE = ActionKind("tags-face")
+    DIAGONALS = ActionKind("diagonals")
+    SNAP = ActionKind("snap")
     BASE = ActionKind("base")
     SIDE = ActionKind("side")
     WOUND = ActionKind("wound")
@@ -51,6 +54,8 @@ class Ruler(Struct, frozen=True):
     through_air: bool = False  # otherwise on the level
     coherency_mm: float = 2 * INCH_MM  # the widest gap within a unit
     tags_face: bool = False  # every tag gives a facing, not only those of figures that have one
+    diagonals: Diagonals = "one"
+    snaps: bool = False  # where distance is counted in cells, figures stand on their centres and templates fill them
 
 
 Table = State[Ruler]
@@ -62,17 +67,35 @@ def marked_at_mm(state: Table, figure: Figure) -> Point:
 
 
 def unit_mm(state: Table) -> float:
-    return {"inches": INCH_MM, "cm": 10.0, "squares": grid_of(state.mat).square_mm}[state.rules.unit]
+    return mm_per(state.rules.unit, state.mat)
 
 
 def length(state: Table, length_mm: float) -> str:
-    sign = {"inches": '"', "cm": " cm", "squares": " sq"}[state.rules.unit]
-    return f"{round(length_mm / unit_mm(state), 1):g}{sign}"
+    return written(length_mm / unit_mm(state), state.rules.unit)
+
+
+def _cells(state: Table) -> Cells | None:
+    unit, mat = state.rules.unit, state.mat
+    if unit == "hexes" or (unit == "feet" and mat.hex_mm):
+        return Hexes(mat)
+    return Squares(mat) if unit == "squares" or (unit == "feet" and mat.square_mm) else None
+
+
+def counted_on(state: Table) -> CellGrid | None:
+    """Return the grid on which distance is counted, if it is. Feet are counted on a mat that has one."""
+    return cells.grid if (cells := _cells(state)) else None
+
+
+def snapped(state: Table, figure: Figure, at_mm: Point) -> Point:
+    if not (state.rules.snaps and (cells := _cells(state))):
+        return at_mm
+    own_mm = cells.snap(figure.at_mm)
+    return own_mm if cells.keeps(own_mm, at_mm, BORDER_MM) else cells.snap(at_mm)
 
 
 def measured(state: Table, figure: Figure) -> Base:
     """Return what is measured from: the figure's base, or only its centre."""
-    return base_of(figure) if state.rules.from_edges and state.rules.unit != "squares" else Base(figure.at_mm, 0.0)
+    return base_of(figure) if state.rules.from_edges and not counted_on(state) else Base(figure.at_mm, 0.0)
 
 
 def apart_mm(state: Table, one: Figure, other: Figure) -> float:
@@ -91,13 +114,8 @@ def rise_mm(state: Table, one: Figure, other: Figure) -> float:
     return abs(scene_of(state).stance(one).feet_mm - scene_of(state).stance(other).feet_mm)
 
 
-def squares_between(state: Table, start_mm: Point, end_mm: Point) -> int:
-    grid = grid_of(state.mat)
-    return squares_apart(grid.nearest(start_mm), grid.nearest(end_mm))
-
-
 def span(state: Table, start_mm: Point, end_mm: Point, straight_mm: float | None = None) -> str:
-    """Write a distance in the players' unit. Squares are counted, a diagonal as one; other units go straight."""
-    if state.rules.unit == "squares":
-        return counted(squares_between(state, start_mm, end_mm), "square")
+    """Write a distance in the players' unit: counted from cell to cell, or else straight."""
+    if grid := counted_on(state):
+        straight_mm = grid.apart(grid.nearest(start_mm), grid.nearest(end_mm), state.rules.diagonals) * grid.cell_mm
     return length(state, math.dist(start_mm, end_mm) if straight_mm is None else straight_mm)

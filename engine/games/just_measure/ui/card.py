@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from engine.core.action import Action, Question
+from engine.core.kit.lengths import mm_per
 from engine.core.kit.ui.formations import (
     arc_lines,
     formation_lines,
@@ -17,11 +18,10 @@ from engine.games.just_measure.state import (
     WOUNDS,
     Act,
     Table,
-    Unit,
     marked_at_mm,
-    span,
     unit_mm,
 )
+from engine.games.just_measure.ui.cells import trail
 from engine.games.just_measure.ui.heights import floor_buttons, height_menu
 from engine.games.just_measure.ui.pick import Pick
 from engine.games.just_measure.ui.sight import seen_area, target_of
@@ -52,7 +52,7 @@ def focus_on(state: Table, seat: str, question: Question) -> Focus:
     pick, tool = Pick(state, figure), next((tool for tool in TOOLS if tool.name == question.tool), TOOLS[0])
     dials = [_dial(state, question, tool.name, key) for key in DIALS.get(tool.name, ())]
     sizes = [size for _, size in dials]
-    moved = f"Moved {span(state, marked_at_mm(state, figure), figure.at_mm)}"
+    moved = f"Moved {trail(state, marked_at_mm(state, figure), figure.at_mm)[1]}"
     long = f" x {figure.base_length_mm:g}" if figure.base_length_mm else ""
     focus = Focus(
         figure.name,
@@ -79,15 +79,11 @@ def _dial(state: Table, question: Question, tool: str, key: str) -> tuple[Dial, 
     if key == "angle":
         angle_deg = min(max(question.dials.get(stem, first), 1), 180)
         return Dial(stem, label, angle_deg, 1, 180, 5, "°"), angle_deg
-    units_mm = {f"{stem} {unit}": unit_mm(_measured_in(state, unit)) for unit in UNITS}
+    units_mm = {f"{stem} {unit}": mm_per(unit, state.mat) for unit in UNITS}
     given_mm = [value * units_mm[name] for name, value in question.dials.items() if name in units_mm]
     unit, one_mm = state.rules.unit, unit_mm(state)
     value = min(max((given_mm[-1] if given_mm else first * INCH_MM) / one_mm, LEAST_SIZE), MOST_SIZE)
     return Dial(f"{stem} {unit}", label, round(value, 2), LEAST_SIZE, MOST_SIZE, 0.5, unit), value * one_mm
-
-
-def _measured_in(state: Table, unit: Unit) -> Table:
-    return structs.replace(state, rules=structs.replace(state.rules, unit=unit))
 
 
 def _buttons(state: Table, figure: Figure) -> tuple[Button, ...]:

@@ -15,16 +15,16 @@ from engine.core.kit.ui.formations import (
 from engine.core.state import Figure
 from engine.core.terrain import bodies_of, shape_of
 from engine.core.view import Shape, Target
-from engine.core.words import counted, listed
+from engine.core.words import listed
 from engine.games.just_measure.rules.sides import has_sides
 from engine.games.just_measure.state import (
     apart_mm,
+    counted_on,
     length,
     measured,
     rise_mm,
-    squares_between,
-    unit_mm,
 )
+from engine.games.just_measure.ui.cells import detour
 from engine.games.just_measure.ui.heights import by_height, seen_by_height
 from engine.games.just_measure.ui.pick import TALL, Pick, mat_area
 from engine.geometry.bases import gap_to_mm, outline
@@ -45,16 +45,20 @@ def target_of(pick: Pick, other: Figure) -> Target:
     badge = distance = length(state, math.hypot(level_mm, up_mm))
     edges = "Edge to edge" if measured(state, figure).radius_mm else "Centre to centre"
     why = [f"{edges}, in a straight line: {distance}."]
-    if state.rules.unit == "squares":
-        squares = round(math.hypot(squares_between(state, *centres_mm), up_mm / unit_mm(state)))
-        badge, distance = str(squares), counted(squares, "square")
+    if grid := counted_on(state):
+        count = grid.apart(grid.nearest(figure.at_mm), grid.nearest(other.at_mm), state.rules.diagonals)
+        distance = length(state, (round(math.hypot(count, up_mm / grid.cell_mm)) if up_mm else count) * grid.cell_mm)
+        badge = distance if state.rules.unit == "feet" else distance.split()[0]
     if up_mm:
         why.append(f"That is {length(state, level_mm)} on the level, and {length(state, up_mm)} in height.")
+    if way := detour(state, *centres_mm):
+        why.append(f"On foot, round walls and buildings: {way[1]}.")
     if crossed:
         why.append(f"The line between their centres crosses {listed(crossed)}.")
     if quarter := quarter_of(figure, other.at_mm):
         why.append(f"Its centre is in {figure.name}'s {quarter} arc.")
     facts = [distance, *([f"past {listed(crossed)}"] if crossed else [])]
+    facts += [f"{way[1]} on foot"] if way else []
     facts += filter(None, [quarter_fact(figure, other)])
     facts += ["a friend"] if other.side == figure.side and has_sides(state) else []
     target = Target(other.name, "clear", badge, tuple(facts), tuple(why), centres_mm)

@@ -24,16 +24,15 @@ from engine.games.just_measure.state import (
     EVERYONE,
     FOES,
     LEVEL,
-    UNITS,
     WOUNDS,
     Act,
     Table,
     are_together,
     length,
     marked_at_mm,
-    span,
     unit_mm,
 )
+from engine.games.just_measure.ui.cells import grid_menus, trail, units_for
 
 TITLE = "Just measure"
 SIGHT_WORDS = {
@@ -49,8 +48,8 @@ def summarise(state: Table, seat: str) -> Summary:
     for figure in state.figures.values():
         marked_mm, moved = marked_at_mm(state, figure), ""
         if math.dist(marked_mm, figure.at_mm) > MOVED_MM:
-            moved = span(state, marked_mm, figure.at_mm)
-            trails.append(Shape("path", line_mm=(marked_mm, figure.at_mm), label=moved))
+            line_mm, moved = trail(state, marked_mm, figure.at_mm)
+            trails.append(Shape("path", line_mm=line_mm, label=moved))
         wounds = Track("Wounds", figure.count(WOUNDS)) if figure.count(WOUNDS) else None
         view = figure_view(
             figure,
@@ -82,7 +81,9 @@ def _menus(state: Table) -> tuple[Menu, ...]:
     figures = Menu("Add figures", tuple(adding))
     if state.stage != "play":
         return (figures,)
-    units = tuple(Button(unit.capitalize(), Action(Act.UNIT, tool=unit), chosen=unit == ruler.unit) for unit in UNITS)
+    units = tuple(
+        Button(unit.capitalize(), Action(Act.UNIT, tool=unit), chosen=unit == ruler.unit) for unit in units_for(state)
+    )
     edges = Button("Base edges", Action(Act.MEASURE_FROM, tool=EDGES), chosen=ruler.from_edges)
     centres = Button("Base centres", Action(Act.MEASURE_FROM, tool=CENTRES), chosen=not ruler.from_edges)
     everyone = Button("Every figure", Action(Act.MEASURE_TO, tool=EVERYONE), chosen=not ruler.foes_only)
@@ -100,6 +101,7 @@ def _menus(state: Table) -> tuple[Menu, ...]:
     return (
         figures,
         Menu("Measure in", units),
+        *grid_menus(state),
         Menu("Measure from", (edges, centres)),
         Menu("Measure to", (everyone, foes)),
         Menu("Distance", (level, air)),
