@@ -10,7 +10,7 @@ from tools.page_types import declarations
 
 MISTAKES = {  # in each file: what it says, and a slip of the pen
     "main.js": ("state.view.headline", "state.view.headlnie"),
-    "play.js": ('kind: "move", figure:', 'kind: "move", figuer:'),
+    "play.js": ('"move", figure:', '"move", figuer:'),
     "replay.js": ("scene.view.latest", "scene.view.lastest"),
     "speech.js": ('check === "wrong"', 'check === "wrnog"'),
     "state.js": ("first.reused_mm", "first.resued_mm"),

@@ -51,7 +51,6 @@ class Why(ReasonKind):
     HAS_GONE = "{figure} has had its go this turn."
     NO_MOVE_LEFT = "{figure} has no move left this turn."
     NO_ATTACK_LEFT = "{figure} has no attack left this turn."
-    NO_ACTION_LEFT = "{figure} has no action left this turn."
     PLAYS_ITSELF = "The game plays {figure}."
     USED_UP = "The {weapon} is used up."
     TOO_FAR = "The shortest way there takes {cost}. {figure} has {left} left."

@@ -38,3 +38,17 @@ def test_it_opens_as_it_was_and_keeps_its_other_rolls_when_one_is_overruled(name
     check_told(referee, SHOWN[name]["told_after"])
     while referee.session.state.stage != "over":
         referee.act(referee.suggest())
+
+
+def test_a_save_of_just_measure_plays_on_with_names_and_facings(tmp_path):
+    shutil.copy(FOLDER / "0001-just-measure.jsonl", tmp_path)
+    referee = Referee(Settings(str(tmp_path)), find)
+    for action in (Action("face", "Scout", heading_deg=45), Action("wound", "Scout", numbers=(1,))):
+        referee.act(action)
+    referee.act(Action("rename", "Scout", "Zara"))
+    reopened = Referee(Settings(str(tmp_path)), find)
+    zara = reopened.views()["host"].figures[-1]
+    assert (zara.name, zara.status, zara.facing_deg, zara.health.value) == ("Zara", ("11.2 cm",), 45, 1)
+    for _ in range(5):
+        reopened.act(Action("undo"))
+    assert reopened.session.state.figures["Scout"].facing_deg is None and reopened.session.state.rules.unit == "inches"

@@ -3,11 +3,17 @@ import random
 import pytest
 from msgspec import structs
 
-from engine.core.action import Question, RefusedError
+from engine.core.action import Action, Question, RefusedError
 from engine.core.kit.ground.battlefield import apart_mm, base_of
+from engine.core.position import Placement, Position
 from engine.core.scenario.loading import set_out
+from engine.core.session.settings import Settings
 from engine.core.session.step import step, suggest
+from engine.core.sync.cameras import Seen
+from engine.games import find
 from engine.geometry.bases import gap_mm
+from engine.referee import Referee
+from storage.shapes import Mat
 from tests.engine.games.own.owning import INCH, Table, box, game_with, mm
 
 HORSE = {"base_mm": 35, "base_length_mm": 60}
@@ -149,3 +155,21 @@ def test_the_simple_scenario_sets_units_out_together(space):
     game = game_with(guard={**HORSE, "as_unit": True}, walker={"as_unit": True}, space=space)
     state = set_out(game, game.scenarios()["first-game"], "the scenario")
     assert not game.presenter.summary(state, "host").notes
+
+
+def test_a_tag_gives_a_facing_to_a_figure_with_an_arc_and_never_turns_the_enemy(tmp_path):
+    game, referee = game_with(pistol={"arc": 90}, walker=HORSE), Referee(Settings(str(tmp_path)), find)
+    figures = Placement("Guard", "kat", at_mm=(200, 200), tag=10), Placement("Walker", "w", at_mm=(600, 600), tag=11)
+    referee.open(Position(game.id, Mat(762, 762), figures=figures, own_rules=game.own_rules))
+    referee.act(Action("start"))
+
+    def see(at_mm, heading_deg):
+        referee.observe({10: Seen(at_mm, heading_deg), 11: Seen((600, 600), heading_deg)}, 2.0)
+        kat, walker = referee.session.state.figures.values()
+        return kat.facing_deg, walker.facing_deg, kat.count("moves")
+
+    assert [see((200, 200), 30), see((201, 202), 150), see((200, 300), 90)] == [
+        (30, 270, 0),
+        (150, 270, 0),
+        (90, 270, 1),
+    ]
