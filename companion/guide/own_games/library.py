@@ -96,14 +96,13 @@ def _key_of(path: Path) -> str:
 
 def rules_toml(rules: OwnRules) -> bytes:
     """Return a rules file as a person would lay it out."""
-    return tomlkit.dumps({"format": FORMAT, **_tidied(rules)}).encode()
+    filled = {name: section for name, section in rules.items() if section != {}}
+    return tomlkit.dumps({"format": FORMAT, **_tidied(filled)}).encode()
 
 
 def _tidied(value: Any, name: str = "") -> Any:
     if isinstance(value, dict):
-        return {
-            key: _tidied(item, key) for key, item in value.items() if item is not None and (key, item) != ("turns", {})
-        }
+        return {key: _tidied(item, key) for key, item in value.items() if item is not None}
     if isinstance(value, list) and name in ONE_TO_A_LINE:
         lines = tomlkit.array()
         for entry in value:

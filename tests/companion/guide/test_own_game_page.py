@@ -21,6 +21,7 @@ def test_from_an_empty_folder_through_writing_a_game_to_its_enemys_first_orders(
         field.tap()
         field.fill(text)
         field.press("Enter")
+        page.wait_for_selector("body:not([aria-busy='true'])")
         typed.append(text)
 
     page.locator("button[data-step='game']").tap()

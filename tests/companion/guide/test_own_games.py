@@ -201,6 +201,20 @@ def test_removing_what_is_in_use_asks_first_and_then_leaves_a_game(desk):
     assert (rules.profiles["Driver"].weapons, desk.setup.army.figures) == (("Revolver",), ())
 
 
+def test_a_files_scenarios_are_kept_and_follow_a_new_name(desk, sample):
+    scenario = b"""
+[[scenarios]]
+title = "Yard"
+table = { width_mm = 600, depth_mm = 600 }
+terrain = [{ kind = "wall", line_mm = [[0, 300], [200.5, 300]] }]
+figures = [{ profile = "guard", at_mm = [50, 50] }, { profile = "Walker", at_mm = [500, 500] }]
+"""
+    desk.workshop.import_game(game := games.parse_rules(sample + scenario, "mine"), sample + scenario)
+    [yard] = desk.open(desk.setup.game).set("profiles", "Guard", NAME, "Nurse").save().scenarios
+    assert [figure.profile for figure in yard.figures] == ["Nurse", "Walker"]
+    assert Desk(desk.data).setup.definition.file.scenarios[0].terrain == game.file.scenarios[0].terrain
+
+
 def test_titles_with_one_slug_keep_their_own_files_and_ids(desk):
     titles = ["Ночь", "День", "夜", "🧟", "Ночь 2", "День 2"]
     for title in titles:
