@@ -24,7 +24,7 @@ def test_from_an_empty_folder_through_writing_a_game_to_its_enemys_first_orders(
         page.wait_for_selector("body:not([aria-busy='true'])")
         typed.append(text)
 
-    page.locator("button[data-step='game']").tap()
+    tap(tablet, "5", "#roster")
     tap(tablet, "Write your own game")
     write(".rules-form", "Name", "Night shift")
     write("[aria-label='Hero']", "Name", "Guard")
