@@ -11,8 +11,10 @@ EDGE = 1e-4  # in cells or radians: centres are rounded, and one on the edge mus
 
 
 def cone(grid: CellGrid, start: Cell, aim: Cell, length: float, angle_deg: float, diagonals: Diagonals) -> list[Cell]:
-    half = math.radians(angle_deg) / 2 + EDGE
-    return [cell for cell, at in _along(grid, start, aim, length, diagonals) if abs(cmath.phase(at)) <= half]
+    """It holds the line that it is aimed along, so that a narrow one has no gaps."""
+    half, spine = math.radians(angle_deg) / 2 + EDGE, set(line(grid, start, aim, length, 1, diagonals))
+    near = _along(grid, start, aim, length, diagonals)
+    return [cell for cell, at in near if abs(cmath.phase(at)) <= half or cell in spine]
 
 
 def line(grid: CellGrid, start: Cell, aim: Cell, length: float, width: float, diagonals: Diagonals) -> list[Cell]:

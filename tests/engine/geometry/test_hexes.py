@@ -95,6 +95,7 @@ def test_a_line_along_an_edge_is_blocked_only_by_both_hexes(mat):
         blocked = [bool(Obstacles(walls).crossing(grid.centre_mm(start), grid.centre_mm(end))) for walls in ways]
         assert blocked == [False, False, True, True]
         assert set(templates.line(grid, start, end, 2, 1, "one")) == {*beside, end}
+        assert set(templates.cone(grid, start, end, 2, 10, "one")) == {*beside, end}
 
 
 def test_templates_are_the_same_in_all_six_directions(mat):

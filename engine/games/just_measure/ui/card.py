@@ -38,7 +38,7 @@ TOOLS = (
     Tool(CONE, "template", aimed=True),
     Tool(LINE, "template", aimed=True),
 )
-DIALS = {  # each size's label and its first value, in inches or degrees
+DIALS = {  # each size's label and its first value, in inches, hexes or degrees
     RINGS: {"every": ("A ring every", 6)},
     CIRCLE: {"across": ("Across", 5)},
     CONE: {"long": ("Long", 8), "angle": ("Angle", 45)},
@@ -82,7 +82,8 @@ def _dial(state: Table, question: Question, tool: str, key: str) -> tuple[Dial, 
     units_mm = {f"{stem} {unit}": mm_per(unit, state.mat) for unit in UNITS}
     given_mm = [value * units_mm[name] for name, value in question.dials.items() if name in units_mm]
     unit, one_mm = state.rules.unit, unit_mm(state)
-    value = min(max((given_mm[-1] if given_mm else first * INCH_MM) / one_mm, LEAST_SIZE), MOST_SIZE)
+    first_mm = first * (state.mat.hex_mm or INCH_MM)
+    value = min(max((given_mm[-1] if given_mm else first_mm) / one_mm, LEAST_SIZE), MOST_SIZE)
     return Dial(f"{stem} {unit}", label, round(value, 2), LEAST_SIZE, MOST_SIZE, 0.5, unit), value * one_mm
 
 
