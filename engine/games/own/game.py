@@ -1,6 +1,6 @@
 """Make a game of a rules file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from engine.core.action import Action, Question
 from engine.core.events import Reason
 from engine.core.game import Catalogue, Game, Presenter, RuleSet, Summary
 from engine.core.kit.ai.spawning import horde_number
+from engine.core.log import Line
 from engine.core.position import Homebrew, OwnRules, Position
 from engine.core.scenario.loading import set_out
 from engine.core.space import FreeGround, Hexes, Space, Squares
@@ -104,6 +105,10 @@ class _Presenter(Presenter[Round]):
 
     def focus(self, state: GameState, seat: str, question: Question) -> Focus:
         return self._cards.focus(state, question)
+
+    def aloud(self, line: Line, victims: Set[str]) -> str:
+        is_harm = line.event in (Told.UNHARMED.id, Told.WOUNDED.id, Told.KILLED.id)
+        return "" if is_harm and line.facts["figure"] in victims else line.text
 
     def noun(self, figure: Figure) -> str:
         return figure.profile.lower() if self._book.is_automatic(figure) else ""

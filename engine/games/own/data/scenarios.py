@@ -73,7 +73,9 @@ def _simple(rules: RulesFile) -> Scenario:
             column = 15.5 + (2 * number + 1 - count) * (2 if rank else 1.5) // 1
             if is_close:
                 column = 15.5 + (number - count // 2) * (close if rules.space == "free" else 2 * STEP_MM / step_mm)
-            figures.append(Placement(profile, at_mm=(column * step_mm, (1.5, 25.5, 28.5)[rank] * step_mm)))
+            is_near = rank == 1 and side in automatic and (is_close or number % 2 == 0)  # for an early fight
+            row = 15.5 if is_near else (1.5, 25.5, 28.5)[rank]
+            figures.append(Placement(profile, at_mm=(column * step_mm, row * step_mm)))
     terrain = [
         Terrain(kind, outline_mm=tuple((x * step_mm, y * step_mm) for x, y in ((w, s), (e, s), (e, n), (w, n))))
         for kind, w, s, e, n in PIECES

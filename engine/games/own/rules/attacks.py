@@ -55,8 +55,7 @@ def settle_owed(book: Book, ctx: GameContext) -> None:
     if victim := ctx.state.figures.get(owed[0].victim):
         results, attackers = results_for(book, victim), list(dict.fromkeys(blow.attacker for blow in blows))
         question = Told.ASK_RESULT(attackers=attackers, one=len(attackers) == 1, target=victim.name)
-        likely = min(sum(ctx.draw((0, 1)) for _ in blows), len(results) - 1)  # the automatic player tosses coins
-        result = list(results)[ctx.choose(question, list(results.values()), figure=victim.name, default=likely)]
+        result = list(results)[ctx.choose(question, list(results.values()), figure=victim.name, default=1)]
         weapons = [book.file.weapons[blow.weapon] for blow in blows if blow.weapon in book.file.weapons]
         inflicts = next((weapon.inflicts for weapon in weapons if weapon.inflicts), "")
         harm.wound(book, ctx, victim, _wounds_of(book, victim, result), inflicts, attackers[0])

@@ -35,7 +35,8 @@ def give_state(book: Book, ctx: GameContext, figure: Figure, name: str) -> None:
     turns = book.file.states[name].turns
     left = turns + (figure.side == ctx.state.rules.side) if turns else FOR_GOOD
     ctx.state.put(with_count(figure, state_counter(name), left))
-    ctx.emit(Told.STATE_ON(figure=figure.name, state=name), loud=True)
+    if name not in book.states(figure):
+        ctx.emit(Told.STATE_ON(figure=figure.name, state=name), loud=True)
 
 
 def end_state(ctx: GameContext, name: str, state_name: str) -> None:

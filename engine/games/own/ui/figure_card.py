@@ -138,7 +138,7 @@ class OwnCards(Cards[Round, Arm, OwnShot]):
         if state.stage != "play":
             return (" · ".join(facts),)
         move, attacks = activation.move_left_mm(book, state, figure), activation.left(book, figure, ATTACKS)
-        left = f"It may still move {book.length(state, move)}, or make {counted(attacks, 'attack')}."
+        left = f"Left this turn: up to {book.length(state, move)} of movement, and {counted(attacks, 'attack')}."
         return " · ".join(facts), str(activation.out_of_turn(book, state, figure) or left)
 
     def _reach(self, state: GameState, figure: Figure) -> tuple[Shape, ...]:

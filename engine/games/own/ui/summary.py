@@ -15,7 +15,7 @@ from engine.core.kit.ui.formations import (
 )
 from engine.core.state import Figure
 from engine.core.view import Button, FigureView, Shape, Track
-from engine.core.words import capital, listed
+from engine.core.words import badge, capital, listed
 from engine.games.own.rules import activation, goals, heights
 from engine.games.own.rules.book import Book
 from engine.games.own.rules.formations import are_together, coherency_mm
@@ -58,7 +58,10 @@ def _figure(book: Book, state: GameState, figure: Figure) -> FigureView:
     health = parts.wounds_track(book.wounds_left(figure), book.profile(figure).wounds)
     is_ready = is_free and not activation.is_spent(book, figure)
     status = [*book.states(figure), heights.scene(book, state).floors.status(figure) if book.has_heights else ""]
-    return parts.figure_view(figure, team, health=health, status=status, ready=is_ready)
+    short = badge(figure.name)
+    if short.isdecimal() and team != 1:  # the players' figures are numbered within their profiles
+        short = (figure.name[0] + short)[-3:]
+    return parts.figure_view(figure, team, badge=short, health=health, status=status, ready=is_ready)
 
 
 def _shapes(book: Book, state: GameState) -> tuple[Shape, ...]:
