@@ -19,6 +19,7 @@ from companion.guide.start_position import needs_laying_out, position_of
 from companion.guide.terrain.pieces import shape
 from companion.guide.terrain.tag_following import following_tags
 from engine.core.views.preview import preview
+from storage.errors import InputError
 from storage.reading import read_toml
 from storage.shapes import Mat
 from storage.writing import as_toml
@@ -178,3 +179,13 @@ def test_on_free_ground_a_mark_gets_the_name_that_rules_and_orders_find_it_by():
         "south-east spawn point",
         "south-east spawn point 2",
     ]
+
+
+def test_storeys_and_sills_are_checked_and_go_with_the_kind():
+    seen = observed()
+    setup = after(BARE, seen, Draw("ruin", "outline", ROOF_MM), Describe("ruin", height_mm=120, storeys=3, sill_mm=20))
+    assert (setup.terrain[0].storeys, setup.terrain[0].sill_mm) == (3, 20)
+    with pytest.raises(InputError, match="Ruin: a sill of 20 mm must be lower than the floor above it"):
+        after(setup, seen, Describe("ruin", storeys=6))
+    hill = after(setup, seen, Describe("ruin", kind="hill")).terrain[0]
+    assert (hill.storeys, hill.sill_mm) == (1, None)

@@ -11,6 +11,8 @@ def test_two_taps_measure_and_a_template_takes_any_size(start, open_tablet):
     expect(page.locator(".focus h2")).to_have_text("Archer")
     tablet.tap_map(places["Ogre"])
     expect(page.locator("li.picked")).to_contain_text('15.3" · in sight · past the hedge')
+    expect(page.locator(".side-view figcaption")).to_contain_text("% hidden by the hedge")
+    expect(page.locator(".side-view .block.hides")).to_be_visible()
 
     page.locator("[data-tool='Sight']").tap()
     expect(page.locator("#map .area.seen")).to_be_visible()

@@ -227,7 +227,7 @@ def test_heights_floors_and_other_figures_change_what_is_hidden(tmp_path):
     table = on_table(tmp_path, ruin, wall, A=(105, 100), B=(500, 100), C=(450, 100))
     assert targets(table)["B"].facts[1] == "hidden"
     table.act(Action("height", "B", numbers=(100,)))
-    assert targets(table)["B"].facts[1] == "68% hidden"
+    assert targets(table)["B"].facts[1:] == ("in sight", "past wall and C", "68% hidden")
     up = table.ask("host", Question("A")).buttons[0]
     assert up.label == "Up to storey 1 of ruin"
     table.act(up.action)

@@ -10,10 +10,12 @@ from engine.core.view import Block, SideView
 from engine.core.words import listed
 from engine.geometry.height.slices import SLIVER, Fan, Slices
 from engine.geometry.height.solids import Solid, spans_mm
-from engine.geometry.plane import Ring
+from engine.geometry.plane import Point, Ring
 
-COLUMNS = 24  # of the silhouette
+COLUMNS, PLAIN_COLUMNS = 24, 6  # of the silhouette, if it is partly hidden and if not
 NUDGE = 1e-6  # in radians, so that the slice runs along no seam
+
+Stretch = tuple[float, float]
 
 
 def side_view(scene: Scene, looker: Stance, target: Stance, crowd: Sequence[Stance] = ()) -> SideView:
@@ -33,7 +35,12 @@ def side_view(scene: Scene, looker: Stance, target: Stance, crowd: Sequence[Stan
                 yield Block(solid.name, kind, from_mm, round(to_mm, 1), solid.low_mm, solid.high_mm, hides)
 
     goal, radius_mm = next(blocks(body)), looker.base.radius_mm
-    seen, hidden = _stretches(one, 0)
+    seen, hidden = next(_stretches(one))
+    if 0 < look.hidden < 1:
+        outline, masked = _silhouette(fan.slices(fan.even_cuts(COLUMNS)))
+    else:
+        outline, _ = _silhouette(Fan(looker.eye, body, ()).slices(fan.even_cuts(PLAIN_COLUMNS)))
+        masked = (outline,) if look.hidden else ()
     caption = hidden_words(look.hidden) + (f" by {listed(look.hidden_by)}" if look.hidden_by else "")
     return SideView(
         caption,
@@ -42,20 +49,23 @@ def side_view(scene: Scene, looker: Stance, target: Stance, crowd: Sequence[Stan
         tuple(block for solid in solids for block in blocks(solid) if block.from_mm <= goal.to_mm),
         tuple(_wedge(looker.top_mm, goal, *stretch) for stretch in seen),
         tuple(_wedge(looker.top_mm, goal, *stretch) for stretch in hidden),
-        *_silhouette(fan.slices(fan.even_cuts(COLUMNS))),
+        outline,
+        masked,
     )
 
 
-def _stretches(slices: Slices, row: int) -> tuple[list[tuple[float, float]], list[tuple[float, float]]]:
-    """Return the stretches of one slice that are seen, and those that are hidden."""
-    starts, ends = slices.merged()
-    edges = [float(slices.lows[row])]
-    for start, end in zip(starts[row].tolist(), ends[row].tolist(), strict=True):
-        if end - start > SLIVER:
-            edges[-1:] = [end] if len(edges) > 1 and start - edges[-1] <= SLIVER else [edges[-1], start, end]
-    edges.append(float(slices.highs[row]))
-    seen = [(low, high) for low, high in zip(edges[::2], edges[1::2], strict=True) if high - low > SLIVER]
-    return seen, list(zip(edges[1:-1:2], edges[2::2], strict=True))
+def _stretches(slices: Slices) -> Iterator[tuple[list[Stretch], list[Stretch]]]:
+    """Yield, for each slice, the stretches that are seen and those that are hidden."""
+    for low, high, starts, ends in zip(
+        *(a.tolist() for a in (slices.lows, slices.highs, *slices.merged())), strict=True
+    ):
+        edges = [low]
+        for start, end in zip(starts, ends, strict=True):
+            if end - start > SLIVER:
+                edges[-1:] = [end] if len(edges) > 1 and start - edges[-1] <= SLIVER else [edges[-1], start, end]
+        edges.append(high)
+        seen = [stretch for stretch in zip(edges[::2], edges[1::2], strict=True) if stretch[1] - stretch[0] > SLIVER]
+        yield seen, list(zip(edges[1:-1:2], edges[2::2], strict=True))
 
 
 def _wedge(eye_mm: float, target: Block, *sines: float) -> Ring:
@@ -71,20 +81,19 @@ def _wedge(eye_mm: float, target: Block, *sines: float) -> Ring:
 
 def _silhouette(slices: Slices) -> tuple[Ring, tuple[Ring, ...]]:
     """Return the target's outline and its hidden parts, fitted to a square of 100."""
-    middle = math.asin(float(slices.lows.min() + slices.highs.max()) / 2)
     low, high = math.asin(slices.lows.min()), math.asin(slices.highs.max())
-    squeeze, centre = math.cos(middle), float(slices.angles.mean())
-    scale = 100 / max(high - low, float(slices.widths.sum()) * squeeze)
+    wide = float(slices.widths.sum()) * math.cos((low + high) / 2)
+    scale, count = 100 / max(high - low, wide), len(slices.angles)
+    sides = [round(50 + (0.5 - number / count) * wide * scale, 1) for number in range(count + 1)]
 
-    def column(row: int, *sines: float) -> list[tuple[float, float]]:
-        """Return the corners along one height, and back along any second."""
-        sides = [
-            50 - (slices.angles[row] - centre + side * slices.widths[row] / 2) * squeeze * scale for side in (-1, 1)
-        ]
-        ups = [50 + (math.asin(sine) - (low + high) / 2) * scale for sine in sines]
-        return [(round(float(x), 1), round(y, 1)) for y, xs in zip(ups, (sides, sides[::-1]), strict=False) for x in xs]
+    def along(row: int, sine: float) -> list[Point]:
+        up = round(50 + (math.asin(sine) - (low + high) / 2) * scale, 1)
+        return [(sides[row], up), (sides[row + 1], up)]
 
-    rows = range(len(slices.angles))
-    top, bottom = ([at for row in rows for at in column(row, edge[row])] for edge in (slices.highs, slices.lows))
-    hidden = (tuple(column(row, *stretch)) for row in rows for stretch in _stretches(slices, row)[1])
+    top, bottom = ([at for each in enumerate(a.tolist()) for at in along(*each)] for a in (slices.highs, slices.lows))
+    hidden = (
+        (*along(row, start), *along(row, end)[::-1])
+        for row, (_, stretches) in enumerate(_stretches(slices))
+        for start, end in stretches
+    )
     return (*top, *bottom[::-1]), tuple(hidden)

@@ -9,6 +9,7 @@ from engine.core.kit.height.scene import USUAL_HEIGHT_MM, hidden_words, near_lin
 from engine.core.kit.ui.side_view import side_view
 from engine.core.state import Figure
 from engine.core.view import Button, Menu, Shape, Target
+from engine.core.words import listed
 from engine.games.just_measure.state import Act, Table
 from engine.games.just_measure.ui.pick import Pick, mat_area
 from engine.geometry.plane import rings
@@ -16,8 +17,8 @@ from engine.geometry.plane import rings
 HEIGHTS_MM = (15, 25, 32, 40, 50, 75, 100, 150)
 
 
-def by_height(pick: Pick, other: Figure, target: Target) -> Target:
-    """Add what is seen of a target, and why, to its distance."""
+def by_height(pick: Pick, other: Figure, target: Target, passed: list[str]) -> Target:
+    """Add what is seen of a target, and why, to its distance. `passed` names the figures on the line."""
     state, figure, scene = pick.state, pick.figure, scene_of(pick.state)
     between = near_line(state.figures.values(), figure, other) if state.rules.sight == "crowd" else []
     looker, seen, *crowd = map(scene.stance, (figure, other, *between))
@@ -25,11 +26,13 @@ def by_height(pick: Pick, other: Figure, target: Target) -> Target:
     verdict: Literal["clear", "obscured", "blocked"] = "obscured" if look.hidden else "clear"
     shapes = [Shape("obstacle", spot_mm=third.at_mm) for third in between if third.name in look.hidden_by]
     shapes += [Shape("obstacle", rings(s), label=n) for n, s in scene.floors.shapes.items() if n in look.hidden_by]
-    words = {0.0: "in sight", 1.0: "hidden"}.get(look.hidden) or hidden_words(look.hidden)
+    past = dict.fromkeys((*look.hidden_by, *passed))
+    words = ["in sight" if look.seen_mm else "hidden", *([f"past {listed(past)}"] if past else [])]
+    words += [hidden_words(look.hidden)] if 0 < look.hidden < 1 else []
     return structs.replace(
         target,
         verdict=verdict if look.seen_mm else "blocked",
-        facts=(target.facts[0], words, *target.facts[1:]),
+        facts=(target.facts[0], *words, *target.facts[1:]),
         line_mm=(figure.at_mm, look.seen_mm or other.at_mm),
         shapes=tuple(shapes),
         side_view=side_view(scene, looker, seen, crowd),

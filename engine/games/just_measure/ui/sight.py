@@ -37,11 +37,8 @@ RIM_VIEWPOINTS = 12
 
 def target_of(pick: Pick, other: Figure) -> Target:
     state, figure, crossed = pick.state, pick.figure, _crossed(pick, other)
-    centres_mm, level_mm, up_mm = (
-        (figure.at_mm, other.at_mm),
-        apart_mm(state, figure, other),
-        rise_mm(state, figure, other),
-    )
+    centres_mm, is_flat = (figure.at_mm, other.at_mm), state.rules.sight == "flat"
+    level_mm, up_mm = apart_mm(state, figure, other), rise_mm(state, figure, other)
     badge = distance = length(state, math.hypot(level_mm, up_mm))
     edges = "Edge to edge" if measured(state, figure).radius_mm else "Centre to centre"
     why = [f"{edges}, in a straight line: {distance}."]
@@ -53,16 +50,15 @@ def target_of(pick: Pick, other: Figure) -> Target:
         why.append(f"That is {length(state, level_mm)} on the level, and {length(state, up_mm)} in height.")
     if way := detour(state, *centres_mm):
         why.append(f"On foot, round walls and buildings: {way[1]}.")
-    if crossed:
-        why.append(f"The line between their centres crosses {listed(crossed)}.")
+    if passed := [name for name in crossed if is_flat or name in state.figures]:
+        why.append(f"The line between their centres crosses {listed(passed)}.")
     if quarter := quarter_of(figure, other.at_mm):
         why.append(f"Its centre is in {figure.name}'s {quarter} arc.")
-    facts = [distance, *([f"past {listed(crossed)}"] if crossed else [])]
-    facts += [f"{way[1]} on foot"] if way else []
+    facts = [distance, *([f"{way[1]} on foot"] if way else [])]
     facts += filter(None, [quarter_fact(figure, other)])
     facts += ["a friend"] if other.side == figure.side and has_sides(state) else []
     target = Target(other.name, "clear", badge, tuple(facts), tuple(why), centres_mm)
-    return _flat(pick, other, target, crossed) if state.rules.sight == "flat" else by_height(pick, other, target)
+    return _flat(pick, other, target, crossed) if is_flat else by_height(pick, other, target, passed)
 
 
 def _crossed(pick: Pick, other: Figure) -> dict[str, BaseGeometry]:
@@ -90,11 +86,12 @@ def _flat(pick: Pick, other: Figure, target: Target, crossed: dict[str, BaseGeom
         line_mm = Walls(list(walls.values())).sight_line(*ends) if pick.state.rules.from_edges else None
     if line_mm != centres_mm:
         why.append("The line drawn, from base to base, is clear." if line_mm else "Tall terrain hides it.")
+    past = [f"past {listed(crossed)}"] if crossed else []
     in_sight: Literal["obscured", "clear"] = "obscured" if crossed else "clear"
     return structs.replace(
         target,
         verdict="blocked" if line_mm is None else in_sight,
-        facts=(target.facts[0], "hidden" if line_mm is None else "in sight", *target.facts[1:]),
+        facts=(target.facts[0], "hidden" if line_mm is None else "in sight", *past, *target.facts[1:]),
         why=tuple(why),
         line_mm=line_mm or centres_mm,
         shapes=tuple(Shape("obstacle", rings(shape), label=name) for name, shape in crossed.items()),

@@ -16,7 +16,7 @@ from engine.core.kit.height.floors import WALKED_ONTO, Floor, floors_of
 from engine.core.kit.offers import Offer
 from engine.core.space import is_on_table
 from engine.core.state import Figure
-from engine.core.terrain import STOREYED, grid_of
+from engine.core.terrain import STOREYED, cells_of
 from engine.games.own.messages import Told, Why
 from engine.games.own.rules import activation, heights
 from engine.games.own.rules.book import Book
@@ -84,7 +84,7 @@ def _nearest_mm(shape: BaseGeometry, to: BaseGeometry) -> Point:
 
 
 def _cost_mm(book: Book, state: GameState, rise_mm: float) -> float:
-    cell_mm = grid_of(state.mat).square_mm
+    cell_mm = cells_of(state.mat).cell_mm
     return abs(rise_mm) if book.file.space == "free" else math.ceil((abs(rise_mm) - HAIR_MM) / cell_mm) * cell_mm
 
 

@@ -7,7 +7,7 @@ from shapely import LineString
 
 from engine.core.kit.ground.battlefield import TOUCH_MM, base_of
 from engine.core.state import Figure
-from engine.core.terrain import grid_of
+from engine.core.terrain import cells_of
 from engine.games.own.rules import heights
 from engine.games.own.rules.book import Book
 from engine.games.own.state import GameState
@@ -31,7 +31,7 @@ def range_mm(book: Book, state: GameState, one: Figure, other: Figure) -> float:
     rise_mm = heights.stance(book, state, one).feet_mm - heights.stance(book, state, other).feet_mm
     if book.file.space == "free" or not rise_mm:
         return math.hypot(level_mm, rise_mm)
-    cell_mm = grid_of(state.mat).square_mm
+    cell_mm = cells_of(state.mat).cell_mm
     return max(round(math.hypot(level_mm, rise_mm) / cell_mm) * cell_mm, level_mm)
 
 

@@ -59,6 +59,13 @@ def test_heights_of_profiles_figures_in_the_way_and_clear_terrain_all_count():
     assert 0 < Table(true_height(figures_block=True), w2=(7, 4.5), **places).shot("g", "w").hidden < 1
 
 
+def test_a_long_base_hides_with_its_whole_length():
+    table = Table(true_height(figures_block=True), g=(2, 4), w=(12, 4), w2=(7, 6))
+    assert table.shot("g", "w").hidden == 0
+    table.state.put(table["w2"].with_base(25, 150))
+    assert table.shot("g", "w").hidden == 1
+
+
 def test_an_opened_door_is_a_hole():
     door = {"kind": "door", "line_mm": [mm((9, 3)), mm((9, 5))]}
     table = Table(true_height(), box("building", 9, 0, 14, 9), door, g=(2, 4), w=(12, 4))
