@@ -13,7 +13,7 @@ from engine.geometry.plane import HAIR_MM, Point
 
 LEAST_SHARE = 1e-4  # shares are rounded to this, but never to 0 or 1
 OFF_CENTRE_MM = 0.0137 + 0.0071j  # so that a trial ray never runs along a seam of terrain that was drawn on a grid
-BELOW_TOP_MM = 0.1
+INSIDE_MM = 0.1  # how far within a target a ray is aimed
 SHOULDER = 0.95  # of the way from a target's middle to its side
 
 
@@ -42,11 +42,12 @@ def look(eye: Eye, target: Solid, solids: Sequence[Solid]) -> Look:
 
     def place_mm(index: np.intp) -> Point:
         away_mm = abs(target.circle_mm[0] - complex(*eye.at_mm)) * math.cos(slices.angles[index])
+        away_mm = max(away_mm, slices.near_mm[index] + INSIDE_MM)  # seen from overhead, a slice may lead backwards
         return _point(complex(*eye.at_mm) + fan.way * cmath.rect(away_mm, slices.angles[index]))
 
     share = float(hidden @ slices.widths / (whole @ slices.widths))
     seen = np.where(is_seen, off_centre, np.inf).argmin()
-    telling = np.where(hidden > 0, np.abs(hidden / whole - share) + off_centre, np.inf).argmin()
+    telling = np.where(hidden > 0, np.abs(hidden / np.maximum(whole, SLIVER) - share) + off_centre, np.inf).argmin()
     share = min(max(round(share, 4), LEAST_SHARE), 1 - LEAST_SHARE)
     seen_mm = centre_mm if off_centre[seen] <= slices.widths[seen] else place_mm(seen)
     return Look(share, _names(slices.owners), seen_mm, place_mm(telling))
@@ -55,7 +56,7 @@ def look(eye: Eye, target: Solid, solids: Sequence[Solid]) -> Look:
 def sees(eye: Eye, target: Solid, solids: Sequence[Solid]) -> bool:
     """Say whether any of the target is seen. Mostly a ray or three settle it, or one tall wall."""
     solids = _within_height(eye, target, solids)
-    head_mm, centre_mm = max(target.high_mm - BELOW_TOP_MM, (target.low_mm + target.high_mm) / 2), target.circle_mm[0]
+    head_mm, centre_mm = max(target.high_mm - INSIDE_MM, (target.low_mm + target.high_mm) / 2), target.circle_mm[0]
 
     def is_open(end_mm: complex) -> bool:
         return not any(_stops(solid, eye, end_mm + OFF_CENTRE_MM, head_mm) for solid in solids)

@@ -104,6 +104,8 @@ class Fan:
         widths, target = np.diff(cuts), self._target
         angles, widths = (cuts[:-1] + widths / 2)[widths > SLIVER], widths[widths > SLIVER]
         near_mm, far_mm = (side[:, :1] for side in spans_mm(target.edges_mm, angles))
+        meets = far_mm.any(axis=1)  # from over the target's very rim, half of the slices miss it
+        angles, widths, near_mm, far_mm = angles[meets], widths[meets], near_mm[meets], far_mm[meets]
         lows, highs = _covered(near_mm, far_mm, target.low_mm, target.high_mm)
         starts, ends, owners = [lows[:, :0]], [lows[:, :0]], []
         for solid, edges_mm, low_mm, high_mm in self._solids:

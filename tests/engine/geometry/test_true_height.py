@@ -111,6 +111,15 @@ def test_floors_part_those_on_different_storeys():
     assert look(at(100), at(420), house, window).hidden == 1
 
 
+@pytest.mark.parametrize("x_mm", [500, 505, 512.5])
+def test_from_a_floors_edge_only_what_is_under_the_floor_is_hidden(x_mm):
+    scene = Scene(Mat(1000, 1000), (box("ruin", 499, 600, 100, sill_mm=0),), NONE, NONE)
+    looker, target = scene.stance(at(498.9, on="ruin")), scene.stance(at(x_mm - 13.6))
+    assert 0 <= scene.look(looker, target).hidden < 0.5
+    assert (scene.look(looker, target).hidden > 0) == (x_mm > 500)
+    assert side_view(scene, looker, target).target.high_mm == 32
+
+
 def test_the_shaded_area_agrees_with_sight_of_a_head():
     rng, terrain = random.Random(1), (box("hill", 0, 200, 60), box("building", 400, 500, 70, 300, 450))
     scene = Scene(Mat(1000, 600), (*terrain, across("wall", 600, 55)), NONE, NONE)
