@@ -25,6 +25,7 @@ SOUND = {
     "measure": {"size_mm": [900, 900], "square_mm": 25.4, "camera_height_mm": 1500},
     "screen": {"diagonal_mm": 1400, "screen_px": [1920, 1080]},
     "nudge": {"by_mm": [2, 2]},
+    "fit-hexes": {"points_mm": [[100, 100], [130, 100], [220, 152]]},
     "draw": {"kind": "building", "shape": "outline", "points_mm": BOX, "reach_mm": 25},
     "paint": {"kind": "hedge", "points_mm": BOX, "piece": "hedge"},
     "shift": {"piece": "building", "by_mm": [30, 0], "turn_deg": 90},
