@@ -1,6 +1,7 @@
 """Small helpers for sentences that players read."""
 
 import math
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -8,10 +9,25 @@ from engine.geometry.plane import INCH_MM, Point
 from engine.geometry.square.grid import Square
 
 COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
+PLURAL_ENDINGS = (
+    (r"(?<!hu)(?<!sha)man$", "men"),
+    (r"(wol|el|dwar|thie)f$", r"\1ves"),
+    (r"([^aeiou])y$", r"\1ies"),
+    (r"(ss|us|x|z|ch|sh)$", r"\1es"),
+    (r"(s|dead)$", r"\1"),
+)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+def counted(number: int, noun: str, many: str = "") -> str:
+    return f"{number} {noun if number == 1 else many or noun + 's'}"
+
+
+def plural(noun: str) -> str:
+    """Return the plural of what players call a figure, by the common rules of English."""
+    for ending, many in PLURAL_ENDINGS:
+        if re.search(ending, noun):
+            return re.sub(ending, many, noun)
+    return f"{noun}s"
 
 
 def one_of(noun: str) -> str:

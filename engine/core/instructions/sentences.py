@@ -12,7 +12,7 @@ from engine.core.instructions.table_model import TableModel
 from engine.core.instructions.tasks import Task
 from engine.core.instructions.wording import Wording
 from engine.core.state import Order
-from engine.core.words import capital, compass, counted, listed, one_of, times
+from engine.core.words import capital, compass, counted, listed, one_of, plural, times
 from engine.geometry.plane import Point
 
 MOST_PLACES = 3  # to be named for one order's new figures
@@ -62,7 +62,7 @@ def _counted(table: TableModel, pack: Pack) -> str:
     """Count a pack's miniatures, as in "Kat, 3 zombies and a Brute"."""
     names = dict.fromkeys(task.miniature.name for task in pack)
     nouns = Counter(noun for name in names if (noun := table.nouns[name]))
-    kinds = (f"{count} {noun}s" if count > 1 else one_of(noun) for noun, count in nouns.most_common())
+    kinds = (f"{count} {plural(noun)}" if count > 1 else one_of(noun) for noun, count in nouns.most_common())
     return listed([*(name for name in names if not table.nouns[name]), *kinds])
 
 

@@ -9,7 +9,7 @@ from engine.core.game import Game
 from engine.core.log import Line
 from engine.core.state import Figure, Order
 from engine.core.view import OrderView
-from engine.core.words import capital, one_of, times
+from engine.core.words import capital, one_of, plural, times
 
 
 def news(game: Game[Any], lines: Sequence[Line], orders: Sequence[Order], figures: Iterable[Figure]) -> tuple[str, ...]:
@@ -36,7 +36,7 @@ def _unnamed(text: str, nouns: dict[str, str]) -> str:
 def _repeated(text: str, count: int, nouns: set[str]) -> str:
     for noun in nouns if count > 1 else ():
         if text.startswith(subject := f"{capital(one_of(noun))} is "):
-            return f"{count} {noun}s are {text.removeprefix(subject)}"
+            return f"{count} {plural(noun)} are {text.removeprefix(subject)}"
     return text + times(count)
 
 

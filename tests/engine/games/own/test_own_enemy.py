@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from engine.core.action import RefusedError
+from engine.core.words import plural
 from tests.engine.games.own.owning import INCH, Table, box, game_with, mm
 
 
@@ -173,3 +174,9 @@ def test_two_sides_of_players_take_turns_and_the_last_standing_wins():
     with pytest.raises(RefusedError, match="turn of Red"):
         table.act("move", "w", to=(5, 11))
     assert table.act("end-turn").act("attack", "w", "g", "Pistol", call="kill").state.winner == "Blue"
+
+
+def test_a_pack_is_named_in_the_plural():
+    nouns = ("zombie", "dire wolf", "mummy", "witch", "marksman", "shaman", "undead", "rats", "boss", "monkey")
+    many = "zombies, dire wolves, mummies, witches, marksmen, shamans, undead, rats, bosses, monkeys"
+    assert ", ".join(map(plural, nouns)) == many
