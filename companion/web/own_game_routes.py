@@ -27,10 +27,10 @@ def own_game_routes(guide: Guide) -> Blueprint:
     routes, workshop = Blueprint("own_games", __name__, url_prefix="/api/guide/games"), guide.workshop
     routes.before_request(hosts_only)
 
-    @routes.post("/<verb>")
-    def do(verb: str) -> Response:
-        if verb in RULES_EDITS:
-            edit = json_body(RULES_EDITS[verb])
+    @routes.post("/<change>")
+    def do(change: str) -> Response:
+        if change in RULES_EDITS:
+            edit = json_body(RULES_EDITS[change])
             return answer(guide, edit.id, partial(guide.write, partial(workshop.edit, edit)), asks=InUseError)
         asked = json_body(OfGame)
         operations: dict[str, Callable[[], tuple[str, ...] | None]] = {
@@ -39,8 +39,8 @@ def own_game_routes(guide: Guide) -> Blueprint:
             "throw-away": workshop.throw_away,
             "delete": partial(workshop.delete, asked.game),
         }
-        operation = operations.get(verb) or abort(404, "The guide has no such route.")
-        return answer(guide, asked.id, partial(guide.write, operation, opens=verb == "open"))
+        operation = operations.get(change) or abort(404, "The guide has no such route.")
+        return answer(guide, asked.id, partial(guide.write, operation, opens=change == "open"))
 
     @routes.post("/import")
     def import_game() -> Response:

@@ -18,7 +18,7 @@ from engine.core.session.settings import Settings
 from tests.conftest import ROOT
 
 TOKEN = "0123456789abcdef" * 2
-PARTS = {"<path:filename>": "main.js", "<verb>": "draw"}
+PARTS = {"<path:filename>": "main.js", "<verb>": "draw", "<change>": "set"}
 ANY_SEATS = {"/", "/page/main.js"} | {
     f"/api/{name}" for name in ("state", "view", "events", "picture", "overhead", "act", "ask", "photo", "hand")
 }

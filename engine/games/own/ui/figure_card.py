@@ -91,7 +91,7 @@ class OwnCards(Cards[Round, Arm, OwnShot]):
         return obstacle_shapes(pieces, [state.figures[name] for name in shot.obstructed_by if name in state.figures])
 
     def side_view(self, state: GameState, shot: OwnShot) -> SideView | None:
-        if not self._book.has_heights:
+        if not self._book.has_heights or not (shot.seen.hidden or shot.gap_mm > shot.target.base_mm):
             return None
         return side_view(
             heights.scene(self._book, state), *heights.stances(self._book, state, shot.attacker, shot.target)
