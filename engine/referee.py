@@ -11,6 +11,7 @@ from engine.core.session.settings import Settings
 from engine.core.session.step import suggest
 from engine.core.sync.cameras import Seen, Sight
 from engine.core.sync.move_detection import MoveDetector
+from engine.core.sync.table_note import NoteKeeper
 from engine.core.view import Chapter, Focus, ReplayFrame, View
 from engine.core.views.building import focus_of, replay_frame_of, views_of
 from engine.core.views.replay import Replay
@@ -25,8 +26,8 @@ class Referee:
         self._notices = tuple(notices)
         self._detector = MoveDetector(remembers=not settings.demo)
         self._progress = self._detector.progress
-        if len(self.session.journal):
-            self._progress.resumed()
+        self._notes, journal = NoteKeeper(), self.session.journal
+        self._progress.resumed(self._notes.read(journal.path, len(journal)), has_begun=bool(len(journal)))
         self._replay: Replay | None = None
         self._rewinds = 0
         self.paused = False
@@ -170,3 +171,4 @@ class Referee:
                 break
         for action, reason in refusals:
             self._detector.refuse_seen(self.session.state, action, reason)
+        self._notes.write(self.session.journal.path, self._progress.note(len(self.session.journal)))

@@ -95,6 +95,16 @@ def _run(
     except AnswerWanted as wanted:
         so_far = changes_between(state, ctx.state)
         ctx.state.pending = Pending(action, automatic, wanted.request, answers, so_far, len(ctx.lines), kept)
+    except RefusedError as refusal:
+        if not (action.kind == Kind.MOVE and state.error_mm and refusal.ghost_mm):
+            raise
+        # Easing a figure into contact may have taken it just too far, so try it exactly where it was put.
+        exact = structs.replace(state, error_mm=0.0)
+        try:
+            after, lines, kept = _run(game, exact, action, kept, automatic=automatic, answers=answers)
+        except RefusedError:
+            raise refusal from None
+        return structs.replace(after, error_mm=state.error_mm), lines, kept
     return ctx.state, ctx.lines, tuple(ctx.kept)
 
 

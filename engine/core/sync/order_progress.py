@@ -15,6 +15,7 @@ from engine.core.sync.identities import Identities
 from engine.core.sync.matching import TableMatching, handle_of
 from engine.core.sync.questions import no_miniature
 from engine.core.sync.restoring import Restorer
+from engine.core.sync.table_note import TableNote
 from engine.core.view import Button, Check, OrderView
 from engine.geometry.plane import Point
 
@@ -43,8 +44,14 @@ class OrderProgress:
 
     # What happens
 
-    def resumed(self) -> None:
-        self._resumed = self._remembers
+    def resumed(self, note: TableNote, *, has_begun: bool) -> None:
+        self._resumed, self._held = self._remembers and has_begun, note.held
+        self._restorer.left, self._restorer.awaited = note.left, set(note.awaited)
+
+    def note(self, actions: int) -> TableNote:
+        """Return what a restart must not forget."""
+        left = self._restorer.left
+        return TableNote(actions, left and dict(left), tuple(sorted(self._restorer.awaited)), self._held)
 
     def restart(self) -> None:
         self._restorer.forget()
@@ -56,7 +63,8 @@ class OrderProgress:
     def looked(self, game: Game[Any], state: State[Any], error_mm: float, now_s: float) -> None:
         table = {tag: at_mm for tag, at_mm in self._seen_mm.items() if isinstance(tag, int)}, self._identities.changes
         if table != self._table:
-            self._table, self._held, self._changed_s = table, False, now_s
+            self._held &= self._table is None  # the first look after a restart is no move
+            self._table, self._changed_s = table, now_s
         self._error_mm, self._now_s = error_mm, now_s
         self._shown_s = now_s if self._shown_s is None else self._shown_s
         self.has_camera = True

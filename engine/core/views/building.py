@@ -39,19 +39,10 @@ from engine.core.view import (
 )
 from engine.core.views.replay import Replay
 from engine.core.views.seats import Seat
+from engine.core.views.undo_caption import undo_caption
 from engine.geometry.plane import rings
 from storage.shapes import Mat
 
-UNDO_NAMES = {
-    "roll": "the last dice",
-    "answer": "the last choice",
-    "confirm": "the orders",
-    "dice": "who rolls",
-    "switch": "house rule",
-    "overrule": "the overruled roll",
-    "reroll": "the re-roll",
-    "allow": "players' call",
-}
 TIDIED = Button("It is all in place", Action(Kind.TIDIED))
 
 
@@ -82,7 +73,7 @@ def _view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: 
         prompt=_prompt(state),
         orders=orders,
         disputes=detector.disputes(game, state),
-        undo=Button("Undo", Action(Kind.UNDO), _undo_detail(session.undoable[0].action)) if logged else None,
+        undo=Button("Undo", Action(Kind.UNDO), undo_caption(session.undoable)) if logged else None,
         rewinds=rewinds,
         notices=notices,
         turn=state.turn,
@@ -304,10 +295,3 @@ def _prompt(state: State[Any]) -> Prompt | None:
         return Prompt(request.label, 0, 0, Action(Kind.ANSWER), options, request.figure, span=request.span)
     for_me = Button("Do it for me" if request.names else "Roll for me", Action(Kind.ROLL))
     return dice_prompt(request, Action(Kind.ROLL), (for_me,))
-
-
-def _undo_detail(action: Action | None) -> str:
-    if action is None:
-        return ""
-    doing = UNDO_NAMES.get(action.kind, action.kind.replace("-", " "))
-    return f"{action.figure}: {doing}" if action.figure else doing.capitalize()

@@ -20,6 +20,7 @@ __all__ = ["Ground", "Route"]
 
 ROUNDING_MM = 0.01  # an overlap or a gap this small is contact
 HORIZON_MARGIN_MM = 25.0  # so that a move does not end in a dead end just ahead
+REACH_SPARE_MM = 0.8
 
 
 class Ground:
@@ -101,6 +102,11 @@ class Ground:
         if free_mm is None or allowance_mm <= math.dist(start_mm, free_mm):
             return shapely.Polygon()
         return reach_area(room, self._rough, free_mm, allowance_mm - math.dist(start_mm, free_mm))
+
+    def sure_reach(self, start_mm: Point, allowance_mm: float, bases: Sequence[Base] = ()) -> BaseGeometry:
+        """Return `reach` with few corners, and drawn in so far that a place on its very edge is in reach."""
+        area = self.reach(start_mm, allowance_mm, bases)
+        return area.simplify(REACH_SPARE_MM / 4).buffer(-REACH_SPARE_MM, 3) if area.area else area
 
     def fits(self, at_mm: Point, bases: Sequence[Base] = ()) -> bool:
         return Room(self._terrain, bases, at_mm, 0).free(at_mm, None, ROUNDING_MM)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.action import RefusedError
@@ -36,6 +37,8 @@ class Walker(NamedTuple):
         if route is None:
             raise RefusedError(CoreReason.NO_ROUTE(figure=name), overrulable=True)
         if route.cost_mm > allowance_mm + error_mm + HAIR_MM:
+            if self._is_shaded(to_mm, allowance_mm, error_mm):
+                return Route(route.points_mm, tuple(cost * allowance_mm / route.cost_mm for cost in route.costs_mm))
             direct_mm = math.dist(self.figure.at_mm, to_mm)
             is_indirect = route.cost_mm - direct_mm >= INCH_MM / 10
             raise RefusedError(
@@ -63,6 +66,13 @@ class Walker(NamedTuple):
     def room_near(self, at_mm: Point) -> Point | None:
         """Return the nearest place to `at_mm` where it could stop."""
         return self.ground.nearest_free(at_mm, self.others)
+
+    def _is_shaded(self, at_mm: Point, allowance_mm: float, error_mm: float) -> bool:
+        """The reach that is drawn tries more ways over rough ground than a route does, and may find a cheaper one."""
+        if not 0 < math.dist(self.figure.at_mm, at_mm) <= allowance_mm:
+            return False
+        area = self.ground.reach(self.figure.at_mm, allowance_mm, self.blocking)
+        return bool(shapely.dwithin(area, shapely.Point(at_mm), error_mm))
 
     def _route_to(self, goal: Base | BaseGeometry, bases: Sequence[Base], far_mm: float, within_mm: float) -> Route:
         start_mm = self.figure.at_mm
