@@ -112,6 +112,7 @@ class Told(EventKind):
     DRAW_FOR_ME = "Draw one for me"
     ASK_CARD_TO_KEEP = "Which card does {figure} keep?"
     CARD_DRAWN = "{figure} draws {card}{is_trouble:if|!|.}"
+    JUNK_DISCARDED = "It is of no use, and is discarded."
     ASK_CARD_TO_DISCARD = "{figure} can carry no more. Which card goes?"
     CARD_DISCARDED = "{figure} has no room, and discards {card}."
 

@@ -160,6 +160,11 @@ def standing(state: GameState) -> list[Figure]:
     return [figure for figure in survivors(state) if not is_down(state, figure)]
 
 
+def hunted(state: GameState) -> list[Figure]:
+    """Return the Survivors whom zombies go for and attack."""
+    return standing(state) if book.SPARE_DOWNED in state.switches else survivors(state)
+
+
 def items(figure: Figure) -> tuple[str, ...]:
     return figure.noted(GEAR) + figure.noted(CARDS)
 
@@ -182,11 +187,16 @@ def fired_counter(gun_name: str) -> CounterKey:
 
 
 def weapons(state: GameState, figure: Figure) -> list[Weapon]:
-    """Return the figure's weapons. The last is its best for melee: the most dice, and then the least Heat."""
+    """Return the figure's weapons. Those for melee come last, the best first: most dice, and then least Heat."""
     known = catalogue(state.homebrew).weapons
     carried = [known[item] for item in dict.fromkeys((*items(figure), "Bare hands")) if item in known]
-    melee = max((w for w in carried if w.kind == "melee"), key=lambda w: (w.dice, -w.heat, w.name == book.MACHETE))
-    return [*(weapon for weapon in carried if weapon.kind != "melee"), melee]
+    melee = sorted((w for w in carried if w.kind == "melee"), key=lambda w: (-w.dice, w.heat, w.name != book.MACHETE))
+    return [*(weapon for weapon in carried if weapon.kind != "melee"), *melee]
+
+
+def best_melee(state: GameState, figure: Figure) -> Weapon:
+    """Return the weapon that the figure defends with. A defence makes no noise, so there is nothing to choose."""
+    return next(weapon for weapon in weapons(state, figure) if weapon.kind == "melee")
 
 
 def shots_left(figure: Figure, gun: Weapon) -> int:

@@ -26,11 +26,12 @@ from engine.games.borrowed_time.state import (
     SPENT,
     GameContext,
     GameState,
+    best_melee,
     has,
+    hunted,
     is_marked,
     move_mm,
     standing,
-    weapons,
     wounds_left,
     zombies,
 )
@@ -98,7 +99,7 @@ def way_to_contact_mm(state: GameState, zombie: Figure, intent: Approach) -> flo
 
 def advance(ctx: GameContext, zombie: Figure, intent: Approach) -> None:
     route = route_of(ctx.state, zombie, intent)
-    arrives = route.cost_mm > 0 and contacts(ctx.state, put_at(zombie, route.points_mm[-1]), standing(ctx.state))
+    arrives = route.cost_mm > 0 and contacts(ctx.state, put_at(zombie, route.points_mm[-1]), hunted(ctx.state))
     if arrives or math.dist(zombie.at_mm, route.points_mm[-1]) >= enemy.LEAST_MOVE_MM:
         detail = f"It moves {inches(route.cost_mm)} of its {inches(intent.far_mm)}."
         casualties.burn(ctx, enemy.advance(ctx, zombie, intent, route.points_mm, detail), route.points_mm)
@@ -106,7 +107,7 @@ def advance(ctx: GameContext, zombie: Figure, intent: Approach) -> None:
 
 def activate_all(ctx: GameContext, among: list[Figure], *, roll: bool = True) -> None:
     state = ctx.state
-    for zombie in enemy.in_turn(state, enemy.nearest_first(among, standing(state))):
+    for zombie in enemy.in_turn(state, enemy.nearest_first(among, hunted(state))):
         if standing(state) or not roll:
             _activate(ctx, zombie, roll)
     if not roll:
@@ -114,7 +115,7 @@ def activate_all(ctx: GameContext, among: list[Figure], *, roll: bool = True) ->
 
 
 def bite(ctx: GameContext, zombie: Figure, victim: Figure, why: str) -> None:
-    shot = shots.judge(ctx.state, zombie, victim, weapons(ctx.state, zombie)[-1], shots.ALLOW)
+    shot = shots.judge(ctx.state, zombie, victim, best_melee(ctx.state, zombie), shots.ALLOW)
     with ctx.acting(zombie.name):
         outcome = casualties.wound(ctx, victim.name, roll_melee(ctx, zombie, victim, shot))
     harm = Harm(outcome.count("wounds"), FATES.get(outcome.kind, ""))
@@ -136,7 +137,7 @@ def _activate(ctx: GameContext, zombie: Figure, roll: bool) -> None:
     if name not in state.figures:
         return
     zombie = state.figures[name]
-    if victims := contacts(state, zombie, standing(state)):
+    if victims := contacts(state, zombie, hunted(state)):
         _attack(ctx, zombie, victims, roll)
     elif roll and intent and _is_at_open_stairs(state, zombie, intent.goal):
         roof.start_climb(ctx, zombie, roof.occupied_tower(state), by_stairs=True)
@@ -170,8 +171,8 @@ def _attack(ctx: GameContext, zombie: Figure, victims: list[Figure], roll: bool)
 
 
 def _prey(state: GameState, zombie: Figure, any_level: bool = False) -> list[Figure]:
-    """Return the standing Survivors, in the order in which the zombie would pick them."""
-    table, prey = board_of(state), standing(state)
+    """Return the Survivors that it hunts, in the order in which the zombie would pick them."""
+    table, prey = board_of(state), hunted(state)
     prey = prey if any_level else table.on_level(prey, table.level_of(zombie))
     return enemy.nearest_first(prey, [zombie], partial(wounds_left, state))
 

@@ -21,6 +21,7 @@ ACTION_POINTS, SUCCESS, MOST_HEAT, MOST_CARDS, FIRE_ROUNDS = 3, 4, 15, 5, 3
 
 HUMAN_DIRECTOR, FAR_COVER, HEAT_CARRIES = "human-director", "far-cover", "heat-carries-over"
 ONE_DIE_BLEED, WALLS_SHIELD, ANY_MEDKIT = "one-die-bleed-out", "walls-shield", "any-medkit"
+SPARE_DOWNED, CLIMB_AT_WALL, KEEP_JUNK = "spare-the-downed", "climb-at-the-wall", "keep-junk"
 SWITCHES = {
     HUMAN_DIRECTOR: Switch("A player is the Director", "They spend the Heat, on their own device if they like"),
     FAR_COVER: Switch("Cover at any distance", 'Otherwise it must be within 1" of the target'),
@@ -28,6 +29,9 @@ SWITCHES = {
     ONE_DIE_BLEED: Switch("Bleed Out on one die", "Death on a 1, in place of a Guts test"),
     WALLS_SHIELD: Switch("Walls shield from blasts", "Otherwise a blast hits all within reach"),
     ANY_MEDKIT: Switch("Any Medkit will do", "Anya's own counts for the ambulance"),
+    SPARE_DOWNED: Switch("Zombies spare the Downed", "Ours. In the book they go for any Survivor"),
+    CLIMB_AT_WALL: Switch("Climbers must touch the tower", "Ours, and no Horde climbs. In the book any zombie may"),
+    KEEP_JUNK: Switch("Keep all Junk", "Ours. In the book only the Car Keys are kept"),
     house_rule.TRUE_HEIGHT: house_rule.SWITCH,
 }
 ROLL_KINDS = {
@@ -48,7 +52,7 @@ Skill = Literal[
 ]  # fmt: skip
 Item = Literal[
     "Medkit", "Adrenaline Shot", "Ammo Reload", "Flashlight", "Backpack", "Climbing Gear", "Military Radio",
-    "Biker Jacket", "Firefighter Coat", "Holy Symbol", "Junk",
+    "Biker Jacket", "Firefighter Coat", "Holy Symbol", "Junk", "Car Keys",
 ]  # fmt: skip
 SpecialWeapon = Literal["Hunting Rifle", "Machete", "Crowbar"]  # those with a rule of their own
 SKILLS: tuple[Skill, ...] = get_args(Skill)

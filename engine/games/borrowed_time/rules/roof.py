@@ -13,7 +13,7 @@ from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.orders import order_off, order_spawn
 from engine.core.position import Mark
 from engine.core.state import Figure, amend
-from engine.games.borrowed_time.data.book import SUCCESS
+from engine.games.borrowed_time.data.book import CLIMB_AT_WALL, SUCCESS
 from engine.games.borrowed_time.messages import Told, Why
 from engine.games.borrowed_time.rules import board
 from engine.games.borrowed_time.rules.board import board_of
@@ -116,6 +116,7 @@ def arrive(ctx: GameContext) -> None:
 def can_scale(state: GameState, tower: str) -> list[Figure]:
     """Return the zombies that could climb the tower's wall, farthest from its stairs first."""
     table, stairs = board_of(state), stairs_of(state, tower)
-    below = table.on_level(zombies(state), GROUND)
-    able = [z for z in below if board.touches(state, z, table.shapes[tower]) and not has(state, z, "Horde")]
+    able = table.on_level(zombies(state), GROUND)
+    if CLIMB_AT_WALL in state.switches:
+        able = [z for z in able if board.touches(state, z, table.shapes[tower]) and not has(state, z, "Horde")]
     return sorted(able, key=lambda z: (-math.dist(z.at_mm, stairs.at_mm) if stairs else 0, seniority(z)))

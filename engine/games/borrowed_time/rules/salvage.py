@@ -38,6 +38,7 @@ from storage.names import fold
 
 CRASH, TRAP, BITER, INFESTED = TROUBLE = ("Loud Crash!", "It's a Trap!", "The Biter", "Infested!")
 JUNK: book.Item = "Junk"
+KEYS: book.Item = "Car Keys"
 BACKPACK: book.Item = "Backpack"
 
 
@@ -102,7 +103,7 @@ def _draw_for(ctx: GameContext, figure: Figure) -> str:
     card = _draw(ctx, figure)
     if not (has(ctx.state, figure, "Knows Where to Look") and (second := _draw(ctx, figure))):
         return card
-    cards = sorted({card, second}, key=lambda each: (each in TROUBLE, each == JUNK, each))
+    cards = sorted({card, second}, key=lambda each: (each in TROUBLE, each == JUNK, each == KEYS, each))
     question = Told.ASK_CARD_TO_KEEP(figure=figure.name)
     return cards[ctx.choose(question, [Option(each) for each in cards], figure=figure.name)]
 
@@ -132,6 +133,8 @@ def _resolve(ctx: GameContext, figure: Figure, card: str) -> None:
         spawns.spawn_at_a_point(ctx, book.SHAMBLER, "The card Infested! brings it (book).")
     elif card == BITER:
         _biter(ctx, figure)
+    elif card == JUNK and book.KEEP_JUNK not in state.switches:
+        ctx.emit(Told.JUNK_DISCARDED())
     else:
         is_first_rifle = card == book.RIFLE and not carries(figure, book.RIFLE)
         figure = with_one(figure, MARKERS, RIFLE_UNREADY) if is_first_rifle else figure
@@ -147,7 +150,8 @@ def _biter(ctx: GameContext, figure: Figure) -> None:
 
 def _make_room(ctx: GameContext, figure: Figure) -> None:
     if room_for(figure) < 0:
-        cards = [JUNK] if JUNK in figure.noted(CARDS) else sorted(set(figure.noted(CARDS)) - {BACKPACK})
+        held = set(figure.noted(CARDS))
+        cards = sorted(held & {JUNK, KEYS})[:1] or sorted(held - {BACKPACK})
         question = Told.ASK_CARD_TO_DISCARD(figure=figure.name)
         card = cards[ctx.choose(question, [Option(each) for each in cards], figure=figure.name)]
         ctx.state.put(without_one(figure, CARDS, card))

@@ -21,6 +21,7 @@ from engine.games.borrowed_time.state import (
     POINTS,
     GameState,
     Rules,
+    hunted,
     is_zombie,
     items,
     move_mm,
@@ -80,7 +81,7 @@ def _price(offer: Offer[Rules]) -> str:
 def _zombie(state: GameState, zombie: Figure) -> Focus:
     """Build a zombie's card, with a button for each Survivor who can attack it."""
     intent = horde.intent_of(state, zombie)
-    engaged = [each.name for each in board.contacts(state, zombie, standing(state))]
+    engaged = [each.name for each in board.contacts(state, zombie, hunted(state))]
     idle = f"It is engaged with {listed(engaged)}." if engaged else "It has nowhere to go."
     path = (Shape("path", line_mm=horde.route_of(state, zombie, intent).points_mm),) if intent else ()
     reach = reach_shapes(board.walker(state, zombie), intent.far_mm) if intent else ()

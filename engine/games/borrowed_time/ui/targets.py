@@ -30,7 +30,8 @@ COVER_LABELS = {shots.NO_COVER: "No cover", shots.LIGHT_COVER: "Light cover", sh
 class _Cards(Cards[Rules, Weapon, Shot]):
     def weapon_detail(self, state: GameState, figure: Figure, weapon: Weapon) -> str:
         if weapon.kind == "melee":
-            return f"{shots.fight_dice(state, figure)} dice · contact"
+            dice = counted(shots.fight_dice(state, figure, weapon), "die", "dice")
+            return f"{dice} · contact{' · noisy' if weapon.heat else ''}"
         if weapon.kind == "thrown":
             return f"{inches(weapon.range_mm)} · {items(figure).count(weapon.name)} left"
         left = shots_left(figure, weapon)

@@ -39,13 +39,6 @@ def test_a_tie_goes_to_the_survivor_with_fewest_wounds_left():
     assert Street(z=("Shambler", 0, 0), a=("Grizz", 300, 0), b=("Leo", -300, 0)).enemy_moves().where("z") == (-101.6, 0)
 
 
-def test_zombies_ignore_the_downed_and_never_stop_on_them():
-    street = Street(z=("Shambler", 0, 0), a=("Leo", 100, 0), b=("Grizz", 400, 0)).hurt("a", 2).enemy_moves()
-    assert street.state.orders[0].target == "b" and not street.game.rules.standing_room(
-        street.state, street["z"], street["z"].at_mm
-    )
-
-
 def test_seeing_nobody_it_makes_for_the_nearest_marker_and_stops_there():
     things = box("wall", (200, 210), (-500, 500)), mark("objective", -100, 0), mark("objective", 0, 300)
     assert Street(*things, z=("Shambler", 0, 0), g=("Grizz", 300, 0)).enemy_moves().where("z") == (-75, 0)

@@ -22,6 +22,7 @@ from engine.games.borrowed_time.state import (
     HUNKERED,
     WOUNDS,
     GameState,
+    best_melee,
     carries,
     has,
     has_spent,
@@ -29,7 +30,6 @@ from engine.games.borrowed_time.state import (
     is_marked,
     is_zombie,
     profile_of,
-    weapons,
     wounds_left,
 )
 from engine.geometry.plane import HAIR_MM, Point
@@ -90,11 +90,12 @@ def judge(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, ca
     return structs.replace(shot, sighting=seen)
 
 
-def fight_dice(state: GameState, figure: Figure) -> int:
+def fight_dice(state: GameState, figure: Figure, weapon: Weapon | None = None) -> int:
+    """Return the figure's dice in melee with a weapon, or else with its best."""
     if has(state, figure, "Horde"):
         return wounds_left(state, figure)
     rush = figure.count(WOUNDS) if has(state, figure, "Adrenaline Rush") else 0
-    return profile_of(state, figure).fight + weapons(state, figure)[-1].dice + rush
+    return profile_of(state, figure).fight + (weapon or best_melee(state, figure)).dice + rush
 
 
 def wounds_ignored(state: GameState, figure: Figure, *, attack: bool = True) -> int:
@@ -198,7 +199,7 @@ def _melee(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, c
     gap_mm, near = apart_mm(attacker, target), board.in_contact(state, attacker, target)
     cover = board.obstacle_between(state, attacker, target) if near else None
     sheltered = call != NO_COVER and (cover is not None or call in COVER_CALLS)
-    dice = fight_dice(state, attacker) - weapons(state, attacker)[-1].dice + weapon.dice
+    dice = fight_dice(state, attacker, weapon)
     defence = 0 if is_down(state, target) else fight_dice(state, target) + sheltered
     faults = () if near or call else (_no_contact(gap_mm),)
     notes = [f"{counted(dice, 'die', 'dice')} against {defence} (book)."]

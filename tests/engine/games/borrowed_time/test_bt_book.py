@@ -1,0 +1,70 @@
+"""Rules that are easy to bend. Each test cites its line (L) of the rulebook's text, version 0.1."""
+
+import pytest
+
+from engine.core.action import Action
+from engine.core.kit.ground.battlefield import apart_mm
+from engine.games.borrowed_time.data import book
+from engine.games.borrowed_time.messages import Told
+from engine.games.borrowed_time.rules import roof
+from engine.games.borrowed_time.state import CARDS, Act
+from tests.engine.free_table import box, mark
+from tests.engine.games.borrowed_time.street import END, Street
+
+TOWER = box("tower", (-300, 300), (100, 400), "tower"), mark("stairs", 0, 85, "entrance")
+
+
+def under_the_tower(**more):
+    return Street(*TOWER, g=("Grizz", 0, 250), z=("Shambler", 600, -600), h=("Horde", -500, 250), **more).start()
+
+
+def test_any_ground_zombie_may_try_the_facade_and_comes_up_at_the_nearest_edge():
+    """L848."""
+    street = under_the_tower(up=("Shambler", 250, 350))
+    assert {each.name for each in roof.can_scale(street.state, "tower")} == {"z", "h"}
+    street = under_the_tower(switches=(book.HUMAN_DIRECTOR,)).amend(heat=2).act(END, "Crumbling Facade", "z")
+    assert "z" not in street
+    street.act(Action(Act.CONFIRM)).act(END, (4,))
+    assert street.events(Told.REACHED_ROOF) == [{"figure": "z"}]
+    arrival = next(order for order in street.state.orders if order.figure == "z")
+    assert arrival.path_mm[0] == pytest.approx((1287.5, 1112.5), abs=1)
+
+
+def test_by_our_house_rule_a_climber_must_touch_the_tower():
+    street = under_the_tower(switches=(book.CLIMB_AT_WALL,), near=("Shambler", 312.5, 250))
+    assert [each.name for each in roof.can_scale(street.state, "tower")] == ["near"]
+
+
+def over_the_downed(**more):
+    return Street(z=("Shambler", 0, 0), a=("Leo", 100, 0), b=("Grizz", 400, 0), **more).start().hurt("a", 2)
+
+
+def test_a_zombie_goes_for_the_nearest_survivor_though_downed_and_attacks():
+    """L174-175, and L270 for the death."""
+    street = over_the_downed().act(END, (4, 2))
+    assert street.where("z") == (75, 0) and street.rules.dead == ("a",)
+
+
+def test_by_our_house_rule_zombies_pass_the_downed_and_never_stop_on_them():
+    street = over_the_downed(switches=(book.SPARE_DOWNED,)).enemy_moves()
+    assert street.state.orders[0].target == "b" and apart_mm(street["z"], street["a"]) >= 0
+    assert not street.game.rules.standing_room(street.state, street["z"], street["z"].at_mm)
+
+
+@pytest.mark.parametrize(("weapon", "dice", "heat"), [("Fire Axe", 6, 1), ("Tire Iron", 5, 0), ("Bare hands", 4, 0)])
+def test_the_attacker_names_the_melee_weapon(weapon, dice, heat):
+    """L208, and L399-400 for the noise."""
+    street = Street(g=("Grizz", 0, 0), z=("Shambler", 25, 0)).start().give("g", "Fire Axe")
+    assert any(tool.name == weapon and tool.detail.startswith(f"{dice} dice") for tool in street.focus("g").tools)
+    street.attack("g", "z", weapon, (4,) * dice, (2, 2))
+    assert "z" not in street and street.rules.heat == heat
+
+
+@pytest.mark.parametrize(
+    ("card", "switches", "kept"), [("Junk", (), False), ("Car Keys", (), True), ("Junk", (book.KEEP_JUNK,), True)]
+)
+def test_junk_is_discarded_but_for_the_car_keys(card, switches, kept):
+    """L739-753."""
+    street = Street(mark("search", 0, 0, "shed"), g=("Grizz", 0, 0), switches=switches).start()
+    street.press("g", "Search shed", (4, 2), card)
+    assert street["g"].noted(CARDS) == (card,) * kept and len(street.rules.deck) == 24
