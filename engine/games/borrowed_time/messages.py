@@ -88,7 +88,7 @@ class Told(EventKind):
     AIMED = "{figure} aims."
     RIFLE_READIED = "{figure} makes the Hunting Rifle ready."
     HUNKERED_DOWN = "{figure} hunkers down."
-    DOOR_HELD = "{door} holds."
+    DOOR_HELD = "{door:capital} holds."
     DOOR_OPENED = "{figure} opens {door}."
     DOOR_SHUT = "{figure} shuts {door}."
     RADIO_ROLL = "{figure}'s radio"

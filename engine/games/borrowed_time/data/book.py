@@ -11,7 +11,7 @@ from engine.core.kit.ground.battlefield import Footing
 from engine.core.kit.height import house_rule
 from engine.core.position import Homebrew
 from engine.geometry.plane import INCH_MM
-from storage.names import pick
+from storage.names import fold, pick
 from storage.shapes import Name, Record
 
 SURVIVORS, ZOMBIES, DIRECTOR = "survivors", "zombies", "director"
@@ -22,6 +22,7 @@ ACTION_POINTS, SUCCESS, MOST_HEAT, MOST_CARDS, FIRE_ROUNDS = 3, 4, 15, 5, 3
 HUMAN_DIRECTOR, FAR_COVER, HEAT_CARRIES = "human-director", "far-cover", "heat-carries-over"
 ONE_DIE_BLEED, WALLS_SHIELD, ANY_MEDKIT = "one-die-bleed-out", "walls-shield", "any-medkit"
 SPARE_DOWNED, CLIMB_AT_WALL, KEEP_JUNK = "spare-the-downed", "climb-at-the-wall", "keep-junk"
+HELPLESS_DOWNED = "helpless-downed"
 SWITCHES = {
     HUMAN_DIRECTOR: Switch("A player is the Director", "They spend the Heat, on their own device if they like"),
     FAR_COVER: Switch("Cover at any distance", 'Otherwise it must be within 1" of the target'),
@@ -30,6 +31,7 @@ SWITCHES = {
     WALLS_SHIELD: Switch("Walls shield from blasts", "Otherwise a blast hits all within reach"),
     ANY_MEDKIT: Switch("Any Medkit will do", "Anya's own counts for the ambulance"),
     SPARE_DOWNED: Switch("Zombies spare the Downed", "Ours. In the book they go for any Survivor"),
+    HELPLESS_DOWNED: Switch("The Downed cannot defend", "Ours. In the book every defender rolls"),
     CLIMB_AT_WALL: Switch("Climbers must touch the tower", "Ours, and no Horde climbs. In the book any zombie may"),
     KEEP_JUNK: Switch("Keep all Junk", "Ours. In the book only the Car Keys are kept"),
     house_rule.TRUE_HEIGHT: house_rule.SWITCH,
@@ -152,7 +154,12 @@ class _Catalogue(BookCatalogue[Numbers, Numbers]):
         return {name: profile.zombie for name, profile in self(homebrew).profiles.items()}
 
     def profile_named(self, typed: str, homebrew: Homebrew, place: str) -> str:
-        names = {name: key for key, each in self(homebrew).profiles.items() for name in (each.called, key) if name}
+        """A profile goes by its name, and by what it is `called` unless that is a name of the book's or of another."""
+        profiles = self(homebrew).profiles
+        names = {key: key for key in profiles}
+        for key, each in (*_BOOK.profiles.items(), *profiles.items()):
+            if each.called and fold(each.called) not in map(fold, names):
+                names[each.called] = key
         return names[pick(typed, names, "profile", place)]
 
 

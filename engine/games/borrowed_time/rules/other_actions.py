@@ -110,7 +110,7 @@ def _hunker(ctx: GameContext, figure: Figure) -> None:
 
 def _open(door: str, tested: bool, ctx: GameContext, figure: Figure) -> None:
     if tested and not wits_test(ctx, figure, Told.FOR_DOOR(door=door)):
-        ctx.emit(Told.DOOR_HELD(door=door.capitalize()), loud=True)
+        ctx.emit(Told.DOOR_HELD(door=door), loud=True)
         return
     _set_kind(ctx.state, door, "doorway")
     amend(ctx.state, opened=tuple(sorted({*ctx.state.rules.opened, door})))

@@ -8,7 +8,7 @@ from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import Told
 from engine.games.borrowed_time.rules import roof
 from engine.games.borrowed_time.state import CARDS, Act
-from tests.engine.free_table import box, mark
+from tests.engine.free_table import at, box, line, mark
 from tests.engine.games.borrowed_time.street import END, Street
 
 TOWER = box("tower", (-300, 300), (100, 400), "tower"), mark("stairs", 0, 85, "entrance")
@@ -40,8 +40,10 @@ def over_the_downed(**more):
 
 
 def test_a_zombie_goes_for_the_nearest_survivor_though_downed_and_attacks():
-    """L174-175, and L270 for the death."""
-    street = over_the_downed().act(END, (4, 2))
+    """L174-175. L222 has every defender roll, and L270 gives the death."""
+    assert over_the_downed().act(END, (4, 2), (4, 2, 2)).rules.dead == ()
+    assert over_the_downed(switches=(book.HELPLESS_DOWNED,)).act(END, (4, 2)).rules.dead == ("a",)
+    street = over_the_downed().act(END, (4, 2), (2, 2, 2))
     assert street.where("z") == (75, 0) and street.rules.dead == ("a",)
 
 
@@ -68,3 +70,24 @@ def test_junk_is_discarded_but_for_the_car_keys(card, switches, kept):
     street = Street(mark("search", 0, 0, "shed"), g=("Grizz", 0, 0), switches=switches).start()
     street.press("g", "Search shed", (4, 2), card)
     assert street["g"].noted(CARDS) == (card,) * kept and len(street.rules.deck) == 24
+
+
+@pytest.mark.parametrize("shields", [False, True])
+def test_a_blast_is_ruled_and_played_by_the_house_rule_on_walls(shields):
+    things = box("wall", (220, 225), (-200, 200)), box("pumps", (240, 260), (20, 40), "pumps")
+    street = Street(*things, g=("Grizz", 0, 0), z=("Shambler", 250, 0), switches=(book.WALLS_SHIELD,) * shields)
+    assert ("do not shield" in " ".join(street.blast("Grenade", 200, 0).reasons)) != shields
+    throw = Action(Act.ATTACK, "g", tool="Grenade", at_mm=at(200, 0))
+    street.start().give("g", "Grenade").act(throw, *[(4,) * 5] * (0 if shields else 2))
+    assert ("z" in street) == shields == (not street.events(Told.PUMPS_EXPLODED))
+
+
+def test_a_door_that_holds_keeps_its_capitals():
+    street = Street(line("locked-door", (12.5, -30), (12.5, 30), name="the ER Door"), g=("Grizz", -2, 0)).start()
+    assert "The ER Door holds." in street.press("g", "Open the ER Door", (2, 2)).told
+
+
+@pytest.mark.parametrize(("called", "meant"), [("Leo", "Leo"), ("ramirez", "Officer Ramirez"), ("Kit", "Courier")])
+def test_what_a_players_profile_is_called_takes_no_name_from_the_book(called, meant):
+    own = {"profiles": {"Courier": {"called": called, "move": 6, "fight": 2, "wounds": 2}}}
+    assert Street(homebrew=own, a=(called, 0, 0))["a"].profile == meant

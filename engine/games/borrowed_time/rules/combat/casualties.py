@@ -121,7 +121,12 @@ def pumps(state: GameState) -> list[TerrainPiece[TerrainRule]]:
 
 
 def pumps_within(state: GameState, source: Base, radius_mm: float, level: str = GROUND) -> list[str]:
-    return [p.name for p in pumps(state) if level == GROUND and gap_to_mm(source, p.body) <= radius_mm + HAIR_MM]
+    def is_shielded(body: BaseGeometry) -> bool:
+        nearest = nearest_points(body, shapely.Point(source.centre_mm))[0]
+        return board_of(state).field().walls.sight_line(source, Base((nearest.x, nearest.y), 0)) is None
+
+    near = [p for p in pumps(state) if level == GROUND and gap_to_mm(source, p.body) <= radius_mm + HAIR_MM]
+    return [p.name for p in near if not (book.WALLS_SHIELD in state.switches and is_shielded(p.body))]
 
 
 def linked_pumps(state: GameState, name: str) -> list[TerrainPiece[TerrainRule]]:

@@ -13,7 +13,7 @@ from engine.core.kit.figures import spot
 from engine.core.kit.ground.battlefield import apart_mm, base_of
 from engine.core.state import Figure
 from engine.core.words import inches, listed
-from engine.games.borrowed_time.data.book import BASE_MM, Weapon, catalogue
+from engine.games.borrowed_time.data.book import BASE_MM, WALLS_SHIELD, Weapon, catalogue
 from engine.games.borrowed_time.rules import board
 from engine.games.borrowed_time.rules.combat import casualties, shots
 from engine.games.borrowed_time.rules.combat.attacks import cannot_attack
@@ -74,7 +74,12 @@ def rule_blast(state: GameState, weapon: str, thrower: Figure | None, at_mm: Poi
     caught = [f for f in caught if not (name == "Bloater" and f is hit and f.profile == name)]
     if name in blasting and blasting[name].kind == "gun":
         caught = [figure for figure in caught if is_zombie(state, figure)]
-    reasons = [f"It takes in every base within {inches(radius_mm)} (book). Walls and cover do not shield (our ruling)."]
+    walls = (
+        "A wall shields (house rule)"
+        if WALLS_SHIELD in state.switches
+        else "Walls and cover do not shield (our ruling)"
+    )
+    reasons = [f"It takes in every base within {inches(radius_mm)} (book). {walls}."]
     if thrower and name in blasting and (faults := shots.throw_faults(state, thrower, blasting[name], at_mm)):
         reasons.append(f"{thrower.name} cannot aim there. {listed(texts(faults))}")
     return Blast((), caught, shielded).ruling(*reasons)

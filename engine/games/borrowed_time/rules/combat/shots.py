@@ -14,7 +14,7 @@ from engine.core.kit.ground.battlefield import TOUCH_MM, TerrainPiece, apart_mm,
 from engine.core.kit.height.house_rule import Sighting
 from engine.core.state import Figure
 from engine.core.words import counted, inches
-from engine.games.borrowed_time.data.book import TerrainRule, Weapon
+from engine.games.borrowed_time.data.book import HELPLESS_DOWNED, TerrainRule, Weapon
 from engine.games.borrowed_time.messages import Why
 from engine.games.borrowed_time.rules import board
 from engine.games.borrowed_time.rules.combat.dice import chance_of
@@ -200,7 +200,8 @@ def _melee(state: GameState, attacker: Figure, target: Figure, weapon: Weapon, c
     cover = board.obstacle_between(state, attacker, target) if near else None
     sheltered = call != NO_COVER and (cover is not None or call in COVER_CALLS)
     dice = fight_dice(state, attacker, weapon)
-    defence = 0 if is_down(state, target) else fight_dice(state, target) + sheltered
+    is_helpless = HELPLESS_DOWNED in state.switches and is_down(state, target)
+    defence = 0 if is_helpless else fight_dice(state, target) + sheltered
     faults = () if near or call else (_no_contact(gap_mm),)
     notes = [f"{counted(dice, 'die', 'dice')} against {defence} (book)."]
     notes += [f"The defender has 1 more die for {cover.name if cover else 'cover'} (book)."] if sheltered else []
