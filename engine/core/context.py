@@ -199,7 +199,7 @@ class Context(Generic[R]):
                 again = structs.replace(blank, label=words, key=f"{blank.key}/again", counting=None)
                 face = self._faces(kind, label, again, 1, lambda: (self._throw(sides),))
                 return old.for_rules[: old.die] + face + old.for_rules[old.die + 1 :]
-        typed = next(self._answers, None) if self.by_hand(kind) else ()
+        typed = next((each for each in self._answers if _fits(each, blank, count)), None) if self.by_hand(kind) else ()
         if typed is None:
             request = Request(blank.label, kind, count, sides, blank.needs, names=blank.names, key=blank.key)
             raise self._wanted(label, structs.replace(request, counting=blank.counting))
@@ -208,10 +208,11 @@ class Context(Generic[R]):
         return roll.for_rules
 
     def _answer(self, question: Event, request: Request) -> int:
-        answer = next(self._answers, None)
-        if not isinstance(answer, tuple):
+        low, high = request.span or (0, len(request.options) - 1)
+        numbers = (each[0] for each in self._answers if isinstance(each, tuple) and len(each) == 1)
+        if (answer := next((each for each in numbers if low <= each <= high), None)) is None:
             raise self._wanted(question, structs.replace(request, key=_key(question)))
-        return answer[0]
+        return answer
 
     def _wanted(self, label: Event, request: Request) -> AnswerWanted:
         event = label.kind.id if isinstance(label, Event) else ""
@@ -233,6 +234,13 @@ class Context(Generic[R]):
         self.state.throws += 1
         digest = hashlib.blake2b(f"{self.state.seed}:{self.state.throws}".encode(), digest_size=8).digest()
         return int.from_bytes(digest) % sides + 1
+
+
+def _fits(answer: Answer, blank: Roll, count: int) -> bool:
+    """Say whether an answer could be for a roll. One saved under an older ruling may not, and is passed over."""
+    if isinstance(answer, Tally):
+        return answer.dice == count and blank.counting is not None
+    return len(answer) in (0, count) and all(1 <= face <= blank.sides for face in answer)
 
 
 def _key(label: Event) -> str:

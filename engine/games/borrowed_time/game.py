@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Set
 from typing import Any, Final
 
+from msgspec import structs
+
 from engine.core.game import HOST, Combat, Game, Presenter, RuleSet, scenarios_beside
 from engine.core.kit.seating import EnemySeating
 from engine.core.log import Line
@@ -10,7 +12,7 @@ from engine.core.state import Figure
 from engine.games.borrowed_time.ai import autoplayer, horde
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import MEMORABLE, Told, Why
-from engine.games.borrowed_time.rules import actions, board, salvage, turn
+from engine.games.borrowed_time.rules import actions, agendas, board, salvage, turn
 from engine.games.borrowed_time.rules.combat import rulings
 from engine.games.borrowed_time.state import (
     Act,
@@ -25,6 +27,7 @@ from engine.games.borrowed_time.state import (
     survivors,
     zombies,
 )
+from engine.games.borrowed_time.ui import teams
 from engine.games.borrowed_time.ui.figure_card import focus_on
 from engine.games.borrowed_time.ui.summary import summarise
 from storage.reading import convert
@@ -63,6 +66,7 @@ class _Presenter(Presenter[Rules]):
     memorable = MEMORABLE
     turn_noun = "round"
     focus = staticmethod(focus_on)
+    review = staticmethod(teams.review)
     summary = staticmethod(summarise)
 
     def aloud(self, line: Line, victims: Set[str]) -> str:
@@ -73,6 +77,18 @@ class _Presenter(Presenter[Rules]):
 
     def noun(self, figure: Figure) -> str:
         return figure.profile if figure.side == book.ZOMBIES else ""
+
+
+class _Seating(EnemySeating[Rules]):
+    """Only the Survivors' seat knows their Secret Agendas."""
+
+    def known_to(self, state: GameState, seat: str) -> GameState:
+        if seat == HOST or not agendas.are_played(state):
+            return state
+        return structs.replace(state, rules=structs.replace(state.rules, deeds=()))
+
+    def as_seen_by(self, state: GameState, seat: str) -> GameState:
+        return self.known_to(state, seat)  # an onlooker is kept out even when no player is the Director
 
 
 class _Combat(Combat[Rules]):
@@ -97,9 +113,7 @@ class BorrowedTime(Game[Rules]):
     rules = _Rules()
     presenter = _Presenter()
     catalogue = book.catalogue
-    seating = EnemySeating(
-        rules, book.HUMAN_DIRECTOR, {HOST: "Survivors", book.DIRECTOR: "Director"}, Why.SURVIVORS_ONLY()
-    )
+    seating = _Seating(rules, book.HUMAN_DIRECTOR, {HOST: "Survivors", book.DIRECTOR: "Director"}, Why.SURVIVORS_ONLY())
     combat = _Combat()
 
 

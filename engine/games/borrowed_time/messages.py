@@ -1,6 +1,7 @@
 """The words for Borrowed Time's events, rolls, questions and refusals."""
 
-from engine.core.events import EventKind, ReasonKind, Template
+from engine.core.events import Event, EventKind, ReasonKind, Template
+from engine.games.borrowed_time.data.book import Agenda
 
 
 class Told(EventKind):
@@ -9,6 +10,7 @@ class Told(EventKind):
     SHRIEKED = "{figure} shrieks."
     THREAT_ROLL = "Threat, at Heat {heat}"
     THREAT_RAISED = "The noise raises Threat to {threat}."
+    THREAT_EVENT = "An event, at Threat {threat}.{text:if| }{text}"
     BLEED_ROLL = "{figure} bleeds"
     HELD_ON = "{figure} holds on."
 
@@ -120,6 +122,8 @@ class Told(EventKind):
     LOADED = "{figure} loads the {item}."
     BREACHED = "{figure} forces the entrance. The stairs are open."
     SIGNAL_LIT = "{figure} lights the signal. Hold the roof to the end of round {last_round}."
+    AGENDA_REVEALED = "{figure}'s Secret Agenda was {agenda}: {is_met:if|fulfilled|not fulfilled}."
+    AGENDA_CALLED = "The players rule on {figure}'s Secret Agenda."
     LOST_TO_DEATHS = "The Director wins: {dead:count|Survivor is|Survivors are} dead."
     LOST_WITH_NONE_STANDING = "The Director wins: nobody is left standing."
     LOST_TO_THREAT = "The Director wins: Threat has reached {threat}."
@@ -130,6 +134,7 @@ class Told(EventKind):
     # The zombies
     GOT_UP = "{figure} gets back on its feet."
     ZOMBIES_WOULD_ACT = "{acting:count|zombie} of {total} would act."
+    ASK_GROUP = "Which group does {figure} go for?"
     ASK_VICTIM = "Whom does {figure} attack?"
     WOUNDS_LEFT = "{wounds:count|Wound} left"
     ASK_SPAWN_POINT = "Where does the {profile} come on?"
@@ -208,6 +213,22 @@ class Label(EventKind):
     ADD_POINT = "One more AP"
     GAIN_ITEM = "Gain {item}"
 
+    # Secret Agendas, with the terms of each in our words
+    AGENDA_MENU = "Secret Agenda"
+    AGENDA = "{agenda}: {is_met:if|met, as things stand|not met}"
+    AGENDA_MET = "Call it fulfilled"
+    AGENDA_FAILED = "Call it failed"
+    CODE_OF_CONDUCT = "At most one of the others may die"
+    KING_OF_THE_SWING = "Have the most melee kills at the end, with no tie"
+    THE_HOARDER = "Be alive at a win, holding two Medkits"
+    URBAN_EXPLORER = "Go into three buildings before anybody else has"
+    TROPHY_HUNTER = 'Shoot a Special dead at over 18"'
+    RIGHT_TOOL = "Pass a Jury-Rig test while touching an objective marker"
+    TEST_OF_FAITH = "Finish on your last Wound, and never be Downed"
+    PACK_RAT = "Finish holding five Salvage cards"
+    PAIN_IS_WEAKNESS = "Finish as the most wounded of the living, with no tie"
+    ACE_IN_THE_HOLE = "Re-roll a die so that a Survivor's roll with no success has one"
+
 
 class Why(ReasonKind):
     # Setting up
@@ -216,6 +237,8 @@ class Why(ReasonKind):
     NEEDS_SEARCH_MARK = 'a search mark named "{name}"'
     NEEDS_SITE = 'terrain or a mark named "{name}"'
     NEEDS_TOWER = "a tower, with an objective mark on its roof"
+    EVENT_NEEDS_ZOMBIE = 'The event at Threat {threat} spawns "{name}", which is no zombie. Name a zombie\'s profile.'
+    EVENT_NEEDS_SPAWN_POINT = "The event at Threat {threat} has nowhere to put its {profile}. Add an edge-spawn mark."
     NEEDS_STAIRS = "a stairs mark at the foot of the tower"
 
     # Who may act
@@ -251,6 +274,19 @@ class Why(ReasonKind):
     # The players' calls
 
 
+AGENDA_TERMS: dict[Agenda, Event] = {
+    "Code of Conduct": Label.CODE_OF_CONDUCT(),
+    "King of the Swing": Label.KING_OF_THE_SWING(),
+    "The Hoarder": Label.THE_HOARDER(),
+    "Urban Explorer": Label.URBAN_EXPLORER(),
+    "Trophy Hunter": Label.TROPHY_HUNTER(),
+    "Right Tool for the Job": Label.RIGHT_TOOL(),
+    "Test of Faith": Label.TEST_OF_FAITH(),
+    "Pack Rat": Label.PACK_RAT(),
+    "Pain is Weakness": Label.PAIN_IS_WEAKNESS(),
+    "Ace in the Hole": Label.ACE_IN_THE_HOLE(),
+}
+
 FATES: dict[Template, str] = {Told.OUTCOME_DOWNED: "Downed", Told.OUTCOME_DEAD: "dead"}
 """What an attack's outcome adds to the count of wounds in an order."""
 
@@ -259,6 +295,7 @@ FATES: dict[Template, str] = {Told.OUTCOME_DOWNED: "Downed", Told.OUTCOME_DEAD: 
 _AS_TOLD = (
     Told.THREAT_RAISED, Told.PUMPS_EXPLODED, Told.BLOATER_BURST, Told.SET_ALIGHT, Told.THREW, Told.PRIZE_FOUND,
     Told.LOADED, Told.BREACHED, Told.SIGNAL_LIT, Told.REVIVED, Told.HELD_ON, Told.REACHED_ROOF, Told.REPAIRED,
+    Told.THREAT_EVENT, Told.AGENDA_REVEALED,
 )  # fmt: skip
 MEMORABLE: dict[EventKind, str] = dict.fromkeys(_AS_TOLD, "") | {
     Told.DOWNED: "{figure} is Downed.",

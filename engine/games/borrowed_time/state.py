@@ -62,6 +62,14 @@ class Act(Kind):
     END_PHASE = ActionKind("end")
 
 
+class ThreatEvent(Record, frozen=True):
+    """What happens when Threat reaches a space: words to read out, and zombies that come on."""
+
+    threat: Annotated[int, Meta(ge=1, le=99)]
+    text: Annotated[str, Meta(max_length=500)] = ""
+    spawn: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()
+
+
 class Scenario(Record, frozen=True):
     """The `[scenario]` section of a position file."""
 
@@ -72,6 +80,16 @@ class Scenario(Record, frozen=True):
     fuel_at: Name = "Gas Station"
     medkit_at: Name = "Clinic"
     terrain: dict[Name, TerrainRule] = {}  # noqa: RUF012 - pieces that are not like their kind, by name
+    max_heat: Annotated[int, Meta(ge=1, le=99)] = book.MOST_HEAT
+    events: Annotated[tuple[ThreatEvent, ...], Meta(max_length=50)] = ()
+    agendas: bool = False
+    points: Annotated[int, Meta(ge=0, le=99_999)] = 0  # the limit on a team's Point Values, if there is one
+
+    def __post_init__(self) -> None:
+        if late := [event.threat for event in self.events if event.threat >= self.max_threat]:
+            raise ValueError(
+                f"the event at Threat {late[0]} comes too late. Put it below max_threat, {self.max_threat}"
+            )
 
 
 class Fire(Struct, frozen=True):
@@ -96,6 +114,18 @@ class Activation(Struct, frozen=True):
     withdrawal_mm: Point | None = None  # where it may step back to, after a melee
 
 
+class Deeds(Struct, frozen=True):
+    """A Survivor's Secret Agenda, and what it has done that any agenda could ask for."""
+
+    name: str
+    agenda: book.Agenda
+    melee_kills: int = 0
+    entered: tuple[str, ...] = ()  # buildings
+    has_fallen: bool = False
+    feats: tuple[book.Agenda, ...] = ()  # the agendas that one deed fulfils for good
+    called: bool | None = None  # the players' own verdict
+
+
 class Rules(Struct, frozen=True):
     plan: Scenario
     deck: tuple[str, ...]  # the cards left, in no order: each is drawn at random
@@ -114,6 +144,8 @@ class Rules(Struct, frozen=True):
     breached: bool = False
     signal_round: int = 0
     dead: tuple[str, ...] = ()
+    deeds: tuple[Deeds, ...] = ()
+    last_event_at: int = 0  # its space on the Threat track
     zombies_named: int = 0
     specials_bought: int = 0
 

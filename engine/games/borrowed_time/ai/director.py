@@ -69,7 +69,7 @@ def spend_heat(ctx: GameContext) -> None:
         late += state.rules.heat - left  # Heat that a purchase makes cannot be spent in this phase
         amend(state, heat=left)
         bought.append(entry)
-    amend(state, heat=min(late, book.MOST_HEAT))
+    amend(state, heat=min(late, state.rules.plan.max_heat))
 
 
 def _priorities(state: GameState, bought: Sequence[str], lungers: deque[str]) -> Iterator[Purchase]:

@@ -13,7 +13,7 @@ from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.orders import order_attack
 from engine.core.position import Mark
 from engine.core.state import Figure, Harm, Option
-from engine.core.words import inches
+from engine.core.words import inches, listed
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import FATES, Told
 from engine.games.borrowed_time.rules import board, roof
@@ -55,9 +55,8 @@ def intent_of(state: GameState, zombie: Figure) -> Approach | None:
     if contacts(state, zombie, prey):
         return None
     if has(state, zombie, "Horde"):
-        if group := _largest_group([each for each in prey if sight_line(state, zombie, each)]):
-            why = f"{group[0].name} is the nearest of the largest group that it sees (book)."
-            return Approach(group[0], why, far_mm)
+        if groups := _largest_groups(state, zombie):
+            return _toward_group(state, zombie, groups[0])
     elif seen := nearest_seen(state, zombie):
         return Approach(seen, f"{seen.name} is the nearest Survivor that it sees (book).", far_mm)
     level = table.level_of(zombie)
@@ -132,6 +131,11 @@ def _activate(ctx: GameContext, zombie: Figure, roll: bool) -> None:
         ctx.emit(Told.GOT_UP(figure=name))
         return
     intent = intent_of(state, state.figures[name]) if name in state.figures else None
+    if intent and intent.prey and roll and book.HUMAN_DIRECTOR in state.switches and has(state, zombie, "Horde"):
+        groups = _largest_groups(state, zombie)
+        options = [Option(listed(each.name for each in group)) for group in groups]
+        picked = ctx.choose(Told.ASK_GROUP(figure=name), options, seat=book.DIRECTOR, figure=name)
+        intent = _toward_group(state, zombie, groups[picked])
     if intent:
         advance(ctx, state.figures[name], intent)
     if name not in state.figures:
@@ -177,15 +181,21 @@ def _prey(state: GameState, zombie: Figure, any_level: bool = False) -> list[Fig
     return enemy.nearest_first(prey, [zombie], partial(wounds_left, state))
 
 
-def _largest_group(seen: list[Figure]) -> list[Figure]:
-    """Return the largest group, its nearest member first. `seen` is nearest first, so the nearer wins a tie."""
+def _toward_group(state: GameState, zombie: Figure, group: list[Figure]) -> Approach:
+    why = f"{group[0].name} is the nearest of the largest group that it sees (book)."
+    return Approach(group[0], why, move_mm(state, zombie))
+
+
+def _largest_groups(state: GameState, zombie: Figure) -> list[list[Figure]]:
+    """Return the groups in sight that tie for largest. The nearest comes first, as does its nearest member."""
+    seen = [each for each in _prey(state, zombie) if sight_line(state, zombie, each)]
     groups: list[list[Figure]] = []
     for first in seen:
         if not any(first in group for group in groups):
             groups.append(group := [first])
             for member in group:
                 group += [f for f in seen if f not in group and apart_mm(member, f) <= GROUP_MM + TOUCH_MM]
-    return max(groups, key=len, default=[])
+    return [group for group in groups if len(group) == max(map(len, groups))]
 
 
 def _lies_in_ambush(state: GameState, zombie: Figure) -> bool:

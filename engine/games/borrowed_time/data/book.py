@@ -22,9 +22,11 @@ ACTION_POINTS, SUCCESS, MOST_HEAT, MOST_CARDS, FIRE_ROUNDS = 3, 4, 15, 5, 3
 HUMAN_DIRECTOR, FAR_COVER, HEAT_CARRIES = "human-director", "far-cover", "heat-carries-over"
 ONE_DIE_BLEED, WALLS_SHIELD, ANY_MEDKIT = "one-die-bleed-out", "walls-shield", "any-medkit"
 SPARE_DOWNED, CLIMB_AT_WALL, KEEP_JUNK = "spare-the-downed", "climb-at-the-wall", "keep-junk"
-HELPLESS_DOWNED = "helpless-downed"
+HELPLESS_DOWNED, AGENDAS, DEALT_AGENDAS = "helpless-downed", "secret-agendas", "dealt-agendas"
 SWITCHES = {
     HUMAN_DIRECTOR: Switch("A player is the Director", "They spend the Heat, on their own device if they like"),
+    AGENDAS: Switch("Secret Agendas", "The book's option. Each Survivor's own is on its card"),
+    DEALT_AGENDAS: Switch("Deal Secret Agendas at random", "Ours. Turn it on before the start"),
     FAR_COVER: Switch("Cover at any distance", 'Otherwise it must be within 1" of the target'),
     HEAT_CARRIES: Switch("Late Heat carries over", "Heat made by the zombies' attacks stays for the next round"),
     ONE_DIE_BLEED: Switch("Bleed Out on one die", "Death on a 1, in place of a Guts test"),
@@ -56,6 +58,10 @@ Item = Literal[
     "Medkit", "Adrenaline Shot", "Ammo Reload", "Flashlight", "Backpack", "Climbing Gear", "Military Radio",
     "Biker Jacket", "Firefighter Coat", "Holy Symbol", "Junk", "Car Keys",
 ]  # fmt: skip
+Agenda = Literal[
+    "none", "Code of Conduct", "King of the Swing", "The Hoarder", "Urban Explorer", "Trophy Hunter",
+    "Right Tool for the Job", "Test of Faith", "Pack Rat", "Pain is Weakness", "Ace in the Hole",
+]  # fmt: skip
 SpecialWeapon = Literal["Hunting Rifle", "Machete", "Crowbar"]  # those with a rule of their own
 SKILLS: tuple[Skill, ...] = get_args(Skill)
 ITEMS: tuple[Item, ...] = get_args(Item)
@@ -76,6 +82,8 @@ class Profile(Record, frozen=True):
     skills: tuple[Name, ...] = ()
     zombie: bool = False
     called: Name = ""
+    points: Annotated[int, Meta(ge=0, le=999)] = 0  # its Point Value, if it has one
+    agenda: Agenda = "none"
 
 
 class Weapon(Record, frozen=True):
@@ -120,6 +128,8 @@ FORMS = {
         reloads="Reloads",
         gear=Input("Gear", options=(*_BOOK.weapons, *ITEMS), also_from="weapons", repeats=True),
         skills=Input("Skills", options=SKILLS),
+        points="Point Value",
+        agenda="Secret Agenda",
         zombie="A zombie",
     ),
     "weapons": form(

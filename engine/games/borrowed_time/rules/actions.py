@@ -6,7 +6,7 @@ from engine.core.kit.ground.placement import is_by_hand, place_by_hand, spot_of
 from engine.core.kit.offers import Offer, find_offer
 from engine.core.state import Figure
 from engine.games.borrowed_time.messages import Why
-from engine.games.borrowed_time.rules import goals, helping, movement, other_actions, overrides, salvage, turn
+from engine.games.borrowed_time.rules import agendas, goals, helping, movement, other_actions, overrides, salvage, turn
 from engine.games.borrowed_time.rules.activation import cannot_act, pay
 from engine.games.borrowed_time.rules.combat import attacks
 from engine.games.borrowed_time.state import POINTS, Act, GameContext, GameState, Rules, is_zombie, standing
@@ -21,6 +21,7 @@ def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
         _with_figure(rule_set, ctx, ctx.state.figure(action.figure), action)
     if action.kind != Act.END_TURN or not standing(ctx.state):
         goals.check_loss(ctx)
+    agendas.follow(ctx)
 
 
 def offers(state: GameState, figure: Figure) -> list[Offer[Rules]]:

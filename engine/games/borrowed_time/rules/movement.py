@@ -9,7 +9,7 @@ from engine.core.kit.ground.movement import Walker, moves_needed
 from engine.core.messages import CoreReason
 from engine.core.state import Figure, amend_active
 from engine.games.borrowed_time.messages import Told, Why
-from engine.games.borrowed_time.rules import board, roof
+from engine.games.borrowed_time.rules import board, deeds, roof
 from engine.games.borrowed_time.rules.activation import activate, cannot_act
 from engine.games.borrowed_time.rules.board import board_of, walker
 from engine.games.borrowed_time.rules.combat import casualties
@@ -65,6 +65,7 @@ def move(ctx: GameContext, figure: Figure, to_mm: Point) -> None:
         return
     amend_active(state, stride_mm=trip.stride_mm, withdrawal_mm=None)
     moved = state.put(put_at(ready, to_mm).adding(POINTS, -trip.points))
+    deeds.note_route(state, figure, (at_mm for _, route in trip.legs for at_mm in route.points_mm))
     length_mm = sum(route.cost_mm for _, route in trip.legs)
     if trip.points:
         ctx.emit(Told.MOVED(figure=figure.name, length_mm=length_mm, by_stairs=len(trip.legs) > 1, points=trip.points))
@@ -82,6 +83,7 @@ def charge_anyway(ctx: GameContext, figure: Figure, from_mm: Point) -> None:
     """Charge AP for a move that the players insist on, up to all that the figure has."""
     state = ctx.state
     if not cannot_act(state, figure) and (ready := activate(ctx, figure)):
+        deeds.note_route(state, figure, (from_mm, figure.at_mm))
         points, _ = _cost(state, ready, math.dist(from_mm, ready.at_mm), stride_mm(state, ready))
         amend_active(state, stride_mm=0.0, withdrawal_mm=None)
         state.put(ready.adding(POINTS, -min(points, ready.count(POINTS))))

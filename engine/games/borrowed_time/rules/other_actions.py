@@ -15,7 +15,7 @@ from engine.core.messages import CoreEvent
 from engine.core.state import Figure, amend, amend_active
 from engine.games.borrowed_time.data.book import CROWBAR, RIFLE, SUCCESS, Item, Weapon
 from engine.games.borrowed_time.messages import Label, Told
-from engine.games.borrowed_time.rules import board, goals, movement, roof
+from engine.games.borrowed_time.rules import board, deeds, goals, movement, roof
 from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.rules.combat.dice import wits_test
 from engine.games.borrowed_time.rules.heat import add_heat
@@ -162,5 +162,6 @@ def _radio(ctx: GameContext, figure: Figure) -> None:
 
 
 def _jury_rig(ctx: GameContext, figure: Figure) -> None:
-    outcome = Told.REPAIRED if wits_test(ctx, figure, Told.FOR_REPAIR()) else Told.REPAIR_FAILED
-    ctx.emit(outcome(figure=figure.name), loud=True)
+    if is_repaired := wits_test(ctx, figure, Told.FOR_REPAIR()):
+        deeds.note_repair(ctx.state, figure)
+    ctx.emit((Told.REPAIRED if is_repaired else Told.REPAIR_FAILED)(figure=figure.name), loud=True)

@@ -7,7 +7,8 @@ from engine.core.kit.overrides import Override, Overrides, becomes, call_for, ga
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.messages import Label
+from engine.games.borrowed_time.messages import Label, Told
+from engine.games.borrowed_time.rules import agendas
 from engine.games.borrowed_time.rules.combat import casualties
 from engine.games.borrowed_time.state import (
     CARDS,
@@ -29,6 +30,10 @@ TRACK_CHANGES = {"Heat +1": (1, 0), "Heat -1": (-1, 0), "Threat +1": (0, 1), "Th
 def apply(ctx: GameContext, action: Action) -> None:
     if action.tool in TRACK_CHANGES:
         overrule(ctx, for_tracks(), Action(Act.CALL, tool=action.tool))
+    elif action.tool == agendas.KEY:
+        calls = agendas.calls(ctx.state, ctx.state.figure(action.figure))
+        with ctx.hiding(book.DIRECTOR):
+            overrule(ctx, calls, action, tell=lambda _: Told.AGENDA_CALLED(figure=action.figure))
     else:
         figure = ctx.state.figure(action.figure)
         overrule(ctx, for_figure(ctx.state, figure), action, CoreReason.OVERRIDE_NOT_FOR(figure=figure.name))
@@ -60,4 +65,4 @@ def for_figure(state: GameState, figure: Figure) -> Overrides[Rules]:
 
 def _change_tracks(heat: int, threat: int, ctx: GameContext) -> None:
     rules = ctx.state.rules
-    amend(ctx.state, heat=min(max(rules.heat + heat, 0), book.MOST_HEAT), threat=max(rules.threat + threat, 0))
+    amend(ctx.state, heat=min(max(rules.heat + heat, 0), rules.plan.max_heat), threat=max(rules.threat + threat, 0))

@@ -8,7 +8,7 @@ from engine.core.state import Figure, amend
 from engine.games.borrowed_time.ai import director, horde
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.messages import Told
-from engine.games.borrowed_time.rules import goals, roof
+from engine.games.borrowed_time.rules import agendas, goals, roof, threat
 from engine.games.borrowed_time.rules.activation import activate
 from engine.games.borrowed_time.rules.combat import casualties
 from engine.games.borrowed_time.rules.combat.dice import guts_test
@@ -48,6 +48,8 @@ def screaming(state: GameState) -> list[Figure]:
 
 def begin(ctx: GameContext) -> None:
     goals.check_table(ctx.state)
+    threat.check_events(ctx.state)
+    agendas.deal(ctx)
     _new_round(ctx)
 
 
@@ -71,6 +73,7 @@ def proceed(ctx: GameContext, action: Action) -> None:
     else:
         _end_phase(ctx)
     goals.check_loss(ctx)
+    agendas.follow(ctx)
 
 
 def _director_phase(ctx: GameContext) -> None:
@@ -86,6 +89,7 @@ def _director_phase(ctx: GameContext) -> None:
         ctx.emit(Told.THREAT_RAISED(threat=state.rules.threat), loud=True)
         goals.check_loss(ctx)
     if state.stage == "play":
+        threat.resolve_events(ctx)
         director.spend_heat(ctx)
         horde.activate_all(ctx, zombies(state))
 
@@ -103,6 +107,7 @@ def _end_phase(ctx: GameContext) -> None:
     goals.check_escape(ctx)
     goals.check_loss(ctx)
     if state.stage == "play":
+        threat.resolve_events(ctx)
         _new_round(ctx)
 
 

@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from engine.core.action import Question
+from engine.core.game import HOST
 from engine.core.kit.offers import Offer
 from engine.core.kit.ui.buttons import offer_buttons, override_menus
 from engine.core.kit.ui.shapes import range_ring, reach_shapes
@@ -10,7 +11,7 @@ from engine.core.state import Figure
 from engine.core.view import Focus, Menu, Shape
 from engine.core.words import counted, inches, listed
 from engine.games.borrowed_time.ai import horde
-from engine.games.borrowed_time.rules import board, movement, overrides
+from engine.games.borrowed_time.rules import agendas, board, movement, overrides
 from engine.games.borrowed_time.rules.actions import offers
 from engine.games.borrowed_time.rules.activation import cannot_act
 from engine.games.borrowed_time.rules.combat import shots
@@ -43,6 +44,8 @@ def focus_on(state: GameState, seat: str, question: Question) -> Focus:
     ring = () if weapon.kind == "melee" else (range_ring(figure, weapon.range_mm, f"{weapon.name} range"),)
     if at_friends := targets.friend_buttons(state, figure, weapon):
         menus += (Menu("Attack a Survivor", at_friends),)
+    if seat == HOST:
+        menus += override_menus(agendas.calls(state, figure))
     focus = Focus(
         figure.name,
         (_status_line(state, figure), _stats_line(state, figure)),

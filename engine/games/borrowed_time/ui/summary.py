@@ -11,7 +11,7 @@ from engine.core.view import Button, FigureView, Shape, Track
 from engine.core.words import counted, listed
 from engine.games.borrowed_time.ai import director
 from engine.games.borrowed_time.data import book
-from engine.games.borrowed_time.rules import board, goals, overrides, salvage, turn
+from engine.games.borrowed_time.rules import board, goals, overrides, salvage, threat, turn
 from engine.games.borrowed_time.rules.activation import cannot_act
 from engine.games.borrowed_time.state import (
     BURNING,
@@ -69,19 +69,20 @@ def _price_list(state: GameState) -> tuple[str, ...]:
 def _tracks(state: GameState) -> tuple[Track, ...]:
     rules = state.rules
     shrieks = len(turn.screaming(state)) * turn.SHRIEK_HEAT if rules.phase == "survivors" else 0
-    needs = turn.threat_needs(min(rules.heat + shrieks, book.MOST_HEAT))
+    needs = turn.threat_needs(min(rules.heat + shrieks, rules.plan.max_heat))
     dearest = next(
         (label for entry, label in PURCHASE_LABELS.items() if director.PRICES[entry] <= rules.heat), "nothing"
     )
     heat = f"Buys {dearest}" + (f", with +{shrieks} to come from shrieks" if shrieks else "")
     if needs:
-        threat = f"Rises on a {needs}{'+' if needs < 6 else ''} at this Heat"
+        rise = f"Rises on a {needs}{'+' if needs < 6 else ''} at this Heat"
     else:
-        threat = "Held for a round" if rules.delays else "+1 each round"
+        rise = "Held for a round" if rules.delays else "+1 each round"
+    rise += "".join(f". An event at {event.threat}" for event in threat.to_come(state)[:1])
     climbing = (Track("Climbing", len(rules.climbers)),) if rules.climbers else ()
     return (
-        Track("Heat", rules.heat, book.MOST_HEAT, heat),
-        Track("Threat", rules.threat, rules.plan.max_threat, threat),
+        Track("Heat", rules.heat, rules.plan.max_heat, heat),
+        Track("Threat", rules.threat, rules.plan.max_threat, rise),
         *climbing,
     )
 

@@ -91,3 +91,20 @@ def test_a_door_that_holds_keeps_its_capitals():
 def test_what_a_players_profile_is_called_takes_no_name_from_the_book(called, meant):
     own = {"profiles": {"Courier": {"called": called, "move": 6, "fight": 2, "wounds": 2}}}
     assert Street(homebrew=own, a=(called, 0, 0))["a"].profile == meant
+
+
+def test_a_human_director_picks_between_equal_groups():
+    """L332."""
+    street = Street(h=("Horde", 0, 0), a=("Leo", 200, 0), b=("Grizz", -400, 0), switches=(book.HUMAN_DIRECTOR,))
+    assert street.start().act(END, "b").where("h") == (-76.2, 0)
+
+
+def test_a_game_saved_in_mid_roll_under_the_old_ruling_on_the_downed_plays_on():
+    """The old rulings are the house rules. Without them, the saved dice of the first attack no longer fit."""
+    figures = {"z": ("Shambler", 0, 0), "a": ("Leo", 25, 0), "y": ("Brute", 0, 300), "b": ("Grizz", 25, 300)}
+    street = Street(**figures, switches=(book.SPARE_DOWNED,)).start().hurt("a", 2).act(END, (6, 6, 6, 6))
+    street.state.switches = ()
+    street.then((2,) * 5)
+    while street.state.pending:
+        street.then((2,) * street.asked.count)
+    assert "a" in street and street.left("b") == 1

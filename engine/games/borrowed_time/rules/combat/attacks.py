@@ -13,6 +13,7 @@ from engine.core.state import Figure, Option, amend_active
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import Weapon
 from engine.games.borrowed_time.messages import Told, Why
+from engine.games.borrowed_time.rules import deeds
 from engine.games.borrowed_time.rules.activation import cannot_act, pay
 from engine.games.borrowed_time.rules.board import board_of, walker
 from engine.games.borrowed_time.rules.combat import casualties, shots
@@ -140,6 +141,7 @@ def _shoot(ctx: GameContext, shooter: Figure, target: Figure, shot: Shot) -> Non
             state.put(with_count(zombie, BURNING, book.FIRE_ROUNDS))
         ctx.emit(Told.SET_ALIGHT(figures=[zombie.name for zombie in alight]), loud=True)
     _hit(ctx, target, hits)
+    deeds.note_shot(state, shooter, target)
 
 
 def _hit(ctx: GameContext, target: Figure, hits: int) -> None:
@@ -161,6 +163,7 @@ def _fight(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot) -> No
         casualties.wound(ctx, target.name, casualties.after_armour(state, target, margin) - 1)
     else:
         _hit(ctx, target, margin)
+    deeds.note_melee(state, attacker, target)
     if margin >= 0 and state.rules.active.name == attacker.name and attacker.name in state.figures:
         mover = walker(state, state.figures[attacker.name])
         back = straight_away(mover.ground, attacker, target.at_mm, WITHDRAWAL_MM, mover.others)

@@ -15,6 +15,7 @@ from engine.core.state import Figure, amend
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import TerrainRule
 from engine.games.borrowed_time.messages import Told
+from engine.games.borrowed_time.rules import deeds
 from engine.games.borrowed_time.rules.board import board_of
 from engine.games.borrowed_time.rules.combat.dice import guts_test
 from engine.games.borrowed_time.rules.heat import add_heat
@@ -70,6 +71,7 @@ def wound(ctx: GameContext, name: str, wounds: int) -> Event:
         if state.rules.active.name == name:
             state.put(with_count(figure, POINTS, 0))
             amend(state, active=Activation())
+        deeds.note_fall(state, figure)
         ctx.emit(Told.DOWNED(figure=name), loud=True)
         return Told.OUTCOME_DOWNED(wounds=wounds)
     if has(state, figure, "Horde"):
@@ -90,6 +92,7 @@ def kill(ctx: GameContext, figure: Figure) -> None:
     if figure.profile == book.SHAMBLER:
         amend(state, fallen_mm=(*rules.fallen_mm, figure.at_mm))
     if not is_zombie(state, figure):
+        deeds.note_fall(state, figure)
         drop(state, figure.noted(CARGO), figure.at_mm)
         amend(state, dead=(*rules.dead, figure.name))
     if has(state, figure, "Explosive Demise"):
