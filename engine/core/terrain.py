@@ -55,6 +55,7 @@ STREET_HEIGHTS_MM = {
     "ruin": 50.0,
 }
 """More kinds that the page and the simulated table can draw, for a game to add to its own."""
+OTHER_HEIGHTS_MM = {"shed": 40.0, "locked-door": 35.0, "barred-window": 35.0}  # of kinds that few games have
 MAP_KINDS = ("area", "invasion-area", "city", "exit-city", "junction", "exit-junction", "rail")  # of a printed map
 FLAT = ("deep-water", "marsh", "snow", "cloud", "gas", "barge", "steamboat", *MAP_KINDS)  # traced at table level
 PAINT = ("road",)  # flat, and too wide to say where anything is
@@ -106,7 +107,7 @@ def height_mm_of(feature: Feature) -> float:
     """Return the piece's own height, or else the usual one for its kind."""
     if feature.height_mm is not None:
         return feature.height_mm
-    return (HEIGHTS_MM | STREET_HEIGHTS_MM).get(feature.kind, 0.0)
+    return (HEIGHTS_MM | STREET_HEIGHTS_MM | OTHER_HEIGHTS_MM).get(feature.kind, 0.0)
 
 
 def sill_mm_of(feature: Feature) -> float:

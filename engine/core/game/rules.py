@@ -36,6 +36,9 @@ class RuleSet(ABC, Generic[R]):
         """Return where a miniature that is seen at `at_mm` stands: on its square, or against what it nearly touches."""
         return self.space(state.mat).snap(at_mm)
 
+    def lay_out(self, state: State[R], last: R | None) -> None:
+        """Note anything that hangs on where the figures first stand. For a rematch, `last` is from the game before."""
+
     @abstractmethod
     def begin(self, ctx: Context[R]) -> None:
         """Start the game."""

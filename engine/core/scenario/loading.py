@@ -54,6 +54,7 @@ def set_out(game: Game[R], position: Position, source: str, seed: int = 0, *, ma
         if make_room and _box_is_empty(game, state, figure):
             continue
         _add(game, state, _with_room(game, state, figure) if make_room else figure, place)
+    game.rules.lay_out(state, None)
     return state
 
 

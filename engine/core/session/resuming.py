@@ -80,6 +80,7 @@ def next_session(session: Session[R], settings: Settings, command: str) -> Sessi
         pending=None,
         winner=None,
     )
+    game.rules.lay_out(state, old.rules)
     return _begin(game, _under_way(game, state, settings), settings, session.journal.revision, command)
 
 

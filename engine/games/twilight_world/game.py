@@ -12,7 +12,7 @@ from engine.games.twilight_world.ai import autoplayer, horde
 from engine.games.twilight_world.data import book, custom
 from engine.games.twilight_world.data.streets import random_street
 from engine.games.twilight_world.messages import FATES, MEMORABLE, Told
-from engine.games.twilight_world.rules import actions, movement, turn
+from engine.games.twilight_world.rules import actions, goals, movement, turn
 from engine.games.twilight_world.rules.combat import rulings
 from engine.games.twilight_world.state import (
     LUCK_SPENT,
@@ -44,6 +44,7 @@ class _Rules(RuleSet[Rules]):
     space = Squares
     new_figure = staticmethod(new_figure)
     standing_room = staticmethod(movement.standing_room)
+    lay_out = staticmethod(goals.lay_out)
     begin = staticmethod(turn.begin)
     act = actions.act  # a method: it takes the rule set first
     due = staticmethod(turn.due)

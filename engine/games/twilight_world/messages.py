@@ -27,6 +27,8 @@ class Told(EventKind):
     SEARCH_TASK = "search {count:count|building}"
     LEAVE_TASK = "get {count:count|hero|heroes} to the way out"
     CARRY_OUT_TASK = "carry the objectives out"
+    WAY_OUT_EDGE = "The way out is the {edge} edge."
+    WAY_OUT_MOVED = "The heroes stand by the {was} edge, so the way out is now the {edge} edge."
     ESCAPED = "{figure} gets away: take the miniature off the table."
     GAME_WON = "The {side} win: {cause}."
     NOBODY_WINS = "Nobody wins: {cause}."
@@ -51,6 +53,7 @@ class Told(EventKind):
     WEAPON_ROLL = "{figure} {hand_to_hand:if|attacks|shoots} {target} with the {weapon}: {to_hit}"
     STRAY_SHOTS_ROLL = "Stray shots at {figure}: {to_hit}"
     WEAPON_EMPTIED = "{by_double_one:if|Double 1: }{figure}'s {weapon} is empty."
+    FUMBLED = "Double 1: in melee, the whole attack misses."
     MAY_MOVE_ON = "Special Attack: {figure} may move on."
 
     # Blasts
@@ -83,6 +86,7 @@ class Told(EventKind):
     TREATING = "{figure} treats {patient}: turn {worked} of {turns}."
     HEALED = "{figure} recovers a wound."
     HID = "{figure} hides."
+    COVER_LOST = "{figure} no longer has cover from every enemy, and stops hiding."
     FIRED_IN_THE_AIR = "{figure} fires into the air."
 
     # Buildings and sieges
@@ -178,7 +182,7 @@ class Label(EventKind):
     FREE_BY_OUR_RULING = "Free (ours)"
     TASK_TURN = "Turn {turn} of {turns}"
     HIDE = "Hide"
-    HIDE_DETAIL = "Until it next acts"
+    HIDE_DETAIL = "Until it acts, or loses its cover"
     FIRE_IN_THE_AIR = "Fire into the air"
     FIRE_IN_THE_AIR_DETAIL = "To lure besiegers within 8"
     HAND_OVER_MENU = "Hand something over"
@@ -244,7 +248,7 @@ class Why(ReasonKind):
     DRIVING = "A driver cannot attack (book)."
     VEHICLE_TOO_FAST = "Passengers cannot attack at speed 10 or more (book)."
     SAME_SIDE = "{figure} is on the same side."
-    BAD_DICE_SPLIT = "The {weapon} has {dice} dice to roll, and each target needs one or more."
+    BAD_DICE_SPLIT = "The {weapon} has {dice:count|die|dice} to roll, and each target needs one or more."
     ONE_TARGET_ONLY = "The {weapon} takes one target."
     NOT_IN_CONTACT = "{weapon} needs contact, with no wall or corner between."
     OUT_OF_RANGE = "Out of range: it is {distance:count|square} away, and the {weapon} reaches {reach}."

@@ -112,6 +112,7 @@ class SpecialAttack(Struct, frozen=True):
 class Rules(Struct, frozen=True):
     goal: Goal
     exit_edge: str = "north"
+    laid_out_edge: str = ""  # the way out when the figures were first set out
     escaped: tuple[str, ...] = ()
     carried_off: tuple[str, ...] = ()
     doubled_spawns: bool = False
@@ -232,8 +233,23 @@ def wounds_left(figure: Figure) -> int:
     return figure.count(WOUND_LIMIT) - figure.count(WOUNDS)
 
 
-def wounds_to_kill(figure: Figure) -> int:
-    return wounds_left(figure) + is_character(figure)
+def is_villain(figure: Figure) -> bool:
+    return figure.side.casefold() == book.VILLAINS
+
+
+def tracks_wounds(state: GameState, figure: Figure) -> bool:
+    return not is_villain(figure) or book.VILLAIN_WOUNDS in state.switches
+
+
+def health(state: GameState, figure: Figure) -> tuple[int, int]:
+    """Return the wounds that a figure has left, and its limit."""
+    if tracks_wounds(state, figure):
+        return max(wounds_left(figure), 0), figure.count(WOUND_LIMIT)
+    return int(not is_down(figure)), 1
+
+
+def wounds_to_kill(state: GameState, figure: Figure) -> int:
+    return wounds_left(figure) + is_character(figure) if tracks_wounds(state, figure) else 1
 
 
 def is_down(figure: Figure) -> bool:

@@ -17,7 +17,7 @@ from engine.core.session.resuming import new_game
 from engine.core.session.session import Session
 from engine.core.session.settings import Settings
 from engine.core.session.simulation import simulate
-from engine.core.session.step import step
+from engine.core.session.step import step, suggest
 from engine.core.terrain import bodies_of
 from engine.core.view import Button
 from engine.games import STARTERS, find, game_ids
@@ -51,6 +51,29 @@ def test_games_finish_and_within_a_hundred_each_side_wins(game):
         if len(winners) >= 10 and set(winners) >= set(game.sides):
             break
     assert set(winners) >= set(game.sides)
+
+
+def winner_if_idle(game, state, side, turns=15):
+    """The side only ends its turns, confirms orders and takes default answers. Any other is the automatic player's."""
+    while state.stage != "over" and state.turn <= turns:
+        action = suggest(game, state)
+        if state.stage == "play" and not state.is_waiting:
+            actor = state.figures.get(action.figure)
+            if actor is None or actor.side == side:
+                action = game.presenter.summary(state, "host").buttons[-1].action
+        state, _ = step(game, state, action)
+    return state.winner
+
+
+IDLE = {f"{game.id}-{key}": (game, key) for game in WHOLE.values() for key in game.scenarios()}
+IDLE.pop("borrowed-time-open-table")
+
+
+@pytest.mark.parametrize(("game", "scenario"), IDLE.values(), ids=IDLE)
+def test_a_side_that_does_nothing_does_not_win(game, scenario):
+    state = new_game(game, 1, scenario)
+    for side in sorted({f.side for f in state.figures.values() if not game.rules.is_automatic(state, f)}):
+        assert winner_if_idle(game, state, side) != side
 
 
 @each_game

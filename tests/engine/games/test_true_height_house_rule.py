@@ -8,7 +8,7 @@ from engine.core.scenario.loading import set_out
 from engine.games import find
 from storage.shapes import Mat, Terrain
 
-GAMES = pytest.mark.parametrize("game_id", ["borrowed-time", "zeds-and-ragers"])
+GAMES = pytest.mark.parametrize("game_id", ["borrowed-time", "zeds-and-ragers", "twilight-world"])
 
 
 def piece(kind, west, east, height_mm):
@@ -32,7 +32,7 @@ def shot(game_id, *terrain, is_on, on=""):
 
 @GAMES
 def test_a_low_wall_gives_cover_where_the_book_has_it_block(game_id):
-    wall = piece("wall", 270, 275, 20)
+    wall = piece("wall", 260, 265, 20)
     assert shot(game_id, wall, is_on=False)[0] == "blocked"
     assert shot(game_id, wall, is_on=True) == ("obscured", ("wall",))
 

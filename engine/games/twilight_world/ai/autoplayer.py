@@ -10,8 +10,7 @@ from engine.games.twilight_world.rules.actions import offers
 from engine.games.twilight_world.rules.activation import is_fresh
 from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat import blasts, shots
-from engine.games.twilight_world.rules.combat.armament import range_of, save_against, weapons
-from engine.games.twilight_world.rules.combat.dice import attack_chance
+from engine.games.twilight_world.rules.combat.armament import range_of, weapons
 from engine.games.twilight_world.rules.combat.fighting import cannot_attack
 from engine.games.twilight_world.state import (
     ARRIVING,
@@ -162,8 +161,8 @@ def _rate(state: GameState, square: Square, foe: Figure, shot: shots.Shot) -> Op
         kills = Fraction(len(caught), 2) if all(other.side != figure.side for other in caught) else Fraction(-1)
         action = Action(Act.ATTACK, figure.name, tool=weapon.name, at_mm=board.grid.centre_mm(square))
     else:
-        kills = attack_chance(weapon.dice, shot.needs, save_against(foe, weapon), 1, state.switches)
-        kills *= 2 if wounds_to_kill(foe) > 1 and not is_zombie(foe) else 1
+        kills = shots.wound_chance(state, shot, weapon.dice, 1)
+        kills *= 2 if wounds_to_kill(state, foe) > 1 and not is_zombie(foe) else 1
         action = shot.action()
     noise = NOISE_COST * weapon.dice if weapon.noisy else 0
     return KILL_WORTH * float(kills) - noise, action

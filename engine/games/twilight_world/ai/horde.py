@@ -12,7 +12,7 @@ from engine.games.twilight_world.ai.chase import Chase
 from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import Weapon
 from engine.games.twilight_world.messages import FATES, Told
-from engine.games.twilight_world.rules.board import board_of
+from engine.games.twilight_world.rules import sight
 from engine.games.twilight_world.rules.combat.armament import weapons
 from engine.games.twilight_world.rules.combat.attacks import Aim, strike
 from engine.games.twilight_world.rules.combat.shots import can_touch, judge
@@ -88,7 +88,7 @@ def update_spotted(state: GameState, figures: Sequence[Figure]) -> set[tuple[str
         for prey, end in living
         if prey.side != zombie.side and squares_apart(start, end) <= book.SPOTTING_RANGE
     ]
-    blocked = board_of(state).blocked([line for *_, line in near], [{z.on or "", p.on or ""} for z, p, _ in near])
+    blocked = sight.blocked(state, [(zombie, prey) for zombie, prey, _ in near])
     in_sight, known = set(), dict[str, tuple[str, ...]]()
     for (zombie, prey, line), hidden in zip(near, blocked, strict=True):
         if not hidden and not is_flagged(prey, HIDDEN):

@@ -6,6 +6,7 @@ from msgspec import Meta, structs
 
 from engine.core.game import Switch
 from engine.core.kit.catalogue import numbers_beside
+from engine.core.kit.height import house_rule
 from storage.shapes import Record
 
 HEROES, VILLAINS, ZOMBIES = "heroes", "villains", "zombies"
@@ -27,6 +28,8 @@ SCOUT_ARRIVES_ON, SCOUT_RANGE = 5, 10
 MEDIC_TURNS = SECURING_TURNS = HOT_WIRE_TURNS = 3
 TACTICAL_ARMOUR_SLOWS, LASER_DICE = 2, 2
 MOST_HEAVY, MOST_HOLSTERS = 2, 4
+MOVE_BY_TRAIT = {"Fast Runner": 10, "Limited Mobility": 4}  # the 4 is ours, from the two profiles with that trait
+WOUNDS_BY_TRAIT = {"Small Build": 2, "Tough as Nails": 4}
 
 BARRIER_SAVES = {"locked-door": 4, "barred-window": 4, "barricade": 5}
 DEMOLITION_BONUS = 2
@@ -43,6 +46,7 @@ EIGHTHS_LEFT_BY_ROLL = {2: 0, 3: 0, 4: -1, 5: -2, 6: -3, 7: 4, 8: 4, 9: 4, 10: 3
 
 SAVE_PER_HIT, ONE_WOUND, ROLL_SINGLY, CHARGE = "save-per-hit", "one-wound", "roll-singly", "charge"
 NIGHT, NO_ZOMBIES, PLAYED_ZOMBIES = "night", "no-zombies", "played-zombies"
+VILLAIN_WOUNDS, POOLED_HANDS, MELEE_HITS_STAND = "villain-wounds", "pooled-hands", "melee-hits-stand"
 SWITCHES = {
     SAVE_PER_HIT: Switch("A save for each hit", "Otherwise one save cancels a whole attack"),
     ONE_WOUND: Switch("One wound an attack", "Two on a double 6. Otherwise every die that hits wounds"),
@@ -51,6 +55,10 @@ SWITCHES = {
     NIGHT: Switch("Night", "Shots reach 10 squares at most, without Night Vision"),
     PLAYED_ZOMBIES: Switch("A player runs the zombies", "Otherwise the tablet does"),
     NO_ZOMBIES: Switch("No zombies", "For heroes against villains"),
+    VILLAIN_WOUNDS: Switch("Villains track wounds (ours)", "As heroes do. Otherwise one wound kills a Villain"),
+    POOLED_HANDS: Switch("Ambidextrous is one attack (ours)", "With both weapons' dice. Otherwise it is two"),
+    MELEE_HITS_STAND: Switch("Melee hits stand (ours)", "Despite a double 1. Otherwise the whole attack misses"),
+    house_rule.TRUE_HEIGHT: house_rule.SWITCH,
 }
 ROLL_KINDS = {
     "attack": "Heroes' attacks",

@@ -14,8 +14,8 @@ BOOK_WEAPONS = {name: weapon for name, weapon in book.WEAPONS.items() if name no
 FORMS = {
     "profiles": form(
         Profile,
-        move=Input("Move", 6),
-        wounds=Input("Wounds", 3),
+        move=Input("Move", 6, note="Fast Runner makes it 10, and Limited Mobility 4 (ours)"),
+        wounds=Input("Wounds", 3, note="Tough as Nails makes it 4, and Small Build 2"),
         gear=Input("Weapons and gear", options=(*BOOK_WEAPONS, *book.GEAR), also_from="weapons", repeats=True),
         traits=Input("Traits", options=book.TRAITS),
         generic="Dies at its last wound",
@@ -61,7 +61,14 @@ class _Catalogue(BookCatalogue[OwnEntries, Numbers]):
             gear = pick_each(profile.gear, (*weapons, *book.GEAR), "weapon or gear", place)
             _check_load(gear, weapons, place)
             traits = pick_each(profile.traits, book.TRAITS, "trait", place)
-            profiles[name] = structs.replace(profile, gear=gear, traits=traits, generic=is_generic)
+            profiles[name] = structs.replace(
+                profile,
+                move=_set_by(traits, book.MOVE_BY_TRAIT, profile.move),
+                wounds=_set_by(traits, book.WOUNDS_BY_TRAIT, profile.wounds),
+                gear=gear,
+                traits=traits,
+                generic=is_generic,
+            )
         return Numbers(profiles, weapons)
 
     def profiles(self, homebrew: Homebrew) -> dict[str, bool]:
@@ -71,6 +78,12 @@ class _Catalogue(BookCatalogue[OwnEntries, Numbers]):
         profiles = self(homebrew).profiles
         names = {name: key for key, profile in profiles.items() for name in (key, *profile.also)}
         return typed if typed in profiles else names[pick(typed, names, "profile", place)]
+
+
+def _set_by(traits: tuple[str, ...], by_trait: dict[str, int], written: int) -> int:
+    """Return the number that a trait sets. With none, or with two that disagree, the written one stands."""
+    numbers = [number for trait, number in by_trait.items() if trait in traits]
+    return numbers[0] if len(numbers) == 1 else written
 
 
 def _check_load(gear: tuple[str, ...], weapons: dict[str, Weapon], place: str) -> None:

@@ -8,6 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.core.caching import by_identity
+from engine.core.kit.height.house_rule import Sighting
 from engine.core.terrain import HOLLOW, OPENING_MM, Feature, bodies_of, grid_of, shape_of
 from engine.games.twilight_world.data.book import PROXIMITY_RANGE, TERRAIN, TerrainRule
 from engine.games.twilight_world.state import GameState
@@ -21,6 +22,7 @@ from storage.shapes import Mat
 class Sight(NamedTuple):
     blockers: tuple[Feature, ...]
     cover: tuple[Feature, ...]
+    by_height: Sighting | None = None  # with that house rule
 
 
 class Layer:
@@ -122,6 +124,12 @@ class Board:
 
     def cover_at(self, square: Square) -> list[Feature]:
         return self._visible.holding(self.grid.centre_mm(square))
+
+    def is_beside_cover(self, square: Square) -> bool:
+        """Return whether anything that covers or blocks lies in a neighbouring square."""
+        centre = shapely.Point(self.grid.centre_mm(square))
+        hiding = (body for feature, body in self._bodies if TERRAIN[feature.kind].sight != "open")
+        return any(0 < body.distance(centre) < 1.5 * self.grid.square_mm - HAIR_MM for body in hiding)
 
     def in_contact(self, one: Square, other: Square) -> bool:
         return squares_apart(one, other) == 1 and other in self.steps.neighbours(one)

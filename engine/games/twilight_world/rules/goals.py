@@ -18,6 +18,7 @@ from engine.games.twilight_world.state import (
     GameContext,
     GameState,
     Item,
+    Rules,
     is_down,
     is_stranger,
     people,
@@ -25,6 +26,8 @@ from engine.games.twilight_world.state import (
     square_of,
 )
 from engine.geometry.square.grid import Square
+
+OPPOSITE = {"north": "south", "south": "north", "east": "west", "west": "east"}
 
 
 def fit_to_table(state: GameState) -> None:
@@ -46,7 +49,7 @@ def fit_to_table(state: GameState) -> None:
     for name, at_mm in objectives(state).items():
         square = board.grid.nearest(at_mm)
         items.append(Item(name, min(open_squares, key=lambda other: math.dist(other, square), default=square)))
-    amend(state, goal=goal, exit_edge=far_edge(state), items=tuple(items))
+    amend(state, goal=goal, exit_edge=_exit_edge(state), items=tuple(items))
 
 
 def objectives(state: GameState) -> dict[str, tuple[float, float]]:
@@ -54,6 +57,27 @@ def objectives(state: GameState) -> dict[str, tuple[float, float]]:
     for number, mark in enumerate(marks_of(state, "objective"), 1):
         found[mark.name if mark.name and mark.name not in found else f"objective {number}"] = mark.at_mm
     return found
+
+
+def lay_out(state: GameState, last: Rules | None) -> None:
+    """Fix the way out, so that it stays put while the heroes are moved in set-up."""
+    amend(state, laid_out_edge=last.laid_out_edge if last else far_edge(state) if side(state, HEROES) else "")
+
+
+def _exit_edge(state: GameState) -> str:
+    """Return the edge that was laid out, unless the heroes now start by that very edge."""
+    laid_out, far = state.rules.laid_out_edge, far_edge(state)
+    return laid_out if laid_out and laid_out != OPPOSITE[far] else far
+
+
+def describe_edge(state: GameState) -> Event | None:
+    """Name the edge that is the way out, if one is."""
+    rules = state.rules
+    if rules.goal.goal != "escape" or marks_of(state, "exit"):
+        return None
+    if rules.laid_out_edge in ("", rules.exit_edge):
+        return Told.WAY_OUT_EDGE(edge=rules.exit_edge)
+    return Told.WAY_OUT_MOVED(was=rules.laid_out_edge, edge=rules.exit_edge)
 
 
 def far_edge(state: GameState) -> str:
@@ -103,10 +127,14 @@ def describe(state: GameState) -> Event:
     return Told.ESCAPE_GOAL(tasks=listed(texts([*tasks_left(state), leaving])))
 
 
+def is_out(state: GameState, hero: Figure, squares: list[Square]) -> bool:
+    return hero.side == HEROES and bool(set(squares) & set(way_out(state))) and not tasks_left(state)
+
+
 def leave_if_out(ctx: GameContext, hero: Figure, squares: list[Square]) -> bool:
     """Let a hero escape if `squares` (its own, or its vehicle's) touch the way out. Return whether it did."""
     state, rules = ctx.state, ctx.state.rules
-    if hero.side != HEROES or not set(squares) & set(way_out(state)) or tasks_left(state):
+    if not is_out(state, hero, squares):
         return False
     hero = state.figures.pop(hero.name)
     amend(state, escaped=(*rules.escaped, hero.name), carried_off=rules.carried_off + hero.noted(GOAL_ITEMS))

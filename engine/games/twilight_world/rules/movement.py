@@ -118,9 +118,11 @@ def finish_allowed_move(ctx: GameContext, figure: Figure) -> None:
 
 
 def _is_stopped(ctx: GameContext, figure: Figure) -> bool:
-    if is_zombie(figure):
+    """Make the checks that a step sets off. A hero who has reached the way out is past them."""
+    square = square_of(ctx.state, figure)
+    if is_zombie(figure) or goals.is_out(ctx.state, figure, [square]):
         return False
-    return buildings.enter(ctx, figure) | check_terrain(ctx, figure, square_of(ctx.state, figure))
+    return buildings.enter(ctx, figure) | check_terrain(ctx, figure, square)
 
 
 def _arrive(ctx: GameContext, scout: Figure, square: Square) -> None:

@@ -18,6 +18,7 @@ from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat.armament import is_empty, weapons
 from engine.games.twilight_world.rules.combat.casualties import SPARE_AMMO_ITEM
 from engine.games.twilight_world.rules.combat.shots import can_touch
+from engine.games.twilight_world.rules.sight import can_hide
 from engine.games.twilight_world.state import (
     EMPTY,
     GOAL_ITEMS,
@@ -33,7 +34,6 @@ from engine.games.twilight_world.state import (
     GameContext,
     GameState,
     Rules,
-    enemies,
     flagged,
     has,
     is_aboard,
@@ -51,7 +51,7 @@ def offers(state: GameState, hero: Figure) -> Iterator[Offer[Rules]]:
     yield from _reloads(hero, friends)
     yield from _handovers(hero, beside)
     yield from _healing(state, hero, [hero, *beside])
-    if has(hero, "Hide") and not is_flagged(hero, HIDDEN) and _has_cover_from_all(state, hero):
+    if has(hero, "Hide") and not is_flagged(hero, HIDDEN) and can_hide(state, hero):
         yield Offer(Label.HIDE(), Action(Act.HIDE, hero.name), _hide, Label.HIDE_DETAIL())
     gun = next((w for w in weapons(state, hero) if w.kind == "gun" and w.noisy and not is_empty(hero, w)), None)
     if gun and sieges.besieging(state) and not board_of(state).building_at(square_of(state, hero)):
@@ -125,14 +125,6 @@ def _treat(patient: str, ctx: GameContext, medic: Figure) -> None:
 def _heal(ctx: GameContext, name: str, once: Flag) -> None:
     ctx.state.put(flagged(ctx.state.figures[name].adding(WOUNDS, -1), once))
     ctx.emit(Told.HEALED(figure=name), loud=True)
-
-
-def _has_cover_from_all(state: GameState, hero: Figure) -> bool:
-    board, square = board_of(state), square_of(state, hero)
-    if board.cover_at(square):
-        return True
-    foes = [square_of(state, enemy) for enemy in enemies(state, hero)]
-    return all(sight.blockers or sight.cover for sight in board.sights(square, foes, [()] * len(foes)))
 
 
 def _hide(ctx: GameContext, hero: Figure) -> None:

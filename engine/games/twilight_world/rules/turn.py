@@ -19,11 +19,13 @@ from engine.games.twilight_world.rules.combat.shots import can_touch
 from engine.games.twilight_world.rules.movement import arrival_squares, movement_left
 from engine.games.twilight_world.rules.openings import assume_doors
 from engine.games.twilight_world.rules.searching import offers as searches
+from engine.games.twilight_world.rules.sight import can_hide
 from engine.games.twilight_world.rules.vehicles import KEYS
 from engine.games.twilight_world.rules.vehicles import offers as boardings
 from engine.games.twilight_world.state import (
     ARRIVING,
     GEAR,
+    HIDDEN,
     LEADER,
     SPARE_AMMO,
     WOUNDS,
@@ -36,6 +38,7 @@ from engine.games.twilight_world.state import (
     is_aboard,
     is_character,
     is_down,
+    is_flagged,
     is_stranger,
     is_zombie,
     mark_done,
@@ -167,6 +170,10 @@ def _new_turn(ctx: GameContext) -> None:
         label = Told.SCOUT_ROLL(figure=scout.name)
         if ctx.roll("turn", label, needs=book.SCOUT_ARRIVES_ON)[0] >= book.SCOUT_ARRIVES_ON:
             _bring_on(ctx, scout)
+    for figure in people(state):
+        if is_flagged(figure, HIDDEN) and not can_hide(state, figure):
+            state.put(flagged(figure, HIDDEN, on=False))
+            ctx.emit(Told.COVER_LOST(figure=figure.name), loud=True)
     amend(state, to_act=_initiative(ctx))
 
 

@@ -76,15 +76,16 @@ def _in_blast(
     shields: list[Feature],
 ) -> Target:
     line_mm = (board_of(state).grid.centre_mm(aim), figure.at_mm)
+    # A hero seldom dies of one blast, but is far from safe.
+    harm, wounds = ("kill", wounds_to_kill(state, figure)) if is_zombie(figure) else ("wound", 1)
+    odds_of_harm = blasts.blast_chance(state, weapon, odds, figure, wounds)
+    risk = percent(odds_of_harm)
     if shields or is_aboard(figure):
         names = listed(shield.name for shield in shields) if shields else figure.on
         why = f"Between it and the blast: {names} (book; that a low barrier counts is our ruling)."
-        return Target(
-            figure.name, "shielded", "safe", (f"shielded by {names}",), (why,), line_mm, obstacles(state, (*shields,))
-        )
-    # A hero seldom dies of one blast, but is far from safe.
-    harm, wounds = ("kill", wounds_to_kill(figure)) if is_zombie(figure) else ("wound", 1)
-    risk = percent(blasts.blast_chance(state, weapon, odds, figure, wounds))
+        facts = (f"shielded by {names}", *([f"{harm} {risk}, by a stray"] if odds_of_harm else []))
+        badge = risk if odds_of_harm else "safe"
+        return Target(figure.name, "shielded", badge, facts, (why,), line_mm, obstacles(state, (*shields,)))
     central = square_of(state, figure) == aim
     why = (
         "At the centre, each damage die that hits wounds (book)."

@@ -24,15 +24,14 @@ from engine.games.twilight_world.state import (
     SPOTTED,
     SUPPLIES,
     TRAITS,
-    WOUND_LIMIT,
     GameState,
     enemies,
+    health,
     is_automatic,
     is_flagged,
     is_zombie,
     move_of,
     square_of,
-    wounds_left,
 )
 from engine.games.twilight_world.ui import aiming, threats
 from engine.games.twilight_world.ui.targets import CARDS
@@ -110,7 +109,8 @@ def _lines(state: GameState, figure: Figure) -> tuple[str, ...]:
 
 def _card(state: GameState, figure: Figure) -> str:
     arms = {weapon.name for weapon in weapons(state, figure)}
-    parts = [f"{max(wounds_left(figure), 0)} of {figure.count(WOUND_LIMIT)} wounds left", *figure.noted(GOAL_ITEMS)]
+    left, limit = health(state, figure)
+    parts = [f"{left} of {counted(limit, 'wound')} left", *figure.noted(GOAL_ITEMS)]
     parts += [item for item in figure.noted(GEAR) if item not in arms]
     parts += [f"{label} ×{figure.count(key)}" for key, label in COUNTER_LABELS.items() if figure.count(key)]
     return " · ".join([*parts, *figure.noted(TRAITS)])

@@ -1,6 +1,7 @@
 """Build the summary of the table: the headline, figures, shapes and tracks."""
 
 from engine.core.action import Action
+from engine.core.events import texts
 from engine.core.game import Summary
 from engine.core.kit.ui.summary import (
     ORDERS_HINT,
@@ -24,10 +25,10 @@ from engine.games.twilight_world.state import (
     EMPTY,
     GOAL_ITEMS,
     HIDDEN,
-    WOUND_LIMIT,
     Act,
     Flag,
     GameState,
+    health,
     is_aboard,
     is_automatic,
     is_character,
@@ -35,7 +36,6 @@ from engine.games.twilight_world.state import (
     is_flagged,
     is_zombie,
     side,
-    wounds_left,
     zombies,
 )
 from engine.geometry.plane import rings
@@ -99,7 +99,8 @@ def _tracks(state: GameState, current: str) -> tuple[Track, ...]:
 def _headline(state: GameState, current: str, waiting: list[str]) -> tuple[str, str]:
     turn = f"Turn {state.turn}{', night' if book.NIGHT in state.switches else ''}"
     if state.stage == "setup":
-        return setup_headline(state, f"Stand the figures where they start. {goals.describe(state)} The goal is ours.")
+        told = texts([goals.describe(state), goals.describe_edge(state)])
+        return setup_headline(state, f"Stand the figures where they start. {' '.join(told)} The goal is ours.")
     if state.stage == "over":
         return final_headline(state, f"The {state.winner} win" if state.winner else "Nobody wins")
     if state.pending:
@@ -132,5 +133,5 @@ def _figure_view(state: GameState, figure: Figure, ready: bool) -> FigureView:
     status += [f"moved {state.rules.moved[figure.name]}"] if figure.name in state.rules.moved else []
     status += [f"in {figure.on}"] if is_aboard(figure) else []
     status += [f"has {item}" for item in figure.noted(GOAL_ITEMS)]
-    health = wounds_track(max(wounds_left(figure), 0), figure.count(WOUND_LIMIT))
-    return figure_view(figure, _team(figure), health=health, status=status, ready=ready, down=is_down(figure))
+    track = wounds_track(*health(state, figure))
+    return figure_view(figure, _team(figure), health=track, status=status, ready=ready, down=is_down(figure))

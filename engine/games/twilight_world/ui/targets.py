@@ -91,7 +91,8 @@ class _Targets:
         shapes = obstacles(state, shot.blockers) or obstacles(state, shot.cover, shot.screens)
         buttons = [] if shot.faults or refusals else self._buttons(shot)
         calls = [] if refusals else call_buttons(shot, _calls(shot), self._dice)
-        return target_of(shot, odds, facts, why, shapes + (listeners if previewed else ()), buttons, calls)
+        target = target_of(shot, odds, facts, why, shapes + (listeners if previewed else ()), buttons, calls)
+        return structs.replace(target, side_view=CARDS.side_view(state, shot))
 
     def _buttons(self, shot: Shot) -> list[Button]:
         state, weapon, most = self._state, shot.weapon, self._dice
@@ -111,8 +112,9 @@ class _Targets:
         ]
         may_split = not weapon.one_target and (weapon.kind == "gun" or shot.hand_to_hand)
         if may_split and others and most > 1 and shot.needs <= 6:
-            action = structs.replace(shot.action(most - most // 2, most // 2), others=(others[0],))
-            buttons.append(Button("Split", action, f"{counted(most // 2, 'die', 'dice')} at {others[0]}"))
+            second = shot.hands[1].dice if shot.hands and most == weapon.dice else most // 2
+            action = structs.replace(shot.action(most - second, second), others=(others[0],))
+            buttons.append(Button("Split", action, f"{counted(second, 'die', 'dice')} at {others[0]}"))
         return buttons
 
 

@@ -40,9 +40,12 @@ def roll_points(ctx: GameContext) -> int:
 
 
 def queue(state: GameState) -> list[Figure]:
-    """Return the zombies in activation order: a new Rager, then those yet to go, nearest to a Survivor first."""
-    nearest = enemy.nearest_first(zombies(state), survivors(state))
-    return sorted(nearest, key=lambda zombie: (not has(zombie, JUST_TURNED), has(zombie, HAD_A_GO)))
+    """Return the zombies in activation order: a new Rager, then the nearest to a Survivor.
+
+    By a house rule, those yet to go come before the rest.
+    """
+    nearest, in_turns = enemy.nearest_first(zombies(state), survivors(state)), book.TAKE_TURNS in state.switches
+    return sorted(nearest, key=lambda zombie: (not has(zombie, JUST_TURNED), in_turns and has(zombie, HAD_A_GO)))
 
 
 def activate_some(ctx: GameContext, *, fights: bool = True) -> int:

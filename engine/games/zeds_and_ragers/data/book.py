@@ -22,6 +22,7 @@ COVERS: tuple[CoverClass, ...] = ("no", "soft", "medium", "hard")
 
 HUMAN_CONTROLLER, ROUND_DOWN, ALL_SHARE = "human-controller", "round-down", "all-templates-share"
 DAMAGE_ADDS, LOUDEST_FIRST = "damage-adds-up", "very-loud-first"
+TAKE_TURNS, SEARCH_ANYWHERE = "zombies-take-turns", "search-anywhere"
 SWITCHES = {
     HUMAN_CONTROLLER: Switch(
         "A player is the Zombie Controller", "They spend its AP, on their own device if they like"
@@ -30,6 +31,8 @@ SWITCHES = {
     ALL_SHARE: Switch("Every template shares its damage", "Otherwise only the sawn-off does"),
     DAMAGE_ADDS: Switch("Damage adds up", "Otherwise a Survivor's worst wound stands"),
     LOUDEST_FIRST: Switch("VERY LOUD draws zombies first", "Otherwise the nearest noise does"),
+    TAKE_TURNS: Switch("Zombies take turns (ours)", "None goes twice until all have gone. Otherwise the nearest go"),
+    SEARCH_ANYWHERE: Switch("Search anywhere (ours)", "As often as you like, and it scores. Otherwise once at a mark"),
     house_rule.TRUE_HEIGHT: house_rule.SWITCH,
 }
 ROLL_KINDS = {

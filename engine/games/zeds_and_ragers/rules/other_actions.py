@@ -11,6 +11,7 @@ from engine.core.kit.offers import Offer, find_offer
 from engine.core.messages import CoreEvent
 from engine.core.state import Figure
 from engine.games.zeds_and_ragers.ai import spawns
+from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.custom import GapKey
 from engine.games.zeds_and_ragers.messages import Label, Told
 from engine.games.zeds_and_ragers.rules import board, climbing, movement, skills
@@ -100,8 +101,9 @@ def _interactions(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
             action, label = Action(Act.FIRST_AID, name, patient.name), Label.FIRST_AID(figure=patient.name)
             do = partial(_first_aid, patient.name)
             yield GapOffer(label, action, do, Label.FIRST_AID_DETAIL(), menu=more, gap="first_aid_ap")
-    action, do = Action(Act.SEARCH, name), partial(spawns.search, None)
-    yield GapOffer(Label.SEARCH_HERE(), action, do, Label.YOUR_CALL(), menu=more, gap="search_ap")
+    if book.SEARCH_ANYWHERE in state.switches:
+        action, do = Action(Act.SEARCH, name), partial(spawns.search, None)
+        yield GapOffer(Label.SEARCH_HERE(), action, do, Label.YOUR_CALL(), menu=more, gap="search_ap")
 
 
 def _repairs(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:

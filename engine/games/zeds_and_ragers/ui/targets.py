@@ -7,7 +7,7 @@ from msgspec import structs
 from engine.core.action import Action
 from engine.core.events import texts
 from engine.core.kit.combat.shots import ALLOW
-from engine.core.kit.ui.cards import Cards, blast_shapes, obstacle_shapes, with_throw
+from engine.core.kit.ui.cards import Cards, blast_shapes, obstacle_shapes, odds_text, with_throw
 from engine.core.state import Figure
 from engine.core.view import Button, Focus, Shape, Target
 from engine.core.words import counted, inches, listed, percent
@@ -15,7 +15,7 @@ from engine.games.zeds_and_ragers.data import book
 from engine.games.zeds_and_ragers.data.book import Weapon
 from engine.games.zeds_and_ragers.messages import Term
 from engine.games.zeds_and_ragers.rules.activation import cannot_pay
-from engine.games.zeds_and_ragers.rules.combat import blasts, defence, modifiers, shots
+from engine.games.zeds_and_ragers.rules.combat import blasts, modifiers, shots
 from engine.games.zeds_and_ragers.rules.combat.attacks import cannot_attack, price
 from engine.games.zeds_and_ragers.rules.combat.rulings import ATTACKS
 from engine.games.zeds_and_ragers.rules.combat.shots import Shot
@@ -109,7 +109,8 @@ def throw_preview(state: GameState, figure: Figure, weapon: Weapon, at_mm: Point
         for aim in AIMS
         if not hindered and not cannot_attack(state, figure, weapon, aim)
     ]
-    marked = [_blasted(state, weapon, each, is_within(state, shot.target, each, radii[0])) for each in blast.caught]
+    odds = shots.grenade_chances(state, shot) or {}
+    marked = [_blasted(state, shot, each, odds.get(each.name), radii[0]) for each in blast.caught]
     card = structs.replace(card, lines=tuple(lines), buttons=tuple(throws))
     return with_throw(card, (figure.at_mm, at_mm), blast, marked, "Terrain hides it (our ruling).")
 
@@ -120,12 +121,11 @@ def _needs(check: Check, *, marked: bool = True) -> str:
     return "asks for the skill" if check.at_most is None else f"needs {check.at_most}{ours}"
 
 
-def _blasted(state: GameState, weapon: Weapon, figure: Figure, is_near: bool) -> Target:
-    dice, sides, bonus = (weapon.dice, weapon.sides, weapon.bonus) if is_near else (1, blasts.DANGER_SIDES, 0)
-    odds = shots.damage_chance(dice, sides, bonus, shots.lethal_damage(state, figure))
-    kill, zone = percent(odds * defence.unsaved_chance(state, figure, weapon)), "kill" if is_near else "danger"
-    why = f"If the throw lands there, it takes {dice}d{sides} (book)."
-    return Target(figure.name, "caught", kill, (f"{zone} zone", f"kill {kill}"), (why,))
+def _blasted(state: GameState, shot: Shot, figure: Figure, odds: Fraction | None, kill_inches: float) -> Target:
+    dice, sides, _ = blasts.damage_dice(state, shot.weapon, shot.target.at_mm, figure)
+    kill, zone = odds_text(odds), "kill" if is_within(state, shot.target, figure, kill_inches) else "danger"
+    why = f"If the throw lands there, it takes {dice}d{sides} (book).", shots.THROW_COUNTED
+    return Target(figure.name, "caught", kill, (f"{zone} zone", f"kill {kill}"), why)
 
 
 def _fault_label(shot: Shot) -> str:

@@ -63,11 +63,6 @@ class TestGear:
             "Handgun",
         )
 
-    def test_ambidextrous_removes_the_penalty(self):
-        assert shot(table(Eve=(2, 5), z=(8, 5)), "Eve", "z", "Handgun ×2").kill_chance == Fraction(65, 81) * Fraction(
-            2, 3
-        )
-
     def test_with_one_of_two_guns_empty_the_other_still_fires_alone(self):
         state = given(heroes_turn(table(Ken=(2, 5), z=(8, 5))), "Ken", empty=["Handgun"])
         assert CoreReason.WEAPON_EMPTY in causes(state, Action("attack", "Ken", "z", "Handgun ×2"))
@@ -126,9 +121,7 @@ class TestGear:
 
 class TestTraits:
     def test_brawler(self):
-        assert shot(table(Sadie=(2, 5), z=(3, 5)), "Sadie", "z", "Brawling").kill_chance == Fraction(19, 27) * Fraction(
-            2, 3
-        )
+        assert shot(table(Sadie=(2, 5), z=(3, 5)), "Sadie", "z", "Brawling").kill_chance == Fraction(73, 162)
 
     def test_night_limits_shots_to_ten_without_night_vision(self):
         state = heroes_turn(table(Grant=(2, 5), z=(13, 5)), switches=(book.NIGHT,))
@@ -244,7 +237,7 @@ class TestSides:
         amend(state, goal=Goal("fight"))
         state = started(state, (6, 6), (1, 1), switches=(book.NO_ZOMBIES,))
         state, _ = act(state, Action("attack", "Grant", "Kat", "SMG"), (4, 5, 6))
-        assert (set(state.figures), state.winner) == ({"Grant", "Kat"}, "heroes")
+        assert (set(state.figures), state.winner) == ({"Grant"}, "heroes")
 
     def test_a_player_may_run_the_zombies_within_their_action_points(self):
         horde = {f"z{n}": (10, n) for n in range(5)}

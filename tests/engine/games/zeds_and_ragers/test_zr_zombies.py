@@ -25,8 +25,16 @@ def movers(town):
     return [order.figure for order in town.state.orders if order.kind == "move"]
 
 
-def test_none_goes_twice_until_all_have_gone():
-    town = Town(a=("Joe", 0, 0), **{f"z{n}": ("Zed", 3 * n, 30 + n) for n in range(4)}).begin(zombies=18)
+FOUR = {f"z{n}": ("Zed", 3 * n, 30 + n) for n in range(4)}
+
+
+def test_l603_the_nearest_go_first_in_every_activation():
+    town = Town(a=("Joe", 0, 0), **FOUR).begin(zombies=18)
+    assert [sorted(movers(zombies_go(town))) for _ in range(3)] == [["z0", "z1", "z2"]] * 3
+
+
+def test_by_our_house_rule_none_goes_twice_until_all_have_gone():
+    town = Town(a=("Joe", 0, 0), switches=("zombies-take-turns",), **FOUR).begin(zombies=18)
     assert movers(zombies_go(town)) == ["z0", "z1", "z2"]
     assert movers(zombies_go(town)) == ["z3", "z0", "z1"]
     assert movers(zombies_go(town))[0] == "z2"

@@ -21,6 +21,9 @@ def weapons(state: GameState, figure: Figure) -> list[Weapon]:
     ways = [way for weapon in carried for way in _with_sights(figure, weapon)]
     light = [weapon for weapon in carried if weapon.kind == "gun" and not weapon.heavy and not weapon.silent]
     ways += [_paired(figure, *pair) for pair in combinations(light, 2)]
+    if has(figure, "Ambidextrous"):
+        blades = [weapon for weapon in carried if weapon.kind == "melee" and not weapon.heavy]
+        ways += [_paired(figure, *pair) for pair in combinations(blades, 2) if _strike_alike(*pair)]
     ways += [WEAPONS["Club"]] if any(weapon.club for weapon in carried) else []
     ways.append(WEAPONS["Brawling" if has(figure, "Brawler") else "Bare Hands"])
     return list({weapon.name: weapon for weapon in ways}.values())
@@ -36,16 +39,30 @@ def _with_sights(figure: Figure, weapon: Weapon) -> list[Weapon]:
     return ways
 
 
+def _strike_alike(one: Weapon, other: Weapon) -> bool:
+    return (one.negates_saves, one.fuelled) == (other.negates_saves, other.fuelled)
+
+
 def _paired(figure: Figure, one: Weapon, other: Weapon) -> Weapon:
-    """Combine two guns into one weapon. Two different guns use the worse numbers (ours)."""
+    """Combine two light weapons of one kind. Two different ones use the worse numbers (ours)."""
+    is_gun = one.kind == "gun"
     return Weapon(
-        "gun",
+        one.kind,
         dice=one.dice + other.dice,
         to_hit=max(one.to_hit, other.to_hit) + (not has(figure, "Ambidextrous")),
-        range=min(one.range, other.range),
+        range=min(one.range, other.range) if is_gun else 0,
+        negates_saves=one.negates_saves and other.negates_saves,
+        fuelled=one.fuelled and other.fuelled,
         name=f"{one.name} ×2" if one.name == other.name else f"{one.name} + {other.name}",
         uses=(one.name, other.name),
     )
+
+
+def hands_of(state: GameState, figure: Figure, weapon: Weapon) -> tuple[Weapon, ...]:
+    """Return the two weapons with which an Ambidextrous figure attacks separately, or else nothing."""
+    if len(weapon.uses) != 2 or weapon.own or not has(figure, "Ambidextrous") or book.POOLED_HANDS in state.switches:
+        return ()
+    return tuple(catalogue(state.homebrew).weapons[name] for name in weapon.uses)
 
 
 def is_empty(figure: Figure, weapon: Weapon) -> bool:

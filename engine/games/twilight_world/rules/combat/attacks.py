@@ -15,7 +15,7 @@ from engine.games.twilight_world.rules.board import board_of
 from engine.games.twilight_world.rules.combat import blasts
 from engine.games.twilight_world.rules.combat.casualties import car_of, damage_car, hurt, is_wrecked, roll_saves
 from engine.games.twilight_world.rules.combat.dice import AUTOMATIC_HIT, Blow, Throw, read_throw
-from engine.games.twilight_world.rules.combat.shots import Shot
+from engine.games.twilight_world.rules.combat.shots import Shot, dice_used
 from engine.games.twilight_world.state import EMPTY, GEAR, GameContext, is_aboard, is_zombie, occupants, square_of
 from engine.geometry.square.grid import Square
 
@@ -28,20 +28,34 @@ class Aim(NamedTuple):
 
 def strike(ctx: GameContext, attacker: Figure, aims: Sequence[Aim]) -> tuple[int, Event | None]:
     """Attack one figure, or share the dice among several. Return the dice rolled, and the last attack's outcome."""
-    weapon, rolled, ones, outcome = aims[0].shot.weapon, 0, 0, None
+    hands: tuple[list[Aim], list[Aim]] = [], []
+    first, rolled, outcome = dice_used(ctx.state, aims[0].shot), 0, None
     for target, shot, dice in aims:
-        if target.name not in ctx.state.figures or (ones >= 2 and book.ROLL_SINGLY in ctx.state.switches):
-            continue
         if shot.spots_on and not _spots(ctx, attacker, target, shot.spots_on):
             outcome = Told.STAYS_HIDDEN(figure=target.name)
             ctx.emit(outcome)
-            continue
+        else:
+            for number, each, count in shot.by_hand(first, dice):
+                hands[number].append(Aim(target, each, count))
+        first += dice
+    for hand in filter(None, hands):
+        dice, result = _strike_with_one(ctx, attacker, hand)
+        rolled, outcome = rolled + dice, result or outcome
+    return rolled, outcome
+
+
+def _strike_with_one(ctx: GameContext, attacker: Figure, aims: Sequence[Aim]) -> tuple[int, Event | None]:
+    """Attack with one weapon. Its dice are declared, so they are rolled even if the other hand has killed."""
+    weapon, rolled, ones, outcome = aims[0].shot.weapon, 0, 0, None
+    for target, shot, dice in aims:
+        if ones >= 2 and (shot.fumbles or book.ROLL_SINGLY in ctx.state.switches):
+            break
         throw = _throw(ctx, attacker, target, shot, dice, is_shared=len(aims) > 1)
-        outcome = hurt(ctx, attacker, ctx.state.figures[target.name], weapon, Blow(throw.hits, throw.critical))
+        if target.name in ctx.state.figures:
+            outcome = hurt(ctx, attacker, ctx.state.figures[target.name], weapon, Blow(throw.hits, throw.critical))
         _hit_friends(ctx, attacker, shot, throw.dice - throw.hits)
         rolled, ones = rolled + throw.dice, ones + throw.ones
-    if rolled:
-        expend(ctx, attacker, weapon, ones, lost=weapon.kind == "melee" and not aims[0].shot.hand_to_hand)
+    expend(ctx, attacker, weapon, ones, lost=weapon.kind == "melee" and not aims[0].shot.hand_to_hand)
     return rolled, outcome
 
 
@@ -62,11 +76,16 @@ def _throw(ctx: GameContext, attacker: Figure, target: Figure, shot: Shot, dice:
             figure=attacker.name, target=whom, hand_to_hand=shot.hand_to_hand, weapon=shot.weapon.name, to_hit=to_hit
         )
     ones = ((1, 2) if is_shared else (2,)) if shot.weapon.runs_out else ()  # a double 1 may span two targets
+    if shot.fumbles and not ones and (dice > 2 or is_shared):  # or else a double 1 leaves no die to hit
+        ones = (2,)
     in_order = book.ROLL_SINGLY in ctx.state.switches
     counting = None if in_order else _counting(shot.needs, ones)
     kind = "bite" if is_zombie(attacker) else "attack"
     faces = ctx.roll(kind, label, dice, needs=shot.needs, by=attacker.name, counting=counting)
-    return read_throw(faces, shot.needs, ctx.state.switches)
+    throw = read_throw(faces, shot.needs, ctx.state.switches, shot.fumbles)
+    if not throw.hits and read_throw(faces, shot.needs, ctx.state.switches).hits:
+        ctx.emit(Told.FUMBLED())
+    return throw
 
 
 def _counting(needs: int, ones: tuple[int, ...] = ()) -> Counting:

@@ -87,7 +87,7 @@ def blast_chance(
     state: GameState, weapon: Weapon, odds: dict[Landing, Fraction], target: Figure, wounds: int = 0
 ) -> Fraction:
     """Return the chance of so many wounds (by default, of a kill) over every landing, including stray ones."""
-    wounds = wounds or wounds_to_kill(target)
+    wounds = wounds or wounds_to_kill(state, target)
     square, total = square_of(state, target), Fraction()
     for (centre, critical), chance in odds.items():
         near = squares_apart(centre, square) <= weapon.radius and not is_aboard(target)

@@ -64,7 +64,7 @@ def roll_saves(ctx: GameContext, name: str, blow: Blow, save: int | None) -> int
 
 
 def wound(ctx: GameContext, target: Figure, wounds: int, attacker: Figure | None = None) -> Event:
-    lethal = wounds_to_kill(target)
+    lethal = wounds_to_kill(ctx.state, target)
     ctx.harm(target, min(wounds, lethal), killed=wounds >= lethal, by=attacker.name if attacker else "")
     if wounds >= lethal:
         return kill(ctx, target, attacker)

@@ -29,9 +29,12 @@ class Blow(NamedTuple):
     critical: bool = False
 
 
-def read_throw(faces: Sequence[int], needs: int, switches: Collection[str] = ()) -> Throw:
+def read_throw(faces: Sequence[int], needs: int, switches: Collection[str] = (), fumbles: bool = False) -> Throw:
+    """Read an attack's dice. One that `fumbles`, as in melee, misses altogether on a double 1."""
     if ROLL_SINGLY in switches and faces.count(1) >= 2:
         faces = faces[: faces.index(1, faces.index(1) + 1) + 1]
+    if fumbles and faces.count(1) >= 2:
+        return Throw(len(faces), 0, False, faces.count(1))
     critical = faces.count(6) >= 2
     return Throw(len(faces), max(sum(face >= needs for face in faces), critical), critical, faces.count(1))
 
@@ -50,10 +53,10 @@ def wounds_from(blow: Blow, failed_saves: int, switches: Collection[str]) -> int
 
 
 @lru_cache(maxsize=1024)
-def throw_odds(dice: int, needs: int, switches: tuple[str, ...] = ()) -> dict[Throw, Fraction]:
+def throw_odds(dice: int, needs: int, switches: tuple[str, ...] = (), fumbles: bool = False) -> dict[Throw, Fraction]:
     odds: dict[Throw, Fraction] = defaultdict(Fraction)
     for faces, ways in _throws(dice, needs, in_order=ROLL_SINGLY in switches):
-        odds[read_throw(faces, needs, switches)] += Fraction(ways, 6**dice)
+        odds[read_throw(faces, needs, switches, fumbles)] += Fraction(ways, 6**dice)
     return dict(odds)
 
 
@@ -70,10 +73,19 @@ def blow_chance(blow: Blow, save: int | None, wounds: int, switches: tuple[str, 
 
 
 @lru_cache(maxsize=4096)
-def attack_chance(dice: int, needs: int, save: int | None, wounds: int, switches: tuple[str, ...] = ()) -> Fraction:
-    """Return the chance that an attack causes at least so many wounds."""
-    throws = throw_odds(dice, needs, switches).items()
-    return sum((odds * blow_chance(Blow(t.hits, t.critical), save, wounds, switches) for t, odds in throws), Fraction())
+def attack_chance(
+    attacks: tuple[tuple[int, int], ...], save: int | None, wounds: int, switches: tuple[str, ...], fumbles: bool
+) -> Fraction:
+    """Return the chance of at least so many wounds in all. Each attack is its dice and its To Hit."""
+    if wounds <= 0 or not attacks:
+        return Fraction(wounds <= 0)
+    throws = throw_odds(*attacks[0], switches, fumbles).items()
+    at_least = [
+        sum((odds * blow_chance(Blow(t.hits, t.critical), save, n, switches) for t, odds in throws), Fraction())
+        for n in range(wounds + 1)
+    ]
+    rest = (attack_chance(attacks[1:], save, wounds - n, switches, fumbles) for n in range(wounds))
+    return sum(((at_least[n] - at_least[n + 1]) * odds for n, odds in enumerate(rest)), at_least[wounds])
 
 
 def _throws(dice: int, needs: int, *, in_order: bool) -> Iterator[tuple[tuple[int, ...], int]]:

@@ -10,6 +10,7 @@ from msgspec import structs
 from engine.core.events import Reason, texts
 from engine.core.kit.combat import shots as kit
 from engine.core.kit.figures import spot
+from engine.core.kit.height.house_rule import Sighting
 from engine.core.messages import CoreReason
 from engine.core.state import Figure
 from engine.core.terrain import Feature
@@ -18,8 +19,9 @@ from engine.games.twilight_world.data import book
 from engine.games.twilight_world.data.book import Weapon
 from engine.games.twilight_world.messages import Told, Why
 from engine.games.twilight_world.rules.board import Sight, board_of
-from engine.games.twilight_world.rules.combat.armament import range_of, save_against
+from engine.games.twilight_world.rules.combat.armament import hands_of, range_of, save_against
 from engine.games.twilight_world.rules.combat.dice import AUTOMATIC_HIT, attack_chance
+from engine.games.twilight_world.rules.sight import is_screened_by, sights
 from engine.games.twilight_world.state import (
     HIDDEN,
     GameState,
@@ -27,7 +29,9 @@ from engine.games.twilight_world.state import (
     is_aboard,
     is_down,
     is_flagged,
+    is_villain,
     square_of,
+    tracks_wounds,
     wounds_to_kill,
 )
 from engine.geometry.plane import HAIR_MM, distances_to_segment_mm
@@ -46,6 +50,9 @@ class Shot(kit.Shot[Weapon], frozen=True):
     cover: tuple[Feature, ...]
     screens: tuple[Figure, ...]  # figures in the way, nearest first
     spots_on: int | None  # the roll to find a hidden target first
+    hands: tuple[Weapon, ...]  # the two weapons of an Ambidextrous attack
+    fumbles: bool  # a double 1 makes it all a miss
+    seen: Sighting | None
 
     unit = "squares"
 
@@ -58,8 +65,22 @@ class Shot(kit.Shot[Weapon], frozen=True):
         return (*(feature.name for feature in self.cover), *(figure.name for figure in self.screens))
 
     @property
+    def by_height(self) -> Sighting | None:
+        return self.seen
+
+    @property
     def friends_in_the_way(self) -> list[str]:
         return [figure.name for figure in self.screens if figure.side == self.attacker.side]
+
+    def by_hand(self, first: int, dice: int) -> list[tuple[int, "Shot", int]]:
+        """Share out so many of the weapon's dice, from the `first`. Return each hand's number, shot and dice."""
+        if not self.hands:
+            return [(0, self, dice)]
+        found, leading = [], min(max(self.hands[0].dice - first, 0), dice)
+        for number, (hand, count) in enumerate(zip(self.hands, (leading, dice - leading), strict=True)):
+            needs = max(self.needs - self.weapon.to_hit + hand.to_hit, min(self.needs, 2))
+            found += [(number, structs.replace(self, weapon=hand, needs=needs, hands=()), count)] if count else []
+        return found
 
     def overruled(self, call: str) -> "Shot":
         if call == CALL_CLEAR:
@@ -77,11 +98,9 @@ def judge(state: GameState, attacker: Figure, weapon: Weapon, aim: Square, targe
 def judge_all(
     state: GameState, attacker: Figure, weapon: Weapon, aims: Sequence[tuple[Square, Figure | None]]
 ) -> list[Shot]:
-    board, start = board_of(state), square_of(state, attacker)
-    ignoring = [{figure.on for figure in (attacker, target) if figure and figure.on} for _, target in aims]
-    sights = board.sights(start, [aim for aim, _ in aims], ignoring)
-    crowd = _Crowd(state, attacker)
-    return [_shot(state, attacker, weapon, *aim, sight, crowd) for aim, sight in zip(aims, sights, strict=True)]
+    grid, crowd = board_of(state).grid, _Crowd(state, attacker)
+    views = sights(state, attacker, [target or spot(grid.centre_mm(aim)) for aim, target in aims])
+    return [_shot(state, attacker, weapon, *aim, sight, crowd) for aim, sight in zip(aims, views, strict=True)]
 
 
 def can_touch(state: GameState, attacker: Figure, target: Figure) -> bool:
@@ -121,6 +140,8 @@ def _shot(
     touching = weapon.kind == "melee" and target is not None and can_touch(state, attacker, target)
     hand_to_hand = weapon.kind == "melee" and (touching or not weapon.range)
     screens = () if touching else crowd.screening(aim)
+    if seen := None if touching else sight.by_height:
+        screens = tuple(figure for figure in screens if is_screened_by(seen, figure))
     cover = tuple(piece for piece in sight.cover if not (touching and piece in board.cover_at(start)))
     needs = max(2, weapon.to_hit + len(cover) + len(screens))
     if target and is_down(target) and not is_aboard(target):
@@ -136,14 +157,29 @@ def _shot(
     blocked = CoreReason.SIGHT_BLOCKED(blockers=[piece.name for piece in blockers]) if blockers else None
     line_mm, faults = None if blockers else (attacker.at_mm, target.at_mm), tuple(filter(None, (fault, blocked)))
     common = attacker, target, weapon, not fault, line_mm, faults
-    return Shot(*common, distance, needs, hand_to_hand, blockers, cover, screens, spots_on)
+    fumbles = hand_to_hand and needs != AUTOMATIC_HIT and book.MELEE_HITS_STAND not in state.switches
+    hands = hands_of(state, attacker, weapon)
+    return Shot(*common, distance, needs, hand_to_hand, blockers, cover, screens, spots_on, hands, fumbles, seen)
+
+
+def dice_used(state: GameState, shot: Shot) -> int:
+    """Return how many of the weapon's dice a Special Attack has rolled already."""
+    flurry = state.rules.flurries.get(shot.attacker.name)
+    return flurry.dice_used if flurry and flurry.weapon == shot.weapon.name else 0
+
+
+def wound_chance(state: GameState, shot: Shot, dice: int, wounds: int) -> Fraction:
+    """Return the chance of at least so many wounds, once the target is found."""
+    first = min(dice_used(state, shot), shot.weapon.dice - dice)
+    attacks = tuple((count, each.needs) for _, each, count in shot.by_hand(first, dice))
+    return attack_chance(attacks, save_against(shot.target, shot.weapon), wounds, state.switches, shot.fumbles)
 
 
 def kill_chance(state: GameState, shot: Shot, dice: int) -> Fraction:
     target = shot.target
     if shot.faults or is_aboard(target):
         return Fraction()
-    chance = attack_chance(dice, shot.needs, save_against(target, shot.weapon), wounds_to_kill(target), state.switches)
+    chance = wound_chance(state, shot, dice, wounds_to_kill(state, target))
     return chance * Fraction(7 - shot.spots_on, 6) if shot.spots_on else chance
 
 
@@ -151,10 +187,18 @@ def explain(state: GameState, shot: Shot) -> tuple[str, ...]:
     """Return each step of the ruling in words, saying which are the book's and which ours."""
     weapon = shot.weapon
     if faults := texts(shot.faults):
-        return (*faults, *(["Sight runs from centre to centre (our ruling)."] if shot.blockers else []))
+        method = shot.seen.told if shot.seen else "Sight runs from centre to centre (our ruling)."
+        return (*faults, *([method] if shot.blockers else []))
     reach = "In contact" if shot.hand_to_hand else f"{counted(shot.distance, 'square')} away, in range"
     source = "yours" if weapon.own else "book"
-    reasons = [f"{reach}. {weapon.name}: {counted(weapon.dice, 'die', 'dice')}, To Hit {weapon.to_hit} ({source})."]
+    each = (f"{w.name}: {counted(w.dice, 'die', 'dice')}, To Hit {w.to_hit}" for w in shot.hands or (weapon,))
+    reasons = [f"{reach}. {'; '.join(each)} ({source})."]
+    if shot.hands:
+        reasons.append("Ambidextrous: two separate attacks (book), each with its own doubles and save (our ruling).")
+    if shot.fumbles and any(w.dice > 2 for w in shot.hands or (weapon,)):
+        reasons.append("In melee, a double 1 is a miss whatever else is rolled (book).")
+    if shot.seen:
+        reasons.append(shot.seen.told)
     if weapon.copies:
         reasons.append(f"The book gives no numbers for the {weapon.name}, so it counts as a {weapon.copies} (ours).")
     reasons += [
@@ -162,10 +206,10 @@ def explain(state: GameState, shot: Shot) -> tuple[str, ...]:
     ]
     if shot.needs > 6:
         reasons.append("Only a double 6 hits (book).")
-    return (*reasons, *_about_target(shot, shot.target))
+    return (*reasons, *_about_target(state, shot, shot.target))
 
 
-def _about_target(shot: Shot, target: Figure) -> list[str]:
+def _about_target(state: GameState, shot: Shot, target: Figure) -> list[str]:
     save = save_against(target, shot.weapon)
     saving = f"saves on {save}+" if save else "gets no save"
     if is_aboard(target):
@@ -177,7 +221,10 @@ def _about_target(shot: Shot, target: Figure) -> list[str]:
         reasons.append(
             f"{target.name} is unconscious: {'no roll to hit' if shot.hand_to_hand else '+2 to hit'} (book)."
         )
-    return [*reasons, f"{target.name} {saving}, and dies of {counted(wounds_to_kill(target), 'more wound')} (book)."]
+    if not tracks_wounds(state, target):
+        return [*reasons, f"{target.name} {saving}, and as a Villain dies of one wound (book)."]
+    lethal, source = wounds_to_kill(state, target), "our house rule" if is_villain(target) else "book"
+    return [*reasons, f"{target.name} {saving}, and dies of {counted(lethal, 'more wound')} ({source})."]
 
 
 def _range_fault(state: GameState, attacker: Figure, weapon: Weapon, distance: int) -> Reason | None:

@@ -5,7 +5,6 @@ import math
 from engine.core.action import Action, RefusedError
 from engine.core.events import Event, Reason
 from engine.core.kit.combat.attacks import weapon_of
-from engine.core.kit.figures import spot
 from engine.core.kit.ground.placement import spot_of
 from engine.core.kit.items import drop
 from engine.core.kit.orders import order_attack
@@ -34,14 +33,13 @@ from engine.games.zeds_and_ragers.state import (
     GameContext,
     GameState,
     add_note,
-    is_within,
     is_zombie,
     make_noise,
     nerve,
     remove_note,
     weapons,
 )
-from engine.geometry.plane import INCH_MM, Point
+from engine.geometry.plane import Point
 
 MISHAPS = {
     "empty": Term.OUT_OF_AMMUNITION,
@@ -211,22 +209,18 @@ def _throw(ctx: GameContext, shot: Shot, hits: bool) -> None:
     caught = blasts.burst(state, at_mm, radii).caught
     for victim in caught:
         casualties.shake(state, victim.name, "hit by a blast", -10)
-        if is_within(state, spot(at_mm), victim, radii[0]):
-            _apply_damage(ctx, shot, victim, _damage(ctx, victim, weapon.dice, weapon.sides) + weapon.bonus)
-        else:
-            _apply_damage(ctx, shot, victim, _damage(ctx, victim, 1, blasts.DANGER_SIDES))
+        dice, sides, bonus = blasts.damage_dice(state, weapon, at_mm, victim)
+        _apply_damage(ctx, shot, victim, _damage(ctx, victim, dice, sides) + bonus)
     if not caught:
         ctx.emit(Told.BLAST_CATCHES_NOBODY(), loud=True)
     make_noise(ctx, at_mm, weapon.noise)
 
 
 def _scattered(ctx: GameContext, at_mm: Point) -> Point:
-    mat, far = ctx.state.mat, skills.ask_gap(ctx, "scatter")
+    far = skills.ask_gap(ctx, "scatter")
     point = ctx.roll("survivors", Told.SCATTER_ROLL(), sides=len(COMPASS), names=COMPASS)[0] - 1
     ctx.emit(Told.SCATTERED(inches=far, direction=COMPASS[point]), loud=True)
-    turn = math.tau * point / len(COMPASS)
-    x_mm, y_mm = at_mm[0] + far * INCH_MM * math.cos(turn), at_mm[1] + far * INCH_MM * math.sin(turn)
-    return min(max(x_mm, 0), mat.width_mm), min(max(y_mm, 0), mat.depth_mm)
+    return blasts.scattered_mm(ctx.state, at_mm, far)[point]
 
 
 def _damage(ctx: GameContext, victim: Figure, dice: int, sides: int) -> int:
@@ -234,10 +228,7 @@ def _damage(ctx: GameContext, victim: Figure, dice: int, sides: int) -> int:
 
 
 def _apply_damage(ctx: GameContext, shot: Shot, victim: Figure, damage: int) -> None:
-    cover = shot.cover if victim is shot.target else "no"
-    if victim is not shot.target and shot.weapon.is_missile:
-        cover = sight(ctx.state, shot.attacker, victim).cover_class
-    if damage and defence.is_saved(ctx, victim, shot.weapon, cover):
+    if damage and defence.is_saved(ctx, victim, shot.weapon, shots.cover_of(ctx.state, shot, victim)):
         ctx.emit(Told.SAVED(figure=victim.name), loud=True)
     else:
         ctx.emit(casualties.hurt(ctx, victim.name, damage, shot.attacker.side), loud=True)

@@ -9,6 +9,7 @@ from engine.core.kit.combat.shots import Blast
 from engine.core.kit.figures import spot
 from engine.core.kit.ground.battlefield import TOUCH_MM, apart_mm, base_of
 from engine.core.state import Figure
+from engine.core.words import COMPASS
 from engine.games.zeds_and_ragers.data.book import Weapon
 from engine.games.zeds_and_ragers.data.custom import GapKey
 from engine.games.zeds_and_ragers.rules import skills
@@ -51,6 +52,19 @@ def burst(state: GameState, at_mm: Point, radii: tuple[float, float]) -> Blast:
     place = landing(state, at_mm)
     near = (figure for figure in state.figures.values() if is_within(state, place, figure, radii[1]))
     return _split_by_sight(state, tuple(circle(at_mm, inches * INCH_MM) for inches in radii), place, near)
+
+
+def scattered_mm(state: GameState, at_mm: Point, inches: float) -> list[Point]:
+    """Return where a missed throw lands, for each point of the compass. It stays on the table."""
+    turns, far_mm = (math.tau * point / len(COMPASS) for point in range(len(COMPASS))), inches * INCH_MM
+    ends_mm = ((at_mm[0] + far_mm * math.cos(turn), at_mm[1] + far_mm * math.sin(turn)) for turn in turns)
+    return [(min(max(x_mm, 0), state.mat.width_mm), min(max(y_mm, 0), state.mat.depth_mm)) for x_mm, y_mm in ends_mm]
+
+
+def damage_dice(state: GameState, weapon: Weapon, at_mm: Point, victim: Figure) -> tuple[int, int, int]:
+    """Return the dice, their sides and the bonus for a figure that a grenade has caught."""
+    is_near = is_within(state, spot(at_mm), victim, skills.gap(state, "kill_zone") or 0)
+    return (weapon.dice, weapon.sides, weapon.bonus) if is_near else (1, DANGER_SIDES, 0)
 
 
 def figure_at(state: GameState, at_mm: Point) -> Figure | None:

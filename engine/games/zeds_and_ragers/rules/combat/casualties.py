@@ -67,7 +67,7 @@ def hurt(ctx: GameContext, name: str, damage: int, by_side: str) -> Event:
 def bitten(ctx: GameContext, name: str) -> Event:
     face = ctx.roll("zombies", Told.INFECTION_ROLL(figure=name, highest=INFECTED_BITE), sides=D20)[0]
     if face <= CRITICAL_BITE:
-        return turn(ctx, name, PRONE)
+        return _critical_infection(ctx, name)
     if face <= INFECTED_BITE:
         return infect(ctx, name)
     return hurt(ctx, name, ctx.roll("zombies", Told.WOUND_ROLL(figure=name), sides=10)[0], book.ZOMBIES)
@@ -75,13 +75,19 @@ def bitten(ctx: GameContext, name: str) -> Event:
 
 def infect(ctx: GameContext, name: str) -> Event:
     state = ctx.state
+    _shake_witnesses(state, state.figures[name], "saw an infection", -8)
     if state.figures[name].count(COUNTDOWN):
-        return turn(ctx, name, PRONE)
+        return _critical_infection(ctx, name)
     figure = set_count(state, name, COUNTDOWN, TURNS_TO_TURN)
     ctx.harm(figure)
     shake(state, name, "bitten")
-    _shake_witnesses(state, figure, "saw an infection", -8)
     return Told.INFECTED(figure=name, turns=TURNS_TO_TURN)
+
+
+def _critical_infection(ctx: GameContext, name: str) -> Event:
+    """It kills the host, so witnesses test as for any death."""
+    _shake_witnesses(ctx.state, ctx.state.figures[name], f"saw {name} die")
+    return turn(ctx, name, PRONE)
 
 
 def turn(ctx: GameContext, name: str, *markers: Marker) -> Event:

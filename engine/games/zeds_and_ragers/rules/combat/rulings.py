@@ -38,6 +38,8 @@ NO_RADII = (
     "under [homebrew.gaps.all], give kill_zone and danger_zone in inches."
 )
 
+NO_THROW_ODDS = "The odds need the thrower's skill, and kill_zone, danger_zone and scatter under [homebrew.gaps.all]."
+
 
 class _Attacks(Attacks[Rules, Weapon, shots.Shot]):
     waiting = Why.ORDERS_OR_DICE_FIRST()
@@ -72,7 +74,9 @@ def rule_shot(state: GameState, shooter: Figure, target: Figure, weapon: str | N
     shot = shots.judge(state, shooter, target, used)
     odds, reasons = shots.kill_chance(state, shot), list(shots.explain(state, shot))
     if used.kind == "grenade" and not shot.faults:
-        odds, reasons = None, [shot.check.told.text, "A missed throw scatters, so ask about the blast instead."]
+        throw = shots.judge(state, shooter, blasts.landing(state, target.at_mm), used)
+        odds = (shots.grenade_chances(state, throw) or {}).get(target.name)
+        reasons = [throw.check.told.text, NO_THROW_ODDS if odds is None else shots.THROW_COUNTED]
     elif odds is None:
         reasons.append(f'The sheet prints no skills. Enter them under [homebrew.profiles."{shooter.profile}"].')
     if shot.faults and not weapon and own.name == book.UNARMED:

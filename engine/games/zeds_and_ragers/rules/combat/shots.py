@@ -22,6 +22,7 @@ from engine.games.zeds_and_ragers.state import COUNTDOWN, DAMAGE, SPOTTED, GameS
 from engine.geometry.plane import INCH_MM
 
 CRITICAL_BITE, INFECTED_BITE = 2, 10  # the highest face for each result
+THROW_COUNTED = "The odds count the throw, with no aim, and each way that a miss may scatter."
 
 
 class Shot(kit.Shot[Weapon], frozen=True):
@@ -119,6 +120,27 @@ def kill_chance(state: GameState, shot: Shot) -> Fraction | None:
     if shot.check.chance is None or warded is None:
         return None
     return shot.check.chance * (1 - warded) * defence.unsaved_chance(state, target, weapon, shot.cover) * deadly
+
+
+def cover_of(state: GameState, shot: Shot, victim: Figure) -> CoverClass:
+    """Return the cover that the target or a bystander may save with."""
+    if victim is shot.target:
+        return shot.cover
+    return sight(state, shot.attacker, victim).cover_class if shot.weapon.is_missile else "no"
+
+
+def grenade_chances(state: GameState, shot: Shot) -> dict[str, Fraction] | None:
+    """Return the chance to kill each figure, over the throw and every scatter. None if a number is unknown."""
+    radii, far, true = blasts.zones(state), skills.gap(state, "scatter"), shot.check.chance
+    if radii is None or far is None or true is None:
+        return None
+    strays_mm, odds = blasts.scattered_mm(state, shot.target.at_mm, far), dict.fromkeys(state.figures, Fraction())
+    for at_mm, chance in (shot.target.at_mm, true), *((each, (1 - true) / len(strays_mm)) for each in strays_mm):
+        for victim in blasts.burst(state, at_mm, radii).caught:
+            kills = damage_chance(*blasts.damage_dice(state, shot.weapon, at_mm, victim), lethal_damage(state, victim))
+            unsaved = defence.unsaved_chance(state, victim, shot.weapon, cover_of(state, shot, victim))
+            odds[victim.name] += chance * kills * unsaved
+    return odds
 
 
 def merit(state: GameState, shot: Shot) -> Fraction:
