@@ -4,7 +4,7 @@ from engine.core.action import Action, Kind, Question, RefusedError
 from engine.core.game import HOST
 from engine.core.messages import CoreReason
 from engine.core.position import Position
-from engine.core.session import rerolls
+from engine.core.session import rerolls, undoing
 from engine.core.session.journal import CannotSaveError
 from engine.core.session.resuming import CANNOT_SAVE, FindGame, next_session, open_session, session_from
 from engine.core.session.settings import Settings
@@ -45,7 +45,7 @@ class Referee:
         if refusal := Seat(self.session, seat).forbids(action):
             raise RefusedError(refusal)
         try:
-            self._take(action, command)
+            self._take(action, command, seat)
         except RefusedError as error:
             self._detector.refuse_drag(action, error)
             raise
@@ -99,7 +99,8 @@ class Referee:
         self._detector.identities.restart()
         self._progress.restart()
 
-    def _take(self, action: Action, command: str, *, seen: bool = False) -> None:
+    def _take(self, action: Action, command: str = "", seat: str = "") -> None:
+        """Take a seat's action, or with no `seat` the camera's."""
         game, before = self.session.game, self.session.state
         try:
             if action.kind == Kind.DISMISS:
@@ -110,8 +111,8 @@ class Referee:
                 self._progress.tidied()
             elif action.kind == Kind.SET_OUT:
                 self._progress.packed_away(before)
-            elif action.kind in (Kind.UNDO, *rerolls.KINDS):
-                self._jump(action, command)
+            elif action.kind in (*undoing.KINDS, *rerolls.KINDS):
+                self._jump(action, command, seat)
             elif action.kind == Kind.NEW_GAME:
                 self.session = next_session(self.session, self._settings, command)
                 self._restart()
@@ -119,9 +120,9 @@ class Referee:
                 if action.kind == Kind.CONFIRM:
                     self._retag()
                     before = self.session.state
-                self.session.act(action, command)
+                self.session.act(action, command, seat)
                 self._detector.acted(self.session.state, action)
-                self._progress.acted(game, before, self.session.state, action, seen=seen)
+                self._progress.acted(game, before, self.session.state, action, seen=not seat)
         except CannotSaveError as error:
             self._notices = (f"{CANNOT_SAVE} {error}",)
             raise RefusedError(CoreReason.CANNOT_SAVE(notice=self._notices[0]), for_now=True) from None
@@ -129,16 +130,16 @@ class Referee:
             raise RefusedError(CoreReason.BAD_INPUT(message=str(error))) from None
         self._notices = ()
 
-    def _jump(self, action: Action, command: str) -> None:
+    def _jump(self, action: Action, command: str, seat: str) -> None:
         """Undo or overrule, which changes the game in a way that the table has not followed."""
         before = self.session.state
-        if action.kind == Kind.UNDO:
-            self.session.undo_last_action(command)
-        else:
-            self.session.act(action, command)
+        if action.kind in rerolls.KINDS:
+            self.session.act(action, command, seat)
+        elif not undoing.take(self.session, action, seat, command):
+            return
         self._rewinds += 1
         self._detector.rewound(self.session.state)
-        self._progress.jumped(self.session.game, before, self.session.state, undone=action.kind == Kind.UNDO)
+        self._progress.jumped(self.session.game, before, self.session.state, undone=action.kind in undoing.KINDS)
 
     def _retag(self) -> None:
         if action := self._detector.retag(self.session.game, self.session.state):
@@ -164,7 +165,7 @@ class Referee:
             before = self.revision
             for action in self._proposals():
                 try:
-                    self._take(action, "", seen=True)
+                    self._take(action)
                 except RefusedError as refusal:
                     refusals.append((action, refusal))
             if self.revision == before:

@@ -1,6 +1,7 @@
 // The keyboard. Every button is also reached with Tab.
 
 import { byId } from "./dom.js";
+import { isResting } from "./guard.js";
 import { letGo, undoEdit } from "./guide/talk.js";
 import { lens } from "./map/lens.js";
 import { stepCursor, tap } from "./map/touch.js";
@@ -25,7 +26,13 @@ const TURNS = {
 
 export const turnMap = () => keep({ turns: (state.turns + 1) % 4 });
 
-const takeBack = () => (state.guide ? undoEdit() : undo());
+/**
+ * A key rests while the button that it stands for does.
+ * @param {string} selector
+ */
+const rests = (selector) => isResting(document.querySelector(selector));
+
+const takeBack = () => (state.guide ? undoEdit() : rests("#undo") || undo());
 
 /** @type {Record<string, Handler>} */
 const ANYWHERE = {
@@ -50,7 +57,7 @@ let isTabbing = false;
 /** @param {string} key */
 function turnPage(key) {
   if (!isTabbing && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
-  TURNS[key]();
+  if (!rests("#dock > button:last-child")) TURNS[key]();
 }
 
 /** @param {KeyboardEvent} event */
@@ -62,7 +69,7 @@ function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey, repeat }) {
   if (target === byId("map") && key === "Enter" && state.cursor_mm) return () => tap(state.cursor_mm, 0);
   const prompt = !state.guide && shownPrompt()?.count && shownPrompt();
   if (prompt && key === "Backspace") return () => change({ faces: state.faces.slice(0, -1) });
-  if (prompt && /^[1-9]$/.test(key) && Number(key) <= prompt.sides) return () => tapFace(Number(key));
+  if (prompt && /^[1-9]$/.test(key) && Number(key) <= prompt.sides) return () => rests(".prompt button") || tapFace(Number(key));
   return ANYWHERE[key.toLowerCase()];
 }
 

@@ -1,4 +1,5 @@
 import { byId, patch } from "./dom.js";
+import { markResting, startGuard } from "./guard.js";
 import { paintLoupes, startCorners } from "./guide/corners.js";
 import { drawGuide } from "./guide/guide.js";
 import { showGuide } from "./guide/talk.js";
@@ -12,7 +13,7 @@ import { alerts, dock, fitRoster, header, mapTools, roster, seatName } from "./p
 import { drawPanel } from "./panel/panel.js";
 import { startCrosses } from "./panel/projector_corners.js";
 import { drawSheet, startSheet } from "./panel/sheets.js";
-import { isAsking, showView } from "./play.js";
+import { isAsking, showView, toast } from "./play.js";
 import { sharePick } from "./sharing.js";
 import { speakNews, startSpeech } from "./speech.js";
 import { change, onChange, state } from "./state.js";
@@ -42,6 +43,7 @@ function draw() {
   paintLoupes();
   drawMap();
   patch(byId("map-tools"), mapTools());
+  markResting();
 }
 
 function drawGame() {
@@ -65,6 +67,7 @@ function start() {
   startCrosses();
   startSheet();
   startSpeech();
+  startGuard(draw, () => toast(["The game has only just changed. Look again, then tap."]));
   listenToKeys();
   listen({
     view: showView,

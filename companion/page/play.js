@@ -1,5 +1,6 @@
 // What a player can mean, whether by finger, mouse or key.
 
+import { guardAgainst } from "./guard.js";
 import { newId, post } from "./link.js";
 import {
   change,
@@ -27,6 +28,8 @@ let onView = () => {};
 /** @type {Record<string, number>} */
 export const dials = {};
 let asking = false;
+/** The revision that this page's last action led to. Until the answer comes, it may be any. */
+let ownRevision = 0;
 /** @type {number | null} */
 let toastTimer = null;
 
@@ -35,6 +38,7 @@ export function showView(view) {
   if (!view) return change({ ...NOTHING_PICKED, unseated: true, view: null, replay: null, sheet: null });
   if (state.replay?.live.save === view.save) return change({ replay: { ...state.replay, live: view } });
   const before = state.view;
+  if (before && !isOwnDoing(before, view)) lookAgain(before, view);
   change({ view, replay: null, unseated: false });
   followHands(before);
   onView();
@@ -52,6 +56,19 @@ export function showView(view) {
   else unpick();
   // The figure that a choice is about is ringed. Whoever was picked stays picked, to carry on afterwards.
   if (figureNamed(view.prompt?.figure)) change({ target: view.prompt.figure });
+}
+
+/** @param {api.View} before @param {api.View} view */
+const isOwnDoing = (before, { revision }) => revision <= ownRevision && (state.busy || revision !== before.revision);
+
+/**
+ * The game has changed under the player's finger.
+ * @param {api.View} before
+ * @param {api.View} view
+ */
+function lookAgain(before, view) {
+  guardAgainst(before, view);
+  change(before.revision !== view.revision && state.sheet?.name === "confirm" ? { sheet: null } : {});
 }
 
 /**
@@ -213,7 +230,11 @@ export async function act(action, rest_ms = DOUBLE_TAP_MS) {
   change({ busy: true });
   const rested = pause(rest_ms);
   const aimed = state.sheet?.name !== "menu" && state.question?.at_mm && state.question; // a setting keeps the aim
-  const { revision, reasons } = await post("act", { id: newId(), revision: state.view.revision, action });
+  const before = state.view;
+  ownRevision = Number.POSITIVE_INFINITY;
+  const { revision, reasons } = await post("act", { id: newId(), revision: before.revision, action });
+  ownRevision = reasons.length ? before.revision : revision;
+  if (state.view?.revision > ownRevision) lookAgain(before, state.view); // another's action crossed with this one
   if (!reasons.length) {
     await viewReaches(revision);
     if (aimed && state.question?.figure === aimed.figure) pick({ figure: aimed.figure }, null);

@@ -17,6 +17,8 @@ from engine.core.state import Figure, Option, Order, R, Request, State
 
 T = TypeVar("T")
 Answer = tuple[int, ...] | Tally
+Owner = Callable[[State[R], str, str], str]
+"""Finds the seat for a question or a roll, from the figure that it names and the kind of roll. Either may be empty."""
 
 
 class AnswerWanted(Exception):  # noqa: N818 - it is a pause, not an error
@@ -27,11 +29,17 @@ class AnswerWanted(Exception):  # noqa: N818 - it is a pause, not an error
 class Context(Generic[R]):
     """Rules are plain functions that call `roll` and `choose` as they go, whoever throws the dice."""
 
-    def __init__(self, state: State[R], answers: Sequence[Answer] = (), kept: Sequence[Line] = ()) -> None:
+    def __init__(
+        self,
+        state: State[R],
+        answers: Sequence[Answer] = (),
+        kept: Sequence[Line] = (),
+        owner: Owner[R] = lambda *_: "",
+    ) -> None:
         self.state = state.draft()
         self.lines: list[Line] = []
         self.kept = list(kept)  # rolls and choices already made, each to be used when a rule asks for it again
-        self._answers = iter(answers)
+        self._answers, self._owner = iter(answers), owner
         self._hidden_from: tuple[str, ...] = ()
         self._actor = ""
         self._hurts: tuple[Hurt, ...] = ()
@@ -66,14 +74,17 @@ class Context(Generic[R]):
         names: Sequence[str] = (),
         by: str = "",
         counting: Counting | None = None,
+        seat: str = "",
     ) -> tuple[int, ...]:
         """Roll dice, and return their faces.
 
         A face succeeds if it is `needs` or more, or else `at_most` or less. `names` are shown for the faces. The
         roll counts toward the luck of the figure `by`. With `counting`, players may give a tally for several dice,
-        and the faces that are returned then only stand in for the real ones.
+        and the faces that are returned then only stand in for the real ones. Without a `seat`, they are thrown
+        by the one that `Seating.owner` gives for `by`, or else for the figure that is acting.
         """
         blank = Roll(str(label), (), sides, needs, at_most=at_most, names=tuple(names), key=_key(label), by=by)
+        blank = structs.replace(blank, seat=seat or self._owner(self.state, by, kind))
         if counting and count > 1 and blank.least_hit > 1:
             blank = structs.replace(blank, counting=counting)
         return self._faces(kind, label, blank, count, lambda: tuple(self._throw(sides) for _ in range(count)))
@@ -88,7 +99,7 @@ class Context(Generic[R]):
             left = sorted(bag)
             return tuple(names.index(left.pop(self._throw(len(left)) - 1)) + 1 for _ in range(count))
 
-        blank = Roll(str(label), (), len(names), names=names, key=_key(label))
+        blank = Roll(str(label), (), len(names), names=names, key=_key(label), seat=self._owner(self.state, "", kind))
         faces = self._faces(kind, label, blank, count, at_random)
         pulled = tuple(names[face - 1] for face in faces)
         if short := Counter(pulled) - Counter(bag):
@@ -105,14 +116,16 @@ class Context(Generic[R]):
         default: int = 0,
         secret: bool = False,
     ) -> int:
-        """Ask `seat`, or with none anybody, and return the option's index. The automatic player picks `default`.
+        """Ask a seat, and return the option's index. The automatic player picks `default`.
 
-        The question goes into the log, and so does the answer unless it is `secret`.
+        Without a `seat`, the owner of `figure` is asked, or else of the figure that is acting, or else the seat whose
+        go it is. The question goes into the log, and so does the answer unless it is `secret`.
         """
         if not 0 <= default < len(options):
             raise ValueError(f"{question!r} has no option {default}")
         if len(options) == 1:
             return 0
+        seat = seat or self._owner(self.state, figure, "")
         keys, old = [option.key or option.label for option in options], self._kept_choice(question, figure)
         if old and not old.key:
             keys = [option.label for option in options]
@@ -122,12 +135,12 @@ class Context(Generic[R]):
             request = Request(str(question), options=(*options,), seat=seat, figure=figure, default=default)
             index = self._answer(question, request)
         chosen = options[index]
-        self._log_choice(Choice(str(question), figure, chosen.label, index, seat, _key(question), chosen.key), secret)
+        self._log_choice(Choice(str(question), figure, chosen.label, index, seat, _key(question), chosen.key, secret))
         return index
 
     def enter(self, question: Event, low: int, high: int, *, seat: str = "", figure: str = "", default: int) -> int:
         """Ask for a number that only the players know. `default` is for the automatic player, and is not shown."""
-        old = self._kept_choice(question, figure)
+        seat, old = seat or self._owner(self.state, figure, ""), self._kept_choice(question, figure)
         request = Request(str(question), seat=seat, figure=figure, default=default, span=(low, high))
         number = old.index if old and low <= old.index <= high else self._answer(question, request)
         self._log_choice(Choice(str(question), figure, str(number), number, seat, _key(question)))
@@ -191,7 +204,7 @@ class Context(Generic[R]):
         while old := self._kept_roll(blank, count):
             self.state.throws = max(self.state.throws, old.throws)
             old = structs.replace(old, needs=blank.needs, at_most=blank.at_most, names=blank.names)
-            self._log_roll(structs.replace(old, by=blank.by, counting=blank.counting))
+            self._log_roll(structs.replace(old, by=blank.by, counting=blank.counting, seat=blank.seat))
             if not old.void:
                 return old.for_rules
             if old.die is not None:
@@ -202,7 +215,7 @@ class Context(Generic[R]):
         typed = next((each for each in self._answers if _fits(each, blank, count)), None) if self.by_hand(kind) else ()
         if typed is None:
             request = Request(blank.label, kind, count, sides, blank.needs, names=blank.names, key=blank.key)
-            raise self._wanted(label, structs.replace(request, counting=blank.counting))
+            raise self._wanted(label, structs.replace(request, counting=blank.counting, seat=blank.seat))
         roll = blank.showing(typed or at_random())
         self._log_roll(structs.replace(roll, by_hand=bool(typed), throws=self.state.throws))
         return roll.for_rules
@@ -222,8 +235,8 @@ class Context(Generic[R]):
         self.lines.append(structs.replace(line, turn=self.state.turn, hidden_from=self._hidden_from, hurts=self._hurts))
         self._hurts = ()
 
-    def _log_choice(self, choice: Choice, secret: bool = False) -> None:
-        answer = "Chosen in secret" if secret else choice.answer.rstrip(".")
+    def _log_choice(self, choice: Choice) -> None:
+        answer = "Chosen in secret" if choice.secret else choice.answer.rstrip(".")
         self._add(Line(f"{choice.question} {answer}.", choice=choice))
 
     def _log_roll(self, roll: Roll) -> None:

@@ -24,6 +24,7 @@ class Roll(Struct, frozen=True):
     counting: Counting | None = None  # set if a tally will do
     tally: Tally | None = None
     was_tally: Tally | None = None  # as `was`
+    seat: str = ""  # whose dice they are, in a game with several
 
     @property
     def dice(self) -> int:
@@ -70,6 +71,7 @@ class Choice(Struct, frozen=True):
     seat: str = ""  # the one that was asked
     key: str = ""  # as on `Roll`
     answer_key: str = ""
+    secret: bool = False  # the log does not tell the answer
 
     def answers(self, question: str, key: str) -> bool:
         """Say whether this answers a question. In a save of the first release, only its words can tell."""

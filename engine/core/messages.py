@@ -44,6 +44,13 @@ class CoreEvent(EventKind):
     OTHERS_DIED = "{victims:capital} {one:if|dies|die}."
     ROLL_OVERRULED = "Players' call: {faces:list}, not {was:list}."
     REROLLED = "{offer}: a re-roll of {faces:list}."
+    HOST_STOOD_IN = "The host {is_dice:if|gave the dice|answered} for {seat}."
+    UNDO_ASKED = "{seat} asked for an undo."
+    UNDO_AGREED = "{seat} agreed to the undo."
+    UNDO_DENIED = "{seat} refused the undo."
+    UNDO_WITHDRAWN = "{seat} withdrew the request to undo."
+    UNDONE_BY_CONSENT = "A step was undone for {seat}, with the consent of {others:list}."
+    UNDONE_BY_HOST = "The host undid a step without the consent of {others:list}."
 
 
 class CoreReason(ReasonKind):
@@ -110,3 +117,8 @@ class CoreReason(ReasonKind):
     SECRET_CHOICE = "The other players are deciding something."
     SECRET_ACTION = "The other players know more of the last action, so that is for them to do."
     WAITING_FOR_SEAT = "Waiting for {seat}."
+    ANOTHERS_DICE = "Those dice are for {seat} to overrule."
+    UNDO_NEEDS_CONSENT = "That undo needs the consent of {others:list}. Tap Undo to ask for it."
+    UNDO_ALREADY_ASKED = "An undo has been asked for already."
+    NO_UNDO_ASKED = "Nobody is waiting for you to agree to an undo."
+    HOST_STARTS = "The host starts the game, from the host's page."

@@ -221,6 +221,7 @@ class View(Shown, frozen=True):
     untagged: tuple[UntaggedView, ...] = ()
     news: tuple[str, ...] = ()  # the outcomes in `latest` as they are said aloud, but for those that the orders tell
     spoken: tuple[str, ...] = ()  # all that the voice says: the news, and then each order
+    undo_request: Prompt | None = None  # a seat asks for an undo. The game does not wait for the answer
 
 
 class ReplayFrame(Shown, frozen=True):

@@ -87,6 +87,11 @@ class Tablet:
         (self.button(button) if isinstance(button, str) else button).tap()
         return self.moved_on(before)
 
+    def key(self, name):
+        """Press a key, once the buttons that it may stand for have stopped resting."""
+        expect(self.page.locator(".resting")).to_have_count(0)
+        self.page.keyboard.press(name)
+
     def moved_on(self, revision):
         self.page.wait_for_selector(f"body[data-revision]:not([data-revision='{revision}'])")
         return self.catch_up()

@@ -22,6 +22,8 @@ import { distance, linePath } from "./plane.js";
 
 const MIN_RADIUS_PX = 6;
 const MIN_HERO_RADIUS_PX = 10;
+/** A stack, with its count, is this much wider than one counter. */
+const STACK_SPAN = 1.3;
 const LAST_COLOUR = 4;
 /** What tells like miniatures apart in the story, as in "Zombie C". */
 export const SERIAL = / ([A-Z]{1,2}|\d+)$/;
@@ -91,6 +93,24 @@ export function radiusPx({ base_mm, base_length_mm, team }) {
 /** @param {{ base_mm: number }} figure @param {Point} at_mm */
 export const placed = (figure, at_mm) => lens.sign(at_mm, radiusPx(figure) / 10);
 
+/**
+ * Opposing stacks in one place are drawn side by side, each pushed away from the other.
+ * @param {api.FigureView} figure
+ */
+export function drawnAt(figure) {
+  let at_mm = standsAt(figure);
+  if (!at_mm || !state.view.table.stacks) return at_mm;
+  for (const foe of state.view.figures.filter((other) => isOnTop(other) && other.team !== figure.team)) {
+    const gap_mm = distance(figure.at_mm, foe.at_mm);
+    const short_mm = (STACK_SPAN * (radiusPx(figure) + radiusPx(foe))) / lens.px_per_mm - gap_mm;
+    const away = gap_mm
+      ? figure.at_mm.map((value, axis) => (value - foe.at_mm[axis]) / gap_mm)
+      : [Math.sign(figure.team - foe.team), 0];
+    if (short_mm > 0) at_mm = at_mm.map((value, axis) => value + (away[axis] * short_mm) / 2);
+  }
+  return at_mm;
+}
+
 export const PILL_HEIGHT_PX = 19;
 /** @param {string} text */
 export const pillWidthPx = (text) => 14 + text.length * 6.8;
@@ -152,7 +172,7 @@ export function figures(isWanted) {
           unseen && "out-of-sight",
           misplaced.includes(name) && "astray",
         ),
-        transform: placed(figure, standsAt(figure)),
+        transform: placed(figure, drawnAt(figure)),
       },
       attacks.some(({ target }) => target === name) && svg("path", { class: "struck", d: star(10, 17, 12) }),
       picked && (shapedBase(figure, "halo", 4) ?? svg("circle", { class: "halo", r: figure.square ? 16.5 : 15 })),

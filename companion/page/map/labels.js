@@ -2,7 +2,7 @@
 
 import { bestTargets, figureNamed, pickedTarget, shownShapes, standsAt, state } from "../state.js";
 import { spotlitStep } from "../steps.js";
-import { PILL_HEIGHT_PX, pill, pillWidthPx, radiusPx, SERIAL } from "./figures.js";
+import { drawnAt, PILL_HEIGHT_PX, pill, pillWidthPx, radiusPx, SERIAL } from "./figures.js";
 import { lens } from "./lens.js";
 import { hasRoomToName, nameBoxes, namedPlaces } from "./names.js";
 import { drawnOrders } from "./orders.js";
@@ -50,7 +50,7 @@ function takenBoxes() {
     weight,
   });
   return [
-    ...state.view.figures.filter(standsAt).map((one) => box(standsAt(one), radiusPx(one), one.team ? 1 : 20)),
+    ...state.view.figures.filter(standsAt).map((one) => box(drawnAt(one), radiusPx(one), one.team ? 1 : 20)),
     ...state.view.disputes.map(({ seen_mm, belongs_mm }) => box(seen_mm ?? belongs_mm, 2 * SPOT_RADIUS_PX)),
     ...drawnOrders().map((order) => box(order.to_mm, SPOT_RADIUS_PX)),
     ...shownShapes()
@@ -97,7 +97,7 @@ function targetLabels() {
   const blasted = state.focus?.targets.filter(({ verdict }) => ["caught", "shielded"].includes(verdict)) ?? [];
   return [...new Set([pickedTarget(), ...bestTargets(), ...blasted])].flatMap((target) => {
     const figure = target?.badge && figureNamed(target.figure);
-    const at_mm = figure && standsAt(figure);
+    const at_mm = figure && drawnAt(figure);
     return at_mm ? [{ text: target.badge, look: target.verdict, places_px: beside(at_mm, radiusPx(figure)) }] : [];
   });
 }

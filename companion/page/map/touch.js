@@ -26,13 +26,13 @@ import {
   putBack,
   shownOrders,
   shownTable,
-  standsAt,
   state,
   strangers,
 } from "../state.js";
 import { needsHand, shownStep, steps } from "../steps.js";
 import { rimMm } from "./bases.js";
 import { hexCentre } from "./hexes.js";
+import { drawnAt } from "./figures.js";
 import { lens } from "./lens.js";
 import { drawnOrders, packMark } from "./orders.js";
 import { clamp, contains, distance } from "./plane.js";
@@ -66,7 +66,7 @@ function figureSpots() {
   return state.view.figures.filter(isOnTop).flatMap((figure) => {
     const disputed_mm = state.view.disputes.find((dispute) => dispute.figure === figure.name)?.seen_mm;
     const left_mm = movesByHand(figure) && putBack().find((errand) => errand.figure === figure.name)?.path_mm[0];
-    const places_mm = [standsAt(figure), state.carrying[figure.name], disputed_mm, left_mm].filter(Boolean);
+    const places_mm = [drawnAt(figure), state.carrying[figure.name], disputed_mm, left_mm].filter(Boolean);
     return places_mm.map((at_mm) => ({ figure, at_mm }));
   });
 }

@@ -13,9 +13,15 @@ const SHORT_LETTERS = 12;
 /** A prompt with no dice to enter: a choice, or another seat's answer to wait for. */
 export function choiceCard() {
   const prompt = shownPrompt();
-  if (!prompt || prompt.count) return null;
+  return prompt && !prompt.count && questionCard("prompt question", prompt);
+}
+
+export const undoRequestCard = () => state.view.undo_request && questionCard("prompt undo", state.view.undo_request);
+
+/** @param {string} name @param {api.Prompt} prompt */
+function questionCard(name, prompt) {
   return card(
-    "prompt question",
+    name,
     heading(portrait(figureNamed(prompt.figure)), prompt.text),
     prompt.note && html("p", { class: "cue" }, prompt.note),
     prompt.buttons.length > 0 && options(prompt.buttons),

@@ -73,6 +73,7 @@ export function diceTray() {
     overruling &&
       html("header", {}, heading(state.focus.title), iconButton("close", "Leave the roll as it is", unpick)),
     overruling ? sentences([prompt.text, ...state.focus.lines], "lines") : heading(prompt.text),
+    prompt.note && html("p", { class: "cue" }, prompt.note),
     byFaces ? faceKeys(prompt, overruling) : tallyKeys(prompt),
     row(
       prompt.tallies.length > 0 && otherWay,

@@ -195,7 +195,7 @@ export function dock() {
   return [
     button(
       { ...attributes, onclick: undo },
-      html("span", {}, icon("undo"), "Undo"),
+      html("span", {}, icon("undo"), back?.label ?? "Undo"),
       back?.detail && html("small", {}, back.detail),
     ),
     photoButton(),

@@ -6,7 +6,7 @@ import { figureNamed, isPlayable, looseTags, openDisputes, shownOrders, state } 
 import { shownStep } from "../steps.js";
 import { endCard } from "./battle.js";
 import { cameraCards } from "./camera.js";
-import { choiceCard, offersCard, undocked } from "./choices.js";
+import { choiceCard, offersCard, undocked, undoRequestCard } from "./choices.js";
 import { diceTray, storyLine } from "./dice.js";
 import { focusCard } from "./focus.js";
 import { ordersCard } from "./orders.js";
@@ -39,6 +39,7 @@ export function drawPanel() {
     cameraCards(),
     projectorCard(),
     state.replay && replayCard(),
+    undoRequestCard(),
     endCard(),
     placing(),
     diceTray(),

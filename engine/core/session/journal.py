@@ -32,8 +32,18 @@ class CannotSaveError(InputError):
     """The disk is full, or the like. The save is as it was, and a later try may work."""
 
 
+class UndoRequest(Struct, frozen=True):
+    """A seat's wish to take back the last step. It lapses if the game moves on."""
+
+    seat: str
+    waiting: tuple[str, ...]  # the seats that have yet to agree
+
+
 class Entry(Struct, frozen=True, omit_defaults=True):
-    """One line of a save. The first has `format` and `state`; others are an action, undo, snapshot or revision."""
+    """One line of a save. The first has `format` and `state`; others are an action, undo, note, snapshot or revision.
+
+    `lines` without an action are a note: they stay in the story, whatever is undone.
+    """
 
     revision: int
     format: int | None = None
@@ -43,6 +53,9 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     changes: tuple[Change, ...] = ()
     lines: tuple[Line, ...] = ()
     undo: bool = False
+    seat: str = ""  # whose action it is, in a game with several
+    sender: str = ""  # the seat whose page sent it, if not the host's
+    undo_request: UndoRequest | None = None
 
 
 class _ChangePath(Struct, frozen=True):
@@ -67,6 +80,9 @@ class Journal:
     commands: deque[str] = field(default_factory=lambda: deque(maxlen=COMMANDS_REMEMBERED))
     kinds: list[str] = field(default_factory=list)  # of the actions not undone
     _offsets: "array[int]" = field(default_factory=lambda: array("Q"))  # likewise
+    notes: list[tuple[int, Line]] = field(default_factory=list)  # each after so many of those actions
+    undo_request: UndoRequest | None = None
+    has_guests: bool = False  # a page other than the host's has taken part
     _size: int = 0
     _since_snapshot: int = 0
     _next_file: tuple[Path, bytes] | None = None
@@ -169,9 +185,15 @@ class Journal:
         if entry.undo:
             self._offsets.pop()
             self.kinds.pop()
+            self.notes = [(min(place, len(self)), line) for place, line in self.notes]
         elif entry.action:
             self._offsets.append(self._size)
             self.kinds.append(sys.intern(entry.action.kind))
+        if not entry.action:
+            self.notes += [(len(self), line) for line in entry.lines]
+        if entry.action or entry.undo or entry.lines:
+            self.undo_request = entry.undo_request
+        self.has_guests |= bool(entry.sender)
         if entry.command:
             self.commands.append(entry.command)
         self._since_snapshot = 0 if entry.state else self._since_snapshot + 1

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from engine.core.action import Action, Kind, RefusedError
 from engine.core.context import Context
-from engine.core.game import Game
+from engine.core.game import HOST, Game
 from engine.core.log import Line, Roll
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.session.changes import changed, reversed_changes
@@ -51,6 +51,11 @@ def overrule(game: Game[R], state: State[R], logged: Sequence[Entry], action: Ac
     choices = [line for entry in latest_run(logged) for line in entry.lines if line.choice]
     after, lines = step(game, before, logged[0].action, (*(Line(r.label, r) for r in rolls), *choices))
     return after, [Line.of(call, loud=True, turn=before.turn), *lines]
+
+
+def owner_of_roll(logged: Sequence[Entry], number: int | None) -> str:
+    """Return the seat that may overrule one of the last action's rolls, as the host also may."""
+    return dict(enumerate(roll.seat for roll in _rolls(logged))).get(-1 if number is None else number) or HOST
 
 
 def roll_focus(game: Game[R], state: State[R], logged: Sequence[Entry], number: int) -> Focus:

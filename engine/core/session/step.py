@@ -84,7 +84,13 @@ def _run(
     automatic: bool,
     answers: tuple[Answer, ...] = (),
 ) -> tuple[State[R], list[Line], tuple[Line, ...]]:
-    ctx = Context(state, answers, kept)
+    def owner(now: State[R], figure: str, roll_kind: str) -> str:
+        if len(game.seating.seats(now)) < 2:
+            return ""
+        found = (figures.get(name) for name in (figure, action.figure) for figures in (now.figures, state.figures))
+        return game.seating.owner(now, next(filter(None, found), None), roll_kind)
+
+    ctx = Context(state, answers, kept, owner)
     try:
         if automatic:
             game.rules.proceed(ctx, action)

@@ -39,7 +39,7 @@ from engine.core.view import (
 )
 from engine.core.views.replay import Replay
 from engine.core.views.seats import Seat
-from engine.core.views.undo_caption import undo_caption
+from engine.core.views.undo_requests import fresh_notes, request_prompt, undo_button
 from engine.geometry.plane import rings
 from storage.shapes import Mat
 
@@ -73,7 +73,9 @@ def _view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: 
         prompt=_prompt(state),
         orders=orders,
         disputes=detector.disputes(game, state),
-        undo=Button("Undo", Action(Kind.UNDO), undo_caption(session.undoable)) if logged else None,
+        latest=(*lines, *fresh_notes(session)),
+        undo=undo_button(session, seat),
+        undo_request=request_prompt(session, seat),
         rewinds=rewinds,
         notices=notices,
         turn=state.turn,

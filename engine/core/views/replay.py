@@ -1,5 +1,6 @@
 """Replay a saved game, as a log and as scenes. It applies the saved changes, and runs no rules."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -31,6 +32,10 @@ class LoggedActions:
     def __getitem__(self, number: int) -> list[Entry]:
         return list(self._journal.actions(self._bounds[number], self._bounds[number + 1]))
 
+    def scene_of(self, entries: int) -> int:
+        """Return the scene that holds the last of so many entries."""
+        return bisect_left(self._bounds, entries)
+
     def __iter__(self) -> Iterator[list[Entry]]:
         return (self[number] for number in range(len(self)))
 
@@ -41,12 +46,17 @@ class Replay:
     def __init__(self, journal: Journal) -> None:
         self.revision = journal.revision
         self.actions = LoggedActions(journal)
+        self._notes = [(self.actions.scene_of(place), line) for place, line in journal.notes]
         self._tree, self._scene = journal.first_tree(), 0
 
     def chapters(self, seat: str) -> tuple[Chapter, ...]:
         lines = [
             (scene, line) for scene, logged in enumerate(self.actions, 1) for line in lines_for(lines_of(logged), seat)
         ]
+        for scene, note in self._notes:  # the turn in which it was made may have been undone since
+            place = bisect_left(lines, scene + 1, key=lambda each: each[0])
+            turn = lines[place - 1][1].turn if place else 0
+            lines.insert(place, (scene, structs.replace(note.without_facts(), turn=turn)))
         chapters = []
         for turn, group in groupby(lines, lambda each: each[1].turn):
             scenes, of_turn = zip(*group, strict=True)

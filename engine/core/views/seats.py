@@ -11,7 +11,8 @@ from engine.core.game import HOST, HOSTS_OWN, ONLOOKER, is_hidden
 from engine.core.log import Line
 from engine.core.messages import CoreReason
 from engine.core.session import rerolls
-from engine.core.session.session import Session
+from engine.core.session.consent import ANSWER_KINDS
+from engine.core.session.session import FOLLOW_UP_KINDS, Session
 from engine.core.state import State
 from engine.core.view import Button, Focus, Menu, OrderView, Prompt, View
 
@@ -27,7 +28,7 @@ class Seat:
 
     def __init__(self, session: Session[Any], seat: str, state: State[Any] | None = None) -> None:
         self._game, self._state, self._seat = session.game, state or session.state, seat
-        self._undoable = next(iter(session.undoable), None)
+        self._session = session
         self._missed_some = any(is_hidden(line.hidden_from, seat) for entry in session.recent for line in entry.lines)
         self.known = self._game.seating.as_seen_by(self._state, seat)
         self.is_blind = is_hidden(self._game.seating.blind_seats, seat)
@@ -36,26 +37,49 @@ class Seat:
         self.shown_as = HOST if self._only_watches and self.known is self._state and not self.is_blind else seat
 
     def forbids(self, action: Action) -> Reason | None:
-        """Say why this seat may not take an action. A seat may always make, and take back, a choice of its own."""
+        """Say why this seat may not take an action. Answers and dice are their owner's, or the host's."""
         if self._only_watches:
             return CoreReason.ONLY_WATCHES()
+        if action.kind in (Kind.GRANT_UNDO, Kind.DENY_UNDO):
+            return self._forbids_reply(action)
         if self._is_shut_out:
             return CoreReason.SECRET_CHOICE()
         if action.kind == Kind.IDENTIFY and self.is_blind:
             return CoreReason.HOSTS_ONLY()
-        if action.kind == Kind.UNDO and (last := self._undoable) and last.action:
-            if last.action.kind == Kind.ANSWER:
-                if (made := last.lines[0].choice) and made.seat == self._seat:
-                    return None
-            elif last.action.kind in HOSTS_OWN or self.is_blind:
-                action = last.action  # to take it back is as good as to do it
-            if self._missed_some and self.is_blind:
-                return CoreReason.SECRET_ACTION()
-        if action.kind in rerolls.KINDS and self.rolls_refusal:
-            return self.rolls_refusal
-        if action.kind != Kind.ANSWER:
-            return self._game.seating.forbids(self.known, self._seat, action)
-        return None if self._seat == HOST or self._chooser in ("", self._seat) else self._waiting
+        if action.kind in (Kind.UNDO, Kind.ASK_UNDO):
+            return self._forbids_undo(action)
+        if action.kind in rerolls.KINDS:
+            return self.rolls_refusal or self._forbids_overruling(action)
+        if action.kind in ANSWER_KINDS:
+            return None if self._seat == HOST or self._chooser in ("", self._seat) else self._waiting
+        return self._game.seating.forbids(self.known, self._seat, action)
+
+    def _forbids_reply(self, action: Action) -> Reason | None:
+        if request := self._session.journal.undo_request:
+            is_withdrawn = action.kind == Kind.DENY_UNDO and self._seat == request.seat
+            if is_withdrawn or self._seat in request.waiting:
+                return None
+        return CoreReason.NO_UNDO_ASKED()
+
+    def _forbids_undo(self, action: Action) -> Reason | None:
+        """Say why the seat may not so much as ask. Whose consent it needs is for `undoing` to say."""
+        if action.kind == Kind.ASK_UNDO and self._session.journal.undo_request:
+            return CoreReason.UNDO_ALREADY_ASKED()
+        last = next(iter(self._session.undoable), None)
+        if not (last and last.action):
+            return None
+        made = last.lines[0].choice if last.action.kind == Kind.ANSWER else None
+        if made and made.seat == self._seat:
+            return None
+        if self._missed_some and self.is_blind:
+            return CoreReason.SECRET_ACTION()
+        if last.action.kind in HOSTS_OWN or (self.is_blind and last.action.kind not in FOLLOW_UP_KINDS):
+            return self._game.seating.forbids(self.known, self._seat, last.action)  # as good as to do it
+        return None
+
+    def _forbids_overruling(self, action: Action) -> Reason | None:
+        owner = rerolls.owner_of_roll(self._session.recent, action.roll)
+        return None if self._seat in (HOST, owner) else CoreReason.ANOTHERS_DICE(seat=self._name_of(owner))
 
     @property
     def rolls_refusal(self) -> Reason | None:
@@ -66,9 +90,13 @@ class Seat:
 
     def view(self, view: View) -> View:
         view = self._blinded(view) if self.is_blind else view
+        if self._seat != HOST and any(button.action.kind == Kind.START for button in view.buttons):
+            why = CoreReason.HOST_STARTS().text
+            view = structs.replace(view, hint=why, buttons=tuple(structs.replace(b, off=why) for b in view.buttons))
         return structs.replace(
             view,
             seat=self._seat,
+            undo_request=None if self._only_watches else view.undo_request,
             latest=lines_for(view.latest, self._seat),
             hushed=bool(self._game.seating.blind_seats),
             buttons=self._buttons(view.buttons),
@@ -118,12 +146,15 @@ class Seat:
 
     @property
     def _chooser(self) -> str:
-        return self._state.pending.request.seat if self._state.pending else ""
+        return self._game.seating.asked(self._state, self._state.pending) if self._state.pending else ""
 
     @property
     def _waiting(self) -> Reason:
+        return CoreReason.WAITING_FOR_SEAT(seat=self._name_of(self._chooser))
+
+    def _name_of(self, seat: str) -> str:
         seats = self._game.seating.seats(self._state)
-        return CoreReason.WAITING_FOR_SEAT(seat=seats.get(self._chooser, seats[HOST]))
+        return seats.get(seat, seats[HOST])
 
     def _prompt(self, prompt: Prompt) -> Prompt:
         if self._is_shut_out:
@@ -132,7 +163,7 @@ class Seat:
             note = "" if self._only_watches else str(refusal)
             return structs.replace(prompt, count=0, buttons=(), note=note, span=None, tallies=())
         other_seats = self._game.seating.seats(self._state).keys() - {self._seat}
-        stands_in = prompt.action.kind == Kind.ANSWER and self._chooser in other_seats
+        stands_in = prompt.action.kind in ANSWER_KINDS and self._chooser in other_seats
         note = f"{self._waiting} You may answer for them." if stands_in else ""
         return structs.replace(prompt, buttons=self._buttons(prompt.buttons), note=note)
 

@@ -59,6 +59,11 @@ class _Seating(Seating[Rules]):
         sides = players(state)
         return {seat_of(state, side): capital(side) for side in sides} if len(sides) > 1 else {HOST: "Host"}
 
+    def owner(self, state: GameState, figure: Figure | None, roll_kind: str = "") -> str:
+        """Return a model's seat. The host keeps the two bags, and plays the Wild."""
+        side = figure.side if figure else actions.whose_go(state)
+        return seat_of(state, side) if side in players(state) and roll_kind not in ("counters", "wild") else HOST
+
     def forbids(self, state: GameState, seat: str, action: Action) -> Reason | None:
         """Keep each seat to its own side. The host may play for everybody, so that one tablet can be shared."""
         if seat == HOST or action.kind in ANY_SEATS:

@@ -113,7 +113,13 @@ class BorrowedTime(Game[Rules]):
     rules = _Rules()
     presenter = _Presenter()
     catalogue = book.catalogue
-    seating = _Seating(rules, book.HUMAN_DIRECTOR, {HOST: "Survivors", book.DIRECTOR: "Director"}, Why.SURVIVORS_ONLY())
+    seating = _Seating(
+        rules,
+        book.HUMAN_DIRECTOR,
+        {HOST: "Survivors", book.DIRECTOR: "Director"},
+        Why.SURVIVORS_ONLY(),
+        ("zombies", "director"),
+    )
     combat = _Combat()
 
 

@@ -1,6 +1,6 @@
 """The Twilight War, as the core plays it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from engine.core.events import Reason
@@ -9,10 +9,10 @@ from engine.core.state import Figure
 from engine.core.terrain import HEIGHTS_MM, MAP_KINDS
 from engine.games.twilight_war.data import book
 from engine.games.twilight_war.data.book import SIDES
-from engine.games.twilight_war.messages import MEMORABLE
+from engine.games.twilight_war.messages import MEMORABLE, Told
 from engine.games.twilight_war.rules import actions, phases, secrecy
 from engine.games.twilight_war.rules.stacks import settle
-from engine.games.twilight_war.state import Act, GameState, Rules, Scenario, new_figure, seat_of
+from engine.games.twilight_war.state import Act, GameState, Rules, Scenario, new_figure, owner_of, seat_of
 from engine.games.twilight_war.ui import map_editor
 from engine.games.twilight_war.ui.figure_card import focus_on
 from engine.games.twilight_war.ui.summary import summarise
@@ -45,11 +45,19 @@ class _Presenter(Presenter[Rules]):
 
 class _Seating(Seating[Rules]):
     blind_seats = (book.GERMAN,)
+    revealing = (Told.TURNED_UP, Told.CAPTURED)
     known_to = staticmethod(secrecy.known_to)
     forbids = staticmethod(secrecy.forbids)
 
     def seats(self, state: GameState) -> Mapping[str, str]:
         return {HOST: "Whole table"} | {side: name for side, name in SIDES.items() if seat_of(state, side) == side}
+
+    def owner(self, state: GameState, figure: Figure | None, roll_kind: str = "") -> str:
+        return owner_of(state, figure)
+
+    def opponents(self, state: GameState, seat: str) -> Collection[str]:
+        """Return the other camp's seat. The Allies speak for the Resistance, and the host plays no side."""
+        return {book.ALLIED, book.GERMAN} - {seat if seat in (HOST, book.GERMAN) else book.ALLIED}
 
 
 class TwilightWar(Game[Rules]):

@@ -172,6 +172,12 @@ def seat_of(state: GameState, side: str) -> str:
     return ALLIED if state.rules.players < players_needed.get(side, 0) else side
 
 
+def owner_of(state: GameState, figure: Figure | None) -> str:
+    """Return the seat that decides for a counter. Partners share stacks, so in their phases it is the one in play."""
+    side = phasing(state)
+    return seat_of(state, figure.side if figure and is_german(figure) != (side == GERMAN) else side)
+
+
 _atlas = by_identity(atlas_of)
 
 

@@ -70,7 +70,11 @@ class ZedsAndRagers(Game[Rules]):
     presenter = _Presenter()
     catalogue = custom.catalogue
     seating = EnemySeating(
-        rules, book.HUMAN_CONTROLLER, {HOST: "Survivors", book.CONTROLLER: "Controller"}, Why.NOT_FOR_CONTROLLER()
+        rules,
+        book.HUMAN_CONTROLLER,
+        {HOST: "Survivors", book.CONTROLLER: "Controller"},
+        Why.NOT_FOR_CONTROLLER(),
+        ("zombies",),
     )
     combat = _Combat()
 

@@ -93,7 +93,7 @@ def test_figures_move_by_drag_tap_and_key_on_a_turned_map_and_a_phone_keeps_step
         tablet.pick_hero("Ken")
         tablet.page.locator("#map").focus()
         for key in ("ArrowLeft", "Enter"):
-            tablet.page.keyboard.press(key)
+            tablet.key(key)
 
     moves("Kat", -2, -1, tablet.drag)
     moves("Grant", -1, -1, tap)

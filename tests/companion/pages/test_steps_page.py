@@ -71,7 +71,7 @@ def test_keys_and_taps_step_through_the_packs_and_the_voice_keeps_pace(start, op
 
     tablet.button("Exact list").tap()
     expect(page.locator(".exact span")).to_have_text([order["exact"] for order in first])
-    page.keyboard.press("Space")  # the button that was tapped has the focus, and is not pressed again
+    tablet.key("Space")  # the button that was tapped has the focus, and is not pressed again
     expect_step(tablet, second)
     expect(page.locator(".exact span")).to_have_text([order["exact"] for order in second])
     for order, at_mm in ((first[0], first[0]["to_mm"]), (second[0], second[0]["path_mm"][0])):
@@ -82,11 +82,11 @@ def test_keys_and_taps_step_through_the_packs_and_the_voice_keeps_pace(start, op
     expect_step(tablet, rest[-1])
     expect(page.locator(".said.attack")).to_have_count(len(attacks))
     assert said() == view["spoken"]
-    page.keyboard.press("PageUp")
+    tablet.key("PageUp")
     expect_step(tablet, [second, *rest][-2])
-    page.keyboard.press("ArrowRight")
+    tablet.key("ArrowRight")
     assert program.view["revision"] == view["revision"]
-    page.keyboard.press("PageDown")
+    tablet.key("PageDown")
     assert tablet.moved_on(view["revision"])["orders"] != view["orders"]
     assert sum(text in attacks for text in said()) == len(attacks)
 
@@ -158,6 +158,6 @@ def test_setting_out_is_stepped_and_a_phone_labels_the_landmarks_that_are_named(
         for name in {piece["name"] for piece in view["terrain"] if f"the {piece['name']}" in pack[0]["text"]}:
             expect(tablet.page.locator("#map .pill.named", has_text=name)).to_be_in_viewport(ratio=0.99)
             labelled.append(name)
-        tablet.page.keyboard.press("Space")
+        tablet.key("Space")
     expect(tablet.page.locator(".put-back")).to_have_count(0)
     assert len(set(labelled)) > 1

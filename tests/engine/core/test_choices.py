@@ -155,7 +155,9 @@ def test_the_automatic_player_takes_the_defaults_whoever_rolls():
 def test_a_seats_choice_is_answered_by_it_or_the_host_and_others_wait(table, seat):
     table.act("switch", tool="boss")
     table.act("raid")
-    table.referee.act(Action("answer", numbers=(0,)), seat="pal")
+    with pytest.raises(RefusedError, match="Waiting for Heroes"):  # a question that names no seat still has one
+        table.referee.act(Action("answer", numbers=(0,)), seat="pal")
+    table.referee.act(Action("answer", numbers=(0,)))
     prompts = {name: view.prompt for name, view in table.referee.views().items()}
     assert {name: (len(prompt.buttons), prompt.note) for name, prompt in prompts.items()} == {
         "host": (3, "Waiting for The boss. You may answer for them."),
@@ -183,10 +185,10 @@ def test_a_seat_is_offered_nothing_that_it_may_not_do(table):
     table.go(move("z1", (1, 9), (1, 5)))
     views = table.referee.views()
     assert [bool(v.buttons and v.menus and v.undo) for v in (views["host"], views["boss"])] == [True, True]
-    assert (views["pal"].buttons, views["pal"].menus, views["pal"].undo) == ((), (), None)
+    assert (views["pal"].buttons, views["pal"].menus, views["pal"].undo.label) == ((), (), "Ask to undo")
     assert table.referee.ask("pal", Question("Kat")).menus == ()
     table.act("confirm")
     raid_by_hand(table, (1, 2, 3), 1)
     prompt = table.referee.views()["pal"].prompt
-    assert (prompt.count, prompt.buttons, prompt.note) == (0, (), "Pals only watch.")
+    assert (prompt.count, prompt.buttons, prompt.note) == (0, (), "Waiting for Heroes.")
     assert table.referee.ask("pal", Question(roll=0)).prompt is None

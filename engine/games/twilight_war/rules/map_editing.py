@@ -1,6 +1,7 @@
 """Edit the map during play: what is adjacent, the rails, and each location's numbers."""
 
 from engine.core.action import Action, RefusedError
+from engine.core.game import HOST
 from engine.core.kit.ground.placement import spot_of
 from engine.core.scenario.custom_profiles import learn
 from engine.core.state import amend
@@ -21,7 +22,7 @@ def edit(ctx: GameContext, action: Action) -> None:
     elif here and change in (COST, VALUE):
         question, least = (Told.ASK_ENTRY_COST, 1) if change == COST else (Told.ASK_ESPIONAGE_VALUE, 0)
         with ctx.hiding():
-            number = ctx.enter(question(place=here.name), least, 24, default=1)
+            number = ctx.enter(question(place=here.name), least, 24, seat=HOST, default=1)
         learn(state, "places", here.name, change, number)
     elif here and change in (ADJACENT, RAIL):
         _toggle_link(ctx, here, _tapped(state, action), by_rail=change == RAIL)

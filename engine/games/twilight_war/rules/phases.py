@@ -125,7 +125,7 @@ def _roll_espionage(ctx: GameContext) -> None:
             continue
         with ctx.hiding(GERMAN):
             label = Told.ESPIONAGE_ROLL(figure=spy.name, place=city.name)
-            if ctx.roll(book.ESPIONAGE, label, needs=book.SPY_NEEDS, by=spy.name)[0] < book.SPY_NEEDS:
+            if ctx.roll(book.ESPIONAGE, label, needs=book.SPY_NEEDS, by=spy.name, seat=ALLIED)[0] < book.SPY_NEEDS:
                 continue
         value = catalogue(state.homebrew).places.get(city.name, book.Place()).value
         if value is None:

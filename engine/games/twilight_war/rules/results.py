@@ -26,6 +26,7 @@ from engine.games.twilight_war.state import (
     kind_of,
     of_kind,
     origin,
+    owner_of,
     phasing,
     profile_of,
     score,
@@ -58,7 +59,7 @@ def fight(ctx: GameContext, combat: str, name: str, attackers: Sequence[Figure],
             ctx.emit(Told.UNSUPPLIED_STRENGTH(strength=strength, modifier=modifier))
     if not is_open:
         tell_germans(ctx, Told.HIDDEN_STRENGTH(modifier=modifier))
-    result = ask(ctx, Told.ASK_COMBAT(combat=combat, place=name), COMBAT_RESULTS)
+    result = ask(ctx, Told.ASK_COMBAT(combat=combat, place=name), COMBAT_RESULTS, owner_of(state, attackers[0]))
     if result.kind is Told.NO_EFFECT:
         return False
     announce(ctx, Told.OWNERS_APPLY_LOSSES())

@@ -10,7 +10,7 @@ from engine.core.game import HOST
 from engine.core.messages import CoreReason
 from engine.core.position import Homebrew
 from engine.core.state import Figure
-from engine.games.twilight_war.data.book import ALLIED, GERMAN, SIDES, catalogue
+from engine.games.twilight_war.data.book import ALLIED, GERMAN, SCORES, SIDES, catalogue
 from engine.games.twilight_war.messages import Why
 from engine.games.twilight_war.rules.placement import DRAWN
 from engine.games.twilight_war.state import (
@@ -26,7 +26,7 @@ from engine.games.twilight_war.state import (
     seat_of,
 )
 
-ANYONES = (Act.ROLL, Act.UNDO, Act.OVERRULE, Act.TIDIED, Act.CALL)
+ANYONES = (Act.TIDIED, Act.CALL)
 OF_THE_PHASE = (Act.END_PHASE, Act.INVASION, Act.PLAY_TILE, Act.DRAW_TILE, Act.TRACK, Act.INTERROGATE)
 OPERATING = (Act.MOVE, Act.OPERATE, Act.REROUTE)
 OF_A_COUNTER = (
@@ -60,6 +60,9 @@ def forbids(state: GameState, seat: str, action: Action) -> Reason | None:
     kind, seat_up = action.kind, seat_of(state, phasing(state))
     if seat != HOST and action.figure and action.figure not in state.figures:
         return Why.NOT_YOUR_COUNTER()
+    if seat != HOST and kind == Act.CALL and action.tool in SCORES:
+        scorer = seat_of(state, action.tool if action.tool in SIDES else ALLIED)
+        return None if seat == scorer else Why.NOT_YOUR_PHASE(side=SIDES[scorer])
     if seat == HOST or kind in ANYONES:
         return None
     if kind not in (*OF_THE_PHASE, *OF_A_COUNTER, *OPERATING, Act.ADD):

@@ -36,7 +36,7 @@ INTENT_LABELS = {"attack": Label.ATTACK, "chase": Label.CHASE, "spot": Label.SPO
 
 
 def roll_points(ctx: GameContext) -> int:
-    return sum(ctx.roll("points", Told.ZOMBIE_POINTS_ROLL(), 3))
+    return sum(ctx.roll("points", Told.ZOMBIE_POINTS_ROLL(), 3, seat=book.CONTROLLER))
 
 
 def queue(state: GameState) -> list[Figure]:

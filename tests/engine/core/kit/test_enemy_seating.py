@@ -24,10 +24,10 @@ def test_the_switch_opens_the_enemys_seat(state):
     assert SEATING.seats(structs.replace(state, switches=frozenset({"boss"}))) == NAMES
 
 
-def test_the_enemys_player_rolls_and_moves_only_the_enemy(state):
+def test_the_enemys_player_moves_only_the_enemy(state):
     by_automatic = {GAME.rules.is_automatic(state, figure): name for name, figure in state.figures.items()}
     zombie, hero = by_automatic[True], by_automatic[False]
-    for action in (Action(Kind.ROLL), Action(Kind.MOVE, zombie), Action(Kind.ALLOW, zombie)):
+    for action in (Action(Kind.MOVE, zombie), Action(Kind.ALLOW, zombie)):
         assert SEATING.forbids(state, "boss", action) is None
     for action in (Action(Kind.MOVE, hero), Action(Kind.REMOVE, zombie), Action(Kind.NEW_GAME)):
         assert SEATING.forbids(state, "boss", action) == REFUSAL

@@ -167,3 +167,38 @@ def test_the_germans_cannot_take_back_the_end_of_the_allies_phase(tmp_path):
     referee.session.state = table("tiles-allied", A=["Infantry"])
     referee.act(Action("end-phase"), seat="allied")
     assert [referee.views()[seat].undo is None for seat in ("allied", "german")] == [False, True]
+
+
+def test_the_germans_cannot_take_back_the_allies_answer_to_an_ambush(tmp_path):
+    referee = referee_in(tmp_path)
+    referee.session.state = table("operations-german", A=["Infantry"], B=["FFI team"])
+    referee.act(Action("move", "Infantry 1", at_mm=AT["B"]), seat="german")
+    referee.act(Action("answer", numbers=(0,)), seat="allied")
+    with pytest.raises(RefusedError, match="needs the consent of Allies"):
+        referee.act(Action("undo"), seat="german")
+    referee.act(Action("undo"), seat="allied")
+
+
+def test_a_search_that_turned_counters_up_is_undone_only_with_consent(tmp_path):
+    referee = referee_in(tmp_path)
+    referee.session.state = table("operations-german", A=["Infantry", "Spy"])
+    referee.act(Action("operate", "Infantry 1", tool="search", others=("A",)), seat="german")
+    referee.act(Action("answer", numbers=(0,)), seat="german")
+    referee.act(Action("undo"), seat="german")
+    referee.act(Action("answer", numbers=(1,)), seat="german")
+    with pytest.raises(RefusedError, match="needs the consent of Allies"):
+        referee.act(Action("undo"), seat="german")
+
+
+def test_the_germans_are_offered_no_way_to_give_the_others_points(tmp_path):
+    referee = referee_in(tmp_path)
+    referee.session.state = table("operations-ffi", X=["FFI Leader", "FFI team"])
+    calls = {
+        seat: [b.action.tool for menu in view.menus for b in menu.buttons if b.action.kind == "call"]
+        for seat, view in referee.views().items()
+    }
+    assert calls["german"] == ["rail"] and {"espionage", "ffi", "ftp"} < set(calls["allied"])
+    sabotage = next(b for b in referee.ask("allied", Question("FFI team 1")).buttons if b.action.tool == "sabotage")
+    for action in (sabotage.action, Action("answer", numbers=(1,))):
+        referee.act(action, seat="allied")
+    assert [referee.views()[seat].prompt.span for seat in ("allied", "german")] == [(0, 12), None]

@@ -53,7 +53,9 @@ def test_needed(state: GameState, start: Figure, route: Route, *, careful: bool)
 def keeps_footing(ctx: GameContext, figure: Figure, needs: int) -> bool:
     tries = 1 + has(ctx.state, figure, "Agility", "Surefooted")
     labels = (Told.AGILITY_TEST(figure=figure.name, needs=needs, is_retry=n > 0) for n in range(tries))
-    return any(ctx.roll("dice", label, needs=needs)[0] >= needs for label in labels)
+    return any(
+        ctx.roll("dice", label, needs=needs, seat=seat_of(ctx.state, figure.side))[0] >= needs for label in labels
+    )
 
 
 def is_repelled(ctx: GameContext, start: Figure, figure: Figure) -> bool:
