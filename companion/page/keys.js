@@ -69,7 +69,8 @@ function meaning({ key, target, ctrlKey, metaKey, altKey, shiftKey, repeat }) {
   if (target === byId("map") && key === "Enter" && state.cursor_mm) return () => tap(state.cursor_mm, 0);
   const prompt = !state.guide && shownPrompt()?.count && shownPrompt();
   if (prompt && key === "Backspace") return () => change({ faces: state.faces.slice(0, -1) });
-  if (prompt && /^[1-9]$/.test(key) && Number(key) <= prompt.sides) return () => rests(".prompt button") || tapFace(Number(key));
+  if (prompt && /^[1-9]$/.test(key) && Number(key) <= prompt.sides)
+    return () => rests(".prompt button") || tapFace(Number(key));
   return ANYWHERE[key.toLowerCase()];
 }
 

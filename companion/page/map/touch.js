@@ -31,8 +31,8 @@ import {
 } from "../state.js";
 import { needsHand, shownStep, steps } from "../steps.js";
 import { rimMm } from "./bases.js";
-import { hexCentre } from "./hexes.js";
 import { drawnAt } from "./figures.js";
+import { hexCentre } from "./hexes.js";
 import { lens } from "./lens.js";
 import { drawnOrders, packMark } from "./orders.js";
 import { clamp, contains, distance } from "./plane.js";
