@@ -66,6 +66,7 @@ def test_opposing_stacks_are_both_shown_and_an_undo_is_asked_for_on_the_other_pa
     dealt = allies.press("Land at")["headline"]
     allies.press("Ask to undo")
     expect(allies.page.locator(".prompt")).to_contain_text("Waiting for Germans")
+    germans.catch_up()
     assert germans.page.evaluate(MISFITS) == []
     assert germans.press("Refuse")["headline"] == dealt
     expect(allies.page.locator(".latest")).to_contain_text("Germans refused the undo")

@@ -68,8 +68,9 @@ def calls(state: GameState, figure: Figure) -> Overrides[Rules]:
         "met": (True, Label.AGENDA_MET(), None),
         "failed": (False, Label.AGENDA_FAILED(), None),
     }
+    ticked = {None: "", True: "met", False: "failed"}[done.called]  # a tick on the game's verdict would read as "met"
     menu: list[Override[Rules]] = [
-        Override(label, call_for(figure, KEY, way), partial(_call, done, called), detail, done.called is called)
+        Override(label, call_for(figure, KEY, way), partial(_call, done, called), detail, way == ticked)
         for way, (called, label, detail) in ways.items()
     ]
     return {Label.AGENDA_MENU(): menu}
