@@ -177,7 +177,7 @@ def _lunges(state: GameState) -> Iterator[tuple[Figure, Approach]]:
 
 
 def _scalers(state: GameState) -> list[Figure]:
-    tower = roof.occupied_tower(state) if state.rules.heat >= PRICES[FACADE] else ""
+    tower = roof.tower_to_scale(state) if state.rules.heat >= PRICES[FACADE] else ""
     return roof.can_scale(state, tower) if tower else []
 
 
@@ -208,7 +208,7 @@ def _lunge(zombie: Figure, intent: Approach, ctx: GameContext, _: str) -> None:
 
 
 def _scale(zombie: Figure, ctx: GameContext, _: str) -> None:
-    roof.start_climb(ctx, zombie, roof.occupied_tower(ctx.state), by_stairs=False)
+    roof.start_climb(ctx, zombie, roof.tower_to_scale(ctx.state), by_stairs=False)
 
 
 def _reanimate(at_mm: Point, ctx: GameContext, why: str) -> None:

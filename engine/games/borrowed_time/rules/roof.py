@@ -13,7 +13,7 @@ from engine.core.kit.ground.surfaces import GROUND
 from engine.core.kit.orders import order_off, order_spawn
 from engine.core.position import Mark
 from engine.core.state import Figure, amend
-from engine.games.borrowed_time.data.book import CLIMB_AT_WALL, SUCCESS
+from engine.games.borrowed_time.data.book import CLIMB_AT_WALL, HUMAN_DIRECTOR, SUCCESS
 from engine.games.borrowed_time.messages import Told, Why
 from engine.games.borrowed_time.rules import board
 from engine.games.borrowed_time.rules.board import board_of
@@ -36,6 +36,12 @@ def occupied_tower(state: GameState) -> str:
     """Return the name of the tower that Survivors are on, or `GROUND` if there is none."""
     table = board_of(state)
     return next((level for each in survivors(state) if (level := table.level_of(each)) in table.towers), GROUND)
+
+
+def tower_to_scale(state: GameState) -> str:
+    """Return the tower that climbers would go up. A human Director may send them ahead of the Survivors."""
+    empty = board_of(state).towers if HUMAN_DIRECTOR in state.switches else ()
+    return occupied_tower(state) or min(empty, default=GROUND)
 
 
 def stairs_of(state: GameState, tower: str) -> Mark | None:

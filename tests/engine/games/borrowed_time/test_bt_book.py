@@ -30,6 +30,13 @@ def test_any_ground_zombie_may_try_the_facade_and_comes_up_at_the_nearest_edge()
     assert arrival.path_mm[0] == pytest.approx((1287.5, 1112.5), abs=1)
 
 
+def test_a_human_director_may_send_a_climber_ahead_of_the_survivors():
+    """L848 does not wait for them, as L844 does."""
+    street = Street(*TOWER, g=("Grizz", 0, -900), z=("Shambler", 600, 0), switches=(book.HUMAN_DIRECTOR,)).start()
+    street.amend(heat=2).act(END, "Crumbling Facade")
+    assert [(each.figure.name, each.roof) for each in street.rules.climbers] == [("z", "tower")]
+
+
 def test_by_our_house_rule_a_climber_must_touch_the_tower():
     street = under_the_tower(switches=(book.CLIMB_AT_WALL,), near=("Shambler", 312.5, 250))
     assert [each.name for each in roof.can_scale(street.state, "tower")] == ["near"]
