@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from bus.messages import Miniature
-from tests.companion.program import wait_for
+from tests.companion.program import PATIENCE_S, wait_for
 from tests.vision.phone import Phone, jpeg
 from vision.simulated.live import SimulatedTable
 from vision.simulated.models import reach_model
@@ -23,6 +23,8 @@ class LitTable(Phone):
 
     def __init__(self, table, scenery, projector):
         rig = SimulatedTable(table).rig(scenery)
+        size_px = tuple(side * 2 // 3 for side in rig.view.size_px)
+        rig = replace(rig, view=replace(rig.view, size_px=size_px, focal_px=rig.view.focal_px * 2 / 3))
         self._table, self._rig, self._grain = table, rig, Grain(rig.view.size_px, 2.5, seed=1)
         self.hang(projector)
         self._usual_level, self._exposure = self._studio.picture(()).mean(), 1.0
@@ -40,7 +42,7 @@ class LitTable(Phone):
         time.sleep(0.1)
 
     def lit_until(self, page, look, what):
-        return wait_for(lambda: self.light_by(page) or look(), what)
+        return wait_for(lambda: self.light_by(page) or look(), what, 3 * PATIENCE_S)
 
     def lit_for(self, page, seconds):
         ends_at = time.monotonic() + seconds

@@ -32,6 +32,12 @@ def places(view):
     return sorted(tuple(np.round(figure["at_mm"], 1)) for figure in view["figures"])
 
 
+def has_aligned(page):
+    shows, message = page.evaluate("[document.body.dataset.shows, document.getElementById('message').textContent]")
+    assert "align again" not in message
+    return shows == "marks"
+
+
 def is_ringed(lit, at_mm):
     """Whether light lies most of the way round a base at that place."""
     offsets_mm = (lit.lit_mm() - at_mm) @ (1, 1j)
@@ -55,7 +61,7 @@ def test_it_aligns_itself_and_lights_a_zombie_turn_with_no_false_move(start, bro
         page, address = context.new_page(), program.api("invites", {"id": ""})["projector"]["address"]
 
         page.goto(f"{address}&mark=500,90")
-        lit.lit_until(page, lambda: page.locator("body[data-shows='marks']").count(), "the alignment")
+        lit.lit_until(page, partial(has_aligned, page), "the alignment")
         lit.light_by(page)
         assert math.dist(lit.lit_mm().mean(0), (500, 90)) < 3
         assert np.allclose(np.ptp(lit.lit_mm(), axis=0), 10, atol=2)
