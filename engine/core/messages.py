@@ -27,6 +27,7 @@ class CoreEvent(EventKind):
     NUMBER_FORGOTTEN = "You will be asked for that number again."
     ROLLED_BY_HAND = "Done by hand: {rolls}."
     ROLLED_BY_TABLET = "The tablet rolls all the dice."
+    TAKEN_BACK = "The rules no longer allow the action that was under way, so it is taken back."
     HOUSE_RULE_SWITCHED = "House rule {is_on:if|on|off}: {rule}."
     TAG_ASSIGNED = "Tag {tag} is {figure}."
     TAG_FREED = "{figure} has no tag now."

@@ -1,12 +1,14 @@
 """The one pure step: a state and an action in, a new state and its lines for the log out."""
 
+from functools import partial
+
 from msgspec import structs
 
 from engine.core.action import TALLY, Action, Kind, RefusedError
 from engine.core.context import Answer, AnswerWanted, Context
 from engine.core.game import Game
 from engine.core.log import Line
-from engine.core.messages import CoreReason
+from engine.core.messages import CoreEvent, CoreReason
 from engine.core.session import common_actions
 from engine.core.session.changes import changed, changes_between, reversed_changes
 from engine.core.session.real_dice import dice_given
@@ -71,7 +73,15 @@ def _answer(
 ) -> tuple[State[R], list[Line], tuple[Line, ...]]:
     answers = (*pending.answers, _checked_answer(pending.request, action))
     before = changed(structs.replace(state, pending=None), reversed_changes(pending.so_far))
-    state, lines, kept = _run(game, before, pending.action, pending.kept, automatic=pending.automatic, answers=answers)
+    replay = partial(_run, game, before, pending.action, pending.kept, automatic=pending.automatic)
+    try:
+        state, lines, kept = replay(answers=answers)
+    except RefusedError as refusal:
+        try:
+            replay()
+        except RefusedError:  # not the answer but the action, which was saved under other rulings
+            return before, [structs.replace(Line.of(CoreEvent.TAKEN_BACK(), loud=True), turn=before.turn)], ()
+        raise refusal from None
     return state, lines[pending.told :], kept
 
 

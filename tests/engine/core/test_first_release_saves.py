@@ -52,3 +52,27 @@ def test_a_save_of_just_measure_plays_on_with_names_and_facings(tmp_path):
     for _ in range(5):
         reopened.act(Action("undo"))
     assert reopened.session.state.figures["Scout"].facing_deg is None and reopened.session.state.rules.unit == "inches"
+
+
+def reopened_mid_roll(game_id, tmp_path):
+    """Each was saved while it waited for real dice, in an action that the book's rule now plays differently."""
+    shutil.copy(FOLDER / f"old-rulings-{game_id}.jsonl", tmp_path / f"0001-{game_id}.jsonl")
+    referee = Referee(Settings(str(tmp_path)), find)
+    assert referee.session.state.pending and not referee.views()["host"].notices
+    referee.act(Action("roll"))
+    return referee
+
+
+def test_a_pooled_attack_among_wounded_villains_plays_on_by_the_book(tmp_path):
+    referee = reopened_mid_roll("twilight-world", tmp_path)
+    assert [figure.name for figure in referee.views()["host"].figures if figure.down] == ["Ken"]
+    while referee.session.state.stage != "over":
+        referee.act(referee.suggest())
+
+
+def test_a_search_where_there_is_no_mark_is_taken_back(tmp_path):
+    referee = reopened_mid_roll("zeds-and-ragers", tmp_path)
+    assert "so it is taken back" in referee.views()["host"].latest[-1].text
+    assert (referee.session.state.pending, referee.session.state.rules.resources) == (None, {})
+    while referee.session.state.stage != "over":
+        referee.act(referee.suggest())
