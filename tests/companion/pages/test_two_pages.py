@@ -7,7 +7,7 @@ from tests.companion.tablet import MISFITS, PHONE
 
 ONE_ZOMBIE = """
 game = "twilight-world"
-figures = [{ profile = "Kat", square = [3, 3] }, { profile = "Zombies - Minions", square = [3, 25] }]
+figures = [{ profile = "Kat", square = [3, 3] }, { profile = "Zombies - Minions", square = [3, 11] }]
 table = { width_mm = 762, depth_mm = 762, square_mm = 25.4 }
 """
 

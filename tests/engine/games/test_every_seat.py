@@ -14,6 +14,8 @@ from engine.games import find
 from engine.referee import Referee
 from tests.engine.games.test_every_game import GAMES, played
 
+MAX_ACTIONS = 5_000
+
 
 def _seatings():
     """The first scenario and house rule that give each game several seats."""
@@ -44,6 +46,15 @@ def table(folder, game, scenario, settings):
 
 def story(referee, seat=HOST):
     return [line.text for chapter in referee.chapters(seat) for line in chapter.lines]
+
+
+def to_the_end(referee):
+    """The actions of a whole game. The automatic player is asked at the table, so that no step is run twice."""
+    if referee.session.game.partial:
+        yield from (action for action, _ in played(referee.session.game, referee.session.state))
+    for _ in range(MAX_ACTIONS):
+        if referee.session.state.stage != "over":
+            yield referee.suggest()
 
 
 def senders(referee, action):
@@ -99,7 +110,7 @@ def test_the_games_with_several_seats_are_found():
 @each_seating
 def test_a_whole_game_is_played_with_each_seat_kept_to_its_own(game, scenario, settings, tmp_path):
     referee, met, answered = table(tmp_path, game, scenario, settings), set(), Counter()
-    for action, after in played(game, referee.session.state):
+    for action in to_the_end(referee):
         pending, guests = referee.session.state.pending, senders(referee, action)
         seat = guests[0] if guests else HOST
         case = (action.kind, pending and pending.request.event, seat)
@@ -109,8 +120,7 @@ def test_a_whole_game_is_played_with_each_seat_kept_to_its_own(game, scenario, s
             if case not in met:
                 check_question(referee, action, seat)
         referee.act(action, seat=seat)
-        assert referee.session.state == after
-        lines = referee.session.recent[-1].lines
+        after, lines = referee.session.state, referee.session.recent[-1].lines
         assert not [line for line in lines if line.text.startswith("The host")]
         if pending and not (after.pending and after.pending.request.hidden_from):
             check_figure(referee, lines[0].roll.by if lines[0].roll else pending.request.figure, seat)
