@@ -38,7 +38,7 @@ export function showView(view) {
   if (!view) return change({ ...NOTHING_PICKED, unseated: true, view: null, replay: null, sheet: null });
   if (state.replay?.live.save === view.save) return change({ replay: { ...state.replay, live: view } });
   const before = state.view;
-  if (before && !isOwnDoing(before, view)) lookAgain(before, view);
+  if (before && !state.guide && !isOwnDoing(before, view)) lookAgain(before, view);
   change({ view, replay: null, unseated: false });
   followHands(before);
   onView();
