@@ -19,6 +19,7 @@ class Told(EventKind):
     # The end of the game
     SIDE_FLED = "{side:capital} has lost half its points, and flees."
     FIGURE_FLED = "Take {figure} off."
+    WIN_NOT_EARNED = "{side:capital} has not moved or fought of its own will, so cannot claim the field (ours)."
     SIDE_WON = "{side:capital} wins."
     GAME_DRAWN = "It is a draw."
     GAME_ENDED = "The game is over."

@@ -144,6 +144,7 @@ class Rules(Struct, frozen=True):
     markers: tuple[FireMarker, ...] = ()
     boats: dict[str, Boat] = {}
     fed_mm: tuple[Point, ...] = ()  # gas clouds in which a model has failed its save this Turn
+    stirred: tuple[str, ...] = ()  # the sides whose player has done anything with a model
 
 
 GameState = State[Rules]

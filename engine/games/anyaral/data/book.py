@@ -24,7 +24,9 @@ OUR_TEMPLATE_MM = (200.0, 10.0, 60.0)  # its length, and the widths of its ends
 
 NO_BLANK_STRAYS, OWN_GOALS = "no-blank-strays", "own-goals"
 FRENU_SECOND, PLAIN_SHOTS = "frenu-on-second-blue", "plain-wild-shots"
+EARNED_WIN = "earned-win"
 SWITCHES = {
+    EARNED_WIN: Switch("A win is earned (ours)", "A side that has only ever passed can at best draw"),
     NO_BLANK_STRAYS: Switch("No stray shot on 0-0", "Otherwise any tie may hit a model engaging the target"),
     OWN_GOALS: Switch("Your own scenario", "Nobody flees at half points. Name the winner from the menu"),
     FRENU_SECOND: Switch("Frenu act on the second Blue", "Otherwise they add a third Blue counter"),

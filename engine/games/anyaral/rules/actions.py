@@ -45,7 +45,9 @@ def act(rule_set: RuleSet[Rules], ctx: GameContext, action: Action) -> None:
     elif action.kind in (Act.NEXT_COUNTER, Act.PASS):
         raise RefusedError(Why.PHASE_OVER())
     else:
-        _with_figure(rule_set, ctx, state.figure(action.figure), action)
+        figure = state.figure(action.figure)
+        amend(state, stirred=tuple(sorted({*state.rules.stirred, figure.side})))
+        _with_figure(rule_set, ctx, figure, action)
     turn.after_action(ctx)
 
 

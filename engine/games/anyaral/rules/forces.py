@@ -71,6 +71,8 @@ def check_end(ctx: GameContext) -> None:
     if len(left) > 1 and last_turn and state.turn >= last_turn:
         best = [side for side in left if shares[side] == min(shares[each] for each in left)]
         left = best if len(best) == 1 else []
+    if len(left) == 1 and book.EARNED_WIN in state.switches and left[0] not in (WILD, *state.rules.stirred):
+        ctx.emit(Told.WIN_NOT_EARNED(side=left.pop()), loud=True)
     if len(left) < 2:
         ctx.finish(left[0] if left else None, Told.SIDE_WON(side=left[0]) if left else Told.GAME_DRAWN())
         return

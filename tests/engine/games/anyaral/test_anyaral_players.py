@@ -295,7 +295,12 @@ def test_stamina_is_gained_to_one_over_the_stat():
 
 @pytest.mark.parametrize(
     ("gone", "switches", "stage", "winner"),
-    [("b1", (), "over", "player"), ("a1 b1", (), "over", None), ("b1", ("own-goals",), "play", None)],
+    [
+        ("b1", (), "over", "player"),
+        ("a1 b1", (), "over", None),
+        ("b1", ("own-goals",), "play", None),
+        ("b1", ("earned-win",), "over", None),
+    ],
 )
 def test_a_side_flees_at_half_its_points(gone, switches, stage, winner):
     models = {
