@@ -71,7 +71,7 @@ IDLE.pop("borrowed-time-open-table")
 
 @pytest.mark.parametrize(("game", "scenario"), IDLE.values(), ids=IDLE)
 def test_a_side_that_does_nothing_does_not_win(game, scenario):
-    state = new_game(game, 1, scenario)
+    state = new_game(game, 4, scenario)  # a seed on which Anyaral is won by standing still, but for its house rule
     for side in sorted({f.side for f in state.figures.values() if not game.rules.is_automatic(state, f)}):
         assert winner_if_idle(game, state, side) != side
 
