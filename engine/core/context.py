@@ -43,6 +43,7 @@ class Context(Generic[R]):
         self._hidden_from: tuple[str, ...] = ()
         self._actor = ""
         self._hurts: tuple[Hurt, ...] = ()
+        self._ordered: tuple[str, ...] = ()
 
     @contextmanager
     def acting(self, figure: str) -> Iterator[None]:
@@ -173,6 +174,7 @@ class Context(Generic[R]):
 
     def order(self, order: Order) -> None:
         self.state.orders += (order,)
+        self._ordered += (order.figure,)
 
     def finish(self, winner: str | None, event: Event) -> None:
         self.state.stage, self.state.winner = "over", winner
@@ -232,8 +234,9 @@ class Context(Generic[R]):
         return AnswerWanted(structs.replace(request, event=event, hidden_from=self._hidden_from))
 
     def _add(self, line: Line) -> None:
-        self.lines.append(structs.replace(line, turn=self.state.turn, hidden_from=self._hidden_from, hurts=self._hurts))
-        self._hurts = ()
+        line = structs.replace(line, hurts=self._hurts, ordered=self._ordered)
+        self.lines.append(structs.replace(line, turn=self.state.turn, hidden_from=self._hidden_from))
+        self._hurts, self._ordered = (), ()
 
     def _log_choice(self, choice: Choice) -> None:
         answer = "Chosen in secret" if choice.secret else choice.answer.rstrip(".")

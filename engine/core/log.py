@@ -102,6 +102,7 @@ class Line(Struct, frozen=True):
     event: str = ""  # the kind of event that it tells of
     facts: dict[str, StoredFact] = {}
     hurts: tuple[Hurt, ...] = ()
+    ordered: tuple[str, ...] = ()  # the figures given orders since the line before, whose moves the story tells first
 
     @classmethod
     def of(cls, event: Event, *, loud: bool = False, turn: int = 0) -> "Line":
@@ -111,4 +112,4 @@ class Line(Struct, frozen=True):
         """Return the line with only what its words say: no kind of event, no facts and no keys."""
         roll = self.roll and structs.replace(self.roll, key="", by="")
         choice = self.choice and structs.replace(self.choice, key="", answer_key="")
-        return structs.replace(self, roll=roll, choice=choice, event="", facts={}, hurts=())
+        return structs.replace(self, roll=roll, choice=choice, event="", facts={}, hurts=(), ordered=())

@@ -177,6 +177,7 @@ class State(Struct, Generic[R]):
     error_mm: float = 0.0  # allowed for the camera on free ground; none in a position that is only ruled on
     close_enough_mm: float = 12.7  # on free ground, a miniature put this near to its ordered place has arrived
     own_rules: OwnRules = {}
+    last_number: int = 0  # the highest that an enemy has had in its name, so that none is named after a dead one
 
     @property
     def is_waiting(self) -> bool:

@@ -20,8 +20,14 @@ def unused_name(stem: str, taken: Container[str], *, bare: bool = True) -> str:
 
 def horde_name(state: State[Any], stem: str, named: int) -> str:
     """Name a new enemy. Its number is its badge, so it is higher than the `named` so far, and no other figure's."""
-    taken = {name.rpartition(" ")[2] for name in state.figures}
+    taken, named = {name.rpartition(" ")[2] for name in state.figures}, max(named, state.last_number)
     return f"{stem[:STEM_LETTERS]} {next(number for number in count(named + 1) if str(number) not in taken)}"
+
+
+def highest_number(figures: Iterable[Figure]) -> int:
+    """Return the highest number that ends a figure's name, or 0."""
+    endings = (figure.name.rpartition(" ")[2] for figure in figures)
+    return max((int(each) for each in endings if each.isdecimal() and len(each) < 5), default=0)
 
 
 def seniority(figure: Figure) -> tuple[bool, int, int, str]:

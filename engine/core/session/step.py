@@ -7,6 +7,7 @@ from msgspec import structs
 from engine.core.action import TALLY, Action, Kind, RefusedError
 from engine.core.context import Answer, AnswerWanted, Context
 from engine.core.game import Game
+from engine.core.kit.figures import highest_number
 from engine.core.log import Line
 from engine.core.messages import CoreEvent, CoreReason
 from engine.core.session import common_actions
@@ -101,6 +102,9 @@ def _run(
         return game.seating.owner(now, next(filter(None, found), None), roll_kind)
 
     ctx = Context(state, answers, kept, owner)
+    if state.stage == "play":
+        enemies = (figure for figure in state.figures.values() if game.rules.is_automatic(state, figure))
+        ctx.state.last_number = max(state.last_number, highest_number(enemies))
     try:
         if automatic:
             game.rules.proceed(ctx, action)

@@ -59,6 +59,8 @@ def _view_of(session: Session[Any], detector: MoveDetector, seat: str, rewinds: 
     game, state, logged, viewer = session.game, session.state, session.last_action, Seat(session, seat)
     summary, owners = game.presenter.summary(viewer.known, seat), state.tag_owners()
     orders, put_back = detector.progress.orders(game, state), detector.put_back(game, state)
+    if state.pending:
+        orders = ()  # they are not final: a zombie that has been bought may yet move
     lines = [line for entry in logged for line in entry.lines]
     news = spoken.news(game, lines, state.orders, [*state.figures.values(), *_gone(state, logged)])
     view = structs.replace(

@@ -48,11 +48,14 @@ class Replay:
         self.actions = LoggedActions(journal)
         self._notes = [(self.actions.scene_of(place), line) for place, line in journal.notes]
         self._tree, self._scene = journal.first_tree(), 0
+        self._first_turn: int = self._tree.get("turn", 0)
 
     def chapters(self, seat: str) -> tuple[Chapter, ...]:
-        lines = [
-            (scene, line) for scene, logged in enumerate(self.actions, 1) for line in lines_for(lines_of(logged), seat)
-        ]
+        lines, turn = list[tuple[int, Line]](), self._first_turn
+        for scene, logged in enumerate(self.actions, 1):
+            turns: list[Any] = [change.new for entry in logged for change in entry.changes if change.path == ("turn",)]
+            turn = turns[-1] if turns else turn
+            lines += [(scene, line) for line in lines_for(lines_of(logged, turn), seat)]
         for scene, note in self._notes:  # the turn in which it was made may have been undone since
             place = bisect_left(lines, scene + 1, key=lambda each: each[0])
             turn = lines[place - 1][1].turn if place else 0
@@ -76,17 +79,26 @@ class Replay:
         return [change for entry in self.actions[number] for change in entry.changes]
 
 
-def lines_of(logged: Sequence[Entry]) -> list[Line]:
-    """Return what the rules said, then the moves that they ordered."""
-    lines = _without_repeats(line for entry in latest_run(logged) for line in entry.lines if not line.echo)
-    changes = [change for entry in logged for change in entry.changes if change.path == ("orders",)]
-    if not changes or not lines:
-        return lines
-    if logged[0].action and logged[0].action.kind in (Kind.MOVE, Kind.ALLOW) and changes[0].old:
-        return lines  # the players have only changed an order that was told already
-    new: Any = changes[-1].new
-    given = [order for order in new if order["kind"] in ("move", "spawn")]
-    return lines + [Line(order["text"].rstrip(".") + ".", turn=lines[-1].turn) for order in given]
+def lines_of(logged: Sequence[Entry], turn: int) -> list[Line]:
+    """Return what the rules said, with each move that they ordered told where it was made."""
+    moves, lines = _new_moves(logged), list[Line]()
+    for line in (line for entry in latest_run(logged) for line in entry.lines if not line.echo):
+        lines += [Line(text, turn=line.turn) for name in line.ordered for text in moves.pop(name, ())]
+        lines.append(line)
+    turn = lines[-1].turn if lines else turn
+    return _without_repeats([*lines, *(Line(text, turn=turn) for texts in moves.values() for text in texts)])
+
+
+def _new_moves(logged: Sequence[Entry]) -> dict[str, list[str]]:
+    """Return the words of the orders to move or appear that an action gave, by figure."""
+    changes: list[Any] = [change for entry in logged for change in entry.changes if change.path == ("orders",)]
+    action, moves = logged[0].action, dict[str, list[str]]()
+    if not changes or (changes[0].old and action and action.kind != Kind.CONFIRM):
+        return moves  # at most, the players have changed orders that were told already
+    for order in changes[-1].new:
+        if order["kind"] in ("move", "spawn"):
+            moves.setdefault(order["figure"], []).append(order["text"].rstrip(".") + ".")
+    return moves
 
 
 def _without_repeats(lines: Iterable[Line]) -> list[Line]:
