@@ -73,7 +73,7 @@ class ThreatEvent(Record, frozen=True):
 class Scenario(Record, frozen=True):
     """The `[scenario]` section of a position file."""
 
-    goal: Literal["gas-run", "rooftop", "survive"] = "survive"
+    goal: Literal["gas-run", "rooftop", "supply-run", "survive"] = "survive"
     max_threat: Annotated[int, Meta(ge=1, le=99)] = 12
     deck: Literal["starter", "urban"] = "starter"
     ambulance: Name = "ambulance"
@@ -147,7 +147,7 @@ class Rules(Struct, frozen=True):
     deeds: tuple[Deeds, ...] = ()
     last_event_at: int = 0  # its space on the Threat track
     zombies_named: int = 0
-    specials_bought: int = 0
+    specials_bought: int = 0  # only older saves count them
 
 
 GameState = State[Rules]

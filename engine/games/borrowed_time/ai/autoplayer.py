@@ -10,6 +10,7 @@ from engine.core.context import Context
 from engine.core.kit.figures import put_at, seniority, spot
 from engine.core.kit.ground.battlefield import apart_mm, around, base_of
 from engine.core.state import Figure
+from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.rules import board, goals, movement, roof, salvage
 from engine.games.borrowed_time.rules.actions import offers
 from engine.games.borrowed_time.rules.activation import cannot_act
@@ -33,6 +34,7 @@ from engine.games.borrowed_time.state import (
     wounds_left,
     zombies,
 )
+from engine.geometry.free.ground import Route
 from engine.geometry.plane import INCH_MM, Point
 
 PRIORITIES = (
@@ -46,7 +48,8 @@ PRIORITIES = (
     Act.REFILL,
     Act.READY,
 )
-RESCUE_MM, WORTH_MOVING_MM = 12 * INCH_MM, 4.0
+LONG_DETOUR_MM = 18 * INCH_MM
+RESCUE_MM, GUARD_MM, WORTH_MOVING_MM = 12 * INCH_MM, 3 * INCH_MM, 4.0
 
 
 def next_action(state: GameState) -> Action:
@@ -114,7 +117,7 @@ def _charge(state: GameState, figure: Figure, threats: list[Figure]) -> Action |
 
 
 def _is_needed_in_place(state: GameState, figure: Figure) -> bool:
-    return bool(goals.ambulance(state)) and (len(state.rules.delivered) == 2 or bool(figure.noted(CARGO)))
+    return bool(goals.ambulance(state)) and (not goals.loads_left(state) or bool(figure.noted(CARGO)))
 
 
 def _goal(state: GameState, figure: Figure) -> tuple[BaseGeometry, float] | None:
@@ -132,7 +135,17 @@ def _goal(state: GameState, figure: Figure) -> tuple[BaseGeometry, float] | None
         return None
     if figure.noted(CARGO):
         return van, 0.0
-    return _assign_fetching(state).get(figure.name) or (van, goals.ESCAPE_MM - INCH_MM / 2)
+    errands = _assign_fetching(state)
+    if figure.name in errands:
+        return errands[figure.name]
+    runners = [each for each in standing(state) if each.name in errands or each.noted(CARGO)]
+    rounds_back = 2 * van.distance(around(figure, 0)) / (book.ACTION_POINTS * move_mm(state, figure))  # with detours
+    if runners and rounds_back < state.rules.plan.max_threat - state.rules.threat - 2:
+        # Those with no errand guard whoever has farthest to come back, while they have time to get back themselves.
+        ward = max(runners, key=lambda each: van.distance(shapely.Point(each.at_mm)))
+        if movement.engaging(state, ward) or van.distance(around(ward, 0)) > van.distance(around(figure, 0)):
+            return around(ward, 0), GUARD_MM
+    return van, goals.ESCAPE_MM - INCH_MM / 2
 
 
 def _assign_fetching(state: GameState) -> dict[str, tuple[BaseGeometry, float]]:
@@ -156,6 +169,11 @@ def _step(state: GameState, figure: Figure, goal: BaseGeometry, within_mm: float
         return _upstairs(state, figure)
     mover, far_mm = board.walker(state, start), movement.allowance_mm(state, figure)
     route = mover.ground.approach(start.at_mm, goal, mover.others, within_mm=within_mm, horizon_mm=far_mm)
+    is_pressed = any(apart_mm(start, zombie) < far_mm for zombie in zombies(state))
+    if route is None or (is_pressed and route.cost_mm > far_mm + LONG_DETOUR_MM):
+        clear = mover.ground.approach(start.at_mm, goal, within_mm=within_mm)
+        if clear and (route is None or route.cost_mm > clear.cost_mm + LONG_DETOUR_MM):
+            return _close_up(state, figure, clear.upto(far_mm))
     if route is None and (doors := [p.body for p in board_of(state).field().pieces if p.kind == "door"]):
         door = min(doors, key=lambda each: each.distance(shapely.Point(start.at_mm)))
         route = mover.ground.approach(start.at_mm, door, mover.others, horizon_mm=far_mm)
@@ -166,6 +184,19 @@ def _step(state: GameState, figure: Figure, goal: BaseGeometry, within_mm: float
     to_mm = route.after(max(spent_mm, 0))
     arrives = spent_mm >= route.cost_mm > 0
     return _move(state, figure, to_mm) if arrives or math.dist(start.at_mm, to_mm) > WORTH_MOVING_MM else None
+
+
+def _close_up(state: GameState, figure: Figure, route: Route) -> Action | None:
+    """Go along a way that figures block, keeping an inch from weaker zombies and out of the reach of the others."""
+    dice, to_mm = shots.fight_dice(state, figure), None
+    foes = [each for each in board.others_on_level(state, figure) if is_zombie(state, each)]
+    clear_mm = [(each, INCH_MM if shots.fight_dice(state, each) < dice else move_mm(state, each)) for each in foes]
+    for inches in range(1, int(route.cost_mm / INCH_MM) + 1):
+        there = put_at(figure, route.after(inches * INCH_MM))
+        if any(apart_mm(there, foe) <= min(gap_mm, apart_mm(figure, foe)) for foe, gap_mm in clear_mm):
+            break
+        to_mm = to_mm if board.standing_room(state, figure, there.at_mm) else there.at_mm
+    return to_mm and _move(state, figure, to_mm)
 
 
 def _upstairs(state: GameState, figure: Figure) -> Action | None:

@@ -1,8 +1,7 @@
-"""Spend the Director's Heat, by asking a player or by following our list of priorities."""
+"""Spend the Director's Heat, by asking a player or by weighing what could reach a Survivor in time."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -12,8 +11,10 @@ from msgspec import structs
 from engine.core.events import Event
 from engine.core.kit.ai import enemy
 from engine.core.kit.ground.battlefield import apart_mm
+from engine.core.position import Mark
 from engine.core.state import Figure, Option, amend
 from engine.games.borrowed_time.ai import horde, spawns
+from engine.games.borrowed_time.ai.forecast import Arrival, Forecast
 from engine.games.borrowed_time.ai.horde import Approach
 from engine.games.borrowed_time.data import book
 from engine.games.borrowed_time.data.book import HORDE, SHAMBLER, SPECIALS
@@ -41,23 +42,35 @@ LUNGE, FACADE, REANIMATE, EVENT, HELL = (
     "All Hell Breaks Loose",
 )
 PRICES = {LUNGE: 1, SHAMBLER: 2, FACADE: 2, REANIMATE: 3, EVENT: 4, HORDE: 5, **dict.fromkeys(SPECIALS, 7), HELL: 10}
-LUNGE_MM, WORTH_RAISING_MM = 3 * INCH_MM, 4 * INCH_MM
+LUNGE_MM, CLIMB_CHANCE = 3 * INCH_MM, 0.5
 MOST_OPTIONS = 12
+# Ours: what each zombie is worth to the Director if it attacks at once. A Screamer pays for itself in Heat.
+MENACE = {SHAMBLER: 2, HORDE: 9, "Hunter": 8, "Brute": 14, "Screamer": 12, "Bloater": 6}
+HANDICAPS = {book.EASIER_DIRECTOR: -book.HANDICAP_HEAT, book.HARDER_DIRECTOR: book.HANDICAP_HEAT}
+
+Maker = Callable[[GameContext, str], object]
 
 
 class Purchase(NamedTuple):
     entry: str
     why: Event | None
-    make: Callable[[GameContext, str], object]
+    make: Maker
+
+
+def to_spend(state: GameState, heat: int) -> int:
+    """Return what the Director has to spend at this Heat, after our house rules for an easier or a harder game."""
+    change = sum(change for switch, change in HANDICAPS.items() if switch in state.switches)
+    return min(max(heat + change, 0), state.rules.plan.max_heat) if change else heat
 
 
 def spend_heat(ctx: GameContext) -> None:
-    state, bought, late = ctx.state, list[str](), 0
-    lungers = deque(zombie.name for zombie in _shamblers(state) if _is_a_lunge_away(state, zombie))
+    state, late, is_human = ctx.state, 0, book.HUMAN_DIRECTOR in ctx.state.switches
+    if change := to_spend(state, state.rules.heat) - state.rules.heat:
+        amend(state, heat=state.rules.heat + change)
+        ctx.emit(Told.HANDICAPPED(is_harder=change > 0, change=change, total=state.rules.heat))
+    forecast, tried = Forecast(state), set[str]()
     while state.rules.heat and standing(state):
-        purchase = (
-            _ask(ctx) if book.HUMAN_DIRECTOR in state.switches else next(_priorities(state, bought, lungers), None)
-        )
+        purchase = _ask(ctx) if is_human else _best_buy(state, forecast, tried)
         if purchase is None:
             ctx.emit(Told.HEAT_UNSPENT(heat=state.rules.heat))
             break
@@ -68,38 +81,68 @@ def spend_heat(ctx: GameContext) -> None:
         purchase.make(ctx, f"Bought for {price} Heat. {purchase.why or ''}".strip())
         late += state.rules.heat - left  # Heat that a purchase makes cannot be spent in this phase
         amend(state, heat=left)
-        bought.append(entry)
     amend(state, heat=min(late, state.rules.plan.max_heat))
 
 
-def _priorities(state: GameState, bought: Sequence[str], lungers: deque[str]) -> Iterator[Purchase]:
-    """Yield the legal, affordable purchases in our order of priority. Each of `lungers` is tried once."""
-    heat = state.rules.heat
-    if heat >= PRICES[HELL] and sum(_would_reach(state, each) for each in _hordes(state)) >= 2:
-        yield Purchase(HELL, Told.BECAUSE_HORDES_REACH(), _all_hell)
-    while lungers:
-        zombie = state.figures.get(lungers.popleft())
-        if zombie and (intent := _lunge_intent(state, zombie)) and _needs_a_lunge(state, zombie, intent):
-            yield Purchase(LUNGE, Told.BECAUSE_LUNGE_REACHES(target=intent.goal.name), partial(_lunge, zombie, intent))
-    for zombie in _scalers(state):
-        yield Purchase(FACADE, Told.BECAUSE_ROOF_OCCUPIED(), partial(_scale, zombie))
-    special = SPECIALS[state.rules.specials_bought % len(SPECIALS)]
-    if not set(bought) & set(SPECIALS) and _can_spawn(state, special):
-        yield Purchase(special, Told.BECAUSE_SPECIAL_DUE(), partial(_spawn, special))
-    if HORDE not in bought and _can_spawn(state, HORDE):
-        yield Purchase(HORDE, Told.BECAUSE_HORDE_DUE(), partial(_spawn, HORDE))
+def _best_buy(state: GameState, forecast: Forecast, tried: set[str]) -> Purchase | None:
+    """Return a Lunge that lands an attack, or else the most threat for its Heat. A Shambler is `tried` only once."""
+    if state.rules.heat >= PRICES[HELL] and sum(_would_reach(state, each) for each in _hordes(state)) >= 2:
+        return Purchase(HELL, Told.BECAUSE_HORDES_REACH(), _all_hell)
+    best = max(_weighed(state, forecast), key=lambda each: each[0], default=None)
+    if best and best[1].entry in (HORDE, *SPECIALS) and PRICES[best[1].entry] == state.rules.heat:
+        return best[1]  # a Lunge would leave too little for it
+    for zombie in (each for each in _shamblers(state) if each.name not in tried and _is_a_lunge_away(state, each)):
+        tried.add(zombie.name)
+        if (intent := _lunge_intent(state, zombie)) and _needs_a_lunge(state, zombie, intent):
+            why = Told.BECAUSE_LUNGE_REACHES(target=intent.goal.name)
+            return Purchase(LUNGE, why, partial(_lunge, zombie, intent))
+    spare = (
+        Purchase(LUNGE, Told.BECAUSE_HEAT_SPARE(), partial(_lunge, zombie, intent))
+        for zombie, intent in _lunges(state)
+        if forecast.arrival(zombie)
+    )
+    return best[1] if best else next(spare, None)
+
+
+def _weighed(state: GameState, forecast: Forecast) -> Iterator[tuple[tuple[float, float], Purchase]]:
+    """Yield each affordable zombie that would be in time, with its worth for each Heat and then its nearness."""
+
+    def rated(entry: str, worth: float, arrival: Arrival, make: Maker) -> tuple[tuple[float, float], Purchase]:
+        why = Told.BECAUSE_IN_TIME(target=arrival.name, rounds=arrival.rounds) if arrival.rounds else None
+        purchase = Purchase(entry, why or Told.BECAUSE_IN_REACH(target=arrival.name), make)
+        return (worth / PRICES[entry], -arrival.way_mm), purchase
+
+    tower = roof.occupied_tower(state)
+    climbs_from_anywhere = tower and book.CLIMB_AT_WALL not in state.switches
+    for profile in (each for each in (SHAMBLER, HORDE, *SPECIALS) if _can_spawn(state, each)):
+        like = sum(zombie.profile == profile for zombie in zombies(state)) if profile in SPECIALS else 0
+        for mark in spawns.points_for(state, profile):
+            zombie, make = new_figure(state, profile, mark.at_mm), partial(_spawn_at, profile, mark)
+            if arrival := forecast.arrival(zombie):
+                yield rated(profile, _worth(zombie, arrival) / (1 + like), arrival, make)
+            price = PRICES[profile] + PRICES[FACADE]
+            if climbs_from_anywhere and price <= state.rules.heat and (arrival := forecast.by_the_wall(zombie, tower)):
+                worth = CLIMB_CHANCE * _worth(zombie, arrival) / (1 + like)
+                yield rated(profile, worth * PRICES[profile] / price, arrival, make)
     for at_mm in _reanimation_spots(state):
-        if _from_survivors_mm(state, at_mm) <= WORTH_RAISING_MM:
-            yield Purchase(REANIMATE, Told.BECAUSE_FELL_CLOSE(), partial(_reanimate, at_mm))
-    if _can_spawn(state, SHAMBLER):
-        yield Purchase(SHAMBLER, Told.BECAUSE_NOTHING_DEARER(), partial(_spawn, SHAMBLER))
-    for zombie, intent in _lunges(state):
-        yield Purchase(LUNGE, Told.BECAUSE_HEAT_SPARE(), partial(_lunge, zombie, intent))
+        zombie = new_figure(state, SHAMBLER, at_mm)
+        if arrival := forecast.arrival(zombie):
+            yield rated(REANIMATE, _worth(zombie, arrival), arrival, partial(_reanimate, at_mm))
+    for zombie in sorted(_scalers(state), key=lambda each: -MENACE.get(each.profile, 0))[:MOST_OPTIONS]:
+        if not board.contacts(state, zombie, standing(state)):
+            arrival = forecast.by_the_wall(zombie, tower)
+            gain = CLIMB_CHANCE * _worth(zombie, arrival) - _worth(zombie, forecast.arrival(zombie))
+            if arrival and gain > 0:
+                yield rated(FACADE, gain, arrival, partial(_scale, zombie))
+
+
+def _worth(zombie: Figure, arrival: Arrival | None) -> float:
+    return MENACE.get(zombie.profile, MENACE[SHAMBLER]) / (1 + arrival.rounds) if arrival else 0.0
 
 
 def _ask(ctx: GameContext) -> Purchase | None:
     state = ctx.state
-    ways: dict[str, list[tuple[Option, Callable[[GameContext, str], object]]]] = {
+    ways: dict[str, list[tuple[Option, Maker]]] = {
         LUNGE: [
             (
                 Option(z.name, Told.GAP_TO_FIGURE(gap_mm=apart_mm(z, i.goal), figure=i.goal.name).text),
@@ -199,8 +242,11 @@ def _can_spawn(state: GameState, profile: str) -> bool:
 
 
 def _spawn(profile: str, ctx: GameContext, why: str) -> None:
-    amend(ctx.state, specials_bought=ctx.state.rules.specials_bought + (profile in SPECIALS))
     spawns.spawn_at_a_point(ctx, profile, why)
+
+
+def _spawn_at(profile: str, mark: Mark, ctx: GameContext, why: str) -> None:
+    spawns.spawn(ctx, profile, mark.at_mm, why, place=mark.name)
 
 
 def _lunge(zombie: Figure, intent: Approach, ctx: GameContext, _: str) -> None:

@@ -23,8 +23,11 @@ HUMAN_DIRECTOR, FAR_COVER, HEAT_CARRIES = "human-director", "far-cover", "heat-c
 ONE_DIE_BLEED, WALLS_SHIELD, ANY_MEDKIT = "one-die-bleed-out", "walls-shield", "any-medkit"
 SPARE_DOWNED, CLIMB_AT_WALL, KEEP_JUNK = "spare-the-downed", "climb-at-the-wall", "keep-junk"
 HELPLESS_DOWNED, AGENDAS, DEALT_AGENDAS = "helpless-downed", "secret-agendas", "dealt-agendas"
+EASIER_DIRECTOR, HARDER_DIRECTOR, HANDICAP_HEAT = "easier-director", "harder-director", 2
 SWITCHES = {
     HUMAN_DIRECTOR: Switch("A player is the Director", "They spend the Heat, on their own device if they like"),
+    EASIER_DIRECTOR: Switch("An easier Director", f"Ours. It has {HANDICAP_HEAT} Heat less to spend each round"),
+    HARDER_DIRECTOR: Switch("A harder Director", f"Ours. It has {HANDICAP_HEAT} Heat more to spend each round"),
     AGENDAS: Switch("Secret Agendas", "The book's option. Each Survivor's own is on its card"),
     DEALT_AGENDAS: Switch("Deal Secret Agendas at random", "Ours. Turn it on before the start"),
     FAR_COVER: Switch("Cover at any distance", 'Otherwise it must be within 1" of the target'),

@@ -30,7 +30,7 @@ from engine.games.borrowed_time.state import (
 from engine.geometry.plane import INCH_MM
 from storage.names import fold
 
-GAS_CAN, SUPPLIES = "Gas Can", "Clinic's Medkit"
+GAS_CAN, SUPPLIES, CRATE = "Gas Can", "Clinic's Medkit", "Supply Crate"
 ESCAPE_MM, SIGNAL_HEAT, ROUNDS_TO_HOLD = 2 * INCH_MM, 5, 3
 
 
@@ -48,8 +48,32 @@ def check_table(state: GameState) -> None:
         raise RefusedError(Why.SCENARIO_INCOMPLETE(missing=missing))
 
 
+def goal_of(state: GameState) -> str:
+    """Return the goal. Players' own marks may leave nothing to fetch or nowhere to bring it, and then they hold out."""
+    plan = state.rules.plan
+    if plan.goal == "supply-run" and not (board.marks(state, "search") and board.site(state, plan.ambulance)):
+        return "survive"
+    return plan.goal
+
+
 def ambulance(state: GameState) -> BaseGeometry | None:
-    return board.site(state, state.rules.plan.ambulance) if state.rules.plan.goal == "gas-run" else None
+    """Return the vehicle that the cargo is loaded into, if the goal has one."""
+    site = board.site(state, state.rules.plan.ambulance) if goal_of(state) in ("gas-run", "supply-run") else None
+    return site and within_reach(state, site)
+
+
+def within_reach(state: GameState, place: BaseGeometry) -> BaseGeometry:
+    """Return a place of the supply run, with any solid terrain or building that the players have stood on it."""
+    if state.rules.plan.goal != "supply-run":
+        return place
+    table = board_of(state)
+    solid = (table.shapes[piece.name] for piece in table.whole.pieces if piece.rule.going == "solid")
+    return next((shape for shape in solid if shape.contains(place.centroid)), place)
+
+
+def loads_left(state: GameState) -> int:
+    wanted = 2 if state.rules.plan.goal == "gas-run" else len(board.marks(state, "search"))
+    return wanted - len(state.rules.delivered)
 
 
 def signal(state: GameState) -> Mark | None:
@@ -59,7 +83,7 @@ def signal(state: GameState) -> Mark | None:
 def prize_at(state: GameState, place: str) -> str:
     plan = state.rules.plan
     if plan.goal != "gas-run":
-        return ""
+        return CRATE if goal_of(state) == "supply-run" else ""
     return {fold(plan.fuel_at): GAS_CAN, fold(plan.medkit_at): SUPPLIES}.get(fold(place), "")
 
 
@@ -74,8 +98,8 @@ def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:
             yield pick_up_offer(figure, dropped, CARGO, loud=True)
     if (van := ambulance(state)) and board.touches(state, figure, van):
         own = ("Medkit",) if book.ANY_MEDKIT in state.switches and carries(figure, "Medkit") else ()
-        for item in (*figure.noted(CARGO), *own):
-            if (item if item == GAS_CAN else SUPPLIES) not in rules.delivered:
+        for item in dict.fromkeys((*figure.noted(CARGO), *(own if rules.plan.goal == "gas-run" else ()))):
+            if item == CRATE or _as_cargo(item) not in rules.delivered:
                 yield Offer(Label.LOAD(item=item), Action(Act.LOAD, name, tool=item), partial(_load, item))
     if rules.plan.goal != "rooftop" or rules.signal_round:
         return
@@ -95,7 +119,7 @@ def check_loss(ctx: GameContext) -> None:
     elif not standing(state):
         ctx.finish(book.ZOMBIES, Told.LOST_WITH_NONE_STANDING())
     elif state.rules.threat >= state.rules.plan.max_threat:
-        if state.rules.plan.goal == "survive":
+        if goal_of(state) == "survive":
             ctx.finish(book.SURVIVORS, Told.WON_BY_LASTING())
         else:
             ctx.finish(book.ZOMBIES, Told.LOST_TO_THREAT(threat=state.rules.threat))
@@ -106,17 +130,21 @@ def check_escape(ctx: GameContext) -> None:
     state, rules, van = ctx.state, ctx.state.rules, ambulance(ctx.state)
     if (
         van
-        and len(rules.delivered) == 2
+        and not loads_left(state)
         and all(board.touches(state, each, van, ESCAPE_MM) for each in survivors(state))
     ):
-        ctx.finish(book.SURVIVORS, Told.WON_BY_AMBULANCE())
+        ctx.finish(book.SURVIVORS, Told.WON_BY_AMBULANCE() if rules.plan.goal == "gas-run" else Told.WON_WITH_SUPPLIES())
     elif rules.signal_round and state.turn >= rules.signal_round + ROUNDS_TO_HOLD:
         ctx.finish(book.SURVIVORS, Told.WON_BY_HELICOPTER())
 
 
+def _as_cargo(item: str) -> str:
+    return item if item in (GAS_CAN, CRATE) else SUPPLIES
+
+
 def _load(item: str, ctx: GameContext, figure: Figure) -> None:
     ctx.state.put(without_item(figure, item))
-    amend(ctx.state, delivered=(*ctx.state.rules.delivered, item if item == GAS_CAN else SUPPLIES))
+    amend(ctx.state, delivered=(*ctx.state.rules.delivered, _as_cargo(item)))
     ctx.emit(Told.LOADED(figure=figure.name, item=item), loud=True)
 
 

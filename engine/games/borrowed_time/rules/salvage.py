@@ -51,7 +51,8 @@ def unsearched(state: GameState) -> list[Mark]:
 
 
 def place_of(state: GameState, mark: Mark) -> BaseGeometry:
-    return (mark.name and board.site(state, mark.name)) or shapely.Point(mark.at_mm).buffer(mark.radius_mm)
+    place = (mark.name and board.site(state, mark.name)) or shapely.Point(mark.at_mm).buffer(mark.radius_mm)
+    return goals.within_reach(state, place)
 
 
 def offers(state: GameState, figure: Figure) -> Iterator[Offer[Rules]]:

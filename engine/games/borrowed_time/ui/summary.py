@@ -57,7 +57,7 @@ def summarise(state: GameState, seat: str) -> Summary:
 
 def _price_list(state: GameState) -> tuple[str, ...]:
     """List the prices, so that a human Director can plan ahead."""
-    heat, has_towers = state.rules.heat, bool(board.board_of(state).towers)
+    heat, has_towers = director.to_spend(state, state.rules.heat), bool(board.board_of(state).towers)
     prices = {entry: price for entry, price in director.PRICES.items() if entry != director.FACADE or has_towers}
     lines = ["You will be asked what to buy in your phase."]
     for price in sorted(set(prices.values())):
@@ -70,9 +70,8 @@ def _tracks(state: GameState) -> tuple[Track, ...]:
     rules = state.rules
     shrieks = len(turn.screaming(state)) * turn.SHRIEK_HEAT if rules.phase == "survivors" else 0
     needs = turn.threat_needs(min(rules.heat + shrieks, rules.plan.max_heat))
-    dearest = next(
-        (label for entry, label in PURCHASE_LABELS.items() if director.PRICES[entry] <= rules.heat), "nothing"
-    )
+    budget = director.to_spend(state, rules.heat) if rules.phase == "survivors" else rules.heat
+    dearest = next((label for entry, label in PURCHASE_LABELS.items() if director.PRICES[entry] <= budget), "nothing")
     heat = f"Buys {dearest}" + (f", with +{shrieks} to come from shrieks" if shrieks else "")
     if needs:
         rise = f"Rises on a {needs}{'+' if needs < 6 else ''} at this Heat"
@@ -89,7 +88,7 @@ def _tracks(state: GameState) -> tuple[Track, ...]:
 
 def _shapes(state: GameState) -> Iterator[Shape]:
     rules, to_search = state.rules, salvage.unsearched(state)
-    if (van := goals.ambulance(state)) and len(rules.delivered) == 2:
+    if (van := goals.ambulance(state)) and not goals.loads_left(state):
         yield Shape("goal", rings(van.buffer(goals.ESCAPE_MM)), label="Get here")
     yield from summary.spawn_shapes(board.marks(state, "spawn", "edge-spawn"))
     searched_mm = {mark.at_mm for mark in to_search}
@@ -123,7 +122,7 @@ def _headline(state: GameState, ready: list[str]) -> tuple[str, str]:
 def _goal(state: GameState) -> str:
     """Say what the Survivors must do next to win."""
     rules, plan = state.rules, state.rules.plan
-    if plan.goal == "survive":
+    if goals.goal_of(state) == "survive":
         return f"Stay alive until Threat reaches {plan.max_threat} (our goal)."
     if plan.goal == "gas-run":
         held = {item for each in survivors(state) for item in each.noted(CARGO)} | {d.item for d in rules.dropped}
@@ -134,6 +133,10 @@ def _goal(state: GameState) -> str:
         ]
         if steps:
             return f"To do: {listed(steps)}."
+    elif plan.goal == "supply-run" and (left := goals.loads_left(state)):
+        crates = counted(left, goals.CRATE)
+        return f"Search each stash, and load {crates} into the {plan.ambulance} (our goal)."
+    if plan.goal != "rooftop":
         return f'End the round with everybody within 2" of the {plan.ambulance}.'
     if rules.signal_round:
         return f"Hold the roof to the end of round {rules.signal_round + goals.ROUNDS_TO_HOLD}."
