@@ -188,15 +188,16 @@ def _step(state: GameState, figure: Figure, goal: BaseGeometry, within_mm: float
 
 def _close_up(state: GameState, figure: Figure, route: Route) -> Action | None:
     """Go along a way that figures block, keeping an inch from weaker zombies and out of the reach of the others."""
-    dice, to_mm = shots.fight_dice(state, figure), None
+    dice, stops_mm = shots.fight_dice(state, figure), list[Point]()
     foes = [each for each in board.others_on_level(state, figure) if is_zombie(state, each)]
     clear_mm = [(each, INCH_MM if shots.fight_dice(state, each) < dice else move_mm(state, each)) for each in foes]
     for inches in range(1, int(route.cost_mm / INCH_MM) + 1):
         there = put_at(figure, route.after(inches * INCH_MM))
-        if any(apart_mm(there, foe) <= min(gap_mm, apart_mm(figure, foe)) for foe, gap_mm in clear_mm):
+        near = (foe for foe, gap_mm in clear_mm if apart_mm(there, foe) <= gap_mm)
+        if any(board.sight_line(state, foe, there) for foe in near):
             break
-        to_mm = to_mm if board.standing_room(state, figure, there.at_mm) else there.at_mm
-    return to_mm and _move(state, figure, to_mm)
+        stops_mm += [] if board.standing_room(state, figure, there.at_mm) else [there.at_mm]
+    return next(filter(None, (_move(state, figure, at_mm) for at_mm in stops_mm[::-3])), None)
 
 
 def _upstairs(state: GameState, figure: Figure) -> Action | None:

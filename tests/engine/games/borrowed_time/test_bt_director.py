@@ -69,14 +69,12 @@ def test_a_screamer_leaves_a_victim_to_another_kind():
     assert [order.figure for order in street.enemy_moves().state.orders] == ["b"]
 
 
-def test_the_automatic_director_follows_its_list_and_says_why():
+def test_the_automatic_director_buys_the_most_threat_and_says_why():
     street = Street(*POINTS, g=("Grizz", 0, 0)).start()
-    assert bought(street, 14) == ["Hunter", "Horde", "Shambler"]
-    assert street.events(Told.BOUGHT)[0]["why"] == Told.BECAUSE_SPECIAL_DUE().key
-    places = {street[order.figure].profile: (order.kind, order.path_mm[0]) for order in street.state.orders}
-    assert places == {"Hunter": ("spawn", at(500, 0)), "Horde": ("spawn", at(-900, 0)), "Shambler": places["Shambler"]}
-    assert len(street.state.orders) == 3 and street.rules.heat == 0
-    assert bought(street.act(Action(Act.CONFIRM)), 7) == ["Brute"]
+    assert bought(street, 14) == ["Brute", "Screamer"]
+    assert street.events(Told.BOUGHT)[0]["why"] == Told.BECAUSE_IN_TIME(target="g", rounds=4).key
+    assert ("spawn", at(500, 0)) in [(order.kind, order.path_mm[0]) for order in street.state.orders]
+    assert len(street.state.orders) == 2 and street.rules.heat == 0
 
 
 def test_it_lunges_first_if_that_lands_an_attack():
@@ -189,7 +187,7 @@ def test_zombies_take_the_stairs_and_arrive_a_round_later():
 
 @pytest.mark.parametrize(("face", "arrives"), [(3, False), (4, True)])
 def test_the_crumbling_facade(face, arrives):
-    street = rooftop(g=("Grizz", 250, 350), z=("Shambler", -250, 87.5))
+    street = rooftop(g=("Grizz", -250, 250), z=("Shambler", -250, 87.5))
     assert bought(street, 2) == ["Crumbling Facade"]
     assert ("z" in street.act(Action(Act.CONFIRM)).act(END, (face,))) == arrives
 
