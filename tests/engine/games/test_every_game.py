@@ -66,7 +66,6 @@ def winner_if_idle(game, state, side, turns=15):
 
 
 IDLE = {f"{game.id}-{key}": (game, key) for game in WHOLE.values() for key in game.scenarios()}
-IDLE.pop("borrowed-time-open-table")
 
 
 @pytest.mark.parametrize(("game", "scenario"), IDLE.values(), ids=IDLE)

@@ -128,12 +128,10 @@ def check_loss(ctx: GameContext) -> None:
 def check_escape(ctx: GameContext) -> None:
     """End the game if the Survivors have escaped. The End Phase checks this before a loss by Threat."""
     state, rules, van = ctx.state, ctx.state.rules, ambulance(ctx.state)
-    if (
-        van
-        and not loads_left(state)
-        and all(board.touches(state, each, van, ESCAPE_MM) for each in survivors(state))
-    ):
-        ctx.finish(book.SURVIVORS, Told.WON_BY_AMBULANCE() if rules.plan.goal == "gas-run" else Told.WON_WITH_SUPPLIES())
+    if van and not loads_left(state) and all(board.touches(state, each, van, ESCAPE_MM) for each in survivors(state)):
+        ctx.finish(
+            book.SURVIVORS, Told.WON_BY_AMBULANCE() if rules.plan.goal == "gas-run" else Told.WON_WITH_SUPPLIES()
+        )
     elif rules.signal_round and state.turn >= rules.signal_round + ROUNDS_TO_HOLD:
         ctx.finish(book.SURVIVORS, Told.WON_BY_HELICOPTER())
 

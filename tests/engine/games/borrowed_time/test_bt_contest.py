@@ -29,7 +29,9 @@ def test_a_horde_too_far_from_the_stairs_is_bought_to_climb_the_wall():
     assert bought(street.amend(breached=True, signal_round=1), 7) == ["Horde", "Crumbling Facade"]
 
 
-@pytest.mark.parametrize(("switches", "shamblers"), [((book.EASIER_DIRECTOR,), 0), ((), 1), ((book.HARDER_DIRECTOR,), 2)])
+@pytest.mark.parametrize(
+    ("switches", "shamblers"), [((book.EASIER_DIRECTOR,), 0), ((), 1), ((book.HARDER_DIRECTOR,), 2)]
+)
 def test_the_easier_and_harder_directors(switches, shamblers):
     street = Street(mark("spawn", 500, 0), switches=switches, g=("Grizz", 0, 0)).start()
     assert bought(street, 2) == ["Shambler"] * shamblers
