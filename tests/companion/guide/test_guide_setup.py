@@ -175,7 +175,7 @@ def test_on_free_ground_a_mark_gets_the_name_that_rules_and_orders_find_it_by():
     setup = put(put(put(setup, "search", (470, 235)), "spawn", (1100, 100)), "spawn", (1150, 60))
     assert [mark.name for mark in setup.marks[-4:]] == [
         "signal",
-        "yellow taxi",
+        "pile-up",
         "south-east spawn point",
         "south-east spawn point 2",
     ]

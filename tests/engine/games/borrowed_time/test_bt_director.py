@@ -187,7 +187,7 @@ def test_zombies_take_the_stairs_and_arrive_a_round_later():
 
 @pytest.mark.parametrize(("face", "arrives"), [(3, False), (4, True)])
 def test_the_crumbling_facade(face, arrives):
-    street = rooftop(g=("Grizz", -250, 250), z=("Shambler", -250, 87.5))
+    street = rooftop(g=("Grizz", -250, 200), z=("Shambler", -250, 87.5))
     assert bought(street, 2) == ["Crumbling Facade"]
     assert ("z" in street.act(Action(Act.CONFIRM)).act(END, (face,))) == arrives
 
