@@ -6,9 +6,21 @@ from playwright.sync_api import expect
 
 from tests.companion.program import wait_for
 
+STREET = """
+game = "borrowed-time"
+figures = [
+    { profile = "Leo", name = "Leo", at_mm = [200, 250] },
+    { profile = "Shambler", at_mm = [885, 905] },
+    { profile = "Shambler", at_mm = [985, 535] },
+    { profile = "Shambler", at_mm = [455, 850] },
+]
+table = { width_mm = 1219.2, depth_mm = 1219.2 }
+"""
 
-def test_a_whole_round_by_hand_with_every_miniature_put_down_by_eye(start, open_tablet):
-    program = start("demo", "--game", "borrowed-time", "--tag-zombies")
+
+def test_a_whole_round_by_hand_with_every_miniature_put_down_by_eye(start, open_tablet, tmp_path):
+    (scenario := tmp_path / "street.toml").write_text(STREET)
+    program = start("demo", "--scenario", str(scenario), "--tag-zombies")
     wait_for(lambda: len(program.view["pieces"]) == len(program.view["figures"]), "the reader to see every tag")
     tablet = open_tablet(program)
     page, first = tablet.page, tablet.catch_up()
