@@ -18,7 +18,7 @@ from companion.guide.setup import Setup, all_kinds, features, printed_table
 from companion.guide.terrain import pieces
 from companion.projector.scene import Layout
 from engine.core.game import FormField, Switch
-from engine.core.position import Mark
+from engine.core.position import Mark, Position
 from engine.core.space import is_on_table
 from engine.core.view import TableView, TerrainView
 from engine.core.views.building import terrain_view
@@ -232,7 +232,7 @@ def _game_step(setup: Setup, observed: ObservedTable) -> GameStep:
     choices = (
         tuple(OptionView(key, one.title or key, one.about, key == chosen) for key, one in known.items()),
         setup.scenario_terrain if setup.terrain and known[chosen].terrain else None,
-        tuple(_switch_option(key, switch, setup) for key, switch in game.switches.items()),
+        tuple(_switch_option(key, switch, setup, known[chosen]) for key, switch in game.switches.items()),
         game.mark_kinds,
     )
     try:
@@ -254,5 +254,7 @@ def lit_layout(shown: GuideView, setup: Setup, observed: ObservedTable) -> Layou
     return Layout(shown.table, part.layout.terrain, part.layout.figures, part.layout.shapes)
 
 
-def _switch_option(key: str, switch: Switch, setup: Setup) -> OptionView:
+def _switch_option(key: str, switch: Switch, setup: Setup, scenario: Position) -> OptionView:
+    if key in scenario.switches:
+        return OptionView(key, switch.label, f"This scenario is played with it. {switch.detail}", True)
     return OptionView(key, switch.label, switch.detail, key in setup.switches)

@@ -66,7 +66,7 @@ class _Seating(Seating[Rules]):
 
     def forbids(self, state: GameState, seat: str, action: Action) -> Reason | None:
         """Keep each seat to its own side. The host may play for everybody, so that one tablet can be shared."""
-        if seat == HOST or action.kind in ANY_SEATS:
+        if seat == HOST or action.kind in (*ANY_SEATS, Act.START):  # the first release takes a start from either
             return None
         if action.kind in (*HOSTS_OWN, Act.ADD, Act.FORGET):
             return CoreReason.HOSTS_ONLY()

@@ -137,7 +137,7 @@ def test_before_the_start_the_others_are_told_that_the_host_must_start(game, sce
     for seat, view in referee.views().items():
         assert ("The host starts the game" in view.hint) == (seat != HOST)
         assert [bool(button.off) for button in view.buttons] == ([] if seat == ONLOOKER else [seat != HOST])
-    assert senders(referee, Action("start")) == []
+    assert bool(senders(referee, Action("start"))) == (game.id == "anyaral")  # whose route was released so
 
 
 def until_a_guest_decides(referee):
