@@ -31,6 +31,7 @@ CASES = {
     for game in GAMES
     for key, scenario in game.scenarios().items()
     if scenario.figures  # the others wait for the players' own
+    if not (game.own_rules and key == game.open_table)  # a starter's is only its first, less the terrain
 }
 
 each_game = pytest.mark.parametrize("game", WHOLE.values(), ids=WHOLE)
