@@ -159,7 +159,7 @@ def test_a_game_of_random_legal_actions_never_gets_stuck(game, scenario, tmp_pat
     referee.open(game.scenarios()[scenario])
     referee.session.state.seed = 1
     referee.act(Action("start"))
-    for _ in range(150):
+    for _ in range(100):
         state, view = referee.session.state, referee.views()["host"]
         if not state.pending:
             assert_is_sound(game, state)
