@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike
 
 from calibration.camera import Array
 
+SHARE_STEPS = 40
+
 
 @dataclass(frozen=True)
 class Projection:
@@ -48,6 +50,16 @@ class Projection:
 
     def to_screen(self, points_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
         return transformed(self.matrix, self.on_ground(points_mm, height_mm))
+
+    def reaches(self, points_mm: ArrayLike) -> Array:
+        """Return which points (..., 2) of the bare table the screen lights."""
+        spots_px = self.to_screen(points_mm)
+        return np.asarray(((spots_px >= 0) & (spots_px <= self.screen_px)).all(-1))
+
+    def mat_share(self, width_mm: float, depth_mm: float) -> float:
+        """Return the share of a mat that the screen lights."""
+        shares = (np.arange(SHARE_STEPS) + 0.5) / SHARE_STEPS
+        return float(self.reaches(np.stack(np.meshgrid(shares * width_mm, shares * depth_mm), -1)).mean())
 
     def to_table(self, points_px: ArrayLike) -> Array:
         """Return where screen pixels (..., 2) fall on the bare table."""

@@ -25,7 +25,6 @@ from storage.errors import InputError
 SIMULATED_PX = (1280, 720)
 RESEND_EVERY_S = 1.0
 CROSSES_LAST_S = 10.0  # a tablet that goes quiet must not leave them on the table
-SHARE_STEPS = 40
 
 NO_SCREEN = "No screen is open. Open the projector's page on the projector, or on the screen in the table."
 NO_CAMERA = "With no camera watching, this screen cannot align itself. Drag its four corners on the tablet."
@@ -114,7 +113,7 @@ class Projector:
                 raise InputError("The screen has changed its size. Try again.")
             if not is_homography(matrix := projection.table_to_screen):
                 raise InputError("Those corners enclose nothing. Drag them apart.")
-            share = _mat_share(projection, mat_mm)
+            share = round(projection.mat_share(*mat_mm), 2)
             self._keep(screen, KeptAlignment(screen.size_px, mat_mm, matrix, source, projection.lens_mm, None, share))
             self.tick()
 
@@ -274,9 +273,3 @@ class Projector:
 def _grounded(light: Light) -> tuple[Mark, ...]:
     assert light.screen_px
     return on_ground(light.marks, Projection(light.screen_px, light.table_to_screen, light.lens_mm))
-
-
-def _mat_share(projection: Projection, mat_mm: Point) -> float:
-    steps = [(step + 0.5) / SHARE_STEPS for step in range(SHARE_STEPS)]
-    spots_px = projection.to_screen([(x * mat_mm[0], y * mat_mm[1]) for x in steps for y in steps])
-    return round(float(((spots_px >= 0) & (spots_px <= projection.screen_px)).all(1).mean()), 2)

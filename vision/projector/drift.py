@@ -75,8 +75,8 @@ class DriftCheck:
         draw_marks(
             picture, light.marks, lambda mm, up_mm: plan.to_px(camera.back_project(camera.project_at(mm, up_mm)))
         )
-        spots_px = Projection(light.screen_px, light.table_to_screen).to_screen(plan.to_mm(plan.mesh_px()))
-        reached = np.asarray(((spots_px >= 0) & (spots_px <= light.screen_px)).all(-1), np.float32)
+        projection = Projection(light.screen_px, light.table_to_screen)
+        reached = projection.reaches(plan.to_mm(plan.mesh_px())).astype(np.float32)
         return np.asarray(picture.max(2) * cv2.resize(reached, plan.shape[::-1]) / 255)
 
     def _judge(self, seen: Array, expected: Array) -> bool | None:

@@ -78,7 +78,7 @@ def fit_projection(
         return None
     projection, fit_mm = found
     projection = replace(projection, lens_mm=_lens_mm(projection, edges, sight, platforms))
-    return Fit(projection, fit_mm, _mat_share(projection, mat))
+    return Fit(projection, fit_mm, projection.mat_share(mat.width_mm, mat.depth_mm))
 
 
 def samples_of(bands: tuple[Bands, Bands], screen_px: tuple[int, int]) -> tuple[Array, Array]:
@@ -172,9 +172,3 @@ def _is_on(platform: Platform, places_mm: Array, rim_mm: float = 0.0) -> Array:
 
 def _band_px(bands: tuple[Bands, Bands], screen_px: tuple[int, int]) -> Array:
     return np.asarray(np.divide(screen_px, [one.total for one in bands]))
-
-
-def _mat_share(projection: Projection, mat: Mat) -> float:
-    shares = (np.arange(40) + 0.5) / 40
-    spots_px = projection.to_screen(np.stack(np.meshgrid(shares * mat.width_mm, shares * mat.depth_mm), -1))
-    return float(((spots_px >= 0) & (spots_px <= projection.screen_px)).all(-1).mean())
